@@ -1,0 +1,4 @@
+mod limits;
+mod diagnostic;
+mod value;
+mod syntax;

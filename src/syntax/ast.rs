@@ -1,0 +1,290 @@
+//! What the source says, before any name is resolved.
+
+use crate::diagnostic::Span;
+use crate::value::Name;
+
+#[derive(Clone, Debug)]
+pub struct Ident {
+    pub text: Name,
+    pub span: Span,
+}
+
+pub enum Item {
+    Contract(Contract),
+    Scenario(Scenario),
+}
+
+pub struct Scenario {
+    pub name: Ident,
+    pub families: Vec<Ident>,
+    pub initials: Vec<Expr>,
+    pub expects: Vec<Expr>,
+    pub mistakes: Vec<(Ident, Expr)>,
+    pub steps: Vec<Step>,
+    /// Lines with syntax errors were left out, so it can be checked and not run.
+    pub incomplete: bool,
+}
+
+pub struct Step {
+    pub kind: StepKind,
+    pub phrasing: Option<Ident>,
+    pub say: Option<Say>,
+    pub span: Span,
+}
+
+pub enum StepKind {
+    Edit { verb: Verb, field: Ident, values: Vec<Expr> },
+    Dont(Box<Step>),
+    If { field: Ident, test: Test, value: Expr, then: Vec<Step>, otherwise: Vec<Step> },
+    Remark(Ident),
+    Call(Call),
+    Ask(Call),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verb {
+    Set,
+    Correct,
+    Add,
+    Remove,
+    Clear,
+    Keep,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Test {
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    Has,
+    Lacks,
+}
+
+impl Verb {
+    pub const ALL: [Verb; 6] = [Verb::Set, Verb::Correct, Verb::Add, Verb::Remove, Verb::Clear, Verb::Keep];
+
+    pub fn word(self) -> &'static str {
+        ["set", "correct", "add", "remove", "clear", "keep"][self as usize]
+    }
+
+    pub fn from_word(word: &str) -> Option<Verb> {
+        Verb::ALL.into_iter().find(|verb| verb.word() == word)
+    }
+}
+
+impl Test {
+    pub const ALL: [Test; 8] = [
+        Test::Equal, Test::NotEqual, Test::Less, Test::AtMost, Test::Greater, Test::AtLeast, Test::Has, Test::Lacks,
+    ];
+
+    pub fn word(self) -> &'static str {
+        ["==", "!=", "<", "<=", ">", ">=", "has", "lacks"][self as usize]
+    }
+
+    pub fn from_word(word: &str) -> Option<Test> {
+        Test::ALL.into_iter().find(|test| test.word() == word)
+    }
+}
+
+/// A step's own wording: a template for each language.
+#[derive(Clone, Debug)]
+pub struct Say {
+    pub verbatim: bool,
+    pub texts: Vec<(Ident, Ident)>,
+    pub span: Span,
+}
+
+pub struct Contract {
+    pub name: Ident,
+    pub types: Vec<(Ident, TypeDecl)>,
+    pub state: Vec<StateField>,
+    pub traces: Vec<Field>,
+    pub routines: Vec<Routine>,
+    pub invariants: Vec<(Ident, Expr)>,
+    pub mistakes: Vec<Mistake>,
+    pub generate: Generate,
+    pub span: Span,
+}
+
+pub enum TypeDecl {
+    Enum { members: Vec<Ident>, interchangeable: bool },
+    Symbol,
+    Instant,
+    Quantity(Vec<Unit>),
+    Record(Vec<Field>),
+    Actions { result: Option<TypeExpr>, members: Vec<Routine> },
+}
+
+pub struct Unit {
+    pub singular: Ident,
+    pub plural: Option<Ident>,
+    pub factor: Ident,
+}
+
+pub struct Field {
+    pub name: Ident,
+    pub ty: TypeExpr,
+}
+
+pub struct StateField {
+    pub field: Field,
+    pub role: Role,
+    pub default: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// In the prompt and in the answer.
+    Answered,
+    /// In the prompt alone.
+    Given,
+    /// In neither.
+    Hidden,
+}
+
+pub struct TypeExpr {
+    pub name: Ident,
+    pub args: Vec<TypeExpr>,
+    pub bounds: Option<[Option<Ident>; 2]>,
+    pub unordered: bool,
+    pub optional: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RoutineKind {
+    Function,
+    Operation,
+    Action,
+}
+
+impl RoutineKind {
+    pub fn keyword(self) -> &'static str {
+        ["fn", "op", "action"][self as usize]
+    }
+}
+
+pub struct Routine {
+    pub kind: RoutineKind,
+    pub name: Ident,
+    pub params: Vec<Field>,
+    pub result: Option<TypeExpr>,
+    pub body: Vec<Stmt>,
+}
+
+pub struct Mistake {
+    pub name: Ident,
+    pub rule: Ident,
+    pub overrides: Vec<Routine>,
+}
+
+#[derive(Default)]
+pub struct Generate {
+    pub pools: Vec<(Ident, Expr)>,
+    pub initials: Vec<Expr>,
+    pub moves: Vec<Move>,
+}
+
+pub struct Move {
+    pub weight: Ident,
+    pub binders: Vec<Binder>,
+    /// `None` for `any`: a step drawn from the types alone.
+    pub step: Option<Step>,
+}
+
+pub struct Binder {
+    pub name: Ident,
+    pub over: Expr,
+    pub filter: Option<Expr>,
+}
+
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+}
+
+pub enum StmtKind {
+    Let { name: Ident, ty: Option<TypeExpr>, value: Expr },
+    If { arms: Vec<Guarded>, otherwise: Vec<Stmt> },
+    For { binder: Binder, body: Vec<Stmt> },
+    Return(Option<Expr>),
+    Require(Expr),
+    Set { place: Expr, update: Option<Arithmetic>, value: Expr },
+    Add { place: Expr, value: Expr },
+    Remove { place: Expr, key: Expr },
+    Clear(Expr),
+    Do(Expr),
+}
+
+pub struct Guarded {
+    /// The name of an `if let`.
+    pub binding: Option<Ident>,
+    pub condition: Expr,
+    pub body: Vec<Stmt>,
+}
+
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+pub enum ExprKind {
+    Number(Name),
+    /// Numerals with their units.
+    Amount(Vec<(Name, Name)>),
+    Text(Name),
+    Name(Name),
+    List(Vec<Expr>),
+    /// A record or a map; the expected type decides which.
+    Braces(Vec<Entry>),
+    Call(Call),
+    Member(Box<Expr>, Ident),
+    Index(Box<Expr>, Box<Expr>),
+    Not(Box<Expr>),
+    Negate(Box<Expr>),
+    Run(Box<Expr>),
+    Binary(Operator, Box<Expr>, Box<Expr>),
+    If { arms: Vec<(Expr, Expr)>, otherwise: Box<Expr> },
+    Each { mode: EachMode, binder: Box<Binder>, body: Box<Expr> },
+}
+
+pub struct Entry {
+    /// A name or a quoted text.
+    pub key: Expr,
+    /// `None` where `{ id }` stands for `{ id: id }`.
+    pub value: Option<Expr>,
+}
+
+pub struct Call {
+    pub name: Ident,
+    pub args: Vec<(Option<Ident>, Expr)>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EachMode {
+    Any,
+    All,
+    Collect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Or,
+    And,
+    Test(Test),
+    OrElse,
+    Arithmetic(Arithmetic),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}

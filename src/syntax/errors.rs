@@ -1,0 +1,209 @@
+//! Turns pest's failures into messages that say what was expected and how to mend it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use pest::error::{ErrorVariant, InputLocation};
+
+use super::Rule;
+use super::split::code_bytes;
+use crate::diagnostic::{Diagnostic, Source, closest, shorten};
+
+const LEADING_WORDS: &[&str] = &[
+    "scenario", "contract", "family", "initial", "expect", "set", "correct", "add", "remove", "clear", "keep",
+    "dont", "if", "remark", "ask", "mistake", "enum", "symbol", "instant", "quantity", "record", "state", "trace",
+    "fn", "op", "actions", "action", "invariant", "generate", "pool", "let", "for", "return", "require", "hidden",
+    "given", "else", "run",
+];
+
+/// Also gives the line of `item` to leave out so that parsing can go on, if there is one.
+pub fn explain(
+    source: &Arc<Source>,
+    offset: usize,
+    item: &str,
+    failure: &pest::error::Error<Rule>,
+) -> (Diagnostic, Option<Range<usize>>) {
+    let (InputLocation::Pos(mut at) | InputLocation::Span((mut at, _))) = failure.location;
+    let expected = match &failure.variant {
+        ErrorVariant::ParsingError { positives, .. } => positives.as_slice(),
+        ErrorVariant::CustomError { .. } => &[],
+    };
+    if item[at..].trim().is_empty() && balance(item, b"{", b"}") > 0 {
+        let brace = code_bytes(item).find(|&(_, byte)| byte == b'{').map_or(0, |(at, _)| at);
+        let diagnostic = Diagnostic::at(&source.span(offset..offset + brace + 1), "this `{` is never closed");
+        return (diagnostic.hint("add the missing `}`"), None);
+    }
+    // A missing bracket or operand is noticed on the next line, and belongs to the last one.
+    let line_start = line_around(item, at).start;
+    if item[line_start..at].trim().is_empty() && !expected.contains(&Rule::line_end) && !is_lookalike(item, at) {
+        let last = code_bytes(&item[..line_start]).filter(|(_, byte)| !byte.is_ascii_whitespace()).last();
+        if let Some((last, _)) = last.filter(|(_, byte)| !b"{,".contains(byte)) {
+            let last = (0..=last).rev().find(|&at| item.is_char_boundary(at)).unwrap_or(0);
+            at = line_around(item, last).end;
+        }
+    }
+    let line = line_around(item, at);
+    let diagnostic = misspelt_keyword(source, offset + line.start, &item[line.clone()], at - line.start)
+        .unwrap_or_else(|| unexpected(source, offset, item, at, expected));
+    let text = &item[line.clone()];
+    let can_skip = line.start > 0 && !text.trim().is_empty() && balance(text, b"{", b"}") == 0
+        && balance(&item[..line.start], b"([", b")]") == 0;
+    (diagnostic, can_skip.then_some(line))
+}
+
+fn unexpected(source: &Arc<Source>, offset: usize, item: &str, at: usize, expected: &[Rule]) -> Diagnostic {
+    let token = token_at(&item[at..]);
+    let span = source.span(offset + at..offset + at + token.len());
+    let line = line_around(item, at);
+    let found = match token.chars().next() {
+        None => "the end of the line".into(),
+        Some('"') if !closes_string(&item[at..line.end]) => {
+            return Diagnostic::at(&span, "this text has no closing quote")
+                .hint("text stays on one line; write a line break as `\\n` and a quote as `\\\"`");
+        }
+        Some(blank) if blank.is_whitespace() || blank.is_control() || matches!(blank, '\u{200b}' | '\u{feff}') => {
+            format!("the character U+{:04X}", blank as u32)
+        }
+        Some(_) => format!("`{}`", shorten(token, 40)),
+    };
+    let message = match describe_all(expected) {
+        Some(expected) => format!("expected {expected}, found {found}"),
+        None => format!("did not expect {found}"),
+    };
+    let keywords: Vec<String> = expected.iter().filter_map(|&rule| keyword(rule)).collect();
+    let hint = punctuation_hint(&item[at..])
+        .or_else(|| closest(token, keywords.iter().map(String::as_str)).map(|word| format!("did you mean `{word}`?")));
+    Diagnostic { hint, ..Diagnostic::at(&span, message) }
+}
+
+fn misspelt_keyword(source: &Arc<Source>, line_start: usize, line: &str, at: usize) -> Option<Diagnostic> {
+    let indent = line.len() - line.trim_start().len();
+    let word = if line[indent..].starts_with("don't") { "don't" } else { token_at(&line[indent..]) };
+    let rest = line[indent + word.len()..].trim_start();
+    let fails_here = at <= line.len() - rest.len() && at >= indent;
+    if !fails_here || word.len() < 2 || LEADING_WORDS.contains(&word) || !rest.starts_with(|c: char| c.is_alphanumeric() || c == '{') {
+        return None;
+    }
+    let meant = closest(word, LEADING_WORDS.iter().copied())?;
+    let span = source.span(line_start + indent..line_start + indent + word.len());
+    Some(Diagnostic::at(&span, format!("unknown keyword `{word}`")).hint(format!("did you mean `{meant}`?")))
+}
+
+fn punctuation_hint(rest: &str) -> Option<String> {
+    let first = rest.chars().next()?;
+    if let Some(plain) = plain_form(first) {
+        let kind = if plain == '"' { "a curly or full-width quote" } else { "full-width or typographic punctuation" };
+        return Some(match plain {
+            ' ' => "this is a full-width or invisible space; type an ordinary one".into(),
+            _ => format!("`{first}` is {kind}; type the ASCII `{plain}`"),
+        });
+    }
+    let hint = match first {
+        '\'' => "text goes in double quotes",
+        '#' => "a comment starts with `//`",
+        '&' => "write `and`",
+        '|' => "write `or`",
+        '!' => "write `not`",
+        '=' if !rest.starts_with("==") => "`==` compares; a field of a record takes `:`",
+        '-' => "only the names of scenarios, families, rules and mistakes may hold hyphens",
+        _ => return None,
+    };
+    Some(hint.into())
+}
+
+fn plain_form(character: char) -> Option<char> {
+    match character {
+        '“' | '”' | '‘' | '’' | '「' | '」' | '『' | '』' | '„' | '«' | '»' => Some('"'),
+        '\u{3000}' | '\u{a0}' | '\u{200b}' | '\u{feff}' => Some(' '),
+        '。' => Some('.'),
+        '、' => Some(','),
+        '【' => Some('['),
+        '】' => Some(']'),
+        '《' => Some('<'),
+        '》' => Some('>'),
+        '—' | '–' | '−' => Some('-'),
+        '\u{ff01}'..='\u{ff5e}' => char::from_u32(character as u32 - 0xfee0),
+        _ => None,
+    }
+}
+
+fn is_lookalike(item: &str, at: usize) -> bool {
+    item[at..].chars().next().and_then(plain_form).is_some()
+}
+
+fn describe_all(expected: &[Rule]) -> Option<String> {
+    let mut words: Vec<String> = Vec::new();
+    let is_value = |rule: Rule| describe(rule).as_deref() == Some("a value");
+    let wants_value = expected.iter().any(|&rule| is_value(rule));
+    let wants_step = expected.contains(&Rule::step) || expected.contains(&Rule::statement);
+    for &rule in expected {
+        // What merely could continue a finished value is noise beside what must follow it.
+        let is_noise = matches!(rule, Rule::operator | Rule::member | Rule::index | Rule::dot | Rule::each | Rule::numeral | Rule::phrasing | Rule::say)
+            || (wants_value && matches!(rule, Rule::kw_not | Rule::kw_run | Rule::minus | Rule::kw_if))
+            || (wants_step && rule == Rule::line_end);
+        words.extend(describe(rule).filter(|said| !is_noise && !words.contains(said)));
+    }
+    let last = words.pop()?;
+    Some(if words.is_empty() { last } else { format!("{} or {last}", words.join(", ")) })
+}
+
+fn describe(rule: Rule) -> Option<String> {
+    use Rule::*;
+    let words = match rule {
+        item | scenario | contract => "`scenario` or `contract`",
+        step | steps | prohibition | edit | branch | remark | ask => "a step",
+        statement => "a statement",
+        name | slug | call | routine | place | binder | unit | entry | said => "a name",
+        path | field | state_field => "a field",
+        expr | chain | operand | argument | quantifier | conditional => "a value",
+        ty => "a type",
+        number | weighted => "a number",
+        string => "text in double quotes",
+        test => "a test (`==`, `!=`, `<`, `<=`, `>`, `>=`, `has` or `lacks`)",
+        line_end | EOI => "the end of the line",
+        open_brace | block | braces => "`{`",
+        close_brace => "`}`",
+        open_paren | params => "`(`",
+        close_paren => "`)`",
+        close_bracket => "`]`",
+        close_angle => "`>`",
+        comma => "`,`",
+        colon => "`:`",
+        equals => "`=`",
+        arrow | result => "`->`",
+        dots => "`..`",
+        enumeration | symbol | instant | quantity | record | state | trace | actions | invariant | mistake
+        | generate => "a declaration",
+        function => "`fn`",
+        operation => "`op`",
+        action | pool | family | initial | expect => return Some(format!("`{rule:?}`")),
+        other => return keyword(other).map(|text| format!("`{text}`")),
+    };
+    Some(words.into())
+}
+
+fn keyword(rule: Rule) -> Option<String> {
+    format!("{rule:?}").strip_prefix("kw_").map(str::to_string)
+}
+
+fn token_at(rest: &str) -> &str {
+    let is_word = |character: char| character.is_alphanumeric() || character == '_';
+    let length = match rest.chars().next() {
+        None | Some('\n') => 0,
+        Some(first) if is_word(first) => rest.find(|character| !is_word(character)).unwrap_or(rest.len()),
+        Some(first) => first.len_utf8(),
+    };
+    &rest[..length]
+}
+
+fn closes_string(rest: &str) -> bool {
+    <super::Grammar as pest::Parser<Rule>>::parse(Rule::string, rest).is_ok()
+}
+
+fn line_around(text: &str, at: usize) -> Range<usize> {
+    text[..at].rfind('\n').map_or(0, |end| end + 1)..text[at..].find('\n').map_or(text.len(), |end| at + end)
+}
+
+fn balance(text: &str, opening: &[u8], closing: &[u8]) -> isize {
+    code_bytes(text).map(|(_, byte)| isize::from(opening.contains(&byte)) - isize::from(closing.contains(&byte))).sum()
+}

@@ -1,0 +1,216 @@
+//! Builds expressions, giving the grammar's flat chains their precedence.
+
+use super::Rule;
+use super::ast::{Arithmetic, Binder, Call, EachMode, Entry, Expr, ExprKind, Ident, Operator, Test};
+use super::node::{Children, Node, Parsed};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::limits::EXPRESSION_DEPTH;
+
+const NOT: u8 = 3;
+const TEST: u8 = 4;
+const UNARY: u8 = 8;
+
+pub fn expr(node: &Node) -> Parsed<Expr> {
+    Builder { depth: 0 }.expr(node)
+}
+
+pub fn call(node: &Node) -> Parsed<Call> {
+    Builder { depth: 0 }.call(node)
+}
+
+pub fn binder(node: &Node) -> Parsed<Binder> {
+    Builder { depth: 0 }.binder(node)
+}
+
+pub fn string(node: &Node) -> Parsed<Ident> {
+    // An editor's raw tab is harmless, though JSON would have it escaped.
+    let parsed = serde_json::from_str::<String>(&node.text().replace('\t', "\\t"));
+    let text = parsed.map_err(|error| {
+        let problem = error.to_string();
+        let problem = problem.split(" at line").next().unwrap_or_default();
+        Diagnostic::at(&node.span(), format!("this text is not a valid JSON string: {problem}"))
+            .hint(r#"the escapes are \" \\ \/ \b \f \n \r \t and \uXXXX; write a backslash as `\\`"#)
+    })?;
+    Ok(Ident { text: text.into(), span: node.span() })
+}
+
+/// Later stages recurse over the tree, so its depth is bounded here.
+#[derive(Clone, Copy)]
+struct Builder {
+    depth: usize,
+}
+
+impl Builder {
+    fn deeper(self, span: &Span) -> Parsed<Builder> {
+        if self.depth >= EXPRESSION_DEPTH {
+            return Err(Diagnostic::at(span, format!("this expression passes the limit of {EXPRESSION_DEPTH} operators"))
+                .hint("name its parts with `let` or `fn`"));
+        }
+        Ok(Builder { depth: self.depth + 1 })
+    }
+
+    fn expr(self, node: &Node) -> Parsed<Expr> {
+        let span = node.span();
+        let mut children = node.children();
+        let kind = match node.rule() {
+            Rule::expr | Rule::parens => return self.expr(&children.take()?),
+            Rule::chain => return self.chain(&mut children, 0, &mut None),
+            Rule::operand | Rule::place => return self.postfixed(&mut children),
+            Rule::number => ExprKind::Number(node.text().into()),
+            Rule::name => ExprKind::Name(node.text().into()),
+            Rule::string => ExprKind::Text(string(node)?.text),
+            Rule::call => ExprKind::Call(self.deeper(&span)?.call(node)?),
+            Rule::run => {
+                children.next();
+                ExprKind::Run(Box::new(self.expr(&children.take()?)?))
+            }
+            Rule::amount => {
+                let mut parts = Vec::new();
+                while let Some(numeral) = children.next() {
+                    parts.push((numeral.text().into(), children.ident()?.text));
+                }
+                ExprKind::Amount(parts)
+            }
+            Rule::braces => {
+                let inner = self.deeper(&span)?;
+                ExprKind::Braces(children.each(Rule::entry, |entry| {
+                    let mut parts = entry.children();
+                    let key = inner.expr(&parts.take()?)?;
+                    Ok(Entry { key, value: parts.next().map(|value| inner.expr(&value)).transpose()? })
+                })?)
+            }
+            Rule::conditional => {
+                let inner = self.deeper(&span)?;
+                let mut arms = Vec::new();
+                while let Some(choice) = children.take_if(Rule::choice) {
+                    let mut parts = choice.after_keyword();
+                    arms.push((inner.expr(&parts.take()?)?, inner.expr(&parts.take()?)?));
+                }
+                ExprKind::If { arms, otherwise: Box::new(inner.expr(&children.take()?)?) }
+            }
+            _ => self.deeper(&span)?.brackets(&mut children)?,
+        };
+        Ok(Expr { kind, span })
+    }
+
+    fn brackets(self, children: &mut Children) -> Parsed<ExprKind> {
+        let mut items = Vec::new();
+        while let Some(item) = children.next() {
+            let item = self.expr(&item)?;
+            match children.take_if(Rule::each) {
+                Some(each) => return Ok(self.collect(item, &each)?.kind),
+                None => items.push(item),
+            }
+        }
+        Ok(ExprKind::List(items))
+    }
+
+    fn collect(self, body: Expr, each: &Node) -> Parsed<Expr> {
+        let binder = Box::new(self.binder(&each.after_keyword().take()?)?);
+        let span = body.span.to(&each.span());
+        Ok(Expr { kind: ExprKind::Each { mode: EachMode::Collect, binder, body: Box::new(body) }, span })
+    }
+
+    fn binder(self, node: &Node) -> Parsed<Binder> {
+        let mut children = node.children();
+        let (name, over) = (children.ident()?, self.expr(&children.take()?)?);
+        Ok(Binder { name, over, filter: children.next().map(|filter| self.expr(&filter)).transpose()? })
+    }
+
+    fn call(self, node: &Node) -> Parsed<Call> {
+        let mut children = node.children();
+        let name = children.ident()?;
+        let args = children.each(Rule::argument, |argument| {
+            let mut parts = argument.children();
+            let label = parts.take_if(Rule::name).map(|label| label.ident());
+            let value = self.expr(&parts.take()?)?;
+            Ok((label, match parts.next() {
+                Some(each) => self.collect(value, &each)?,
+                None => value,
+            }))
+        })?;
+        Ok(Call { name, args, span: node.span() })
+    }
+
+    fn postfixed(mut self, children: &mut Children) -> Parsed<Expr> {
+        let mut value = self.expr(&children.take()?)?;
+        while let Some(postfix) = children.next() {
+            let span = value.span.to(&postfix.span());
+            self = self.deeper(&span)?;
+            let inner = postfix.children().take()?;
+            let kind = match postfix.rule() {
+                Rule::member => ExprKind::Member(Box::new(value), inner.ident()),
+                _ => ExprKind::Index(Box::new(value), Box::new(self.expr(&inner)?)),
+            };
+            value = Expr { kind, span };
+        }
+        Ok(value)
+    }
+
+    /// Precedence climbing. `pending` is an operator already read that binds too loosely for a callee.
+    fn chain(mut self, children: &mut Children, weakest: u8, pending: &mut Option<Ident>) -> Parsed<Expr> {
+        let mut left = self.prefixed(children, pending)?;
+        let mut after_test = false;
+        while let Some(token) = pending.take().or_else(|| children.next().map(|node| node.ident())) {
+            let (operator, strength) = operator(&token.text);
+            if strength < weakest {
+                *pending = Some(token);
+                break;
+            }
+            if after_test && strength == TEST {
+                return Err(Diagnostic::at(&token.span, "comparisons cannot be chained").hint("join them with `and`"));
+            }
+            after_test = strength == TEST;
+            self = self.deeper(&token.span)?;
+            let right = self.chain(children, strength + 1, pending)?;
+            let span = left.span.to(&right.span);
+            left = Expr { kind: ExprKind::Binary(operator, Box::new(left), Box::new(right)), span };
+        }
+        Ok(left)
+    }
+
+    fn prefixed(self, children: &mut Children, pending: &mut Option<Ident>) -> Parsed<Expr> {
+        let first = children.take()?;
+        let strength = match first.rule() {
+            Rule::operand => return self.expr(&first),
+            Rule::quantifier => 0,
+            Rule::kw_not => NOT,
+            _ => UNARY,
+        };
+        let start = first.span();
+        let inner = self.deeper(&start)?;
+        let body = Box::new(inner.chain(children, strength, pending)?);
+        let span = start.to(&body.span);
+        let kind = match (first.rule(), &body.kind) {
+            (Rule::kw_not, _) => ExprKind::Not(body),
+            (Rule::kw_run, _) => ExprKind::Run(body),
+            (Rule::minus, ExprKind::Number(digits)) if !digits.starts_with('-') => {
+                ExprKind::Number(format!("-{digits}").into())
+            }
+            (Rule::minus, _) => ExprKind::Negate(body),
+            _ => {
+                let mut parts = first.children();
+                let mode = if parts.take()?.rule() == Rule::kw_any { EachMode::Any } else { EachMode::All };
+                let binder = Binder { name: parts.ident()?, over: inner.expr(&parts.take()?)?, filter: None };
+                ExprKind::Each { mode, binder: Box::new(binder), body }
+            }
+        };
+        Ok(Expr { kind, span })
+    }
+}
+
+fn operator(token: &str) -> (Operator, u8) {
+    if let Some(test) = Test::from_word(token) {
+        return (Operator::Test(test), TEST);
+    }
+    match token {
+        "or" => (Operator::Or, 1),
+        "and" => (Operator::And, 2),
+        "??" => (Operator::OrElse, 5),
+        "+" => (Operator::Arithmetic(Arithmetic::Add), 6),
+        "-" => (Operator::Arithmetic(Arithmetic::Subtract), 6),
+        "*" => (Operator::Arithmetic(Arithmetic::Multiply), 7),
+        "/" => (Operator::Arithmetic(Arithmetic::Divide), 7),
+        _ => (Operator::Arithmetic(Arithmetic::Remainder), 7),
+    }
+}

@@ -1,0 +1,99 @@
+//! Cuts a file into its top-level items and bounds their size and depth, before pest runs.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, Source};
+use crate::limits::{ITEM_BYTES, NESTING};
+
+pub fn items(source: &Arc<Source>) -> Vec<Result<Range<usize>, Diagnostic>> {
+    let text = &source.text;
+    let mut items = Vec::new();
+    let mut current: Option<Item> = None;
+    for (at, byte) in code_bytes(text) {
+        // An item that starts a line ends the last one, even if that one lacks its brace.
+        if current.is_some() && text.as_bytes()[at - 1] == b'\n' && starts_item(&text.as_bytes()[at..]) {
+            items.extend(current.take().map(|item| item.finish(source, at)));
+        }
+        if current.is_none() && b" \t\n;".contains(&byte) {
+            continue;
+        }
+        let item = current.get_or_insert(Item { start: at, ..Item::default() });
+        if item.step(&text.as_bytes()[..at], byte) {
+            items.extend(current.take().map(|item| item.finish(source, at + 1)));
+        }
+    }
+    items.extend(current.map(|item| item.finish(source, text.len())));
+    items
+}
+
+#[derive(Default)]
+struct Item {
+    start: usize,
+    braces: usize,
+    brackets: usize,
+    angles: usize,
+    too_deep_at: Option<usize>,
+}
+
+impl Item {
+    /// Whether this byte closes the item.
+    fn step(&mut self, before: &[u8], byte: u8) -> bool {
+        match byte {
+            b'{' => self.braces += 1,
+            b'}' if self.braces <= 1 => return true,
+            b'}' => self.braces -= 1,
+            b'(' | b'[' => self.brackets += 1,
+            b')' | b']' => self.brackets = self.brackets.saturating_sub(1),
+            // Comparisons count too, which is harmless: a type never spans lines.
+            b'<' => self.angles += 1,
+            b'>' => self.angles = self.angles.saturating_sub(1),
+            b'\n' | b'=' => self.angles = 0,
+            _ => {}
+        }
+        if self.braces + self.brackets > NESTING || self.angles > NESTING {
+            self.too_deep_at.get_or_insert(before.len());
+        }
+        false
+    }
+
+    fn finish(self, source: &Arc<Source>, end: usize) -> Result<Range<usize>, Diagnostic> {
+        if let Some(at) = self.too_deep_at {
+            return Err(Diagnostic::at(&source.span(at..at + 1), format!("nesting passes the limit of {NESTING}"))
+                .hint("look for brackets that are never closed, or name the inner parts"));
+        }
+        if end - self.start > ITEM_BYTES {
+            let message = format!("this item passes the limit of {} MiB", ITEM_BYTES >> 20);
+            return Err(Diagnostic::at(&source.span(self.start..self.start + 1), message)
+                .hint("split it into several scenarios"));
+        }
+        Ok(self.start..end)
+    }
+}
+
+fn starts_item(line: &[u8]) -> bool {
+    let names_something = |rest: &[u8]| rest.first().is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte > 0x7f);
+    [b"scenario ", b"contract "].iter().any(|keyword| line.strip_prefix(*keyword).is_some_and(names_something))
+}
+
+/// The bytes outside comments and strings. A string shows as its opening quote.
+pub fn code_bytes(text: &str) -> impl Iterator<Item = (usize, u8)> {
+    let bytes = text.as_bytes();
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        if bytes.get(at..)?.starts_with(b"//") {
+            at += memchr::memchr(b'\n', &bytes[at..])?;
+        }
+        let (start, byte) = (at, *bytes.get(at)?);
+        at += 1;
+        while byte == b'"' && bytes.get(at).is_some_and(|&next| next != b'\n') {
+            at += 1;
+            match bytes[at - 1] {
+                b'"' => break,
+                b'\\' if bytes.get(at) != Some(&b'\n') => at += 1,
+                _ => {}
+            }
+        }
+        Some((start, byte))
+    })
+}

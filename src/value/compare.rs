@@ -1,0 +1,90 @@
+//! Comparing answers as the scorer does: order matters unless a type says `unordered`.
+
+use std::sync::Arc;
+
+use super::{Field, List, ListKind, Type, Value, json};
+
+pub fn same_answer(ty: &Type, left: &Value, right: &Value) -> bool {
+    left == right || canonical(ty, left) == canonical(ty, right)
+}
+
+fn canonical(ty: &Type, value: &Value) -> Value {
+    let each_field = |fields: &[Field]| {
+        Arc::new(fields.iter().zip(value.items()).map(|(field, value)| canonical(&field.ty, value)).collect())
+    };
+    match (ty.required(), value) {
+        (Type::List(list), Value::List(items)) => {
+            let mut items: Vec<Value> = items.iter().map(|item| canonical(&list.item, item)).collect();
+            if list.unordered {
+                items.sort_unstable();
+            }
+            Value::list(items)
+        }
+        (Type::Record(record), Value::Record(_)) => Value::Record(each_field(&record.fields)),
+        (Type::Action(actions), Value::Action(member, _)) => {
+            Value::Action(*member, each_field(&actions.members[*member].fields))
+        }
+        (Type::Map(map), Value::Map(entries)) => {
+            Value::map(entries.0.iter().map(|(key, value)| (key.clone(), canonical(&map.value, value))).collect())
+        }
+        _ => value.clone(),
+    }
+}
+
+/// The first place where two answers part. A side is JSON text, or `None` where it has nothing.
+#[derive(Debug)]
+pub struct Difference {
+    pub path: String,
+    pub expected: Option<String>,
+    pub found: Option<String>,
+}
+
+pub fn first_difference(ty: &Type, expected: &Value, found: &Value) -> Option<Difference> {
+    let mut difference = differ(String::new(), ty, Some(expected), Some(found))?;
+    difference.path = difference.path.trim_start_matches('.').into();
+    Some(difference)
+}
+
+fn differ(path: String, ty: &Type, expected: Option<&Value>, found: Option<&Value>) -> Option<Difference> {
+    let inside = match (ty.required(), expected, found) {
+        (_, None, None) => return None,
+        (_, Some(expected), Some(found)) if same_answer(ty, expected, found) => return None,
+        (Type::Record(record), Some(Value::Record(expected)), Some(Value::Record(found))) => {
+            record.fields.iter().enumerate().find_map(|(index, field)| {
+                differ(format!("{path}.{}", field.name), &field.ty, expected.get(index), found.get(index))
+            })
+        }
+        (Type::Map(map), Some(Value::Map(expected)), Some(Value::Map(found))) => {
+            let index = |entries: &'_ super::Entries| -> std::collections::BTreeMap<_, _> {
+                entries.0.iter().cloned().collect()
+            };
+            let (left, right) = (index(expected), index(found));
+            expected.0.iter().chain(&found.0).find_map(|(key, _)| {
+                differ(format!("{path}.{key}"), &map.value, left.get(key), right.get(key))
+            })
+        }
+        (Type::List(list), Some(Value::List(expected)), Some(Value::List(found))) => {
+            differ_in_list(&path, list, expected, found)
+        }
+        _ => None,
+    };
+    let show = |side: Option<&Value>| side.map(|value| json::to_string(ty, value));
+    inside.or_else(|| Some(Difference { expected: show(expected), found: show(found), path }))
+}
+
+fn differ_in_list(path: &str, list: &List, expected: &[Value], found: &[Value]) -> Option<Difference> {
+    match (list.unordered, list.kind) {
+        (false, _) => (0..expected.len().max(found.len())).find_map(|index| {
+            differ(format!("{path}[{index}]"), &list.item, expected.get(index), found.get(index))
+        }),
+        (true, ListKind::Table(key)) => {
+            let key_field = &list.item.fields()[key];
+            expected.iter().chain(found).map(|row| list.kind.key(row)).find_map(|key| {
+                let path = format!("{path}[{}={}]", key_field.name, json::to_string(&key_field.ty, key));
+                let (left, right) = (list.kind.position(expected, key), list.kind.position(found, key));
+                differ(path, &list.item, left.map(|at| &expected[at]), right.map(|at| &found[at]))
+            })
+        }
+        (true, _) => None,
+    }
+}

@@ -1,0 +1,188 @@
+//! JSON text exactly as Python's `json.dumps(…, ensure_ascii=False)` writes it.
+//!
+//! Releases must rebuild byte for byte, so no dependency decides these bytes.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use super::{Field, Json, Type, Value};
+
+pub fn to_string(ty: &Type, value: &Value) -> String {
+    let mut out = String::new();
+    write(&mut out, ty, value);
+    out
+}
+
+pub fn write(out: &mut String, ty: &Type, value: &Value) {
+    match (value, ty.required()) {
+        (Value::Bool(truth), _) => out.push_str(if *truth { "true" } else { "false" }),
+        (Value::Int(number), _) => write_int(out, *number),
+        (Value::Text(text), _) => write_string(out, text),
+        (Value::List(items), Type::List(list)) => {
+            write_each(out, ['[', ']'], items.iter(), |out, item| write(out, &list.item, item));
+        }
+        (Value::Record(values), Type::Record(record)) => write_fields(out, &record.fields, &**values),
+        (Value::Map(entries), Type::Map(map)) => {
+            write_each(out, ['{', '}'], &entries.0, |out, (key, value)| {
+                write_string(out, key);
+                out.push_str(": ");
+                write(out, &map.value, value);
+            });
+        }
+        (Value::Action(member, args), Type::Action(actions)) => {
+            let member = &actions.members[*member];
+            out.push_str("{\"op\": ");
+            write_string(out, &member.name);
+            out.push_str(", \"args\": ");
+            write_fields(out, &member.fields, &**args);
+            out.push('}');
+        }
+        _ => out.push_str("null"),
+    }
+}
+
+pub fn write_fields<'a>(out: &mut String, fields: &[Field], values: impl IntoIterator<Item = &'a Value>) {
+    write_each(out, ['{', '}'], fields.iter().zip(values), |out, (field, value)| {
+        // A name holds nothing that JSON escapes.
+        out.push('"');
+        out.push_str(&field.name);
+        out.push_str("\": ");
+        write(out, &field.ty, value);
+    });
+}
+
+pub fn write_each<T>(
+    out: &mut String,
+    [open, close]: [char; 2],
+    items: impl IntoIterator<Item = T>,
+    mut write_item: impl FnMut(&mut String, T),
+) {
+    out.push(open);
+    for (index, item) in items.into_iter().enumerate() {
+        if index > 0 {
+            out.push_str(", ");
+        }
+        write_item(out, item);
+    }
+    out.push(close);
+}
+
+/// An untyped value, in the same style.
+pub fn untyped_to_string(json: &Json) -> String {
+    let mut out = String::new();
+    match json {
+        Json::Array(items) => {
+            write_each(&mut out, ['[', ']'], items, |out, item| out.push_str(&untyped_to_string(item)));
+        }
+        Json::Object(entries) => write_each(&mut out, ['{', '}'], entries, |out, (key, value)| {
+            write_string(out, key);
+            out.push_str(": ");
+            out.push_str(&untyped_to_string(value));
+        }),
+        Json::String(text) => write_string(&mut out, text),
+        other => out = other.to_string(),
+    }
+    out
+}
+
+pub fn write_int(out: &mut String, number: i64) {
+    if number < 0 {
+        out.push('-');
+    }
+    let mut digits = [0_u8; 20];
+    let (mut rest, mut start) = (number.unsigned_abs(), digits.len());
+    loop {
+        start -= 1;
+        digits[start] = b'0' + (rest % 10) as u8;
+        rest /= 10;
+        if rest == 0 {
+            break;
+        }
+    }
+    digits[start..].iter().for_each(|&digit| out.push(char::from(digit)));
+}
+
+pub fn write_string(out: &mut String, text: &str) {
+    out.push('"');
+    write_escaped(out, text);
+    out.push('"');
+}
+
+/// The inside of a JSON string.
+pub fn write_escaped(out: &mut String, text: &str) {
+    let mut rest = text;
+    while let Some(at) = first_to_escape(rest.as_bytes()) {
+        out.push_str(&rest[..at]);
+        match rest.as_bytes()[at] {
+            b'"' => out.push_str("\\\""),
+            b'\\' => out.push_str("\\\\"),
+            b'\n' => out.push_str("\\n"),
+            b'\r' => out.push_str("\\r"),
+            b'\t' => out.push_str("\\t"),
+            0x08 => out.push_str("\\b"),
+            0x0c => out.push_str("\\f"),
+            control => write_code_point(out, char::from(control)),
+        }
+        rest = &rest[at + 1..];
+    }
+    out.push_str(rest);
+}
+
+/// Most of what a release holds passes through here, so it tests eight bytes at a time.
+fn first_to_escape(bytes: &[u8]) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 255;
+    let below = |word: u64, limit: u64| word.wrapping_sub(ONES * limit) & !word & (ONES << 7);
+    let (words, tail) = bytes.as_chunks::<8>();
+    for (index, word) in words.iter().enumerate() {
+        let word = u64::from_le_bytes(*word);
+        let found = below(word, 0x20) | below(word ^ (ONES * 0x22), 1) | below(word ^ (ONES * 0x5c), 1);
+        if found != 0 {
+            return Some(index * 8 + found.trailing_zeros() as usize / 8);
+        }
+    }
+    let in_tail = tail.iter().position(|&byte| byte < 0x20 || byte == b'"' || byte == b'\\')?;
+    Some(words.len() * 8 + in_tail)
+}
+
+pub fn write_code_point(out: &mut String, character: char) {
+    for unit in character.encode_utf16(&mut [0; 2]) {
+        let _ = write!(out, "\\u{unit:04x}");
+    }
+}
+
+/// Escapes the three characters that JSON allows raw and common readers split lines on.
+pub fn escape_line_separators(json: &str) -> Cow<'_, str> {
+    let is_separator = |character: char| matches!(character, '\u{85}' | '\u{2028}' | '\u{2029}');
+    let may_hold_one = memchr::memchr2(0xc2, 0xe2, json.as_bytes()).is_some();
+    if !may_hold_one || !json.contains(is_separator) {
+        return Cow::Borrowed(json);
+    }
+    Cow::Owned(escape_where(json, is_separator))
+}
+
+pub fn escape_where(json: &str, needs_escape: impl Fn(char) -> bool) -> String {
+    let mut out = String::with_capacity(json.len());
+    for character in json.chars() {
+        if needs_escape(character) {
+            write_code_point(&mut out, character);
+        } else {
+            out.push(character);
+        }
+    }
+    out
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn strings_match_serde_json_at_every_alignment() {
+        for character in ('\0'..='\u{100}').chain(['路', '😀']) {
+            for before in 0..18 {
+                let text = format!("{}{character}#]!é\u{1f} tail", "a".repeat(before));
+                let mut out = String::new();
+                super::write_string(&mut out, &text);
+                assert_eq!(out, serde_json::to_string(&text).unwrap());
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Values, their types, and their JSON form.
+
+mod compare;
+mod conform;
+pub mod json;
+pub mod quantity;
+mod strict;
+mod types;
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+pub use compare::{Difference, first_difference, same_answer};
+pub use conform::{Mismatch, conform, from_json, from_json_unchecked};
+pub use strict::parse_json;
+pub use types::*;
+
+pub type Name = smol_str::SmolStr;
+pub type Json = serde_json::Value;
+
+/// Copying a value never copies its contents. A value is read together with its [`Type`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Value {
+    #[default]
+    Null,
+    Bool(bool),
+    /// Also instants, and quantities in their base unit.
+    Int(i64),
+    /// Also symbols and enum members.
+    Text(Name),
+    /// A list, set or table.
+    List(Arc<Vec<Value>>),
+    /// Fields in declaration order.
+    Record(Arc<Vec<Value>>),
+    Map(Arc<Entries>),
+    /// A member of an `actions` type, by position, with its arguments.
+    Action(usize, Arc<Vec<Value>>),
+}
+
+impl Value {
+    pub fn text(text: impl AsRef<str>) -> Self {
+        Value::Text(Name::new(text))
+    }
+
+    pub fn list(items: Vec<Value>) -> Self {
+        Value::List(Arc::new(items))
+    }
+
+    pub fn record(fields: Vec<Value>) -> Self {
+        Value::Record(Arc::new(fields))
+    }
+
+    pub fn map(entries: Vec<(Name, Value)>) -> Self {
+        Value::Map(Arc::new(Entries(entries)))
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self, Value::Null)
+    }
+
+    pub fn as_text(&self) -> Option<&Name> {
+        match self {
+            Value::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The members of a list, the fields of a record or the arguments of an action.
+    pub fn items(&self) -> &[Value] {
+        match self {
+            Value::List(items) | Value::Record(items) | Value::Action(_, items) => items,
+            _ => &[],
+        }
+    }
+
+    /// How much room the value would take unshared. Counting stops soon after `cap`.
+    pub fn weight(&self, cap: u64) -> u64 {
+        let mut total = 1;
+        match self {
+            Value::Text(text) => total += text.len() as u64 / 8,
+            Value::Map(entries) => {
+                for (key, value) in &entries.0 {
+                    total += key.len() as u64 / 8 + value.weight(cap.saturating_sub(total));
+                    if total > cap {
+                        break;
+                    }
+                }
+            }
+            _ => {
+                for item in self.items() {
+                    total += item.weight(cap.saturating_sub(total));
+                    if total > cap {
+                        break;
+                    }
+                }
+            }
+        }
+        total
+    }
+}
+
+/// A map's entries, in the order first written. As in JSON, that order is no part of equality.
+#[derive(Clone, Debug, Default)]
+pub struct Entries(pub Vec<(Name, Value)>);
+
+impl Entries {
+    pub fn position(&self, key: &Value) -> Option<usize> {
+        let key = key.as_text()?;
+        self.0.iter().position(|(name, _)| name == key)
+    }
+
+    fn sorted(&self) -> Vec<&(Name, Value)> {
+        let mut entries: Vec<_> = self.0.iter().collect();
+        entries.sort_by_key(|(key, _)| key);
+        entries
+    }
+}
+
+impl Ord for Entries {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.sorted().cmp(&other.sorted())
+    }
+}
+
+impl PartialOrd for Entries {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Entries {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0 || self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Entries {}

@@ -1,0 +1,111 @@
+//! JSON parsing that loses nothing: a repeated key is refused, and `-0` stays an integer.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+
+use super::Json;
+use crate::diagnostic::shorten;
+
+pub fn parse_json(text: &str, max_depth: usize) -> Result<Json, serde_json::Error> {
+    let text = without_negative_zero(text);
+    let mut parser = serde_json::Deserializer::from_str(&text);
+    let json = Strict { depth_left: max_depth }.deserialize(&mut parser)?;
+    parser.end()?;
+    Ok(json)
+}
+
+/// serde_json hands a visitor the same float for `-0` and `-0.0`, so the sign goes beforehand.
+fn without_negative_zero(text: &str) -> Cow<'_, str> {
+    let bytes = text.as_bytes();
+    let is_negative_zero = |at: usize| {
+        let starts_value = at == 0 || b"[,: \t\r\n".contains(&bytes[at - 1]);
+        starts_value
+            && bytes[at..].starts_with(b"-0")
+            && !matches!(bytes.get(at + 2), Some(b'.' | b'e' | b'E' | b'0'..=b'9'))
+    };
+    if !memchr::memchr_iter(b'-', bytes).any(is_negative_zero) {
+        return Cow::Borrowed(text);
+    }
+    let (mut in_string, mut escaped) = (false, false);
+    let unsigned = text.char_indices().map(|(at, character)| {
+        in_string ^= character == '"' && !escaped;
+        escaped = in_string && character == '\\' && !escaped;
+        if !in_string && is_negative_zero(at) { ' ' } else { character }
+    });
+    Cow::Owned(unsigned.collect())
+}
+
+#[derive(Clone, Copy)]
+struct Strict {
+    depth_left: usize,
+}
+
+impl Strict {
+    fn inside<E: de::Error>(self) -> Result<Strict, E> {
+        let depth_left = self.depth_left.checked_sub(1).ok_or_else(|| E::custom("nested too deeply"))?;
+        Ok(Strict { depth_left })
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Strict {
+    type Value = Json;
+
+    fn deserialize<D: de::Deserializer<'de>>(self, parser: D) -> Result<Json, D::Error> {
+        parser.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Strict {
+    type Value = Json;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a JSON value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Json, E> {
+        Ok(Json::Null)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Json, E> {
+        Ok(value.into())
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Json, E> {
+        Ok(value.into())
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Json, E> {
+        Ok(value.into())
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Json, E> {
+        Ok(value.into())
+    }
+
+    fn visit_str<E>(self, value: &str) -> Result<Json, E> {
+        Ok(value.into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Json, A::Error> {
+        let inside = self.inside()?;
+        let mut items = Vec::new();
+        while let Some(item) = access.next_element_seed(inside)? {
+            items.push(item);
+        }
+        Ok(Json::Array(items))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Json, A::Error> {
+        let inside = self.inside()?;
+        let mut entries = serde_json::Map::new();
+        while let Some(key) = access.next_key::<String>()? {
+            if entries.contains_key(&key) {
+                return Err(de::Error::custom(format!("the key `{}` is repeated", shorten(&key, 60))));
+            }
+            entries.insert(key, access.next_value_seed(inside)?);
+        }
+        Ok(Json::Object(entries))
+    }
+}

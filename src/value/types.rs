@@ -1,0 +1,267 @@
+//! Types. Each holds all that it refers to, so it can be read without its contract.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::quantity::Quantity;
+use super::{Name, Value};
+use crate::limits::MAX_INT;
+
+#[derive(Clone, Debug)]
+pub enum Type {
+    /// Stands in for something that failed to check, and fits anywhere.
+    Unknown,
+    /// The type of the literal `null`.
+    Null,
+    Bool,
+    Int(Bounds),
+    Text,
+    Enum(Arc<Enum>),
+    Symbol(Name),
+    Instant(Name),
+    Quantity(Arc<Quantity>),
+    Record(Arc<Record>),
+    Action(Arc<Actions>),
+    Optional(Arc<Type>),
+    List(Arc<List>),
+    Map(Arc<Map>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    pub min: i64,
+    pub max: i64,
+}
+
+#[derive(Debug)]
+pub struct Enum {
+    pub name: Name,
+    pub members: Vec<Name>,
+    pub interchangeable: bool,
+}
+
+/// Also the parameters of a function, operation or action.
+#[derive(Debug)]
+pub struct Record {
+    pub name: Name,
+    pub fields: Vec<Field>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub name: Name,
+    pub ty: Type,
+}
+
+#[derive(Debug)]
+pub struct Actions {
+    pub name: Name,
+    pub members: Vec<Arc<Record>>,
+}
+
+#[derive(Debug)]
+pub struct List {
+    pub item: Type,
+    pub kind: ListKind,
+    /// The scorer ignores this list's order.
+    pub unordered: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ListKind {
+    List,
+    Set,
+    /// Rows are unique in the field at this position.
+    Table(usize),
+}
+
+#[derive(Debug)]
+pub struct Map {
+    pub key: Type,
+    pub value: Type,
+}
+
+impl Bounds {
+    pub const ANY: Bounds = Bounds { min: -MAX_INT, max: MAX_INT };
+
+    pub fn holds(self, number: i64) -> bool {
+        (self.min..=self.max).contains(&number)
+    }
+}
+
+impl Record {
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.fields.iter().position(|field| field.name == name)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.fields.iter().map(|field| field.name.as_str())
+    }
+}
+
+impl ListKind {
+    /// What identifies a member: a row's key, or else the member itself.
+    pub fn key(self, member: &Value) -> &Value {
+        match self {
+            ListKind::Table(key) => member.items().get(key).unwrap_or(member),
+            ListKind::List | ListKind::Set => member,
+        }
+    }
+
+    pub fn position(self, members: &[Value], key: &Value) -> Option<usize> {
+        members.iter().position(|member| self.key(member) == key)
+    }
+}
+
+impl Type {
+    pub const INT: Type = Type::Int(Bounds::ANY);
+
+    pub fn list_of(item: Type) -> Type {
+        Type::List(Arc::new(List { item, kind: ListKind::List, unordered: false }))
+    }
+
+    pub fn record(name: &str, fields: Vec<Field>) -> Type {
+        Type::Record(Arc::new(Record { name: name.into(), fields }))
+    }
+
+    pub fn optional(self) -> Type {
+        match self {
+            Type::Optional(_) | Type::Null | Type::Unknown => self,
+            other => Type::Optional(Arc::new(other)),
+        }
+    }
+
+    /// The type without its `?`.
+    pub fn required(&self) -> &Type {
+        match self {
+            Type::Optional(inner) => inner,
+            other => other,
+        }
+    }
+
+    pub fn is_optional(&self) -> bool {
+        matches!(self, Type::Optional(_))
+    }
+
+    pub fn fields(&self) -> &[Field] {
+        match self {
+            Type::Record(record) => &record.fields,
+            _ => &[],
+        }
+    }
+
+    /// The name that the contract declared, if it declared this type.
+    pub fn name(&self) -> Option<&Name> {
+        match self {
+            Type::Symbol(name) | Type::Instant(name) => Some(name),
+            Type::Enum(declared) => Some(&declared.name),
+            Type::Quantity(declared) => Some(&declared.name),
+            Type::Record(declared) => Some(&declared.name),
+            Type::Action(declared) => Some(&declared.name),
+            _ => None,
+        }
+    }
+
+    /// The range of any type whose values are integers.
+    pub fn bounds(&self) -> Option<Bounds> {
+        match self {
+            Type::Int(bounds) => Some(*bounds),
+            Type::Instant(_) => Some(Bounds::ANY),
+            Type::Quantity(_) => Some(Bounds { min: 0, max: MAX_INT }),
+            _ => None,
+        }
+    }
+
+    /// What `has` and `remove` take: a member, or the key of a table or map.
+    pub fn key(&self) -> Option<&Type> {
+        match self {
+            Type::Map(map) => Some(&map.key),
+            Type::List(list) => Some(match list.kind {
+                ListKind::Table(key) => &list.item.fields()[key].ty,
+                ListKind::List | ListKind::Set => &list.item,
+            }),
+            Type::Unknown => Some(self),
+            _ => None,
+        }
+    }
+
+    pub fn list_kind(&self) -> ListKind {
+        match self {
+            Type::List(list) => list.kind,
+            _ => ListKind::List,
+        }
+    }
+
+    /// What `clear` leaves.
+    pub fn cleared(&self) -> Option<Value> {
+        match self {
+            Type::Optional(_) | Type::Unknown => Some(Value::Null),
+            Type::List(_) => Some(Value::list(Vec::new())),
+            Type::Map(_) => Some(Value::map(Vec::new())),
+            _ => None,
+        }
+    }
+
+    /// The type's keyword, looking through a `?`.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Type::Unknown | Type::Null => "null",
+            Type::Bool => "bool",
+            Type::Int(_) => "int",
+            Type::Text => "text",
+            Type::Enum(_) => "enum",
+            Type::Symbol(_) => "symbol",
+            Type::Instant(_) => "instant",
+            Type::Quantity(_) => "quantity",
+            Type::Record(_) => "record",
+            Type::Action(_) => "action",
+            Type::Optional(inner) => inner.kind(),
+            Type::Map(_) => "map",
+            Type::List(list) => match list.kind {
+                ListKind::List => "list",
+                ListKind::Set => "set",
+                ListKind::Table(_) => "table",
+            },
+        }
+    }
+
+    pub fn parts(&self) -> Vec<&Type> {
+        match self {
+            Type::Optional(inner) => vec![inner],
+            Type::List(list) => vec![&list.item],
+            Type::Map(map) => vec![&map.key, &map.value],
+            Type::Record(record) => record.fields.iter().map(|field| &field.ty).collect(),
+            Type::Action(actions) => {
+                actions.members.iter().flat_map(|member| &member.fields).map(|arg| &arg.ty).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether this type, or any inside it, passes `test`.
+    pub fn contains(&self, test: &dyn Fn(&Type) -> bool) -> bool {
+        test(self) || self.parts().into_iter().any(|part| part.contains(test))
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Type::Unknown => f.write_str("_"),
+            Type::Int(Bounds { min, max }) if (*min, *max) != (-MAX_INT, MAX_INT) => {
+                let end = |end: i64| if end.abs() == MAX_INT { String::new() } else { end.to_string() };
+                write!(f, "int({}..{})", end(*min), end(*max))
+            }
+            Type::Optional(inner) => write!(f, "{inner}?"),
+            Type::Map(map) => write!(f, "map<{}, {}>", map.key, map.value),
+            Type::List(list) => {
+                write!(f, "{}<{}", self.kind(), list.item)?;
+                if let ListKind::Table(key) = list.kind {
+                    write!(f, ", {}", list.item.fields()[key].name)?;
+                }
+                f.write_str(if list.unordered { "> unordered" } else { ">" })
+            }
+            other => f.write_str(other.name().map_or(other.kind(), Name::as_str)),
+        }
+    }
+}

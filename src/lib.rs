@@ -1,4 +1,11 @@
+#![allow(dead_code, unused_imports)]
 mod limits;
 mod diagnostic;
 mod value;
 mod syntax;
+mod check;
+mod eval;
+mod random;
+mod mistake;
+mod vary;
+mod generate;

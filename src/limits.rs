@@ -9,6 +9,7 @@ pub const NESTING: usize = 48;
 pub const EXPRESSION_DEPTH: usize = 200;
 pub const TYPE_DEPTH: usize = 24;
 pub const TYPE_SIZE: usize = 2_000;
+pub const DECLARATIONS: usize = 2_000;
 pub const STEPS: usize = 100_000;
 pub const CALL_DEPTH: usize = 64;
 pub const STEP_FUEL: u64 = 20_000_000;

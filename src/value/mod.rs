@@ -73,6 +73,36 @@ impl Value {
         }
     }
 
+    /// The same value with each part that holds no other converted, the keys of maps included.
+    pub fn map_leaves(&self, ty: &Type, convert: &mut impl FnMut(&Type, &Value) -> Value) -> Value {
+        let mut each_field = |fields: &[Field]| {
+            Arc::new(fields.iter().zip(self.items()).map(|(field, value)| value.map_leaves(&field.ty, convert)).collect())
+        };
+        match (ty.required(), self) {
+            (_, Value::Null) => Value::Null,
+            (Type::Record(record), _) => Value::Record(each_field(&record.fields)),
+            (Type::Action(actions), Value::Action(member, _)) => {
+                Value::Action(*member, each_field(&actions.members[*member].fields))
+            }
+            (Type::List(list), _) => Value::list(self.items().iter().map(|item| item.map_leaves(&list.item, convert)).collect()),
+            (Type::Map(map), Value::Map(entries)) => {
+                let entry = |(key, value): &(Name, Value)| {
+                    let converted = convert(&map.key, &Value::Text(key.clone()));
+                    (converted.as_text().unwrap_or(key).clone(), value.map_leaves(&map.value, convert))
+                };
+                Value::map(entries.0.iter().map(entry).collect())
+            }
+            (leaf, _) => convert(leaf, self),
+        }
+    }
+
+    pub fn each_leaf(&self, ty: &Type, mut visit: impl FnMut(&Type, &Value)) {
+        self.map_leaves(ty, &mut |ty, leaf| {
+            visit(ty, leaf);
+            Value::Null
+        });
+    }
+
     /// How much room the value would take unshared. Counting stops soon after `cap`.
     pub fn weight(&self, cap: u64) -> u64 {
         let mut total = 1;

@@ -1,0 +1,185 @@
+//! Checks calls: of routines, of actions as values, and of built-in functions.
+
+use super::fits::is_number;
+use super::literal::build;
+use super::scope::{CallSite, Scope, Typed, placeholder};
+use super::{Builtin, Expr, RoutineKind, Shape};
+use crate::diagnostic::{Span, listed, suggestion};
+use crate::syntax::ast::{self, Call};
+use crate::value::{ListKind, Record, Type};
+
+const BUILTINS: [(&str, &str); 14] = [
+    ("len", "a collection or a text"),
+    ("sum", "a list of integers"),
+    ("min", "two integers or instants, or a list of them"),
+    ("max", "two integers or instants, or a list of them"),
+    ("abs", "an integer"),
+    ("first", "a list"),
+    ("last", "a list"),
+    ("take", "a list or a text, and a count"),
+    ("drop", "a list or a text, and a count"),
+    ("keys", "a table or a map"),
+    ("values", "a map"),
+    ("reverse", "a list or a text"),
+    ("sorted", "a list of integers, instants or texts"),
+    ("range", "two integers"),
+];
+
+impl Scope<'_, '_> {
+    pub fn call_for_value(&mut self, call: &Call, wanted: Option<&Type>) -> Typed {
+        let (checked, result) = self.call(call, wanted);
+        self.valued(checked, result, &call.span)
+    }
+
+    pub fn valued(&mut self, checked: Expr, result: Option<Type>, span: &Span) -> Typed {
+        match result {
+            Some(ty) => (checked, ty),
+            None => self.refuse(span, "this gives no value", "declare a result with `-> Type`, or call it on a line of its own"),
+        }
+    }
+
+    /// Also gives the type of the result, if there is one.
+    pub fn call(&mut self, call: &Call, wanted: Option<&Type>) -> (Expr, Option<Type>) {
+        let (contract, name) = (self.contract, &call.name.text);
+        let original = self.original.filter(|_| name == "original");
+        let Some(index) = original.or_else(|| contract.routine(name)) else {
+            let (checked, ty) = self.builtin(call, wanted);
+            return (checked, Some(ty));
+        };
+        let routine = &contract.routines[index];
+        let args = self.arguments(call, &routine.params, |scope, arg, param| scope.check_labelled(arg, &param.name, &param.ty));
+        let Some(args) = args else { return (placeholder().0, Some(Type::Unknown)) };
+        if routine.kind == RoutineKind::Action && original.is_none() {
+            let found = contract.types.iter().find_map(|ty| match ty {
+                Type::Action(actions) => Some((ty, actions.members.iter().position(|member| member.name == *name)?)),
+                _ => None,
+            });
+            let (checked, ty) = found.map_or_else(placeholder, |(ty, member)| (build(Shape::Action(member), args), ty.clone()));
+            return (checked, Some(ty));
+        }
+        let is_original = original.is_some();
+        self.uses.calls.push(CallSite { routine: index, is_original, span: call.span.clone() });
+        (Expr::Call { routine: index, args, is_original }, routine.result.clone())
+    }
+
+    /// Puts positional and named arguments in the order of the parameters.
+    pub fn arguments<T>(
+        &mut self,
+        call: &Call,
+        params: &Record,
+        mut check: impl FnMut(&mut Self, &ast::Expr, &crate::value::Field) -> T,
+    ) -> Option<Vec<T>> {
+        let signature = || {
+            let params: Vec<String> = params.fields.iter().map(|param| format!("{}: {}", param.name, param.ty)).collect();
+            format!("it is `{}({})`", call.name.text, params.join(", "))
+        };
+        let mut args: Vec<Option<T>> = params.fields.iter().map(|_| None).collect();
+        let errors_before = self.errors.len();
+        for (index, (label, arg)) in call.args.iter().enumerate() {
+            let position = label.as_ref().map_or(Some(index), |label| params.position(&label.text));
+            match (position.filter(|&position| position < args.len()), label) {
+                (Some(position), _) if args[position].is_some() => {
+                    self.refuse(&arg.span, format!("`{}` is given twice", params.fields[position].name), signature());
+                }
+                (Some(position), _) => args[position] = Some(check(self, arg, &params.fields[position])),
+                (None, Some(label)) => {
+                    let message = format!("`{}` has no parameter `{}`", params.name, label.text);
+                    self.refuse(&label.span, message, suggestion(&label.text, params.names()));
+                }
+                (None, None) => {
+                    self.refuse(&arg.span, format!("too many arguments for `{}`", params.name), signature());
+                    return None;
+                }
+            }
+        }
+        let missing: Vec<&str> = params.names().zip(&args).filter(|(_, arg)| arg.is_none()).map(|(name, _)| name).collect();
+        if !missing.is_empty() && (self.errors.len() == errors_before || call.args.len() < args.len()) {
+            self.refuse(&call.span, format!("this call lacks {}", listed(missing)), signature());
+        }
+        args.into_iter().collect()
+    }
+
+    pub fn run(&mut self, action: &ast::Expr, span: &Span) -> (Expr, Option<Type>) {
+        let (checked, ty) = self.infer(action, None);
+        let members = match &ty {
+            Type::Action(actions) => &actions.members,
+            Type::Unknown => return (checked, Some(ty)),
+            other => {
+                let hint = "`run` takes a value of an `actions` type; a function is called without it";
+                return (self.refuse(&action.span, format!("`{other}` cannot be run"), hint).0, Some(Type::Unknown));
+            }
+        };
+        let first_routine = self.contract.routine(&members[0].name).unwrap_or_default();
+        let reached = match &checked {
+            Expr::Build(Shape::Action(member), _) | Expr::Const(crate::value::Value::Action(member, _)) => *member..member + 1,
+            _ => 0..members.len(),
+        };
+        let sites = reached.map(|member| CallSite { routine: first_routine + member, is_original: false, span: span.clone() });
+        self.uses.calls.extend(sites.filter(|site| site.routine < self.contract.declared_routines));
+        let result = self.contract.routines[first_routine].result.clone();
+        (Expr::Run { action: Box::new(checked), first_routine }, result)
+    }
+
+    fn builtin(&mut self, call: &Call, wanted: Option<&Type>) -> Typed {
+        let name = &*call.name.text;
+        let Some((_, takes)) = BUILTINS.iter().find(|(builtin, _)| *builtin == name) else {
+            return self.unknown_function(call, wanted);
+        };
+        let (args, types): (Vec<Expr>, Vec<Type>) = call.args.iter().map(|(_, arg)| self.infer(arg, None)).unzip();
+        if types.iter().any(|ty| matches!(ty, Type::Unknown)) {
+            return placeholder();
+        }
+        match builtin_type(name, &types).filter(|_| call.args.iter().all(|(label, _)| label.is_none())) {
+            Some((builtin, ty)) => (Expr::Builtin(builtin, args, call.span.clone()), ty),
+            None => {
+                let found: Vec<String> = types.iter().map(Type::to_string).collect();
+                let opaque = types.iter().any(|ty| matches!(ty, Type::Symbol(_)));
+                let hint = format!("it takes {takes}{}", if opaque { "; a symbol is opaque, so that a rename is safe" } else { "" });
+                self.refuse(&call.span, format!("`{name}` cannot take `({})`", found.join(", ")), hint)
+            }
+        }
+    }
+
+    fn unknown_function(&mut self, call: &Call, wanted: Option<&Type>) -> Typed {
+        let name = &*call.name.text;
+        let (message, hint) = match wanted.map(Type::required) {
+            Some(Type::Unknown) => return placeholder(),
+            Some(Type::Action(actions)) => (
+                format!("`{}` has no action `{name}`", actions.name),
+                suggestion(name, actions.members.iter().map(|member| &*member.name)),
+            ),
+            _ => {
+                let declared = self.contract.routines[..self.contract.declared_routines].iter().map(|one| &**one.name());
+                (format!("unknown function `{name}`"), suggestion(name, declared.chain(BUILTINS.map(|(name, _)| name))))
+            }
+        };
+        self.refuse(&call.name.span, message, hint)
+    }
+}
+
+fn builtin_type(name: &str, args: &[Type]) -> Option<(Builtin, Type)> {
+    let extreme = if name == "min" { Builtin::Min } else { Builtin::Max };
+    let slice = if name == "take" { Builtin::Take } else { Builtin::Drop };
+    Some(match (name, args) {
+        ("len", [Type::List(_) | Type::Map(_) | Type::Text]) => (Builtin::Len, Type::INT),
+        ("sum", [Type::List(list)]) if is_number(&list.item) => (Builtin::Sum, Type::INT),
+        ("min" | "max", [Type::List(list)]) if list.item.bounds().is_some() => (extreme, list.item.clone()),
+        ("min" | "max", [one, other]) if is_number(one) && is_number(other) => (extreme, Type::INT),
+        ("min" | "max", [ty @ Type::Instant(one), Type::Instant(other)]) if one == other => (extreme, ty.clone()),
+        ("abs", [number]) if is_number(number) => (Builtin::Abs, Type::INT),
+        ("first", [Type::List(list)]) => (Builtin::First, list.item.clone()),
+        ("last", [Type::List(list)]) => (Builtin::Last, list.item.clone()),
+        ("take" | "drop", [ty @ (Type::List(_) | Type::Text), count]) if is_number(count) => (slice, ty.clone()),
+        ("keys", [ty @ (Type::Map(_) | Type::List(_))]) if matches!(ty.kind(), "map" | "table") => {
+            let kind = if matches!(ty, Type::Map(_)) { ListKind::List } else { ty.list_kind() };
+            (Builtin::Keys(kind), Type::list_of(ty.key()?.clone()))
+        }
+        ("values", [Type::Map(map)]) => (Builtin::Values, Type::list_of(map.value.clone())),
+        ("reverse", [ty @ (Type::List(_) | Type::Text)]) => (Builtin::Reverse, ty.clone()),
+        ("sorted", [ty @ Type::List(list)]) if list.item.bounds().is_some() || matches!(list.item, Type::Text) => {
+            (Builtin::Sorted, ty.clone())
+        }
+        ("range", [from, to]) if is_number(from) && is_number(to) => (Builtin::Range, Type::list_of(Type::INT)),
+        _ => return None,
+    })
+}

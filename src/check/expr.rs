@@ -1,0 +1,258 @@
+//! Checks expressions. The expected type flows in, and resolves enum members and braces.
+
+use super::fits::{fits, join, member_type};
+use super::scope::{Mode, Scope, Typed, placeholder};
+use super::types::bounded;
+use super::{EachMode, Expr, Site};
+use crate::diagnostic::{Diagnostic, Span, closest, listed, suggestion};
+use crate::syntax::ast::{self, ExprKind, Ident};
+use crate::value::{ListKind, Name, Type, Value};
+
+impl Scope<'_, '_> {
+    pub fn check(&mut self, expr: &ast::Expr, wanted: &Type) -> Expr {
+        let (checked, found) = self.infer(expr, Some(wanted));
+        if self.fits(wanted, &found) { checked } else { self.mismatch(&expr.span, wanted, &found).0 }
+    }
+
+    /// Checks the value of a named field or parameter.
+    pub fn check_labelled(&mut self, expr: &ast::Expr, label: &Name, wanted: &Type) -> Expr {
+        let outer = std::mem::replace(&mut self.label, label.clone());
+        let checked = self.check(expr, wanted);
+        self.label = outer;
+        checked
+    }
+
+    pub fn mismatch(&mut self, span: &Span, wanted: &Type, found: &Type) -> Typed {
+        let is_instant = |ty: &Type| ty.contains(&|part| matches!(part, Type::Instant(_)));
+        let hint = match (wanted.required(), found) {
+            _ if (fits(wanted, found, true) || fits(found, wanted, true)) && !self.is_open() && !found.is_optional() => {
+                Some(if is_instant(wanted) || is_instant(found) {
+                    "an instant is only compared with another, subtracted from another or moved by a duration, \
+                     so that a shift is safe; use `int` for a plain number"
+                } else {
+                    "a symbol is only compared with another, so that a rename is safe; \
+                     use an enum or `text` for names that the rules know"
+                }
+                .into())
+            }
+            (_, Type::Optional(inner)) if self.fits(wanted, inner) => {
+                Some("it may be null; unwrap it with `if let` or give a default with `??`".into())
+            }
+            (_, Type::Null) => Some("only a type with `?` can be null".into()),
+            (Type::Enum(declared), _) => Some(format!("its members, with no quotes, are {}", listed(&declared.members))),
+            (Type::Text | Type::Symbol(_), Type::Int(_) | Type::Bool) => Some("put it in double quotes".into()),
+            _ => None,
+        };
+        self.errors.push(Diagnostic { hint, ..Diagnostic::at(span, format!("expected `{wanted}`, found `{found}`")) });
+        placeholder()
+    }
+
+    /// `wanted` is a guide alone: the caller checks the type that comes back.
+    pub fn infer(&mut self, expr: &ast::Expr, wanted: Option<&Type>) -> Typed {
+        let span = &expr.span;
+        match &expr.kind {
+            ExprKind::Number(digits) => self.number(digits, span),
+            ExprKind::Amount(parts) => self.amount(parts, wanted, span).0,
+            ExprKind::Text(text) => (Expr::Const(Value::Text(text.clone())), Type::Text),
+            ExprKind::Name(name) => self.name(name, wanted, span),
+            ExprKind::List(items) => self.list(items, wanted, span),
+            ExprKind::Braces(entries) => self.braces(entries, wanted, span),
+            ExprKind::Call(call) => self.call_for_value(call, wanted),
+            ExprKind::Run(action) => {
+                let (run, result) = self.run(action, span);
+                self.valued(run, result, span)
+            }
+            ExprKind::Member(record, name) => {
+                let (record, ty) = self.infer(record, None);
+                match self.member(&ty, name) {
+                    Some((position, ty)) => (Expr::Member(Box::new(record), position), ty),
+                    None => placeholder(),
+                }
+            }
+            ExprKind::Index(of, key) => self.index(of, key, Some(span.clone())),
+            ExprKind::Not(inner) => (Expr::Not(Box::new(self.check(inner, &Type::Bool))), Type::Bool),
+            ExprKind::Negate(inner) => {
+                let (zero, inner) = (Expr::Const(Value::Int(0)), self.check(inner, &Type::INT));
+                let negated = Expr::Arithmetic(ast::Arithmetic::Subtract, zero.into(), inner.into(), span.clone());
+                (negated, Type::INT)
+            }
+            ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, wanted, span),
+            ExprKind::If { arms, otherwise } => {
+                let tests: Vec<Expr> = arms.iter().map(|(test, _)| self.check(test, &Type::Bool)).collect();
+                let results: Vec<&ast::Expr> = arms.iter().map(|(_, result)| result).chain([&**otherwise]).collect();
+                let (mut results, ty) = self.alike(&results, wanted);
+                let otherwise = results.pop().unwrap_or(placeholder().0);
+                (Expr::If(tests.into_iter().zip(results).collect(), Box::new(otherwise)), ty)
+            }
+            ExprKind::Each { mode, binder, body } => self.nested(|scope| {
+                let binder = Box::new(scope.binder(binder));
+                let (body, ty) = match mode {
+                    EachMode::Collect => {
+                        let wanted = wanted.and_then(|list| member_type(list.required()));
+                        let (checked, item) = scope.infer(body, wanted.as_ref());
+                        (checked, bounded(Type::list_of(item), span, scope.errors))
+                    }
+                    _ => (scope.check(body, &Type::Bool), Type::Bool),
+                };
+                (Expr::Each(*mode, binder, Box::new(body)), ty)
+            }),
+        }
+    }
+
+    /// Checks expressions that must share a type.
+    pub fn alike(&mut self, exprs: &[&ast::Expr], wanted: Option<&Type>) -> (Vec<Expr>, Type) {
+        if let Some(wanted) = wanted {
+            return (exprs.iter().map(|expr| self.check(expr, wanted)).collect(), wanted.clone());
+        }
+        let mut order: Vec<usize> = (0..exprs.len()).collect();
+        order.sort_by_key(|&at| self.needs_context(exprs[at]));
+        let mut checked: Vec<Expr> = exprs.iter().map(|_| placeholder().0).collect();
+        let mut shared: Option<Type> = None;
+        for at in order {
+            let (expr, ty) = self.infer(exprs[at], shared.as_ref());
+            checked[at] = expr;
+            shared = Some(match &shared {
+                Some(shared) => {
+                    join(shared, &ty, self.is_open()).unwrap_or_else(|| self.mismatch(&exprs[at].span, shared, &ty).1)
+                }
+                None => ty,
+            });
+        }
+        (checked, shared.unwrap_or(Type::Unknown))
+    }
+
+    /// Whether the expression is best checked once its neighbour's type is known.
+    pub fn needs_context(&self, expr: &ast::Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Name(name) => self.local(name).is_none() && self.state_field(name).is_none(),
+            ExprKind::List(items) => items.iter().all(|item| self.needs_context(item)),
+            ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Amount(_) | ExprKind::Braces(_) => true,
+            _ => false,
+        }
+    }
+
+    /// As [`Scope::infer`], where null is welcome: a missing key then gives null.
+    pub fn infer_optional(&mut self, expr: &ast::Expr, wanted: Option<&Type>) -> Typed {
+        match &expr.kind {
+            ExprKind::Index(of, key) => {
+                let (checked, ty) = self.index(of, key, None);
+                (checked, ty.optional())
+            }
+            _ => self.infer(expr, wanted),
+        }
+    }
+
+    fn index(&mut self, of: &ast::Expr, key: &ast::Expr, required: Option<Span>) -> Typed {
+        let (checked, ty) = self.infer(of, None);
+        let (kind, key, ty) = self.key_into(&ty, key, &of.span);
+        (Expr::Index { of: Box::new(checked), key: Box::new(key), kind, required }, ty)
+    }
+
+    /// Checks the key of `of[key]`, and gives the type of what it finds.
+    pub fn key_into(&mut self, of: &Type, key: &ast::Expr, span: &Span) -> (ListKind, Expr, Type) {
+        let (key_type, found) = match of {
+            Type::Map(map) => (&map.key, map.value.clone()),
+            Type::List(list) => match (list.kind, of.key()) {
+                (ListKind::Table(_), Some(key_type)) => (key_type, list.item.clone()),
+                _ => (&Type::INT, list.item.clone()),
+            },
+            Type::Unknown => (of, Type::Unknown),
+            other => {
+                let hint = "`[…]` takes a position in a list or set, or the key of a table or map";
+                (&Type::Unknown, self.refuse(span, format!("`{other}` cannot be indexed"), hint).1)
+            }
+        };
+        (of.list_kind(), self.check(key, key_type), found)
+    }
+
+    pub fn member(&mut self, of: &Type, name: &Ident) -> Option<(usize, Type)> {
+        let hint = match of {
+            Type::Unknown => return None,
+            Type::Record(record) => match record.position(&name.text) {
+                Some(position) => return Some((position, record.fields[position].ty.clone())),
+                None => suggestion(&name.text, record.names()),
+            },
+            Type::Optional(_) => "it may be null; unwrap it with `if let`".into(),
+            Type::Symbol(_) => "a symbol is opaque: it is only compared with another".into(),
+            _ => "only a record has fields; for a collection use `len(x)`, `x[key]` or `for`".into(),
+        };
+        self.refuse(&name.span, format!("`{of}` has no field `{}`", name.text), hint);
+        None
+    }
+
+    fn name(&mut self, name: &Name, wanted: Option<&Type>, span: &Span) -> Typed {
+        let member = |ty: &Type| (Expr::Const(Value::Text(name.clone())), ty.clone());
+        let has_member = |ty: &&Type| matches!(ty, Type::Enum(declared) if declared.members.contains(name));
+        if let Some(slot) = self.local(name) {
+            return (Expr::Local(slot), self.locals[slot].1.clone());
+        }
+        let wanted_enum = wanted.map(Type::required).filter(has_member);
+        if let Some(field) = self.state_field(name) {
+            let ty = &self.contract.state[field].ty;
+            if wanted_enum.is_none_or(|wanted| self.fits(wanted, ty.required())) {
+                self.uses.reads.push(field);
+                return (Expr::State(field), ty.clone());
+            }
+        }
+        match (&**name, wanted_enum, wanted) {
+            ("true" | "false", ..) => return (Expr::Const(Value::Bool(name == "true")), Type::Bool),
+            ("null", ..) => return (Expr::Const(Value::Null), Type::Null),
+            (_, Some(ty), _) => return member(ty),
+            (_, _, Some(Type::Unknown)) => return placeholder(),
+            ("any" | "fresh", ..) if self.mode == Mode::Draw => return self.draw(name == "fresh", wanted, span),
+            _ => {}
+        }
+        let owners: Vec<&Type> = self.contract.types.iter().filter(has_member).collect();
+        match (owners.as_slice(), wanted.map(Type::required)) {
+            (_, Some(Type::Enum(declared))) if self.mode != Mode::Rules || !owners.is_empty() => {
+                let hint = suggestion(name, declared.members.iter().map(Name::as_str));
+                self.refuse(span, format!("`{}` has no member `{name}`", declared.name), hint)
+            }
+            ([], _) => self.unknown_name(name, wanted, span),
+            ([only], _) => member(only),
+            _ => {
+                let hint = "say which with a type, as in `let x: Type = member`";
+                self.refuse(span, format!("`{name}` is a member of several enums"), hint)
+            }
+        }
+    }
+
+    fn unknown_name(&mut self, name: &str, wanted: Option<&Type>, span: &Span) -> Typed {
+        let contract = self.contract;
+        let fields = contract.state.iter().map(|field| &*field.name).filter(|one| self.state_field(one).is_some());
+        let members = contract.types.iter().flat_map(|ty| match ty {
+            Type::Enum(declared) => declared.members.as_slice(),
+            _ => &[],
+        });
+        let known = (self.locals.iter().map(|(local, _)| &**local).chain(fields))
+            .chain(members.map(Name::as_str))
+            .chain(["true", "false", "null"]);
+        let wants_text = matches!(wanted.map(Type::required), Some(Type::Text | Type::Symbol(_)));
+        let hint = match closest(name, known) {
+            _ if wants_text && self.mode == Mode::Literal => format!("text and symbols are quoted: `\"{name}\"`"),
+            Some(near) => format!("did you mean `{near}`?"),
+            None if contract.trace.as_ref().is_some_and(|trace| trace.name == name) => {
+                "rules cannot read the trace; keep what they need in a hidden field".into()
+            }
+            None if contract.state.iter().any(|field| field.name == name) => "the state cannot be read here".into(),
+            None if contract.routine(name).is_some() => format!("to call it, write `{name}(…)`"),
+            None => "a name is a parameter, a `let`, a state field or an enum member; text is quoted".into(),
+        };
+        self.refuse(span, format!("unknown name `{name}`"), hint)
+    }
+
+    fn draw(&mut self, fresh: bool, wanted: Option<&Type>, span: &Span) -> Typed {
+        match wanted {
+            Some(ty) if !fresh || matches!(ty.required(), Type::Symbol(_) | Type::Text) => {
+                let ty = if fresh { ty.required() } else { ty };
+                self.sites.push(Site { ty: ty.clone(), label: self.label.clone(), fresh });
+                (Expr::Draw(self.sites.len() - 1), ty.clone())
+            }
+            Some(ty) => self.refuse(span, format!("`fresh` cannot draw `{ty}`"), "it draws an unused symbol or text"),
+            None => {
+                let hint = "use it as a whole argument or field, or choose with `for n in range(a, b)`";
+                self.refuse(span, "the type to draw is not known here", hint)
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Checks binary operators.
+
+use super::fits::{is_number, join};
+use super::scope::{Scope, Typed};
+use super::{Arithmetic, Expr, Test};
+use crate::diagnostic::Span;
+use crate::syntax::ast::{self, ExprKind, Operator};
+use crate::value::{ListKind, Type};
+
+impl Scope<'_, '_> {
+    pub fn binary(
+        &mut self,
+        operator: Operator,
+        left: &ast::Expr,
+        right: &ast::Expr,
+        wanted: Option<&Type>,
+        span: &Span,
+    ) -> Typed {
+        match operator {
+            Operator::And | Operator::Or => {
+                let (left, right) = (self.check(left, &Type::Bool).into(), self.check(right, &Type::Bool).into());
+                (if operator == Operator::And { Expr::And(left, right) } else { Expr::Or(left, right) }, Type::Bool)
+            }
+            Operator::OrElse => {
+                let (first, ty) = self.infer_optional(left, None);
+                if !matches!(ty, Type::Optional(_) | Type::Unknown) {
+                    return self.refuse(&left.span, format!("`{ty}` is never null"), "remove the `??` and its default");
+                }
+                let (second, default) = self.infer(right, Some(ty.required()));
+                match join(ty.required(), &default, self.is_open()) {
+                    Some(ty) => (Expr::OrElse(first.into(), second.into()), ty),
+                    None => self.mismatch(&right.span, ty.required(), &default),
+                }
+            }
+            Operator::Test(test @ (Test::Has | Test::Lacks)) => {
+                let (collection, ty) = self.infer(left, None);
+                let Some(key) = ty.key() else {
+                    let hint = "`has` and `lacks` look in a list, set, table or map";
+                    return self.refuse(&left.span, format!("`{ty}` is not a collection"), hint);
+                };
+                (Expr::Test(test, ty.list_kind(), collection.into(), self.check(right, key).into()), Type::Bool)
+            }
+            Operator::Test(test) => self.comparison(test, left, right, span),
+            Operator::Arithmetic(operator) => {
+                let wanted = wanted.filter(|ty| matches!(ty.required(), Type::List(_)));
+                let ((first, first_type), (second, second_type)) = self.pair(left, right, wanted, false);
+                let ty = self.arithmetic_type(operator, &first_type, &second_type, span);
+                (Expr::Arithmetic(operator, first.into(), second.into(), span.clone()), ty)
+            }
+        }
+    }
+
+    /// Checks two operands, the one that can guide the other first.
+    fn pair(&mut self, left: &ast::Expr, right: &ast::Expr, wanted: Option<&Type>, optional: bool) -> (Typed, Typed) {
+        let swapped = self.needs_context(left) && !self.needs_context(right);
+        let (lead, follower) = if swapped { (right, left) } else { (left, right) };
+        let lead = if optional { self.infer_optional(lead, wanted) } else { self.infer(lead, wanted) };
+        let follower = self.infer(follower, Some(&lead.1));
+        if swapped { (follower, lead) } else { (lead, follower) }
+    }
+
+    fn comparison(&mut self, test: Test, left: &ast::Expr, right: &ast::Expr, span: &Span) -> Typed {
+        let is_null = |expr: &ast::Expr| matches!(&expr.kind, ExprKind::Name(name) if name == "null");
+        let with_null = is_null(left) || is_null(right);
+        let ((first, first_type), (second, second_type)) = self.pair(left, right, None, with_null);
+        let Some(shared) = join(&first_type, &second_type, self.is_open()) else {
+            return self.mismatch(&right.span, &first_type, &second_type);
+        };
+        let is_ordering = !matches!(test, Test::Equal | Test::NotEqual);
+        if is_ordering && shared.required().bounds().is_none() && !matches!(shared, Type::Unknown) {
+            let hint = match shared.required() {
+                Type::Symbol(_) => "a symbol is only compared for equality, so that a rename is safe",
+                _ => "only integers, quantities and instants have an order",
+            };
+            return self.refuse(span, format!("`{}` has no order", shared.required()), hint);
+        }
+        let never_null = [&first_type, &second_type].into_iter().find(|ty| !matches!(ty, Type::Optional(_) | Type::Null | Type::Unknown));
+        if let Some(ty) = never_null.filter(|_| with_null) {
+            return self.refuse(span, format!("`{ty}` is never null"), "only a type with `?` can be null");
+        }
+        (Expr::Test(test, ListKind::List, first.into(), second.into()), Type::Bool)
+    }
+
+    pub fn arithmetic_type(&mut self, operator: Arithmetic, left: &Type, right: &Type, span: &Span) -> Type {
+        use Arithmetic::{Add, Subtract};
+        let ty = match (operator, left, right) {
+            (_, Type::Unknown, _) | (_, _, Type::Unknown) => Some(Type::Unknown),
+            (Add | Subtract, Type::Quantity(one), Type::Quantity(other)) if one.name != other.name => None,
+            _ if is_number(left) && is_number(right) => Some(Type::INT),
+            (Add | Subtract, Type::Instant(_), _) if is_number(right) => Some(left.clone()),
+            (Add, _, Type::Instant(_)) if is_number(left) => Some(right.clone()),
+            (Subtract, Type::Instant(one), Type::Instant(other)) if one == other => Some(Type::INT),
+            (Add, Type::Text, Type::Text) => Some(Type::Text),
+            (Add, Type::List(one), Type::List(other)) => join(&one.item, &other.item, self.is_open()).map(Type::list_of),
+            _ => None,
+        };
+        ty.unwrap_or_else(|| {
+            let hint = match (left, right) {
+                (Type::Optional(_), _) | (_, Type::Optional(_)) => "it may be null; give a default with `??`",
+                (Type::Instant(_), _) | (_, Type::Instant(_)) => {
+                    "an instant is only moved by a duration or subtracted from another, so that a shift is safe"
+                }
+                (Type::Symbol(_), _) | (_, Type::Symbol(_)) => "a symbol is opaque, so that a rename is safe",
+                _ => "arithmetic takes integers; `+` also joins two texts or two lists",
+            };
+            let sign = ["+", "-", "*", "/", "%"][operator as usize];
+            self.refuse(span, format!("`{left} {sign} {right}` has no meaning"), hint).1
+        })
+    }
+}

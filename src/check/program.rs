@@ -1,0 +1,282 @@
+//! A checked contract. Every name has become a position.
+
+use std::sync::Arc;
+
+use super::Step;
+use crate::diagnostic::Span;
+use crate::syntax::ast::Ident;
+pub use crate::syntax::ast::{Arithmetic, EachMode, Role, RoutineKind, Test, Verb};
+use crate::value::quantity::Written;
+use crate::value::{Field, ListKind, Name, Record, Type, Value};
+
+pub struct Contract {
+    pub name: Name,
+    pub span: Span,
+    /// The declared types, in source order.
+    pub types: Vec<Type>,
+    pub state: Vec<StateField>,
+    pub trace: Option<Field>,
+    /// The declared routines, then the overrides of every mistake.
+    pub routines: Vec<Routine>,
+    pub declared_routines: usize,
+    pub invariants: Vec<Invariant>,
+    pub mistakes: Vec<Mistake>,
+    /// What a built-in step may name. Empty where the contract has operations.
+    pub paths: Vec<Path>,
+    /// The record that a prompt shows.
+    pub shown: Type,
+    /// The record that answers a scenario with no `ask`.
+    pub answer: Type,
+    pub generate: Generate,
+}
+
+pub struct StateField {
+    pub name: Name,
+    pub ty: Type,
+    pub role: Role,
+    pub default: Value,
+}
+
+/// A state field, or a field of a record inside it.
+pub struct Path {
+    pub name: Name,
+    pub field: usize,
+    pub members: Vec<usize>,
+    pub ty: Type,
+}
+
+pub struct Routine {
+    pub kind: RoutineKind,
+    pub span: Span,
+    /// Its name and parameters.
+    pub params: Arc<Record>,
+    pub result: Option<Type>,
+    /// The record that answers a scenario which asks this function.
+    pub answer: Type,
+    pub body: Vec<Stmt>,
+    /// Slots for parameters and locals.
+    pub frame: usize,
+    /// Whether it, or anything that it calls, changes the state.
+    pub writes: bool,
+}
+
+pub struct Invariant {
+    pub name: Ident,
+    pub test: Expr,
+    pub frame: usize,
+    /// The state fields that it reads, through calls too.
+    pub reads: Vec<usize>,
+    /// It is `all` over one field, once or twice, and reads no other state.
+    pub is_per_row: bool,
+}
+
+pub struct Mistake {
+    pub name: Name,
+    pub rule: Ident,
+    /// For each declared routine, the one to run in its place.
+    pub dispatch: Vec<usize>,
+}
+
+#[derive(Default)]
+pub struct Generate {
+    pub pools: Vec<Pool>,
+    /// State fields with what draws them.
+    pub initial: Option<Vec<(usize, Expr)>>,
+    pub moves: Vec<Move>,
+    /// Each `any` and `fresh`.
+    pub sites: Vec<Site>,
+    pub frame: usize,
+}
+
+/// The values to draw for a type, or for the fields and parameters of one name.
+pub struct Pool {
+    pub name: Ident,
+    pub item: Type,
+    pub values: Expr,
+}
+
+pub struct Site {
+    pub ty: Type,
+    pub label: Name,
+    pub fresh: bool,
+}
+
+pub struct Move {
+    pub weight: u64,
+    pub binders: Vec<Binder>,
+    /// `None` draws a step from the types alone.
+    pub step: Option<Step<(Expr, Option<Written>)>>,
+}
+
+pub struct Binder {
+    pub slot: usize,
+    pub over: Expr,
+    pub filter: Option<Expr>,
+}
+
+pub enum Stmt {
+    If { arms: Vec<Arm>, otherwise: Vec<Stmt> },
+    For { binder: Binder, body: Vec<Stmt> },
+    Return(Expr),
+    Require(Expr, Span),
+    Let(usize, Expr),
+    Write { place: Place, change: Change, value: Expr, span: Span },
+    Do(Expr),
+}
+
+pub struct Arm {
+    /// With a slot, the arm is taken when the condition is not null.
+    pub binding: Option<usize>,
+    pub condition: Expr,
+    pub body: Vec<Stmt>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Change {
+    Set,
+    Update(Arithmetic),
+    Add,
+    Remove,
+}
+
+pub struct Place {
+    pub root: Root,
+    pub accesses: Vec<Access>,
+    pub ty: Type,
+}
+
+#[derive(Clone, Copy)]
+pub enum Root {
+    State(usize),
+    Local(usize),
+}
+
+pub enum Access {
+    Member(usize),
+    Index(ListKind, Expr),
+}
+
+pub enum Expr {
+    Const(Value),
+    Local(usize),
+    State(usize),
+    Draw(usize),
+    Build(Shape, Vec<Expr>),
+    Member(Box<Expr>, usize),
+    /// With no span, a missing key gives null; with one, a fault there.
+    Index { of: Box<Expr>, key: Box<Expr>, kind: ListKind, required: Option<Span> },
+    Call { routine: usize, args: Vec<Expr>, is_original: bool },
+    Run { action: Box<Expr>, first_routine: usize },
+    Builtin(Builtin, Vec<Expr>, Span),
+    Not(Box<Expr>),
+    And(Box<Expr>, Box<Expr>),
+    Or(Box<Expr>, Box<Expr>),
+    OrElse(Box<Expr>, Box<Expr>),
+    Test(Test, ListKind, Box<Expr>, Box<Expr>),
+    Arithmetic(Arithmetic, Box<Expr>, Box<Expr>, Span),
+    If(Vec<(Expr, Expr)>, Box<Expr>),
+    Each(EachMode, Box<Binder>, Box<Expr>),
+}
+
+pub enum Shape {
+    List,
+    Record,
+    Map(Vec<Name>),
+    Action(usize),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Builtin {
+    Len,
+    Sum,
+    Min,
+    Max,
+    Abs,
+    First,
+    Last,
+    Take,
+    Drop,
+    Keys(ListKind),
+    Values,
+    Reverse,
+    Sorted,
+    Range,
+}
+
+impl Shape {
+    pub fn build(&self, parts: Vec<Value>) -> Value {
+        match self {
+            Shape::List => Value::list(parts),
+            Shape::Record => Value::record(parts),
+            Shape::Map(keys) => Value::map(keys.iter().cloned().zip(parts).collect()),
+            Shape::Action(member) => Value::Action(*member, Arc::new(parts)),
+        }
+    }
+}
+
+impl Routine {
+    pub fn name(&self) -> &Name {
+        &self.params.name
+    }
+
+    pub fn can_be_asked(&self) -> bool {
+        self.kind == RoutineKind::Function && self.result.is_some() && !self.writes
+    }
+}
+
+impl Path {
+    /// The last name in the path.
+    pub fn label(&self) -> Name {
+        self.name.rsplit('.').next().unwrap_or_default().into()
+    }
+
+    pub fn read<'a>(&self, state: &'a [Value]) -> &'a Value {
+        self.members.iter().fold(&state[self.field], |record, &member| &record.items()[member])
+    }
+}
+
+impl Contract {
+    pub fn routine(&self, name: &str) -> Option<usize> {
+        self.routines[..self.declared_routines].iter().position(|routine| routine.name() == name)
+    }
+
+    pub fn routines_of(&self, kind: RoutineKind) -> impl Iterator<Item = (usize, &Routine)> {
+        self.routines[..self.declared_routines].iter().enumerate().filter(move |(_, one)| one.kind == kind)
+    }
+
+    pub fn has_operations(&self) -> bool {
+        self.routines_of(RoutineKind::Operation).next().is_some()
+    }
+
+    pub fn declared_type(&self, name: &str) -> Option<&Type> {
+        self.types.iter().find(|ty| ty.name().is_some_and(|declared| declared == name))
+    }
+
+    pub fn path(&self, name: &str) -> Option<usize> {
+        self.paths.iter().position(|path| path.name == name)
+    }
+
+    pub fn defaults(&self) -> Vec<Value> {
+        self.state.iter().map(|field| field.default.clone()).collect()
+    }
+
+    /// The values of [`Contract::shown`], out of a whole state.
+    pub fn shown_values<'a>(&'a self, state: &'a [Value]) -> impl Iterator<Item = &'a Value> {
+        self.state.iter().zip(state).filter(|(field, _)| field.role != Role::Hidden).map(|(_, value)| value)
+    }
+
+    /// The whole state in which a scenario that shows these values starts.
+    pub fn state_showing(&self, shown: &Value) -> Vec<Value> {
+        let mut shown = shown.items().iter();
+        let value = |field: &StateField| match field.role {
+            Role::Hidden => field.default.clone(),
+            _ => shown.next().unwrap_or(&field.default).clone(),
+        };
+        self.state.iter().map(value).collect()
+    }
+
+    /// The type of the answer where this function, or none, is asked.
+    pub fn answer_type(&self, asked: Option<usize>) -> &Type {
+        asked.map_or(&self.answer, |routine| &self.routines[routine].answer)
+    }
+}

@@ -1,0 +1,207 @@
+//! A checked scenario. Written, varied and generated scenarios are all this one type.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::{Contract, Path, Test, Verb};
+use crate::diagnostic::Span;
+use crate::syntax::ast::Ident;
+pub use crate::syntax::ast::Say;
+use crate::value::quantity::Written;
+use crate::value::{Name, Type, Value};
+
+#[derive(Clone, Default)]
+pub struct Scenario {
+    pub name: Name,
+    pub family: Name,
+    /// Every state field, hidden ones too.
+    pub initial: Vec<Value>,
+    pub steps: Vec<Step>,
+    pub expect: Vec<Expected>,
+    pub mistakes: Vec<OwnMistake>,
+    pub span: Option<Span>,
+}
+
+#[derive(Clone)]
+pub struct Expected {
+    /// A position in the answer.
+    pub field: usize,
+    pub value: Value,
+    pub span: Span,
+}
+
+/// The right answer with some fields replaced.
+#[derive(Clone)]
+pub struct OwnMistake {
+    pub name: Name,
+    pub fields: Vec<(usize, Value)>,
+    pub span: Option<Span>,
+}
+
+/// Generic, because a move of a `generate` block is a step whose operands are yet to be drawn.
+#[derive(Clone)]
+pub struct Step<V = Operand> {
+    pub kind: StepKind<V>,
+    pub source: Option<Arc<StepSource>>,
+}
+
+pub struct StepSource {
+    pub span: Span,
+    pub phrasing: Option<Ident>,
+    pub say: Option<Say>,
+}
+
+#[derive(Clone)]
+pub enum StepKind<V = Operand> {
+    Edit { verb: Verb, path: usize, values: SmallVec<[V; 1]> },
+    Dont(Box<Step<V>>),
+    If { path: usize, test: Test, value: V, then: Vec<Step<V>>, otherwise: Vec<Step<V>> },
+    Remark(Name),
+    Call { routine: usize, args: Vec<V> },
+    Ask { routine: usize, args: Vec<V> },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Operand {
+    pub value: Value,
+    /// The units of a quantity, where any were written.
+    pub written: Option<Written>,
+}
+
+impl From<Value> for Operand {
+    fn from(value: Value) -> Self {
+        Operand { value, written: None }
+    }
+}
+
+impl<V> From<StepKind<V>> for Step<V> {
+    fn from(kind: StepKind<V>) -> Self {
+        Step { kind, source: None }
+    }
+}
+
+impl Path {
+    /// The type of the verb's operand; `None` where it takes none, or does not apply.
+    pub fn operand(&self, verb: Verb) -> Option<&Type> {
+        match (verb, &self.ty) {
+            (Verb::Set | Verb::Correct, _) | (Verb::Add, Type::Unknown) => Some(&self.ty),
+            (Verb::Add, Type::List(list)) => Some(&list.item),
+            (Verb::Remove, _) => self.ty.key(),
+            _ => None,
+        }
+    }
+
+    pub fn takes(&self, verb: Verb) -> bool {
+        match verb {
+            Verb::Keep => true,
+            Verb::Clear => self.ty.cleared().is_some(),
+            _ => self.operand(verb).is_some(),
+        }
+    }
+
+    /// The type that the test compares this field with, where it applies.
+    pub fn compared(&self, test: Test) -> Option<&Type> {
+        match test {
+            Test::Equal | Test::NotEqual => {
+                // A reader could not tell whether order counts in the comparison.
+                let is_unordered = |ty: &Type| matches!(ty, Type::List(list) if list.unordered);
+                (!self.ty.contains(&is_unordered)).then_some(&self.ty)
+            }
+            Test::Has | Test::Lacks => self.ty.key(),
+            _ => Some(self.ty.required()).filter(|ty| ty.bounds().is_some() || matches!(ty, Type::Unknown)),
+        }
+    }
+}
+
+impl<V> Step<V> {
+    pub fn span(&self) -> Option<&Span> {
+        self.source.as_ref().map(|source| &source.span)
+    }
+
+    pub fn say(&self) -> Option<&Say> {
+        self.source.as_ref()?.say.as_ref()
+    }
+
+    /// Remarks and questions have no number in a prompt.
+    pub fn is_numbered(&self) -> bool {
+        !matches!(self.kind, StepKind::Remark(_) | StepKind::Ask { .. })
+    }
+
+    /// Visits this step and each one inside it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Step<V>)) {
+        visit(self);
+        match &self.kind {
+            StepKind::Dont(inner) => inner.walk(visit),
+            StepKind::If { then, otherwise, .. } => then.iter().chain(otherwise).for_each(|step| step.walk(visit)),
+            _ => {}
+        }
+    }
+
+    /// Visits every operand with its type, those of inner steps too.
+    pub fn each_operand<'a>(&self, contract: &'a Contract, visit: &mut impl FnMut(&'a Type, &V)) {
+        let _ = self.try_map(contract, &mut |ty, operand| {
+            visit(ty, operand);
+            Ok::<(), ()>(())
+        });
+    }
+
+    /// The same step with each operand converted, in source order.
+    pub fn try_map<'a, W, E>(
+        &self,
+        contract: &'a Contract,
+        convert: &mut impl FnMut(&'a Type, &V) -> Result<W, E>,
+    ) -> Result<Step<W>, E> {
+        let kind = match &self.kind {
+            StepKind::Edit { verb, path, values } => {
+                let ty = contract.paths[*path].operand(*verb).unwrap_or(&Type::Unknown);
+                let values = values.iter().map(|value| convert(ty, value)).collect::<Result<_, E>>()?;
+                StepKind::Edit { verb: *verb, path: *path, values }
+            }
+            StepKind::Dont(inner) => StepKind::Dont(Box::new(inner.try_map(contract, convert)?)),
+            StepKind::If { path, test, value, then, otherwise } => {
+                let value = convert(contract.paths[*path].compared(*test).unwrap_or(&Type::Unknown), value)?;
+                let mut each = |steps: &[Step<V>]| -> Result<Vec<_>, E> {
+                    steps.iter().map(|step| step.try_map(contract, convert)).collect()
+                };
+                StepKind::If { path: *path, test: *test, value, then: each(then)?, otherwise: each(otherwise)? }
+            }
+            StepKind::Remark(name) => StepKind::Remark(name.clone()),
+            StepKind::Call { routine, args } | StepKind::Ask { routine, args } => {
+                let params = contract.routines[*routine].params.fields.iter();
+                let args = params.zip(args).map(|(param, arg)| convert(&param.ty, arg)).collect::<Result<_, E>>()?;
+                match self.kind {
+                    StepKind::Call { .. } => StepKind::Call { routine: *routine, args },
+                    _ => StepKind::Ask { routine: *routine, args },
+                }
+            }
+        };
+        Ok(Step { kind, source: self.source.clone() })
+    }
+}
+
+impl Step {
+    pub fn map_operands(&self, contract: &Contract, mut convert: impl FnMut(&Type, &Operand) -> Operand) -> Step {
+        let Ok(step) = self.try_map::<_, std::convert::Infallible>(contract, &mut |ty, one| Ok(convert(ty, one)));
+        step
+    }
+}
+
+impl Scenario {
+    /// The function that the last step asks, if it asks one.
+    pub fn asked(&self) -> Option<usize> {
+        match self.steps.last()?.kind {
+            StepKind::Ask { routine, .. } => Some(routine),
+            _ => None,
+        }
+    }
+
+    /// The initial state as a prompt shows it.
+    pub fn shown(&self, contract: &Contract) -> Value {
+        Value::record(contract.shown_values(&self.initial).cloned().collect())
+    }
+
+    pub fn answer_type<'a>(&self, contract: &'a Contract) -> &'a Type {
+        contract.answer_type(self.asked())
+    }
+}

@@ -1,0 +1,306 @@
+//! Evaluates expressions and statements.
+
+use super::builtin::arithmetic;
+use super::{Fault, Machine, Outcome};
+use crate::check::{Binder, EachMode, Expr, Stmt, Test};
+use crate::diagnostic::shorten;
+use crate::limits::STEP_FUEL;
+use crate::value::{ListKind, Type, Value, json};
+
+/// Gives the value of an `any` or `fresh`, by the position of its site.
+pub type Drawer<'a> = dyn FnMut(usize) -> Value + 'a;
+
+pub struct Interpreter<'m, 'a> {
+    pub(super) machine: &'m mut Machine<'a>,
+    /// Where the running routine's slots start on the stack.
+    pub(super) base: usize,
+    drawer: Option<&'m mut Drawer<'m>>,
+}
+
+impl<'m, 'a> Interpreter<'m, 'a> {
+    pub(super) fn new(machine: &'m mut Machine<'a>, frame: usize) -> Self {
+        machine.stack.resize(frame, Value::Null);
+        Interpreter { machine, base: 0, drawer: None }
+    }
+
+    /// For the expressions of a `generate` block. Locals last until the machine's next step.
+    pub fn drawing(machine: &'m mut Machine<'a>, drawer: Option<&'m mut Drawer<'m>>) -> Self {
+        machine.fuel = STEP_FUEL;
+        let frame = machine.contract.generate.frame;
+        Interpreter { drawer, ..Interpreter::new(machine, frame) }
+    }
+
+    pub fn set_local(&mut self, slot: usize, value: Value) {
+        self.machine.stack[self.base + slot] = value;
+    }
+
+    /// The value of an expression that only names one, without a copy.
+    #[inline]
+    fn peek<'e>(&'e self, expr: &'e Expr) -> Option<&'e Value> {
+        match expr {
+            Expr::Const(value) => Some(value),
+            Expr::Local(slot) => self.machine.stack.get(self.base + slot),
+            Expr::State(field) => self.machine.state.get(*field),
+            Expr::Member(record, member) => match &**record {
+                Expr::Local(slot) => self.machine.stack.get(self.base + slot)?.items().get(*member),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    pub fn truth(&mut self, expr: &Expr) -> Outcome<bool> {
+        self.machine.burn(1)?;
+        match expr {
+            Expr::Not(inner) => Ok(!self.truth(inner)?),
+            Expr::And(left, right) => Ok(self.truth(left)? && self.truth(right)?),
+            Expr::Or(left, right) => Ok(self.truth(left)? || self.truth(right)?),
+            Expr::Test(test, kind, left, right) => {
+                if let (Some(left @ (Value::Int(_) | Value::Text(_))), Some(right)) = (self.peek(left), self.peek(right))
+                    && left.as_text().is_none_or(|text| !text.is_heap_allocated())
+                {
+                    return compare(*test, *kind, left, right);
+                }
+                let (left, right) = (self.eval(left)?, self.eval(right)?);
+                self.pay_for_search(&left, &right, matches!(test, Test::Has | Test::Lacks))?;
+                compare(*test, *kind, &left, &right)
+            }
+            Expr::Each(mode @ (EachMode::Any | EachMode::All), binder, body) => {
+                let decisive = *mode == EachMode::Any;
+                let found = self.each(binder, |run| Ok((run.truth(body)? == decisive).then_some(())))?;
+                Ok(found.is_some() == decisive)
+            }
+            _ => match self.eval(expr)? {
+                Value::Bool(truth) => Ok(truth),
+                _ => Err(Fault::ill_typed()),
+            },
+        }
+    }
+
+    /// A comparison costs at most the weight of `key`, once or for each member.
+    pub(super) fn pay_for_search(&mut self, within: &Value, key: &Value, each_member: bool) -> Outcome<()> {
+        let members = match within {
+            Value::Map(entries) if each_member => entries.0.len(),
+            Value::List(items) if each_member => items.len(),
+            _ => 0,
+        };
+        let weight = self.machine.weigh(key)?;
+        self.machine.burn(weight * members as u64 / 4)
+    }
+
+    /// Visits the members of a snapshot that pass the filter, until `visit` gives something.
+    pub fn each<T>(&mut self, binder: &Binder, mut visit: impl FnMut(&mut Self) -> Outcome<Option<T>>) -> Outcome<Option<T>> {
+        let snapshot = match self.eval(&binder.over)? {
+            Value::Map(entries) => {
+                self.machine.burn(entries.0.len() as u64)?;
+                entries.0.iter().map(|(key, _)| Value::Text(key.clone())).collect::<Vec<_>>().into()
+            }
+            Value::List(items) => items,
+            _ => return Err(Fault::ill_typed()),
+        };
+        for member in snapshot.iter() {
+            self.machine.burn(1)?;
+            self.set_local(binder.slot, member.clone());
+            if binder.filter.as_ref().map_or(Ok(true), |filter| self.truth(filter))?
+                && let Some(found) = visit(self)?
+            {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The members that a binder ranges over.
+    pub fn members(&mut self, binder: &Binder) -> Outcome<Value> {
+        if binder.filter.is_none() && let list @ Value::List(_) = self.eval(&binder.over)? {
+            return Ok(list);
+        }
+        self.collect(binder, &Expr::Local(binder.slot))
+    }
+
+    fn collect(&mut self, binder: &Binder, body: &Expr) -> Outcome<Value> {
+        let mut items = Vec::new();
+        self.each(binder, |run| {
+            items.push(run.eval(body)?);
+            Ok(None::<()>)
+        })?;
+        self.built(Value::list(items))
+    }
+
+    pub(super) fn built(&mut self, value: Value) -> Outcome<Value> {
+        self.machine.weigh(&value).map(|_| value)
+    }
+
+    #[inline]
+    pub fn eval(&mut self, expr: &Expr) -> Outcome<Value> {
+        self.machine.burn(1)?;
+        match self.peek(expr) {
+            Some(value) => Ok(value.clone()),
+            None => self.compute(expr),
+        }
+    }
+
+    fn compute(&mut self, expr: &Expr) -> Outcome<Value> {
+        match expr {
+            Expr::Const(_) | Expr::Local(_) | Expr::State(_) => Err(Fault::ill_typed()),
+            Expr::Draw(site) => self.drawer.as_mut().map(|draw| draw(*site)).ok_or_else(Fault::ill_typed),
+            Expr::Build(shape, parts) => {
+                let parts = self.eval_all(parts)?;
+                self.built(shape.build(parts))
+            }
+            Expr::Member(record, member) => self.eval(record)?.items().get(*member).cloned().ok_or_else(Fault::ill_typed),
+            Expr::Index { of, key, kind, required } => {
+                let (of, key) = (self.eval(of)?, self.eval(key)?);
+                self.pay_for_search(&of, &key, matches!((kind, &of), (ListKind::Table(_), _) | (_, Value::Map(_))))?;
+                match (locate(&of, *kind, &key)?, &of, required) {
+                    (Some(at), Value::Map(entries), _) => Ok(entries.0[at].1.clone()),
+                    (Some(at), ..) => Ok(of.items()[at].clone()),
+                    (None, _, Some(span)) => Err(missing(&key).at(span)),
+                    (None, _, None) => Ok(Value::Null),
+                }
+            }
+            Expr::Call { routine, args, is_original } => {
+                let base = self.machine.stack.len();
+                for arg in args {
+                    let value = self.eval(arg)?;
+                    self.machine.stack.push(value);
+                }
+                self.enter(*routine, *is_original, base)
+            }
+            Expr::Run { action, first_routine } => match self.eval(action)? {
+                Value::Action(member, args) => self.call_with(first_routine + member, args.iter().cloned()),
+                _ => Err(Fault::ill_typed()),
+            },
+            Expr::Builtin(builtin, args, span) => {
+                let args = self.eval_all(args)?;
+                self.builtin(*builtin, &args).map_err(|fault| fault.at(span))
+            }
+            Expr::OrElse(first, second) => match self.eval(first)? {
+                Value::Null => self.eval(second),
+                value => Ok(value),
+            },
+            Expr::Arithmetic(operator, left, right, span) => {
+                let (left, right) = (self.eval(left)?, self.eval(right)?);
+                self.built(arithmetic(*operator, &left, &right).map_err(|fault| fault.at(span))?)
+            }
+            Expr::If(arms, otherwise) => {
+                for (test, result) in arms {
+                    if self.truth(test)? {
+                        return self.eval(result);
+                    }
+                }
+                self.eval(otherwise)
+            }
+            Expr::Each(EachMode::Collect, binder, body) => self.collect(binder, body),
+            Expr::Not(_) | Expr::And(..) | Expr::Or(..) | Expr::Test(..) | Expr::Each(..) => self.truth(expr).map(Value::Bool),
+        }
+    }
+
+    fn eval_all(&mut self, exprs: &[Expr]) -> Outcome<Vec<Value>> {
+        exprs.iter().map(|expr| self.eval(expr)).collect()
+    }
+
+    pub(super) fn call_with(&mut self, routine: usize, args: impl Iterator<Item = Value>) -> Outcome<Value> {
+        let base = self.machine.stack.len();
+        self.machine.stack.extend(args);
+        self.enter(routine, false, base)
+    }
+
+    /// Runs a routine whose arguments stand on the stack from `base`.
+    fn enter(&mut self, routine: usize, is_original: bool, base: usize) -> Outcome<Value> {
+        let routine = self.machine.dispatch.filter(|_| !is_original).map_or(routine, |table| table[routine]);
+        let routine = &self.machine.contract.routines[routine];
+        self.machine.burn(routine.frame as u64 / 4)?;
+        self.machine.stack.resize(base + routine.frame, Value::Null);
+        let caller = std::mem::replace(&mut self.base, base);
+        let result = self.block(&routine.body);
+        self.base = caller;
+        self.machine.stack.truncate(base);
+        Ok(result?.unwrap_or_default())
+    }
+
+    /// Gives a value if the block returned.
+    fn block(&mut self, body: &[Stmt]) -> Outcome<Option<Value>> {
+        for statement in body {
+            let returned = match statement {
+                Stmt::Return(value) => Some(self.eval(value)?),
+                Stmt::If { arms, otherwise } => {
+                    let mut chosen = otherwise;
+                    for arm in arms {
+                        if self.takes(arm.binding, &arm.condition)? {
+                            chosen = &arm.body;
+                            break;
+                        }
+                    }
+                    self.block(chosen)?
+                }
+                Stmt::For { binder, body } => self.each(binder, |run| run.block(body))?,
+                Stmt::Require(condition, span) if !self.truth(condition)? => {
+                    let message = format!("`{}` fails", shorten(span.text(), 120));
+                    return Err(Fault::refused(message, "the contract does not allow this step here").at(span));
+                }
+                Stmt::Require(..) => None,
+                Stmt::Let(slot, value) => {
+                    let value = self.eval(value)?;
+                    self.set_local(*slot, value);
+                    None
+                }
+                Stmt::Write { place, change, value, span } => {
+                    self.write(place, *change, value).map_err(|fault| fault.at(span)).map(|()| None)?
+                }
+                Stmt::Do(call) => self.eval(call).map(|_| None)?,
+            };
+            if returned.is_some() {
+                return Ok(returned);
+            }
+        }
+        Ok(None)
+    }
+
+    fn takes(&mut self, binding: Option<usize>, condition: &Expr) -> Outcome<bool> {
+        let Some(slot) = binding else { return self.truth(condition) };
+        let value = self.eval(condition)?;
+        let is_present = !value.is_null();
+        self.set_local(slot, value);
+        Ok(is_present)
+    }
+}
+
+/// An ordering test on null is false.
+#[inline]
+pub fn compare(test: Test, kind: ListKind, left: &Value, right: &Value) -> Outcome<bool> {
+    Ok(match (test, left, right) {
+        (Test::Equal, ..) => left == right,
+        (Test::NotEqual, ..) => left != right,
+        (Test::Has | Test::Lacks, Value::List(items), _) => kind.position(items, right).is_some() == (test == Test::Has),
+        (Test::Has | Test::Lacks, Value::Map(entries), _) => entries.position(right).is_some() == (test == Test::Has),
+        (Test::Less, Value::Int(left), Value::Int(right)) => left < right,
+        (Test::AtMost, Value::Int(left), Value::Int(right)) => left <= right,
+        (Test::Greater, Value::Int(left), Value::Int(right)) => left > right,
+        (Test::AtLeast, Value::Int(left), Value::Int(right)) => left >= right,
+        (Test::Has | Test::Lacks, ..) => return Err(Fault::ill_typed()),
+        (_, Value::Null, _) | (_, _, Value::Null) => false,
+        _ => return Err(Fault::ill_typed()),
+    })
+}
+
+/// The position that `of[key]` names.
+pub(super) fn locate(of: &Value, kind: ListKind, key: &Value) -> Outcome<Option<usize>> {
+    match (of, kind, key) {
+        (Value::Map(entries), ..) => Ok(entries.position(key)),
+        (Value::List(rows), ListKind::Table(_), _) => Ok(kind.position(rows, key)),
+        (Value::List(items), _, Value::Int(at)) => Ok(usize::try_from(*at).ok().filter(|&at| at < items.len())),
+        _ => Err(Fault::ill_typed()),
+    }
+}
+
+pub(super) fn missing(key: &Value) -> Box<Fault> {
+    Fault::refused(format!("there is nothing at {}", show_key(key)), "test it first with `has`, `if let` or `??`")
+}
+
+pub(super) fn show_key(key: &Value) -> String {
+    match key {
+        Value::Bool(_) | Value::Int(_) | Value::Text(_) => format!("`{}`", shorten(&json::to_string(&Type::Unknown, key), 60)),
+        _ => "this key".into(),
+    }
+}

@@ -1,0 +1,67 @@
+//! Why a run stopped.
+
+use crate::diagnostic::{Diagnostic, Span};
+use crate::limits::{SCENARIO_FUEL, STEP_FUEL, STORED_WEIGHT};
+
+pub type Outcome<T> = Result<T, Box<Fault>>;
+
+#[derive(Debug)]
+pub struct Fault {
+    pub kind: FaultKind,
+    message: String,
+    hint: String,
+    /// The rule that stopped it.
+    span: Option<Span>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    /// The step cannot be taken in this state. A generator draws another.
+    Refused,
+    Invariant,
+    /// A limit was passed, or the checker let a wrong type through.
+    Fatal,
+}
+
+impl Fault {
+    pub fn new(kind: FaultKind, message: impl Into<String>, hint: impl Into<String>) -> Box<Self> {
+        Box::new(Fault { kind, message: message.into(), hint: hint.into(), span: None })
+    }
+
+    #[cold]
+    pub fn refused(message: impl Into<String>, hint: &str) -> Box<Self> {
+        Fault::new(FaultKind::Refused, message, hint)
+    }
+
+    #[cold]
+    pub fn out_of_fuel() -> Box<Self> {
+        let hint = format!("the limit is {STEP_FUEL} operations a step and {SCENARIO_FUEL} a scenario");
+        Fault::new(FaultKind::Fatal, "evaluation runs out of fuel", hint)
+    }
+
+    #[cold]
+    pub fn too_large() -> Box<Self> {
+        let message = format!("a value passes the limit of {STORED_WEIGHT} parts");
+        Fault::new(FaultKind::Fatal, message, "look for a list or text that keeps doubling")
+    }
+
+    #[cold]
+    pub fn ill_typed() -> Box<Self> {
+        let hint = "this is a fault in scenc; please report it with the contract";
+        Fault::new(FaultKind::Fatal, "internal error: a value has the wrong type", hint)
+    }
+
+    pub fn at(mut self: Box<Self>, span: &Span) -> Box<Self> {
+        self.span.get_or_insert_with(|| span.clone());
+        self
+    }
+
+    /// Points at the step if it has a place, and then names the rule in the hint.
+    pub fn explain(&self, when: &str, step: Option<&Span>) -> Diagnostic {
+        let hint = match (&self.span, step) {
+            (Some(rule), Some(_)) => format!("{}; see {rule}", self.hint),
+            _ => self.hint.clone(),
+        };
+        Diagnostic::new(format!("{}, {when}", self.message)).hint(hint).or_at(step.or(self.span.as_ref()))
+    }
+}

@@ -1,0 +1,93 @@
+//! Checks invariants. Long traces stay cheap: only what a step wrote is looked at again.
+
+use super::{Fault, FaultKind, Interpreter, Machine, Outcome};
+use crate::check::{Expr, Invariant};
+
+#[derive(Clone, Copy)]
+pub struct Touched {
+    pub field: usize,
+    pub row: Row,
+}
+
+/// Which member of a list a write changed.
+#[derive(Clone, Copy)]
+pub enum Row {
+    None,
+    Written(usize),
+    Removed(usize),
+    All,
+}
+
+impl Machine<'_> {
+    pub(super) fn check_all_invariants(&mut self) -> Outcome<()> {
+        self.contract.invariants.iter().try_for_each(|invariant| self.check_invariant(invariant, None))
+    }
+
+    pub(super) fn check_touched_invariants(&mut self) -> Outcome<()> {
+        for invariant in if self.is_mistaken { &[] } else { self.contract.invariants.as_slice() } {
+            if self.touched.iter().any(|touched| invariant.reads.contains(&touched.field)) {
+                let rows = if invariant.is_per_row { self.written_rows(invariant.reads[0]) } else { None };
+                self.check_invariant(invariant, rows)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The present positions of the rows that this step wrote, unless that may be any of them.
+    fn written_rows(&self, field: usize) -> Option<Vec<usize>> {
+        const FEW: usize = 16;
+        let mut rows: Vec<usize> = Vec::new();
+        for touched in self.touched.iter().filter(|touched| touched.field == field) {
+            match touched.row {
+                Row::None => {}
+                Row::Written(row) if rows.contains(&row) => {}
+                Row::Written(row) if rows.len() < FEW => rows.push(row),
+                Row::Written(_) | Row::All => return None,
+                Row::Removed(gone) => {
+                    rows.retain(|&row| row != gone);
+                    rows.iter_mut().for_each(|row| *row -= usize::from(*row > gone));
+                }
+            }
+        }
+        Some(rows)
+    }
+
+    fn check_invariant(&mut self, invariant: &Invariant, rows: Option<Vec<usize>>) -> Outcome<()> {
+        let mut interpreter = Interpreter::new(self, invariant.frame);
+        let holds = match rows {
+            Some(rows) => interpreter.holds_for_rows(invariant, &rows),
+            None => interpreter.truth(&invariant.test),
+        };
+        if holds.map_err(|fault| fault.at(&invariant.name.span))? {
+            return Ok(());
+        }
+        let message = format!("the invariant `{}` does not hold", invariant.name.text);
+        Err(Fault::new(FaultKind::Invariant, message, "it must hold at the start and after each step").at(&invariant.name.span))
+    }
+}
+
+impl Interpreter<'_, '_> {
+    /// It held before the step, so only rows, and pairs with a row, that were written can break it.
+    fn holds_for_rows(&mut self, invariant: &Invariant, written: &[usize]) -> Outcome<bool> {
+        let Expr::Each(_, outer, body) = &invariant.test else { return Err(Fault::ill_typed()) };
+        let list = self.machine.state[invariant.reads[0]].clone();
+        for row in written.iter().filter_map(|&at| list.items().get(at)) {
+            self.set_local(outer.slot, row.clone());
+            if !self.truth(body)? {
+                return Ok(false);
+            }
+            if let Expr::Each(crate::check::EachMode::All, inner, pair_test) = &**body
+                && matches!(inner.over, Expr::State(_))
+            {
+                self.set_local(inner.slot, row.clone());
+                for other in list.items() {
+                    self.set_local(outer.slot, other.clone());
+                    if !self.truth(pair_test)? {
+                        return Ok(false);
+                    }
+                }
+            }
+        }
+        Ok(true)
+    }
+}

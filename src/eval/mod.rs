@@ -1,0 +1,254 @@
+//! Runs scenarios. It never sees wording.
+
+mod builtin;
+mod expr;
+mod fault;
+mod invariant;
+mod write;
+
+pub use expr::{Drawer, Interpreter, compare};
+pub use fault::{Fault, FaultKind, Outcome};
+
+use crate::check::{Change, Contract, Mistake, Path, Pool, Role, Scenario, Step, StepKind, Verb};
+use crate::diagnostic::{Diagnostic, Error, Result, shorten};
+use crate::limits::{SCENARIO_FUEL, STEP_FUEL, STORED_WEIGHT};
+use crate::value::{Type, Value, conform, first_difference};
+use invariant::Touched;
+use write::change_collection;
+
+/// A scenario in progress.
+#[derive(Clone)]
+pub struct Machine<'a> {
+    pub contract: &'a Contract,
+    pub state: Vec<Value>,
+    pub trace: Vec<Value>,
+    /// The result of `ask`.
+    asked: Option<Value>,
+    dispatch: Option<&'a [usize]>,
+    /// A mistaken run skips invariants and ranges.
+    is_mistaken: bool,
+    /// What the present step has written.
+    touched: Vec<Touched>,
+    stack: Vec<Value>,
+    fuel: u64,
+    scenario_fuel: u64,
+    /// An upper bound on the weight of the state and trace.
+    stored: u64,
+}
+
+pub struct Checkpoint {
+    state: Vec<Value>,
+    results: usize,
+}
+
+impl<'a> Machine<'a> {
+    /// A machine that has not checked its state; see [`Machine::start`].
+    pub fn new(contract: &'a Contract, state: Vec<Value>) -> Self {
+        Machine {
+            contract,
+            state,
+            trace: Vec::new(),
+            asked: None,
+            dispatch: None,
+            is_mistaken: false,
+            touched: Vec::new(),
+            stack: Vec::new(),
+            fuel: STEP_FUEL,
+            scenario_fuel: SCENARIO_FUEL,
+            stored: 0,
+        }
+    }
+
+    pub fn start(contract: &'a Contract, state: Vec<Value>) -> Outcome<Self> {
+        let mut machine = Machine::new(contract, state);
+        machine.check_all_invariants()?;
+        Ok(machine)
+    }
+
+    pub fn mistaken(contract: &'a Contract, state: Vec<Value>, mistake: Option<&'a Mistake>) -> Self {
+        Machine { dispatch: mistake.map(|mistake| &*mistake.dispatch), is_mistaken: true, ..Machine::new(contract, state) }
+    }
+
+    /// Runs one top-level step.
+    pub fn step(&mut self, step: &Step) -> Outcome<()> {
+        self.touched.clear();
+        self.stack.clear();
+        let allowance = STEP_FUEL.min(self.scenario_fuel);
+        self.fuel = allowance;
+        let outcome = self.apply(step).and_then(|()| self.check_touched_invariants());
+        self.scenario_fuel -= allowance - self.fuel;
+        outcome
+    }
+
+    /// Whether the last step wrote to the state, even if it then faulted.
+    pub fn has_written(&self) -> bool {
+        !self.touched.is_empty()
+    }
+
+    fn apply(&mut self, step: &Step) -> Outcome<()> {
+        let contract = self.contract;
+        match &step.kind {
+            StepKind::Dont(_) | StepKind::Remark(_) | StepKind::Edit { verb: Verb::Keep, .. } => Ok(()),
+            StepKind::Edit { verb: Verb::Clear, path, .. } => {
+                let path = &contract.paths[*path];
+                self.edit(path, Change::Set, path.ty.cleared().unwrap_or_default())
+            }
+            StepKind::Edit { verb, path, values } => {
+                let change = match verb {
+                    Verb::Add => Change::Add,
+                    Verb::Remove => Change::Remove,
+                    _ => Change::Set,
+                };
+                values.iter().try_for_each(|operand| self.edit(&contract.paths[*path], change, operand.value.clone()))
+            }
+            StepKind::If { path, test, value, then, otherwise } => {
+                let path = &contract.paths[*path];
+                let holds = compare(*test, path.ty.list_kind(), path.read(&self.state), &value.value)?;
+                if holds { then } else { otherwise }.iter().try_for_each(|step| self.apply(step))
+            }
+            StepKind::Call { routine, args } | StepKind::Ask { routine, args } => {
+                let result = Interpreter::new(self, 0).call_with(*routine, args.iter().map(|arg| arg.value.clone()))?;
+                let Some(declared) = &contract.routines[*routine].result else { return Ok(()) };
+                self.store(declared, &result)?;
+                match (&step.kind, &contract.trace) {
+                    (StepKind::Call { .. }, Some(trace)) => {
+                        self.conform(&trace.ty, &result)?;
+                        self.trace.push(result);
+                    }
+                    _ => self.asked = Some(result),
+                }
+                Ok(())
+            }
+        }
+    }
+
+    pub fn edit(&mut self, path: &Path, change: Change, value: Value) -> Outcome<()> {
+        let slot = path.members.iter().try_fold(&mut self.state[path.field], |record, &at| write::member_mut(record, at))?;
+        let row = match change {
+            Change::Add | Change::Remove => change_collection(slot, path.ty.list_kind(), change, value)?,
+            _ => {
+                *slot = value;
+                invariant::Row::All
+            }
+        };
+        self.touched.push(Touched { field: path.field, row: if path.members.is_empty() { row } else { invariant::Row::All } });
+        Ok(())
+    }
+
+    /// The answer if the scenario ended here.
+    pub fn answer(&self) -> Value {
+        self.asked.as_ref().map_or_else(|| self.unasked_answer(), |asked| Value::record(vec![asked.clone()]))
+    }
+
+    /// The answered fields and the trace.
+    pub fn unasked_answer(&self) -> Value {
+        let fields = self.contract.state.iter().zip(&self.state);
+        let answered = fields.filter(|(field, _)| field.role == Role::Answered).map(|(_, value)| value.clone());
+        Value::record(answered.chain(self.contract.trace.iter().map(|_| Value::list(self.trace.clone()))).collect())
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { state: self.state.clone(), results: self.trace.len() }
+    }
+
+    pub fn restore(&mut self, checkpoint: Checkpoint) {
+        self.state = checkpoint.state;
+        self.trace.truncate(checkpoint.results);
+        self.asked = None;
+    }
+
+    fn burn(&mut self, amount: u64) -> Outcome<()> {
+        match self.fuel.checked_sub(amount) {
+            Some(left) => self.fuel = left,
+            None => return Err(Fault::out_of_fuel()),
+        }
+        Ok(())
+    }
+
+    /// Pays for building or reading a whole value.
+    fn weigh(&mut self, value: &Value) -> Outcome<u64> {
+        let weight = value.weight(STORED_WEIGHT);
+        if weight > STORED_WEIGHT {
+            return Err(Fault::too_large());
+        }
+        self.burn(weight).map(|()| weight)
+    }
+
+    fn conform(&self, ty: &Type, value: &Value) -> Outcome<()> {
+        match if self.is_mistaken { Ok(()) } else { conform(ty, value) } {
+            Ok(()) => Ok(()),
+            Err(mismatch) => Err(Fault::refused(mismatch.to_string(), "a stored value must fit its type")),
+        }
+    }
+
+    /// Checks a value that is about to be kept.
+    fn store(&mut self, ty: &Type, value: &Value) -> Outcome<()> {
+        self.stored += self.weigh(value)?;
+        if self.stored > 2 * STORED_WEIGHT {
+            self.stored = self.state.iter().chain(&self.trace).map(|value| value.weight(STORED_WEIGHT)).sum();
+            if self.stored > STORED_WEIGHT {
+                return Err(Fault::too_large());
+            }
+        }
+        self.conform(ty, value)
+    }
+}
+
+/// Runs a scenario, calling `before` ahead of each step.
+pub fn run_watched<'a>(
+    contract: &'a Contract,
+    scenario: &Scenario,
+    mut before: impl FnMut(&Step, &Machine) -> Result<()>,
+) -> Result<Machine<'a>> {
+    let mut machine = Machine::start(contract, scenario.initial.clone())
+        .map_err(|fault| fault.explain(&format!("at the start of `{}`", scenario.name), scenario.span.as_ref()))?;
+    for (index, step) in scenario.steps.iter().enumerate() {
+        before(step, &machine)?;
+        machine.step(step).map_err(|fault| {
+            let number = scenario.steps[..index].iter().filter(|step| step.is_numbered()).count() + 1;
+            fault.explain(&format!("in step {number} of `{}`", scenario.name), step.span())
+        })?;
+    }
+    Ok(machine)
+}
+
+pub fn run<'a>(contract: &'a Contract, scenario: &Scenario) -> Result<Machine<'a>> {
+    run_watched(contract, scenario, |_, _| Ok(()))
+}
+
+/// Holds the derived answer against the author's `expect`.
+pub fn check_expectations(contract: &Contract, scenario: &Scenario, answer: &Value) -> Result<()> {
+    let mut errors = Error::default();
+    for expected in &scenario.expect {
+        let (field, derived) = (&scenario.answer_type(contract).fields()[expected.field], &answer.items()[expected.field]);
+        let Some(difference) = first_difference(&field.ty, &expected.value, derived) else { continue };
+        let show = |side: Option<String>| side.map_or("nothing".into(), |json| format!("`{}`", shorten(&json, 200)));
+        let dot = if difference.path.is_empty() || difference.path.starts_with('[') { "" } else { "." };
+        let message = format!(
+            "`{}` expects {} at `{}{dot}{}`, and the steps give {}",
+            scenario.name,
+            show(difference.expected),
+            field.name,
+            difference.path,
+            show(difference.found),
+        );
+        let hint = "either `expect` or the contract is wrong; `scenc show` prints the effect of each step";
+        errors.push(Diagnostic::at(&expected.span, message).hint(hint));
+    }
+    errors.or_ok(())
+}
+
+/// The values of a pool, of which there is at least one.
+pub fn pool_values(contract: &Contract, pool: &Pool) -> Result<Vec<Value>> {
+    let name = &pool.name;
+    let mut machine = Machine::new(contract, contract.defaults());
+    let values = Interpreter::drawing(&mut machine, None).eval(&pool.values);
+    let values = values.map_err(|fault| fault.explain(&format!("in the pool `{}`", name.text), Some(&name.span)))?;
+    let problem = match values.items().iter().find_map(|value| conform(&pool.item, value).err()) {
+        Some(mismatch) => mismatch.to_string(),
+        None if values.items().is_empty() => "it is empty".into(),
+        None => return Ok(values.items().to_vec()),
+    };
+    let message = format!("the pool `{}` is not usable: {problem}", name.text);
+    Err(Diagnostic::at(&name.span, message).hint(format!("list one or more values of `{}`", pool.item)).into())
+}

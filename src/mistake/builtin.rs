@@ -1,0 +1,190 @@
+//! The wrong readings of the built-in steps.
+
+use crate::check::{Change, Contract, Operand, Path, Scenario, Step, StepKind, Test, Verb};
+use crate::eval::{Machine, Outcome, compare};
+use crate::value::{ListKind, Type, Value, json};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Builtin {
+    FirstWriteWins,
+    ProhibitionCarriedOut,
+    NullAsText,
+    EmptyAsNull,
+    DuplicateAppended,
+    ReaddedMovesLast,
+    CaseIgnored,
+    ConditionOnInitialState,
+    ConditionOnFinalState,
+    UnitNotConverted,
+    EscapesMishandled,
+}
+
+use Builtin::*;
+
+fn is_string(ty: &Type) -> bool {
+    matches!(ty.required(), Type::Text | Type::Symbol(_))
+}
+
+impl Builtin {
+    pub const ALL: [Builtin; 11] = [
+        FirstWriteWins,
+        ProhibitionCarriedOut,
+        NullAsText,
+        EmptyAsNull,
+        DuplicateAppended,
+        ReaddedMovesLast,
+        CaseIgnored,
+        ConditionOnInitialState,
+        ConditionOnFinalState,
+        UnitNotConverted,
+        EscapesMishandled,
+    ];
+
+    pub fn name_and_rule(self) -> (&'static str, &'static str) {
+        match self {
+            FirstWriteWins => ("first-write-wins", "later-writes-win"),
+            ProhibitionCarriedOut => ("prohibition-carried-out", "prohibitions"),
+            NullAsText => ("null-as-text", "clearing"),
+            EmptyAsNull => ("empty-as-null", "clearing"),
+            DuplicateAppended => ("duplicate-appended", "collections"),
+            ReaddedMovesLast => ("readded-moves-last", "collections"),
+            CaseIgnored => ("case-ignored", "text-is-data"),
+            ConditionOnInitialState => ("condition-on-initial-state", "conditions"),
+            ConditionOnFinalState => ("condition-on-final-state", "conditions"),
+            UnitNotConverted => ("unit-not-converted", "units"),
+            EscapesMishandled => ("escapes-mishandled", "text-is-data"),
+        }
+    }
+
+    pub fn applies_to(self, contract: &Contract) -> bool {
+        contract.paths.iter().any(|Path { ty, .. }| match (self, ty) {
+            (FirstWriteWins | ProhibitionCarriedOut | ConditionOnInitialState | ConditionOnFinalState, _) => true,
+            (NullAsText, _) => ty.is_optional() && is_string(ty),
+            (EmptyAsNull, _) => (ty.is_optional() && is_string(ty)) || matches!(ty, Type::List(_) | Type::Map(_)),
+            (DuplicateAppended, _) => ty.list_kind() == ListKind::Set,
+            (ReaddedMovesLast, Type::List(list)) => list.kind == ListKind::Set && !list.unordered,
+            (CaseIgnored | EscapesMishandled, _) => is_string(ty) || ty.key().is_some_and(is_string),
+            (UnitNotConverted, _) => matches!(ty.required(), Type::Quantity(quantity) if quantity.units.len() > 1),
+            (ReaddedMovesLast, _) => false,
+        })
+    }
+
+    pub fn answer(self, scenario: &Scenario, right: &Machine) -> Option<Value> {
+        let mut reader = Reader {
+            mistake: self,
+            machine: Machine::mistaken(right.contract, scenario.initial.clone(), None),
+            frozen: match self {
+                ConditionOnInitialState => Some(&scenario.initial),
+                ConditionOnFinalState => Some(&right.state),
+                _ => None,
+            },
+            assigned: Vec::new(),
+        };
+        scenario.steps.iter().try_for_each(|step| reader.step(step)).ok()?;
+        if self == EmptyAsNull {
+            for path in reader.assigned.iter().map(|&path| &right.contract.paths[path]) {
+                if Some(path.read(&reader.machine.state)) == path.ty.required().cleared().as_ref() {
+                    reader.machine.edit(path, Change::Set, Value::Null).ok()?;
+                }
+            }
+        }
+        Some(reader.machine.answer())
+    }
+}
+
+struct Reader<'a> {
+    mistake: Builtin,
+    machine: Machine<'a>,
+    /// The state that conditions wrongly read.
+    frozen: Option<&'a [Value]>,
+    /// The paths that were set or cleared so far.
+    assigned: Vec<usize>,
+}
+
+impl Reader<'_> {
+    fn step(&mut self, step: &Step) -> Outcome<()> {
+        let paths = &self.machine.contract.paths;
+        match &step.kind {
+            StepKind::Dont(inner) if self.mistake == ProhibitionCarriedOut => self.step(inner),
+            StepKind::If { path, test, value, then, otherwise } => {
+                let holds = self.holds(&paths[*path], *test, self.misread(&paths[*path], value))?;
+                if holds { then } else { otherwise }.iter().try_for_each(|step| self.step(step))
+            }
+            StepKind::Edit { verb: Verb::Clear, path, .. } => {
+                self.assign(*path, &paths[*path].ty.cleared().unwrap_or_default().into())
+            }
+            StepKind::Edit { verb: Verb::Set | Verb::Correct, path, values } => {
+                values.iter().try_for_each(|operand| self.assign(*path, operand))
+            }
+            StepKind::Edit { verb: verb @ (Verb::Add | Verb::Remove), path, values } => {
+                let member = self.misread(&paths[*path], &values[0]);
+                self.add_or_remove(&paths[*path], *verb, member)
+            }
+            _ => self.machine.step(step),
+        }
+    }
+
+    fn misread(&self, path: &Path, operand: &Operand) -> Value {
+        let is_optional_string = path.ty.is_optional() && is_string(&path.ty);
+        match (self.mistake, &operand.value, &operand.written) {
+            (NullAsText, Value::Null, _) if is_optional_string => Value::text("null"),
+            (EmptyAsNull, Value::Text(text), _) if is_optional_string && text.is_empty() => Value::Null,
+            (UnitNotConverted, _, Some(written)) => {
+                Value::Int(written.0.iter().map(|part| part.numerator / part.denominator).sum())
+            }
+            (EscapesMishandled, Value::Text(text), _) => {
+                let mut escaped = String::new();
+                json::write_escaped(&mut escaped, text);
+                Value::text(escaped)
+            }
+            (_, value, _) => value.clone(),
+        }
+    }
+
+    fn assign(&mut self, at: usize, operand: &Operand) -> Outcome<()> {
+        let path = &self.machine.contract.paths[at];
+        match self.assigned.contains(&at) {
+            true if self.mistake == FirstWriteWins => return Ok(()),
+            true => {}
+            false => self.assigned.push(at),
+        }
+        self.machine.edit(path, Change::Set, self.misread(path, operand))
+    }
+
+    fn holds(&self, path: &Path, test: Test, value: Value) -> Outcome<bool> {
+        let field = path.read(self.frozen.unwrap_or(&self.machine.state));
+        compare(test, path.ty.list_kind(), field, &self.as_held(path, field, value))
+    }
+
+    /// To a reader who ignores case, a text is the one already there that differs only in case.
+    fn as_held(&self, path: &Path, field: &Value, value: Value) -> Value {
+        let Some(text) = value.as_text().filter(|_| self.mistake == CaseIgnored) else { return value };
+        if !is_string(path.ty.key().unwrap_or(&path.ty)) {
+            return value;
+        }
+        let held: Vec<&crate::value::Name> = match field {
+            Value::Map(entries) => entries.0.iter().map(|(key, _)| key).collect(),
+            Value::List(items) => items.iter().filter_map(|item| path.ty.list_kind().key(item).as_text()).collect(),
+            other => other.as_text().into_iter().collect(),
+        };
+        let lower = text.to_lowercase();
+        held.into_iter().find(|held| held.to_lowercase() == lower).map_or(value, |held| Value::Text(held.clone()))
+    }
+
+    fn add_or_remove(&mut self, path: &Path, verb: Verb, member: Value) -> Outcome<()> {
+        let field = path.read(&self.machine.state);
+        let is_set = path.ty.list_kind() == ListKind::Set;
+        match (verb, self.mistake) {
+            (Verb::Remove, _) => self.machine.edit(path, Change::Remove, self.as_held(path, field, member)),
+            (_, DuplicateAppended) if is_set => {
+                self.machine.edit(path, Change::Set, Value::list([field.items(), &[member]].concat()))
+            }
+            (_, ReaddedMovesLast) if is_set => {
+                self.machine.edit(path, Change::Remove, member.clone())?;
+                self.machine.edit(path, Change::Add, member)
+            }
+            _ if is_set => self.machine.edit(path, Change::Add, self.as_held(path, field, member)),
+            _ => self.machine.edit(path, Change::Add, member),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Wrong readings that can be run. A scenario exposes one when the mistaken answer would fail.
+
+mod builtin;
+
+use crate::check::{Contract, Mistake, OwnMistake, Scenario, StepKind};
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::eval::Machine;
+use crate::value::{Value, same_answer};
+use builtin::Builtin;
+
+#[derive(Clone, Copy)]
+pub enum Reading<'a> {
+    Builtin(Builtin),
+    Contract(&'a Mistake),
+    Scenario(&'a OwnMistake),
+}
+
+/// The mistakes that any scenario of this contract could expose.
+pub fn catalogue(contract: &Contract) -> impl Iterator<Item = Reading<'_>> {
+    let builtins = Builtin::ALL.into_iter().filter(|builtin| builtin.applies_to(contract)).map(Reading::Builtin);
+    builtins.chain(contract.mistakes.iter().map(Reading::Contract))
+}
+
+impl<'a> Reading<'a> {
+    pub fn name(self) -> &'a str {
+        match self {
+            Reading::Builtin(builtin) => builtin.name_and_rule().0,
+            Reading::Contract(mistake) => &mistake.name,
+            Reading::Scenario(mistake) => &mistake.name,
+        }
+    }
+
+    /// The preamble rule that it breaks.
+    pub fn rule(self) -> Option<&'a str> {
+        match self {
+            Reading::Builtin(builtin) => Some(builtin.name_and_rule().1),
+            Reading::Contract(mistake) => Some(&mistake.rule.text),
+            Reading::Scenario(_) => None,
+        }
+    }
+
+    /// The mistaken answer, if it is a wrong one. `right` is the finished true run.
+    pub fn exposure(self, scenario: &Scenario, right: &Machine) -> Option<Value> {
+        let (contract, answer) = (right.contract, right.answer());
+        let mistaken = match self {
+            Reading::Builtin(builtin) => builtin.answer(scenario, right)?,
+            Reading::Contract(mistake) => {
+                let mut machine = Machine::mistaken(contract, scenario.initial.clone(), Some(mistake));
+                scenario.steps.iter().try_for_each(|step| machine.step(step)).ok()?;
+                machine.answer()
+            }
+            Reading::Scenario(mistake) => {
+                let mut fields = answer.items().to_vec();
+                mistake.fields.iter().for_each(|(at, value)| fields[*at] = value.clone());
+                Value::record(fields)
+            }
+        };
+        (!same_answer(scenario.answer_type(contract), &answer, &mistaken)).then_some(mistaken)
+    }
+}
+
+/// Each mistake that the scenario exposes, with its answer.
+pub fn exposed<'a>(scenario: &'a Scenario, right: &Machine<'a>) -> Vec<(Reading<'a>, Value)> {
+    let readings = catalogue(right.contract).chain(scenario.mistakes.iter().map(Reading::Scenario));
+    readings.filter_map(|reading| Some((reading, reading.exposure(scenario, right)?))).collect()
+}
+
+/// Whether ignoring every step but the question gives the right answer.
+pub fn passes_by_doing_nothing(contract: &Contract, scenario: &Scenario, answer: &Value) -> bool {
+    let mut idle = Machine::mistaken(contract, scenario.initial.clone(), None);
+    let question = scenario.steps.last().filter(|step| matches!(step.kind, StepKind::Ask { .. }));
+    question.is_none_or(|step| idle.step(step).is_ok()) && same_answer(scenario.answer_type(contract), answer, &idle.answer())
+}
+
+/// A contract's mistakes need names that no built-in one has.
+pub fn check_names(contract: &Contract) -> Result<()> {
+    let mut errors = Error::default();
+    for mistake in &contract.mistakes {
+        if catalogue(contract).filter(|other| other.name() == mistake.name).count() > 1 {
+            let message = format!("`{}` is a built-in mistake", mistake.name);
+            errors.push(Diagnostic::at(&mistake.rule.span, message).hint("choose another name"));
+        }
+    }
+    errors.or_ok(())
+}
+
+/// A scenario's own mistakes need new names, and answers that are wrong.
+pub fn check_own(scenario: &Scenario, right: &Machine) -> Result<()> {
+    let mut errors = Error::default();
+    for mistake in &scenario.mistakes {
+        let (problem, hint) = if catalogue(right.contract).any(|other| other.name() == mistake.name) {
+            ("is already the name of a mistake", "choose another name")
+        } else if Reading::Scenario(mistake).exposure(scenario, right).is_none() {
+            ("gives the right answer", "list the fields that the wrong reading would change")
+        } else {
+            continue;
+        };
+        errors.push(Diagnostic::new(format!("`{}` {problem}", mistake.name)).hint(hint).or_at(mistake.span.as_ref()));
+    }
+    errors.or_ok(())
+}

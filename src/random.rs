@@ -1,0 +1,63 @@
+//! Random streams. The sampling is ours, so that no crate's update can change a release.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+use sha2::{Digest, Sha256};
+
+/// A family of independent streams. Its parts are hashed, so near seeds share nothing.
+#[derive(Clone, Copy)]
+pub struct Seed([u8; 32]);
+
+pub struct Random(ChaCha8Rng);
+
+impl Seed {
+    pub fn new(seed: u128, purpose: &str) -> Self {
+        Seed(Sha256::new().chain_update(seed.to_le_bytes()).chain_update(purpose).finalize().into())
+    }
+
+    pub fn stream(&self, index: u64) -> Random {
+        let mut generator = ChaCha8Rng::from_seed(self.0);
+        generator.set_stream(index);
+        Random(generator)
+    }
+}
+
+impl Random {
+    /// From 0 to `bound - 1`; 0 where the bound is 0.
+    pub fn below(&mut self, bound: u64) -> u64 {
+        if bound <= 1 << 12 {
+            // The bias is under one in a million, and half as many bits are drawn.
+            return (u64::from(self.0.next_u32()) * bound) >> 32;
+        }
+        ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u64
+    }
+
+    pub fn index(&mut self, length: usize) -> usize {
+        self.below(length as u64) as usize
+    }
+
+    /// Both ends are included.
+    pub fn between(&mut self, min: i64, max: i64) -> i64 {
+        min + self.below((max - min) as u64 + 1) as i64
+    }
+
+    pub fn one_in(&mut self, chances: u64) -> bool {
+        self.below(chances) == 0
+    }
+
+    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
+        items.get(self.index(items.len()))
+    }
+
+    pub fn weighted<'a, T>(&mut self, items: &'a [(u64, T)]) -> Option<&'a T> {
+        let mut rest = self.below(items.iter().map(|(weight, _)| weight).sum());
+        let chosen = items.iter().find(|(weight, _)| rest.checked_sub(*weight).map(|left| rest = left).is_none());
+        chosen.map(|(_, item)| item)
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.index(last + 1));
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Variants: the same scenario with symbols renamed, members swapped or instants shifted.
+
+mod draw;
+mod mapping;
+mod transform;
+
+pub use draw::draw_mapping;
+pub use mapping::{Mapping, TypeMap};
+pub use transform::Transform;
+
+use crate::check::{Contract, Scenario};
+use crate::diagnostic::{Diagnostic, Result, listed, shorten};
+use crate::eval::{self, Machine};
+use crate::mistake::exposed;
+use crate::value::{Name, Type, Value, conform, first_difference};
+
+/// How a variant came from its base.
+#[derive(Clone)]
+pub struct Origin {
+    pub base: Name,
+    /// As in `rename+shift`.
+    pub transform: Name,
+    pub mapping: Mapping,
+}
+
+/// Why a sound variant is not worth having.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    ChangesNothing,
+    ChangesVerbatim,
+    Repeats(Name),
+    HidesMistakes(Vec<Name>),
+}
+
+impl std::fmt::Display for Flaw {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Flaw::ChangesNothing => f.write_str("changes nothing"),
+            Flaw::ChangesVerbatim => f.write_str("changes a step that is worded verbatim"),
+            Flaw::Repeats(other) => write!(f, "repeats `{other}`"),
+            Flaw::HidesMistakes(names) => write!(f, "no longer exposes {}", listed(names)),
+        }
+    }
+}
+
+/// Makes a variant and checks `run(T(s)) == T(run(s))`. A breach is an error, never a [`Flaw`].
+pub fn make_variant(contract: &Contract, base: &Scenario, name: Name, origin: &Origin) -> Result<Result<Scenario, Flaw>> {
+    let mapping = &origin.mapping;
+    let refuse = |problem: String, hint: &str| {
+        let message = format!("the {} of `{}` {problem}", origin.transform, base.name);
+        Diagnostic::new(message).hint(hint).or_at(base.span.as_ref())
+    };
+    if let Some(merged) = mapping.merged_name(contract, base) {
+        return Err(refuse(format!("gives two things the name `{merged}`"), "a mapping must be one to one").into());
+    }
+    let variant = Scenario { name, ..mapping.apply_to_scenario(contract, base) };
+    let (before, after) = (operands(contract, base), operands(contract, &variant));
+    if before.iter().map(|(_, value)| value).eq(after.iter().map(|(_, value)| value)) {
+        return Ok(Err(Flaw::ChangesNothing));
+    }
+    if let Some(mismatch) = after.iter().find_map(|(ty, value)| conform(ty, value).err()) {
+        return Err(refuse(format!("is not usable: {mismatch}"), "shift by less").into());
+    }
+    if verbatim_operands(contract, base).iter().any(|(ty, value)| mapping.apply(ty, value) != *value) {
+        return Ok(Err(Flaw::ChangesVerbatim));
+    }
+    let hint = "the rules treat some of the transformed values specially; \
+                remove `interchangeable`, or use `int` or `text` for them";
+    let base_run = eval::run(contract, base)?;
+    let variant_run = eval::run(contract, &variant)
+        .map_err(|error| refuse(format!("cannot run: {}", error.messages().collect::<String>()), hint))?;
+    let shown = |run: &Machine| Value::record(contract.shown_values(&run.state).cloned().collect());
+    let outcomes = [
+        (base.answer_type(contract), base_run.answer(), variant_run.answer()),
+        (&contract.shown, shown(&base_run), shown(&variant_run)),
+        (&contract.answer, base_run.unasked_answer(), variant_run.unasked_answer()),
+    ];
+    for (ty, of_base, of_variant) in outcomes {
+        if let Some(difference) = first_difference(ty, &mapping.apply(ty, &of_base), &of_variant) {
+            let show = |side: Option<String>| shorten(&side.unwrap_or("nothing".into()), 120);
+            let (path, expected, found) = (difference.path, show(difference.expected), show(difference.found));
+            return Err(refuse(format!("changes its outcome: `{path}` should be {expected}, and is {found}"), hint).into());
+        }
+    }
+    let still_exposed = exposed(&variant, &variant_run);
+    let lost: Vec<Name> = (exposed(base, &base_run).iter().map(|(reading, _)| Name::new(reading.name())))
+        .filter(|name| still_exposed.iter().all(|(reading, _)| reading.name() != name))
+        .collect();
+    Ok(if lost.is_empty() { Ok(variant) } else { Err(Flaw::HidesMistakes(lost)) })
+}
+
+/// The initial state, then every operand.
+fn operands<'a>(contract: &'a Contract, scenario: &Scenario) -> Vec<(&'a Type, Value)> {
+    let mut values = vec![(&contract.shown, scenario.shown(contract))];
+    for step in &scenario.steps {
+        step.each_operand(contract, &mut |ty, operand| values.push((ty, operand.value.clone())));
+    }
+    values
+}
+
+fn verbatim_operands<'a>(contract: &'a Contract, scenario: &Scenario) -> Vec<(&'a Type, Value)> {
+    let mut values = Vec::new();
+    for step in &scenario.steps {
+        step.walk(&mut |inner| {
+            if inner.say().is_some_and(|say| say.verbatim) {
+                inner.each_operand(contract, &mut |ty, operand| values.push((ty, operand.value.clone())));
+            }
+        });
+    }
+    values
+}

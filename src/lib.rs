@@ -1,11 +1,82 @@
-#![allow(dead_code, unused_imports)]
+//! A compiler and dataset generator for evaluations of language models.
+//!
+//! A [`Suite`] of typed scenarios is run to derive each answer, worded in each language, and
+//! written as a [`Release`], which can be verified and scored against from its files alone.
+//!
+//! ```
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let folder = tempfile::tempdir()?;
+//! # let (out, responses) = (folder.path().join("release"), folder.path().join("responses.jsonl"));
+//! let release = scenc::Suite::load("patch-contracts")?.build(&out)?;
+//! release.verify()?;
+//!
+//! // A stand-in for a model, which answers every prompt with its initial state.
+//! let mut lines = String::new();
+//! for row in release.rows()? {
+//!     let row = row?;
+//!     let line = serde_json::json!({"id": row.id, "response": row.initial_state.to_string()});
+//!     lines += &format!("{line}\n");
+//! }
+//! std::fs::write(&responses, lines)?;
+//!
+//! let score = &release.score(&responses)?[0];
+//! assert_eq!((score.passed, score.total), (Some(0), 36));
+//! assert_eq!(score.results[0].verdict, scenc::Verdict::Value);
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! An [`Error`] holds every fault that was found, and prints as the command line does.
+//!
+//! ```
+//! let error = scenc::Suite::load("patch-contract").err().unwrap();
+//! assert!(error.to_string().contains("did you mean `patch-contracts`?"));
+//! ```
+
+#![warn(missing_docs)]
+
+// The stages, in order. A module imports only from those above it.
 mod limits;
+
 mod diagnostic;
-mod value;
-mod syntax;
-mod check;
-mod eval;
+
 mod random;
+mod table;
+mod value;
+
+mod document;
+mod syntax;
+
+mod check;
+mod input;
+
+mod eval;
+
 mod mistake;
-mod vary;
+
 mod generate;
+mod vary;
+
+mod wording;
+
+mod release;
+
+mod suite;
+
+mod compile;
+
+mod coverage;
+mod diff;
+mod score;
+mod verify;
+
+mod cli;
+
+pub use compile::Suite;
+pub use diagnostic::Error;
+pub use release::{Release, Row};
+pub use score::{RowScore, Score, Verdict};
+
+/// The binary's entry point. It is no part of the library's interface.
+#[doc(hidden)]
+pub use cli::main as command_line;

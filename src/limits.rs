@@ -10,6 +10,7 @@ pub const EXPRESSION_DEPTH: usize = 200;
 pub const TYPE_DEPTH: usize = 24;
 pub const TYPE_SIZE: usize = 2_000;
 pub const DECLARATIONS: usize = 2_000;
+pub const LANGUAGES: usize = 64;
 pub const STEPS: usize = 100_000;
 pub const CALL_DEPTH: usize = 64;
 pub const STEP_FUEL: u64 = 20_000_000;
@@ -20,6 +21,7 @@ pub const RENDERED_BYTES: usize = 1 << 20;
 pub const PROMPT_BYTES: usize = 16 << 20;
 pub const RECORD_BYTES: usize = 128 << 20;
 pub const JSON_DEPTH: usize = 64;
+pub const RUNS: usize = 256;
 pub const ERRORS_SHOWN: usize = 100;
 
 /// The largest integer that every JSON reader holds exactly.

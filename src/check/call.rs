@@ -34,7 +34,11 @@ impl Scope<'_, '_> {
     pub fn valued(&mut self, checked: Expr, result: Option<Type>, span: &Span) -> Typed {
         match result {
             Some(ty) => (checked, ty),
-            None => self.refuse(span, "this gives no value", "declare a result with `-> Type`, or call it on a line of its own"),
+            None => self.refuse(
+                span,
+                "this gives no value",
+                "declare a result with `-> Type`, or call it on a line of its own",
+            ),
         }
     }
 
@@ -47,14 +51,19 @@ impl Scope<'_, '_> {
             return (checked, Some(ty));
         };
         let routine = &contract.routines[index];
-        let args = self.arguments(call, &routine.params, |scope, arg, param| scope.check_labelled(arg, &param.name, &param.ty));
+        let args = self.arguments(call, &routine.params, |scope, arg, param| {
+            scope.check_labelled(arg, &param.name, &param.ty)
+        });
         let Some(args) = args else { return (placeholder().0, Some(Type::Unknown)) };
         if routine.kind == RoutineKind::Action && original.is_none() {
             let found = contract.types.iter().find_map(|ty| match ty {
-                Type::Action(actions) => Some((ty, actions.members.iter().position(|member| member.name == *name)?)),
+                Type::Action(actions) => {
+                    Some((ty, actions.members.iter().position(|member| member.name == *name)?))
+                }
                 _ => None,
             });
-            let (checked, ty) = found.map_or_else(placeholder, |(ty, member)| (build(Shape::Action(member), args), ty.clone()));
+            let (checked, ty) = found
+                .map_or_else(placeholder, |(ty, member)| (build(Shape::Action(member), args), ty.clone()));
             return (checked, Some(ty));
         }
         let is_original = original.is_some();
@@ -70,7 +79,8 @@ impl Scope<'_, '_> {
         mut check: impl FnMut(&mut Self, &ast::Expr, &crate::value::Field) -> T,
     ) -> Option<Vec<T>> {
         let signature = || {
-            let params: Vec<String> = params.fields.iter().map(|param| format!("{}: {}", param.name, param.ty)).collect();
+            let params: Vec<String> =
+                params.fields.iter().map(|param| format!("{}: {}", param.name, param.ty)).collect();
             format!("it is `{}({})`", call.name.text, params.join(", "))
         };
         let mut args: Vec<Option<T>> = params.fields.iter().map(|_| None).collect();
@@ -79,7 +89,11 @@ impl Scope<'_, '_> {
             let position = label.as_ref().map_or(Some(index), |label| params.position(&label.text));
             match (position.filter(|&position| position < args.len()), label) {
                 (Some(position), _) if args[position].is_some() => {
-                    self.refuse(&arg.span, format!("`{}` is given twice", params.fields[position].name), signature());
+                    self.refuse(
+                        &arg.span,
+                        format!("`{}` is given twice", params.fields[position].name),
+                        signature(),
+                    );
                 }
                 (Some(position), _) => args[position] = Some(check(self, arg, &params.fields[position])),
                 (None, Some(label)) => {
@@ -92,7 +106,8 @@ impl Scope<'_, '_> {
                 }
             }
         }
-        let missing: Vec<&str> = params.names().zip(&args).filter(|(_, arg)| arg.is_none()).map(|(name, _)| name).collect();
+        let missing: Vec<&str> =
+            params.names().zip(&args).filter(|(_, arg)| arg.is_none()).map(|(name, _)| name).collect();
         if !missing.is_empty() && (self.errors.len() == errors_before || call.args.len() < args.len()) {
             self.refuse(&call.span, format!("this call lacks {}", listed(missing)), signature());
         }
@@ -106,15 +121,24 @@ impl Scope<'_, '_> {
             Type::Unknown => return (checked, Some(ty)),
             other => {
                 let hint = "`run` takes a value of an `actions` type; a function is called without it";
-                return (self.refuse(&action.span, format!("`{other}` cannot be run"), hint).0, Some(Type::Unknown));
+                return (
+                    self.refuse(&action.span, format!("`{other}` cannot be run"), hint).0,
+                    Some(Type::Unknown),
+                );
             }
         };
         let first_routine = self.contract.routine(&members[0].name).unwrap_or_default();
         let reached = match &checked {
-            Expr::Build(Shape::Action(member), _) | Expr::Const(crate::value::Value::Action(member, _)) => *member..member + 1,
+            Expr::Build(Shape::Action(member), _) | Expr::Const(crate::value::Value::Action(member, _)) => {
+                *member..member + 1
+            }
             _ => 0..members.len(),
         };
-        let sites = reached.map(|member| CallSite { routine: first_routine + member, is_original: false, span: span.clone() });
+        let sites = reached.map(|member| CallSite {
+            routine: first_routine + member,
+            is_original: false,
+            span: span.clone(),
+        });
         self.uses.calls.extend(sites.filter(|site| site.routine < self.contract.declared_routines));
         let result = self.contract.routines[first_routine].result.clone();
         (Expr::Run { action: Box::new(checked), first_routine }, result)
@@ -125,7 +149,8 @@ impl Scope<'_, '_> {
         let Some((_, takes)) = BUILTINS.iter().find(|(builtin, _)| *builtin == name) else {
             return self.unknown_function(call, wanted);
         };
-        let (args, types): (Vec<Expr>, Vec<Type>) = call.args.iter().map(|(_, arg)| self.infer(arg, None)).unzip();
+        let (args, types): (Vec<Expr>, Vec<Type>) =
+            call.args.iter().map(|(_, arg)| self.infer(arg, None)).unzip();
         if types.iter().any(|ty| matches!(ty, Type::Unknown)) {
             return placeholder();
         }
@@ -134,7 +159,10 @@ impl Scope<'_, '_> {
             None => {
                 let found: Vec<String> = types.iter().map(Type::to_string).collect();
                 let opaque = types.iter().any(|ty| matches!(ty, Type::Symbol(_)));
-                let hint = format!("it takes {takes}{}", if opaque { "; a symbol is opaque, so that a rename is safe" } else { "" });
+                let hint = format!(
+                    "it takes {takes}{}",
+                    if opaque { "; a symbol is opaque, so that a rename is safe" } else { "" }
+                );
                 self.refuse(&call.span, format!("`{name}` cannot take `({})`", found.join(", ")), hint)
             }
         }
@@ -149,8 +177,12 @@ impl Scope<'_, '_> {
                 suggestion(name, actions.members.iter().map(|member| &*member.name)),
             ),
             _ => {
-                let declared = self.contract.routines[..self.contract.declared_routines].iter().map(|one| &**one.name());
-                (format!("unknown function `{name}`"), suggestion(name, declared.chain(BUILTINS.map(|(name, _)| name))))
+                let declared =
+                    self.contract.routines[..self.contract.declared_routines].iter().map(|one| &**one.name());
+                (
+                    format!("unknown function `{name}`"),
+                    suggestion(name, declared.chain(BUILTINS.map(|(name, _)| name))),
+                )
             }
         };
         self.refuse(&call.name.span, message, hint)
@@ -165,21 +197,29 @@ fn builtin_type(name: &str, args: &[Type]) -> Option<(Builtin, Type)> {
         ("sum", [Type::List(list)]) if is_number(&list.item) => (Builtin::Sum, Type::INT),
         ("min" | "max", [Type::List(list)]) if list.item.bounds().is_some() => (extreme, list.item.clone()),
         ("min" | "max", [one, other]) if is_number(one) && is_number(other) => (extreme, Type::INT),
-        ("min" | "max", [ty @ Type::Instant(one), Type::Instant(other)]) if one == other => (extreme, ty.clone()),
+        ("min" | "max", [ty @ Type::Instant(one), Type::Instant(other)]) if one == other => {
+            (extreme, ty.clone())
+        }
         ("abs", [number]) if is_number(number) => (Builtin::Abs, Type::INT),
         ("first", [Type::List(list)]) => (Builtin::First, list.item.clone()),
         ("last", [Type::List(list)]) => (Builtin::Last, list.item.clone()),
-        ("take" | "drop", [ty @ (Type::List(_) | Type::Text), count]) if is_number(count) => (slice, ty.clone()),
+        ("take" | "drop", [ty @ (Type::List(_) | Type::Text), count]) if is_number(count) => {
+            (slice, ty.clone())
+        }
         ("keys", [ty @ (Type::Map(_) | Type::List(_))]) if matches!(ty.kind(), "map" | "table") => {
             let kind = if matches!(ty, Type::Map(_)) { ListKind::List } else { ty.list_kind() };
             (Builtin::Keys(kind), Type::list_of(ty.key()?.clone()))
         }
         ("values", [Type::Map(map)]) => (Builtin::Values, Type::list_of(map.value.clone())),
         ("reverse", [ty @ (Type::List(_) | Type::Text)]) => (Builtin::Reverse, ty.clone()),
-        ("sorted", [ty @ Type::List(list)]) if list.item.bounds().is_some() || matches!(list.item, Type::Text) => {
+        ("sorted", [ty @ Type::List(list)])
+            if list.item.bounds().is_some() || matches!(list.item, Type::Text) =>
+        {
             (Builtin::Sorted, ty.clone())
         }
-        ("range", [from, to]) if is_number(from) && is_number(to) => (Builtin::Range, Type::list_of(Type::INT)),
+        ("range", [from, to]) if is_number(from) && is_number(to) => {
+            (Builtin::Range, Type::list_of(Type::INT))
+        }
         _ => return None,
     })
 }

@@ -31,7 +31,13 @@ pub fn check_contract(source: &ast::Contract, errors: &mut Error) -> Contract {
         generate: Generate::default(),
     };
     let mut bodies = routine_sources(source);
-    let counts = [source.types.len(), source.state.len(), bodies.len(), source.invariants.len(), source.mistakes.len()];
+    let counts = [
+        source.types.len(),
+        source.state.len(),
+        bodies.len(),
+        source.invariants.len(),
+        source.mistakes.len(),
+    ];
     if counts.iter().sum::<usize>() > DECLARATIONS {
         let message = format!("this contract passes the limit of {DECLARATIONS} declarations");
         errors.push(Diagnostic::at(&source.name.span, message).hint("split it into several suites"));
@@ -40,7 +46,8 @@ pub fn check_contract(source: &ast::Contract, errors: &mut Error) -> Contract {
     let mut types = Types::new(&source.types, errors);
     contract.types = source.types.iter().map(|(name, _)| types.named(name, errors)).collect();
     refuse_repeats(bodies.iter().map(|(routine, _)| &routine.name), "name", errors);
-    contract.routines = bodies.iter().map(|(routine, result)| signature(routine, *result, &mut types, errors)).collect();
+    contract.routines =
+        bodies.iter().map(|(routine, result)| signature(routine, *result, &mut types, errors)).collect();
     contract.declared_routines = bodies.len();
     declare_state(&mut contract, source, &mut types, errors);
     check_operations(&contract, source, errors);
@@ -61,7 +68,11 @@ pub fn check_contract(source: &ast::Contract, errors: &mut Error) -> Contract {
     }
     effects::settle(&mut contract, &uses, errors);
     refuse_repeats(source.invariants.iter().map(|(name, _)| name), "invariant", errors);
-    contract.invariants = source.invariants.iter().map(|(name, test)| invariant(&contract, name, test, &uses, errors)).collect();
+    contract.invariants = source
+        .invariants
+        .iter()
+        .map(|(name, test)| invariant(&contract, name, test, &uses, errors))
+        .collect();
     contract.generate = generate::check_generate(&contract, &source.generate, errors);
     contract
 }
@@ -78,7 +89,12 @@ fn routine_sources(source: &ast::Contract) -> Vec<(&ast::Routine, Option<&ast::T
     routines
 }
 
-fn signature(source: &ast::Routine, result: Option<&ast::TypeExpr>, types: &mut Types, errors: &mut Error) -> Routine {
+fn signature(
+    source: &ast::Routine,
+    result: Option<&ast::TypeExpr>,
+    types: &mut Types,
+    errors: &mut Error,
+) -> Routine {
     if let (Some(own), RoutineKind::Action) = (&source.result, source.kind) {
         let hint = "the actions of a type share one result: `actions Name -> Type { … }`";
         errors.push(Diagnostic::at(&own.span, "an action declares no result of its own").hint(hint));
@@ -121,7 +137,10 @@ fn declare_state(contract: &mut Contract, source: &ast::Contract, types: &mut Ty
     contract.answer = Type::record("the answer", answer);
     if !contract.has_operations() {
         for (at, field) in contract.state.iter().enumerate().filter(|(_, field)| field.role != Role::Hidden) {
-            add_paths(Path { name: field.name.clone(), field: at, members: Vec::new(), ty: field.ty.clone() }, &mut contract.paths);
+            add_paths(
+                Path { name: field.name.clone(), field: at, members: Vec::new(), ty: field.ty.clone() },
+                &mut contract.paths,
+            );
         }
     }
 }
@@ -143,9 +162,10 @@ fn check_operations(contract: &Contract, source: &ast::Contract, errors: &mut Er
     for (_, operation) in contract.routines_of(RoutineKind::Operation) {
         let name = operation.name();
         let (message, hint) = match (&operation.result, &contract.trace) {
-            _ if RESERVED_OPERATIONS.contains(&&**name) => {
-                (format!("`{name}` cannot name an operation"), "it names a kind of step; choose another name".into())
-            }
+            _ if RESERVED_OPERATIONS.contains(&&**name) => (
+                format!("`{name}` cannot name an operation"),
+                "it names a kind of step; choose another name".into(),
+            ),
             (Some(result), None) => (
                 format!("the result of `{name}` goes nowhere"),
                 format!("add `trace results: {result}` to put it in the answer, or remove the result"),
@@ -158,7 +178,8 @@ fn check_operations(contract: &Contract, source: &ast::Contract, errors: &mut Er
         };
         errors.push(Diagnostic { hint: Some(hint), ..Diagnostic::at(&operation.span, message) });
     }
-    let has_results = contract.routines_of(RoutineKind::Operation).any(|(_, operation)| operation.result.is_some());
+    let has_results =
+        contract.routines_of(RoutineKind::Operation).any(|(_, operation)| operation.result.is_some());
     if let Some(trace) = source.traces.first().filter(|_| !has_results) {
         let hint = "the trace holds the results of operations; declare one with `op name(…) -> Type`";
         errors.push(Diagnostic::at(&trace.name.span, "nothing goes into this trace").hint(hint));
@@ -182,14 +203,21 @@ fn declare_mistake<'a>(
     for routine in &source.overrides {
         let name = &routine.name;
         let Some(at) = contract.routine(&name.text) else {
-            let hint = suggestion(&name.text, contract.routines[..dispatch.len()].iter().map(|one| &**one.name()));
-            errors.push(Diagnostic::at(&name.span, format!("there is no `{}` to override", name.text)).hint(hint));
+            let hint =
+                suggestion(&name.text, contract.routines[..dispatch.len()].iter().map(|one| &**one.name()));
+            errors.push(
+                Diagnostic::at(&name.span, format!("there is no `{}` to override", name.text)).hint(hint),
+            );
             continue;
         };
         let original = &contract.routines[at];
         let params = types.record(name, &routine.params, errors);
-        let result = routine.result.as_ref().map(|result| types.resolve(result, errors)).or(original.result.clone());
-        let (wanted, found) = (header(original.kind, &original.params, &original.result), header(routine.kind, &params, &result));
+        let result =
+            routine.result.as_ref().map(|result| types.resolve(result, errors)).or(original.result.clone());
+        let (wanted, found) = (
+            header(original.kind, &original.params, &original.result),
+            header(routine.kind, &params, &result),
+        );
         if wanted != found {
             let message = format!("this does not match the `{}` that it overrides", name.text);
             errors.push(Diagnostic::at(&name.span, message).hint(format!("write `{wanted}`")));
@@ -197,7 +225,16 @@ fn declare_mistake<'a>(
         }
         dispatch[at] = contract.routines.len();
         let (span, answer) = (name.span.clone(), original.answer.clone());
-        contract.routines.push(Routine { kind: routine.kind, span, params, result, answer, body: Vec::new(), frame: 0, writes: false });
+        contract.routines.push(Routine {
+            kind: routine.kind,
+            span,
+            params,
+            result,
+            answer,
+            body: Vec::new(),
+            frame: 0,
+            writes: false,
+        });
         declared.push((routine, at));
     }
     contract.mistakes.push(Mistake { name: source.name.text.clone(), rule: source.rule.clone(), dispatch });
@@ -205,7 +242,8 @@ fn declare_mistake<'a>(
 }
 
 fn header(kind: RoutineKind, params: &Arc<Record>, result: &Option<Type>) -> String {
-    let list: Vec<String> = params.fields.iter().map(|param| format!("{}: {}", param.name, param.ty)).collect();
+    let list: Vec<String> =
+        params.fields.iter().map(|param| format!("{}: {}", param.name, param.ty)).collect();
     let result = result.as_ref().map(|result| format!(" -> {result}")).unwrap_or_default();
     format!("{} {}({}){result}", kind.keyword(), params.name, list.join(", "))
 }
@@ -226,12 +264,22 @@ fn check_body(
     }
     let body = scope.block(&source.body);
     if routine.result.is_some() && !always_returns(&body) {
-        scope.refuse(&routine.span, format!("`{}` can end without a result", routine.name()), "end it with `return`");
+        scope.refuse(
+            &routine.span,
+            format!("`{}` can end without a result", routine.name()),
+            "end it with `return`",
+        );
     }
     (body, scope.uses)
 }
 
-fn invariant(contract: &Contract, name: &ast::Ident, test: &ast::Expr, routines: &[Uses], errors: &mut Error) -> Invariant {
+fn invariant(
+    contract: &Contract,
+    name: &ast::Ident,
+    test: &ast::Expr,
+    routines: &[Uses],
+    errors: &mut Error,
+) -> Invariant {
     let mut scope = Scope::new(contract, Mode::Rules, errors);
     let test = scope.check(test, &Type::Bool);
     let uses = scope.uses;

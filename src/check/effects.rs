@@ -12,7 +12,10 @@ enum Mark {
     Unvisited,
     Open,
     /// The longest chain of calls from here, and whether anything in reach writes.
-    Done { depth: usize, writes: bool },
+    Done {
+        depth: usize,
+        writes: bool,
+    },
 }
 
 struct Graph<'a> {
@@ -31,14 +34,16 @@ impl Graph<'_> {
         self.marks[routine] = Mark::Open;
         let (mut depth, mut writes) = (1, self.uses[routine].writes);
         for call in &self.uses[routine].calls {
-            let callee = self.dispatch.filter(|_| !call.is_original).map_or(call.routine, |table| table[call.routine]);
+            let callee =
+                self.dispatch.filter(|_| !call.is_original).map_or(call.routine, |table| table[call.routine]);
             if self.marks[callee] == Mark::Open {
                 let message = format!("`{}` ends up calling itself", self.contract.routines[callee].name());
                 let hint = "there is no recursion; use `for`, or in a mistake `original(…)`";
                 self.errors.push(Diagnostic::at(&call.span, message).hint(hint));
                 continue;
             }
-            let (below, callee_writes) = if level < CALL_DEPTH { self.visit(callee, level + 1) } else { (CALL_DEPTH, false) };
+            let (below, callee_writes) =
+                if level < CALL_DEPTH { self.visit(callee, level + 1) } else { (CALL_DEPTH, false) };
             if below >= CALL_DEPTH {
                 let message = format!("calls pass the limit of {CALL_DEPTH} inside one another");
                 self.errors.push(Diagnostic::at(&call.span, message).hint("merge some of the functions"));
@@ -56,16 +61,24 @@ impl Graph<'_> {
 pub fn settle(contract: &mut Contract, uses: &[Uses], errors: &mut Error) {
     let writers = |contract: &Contract, dispatch: Option<&[usize]>, errors: &mut Error| -> Vec<bool> {
         let mut graph = Graph { contract, uses, dispatch, marks: vec![Mark::Unvisited; uses.len()], errors };
-        (0..contract.declared_routines).map(|at| graph.visit(dispatch.map_or(at, |table| table[at]), 1).1).collect()
+        (0..contract.declared_routines)
+            .map(|at| graph.visit(dispatch.map_or(at, |table| table[at]), 1).1)
+            .collect()
     };
     let writes = writers(contract, None, errors);
     for mistake in &contract.mistakes {
         let mistaken = writers(contract, Some(&mistake.dispatch), errors);
         for (at, &replacement) in mistake.dispatch.iter().enumerate() {
             let routine = &contract.routines[replacement];
-            if replacement != at && mistaken[at] && !writes[at] && routine.kind == super::RoutineKind::Function {
+            if replacement != at
+                && mistaken[at]
+                && !writes[at]
+                && routine.kind == super::RoutineKind::Function
+            {
                 let message = format!("`{}` changes the state, and the original does not", routine.name());
-                errors.push(Diagnostic::at(&routine.span, message).hint("override the operation that calls it"));
+                errors.push(
+                    Diagnostic::at(&routine.span, message).hint("override the operation that calls it"),
+                );
             }
         }
     }

@@ -43,7 +43,10 @@ impl Scope<'_, '_> {
             (Type::Text | Type::Symbol(_), Type::Int(_) | Type::Bool) => Some("put it in double quotes".into()),
             _ => None,
         };
-        self.errors.push(Diagnostic { hint, ..Diagnostic::at(span, format!("expected `{wanted}`, found `{found}`")) });
+        self.errors.push(Diagnostic {
+            hint,
+            ..Diagnostic::at(span, format!("expected `{wanted}`, found `{found}`"))
+        });
         placeholder()
     }
 
@@ -73,13 +76,15 @@ impl Scope<'_, '_> {
             ExprKind::Not(inner) => (Expr::Not(Box::new(self.check(inner, &Type::Bool))), Type::Bool),
             ExprKind::Negate(inner) => {
                 let (zero, inner) = (Expr::Const(Value::Int(0)), self.check(inner, &Type::INT));
-                let negated = Expr::Arithmetic(ast::Arithmetic::Subtract, zero.into(), inner.into(), span.clone());
+                let negated =
+                    Expr::Arithmetic(ast::Arithmetic::Subtract, zero.into(), inner.into(), span.clone());
                 (negated, Type::INT)
             }
             ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, wanted, span),
             ExprKind::If { arms, otherwise } => {
                 let tests: Vec<Expr> = arms.iter().map(|(test, _)| self.check(test, &Type::Bool)).collect();
-                let results: Vec<&ast::Expr> = arms.iter().map(|(_, result)| result).chain([&**otherwise]).collect();
+                let results: Vec<&ast::Expr> =
+                    arms.iter().map(|(_, result)| result).chain([&**otherwise]).collect();
                 let (mut results, ty) = self.alike(&results, wanted);
                 let otherwise = results.pop().unwrap_or(placeholder().0);
                 (Expr::If(tests.into_iter().zip(results).collect(), Box::new(otherwise)), ty)
@@ -112,9 +117,8 @@ impl Scope<'_, '_> {
             let (expr, ty) = self.infer(exprs[at], shared.as_ref());
             checked[at] = expr;
             shared = Some(match &shared {
-                Some(shared) => {
-                    join(shared, &ty, self.is_open()).unwrap_or_else(|| self.mismatch(&exprs[at].span, shared, &ty).1)
-                }
+                Some(shared) => join(shared, &ty, self.is_open())
+                    .unwrap_or_else(|| self.mismatch(&exprs[at].span, shared, &ty).1),
                 None => ty,
             });
         }
@@ -199,7 +203,9 @@ impl Scope<'_, '_> {
             ("null", ..) => return (Expr::Const(Value::Null), Type::Null),
             (_, Some(ty), _) => return member(ty),
             (_, _, Some(Type::Unknown)) => return placeholder(),
-            ("any" | "fresh", ..) if self.mode == Mode::Draw => return self.draw(name == "fresh", wanted, span),
+            ("any" | "fresh", ..) if self.mode == Mode::Draw => {
+                return self.draw(name == "fresh", wanted, span);
+            }
             _ => {}
         }
         let owners: Vec<&Type> = self.contract.types.iter().filter(has_member).collect();
@@ -219,7 +225,8 @@ impl Scope<'_, '_> {
 
     fn unknown_name(&mut self, name: &str, wanted: Option<&Type>, span: &Span) -> Typed {
         let contract = self.contract;
-        let fields = contract.state.iter().map(|field| &*field.name).filter(|one| self.state_field(one).is_some());
+        let fields =
+            contract.state.iter().map(|field| &*field.name).filter(|one| self.state_field(one).is_some());
         let members = contract.types.iter().flat_map(|ty| match ty {
             Type::Enum(declared) => declared.members.as_slice(),
             _ => &[],
@@ -229,12 +236,16 @@ impl Scope<'_, '_> {
             .chain(["true", "false", "null"]);
         let wants_text = matches!(wanted.map(Type::required), Some(Type::Text | Type::Symbol(_)));
         let hint = match closest(name, known) {
-            _ if wants_text && self.mode == Mode::Literal => format!("text and symbols are quoted: `\"{name}\"`"),
+            _ if wants_text && self.mode == Mode::Literal => {
+                format!("text and symbols are quoted: `\"{name}\"`")
+            }
             Some(near) => format!("did you mean `{near}`?"),
             None if contract.trace.as_ref().is_some_and(|trace| trace.name == name) => {
                 "rules cannot read the trace; keep what they need in a hidden field".into()
             }
-            None if contract.state.iter().any(|field| field.name == name) => "the state cannot be read here".into(),
+            None if contract.state.iter().any(|field| field.name == name) => {
+                "the state cannot be read here".into()
+            }
             None if contract.routine(name).is_some() => format!("to call it, write `{name}(…)`"),
             None => "a name is a parameter, a `let`, a state field or an enum member; text is quoted".into(),
         };
@@ -248,7 +259,9 @@ impl Scope<'_, '_> {
                 self.sites.push(Site { ty: ty.clone(), label: self.label.clone(), fresh });
                 (Expr::Draw(self.sites.len() - 1), ty.clone())
             }
-            Some(ty) => self.refuse(span, format!("`fresh` cannot draw `{ty}`"), "it draws an unused symbol or text"),
+            Some(ty) => {
+                self.refuse(span, format!("`fresh` cannot draw `{ty}`"), "it draws an unused symbol or text")
+            }
             None => {
                 let hint = "use it as a whole argument or field, or choose with `for n in range(a, b)`";
                 self.refuse(span, "the type to draw is not known here", hint)

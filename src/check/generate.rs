@@ -19,7 +19,8 @@ pub fn check_generate(contract: &Contract, source: &ast::Generate, errors: &mut 
     let initial = source.initials.first().map(|braces| {
         scope.initial_fields(braces).into_iter().map(|(field, value, _)| (field, value)).collect()
     });
-    let moves = source.moves.iter().filter_map(|one| scope.nested(|scope| scope.weighted_move(one))).collect();
+    let moves =
+        source.moves.iter().filter_map(|one| scope.nested(|scope| scope.weighted_move(one))).collect();
     let (sites, uses) = (scope.sites, scope.uses);
     effects::refuse_writers(contract, &uses.calls, "`generate`", errors);
     Generate { pools, initial, moves, sites, frame: uses.frame }
@@ -51,12 +52,20 @@ impl Scope<'_, '_> {
             other => contract.declared_type(other).or_else(by_label),
         };
         let Some(item) = item else {
-            let types = contract.types.iter().filter_map(Type::name).chain(labelled(contract).map(|field| &field.name));
+            let types = contract
+                .types
+                .iter()
+                .filter_map(Type::name)
+                .chain(labelled(contract).map(|field| &field.name));
             let hint = suggestion(&name.text, types.map(|name| &**name).chain(["text", "int"]));
             self.refuse(&name.span, format!("`{}` is no type, field or parameter", name.text), hint);
             return None;
         };
-        Some(Pool { name: name.clone(), item: item.clone(), values: self.check(values, &Type::list_of(item.clone())) })
+        Some(Pool {
+            name: name.clone(),
+            item: item.clone(),
+            values: self.check(values, &Type::list_of(item.clone())),
+        })
     }
 
     fn weighted_move(&mut self, source: &ast::Move) -> Option<Move> {
@@ -73,7 +82,11 @@ impl Scope<'_, '_> {
         step.iter().for_each(|step| {
             step.walk(&mut |inner| {
                 if let Some(say) = inner.say() {
-                    self.refuse(&say.span, "a move cannot have `say`", "add a named phrasing, and pick it with `@name`");
+                    self.refuse(
+                        &say.span,
+                        "a move cannot have `say`",
+                        "add a named phrasing, and pick it with `@name`",
+                    );
                 }
             });
         });

@@ -29,18 +29,29 @@ impl Scope<'_, '_> {
                 let hint = "there are no floats; a decimal needs a unit, as in `1.5 hours`";
                 self.refuse(span, format!("`{shown}` is not an integer"), hint)
             }
-            None => self.refuse(span, format!("`{shown}` is too large"), format!("integers stay within ±{MAX_INT}")),
+            None => self.refuse(
+                span,
+                format!("`{shown}` is too large"),
+                format!("integers stay within ±{MAX_INT}"),
+            ),
         }
     }
 
-    pub fn amount(&mut self, parts: &[(Name, Name)], wanted: Option<&Type>, span: &Span) -> (Typed, Option<Written>) {
+    pub fn amount(
+        &mut self,
+        parts: &[(Name, Name)],
+        wanted: Option<&Type>,
+        span: &Span,
+    ) -> (Typed, Option<Written>) {
         let unit = &parts[0].1;
         let owner = |ty: &&Type| matches!(ty, Type::Quantity(quantity) if quantity.unit(unit).is_some());
         let mut owners = self.contract.types.iter().filter(owner);
         let (ty, quantity) = match (wanted.map(Type::required), owners.next(), owners.next()) {
             (Some(Type::Unknown), ..) => return (placeholder(), None),
             (Some(ty @ Type::Quantity(quantity)), ..) => (ty, quantity),
-            (_, Some(ty @ Type::Quantity(quantity)), None) if self.mode != super::scope::Mode::Literal => (ty, quantity),
+            (_, Some(ty @ Type::Quantity(quantity)), None) if self.mode != super::scope::Mode::Literal => {
+                (ty, quantity)
+            }
             _ => {
                 let hint = "units go only where a `quantity` that declares them is expected";
                 return (self.refuse(span, format!("did not expect the unit `{unit}`"), hint), None);
@@ -58,7 +69,11 @@ impl Scope<'_, '_> {
             Some(Type::List(list)) => Some(&list.item),
             Some(Type::Unknown) => Some(&Type::Unknown),
             Some(other) if items.is_empty() => {
-                let hint = if matches!(other, Type::Map(_)) { "an empty map is `{}`" } else { "`[]` is an empty list" };
+                let hint = if matches!(other, Type::Map(_)) {
+                    "an empty map is `{}`"
+                } else {
+                    "`[]` is an empty list"
+                };
                 return self.refuse(span, format!("expected `{other}`, found a list"), hint);
             }
             None if items.is_empty() => {
@@ -74,7 +89,9 @@ impl Scope<'_, '_> {
     pub fn braces(&mut self, entries: &[Entry], wanted: Option<&Type>, span: &Span) -> Typed {
         let has_these_fields = |ty: &&Type| {
             let is_field = |entry: &Entry| ty.fields().iter().any(|field| field.name == key_of(entry).text);
-            matches!(ty, Type::Record(_)) && ty.fields().len() == entries.len() && entries.iter().all(is_field)
+            matches!(ty, Type::Record(_))
+                && ty.fields().len() == entries.len()
+                && entries.iter().all(is_field)
         };
         let mut records = self.contract.types.iter().filter(has_these_fields);
         let only_record = records.next().filter(|_| records.next().is_none());
@@ -83,7 +100,11 @@ impl Scope<'_, '_> {
             Some(ty @ Type::Map(map)) => (self.map(map, entries), ty.clone()),
             Some(Type::Unknown) => placeholder(),
             Some(other) => {
-                let hint = if matches!(other, Type::List(_)) { "write it in `[…]`" } else { "braces make a record or a map" };
+                let hint = if matches!(other, Type::List(_)) {
+                    "write it in `[…]`"
+                } else {
+                    "braces make a record or a map"
+                };
                 self.refuse(span, format!("expected `{other}`, found braces"), hint)
             }
             None => {
@@ -98,9 +119,14 @@ impl Scope<'_, '_> {
         let given = self.some_fields(record, entries);
         let all_known = given.len() == entries.len();
         given.into_iter().for_each(|(position, value, _)| fields[position] = Some(value));
-        let missing: Vec<&str> = record.names().zip(&fields).filter(|(_, value)| value.is_none()).map(|(name, _)| name).collect();
+        let missing: Vec<&str> =
+            record.names().zip(&fields).filter(|(_, value)| value.is_none()).map(|(name, _)| name).collect();
         if !missing.is_empty() && all_known {
-            self.refuse(span, format!("this `{}` lacks {}", record.name, listed(missing)), "give every field a value");
+            self.refuse(
+                span,
+                format!("this `{}` lacks {}", record.name, listed(missing)),
+                "give every field a value",
+            );
         }
         match fields.into_iter().collect() {
             Some(fields) => build(Shape::Record, fields),
@@ -133,7 +159,8 @@ impl Scope<'_, '_> {
             match (self.check(&entry.key, &map.key), &entry.value) {
                 (Expr::Const(_), Some(value)) => values.push(self.check(value, &map.value)),
                 _ => {
-                    let hint = "write a constant key, a colon and a value; for other keys use `set m[key] = value`";
+                    let hint =
+                        "write a constant key, a colon and a value; for other keys use `set m[key] = value`";
                     return self.refuse(&entry.key.span, "this is not an entry of a map", hint).0;
                 }
             }

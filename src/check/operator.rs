@@ -18,13 +18,21 @@ impl Scope<'_, '_> {
     ) -> Typed {
         match operator {
             Operator::And | Operator::Or => {
-                let (left, right) = (self.check(left, &Type::Bool).into(), self.check(right, &Type::Bool).into());
-                (if operator == Operator::And { Expr::And(left, right) } else { Expr::Or(left, right) }, Type::Bool)
+                let (left, right) =
+                    (self.check(left, &Type::Bool).into(), self.check(right, &Type::Bool).into());
+                (
+                    if operator == Operator::And { Expr::And(left, right) } else { Expr::Or(left, right) },
+                    Type::Bool,
+                )
             }
             Operator::OrElse => {
                 let (first, ty) = self.infer_optional(left, None);
                 if !matches!(ty, Type::Optional(_) | Type::Unknown) {
-                    return self.refuse(&left.span, format!("`{ty}` is never null"), "remove the `??` and its default");
+                    return self.refuse(
+                        &left.span,
+                        format!("`{ty}` is never null"),
+                        "remove the `??` and its default",
+                    );
                 }
                 let (second, default) = self.infer(right, Some(ty.required()));
                 match join(ty.required(), &default, self.is_open()) {
@@ -38,7 +46,10 @@ impl Scope<'_, '_> {
                     let hint = "`has` and `lacks` look in a list, set, table or map";
                     return self.refuse(&left.span, format!("`{ty}` is not a collection"), hint);
                 };
-                (Expr::Test(test, ty.list_kind(), collection.into(), self.check(right, key).into()), Type::Bool)
+                (
+                    Expr::Test(test, ty.list_kind(), collection.into(), self.check(right, key).into()),
+                    Type::Bool,
+                )
             }
             Operator::Test(test) => self.comparison(test, left, right, span),
             Operator::Arithmetic(operator) => {
@@ -51,7 +62,13 @@ impl Scope<'_, '_> {
     }
 
     /// Checks two operands, the one that can guide the other first.
-    fn pair(&mut self, left: &ast::Expr, right: &ast::Expr, wanted: Option<&Type>, optional: bool) -> (Typed, Typed) {
+    fn pair(
+        &mut self,
+        left: &ast::Expr,
+        right: &ast::Expr,
+        wanted: Option<&Type>,
+        optional: bool,
+    ) -> (Typed, Typed) {
         let swapped = self.needs_context(left) && !self.needs_context(right);
         let (lead, follower) = if swapped { (right, left) } else { (left, right) };
         let lead = if optional { self.infer_optional(lead, wanted) } else { self.infer(lead, wanted) };
@@ -74,7 +91,9 @@ impl Scope<'_, '_> {
             };
             return self.refuse(span, format!("`{}` has no order", shared.required()), hint);
         }
-        let never_null = [&first_type, &second_type].into_iter().find(|ty| !matches!(ty, Type::Optional(_) | Type::Null | Type::Unknown));
+        let never_null = [&first_type, &second_type]
+            .into_iter()
+            .find(|ty| !matches!(ty, Type::Optional(_) | Type::Null | Type::Unknown));
         if let Some(ty) = never_null.filter(|_| with_null) {
             return self.refuse(span, format!("`{ty}` is never null"), "only a type with `?` can be null");
         }
@@ -91,7 +110,9 @@ impl Scope<'_, '_> {
             (Add, _, Type::Instant(_)) if is_number(left) => Some(right.clone()),
             (Subtract, Type::Instant(one), Type::Instant(other)) if one == other => Some(Type::INT),
             (Add, Type::Text, Type::Text) => Some(Type::Text),
-            (Add, Type::List(one), Type::List(other)) => join(&one.item, &other.item, self.is_open()).map(Type::list_of),
+            (Add, Type::List(one), Type::List(other)) => {
+                join(&one.item, &other.item, self.is_open()).map(Type::list_of)
+            }
             _ => None,
         };
         ty.unwrap_or_else(|| {

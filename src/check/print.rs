@@ -7,22 +7,40 @@ impl Step {
     pub fn source_text(&self, contract: &Contract) -> String {
         let mut operands = Vec::new();
         self.each_operand(contract, &mut |ty, operand: &Operand| {
-            operands.push(operand.written.as_ref().map_or_else(|| literal(ty, &operand.value), ToString::to_string));
+            operands.push(
+                operand.written.as_ref().map_or_else(|| literal(ty, &operand.value), ToString::to_string),
+            );
         });
         let block = |steps: &[Step]| joined(steps.iter().map(|step| step.source_text(contract)), "; ");
         match &self.kind {
             StepKind::Edit { verb, path, .. } => {
                 let sign = if matches!(verb.word(), "set" | "correct") { " = " } else { " " };
-                format!("{} {}{sign}{}", verb.word(), contract.paths[*path].name, operands.join(" then ")).trim_end().into()
+                format!("{} {}{sign}{}", verb.word(), contract.paths[*path].name, operands.join(" then "))
+                    .trim_end()
+                    .into()
             }
             StepKind::Dont(inner) => format!("dont {}", inner.source_text(contract)),
             StepKind::If { path, test, then, otherwise, .. } => {
-                let otherwise = if otherwise.is_empty() { String::new() } else { format!(" else {{ {} }}", block(otherwise)) };
-                format!("if {} {} {} {{ {} }}{otherwise}", contract.paths[*path].name, test.word(), operands[0], block(then))
+                let otherwise = if otherwise.is_empty() {
+                    String::new()
+                } else {
+                    format!(" else {{ {} }}", block(otherwise))
+                };
+                format!(
+                    "if {} {} {} {{ {} }}{otherwise}",
+                    contract.paths[*path].name,
+                    test.word(),
+                    operands[0],
+                    block(then)
+                )
             }
             StepKind::Remark(name) => format!("remark {name}"),
-            StepKind::Call { routine, .. } => format!("{}({})", contract.routines[*routine].name(), operands.join(", ")),
-            StepKind::Ask { routine, .. } => format!("ask {}({})", contract.routines[*routine].name(), operands.join(", ")),
+            StepKind::Call { routine, .. } => {
+                format!("{}({})", contract.routines[*routine].name(), operands.join(", "))
+            }
+            StepKind::Ask { routine, .. } => {
+                format!("ask {}({})", contract.routines[*routine].name(), operands.join(", "))
+            }
         }
     }
 }
@@ -37,13 +55,21 @@ pub fn literal(ty: &Type, value: &Value) -> String {
     };
     match (ty.required(), value) {
         (Type::Enum(_), Value::Text(member)) => member.to_string(),
-        (Type::List(list), Value::List(items)) => format!("[{}]", joined(items.iter().map(|item| literal(&list.item, item)), ", ")),
+        (Type::List(list), Value::List(items)) => {
+            format!("[{}]", joined(items.iter().map(|item| literal(&list.item, item)), ", "))
+        }
         (Type::Record(record), Value::Record(_)) => format!("{{ {} }}", fields(record, true)),
         (Type::Action(actions), Value::Action(member, _)) => {
             format!("{}({})", actions.members[*member].name, fields(&actions.members[*member], false))
         }
         (Type::Map(map), Value::Map(entries)) => {
-            let entry = |(key, value): &(_, Value)| format!("{}: {}", literal(&map.key, &Value::Text(Clone::clone(key))), literal(&map.value, value));
+            let entry = |(key, value): &(_, Value)| {
+                format!(
+                    "{}: {}",
+                    literal(&map.key, &Value::Text(Clone::clone(key))),
+                    literal(&map.value, value)
+                )
+            };
             format!("{{{}}}", joined(entries.0.iter().map(entry), ", "))
         }
         _ => json::to_string(ty, value),

@@ -164,9 +164,21 @@ pub enum Expr {
     Build(Shape, Vec<Expr>),
     Member(Box<Expr>, usize),
     /// With no span, a missing key gives null; with one, a fault there.
-    Index { of: Box<Expr>, key: Box<Expr>, kind: ListKind, required: Option<Span> },
-    Call { routine: usize, args: Vec<Expr>, is_original: bool },
-    Run { action: Box<Expr>, first_routine: usize },
+    Index {
+        of: Box<Expr>,
+        key: Box<Expr>,
+        kind: ListKind,
+        required: Option<Span>,
+    },
+    Call {
+        routine: usize,
+        args: Vec<Expr>,
+        is_original: bool,
+    },
+    Run {
+        action: Box<Expr>,
+        first_routine: usize,
+    },
     Builtin(Builtin, Vec<Expr>, Span),
     Not(Box<Expr>),
     And(Box<Expr>, Box<Expr>),

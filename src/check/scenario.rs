@@ -31,7 +31,11 @@ impl Scope<'_, '_> {
             self.refuse(span, format!("a scenario has one `{keyword}`"), "merge it with the first");
         }
         if source.families.is_empty() && !source.incomplete {
-            self.refuse(&name.span, format!("`{}` has no family", name.text), "add a line such as `family basic`");
+            self.refuse(
+                &name.span,
+                format!("`{}` has no family", name.text),
+                "add a line such as `family basic`",
+            );
         }
         if source.steps.is_empty() && !source.incomplete {
             self.refuse(&name.span, format!("`{}` has no steps", name.text), "a prompt needs at least one");
@@ -48,7 +52,9 @@ impl Scope<'_, '_> {
             ..Scenario::default()
         };
         let errors_before = self.errors.len();
-        for (field, value, span) in source.initials.iter().flat_map(|one| self.initial_fields(one)).collect::<Vec<_>>() {
+        for (field, value, span) in
+            source.initials.iter().flat_map(|one| self.initial_fields(one)).collect::<Vec<_>>()
+        {
             let sound = self.errors.len() == errors_before;
             scenario.initial[field] = self.constant(value, &contract.state[field].ty, &span, sound);
         }
@@ -76,7 +82,9 @@ impl Scope<'_, '_> {
             let errors_before = scope.errors.len();
             let fields = scope.some_fields(answer, entries_of(braces));
             let sound = conforms && scope.errors.len() == errors_before;
-            let literal = |(at, value, span): (usize, Expr, Span)| (at, scope.constant(value, &answer.fields[at].ty, &span, sound), span);
+            let literal = |(at, value, span): (usize, Expr, Span)| {
+                (at, scope.constant(value, &answer.fields[at].ty, &span, sound), span)
+            };
             fields.into_iter().map(literal).collect()
         };
         for expect in &source.expects {
@@ -86,7 +94,11 @@ impl Scope<'_, '_> {
         refuse_repeats(source.mistakes.iter().map(|(name, _)| name), "mistake", self.errors);
         for (name, braces) in &source.mistakes {
             let fields = fields(self, braces, false).into_iter().map(|(at, value, _)| (at, value)).collect();
-            scenario.mistakes.push(OwnMistake { name: name.text.clone(), fields, span: Some(name.span.clone()) });
+            scenario.mistakes.push(OwnMistake {
+                name: name.text.clone(),
+                fields,
+                span: Some(name.span.clone()),
+            });
         }
     }
 
@@ -95,14 +107,17 @@ impl Scope<'_, '_> {
         let contract = self.contract;
         let Type::Record(shown) = &contract.shown else { return Vec::new() };
         let position = |name: &str| contract.state.iter().position(|field| field.name == name);
-        let is_hidden = |key: &Ident| position(&key.text).is_some_and(|at| contract.state[at].role == Role::Hidden);
+        let is_hidden =
+            |key: &Ident| position(&key.text).is_some_and(|at| contract.state[at].role == Role::Hidden);
         if let Some(key) = entries_of(braces).iter().map(key_of).find(is_hidden) {
             let hint = "the answer may depend only on what the prompt shows; reach that state with steps";
             self.refuse(&key.span, format!("`initial` cannot set the hidden field `{}`", key.text), hint);
             return Vec::new();
         }
         let fields = self.some_fields(shown, entries_of(braces)).into_iter();
-        fields.filter_map(|(at, value, span)| Some((position(&shown.fields[at].name)?, value, span))).collect()
+        fields
+            .filter_map(|(at, value, span)| Some((position(&shown.fields[at].name)?, value, span)))
+            .collect()
     }
 
     fn operand(&mut self, expr: &ast::Expr, label: &Name, ty: &Type) -> Operand {
@@ -129,7 +144,11 @@ impl Scope<'_, '_> {
     ) -> Option<Step<V>> {
         let kind = match &step.kind {
             ast::StepKind::Remark(_) | ast::StepKind::Ask(_) if !is_top_level => {
-                self.refuse(&step.span, "this cannot stand inside another step", "move it to a line of its own");
+                self.refuse(
+                    &step.span,
+                    "this cannot stand inside another step",
+                    "move it to a line of its own",
+                );
                 return None;
             }
             ast::StepKind::Remark(name) => StepKind::Remark(name.text.clone()),
@@ -142,9 +161,14 @@ impl Scope<'_, '_> {
                 StepKind::Ask { routine, args }
             }
             _ if self.contract.has_operations() => {
-                let names = listed(self.contract.routines_of(RoutineKind::Operation).map(|(_, one)| one.name()));
+                let names =
+                    listed(self.contract.routines_of(RoutineKind::Operation).map(|(_, one)| one.name()));
                 let message = "a contract with operations takes only calls and remarks";
-                self.refuse(&step.span, message, format!("so that no scenario bypasses its rules; call {names}"));
+                self.refuse(
+                    &step.span,
+                    message,
+                    format!("so that no scenario bypasses its rules; call {names}"),
+                );
                 return None;
             }
             ast::StepKind::Edit { verb, field, values } => self.edit(*verb, field, values, operand)?,
@@ -153,14 +177,17 @@ impl Scope<'_, '_> {
                     StepKind::Dont(Box::new(self.step(inner, false, operand)?))
                 }
                 _ => {
-                    let hint = "it goes before one `set`, `correct`, `add`, `remove` or `clear`, with no `then`";
+                    let hint =
+                        "it goes before one `set`, `correct`, `add`, `remove` or `clear`, with no `then`";
                     self.refuse(&inner.span, "`dont` takes one simple step", hint);
                     return None;
                 }
             },
             ast::StepKind::If { field, test, value, then, otherwise } => {
                 let condition = self.condition(field, *test, value, operand);
-                let mut each = |steps: &[ast::Step]| steps.iter().filter_map(|one| self.step(one, false, operand)).collect();
+                let mut each = |steps: &[ast::Step]| {
+                    steps.iter().filter_map(|one| self.step(one, false, operand)).collect()
+                };
                 let (then, otherwise, (path, value)) = (each(then), each(otherwise), condition?);
                 StepKind::If { path, test: *test, value, then, otherwise }
             }
@@ -168,7 +195,8 @@ impl Scope<'_, '_> {
         if let (Some(phrasing), Some(_)) = (&step.phrasing, &step.say) {
             self.refuse(&phrasing.span, "a step takes `@` or `say`, not both", "remove one of them");
         }
-        let source = StepSource { span: step.span.clone(), phrasing: step.phrasing.clone(), say: step.say.clone() };
+        let source =
+            StepSource { span: step.span.clone(), phrasing: step.phrasing.clone(), say: step.say.clone() };
         Some(Step { kind, source: Some(Arc::new(source)) })
     }
 
@@ -187,7 +215,11 @@ impl Scope<'_, '_> {
                 Verb::Add => "`add` takes a list, set or table",
                 _ => "`remove` takes a list, set, table or map",
             };
-            self.refuse(&field.span, format!("cannot `{}` here: `{}` is `{}`", verb.word(), path.name, path.ty), hint);
+            self.refuse(
+                &field.span,
+                format!("cannot `{}` here: `{}` is `{}`", verb.word(), path.name, path.ty),
+                hint,
+            );
             return None;
         }
         if let (Verb::Correct, Some(second)) = (verb, values.get(1)) {
@@ -209,11 +241,17 @@ impl Scope<'_, '_> {
         let path = &self.contract.paths[at];
         let Some(ty) = path.compared(test) else {
             let hint = match test {
-                Test::Equal | Test::NotEqual => "a reader could not tell whether order counts; use `has` or `lacks`",
+                Test::Equal | Test::NotEqual => {
+                    "a reader could not tell whether order counts; use `has` or `lacks`"
+                }
                 Test::Has | Test::Lacks => "`has` and `lacks` look in a list, set, table or map",
                 _ => "only integers, quantities and instants have an order",
             };
-            self.refuse(&field.span, format!("cannot test `{}` with `{}`: it is `{}`", path.name, test.word(), path.ty), hint);
+            self.refuse(
+                &field.span,
+                format!("cannot test `{}` with `{}`: it is `{}`", path.name, test.word(), path.ty),
+                hint,
+            );
             return None;
         };
         Some((at, operand(self, value, &path.label(), ty)))
@@ -223,7 +261,11 @@ impl Scope<'_, '_> {
         let (contract, name) = (self.contract, &field.text);
         let path = contract.path(name);
         if path.is_none() && contract.state.iter().any(|declared| declared.name == *name) {
-            self.refuse(&field.span, format!("`{name}` is hidden"), "a step can name only what the prompt shows");
+            self.refuse(
+                &field.span,
+                format!("`{name}` is hidden"),
+                "a step can name only what the prompt shows",
+            );
         } else if path.is_none() {
             let hint = suggestion(name, contract.paths.iter().map(|path| &*path.name));
             self.refuse(&field.span, format!("unknown field `{name}`"), hint);
@@ -238,10 +280,13 @@ impl Scope<'_, '_> {
         operand: &mut impl FnMut(&mut Self, &ast::Expr, &Name, &Type) -> V,
     ) -> Option<(usize, Vec<V>)> {
         let (contract, name) = (self.contract, &call.name.text);
-        let Some((at, routine)) = contract.routines_of(kind).find(|(_, routine)| routine.name() == name) else {
+        let Some((at, routine)) = contract.routines_of(kind).find(|(_, routine)| routine.name() == name)
+        else {
             let hint = match contract.routine(name).map(|at| contract.routines[at].kind) {
                 Some(RoutineKind::Action) => "it is an action; pass it to an operation".into(),
-                Some(RoutineKind::Function) => format!("it is a function; to ask for its result, write `ask {name}(…)`"),
+                Some(RoutineKind::Function) => {
+                    format!("it is a function; to ask for its result, write `ask {name}(…)`")
+                }
                 Some(RoutineKind::Operation) => "it is an operation; call it without `ask`".into(),
                 None => suggestion(name, contract.routines_of(kind).map(|(_, routine)| &**routine.name())),
             };
@@ -250,9 +295,18 @@ impl Scope<'_, '_> {
             return None;
         };
         if kind == RoutineKind::Function && !routine.can_be_asked() {
-            self.refuse(&call.name.span, format!("`{name}` cannot be asked"), "it must give a result and change nothing");
+            self.refuse(
+                &call.name.span,
+                format!("`{name}` cannot be asked"),
+                "it must give a result and change nothing",
+            );
             return None;
         }
-        Some((at, self.arguments(call, &routine.params, |scope, arg, param| operand(scope, arg, &param.name, &param.ty))?))
+        Some((
+            at,
+            self.arguments(call, &routine.params, |scope, arg, param| {
+                operand(scope, arg, &param.name, &param.ty)
+            })?,
+        ))
     }
 }

@@ -10,7 +10,9 @@ use crate::value::{ListKind, Type, Value};
 pub fn always_returns(body: &[Stmt]) -> bool {
     body.iter().any(|statement| match statement {
         Stmt::Return(_) => true,
-        Stmt::If { arms, otherwise } => arms.iter().all(|arm| always_returns(&arm.body)) && always_returns(otherwise),
+        Stmt::If { arms, otherwise } => {
+            arms.iter().all(|arm| always_returns(&arm.body)) && always_returns(otherwise)
+        }
         _ => false,
     })
 }
@@ -24,13 +26,18 @@ impl Scope<'_, '_> {
         let span = &statement.span;
         match &statement.kind {
             StmtKind::Let { name, ty, value } => {
-                let declared = ty.as_ref().zip(self.types.as_mut()).map(|(ty, types)| types.resolve(ty, self.errors));
+                let declared =
+                    ty.as_ref().zip(self.types.as_mut()).map(|(ty, types)| types.resolve(ty, self.errors));
                 let (value, ty) = match declared {
                     Some(ty) => (self.check(value, &ty), ty),
                     None => match self.infer(value, None) {
                         // The range belongs to the field that was read, not to its copy.
                         (value, Type::Int(_) | Type::Quantity(_)) => (value, Type::INT),
-                        (_, Type::Null) => self.refuse(span, "the type of this null is not known", "write `let name: Type? = null`"),
+                        (_, Type::Null) => self.refuse(
+                            span,
+                            "the type of this null is not known",
+                            "write `let name: Type? = null`",
+                        ),
                         typed => typed,
                     },
                 };
@@ -48,12 +55,18 @@ impl Scope<'_, '_> {
             StmtKind::Return(value) => Stmt::Return(match (value, self.result.clone()) {
                 (Some(value), Some(ty)) => self.check(value, &ty),
                 (None, None) => Expr::Const(Value::Null),
-                (Some(_), None) => self.refuse(span, "no result is declared", "add `-> Type` after the parameters").0,
-                (None, Some(ty)) => self.refuse(span, "this `return` needs a value", format!("the result is `{ty}`")).0,
+                (Some(_), None) => {
+                    self.refuse(span, "no result is declared", "add `-> Type` after the parameters").0
+                }
+                (None, Some(ty)) => {
+                    self.refuse(span, "this `return` needs a value", format!("the result is `{ty}`")).0
+                }
             }),
             StmtKind::Require(condition) => Stmt::Require(self.check(condition, &Type::Bool), span.clone()),
             StmtKind::Set { place, update: None, value } => self.write(place, Change::Set, Some(value), span),
-            StmtKind::Set { place, update: Some(by), value } => self.write(place, Change::Update(*by), Some(value), span),
+            StmtKind::Set { place, update: Some(by), value } => {
+                self.write(place, Change::Update(*by), Some(value), span)
+            }
             StmtKind::Add { place, value } => self.write(place, Change::Add, Some(value), span),
             StmtKind::Remove { place, key } => self.write(place, Change::Remove, Some(key), span),
             StmtKind::Clear(place) => self.write(place, Change::Set, None, span),
@@ -77,7 +90,11 @@ impl Scope<'_, '_> {
 
     fn arm(&mut self, arm: &ast::Guarded) -> Arm {
         let Some(name) = &arm.binding else {
-            return Arm { binding: None, condition: self.check(&arm.condition, &Type::Bool), body: self.block(&arm.body) };
+            return Arm {
+                binding: None,
+                condition: self.check(&arm.condition, &Type::Bool),
+                body: self.block(&arm.body),
+            };
         };
         let (condition, ty) = self.infer_optional(&arm.condition, None);
         if !matches!(ty, Type::Optional(_) | Type::Unknown) {
@@ -87,7 +104,13 @@ impl Scope<'_, '_> {
     }
 
     /// With no operand, this is `clear`.
-    fn write(&mut self, target: &ast::Expr, change: Change, operand: Option<&ast::Expr>, span: &Span) -> Stmt {
+    fn write(
+        &mut self,
+        target: &ast::Expr,
+        change: Change,
+        operand: Option<&ast::Expr>,
+        span: &Span,
+    ) -> Stmt {
         let Some(place) = self.place(target) else {
             operand.map(|operand| self.infer(operand, Some(&Type::Unknown)));
             return Stmt::Do(placeholder().0);
@@ -102,12 +125,17 @@ impl Scope<'_, '_> {
                 Ok(if self.fits(ty, &result) { value } else { self.mismatch(span, ty, &result).0 })
             }
             (Change::Add, Some(value), Type::List(list)) => Ok(self.check(value, &list.item)),
-            (Change::Add, ..) => Err("`add` takes a list, set or table; for a map write `set m[key] = value`"),
-            (Change::Remove, Some(key), _) => {
-                ty.key().map(|wanted| self.check(key, wanted)).ok_or("`remove` takes a list, set, table or map")
+            (Change::Add, ..) => {
+                Err("`add` takes a list, set or table; for a map write `set m[key] = value`")
             }
+            (Change::Remove, Some(key), _) => ty
+                .key()
+                .map(|wanted| self.check(key, wanted))
+                .ok_or("`remove` takes a list, set, table or map"),
         };
-        let value = value.unwrap_or_else(|hint| self.refuse(&target.span, format!("this cannot be done to `{ty}`"), hint).0);
+        let value = value.unwrap_or_else(|hint| {
+            self.refuse(&target.span, format!("this cannot be done to `{ty}`"), hint).0
+        });
         self.uses.writes |= matches!(place.root, Root::State(_));
         Stmt::Write { place, change, value, span: span.clone() }
     }
@@ -117,8 +145,13 @@ impl Scope<'_, '_> {
             ExprKind::Member(record, name) => {
                 let place = self.place(record)?;
                 let (position, ty) = self.member(&place.ty, name)?;
-                if matches!(place.accesses.last(), Some(Access::Index(ListKind::Table(key), _)) if *key == position) {
-                    self.refuse(&name.span, "the key of a row cannot be changed", "remove the row and add another");
+                if matches!(place.accesses.last(), Some(Access::Index(ListKind::Table(key), _)) if *key == position)
+                {
+                    self.refuse(
+                        &name.span,
+                        "the key of a row cannot be changed",
+                        "remove the row and add another",
+                    );
                 }
                 (place, Access::Member(position), ty)
             }
@@ -126,7 +159,11 @@ impl Scope<'_, '_> {
                 let place = self.place(of)?;
                 let (kind, key, ty) = self.key_into(&place.ty, key, &of.span);
                 if kind == ListKind::Set {
-                    self.refuse(&target.span, "a member of a set cannot be changed in place", "remove it and add another");
+                    self.refuse(
+                        &target.span,
+                        "a member of a set cannot be changed in place",
+                        "remove it and add another",
+                    );
                 }
                 (place, Access::Index(kind, key), ty)
             }
@@ -141,7 +178,11 @@ impl Scope<'_, '_> {
         let (root, ty) = match (self.local(name), self.state_field(name)) {
             (Some(_), Some(_)) => {
                 let message = format!("`{name}` is both a state field and a local name");
-                self.refuse(span, message, "rename the parameter or `let`, so that it is clear which one changes");
+                self.refuse(
+                    span,
+                    message,
+                    "rename the parameter or `let`, so that it is clear which one changes",
+                );
                 return None;
             }
             (Some(slot), _) if !self.writable.contains(&slot) => {

@@ -133,7 +133,9 @@ impl<V> Step<V> {
         visit(self);
         match &self.kind {
             StepKind::Dont(inner) => inner.walk(visit),
-            StepKind::If { then, otherwise, .. } => then.iter().chain(otherwise).for_each(|step| step.walk(visit)),
+            StepKind::If { then, otherwise, .. } => {
+                then.iter().chain(otherwise).for_each(|step| step.walk(visit))
+            }
             _ => {}
         }
     }
@@ -164,12 +166,19 @@ impl<V> Step<V> {
                 let mut each = |steps: &[Step<V>]| -> Result<Vec<_>, E> {
                     steps.iter().map(|step| step.try_map(contract, convert)).collect()
                 };
-                StepKind::If { path: *path, test: *test, value, then: each(then)?, otherwise: each(otherwise)? }
+                StepKind::If {
+                    path: *path,
+                    test: *test,
+                    value,
+                    then: each(then)?,
+                    otherwise: each(otherwise)?,
+                }
             }
             StepKind::Remark(name) => StepKind::Remark(name.clone()),
             StepKind::Call { routine, args } | StepKind::Ask { routine, args } => {
                 let params = contract.routines[*routine].params.fields.iter();
-                let args = params.zip(args).map(|(param, arg)| convert(&param.ty, arg)).collect::<Result<_, E>>()?;
+                let args =
+                    params.zip(args).map(|(param, arg)| convert(&param.ty, arg)).collect::<Result<_, E>>()?;
                 match self.kind {
                     StepKind::Call { .. } => StepKind::Call { routine: *routine, args },
                     _ => StepKind::Ask { routine: *routine, args },
@@ -181,8 +190,13 @@ impl<V> Step<V> {
 }
 
 impl Step {
-    pub fn map_operands(&self, contract: &Contract, mut convert: impl FnMut(&Type, &Operand) -> Operand) -> Step {
-        let Ok(step) = self.try_map::<_, std::convert::Infallible>(contract, &mut |ty, one| Ok(convert(ty, one)));
+    pub fn map_operands(
+        &self,
+        contract: &Contract,
+        mut convert: impl FnMut(&Type, &Operand) -> Operand,
+    ) -> Step {
+        let Ok(step) =
+            self.try_map::<_, std::convert::Infallible>(contract, &mut |ty, one| Ok(convert(ty, one)));
         step
     }
 }

@@ -25,7 +25,8 @@ impl<'a> Types<'a> {
             let message = format!("`{}` is a built-in type", name.text);
             errors.push(Diagnostic::at(&name.span, message).hint("choose another name"));
         }
-        let declarations = declarations.iter().rev().map(|(name, body)| (&*name.text, (name, body))).collect();
+        let declarations =
+            declarations.iter().rev().map(|(name, body)| (&*name.text, (name, body))).collect();
         Types { declarations, resolved: BTreeMap::new(), in_progress: Vec::new() }
     }
 
@@ -115,12 +116,18 @@ impl<'a> Types<'a> {
             },
             (name, [], None) if !BUILT_IN.contains(&name) => self.named(&expr.name, errors),
             (name, ..) => {
-                let hint = "the forms are `int(0..9)`, `list<T>`, `set<T>`, `table<Record, key>` and `map<K, V>`";
+                let hint =
+                    "the forms are `int(0..9)`, `list<T>`, `set<T>`, `table<Record, key>` and `map<K, V>`";
                 refuse(errors, &expr.span, format!("`{name}` is not written like this"), hint)
             }
         };
         if expr.unordered && !matches!(ty, Type::List(_) | Type::Unknown) {
-            refuse(errors, &expr.span, "only a list, set or table can be `unordered`".into(), "remove the word");
+            refuse(
+                errors,
+                &expr.span,
+                "only a list, set or table can be `unordered`".into(),
+                "remove the word",
+            );
         }
         bounded(if expr.optional { ty.optional() } else { ty }, &expr.span, errors)
     }
@@ -135,7 +142,9 @@ fn table_key(row_type: &Type, row: &TypeExpr, key: &TypeExpr, errors: &mut Error
             refuse(errors, &key.span, message, suggestion(name, record.names()))
         }
         Type::Unknown => return None,
-        other => refuse(errors, &row.span, format!("`{other}` is not a record"), "the rows of a table are records"),
+        other => {
+            refuse(errors, &row.span, format!("`{other}` is not a record"), "the rows of a table are records")
+        }
     };
     None
 }
@@ -148,7 +157,8 @@ fn bounds(ends: &[Option<Ident>; 2], span: &Span, errors: &mut Error) -> Type {
     match (read(&ends[0], -MAX_INT), read(&ends[1], MAX_INT)) {
         (Some(min), Some(max)) if min <= max => Type::Int(Bounds { min, max }),
         _ => {
-            let hint = format!("write the smaller end first; both are included, whole, and within ±{MAX_INT}");
+            let hint =
+                format!("write the smaller end first; both are included, whole, and within ±{MAX_INT}");
             refuse(errors, span, "this is not a usable range".into(), hint)
         }
     }
@@ -188,7 +198,9 @@ pub fn refuse_literal_name(name: &Ident, errors: &mut Error) {
 pub fn bounded(ty: Type, span: &Span, errors: &mut Error) -> Type {
     fn within(ty: &Type, depth: usize, budget: &mut usize) -> bool {
         *budget = budget.saturating_sub(1);
-        *budget > 0 && depth <= TYPE_DEPTH && ty.parts().into_iter().all(|part| within(part, depth + 1, budget))
+        *budget > 0
+            && depth <= TYPE_DEPTH
+            && ty.parts().into_iter().all(|part| within(part, depth + 1, budget))
     }
     if within(&ty, 1, &mut { TYPE_SIZE }) { ty } else { too_large(errors, span) }
 }

@@ -9,8 +9,12 @@ use crate::value::{Bounds, Value};
 pub fn arithmetic(operator: Arithmetic, left: &Value, right: &Value) -> Outcome<Value> {
     let (left, right) = match (left, right, operator) {
         (Value::Int(left), Value::Int(right), _) => (*left, *right),
-        (Value::Text(left), Value::Text(right), Arithmetic::Add) => return Ok(Value::text([&**left, right].concat())),
-        (Value::List(left), Value::List(right), Arithmetic::Add) => return Ok(Value::list([&left[..], right].concat())),
+        (Value::Text(left), Value::Text(right), Arithmetic::Add) => {
+            return Ok(Value::text([&**left, right].concat()));
+        }
+        (Value::List(left), Value::List(right), Arithmetic::Add) => {
+            return Ok(Value::list([&left[..], right].concat()));
+        }
         _ => return Err(Fault::ill_typed()),
     };
     if right == 0 && matches!(operator, Arithmetic::Divide | Arithmetic::Remainder) {
@@ -30,7 +34,10 @@ pub fn arithmetic(operator: Arithmetic, left: &Value, right: &Value) -> Outcome<
 
 impl Interpreter<'_, '_> {
     pub(super) fn builtin(&mut self, builtin: Builtin, args: &[Value]) -> Outcome<Value> {
-        if !matches!((builtin, args), (Builtin::Len | Builtin::First | Builtin::Last, [Value::List(_) | Value::Map(_)])) {
+        if !matches!(
+            (builtin, args),
+            (Builtin::Len | Builtin::First | Builtin::Last, [Value::List(_) | Value::Map(_)])
+        ) {
             args.iter().try_for_each(|arg| self.machine.weigh(arg).map(drop))?;
         }
         let count = |length: usize| Value::Int(length as i64);
@@ -41,9 +48,9 @@ impl Interpreter<'_, '_> {
             (Builtin::Len, [Value::List(items)]) => count(items.len()),
             (Builtin::Len, [Value::Map(entries)]) => count(entries.0.len()),
             (Builtin::Len, [Value::Text(text)]) => count(text.chars().count()),
-            (Builtin::Sum, [Value::List(items)]) => {
-                items.iter().try_fold(Value::Int(0), |total, item| arithmetic(Arithmetic::Add, &total, item))?
-            }
+            (Builtin::Sum, [Value::List(items)]) => items
+                .iter()
+                .try_fold(Value::Int(0), |total, item| arithmetic(Arithmetic::Add, &total, item))?,
             (Builtin::Min, [Value::List(items)]) => found(items.iter().min())?,
             (Builtin::Max, [Value::List(items)]) => found(items.iter().max())?,
             (Builtin::Min, [_, _]) => found(args.iter().min())?,
@@ -51,12 +58,18 @@ impl Interpreter<'_, '_> {
             (Builtin::Abs, [Value::Int(number)]) => Value::Int(number.abs()),
             (Builtin::First, [Value::List(items)]) => found(items.first())?,
             (Builtin::Last, [Value::List(items)]) => found(items.last())?,
-            (Builtin::Take | Builtin::Drop, [whole, Value::Int(wanted)]) => slice(whole, *wanted, builtin == Builtin::Take)?,
-            (Builtin::Keys(kind), [Value::List(rows)]) => Value::list(rows.iter().map(|row| kind.key(row).clone()).collect()),
+            (Builtin::Take | Builtin::Drop, [whole, Value::Int(wanted)]) => {
+                slice(whole, *wanted, builtin == Builtin::Take)?
+            }
+            (Builtin::Keys(kind), [Value::List(rows)]) => {
+                Value::list(rows.iter().map(|row| kind.key(row).clone()).collect())
+            }
             (Builtin::Keys(_), [Value::Map(entries)]) => {
                 Value::list(entries.0.iter().map(|(key, _)| Value::Text(key.clone())).collect())
             }
-            (Builtin::Values, [Value::Map(entries)]) => Value::list(entries.0.iter().map(|(_, value)| value.clone()).collect()),
+            (Builtin::Values, [Value::Map(entries)]) => {
+                Value::list(entries.0.iter().map(|(_, value)| value.clone()).collect())
+            }
             (Builtin::Reverse, [Value::List(items)]) => Value::list(items.iter().rev().cloned().collect()),
             (Builtin::Reverse, [Value::Text(text)]) => Value::Text(text.chars().rev().collect()),
             (Builtin::Sorted, [Value::List(items)]) => {
@@ -67,7 +80,9 @@ impl Interpreter<'_, '_> {
             (Builtin::Range, [Value::Int(from), Value::Int(to)]) if to - from > STORED_WEIGHT as i64 => {
                 return Err(Fault::too_large());
             }
-            (Builtin::Range, [Value::Int(from), Value::Int(to)]) => self.built(Value::list((*from..*to).map(Value::Int).collect()))?,
+            (Builtin::Range, [Value::Int(from), Value::Int(to)]) => {
+                self.built(Value::list((*from..*to).map(Value::Int).collect()))?
+            }
             _ => return Err(Fault::ill_typed()),
         })
     }
@@ -82,7 +97,8 @@ fn slice(whole: &Value, count: i64, keeps_front: bool) -> Outcome<Value> {
             Ok(Value::list(if keeps_front { front } else { back }.to_vec()))
         }
         Value::Text(text) => {
-            let (front, back) = text.split_at(text.char_indices().nth(count).map_or(text.len(), |(at, _)| at));
+            let (front, back) =
+                text.split_at(text.char_indices().nth(count).map_or(text.len(), |(at, _)| at));
             Ok(Value::text(if keeps_front { front } else { back }))
         }
         _ => Err(Fault::ill_typed()),

@@ -56,7 +56,8 @@ impl<'m, 'a> Interpreter<'m, 'a> {
             Expr::And(left, right) => Ok(self.truth(left)? && self.truth(right)?),
             Expr::Or(left, right) => Ok(self.truth(left)? || self.truth(right)?),
             Expr::Test(test, kind, left, right) => {
-                if let (Some(left @ (Value::Int(_) | Value::Text(_))), Some(right)) = (self.peek(left), self.peek(right))
+                if let (Some(left @ (Value::Int(_) | Value::Text(_))), Some(right)) =
+                    (self.peek(left), self.peek(right))
                     && left.as_text().is_none_or(|text| !text.is_heap_allocated())
                 {
                     return compare(*test, *kind, left, right);
@@ -89,7 +90,11 @@ impl<'m, 'a> Interpreter<'m, 'a> {
     }
 
     /// Visits the members of a snapshot that pass the filter, until `visit` gives something.
-    pub fn each<T>(&mut self, binder: &Binder, mut visit: impl FnMut(&mut Self) -> Outcome<Option<T>>) -> Outcome<Option<T>> {
+    pub fn each<T>(
+        &mut self,
+        binder: &Binder,
+        mut visit: impl FnMut(&mut Self) -> Outcome<Option<T>>,
+    ) -> Outcome<Option<T>> {
         let snapshot = match self.eval(&binder.over)? {
             Value::Map(entries) => {
                 self.machine.burn(entries.0.len() as u64)?;
@@ -112,7 +117,9 @@ impl<'m, 'a> Interpreter<'m, 'a> {
 
     /// The members that a binder ranges over.
     pub fn members(&mut self, binder: &Binder) -> Outcome<Value> {
-        if binder.filter.is_none() && let list @ Value::List(_) = self.eval(&binder.over)? {
+        if binder.filter.is_none()
+            && let list @ Value::List(_) = self.eval(&binder.over)?
+        {
             return Ok(list);
         }
         self.collect(binder, &Expr::Local(binder.slot))
@@ -148,10 +155,16 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                 let parts = self.eval_all(parts)?;
                 self.built(shape.build(parts))
             }
-            Expr::Member(record, member) => self.eval(record)?.items().get(*member).cloned().ok_or_else(Fault::ill_typed),
+            Expr::Member(record, member) => {
+                self.eval(record)?.items().get(*member).cloned().ok_or_else(Fault::ill_typed)
+            }
             Expr::Index { of, key, kind, required } => {
                 let (of, key) = (self.eval(of)?, self.eval(key)?);
-                self.pay_for_search(&of, &key, matches!((kind, &of), (ListKind::Table(_), _) | (_, Value::Map(_))))?;
+                self.pay_for_search(
+                    &of,
+                    &key,
+                    matches!((kind, &of), (ListKind::Table(_), _) | (_, Value::Map(_))),
+                )?;
                 match (locate(&of, *kind, &key)?, &of, required) {
                     (Some(at), Value::Map(entries), _) => Ok(entries.0[at].1.clone()),
                     (Some(at), ..) => Ok(of.items()[at].clone()),
@@ -192,7 +205,9 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                 self.eval(otherwise)
             }
             Expr::Each(EachMode::Collect, binder, body) => self.collect(binder, body),
-            Expr::Not(_) | Expr::And(..) | Expr::Or(..) | Expr::Test(..) | Expr::Each(..) => self.truth(expr).map(Value::Bool),
+            Expr::Not(_) | Expr::And(..) | Expr::Or(..) | Expr::Test(..) | Expr::Each(..) => {
+                self.truth(expr).map(Value::Bool)
+            }
         }
     }
 
@@ -237,7 +252,9 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                 Stmt::For { binder, body } => self.each(binder, |run| run.block(body))?,
                 Stmt::Require(condition, span) if !self.truth(condition)? => {
                     let message = format!("`{}` fails", shorten(span.text(), 120));
-                    return Err(Fault::refused(message, "the contract does not allow this step here").at(span));
+                    return Err(
+                        Fault::refused(message, "the contract does not allow this step here").at(span)
+                    );
                 }
                 Stmt::Require(..) => None,
                 Stmt::Let(slot, value) => {
@@ -272,8 +289,12 @@ pub fn compare(test: Test, kind: ListKind, left: &Value, right: &Value) -> Outco
     Ok(match (test, left, right) {
         (Test::Equal, ..) => left == right,
         (Test::NotEqual, ..) => left != right,
-        (Test::Has | Test::Lacks, Value::List(items), _) => kind.position(items, right).is_some() == (test == Test::Has),
-        (Test::Has | Test::Lacks, Value::Map(entries), _) => entries.position(right).is_some() == (test == Test::Has),
+        (Test::Has | Test::Lacks, Value::List(items), _) => {
+            kind.position(items, right).is_some() == (test == Test::Has)
+        }
+        (Test::Has | Test::Lacks, Value::Map(entries), _) => {
+            entries.position(right).is_some() == (test == Test::Has)
+        }
         (Test::Less, Value::Int(left), Value::Int(right)) => left < right,
         (Test::AtMost, Value::Int(left), Value::Int(right)) => left <= right,
         (Test::Greater, Value::Int(left), Value::Int(right)) => left > right,
@@ -289,18 +310,25 @@ pub(super) fn locate(of: &Value, kind: ListKind, key: &Value) -> Outcome<Option<
     match (of, kind, key) {
         (Value::Map(entries), ..) => Ok(entries.position(key)),
         (Value::List(rows), ListKind::Table(_), _) => Ok(kind.position(rows, key)),
-        (Value::List(items), _, Value::Int(at)) => Ok(usize::try_from(*at).ok().filter(|&at| at < items.len())),
+        (Value::List(items), _, Value::Int(at)) => {
+            Ok(usize::try_from(*at).ok().filter(|&at| at < items.len()))
+        }
         _ => Err(Fault::ill_typed()),
     }
 }
 
 pub(super) fn missing(key: &Value) -> Box<Fault> {
-    Fault::refused(format!("there is nothing at {}", show_key(key)), "test it first with `has`, `if let` or `??`")
+    Fault::refused(
+        format!("there is nothing at {}", show_key(key)),
+        "test it first with `has`, `if let` or `??`",
+    )
 }
 
 pub(super) fn show_key(key: &Value) -> String {
     match key {
-        Value::Bool(_) | Value::Int(_) | Value::Text(_) => format!("`{}`", shorten(&json::to_string(&Type::Unknown, key), 60)),
+        Value::Bool(_) | Value::Int(_) | Value::Text(_) => {
+            format!("`{}`", shorten(&json::to_string(&Type::Unknown, key), 60))
+        }
         _ => "this key".into(),
     }
 }

@@ -62,7 +62,8 @@ impl Machine<'_> {
             return Ok(());
         }
         let message = format!("the invariant `{}` does not hold", invariant.name.text);
-        Err(Fault::new(FaultKind::Invariant, message, "it must hold at the start and after each step").at(&invariant.name.span))
+        Err(Fault::new(FaultKind::Invariant, message, "it must hold at the start and after each step")
+            .at(&invariant.name.span))
     }
 }
 

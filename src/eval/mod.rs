@@ -6,7 +6,7 @@ mod fault;
 mod invariant;
 mod write;
 
-pub use expr::{Drawer, Interpreter, compare};
+pub use expr::{Interpreter, compare};
 pub use fault::{Fault, FaultKind, Outcome};
 
 use crate::check::{Change, Contract, Mistake, Path, Pool, Role, Scenario, Step, StepKind, Verb};
@@ -66,7 +66,11 @@ impl<'a> Machine<'a> {
     }
 
     pub fn mistaken(contract: &'a Contract, state: Vec<Value>, mistake: Option<&'a Mistake>) -> Self {
-        Machine { dispatch: mistake.map(|mistake| &*mistake.dispatch), is_mistaken: true, ..Machine::new(contract, state) }
+        Machine {
+            dispatch: mistake.map(|mistake| &*mistake.dispatch),
+            is_mistaken: true,
+            ..Machine::new(contract, state)
+        }
     }
 
     /// Runs one top-level step.
@@ -99,7 +103,9 @@ impl<'a> Machine<'a> {
                     Verb::Remove => Change::Remove,
                     _ => Change::Set,
                 };
-                values.iter().try_for_each(|operand| self.edit(&contract.paths[*path], change, operand.value.clone()))
+                values
+                    .iter()
+                    .try_for_each(|operand| self.edit(&contract.paths[*path], change, operand.value.clone()))
             }
             StepKind::If { path, test, value, then, otherwise } => {
                 let path = &contract.paths[*path];
@@ -107,7 +113,8 @@ impl<'a> Machine<'a> {
                 if holds { then } else { otherwise }.iter().try_for_each(|step| self.apply(step))
             }
             StepKind::Call { routine, args } | StepKind::Ask { routine, args } => {
-                let result = Interpreter::new(self, 0).call_with(*routine, args.iter().map(|arg| arg.value.clone()))?;
+                let result = Interpreter::new(self, 0)
+                    .call_with(*routine, args.iter().map(|arg| arg.value.clone()))?;
                 let Some(declared) = &contract.routines[*routine].result else { return Ok(()) };
                 self.store(declared, &result)?;
                 match (&step.kind, &contract.trace) {
@@ -123,7 +130,10 @@ impl<'a> Machine<'a> {
     }
 
     pub fn edit(&mut self, path: &Path, change: Change, value: Value) -> Outcome<()> {
-        let slot = path.members.iter().try_fold(&mut self.state[path.field], |record, &at| write::member_mut(record, at))?;
+        let slot = path
+            .members
+            .iter()
+            .try_fold(&mut self.state[path.field], |record, &at| write::member_mut(record, at))?;
         let row = match change {
             Change::Add | Change::Remove => change_collection(slot, path.ty.list_kind(), change, value)?,
             _ => {
@@ -131,7 +141,10 @@ impl<'a> Machine<'a> {
                 invariant::Row::All
             }
         };
-        self.touched.push(Touched { field: path.field, row: if path.members.is_empty() { row } else { invariant::Row::All } });
+        self.touched.push(Touched {
+            field: path.field,
+            row: if path.members.is_empty() { row } else { invariant::Row::All },
+        });
         Ok(())
     }
 
@@ -143,8 +156,11 @@ impl<'a> Machine<'a> {
     /// The answered fields and the trace.
     pub fn unasked_answer(&self) -> Value {
         let fields = self.contract.state.iter().zip(&self.state);
-        let answered = fields.filter(|(field, _)| field.role == Role::Answered).map(|(_, value)| value.clone());
-        Value::record(answered.chain(self.contract.trace.iter().map(|_| Value::list(self.trace.clone()))).collect())
+        let answered =
+            fields.filter(|(field, _)| field.role == Role::Answered).map(|(_, value)| value.clone());
+        Value::record(
+            answered.chain(self.contract.trace.iter().map(|_| Value::list(self.trace.clone()))).collect(),
+        )
     }
 
     pub fn checkpoint(&self) -> Checkpoint {
@@ -200,8 +216,9 @@ pub fn run_watched<'a>(
     scenario: &Scenario,
     mut before: impl FnMut(&Step, &Machine) -> Result<()>,
 ) -> Result<Machine<'a>> {
-    let mut machine = Machine::start(contract, scenario.initial.clone())
-        .map_err(|fault| fault.explain(&format!("at the start of `{}`", scenario.name), scenario.span.as_ref()))?;
+    let mut machine = Machine::start(contract, scenario.initial.clone()).map_err(|fault| {
+        fault.explain(&format!("at the start of `{}`", scenario.name), scenario.span.as_ref())
+    })?;
     for (index, step) in scenario.steps.iter().enumerate() {
         before(step, &machine)?;
         machine.step(step).map_err(|fault| {
@@ -220,9 +237,11 @@ pub fn run<'a>(contract: &'a Contract, scenario: &Scenario) -> Result<Machine<'a
 pub fn check_expectations(contract: &Contract, scenario: &Scenario, answer: &Value) -> Result<()> {
     let mut errors = Error::default();
     for expected in &scenario.expect {
-        let (field, derived) = (&scenario.answer_type(contract).fields()[expected.field], &answer.items()[expected.field]);
+        let (field, derived) =
+            (&scenario.answer_type(contract).fields()[expected.field], &answer.items()[expected.field]);
         let Some(difference) = first_difference(&field.ty, &expected.value, derived) else { continue };
-        let show = |side: Option<String>| side.map_or("nothing".into(), |json| format!("`{}`", shorten(&json, 200)));
+        let show =
+            |side: Option<String>| side.map_or("nothing".into(), |json| format!("`{}`", shorten(&json, 200)));
         let dot = if difference.path.is_empty() || difference.path.starts_with('[') { "" } else { "." };
         let message = format!(
             "`{}` expects {} at `{}{dot}{}`, and the steps give {}",
@@ -243,12 +262,15 @@ pub fn pool_values(contract: &Contract, pool: &Pool) -> Result<Vec<Value>> {
     let name = &pool.name;
     let mut machine = Machine::new(contract, contract.defaults());
     let values = Interpreter::drawing(&mut machine, None).eval(&pool.values);
-    let values = values.map_err(|fault| fault.explain(&format!("in the pool `{}`", name.text), Some(&name.span)))?;
+    let values =
+        values.map_err(|fault| fault.explain(&format!("in the pool `{}`", name.text), Some(&name.span)))?;
     let problem = match values.items().iter().find_map(|value| conform(&pool.item, value).err()) {
         Some(mismatch) => mismatch.to_string(),
         None if values.items().is_empty() => "it is empty".into(),
         None => return Ok(values.items().to_vec()),
     };
     let message = format!("the pool `{}` is not usable: {problem}", name.text);
-    Err(Diagnostic::at(&name.span, message).hint(format!("list one or more values of `{}`", pool.item)).into())
+    Err(Diagnostic::at(&name.span, message)
+        .hint(format!("list one or more values of `{}`", pool.item))
+        .into())
 }

@@ -37,7 +37,8 @@ impl Interpreter<'_, '_> {
                 Value::Map(entries) => Some(entries.0[at].1.clone()),
                 other => other.items().get(at).cloned(),
             });
-            let is_keyed = matches!((access, &parent), (Access::Index(ListKind::Table(_), _), _) | (_, Value::Map(_)));
+            let is_keyed =
+                matches!((access, &parent), (Access::Index(ListKind::Table(_), _), _) | (_, Value::Map(_)));
             if old.is_none() && !(is_keyed && change == Change::Set) {
                 return Err(missing(key));
             }
@@ -47,25 +48,41 @@ impl Interpreter<'_, '_> {
             (Change::Update(operator), Some(old)) => value = arithmetic(operator, &old, &value)?,
             (Change::Add | Change::Remove, Some(old)) => {
                 let is_search = change == Change::Remove || place.ty.list_kind() != ListKind::List;
-                self.pay_for_search(&old, if change == Change::Add { place.ty.list_kind().key(&value) } else { &value }, is_search)?;
+                self.pay_for_search(
+                    &old,
+                    if change == Change::Add { place.ty.list_kind().key(&value) } else { &value },
+                    is_search,
+                )?;
             }
             _ => {}
         }
-        if let (Some(Access::Index(kind @ ListKind::Table(_), _)), Some(key), Change::Set) = (place.accesses.last(), keys.last(), change)
+        if let (Some(Access::Index(kind @ ListKind::Table(_), _)), Some(key), Change::Set) =
+            (place.accesses.last(), keys.last(), change)
             && kind.key(&value) != key
         {
-            return Err(Fault::refused(format!("the row stored at {} has another key", show_key(key)), "a row keeps its key"));
+            return Err(Fault::refused(
+                format!("the row stored at {} has another key", show_key(key)),
+                "a row keeps its key",
+            ));
         }
         let stored_type = match (change, &place.ty) {
             (Change::Add, Type::List(list)) => &list.item,
             (Change::Remove, _) => &Type::Unknown,
             (_, ty) => ty,
         };
-        self.machine.store(if matches!(place.root, Root::State(_)) { stored_type } else { &Type::Unknown }, &value)?;
+        self.machine
+            .store(if matches!(place.root, Root::State(_)) { stored_type } else { &Type::Unknown }, &value)?;
         self.commit(place, &keys, &positions, change, value)
     }
 
-    fn commit(&mut self, place: &Place, keys: &[Value], positions: &[Option<usize>], change: Change, value: Value) -> Outcome<()> {
+    fn commit(
+        &mut self,
+        place: &Place,
+        keys: &[Value],
+        positions: &[Option<usize>],
+        change: Change,
+        value: Value,
+    ) -> Outcome<()> {
         let mut slot = self.root(place.root);
         let mut outer_row = None;
         let mut copied = 0;
@@ -132,7 +149,12 @@ pub(super) fn member_mut(value: &mut Value, at: usize) -> Outcome<&mut Value> {
 }
 
 /// `add` or `remove`.
-pub fn change_collection(collection: &mut Value, kind: ListKind, change: Change, value: Value) -> Outcome<Row> {
+pub fn change_collection(
+    collection: &mut Value,
+    kind: ListKind,
+    change: Change,
+    value: Value,
+) -> Outcome<Row> {
     match (collection, change) {
         (Value::List(items), Change::Add) => {
             let is_present = kind != ListKind::List && kind.position(items, kind.key(&value)).is_some();
@@ -141,7 +163,10 @@ pub fn change_collection(collection: &mut Value, kind: ListKind, change: Change,
             }
             if is_present {
                 let message = format!("the table already has a row at {}", show_key(kind.key(&value)));
-                return Err(Fault::refused(message, "`add` takes a new key; remove the row first, or in a contract write `set rows[key] = row`"));
+                return Err(Fault::refused(
+                    message,
+                    "`add` takes a new key; remove the row first, or in a contract write `set rows[key] = row`",
+                ));
             }
             Arc::make_mut(items).push(value);
             Ok(Row::Written(items.len() - 1))

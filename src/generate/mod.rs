@@ -28,6 +28,8 @@ pub struct Settings<'a> {
     /// How many evenly spaced steps, the first among them, must each change the answer.
     pub relevant: usize,
     pub expose: Vec<Reading<'a>>,
+    /// The functions to ask, where one must be asked and no move says which.
+    pub questions: Vec<usize>,
 }
 
 pub struct Generator<'a> {
@@ -59,7 +61,7 @@ struct Draft<'a> {
 
 impl<'a> Generator<'a> {
     pub fn new(contract: &'a Contract, settings: Settings<'a>) -> Result<Self> {
-        let moves = Moves::new(contract)?;
+        let moves = Moves::new(contract, &settings.questions)?;
         let fewest = settings.steps.start().saturating_sub(usize::from(moves.asks()));
         if settings.relevant > fewest {
             let message = format!("{} steps cannot matter in a scenario of {fewest}", settings.relevant);
@@ -68,42 +70,72 @@ impl<'a> Generator<'a> {
         Ok(Generator { contract, seed: Seed::new(settings.seed, "generate"), settings, moves })
     }
 
+    /// The function that a scenario may ask, or `None` for the whole state.
+    pub fn questions(&self) -> Vec<Option<usize>> {
+        match self.moves.questions().collect::<Vec<_>>() {
+            _ if !self.moves.asks() => vec![None],
+            moves if moves.is_empty() => self.settings.questions.iter().copied().map(Some).collect(),
+            moves => moves.into_iter().map(Some).collect(),
+        }
+    }
+
     /// The scenario has no name yet.
     pub fn candidate(&self, index: u64) -> Result<Result<Scenario, Dropped>> {
-        let Some(mut draft) = self.start(self.seed.stream(index))? else { return Ok(Err(Dropped::NoInitialState)) };
+        let Some(mut draft) = self.start(self.seed.stream(index))? else {
+            return Ok(Err(Dropped::NoInitialState));
+        };
         let range = &self.settings.steps;
         let length = range.start() + draft.random.index(range.end() - range.start() + 1);
         let body = length - usize::from(self.moves.asks());
         draft.scenario.steps.reserve_exact(length);
         for position in 0..length {
             let kept = draft.relevance.len();
-            let must_matter = kept < self.settings.relevant && position == kept * body / self.settings.relevant;
+            let must_matter =
+                kept < self.settings.relevant && position == kept * body / self.settings.relevant;
             if !self.extend(&mut draft, position == body, must_matter)? {
                 return Ok(Err(Dropped::NoStep));
             }
         }
         let Draft { scenario, machine, .. } = draft;
         // With only two answers, "never the idle one" would give the answer away.
-        let is_yes_or_no = matches!(scenario.answer_type(self.contract).fields(), [only] if matches!(only.ty, Type::Bool));
+        let is_yes_or_no =
+            matches!(scenario.answer_type(self.contract).fields(), [only] if matches!(only.ty, Type::Bool));
         if !is_yes_or_no && passes_by_doing_nothing(self.contract, &scenario, &machine.answer()) {
             return Ok(Err(Dropped::Idle));
         }
-        let exposes = self.settings.expose.iter().all(|reading| reading.exposure(&scenario, &machine).is_some());
+        let exposes =
+            self.settings.expose.iter().all(|reading| reading.exposure(&scenario, &machine).is_some());
         Ok(if exposes { Ok(scenario) } else { Err(Dropped::NotExposed) })
     }
 
     fn start(&self, mut random: Random) -> Result<Option<Draft<'a>>> {
         for attempt in 0..ATTEMPTS {
             let mut fresh = Fresh::new(self.contract);
-            let started = self.moves.initial(attempt, &mut random, &mut fresh).and_then(|state| Machine::start(self.contract, state));
+            let started = self
+                .moves
+                .initial(attempt, &mut random, &mut fresh)
+                .and_then(|state| Machine::start(self.contract, state));
             match started {
                 Ok(machine) => {
-                    let scenario = Scenario { family: FAMILY.into(), initial: machine.state.clone(), ..Scenario::default() };
+                    let scenario = Scenario {
+                        family: FAMILY.into(),
+                        initial: machine.state.clone(),
+                        ..Scenario::default()
+                    };
                     fresh.note_state(self.contract, &machine.state);
                     let relevance = Relevance::new(self.moves.asks());
-                    return Ok(Some(Draft { scenario, machine, random, fresh, relevance, takes_checkpoints: self.settings.relevant > 0 }));
+                    return Ok(Some(Draft {
+                        scenario,
+                        machine,
+                        random,
+                        fresh,
+                        relevance,
+                        takes_checkpoints: self.settings.relevant > 0,
+                    }));
                 }
-                Err(fault) if fault.kind == FaultKind::Fatal => return Err(fault.explain("in a drawn initial state", None).into()),
+                Err(fault) if fault.kind == FaultKind::Fatal => {
+                    return Err(fault.explain("in a drawn initial state", None).into());
+                }
                 Err(_) => {}
             }
         }
@@ -114,11 +146,14 @@ impl<'a> Generator<'a> {
     fn extend(&self, draft: &mut Draft<'a>, is_question: bool, must_matter: bool) -> Result<bool> {
         for _ in 0..ATTEMPTS {
             draft.fresh.forget_unused();
-            let step = match self.moves.step(is_question, &mut draft.machine, &mut draft.random, &mut draft.fresh) {
-                Ok(Some(step)) => step,
-                Err(fault) if fault.kind == FaultKind::Fatal => return Err(fault.explain("while drawing a step", None).into()),
-                _ => continue,
-            };
+            let step =
+                match self.moves.step(is_question, &mut draft.machine, &mut draft.random, &mut draft.fresh) {
+                    Ok(Some(step)) => step,
+                    Err(fault) if fault.kind == FaultKind::Fatal => {
+                        return Err(fault.explain("while drawing a step", None).into());
+                    }
+                    _ => continue,
+                };
             if draft.try_step(&step, must_matter)? {
                 draft.fresh.note_step(self.contract, &step);
                 draft.scenario.steps.push(step);
@@ -136,10 +171,13 @@ impl Draft<'_> {
         let without_it = must_matter.then(|| self.machine.clone());
         let results_before = self.machine.trace.len();
         match self.machine.step(step) {
-            Ok(()) if self.relevance.follow(step, &self.machine, results_before, without_it) => return Ok(true),
+            Ok(()) if self.relevance.follow(step, &self.machine, results_before, without_it) => {
+                return Ok(true);
+            }
             Ok(()) => {}
             // Built-in steps have no rules to keep an invariant. Operations do, so theirs is a fault.
-            Err(fault) if fault.kind == FaultKind::Invariant && !matches!(step.kind, StepKind::Call { .. }) => {}
+            Err(fault)
+                if fault.kind == FaultKind::Invariant && !matches!(step.kind, StepKind::Call { .. }) => {}
             Err(fault) if fault.kind == FaultKind::Refused => {}
             Err(fault) => {
                 let call = step.source_text(self.machine.contract);

@@ -28,21 +28,36 @@ enum Source {
 }
 
 impl<'a> Moves<'a> {
-    pub fn new(contract: &'a Contract) -> Result<Self> {
+    pub fn new(contract: &'a Contract, askable: &[usize]) -> Result<Self> {
         let (pools, block) = (Pools::new(contract)?, &contract.generate);
-        let is_question = |(_, one): &(u64, &Move)| matches!(one.step, Some(Step { kind: StepKind::Ask { .. }, .. }));
+        let is_question =
+            |(_, one): &(u64, &Move)| matches!(one.step, Some(Step { kind: StepKind::Ask { .. }, .. }));
         let (questions, steps) = block.moves.iter().map(|one| (one.weight, one)).partition(is_question);
         let sites = block.sites.iter().map(|site| match site.fresh {
-            true => Source::Fresh { pool: pools.find(&site.ty, &site.label).unwrap_or_default(), stem: stem(&site.ty) },
+            true => Source::Fresh {
+                pool: pools.find(&site.ty, &site.label).unwrap_or_default(),
+                stem: stem(&site.ty),
+            },
             false => Source::Any(pools.sampler(&site.ty, &site.label)),
         });
         // Operations may rely on more than the invariants say, so they start from the defaults.
         let is_random = block.initial.is_none() && !contract.has_operations();
-        let state = contract.state.iter().map(|field| (is_random && field.role != Role::Hidden).then(|| pools.sampler(&field.ty, &field.name)));
-        let moves = Moves { contract, typed: TypedSteps::new(contract, &pools), steps, questions, sites: sites.collect(), state: state.collect() };
-        if moves.asks() && !contract.routines.iter().any(|routine| routine.can_be_asked()) {
-            let hint = "give it a state field that is neither `given` nor `hidden`, a trace, or a `fn` to ask";
-            return Err(Diagnostic::new(format!("the contract `{}` has no answer", contract.name)).hint(hint).into());
+        let state = contract.state.iter().map(|field| {
+            (is_random && field.role != Role::Hidden).then(|| pools.sampler(&field.ty, &field.name))
+        });
+        let moves = Moves {
+            contract,
+            typed: TypedSteps::new(contract, &pools, askable),
+            steps,
+            questions,
+            sites: sites.collect(),
+            state: state.collect(),
+        };
+        if moves.asks() && moves.questions.is_empty() && askable.is_empty() {
+            let hint = "give it a state field that is neither `given` nor `hidden`, a trace, or a `fn` worded under `questions`";
+            return Err(Diagnostic::new(format!("the contract `{}` has no answer", contract.name))
+                .hint(hint)
+                .into());
         }
         Ok(moves)
     }
@@ -50,6 +65,14 @@ impl<'a> Moves<'a> {
     /// Whether scenarios end in a question.
     pub fn asks(&self) -> bool {
         !self.questions.is_empty() || self.contract.answer.fields().is_empty()
+    }
+
+    /// The functions that the block's own moves ask.
+    pub fn questions(&self) -> impl Iterator<Item = usize> {
+        self.questions.iter().filter_map(|(_, one)| match one.step.as_ref()?.kind {
+            StepKind::Ask { routine, .. } => Some(routine),
+            _ => None,
+        })
     }
 
     pub fn initial(&self, attempt: usize, random: &mut Random, fresh: &mut Fresh) -> Outcome<Vec<Value>> {
@@ -61,13 +84,20 @@ impl<'a> Moves<'a> {
         let Some(drawn) = &self.contract.generate.initial else { return Ok(state.collect()) };
         let mut machine = Machine::new(self.contract, state.collect());
         for (field, expr) in drawn {
-            machine.state[*field] = self.value(expr, &self.contract.state[*field].ty, &mut machine, random, fresh)?;
+            machine.state[*field] =
+                self.value(expr, &self.contract.state[*field].ty, &mut machine, random, fresh)?;
         }
         Ok(machine.state)
     }
 
     /// Gives nothing where the chosen move does not apply in this state.
-    pub fn step(&self, is_question: bool, machine: &mut Machine, random: &mut Random, fresh: &mut Fresh) -> Outcome<Option<Step>> {
+    pub fn step(
+        &self,
+        is_question: bool,
+        machine: &mut Machine,
+        random: &mut Random,
+        fresh: &mut Fresh,
+    ) -> Outcome<Option<Step>> {
         let moves = if is_question { &self.questions } else { &self.steps };
         let chosen = if moves.is_empty() { None } else { random.weighted(moves) };
         for binder in chosen.iter().flat_map(|one| &one.binders) {
@@ -76,16 +106,31 @@ impl<'a> Moves<'a> {
             Interpreter::drawing(machine, None).set_local(binder.slot, member.clone());
         }
         let Some(template) = chosen.and_then(|one| one.step.as_ref()) else {
-            return Ok(if is_question { self.typed.question(random) } else { self.typed.step(&machine.state, random) });
+            return Ok(if is_question {
+                self.typed.question(random)
+            } else {
+                self.typed.step(&machine.state, random)
+            });
         };
         let step = template.try_map(self.contract, &mut |ty, (expr, written)| {
             let value = self.value(expr, ty, machine, random, fresh)?;
-            Outcome::Ok(if written.is_some() { Operand { value, written: written.clone() } } else { operand(ty, value, random) })
+            Outcome::Ok(if written.is_some() {
+                Operand { value, written: written.clone() }
+            } else {
+                operand(ty, value, random)
+            })
         });
         step.map(Some)
     }
 
-    fn value(&self, expr: &Expr, ty: &Type, machine: &mut Machine, random: &mut Random, fresh: &mut Fresh) -> Outcome<Value> {
+    fn value(
+        &self,
+        expr: &Expr,
+        ty: &Type,
+        machine: &mut Machine,
+        random: &mut Random,
+        fresh: &mut Fresh,
+    ) -> Outcome<Value> {
         let value = self.evaluate(machine, random, fresh, |interpreter| interpreter.eval(expr))?;
         match conform(ty, &value) {
             Ok(()) => Ok(value),

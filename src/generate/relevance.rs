@@ -27,14 +27,21 @@ impl<'a> Relevance<'a> {
     /// Follows a step that `main` has taken, unless the step would make a chosen one irrelevant.
     ///
     /// `without_it` is `main` before the step, where this step is to be one of the chosen.
-    pub fn follow(&mut self, step: &Step, main: &Machine, results_before: usize, without_it: Option<Machine<'a>>) -> bool {
+    pub fn follow(
+        &mut self,
+        step: &Step,
+        main: &Machine,
+        results_before: usize,
+        without_it: Option<Machine<'a>>,
+    ) -> bool {
         if without_it.as_ref().is_some_and(|before| !self.states_differ(before, main)) {
             return false;
         }
         if self.runs.is_empty() && without_it.is_none() {
             return true;
         }
-        let checkpoints: Vec<_> = self.runs.iter().map(|run| (run.machine.checkpoint(), run.has_other_result)).collect();
+        let checkpoints: Vec<_> =
+            self.runs.iter().map(|run| (run.machine.checkpoint(), run.has_other_result)).collect();
         let mut runs = std::mem::take(&mut self.runs);
         let still_matter = runs.iter_mut().all(|run| {
             let results = run.machine.trace.len();
@@ -42,9 +49,14 @@ impl<'a> Relevance<'a> {
                 return false;
             }
             if let StepKind::Ask { routine, .. } = step.kind {
-                return !same_answer(main.contract.answer_type(Some(routine)), &run.machine.answer(), &main.answer());
+                return !same_answer(
+                    main.contract.answer_type(Some(routine)),
+                    &run.machine.answer(),
+                    &main.answer(),
+                );
             }
-            run.has_other_result |= !self.ends_in_question && run.machine.trace[results..] != main.trace[results_before..];
+            run.has_other_result |=
+                !self.ends_in_question && run.machine.trace[results..] != main.trace[results_before..];
             run.has_other_result || self.states_differ(&run.machine, main)
         });
         if still_matter {
@@ -64,6 +76,8 @@ impl<'a> Relevance<'a> {
         let fields = &one.contract.state;
         let any_field = self.ends_in_question || fields.iter().all(|field| field.role != Role::Answered);
         let mut pairs = fields.iter().zip(one.state.iter().zip(&other.state));
-        pairs.any(|(field, (one, other))| (any_field || field.role == Role::Answered) && !same_answer(&field.ty, one, other))
+        pairs.any(|(field, (one, other))| {
+            (any_field || field.role == Role::Answered) && !same_answer(&field.ty, one, other)
+        })
     }
 }

@@ -9,7 +9,8 @@ use crate::random::Random;
 use crate::value::quantity::Quantity;
 use crate::value::{Bounds, Field, ListKind, Name, Type, Value, conform};
 
-const TEXTS: [&str; 9] = ["", "null", "draft", "Draft", "on hold", "已确认", "say \"yes\"", "a\\b", "one\ntwo"];
+const TEXTS: [&str; 9] =
+    ["", "null", "draft", "Draft", "on hold", "已确认", "say \"yes\"", "a\\b", "one\ntwo"];
 const SYMBOLS: u64 = 5;
 const SMALL_RANGE: i64 = 20;
 const LONGEST_LIST: usize = 3;
@@ -35,10 +36,15 @@ impl<'a> Pools<'a> {
     /// The pool named after the field or parameter, or else the one named after the type.
     pub fn find(&self, ty: &Type, label: &str) -> Option<Vec<Value>> {
         let named = |name: &str| {
-            let suits = |pool: &Pool| fits(ty.required(), pool.item.required(), false) && (pool.item.is_optional() || !ty.is_optional());
+            let suits = |pool: &Pool| {
+                fits(ty.required(), pool.item.required(), false)
+                    && (pool.item.is_optional() || !ty.is_optional())
+            };
             let (_, values) = self.0.iter().find(|(pool, _)| pool.name.text == name && suits(pool))?;
-            let usable = |value: &&Value| (ty.is_optional() || !value.is_null()) && conform(ty, value).is_ok();
-            Some(values.iter().filter(usable).cloned().collect::<Vec<_>>()).filter(|values| !values.is_empty())
+            let usable =
+                |value: &&Value| (ty.is_optional() || !value.is_null()) && conform(ty, value).is_ok();
+            Some(values.iter().filter(usable).cloned().collect::<Vec<_>>())
+                .filter(|values| !values.is_empty())
         };
         named(label).or_else(|| named(ty.name().map_or(ty.kind(), Name::as_str)))
     }
@@ -52,8 +58,12 @@ impl<'a> Pools<'a> {
             Type::Unknown | Type::Null => Sampler::Choice(vec![Value::Null]),
             Type::Bool => Sampler::Choice(vec![Value::Bool(true), Value::Bool(false)]),
             Type::Text => Sampler::Choice(TEXTS.map(Value::text).into()),
-            Type::Enum(declared) => Sampler::Choice(declared.members.iter().cloned().map(Value::Text).collect()),
-            Type::Symbol(_) => Sampler::Choice((1..=SYMBOLS).map(|number| Value::text(format!("{}{number}", stem(ty)))).collect()),
+            Type::Enum(declared) => {
+                Sampler::Choice(declared.members.iter().cloned().map(Value::Text).collect())
+            }
+            Type::Symbol(_) => Sampler::Choice(
+                (1..=SYMBOLS).map(|number| Value::text(format!("{}{number}", stem(ty)))).collect(),
+            ),
             Type::Int(bounds) if bounds.max - bounds.min <= 10 * SMALL_RANGE => Sampler::Range(*bounds),
             Type::Int(bounds) => {
                 let min = 0.clamp(bounds.min, bounds.max - SMALL_RANGE);
@@ -61,14 +71,24 @@ impl<'a> Pools<'a> {
             }
             Type::Instant(_) => Sampler::Range(Bounds { min: 0, max: SMALL_RANGE }),
             Type::Quantity(quantity) => {
-                let stride = quantity.units.get(1).map_or(1, |unit| if unit.factor % 12 == 0 { unit.factor / 12 } else { (unit.factor / 20).max(1) });
-                Sampler::Choice((0..=36).map(|count| count * stride).filter(|&amount| Bounds::ANY.holds(amount)).map(Value::Int).collect())
+                let stride = quantity.units.get(1).map_or(1, |unit| {
+                    if unit.factor % 12 == 0 { unit.factor / 12 } else { (unit.factor / 20).max(1) }
+                });
+                Sampler::Choice(
+                    (0..=36)
+                        .map(|count| count * stride)
+                        .filter(|&amount| Bounds::ANY.holds(amount))
+                        .map(Value::Int)
+                        .collect(),
+                )
             }
             Type::Optional(required) => Sampler::Optional(inner(required)),
             Type::List(list) => Sampler::List(list.kind, inner(&list.item)),
             Type::Map(map) => Sampler::Map(Box::new(self.sampler(&map.key, "")), inner(&map.value)),
             Type::Record(record) => Sampler::Record(self.samplers(&record.fields)),
-            Type::Action(actions) => Sampler::Action(actions.members.iter().map(|member| self.samplers(&member.fields)).collect()),
+            Type::Action(actions) => {
+                Sampler::Action(actions.members.iter().map(|member| self.samplers(&member.fields)).collect())
+            }
         }
     }
 
@@ -90,7 +110,9 @@ impl Sampler {
     /// Inner lists get shorter, so that a deep type gives a small value.
     fn draw_within(&self, random: &mut Random, longest: usize) -> Value {
         let shorter = longest.saturating_sub(1).max(1);
-        let each = |parts: &[Sampler], random: &mut Random| Arc::new(parts.iter().map(|part| part.draw_within(random, longest)).collect());
+        let each = |parts: &[Sampler], random: &mut Random| {
+            Arc::new(parts.iter().map(|part| part.draw_within(random, longest)).collect())
+        };
         match self {
             Sampler::Choice(values) => random.pick(values).cloned().unwrap_or_default(),
             Sampler::Range(bounds) => Value::Int(random.between(bounds.min, bounds.max)),
@@ -114,7 +136,9 @@ impl Sampler {
             Sampler::Map(key, value) => {
                 let mut entries: Vec<(Name, Value)> = Vec::new();
                 for _ in 0..random.index(longest + 1) {
-                    if let Value::Text(key) = key.draw(random) && entries.iter().all(|(other, _)| *other != key) {
+                    if let Value::Text(key) = key.draw(random)
+                        && entries.iter().all(|(other, _)| *other != key)
+                    {
                         entries.push((key, value.draw_within(random, shorter)));
                     }
                 }
@@ -132,7 +156,9 @@ pub fn operand(ty: &Type, value: Value, random: &mut Random) -> Operand {
         _ => None,
     };
     let written = match (ty.required(), &value) {
-        (Type::Quantity(quantity), Value::Int(amount)) if *amount > 0 => in_larger_units(quantity, *amount, random),
+        (Type::Quantity(quantity), Value::Int(amount)) if *amount > 0 => {
+            in_larger_units(quantity, *amount, random)
+        }
         _ => None,
     };
     Operand { value, written }

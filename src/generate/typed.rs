@@ -48,15 +48,28 @@ fn test_weight(path: &Path, test: Test) -> u64 {
 }
 
 impl<'a> TypedSteps<'a> {
-    pub fn new(contract: &'a Contract, pools: &Pools) -> Self {
-        fn choice<'a, T>(pools: &Pools, what: T, at: usize, path: &Path, ty: Option<&'a Type>) -> Choice<'a, T> {
+    pub fn new(contract: &'a Contract, pools: &Pools, askable: &[usize]) -> Self {
+        fn choice<'a, T>(
+            pools: &Pools,
+            what: T,
+            at: usize,
+            path: &Path,
+            ty: Option<&'a Type>,
+        ) -> Choice<'a, T> {
             let ty = ty.unwrap_or(&Type::Unknown);
             Choice { what, path: at, ty, sampler: pools.sampler(ty, &path.label()) }
         }
         let (mut edits, mut tests) = (Vec::new(), Vec::new());
         for (at, path) in contract.paths.iter().enumerate() {
-            edits.extend(Verb::ALL.map(|verb| (edit_weight(path, verb), choice(pools, verb, at, path, path.operand(verb)))));
-            tests.extend(Test::ALL.map(|test| (test_weight(path, test), choice(pools, test, at, path, path.compared(test)))));
+            edits
+                .extend(Verb::ALL.map(|verb| {
+                    (edit_weight(path, verb), choice(pools, verb, at, path, path.operand(verb)))
+                }));
+            tests.extend(
+                Test::ALL.map(|test| {
+                    (test_weight(path, test), choice(pools, test, at, path, path.compared(test)))
+                }),
+            );
         }
         edits.retain(|(weight, _)| *weight > 0);
         tests.retain(|(weight, _)| *weight > 0);
@@ -66,7 +79,7 @@ impl<'a> TypedSteps<'a> {
             edits,
             tests,
             operations: contract.routines_of(RoutineKind::Operation).map(with_samplers).collect(),
-            questions: contract.routines_of(RoutineKind::Function).filter(|(_, one)| one.can_be_asked()).map(with_samplers).collect(),
+            questions: askable.iter().map(|&at| (at, &contract.routines[at])).map(with_samplers).collect(),
         }
     }
 
@@ -96,7 +109,8 @@ impl<'a> TypedSteps<'a> {
 
     /// One simple step that would change something.
     fn change(&self, state: &[Value], random: &mut Random) -> Option<Step> {
-        let edit = random.weighted(&self.edits).filter(|edit| !matches!(edit.what, Verb::Keep | Verb::Correct));
+        let edit =
+            random.weighted(&self.edits).filter(|edit| !matches!(edit.what, Verb::Keep | Verb::Correct));
         let edit = edit.or_else(|| random.weighted(&self.edits).filter(|edit| edit.what != Verb::Keep))?;
         Some(self.edit(edit, false, state, random).into())
     }
@@ -131,6 +145,12 @@ impl<'a> TypedSteps<'a> {
     fn call(&self, routines: &[(usize, Vec<Sampler>)], random: &mut Random) -> Option<(usize, Vec<Operand>)> {
         let (routine, samplers) = random.pick(routines)?;
         let params = self.contract.routines[*routine].params.fields.iter();
-        Some((*routine, params.zip(samplers).map(|(param, sampler)| operand(&param.ty, sampler.draw(random), random)).collect()))
+        Some((
+            *routine,
+            params
+                .zip(samplers)
+                .map(|(param, sampler)| operand(&param.ty, sampler.draw(random), random))
+                .collect(),
+        ))
     }
 }

@@ -58,13 +58,19 @@ impl Builtin {
 
     pub fn applies_to(self, contract: &Contract) -> bool {
         contract.paths.iter().any(|Path { ty, .. }| match (self, ty) {
-            (FirstWriteWins | ProhibitionCarriedOut | ConditionOnInitialState | ConditionOnFinalState, _) => true,
+            (FirstWriteWins | ProhibitionCarriedOut | ConditionOnInitialState | ConditionOnFinalState, _) => {
+                true
+            }
             (NullAsText, _) => ty.is_optional() && is_string(ty),
-            (EmptyAsNull, _) => (ty.is_optional() && is_string(ty)) || matches!(ty, Type::List(_) | Type::Map(_)),
+            (EmptyAsNull, _) => {
+                (ty.is_optional() && is_string(ty)) || matches!(ty, Type::List(_) | Type::Map(_))
+            }
             (DuplicateAppended, _) => ty.list_kind() == ListKind::Set,
             (ReaddedMovesLast, Type::List(list)) => list.kind == ListKind::Set && !list.unordered,
             (CaseIgnored | EscapesMishandled, _) => is_string(ty) || ty.key().is_some_and(is_string),
-            (UnitNotConverted, _) => matches!(ty.required(), Type::Quantity(quantity) if quantity.units.len() > 1),
+            (UnitNotConverted, _) => {
+                matches!(ty.required(), Type::Quantity(quantity) if quantity.units.len() > 1)
+            }
             (ReaddedMovesLast, _) => false,
         })
     }
@@ -164,11 +170,15 @@ impl Reader<'_> {
         }
         let held: Vec<&crate::value::Name> = match field {
             Value::Map(entries) => entries.0.iter().map(|(key, _)| key).collect(),
-            Value::List(items) => items.iter().filter_map(|item| path.ty.list_kind().key(item).as_text()).collect(),
+            Value::List(items) => {
+                items.iter().filter_map(|item| path.ty.list_kind().key(item).as_text()).collect()
+            }
             other => other.as_text().into_iter().collect(),
         };
         let lower = text.to_lowercase();
-        held.into_iter().find(|held| held.to_lowercase() == lower).map_or(value, |held| Value::Text(held.clone()))
+        held.into_iter()
+            .find(|held| held.to_lowercase() == lower)
+            .map_or(value, |held| Value::Text(held.clone()))
     }
 
     fn add_or_remove(&mut self, path: &Path, verb: Verb, member: Value) -> Outcome<()> {

@@ -17,7 +17,8 @@ pub enum Reading<'a> {
 
 /// The mistakes that any scenario of this contract could expose.
 pub fn catalogue(contract: &Contract) -> impl Iterator<Item = Reading<'_>> {
-    let builtins = Builtin::ALL.into_iter().filter(|builtin| builtin.applies_to(contract)).map(Reading::Builtin);
+    let builtins =
+        Builtin::ALL.into_iter().filter(|builtin| builtin.applies_to(contract)).map(Reading::Builtin);
     builtins.chain(contract.mistakes.iter().map(Reading::Contract))
 }
 
@@ -69,7 +70,8 @@ pub fn exposed<'a>(scenario: &'a Scenario, right: &Machine<'a>) -> Vec<(Reading<
 pub fn passes_by_doing_nothing(contract: &Contract, scenario: &Scenario, answer: &Value) -> bool {
     let mut idle = Machine::mistaken(contract, scenario.initial.clone(), None);
     let question = scenario.steps.last().filter(|step| matches!(step.kind, StepKind::Ask { .. }));
-    question.is_none_or(|step| idle.step(step).is_ok()) && same_answer(scenario.answer_type(contract), answer, &idle.answer())
+    question.is_none_or(|step| idle.step(step).is_ok())
+        && same_answer(scenario.answer_type(contract), answer, &idle.answer())
 }
 
 /// A contract's mistakes need names that no built-in one has.
@@ -95,7 +97,9 @@ pub fn check_own(scenario: &Scenario, right: &Machine) -> Result<()> {
         } else {
             continue;
         };
-        errors.push(Diagnostic::new(format!("`{}` {problem}", mistake.name)).hint(hint).or_at(mistake.span.as_ref()));
+        errors.push(
+            Diagnostic::new(format!("`{}` {problem}", mistake.name)).hint(hint).or_at(mistake.span.as_ref()),
+        );
     }
     errors.or_ok(())
 }

@@ -41,7 +41,7 @@ pub enum StepKind {
     Ask(Call),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verb {
     Set,
     Correct,
@@ -51,7 +51,7 @@ pub enum Verb {
     Keep,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Test {
     Equal,
     NotEqual,
@@ -77,7 +77,14 @@ impl Verb {
 
 impl Test {
     pub const ALL: [Test; 8] = [
-        Test::Equal, Test::NotEqual, Test::Less, Test::AtMost, Test::Greater, Test::AtLeast, Test::Has, Test::Lacks,
+        Test::Equal,
+        Test::NotEqual,
+        Test::Less,
+        Test::AtMost,
+        Test::Greater,
+        Test::AtLeast,
+        Test::Has,
+        Test::Lacks,
     ];
 
     pub fn word(self) -> &'static str {
@@ -247,8 +254,15 @@ pub enum ExprKind {
     Negate(Box<Expr>),
     Run(Box<Expr>),
     Binary(Operator, Box<Expr>, Box<Expr>),
-    If { arms: Vec<(Expr, Expr)>, otherwise: Box<Expr> },
-    Each { mode: EachMode, binder: Box<Binder>, body: Box<Expr> },
+    If {
+        arms: Vec<(Expr, Expr)>,
+        otherwise: Box<Expr>,
+    },
+    Each {
+        mode: EachMode,
+        binder: Box<Binder>,
+        body: Box<Expr>,
+    },
 }
 
 pub struct Entry {

@@ -28,7 +28,8 @@ pub fn contract(node: &Node) -> Parsed<Contract> {
             Rule::invariant => contract.invariants.push((parts.ident()?, expr(&parts.take()?)?)),
             Rule::generate => generate(&declaration, &mut contract.generate)?,
             Rule::mistake => {
-                let mut mistake = Mistake { name: parts.ident()?, rule: parts.ident()?, overrides: Vec::new() };
+                let mut mistake =
+                    Mistake { name: parts.ident()?, rule: parts.ident()?, overrides: Vec::new() };
                 while let Some(routine) = parts.next() {
                     mistake.overrides.push(declared_routine(&routine)?);
                 }
@@ -58,7 +59,8 @@ fn type_declaration(node: &Node) -> Parsed<(Ident, TypeDecl)> {
             members: parts.each(Rule::routine, |member| routine(RoutineKind::Action, member))?,
         },
         _ => {
-            let members = std::iter::from_fn(|| parts.take_if(Rule::name)).map(|member| member.ident()).collect();
+            let members =
+                std::iter::from_fn(|| parts.take_if(Rule::name)).map(|member| member.ident()).collect();
             TypeDecl::Enum { members, interchangeable: parts.skip_if(Rule::kw_interchangeable) }
         }
     };
@@ -95,7 +97,8 @@ fn type_expr(node: &Node) -> Parsed<TypeExpr> {
         Some(mut ends) => Some([bound(ends.take()?), bound(ends.take()?)]),
         None => None,
     };
-    let args = std::iter::from_fn(|| parts.take_if(Rule::ty)).map(|arg| type_expr(&arg)).collect::<Parsed<_>>()?;
+    let args =
+        std::iter::from_fn(|| parts.take_if(Rule::ty)).map(|arg| type_expr(&arg)).collect::<Parsed<_>>()?;
     let (unordered, optional) = (parts.skip_if(Rule::kw_unordered), parts.skip_if(Rule::question));
     Ok(TypeExpr { name, args, bounds, unordered, optional, span: node.span() })
 }

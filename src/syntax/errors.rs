@@ -10,10 +10,44 @@ use super::split::code_bytes;
 use crate::diagnostic::{Diagnostic, Source, closest, shorten};
 
 const LEADING_WORDS: &[&str] = &[
-    "scenario", "contract", "family", "initial", "expect", "set", "correct", "add", "remove", "clear", "keep",
-    "dont", "if", "remark", "ask", "mistake", "enum", "symbol", "instant", "quantity", "record", "state", "trace",
-    "fn", "op", "actions", "action", "invariant", "generate", "pool", "let", "for", "return", "require", "hidden",
-    "given", "else", "run",
+    "scenario",
+    "contract",
+    "family",
+    "initial",
+    "expect",
+    "set",
+    "correct",
+    "add",
+    "remove",
+    "clear",
+    "keep",
+    "dont",
+    "if",
+    "remark",
+    "ask",
+    "mistake",
+    "enum",
+    "symbol",
+    "instant",
+    "quantity",
+    "record",
+    "state",
+    "trace",
+    "fn",
+    "op",
+    "actions",
+    "action",
+    "invariant",
+    "generate",
+    "pool",
+    "let",
+    "for",
+    "return",
+    "require",
+    "hidden",
+    "given",
+    "else",
+    "run",
 ];
 
 /// Also gives the line of `item` to leave out so that parsing can go on, if there is one.
@@ -35,7 +69,10 @@ pub fn explain(
     }
     // A missing bracket or operand is noticed on the next line, and belongs to the last one.
     let line_start = line_around(item, at).start;
-    if item[line_start..at].trim().is_empty() && !expected.contains(&Rule::line_end) && !is_lookalike(item, at) {
+    if item[line_start..at].trim().is_empty()
+        && !expected.contains(&Rule::line_end)
+        && !is_lookalike(item, at)
+    {
         let last = code_bytes(&item[..line_start]).filter(|(_, byte)| !byte.is_ascii_whitespace()).last();
         if let Some((last, _)) = last.filter(|(_, byte)| !b"{,".contains(byte)) {
             let last = (0..=last).rev().find(|&at| item.is_char_boundary(at)).unwrap_or(0);
@@ -46,7 +83,9 @@ pub fn explain(
     let diagnostic = misspelt_keyword(source, offset + line.start, &item[line.clone()], at - line.start)
         .unwrap_or_else(|| unexpected(source, offset, item, at, expected));
     let text = &item[line.clone()];
-    let can_skip = line.start > 0 && !text.trim().is_empty() && balance(text, b"{", b"}") == 0
+    let can_skip = line.start > 0
+        && !text.trim().is_empty()
+        && balance(text, b"{", b"}") == 0
         && balance(&item[..line.start], b"([", b")]") == 0;
     (diagnostic, can_skip.then_some(line))
 }
@@ -61,7 +100,9 @@ fn unexpected(source: &Arc<Source>, offset: usize, item: &str, at: usize, expect
             return Diagnostic::at(&span, "this text has no closing quote")
                 .hint("text stays on one line; write a line break as `\\n` and a quote as `\\\"`");
         }
-        Some(blank) if blank.is_whitespace() || blank.is_control() || matches!(blank, '\u{200b}' | '\u{feff}') => {
+        Some(blank)
+            if blank.is_whitespace() || blank.is_control() || matches!(blank, '\u{200b}' | '\u{feff}') =>
+        {
             format!("the character U+{:04X}", blank as u32)
         }
         Some(_) => format!("`{}`", shorten(token, 40)),
@@ -71,8 +112,9 @@ fn unexpected(source: &Arc<Source>, offset: usize, item: &str, at: usize, expect
         None => format!("did not expect {found}"),
     };
     let keywords: Vec<String> = expected.iter().filter_map(|&rule| keyword(rule)).collect();
-    let hint = punctuation_hint(&item[at..])
-        .or_else(|| closest(token, keywords.iter().map(String::as_str)).map(|word| format!("did you mean `{word}`?")));
+    let hint = punctuation_hint(&item[at..]).or_else(|| {
+        closest(token, keywords.iter().map(String::as_str)).map(|word| format!("did you mean `{word}`?"))
+    });
     Diagnostic { hint, ..Diagnostic::at(&span, message) }
 }
 
@@ -81,7 +123,11 @@ fn misspelt_keyword(source: &Arc<Source>, line_start: usize, line: &str, at: usi
     let word = if line[indent..].starts_with("don't") { "don't" } else { token_at(&line[indent..]) };
     let rest = line[indent + word.len()..].trim_start();
     let fails_here = at <= line.len() - rest.len() && at >= indent;
-    if !fails_here || word.len() < 2 || LEADING_WORDS.contains(&word) || !rest.starts_with(|c: char| c.is_alphanumeric() || c == '{') {
+    if !fails_here
+        || word.len() < 2
+        || LEADING_WORDS.contains(&word)
+        || !rest.starts_with(|c: char| c.is_alphanumeric() || c == '{')
+    {
         return None;
     }
     let meant = closest(word, LEADING_WORDS.iter().copied())?;
@@ -89,10 +135,14 @@ fn misspelt_keyword(source: &Arc<Source>, line_start: usize, line: &str, at: usi
     Some(Diagnostic::at(&span, format!("unknown keyword `{word}`")).hint(format!("did you mean `{meant}`?")))
 }
 
-fn punctuation_hint(rest: &str) -> Option<String> {
+pub fn punctuation_hint(rest: &str) -> Option<String> {
     let first = rest.chars().next()?;
     if let Some(plain) = plain_form(first) {
-        let kind = if plain == '"' { "a curly or full-width quote" } else { "full-width or typographic punctuation" };
+        let kind = if plain == '"' {
+            "a curly or full-width quote"
+        } else {
+            "full-width or typographic punctuation"
+        };
         return Some(match plain {
             ' ' => "this is a full-width or invisible space; type an ordinary one".into(),
             _ => format!("`{first}` is {kind}; type the ASCII `{plain}`"),
@@ -138,8 +188,18 @@ fn describe_all(expected: &[Rule]) -> Option<String> {
     let wants_step = expected.contains(&Rule::step) || expected.contains(&Rule::statement);
     for &rule in expected {
         // What merely could continue a finished value is noise beside what must follow it.
-        let is_noise = matches!(rule, Rule::operator | Rule::member | Rule::index | Rule::dot | Rule::each | Rule::numeral | Rule::phrasing | Rule::say)
-            || (wants_value && matches!(rule, Rule::kw_not | Rule::kw_run | Rule::minus | Rule::kw_if))
+        let is_noise = matches!(
+            rule,
+            Rule::operator
+                | Rule::member
+                | Rule::index
+                | Rule::dot
+                | Rule::each
+                | Rule::numeral
+                | Rule::phrasing
+                | Rule::say
+        ) || (wants_value
+            && matches!(rule, Rule::kw_not | Rule::kw_run | Rule::minus | Rule::kw_if))
             || (wants_step && rule == Rule::line_end);
         words.extend(describe(rule).filter(|said| !is_noise && !words.contains(said)));
     }
@@ -172,8 +232,8 @@ fn describe(rule: Rule) -> Option<String> {
         equals => "`=`",
         arrow | result => "`->`",
         dots => "`..`",
-        enumeration | symbol | instant | quantity | record | state | trace | actions | invariant | mistake
-        | generate => "a declaration",
+        enumeration | symbol | instant | quantity | record | state | trace | actions | invariant
+        | mistake | generate => "a declaration",
         function => "`fn`",
         operation => "`op`",
         action | pool | family | initial | expect => return Some(format!("`{rule:?}`")),
@@ -205,5 +265,7 @@ fn line_around(text: &str, at: usize) -> Range<usize> {
 }
 
 fn balance(text: &str, opening: &[u8], closing: &[u8]) -> isize {
-    code_bytes(text).map(|(_, byte)| isize::from(opening.contains(&byte)) - isize::from(closing.contains(&byte))).sum()
+    code_bytes(text)
+        .map(|(_, byte)| isize::from(opening.contains(&byte)) - isize::from(closing.contains(&byte)))
+        .sum()
 }

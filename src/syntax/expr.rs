@@ -43,8 +43,11 @@ struct Builder {
 impl Builder {
     fn deeper(self, span: &Span) -> Parsed<Builder> {
         if self.depth >= EXPRESSION_DEPTH {
-            return Err(Diagnostic::at(span, format!("this expression passes the limit of {EXPRESSION_DEPTH} operators"))
-                .hint("name its parts with `let` or `fn`"));
+            return Err(Diagnostic::at(
+                span,
+                format!("this expression passes the limit of {EXPRESSION_DEPTH} operators"),
+            )
+            .hint("name its parts with `let` or `fn`"));
         }
         Ok(Builder { depth: self.depth + 1 })
     }
@@ -124,10 +127,13 @@ impl Builder {
             let mut parts = argument.children();
             let label = parts.take_if(Rule::name).map(|label| label.ident());
             let value = self.expr(&parts.take()?)?;
-            Ok((label, match parts.next() {
-                Some(each) => self.collect(value, &each)?,
-                None => value,
-            }))
+            Ok((
+                label,
+                match parts.next() {
+                    Some(each) => self.collect(value, &each)?,
+                    None => value,
+                },
+            ))
         })?;
         Ok(Call { name, args, span: node.span() })
     }
@@ -158,7 +164,9 @@ impl Builder {
                 break;
             }
             if after_test && strength == TEST {
-                return Err(Diagnostic::at(&token.span, "comparisons cannot be chained").hint("join them with `and`"));
+                return Err(
+                    Diagnostic::at(&token.span, "comparisons cannot be chained").hint("join them with `and`")
+                );
             }
             after_test = strength == TEST;
             self = self.deeper(&token.span)?;

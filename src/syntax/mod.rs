@@ -14,6 +14,7 @@ use std::sync::Arc;
 use pest::Parser;
 
 use crate::diagnostic::{Diagnostic, Error, Source};
+pub use errors::punctuation_hint;
 use node::Node;
 
 #[derive(pest_derive::Parser)]

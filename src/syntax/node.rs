@@ -100,8 +100,27 @@ fn is_punctuation(rule: Rule) -> bool {
     use Rule::*;
     matches!(
         rule,
-        open_brace | close_brace | open_paren | close_paren | open_bracket | close_bracket | open_angle
-            | close_angle | comma | colon | equals | arrow | dot | dots | slash | at | line_end | kw_in
-            | kw_else | kw_then | kw_where | kw_breaks
+        open_brace
+            | close_brace
+            | open_paren
+            | close_paren
+            | open_bracket
+            | close_bracket
+            | open_angle
+            | close_angle
+            | comma
+            | colon
+            | equals
+            | arrow
+            | dot
+            | dots
+            | slash
+            | at
+            | line_end
+            | kw_in
+            | kw_else
+            | kw_then
+            | kw_where
+            | kw_breaks
     )
 }

@@ -72,8 +72,11 @@ fn plain(kind: StepKind, span: Span) -> Step {
 fn branch(children: &mut Children, depth: usize) -> Parsed<StepKind> {
     let arm = children.take()?;
     if depth >= TYPE_DEPTH {
-        return Err(Diagnostic::at(&arm.span(), format!("conditions pass the limit of {TYPE_DEPTH} inside one another"))
-            .hint("write them as separate steps"));
+        return Err(Diagnostic::at(
+            &arm.span(),
+            format!("conditions pass the limit of {TYPE_DEPTH} inside one another"),
+        )
+        .hint("write them as separate steps"));
     }
     let steps = |node: &Node| node.children().each(Rule::step, |step| nested_step(step, depth + 1));
     let mut parts = arm.after_keyword();

@@ -59,8 +59,11 @@ impl Item {
 
     fn finish(self, source: &Arc<Source>, end: usize) -> Result<Range<usize>, Diagnostic> {
         if let Some(at) = self.too_deep_at {
-            return Err(Diagnostic::at(&source.span(at..at + 1), format!("nesting passes the limit of {NESTING}"))
-                .hint("look for brackets that are never closed, or name the inner parts"));
+            return Err(Diagnostic::at(
+                &source.span(at..at + 1),
+                format!("nesting passes the limit of {NESTING}"),
+            )
+            .hint("look for brackets that are never closed, or name the inner parts"));
         }
         if end - self.start > ITEM_BYTES {
             let message = format!("this item passes the limit of {} MiB", ITEM_BYTES >> 20);
@@ -72,8 +75,11 @@ impl Item {
 }
 
 fn starts_item(line: &[u8]) -> bool {
-    let names_something = |rest: &[u8]| rest.first().is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte > 0x7f);
-    [b"scenario ", b"contract "].iter().any(|keyword| line.strip_prefix(*keyword).is_some_and(names_something))
+    let names_something =
+        |rest: &[u8]| rest.first().is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte > 0x7f);
+    [b"scenario ", b"contract "]
+        .iter()
+        .any(|keyword| line.strip_prefix(*keyword).is_some_and(names_something))
 }
 
 /// The bytes outside comments and strings. A string shows as its opening quote.

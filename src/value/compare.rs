@@ -8,7 +8,8 @@ pub fn same_answer(ty: &Type, left: &Value, right: &Value) -> bool {
     left == right || canonical(ty, left) == canonical(ty, right)
 }
 
-fn canonical(ty: &Type, value: &Value) -> Value {
+/// The one form of all values that the scorer takes for the same.
+pub fn canonical(ty: &Type, value: &Value) -> Value {
     let each_field = |fields: &[Field]| {
         Arc::new(fields.iter().zip(value.items()).map(|(field, value)| canonical(&field.ty, value)).collect())
     };
@@ -24,9 +25,9 @@ fn canonical(ty: &Type, value: &Value) -> Value {
         (Type::Action(actions), Value::Action(member, _)) => {
             Value::Action(*member, each_field(&actions.members[*member].fields))
         }
-        (Type::Map(map), Value::Map(entries)) => {
-            Value::map(entries.0.iter().map(|(key, value)| (key.clone(), canonical(&map.value, value))).collect())
-        }
+        (Type::Map(map), Value::Map(entries)) => Value::map(
+            entries.0.iter().map(|(key, value)| (key.clone(), canonical(&map.value, value))).collect(),
+        ),
         _ => value.clone(),
     }
 }
@@ -86,5 +87,13 @@ fn differ_in_list(path: &str, list: &List, expected: &[Value], found: &[Value]) 
             })
         }
         (true, _) => None,
+    }
+}
+
+impl std::fmt::Display for Difference {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let show =
+            |side: &Option<String>| crate::diagnostic::shorten(side.as_deref().unwrap_or("nothing"), 120);
+        write!(f, "`{}` should be {}, and is {}", self.path, show(&self.expected), show(&self.found))
     }
 }

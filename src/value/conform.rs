@@ -93,10 +93,15 @@ fn fields(fields: &[Field], json: &Json) -> Result<Vec<Value>, Mismatch> {
     let read = |field: &Field| {
         let missing = || Mismatch::new("this key is missing".into());
         let value = entries.get(&*field.name).ok_or_else(missing);
-        value.and_then(|value| from_json_unchecked(&field.ty, value)).map_err(|error| error.under_key(&field.name))
+        value
+            .and_then(|value| from_json_unchecked(&field.ty, value))
+            .map_err(|error| error.under_key(&field.name))
     };
     let values: Vec<Value> = fields.iter().map(read).collect::<Result<_, _>>()?;
-    match entries.keys().find(|key| entries.len() > fields.len() && fields.iter().all(|field| field.name != **key)) {
+    match entries
+        .keys()
+        .find(|key| entries.len() > fields.len() && fields.iter().all(|field| field.name != **key))
+    {
         Some(extra) => Err(Mismatch::new("this key does not belong".into()).under_key(&shorten(extra, 60))),
         None => Ok(values),
     }
@@ -122,7 +127,9 @@ fn describe(ty: &Type) -> String {
 pub fn conform(ty: &Type, value: &Value) -> Result<(), Mismatch> {
     let each_field = |fields: &[Field]| {
         let mut pairs = fields.iter().zip(value.items());
-        pairs.try_for_each(|(field, value)| conform(&field.ty, value).map_err(|error| error.under_key(&field.name)))
+        pairs.try_for_each(|(field, value)| {
+            conform(&field.ty, value).map_err(|error| error.under_key(&field.name))
+        })
     };
     match (ty.required(), value) {
         (ty, Value::Int(number)) if ty.bounds().is_some_and(|bounds| !bounds.holds(*number)) => {

@@ -10,8 +10,8 @@ mod types;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-pub use compare::{Difference, first_difference, same_answer};
-pub use conform::{Mismatch, conform, from_json, from_json_unchecked};
+pub use compare::{canonical, first_difference, same_answer};
+pub use conform::{conform, from_json, from_json_unchecked};
 pub use strict::parse_json;
 pub use types::*;
 
@@ -76,7 +76,13 @@ impl Value {
     /// The same value with each part that holds no other converted, the keys of maps included.
     pub fn map_leaves(&self, ty: &Type, convert: &mut impl FnMut(&Type, &Value) -> Value) -> Value {
         let mut each_field = |fields: &[Field]| {
-            Arc::new(fields.iter().zip(self.items()).map(|(field, value)| value.map_leaves(&field.ty, convert)).collect())
+            Arc::new(
+                fields
+                    .iter()
+                    .zip(self.items())
+                    .map(|(field, value)| value.map_leaves(&field.ty, convert))
+                    .collect(),
+            )
         };
         match (ty.required(), self) {
             (_, Value::Null) => Value::Null,
@@ -84,7 +90,9 @@ impl Value {
             (Type::Action(actions), Value::Action(member, _)) => {
                 Value::Action(*member, each_field(&actions.members[*member].fields))
             }
-            (Type::List(list), _) => Value::list(self.items().iter().map(|item| item.map_leaves(&list.item, convert)).collect()),
+            (Type::List(list), _) => {
+                Value::list(self.items().iter().map(|item| item.map_leaves(&list.item, convert)).collect())
+            }
             (Type::Map(map), Value::Map(entries)) => {
                 let entry = |(key, value): &(Name, Value)| {
                     let converted = convert(&map.key, &Value::Text(key.clone()));

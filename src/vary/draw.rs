@@ -12,14 +12,20 @@ use crate::value::{Name, Type};
 
 /// New names where the contract has no pool for them: plain words that suggest no order or role.
 const WORDS: [&str; 48] = [
-    "acorn", "amber", "aspen", "basil", "birch", "cedar", "clover", "cobalt", "coral", "crane", "dune", "elm",
-    "ember", "fern", "finch", "flint", "garnet", "hazel", "heron", "indigo", "ivory", "jade", "juniper", "kelp",
-    "lark", "lotus", "maple", "marble", "mint", "moss", "nickel", "oak", "olive", "onyx", "otter", "pearl", "pine",
-    "quartz", "raven", "reed", "sage", "slate", "thyme", "topaz", "tulip", "walnut", "willow", "wren",
+    "acorn", "amber", "aspen", "basil", "birch", "cedar", "clover", "cobalt", "coral", "crane", "dune",
+    "elm", "ember", "fern", "finch", "flint", "garnet", "hazel", "heron", "indigo", "ivory", "jade",
+    "juniper", "kelp", "lark", "lotus", "maple", "marble", "mint", "moss", "nickel", "oak", "olive", "onyx",
+    "otter", "pearl", "pine", "quartz", "raven", "reed", "sage", "slate", "thyme", "topaz", "tulip",
+    "walnut", "willow", "wren",
 ];
 const LARGEST_SHIFT: i64 = 1000;
 
-pub fn draw_mapping(contract: &Contract, base: &Scenario, types: &[&Type], random: &mut Random) -> Result<Mapping> {
+pub fn draw_mapping(
+    contract: &Contract,
+    base: &Scenario,
+    types: &[&Type],
+    random: &mut Random,
+) -> Result<Mapping> {
     let (used, verbatim) = (operands(contract, base), verbatim_operands(contract, base));
     let mut mapping = Mapping::default();
     for ty in types {
@@ -36,7 +42,8 @@ pub fn draw_mapping(contract: &Contract, base: &Scenario, types: &[&Type], rando
             _ => {
                 let pool = contract.generate.pools.iter().find(|pool| pool.name.text == *name);
                 let pool = pool.map(|pool| pool_values(contract, pool)).transpose()?.unwrap_or_default();
-                let pool = pool.iter().filter_map(|value| value.as_text()).map(|word| word.to_lowercase()).collect();
+                let pool =
+                    pool.iter().filter_map(|value| value.as_text()).map(|word| word.to_lowercase()).collect();
                 TypeMap::Names(rename(&names_of(name, &used), &names_of(name, &verbatim), pool, random))
             }
         };
@@ -46,22 +53,37 @@ pub fn draw_mapping(contract: &Contract, base: &Scenario, types: &[&Type], rando
 }
 
 /// Names that differ only in case get one new word, each in its own case.
-fn rename(names: &BTreeSet<Name>, pinned: &BTreeSet<Name>, pool: BTreeSet<String>, random: &mut Random) -> BTreeMap<Name, Name> {
+fn rename(
+    names: &BTreeSet<Name>,
+    pinned: &BTreeSet<Name>,
+    pool: BTreeSet<String>,
+    random: &mut Random,
+) -> BTreeMap<Name, Name> {
     let mut groups: BTreeMap<String, Vec<&Name>> = BTreeMap::new();
     names.iter().for_each(|name| groups.entry(name.to_lowercase()).or_default().push(name));
     let mut words: Vec<String> = pool.into_iter().filter(|word| !groups.contains_key(word)).collect();
     if words.len() <= groups.len() {
-        let numbered = (1..).flat_map(|round| WORDS.map(|word| if round == 1 { word.into() } else { format!("{word}{round}") }));
-        words = numbered.filter(|word| !groups.contains_key(word)).take(groups.len().max(WORDS.len() - 8)).collect();
+        let numbered = (1..).flat_map(|round| {
+            WORDS.map(|word| if round == 1 { word.into() } else { format!("{word}{round}") })
+        });
+        words = numbered
+            .filter(|word| !groups.contains_key(word))
+            .take(groups.len().max(WORDS.len() - 8))
+            .collect();
     }
     random.shuffle(&mut words);
     let mut renamed = BTreeMap::new();
-    for (group, word) in groups.values().zip(words).filter(|(group, _)| group.iter().all(|name| !pinned.contains(*name))) {
+    for (group, word) in
+        groups.values().zip(words).filter(|(group, _)| group.iter().all(|name| !pinned.contains(*name)))
+    {
         let mut taken = BTreeSet::new();
         for old in group {
             // A word with too few letters to tell the group apart gets some more.
             let letters = word.chars().filter(char::is_ascii_lowercase).count();
-            let word = format!("{word}{}", "x".repeat((group.len().next_power_of_two().ilog2() as usize).saturating_sub(letters)));
+            let word = format!(
+                "{word}{}",
+                "x".repeat((group.len().next_power_of_two().ilog2() as usize).saturating_sub(letters))
+            );
             let mut casings = std::iter::once(case_like(old)).chain(0..).map(|mask| with_case(&word, mask));
             renamed.extend(casings.find(|new| taken.insert(new.clone())).map(|new| ((*old).clone(), new)));
         }

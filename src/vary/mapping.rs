@@ -21,17 +21,26 @@ pub enum TypeMap {
 impl Mapping {
     pub fn apply(&self, ty: &Type, value: &Value) -> Value {
         value.map_leaves(ty, &mut |ty, leaf| match (ty.name().and_then(|name| self.0.get(name)), leaf) {
-            (Some(TypeMap::Names(names)), Value::Text(name)) => Value::Text(names.get(name).unwrap_or(name).clone()),
+            (Some(TypeMap::Names(names)), Value::Text(name)) => {
+                Value::Text(names.get(name).unwrap_or(name).clone())
+            }
             (Some(TypeMap::Shift(by)), Value::Int(instant)) => Value::Int(instant.saturating_add(*by)),
             _ => leaf.clone(),
         })
     }
 
     pub fn apply_to_scenario(&self, contract: &Contract, base: &Scenario) -> Scenario {
-        let operand = |ty: &Type, operand: &Operand| Operand { value: self.apply(ty, &operand.value), ..operand.clone() };
+        let operand = |ty: &Type, operand: &Operand| Operand {
+            value: self.apply(ty, &operand.value),
+            ..operand.clone()
+        };
         let answer = base.answer_type(contract).fields();
         let mistake = |mistake: &OwnMistake| OwnMistake {
-            fields: mistake.fields.iter().map(|(at, value)| (*at, self.apply(&answer[*at].ty, value))).collect(),
+            fields: mistake
+                .fields
+                .iter()
+                .map(|(at, value)| (*at, self.apply(&answer[*at].ty, value)))
+                .collect(),
             ..mistake.clone()
         };
         Scenario {
@@ -62,7 +71,9 @@ impl Mapping {
 
     pub fn to_json(&self) -> Json {
         let entry = |(ty, map): (&Name, &TypeMap)| match map {
-            TypeMap::Names(names) => (ty.to_string(), names.iter().map(|(old, new)| (&**old, &**new)).collect::<Json>()),
+            TypeMap::Names(names) => {
+                (ty.to_string(), names.iter().map(|(old, new)| (&**old, &**new)).collect::<Json>())
+            }
             TypeMap::Shift(by) => (ty.to_string(), Json::from(*by)),
         };
         self.0.iter().map(entry).collect()
@@ -73,22 +84,30 @@ impl Mapping {
         let form = "a mapping gives each type its old and new names, or its shift: `{Tag: {a: b}, Time: 10}`";
         let types = transform.types(contract)?;
         let mut mapping = Mapping::default();
-        for (name, entry) in json.as_object().ok_or_else(|| Diagnostic::new("this is no mapping").hint(form))? {
+        for (name, entry) in
+            json.as_object().ok_or_else(|| Diagnostic::new("this is no mapping").hint(form))?
+        {
             let Some(ty) = types.iter().find(|ty| ty.name().is_some_and(|declared| declared == name)) else {
                 let hint = suggestion(name, types.iter().filter_map(|ty| Some(&**ty.name()?)));
                 return Err(Diagnostic::new(format!("`{transform}` does not change `{name}`")).hint(hint));
             };
             let map = match (ty, entry) {
-                (Type::Instant(_), _) => entry.as_i64().filter(|&by| Bounds::ANY.holds(by)).map(TypeMap::Shift),
+                (Type::Instant(_), _) => {
+                    entry.as_i64().filter(|&by| Bounds::ANY.holds(by)).map(TypeMap::Shift)
+                }
                 (_, Json::Object(names)) => {
-                    let pair = |(old, new): (&String, &Json)| Some((Name::new(old), Name::new(new.as_str()?)));
+                    let pair =
+                        |(old, new): (&String, &Json)| Some((Name::new(old), Name::new(new.as_str()?)));
                     names.iter().map(pair).collect::<Option<_>>().map(TypeMap::Names)
                 }
                 _ => None,
             };
-            let map = map.ok_or_else(|| Diagnostic::new(format!("the mapping of `{name}` is not usable")).hint(form))?;
+            let map = map.ok_or_else(|| {
+                Diagnostic::new(format!("the mapping of `{name}` is not usable")).hint(form)
+            })?;
             if let (Type::Enum(declared), TypeMap::Names(names)) = (ty, &map)
-                && let Some(stranger) = names.keys().chain(names.values()).find(|one| !declared.members.contains(one))
+                && let Some(stranger) =
+                    names.keys().chain(names.values()).find(|one| !declared.members.contains(one))
             {
                 let hint = format!("its members are {}", listed(&declared.members));
                 return Err(Diagnostic::new(format!("`{name}` has no member `{stranger}`")).hint(hint));
@@ -96,7 +115,9 @@ impl Mapping {
             mapping.0.insert(name.into(), map);
         }
         let is_mapped = |kind: &str| {
-            types.iter().any(|ty| kind_for(ty) == Some(kind) && ty.name().is_some_and(|name| mapping.0.contains_key(name)))
+            types.iter().any(|ty| {
+                kind_for(ty) == Some(kind) && ty.name().is_some_and(|name| mapping.0.contains_key(name))
+            })
         };
         match transform.label().split('+').find(|kind| !is_mapped(kind)) {
             Some(kind) => Err(Diagnostic::new(format!("the mapping has nothing to {kind}")).hint(form)),
@@ -109,7 +130,9 @@ impl Mapping {
 pub fn names_of(type_name: &Name, values: &[(&Type, Value)]) -> BTreeSet<Name> {
     let mut names = BTreeSet::new();
     for (ty, value) in values {
-        value.each_leaf(ty, |ty, leaf| names.extend(leaf.as_text().filter(|_| ty.name() == Some(type_name)).cloned()));
+        value.each_leaf(ty, |ty, leaf| {
+            names.extend(leaf.as_text().filter(|_| ty.name() == Some(type_name)).cloned())
+        });
     }
     names
 }

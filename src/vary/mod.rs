@@ -5,11 +5,11 @@ mod mapping;
 mod transform;
 
 pub use draw::draw_mapping;
-pub use mapping::{Mapping, TypeMap};
+pub use mapping::Mapping;
 pub use transform::Transform;
 
 use crate::check::{Contract, Scenario};
-use crate::diagnostic::{Diagnostic, Result, listed, shorten};
+use crate::diagnostic::{Diagnostic, Result, listed};
 use crate::eval::{self, Machine};
 use crate::mistake::exposed;
 use crate::value::{Name, Type, Value, conform, first_difference};
@@ -32,6 +32,18 @@ pub enum Flaw {
     HidesMistakes(Vec<Name>),
 }
 
+impl Flaw {
+    /// What follows "would" in a count of skipped variants.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Flaw::ChangesNothing => "change nothing",
+            Flaw::ChangesVerbatim => "change a step that is worded verbatim",
+            Flaw::Repeats(_) => "repeat another",
+            Flaw::HidesMistakes(_) => "hide a mistake that their base exposes",
+        }
+    }
+}
+
 impl std::fmt::Display for Flaw {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
@@ -44,14 +56,21 @@ impl std::fmt::Display for Flaw {
 }
 
 /// Makes a variant and checks `run(T(s)) == T(run(s))`. A breach is an error, never a [`Flaw`].
-pub fn make_variant(contract: &Contract, base: &Scenario, name: Name, origin: &Origin) -> Result<Result<Scenario, Flaw>> {
+pub fn make_variant(
+    contract: &Contract,
+    base: &Scenario,
+    name: Name,
+    origin: &Origin,
+) -> Result<Result<Scenario, Flaw>> {
     let mapping = &origin.mapping;
     let refuse = |problem: String, hint: &str| {
         let message = format!("the {} of `{}` {problem}", origin.transform, base.name);
         Diagnostic::new(message).hint(hint).or_at(base.span.as_ref())
     };
     if let Some(merged) = mapping.merged_name(contract, base) {
-        return Err(refuse(format!("gives two things the name `{merged}`"), "a mapping must be one to one").into());
+        return Err(
+            refuse(format!("gives two things the name `{merged}`"), "a mapping must be one to one").into()
+        );
     }
     let variant = Scenario { name, ..mapping.apply_to_scenario(contract, base) };
     let (before, after) = (operands(contract, base), operands(contract, &variant));
@@ -77,9 +96,7 @@ pub fn make_variant(contract: &Contract, base: &Scenario, name: Name, origin: &O
     ];
     for (ty, of_base, of_variant) in outcomes {
         if let Some(difference) = first_difference(ty, &mapping.apply(ty, &of_base), &of_variant) {
-            let show = |side: Option<String>| shorten(&side.unwrap_or("nothing".into()), 120);
-            let (path, expected, found) = (difference.path, show(difference.expected), show(difference.found));
-            return Err(refuse(format!("changes its outcome: `{path}` should be {expected}, and is {found}"), hint).into());
+            return Err(refuse(format!("changes its outcome: {difference}"), hint).into());
         }
     }
     let still_exposed = exposed(&variant, &variant_run);

@@ -6,7 +6,8 @@ use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::value::{Name, Type};
 
-const KINDS: [(&str, &str); 3] = [("rename", "`symbol` type"), ("swap", "`interchangeable` enum"), ("shift", "`instant` type")];
+const KINDS: [(&str, &str); 3] =
+    [("rename", "`symbol` type"), ("swap", "`interchangeable` enum"), ("shift", "`instant` type")];
 
 /// As in `rename:Tag+shift`: kinds, each for one type or for all that it suits.
 #[derive(Clone, Debug)]
@@ -27,10 +28,12 @@ impl FromStr for Transform {
 
     fn from_str(text: &str) -> Result<Self, Diagnostic> {
         let part = |part: &str| {
-            let (word, ty) = part.split_once(':').map_or((part, None), |(word, ty)| (word, Some(ty.trim().into())));
+            let (word, ty) =
+                part.split_once(':').map_or((part, None), |(word, ty)| (word, Some(ty.trim().into())));
             match KINDS.iter().find(|(kind, _)| *kind == word.trim()) {
                 Some((kind, _)) => Ok((*kind, ty)),
-                None => Err(Diagnostic::new(format!("unknown transform `{word}`")).hint(suggestion(word, KINDS.map(|(kind, _)| kind)))),
+                None => Err(Diagnostic::new(format!("unknown transform `{word}`"))
+                    .hint(suggestion(word, KINDS.map(|(kind, _)| kind)))),
             }
         };
         text.split('+').map(part).collect::<Result<_, _>>().map(Transform)
@@ -39,7 +42,9 @@ impl FromStr for Transform {
 
 impl std::fmt::Display for Transform {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let part = |(kind, ty): &(&str, Option<Name>)| ty.as_ref().map_or(kind.to_string(), |ty| format!("{kind}:{ty}"));
+        let part = |(kind, ty): &(&str, Option<Name>)| {
+            ty.as_ref().map_or(kind.to_string(), |ty| format!("{kind}:{ty}"))
+        };
         f.write_str(&self.0.iter().map(part).collect::<Vec<_>>().join("+"))
     }
 }
@@ -61,11 +66,19 @@ impl Transform {
         let selects = |(kind, name): &(&str, Option<Name>), ty: &Type| {
             kind_for(ty) == Some(kind) && name.as_ref().is_none_or(|name| ty.name() == Some(name))
         };
-        if let Some((kind, name)) = self.0.iter().find(|part| !contract.types.iter().any(|ty| selects(part, ty))) {
+        if let Some((kind, name)) =
+            self.0.iter().find(|part| !contract.types.iter().any(|ty| selects(part, ty)))
+        {
             let needed = KINDS.iter().find(|(known, _)| known == kind).map_or("", |(_, needed)| needed);
-            let suited = contract.types.iter().filter(|ty| kind_for(ty) == Some(kind)).filter_map(|ty| Some(&**ty.name()?));
+            let suited = contract
+                .types
+                .iter()
+                .filter(|ty| kind_for(ty) == Some(kind))
+                .filter_map(|ty| Some(&**ty.name()?));
             return Err(match name {
-                Some(name) => Diagnostic::new(format!("`{name}` is no {needed}")).hint(suggestion(name, suited)),
+                Some(name) => {
+                    Diagnostic::new(format!("`{name}` is no {needed}")).hint(suggestion(name, suited))
+                }
                 None => Diagnostic::new(format!("the contract `{}` has nothing to {kind}", contract.name))
                     .hint(format!("`{kind}` changes each {needed}, and it declares none")),
             });

@@ -1,0 +1,118 @@
+//! The author's loop: `new`, `check`, `show` and `phrasebook`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::build::locations;
+use super::terminal::{Outcome, Stop, describe, note, print, show_error};
+use crate::compile::Suite;
+use crate::diagnostic::{Error, Result};
+use crate::eval::check_expectations;
+use crate::suite::{self, Location};
+use crate::wording::built_in;
+
+/// Polling sees every kind of save on every file system, which change events do not.
+const WATCH_INTERVAL: Duration = Duration::from_millis(250);
+
+#[derive(clap::Args)]
+pub struct New {
+    /// A new or empty folder; the suite takes its name
+    dir: PathBuf,
+    /// Copy this suite instead of the small starter
+    #[arg(long, value_name = "SUITE")]
+    from: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// Default: the suite in this folder, or else all under scenarios/
+    #[arg(value_name = "SUITE")]
+    suites: Vec<PathBuf>,
+    /// Check again whenever a file changes
+    #[arg(long)]
+    watch: bool,
+    /// Print the faults as one line of JSON, for an editor
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Show {
+    suite: PathBuf,
+    scenario: String,
+    /// Show one language [default: all]
+    #[arg(long, value_name = "L")]
+    lang: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Phrasebook {
+    #[arg(value_parser = ["en", "zh", "mixed"])]
+    language: String,
+}
+
+impl New {
+    pub fn run(self) -> Outcome {
+        suite::create(&self.dir, self.from.map(|name| Location::find(&name)).transpose()?)?;
+        note(&format!("made {0}; next: scenc build {0}", self.dir.display()));
+        Ok(())
+    }
+}
+
+impl Check {
+    pub fn run(self) -> Outcome {
+        if !self.watch {
+            return self.check_once();
+        }
+        let watched = locations(&self.suites)?;
+        let mut checked = None;
+        loop {
+            let now = Some(watched.iter().map(Location::fingerprint).collect::<Vec<_>>());
+            if now != checked {
+                if let Err(Stop::Refused(error)) = self.check_once() {
+                    show_error(&error);
+                }
+                note("watching for changes; Ctrl-C stops\n");
+                checked = now;
+            }
+            std::thread::sleep(WATCH_INTERVAL);
+        }
+    }
+
+    fn check_once(&self) -> Outcome {
+        let mut errors = Error::default();
+        for location in errors.keep(locations(&self.suites)).unwrap_or_default() {
+            if let Some(message) = errors.keep(check(&location)).filter(|_| !self.json) {
+                note(&message);
+            }
+        }
+        if !self.json {
+            return Ok(errors.or_ok(())?);
+        }
+        print(&format!("{}\n", json!({"ok": errors.is_empty(), "diagnostics": errors.to_json()})))?;
+        if errors.is_empty() { Ok(()) } else { Err(Stop::Failed) }
+    }
+}
+
+fn check(location: &Location) -> Result<String> {
+    let suite = Suite::load_from(location, true)?;
+    Ok(format!("{} is sound: {}", suite.name(), describe(&suite.build_with(None, None)?.counts)))
+}
+
+impl Show {
+    /// A scenario whose `expect` fails is shown before its fault, since that is when it is needed.
+    pub fn run(self) -> Outcome {
+        let suite = Suite::load_from(&Location::find(&self.suite)?, false)?;
+        print(&suite.show(&self.scenario, self.lang.as_deref())?)?;
+        let mut shown = suite.cases.iter().filter(|one| one.case.scenario.name == self.scenario);
+        Ok(shown.try_for_each(|one| check_expectations(&suite.contract, &one.case.scenario, &one.answer))?)
+    }
+}
+
+impl Phrasebook {
+    pub fn run(self) -> Outcome {
+        print(built_in(&self.language).unwrap_or_default())
+    }
+}

@@ -1,0 +1,76 @@
+//! `build`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::terminal::{Outcome, Stop, describe, note, note_written};
+use crate::compile::Suite;
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::suite::Location;
+
+#[derive(clap::Args)]
+pub struct Build {
+    /// Default: the suite in this folder, or else all under scenarios/
+    #[arg(value_name = "SUITE")]
+    suites: Vec<PathBuf>,
+    /// With one suite, the release folder; with several, the folder that holds them [default: dist/NAME]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Write nothing, and fail if the release would change
+    #[arg(long)]
+    check: bool,
+    /// Take each preamble and instruction from this JSONL or CSV file of published rows
+    #[arg(long, value_name = "ROWS")]
+    wording: Option<PathBuf>,
+}
+
+pub fn locations(names: &[PathBuf]) -> Result<Vec<Location>, Diagnostic> {
+    if names.is_empty() {
+        Location::all_here()
+    } else {
+        names.iter().map(|name| Location::find(name)).collect()
+    }
+}
+
+impl Build {
+    pub fn run(self) -> Outcome {
+        let locations = locations(&self.suites)?;
+        if self.wording.is_some() && locations.len() > 1 {
+            return Err(Stop::Usage(
+                Diagnostic::new("`--wording` takes one suite")
+                    .hint("name it: `scenc build SUITE --wording ROWS`"),
+            ));
+        }
+        // No release is touched until every suite has been found sound.
+        let (mut errors, mut names) = (Error::default(), BTreeSet::new());
+        let suites: Vec<Suite> =
+            locations.iter().filter_map(|location| errors.keep(Suite::load_from(location, true))).collect();
+        for suite in suites.iter().filter(|suite| !names.insert(suite.name())) {
+            let problem = Diagnostic::new(format!("two suites are named `{}`", suite.name()));
+            errors.push(
+                problem
+                    .in_file(&suite.location.settings_path())
+                    .hint("they would share a release folder; rename one"),
+            );
+        }
+        let mut errors = errors.or_ok(Error::default())?;
+        for suite in &suites {
+            let out = match &self.out {
+                Some(out) if suites.len() == 1 => out.clone(),
+                out => out.as_deref().unwrap_or(Path::new("dist")).join(suite.name()),
+            };
+            errors.keep(self.build(suite, &out));
+        }
+        Ok(errors.or_ok(())?)
+    }
+
+    fn build(&self, suite: &Suite, out: &Path) -> Result<()> {
+        if self.check {
+            let manifest = suite.check_built(self.wording.as_deref(), out)?;
+            note(&format!("{} is up to date: {}", out.display(), describe(&manifest.counts)));
+        } else {
+            note_written(out, &suite.build_with(self.wording.as_deref(), Some(out))?.counts);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,151 @@
+//! `vary` and `generate`.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use super::terminal::{Outcome, Stop, note, note_written, progress_bar};
+use crate::compile::{GenerateOptions, Shard, Suite, VaryOptions};
+use crate::diagnostic::{Diagnostic, count};
+use crate::limits::STEPS;
+use crate::suite::check_split;
+use crate::vary::Transform;
+
+#[derive(clap::Args)]
+pub struct Vary {
+    suite: PathBuf,
+    /// rename, swap or shift; `rename+shift` composes, and `rename:Type` changes one type
+    #[arg(long, required = true, num_args = 1.., value_delimiter = ',', value_parser = transform)]
+    transform: Vec<Transform>,
+    /// The most variants of each scenario, for each transform
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    count: u64,
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// The release folder
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct Generate {
+    suite: PathBuf,
+    /// The number of scenarios; with --shard, that of all shards together
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    count: u64,
+    /// Top-level steps in each scenario: a number, or a range such as 10..40 (both ends included)
+    #[arg(long, value_name = "K", default_value = "12", value_parser = steps)]
+    steps: RangeInclusive<usize>,
+    /// [default: 0]
+    #[arg(long, value_name = "S")]
+    seed: Option<u128>,
+    /// Keep the seed out of the release; without --seed, draw one and print it
+    #[arg(long)]
+    private: bool,
+    /// Make K evenly spaced steps, the first among them, each matter to the answer
+    #[arg(long, value_name = "K", default_value_t = 0)]
+    relevant: usize,
+    /// Keep only scenarios that expose this mistake
+    #[arg(long, value_name = "MISTAKE")]
+    expose: Vec<String>,
+    /// Keep this release's scenarios out
+    #[arg(long, value_name = "RELEASE")]
+    exclude: Vec<PathBuf>,
+    /// Make one of N parts, numbered from 0 to N-1 or from 1 to N
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    shard: Option<Shard>,
+    /// The name of the split [default: the suite's]
+    #[arg(long, value_name = "NAME", value_parser = split)]
+    split: Option<String>,
+    /// `jsonl` leaves out the CSV file
+    #[arg(long, default_value = "both", value_parser = ["both", "jsonl"])]
+    format: String,
+    /// Threads; the output does not depend on them [default: all cores]
+    #[arg(long, value_name = "J", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// The release folder
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+fn with_hint(problem: Diagnostic) -> String {
+    format!("{}; {}", problem.message, problem.hint.unwrap_or_default())
+}
+
+fn transform(text: &str) -> Result<Transform, String> {
+    text.parse().map_err(with_hint)
+}
+
+fn split(text: &str) -> Result<String, String> {
+    check_split(text).map_err(with_hint)
+}
+
+fn steps(text: &str) -> Result<RangeInclusive<usize>, String> {
+    let (fewest, most) = text.split_once("..").unwrap_or((text, text));
+    match (fewest.parse(), most.parse()) {
+        (Ok(fewest @ 1..), Ok(most @ ..=STEPS)) if fewest <= most => Ok(fewest..=most),
+        _ => Err(format!("write a number from 1 to {STEPS}, or a range such as `10..40`")),
+    }
+}
+
+fn shard(text: &str) -> Result<Shard, String> {
+    match text.split_once('/').map(|(index, of)| (index.parse::<u32>(), of.parse::<u32>())) {
+        Some((Ok(index), Ok(of @ 1..))) if index <= of => {
+            Ok(Shard { index: (index % of).into(), of: of.into() })
+        }
+        _ => Err("write it as in `2/8`, with the first number no larger than the second".into()),
+    }
+}
+
+impl Vary {
+    pub fn run(self) -> Outcome {
+        let options = VaryOptions { transforms: self.transform, count: self.count, seed: self.seed };
+        let (manifest, skipped) = Suite::load(&self.suite)?.vary(&options, &self.out)?;
+        for (reason, variants) in skipped {
+            note(&format!("skipped {} that would {reason}", count(variants as usize, "variant")));
+        }
+        note_written(&self.out, &manifest.counts);
+        Ok(())
+    }
+}
+
+impl Generate {
+    pub fn run(self) -> Outcome {
+        let suite = Suite::load(&self.suite)?;
+        let draws_seed = self.private && self.seed.is_none();
+        let options = GenerateOptions {
+            count: self.count,
+            steps: self.steps,
+            seed: if draws_seed { private_seed()? } else { self.seed.unwrap_or(0) },
+            is_private: self.private,
+            relevant: self.relevant,
+            expose: self.expose,
+            exclude: self.exclude,
+            shard: self.shard.unwrap_or(Shard { index: 0, of: 1 }),
+            split: self.split,
+            csv: self.format != "jsonl",
+            jobs: self
+                .jobs
+                .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),
+        };
+        if options.count < options.shard.of {
+            let problem = Diagnostic::new("there are more shards than scenarios");
+            return Err(Stop::Usage(problem.hint("`--count` is that of all shards together")));
+        }
+        if draws_seed {
+            note(&format!("the private seed is {}; keep it to rebuild this release", options.seed));
+        }
+        let bar = progress_bar(options.share());
+        let manifest = suite.generate(&options, &self.out, &|written| bar.set_position(written));
+        drop(bar);
+        note_written(&self.out, &manifest?.counts);
+        Ok(())
+    }
+}
+
+/// Too large to find by trying seeds against the release.
+fn private_seed() -> Result<u128, Diagnostic> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes)
+        .map_err(|error| Diagnostic::new(format!("cannot draw a seed: {error}")).hint("pass `--seed`"))?;
+    Ok(u128::from_le_bytes(bytes))
+}

@@ -1,0 +1,85 @@
+//! The command line. Results go to standard output, and messages to standard error.
+
+mod author;
+mod build;
+mod generate;
+mod inspect;
+mod score;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::limits::STACK_BYTES;
+use terminal::{Outcome, Stop, print};
+
+/// A compiler and dataset generator for evaluations of language models.
+///
+/// A SUITE is a folder with a suite.yaml, or the name of an embedded suite. A RELEASE is a folder
+/// that scenc wrote. Exit status: 0 done, 1 input refused or a check failed, 2 usage.
+#[derive(Parser)]
+#[command(name = "scenc", version)]
+enum Command {
+    /// Start a self-contained suite that builds at once
+    New(author::New),
+    /// Run every check of `build`, and write nothing
+    Check(author::Check),
+    /// Print a scenario step by step, then its prompt and answer
+    Show(author::Show),
+    /// Compile suites into releases
+    Build(build::Build),
+    /// Write the base scenarios with verified variants of each
+    Vary(generate::Vary),
+    /// Write a release of fresh scenarios
+    Generate(generate::Generate),
+    /// Check releases, or bare files of rows, from their files alone
+    Verify(inspect::Verify),
+    /// Show which scenarios expose which mistakes, and what nothing exercises
+    Coverage(inspect::Cover),
+    /// List the rows that differ between two releases
+    Diff(inspect::Diff),
+    /// Give strict verdicts on responses, and a report
+    Score(score::Score),
+    /// Print a built-in phrasebook, to copy from or translate
+    Phrasebook(author::Phrasebook),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Command {
+    fn run(self) -> Outcome {
+        match self {
+            Command::New(command) => command.run(),
+            Command::Check(command) => command.run(),
+            Command::Show(command) => command.run(),
+            Command::Build(command) => command.run(),
+            Command::Vary(command) => command.run(),
+            Command::Generate(command) => command.run(),
+            Command::Verify(command) => command.run(),
+            Command::Coverage(command) => command.run(),
+            Command::Diff(command) => command.run(),
+            Command::Score(command) => command.run(),
+            Command::Phrasebook(command) => command.run(),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Command::command(), "scenc", &mut script);
+                print(&String::from_utf8_lossy(&script))
+            }
+        }
+    }
+}
+
+/// Runs the command that the process was given.
+pub fn main() -> ExitCode {
+    let command = Command::parse();
+    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.run());
+    let outcome = match worker.map(|worker| worker.join()) {
+        Ok(Ok(outcome)) => outcome,
+        Ok(Err(panic)) => std::panic::resume_unwind(panic),
+        Err(error) => {
+            Err(crate::diagnostic::Diagnostic::new(format!("cannot start a thread: {error}")).into())
+        }
+    };
+    outcome.map_or_else(Stop::report, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,85 @@
+//! Standard output and standard error. A closed pipe is no failure, and never a panic.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use crate::diagnostic::{Diagnostic, Error, count, printable};
+use crate::release::Counts;
+
+pub type Outcome = Result<(), Stop>;
+
+/// Why a command ends with a status other than 0.
+pub enum Stop {
+    Refused(Error),
+    /// The output has said why.
+    Failed,
+    Usage(Diagnostic),
+}
+
+impl<T: Into<Error>> From<T> for Stop {
+    fn from(error: T) -> Self {
+        Stop::Refused(error.into())
+    }
+}
+
+impl Stop {
+    pub fn report(self) -> ExitCode {
+        let (error, status) = match self {
+            Stop::Refused(error) => (error, 1),
+            Stop::Usage(problem) => (problem.into(), 2),
+            Stop::Failed => return ExitCode::FAILURE,
+        };
+        show_error(&error);
+        ExitCode::from(status)
+    }
+}
+
+pub fn show_error(error: &Error) {
+    let has_colour =
+        io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let _ = writeln!(io::stderr(), "{}", error.render(has_colour));
+}
+
+pub fn note(message: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(message));
+}
+
+pub fn print(text: &str) -> Outcome {
+    print_with(|out| out.write_all(text.as_bytes()))
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Outcome {
+    print_with(|out| {
+        serde_json::to_writer_pretty(&mut *out, value)?;
+        writeln!(out)
+    })
+}
+
+pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Diagnostic::new(format!("cannot write the output: {error}")).into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// As in "36 rows, 12 scenarios (8 independent)".
+pub fn describe(counts: &Counts) -> String {
+    let bases = Some(counts.independent_bases).filter(|&bases| bases != counts.pairs);
+    let bases = bases.map(|bases| format!(" ({bases} independent)")).unwrap_or_default();
+    format!("{}, {}{bases}", count(counts.rows as usize, "row"), count(counts.pairs as usize, "scenario"))
+}
+
+pub fn note_written(out: &Path, counts: &Counts) {
+    note(&format!("wrote {}: {}", out.display(), describe(counts)));
+}
+
+/// Drawn only on a terminal.
+pub fn progress_bar(total: u64) -> indicatif::ProgressBar {
+    let style = indicatif::ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len}, {eta} left");
+    let bar = indicatif::ProgressBar::new(total).with_finish(indicatif::ProgressFinish::AndClear);
+    bar.with_style(style.unwrap_or_else(|_| indicatif::ProgressStyle::default_bar()))
+}

@@ -1,0 +1,131 @@
+//! Writes the release of scenarios that are all in hand.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::given::GivenWording;
+use super::{Compiled, Suite};
+use crate::diagnostic::{Diagnostic, Error, Result, listed};
+use crate::release::{self, Batch, Encoder, MANIFEST, Manifest, Options, Release, Text, Writer, holds_date};
+use crate::value::json;
+
+impl Suite {
+    /// Writes the release to `out`, which must be absent, empty or an earlier release.
+    pub fn build(&self, out: impl AsRef<Path>) -> Result<Release> {
+        self.build_with(None, Some(out.as_ref()))?;
+        Release::open(out)
+    }
+
+    /// `wording` is a file of published rows. With no `out`, every check runs and nothing is written.
+    pub(crate) fn build_with(&self, wording: Option<&Path>, out: Option<&Path>) -> Result<Manifest> {
+        let given = wording.map(|path| GivenWording::read(path, self)).transpose()?;
+        self.write(&self.cases, Options::Build, given.as_ref(), out)
+    }
+
+    /// Fails if building would change what `out` holds.
+    pub(crate) fn check_built(&self, wording: Option<&Path>, out: &Path) -> Result<Manifest> {
+        let manifest = self.build_with(wording, None)?;
+        let wanted = manifest.files.iter().map(|(name, digest)| (name.as_str(), digest.sha256.clone()));
+        let wanted: BTreeMap<&str, String> =
+            wanted.chain([(MANIFEST, release::sha256(&manifest.to_text()))]).collect();
+        let is_stale = |name: &str| {
+            release::digest_file(&out.join(name)).map_or(true, |found| found.sha256 != wanted[name])
+        };
+        let held = std::fs::read_dir(out).into_iter().flatten().flatten();
+        let mut stale: Vec<String> = held.map(|entry| entry.file_name().to_string_lossy().into()).collect();
+        stale.retain(|name| !wanted.contains_key(name.as_str()));
+        stale.extend(wanted.keys().filter(|name| is_stale(name)).map(|name| name.to_string()));
+        stale.sort();
+        let problem = match out.exists() {
+            _ if stale.is_empty() => return Ok(manifest),
+            true => {
+                format!("`{}` is not what the sources build; these differ: {}", out.display(), listed(stale))
+            }
+            false => format!("`{}` has not been built", out.display()),
+        };
+        Err(Diagnostic::new(problem)
+            .hint("run `scenc build` without `--check`; `scenc diff` compares two releases")
+            .into())
+    }
+
+    pub(super) fn write(
+        &self,
+        cases: &[Compiled],
+        options: Options,
+        given: Option<&GivenWording>,
+        out: Option<&Path>,
+    ) -> Result<Manifest> {
+        if cases.is_empty() {
+            let hint = "add `scenario NAME { … }` to a `.scn` file; `scenc generate` needs only the contract";
+            return Err(Diagnostic::new("the suite has no scenarios")
+                .in_file(&self.location.settings_path())
+                .hint(hint)
+                .into());
+        }
+        let questions = cases.iter().map(|one| one.case.scenario.asked()).collect();
+        let mut header = self.header(options, questions, cases.iter().any(|one| self.has_date(one)))?;
+        header.has_variants = cases.iter().any(|one| one.case.origin.is_some());
+        if let Some(given) = given {
+            header.about.wording = given.origin();
+        }
+        let mut writer = Writer::create(&self.contract, &header, out)?;
+        let (mut encoder, mut batch) = (Encoder::new(&self.contract, &header), Batch::default());
+        let (mut errors, mut prompts) = (self.repeated_ids(cases), BTreeMap::new());
+        for Compiled { case, answer, instructions } in cases {
+            let scenario = &case.scenario;
+            let texts: Vec<Text> = match given {
+                Some(given) => given.texts(&scenario.name, &header.about.languages).collect(),
+                None => self.texts(scenario, instructions).collect(),
+            };
+            batch.clear();
+            encoder.begin(scenario);
+            errors.keep(encoder.finish(
+                &mut batch,
+                (scenario, case.origin.as_ref()),
+                answer,
+                texts.into_iter(),
+            ));
+            let mut owners = batch
+                .entries
+                .iter()
+                .flat_map(|entry| &entry.prompts)
+                .map(|hash| *prompts.entry(*hash).or_insert(&scenario.name));
+            if let Some(first) = owners.find(|first| **first != scenario.name) {
+                let problem =
+                    Diagnostic::new(format!("`{}` has the same prompt as `{first}`", scenario.name));
+                errors.push(problem.hint("change one of them, or remove it").or_at(scenario.span.as_ref()));
+            }
+            writer.append(&batch, |_| true)?;
+        }
+        errors.or_ok(writer)?.finish()
+    }
+
+    fn has_date(&self, Compiled { case, answer, .. }: &Compiled) -> bool {
+        let (contract, scenario) = (&self.contract, &case.scenario);
+        holds_date(&format!("\"{} \"{}", scenario.name, scenario.family))
+            || holds_date(&json::to_string(&contract.shown, &scenario.shown(contract)))
+            || holds_date(&json::to_string(scenario.answer_type(contract), answer))
+    }
+
+    /// `a-b` in the language `c` and `a` in `b-c` would be one id.
+    fn repeated_ids(&self, cases: &[Compiled]) -> Error {
+        let (mut errors, mut ids) = (Error::default(), BTreeMap::new());
+        for scenario in cases.iter().map(|one| &one.case.scenario) {
+            for id in self
+                .files
+                .settings
+                .about
+                .languages
+                .iter()
+                .map(|language| format!("{}-{language}", scenario.name))
+            {
+                if let Some(first) = ids.insert(id.clone(), &scenario.name) {
+                    let problem =
+                        Diagnostic::new(format!("`{first}` and `{}` both give the id `{id}`", scenario.name));
+                    errors.push(problem.hint("rename one of them").or_at(scenario.span.as_ref()));
+                }
+            }
+        }
+        errors
+    }
+}

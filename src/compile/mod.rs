@@ -1,0 +1,171 @@
+//! The pipeline that written, varied and generated scenarios all go through: run, word, encode.
+
+mod build;
+mod generate;
+mod given;
+mod show;
+mod turnstile;
+mod variants;
+
+use std::path::Path;
+
+pub use generate::{GenerateOptions, Shard};
+pub use variants::VaryOptions;
+
+use crate::check::{Contract, Scenario, check_sources};
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::eval::{self, Machine};
+use crate::mistake;
+use crate::release::{Case, Header, Layout, Loading, Options, Text};
+use crate::suite::{Files, Location};
+use crate::value::Value;
+use crate::wording::{Worder, Wording};
+
+/// A suite that has passed its checks: every scenario has its answer and its wording.
+pub struct Suite {
+    pub(crate) location: Location,
+    pub(crate) files: Files,
+    pub(crate) contract: Contract,
+    pub(crate) wording: Wording,
+    /// The written scenarios, then the declared variants.
+    pub(crate) cases: Vec<Compiled>,
+}
+
+#[derive(Clone)]
+pub struct Compiled {
+    pub case: Case,
+    pub answer: Value,
+    /// In each language.
+    pub instructions: Vec<String>,
+}
+
+impl Suite {
+    /// Loads and checks a suite: a folder with a `suite.yaml`, or the name of an embedded one.
+    pub fn load(suite: impl AsRef<Path>) -> Result<Suite> {
+        Suite::load_from(&Location::find(suite.as_ref())?, true)
+    }
+
+    /// The `name` in its `suite.yaml`.
+    pub fn name(&self) -> &str {
+        &self.files.settings.about.name
+    }
+
+    /// Without `holds_expectations`, a suite whose `expect` fails can still be looked at.
+    pub(crate) fn load_from(location: &Location, holds_expectations: bool) -> Result<Suite> {
+        let mut errors = Error::default();
+        let Some(files) = location.read(&mut errors) else { return Err(errors) };
+        let errors_before = errors.len();
+        let Some((contract, scenarios)) = check_sources(&files.scenarios, &mut errors) else {
+            return Err(errors);
+        };
+        errors.keep(mistake::check_names(&contract));
+        for pool in &contract.generate.pools {
+            errors.keep(eval::pool_values(&contract, pool));
+        }
+        let are_all_read = errors.len() == errors_before;
+        let wording = errors.keep(Wording::new(&contract, &files.books, files.settings.seed));
+        let mut worder = wording.as_ref().map(|wording| Worder::new(&contract, wording));
+        let mut cases = Vec::new();
+        let count = scenarios.len();
+        for scenario in scenarios {
+            let case = Case { scenario, origin: None };
+            cases.extend(compile_written(&contract, worder.as_mut(), case, holds_expectations, &mut errors));
+        }
+        let are_all_there = are_all_read && cases.len() == count;
+        for case in variants::declared(&contract, &files.settings, &cases, are_all_there, &mut errors) {
+            cases.extend(compile_written(&contract, worder.as_mut(), case, true, &mut errors));
+        }
+        match wording {
+            Some(wording) => {
+                errors.or_ok(Suite { location: location.clone(), files, contract, wording, cases })
+            }
+            None => Err(errors),
+        }
+    }
+
+    pub(crate) fn texts<'a>(
+        &'a self,
+        scenario: &Scenario,
+        instructions: &'a [String],
+    ) -> impl Iterator<Item = Text<'a>> + use<'a> {
+        let (asked, languages) = (scenario.asked(), self.wording.languages.iter());
+        languages
+            .zip(instructions)
+            .map(move |(language, instruction)| Text { preamble: language.preamble(asked), instruction })
+    }
+
+    fn header(
+        &self,
+        options: Options,
+        mut questions: Vec<Option<usize>>,
+        has_dates: bool,
+    ) -> Result<Header, Diagnostic> {
+        questions.sort_unstable();
+        questions.dedup();
+        let about = self.files.settings.about.clone();
+        let formats: Vec<String> =
+            self.wording.languages.iter().map(|language| language.layout.clone()).collect();
+        let has_csv = !matches!(&options, Options::Generate(generated) if !generated.csv);
+        let has_dates = has_dates || crate::release::holds_date(self.contract.span.text());
+        Ok(Header {
+            loading: Loading::choose(&self.contract, &about, &questions, has_dates, has_csv),
+            layouts: formats.iter().map(|format| Layout::parse(format)).collect::<Result<_, _>>()?,
+            sources: self.files.hashes(),
+            license_text: self.files.license.as_ref().map(|source| source.text.clone()),
+            has_variants: false,
+            about,
+            options,
+            formats,
+            questions,
+            has_csv,
+        })
+    }
+}
+
+/// Derives the answer and the wording in one pass, so that they cannot come from different steps.
+fn run_and_word<'a>(
+    contract: &'a Contract,
+    worder: &mut Worder,
+    scenario: &Scenario,
+    name: &str,
+) -> Result<Machine<'a>> {
+    worder.begin(scenario, name).map_err(|problem| problem.or_at(scenario.span.as_ref()))?;
+    eval::run_watched(contract, scenario, |step, machine| {
+        Ok(worder.step(step, &machine.state, &scenario.initial)?)
+    })
+}
+
+/// A fault in the wording does not hide one in the answer, nor one step's another's.
+fn compile_written(
+    contract: &Contract,
+    mut worder: Option<&mut Worder>,
+    case: Case,
+    holds_expectations: bool,
+    errors: &mut Error,
+) -> Option<Compiled> {
+    let scenario = &case.scenario;
+    if let Some(worder) = &mut worder {
+        errors.keep(
+            worder.begin(scenario, case.base()).map_err(|problem| problem.or_at(scenario.span.as_ref())),
+        );
+    }
+    let run = eval::run_watched(contract, scenario, |step, machine| {
+        if let Some(worder) = worder.as_mut().filter(|_| !errors.is_full())
+            && errors.keep(worder.step(step, &machine.state, &scenario.initial)).is_some()
+        {
+            errors.keep(worder.check_says(step));
+        }
+        Ok(())
+    });
+    let run = errors.keep(run)?;
+    let answer = run.answer();
+    if holds_expectations {
+        errors.keep(eval::check_expectations(contract, scenario, &answer));
+        errors.keep(mistake::check_own(scenario, &run));
+    }
+    Some(Compiled {
+        case,
+        answer,
+        instructions: worder.map(|worder| worder.instructions.clone()).unwrap_or_default(),
+    })
+}

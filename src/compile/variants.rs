@@ -1,0 +1,193 @@
+//! The variants that `suite.yaml` declares, and those that `vary` draws.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use super::{Compiled, Suite, run_and_word};
+use crate::check::{Contract, Scenario};
+use crate::diagnostic::{Error, Result, suggestion};
+use crate::random::Seed;
+use crate::release::{Case, Manifest, Options, content_hash};
+use crate::suite::{DeclaredVariant, Settings};
+use crate::value::Name;
+use crate::vary::{Flaw, Mapping, Origin, Transform, draw_mapping, make_variant};
+use crate::wording::Worder;
+
+/// After this many flawed draws in a row, a scenario is taken to have no more variants.
+const ATTEMPTS: usize = 12;
+
+pub struct VaryOptions {
+    pub transforms: Vec<Transform>,
+    pub count: u64,
+    pub seed: u64,
+}
+
+/// Makes variants that repeat no scenario before them.
+struct Variants<'a> {
+    contract: &'a Contract,
+    contents: BTreeMap<u64, Name>,
+    names: BTreeSet<Name>,
+}
+
+impl<'a> Variants<'a> {
+    fn after(contract: &'a Contract, bases: &[Compiled]) -> Self {
+        let scenarios = || bases.iter().map(|one| &one.case.scenario);
+        Variants {
+            contract,
+            contents: scenarios().map(|base| (content_hash(contract, base), base.name.clone())).collect(),
+            names: scenarios().map(|base| base.name.clone()).collect(),
+        }
+    }
+
+    fn make(
+        &mut self,
+        base: &Scenario,
+        name: Name,
+        transform: &Transform,
+        mapping: Mapping,
+    ) -> Result<Result<Case, Flaw>> {
+        let origin = Origin { base: base.name.clone(), transform: transform.label(), mapping };
+        Ok(make_variant(self.contract, base, name, &origin)?.and_then(|scenario| {
+            let first =
+                self.contents.entry(content_hash(self.contract, &scenario)).or_insert(scenario.name.clone());
+            if *first != scenario.name {
+                return Err(Flaw::Repeats(first.clone()));
+            }
+            self.names.insert(scenario.name.clone());
+            Ok(Case { scenario, origin: Some(origin) })
+        }))
+    }
+
+    fn declare(
+        &mut self,
+        declared: &DeclaredVariant,
+        base: &Scenario,
+        seed: u64,
+        errors: &mut Error,
+    ) -> Option<Case> {
+        let DeclaredVariant { node, transform, .. } = declared;
+        let types = transform.types(self.contract).map_err(|problem| node.report(problem, errors)).ok()?;
+        let mapping = match &declared.mapping {
+            Some((json, node)) => Mapping::from_json(self.contract, transform, json)
+                .map_err(|problem| node.report(problem, errors))
+                .ok()?,
+            None => {
+                let mut random = seed_for(declared.seed.unwrap_or(seed), base, transform).stream(0);
+                errors.keep(draw_mapping(self.contract, base, &types, &mut random))?
+            }
+        };
+        let name = Name::from(declared.name.clone().unwrap_or_else(|| stem(base, transform)));
+        if self.names.contains(&name) {
+            node.refuse(
+                format!("there is already a scenario `{name}`"),
+                "give this variant a `name`",
+                errors,
+            );
+            return None;
+        }
+        let hint = "give it another `mapping` or `seed`, or remove it";
+        let made = errors.keep(self.make(base, name.clone(), transform, mapping))?;
+        made.map_err(|flaw| node.refuse(format!("the variant `{name}` {flaw}"), hint, errors)).ok()
+    }
+
+    /// Up to `count` variants, and why there are no more.
+    fn draw(
+        &mut self,
+        base: &Scenario,
+        transform: &Transform,
+        options: &VaryOptions,
+    ) -> Result<(Vec<Case>, Option<Flaw>)> {
+        let (types, seed) = (transform.types(self.contract)?, seed_for(options.seed, base, transform));
+        let (mut cases, mut failures, mut number) = (Vec::new(), 0, 1);
+        for draw in 0.. {
+            if cases.len() as u64 == options.count {
+                break;
+            }
+            let named = |number: u64| Name::from(format!("{}-{number}", stem(base, transform)));
+            while self.names.contains(&named(number)) {
+                number += 1;
+            }
+            let mapping = draw_mapping(self.contract, base, &types, &mut seed.stream(draw))?;
+            match self.make(base, named(number), transform, mapping)? {
+                Ok(case) => {
+                    cases.push(case);
+                    failures = 0;
+                }
+                Err(flaw) if failures == ATTEMPTS => return Ok((cases, Some(flaw))),
+                Err(_) => failures += 1,
+            }
+        }
+        Ok((cases, None))
+    }
+}
+
+fn stem(base: &Scenario, transform: &Transform) -> String {
+    format!("{}-{}", base.name, transform.label().replace('+', "-"))
+}
+
+/// A scenario's variants do not depend on the other scenarios.
+fn seed_for(seed: u64, base: &Scenario, transform: &Transform) -> Seed {
+    Seed::new(seed.into(), &format!("vary {} {transform}", base.name))
+}
+
+/// A base that is missing is no fault of its variant unless `are_all_there`.
+pub fn declared(
+    contract: &Contract,
+    settings: &Settings,
+    bases: &[Compiled],
+    are_all_there: bool,
+    errors: &mut Error,
+) -> Vec<Case> {
+    if settings.variants.is_empty() {
+        return Vec::new();
+    }
+    let by_name: BTreeMap<&str, &Scenario> =
+        bases.iter().map(|one| (&*one.case.scenario.name, &one.case.scenario)).collect();
+    let (mut variants, mut cases) = (Variants::after(contract, bases), Vec::new());
+    for declared in &settings.variants {
+        let (name, node) = &declared.base;
+        match by_name.get(name.as_str()) {
+            Some(base) => cases.extend(variants.declare(declared, base, settings.seed, errors)),
+            None if are_all_there => {
+                node.refuse(
+                    format!("there is no scenario `{name}`"),
+                    suggestion(name, by_name.keys().copied()),
+                    errors,
+                );
+            }
+            None => {}
+        }
+    }
+    cases
+}
+
+impl Suite {
+    /// Also counts the variants that were skipped, by reason.
+    pub(crate) fn vary(
+        &self,
+        options: &VaryOptions,
+        out: &Path,
+    ) -> Result<(Manifest, BTreeMap<&'static str, u64>)> {
+        let bases = &self.cases[..self.cases.partition_point(|one| one.case.origin.is_none())];
+        let (mut variants, mut worder) =
+            (Variants::after(&self.contract, bases), Worder::new(&self.contract, &self.wording));
+        let (mut cases, mut skipped) = (bases.to_vec(), BTreeMap::<_, u64>::new());
+        for base in bases.iter().map(|one| &one.case.scenario) {
+            for transform in &options.transforms {
+                let (drawn, flaw) = variants.draw(base, transform, options)?;
+                if let Some(flaw) = flaw {
+                    let count = skipped.entry(flaw.kind()).or_default();
+                    *count = count.saturating_add(options.count - drawn.len() as u64);
+                }
+                for case in drawn {
+                    let answer =
+                        run_and_word(&self.contract, &mut worder, &case.scenario, &base.name)?.answer();
+                    cases.push(Compiled { case, answer, instructions: worder.instructions.clone() });
+                }
+            }
+        }
+        let transforms = options.transforms.iter().map(ToString::to_string).collect();
+        let recorded = Options::Vary { transforms, count: options.count, seed: options.seed };
+        Ok((self.write(&cases, recorded, None, Some(out))?, skipped))
+    }
+}

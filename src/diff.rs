@@ -1,0 +1,178 @@
+//! What changed between two sets of rows.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::diagnostic::{Result, count, shorten};
+use crate::release::{Release, Row, Rows};
+use crate::table::one_line;
+use crate::value::json::untyped_to_string;
+use crate::value::{Json, parse_json};
+
+/// A terminal gets this many rows of each kind; `--json` has them all.
+const SHOWN: usize = 50;
+
+#[derive(Default, Serialize)]
+pub struct Diff {
+    /// The gravest kind: responses that were right are now wrong, and nothing in the prompt says why.
+    same_prompt_new_answer: Vec<NewAnswer>,
+    new_prompt_new_answer: Vec<NewAnswer>,
+    reworded: Vec<String>,
+    /// Only the family, the base or the transform differs.
+    relabelled: Vec<String>,
+    added: Vec<String>,
+    removed: Vec<String>,
+    unchanged: u64,
+}
+
+#[derive(Serialize)]
+struct NewAnswer {
+    id: String,
+    /// Where the prompt stood under another id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    old_id: Option<String>,
+    path: String,
+    old: Option<Json>,
+    new: Option<Json>,
+}
+
+/// What is kept of an old row.
+struct Old {
+    id: String,
+    prompt: u128,
+    labels: u128,
+    answer: Box<str>,
+    is_matched: bool,
+}
+
+fn labels(row: &Row) -> u128 {
+    let (base, transform) = (
+        row.base_id.as_ref().unwrap_or(&row.pair_id),
+        row.transform.as_deref().unwrap_or(crate::release::IDENTITY),
+    );
+    xxh3_128(format!("{}\n{base}\n{transform}", row.family).as_bytes())
+}
+
+fn rows_file(path: &Path) -> Result<PathBuf> {
+    if path.is_file() {
+        return Ok(path.into());
+    }
+    let release = Release::open(path)?;
+    Ok(release.path(&release.manifest.about.jsonl_name())?)
+}
+
+pub fn diff(old: &Path, new: &Path) -> Result<Diff> {
+    let (mut olds, mut by_id, mut by_prompt) = (Vec::new(), BTreeMap::new(), HashMap::default());
+    for row in Rows::open(&rows_file(old)?)? {
+        let (_, row) = row?;
+        let prompt = xxh3_128(row.prompt.as_bytes());
+        by_id.insert(row.id.clone(), olds.len());
+        by_prompt.entry(prompt).or_insert(olds.len());
+        let (labels, answer) = (labels(&row), row.expected_state.to_string().into());
+        olds.push(Old { id: row.id, prompt, labels, answer, is_matched: false });
+    }
+    let mut diff = Diff::default();
+    for row in Rows::open(&rows_file(new)?)? {
+        let (_, row) = row?;
+        let prompt = xxh3_128(row.prompt.as_bytes());
+        let same_id = by_id.get(&row.id).copied();
+        let same_prompt =
+            same_id.filter(|&at| olds[at].prompt == prompt).or_else(|| by_prompt.get(&prompt).copied());
+        same_id.into_iter().for_each(|at| olds[at].is_matched = true);
+        if let Some(change) = same_prompt.and_then(|at| new_answer(&olds[at], &row)) {
+            diff.same_prompt_new_answer.push(change);
+            continue;
+        }
+        let Some(old) = same_id.map(|at| &olds[at]) else {
+            diff.added.push(row.id);
+            continue;
+        };
+        match new_answer(old, &row) {
+            Some(change) => diff.new_prompt_new_answer.push(change),
+            None if old.prompt != prompt => diff.reworded.push(row.id),
+            None if old.labels != labels(&row) => diff.relabelled.push(row.id),
+            None => diff.unchanged += 1,
+        }
+    }
+    diff.removed = olds.into_iter().filter(|old| !old.is_matched).map(|old| old.id).collect();
+    Ok(diff)
+}
+
+fn new_answer(old: &Old, row: &Row) -> Option<NewAnswer> {
+    let answer = parse_json(&old.answer, usize::MAX).ok()?;
+    let (mut path, mut sides) = (String::new(), (Some(&answer), Some(&row.expected_state)));
+    if sides.0 == sides.1 {
+        return None;
+    }
+    loop {
+        sides = match sides {
+            (Some(Json::Object(one)), Some(Json::Object(other))) => {
+                let key = one.keys().chain(other.keys()).find(|key| one.get(*key) != other.get(*key))?;
+                path += &format!("{}{key}", if path.is_empty() { "" } else { "." });
+                (one.get(key), other.get(key))
+            }
+            (Some(Json::Array(one)), Some(Json::Array(other))) => {
+                let index = (0..).find(|&index| one.get(index) != other.get(index))?;
+                path += &format!("[{index}]");
+                (one.get(index), other.get(index))
+            }
+            (before, after) => {
+                let old_id = Some(old.id.clone()).filter(|id| *id != row.id);
+                return Some(NewAnswer {
+                    id: row.id.clone(),
+                    old_id,
+                    path,
+                    old: before.cloned(),
+                    new: after.cloned(),
+                });
+            }
+        };
+    }
+}
+
+impl NewAnswer {
+    fn to_text(&self) -> String {
+        let show = |side: &Option<Json>| {
+            side.as_ref().map_or("nothing".into(), |json| shorten(&untyped_to_string(json), 100))
+        };
+        let was = self.old_id.as_ref().map(|id| format!(" (was {id})")).unwrap_or_default();
+        format!("{}{was}: `{}` was {}, and is {}", self.id, self.path, show(&self.old), show(&self.new))
+    }
+}
+
+impl Diff {
+    pub fn is_empty(&self) -> bool {
+        self.kinds().iter().all(|(_, count, _)| *count == 0)
+    }
+
+    fn kinds(&self) -> [(&'static str, usize, Vec<String>); 6] {
+        let answers = |title, all: &[NewAnswer]| {
+            (title, all.len(), all.iter().take(SHOWN).map(NewAnswer::to_text).collect())
+        };
+        let ids = |title, all: &[String]| (title, all.len(), all.iter().take(SHOWN).cloned().collect());
+        [
+            answers("SAME PROMPT, NEW ANSWER", &self.same_prompt_new_answer),
+            answers("new prompt and new answer", &self.new_prompt_new_answer),
+            ids("reworded, with the same answer", &self.reworded),
+            ids("relabelled", &self.relabelled),
+            ids("added", &self.added),
+            ids("removed", &self.removed),
+        ]
+    }
+
+    pub fn to_text(&self) -> String {
+        let mut text = String::new();
+        for (title, rows, lines) in self.kinds().into_iter().filter(|(_, rows, _)| *rows > 0) {
+            text += &format!("{title}: {}\n", count(rows, "row"));
+            text.extend(lines.iter().map(|line| format!("  {}\n", one_line(line))));
+            if rows > SHOWN {
+                text += &format!("  and {} more, which `--json` lists\n", rows - SHOWN);
+            }
+        }
+        text + &format!("unchanged: {}\n", count(self.unchanged as usize, "row"))
+    }
+}

@@ -1,0 +1,124 @@
+//! UTF-8 and UTF-16, with or without a byte-order mark. Anything else is named and refused.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use encoding_rs::{Decoder, DecoderResult, Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE};
+
+use crate::diagnostic::{Diagnostic, Source};
+
+const BUFFER_BYTES: usize = 1 << 16;
+
+/// The encoding, and the length of its mark.
+fn detect(start: &[u8]) -> (&'static Encoding, usize) {
+    Encoding::for_bom(start).unwrap_or(match start {
+        [1..=0x7f, 0, _, 0, ..] | [1..=0x7f, 0] => (UTF_16LE, 0),
+        [0, 1..=0x7f, 0, _, ..] | [0, 1..=0x7f] => (UTF_16BE, 0),
+        _ => (UTF_8, 0),
+    })
+}
+
+/// Says what `bytes`, which are not UTF-8, most likely are.
+pub fn not_utf8(bytes: &[u8]) -> Diagnostic {
+    let is_cut = std::str::from_utf8(bytes).is_err_and(|error| error.error_len().is_none());
+    // Accented Latin-1 letters stand alone, and Chinese characters are pairs of high bytes.
+    let has_pairs = bytes.windows(2).any(|pair| pair[0] >= 0xa1 && pair[1] >= 0xa1);
+    let resave = "save it as UTF-8 (in Excel, \"CSV UTF-8\")";
+    if is_cut {
+        Diagnostic::new("this file is not valid UTF-8: it ends in the middle of a character")
+            .hint(format!("it may be cut off; if it is whole, {resave}"))
+    } else if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\x1f\x8b") {
+        Diagnostic::new("this file is a workbook or an archive, not text")
+            .hint(format!("unpack it, or {resave}"))
+    } else if has_pairs && GB18030.decode_without_bom_handling_and_without_replacement(bytes).is_some() {
+        Diagnostic::new("this file is not UTF-8; it looks like GBK")
+            .hint(format!("{resave}, or convert it with `iconv -f GBK -t UTF-8`"))
+    } else {
+        Diagnostic::new("this file is not UTF-8; it may be Windows-1252 or another legacy encoding")
+            .hint(resave)
+    }
+}
+
+fn open_file(path: &Path) -> Result<File, Diagnostic> {
+    if path.is_dir() {
+        return Err(Diagnostic::new(format!("`{}` is a folder", path.display())).hint("name a file"));
+    }
+    File::open(path).map_err(|error| Diagnostic::io("read", path, &error))
+}
+
+pub fn read_source(path: &Path, limit: u64) -> Result<Arc<Source>, Diagnostic> {
+    // Opening a named pipe would wait for ever.
+    if path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {
+        return Err(Diagnostic::new("this is not an ordinary file")
+            .in_file(path)
+            .hint("put a text file in its place"));
+    }
+    let mut bytes = Vec::new();
+    open_file(path)?
+        .take(limit + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| Diagnostic::io("read", path, &error))?;
+    if bytes.len() as u64 > limit {
+        let message = format!("this file passes the limit of {} MiB", limit >> 20);
+        return Err(Diagnostic::new(message).on_line(path, 1).hint("split it into several files"));
+    }
+    source_from_bytes(path, &bytes)
+}
+
+/// Line ends become LF, so that a checkout on any system builds the same bytes.
+pub fn source_from_bytes(path: &Path, bytes: &[u8]) -> Result<Arc<Source>, Diagnostic> {
+    let (encoding, mark) = detect(bytes);
+    let bytes = &bytes[mark..];
+    let Some(text) = encoding.decode_without_bom_handling_and_without_replacement(bytes) else {
+        if encoding != UTF_8 {
+            return Err(Diagnostic::new(BROKEN_UTF16).in_file(path).hint("save it as UTF-8"));
+        }
+        let line = memchr::memchr_iter(b'\n', &bytes[..Encoding::utf8_valid_up_to(bytes)]).count() + 1;
+        return Err(not_utf8(bytes).on_line(path, line as u64));
+    };
+    Ok(Source::new(path.display().to_string(), text.replace("\r\n", "\n").replace('\r', "\n")))
+}
+
+const BROKEN_UTF16: &str = "this file is UTF-16, and is damaged or cut off";
+
+/// The file as UTF-8 with no mark. Line ends are left alone, and UTF-8 is not validated.
+pub fn open_decoded(path: &Path) -> Result<Box<dyn BufRead + Send>, Diagnostic> {
+    let mut file = BufReader::with_capacity(BUFFER_BYTES, open_file(path)?);
+    let (encoding, mark) = detect(file.fill_buf().map_err(|error| Diagnostic::io("read", path, &error))?);
+    file.consume(mark);
+    if encoding == UTF_8 {
+        return Ok(Box::new(file));
+    }
+    let decoder = Some(encoding.new_decoder_without_bom_handling());
+    Ok(Box::new(BufReader::with_capacity(BUFFER_BYTES, Transcoder { file, decoder })))
+}
+
+struct Transcoder {
+    file: BufReader<File>,
+    /// Gone once the end was decoded.
+    decoder: Option<Decoder>,
+}
+
+impl Read for Transcoder {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        while let Some(decoder) = &mut self.decoder {
+            let input = self.file.fill_buf()?;
+            let is_last = input.is_empty();
+            let (result, read, written) = decoder.decode_to_utf8_without_replacement(input, out, is_last);
+            self.file.consume(read);
+            match result {
+                DecoderResult::Malformed(..) => {
+                    return Err(io::Error::new(io::ErrorKind::InvalidData, BROKEN_UTF16));
+                }
+                DecoderResult::InputEmpty if is_last => self.decoder = None,
+                _ => {}
+            }
+            if written > 0 {
+                return Ok(written);
+            }
+        }
+        Ok(0)
+    }
+}

@@ -1,0 +1,113 @@
+//! The dataset card. Its front matter makes the folder a Hugging Face dataset.
+
+use serde_json::json;
+
+use super::{Header, Loading, Manifest, Options};
+use crate::check::Contract;
+use crate::diagnostic::Diagnostic;
+use crate::document::{self, quoted};
+use crate::mistake::catalogue;
+use crate::value::{Field, Type};
+
+const CARD: &str = include_str!("../../templates/release/card.md.jinja");
+
+pub fn card(contract: &Contract, header: &Header, manifest: &Manifest) -> Result<String, Diagnostic> {
+    let about = &header.about;
+    let (loading, reason) = match header.loading {
+        Loading::Nested => ("nested", ""),
+        Loading::Csv(reason) => ("csv", reason),
+        Loading::Flat(reason) => ("flat", reason),
+    };
+    let answers = header.questions.iter().map(|asked| {
+        let fields = contract.answer_type(*asked).fields().iter().map(|field| format!("{}: {}", field.name, field.ty));
+        json!({"question": asked.map(|at| &**contract.routines[at].name()), "fields": fields.collect::<Vec<_>>()})
+    });
+    let context = json!({
+        "manifest": manifest,
+        "language_codes": about.languages.iter().filter(|code| is_language_code(code)).collect::<Vec<_>>(),
+        "features": features(contract, header),
+        "loading": {"kind": loading, "reason": reason, "file": header.loading.file_name(about)},
+        "jsonl": about.jsonl_name(),
+        "csv": header.has_csv.then(|| about.csv_name()),
+        "answers": answers.collect::<Vec<_>>(),
+        "mistakes": catalogue(contract).map(|one| json!([one.name(), one.rule()])).collect::<Vec<_>>(),
+        "command": command(header),
+    });
+    document::render(CARD, &context)
+}
+
+/// The Hub refuses a card that lists any other kind of language.
+fn is_language_code(code: &str) -> bool {
+    matches!(code.len(), 2 | 3) && code.bytes().all(|letter| letter.is_ascii_lowercase())
+}
+
+fn command(header: &Header) -> String {
+    let flags = |flag: &str, values: &[String]| {
+        values.iter().map(|value| format!(" --{flag} {value}")).collect::<String>()
+    };
+    match &header.options {
+        Options::Build if header.about.wording.taken_as_given => "build SUITE --wording ROWS".into(),
+        Options::Build => "build SUITE".into(),
+        Options::Vary { transforms, count, seed } => {
+            format!("vary SUITE{} --count {count} --seed {seed}", flags("transform", transforms))
+        }
+        Options::Generate(options) => {
+            let seed =
+                options.seed.as_ref().map_or("--private --seed SEED".into(), |seed| format!("--seed {seed}"));
+            let excluded: Vec<String> =
+                (1..=options.exclude.len()).map(|number| format!("EXCLUDED{number}")).collect();
+            let parts = [
+                format!("generate SUITE --count {} --steps {} {seed}", options.count, options.steps),
+                if options.relevant > 0 {
+                    format!(" --relevant {}", options.relevant)
+                } else {
+                    String::new()
+                },
+                flags("expose", &options.expose),
+                flags("exclude", &excluded),
+                flags("shard", options.shard.as_slice()),
+                format!(" --split {}", header.about.split),
+                if options.csv { "" } else { " --format jsonl" }.into(),
+            ];
+            parts.concat()
+        }
+    }
+}
+
+/// One YAML flow mapping for each column.
+fn features(contract: &Contract, header: &Header) -> Vec<String> {
+    let column = |name: &str| {
+        let ty = match (name, header.loading, header.questions.first()) {
+            ("initial_state", Loading::Nested, _) => &contract.shown,
+            ("expected_state", Loading::Nested, Some(asked)) => contract.answer_type(*asked),
+            _ => &Type::Text,
+        };
+        named(&Field { name: name.into(), ty: ty.clone() })
+    };
+    header.columns().iter().map(|(name, _)| column(name)).collect()
+}
+
+fn named(field: &Field) -> String {
+    format!("{{name: {}, {}}}", quoted(&field.name), feature(&field.ty))
+}
+
+fn feature(ty: &Type) -> String {
+    let fields = |ty: &Type| format!("[{}]", ty.fields().iter().map(named).collect::<Vec<_>>().join(", "));
+    match ty.required() {
+        record @ Type::Record(_) => format!("struct: {}", fields(record)),
+        Type::List(list) => match list.item.required() {
+            record @ Type::Record(_) => format!("list: {}", fields(record)),
+            inner @ Type::List(_) => format!("list: {{{}}}", feature(inner)),
+            plain => format!("list: {}", dtype(plain)),
+        },
+        plain => format!("dtype: {}", dtype(plain)),
+    }
+}
+
+fn dtype(ty: &Type) -> &'static str {
+    match ty {
+        Type::Bool => "bool",
+        _ if ty.bounds().is_some() => "int64",
+        _ => "string",
+    }
+}

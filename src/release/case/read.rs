@@ -1,0 +1,152 @@
+//! Reads a case. Whatever the checker would refuse in a scenario is refused here too.
+
+use super::Case;
+use crate::check::{Contract, Operand, OwnMistake, Path, RoutineKind, Scenario, Step, StepKind, Test, Verb};
+use crate::diagnostic::shorten;
+use crate::release::Row;
+use crate::value::json::untyped_to_string;
+use crate::value::{Json, Type, from_json, from_json_unchecked};
+use crate::vary::{Mapping, Origin, Transform};
+
+type Read<T> = Result<T, String>;
+
+impl Case {
+    /// The family and the initial state stand in the rows; see [`Case::complete`].
+    pub fn from_json(contract: &Contract, json: &Json) -> Read<Case> {
+        let listed = list(json, "steps")?;
+        let read = |(at, one): (usize, &Json)| {
+            let step = step(contract, one, true).map_err(|problem| format!("step {}: {problem}", at + 1))?;
+            match step.kind {
+                StepKind::Ask { .. } if at + 1 < listed.len() => {
+                    Err("`ask` is not the last step".to_string())
+                }
+                _ => Ok(step),
+            }
+        };
+        let steps = listed.iter().enumerate().map(read).collect::<Read<_>>()?;
+        let mut scenario = Scenario {
+            name: text(json, "pair_id")?.into(),
+            initial: contract.defaults(),
+            steps,
+            ..Scenario::default()
+        };
+        for (name, fields) in json["mistakes"].as_object().into_iter().flatten() {
+            scenario.mistakes.push(own_mistake(scenario.answer_type(contract), name, fields)?);
+        }
+        let origin = json.get("base_id").map(|_| origin(contract, json)).transpose()?;
+        Ok(Case { scenario, origin })
+    }
+
+    pub fn complete(&mut self, contract: &Contract, row: &Row) -> Read<()> {
+        let shown = from_json(&contract.shown, &row.initial_state)
+            .map_err(|mismatch| format!("`initial_state` does not fit the contract: {mismatch}"))?;
+        self.scenario.initial = contract.state_showing(&shown);
+        self.scenario.family = row.family.as_str().into();
+        Ok(())
+    }
+}
+
+fn text<'a>(json: &'a Json, key: &str) -> Read<&'a str> {
+    json[key].as_str().ok_or_else(|| format!("`{key}` is missing, or is not text"))
+}
+
+fn list<'a>(json: &'a Json, key: &str) -> Read<&'a [Json]> {
+    json[key].as_array().map(Vec::as_slice).ok_or_else(|| format!("`{key}` is missing, or is not a list"))
+}
+
+fn member<'a>(json: &'a Json, key: &str) -> Read<&'a Json> {
+    json.get(key).ok_or_else(|| format!("`{key}` is missing"))
+}
+
+fn origin(contract: &Contract, json: &Json) -> Read<Origin> {
+    let transform: Transform =
+        text(json, "transform")?.parse::<Transform>().map_err(|error| error.message)?;
+    let mapping =
+        Mapping::from_json(contract, &transform, &json["mapping"]).map_err(|error| error.message)?;
+    Ok(Origin { base: text(json, "base_id")?.into(), transform: transform.label(), mapping })
+}
+
+fn own_mistake(answer: &Type, name: &str, fields: &Json) -> Read<OwnMistake> {
+    let field = |(key, value): (&String, &Json)| {
+        let at = answer.fields().iter().position(|field| field.name == *key)?;
+        Some((at, from_json_unchecked(&answer.fields()[at].ty, value).ok()?))
+    };
+    let fields = fields.as_object().and_then(|fields| fields.iter().map(field).collect());
+    let fields = fields.ok_or_else(|| format!("the mistake `{name}` does not fit the answer"))?;
+    Ok(OwnMistake { name: name.into(), fields, span: None })
+}
+
+fn step(contract: &Contract, json: &Json, is_top_level: bool) -> Read<Step> {
+    let op = text(json, "op")?;
+    let unknown = || format!("the contract has no such step as {}", shorten(&untyped_to_string(json), 80));
+    let steps =
+        |key: &str| list(json, key)?.iter().map(|one| step(contract, one, false)).collect::<Read<_>>();
+    let path = || -> Read<(usize, &Path)> {
+        let at = contract.path(text(json, "field")?).ok_or_else(unknown)?;
+        Ok((at, &contract.paths[at]))
+    };
+    let kind = match (op, Verb::from_word(op)) {
+        ("remark", _) if is_top_level => StepKind::Remark(text(json, "name")?.into()),
+        ("ask", _) if is_top_level => {
+            let routine =
+                contract.routine(text(json, "fn")?).filter(|&at| contract.routines[at].can_be_asked());
+            let routine = routine.ok_or_else(unknown)?;
+            StepKind::Ask { routine, args: arguments(contract, routine, json)? }
+        }
+        _ if contract.has_operations() => {
+            let routine =
+                contract.routine(op).filter(|&at| contract.routines[at].kind == RoutineKind::Operation);
+            let routine = routine.ok_or_else(unknown)?;
+            StepKind::Call { routine, args: arguments(contract, routine, json)? }
+        }
+        ("dont", _) => StepKind::Dont(Box::new(step(contract, member(json, "step")?, false)?)),
+        ("if", _) => {
+            let ((at, path), test) = (path()?, Test::from_word(text(json, "test")?).ok_or_else(unknown)?);
+            let value = operand(
+                path.compared(test).ok_or_else(unknown)?,
+                member(json, "value")?,
+                &json["written"][0],
+            )?;
+            StepKind::If { path: at, test, value, then: steps("then")?, otherwise: steps("else")? }
+        }
+        (_, Some(verb)) => {
+            let (at, path) =
+                path().and_then(|found| found.1.takes(verb).then_some(found).ok_or_else(unknown))?;
+            let values = match (verb, path.operand(verb)) {
+                (Verb::Set, _) => {
+                    list(json, "values").ok().filter(|values| !values.is_empty()).ok_or_else(unknown)?
+                }
+                (_, Some(_)) => std::slice::from_ref(member(json, "value")?),
+                (_, None) => &[],
+            };
+            let ty = path.operand(verb).unwrap_or(&Type::Unknown);
+            let values =
+                values.iter().enumerate().map(|(at, value)| operand(ty, value, &json["written"][at]));
+            StepKind::Edit { verb, path: at, values: values.collect::<Read<_>>()? }
+        }
+        _ => return Err(unknown()),
+    };
+    Ok(kind.into())
+}
+
+fn arguments(contract: &Contract, routine: usize, json: &Json) -> Read<Vec<Operand>> {
+    let (params, args) = (&contract.routines[routine].params, member(json, "args")?);
+    if args.as_object().is_none_or(|args| args.len() != params.fields.len()) {
+        return Err(format!("`args` are not those of `{}`", params.name));
+    }
+    let fields = params.fields.iter().enumerate();
+    fields.map(|(at, param)| operand(&param.ty, member(args, &param.name)?, &json["written"][at])).collect()
+}
+
+fn operand(ty: &Type, json: &Json, written: &Json) -> Read<Operand> {
+    let value = from_json(ty, json).map_err(|mismatch| mismatch.to_string())?;
+    let written = match (ty.required(), written) {
+        (_, Json::Null) => None,
+        (Type::Quantity(quantity), Json::String(text)) => match quantity.read_text(text) {
+            Ok((amount, written)) if *json == amount => Some(written),
+            _ => return Err(format!("`{}` does not come to {json}", shorten(text, 60))),
+        },
+        _ => return Err("`written` belongs only to a quantity".into()),
+    };
+    Ok(Operand { value, written })
+}

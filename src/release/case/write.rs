@@ -1,0 +1,114 @@
+//! Writes a case.
+
+use crate::check::{Contract, Operand, OwnMistake, Scenario, Step, StepKind, Verb};
+use crate::value::Type;
+use crate::value::json::{self, untyped_to_string, write_each, write_fields, write_string};
+use crate::vary::Origin;
+
+/// `steps` is what [`write_steps`] gave.
+pub fn write_line(
+    out: &mut String,
+    contract: &Contract,
+    scenario: &Scenario,
+    origin: Option<&Origin>,
+    steps: &str,
+) {
+    out.push_str("{\"pair_id\": ");
+    write_string(out, &scenario.name);
+    out.push_str(", \"steps\": ");
+    out.push_str(steps);
+    if !scenario.mistakes.is_empty() {
+        out.push_str(", \"mistakes\": ");
+        let answer = scenario.answer_type(contract).fields();
+        write_each(out, ['{', '}'], &scenario.mistakes, |out, OwnMistake { name, fields, .. }| {
+            write_string(out, name);
+            out.push_str(": ");
+            let changed: Vec<_> = fields.iter().map(|(at, _)| answer[*at].clone()).collect();
+            write_fields(out, &changed, fields.iter().map(|(_, value)| value));
+        });
+    }
+    if let Some(origin) = origin {
+        member(out, "base_id", &origin.base);
+        member(out, "transform", &origin.transform);
+        out.push_str(", \"mapping\": ");
+        out.push_str(&untyped_to_string(&origin.mapping.to_json()));
+    }
+    out.push_str("}\n");
+}
+
+pub fn write_steps(out: &mut String, contract: &Contract, steps: &[Step]) {
+    write_each(out, ['[', ']'], steps, |out, step| write_step(out, contract, step));
+}
+
+fn write_step(out: &mut String, contract: &Contract, step: &Step) {
+    out.push_str("{\"op\": \"");
+    out.push_str(match &step.kind {
+        StepKind::Edit { verb, .. } => verb.word(),
+        StepKind::Dont(_) => "dont",
+        StepKind::If { .. } => "if",
+        StepKind::Remark(_) => "remark",
+        StepKind::Ask { .. } => "ask",
+        StepKind::Call { routine, .. } => contract.routines[*routine].name(),
+    });
+    out.push('"');
+    match &step.kind {
+        StepKind::Edit { verb, path, values } => {
+            let path = &contract.paths[*path];
+            member(out, "field", &path.name);
+            let ty = path.operand(*verb).unwrap_or(&Type::Unknown);
+            if *verb == Verb::Set {
+                out.push_str(", \"values\": ");
+                write_each(out, ['[', ']'], values, |out, operand| json::write(out, ty, &operand.value));
+            } else if let Some(operand) = values.first() {
+                out.push_str(", \"value\": ");
+                json::write(out, ty, &operand.value);
+            }
+            write_units(out, values);
+        }
+        StepKind::Dont(inner) => {
+            out.push_str(", \"step\": ");
+            write_step(out, contract, inner);
+        }
+        StepKind::If { path, test, value, then, otherwise } => {
+            let path = &contract.paths[*path];
+            member(out, "field", &path.name);
+            member(out, "test", test.word());
+            out.push_str(", \"value\": ");
+            json::write(out, path.compared(*test).unwrap_or(&Type::Unknown), &value.value);
+            write_units(out, std::slice::from_ref(value));
+            out.push_str(", \"then\": ");
+            write_steps(out, contract, then);
+            out.push_str(", \"else\": ");
+            write_steps(out, contract, otherwise);
+        }
+        StepKind::Remark(name) => member(out, "name", name),
+        StepKind::Call { routine, args } | StepKind::Ask { routine, args } => {
+            let routine = &contract.routines[*routine];
+            if matches!(step.kind, StepKind::Ask { .. }) {
+                member(out, "fn", routine.name());
+            }
+            out.push_str(", \"args\": ");
+            write_fields(out, &routine.params.fields, args.iter().map(|arg| &arg.value));
+            write_units(out, args);
+        }
+    }
+    out.push('}');
+}
+
+/// Keys and names hold nothing that JSON escapes.
+fn member(out: &mut String, key: &str, name: &str) {
+    for part in [", \"", key, "\": \"", name, "\""] {
+        out.push_str(part);
+    }
+}
+
+/// One entry for each operand, where any of them was written with units.
+fn write_units(out: &mut String, operands: &[Operand]) {
+    if operands.iter().any(|operand| operand.written.is_some()) {
+        out.push_str(", \"written\": ");
+        write_each(out, ['[', ']'], operands, |out, operand| match &operand.written {
+            Some(written) => write_string(out, &written.to_string()),
+            None => out.push_str("null"),
+        });
+    }
+}

@@ -1,0 +1,277 @@
+//! Turns worded scenarios into the bytes of each data file. Any thread may do this.
+
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::case::{self, hash_of_texts};
+use super::{COLUMNS, CONTRACT_LANGUAGE, Formulas, Header, IDENTITY, Layout, Loading};
+use crate::check::{Contract, Scenario};
+use crate::diagnostic::{Diagnostic, shorten};
+use crate::value::json::{self, escape_line_separators, write_escaped};
+use crate::value::{Name, Value};
+use crate::vary::Origin;
+
+/// The data files, in the order of [`Batch::files`].
+pub const JSONL: usize = 0;
+pub const CASES: usize = 1;
+pub const CSV: usize = 2;
+pub const FLAT: usize = 3;
+
+/// What a row says in one language.
+#[derive(Clone, Copy)]
+pub struct Text<'a> {
+    pub preamble: &'a str,
+    pub instruction: &'a str,
+}
+
+/// The lines of some scenarios, ready to be written.
+#[derive(Default)]
+pub struct Batch {
+    pub(super) files: [String; 4],
+    pub entries: Vec<Entry>,
+}
+
+/// One scenario of a batch.
+pub struct Entry {
+    pub(super) ends: [usize; 4],
+    pub(super) family: Name,
+    pub(super) is_variant: bool,
+    pub content: u64,
+    /// The [`prompt_hash`] of each row.
+    pub prompts: SmallVec<[u64; 4]>,
+}
+
+impl Batch {
+    pub fn clear(&mut self) {
+        self.files.iter_mut().for_each(String::clear);
+        self.entries.clear();
+    }
+}
+
+pub struct Encoder<'a> {
+    contract: &'a Contract,
+    header: &'a Header,
+    languages: Vec<LanguageEncoder>,
+    initial: String,
+    steps: String,
+    content: u64,
+    answer: String,
+    escaped_initial: String,
+    escaped_instruction: String,
+}
+
+struct LanguageEncoder {
+    escaped_layout: Layout,
+    /// The last preamble, which the next row most likely repeats.
+    preamble: String,
+    escaped_preamble: String,
+}
+
+/// Appends the inside of a JSON string, as a JSONL line has it.
+fn push_escaped(out: &mut String, text: &str) {
+    write_escaped_from(out, |out| write_escaped(out, text));
+}
+
+fn write_escaped_from(out: &mut String, write_json: impl FnOnce(&mut String)) {
+    let start = out.len();
+    write_json(out);
+    if let Cow::Owned(safe) = escape_line_separators(&out[start..]) {
+        out.replace_range(start.., &safe);
+    }
+}
+
+fn escaped(text: &str) -> String {
+    let mut out = String::new();
+    push_escaped(&mut out, text);
+    out
+}
+
+pub fn prompt_hash(prompt: &str) -> u64 {
+    xxh3_64(escaped(prompt).as_bytes())
+}
+
+fn push_all<const N: usize>(out: &mut String, parts: [&str; N]) {
+    parts.into_iter().for_each(|part| out.push_str(part));
+}
+
+impl<'a> Encoder<'a> {
+    pub fn new(contract: &'a Contract, header: &'a Header) -> Self {
+        let language = |layout: &Layout| LanguageEncoder {
+            escaped_layout: layout.map(escaped),
+            preamble: String::new(),
+            escaped_preamble: String::new(),
+        };
+        Encoder {
+            contract,
+            header,
+            languages: header.layouts.iter().map(language).collect(),
+            initial: String::new(),
+            steps: String::new(),
+            content: 0,
+            answer: String::new(),
+            escaped_initial: String::new(),
+            escaped_instruction: String::new(),
+        }
+    }
+
+    /// Starts a scenario and gives its content hash, from which it may then take its name.
+    pub fn begin(&mut self, scenario: &Scenario) -> u64 {
+        let contract = self.contract;
+        self.initial.clear();
+        json::write_fields(
+            &mut self.initial,
+            contract.shown.fields(),
+            contract.shown_values(&scenario.initial),
+        );
+        self.steps.clear();
+        case::write_steps(&mut self.steps, contract, &scenario.steps);
+        self.content = hash_of_texts(&self.initial, &self.steps);
+        self.content
+    }
+
+    /// Adds the scenario that was begun, with its text in each language.
+    pub fn finish<'t>(
+        &mut self,
+        batch: &mut Batch,
+        (scenario, origin): (&Scenario, Option<&Origin>),
+        answer: &Value,
+        texts: impl Iterator<Item = Text<'t>>,
+    ) -> Result<(), Diagnostic> {
+        let (contract, header) = (self.contract, self.header);
+        self.answer.clear();
+        json::write(&mut self.answer, scenario.answer_type(contract), answer);
+        self.escaped_initial.clear();
+        push_escaped(&mut self.escaped_initial, &self.initial);
+        write_escaped_from(&mut batch.files[CASES], |out| {
+            case::write_line(out, contract, scenario, origin, &self.steps)
+        });
+        let lineage = header.has_variants.then(|| match origin {
+            Some(origin) => [&*origin.base, &*origin.transform],
+            None => [&*scenario.name, IDENTITY],
+        });
+        let mut prompts = SmallVec::new();
+        for (language, text) in texts.enumerate() {
+            prompts.push(self.write_jsonl(&mut batch.files[JSONL], scenario, lineage, language, text));
+            if header.has_csv || matches!(header.loading, Loading::Flat(_)) {
+                self.write_cells(batch, scenario, lineage, language, text)?;
+            }
+        }
+        batch.entries.push(Entry {
+            ends: batch.files.each_ref().map(String::len),
+            family: scenario.family.clone(),
+            is_variant: origin.is_some(),
+            content: self.content,
+            prompts,
+        });
+        Ok(())
+    }
+
+    /// Names hold nothing that JSON escapes, and each longer text is escaped once for both its uses.
+    fn write_jsonl(
+        &mut self,
+        out: &mut String,
+        scenario: &Scenario,
+        lineage: Option<[&str; 2]>,
+        at: usize,
+        text: Text,
+    ) -> u64 {
+        let (language, name, pair) =
+            (&mut self.languages[at], &*self.header.about.languages[at], &*scenario.name);
+        if language.preamble != text.preamble {
+            (language.preamble, language.escaped_preamble) = (text.preamble.into(), escaped(text.preamble));
+        }
+        self.escaped_instruction.clear();
+        push_escaped(&mut self.escaped_instruction, text.instruction);
+        push_all(
+            out,
+            [
+                "{\"id\": \"",
+                pair,
+                "-",
+                name,
+                "\", \"pair_id\": \"",
+                pair,
+                "\", \"family\": \"",
+                &scenario.family,
+            ],
+        );
+        push_all(
+            out,
+            ["\", \"instruction_language\": \"", name, "\", \"contract_language\": \"", CONTRACT_LANGUAGE],
+        );
+        push_all(out, ["\", \"preamble\": \"", &language.escaped_preamble, "\", \"initial_state\": "]);
+        out.push_str(&escape_line_separators(&self.initial));
+        push_all(out, [", \"instruction\": \"", &self.escaped_instruction, "\", \"prompt\": \""]);
+        let start = out.len();
+        language
+            .escaped_layout
+            .write(out, [&language.escaped_preamble, &self.escaped_initial, &self.escaped_instruction]);
+        let prompt = xxh3_64(&out.as_bytes()[start..]);
+        push_all(out, ["\", \"expected_state\": ", &escape_line_separators(&self.answer)]);
+        if let Some([base, transform]) = lineage {
+            push_all(out, [", \"base_id\": \"", base, "\", \"transform\": \"", transform, "\""]);
+        }
+        out.push_str("}\n");
+        prompt
+    }
+
+    /// The files in which every column is text.
+    fn write_cells(
+        &self,
+        batch: &mut Batch,
+        scenario: &Scenario,
+        lineage: Option<[&str; 2]>,
+        at: usize,
+        Text { preamble, instruction }: Text,
+    ) -> Result<(), Diagnostic> {
+        let (header, language) = (self.header, &*self.header.about.languages[at]);
+        let id = format!("{}-{language}", scenario.name);
+        let prompt = header.layouts[at].prompt([preamble, &self.initial, instruction]);
+        let names = [&*id, &scenario.name, &scenario.family, language, CONTRACT_LANGUAGE];
+        let texts = [preamble, &self.initial, instruction, &prompt, &self.answer];
+        let cells = || names.into_iter().chain(texts).chain(lineage.into_iter().flatten());
+        if matches!(header.loading, Loading::Flat(_)) {
+            let out = &mut batch.files[FLAT];
+            json::write_each(out, ['{', '}'], COLUMNS.iter().zip(cells()), |out, ((column, _), cell)| {
+                push_all(out, ["\"", column, "\": \"", &escaped(cell), "\""]);
+            });
+            out.push('\n');
+        }
+        if !header.has_csv {
+            return Ok(());
+        }
+        let formulas = header.about.csv_formulas;
+        if formulas == Formulas::Refuse
+            && let Some((cell, (column, _))) =
+                cells().zip(COLUMNS).find(|(cell, _)| Formulas::is_formula(cell))
+        {
+            let message = format!(
+                "a spreadsheet would run the `{column}` of `{id}` as a formula: `{}`",
+                shorten(cell, 40)
+            );
+            let hint = "reword it, or add `csv_formulas: keep` or `csv_formulas: escape` to `suite.yaml`";
+            return Err(Diagnostic::new(message).hint(hint).or_at(scenario.span.as_ref()));
+        }
+        write_csv_row(&mut batch.files[CSV], formulas, cells());
+        Ok(())
+    }
+}
+
+/// Every cell is quoted. No crate decides these bytes, since a release must rebuild exactly.
+pub fn write_csv_row<'a>(out: &mut String, formulas: Formulas, cells: impl Iterator<Item = &'a str>) {
+    for (index, cell) in cells.enumerate() {
+        out.push_str(if index == 0 { "\"" } else { ",\"" });
+        if formulas.escapes(cell) {
+            out.push('\'');
+        }
+        let mut start = 0;
+        for quote in memchr::memchr_iter(b'"', cell.as_bytes()) {
+            out.push_str(&cell[start..=quote]);
+            start = quote;
+        }
+        push_all(out, [&cell[start..], "\""]);
+    }
+    out.push('\n');
+}

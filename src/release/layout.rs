@@ -1,0 +1,61 @@
+//! How a prompt is put together. The manifest holds it as a Python format string.
+
+use crate::diagnostic::{Diagnostic, shorten};
+
+const DEFAULT: &str =
+    "{preamble}\n\nInitial state / 初始状态:\n{initial_state}\n\nInstructions / 指令:\n{instruction}";
+const SLOTS: [&str; 3] = ["{preamble}", "{initial_state}", "{instruction}"];
+
+#[derive(Clone)]
+pub struct Layout {
+    /// Each slot follows the text before it.
+    parts: Vec<(String, usize)>,
+    tail: String,
+}
+
+impl Layout {
+    pub fn parse(format: &str) -> Result<Layout, Diagnostic> {
+        let (mut layout, mut rest) = (Layout { parts: Vec::new(), tail: String::new() }, format);
+        while let Some(at) = rest.find(['{', '}']) {
+            layout.tail.push_str(&rest[..at]);
+            rest = &rest[at..];
+            if rest.starts_with("{{") || rest.starts_with("}}") {
+                layout.tail.push_str(&rest[..1]);
+                rest = &rest[2..];
+            } else if let Some(slot) = SLOTS.iter().position(|slot| rest.starts_with(slot)) {
+                layout.parts.push((std::mem::take(&mut layout.tail), slot));
+                rest = &rest[SLOTS[slot].len()..];
+            } else {
+                let message = format!("the prompt layout has an unknown part at `{}`", shorten(rest, 20));
+                return Err(Diagnostic::new(message).hint(format!("it may hold {}", SLOTS.join(", "))));
+            }
+        }
+        layout.tail.push_str(rest);
+        Ok(layout)
+    }
+
+    pub fn standard() -> Result<Layout, Diagnostic> {
+        Layout::parse(DEFAULT)
+    }
+
+    /// The same layout with its own text converted.
+    pub fn map(&self, convert: impl Fn(&str) -> String) -> Layout {
+        let parts = self.parts.iter().map(|(text, slot)| (convert(text), *slot));
+        Layout { parts: parts.collect(), tail: convert(&self.tail) }
+    }
+
+    /// `values` are the preamble, the initial state and the instruction.
+    pub fn write(&self, out: &mut String, values: [&str; 3]) {
+        for (text, slot) in &self.parts {
+            out.push_str(text);
+            out.push_str(values[*slot]);
+        }
+        out.push_str(&self.tail);
+    }
+
+    pub fn prompt(&self, values: [&str; 3]) -> String {
+        let mut prompt = String::with_capacity(values.iter().map(|value| value.len()).sum::<usize>() + 128);
+        self.write(&mut prompt, values);
+        prompt
+    }
+}

@@ -1,0 +1,211 @@
+//! `manifest.json`. It holds nothing that depends on the machine, the clock or the compiler.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::MANIFEST;
+use crate::diagnostic::Diagnostic;
+use crate::input::read_source;
+use crate::limits::{JSON_DEPTH, SOURCE_BYTES};
+use crate::value::{Json, parse_json};
+
+/// The layout of a release's files.
+pub const FORMAT_VERSION: u64 = 1;
+/// The language, with the wording and random streams that belong to it.
+pub const EDITION: u64 = 1;
+pub const SCORING_RULE: &str = "A response passes only if its whole text is one JSON object with exactly \
+    the keys, types and values of `expected_state`. Nothing is stripped, extracted or repaired.";
+
+pub type Object = serde_json::Map<String, Json>;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Manifest {
+    pub format_version: u64,
+    pub edition: u64,
+    #[serde(flatten)]
+    pub about: About,
+    pub options: Options,
+    pub sources: BTreeMap<String, String>,
+    pub counts: Counts,
+    pub fields: Object,
+    pub prompt_layout: BTreeMap<String, String>,
+    /// By the function asked, or under [`WHOLE_STATE`].
+    pub answer_types: Object,
+    pub files: BTreeMap<String, FileDigest>,
+}
+
+/// No function can have this name.
+pub const WHOLE_STATE: &str = "final-state";
+
+/// What a suite says of itself.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct About {
+    pub name: String,
+    pub version: String,
+    pub title: String,
+    pub description: String,
+    pub license: String,
+    pub credit: String,
+    pub split: String,
+    pub languages: Vec<String>,
+    pub wording: WordingOrigin,
+    pub scoring: Scoring,
+    pub csv_formulas: Formulas,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct WordingOrigin {
+    /// Who or what wrote it, where the suite says.
+    pub by: Option<String>,
+    pub taken_as_given: bool,
+    /// Of the file that it was taken from.
+    pub sha256: Option<String>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Scoring {
+    pub rule: String,
+    pub failed_calls: FailedCalls,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FailedCalls {
+    #[default]
+    Fail,
+    Void,
+}
+
+/// What becomes of a CSV cell that a spreadsheet would run.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Formulas {
+    #[default]
+    Refuse,
+    Keep,
+    Escape,
+}
+
+/// The command that made the release, with the options that shape its content.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(tag = "command", rename_all = "lowercase")]
+pub enum Options {
+    #[default]
+    Build,
+    Vary {
+        transforms: Vec<String>,
+        count: u64,
+        seed: u64,
+    },
+    Generate(Generated),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Generated {
+    pub count: u64,
+    pub steps: String,
+    /// Decimal text, since it may be too large for a JSON reader. None where it is private.
+    pub seed: Option<String>,
+    pub relevant: usize,
+    pub expose: Vec<String>,
+    /// The SHA-256 of each excluded release's cases.
+    pub exclude: Vec<String>,
+    pub shard: Option<String>,
+    pub csv: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counts {
+    pub rows: u64,
+    pub pairs: u64,
+    pub independent_bases: u64,
+    /// Rows, as in `by_family`.
+    pub by_language: BTreeMap<String, u64>,
+    pub by_family: BTreeMap<String, u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FileDigest {
+    pub sha256: String,
+    pub bytes: u64,
+}
+
+/// Adds to a count without making a key that is already there.
+pub fn tally(counts: &mut BTreeMap<String, u64>, key: &str, amount: u64) {
+    match counts.get_mut(key) {
+        Some(count) => *count += amount,
+        None => drop(counts.insert(key.into(), amount)),
+    }
+}
+
+impl About {
+    fn stem(&self) -> String {
+        self.name.replace('-', "_")
+    }
+
+    pub fn jsonl_name(&self) -> String {
+        format!("{}.jsonl", self.stem())
+    }
+
+    pub fn csv_name(&self) -> String {
+        format!("{}.csv", self.stem())
+    }
+
+    /// The rows with states as JSON text, where a loader needs that and the CSV cannot serve.
+    pub fn flat_name(&self) -> String {
+        format!("{}.flat.jsonl", self.stem())
+    }
+}
+
+impl Formulas {
+    pub fn is_formula(cell: &str) -> bool {
+        cell.starts_with(['=', '+', '-', '@', '\t', '\r'])
+    }
+
+    /// A cell that starts with the mark gets one too, so that the escape can be undone.
+    pub fn escapes(self, cell: &str) -> bool {
+        self == Formulas::Escape && Formulas::is_formula(cell.trim_start_matches('\''))
+    }
+}
+
+impl Manifest {
+    pub fn read(path: &Path) -> Result<Manifest, Diagnostic> {
+        let source = read_source(path, SOURCE_BYTES)?;
+        let unusable = |problem: String| {
+            Diagnostic::new(format!("this is not the manifest of a scenc release: {problem}"))
+                .in_file(path)
+                .hint(format!("build the release again, or restore its `{MANIFEST}`"))
+        };
+        let json =
+            parse_json(&source.text, 2 * JSON_DEPTH - 8).map_err(|error| unusable(error.to_string()))?;
+        for (key, what, known) in
+            [("format_version", "format", FORMAT_VERSION), ("edition", "edition", EDITION)]
+        {
+            match json[key].as_u64() {
+                Some(found) if found > known => {
+                    return Err(newer("release", what, found, known).in_file(path));
+                }
+                Some(1..) => {}
+                _ => return Err(unusable(format!("it has no usable `{key}`"))),
+            }
+        }
+        serde_json::from_value(json).map_err(|error| unusable(error.to_string()))
+    }
+
+    pub fn has_variants(&self) -> bool {
+        self.counts.pairs > self.counts.independent_bases
+    }
+
+    pub fn to_text(&self) -> String {
+        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
+    }
+}
+
+pub fn newer(thing: &str, what: &str, found: u64, known: u64) -> Diagnostic {
+    Diagnostic::new(format!(
+        "this {thing} is of the newer {what} {found}, and this scenc knows {what} {known}"
+    ))
+    .hint("upgrade scenc")
+}

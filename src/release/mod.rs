@@ -1,0 +1,36 @@
+//! The files of a release: their types, their writers and their readers.
+
+mod card;
+mod case;
+mod digest;
+mod encode;
+mod layout;
+mod loading;
+mod manifest;
+mod reader;
+mod row;
+mod schema;
+mod staging;
+mod writer;
+
+pub use case::{Case, content_hash, generated_name, steps_json};
+pub use digest::{digest_file, sha256};
+pub use encode::{Batch, Encoder, Entry, Text, prompt_hash};
+pub use layout::Layout;
+pub use loading::{Loading, holds_date};
+pub use manifest::*;
+pub use reader::{CaseLine, Pair, Release};
+pub use row::{COLUMNS, Row, Rows};
+pub use schema::describe_answers;
+pub use staging::Staging;
+pub use writer::{Header, Writer};
+
+pub const MANIFEST: &str = "manifest.json";
+pub const CASES: &str = "cases.jsonl";
+pub const CONTRACT: &str = "contract.scn";
+pub const SCORER: &str = "strict_scorer.py";
+
+/// The `transform` of a row that is no variant.
+pub const IDENTITY: &str = "identity";
+/// Keys and enum members are never translated.
+pub const CONTRACT_LANGUAGE: &str = "en";

@@ -1,0 +1,165 @@
+//! Opens a release and streams its rows and cases. Nothing outside its folder is ever read.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::*;
+use crate::check::{Contract, contract_from_source};
+use crate::diagnostic::{Diagnostic, Result, shorten};
+use crate::input::read_source;
+use crate::input::records::Records;
+use crate::limits::SOURCE_BYTES;
+use crate::value::Json;
+
+/// A built release: a folder with a `manifest.json`.
+pub struct Release {
+    pub(crate) folder: PathBuf,
+    pub(crate) manifest: Manifest,
+    pub(crate) contract: Contract,
+}
+
+/// A scenario with its rows.
+pub struct Pair {
+    pub case: Case,
+    pub rows: Vec<Row>,
+}
+
+/// A line of `cases.jsonl`, which may not fit the contract.
+pub struct CaseLine {
+    pub line: u64,
+    pub pair_id: String,
+    pub case: Result<Case, String>,
+}
+
+impl Release {
+    /// Reads the manifest and the contract. The other files are read as they are needed.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Release> {
+        let folder = folder.as_ref();
+        if !folder.join(MANIFEST).exists() {
+            let (problem, hint) = match folder {
+                _ if folder.join("suite.yaml").exists() => {
+                    ("is a suite, not a release", "`scenc build` makes its release")
+                }
+                _ if folder.is_file() => {
+                    ("is a file, not a release", "name the folder that holds `manifest.json`")
+                }
+                _ if folder.exists() => {
+                    ("has no `manifest.json`", "name a folder that scenc wrote, such as `dist/NAME`")
+                }
+                _ => ("does not exist", "name a folder that scenc wrote, such as `dist/NAME`"),
+            };
+            return Err(Diagnostic::new(format!("`{}` {problem}", folder.display())).hint(hint).into());
+        }
+        let manifest = Manifest::read(&inside(folder, MANIFEST)?)?;
+        let contract = contract_from_source(read_source(&inside(folder, CONTRACT)?, SOURCE_BYTES)?)?;
+        Ok(Release { folder: folder.into(), manifest, contract })
+    }
+
+    /// Streams the rows, in order.
+    pub fn rows(&self) -> Result<impl Iterator<Item = Result<Row>> + use<>> {
+        Ok(self.numbered_rows()?.map(|row| Ok(row?.1)))
+    }
+
+    /// As [`Release::open`], for a command whose result would be wrong if the data had changed.
+    pub(crate) fn open_intact(folder: &Path) -> Result<Release> {
+        let release = Release::open(folder)?;
+        release.check_data()?;
+        Ok(release)
+    }
+
+    pub(crate) fn check_data(&self) -> Result<(), Diagnostic> {
+        [&self.manifest.about.jsonl_name(), CASES, CONTRACT]
+            .into_iter()
+            .try_for_each(|name| self.check_file(name))
+    }
+
+    pub(crate) fn path(&self, name: &str) -> Result<PathBuf, Diagnostic> {
+        inside(&self.folder, name)
+    }
+
+    /// Holds a file against its entry in the manifest.
+    pub(crate) fn check_file(&self, name: &str) -> Result<(), Diagnostic> {
+        let path = self.path(name)?;
+        let Some(listed) = self.manifest.files.get(name) else {
+            let problem = Diagnostic::new(format!("the manifest does not list `{name}`"));
+            return Err(problem.in_file(&self.folder.join(MANIFEST)).hint("build the release again"));
+        };
+        let found = digest_file(&path)?;
+        let problem = match found.bytes == listed.bytes {
+            _ if found == *listed => return Ok(()),
+            true => format!("`{name}` does not have the SHA-256 hash that the manifest lists"),
+            false => format!(
+                "`{name}` has {} bytes and another hash; the manifest lists {}",
+                found.bytes, listed.bytes
+            ),
+        };
+        let hint = "it was changed or cut off since it was built, perhaps by git converting line ends; copy or build it again";
+        Err(Diagnostic::new(problem).in_file(&path).hint(hint))
+    }
+
+    pub(crate) fn numbered_rows(&self) -> Result<Rows, Diagnostic> {
+        Rows::open(&self.path(&self.manifest.about.jsonl_name())?)
+    }
+
+    pub(crate) fn cases(&self) -> Result<impl Iterator<Item = Result<CaseLine, Diagnostic>>, Diagnostic> {
+        Ok(Records::open(&self.path(CASES)?, "pair_id")?.map(|record| {
+            let record = record?;
+            let json = Json::Object(record.fields);
+            let pair_id = json["pair_id"].as_str().unwrap_or_default().into();
+            Ok(CaseLine { line: record.line, pair_id, case: Case::from_json(&self.contract, &json) })
+        }))
+    }
+
+    /// Streams each scenario with its rows, and stops at the first that does not fit.
+    pub(crate) fn each_pair(&self, mut visit: impl FnMut(Pair) -> Result<()>) -> Result<()> {
+        let (mut all_rows, languages) = (self.numbered_rows()?, &self.manifest.about.languages);
+        let damaged = |problem: String| {
+            let hint = format!("`scenc verify {}` lists its faults", self.folder.display());
+            Diagnostic::new(format!("the release is damaged: {problem}")).hint(hint)
+        };
+        for line in self.cases()? {
+            let CaseLine { pair_id, case, .. } = line?;
+            let damaged = |problem: String| damaged(format!("`{}`: {problem}", shorten(&pair_id, 80)));
+            let mut case = case.map_err(damaged)?;
+            let rows = all_rows
+                .by_ref()
+                .take(languages.len())
+                .map(|row| Ok(row?.1))
+                .collect::<Result<Vec<Row>>>()?;
+            let is_whole = rows.iter().map(|row| &row.instruction_language).eq(languages);
+            match rows.first() {
+                Some(first) if is_whole && rows.iter().all(|row| row.pair_id == pair_id) => {
+                    case.complete(&self.contract, first).map_err(damaged)?;
+                }
+                _ => return Err(damaged("its rows are missing or out of order".into()).into()),
+            }
+            visit(Pair { case, rows })?;
+        }
+        match all_rows.next().transpose()? {
+            Some((_, row)) => Err(damaged(format!("`{}` has no case", shorten(&row.id, 80))).into()),
+            None => Ok(()),
+        }
+    }
+}
+
+fn inside(folder: &Path, name: &str) -> Result<PathBuf, Diagnostic> {
+    let refuse = |problem: &str| {
+        Diagnostic::new(format!("`{}` {problem}", shorten(name, 80)))
+            .in_file(&folder.join(MANIFEST))
+            .hint("the files of a release are ordinary files in its own folder")
+    };
+    let mut parts = Path::new(name).components();
+    if name.contains(['\\', '/'])
+        || !matches!((parts.next(), parts.next()), (Some(Component::Normal(_)), None))
+    {
+        return Err(refuse("is not the name of a file in the release's folder"));
+    }
+    let path = folder.join(name);
+    match (path.canonicalize(), folder.canonicalize()) {
+        (Ok(real), Ok(folder)) if !real.starts_with(&folder) => {
+            Err(refuse("is a link that leaves the release's folder"))
+        }
+        (Ok(real), _) if real.is_file() => Ok(path),
+        (Ok(_), _) => Err(refuse("is not an ordinary file")),
+        (Err(_), _) => Err(refuse("is missing")),
+    }
+}

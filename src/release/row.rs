@@ -1,0 +1,208 @@
+//! A row, and the reader of files of rows.
+
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::{Diagnostic, suggestion};
+use crate::input::records::{Record, Records, plain_name};
+use crate::limits::JSON_DEPTH;
+use crate::value::{Json, parse_json};
+
+/// Each column with its meaning. Only a release with variants has the last two.
+pub const COLUMNS: [(&str, &str); 12] = [
+    ("id", "Unique: `pair_id`, a hyphen, and `instruction_language`."),
+    ("pair_id", "The scenario. Its rows share a family, an initial state and an answer."),
+    ("family", "What the scenario probes."),
+    ("instruction_language", "The language of the preamble and the instruction."),
+    ("contract_language", "The language of keys and enum values."),
+    ("preamble", "The rules, and the form of the answer."),
+    ("initial_state", "The state before the first step."),
+    ("instruction", "The steps, in words."),
+    ("prompt", "The whole text to send, unchanged, as one user message."),
+    ("expected_state", "The whole answer, derived by running the steps."),
+    ("base_id", "The scenario that this one is a variant of, or else its own `pair_id`."),
+    ("transform", "How it came from its base; `identity` for a base."),
+];
+
+/// One scenario in one language, as a release's JSONL file holds it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Row {
+    /// Unique: `pair_id`, a hyphen, and `instruction_language`.
+    pub id: String,
+    /// The scenario, which its languages share.
+    pub pair_id: String,
+    /// What the scenario probes.
+    pub family: String,
+    /// The language of the preamble and the instruction.
+    pub instruction_language: String,
+    /// The language of keys and enum values.
+    pub contract_language: String,
+    /// The rules, and the form of the answer.
+    pub preamble: String,
+    /// The state before the first step.
+    pub initial_state: Json,
+    /// The steps, in words.
+    pub instruction: String,
+    /// The whole text to send to a model.
+    pub prompt: String,
+    /// The whole answer.
+    pub expected_state: Json,
+    /// In a release with variants: the base scenario, or this row's own `pair_id`.
+    pub base_id: Option<String>,
+    /// In a release with variants: the transform, or `identity`.
+    pub transform: Option<String>,
+}
+
+/// Streams the rows of a JSONL, JSON, CSV or TSV file, each with its line.
+pub struct Rows {
+    pub(crate) path: PathBuf,
+    records: Records,
+    /// Changes each cell of a table before it is read.
+    unescape: fn(&mut String),
+}
+
+/// The named values of one record.
+pub struct Cells<'a> {
+    path: &'a Path,
+    record: Record,
+}
+
+impl Rows {
+    pub fn open(path: &Path) -> Result<Rows, Diagnostic> {
+        Ok(Rows { path: path.into(), records: Records::open(path, "id")?, unescape: |_| {} })
+    }
+
+    /// For a CSV file whose formulas were escaped.
+    pub fn unescaping(self) -> Rows {
+        let unescape = |cell: &mut String| {
+            if cell.starts_with('\'') && super::Formulas::Escape.escapes(cell) {
+                cell.remove(0);
+            }
+        };
+        Rows { unescape, ..self }
+    }
+
+    /// For a reader that needs only some columns.
+    pub fn next_cells(&mut self) -> Option<Result<Cells<'_>, Diagnostic>> {
+        let record = self.records.next()?;
+        Some(record.and_then(|mut record| {
+            if record.had_lone_surrogate {
+                let problem = Diagnostic::new("this row holds half of a surrogate pair");
+                return Err(problem.hint("write the file again as UTF-8").on_line(&self.path, record.line));
+            }
+            for cell in record.fields.values_mut() {
+                if let Json::String(text) = cell {
+                    (self.unescape)(text);
+                }
+            }
+            Ok(Cells { path: &self.path, record })
+        }))
+    }
+}
+
+impl Iterator for Rows {
+    type Item = Result<(u64, Row), Diagnostic>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        Some(self.next_cells()?.and_then(|mut cells| Ok((cells.line(), cells.row()?))))
+    }
+}
+
+impl Cells<'_> {
+    pub fn line(&self) -> u64 {
+        self.record.line
+    }
+
+    fn refuse(&self, problem: String, hint: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(problem).hint(hint).on_line(self.path, self.record.line)
+    }
+
+    fn take(&mut self, name: &str) -> Option<Json> {
+        let fields = &mut self.record.fields;
+        match fields.get_mut(name) {
+            Some(value) => Some(value.take()),
+            None => fields.iter_mut().find(|(key, _)| plain_name(key) == name).map(|(_, value)| value.take()),
+        }
+    }
+
+    fn missing(&self, name: &str) -> Diagnostic {
+        let hint = match suggestion(name, self.record.fields.keys().map(String::as_str))
+            .strip_prefix("did you mean ")
+        {
+            Some(near) => format!("is it {near}"),
+            None => "a row has the columns that `scenc build` writes".into(),
+        };
+        self.refuse(format!("this row has no `{name}`"), hint)
+    }
+
+    fn optional_text(&mut self, name: &str) -> Result<Option<String>, Diagnostic> {
+        match self.take(name) {
+            None => Ok(None),
+            Some(Json::String(text)) => Ok(Some(text)),
+            Some(_) => Err(self.refuse(
+                format!("`{name}` is not text in this row"),
+                "a tool may have read the text `null` as a missing value",
+            )),
+        }
+    }
+
+    pub fn text(&mut self, name: &str) -> Result<String, Diagnostic> {
+        self.optional_text(name)?.ok_or_else(|| self.missing(name))
+    }
+
+    /// A state is an object, or the JSON text of one.
+    pub fn optional_state(&mut self, name: &str) -> Result<Option<Json>, Diagnostic> {
+        let state = match self.take(name) {
+            None => return Ok(None),
+            Some(Json::String(text)) => parse_json(&text, JSON_DEPTH).ok(),
+            other => other,
+        };
+        let hint = "a state is a JSON object; in a table, its JSON text";
+        let state = state.filter(Json::is_object).map(Some);
+        state.ok_or_else(|| self.refuse(format!("`{name}` is not a JSON object in this row"), hint))
+    }
+
+    fn state(&mut self, name: &str) -> Result<Json, Diagnostic> {
+        self.optional_state(name)?.ok_or_else(|| self.missing(name))
+    }
+
+    fn row(&mut self) -> Result<Row, Diagnostic> {
+        // Most rows have just the first ten columns, and need no search for the other two.
+        let has_more = self.record.fields.len() > COLUMNS.len() - 2;
+        Ok(Row {
+            id: self.text("id")?,
+            pair_id: self.text("pair_id")?,
+            family: self.text("family")?,
+            instruction_language: self.text("instruction_language")?,
+            contract_language: self.text("contract_language")?,
+            preamble: self.text("preamble")?,
+            initial_state: self.state("initial_state")?,
+            instruction: self.text("instruction")?,
+            prompt: self.text("prompt")?,
+            expected_state: self.state("expected_state")?,
+            base_id: if has_more { self.optional_text("base_id")? } else { None },
+            transform: if has_more { self.optional_text("transform")? } else { None },
+        })
+    }
+}
+
+impl Row {
+    /// The first column in which the rows differ.
+    pub(crate) fn differing_column(&self, other: &Row) -> Option<&'static str> {
+        let same = [
+            self.id == other.id,
+            self.pair_id == other.pair_id,
+            self.family == other.family,
+            self.instruction_language == other.instruction_language,
+            self.contract_language == other.contract_language,
+            self.preamble == other.preamble,
+            self.initial_state == other.initial_state,
+            self.instruction == other.instruction,
+            self.prompt == other.prompt,
+            self.expected_state == other.expected_state,
+            self.base_id == other.base_id,
+            self.transform == other.transform,
+        ];
+        same.iter().position(|same| !same).map(|column| COLUMNS[column].0)
+    }
+}

@@ -1,0 +1,53 @@
+//! Answer types as JSON, for readers that cannot parse a contract.
+
+use serde_json::json;
+
+use super::{Object, WHOLE_STATE};
+use crate::check::Contract;
+use crate::value::{Field, Json, ListKind, Type};
+
+/// The type of the answer to each of these questions.
+pub fn describe_answers(contract: &Contract, questions: impl IntoIterator<Item = Option<usize>>) -> Object {
+    let entry = |asked: Option<usize>| {
+        let name = asked.map_or(WHOLE_STATE, |routine| contract.routines[routine].name());
+        (name.to_string(), describe(contract.answer_type(asked)))
+    };
+    questions.into_iter().map(entry).collect()
+}
+
+fn describe(ty: &Type) -> Json {
+    let mut described = match ty.required() {
+        Type::Bool => json!({"type": "boolean"}),
+        Type::Text | Type::Symbol(_) => json!({"type": "string"}),
+        Type::Enum(declared) => {
+            json!({"type": "enum", "members": declared.members.iter().map(|one| &**one).collect::<Json>()})
+        }
+        Type::Record(record) => describe_fields(&record.fields),
+        Type::Map(map) => json!({"type": "map", "key": describe(&map.key), "value": describe(&map.value)}),
+        Type::Action(actions) => {
+            let members = actions.members.iter().map(|one| (&*one.name, describe_fields(&one.fields)));
+            json!({"type": "action", "members": members.collect::<Json>()})
+        }
+        Type::List(list) => {
+            let mut described =
+                json!({"type": ty.kind(), "item": describe(&list.item), "unordered": list.unordered});
+            if let ListKind::Table(key) = list.kind {
+                described["key"] = json!(*list.item.fields()[key].name);
+            }
+            described
+        }
+        other => match other.bounds() {
+            Some(bounds) => json!({"type": "integer", "min": bounds.min, "max": bounds.max}),
+            None => json!({"type": "null"}),
+        },
+    };
+    if ty.is_optional() {
+        described["optional"] = json!(true);
+    }
+    described
+}
+
+fn describe_fields(fields: &[Field]) -> Json {
+    let fields: Json = fields.iter().map(|field| (&*field.name, describe(&field.ty))).collect();
+    json!({"type": "record", "fields": fields})
+}

@@ -1,0 +1,150 @@
+//! Writes a release: the data files as they come, then the files that describe them.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::digest::Sink;
+use super::encode::{self, write_csv_row};
+use super::*;
+use crate::check::Contract;
+use crate::diagnostic::{Diagnostic, Result};
+
+const SCORER_TEXT: &str = include_str!("../../templates/release/strict_scorer.py");
+const APACHE: &str = include_str!("../../LICENSE");
+
+/// All that is known of a release before its first row.
+pub struct Header {
+    pub about: About,
+    pub options: Options,
+    pub sources: BTreeMap<String, String>,
+    /// For each language, as a format string and parsed.
+    pub formats: Vec<String>,
+    pub layouts: Vec<Layout>,
+    /// The suite's own `LICENSE` file.
+    pub license_text: Option<String>,
+    /// The functions that scenarios ask; `None` is the whole state.
+    pub questions: Vec<Option<usize>>,
+    pub has_variants: bool,
+    pub has_csv: bool,
+    pub loading: Loading,
+}
+
+pub struct Writer<'a> {
+    contract: &'a Contract,
+    header: &'a Header,
+    staging: Option<Staging>,
+    sinks: [Option<Sink>; 4],
+    counts: Counts,
+}
+
+impl Header {
+    pub fn columns(&self) -> &'static [(&'static str, &'static str)] {
+        if self.has_variants { &COLUMNS } else { &COLUMNS[..COLUMNS.len() - 2] }
+    }
+}
+
+impl<'a> Writer<'a> {
+    /// With no folder, nothing is written and the manifest comes out the same.
+    pub fn create(contract: &'a Contract, header: &'a Header, out: Option<&Path>) -> Result<Self> {
+        let staging = out.map(Staging::beside).transpose()?;
+        let (about, folder) = (&header.about, staging.as_ref().map(Staging::folder));
+        let sink = |name: &str, is_wanted: bool| {
+            is_wanted.then(|| Sink::create(folder.as_deref(), name)).transpose()
+        };
+        let mut sinks = [
+            sink(&about.jsonl_name(), true)?,
+            sink(CASES, true)?,
+            sink(&about.csv_name(), header.has_csv)?,
+            sink(&about.flat_name(), matches!(header.loading, Loading::Flat(_)))?,
+        ];
+        if let Some(csv) = &mut sinks[encode::CSV] {
+            let mut line = String::new();
+            write_csv_row(&mut line, Formulas::Keep, header.columns().iter().map(|(name, _)| *name));
+            csv.write(line.as_bytes())?;
+        }
+        Ok(Writer { contract, header, staging, sinks, counts: Counts::default() })
+    }
+
+    /// Writes the scenarios of the batch that `keep` passes.
+    pub fn append(&mut self, batch: &Batch, mut keep: impl FnMut(&Entry) -> bool) -> Result<(), Diagnostic> {
+        let (mut start, mut end) = ([0; 4], [0; 4]);
+        for entry in &batch.entries {
+            if keep(entry) {
+                self.counts.pairs += 1;
+                self.counts.independent_bases += u64::from(!entry.is_variant);
+                tally(&mut self.counts.by_family, &entry.family, entry.prompts.len() as u64);
+            } else {
+                self.write_range(batch, start, end)?;
+                start = entry.ends;
+            }
+            end = entry.ends;
+        }
+        self.write_range(batch, start, end)
+    }
+
+    fn write_range(&mut self, batch: &Batch, start: [usize; 4], end: [usize; 4]) -> Result<(), Diagnostic> {
+        let sinks = self.sinks.iter_mut().enumerate().filter_map(|(at, sink)| Some((at, sink.as_mut()?)));
+        sinks
+            .into_iter()
+            .try_for_each(|(at, sink)| sink.write(&batch.files[at].as_bytes()[start[at]..end[at]]))
+    }
+
+    /// Completes the release and moves it into place.
+    pub fn finish(self) -> Result<Manifest> {
+        let Writer { contract, header, staging, sinks, mut counts } = self;
+        let about = &header.about;
+        counts.rows = counts.pairs * about.languages.len() as u64;
+        counts.by_language =
+            about.languages.iter().map(|language| (language.clone(), counts.pairs)).collect();
+        let mut manifest = Manifest {
+            format_version: FORMAT_VERSION,
+            edition: EDITION,
+            about: about.clone(),
+            options: header.options.clone(),
+            sources: header.sources.clone(),
+            counts,
+            fields: header
+                .columns()
+                .iter()
+                .map(|(name, meaning)| (name.to_string(), (*meaning).into()))
+                .collect(),
+            prompt_layout: about.languages.iter().cloned().zip(header.formats.iter().cloned()).collect(),
+            answer_types: describe_answers(contract, header.questions.iter().copied()),
+            files: sinks.into_iter().flatten().map(Sink::finish).collect(),
+        };
+        let folder = staging.as_ref().map(Staging::folder);
+        let write = |name: &str, text: &str| -> Result<_, Diagnostic> {
+            let mut sink = Sink::create(folder.as_deref(), name)?;
+            sink.write(text.as_bytes())?;
+            Ok(sink.finish())
+        };
+        let described = [
+            write(CONTRACT, &format!("{}\n", contract.span.text().trim()))?,
+            write("README.md", &card::card(contract, header, &manifest)?)?,
+            write("LICENSE", &license(header))?,
+            write("NOTICE", &notice(about))?,
+            // A checkout may have changed the line ends of what was embedded.
+            write(SCORER, &SCORER_TEXT.replace("\r\n", "\n"))?,
+        ];
+        manifest.files.extend(described);
+        write(MANIFEST, &manifest.to_text())?;
+        staging.map(Staging::commit).transpose()?;
+        Ok(manifest)
+    }
+}
+
+fn license(header: &Header) -> String {
+    let About { title, license, .. } = &header.about;
+    match &header.license_text {
+        Some(text) => text.clone(),
+        None if license.eq_ignore_ascii_case("Apache-2.0") => APACHE.replace("\r\n", "\n"),
+        None => format!("{title} is released under these terms: {license}\n"),
+    }
+}
+
+fn notice(about: &About) -> String {
+    let heading = format!("{} {}\nLicence: {}", about.title, about.version, about.license);
+    let tool = format!("Built with scenc. {SCORER} is part of scenc, and is licensed under Apache-2.0.");
+    let parts = [&*heading, about.credit.trim(), &tool];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
+}

@@ -1,0 +1,86 @@
+//! What is wrong with a text that is no JSON, and what a lenient reader would find in it.
+//!
+//! This only describes a failure. No verdict depends on it.
+
+use serde::Serialize;
+use serde::de::IgnoredAny;
+
+use crate::limits::JSON_DEPTH;
+use crate::value::{Json, parse_json};
+
+/// Each try may read the rest of the text, so a text full of braces gets only this many.
+const TRIES: usize = 64;
+const REASONING_TAGS: [&str; 3] = ["think>", "thinking>", "reasoning>"];
+const CODE: [&str; 7] = ["def ", "import ", "from ", "print(", "function ", "const ", "console.log("];
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FormatFault {
+    Fence,
+    Prose,
+    Code,
+    Reasoning,
+    CutOff,
+    Empty,
+    Malformed,
+}
+
+impl FormatFault {
+    pub fn describe(self) -> &'static str {
+        match self {
+            FormatFault::Fence => "a Markdown fence",
+            FormatFault::Prose => "prose",
+            FormatFault::Code => "code",
+            FormatFault::Reasoning => "a reasoning block",
+            FormatFault::CutOff => "cut off",
+            FormatFault::Empty => "empty",
+            FormatFault::Malformed => "malformed JSON",
+        }
+    }
+}
+
+pub fn classify(text: &str, error: &serde_json::Error, finish_reason: Option<&str>) -> FormatFault {
+    let text = text.trim();
+    let is_json_like = text.trim_start_matches('\u{feff}').starts_with(['{', '[']);
+    let has_tag = |tag: &&str| text.contains(&format!("<{tag}")) || text.contains(&format!("</{tag}"));
+    let is_code = |line: &str| {
+        CODE.iter().any(|start| line.trim_start().starts_with(start)) && line.contains(['(', '='])
+            || line.starts_with("import ")
+    };
+    let opens_fence = |line: &str| line.trim_start().starts_with("```") || line.starts_with("~~~");
+    let fences_code = |line: &str| {
+        opens_fence(line) && ["python", "py", "js", "javascript"].contains(&line.trim().trim_matches('`'))
+    };
+    if matches!(finish_reason, Some("length" | "max_tokens")) || (is_json_like && error.is_eof()) {
+        FormatFault::CutOff
+    } else if text.is_empty() {
+        FormatFault::Empty
+    } else if !is_json_like && REASONING_TAGS.iter().any(has_tag) {
+        FormatFault::Reasoning
+    } else if !is_json_like && text.lines().any(|line| is_code(line) || fences_code(line)) {
+        FormatFault::Code
+    } else if text.lines().any(opens_fence) {
+        FormatFault::Fence
+    } else if is_json_like
+        && (text.ends_with(['}', ']']) || !error.to_string().starts_with("trailing characters"))
+    {
+        FormatFault::Malformed
+    } else {
+        FormatFault::Prose
+    }
+}
+
+/// The outermost JSON objects that follow any reasoning block.
+pub fn candidates(text: &str) -> impl Iterator<Item = Json> {
+    let after_reasoning = REASONING_TAGS.iter().filter_map(|tag| text.rfind(&format!("</{tag}"))).max();
+    let mut rest = &text[after_reasoning.unwrap_or(0)..];
+    let tries = std::iter::from_fn(move || {
+        rest = &rest[rest.find('{')?..];
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+        let length = if matches!(values.next(), Some(Ok(_))) { values.byte_offset() } else { 1 };
+        let object;
+        (object, rest) = rest.split_at(length);
+        Some(parse_json(object, JSON_DEPTH).ok())
+    });
+    tries.take(TRIES).flatten()
+}

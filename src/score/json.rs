@@ -1,0 +1,84 @@
+//! The report as JSON. Results wait in temporary files until the summary is known.
+
+use std::io::{self, BufWriter, Write};
+
+use serde::Serialize;
+use tempfile::SpooledTempFile;
+
+use super::store::{rewound, spool, spool_failed};
+use super::{Judgement, Scored, Summary, Verdict};
+use crate::diagnostic::Result;
+
+#[derive(Default)]
+pub struct JsonReport {
+    /// For each run, its results and its failures.
+    runs: Vec<[Array; 2]>,
+}
+
+struct Array {
+    file: BufWriter<SpooledTempFile>,
+    is_empty: bool,
+}
+
+#[derive(Serialize)]
+struct RowResult<'a> {
+    id: &'a str,
+    verdict: Verdict,
+    mistakes: &'a [String],
+}
+
+#[derive(Serialize)]
+struct Failure<'a> {
+    id: &'a str,
+    #[serde(flatten)]
+    judgement: &'a Judgement,
+}
+
+impl Default for Array {
+    fn default() -> Self {
+        Array { file: spool(), is_empty: true }
+    }
+}
+
+impl Array {
+    fn push(&mut self, item: &impl Serialize) -> io::Result<()> {
+        self.file.write_all(if std::mem::take(&mut self.is_empty) { b"\n    " } else { b",\n    " })?;
+        Ok(serde_json::to_writer(&mut self.file, item)?)
+    }
+}
+
+impl JsonReport {
+    pub fn hear(&mut self, &Scored { run, row, judgement, .. }: &Scored) -> Result<()> {
+        self.runs.resize_with(self.runs.len().max(run + 1), Default::default);
+        let ([results, failures], id) = (&mut self.runs[run], row.id.as_str());
+        results
+            .push(&RowResult { id, verdict: judgement.verdict, mistakes: &judgement.mistakes })
+            .map_err(spool_failed)?;
+        if judgement.verdict != Verdict::Pass {
+            failures.push(&Failure { id, judgement }).map_err(spool_failed)?;
+        }
+        Ok(())
+    }
+
+    /// One run is one object. Several stand under `runs`.
+    pub fn write(mut self, summaries: &[Summary], out: &mut dyn Write) -> io::Result<()> {
+        self.runs.resize_with(summaries.len(), Default::default);
+        let (open, close) = if summaries.len() == 1 { ("", "") } else { ("{\"runs\": [", "]}") };
+        for (index, (summary, arrays)) in summaries.iter().zip(self.runs).enumerate() {
+            let figures = serde_json::to_string_pretty(summary)?;
+            write!(
+                out,
+                "{}{}",
+                if index == 0 { open } else { ", " },
+                figures.strip_suffix("\n}").unwrap_or_default()
+            )?;
+            for (key, array) in ["results", "failures"].into_iter().zip(arrays) {
+                write!(out, ",\n  \"{key}\": [")?;
+                io::copy(&mut rewound(array.file)?, out)?;
+                write!(out, "\n  ]")?;
+            }
+            write!(out, "\n}}")?;
+        }
+        writeln!(out, "{close}")
+    }
+}

@@ -1,0 +1,198 @@
+//! The verdict on one response, and why.
+
+use serde::Serialize;
+
+use super::extract::{FormatFault, candidates, classify};
+use super::responses::{Reply, Response};
+use crate::check::{Contract, Scenario, StepKind};
+use crate::diagnostic::{Diagnostic, Result, shorten};
+use crate::eval;
+use crate::limits::JSON_DEPTH;
+use crate::mistake::exposed;
+use crate::release::Pair;
+use crate::value::{
+    Json, Type, Value, first_difference, from_json, from_json_unchecked, json, parse_json, same_answer,
+};
+
+/// How a response fares. Only `Pass` counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The whole text is the answer.
+    Pass,
+    /// The text is not one strict JSON value.
+    Parse,
+    /// It is JSON, with other keys or types than the answer's.
+    Schema,
+    /// It is well-typed, and wrong.
+    Value,
+    /// The call failed.
+    Error,
+}
+
+impl Verdict {
+    pub(crate) const ALL: [Verdict; 5] =
+        [Verdict::Pass, Verdict::Parse, Verdict::Schema, Verdict::Value, Verdict::Error];
+
+    pub(crate) fn word(self) -> &'static str {
+        ["pass", "parse", "schema", "value", "error"][self as usize]
+    }
+}
+
+#[derive(Serialize)]
+pub struct Judgement {
+    pub verdict: Verdict,
+    pub mistakes: Vec<String>,
+    /// One line for a reader.
+    pub problem: String,
+    /// Where the response first parts from the answer.
+    pub path: Option<String>,
+    /// The first step whose result is wrong, counting from 1 as the prompt does.
+    pub step: Option<usize>,
+    pub format: Option<FormatFault>,
+    /// Never changes the verdict.
+    pub right_after_extraction: bool,
+}
+
+impl Judgement {
+    fn new(verdict: Verdict, problem: String) -> Self {
+        Judgement {
+            verdict,
+            mistakes: Vec::new(),
+            problem,
+            path: None,
+            step: None,
+            format: None,
+            right_after_extraction: false,
+        }
+    }
+}
+
+/// Judges the responses to one scenario.
+pub struct Judge<'a> {
+    contract: &'a Contract,
+    scenario: &'a Scenario,
+    ty: &'a Type,
+    answer: Value,
+    /// Run only once a wrong answer needs them.
+    mistaken: Option<Vec<(String, Value)>>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(contract: &'a Contract, pair: &'a Pair) -> Result<Self, Diagnostic> {
+        let scenario = &pair.case.scenario;
+        let ty = scenario.answer_type(contract);
+        let agree = pair.rows.iter().all(|row| row.expected_state == pair.rows[0].expected_state);
+        let answer = from_json(ty, &pair.rows[0].expected_state).ok().filter(|_| agree).ok_or_else(|| {
+            Diagnostic::new(format!(
+                "the release is damaged: `{}` has no one answer that fits the contract",
+                scenario.name
+            ))
+            .hint("`scenc verify` lists its faults")
+        })?;
+        Ok(Judge { contract, scenario, ty, answer, mistaken: None })
+    }
+
+    pub fn judge(&mut self, response: &Response) -> Result<Judgement> {
+        let text = match &response.reply {
+            Reply::Text(text) => text,
+            Reply::Failed(error) => return Ok(Judgement::new(Verdict::Error, shorten(error, 200))),
+            Reply::IllFormed(_) => {
+                let problem = "it holds half of a surrogate pair".into();
+                return Ok(Judgement {
+                    format: Some(FormatFault::Malformed),
+                    ..Judgement::new(Verdict::Parse, problem)
+                });
+            }
+        };
+        let json = match parse_json(text, JSON_DEPTH) {
+            Ok(json) => json,
+            Err(error) => return Ok(self.format_failure(text, &error, response.finish_reason.as_deref())),
+        };
+        let mut judgement = match from_json(self.ty, &json) {
+            Ok(found) => match first_difference(self.ty, &self.answer, &found) {
+                None => return Ok(Judgement::new(Verdict::Pass, String::new())),
+                Some(difference) => {
+                    let (problem, path) = (difference.to_string(), Some(difference.path));
+                    self.with_wrong_step(
+                        Judgement { path, ..Judgement::new(Verdict::Value, problem) },
+                        &found,
+                    )
+                }
+            },
+            Err(mismatch) => Judgement {
+                path: Some(mismatch.path().into()),
+                ..Judgement::new(Verdict::Schema, mismatch.to_string())
+            },
+        };
+        judgement.mistakes = self.mistakes_giving(&json)?;
+        Ok(judgement)
+    }
+
+    fn format_failure(
+        &self,
+        text: &str,
+        error: &serde_json::Error,
+        finish_reason: Option<&str>,
+    ) -> Judgement {
+        let format = classify(text, error, finish_reason);
+        let problem = if format == FormatFault::Malformed {
+            format!("malformed JSON: {error}")
+        } else {
+            format.describe().into()
+        };
+        // The last object of the answer's shape is the model's final word.
+        let extracted = candidates(text).filter_map(|json| from_json(self.ty, &json).ok()).last();
+        let right_after_extraction =
+            extracted.is_some_and(|found| same_answer(self.ty, &self.answer, &found));
+        Judgement { format: Some(format), right_after_extraction, ..Judgement::new(Verdict::Parse, problem) }
+    }
+
+    /// A wrong result explains a wrong final state, so it is the one to name.
+    fn with_wrong_step(&self, judgement: Judgement, found: &Value) -> Judgement {
+        let contract = self.contract;
+        let Some(trace) = contract.trace.as_ref().filter(|_| self.scenario.asked().is_none()) else {
+            return judgement;
+        };
+        let results = |answer: &Value| answer.items().last().cloned().unwrap_or_default();
+        let (expected, found) = (results(&self.answer), results(found));
+        let is_wrong = |at: &usize| {
+            found.items().get(*at).is_none_or(|one| !same_answer(&trace.ty, &expected.items()[*at], one))
+        };
+        let Some(wrong) = (0..expected.items().len()).find(is_wrong) else { return judgement };
+        let numbered = self.scenario.steps.iter().filter(|step| step.is_numbered()).zip(1..);
+        let mut with_results = numbered.filter(|(step, _)| {
+            matches!(step.kind, StepKind::Call { routine, .. } if contract.routines[routine].result.is_some())
+        });
+        let (Some((call, step)), Some(mut difference)) =
+            (with_results.nth(wrong), first_difference(&Type::list_of(trace.ty.clone()), &expected, &found))
+        else {
+            return judgement;
+        };
+        difference.path.insert_str(0, &trace.name);
+        let problem = format!("step {step}, `{}`: {difference}", shorten(&call.source_text(contract), 120));
+        Judgement { problem, path: Some(difference.path), step: Some(step), ..judgement }
+    }
+
+    /// A mistaken answer need not fit the contract, so it is also compared as plain JSON.
+    fn mistakes_giving(&mut self, json: &Json) -> Result<Vec<String>> {
+        if self.mistaken.is_none() {
+            let run = eval::run(self.contract, self.scenario)?;
+            self.mistaken = Some(
+                exposed(self.scenario, &run)
+                    .into_iter()
+                    .map(|(reading, answer)| (reading.name().into(), answer))
+                    .collect(),
+            );
+        }
+        let found = from_json_unchecked(self.ty, json);
+        let gives_it = |(_, answer): &&(String, Value)| match &found {
+            Ok(found) => same_answer(self.ty, answer, found),
+            Err(_) => {
+                parse_json(&json::to_string(self.ty, answer), JSON_DEPTH).is_ok_and(|answer| answer == *json)
+            }
+        };
+        Ok(self.mistaken.iter().flatten().filter(gives_it).map(|(name, _)| name.clone()).collect())
+    }
+}

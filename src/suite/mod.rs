@@ -1,0 +1,159 @@
+//! Finds a suite and reads its files.
+
+mod new;
+mod settings;
+mod tree;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use new::create;
+pub use settings::{DeclaredVariant, Settings, check_split};
+pub use tree::embedded_names;
+
+use crate::diagnostic::{Diagnostic, Error, Source, suggestion};
+use crate::limits::{SOURCE_BYTES, YAML_BYTES};
+use crate::release::sha256;
+use crate::wording::{BookSource, built_in};
+use tree::Tree;
+
+pub const SETTINGS: &str = "suite.yaml";
+const SUITES: &str = "scenarios";
+const LICENSE: &str = "LICENSE";
+/// Where phrasebooks are looked for, and the folder under which the manifest lists them.
+const BOOKS: &str = "templates";
+
+/// Where a suite is.
+#[derive(Clone)]
+pub struct Location {
+    tree: Tree,
+    folder: PathBuf,
+}
+
+/// The files of a suite, as text.
+pub struct Files {
+    pub settings: Settings,
+    pub scenarios: Vec<Arc<Source>>,
+    pub books: Vec<BookSource>,
+    pub license: Option<Arc<Source>>,
+    /// Every file, under a name that does not depend on where the suite lies.
+    named: BTreeMap<String, Arc<Source>>,
+}
+
+impl Location {
+    /// A folder, a suite under `scenarios/`, or an embedded suite, in that order.
+    pub fn find(name: &Path) -> Result<Location, Diagnostic> {
+        let name = if name.ends_with(SETTINGS) { name.parent().unwrap_or(name) } else { name };
+        let is_bare = name.components().count() == 1 && name.is_relative();
+        let listed = Path::new(SUITES).join(name);
+        let candidates =
+            [(Tree::Disk, name, true), (Tree::Disk, &listed, is_bare), (Tree::Embedded, &listed, is_bare)];
+        for (tree, folder, _) in candidates.into_iter().filter(|(.., is_tried)| *is_tried) {
+            if tree.has(&folder.join(SETTINGS)) {
+                return Ok(Location { tree, folder: folder.into() });
+            }
+        }
+        Err(match name.exists() {
+            true => Diagnostic::new(format!("`{}` is not a folder with a `{SETTINGS}`", name.display()))
+                .hint("name the suite's folder; `scenc new DIR` makes one"),
+            false => {
+                let near = suggestion(&name.to_string_lossy(), embedded_names());
+                Diagnostic::new(format!("there is no suite `{}`", name.display()))
+                    .hint(format!("a suite is a folder or an embedded name; {near}"))
+            }
+        })
+    }
+
+    /// The suites under `scenarios/`, or else the one in the current folder.
+    pub fn all_here() -> Result<Vec<Location>, Diagnostic> {
+        let here = Location { tree: Tree::Disk, folder: PathBuf::new() };
+        if Path::new(SETTINGS).exists() {
+            return Ok(vec![here]);
+        }
+        let entries = std::fs::read_dir(SUITES).into_iter().flatten().flatten();
+        let mut folders: Vec<PathBuf> =
+            entries.map(|entry| entry.path()).filter(|path| path.join(SETTINGS).exists()).collect();
+        folders.sort();
+        if folders.is_empty() {
+            let hint = format!(
+                "name a suite's folder, or one of {}; `scenc new DIR` makes a suite",
+                embedded_names().join(", ")
+            );
+            return Err(
+                Diagnostic::new(format!("there is no `{SETTINGS}` here or under `{SUITES}/`")).hint(hint)
+            );
+        }
+        Ok(folders.into_iter().map(|folder| Location { folder, ..here.clone() }).collect())
+    }
+
+    /// Reads all that it can, so that one run reports the faults of every file.
+    pub fn read(&self, errors: &mut Error) -> Option<Files> {
+        let (tree, folder) = (self.tree, &self.folder);
+        let settings_source = errors.keep(tree.read(&folder.join(SETTINGS), YAML_BYTES))?;
+        let settings = Settings::read(&settings_source, errors)?;
+        let mut named = BTreeMap::from([(SETTINGS.to_string(), settings_source)]);
+        let mut read = |name: String, path: &Path, limit: u64, errors: &mut Error| {
+            let source = errors.keep(tree.read(path, limit))?;
+            named.insert(name, source.clone());
+            Some(source)
+        };
+        let names = errors.keep(tree.scenario_files(folder))?;
+        let scenarios: Vec<_> =
+            names.iter().map(|name| read(name.clone(), &folder.join(name), SOURCE_BYTES, errors)).collect();
+        let books_folder = self.books_folder(&settings);
+        if let Some((_, node)) = settings.phrasebooks.as_ref().filter(|_| !tree.has(&books_folder)) {
+            let hint = "name the folder that holds `en.yaml` and the like, from the suite's own folder";
+            node.refuse(format!("there is no folder `{}`", books_folder.display()), hint, errors);
+            return None;
+        }
+        let mut books = Vec::new();
+        for (language, node) in settings.about.languages.iter().zip(&settings.language_nodes) {
+            let path = books_folder.join(format!("{language}.yaml"));
+            let source = match tree.has(&path) {
+                true => Some(read(format!("{BOOKS}/{language}.yaml"), &path, YAML_BYTES, errors)?),
+                false if built_in(language).is_some() => None,
+                false => {
+                    let hint = format!(
+                        "write `{}`; `scenc phrasebook en` prints a book to translate",
+                        path.display()
+                    );
+                    node.refuse(format!("there is no phrasebook for `{language}`"), hint, errors);
+                    continue;
+                }
+            };
+            books.push(BookSource { language: language.clone(), path: path.display().to_string(), source });
+        }
+        let license = folder.join(LICENSE);
+        let license =
+            tree.has(&license).then(|| read(LICENSE.into(), &license, YAML_BYTES, errors)).flatten();
+        Some(Files {
+            settings,
+            scenarios: scenarios.into_iter().collect::<Option<_>>()?,
+            books,
+            license,
+            named,
+        })
+    }
+
+    fn books_folder(&self, settings: &Settings) -> PathBuf {
+        let named = settings.phrasebooks.as_ref().map_or(BOOKS, |(path, _)| path);
+        self.tree.join(&self.folder, &named.replace('\\', "/"))
+    }
+
+    /// Changes whenever a file that the suite reads does.
+    pub fn fingerprint(&self) -> (Option<BTreeMap<String, String>>, String) {
+        let mut errors = Error::default();
+        (self.read(&mut errors).map(|files| files.hashes()), errors.to_string())
+    }
+
+    pub fn settings_path(&self) -> PathBuf {
+        self.folder.join(SETTINGS)
+    }
+}
+
+impl Files {
+    pub fn hashes(&self) -> BTreeMap<String, String> {
+        self.named.iter().map(|(name, source)| (name.clone(), sha256(&source.text))).collect()
+    }
+}

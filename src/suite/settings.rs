@@ -1,0 +1,242 @@
+//! `suite.yaml`: all of a suite that is not logic.
+
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, Error, Source, shorten};
+use crate::input::yaml::{self, Kind, Node};
+use crate::limits::LANGUAGES;
+use crate::release::{About, EDITION, FailedCalls, Formulas, SCORING_RULE, newer};
+use crate::syntax::is_slug;
+use crate::value::Json;
+use crate::vary::Transform;
+
+const KEYS: [&str; 16] = [
+    "edition",
+    "name",
+    "version",
+    "title",
+    "description",
+    "licence",
+    "license",
+    "credit",
+    "wording_by",
+    "split",
+    "languages",
+    "phrasebooks",
+    "seed",
+    "failed_calls",
+    "csv_formulas",
+    "variants",
+];
+const REQUIRED: [(&str, &str); 5] = [
+    ("edition", "1"),
+    ("name", "my-suite"),
+    ("version", "1.0.0"),
+    ("licence", "Apache-2.0"),
+    ("languages", "[en]"),
+];
+
+#[derive(Default)]
+pub struct Settings {
+    pub about: About,
+    pub language_nodes: Vec<Node>,
+    pub name_node: Option<Node>,
+    pub phrasebooks: Option<(String, Node)>,
+    /// Chooses phrasings, and the mappings that declared variants leave open.
+    pub seed: u64,
+    pub variants: Vec<DeclaredVariant>,
+}
+
+pub struct DeclaredVariant {
+    pub node: Node,
+    pub base: (String, Node),
+    pub transform: Transform,
+    pub name: Option<String>,
+    pub mapping: Option<(Json, Node)>,
+    pub seed: Option<u64>,
+}
+
+impl Settings {
+    /// With faults, it still gives what it could read, unless the file is not for this compiler.
+    pub fn read(source: &Arc<Source>, errors: &mut Error) -> Option<Settings> {
+        let root = errors.keep(yaml::parse(source))?;
+        // A newer edition may have other keys, so it is looked at before them.
+        let entries = root.entries(&mut Error::default());
+        if let Some((_, _, node)) = entries.iter().find(|(key, ..)| *key == "edition") {
+            match node.number::<u64>(errors) {
+                Some(0) => node.refuse("there is no edition 0", "write `edition: 1`", errors),
+                Some(edition) if edition > EDITION => {
+                    node.report(newer("suite", "edition", edition, EDITION), errors);
+                    return None;
+                }
+                _ => {}
+            }
+        }
+        let errors_before = errors.len();
+        let fields = root.fields(&KEYS, errors);
+        let has_known_keys = errors.len() == errors_before;
+        let mut settings = Settings::default();
+        settings.about.split = "evaluation".into();
+        settings.about.scoring.rule = SCORING_RULE.into();
+        for &(key, node) in &fields {
+            settings.set(key, node, errors);
+        }
+        let has = |wanted: &str| fields.iter().any(|(key, _)| key.replace("license", "licence") == wanted);
+        for (key, example) in REQUIRED.into_iter().filter(|(key, _)| has_known_keys && !has(key)) {
+            let problem = Diagnostic::at(&source.span(0..0), format!("`{key}` is missing"));
+            errors.push(problem.hint(format!("add a line such as `{key}: {example}`")));
+        }
+        if settings.about.title.is_empty() {
+            settings.about.title = settings.about.name.clone();
+        }
+        Some(settings)
+    }
+
+    fn set(&mut self, key: &str, node: &Node, errors: &mut Error) -> Option<()> {
+        let about = &mut self.about;
+        match key {
+            "name" => {
+                about.name = slug(node, "a suite", errors)?;
+                self.name_node = Some(node.clone());
+                if about.name.eq_ignore_ascii_case("cases") || about.name.len() > 100 {
+                    node.refuse(
+                        "this cannot name the files of a release",
+                        "choose a short name other than `cases`",
+                        errors,
+                    );
+                }
+            }
+            "licence" | "license" if !about.license.is_empty() => {
+                node.refuse("the licence is given twice", "keep one", errors)
+            }
+            "licence" | "license" => about.license = filled(node, errors)?,
+            "version" => about.version = filled(node, errors)?,
+            "title" => about.title = filled(node, errors)?,
+            "description" => about.description = node.text(errors)?.trim().into(),
+            "credit" => about.credit = node.text(errors)?.trim().into(),
+            "wording_by" => about.wording.by = Some(filled(node, errors)?),
+            "split" => match check_split(node.text(errors)?) {
+                Ok(split) => about.split = split,
+                Err(problem) => node.report(problem, errors),
+            },
+            "languages" => self.set_languages(node, errors),
+            "phrasebooks" => self.phrasebooks = Some((filled(node, errors)?, node.clone())),
+            "seed" => self.seed = node.number(errors)?,
+            "failed_calls" => {
+                about.scoring.failed_calls = [FailedCalls::Fail, FailedCalls::Void]
+                    [node.one_of("policy", &["fail", "void"], errors)?];
+            }
+            "csv_formulas" => {
+                let choice = node.one_of("choice", &["refuse", "keep", "escape"], errors)?;
+                about.csv_formulas = [Formulas::Refuse, Formulas::Keep, Formulas::Escape][choice];
+            }
+            "variants" => {
+                self.variants = node.list(errors).iter().filter_map(|node| variant(node, errors)).collect()
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn set_languages(&mut self, node: &Node, errors: &mut Error) {
+        let errors_before = errors.len();
+        let items = node.list(errors);
+        if items.len() > LANGUAGES || (items.is_empty() && errors.len() == errors_before) {
+            return node.refuse(
+                format!("a suite has from 1 to {LANGUAGES} languages"),
+                "write `[en]` or `[en, zh, mixed]`",
+                errors,
+            );
+        }
+        for item in items {
+            match slug(item, "a language", errors) {
+                Some(language) if self.about.languages.contains(&language) => {
+                    item.refuse(format!("the language `{language}` is listed twice"), "keep one", errors);
+                }
+                Some(language) => {
+                    self.about.languages.push(language);
+                    self.language_nodes.push(item.clone());
+                }
+                None => {}
+            }
+        }
+    }
+}
+
+/// The names that Hugging Face allows.
+pub fn check_split(name: &str) -> Result<String, Diagnostic> {
+    let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    if is_plain && !name.is_empty() && !name.eq_ignore_ascii_case("all") {
+        return Ok(name.into());
+    }
+    let hint = "dataset loaders take only letters, digits and `_`, and reserve `all`";
+    Err(Diagnostic::new(format!("`{}` cannot name a split", shorten(name, 60))).hint(hint))
+}
+
+fn filled(node: &Node, errors: &mut Error) -> Option<String> {
+    let text = node.text(errors)?.trim();
+    if text.is_empty() {
+        node.refuse("this is empty", "write a value", errors);
+        return None;
+    }
+    Some(text.into())
+}
+
+fn slug(node: &Node, what: &str, errors: &mut Error) -> Option<String> {
+    let text = node.text(errors)?;
+    if !is_slug(text) {
+        let hint = text
+            .find(|one: char| !one.is_ascii())
+            .and_then(|at| crate::syntax::punctuation_hint(&text[at..]));
+        let hint = hint.unwrap_or("use letters, digits and hyphens".into());
+        node.refuse(format!("`{}` cannot name {what}", shorten(text, 60)), hint, errors);
+        return None;
+    }
+    Some(text.into())
+}
+
+fn variant(node: &Node, errors: &mut Error) -> Option<DeclaredVariant> {
+    let errors_before = errors.len();
+    let fields = node.fields(&["base", "transform", "name", "mapping", "seed"], errors);
+    let field = |name: &str| fields.iter().find(|(key, _)| *key == name).map(|(_, node)| *node);
+    let (Some(base), Some(transform)) = (field("base"), field("transform")) else {
+        if errors.len() == errors_before {
+            node.refuse(
+                "a variant needs `base` and `transform`",
+                "write `- {base: SCENARIO, transform: rename}`",
+                errors,
+            );
+        }
+        return None;
+    };
+    let variant = DeclaredVariant {
+        node: node.clone(),
+        base: (base.text(errors)?.into(), base.clone()),
+        transform: transform
+            .text(errors)?
+            .parse()
+            .map_err(|problem| transform.report(problem, errors))
+            .ok()?,
+        name: field("name").and_then(|name| slug(name, "a scenario", errors)),
+        mapping: field("mapping").map(|node| (mapping(node, errors), node.clone())),
+        seed: field("seed").and_then(|seed| seed.number(errors)),
+    };
+    (errors.len() == errors_before).then_some(variant)
+}
+
+/// Under each type stands a shift, or old and new names.
+fn mapping(node: &Node, errors: &mut Error) -> Json {
+    let types = node.entries(errors);
+    let entry = |(ty, _, value): (&str, &Node, &Node)| {
+        let map = match value.kind {
+            Kind::Text(_) => value.number::<i64>(errors).into(),
+            _ => value
+                .entries(errors)
+                .into_iter()
+                .map(|(old, _, new)| (old, new.text(errors)))
+                .collect::<Json>(),
+        };
+        (ty.to_string(), map)
+    };
+    types.into_iter().map(entry).collect()
+}

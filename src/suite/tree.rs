@@ -1,0 +1,97 @@
+//! The two places that hold suites: the disk, and the binary itself.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use super::{SETTINGS, SUITES};
+use crate::diagnostic::{Diagnostic, Source};
+use crate::input::{read_source, source_from_bytes};
+use crate::limits::NESTING;
+use crate::release::MANIFEST;
+
+const EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tree {
+    Disk,
+    Embedded,
+}
+
+pub fn embedded_names() -> Vec<&'static str> {
+    let name = |path: &'static str| {
+        path.strip_prefix(SUITES)?.strip_suffix(SETTINGS).map(|name| name.trim_matches('/'))
+    };
+    EMBEDDED.iter().filter_map(|(path, _)| name(path)).collect()
+}
+
+impl Tree {
+    pub fn has(self, path: &Path) -> bool {
+        match self {
+            Tree::Disk => path.exists(),
+            Tree::Embedded => EMBEDDED.iter().any(|(name, _)| Path::new(name).starts_with(path)),
+        }
+    }
+
+    pub fn read(self, path: &Path, limit: u64) -> Result<Arc<Source>, Diagnostic> {
+        match (self, EMBEDDED.iter().find(|(name, _)| Path::new(name) == path)) {
+            (Tree::Disk, _) => read_source(path, limit),
+            (Tree::Embedded, Some((_, bytes))) => source_from_bytes(path, bytes),
+            (Tree::Embedded, None) => Err(Diagnostic::io("read", path, &io::ErrorKind::NotFound.into())),
+        }
+    }
+
+    /// Resolves `..`, so that messages show short paths, unless a link would lead it elsewhere.
+    pub fn join(self, folder: &Path, relative: &str) -> PathBuf {
+        let (joined, mut short) = (folder.join(relative), PathBuf::new());
+        for part in joined.components() {
+            match (part, short.components().next_back()) {
+                (Component::ParentDir, Some(Component::Normal(_))) => drop(short.pop()),
+                _ => short.push(part),
+            }
+        }
+        if self == Tree::Embedded || short.canonicalize().ok() == joined.canonicalize().ok() {
+            short
+        } else {
+            joined
+        }
+    }
+
+    /// The relative paths of the `.scn` files, in byte order.
+    pub fn scenario_files(self, folder: &Path) -> Result<Vec<String>, Diagnostic> {
+        let mut names = Vec::new();
+        match self {
+            Tree::Disk => walk(&Path::new(".").join(folder), "", &mut names)?,
+            Tree::Embedded => {
+                names.extend(EMBEDDED.iter().filter_map(|(name, _)| {
+                    Some(Path::new(name).strip_prefix(folder).ok()?.to_str()?.into())
+                }));
+            }
+        }
+        names.retain(|name| name.to_ascii_lowercase().ends_with(".scn"));
+        names.sort();
+        Ok(names)
+    }
+}
+
+/// Hidden files, releases and other suites are no part of this one.
+fn walk(folder: &Path, prefix: &str, names: &mut Vec<String>) -> Result<(), Diagnostic> {
+    if prefix.matches('/').count() > NESTING / 2 {
+        let message = format!("folders nest too deeply at `{}`", folder.display());
+        return Err(Diagnostic::new(message).hint("look for a link that leads back to its own folder"));
+    }
+    let failed = |error: io::Error| Diagnostic::io("read", folder, &error);
+    for entry in fs::read_dir(folder).map_err(failed)? {
+        let path = entry.map_err(failed)?.path();
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if name.starts_with('.') {
+            continue;
+        }
+        if !path.is_dir() {
+            names.push(format!("{prefix}{name}"));
+        } else if !path.join(MANIFEST).exists() && !path.join(SETTINGS).exists() {
+            walk(&path, &format!("{prefix}{name}/"), names)?;
+        }
+    }
+    Ok(())
+}

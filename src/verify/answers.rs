@@ -1,0 +1,184 @@
+//! Runs each case again, and holds its rows and its base against the result.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Faults;
+use crate::check::Contract;
+use crate::diagnostic::{Diagnostic, Error, shorten};
+use crate::eval;
+use crate::release::{self, CASES, Case, CaseLine, IDENTITY, MANIFEST, Options, Release, Row};
+use crate::value::{Json, Name, Value, first_difference, from_json};
+use crate::vary::Origin;
+
+pub struct Answers<'a, Lines> {
+    release: &'a Release,
+    lines: Lines,
+    /// Cases that were passed over in looking for another. A sound release has none.
+    passed_over: BTreeMap<String, CaseLine>,
+    current: Option<Current>,
+    /// Kept only where the release has variants.
+    bases: BTreeMap<Name, (Case, Value)>,
+    questions: BTreeSet<Option<usize>>,
+}
+
+struct Current {
+    pair_id: String,
+    /// None once its fault was reported.
+    derived: Option<(Case, Value)>,
+    /// An answer that was found right.
+    checked: Option<Json>,
+}
+
+impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines> {
+    pub fn new(release: &'a Release, lines: Lines) -> Self {
+        let (passed_over, bases, questions) = Default::default();
+        Answers { release, lines, passed_over, current: None, bases, questions }
+    }
+
+    pub fn check(&mut self, line: u64, row: &Row, faults: &mut Faults) {
+        let contract = &self.release.contract;
+        let mut current = match self.current.take() {
+            Some(current) if current.pair_id == row.pair_id => current,
+            _ => {
+                let derived =
+                    self.derive(row, faults.errors).map_err(|problem| faults.row(line, row, problem)).ok();
+                if let Some(problem) =
+                    derived.as_ref().and_then(|(case, answer)| self.relate(case, answer, row).err())
+                {
+                    faults.row(line, row, problem);
+                }
+                Current { pair_id: row.pair_id.clone(), derived, checked: None }
+            }
+        };
+        if let Some((case, answer)) =
+            current.derived.as_ref().filter(|_| current.checked.as_ref() != Some(&row.expected_state))
+        {
+            let ty = case.scenario.answer_type(contract);
+            match from_json(ty, &row.expected_state).map(|given| first_difference(ty, answer, &given)) {
+                Ok(None) => current.checked = Some(row.expected_state.clone()),
+                Ok(Some(difference)) => faults.row(
+                    line,
+                    row,
+                    format!("`expected_state` is not the answer that the steps give: {difference}"),
+                ),
+                Err(mismatch) => {
+                    faults.row(line, row, format!("`expected_state` does not fit the contract: {mismatch}"))
+                }
+            }
+        }
+        self.current = Some(current);
+    }
+
+    fn find(&mut self, pair_id: &str, errors: &mut Error) -> Option<CaseLine> {
+        if let Some(found) = self.passed_over.remove(pair_id) {
+            return Some(found);
+        }
+        while let Some(line) = self.lines.next().and_then(|line| errors.keep(line)) {
+            if line.pair_id == pair_id {
+                return Some(line);
+            }
+            self.passed_over.insert(line.pair_id.clone(), line);
+        }
+        None
+    }
+
+    fn derive(&mut self, row: &Row, errors: &mut Error) -> Result<(Case, Value), String> {
+        let contract = &self.release.contract;
+        let found = self
+            .find(&row.pair_id, errors)
+            .ok_or(format!("`{CASES}` has no case for it, or its rows stand apart"))?;
+        let mut case = found.case.map_err(|problem| {
+            format!("line {} of `{CASES}` does not fit the contract: {problem}", found.line)
+        })?;
+        case.complete(contract, row)?;
+        self.questions.insert(case.scenario.asked());
+        let run = eval::run(contract, &case.scenario);
+        let answer = run
+            .map_err(|error| format!("its steps cannot run: {}", error.messages().collect::<String>()))?
+            .answer();
+        Ok((case, answer))
+    }
+
+    /// Checks what a case says of where it came from.
+    fn relate(&mut self, case: &Case, answer: &Value, row: &Row) -> Result<(), String> {
+        let (contract, scenario) = (&self.release.contract, &case.scenario);
+        let transform = case.origin.as_ref().map_or(IDENTITY, |origin| &origin.transform);
+        if row.base_id.as_ref().unwrap_or(&row.pair_id) != case.base()
+            || row.transform.as_deref().unwrap_or(IDENTITY) != transform
+        {
+            return Err(format!("`base_id` or `transform` differs from that of its case in `{CASES}`"));
+        }
+        if matches!(self.release.manifest.options, Options::Generate(_))
+            && scenario.name != release::generated_name(release::content_hash(contract, scenario))
+        {
+            return Err("its `pair_id` is not the hash of its initial state and steps".into());
+        }
+        match &case.origin {
+            Some(origin) => {
+                let base = shorten(&origin.base, 120);
+                let found = self
+                    .bases
+                    .get(&origin.base)
+                    .ok_or(format!("its base `{base}` is not a sound base scenario before it"))?;
+                check_variant(contract, found, origin, (case, answer)).map_err(|problem| {
+                    format!("this variant is not the {transform} of its base `{base}`: {problem}")
+                })
+            }
+            None if row.base_id.is_some() => {
+                Ok(drop(self.bases.insert(scenario.name.clone(), (case.clone(), answer.clone()))))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub fn finish(mut self, faults: &mut Faults) {
+        let Release { folder, manifest, contract } = self.release;
+        let unread: Vec<CaseLine> = self
+            .lines
+            .by_ref()
+            .take(crate::limits::ERRORS_SHOWN)
+            .filter_map(|line| faults.errors.keep(line))
+            .collect();
+        for CaseLine { line, pair_id, .. } in self.passed_over.into_values().chain(unread) {
+            let problem = Diagnostic::new(format!(
+                "`{}`: this case has no rows, or is repeated",
+                shorten(&pair_id, 120)
+            ));
+            faults.errors.push(problem.on_line(&folder.join(CASES), line).hint(super::REBUILD));
+        }
+        for (name, ty) in release::describe_answers(contract, self.questions) {
+            if manifest.answer_types.get(&name) != Some(&ty) {
+                faults.file(
+                    &folder.join(MANIFEST),
+                    format!("`answer_types` does not describe the contract's `{name}`"),
+                );
+            }
+        }
+    }
+}
+
+fn check_variant(
+    contract: &Contract,
+    (base, base_answer): &(Case, Value),
+    Origin { mapping, .. }: &Origin,
+    (variant, answer): (&Case, &Value),
+) -> Result<(), String> {
+    let (base, variant) = (&base.scenario, &variant.scenario);
+    let (mapped, ty) = (mapping.apply_to_scenario(contract, base), base.answer_type(contract));
+    if let Some(name) = mapping.merged_name(contract, base) {
+        return Err(format!("its mapping gives two things the name `{name}`"));
+    }
+    let problem = if variant.family != base.family {
+        "it has another family"
+    } else if variant.initial != mapped.initial {
+        "its mapping gives another initial state"
+    } else if release::steps_json(contract, variant) != release::steps_json(contract, &mapped) {
+        "its mapping gives other steps"
+    } else if release::content_hash(contract, variant) == release::content_hash(contract, base) {
+        "it changes nothing"
+    } else {
+        return first_difference(ty, &mapping.apply(ty, base_answer), answer)
+            .map_or(Ok(()), |found| Err(found.to_string()));
+    };
+    Err(problem.into())
+}

@@ -1,0 +1,176 @@
+//! Checks releases and bare files of rows from their bytes alone.
+
+mod answers;
+mod prompts;
+mod rows;
+
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::{Diagnostic, Error, Result, shorten};
+use crate::release::{CASES, CONTRACT, Counts, Formulas, Layout, MANIFEST, Release, Row, Rows, SCORER};
+use answers::Answers;
+use prompts::Prompts;
+use rows::RowChecks;
+
+/// What was found sound.
+pub struct Verified {
+    pub path: PathBuf,
+    pub counts: Counts,
+    /// Only the checks that rows allow were run.
+    pub is_bare: bool,
+}
+
+/// Collects the faults of one file of rows.
+struct Faults<'a> {
+    path: &'a Path,
+    errors: &'a mut Error,
+}
+
+impl Faults<'_> {
+    fn row(&mut self, line: u64, row: &Row, problem: impl std::fmt::Display) {
+        let message = format!("`{}`: {problem}", shorten(&row.id, 120));
+        self.errors.push(Diagnostic::new(message).on_line(self.path, line).hint(REBUILD));
+    }
+
+    fn file(&mut self, path: &Path, problem: String) {
+        self.errors.push(Diagnostic::new(problem).in_file(path).hint(REBUILD));
+    }
+}
+
+const REBUILD: &str = "do not publish or score against this; build it again from its suite";
+
+impl Release {
+    /// Checks hashes, counts, prompts, answers and variants, and reports every fault.
+    pub fn verify(&self) -> Result<()> {
+        verify(std::slice::from_ref(&self.folder)).map(drop)
+    }
+}
+
+/// Also gives the number of rows that stand, under the same id, in more than one of them.
+pub fn verify(paths: &[PathBuf]) -> Result<(Vec<Verified>, u64)> {
+    let (mut errors, mut prompts, mut verified) = (Error::default(), Prompts::default(), Vec::new());
+    for path in paths {
+        let is_bare = path.is_file() && !path.ends_with(MANIFEST);
+        let counts = match is_bare {
+            true => verify_bare(path, &mut prompts, &mut errors),
+            false => {
+                let folder = path.parent().filter(|_| path.is_file()).unwrap_or(path);
+                Release::open(folder).and_then(|release| verify_release(&release, &mut prompts, &mut errors))
+            }
+        };
+        verified.extend(errors.keep(counts).map(|counts| Verified { path: path.clone(), counts, is_bare }));
+    }
+    let shared = prompts.finish(&mut errors);
+    errors.or_ok((verified, shared))
+}
+
+fn verify_bare(path: &Path, prompts: &mut Prompts, errors: &mut Error) -> Result<Counts> {
+    let (mut languages, standard) = (Vec::new(), Layout::standard()?);
+    let mut rows = Rows::open(path)?;
+    while let Some(cells) = rows.next_cells() {
+        let language = cells?.text("instruction_language")?;
+        if !languages.contains(&language) && languages.len() < crate::limits::LANGUAGES {
+            languages.push(language);
+        }
+    }
+    if languages.is_empty() {
+        return Err(Diagnostic::new("this file holds no rows")
+            .in_file(path)
+            .hint("name a file of rows, or a release's folder")
+            .into());
+    }
+    let mut checks =
+        RowChecks::new(languages.into_iter().map(|language| (language, standard.clone())).collect(), true);
+    let mut faults = Faults { path, errors };
+    prompts.begin(path);
+    for row in Rows::open(path)? {
+        let (line, row) = row?;
+        checks.check(line, &row, &mut faults);
+        prompts.note(&row);
+    }
+    Ok(checks.finish(&mut faults))
+}
+
+fn verify_release(release: &Release, prompts: &mut Prompts, errors: &mut Error) -> Result<Counts> {
+    let (manifest, about) = (&release.manifest, &release.manifest.about);
+    let required = [&about.jsonl_name(), CASES, CONTRACT, "README.md", "LICENSE", "NOTICE", SCORER];
+    let csv_name = Some(about.csv_name()).filter(|name| release.folder.join(name).exists());
+    let unlisted =
+        required.into_iter().chain(csv_name.as_deref()).filter(|name| !manifest.files.contains_key(*name));
+    for name in manifest.files.keys().map(String::as_str).chain(unlisted) {
+        errors.keep(release.check_file(name));
+    }
+    let (rows, manifest_path) = (release.numbered_rows()?, release.folder.join(MANIFEST));
+    let path = rows.path.clone();
+    let layout = |language: &String| {
+        let layout = manifest
+            .prompt_layout
+            .get(language)
+            .map_or_else(Layout::standard, |format| Layout::parse(format));
+        layout.map(|layout| (language.clone(), layout)).map_err(|problem| problem.in_file(&manifest_path))
+    };
+    let mut checks = RowChecks::new(about.languages.iter().map(layout).collect::<Result<_, _>>()?, false);
+    let mut copies = copies(release, errors);
+    let mut answers = Answers::new(release, release.cases()?);
+    let mut faults = Faults { path: &path, errors };
+    prompts.begin(&path);
+    for row in rows {
+        let (line, row) = row?;
+        checks.check(line, &row, &mut faults);
+        answers.check(line, &row, &mut faults);
+        prompts.note(&row);
+        copies.retain_mut(|copy| is_in_step(copy, &row, faults.errors));
+    }
+    for mut copy in copies {
+        if let Some((line, extra)) = copy.next().and_then(|row| faults.errors.keep(row)) {
+            Faults { path: &copy.path, errors: faults.errors }.row(
+                line,
+                &extra,
+                "this row is not in the JSONL file",
+            );
+        }
+    }
+    answers.finish(&mut faults);
+    let counts = checks.finish(&mut faults);
+    let (listed, found) = (serde_json::json!(manifest.counts), serde_json::json!(counts));
+    for (key, listed) in
+        listed.as_object().into_iter().flatten().filter(|(key, listed)| found[key] != **listed)
+    {
+        faults.file(
+            &manifest_path,
+            format!("the manifest's count `{key}` is {listed}, and the rows give {}", found[key]),
+        );
+    }
+    Ok(counts)
+}
+
+/// The other files that hold the same rows.
+fn copies(release: &Release, errors: &mut Error) -> Vec<Rows> {
+    let about = &release.manifest.about;
+    let mut open = |name: String| {
+        let path = release.path(&name).ok().filter(|_| release.manifest.files.contains_key(&name))?;
+        errors.keep(Rows::open(&path))
+    };
+    let csv = open(about.csv_name())
+        .map(|csv| if about.csv_formulas == Formulas::Escape { csv.unescaping() } else { csv });
+    csv.into_iter().chain(open(about.flat_name())).collect()
+}
+
+/// Once a copy has lost its place, comparing further would only repeat the fault.
+fn is_in_step(copy: &mut Rows, row: &Row, errors: &mut Error) -> bool {
+    let next = copy.next();
+    let mut faults = Faults { path: &copy.path, errors };
+    let Some(next) = next else {
+        faults.file(
+            &copy.path,
+            format!("`{}`: this file ends before that row of the JSONL file", shorten(&row.id, 120)),
+        );
+        return false;
+    };
+    let Some((line, copied)) = faults.errors.keep(next) else { return false };
+    if let Some(column) = row.differing_column(&copied) {
+        let name = copy.path.file_name().unwrap_or_default().to_string_lossy();
+        faults.row(line, row, format!("`{column}` in `{name}` differs from the JSONL file"));
+    }
+    copied.id == row.id
+}

@@ -1,0 +1,196 @@
+//! Rendered pieces, kept so that a phrasing is interpreted once for the same operands.
+
+use foldhash::HashMap;
+
+use super::piece::{Frame, Piece, Situation, Slot};
+use super::{Language, Wording};
+use crate::check::Contract;
+use crate::diagnostic::Diagnostic;
+use crate::value::{Type, Value};
+
+/// Roughly how much a thread keeps. Past it, the cache starts afresh between scenarios.
+const KEPT_BYTES: usize = 12 << 20;
+
+/// One phrasing of one piece.
+#[derive(Clone)]
+pub struct Rendered {
+    /// Its position among the slot's phrasings.
+    pub phrasing: usize,
+    pub frame: Frame,
+    /// It brings its own full stop.
+    pub is_sentence: bool,
+    /// It starts with a name or a value, whose case must stay.
+    pub keeps_case: bool,
+}
+
+/// The phrasings of one language whose guards hold, or depend on the state.
+pub struct Options {
+    pub all: Vec<Rendered>,
+    /// How many of them, from the front, may be chosen unasked.
+    pub usual: usize,
+    pub reads_state: bool,
+}
+
+#[derive(Default)]
+pub struct Cache {
+    /// For each piece, its options in each language.
+    pub entries: Vec<Box<[Options]>>,
+    positions: HashMap<Box<[u8]>, usize>,
+    key: Vec<u8>,
+    bytes: usize,
+}
+
+impl Cache {
+    pub fn trim(&mut self) {
+        if self.bytes > KEPT_BYTES {
+            *self = Cache::default();
+        }
+    }
+
+    pub fn entry(
+        &mut self,
+        contract: &Contract,
+        wording: &Wording,
+        piece: &Piece,
+    ) -> Result<usize, Diagnostic> {
+        self.key.clear();
+        write_key(&mut self.key, piece);
+        if let Some(&position) = self.positions.get(&*self.key) {
+            return Ok(position);
+        }
+        let entry: Box<[Options]> = wording
+            .languages
+            .iter()
+            .map(|language| options(contract, language, piece))
+            .collect::<Result<_, _>>()?;
+        let size = |one: &Rendered| {
+            128 + one.frame.tail.len()
+                + one.frame.parts.iter().map(|(text, _)| 64 + text.len()).sum::<usize>()
+        };
+        self.bytes +=
+            128 + self.key.len() + entry.iter().flat_map(|options| &options.all).map(size).sum::<usize>();
+        self.positions.insert(self.key.as_slice().into(), self.entries.len());
+        self.entries.push(entry);
+        Ok(self.entries.len() - 1)
+    }
+}
+
+fn write_key(key: &mut Vec<u8>, piece: &Piece) {
+    let (tag, detail) = match &piece.slot {
+        Slot::Edit(verb) => (0, *verb as usize),
+        Slot::Then => (1, 0),
+        Slot::Dont => (2, 0),
+        Slot::If => (3, 0),
+        Slot::IfElse => (4, 0),
+        Slot::Test(test) => (5, *test as usize),
+        Slot::Routine(routine) => (6, *routine),
+        Slot::Remark(_) => (7, 0),
+    };
+    let head =
+        tag | (piece.situation as u64) << 4 | (detail as u64) << 8 | (piece.path.unwrap_or(0) as u64) << 32;
+    key.extend_from_slice(&head.to_le_bytes());
+    if let Slot::Remark(name) = &piece.slot {
+        key.extend_from_slice(name.as_bytes());
+    }
+    for operand in piece.operands {
+        write_value(key, &operand.value);
+        for part in operand.written.iter().flat_map(|written| written.0.iter()) {
+            key.push(b'u');
+            key.extend_from_slice(&part.unit.factor.to_le_bytes());
+            write_text(key, &part.numeral);
+        }
+    }
+}
+
+/// UTF-8 never holds the byte that ends a text here.
+fn write_text(key: &mut Vec<u8>, text: &str) {
+    key.push(b's');
+    key.extend_from_slice(text.as_bytes());
+    key.push(0xff);
+}
+
+fn write_value(key: &mut Vec<u8>, value: &Value) {
+    match value {
+        Value::Null => key.push(b'n'),
+        Value::Bool(truth) => key.push(u8::from(*truth)),
+        Value::Int(number) => {
+            key.push(b'i');
+            key.extend_from_slice(&number.to_le_bytes());
+        }
+        Value::Text(text) => write_text(key, text),
+        Value::Map(entries) => {
+            key.push(b'{');
+            for (name, value) in &entries.0 {
+                write_text(key, name);
+                write_value(key, value);
+            }
+            key.push(b'}');
+        }
+        Value::List(_) | Value::Record(_) | Value::Action(..) => {
+            key.push(b'[');
+            if let Value::Action(member, _) = value {
+                write_value(key, &Value::Int(*member as i64));
+            }
+            value.items().iter().for_each(|item| write_value(key, item));
+            key.push(b']');
+        }
+    }
+}
+
+fn options(contract: &Contract, language: &Language, piece: &Piece) -> Result<Options, Diagnostic> {
+    let phrasings = language.phrasings_of(&piece.slot);
+    if phrasings.is_empty() {
+        return Err(language.unworded(contract, &piece.slot, &format!("`{}`", piece.slot.key(contract).1)));
+    }
+    let mut all = Vec::new();
+    for (position, phrasing) in phrasings.iter().enumerate() {
+        if let Some(guard) = phrasing.guard.as_ref().filter(|_| !phrasing.guard_reads_state)
+            && !language.engine.holds(guard, piece.guard_context(contract, None)?)?
+        {
+            continue;
+        }
+        let text = language.render(contract, phrasing, piece)?;
+        all.push(Rendered {
+            phrasing: position,
+            ..Rendered::new(contract, piece, &text, piece.slot.holes(contract).len())
+        });
+    }
+    // Inside another step a clause reads better than a sentence, where the book has one.
+    let has_clause = all.iter().any(|one| {
+        !one.is_sentence && !phrasings[one.phrasing].on_request && !phrasings[one.phrasing].guard_reads_state
+    });
+    let is_usual = |one: &Rendered| {
+        !(phrasings[one.phrasing].on_request
+            || (one.is_sentence && has_clause && piece.situation == Situation::Nested))
+    };
+    all.sort_by_key(|one| !is_usual(one));
+    let reads_state = all.iter().any(|one| phrasings[one.phrasing].guard_reads_state);
+    Ok(Options { usual: all.iter().filter(|one| is_usual(one)).count(), all, reads_state })
+}
+
+impl Rendered {
+    pub fn new(contract: &Contract, piece: &Piece, text: &str, holes: usize) -> Rendered {
+        let starts_with = |word: &str| {
+            !word.is_empty()
+                && text
+                    .strip_prefix(word)
+                    .is_some_and(|rest| !rest.starts_with(|next: char| next.is_ascii_alphanumeric()))
+        };
+        let mut keeps_case = contract.state.iter().any(|field| starts_with(&field.name));
+        keeps_case |= contract.types.iter().any(
+            |ty| matches!(ty, Type::Enum(declared) if declared.members.iter().any(|one| starts_with(one))),
+        );
+        for (ty, operand) in
+            piece.slot.operand_types(contract, piece.path).unwrap_or_default().into_iter().zip(piece.operands)
+        {
+            operand
+                .value
+                .each_leaf(ty, |_, leaf| keeps_case |= leaf.as_text().is_some_and(|word| starts_with(word)));
+        }
+        keeps_case |= ["null", "true", "false"].into_iter().any(starts_with);
+        let is_sentence = text.ends_with(['.', '!', '?', '。', '！', '？', '।', '؟']);
+        let text =
+            if piece.situation == Situation::Nested { text.trim_end_matches(['.', '。']) } else { text };
+        Rendered { phrasing: 0, frame: Frame::new(text, holes), is_sentence, keeps_case }
+    }
+}

@@ -70,6 +70,9 @@ mod diff;
 mod score;
 mod verify;
 
+mod export;
+mod run;
+
 mod cli;
 
 pub use compile::Suite;

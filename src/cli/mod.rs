@@ -2,8 +2,10 @@
 
 mod author;
 mod build;
+mod export;
 mod generate;
 mod inspect;
+mod run;
 mod score;
 mod terminal;
 
@@ -39,8 +41,12 @@ enum Command {
     Coverage(inspect::Cover),
     /// List the rows that differ between two releases
     Diff(inspect::Diff),
+    /// Send each prompt to an OpenAI-compatible server, and keep the raw replies
+    Run(run::Run),
     /// Give strict verdicts on responses, and a report
     Score(score::Score),
+    /// Write files that another tool takes as they are
+    Export(export::Export),
     /// Print a built-in phrasebook, to copy from or translate
     Phrasebook(author::Phrasebook),
     /// Print a completion script for a shell
@@ -59,6 +65,8 @@ impl Command {
             Command::Verify(command) => command.run(),
             Command::Coverage(command) => command.run(),
             Command::Diff(command) => command.run(),
+            Command::Run(command) => command.run(),
+            Command::Export(command) => command.run(),
             Command::Score(command) => command.run(),
             Command::Phrasebook(command) => command.run(),
             Command::Completions { shell } => {

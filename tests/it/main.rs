@@ -1,0 +1,24 @@
+//! Tests of the real binary. They share one crate, so that they link once.
+
+mod models;
+mod support;
+
+mod authoring;
+mod docs;
+mod errors;
+mod export;
+mod faults;
+mod files;
+mod founding;
+mod generate;
+mod golden;
+mod html;
+mod language;
+mod limits;
+mod new_suites;
+mod properties;
+mod run;
+mod score;
+mod vary;
+mod verify;
+mod wording;

@@ -3,6 +3,7 @@
 //! Responses go to a temporary file, and the release is then streamed past them. So memory holds
 //! only an index, whatever their order and size.
 
+mod destination;
 mod extract;
 mod interval;
 mod json;
@@ -14,6 +15,7 @@ mod text;
 
 use std::path::{Path, PathBuf};
 
+pub use destination::destination;
 pub use json::JsonReport;
 pub use judge::{Judgement, Verdict};
 pub use responses::{Response, RunName};
@@ -88,6 +90,15 @@ impl Release {
     }
 }
 
+pub fn check_language(release: &Release, language: Option<&str>) -> Result<(), Diagnostic> {
+    let languages = &release.manifest.about.languages;
+    match language.filter(|wanted| languages.iter().all(|known| known != wanted)) {
+        Some(unknown) => Err(Diagnostic::new(format!("the release has no language `{unknown}`"))
+            .hint(suggestion(unknown, languages.iter().map(String::as_str)))),
+        None => Ok(()),
+    }
+}
+
 /// `hear` gets each verdict, in the release's order. It must show none until this has succeeded.
 pub fn score(
     release: &Release,
@@ -95,11 +106,7 @@ pub fn score(
     language: Option<&str>,
     hear: &mut dyn FnMut(Scored) -> Result<()>,
 ) -> Result<Vec<Summary>> {
-    let languages = &release.manifest.about.languages;
-    if let Some(unknown) = language.filter(|wanted| languages.iter().all(|known| known != wanted)) {
-        let hint = suggestion(unknown, languages.iter().map(String::as_str));
-        return Err(Diagnostic::new(format!("the release has no language `{unknown}`")).hint(hint).into());
-    }
+    check_language(release, language)?;
     let mut errors = Error::default();
     let mut store = Store::fill(release, files, &mut errors)?;
     let mut tallies: Vec<Tally> = store.runs.iter().map(|_| Tally::new(release, language)).collect();

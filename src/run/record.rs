@@ -1,0 +1,109 @@
+//! One line of the responses file. Each says where it came from, so the file needs no header.
+
+use serde::{Deserialize, Serialize};
+
+use super::Settings;
+use super::reply::Reply;
+use super::secrets::Secrets;
+use crate::diagnostic::shorten;
+use crate::release::{Object, Release, Row, sha256};
+use crate::value::{Json, json};
+
+/// How every line begins.
+pub const OPENING: &[u8] = b"{\"id\":\"";
+
+/// What all the records of one file share.
+#[derive(Serialize, Deserialize)]
+pub struct Origin {
+    model: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    run: Option<String>,
+    release: String,
+    settings: Object,
+}
+
+#[derive(Serialize)]
+pub struct Record<'a> {
+    pub id: &'a str,
+    #[serde(flatten)]
+    reply: Option<&'a Reply>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<&'a str>,
+    #[serde(flatten)]
+    origin: &'a Origin,
+    prompt_sha256: String,
+}
+
+/// What a later run needs of a record.
+#[derive(Deserialize)]
+pub struct Stored {
+    pub id: String,
+    response: Option<String>,
+    error: Option<String>,
+    #[serde(flatten)]
+    pub origin: Origin,
+    pub prompt_sha256: String,
+}
+
+impl Origin {
+    pub fn new(release: &Release, settings: &Settings, run: Option<&str>, secrets: &Secrets) -> Origin {
+        let about = &release.manifest.about;
+        // A gateway may want its key in the body.
+        let fields = secrets.hide(&Json::from(settings.fields.clone()).to_string(), "");
+        Origin {
+            model: settings.model.clone(),
+            run: run.map(str::to_string),
+            release: format!("{} {}", about.name, about.version),
+            settings: serde_json::from_str(&fields).unwrap_or_default(),
+        }
+    }
+
+    /// Completes "this record was made with …".
+    pub fn difference_from(&self, now: &Origin) -> Option<String> {
+        let show =
+            |value: Option<String>| value.map_or("none".into(), |text| format!("`{}`", shorten(&text, 80)));
+        let differ =
+            |what: &str, then, now| Some(format!("{what} {}, and this run has {}", show(then), show(now)));
+        if self.release != now.release {
+            return differ("the release", Some(self.release.clone()), Some(now.release.clone()));
+        }
+        if self.model != now.model {
+            return differ("the model", Some(self.model.clone()), Some(now.model.clone()));
+        }
+        if self.run != now.run {
+            return differ("the run name", self.run.clone(), now.run.clone());
+        }
+        let mut names = self.settings.keys().chain(now.settings.keys());
+        let name = names.find(|name| self.settings.get(*name) != now.settings.get(*name))?;
+        let [then, now] = [self, now].map(|origin| origin.settings.get(name).map(Json::to_string));
+        differ(&format!("`{}` set to", shorten(name, 60)), then, now)
+    }
+}
+
+impl<'a> Record<'a> {
+    pub fn new(row: &'a Row, outcome: Result<&'a Reply, &'a str>, origin: &'a Origin) -> Self {
+        Record {
+            id: &row.id,
+            reply: outcome.ok(),
+            error: outcome.err(),
+            origin,
+            prompt_sha256: sha256(&row.prompt),
+        }
+    }
+
+    pub fn line(&self) -> serde_json::Result<String> {
+        Ok(format!("{}\n", json::escape_line_separators(&serde_json::to_string(self)?)))
+    }
+}
+
+impl Stored {
+    pub fn parse(line: &[u8]) -> Option<Stored> {
+        let line = std::str::from_utf8(line).ok()?.trim_start_matches('\u{feff}');
+        let stored: Stored = serde_json::from_str(line).ok()?;
+        (stored.response.is_some() || stored.error.is_some()).then_some(stored)
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.error.is_some()
+    }
+}

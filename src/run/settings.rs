@@ -1,0 +1,49 @@
+//! Everything in a request but the prompt.
+
+use serde_json::json;
+
+use crate::diagnostic::{Diagnostic, shorten};
+use crate::release::Object;
+use crate::value::Json;
+
+pub struct Settings {
+    pub model: String,
+    pub fields: Object,
+}
+
+impl Settings {
+    /// A field that is `None` is not sent.
+    pub fn new(model: &str, fields: impl IntoIterator<Item = (&'static str, Option<Json>)>) -> Settings {
+        let fields = fields.into_iter().filter_map(|(name, value)| Some((name.into(), value?)));
+        Settings { model: model.into(), fields: fields.collect() }
+    }
+
+    pub fn extend(&mut self, extra: Object) -> Result<(), Diagnostic> {
+        for (name, value) in extra {
+            let hint = match name.as_str() {
+                "messages" => "the one message is the row's prompt",
+                "model" => "use `--model`",
+                "stream" if value != false => "replies are read whole; remove it",
+                "n" if value != 1 => "each row gets one reply; for more, run again with another `--out`",
+                _ if self.fields.contains_key(&name) => "a flag sets it already; use that flag alone",
+                _ => {
+                    self.fields.insert(name, value);
+                    continue;
+                }
+            };
+            return Err(
+                Diagnostic::new(format!("`--extra-body` cannot set `{}`", shorten(&name, 60))).hint(hint)
+            );
+        }
+        Ok(())
+    }
+
+    /// A fresh chat whose only message is the prompt.
+    pub fn body(&self, prompt: &str) -> String {
+        let mut body = json!({"model": self.model, "messages": [{"role": "user", "content": prompt}]});
+        for (name, value) in &self.fields {
+            body[name] = value.clone();
+        }
+        body.to_string()
+    }
+}

@@ -75,6 +75,9 @@ mod run;
 
 mod cli;
 
+#[cfg(fuzzing)]
+pub mod fuzzing;
+
 pub use compile::Suite;
 pub use diagnostic::Error;
 pub use release::{Release, Row};

@@ -57,12 +57,37 @@ pub fn print_json(value: &impl serde::Serialize) -> Outcome {
 }
 
 pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let mut out =
+        BufWriter::with_capacity(1 << 16, Printable { out: io::stdout().lock(), pending: Vec::new() });
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Diagnostic::new(format!("cannot write the output: {error}")).into())
         }
         _ => Ok(()),
+    }
+}
+
+/// Shows control characters as escapes, which inside a JSON string mean the same.
+struct Printable<W> {
+    out: W,
+    /// The start of a character whose end has not come yet.
+    pending: Vec<u8>,
+}
+
+impl<W: Write> Write for Printable<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.pending.extend_from_slice(bytes);
+        let whole = match std::str::from_utf8(&self.pending) {
+            Err(error) if error.error_len().is_none() => error.valid_up_to(),
+            _ => self.pending.len(),
+        };
+        self.out.write_all(printable(&String::from_utf8_lossy(&self.pending[..whole])).as_bytes())?;
+        self.pending.drain(..whole);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }
 

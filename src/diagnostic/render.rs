@@ -1,5 +1,7 @@
 //! Diagnostics as terminal text and as JSON.
 
+use std::ops::Range;
+
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde_json::json;
 
@@ -11,8 +13,7 @@ const LONG_LINE_BYTES: usize = 400;
 impl Error {
     pub(crate) fn render(&self, colour: bool) -> String {
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-        let mut parts: Vec<String> =
-            self.diagnostics.iter().map(|one| renderer.render(&[group(one)])).collect();
+        let mut parts: Vec<String> = self.diagnostics.iter().map(|one| render(&renderer, one)).collect();
         if self.omitted > 0 {
             parts.push(format!("{}; {} not shown", count(self.len(), "error"), self.omitted));
         } else if self.len() > 1 {
@@ -26,46 +27,50 @@ impl Error {
     }
 }
 
-fn group(diagnostic: &Diagnostic) -> Group<'_> {
+fn render(renderer: &Renderer, diagnostic: &Diagnostic) -> String {
     let tidy = |text: &str| printable(&shorten(text, MESSAGE_CHARACTERS)).replace('\n', "\\n");
-    let mut group = Group::with_title(Level::ERROR.primary_title(tidy(&diagnostic.message)));
+    let finish = |group: Group| match &diagnostic.hint {
+        Some(hint) => renderer.render(&[group.element(Level::HELP.message(tidy(hint)))]),
+        None => renderer.render(&[group]),
+    };
+    let group = Group::with_title(Level::ERROR.primary_title(tidy(&diagnostic.message)));
     match &diagnostic.place {
-        Place::Unknown => {}
-        Place::File { path, line } => {
-            let origin = Origin::path(printable(path));
-            group = group.element(match line {
-                Some(line) => origin.line(*line as usize),
-                None => origin,
-            });
+        Place::Unknown => finish(group),
+        Place::File { path, line: None } => finish(group.element(Origin::path(tidy(path)))),
+        Place::File { path, line: Some(line) } => {
+            finish(group.element(Origin::path(tidy(path)).line(*line as usize)))
         }
-        Place::Span(span) => group = with_excerpt(group, span),
-    }
-    match &diagnostic.hint {
-        Some(hint) => group.element(Level::HELP.message(tidy(hint))),
-        None => group,
+        Place::Span(span) => {
+            let (path, (text, marked)) = (tidy(&span.source.path), excerpt(span));
+            let (line, column) = span.source.line_and_column(span.range().start);
+            // The renderer counts the column from the start of the excerpt.
+            let counted = format!("{path}:{line}:{}\n", text[..marked.start].chars().count() + 1);
+            let snippet = Snippet::source(&text).path(&path).line_start(line);
+            finish(group.element(snippet.annotation(AnnotationKind::Primary.span(marked)))).replacen(
+                &counted,
+                &format!("{path}:{line}:{column}\n"),
+                1,
+            )
+        }
     }
 }
 
-fn with_excerpt<'a>(group: Group<'a>, span: &'a Span) -> Group<'a> {
+/// The span's line, or the part of a long one that is near it, with the range to mark.
+fn excerpt(span: &Span) -> (String, Range<usize>) {
     let (source, marked) = (&span.source, span.range());
-    let mut shown = source.line_around(marked.start);
-    let (line, column) = source.line_and_column(marked.start);
-    let path = printable(&source.path);
-    let is_long = shown.len() > LONG_LINE_BYTES;
-    if is_long {
-        shown.start = source.boundary(marked.start.saturating_sub(60)).max(shown.start);
-        shown.end = source.boundary(marked.start + 60).min(shown.end);
+    let line = source.line_around(marked.start);
+    let mut shown = line.clone();
+    if line.len() > LONG_LINE_BYTES {
+        shown.start = source.boundary(marked.start.saturating_sub(60)).max(line.start);
+        shown.end = source.boundary(marked.start + 60).min(line.end);
     }
-    let marked = marked.start - shown.start..marked.end.min(shown.end) - shown.start;
-    let snippet = Snippet::source(&source.text[shown])
-        .line_start(line)
-        .annotation(AnnotationKind::Primary.span(marked));
-    if is_long {
-        // The renderer would count the column from the start of the cut line.
-        group.element(Origin::path(path).line(line).char_column(column)).element(snippet)
-    } else {
-        group.element(snippet.path(path))
-    }
+    let end = marked.end.min(shown.end);
+    let mut text = String::from(if shown.start > line.start { "…" } else { "" });
+    let [start, end, _] = [shown.start..marked.start, marked.start..end, end..shown.end].map(|part| {
+        text += &printable(&source.text[part]);
+        text.len()
+    });
+    (text + if shown.end < line.end { "…" } else { "" }, start..end)
 }
 
 fn diagnostic_json(diagnostic: &Diagnostic) -> serde_json::Value {

@@ -10,14 +10,38 @@ use encoding_rs::{Decoder, DecoderResult, Encoding, GB18030, UTF_8, UTF_16BE, UT
 use crate::diagnostic::{Diagnostic, Source};
 
 const BUFFER_BYTES: usize = 1 << 16;
+const SNIFFED_BYTES: usize = 1 << 10;
 
 /// The encoding, and the length of its mark.
 fn detect(start: &[u8]) -> (&'static Encoding, usize) {
-    Encoding::for_bom(start).unwrap_or(match start {
-        [1..=0x7f, 0, _, 0, ..] | [1..=0x7f, 0] => (UTF_16LE, 0),
-        [0, 1..=0x7f, 0, _, ..] | [0, 1..=0x7f] => (UTF_16BE, 0),
+    if let Some(marked) = Encoding::for_bom(start) {
+        return marked;
+    }
+    // In UTF-16 half of each ASCII character is zero, and UTF-8 text has next to no zeros.
+    let units = start[..start.len().min(SNIFFED_BYTES)].chunks_exact(2);
+    let is_ascii = |low: u8, high: u8| high == 0 && (1..0x80).contains(&low);
+    let little = units.clone().filter(|unit| is_ascii(unit[0], unit[1])).count();
+    let big = units.clone().filter(|unit| is_ascii(unit[1], unit[0])).count();
+    let has_line_end = units.clone().any(|unit| unit == b"\n\0" || unit == b"\0\n");
+    match start.iter().take(2).any(|&byte| byte == 0) || has_line_end && 8 * little.max(big) > units.len() {
+        true if little > big => (UTF_16LE, 0),
+        true if big > little => (UTF_16BE, 0),
         _ => (UTF_8, 0),
-    })
+    }
+}
+
+fn refuse_utf32(path: &Path, start: &[u8]) -> Result<(), Diagnostic> {
+    match start {
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
+            Err(Diagnostic::new("this file is UTF-32").in_file(path).hint("save it as UTF-8"))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn broken_utf16() -> Diagnostic {
+    Diagnostic::new("this file is UTF-16, and is damaged or cut off")
+        .hint("copy it again, or save it as UTF-8")
 }
 
 /// Says what `bytes`, which are not UTF-8, most likely are.
@@ -62,31 +86,35 @@ pub fn read_source(path: &Path, limit: u64) -> Result<Arc<Source>, Diagnostic> {
         .map_err(|error| Diagnostic::io("read", path, &error))?;
     if bytes.len() as u64 > limit {
         let message = format!("this file passes the limit of {} MiB", limit >> 20);
-        return Err(Diagnostic::new(message).on_line(path, 1).hint("split it into several files"));
+        let line = memchr::memchr_iter(b'\n', &bytes[..bytes.len() - 1]).count() as u64 + 1;
+        return Err(Diagnostic::new(message).on_line(path, line).hint("split it into several files"));
     }
     source_from_bytes(path, &bytes)
 }
 
 /// Line ends become LF, so that a checkout on any system builds the same bytes.
 pub fn source_from_bytes(path: &Path, bytes: &[u8]) -> Result<Arc<Source>, Diagnostic> {
+    refuse_utf32(path, bytes)?;
     let (encoding, mark) = detect(bytes);
     let bytes = &bytes[mark..];
     let Some(text) = encoding.decode_without_bom_handling_and_without_replacement(bytes) else {
         if encoding != UTF_8 {
-            return Err(Diagnostic::new(BROKEN_UTF16).in_file(path).hint("save it as UTF-8"));
+            return Err(broken_utf16().in_file(path));
         }
         let line = memchr::memchr_iter(b'\n', &bytes[..Encoding::utf8_valid_up_to(bytes)]).count() + 1;
         return Err(not_utf8(bytes).on_line(path, line as u64));
     };
+    // A tool that reads a mark as text writes a second one before it.
+    let text = text.trim_start_matches('\u{feff}');
     Ok(Source::new(path.display().to_string(), text.replace("\r\n", "\n").replace('\r', "\n")))
 }
-
-const BROKEN_UTF16: &str = "this file is UTF-16, and is damaged or cut off";
 
 /// The file as UTF-8 with no mark. Line ends are left alone, and UTF-8 is not validated.
 pub fn open_decoded(path: &Path) -> Result<Box<dyn BufRead + Send>, Diagnostic> {
     let mut file = BufReader::with_capacity(BUFFER_BYTES, open_file(path)?);
-    let (encoding, mark) = detect(file.fill_buf().map_err(|error| Diagnostic::io("read", path, &error))?);
+    let start = file.fill_buf().map_err(|error| Diagnostic::io("read", path, &error))?;
+    refuse_utf32(path, start)?;
+    let (encoding, mark) = detect(start);
     file.consume(mark);
     if encoding == UTF_8 {
         return Ok(Box::new(file));
@@ -109,9 +137,7 @@ impl Read for Transcoder {
             let (result, read, written) = decoder.decode_to_utf8_without_replacement(input, out, is_last);
             self.file.consume(read);
             match result {
-                DecoderResult::Malformed(..) => {
-                    return Err(io::Error::new(io::ErrorKind::InvalidData, BROKEN_UTF16));
-                }
+                DecoderResult::Malformed(..) => return Err(io::ErrorKind::InvalidData.into()),
                 DecoderResult::InputEmpty if is_last => self.decoder = None,
                 _ => {}
             }

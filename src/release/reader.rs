@@ -33,7 +33,8 @@ pub struct CaseLine {
 impl Release {
     /// Reads the manifest and the contract. The other files are read as they are needed.
     pub fn open(folder: impl AsRef<Path>) -> Result<Release> {
-        let folder = folder.as_ref();
+        let folder =
+            Some(folder.as_ref()).filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
         if !folder.join(MANIFEST).exists() {
             let (problem, hint) = match folder {
                 _ if folder.join("suite.yaml").exists() => {
@@ -154,12 +155,12 @@ fn inside(folder: &Path, name: &str) -> Result<PathBuf, Diagnostic> {
         return Err(refuse("is not the name of a file in the release's folder"));
     }
     let path = folder.join(name);
-    match (path.canonicalize(), folder.canonicalize()) {
-        (Ok(real), Ok(folder)) if !real.starts_with(&folder) => {
-            Err(refuse("is a link that leaves the release's folder"))
-        }
-        (Ok(real), _) if real.is_file() => Ok(path),
-        (Ok(_), _) => Err(refuse("is not an ordinary file")),
-        (Err(_), _) => Err(refuse("is missing")),
+    let (Ok(real), Ok(real_folder)) = (path.canonicalize(), folder.canonicalize()) else {
+        return Err(refuse("is missing"));
+    };
+    if !real.starts_with(real_folder) {
+        let hint = "if you trust its links, as in a download cache, copy the release with `cp -RL`";
+        return Err(refuse("is a link that leaves the release's folder").hint(hint));
     }
+    if real.is_file() { Ok(path) } else { Err(refuse("is not an ordinary file")) }
 }

@@ -150,6 +150,16 @@ impl Cells<'_> {
         self.optional_text(name)?.ok_or_else(|| self.missing(name))
     }
 
+    /// A spreadsheet may pad a cell, which would show as a puzzling fault further on.
+    fn name(&mut self, column: &str) -> Result<String, Diagnostic> {
+        match self.text(column)? {
+            name if name.trim().len() == name.len() => Ok(name),
+            _ => {
+                Err(self.refuse(format!("`{column}` has a space around it in this row"), "remove the space"))
+            }
+        }
+    }
+
     /// A state is an object, or the JSON text of one.
     pub fn optional_state(&mut self, name: &str) -> Result<Option<Json>, Diagnostic> {
         let state = match self.take(name) {
@@ -170,11 +180,11 @@ impl Cells<'_> {
         // Most rows have just the first ten columns, and need no search for the other two.
         let has_more = self.record.fields.len() > COLUMNS.len() - 2;
         Ok(Row {
-            id: self.text("id")?,
-            pair_id: self.text("pair_id")?,
-            family: self.text("family")?,
-            instruction_language: self.text("instruction_language")?,
-            contract_language: self.text("contract_language")?,
+            id: self.name("id")?,
+            pair_id: self.name("pair_id")?,
+            family: self.name("family")?,
+            instruction_language: self.name("instruction_language")?,
+            contract_language: self.name("contract_language")?,
             preamble: self.text("preamble")?,
             initial_state: self.state("initial_state")?,
             instruction: self.text("instruction")?,

@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{MANIFEST, Manifest};
+use super::{MANIFEST, Manifest, sha256};
 use crate::diagnostic::{Diagnostic, listed};
 
 const ATTEMPTS: usize = 20;
@@ -34,13 +34,17 @@ impl Staging {
             Diagnostic::io("write to", target, &error).hint("choose another output folder")
         };
         check(target, guard)?;
+        if target.is_symlink() && !target.exists() {
+            let problem = Diagnostic::new(format!("`{}` is a link that leads nowhere", target.display()));
+            return Err(problem.hint("make the folder that it names, or remove it"));
+        }
         // A link is followed, so that it goes on pointing at the output.
         let target = fs::canonicalize(target).or_else(|_| std::path::absolute(target)).map_err(failed)?;
         let (Some(parent), Some(name)) = (target.parent(), target.file_name()) else {
             return Err(failed(io::ErrorKind::InvalidInput.into()));
         };
         fs::create_dir_all(parent).map_err(failed)?;
-        let prefix = format!(".{}.staging-", name.to_string_lossy().chars().take(50).collect::<String>());
+        let prefix = holder_prefix(&name.to_string_lossy());
         clear_abandoned(parent, &prefix, &target);
         for _ in 0..ATTEMPTS {
             let holder = tempfile::Builder::new().prefix(&prefix).tempdir_in(parent).map_err(failed)?.keep();
@@ -64,9 +68,23 @@ impl Staging {
         self.holder.join("new")
     }
 
+    /// For an empty target that must stay the same folder, since a shell may stand in it.
+    pub fn commit_into(self) -> Result<(), Diagnostic> {
+        check(&self.target, self.guard)?;
+        let moved = fs::read_dir(self.folder()).and_then(|entries| {
+            let names: io::Result<Vec<_>> = entries.map(|entry| Ok(entry?.file_name())).collect();
+            names?.iter().try_for_each(|name| fs::rename(self.folder().join(name), self.target.join(name)))
+        });
+        moved.map_err(|error| Diagnostic::io("write to", &self.target, &error))
+    }
+
     pub fn commit(self) -> Result<(), Diagnostic> {
         check(&self.target, self.guard)?;
         let (new, target) = (self.folder(), &self.target);
+        // A folder that was made private stays so.
+        if let Ok(metadata) = fs::metadata(target) {
+            let _ = fs::set_permissions(&new, metadata.permissions());
+        }
         let moved = fs::rename(&new, target).or_else(|_| exchange(&new, target)).or_else(|_| {
             fs::rename(target, self.holder.join("old"))?;
             fs::rename(&new, target)
@@ -90,6 +108,14 @@ fn exchange(one: &Path, other: &Path) -> io::Result<()> {
 #[cfg(not(any(target_os = "linux", target_os = "macos")))]
 fn exchange(_: &Path, _: &Path) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
+}
+
+/// A name too long to extend is cut, and its hash then keeps it apart from others.
+fn holder_prefix(name: &str) -> String {
+    match name.char_indices().nth(50) {
+        Some((cut, _)) => format!(".{}{}.staging-", &name[..cut], &sha256(name)[..8]),
+        None => format!(".{name}.staging-"),
+    }
 }
 
 fn lock(holder: &Path) -> io::Result<Option<File>> {
@@ -120,12 +146,21 @@ fn clear(holder: &Path, target: &Path) {
         return;
     }
     let _ = fs::remove_dir_all(old);
-    let _ = fs::remove_dir_all(holder.join("new"));
+    // It is renamed first, so that a run which is still alive can never commit half of it.
+    let discarded = holder.join("discarded");
+    let _ = fs::remove_dir_all(&discarded);
+    let _ = fs::rename(holder.join("new"), &discarded);
+    let _ = fs::remove_dir_all(discarded);
     let _ = fs::remove_file(holder.join("lock"));
     let _ = fs::remove_dir(holder);
 }
 
+/// Another run may replace the folder while it is being read, so a refusal must come every time.
 fn check(target: &Path, guard: Guard) -> Result<(), Diagnostic> {
+    (0..3).fold(check_once(target, guard), |checked, _| checked.or_else(|_| check_once(target, guard)))
+}
+
+fn check_once(target: &Path, guard: Guard) -> Result<(), Diagnostic> {
     let names = fs::read_dir(target).and_then(|entries| {
         entries
             .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()))

@@ -54,9 +54,12 @@ impl Location {
                 return Ok(Location { tree, folder: folder.into() });
             }
         }
+        let misnamed = ["suite.yml", "suite.yaml.txt"].into_iter().find(|near| name.join(near).exists());
         Err(match name.exists() {
             true => Diagnostic::new(format!("`{}` is not a folder with a `{SETTINGS}`", name.display()))
-                .hint("name the suite's folder; `scenc new DIR` makes one"),
+                .hint(misnamed.map_or("name the suite's folder; `scenc new DIR` makes one".into(), |near| {
+                    format!("rename `{near}`")
+                })),
             false => {
                 let near = suggestion(&name.to_string_lossy(), embedded_names());
                 Diagnostic::new(format!("there is no suite `{}`", name.display()))
@@ -125,6 +128,12 @@ impl Location {
             books.push(BookSource { language: language.clone(), path: path.display().to_string(), source });
         }
         let license = folder.join(LICENSE);
+        // Its text is copied into the release, so a stranger's suite could publish any file by it.
+        if tree.leads_out(folder, &license) {
+            let problem = Diagnostic::new("this is a link that leaves the suite's folder");
+            errors.push(problem.in_file(&license).hint("put a copy of the licence in its place"));
+            return None;
+        }
         let license =
             tree.has(&license).then(|| read(LICENSE.into(), &license, YAML_BYTES, errors)).flatten();
         Some(Files {

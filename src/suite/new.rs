@@ -19,9 +19,7 @@ pub fn create(folder: &Path, from: Option<Location>) -> Result<()> {
         Err(Diagnostic::new(format!("`{}` is not empty", folder.display()))
             .hint("nothing was touched; name a new folder"))
     })?;
-    // A shell that stands in the folder would be left in a deleted one if it were replaced.
-    let is_in_place = folder.exists();
-    let root = if is_in_place { folder.into() } else { staging.folder() };
+    let root = staging.folder();
     for (name, source) in &files.named {
         let mut text = source.text.clone();
         if name == SETTINGS {
@@ -31,6 +29,8 @@ pub fn create(folder: &Path, from: Option<Location>) -> Result<()> {
             let mut edits: Vec<_> =
                 books.into_iter().chain(renamed).map(|(node, new)| (node.span(), new)).collect();
             edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.range().start));
+            // The places are in the text as it was parsed, in which tabs have become spaces.
+            text = edits.first().map_or(text, |(span, _)| span.source.text.clone());
             edits.into_iter().for_each(|(span, new)| text.replace_range(span.range(), &new));
         }
         let path = root.join(name);
@@ -38,7 +38,7 @@ pub fn create(folder: &Path, from: Option<Location>) -> Result<()> {
             fs::create_dir_all(path.parent().unwrap_or(&root)).and_then(|()| fs::write(&path, text));
         written.map_err(|error| Diagnostic::io("write", &folder.join(name), &error))?;
     }
-    Ok(if is_in_place { () } else { staging.commit()? })
+    Ok(if folder.exists() { staging.commit_into() } else { staging.commit() }?)
 }
 
 fn name_for(folder: &Path) -> String {

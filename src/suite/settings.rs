@@ -109,18 +109,18 @@ impl Settings {
             "licence" | "license" if !about.license.is_empty() => {
                 node.refuse("the licence is given twice", "keep one", errors)
             }
-            "licence" | "license" => about.license = filled(node, errors)?,
-            "version" => about.version = filled(node, errors)?,
+            "licence" | "license" => about.license = filled_word(node, errors)?,
+            "version" => about.version = filled_word(node, errors)?,
             "title" => about.title = filled(node, errors)?,
             "description" => about.description = node.text(errors)?.trim().into(),
             "credit" => about.credit = node.text(errors)?.trim().into(),
             "wording_by" => about.wording.by = Some(filled(node, errors)?),
-            "split" => match check_split(node.text(errors)?) {
+            "split" => match check_split(node.word(errors)?) {
                 Ok(split) => about.split = split,
                 Err(problem) => node.report(problem, errors),
             },
             "languages" => self.set_languages(node, errors),
-            "phrasebooks" => self.phrasebooks = Some((filled(node, errors)?, node.clone())),
+            "phrasebooks" => self.phrasebooks = Some((filled_word(node, errors)?, node.clone())),
             "seed" => self.seed = node.number(errors)?,
             "failed_calls" => {
                 about.scoring.failed_calls = [FailedCalls::Fail, FailedCalls::Void]
@@ -182,6 +182,10 @@ fn filled(node: &Node, errors: &mut Error) -> Option<String> {
     Some(text.into())
 }
 
+fn filled_word(node: &Node, errors: &mut Error) -> Option<String> {
+    node.word(errors).and_then(|_| filled(node, errors))
+}
+
 fn slug(node: &Node, what: &str, errors: &mut Error) -> Option<String> {
     let text = node.text(errors)?;
     if !is_slug(text) {
@@ -211,9 +215,9 @@ fn variant(node: &Node, errors: &mut Error) -> Option<DeclaredVariant> {
     };
     let variant = DeclaredVariant {
         node: node.clone(),
-        base: (base.text(errors)?.into(), base.clone()),
+        base: (base.word(errors)?.into(), base.clone()),
         transform: transform
-            .text(errors)?
+            .word(errors)?
             .parse()
             .map_err(|problem| transform.report(problem, errors))
             .ok()?,
@@ -233,7 +237,7 @@ fn mapping(node: &Node, errors: &mut Error) -> Json {
             _ => value
                 .entries(errors)
                 .into_iter()
-                .map(|(old, _, new)| (old, new.text(errors)))
+                .map(|(old, _, new)| (old, new.word(errors)))
                 .collect::<Json>(),
         };
         (ty.to_string(), map)

@@ -1,5 +1,6 @@
 //! The two places that hold suites: the disk, and the binary itself.
 
+use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
@@ -7,7 +8,6 @@ use std::{fs, io};
 use super::{SETTINGS, SUITES};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::input::{read_source, source_from_bytes};
-use crate::limits::NESTING;
 use crate::release::MANIFEST;
 
 const EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
@@ -41,6 +41,12 @@ impl Tree {
         }
     }
 
+    /// Whether `path` is a link to somewhere outside `folder`.
+    pub fn leads_out(self, folder: &Path, path: &Path) -> bool {
+        let real = |path: &Path| Path::new(".").join(path).canonicalize().ok().filter(|_| self == Tree::Disk);
+        real(path).zip(real(folder)).is_some_and(|(path, folder)| !path.starts_with(folder))
+    }
+
     /// Resolves `..`, so that messages show short paths, unless a link would lead it elsewhere.
     pub fn join(self, folder: &Path, relative: &str) -> PathBuf {
         let (joined, mut short) = (folder.join(relative), PathBuf::new());
@@ -61,7 +67,7 @@ impl Tree {
     pub fn scenario_files(self, folder: &Path) -> Result<Vec<String>, Diagnostic> {
         let mut names = Vec::new();
         match self {
-            Tree::Disk => walk(&Path::new(".").join(folder), "", &mut names)?,
+            Tree::Disk => walk(&Path::new(".").join(folder), "", &mut names, &mut BTreeSet::new())?,
             Tree::Embedded => {
                 names.extend(EMBEDDED.iter().filter_map(|(name, _)| {
                     Some(Path::new(name).strip_prefix(folder).ok()?.to_str()?.into())
@@ -75,22 +81,31 @@ impl Tree {
 }
 
 /// Hidden files, releases and other suites are no part of this one.
-fn walk(folder: &Path, prefix: &str, names: &mut Vec<String>) -> Result<(), Diagnostic> {
-    if prefix.matches('/').count() > NESTING / 2 {
-        let message = format!("folders nest too deeply at `{}`", folder.display());
-        return Err(Diagnostic::new(message).hint("look for a link that leads back to its own folder"));
-    }
+fn walk(
+    folder: &Path,
+    prefix: &str,
+    names: &mut Vec<String>,
+    visited: &mut BTreeSet<PathBuf>,
+) -> Result<(), Diagnostic> {
     let failed = |error: io::Error| Diagnostic::io("read", folder, &error);
+    if !visited.insert(folder.canonicalize().map_err(failed)?) {
+        let message = format!("the folder `{}` is reached twice", folder.display());
+        return Err(Diagnostic::new(message).hint("remove the link that leads to it"));
+    }
     for entry in fs::read_dir(folder).map_err(failed)? {
         let path = entry.map_err(failed)?.path();
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         if name.starts_with('.') {
             continue;
         }
+        if name.to_ascii_lowercase().ends_with(".scn.txt") {
+            let problem = Diagnostic::new("this file would be left out, since its name ends in `.txt`");
+            return Err(problem.in_file(&path).hint("rename it to end in `.scn`, or move it away"));
+        }
         if !path.is_dir() {
             names.push(format!("{prefix}{name}"));
         } else if !path.join(MANIFEST).exists() && !path.join(SETTINGS).exists() {
-            walk(&path, &format!("{prefix}{name}/"), names)?;
+            walk(&path, &format!("{prefix}{name}/"), names, visited)?;
         }
     }
     Ok(())

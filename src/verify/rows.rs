@@ -64,17 +64,7 @@ impl RowChecks {
                 shorten(&row.instruction_language, 60)
             ));
         };
-        let initial = untyped_to_string(&row.initial_state);
-        if row.prompt != self.languages[language].1.prompt([&row.preamble, &initial, &row.instruction]) {
-            let formula = if self.is_bare {
-                "standard formula (a layout of its own needs the release's folder)"
-            } else {
-                "formula"
-            };
-            fault(format!(
-                "`prompt` is not what the {formula} gives from its preamble, initial state and instruction"
-            ));
-        }
+        prompt_fault(row, &self.languages[language].1, self.is_bare).into_iter().for_each(&mut fault);
         self.join_group(row, language, is_base).into_iter().for_each(fault);
     }
 
@@ -122,6 +112,31 @@ impl RowChecks {
         }
         self.counts
     }
+}
+
+fn prompt_fault(row: &Row, layout: &Layout, is_bare: bool) -> Option<String> {
+    let initial = untyped_to_string(&row.initial_state);
+    let wanted = layout.prompt([&row.preamble, &initial, &row.instruction]);
+    if row.prompt == wanted {
+        return None;
+    }
+    let sorted = |text: &str| {
+        let mut bytes = text.as_bytes().to_vec();
+        bytes.sort_unstable();
+        bytes
+    };
+    let cause = if row.prompt.replace("\r\n", "\n") == wanted.replace("\r\n", "\n") {
+        "; its line ends were changed to CRLF"
+    } else if !row.prompt.contains(&initial) && sorted(&row.prompt) == sorted(&wanted) {
+        "; the keys of `initial_state` may have been reordered"
+    } else if is_bare {
+        " (a layout of its own needs the release's folder)"
+    } else {
+        ""
+    };
+    Some(format!(
+        "`prompt` is not what the formula gives from its preamble, initial state and instruction{cause}"
+    ))
 }
 
 /// The order of an object's keys does not count.

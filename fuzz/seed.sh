@@ -1,0 +1,36 @@
+#!/bin/sh
+# Fills fuzz/corpus from the shipped suites and releases.
+set -eu
+cd "$(dirname "$0")/.."
+corpus=fuzz/corpus
+mkdir -p $corpus/parser $corpus/checker $corpus/responses
+
+for suite in scenarios/* templates/starter; do
+    name=$(basename "$suite")
+    cp "$suite/suite.yaml" "$corpus/parser/$name.yaml"
+    # The contract with one scenario at a time, since small inputs run faster.
+    for file in "$suite"/*.scn; do
+        cp "$file" "$corpus/parser/$name-$(basename "$file")"
+        awk -v stem="$corpus/checker/$name-$(basename "$file" .scn)" -v contract="$suite/contract.scn" '
+            /^scenario / {
+                close(out); out = stem "-" ++count ".scn"
+                while ((getline line < contract) > 0) print line > out
+                close(contract)
+            }
+            out { print > out }' "$file"
+    done
+done
+
+for release in dist/*; do
+    name=$(basename "$release")
+    rows=$release/$(echo "$name" | tr - _)
+    stem=$corpus/responses/$name
+    head -n 1 "$rows.jsonl" > "$stem-rows.jsonl"
+    head -n 60 "$rows.csv" > "$stem-rows.csv"
+    # Each line is an id, a tab and the right answer.
+    head -n 4 "$rows.jsonl" | sed 's/^{"id": "\([^"]*\)".*"expected_state": \({.*}\)[^{}]*}$/\1	\2/' > "$stem.tsv"
+    sed 's/[\\"]/\\&/g; s/\(.*\)	\(.*\)/{"id": "\1", "response": "\2", "run": 1}/' "$stem.tsv" > "$stem.jsonl"
+    { echo '['; sed '$!s/$/,/' "$stem.jsonl"; echo ']'; } > "$stem.json"
+    { echo 'Title'; echo 'ID,Response,error'; sed 's/"/""/g; s/\(.*\)	\(.*\)/\1,"\2",/' "$stem.tsv"; } > "$stem.csv"
+    { printf 'id\tresponse\n'; cat "$stem.tsv"; } | iconv -f UTF-8 -t UTF-16 > "$stem.txt"
+done

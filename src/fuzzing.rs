@@ -1,0 +1,86 @@
+//! What the targets in `fuzz/` call. Any input may be refused, and none may panic or hang.
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use crate::check::{Contract, Scenario, check_sources};
+use crate::diagnostic::{Error, Source};
+use crate::generate::{Generator, Settings};
+use crate::input::records::Records;
+use crate::input::source_from_bytes;
+use crate::limits::STACK_BYTES;
+use crate::release::{Release, Rows};
+use crate::value::{from_json, json, same_answer};
+use crate::{Suite, eval, mistake, suite, syntax};
+
+/// Reads the bytes as a `.scn` file and as a `suite.yaml`.
+pub fn parser(bytes: &[u8]) {
+    with_source(bytes, |source, errors| {
+        syntax::parse(&source, errors);
+        suite::Settings::read(&source, errors);
+    });
+}
+
+/// Checks the bytes as a contract with scenarios, and runs those and a generated one.
+pub fn checker(bytes: &[u8]) {
+    with_source(bytes, |source, errors| {
+        let Some((contract, mut scenarios)) = check_sources(&[source], errors) else { return };
+        let settings = Settings { seed: 0, steps: 4..=4, relevant: 0, expose: vec![], questions: vec![] };
+        let drawn = Generator::new(&contract, settings).and_then(|generator| generator.candidate(0));
+        scenarios.extend(errors.keep(drawn).and_then(Result::ok));
+        scenarios.iter().for_each(|scenario| run(&contract, scenario, errors));
+    });
+}
+
+/// Reads the bytes as a file of rows, and scores them as a file of responses.
+pub fn responses(bytes: &[u8]) {
+    static FIXTURE: LazyLock<(tempfile::TempDir, [Release; 2])> = LazyLock::new(|| {
+        let folder = tempfile::tempdir().unwrap();
+        let build = |name| Suite::load(name).unwrap().build(folder.path().join(name)).unwrap();
+        let releases = ["patch-contracts", "reservation-replay"].map(build);
+        (folder, releases)
+    });
+    let (folder, releases) = &*FIXTURE;
+    let (path, mut errors) = (folder.path().join("responses"), Error::default());
+    // Some file systems flush a file that is overwritten.
+    let _ = std::fs::remove_file(&path);
+    std::fs::write(&path, bytes).unwrap();
+    errors.keep(Rows::open(&path).and_then(|mut rows| rows.try_for_each(|row| row.map(drop))));
+    // Scoring streams a whole release, which is too slow to spend on a file that cannot be read.
+    let count = Records::open(&path, "id")
+        .and_then(|mut records| records.try_fold(0, |count, record| record.map(|_| count + 1)));
+    if errors.keep(count).is_some_and(|count| count > 0) {
+        let has_trace = memchr::memmem::find(bytes, b"decisions").is_some();
+        errors.keep(releases[usize::from(has_trace)].score(&path));
+    }
+    print(&errors);
+}
+
+fn with_source(bytes: &[u8], read: impl FnOnce(Arc<Source>, &mut Error) + Send) {
+    let work = || {
+        let mut errors = Error::default();
+        if let Some(source) = errors.keep(source_from_bytes(Path::new("input"), bytes)) {
+            read(source, &mut errors);
+        }
+        print(&errors);
+    };
+    std::thread::scope(|scope| {
+        std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).unwrap();
+    });
+}
+
+fn run(contract: &Contract, scenario: &Scenario, errors: &mut Error) {
+    let Some(run) = errors.keep(eval::run(contract, scenario)) else { return };
+    let (ty, answer) = (scenario.answer_type(contract), run.answer());
+    errors.keep(eval::check_expectations(contract, scenario, &answer));
+    mistake::exposed(scenario, &run);
+    let text = json::to_string(ty, &answer);
+    let read = from_json(ty, &serde_json::from_str(&text).unwrap()).ok();
+    assert!(read.is_some_and(|read| same_answer(ty, &answer, &read)), "the scorer would fail {text}");
+}
+
+/// Printing a fault can panic too.
+fn print(errors: &Error) {
+    let text = errors.to_string();
+    assert!(errors.messages().all(|message| !message.starts_with("internal error")), "{text}");
+}

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::terminal::{Outcome, print, print_with};
+use super::terminal::{Outcome, note, print, print_with};
 use crate::release::Release;
-use crate::score::{JsonReport, Scored, Verdict, score, text_report};
+use crate::score::{HtmlReport, JsonReport, Scored, Verdict, score, text_report};
 use crate::table::one_line;
 
 #[derive(clap::Args)]
@@ -19,6 +19,9 @@ pub struct Score {
     /// Print the report and every verdict as JSON
     #[arg(long)]
     json: bool,
+    /// Also write the report as one self-contained page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// How many failures of each run the terminal report explains
     #[arg(long, value_name = "N", default_value_t = 10)]
     failures: usize,
@@ -27,14 +30,23 @@ pub struct Score {
 impl Score {
     pub fn run(self) -> Outcome {
         let release = Release::open_intact(&self.release)?;
+        let mut html =
+            self.html.as_ref().map(|file| HtmlReport::new(&release, file, &self.responses)).transpose()?;
         let (mut json, mut explained) = (self.json.then(JsonReport::default), Vec::<Vec<String>>::new());
         let summaries = score(&release, &self.responses, self.lang.as_deref(), &mut |scored| {
             explained.resize_with(explained.len().max(scored.run + 1), Vec::new);
             if scored.judgement.verdict != Verdict::Pass && explained[scored.run].len() < self.failures {
                 explained[scored.run].push(explain(&scored));
             }
+            if let Some(html) = &mut html {
+                html.hear(&scored);
+            }
             json.as_mut().map_or(Ok(()), |json| json.hear(&scored))
         })?;
+        if let Some((html, file)) = html.zip(self.html.as_ref()) {
+            html.write(&summaries)?;
+            note(&format!("wrote {}", file.display()));
+        }
         if let Some(json) = json {
             return print_with(|out| json.write(&summaries, out));
         }

@@ -5,6 +5,7 @@
 
 mod destination;
 mod extract;
+mod html;
 mod interval;
 mod json;
 mod judge;
@@ -16,6 +17,7 @@ mod text;
 use std::path::{Path, PathBuf};
 
 pub use destination::destination;
+pub use html::HtmlReport;
 pub use json::JsonReport;
 pub use judge::{Judgement, Verdict};
 pub use responses::{Response, RunName};

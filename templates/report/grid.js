@@ -11,34 +11,41 @@ const verdictOf = (scenario, cell) => VERDICTS[scenario.verdicts[cell]];
 const languageOf = (cell) => languages[cell % languages.length];
 const runOf = (cell) => Math.floor(cell / languages.length);
 const cells = Array.from({ length: runs.length * languages.length }, (_, cell) => cell);
-const mistakesOf = (failure) => (failure?.mistakes ?? []).map((position) => data.texts[position]);
+const plainText = (position) => pieces(position).filter((piece) => !piece.omitted).join("");
+const mistakesOf = (failure) => (failure?.mistakes ?? []).map(plainText);
 
-function textNodes(position) {
-  const mark = (character) => element("mark", {}, `U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`);
-  const marked = (text) => text.split(INVISIBLE).map((piece, at) => (at % 2 ? mark(piece) : piece));
+// A stored text is a string, a list of other texts' positions, or a gap.
+function pieces(position) {
   const text = data.texts[position];
-  if (typeof text === "string") return marked(text);
-  return [...marked(text.start), element("mark", {}, `${counted(text.omitted, "character")} left out`), ...marked(text.end)];
+  return Array.isArray(text) ? text.flatMap(pieces) : [text];
 }
 
-function block(title, positions) {
-  const nodes = positions.flatMap(textNodes).filter(Boolean);
-  return [element("h4", {}, title), element("pre", { tabIndex: 0 }, nodes.length ? nodes : element("mark", {}, "empty"))];
+function textNodes(piece) {
+  const code = (character) => `U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
+  if (piece.omitted) return [element("mark", {}, `${counted(piece.omitted, "character")} left out`)];
+  return piece.split(INVISIBLE).map((part, at) => (at % 2 ? element("mark", {}, code(part)) : part));
+}
+
+function block(title, position) {
+  const nodes = pieces(position).flatMap(textNodes).filter(Boolean);
+  const box = element("pre", { tabIndex: 0 }, nodes.length ? nodes : element("mark", {}, "empty"));
+  box.normalize();
+  return [element("h4", {}, title), box];
 }
 
 function explanation(scenario, cell) {
   const failure = scenario.failures?.[cell];
   if (!failure) return element("p", {}, "This failure is past the page's limit. “scenc score --json” gives its difference.");
   const prompt = block("Prompt", scenario.prompts[languageOf(cell)]);
-  const answer = block("Expected answer", [scenario.answer]);
-  if (verdictOf(scenario, cell) === "error") return [...block("Error", [failure.response]), ...answer, ...prompt];
+  const answer = block("Expected answer", scenario.answer);
+  if (verdictOf(scenario, cell) === "error") return [...block("Error", failure.response), ...answer, ...prompt];
   const mistakes = mistakesOf(failure).map(mistakeLabel).join(", ");
-  const finish = failure.finish === undefined ? "" : ` (finish reason: ${data.texts[failure.finish]})`;
+  const finish = failure.finish === undefined ? "" : ` (finish reason: ${plainText(failure.finish)})`;
   return [
     mistakes && element("p", {}, "This is the answer of ", element("strong", {}, mistakes), "."),
     failure.extracted && element("p", {}, "Right after extraction, and still a failure."),
-    ...block(verdictOf(scenario, cell) === "parse" ? "Format failure" : "First difference", [failure.problem]),
-    ...block(`Raw response${finish}`, [failure.response]),
+    ...block(verdictOf(scenario, cell) === "parse" ? "Format failure" : "First difference", failure.problem),
+    ...block(`Raw response${finish}`, failure.response),
     ...answer,
     ...prompt,
   ];
@@ -141,12 +148,13 @@ function showLimits() {
   if (inFull === failures && listed === scenarios) return;
   byId("limits").hidden = false;
   byId("limits").append(
-    `To stay small, this page lists ${number(listed)} of ${counted(scenarios, "scenario")}, and has the texts of `,
+    `To stay small, this page lists ${listed < scenarios ? `${number(listed)} of` : "all"} ${counted(scenarios, "scenario")}, and has the texts of `,
     `${inFull < failures ? `the first ${number(inFull)} of` : "all"} ${counted(failures, "failure")}. `,
     "The filters search only those. The figures above count every row, and “scenc score --json” gives every verdict.");
 }
 
 showLimits();
+byId("explorer").classList.toggle("wide", cells.length > 4);
 offer(filters.family, "All families", Object.keys(runs[0].by_family).map((name) => [name, name]));
 offer(filters.verdict, "All verdicts", [["failure", "any failure"], ...Object.entries(MEANINGS).slice(1)]);
 offer(filters.mistake, "All mistakes", [...rules.keys()].map((name) => [name, mistakeLabel(name)]));

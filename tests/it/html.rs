@@ -23,8 +23,13 @@ impl Page {
         Page { html, data }
     }
 
-    fn text(&self, position: &Value) -> &Value {
-        &self.data["texts"][position.as_u64().unwrap() as usize]
+    /// Puts a stored text together, as the page's script does.
+    fn text(&self, position: &Value) -> String {
+        match &self.data["texts"][position.as_u64().unwrap() as usize] {
+            Value::String(text) => text.clone(),
+            Value::Array(positions) => positions.iter().map(|position| self.text(position)).collect(),
+            gap => format!("({} left out)", gap["omitted"]),
+        }
     }
 
     fn scenarios(&self) -> &[Value] {
@@ -61,22 +66,35 @@ fn each_failure_has_its_prompt_response_and_difference() {
     for (at, row) in rows.iter().enumerate() {
         let scenario = &page.scenarios()[at / 3];
         let (failure, judged) = (&scenario["failures"][(at % 3).to_string()], &report["failures"][at]);
-        let pieces = scenario["prompts"][text(&row["instruction_language"])].as_array().unwrap();
-        assert_eq!(
-            pieces.iter().map(|piece| text(page.text(piece))).collect::<String>(),
-            text(&row["prompt"])
-        );
-        assert_eq!(page.text(&failure["response"]), &row["initial_state"].to_string());
-        assert_eq!(page.text(&failure["problem"]), &judged["problem"]);
-        assert_eq!(
-            serde_json::from_str::<Value>(text(page.text(&scenario["answer"]))).unwrap(),
-            row["expected_state"]
-        );
-        let mistakes =
-            failure["mistakes"].as_array().into_iter().flatten().map(|name| page.text(name).clone());
+        let prompt = &scenario["prompts"][text(&row["instruction_language"])];
+        assert_eq!(page.text(prompt), text(&row["prompt"]));
+        assert_eq!(page.text(&failure["response"]), row["initial_state"].to_string());
+        assert_eq!(page.text(&failure["problem"]), text(&judged["problem"]));
+        let answer: Value = serde_json::from_str(&page.text(&scenario["answer"])).unwrap();
+        assert_eq!(answer, row["expected_state"]);
+        let mistakes = failure["mistakes"].as_array().into_iter().flatten().map(|name| page.text(name));
         assert_eq!(Value::from_iter(mistakes), judged["mistakes"]);
     }
     assert_eq!(page.data["runs"][0]["by_family"], report["by_family"]);
+}
+
+#[test]
+fn a_failure_names_the_mistake_that_gives_it() {
+    let sandbox = Sandbox::with_release("patch-contracts");
+    // Where an amount was given in hours, this leaves it in hours.
+    sandbox.respond("release", "r.jsonl", |row| {
+        let mut answer = row["expected_state"].clone();
+        if let Some(minutes) = answer["delay_minutes"].as_u64() {
+            answer["delay_minutes"] = json!(minutes / 60);
+        }
+        answer.to_string()
+    });
+    let page = Page::of(&sandbox, "r.jsonl");
+    let failures = page.scenarios().iter().filter_map(|scenario| scenario["failures"].as_object()).flatten();
+    let positions = failures.filter_map(|(_, failure)| failure["mistakes"].as_array()).flatten();
+    let names: Vec<String> = positions.map(|name| page.text(name)).collect();
+    let charted = &page.data["runs"][0]["by_mistake"][0];
+    assert_eq!(charted["responses"], names.iter().filter(|name| charted["name"] == **name).count());
 }
 
 #[test]
@@ -135,19 +153,19 @@ fn ten_thousand_failures_fit_with_each_preamble_stored_once() {
     let page = Page::of(&sandbox, "r.jsonl");
     assert_eq!(page.failures_in_full(), 10_002);
     assert_eq!(page.html.matches("Apply the numbered steps").count(), 1);
-    assert!(page.html.len() < 10 << 20, "{}", page.html.len());
+    assert!(page.html.len() < 6 << 20, "{}", page.html.len());
 }
 
 #[test]
 fn long_responses_are_clipped_and_their_sum_is_bounded() {
     let sandbox = generated(40);
-    sandbox.respond("release", "r.jsonl", |row| format!("{}{}终", text(&row["id"]), "<".repeat(60_000)));
+    sandbox.respond("release", "r.jsonl", |row| format!("{0}{1}{0}终", text(&row["id"]), "<".repeat(60_000)));
     let page = Page::of(&sandbox, "r.jsonl");
     let response = page.text(&page.scenarios()[0]["failures"]["0"]["response"]);
     let id = text(&sandbox.rows("release")[0]["id"]).to_string();
-    assert!(text(&response["start"]).starts_with(&id) && text(&response["end"]).ends_with("<终"));
-    assert_eq!(response["omitted"], 10_001 + id.len());
-    assert!((60..120).contains(&page.failures_in_full()) && page.html.len() < 25 << 20);
+    let (start, end) = ("<".repeat(25_000 - id.len()), "<".repeat(24_999 - id.len()));
+    assert!(response == format!("{id}{start}({} left out){end}{id}终", 10_001 + 2 * id.len()));
+    assert!((40..120).contains(&page.failures_in_full()) && page.html.len() < 17 << 20);
     assert!(page.scenarios().len() == 40 && page.scenarios()[39]["verdicts"] == "111");
 }
 

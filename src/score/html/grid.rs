@@ -11,7 +11,7 @@ use crate::value::json;
 /// Past this many verdicts, a scenario is listed only for the sake of a failure in full.
 const LISTED_VERDICTS: usize = 60_000;
 /// Past this many bytes, a failure has only its verdict.
-const FAILURE_BYTES: usize = 24 << 20;
+const FAILURE_BYTES: usize = 16 << 20;
 /// What a failure takes in the page beside its texts, with its share of its scenario.
 const FRAME_BYTES: usize = 150;
 
@@ -37,7 +37,7 @@ struct Scenario {
     answer: Option<usize>,
     /// By language.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    prompts: BTreeMap<String, Vec<usize>>,
+    prompts: BTreeMap<String, usize>,
     /// By cell.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     failures: BTreeMap<usize, Failure>,
@@ -74,7 +74,7 @@ impl Grid {
         self.frame_bytes += FRAME_BYTES;
         scenario.answer.get_or_insert_with(|| texts.add(&json::untyped_to_string(&row.expected_state)));
         let prompt = scenario.prompts.entry(row.instruction_language.clone());
-        prompt.or_insert_with(|| texts.add_in_pieces(&row.prompt, &[&row.preamble, &row.instruction]));
+        prompt.or_insert_with(|| texts.add_around(&row.prompt, &row.preamble));
         let failure = Failure {
             problem: texts.add(&judgement.problem),
             response: texts.add(response.reply.text()),

@@ -1,4 +1,7 @@
 //! The page's texts, each stored once and named by its position.
+//!
+//! Prompts and answers are made of the same phrases over and over, so a long text is stored as
+//! the positions of its phrases.
 
 use foldhash::HashMap;
 use serde::Serialize;
@@ -6,6 +9,10 @@ use xxhash_rust::xxh3::xxh3_128;
 
 /// A longer text keeps this many characters at each end.
 const KEPT_AT_EACH_END: usize = 25_000;
+const LONGEST_UNSPLIT: usize = 160;
+/// A shorter phrase would save little, so it goes on past a comma.
+const SHORTEST_CLAUSE: usize = 28;
+const POSITION_BYTES: usize = 7;
 
 #[derive(Default, Serialize)]
 #[serde(transparent)]
@@ -21,57 +28,72 @@ pub struct Texts {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Text {
-    Whole(String),
-    Clipped { start: String, omitted: usize, end: String },
+    Plain(Box<str>),
+    Joined(Box<[usize]>),
+    Gap { omitted: usize },
 }
 
 impl Texts {
     pub fn add(&mut self, text: &str) -> usize {
-        *self.positions.entry(xxh3_128(text.as_bytes())).or_insert_with(|| {
-            let text = clipped(text);
-            self.bytes += match &text {
-                Text::Whole(text) => bytes_in_page(text),
-                Text::Clipped { start, end, .. } => bytes_in_page(start) + bytes_in_page(end),
-            };
-            self.texts.push(text);
-            self.texts.len() - 1
+        self.once(text, |texts| match text.chars().count().saturating_sub(2 * KEPT_AT_EACH_END) {
+            0 if text.len() <= LONGEST_UNSPLIT => Text::Plain(text.into()),
+            0 => Text::Joined(
+                phrases(text).map(|phrase| texts.once(phrase, |_| Text::Plain(phrase.into()))).collect(),
+            ),
+            omitted => {
+                let start: String = text.chars().take(KEPT_AT_EACH_END).collect();
+                let end: String = text.chars().skip(KEPT_AT_EACH_END + omitted).collect();
+                Text::Joined([texts.add(&start), texts.push(Text::Gap { omitted }), texts.add(&end)].into())
+            }
         })
     }
 
-    /// Pieces that join to `text`. Each of `parts` is a piece of its own, so that rows can share it.
-    pub fn add_in_pieces(&mut self, text: &str, parts: &[&str]) -> Vec<usize> {
-        match parts {
-            _ if text.is_empty() => Vec::new(),
-            [] => vec![self.add(text)],
-            [part, others @ ..] => match text.split_once(part) {
-                Some((before, after)) => [
-                    self.add_in_pieces(before, others),
-                    vec![self.add(part)],
-                    self.add_in_pieces(after, others),
-                ]
-                .concat(),
-                None => self.add_in_pieces(text, others),
-            },
+    /// For a text that holds `shared`, as many others do.
+    pub fn add_around(&mut self, text: &str, shared: &str) -> usize {
+        match text.split_once(shared) {
+            Some((before, after)) => self
+                .once(text, |texts| Text::Joined([before, shared, after].map(|part| texts.add(part)).into())),
+            None => self.add(text),
         }
     }
-}
 
-fn clipped(text: &str) -> Text {
-    match text.chars().count().saturating_sub(2 * KEPT_AT_EACH_END) {
-        0 => Text::Whole(text.into()),
-        omitted => Text::Clipped {
-            start: text.chars().take(KEPT_AT_EACH_END).collect(),
-            omitted,
-            end: text.chars().skip(KEPT_AT_EACH_END + omitted).collect(),
-        },
+    fn once(&mut self, text: &str, make: impl FnOnce(&mut Texts) -> Text) -> usize {
+        let hash = xxh3_128(text.as_bytes());
+        if let Some(&position) = self.positions.get(&hash) {
+            return position;
+        }
+        let made = make(self);
+        let position = self.push(made);
+        self.positions.insert(hash, position);
+        position
+    }
+
+    fn push(&mut self, text: Text) -> usize {
+        let escaped = |byte| match byte {
+            b'"' | b'\\' | b'\n' => 2,
+            b'<' | ..b' ' => 6,
+            _ => 1,
+        };
+        self.bytes += 3 + match &text {
+            Text::Plain(text) => text.bytes().map(escaped).sum(),
+            Text::Joined(positions) => POSITION_BYTES * positions.len(),
+            Text::Gap { .. } => 3 * POSITION_BYTES,
+        };
+        self.texts.push(text);
+        self.texts.len() - 1
     }
 }
 
-fn bytes_in_page(text: &str) -> usize {
-    let escaped = |byte| match byte {
-        b'"' | b'\\' | b'\n' => 2,
-        b'<' | ..b' ' => 6,
-        _ => 1,
-    };
-    text.bytes().map(escaped).sum::<usize>() + 3
+/// A phrase ends with a line, a JSON object or a clause.
+fn phrases(text: &str) -> impl Iterator<Item = &str> {
+    let mut length = 0;
+    text.split_inclusive(move |character: char| {
+        length += character.len_utf8();
+        let ends =
+            matches!(character, '\n' | '}') || length >= SHORTEST_CLAUSE && ",:;，：；。".contains(character);
+        if ends {
+            length = 0;
+        }
+        ends
+    })
 }

@@ -227,7 +227,7 @@ impl Session<'_> {
         let (limit, hint) = match failure.fault {
             Fault::Rejected if tally.answered == 0 => (
                 REJECTIONS_BEFORE_STOP,
-                "check `--model` and `--base-url`; if the server refuses a setting, leave it out, as with `--no-temperature` or `--no-seed`",
+                "check the key, `--model` and `--base-url`; `--no-temperature` and `--no-seed` leave those out",
             ),
             _ => (FAILURES_BEFORE_STOP, "run this again when the server is well"),
         };

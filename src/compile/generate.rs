@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use foldhash::HashSet;
 
@@ -16,7 +17,7 @@ use crate::release::{self, Batch, Encoder, Entry, Generated, Header, Manifest, O
 use crate::wording::Worder;
 
 /// A batch of about this many steps stays in a core's cache until it is written.
-const BATCH_STEPS: usize = 768;
+const BATCH_STEPS: usize = 256;
 /// How many steps are drawn in vain before a space is taken to be empty.
 const PATIENCE_STEPS: u64 = 400_000;
 
@@ -96,7 +97,7 @@ impl Suite {
         let excluded = options.exclude.iter().map(|folder| seen.exclude(folder)).collect::<Result<_>>()?;
         let mut header = self.header(recorded(options, excluded), generator.questions(), false)?;
         header.about.split = options.split.clone().unwrap_or(header.about.split);
-        let turnstile = Turnstile::new(Collector {
+        let collector = Mutex::new(Collector {
             writer: Writer::create(&self.contract, &header, Some(out))?,
             seen,
             wanted: options.share(),
@@ -105,7 +106,14 @@ impl Suite {
             patience: (PATIENCE_STEPS / *options.steps.end() as u64).max(200),
             fault: None,
         });
-        let work = || self.work(&generator, &header, options, &turnstile, progress);
+        let collect = |drawn: &mut Drawn| {
+            let mut collector = collector.lock().unwrap_or_else(PoisonError::into_inner);
+            collector.fault = collector.collect(drawn).err();
+            progress(collector.accepted);
+            collector.fault.is_none() && collector.accepted < collector.wanted
+        };
+        let turnstile = Turnstile::new(2 * options.jobs);
+        let work = || turnstile.work(self.drawer(&generator, &header, options), collect);
         std::thread::scope(|scope| {
             for _ in 1..options.jobs {
                 // Where a thread cannot be had, the others do its part.
@@ -113,7 +121,7 @@ impl Suite {
             }
             work();
         });
-        let collector = turnstile.into_inner();
+        let collector = collector.into_inner().unwrap_or_else(PoisonError::into_inner);
         collector.fault.map_or_else(|| collector.writer.finish(), Err)
     }
 
@@ -124,45 +132,34 @@ impl Suite {
         })
     }
 
-    fn work(
-        &self,
-        generator: &Generator,
-        header: &Header,
+    /// One thread's way of filling the batch with a given number.
+    fn drawer<'a>(
+        &'a self,
+        generator: &'a Generator,
+        header: &'a Header,
         options: &GenerateOptions,
-        turnstile: &Turnstile<Collector>,
-        progress: &dyn Fn(u64),
-    ) {
-        let _closer = turnstile.closer();
+    ) -> impl FnMut(u64, &mut Drawn) {
         let (mut worder, mut encoder) =
             (Worder::new(&self.contract, &self.wording), Encoder::new(&self.contract, header));
-        let size = ((BATCH_STEPS / options.steps.end()) as u64).min(options.share()).max(1);
-        let mut drawn = Drawn::default();
-        loop {
-            let ticket = turnstile.ticket();
-            drawn.batch.clear();
-            let indexes =
-                (ticket * size..(ticket + 1) * size).map(|at| at * options.shard.of + options.shard.index);
-            drawn.fault = (indexes.into_iter())
-                .try_for_each(|index| {
-                    let mut scenario = match generator.candidate(index)? {
-                        Ok(scenario) => scenario,
-                        Err(dropped) => return Ok(drawn.dropped.push(dropped)),
-                    };
+        let mut draw = move |index: u64, drawn: &mut Drawn| -> Result<()> {
+            match generator.candidate(index)? {
+                Ok(mut scenario) => {
                     scenario.name = release::generated_name(encoder.begin(&scenario));
                     let answer =
                         run_and_word(&self.contract, &mut worder, &scenario, &scenario.name)?.answer();
                     let texts = self.texts(&scenario, &worder.instructions);
-                    Ok::<_, Error>(encoder.finish(&mut drawn.batch, (&scenario, None), &answer, texts)?)
-                })
-                .err();
-            let wants_more = turnstile.pass(ticket, |collector| {
-                collector.fault = collector.collect(&mut drawn).err();
-                progress(collector.accepted);
-                collector.fault.is_none() && collector.accepted < collector.wanted
-            });
-            if !wants_more {
-                return;
+                    encoder.finish(&mut drawn.batch, (&scenario, None), &answer, texts)?;
+                }
+                Err(dropped) => drawn.dropped.push(dropped),
             }
+            Ok(())
+        };
+        let (size, shard) =
+            (((BATCH_STEPS / options.steps.end()) as u64).min(options.share()).max(1), options.shard);
+        move |number, drawn| {
+            drawn.batch.clear();
+            let mut positions = number * size..(number + 1) * size;
+            drawn.fault = positions.try_for_each(|at| draw(at * shard.of + shard.index, drawn)).err();
         }
     }
 }

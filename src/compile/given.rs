@@ -68,7 +68,11 @@ impl GivenWording {
         WordingOrigin { by: None, taken_as_given: true, sha256: Some(self.sha256.clone()) }
     }
 
-    pub fn texts<'a>(&'a self, pair_id: &'a str, languages: &'a [String]) -> impl Iterator<Item = Text<'a>> {
+    pub fn texts<'a>(
+        &'a self,
+        pair_id: &'a str,
+        languages: &'a [String],
+    ) -> impl Iterator<Item = Text<'a, 'a>> {
         let found =
             languages.iter().filter_map(move |language| self.texts.get(&format!("{pair_id}-{language}")));
         found.map(|[preamble, instruction]| Text { preamble, instruction })

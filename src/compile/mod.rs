@@ -83,11 +83,11 @@ impl Suite {
         }
     }
 
-    pub(crate) fn texts<'a>(
+    pub(crate) fn texts<'a, 'i>(
         &'a self,
         scenario: &Scenario,
-        instructions: &'a [String],
-    ) -> impl Iterator<Item = Text<'a>> + use<'a> {
+        instructions: &'i [String],
+    ) -> impl Iterator<Item = Text<'a, 'i>> + use<'a, 'i> {
         let (asked, languages) = (scenario.asked(), self.wording.languages.iter());
         languages
             .zip(instructions)

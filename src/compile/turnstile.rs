@@ -1,58 +1,79 @@
-//! Lets threads work on numbered batches at once, and hand them in one at a time, in order.
+//! Lets threads make numbered batches at once, while one collector takes them in order.
+//!
+//! A thread that is early leaves its batch and makes another. Whichever thread brings the batch
+//! that is due also collects those behind it, so no core stands idle.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-pub struct Turnstile<T> {
+pub struct Turnstile<Batch> {
     next_ticket: AtomicU64,
-    gate: Mutex<Gate<T>>,
+    queue: Mutex<Queue<Batch>>,
     turned: Condvar,
+    /// How many batches may wait, which bounds the memory.
+    room: usize,
 }
 
-struct Gate<T> {
+struct Queue<Batch> {
+    /// It moves on only once its batch has been collected, so one thread collects at a time.
     turn: u64,
+    waiting: BTreeMap<u64, Batch>,
+    /// Collected, and kept for their buffers.
+    spare: Vec<Batch>,
     is_closed: bool,
-    shared: T,
 }
 
 /// Closes the turnstile when its thread ends in any way, so that no other waits for ever.
-pub struct Closer<'a, T>(&'a Turnstile<T>);
+struct Closer<'a, Batch>(&'a Turnstile<Batch>);
 
-impl<T> Turnstile<T> {
-    pub fn new(shared: T) -> Self {
-        let gate = Mutex::new(Gate { turn: 0, is_closed: false, shared });
-        Turnstile { next_ticket: AtomicU64::new(0), gate, turned: Condvar::new() }
+impl<Batch> Turnstile<Batch> {
+    pub fn new(room: usize) -> Self {
+        let queue =
+            Mutex::new(Queue { turn: 0, waiting: BTreeMap::new(), spare: Vec::new(), is_closed: false });
+        Turnstile { next_ticket: AtomicU64::new(0), queue, turned: Condvar::new(), room }
     }
 
-    pub fn closer(&self) -> Closer<'_, T> {
-        Closer(self)
+    fn lock(&self) -> MutexGuard<'_, Queue<Batch>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn ticket(&self) -> u64 {
-        self.next_ticket.fetch_add(1, Ordering::Relaxed)
-    }
-
-    /// Waits for the ticket's turn. `hand_in` says whether more are wanted, and so does the result.
-    pub fn pass(&self, ticket: u64, hand_in: impl FnOnce(&mut T) -> bool) -> bool {
-        let gate = self.gate.lock().unwrap_or_else(PoisonError::into_inner);
-        let waited = self.turned.wait_while(gate, |gate| gate.turn != ticket && !gate.is_closed);
-        let mut gate = waited.unwrap_or_else(PoisonError::into_inner);
-        if !gate.is_closed {
-            gate.is_closed = !hand_in(&mut gate.shared);
-            gate.turn += 1;
-            self.turned.notify_all();
+    /// Makes batches until `collect`, on this thread or another, wants no more.
+    pub fn work(&self, mut make: impl FnMut(u64, &mut Batch), mut collect: impl FnMut(&mut Batch) -> bool)
+    where
+        Batch: Default,
+    {
+        let (_closer, mut batch) = (Closer(self), Batch::default());
+        loop {
+            let ticket = self.next_ticket.fetch_add(1, Ordering::Relaxed);
+            make(ticket, &mut batch);
+            let mut queue = self.lock();
+            queue.waiting.insert(ticket, batch);
+            while let (false, turn) = (queue.is_closed, queue.turn)
+                && let Some(mut due) = queue.waiting.remove(&turn)
+            {
+                drop(queue);
+                let wants_more = collect(&mut due);
+                queue = self.lock();
+                queue.is_closed |= !wants_more;
+                queue.turn += 1;
+                queue.spare.push(due);
+                self.turned.notify_all();
+            }
+            let waited =
+                self.turned.wait_while(queue, |queue| queue.waiting.len() > self.room && !queue.is_closed);
+            let mut queue = waited.unwrap_or_else(PoisonError::into_inner);
+            if queue.is_closed {
+                return;
+            }
+            batch = queue.spare.pop().unwrap_or_default();
         }
-        !gate.is_closed
-    }
-
-    pub fn into_inner(self) -> T {
-        self.gate.into_inner().unwrap_or_else(PoisonError::into_inner).shared
     }
 }
 
-impl<T> Drop for Closer<'_, T> {
+impl<Batch> Drop for Closer<'_, Batch> {
     fn drop(&mut self) {
-        self.0.gate.lock().unwrap_or_else(PoisonError::into_inner).is_closed = true;
+        self.0.lock().is_closed = true;
         self.0.turned.notify_all();
     }
 }

@@ -21,9 +21,9 @@ pub const FLAT: usize = 3;
 
 /// What a row says in one language.
 #[derive(Clone, Copy)]
-pub struct Text<'a> {
-    pub preamble: &'a str,
-    pub instruction: &'a str,
+pub struct Text<'p, 'i> {
+    pub preamble: &'p str,
+    pub instruction: &'i str,
 }
 
 /// The lines of some scenarios, ready to be written.
@@ -53,7 +53,7 @@ impl Batch {
 pub struct Encoder<'a> {
     contract: &'a Contract,
     header: &'a Header,
-    languages: Vec<LanguageEncoder>,
+    languages: Vec<LanguageEncoder<'a>>,
     initial: String,
     steps: String,
     content: u64,
@@ -62,10 +62,10 @@ pub struct Encoder<'a> {
     escaped_instruction: String,
 }
 
-struct LanguageEncoder {
+struct LanguageEncoder<'a> {
     escaped_layout: Layout,
     /// The last preamble, which the next row most likely repeats.
-    preamble: String,
+    preamble: &'a str,
     escaped_preamble: String,
 }
 
@@ -100,7 +100,7 @@ impl<'a> Encoder<'a> {
     pub fn new(contract: &'a Contract, header: &'a Header) -> Self {
         let language = |layout: &Layout| LanguageEncoder {
             escaped_layout: layout.map(escaped),
-            preamble: String::new(),
+            preamble: "",
             escaped_preamble: String::new(),
         };
         Encoder {
@@ -137,7 +137,7 @@ impl<'a> Encoder<'a> {
         batch: &mut Batch,
         (scenario, origin): (&Scenario, Option<&Origin>),
         answer: &Value,
-        texts: impl Iterator<Item = Text<'t>>,
+        texts: impl Iterator<Item = Text<'a, 't>>,
     ) -> Result<(), Diagnostic> {
         let (contract, header) = (self.contract, self.header);
         self.answer.clear();
@@ -175,12 +175,12 @@ impl<'a> Encoder<'a> {
         scenario: &Scenario,
         lineage: Option<[&str; 2]>,
         at: usize,
-        text: Text,
+        text: Text<'a, '_>,
     ) -> u64 {
         let (language, name, pair) =
             (&mut self.languages[at], &*self.header.about.languages[at], &*scenario.name);
-        if language.preamble != text.preamble {
-            (language.preamble, language.escaped_preamble) = (text.preamble.into(), escaped(text.preamble));
+        if !std::ptr::eq(language.preamble, text.preamble) {
+            (language.preamble, language.escaped_preamble) = (text.preamble, escaped(text.preamble));
         }
         self.escaped_instruction.clear();
         push_escaped(&mut self.escaped_instruction, text.instruction);

@@ -1,5 +1,7 @@
 //! Rendered pieces, kept so that a phrasing is interpreted once for the same operands.
 
+use std::sync::{Arc, Mutex};
+
 use foldhash::HashMap;
 
 use super::piece::{Frame, Piece, Situation, Slot};
@@ -31,13 +33,41 @@ pub struct Options {
     pub reads_state: bool,
 }
 
+/// A piece's options in each language.
+type Entry = Arc<[Options]>;
+
+/// One thread's entries, found with no lock.
 #[derive(Default)]
 pub struct Cache {
-    /// For each piece, its options in each language.
-    pub entries: Vec<Box<[Options]>>,
+    pub entries: Vec<Entry>,
     positions: HashMap<Box<[u8]>, usize>,
     key: Vec<u8>,
     bytes: usize,
+}
+
+/// The first entries that any thread rendered, so that the others need not. Those are the commonest.
+#[derive(Default)]
+pub struct SharedCache(Mutex<(HashMap<Box<[u8]>, Entry>, usize)>);
+
+impl SharedCache {
+    fn get(&self, key: &[u8]) -> Option<Entry> {
+        self.0.lock().ok()?.0.get(key).cloned()
+    }
+
+    fn offer(&self, key: &[u8], entry: &Entry) {
+        if let Ok((entries, bytes)) = self.0.lock().as_deref_mut()
+            && *bytes < KEPT_BYTES
+        {
+            *bytes += size(key, entry);
+            entries.insert(key.into(), entry.clone());
+        }
+    }
+}
+
+fn size(key: &[u8], entry: &Entry) -> usize {
+    let frames = entry.iter().flat_map(|options| &options.all).map(|one| &one.frame);
+    let texts = frames.flat_map(|frame| frame.parts.iter().map(|(text, _)| text).chain([&frame.tail]));
+    128 + key.len() + texts.map(|text| 128 + text.len()).sum::<usize>()
 }
 
 impl Cache {
@@ -55,20 +85,25 @@ impl Cache {
     ) -> Result<usize, Diagnostic> {
         self.key.clear();
         write_key(&mut self.key, piece);
-        if let Some(&position) = self.positions.get(&*self.key) {
-            return Ok(position);
+        match self.positions.get(&*self.key) {
+            Some(&position) => Ok(position),
+            None => self.add(contract, wording, piece),
         }
-        let entry: Box<[Options]> = wording
-            .languages
-            .iter()
-            .map(|language| options(contract, language, piece))
-            .collect::<Result<_, _>>()?;
-        let size = |one: &Rendered| {
-            128 + one.frame.tail.len()
-                + one.frame.parts.iter().map(|(text, _)| 64 + text.len()).sum::<usize>()
+    }
+
+    #[cold]
+    fn add(&mut self, contract: &Contract, wording: &Wording, piece: &Piece) -> Result<usize, Diagnostic> {
+        let entry = match wording.rendered.get(&self.key) {
+            Some(entry) => entry,
+            None => {
+                let languages = wording.languages.iter();
+                let entry =
+                    languages.map(|language| options(contract, language, piece)).collect::<Result<_, _>>()?;
+                wording.rendered.offer(&self.key, &entry);
+                entry
+            }
         };
-        self.bytes +=
-            128 + self.key.len() + entry.iter().flat_map(|options| &options.all).map(size).sum::<usize>();
+        self.bytes += size(&self.key, &entry);
         self.positions.insert(self.key.as_slice().into(), self.entries.len());
         self.entries.push(entry);
         Ok(self.entries.len() - 1)

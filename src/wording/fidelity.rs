@@ -15,6 +15,8 @@ use crate::value::{Type, Value, canonical, json, same_answer};
 
 /// Fields are probed one by one, and a contract may have thousands.
 const MOST_FIELDS: usize = 200;
+const FIELDS_COMPARED: usize = 8;
+const NAME_THE_FIELD: &str = "use `{{ field }}`, or limit it with `when: field == \"…\"`";
 
 /// What a probe does. Two probes with one effect may read alike.
 #[derive(Clone, PartialEq, Eq)]
@@ -33,24 +35,27 @@ struct Checker<'a> {
 pub fn check(contract: &Contract, language: &Language) -> Result<()> {
     let mut errors = Error::default();
     let mut checker = Checker { contract, language, seen: BTreeMap::new() };
-    // A prohibition or condition that adds no words would read as the step itself.
-    checker.seen.insert(
-        mark(0),
-        Effect { slot: Slot::Remark("the step itself".into()), path: None, values: Vec::new() },
-    );
+    if !contract.has_operations() {
+        // A prohibition that adds no words would read as the step itself.
+        let itself = Effect { slot: Slot::Remark("the step itself".into()), path: None, values: Vec::new() };
+        checker.seen.insert(mark(0), itself);
+    }
     for (slot, phrasings) in &language.phrasings {
         let probes = probes(contract, slot);
         for phrasing in phrasings {
-            errors.keep(
-                probes.iter().try_for_each(|(path, operands)| checker.probe(slot, phrasing, *path, operands)),
-            );
+            let mut each = probes.iter();
+            let probed = each.try_for_each(|(path, operands)| checker.probe(slot, phrasing, *path, operands));
+            errors.keep(probed.and_then(|()| checker.check_names_field(slot, phrasing, &probes)));
         }
     }
     errors.keep(check_initial(contract, language));
     errors.or_ok(())
 }
 
-fn probes(contract: &Contract, slot: &Slot) -> Vec<(Option<usize>, Vec<Operand>)> {
+/// A field, where the slot has one, and operands.
+type Probe = (Option<usize>, Vec<Operand>);
+
+fn probes(contract: &Contract, slot: &Slot) -> Vec<Probe> {
     let paths: Vec<Option<usize>> = match slot {
         Slot::Edit(_) | Slot::Then | Slot::Test(_) => {
             (0..contract.paths.len().min(MOST_FIELDS)).map(Some).collect()
@@ -130,6 +135,38 @@ impl Checker<'_> {
         if first == effect { Ok(()) } else { Err(self.reads_alike(source, &text, &first, &effect)) }
     }
 
+    /// Fields of different types share no probe, so a text that ignores the field needs a test of its own.
+    fn check_names_field(
+        &self,
+        slot: &Slot,
+        phrasing: &Phrasing,
+        probes: &[Probe],
+    ) -> Result<(), Diagnostic> {
+        let mut pieces: Vec<Piece> = Vec::new();
+        for (path, operands) in probes.iter().filter(|(path, _)| path.is_some() && *slot != Slot::Then) {
+            let mut piece = Piece { slot: slot.clone(), path: *path, operands, situation: Situation::Plain };
+            if pieces.last().is_none_or(|last| last.path != *path) && self.may_apply(phrasing, &mut piece)? {
+                pieces.push(piece);
+            }
+        }
+        for (at, piece) in pieces.iter().enumerate() {
+            let text = self.language.render(self.contract, phrasing, piece)?;
+            for other in pieces[at + 1..].iter().take(FIELDS_COMPARED) {
+                if self
+                    .language
+                    .render_for(self.contract, phrasing, piece, other.path)
+                    .is_ok_and(|same| same == text)
+                {
+                    let [one, other] =
+                        [piece, other].map(|piece| &self.contract.paths[piece.path.unwrap_or(0)].name);
+                    let message = format!("the fields `{one}` and `{other}` read alike in this phrasing");
+                    return Err(Diagnostic::at(&phrasing.template.text.span(), message).hint(NAME_THE_FIELD));
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn may_apply(&self, phrasing: &Phrasing, piece: &mut Piece) -> Result<bool, Diagnostic> {
         let Some(guard) = phrasing.guard.as_ref().filter(|_| !phrasing.guard_reads_state) else {
             return Ok(true);
@@ -195,7 +232,7 @@ impl Checker<'_> {
         let variables = second.slot.variables(self.contract);
         let cure = match (first.slot == second.slot, first.path == second.path, differing) {
             (false, ..) => "word the two differently".into(),
-            (_, false, _) => "use `{{ field }}`, or limit it with `when: field == \"…\"`".into(),
+            (_, false, _) => NAME_THE_FIELD.into(),
             (.., Some(at)) if second.path.is_none() && second.slot != Slot::Then => {
                 format!("print `{{{{ {} }}}}` as it is, or limit the phrasing with `when`", variables[at])
             }

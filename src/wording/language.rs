@@ -8,7 +8,7 @@ use minijinja::Value as Jinja;
 use super::book::{Book, RawPhrasing};
 use super::context::Amounts;
 use super::engine::{Engine, Template, Text, Words};
-use super::piece::{Frame, Piece, Situation, Slot, mark};
+use super::piece::{Frame, Piece, Situation, Slot, field_variables, mark};
 use super::{BookSource, preamble};
 use crate::check::{Contract, RoutineKind, Test};
 use crate::diagnostic::{Diagnostic, Error, Result, listed};
@@ -163,6 +163,17 @@ impl Language {
         phrasing: &Phrasing,
         piece: &Piece,
     ) -> Result<String, Diagnostic> {
+        self.render_for(contract, phrasing, piece, piece.path)
+    }
+
+    /// As if the piece named this field.
+    pub(super) fn render_for(
+        &self,
+        contract: &Contract,
+        phrasing: &Phrasing,
+        piece: &Piece,
+        path: Option<usize>,
+    ) -> Result<String, Diagnostic> {
         let holes = piece
             .slot
             .holes(contract)
@@ -172,7 +183,10 @@ impl Language {
         let variables = piece.variables(contract, self.amounts_for(&phrasing.template.text))?;
         Ok(self
             .engine
-            .render(&phrasing.template, Jinja::from_pairs(variables.into_iter().chain(holes)))?
+            .render(
+                &phrasing.template,
+                Jinja::from_pairs(variables.into_iter().chain(holes).chain(field_variables(contract, path))),
+            )?
             .trim()
             .into())
     }

@@ -25,6 +25,7 @@ use crate::diagnostic::{Error, Result, Source};
 pub struct Wording {
     pub languages: Vec<Language>,
     seed: u64,
+    rendered: cache::SharedCache,
 }
 
 /// One language of a suite, with the suite's own book for it.
@@ -48,7 +49,7 @@ impl Wording {
         if languages.len() == books.len() {
             errors.keep(preamble::check_rules(contract, &languages));
         }
-        errors.or_ok(Wording { languages, seed })
+        errors.or_ok(Wording { languages, seed, rendered: Default::default() })
     }
 
     /// The functions that the phrasebooks can ask.

@@ -121,12 +121,21 @@ impl Slot {
 }
 
 impl Situation {
-    pub const FACTS: [(&'static str, Situation); 3] =
-        [("present", Situation::Present), ("absent", Situation::Absent), ("restores", Situation::Restores)];
+    pub const FACTS: [(&'static str, Situation); 4] = [
+        ("nested", Situation::Nested),
+        ("present", Situation::Present),
+        ("absent", Situation::Absent),
+        ("restores", Situation::Restores),
+    ];
 }
 
 pub fn mark(hole: usize) -> String {
     char::from_u32(FIRST_MARK + hole as u32).map(String::from).unwrap_or_default()
+}
+
+pub fn field_variables(contract: &Contract, path: Option<usize>) -> impl Iterator<Item = (&str, Jinja)> {
+    let path = path.map(|at| &contract.paths[at]);
+    path.into_iter().flat_map(|path| [("field", Jinja::from(&*path.name)), ("kind", path.ty.kind().into())])
 }
 
 impl Piece<'_> {
@@ -136,10 +145,7 @@ impl Piece<'_> {
         contract: &'c Contract,
         amounts: Amounts,
     ) -> Result<Vec<(&'c str, Jinja)>, Diagnostic> {
-        let mut variables = Vec::new();
-        if let Some(path) = self.path.map(|at| &contract.paths[at]) {
-            variables.extend([("field", Jinja::from(&*path.name)), ("kind", path.ty.kind().into())]);
-        }
+        let mut variables: Vec<_> = field_variables(contract, self.path).collect();
         let (types, holes) =
             (self.slot.operand_types(contract, self.path).unwrap_or_default(), self.slot.holes(contract));
         for (at, (ty, operand)) in types.into_iter().zip(self.operands).enumerate() {

@@ -7,6 +7,7 @@ initial: >-
 rules:
   task: There are four boxes with items in them. Follow the numbered steps in order, then answer the question.
   text-is-data: Item names are in quotes; copy them exactly. There is only one of each item.
+  putting: Putting an item in a box adds it to that box, from outside the boxes.
   moving: Moving an item takes it out of the box that it is in, and puts it in the box that is named.
   removing: Removing an item takes it out of the box that it is in, and leaves it in no box.
   moving-everything: >-
@@ -19,7 +20,7 @@ rules:
 operations:
   put:
     - put {{ item }} in box {{ box | bare }}
-    - place {{ item }} into box {{ box | bare }}
+    - put {{ item }} into box {{ box | bare }}
   move:
     - move {{ item }} to box {{ to | bare }}
     - move {{ item }} from where it is into box {{ to | bare }}
@@ -28,7 +29,7 @@ operations:
     - remove {{ item }} from its box
   move_all:
     - move everything from box {{ from | bare }} to box {{ to | bare }}
-    - move all that is in box {{ from | bare }} into box {{ to | bare }}
+    - move the whole contents of box {{ from | bare }} into box {{ to | bare }}
 
 questions:
   contents:

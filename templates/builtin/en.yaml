@@ -7,9 +7,9 @@ rules:
   prohibitions: >-
     {% if fields %}A step that forbids a change or keeps a field does nothing, and does not bind other steps.{% endif %}
   conditions: >-
-    {% if fields %}A condition reads the state at its own step
-    {%- if fields | selectattr("type.optional") | selectattr("type.min", "defined") | list %};
-    any less-than or greater-than test on null is false{% endif %}.{% endif %}
+    {% if fields %}A condition reads the state at its own step.{% endif %}
+    {%- if fields | selectattr("type.optional") | list %} On null, "is not" any other value is true
+    {%- if fields | selectattr("type.optional") | selectattr("type.min", "defined") | list %}, and <, <=, > and >= are false{% endif %}.{% endif %}
   collections: >-
     {%- from "types" import named -%}
     {%- set sets, lists = named(fields, ["set"]), named(fields, ["list"]) -%}
@@ -19,8 +19,8 @@ rules:
     {% if keyed %}In {{ keyed }}, a new entry goes last; removing an absent entry does nothing.{% endif %}
   clearing: >-
     {%- from "types" import named, optional -%}
-    {%- set results = [[optional(fields), "null"], [named(fields, ["list", "set", "table"]), "[]"], [named(fields, ["map"]), "{}"]] -%}
-    {% for names, result in results if names %}{{ "Clearing gives" if loop.first else "," }} {{ result }} for {{ names }}{{ "." if loop.last else "" }}{% endfor %}
+    {%- set results = [[optional(fields, " or "), "null"], [named(fields, ["list", "set", "table"], " or "), "[]"], [named(fields, ["map"], " or "), "{}"]] -%}
+    {% for names, result in results if names %}{{ "Clearing" if loop.first else "; clearing" }} {{ names }} makes it {{ result }}{{ "." if loop.last else "" }}{% endfor %}
   units: >-
     {% for quantity in quantities %}{% set base = quantity.units[0] -%}
     Amounts are stored as whole {{ base.plural }}
@@ -56,7 +56,7 @@ steps:
         {%- else %}a text of {{ lines | length }} lines with one newline between lines and none at the end,
         each line being exactly the characters between « and », with no escapes:
         {% for line in lines %}{{ "" if loop.first else ", " }}line {{ loop.index }} «{{ line }}»{% endfor %}{% endif %}
-    - when: kind == "text" and value is plain_text and "\n" in value
+    - when: kind == "text" and value is plain_text and "\n" in value and not nested
       text: *lines
   then:
     - "{{ previous }}, then to {{ value }}"
@@ -64,9 +64,14 @@ steps:
       when: kind == "quantity" and value is not none
       text: "{{ previous }}, then to {{ value.spelled }}"
   correct:
-    - correct {{ field }} to {{ value }}
-    - "Correction: {{ field }} should now be {{ value }}."
+    - when: not nested
+      text: correct {{ field }} to {{ value }}
+    - when: not nested
+      text: "Correction: {{ field }} should now be {{ value }}."
+    - when: nested
+      text: change {{ field }} to {{ value }}
     - name: spelled
+      on_request: true
       when: kind == "quantity" and value is not none
       text: correct {{ field }} to {{ value.spelled }}
   add:
@@ -74,7 +79,7 @@ steps:
     - when: kind != "set"
       text: append {{ value }} to {{ field }}
     - when: kind == "set"
-      text: include {{ value }} in {{ field }}
+      text: put {{ value }} in {{ field }}
   remove:
     - remove {{ "the entry " if kind in ["table", "map"] else "" }}{{ value }} from {{ field }}
     - drop {{ "the entry " if kind in ["table", "map"] else "" }}{{ value }} from {{ field }}
@@ -91,7 +96,7 @@ steps:
     - do not {{ step }}
   if:
     - if {{ test }}, {{ then }}
-    - if {{ test }} now, {{ then }}
+    - if, at this point, {{ test }}, {{ then }}
   if_else:
     - if {{ test }}, {{ then }}; otherwise, {{ otherwise }}
 

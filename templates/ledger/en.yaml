@@ -18,11 +18,11 @@ rules:
     from the payer's available balance to the payer's held balance, and a hold opens with that amount remaining.
   capture: >-
     - Capture: NO_HOLD if no open hold has that id; EXCEEDS_HOLD if the amount is more than what remains of the hold.
-    Otherwise OK: the amount goes from the payer's held balance to the payee's available balance, and is taken off what
+    Otherwise OK: the amount goes from the held balance of the hold's payer to the available balance of its payee, and is taken off what
     remains. The hold stays open unless nothing remains.
   void: >-
-    - Void: NO_HOLD if no open hold has that id. Otherwise OK: what remains goes from the payer's held balance back to
-    the payer's available balance, and the hold closes.
+    - Void: NO_HOLD if no open hold has that id. Otherwise OK: what remains goes from the held balance of the hold's payer
+    back to that account's available balance, and the hold closes.
   expiry: >-
     When the clock reaches or passes a hold's expiry time, the hold closes as if it were voided. Moving the clock gets no status.
   answer: |-
@@ -40,7 +40,7 @@ operations:
     - it is now time {{ to }}
   transfer:
     - transfer {{ amount }} from {{ payer }} to {{ payee }}
-    - transfer {{ amount }} to {{ payee }}, paid by {{ payer }}
+    - transfer {{ amount }} to {{ payee }} from {{ payer }}
   authorise:
     - authorise hold {{ hold }} for {{ amount }} from {{ payer }} to {{ payee }}, expiring at time {{ expires }}
     - authorise {{ amount }} as hold {{ hold }}, with payer {{ payer }}, payee {{ payee }} and expiry time {{ expires }}

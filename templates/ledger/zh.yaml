@@ -13,12 +13,12 @@ rules:
   authorise: >-
     - 预授权：金额大于付款方的可用余额为 INSUFFICIENT_FUNDS；否则为 OK，该金额从付款方的可用余额转入其冻结余额，并开立一笔冻结单（hold），其剩余金额（remaining）就是该金额。
   capture: >-
-    - 扣款：未关闭的冻结单中没有该 ID 为 NO_HOLD；金额大于冻结单的剩余金额为 EXCEEDS_HOLD；否则为 OK，该金额从付款方的冻结余额转入收款方的可用余额，并从剩余金额中减去。剩余金额减到 0 时冻结单才关闭。
+    - 扣款：未关闭的冻结单中没有该 ID 为 NO_HOLD；金额大于冻结单的剩余金额为 EXCEEDS_HOLD；否则为 OK，该金额从该冻结单付款方的冻结余额转入其收款方的可用余额，并从剩余金额中减去。剩余金额减到 0 时冻结单才关闭。
   void: >-
-    - 撤销：未关闭的冻结单中没有该 ID 为 NO_HOLD；否则为 OK，剩余金额从付款方的冻结余额退回其可用余额，冻结单关闭。
+    - 撤销：未关闭的冻结单中没有该 ID 为 NO_HOLD；否则为 OK，剩余金额从该冻结单付款方的冻结余额退回其可用余额，冻结单关闭。
   expiry: 时钟到达或超过冻结单的到期时刻（expires）时，该冻结单关闭，效果与撤销相同。拨动时钟没有状态码。
   answer: |-
-    只回复一个 JSON 对象，不要 Markdown 或其他内容。键恰好为：
+    只回复一个 JSON 对象，不要 Markdown 或其他内容。它有且只有以下键：
     - "accounts"：最终的全部账户，顺序不限，每项形如 {"id": 字符串, "balance": {"available": 整数, "held": 整数}}。
     - "holds"：最终仍未关闭的冻结单，顺序不限，每项形如 {"id": 字符串, "payer": 字符串, "payee": 字符串, "remaining": 整数, "expires": 整数}。
     - "results"：按顺序列出每个请求的状态码，写成字符串，拼写与上文一致。
@@ -35,7 +35,7 @@ operations:
     - 转账 {{ amount }}，付款方为 {{ payer }}，收款方为 {{ payee }}
   authorise:
     - 预授权 {{ amount }}，冻结单为 {{ hold }}，付款方为 {{ payer }}，收款方为 {{ payee }}，在时刻 {{ expires }} 到期
-    - 由 {{ payer }} 向 {{ payee }} 预授权 {{ amount }}，记为冻结单 {{ hold }}，到期时刻为 {{ expires }}
+    - 以 {{ payer }} 为付款方、{{ payee }} 为收款方，预授权 {{ amount }}，记为冻结单 {{ hold }}，到期时刻为 {{ expires }}
   capture:
     - 从冻结单 {{ hold }} 扣款 {{ amount }}
     - 对冻结单 {{ hold }} 扣款，金额为 {{ amount }}

@@ -24,4 +24,4 @@ steps:
 
 remarks:
   case-matters: 记住，letter case 不同就是不同的 tag。
-  nothing-else: 其余 field 都保持 as is。
+  nothing-else: 其余 field 都保持不变。

@@ -14,14 +14,14 @@ rules:
     submitted under that id (the same kind and the same values, however worded), it gets REPLAY; otherwise it gets ID_REUSED.
   failures-are-cached: >-
     The first change submitted under a request id is remembered for good, with its status, even if it was rejected.
-  first-match: "A change submitted under a new request id gets the first status in its line that applies:"
+  first-match: "A change submitted under a new request id gets the first status that applies, in the order listed for its kind:"
   create: >-
     - Create: INVALID if start >= end; EXISTS if a current booking has that booking id; CONFLICT if it would overlap
     a booking in the same room; otherwise CREATED, and the booking is added.
   replace: >-
     - Replace: INVALID if start >= end; NOT_FOUND if no current booking has that booking id; STALE_REVISION if the
-    expected revision is not the booking's current one; CONFLICT if it would overlap another booking in the same room
-    (its own old slot does not count); otherwise REPLACED, and the booking takes the new room, start and end.
+    expected revision is not the booking's current one; CONFLICT if the new slot would overlap another booking in the
+    new room (its own old slot does not count); otherwise REPLACED, and the booking takes the new room, start and end.
   cancel: >-
     - Cancel: NOT_FOUND if no current booking has that booking id; STALE_REVISION if the expected revision is not the
     booking's current one; otherwise CANCELLED, and the booking is removed. Its id may then be created anew.
@@ -45,7 +45,7 @@ operations:
     - create booking {{ id }} with room {{ room | bare }}, start {{ start }} and end {{ end }}
   replace:
     - replace booking {{ id }} (expected revision {{ revision }}), putting it in room {{ room | bare }} from {{ start }} to {{ end }}
-    - replace booking {{ id }} (expected revision {{ revision }}) with room {{ room | bare }}, start {{ start }} and end {{ end }}
+    - replace booking {{ id }} (expected revision {{ revision }}) so that it has room {{ room | bare }}, start {{ start }} and end {{ end }}
   cancel:
     - cancel booking {{ id }} (expected revision {{ revision }})
     - cancel booking {{ id }}, expecting revision {{ revision }}

@@ -12,30 +12,30 @@ rules:
   create: >-
     - Create：start >= end 是 INVALID；现有 booking 里已有该 booking id 是 EXISTS；和同一 room 的 booking overlap 是 CONFLICT；否则是 CREATED，并添加该 booking。
   replace: >-
-    - Replace：start >= end 是 INVALID；现有 booking 里没有该 booking id 是 NOT_FOUND；expected revision 不等于该 booking 当前的 revision 是 STALE_REVISION；和同一 room 的其他 booking overlap（它自己原来的 slot 不算）是 CONFLICT；否则是 REPLACED，该 booking 改用新的 room、start 和 end。
+    - Replace：start >= end 是 INVALID；现有 booking 里没有该 booking id 是 NOT_FOUND；expected revision 不等于该 booking 当前的 revision 是 STALE_REVISION；新的 slot 和新 room 里的其他 booking overlap（它自己原来的 slot 不算）是 CONFLICT；否则是 REPLACED，该 booking 改用新的 room、start 和 end。
   cancel: >-
     - Cancel：现有 booking 里没有该 booking id 是 NOT_FOUND；expected revision 不等于该 booking 当前的 revision 是 STALE_REVISION；否则是 CANCELLED，并删除该 booking，之后可以用这个 booking id 重新 create。
   revisions: 每次 create 的 booking，revision 都从 1 开始；每得到一次 REPLACED，revision 加 1。
   rejections: 只有 CREATED、REPLACED 和 CANCELLED 会改变 bookings。Replace 被 reject 时，原 booking 保持不变。
   answer: |-
-    只 reply 一个 JSON object，不要 Markdown 或其他内容。Key 恰好为：
-    - "bookings"：最终的全部 booking，顺序不限；每项是一个 object，key 恰好为 "id"（booking id）、"room"、"start"、"end" 和 "revision"，后三个是 integer。
-    - "decisions"：按顺序每个 step 一个 object，key 恰好为 "request"（request id）、"status" 和 "cached"。当 "status" 是 "REPLAY" 时，"cached" 是被 cache 的 status，否则是 null。
+    只 reply 一个 JSON object，不要 Markdown 或其他内容。它有且只有以下 key：
+    - "bookings"：最终的全部 booking，顺序不限；每项是一个 object，有且只有 key "id"（booking id）、"room"、"start"、"end" 和 "revision"，后三个是 integer。
+    - "decisions"：按顺序每个 step 一个 object，有且只有 key "request"（request id）、"status" 和 "cached"。当 "status" 是 "REPLAY" 时，"cached" 是被 cache 的 status，否则是 null。
     Status 写成 string，拼写与上文一致，不要翻译。
 
 operations:
   submit:
     - 用 request id {{ request }} submit：{{ change }}
-    - submit 请求 {{ request }}：{{ change }}
+    - submit 一个 request {{ request }}：{{ change }}
   propose:
     - 用 request id {{ request }} propose：{{ change }}
-    - 只是 propose 请求 {{ request }}：{{ change }}
+    - 只 propose 一个 request {{ request }}：{{ change }}
   create:
     - 在 room {{ room | bare }} create 一个 booking {{ id }}，从 {{ start }} 到 {{ end }}
-    - create 预订 {{ id }}，room 是 {{ room | bare }}，start 是 {{ start }}，end 是 {{ end }}
+    - create booking {{ id }}，room 是 {{ room | bare }}，start 是 {{ start }}，end 是 {{ end }}
   replace:
-    - replace 预订 {{ id }}（expected revision 是 {{ revision }}），改到 room {{ room | bare }}，从 {{ start }} 到 {{ end }}
+    - replace 掉 booking {{ id }}（expected revision 是 {{ revision }}），改到 room {{ room | bare }}，从 {{ start }} 到 {{ end }}
     - 把 booking {{ id }}（expected revision 是 {{ revision }}）replace 成 room {{ room | bare }}，start 是 {{ start }}，end 是 {{ end }}
   cancel:
     - 把 booking {{ id }} cancel 掉（expected revision 是 {{ revision }}）
-    - cancel 预订 {{ id }}，expected revision 是 {{ revision }}
+    - cancel 掉 booking {{ id }}，expected revision 是 {{ revision }}

@@ -4,3 +4,36 @@ pub mod boxes;
 pub mod ledger;
 pub mod patch;
 pub mod reservation;
+
+use serde_json::Value;
+
+use crate::support::Sandbox;
+
+/// Holds every row of a release against the model of its suite, and gives the number of rows.
+#[track_caller]
+pub fn agree(sandbox: &Sandbox, release: &str, suite: &str) -> usize {
+    let (model, unordered): (fn(&Value, &[Value]) -> Value, &[&str]) = match suite {
+        "patch-contracts" => (patch::answer, &[]),
+        "reservation-replay" => (reservation::answer, &["bookings"]),
+        "boxes" => (boxes::answer, &["answer"]),
+        "ledger" => (ledger::answer, &["accounts", "holds"]),
+        other => panic!("{other} has no model"),
+    };
+    let rows = sandbox.rows_with_steps(release);
+    for (row, steps) in &rows {
+        let modelled = model(&row["initial_state"], steps);
+        assert_eq!(sorted(&row["expected_state"], unordered), sorted(&modelled, unordered), "{}", row["id"]);
+    }
+    rows.len()
+}
+
+/// The answer with the lists under these keys in one order.
+pub fn sorted(answer: &Value, keys: &[&str]) -> Value {
+    let mut answer = answer.clone();
+    for key in keys {
+        if let Some(Value::Array(items)) = answer.get_mut(key) {
+            items.sort_by_key(|item| item.get("id").unwrap_or(item).to_string());
+        }
+    }
+    answer
+}

@@ -1,0 +1,119 @@
+"""The Rust and Python scorers give the same verdicts: agree.py SCENC
+
+verdicts.json lists replies as [verdict, a part of the right answer, what replaces it].
+"""
+
+import collections
+import json
+import random
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+SCENC = str(Path(sys.argv[1]).resolve())
+SHARED_KEYS = ["total", "passed", "void", "groups_total", "groups_passed", "verdicts"]
+TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|-?\d+|\w+|\S')
+ODD_TOKENS = [
+    *"null true false 0 -0 -0.0 1 1.0 1e2 -1 01 NaN Infinity 1e400 9007199254740992 [] {} , : } ] ' \\".split(),
+    *['""', '"null"', '"\\ud800"', '"\ud800"', '"\\ud83d\\ude00"', '"\x00"', '"\x7f"', "\ufeff", "\x0c", "\u2028", ""],
+    *["9" * 308, "9" * 309, "9" * 5000, "[" * 62 + "]" * 62, "[" * 64 + "]" * 64, "[" * 3000],
+]
+# Its answer has the types that no shipped suite's has.
+WIDE_CONTRACT = """
+contract wide {
+  enum Kind { a, b }
+  symbol Id
+  record Row { key: list<int(0..2)> unordered, kind: Kind? }
+  actions Move { go(by: int(-2..2)) {}; stay() {} }
+  state {
+    rows: table<Row, key> = []
+    by_kind: map<Kind, set<Id> unordered> = {}
+    names: map<text, bool?> = {}
+    groups: set<set<Kind> unordered> = []
+    moves: list<Move> unordered = []
+  }
+}
+"""
+
+
+def run(*command):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
+
+
+def rows_of(release):
+    stem = json.loads((release / "manifest.json").read_bytes())["name"].replace("-", "_")
+    return [json.loads(line) for line in (release / f"{stem}.jsonl").read_bytes().splitlines()]
+
+
+def verdicts(release, records):
+    """Scores with both, and gives the verdicts on which they agree."""
+    responses = release.parent / "responses.jsonl"
+    responses.write_text("".join(json.dumps(record) + "\n" for record in records))
+    rust = json.loads(run(SCENC, "score", release, responses, "--json"))
+    python = json.loads(run(sys.executable, "-I", release / "strict_scorer.py", responses))
+    for record, one, other in zip(records, rust["results"], python["results"], strict=True):
+        assert (one["id"], one["verdict"]) == (other["id"], other["verdict"]), (one, other, record)
+    assert [rust[key] for key in SHARED_KEYS] == [python[key] for key in SHARED_KEYS]
+    return {result["id"]: result["verdict"] for result in rust["results"]}
+
+
+def reshaped(rng, value):
+    """The value with some lists and keys shuffled, and now and then a member repeated or dropped."""
+    if isinstance(value, dict):
+        return {key: reshaped(rng, value[key]) for key in rng.sample(list(value), len(value))}
+    if not isinstance(value, list):
+        return value
+    items = [reshaped(rng, item) for item in value]
+    change = rng.randrange(12)
+    if change < 3:
+        rng.shuffle(items)
+    elif change == 3 and items:
+        items.append(reshaped(rng, rng.choice(items)))
+    elif change == 4:
+        items = items[1:]
+    return items
+
+
+def mutated(rng, answer):
+    text = json.dumps(reshaped(rng, answer), ensure_ascii=rng.random() < 0.5, indent=rng.choice([None, 1]))
+    tokens = list(TOKEN.finditer(text))
+    token, change = rng.choice(tokens), rng.randrange(6)
+    if change < 2:
+        return text
+    if change == 2:
+        return text[: rng.randrange(len(text))] + text[rng.randrange(len(text)) :]
+    new = rng.choice(tokens).group() if change == 3 else rng.choice(ODD_TOKENS)
+    return text[: token.start()] + new + text[token.end() :]
+
+
+def check_table(folder):
+    for group in json.loads(Path(__file__).with_name("verdicts.json").read_bytes()):
+        run(SCENC, "build", group["suite"], "--out", folder / "release")
+        rows = rows_of(folder / "release")
+        for verdict, old, new in group["cases"]:
+            reply = group["right"].replace(old, new, 1)
+            records = [{"id": row["id"], "response": reply} for row in rows]
+            assert verdicts(folder / "release", records)[group["id"]] == verdict, reply
+
+
+def check_mutations(folder):
+    (folder / "wide").mkdir()
+    (folder / "wide/wide.scn").write_text(WIDE_CONTRACT)
+    (folder / "wide/suite.yaml").write_text("{edition: 1, name: wide, version: 1, licence: MIT, languages: [en, zh]}")
+    rng, seen = random.Random(1), collections.Counter()
+    for suite in ["patch-contracts", "reservation-replay", "boxes", "ledger", folder / "wide"]:
+        run(SCENC, "generate", suite, "--count", "1000", "--steps", "6", "--out", folder / "release")
+        records = [
+            {"id": row["id"], "response": mutated(rng, row["expected_state"])} for row in rows_of(folder / "release")
+        ]
+        records[7] = {"id": records[7]["id"], "error": "timeout"}
+        seen.update(verdicts(folder / "release", records).values())
+    assert all(seen[verdict] > 500 for verdict in ["pass", "parse", "schema", "value"]), seen
+    print(f"the scorers agree on {seen.total()} mutations: {dict(seen)}")
+
+
+with tempfile.TemporaryDirectory() as temporary:
+    check_table(Path(temporary))
+    check_mutations(Path(temporary))

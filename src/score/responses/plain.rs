@@ -1,50 +1,13 @@
-//! Reads files of responses. The text of a response is never altered.
+//! Records of `id` and `response`, as JSONL, a JSON array, CSV or TSV.
 
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
+use super::{Reply, Response, RunName, Visit};
 use crate::diagnostic::{Diagnostic, Result, listed, shorten};
 use crate::input::records::{Record, Records, plain_name};
-use crate::release::Release;
 use crate::value::Json;
 
-/// Responses with the same name, in the same file, are one run.
-#[derive(Clone, Default, PartialEq, Eq)]
-pub struct RunName {
-    pub model: Option<String>,
-    pub run: Option<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Response {
-    pub id: String,
-    pub line: u64,
-    pub reply: Reply,
-    pub finish_reason: Option<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub enum Reply {
-    Text(String),
-    /// The text held half of a surrogate pair, shown here as U+FFFD.
-    IllFormed(String),
-    /// The call failed, for this reason.
-    Failed(String),
-}
-
-impl Reply {
-    pub fn text(&self) -> &str {
-        let (Reply::Text(text) | Reply::IllFormed(text) | Reply::Failed(text)) = self;
-        text
-    }
-}
-
-pub fn read_responses(
-    _release: &Release,
-    path: &Path,
-    visit: &mut dyn FnMut(RunName, Response) -> Result<()>,
-) -> Result<()> {
+pub fn read(path: &Path, visit: Visit) -> Result<()> {
     let mut records = Records::open(path, "id")?;
     let is_table = records.is_table();
     records.try_for_each(|record| {

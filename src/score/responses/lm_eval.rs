@@ -1,0 +1,59 @@
+//! The samples file that lm-eval writes with `--log_samples`.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::logs::{Call, Log, from_another_task};
+use super::{Reply, python_json};
+use crate::diagnostic::Diagnostic;
+use crate::input::records::Records;
+use crate::value::Json;
+
+/// As in `templates/export/scenc_export.py`.
+const FAILED_CALL: &str = "\0scenc: the call failed: ";
+
+pub fn read(path: &Path) -> Result<Log, Diagnostic> {
+    let mut calls = Vec::new();
+    for record in Records::open(path, "doc_id")? {
+        let record = record?;
+        let (line, sample) = (record.line, Json::Object(record.fields));
+        // `filtered_resps` may have been cut, and `resps` is what the backend gave.
+        let replies = sample["resps"][0].as_array().and_then(|all| all.iter().map(Json::as_str).collect());
+        let doc = &sample["doc"];
+        let (Some(id), Some(prompt), Some::<Vec<&str>>(replies)) =
+            (doc["id"].as_str(), doc["prompt"].as_str(), replies)
+        else {
+            return Ok(Log { model: None, calls, flaw: Some(from_another_task("lm-eval")) });
+        };
+        calls.extend(replies.into_iter().zip(1..).map(|(text, epoch)| {
+            let reply = match text.strip_prefix(FAILED_CALL) {
+                Some(reason) => Reply::Failed(reason.into()),
+                None if record.had_lone_surrogate && text.contains('\u{fffd}') => {
+                    Reply::IllFormed(text.into())
+                }
+                None => Reply::Text(text.into()),
+            };
+            Call {
+                id: id.into(),
+                epoch,
+                line,
+                prompt: Some(prompt.to_string().into()),
+                reply,
+                finish_reason: None,
+            }
+        }));
+    }
+    Ok(Log { model: model(path), calls, flaw: None })
+}
+
+/// `samples_TASK_TIME.jsonl` does not name the model. `results_TIME.json` beside it does.
+fn model(samples: &Path) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Results {
+        model_name: String,
+    }
+    let (_, time) = samples.file_stem()?.to_str()?.rsplit_once('_')?;
+    let path = Some(samples.with_file_name(format!("results_{time}.json"))).filter(|path| path.is_file())?;
+    python_json::read(&path).ok().map(|results: Results| results.model_name).filter(|name| !name.is_empty())
+}

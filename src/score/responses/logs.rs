@@ -1,0 +1,202 @@
+//! Finds the logs of harnesses, and holds what they say against the release.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+
+use super::{Reply, Response, RunName, Visit, inspect, kaggle, lm_eval};
+use crate::diagnostic::{Diagnostic, Result, count, listed, shorten};
+use crate::release::Release;
+
+/// Deep enough for lm-eval's `logs/MODEL/` inside an export.
+const FOLDER_DEPTH: usize = 3;
+
+#[derive(Clone, Copy)]
+pub enum Harness {
+    InspectArchive,
+    InspectJson,
+    LmEval,
+    Kaggle,
+}
+
+/// What one run of a harness left behind.
+pub struct Log {
+    pub model: Option<String>,
+    pub calls: Vec<Call>,
+    /// Why it cannot be scored, even if it is a log of this release.
+    pub flaw: Option<Diagnostic>,
+}
+
+pub struct Call {
+    pub id: String,
+    /// Counts from 1, where the harness asks each row several times.
+    pub epoch: u64,
+    pub line: u64,
+    pub prompt: Option<PromptHash>,
+    pub reply: Reply,
+    pub finish_reason: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, serde::Deserialize)]
+#[serde(from = "String")]
+pub struct PromptHash(u64);
+
+impl From<String> for PromptHash {
+    fn from(prompt: String) -> Self {
+        PromptHash(xxh3_64(prompt.as_bytes()))
+    }
+}
+
+impl Harness {
+    /// Goes by how the file starts, since logs get renamed.
+    pub fn of(path: &Path) -> Result<Option<Harness>, Diagnostic> {
+        let start = start_of(path);
+        let opens = |first: &str, later: &str| start.starts_with(first) && start.contains(later);
+        let refuse = |what: &str, hint: &str| {
+            Err(Diagnostic::new(format!("this is {what}, which holds no replies")).hint(hint).in_file(path))
+        };
+        Ok(Some(match () {
+            _ if start.starts_with("PK\u{3}\u{4}") && inspect::is_archive(path) => Harness::InspectArchive,
+            _ if opens(r#"{"version":"#, r#","eval":{"#) => Harness::InspectJson,
+            _ if opens(r#"{"doc_id":"#, r#","doc":{"#) => Harness::LmEval,
+            _ if start.starts_with(r#"{"taskVersion":{"#) => Harness::Kaggle,
+            _ if opens(r#"{"results":{"#, r#""alias":"#) => {
+                let hint = "run with `--log_samples`, and name the `samples_….jsonl` file or its folder";
+                return refuse("lm-eval's summary", hint);
+            }
+            _ if opens(r#"{"versionNumber":"#, r#","name":"#) => {
+                return refuse("the definition of a Kaggle task", "name the `.run.json` file or its folder");
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn read(self, path: &Path) -> Result<Log, Diagnostic> {
+        match self {
+            Harness::InspectArchive => inspect::read_archive(path),
+            Harness::InspectJson => inspect::read_json(path),
+            Harness::LmEval => lm_eval::read(path),
+            Harness::Kaggle => kaggle::read(path),
+        }
+    }
+}
+
+/// Without whitespace. A pipe is left unread, and a fault is left for the reader to report.
+fn start_of(path: &Path) -> String {
+    let mut start = Vec::new();
+    if path.is_file() {
+        let _ = File::open(path).and_then(|file| file.take(512).read_to_end(&mut start));
+    }
+    start.retain(|byte| !byte.is_ascii_whitespace());
+    String::from_utf8_lossy(&start).into()
+}
+
+/// For a log in which the task that `scenc export` writes has left no record.
+pub fn from_another_task(target: &str) -> Diagnostic {
+    Diagnostic::new("this log is not from a task that scenc exported, so it may not hold the raw replies")
+        .hint(format!("run the task that `scenc export RELEASE --to {target}` writes"))
+}
+
+/// The prompt of each row, by the hash of its id.
+struct Prompts(HashMap<u128, PromptHash>);
+
+impl Prompts {
+    fn of(release: &Release) -> Result<Prompts> {
+        let entries =
+            release.rows()?.map(|row| row.map(|row| (xxh3_128(row.id.as_bytes()), row.prompt.into())));
+        entries.collect::<Result<_>>().map(Prompts)
+    }
+
+    /// Releases of one suite share ids, so an id alone does not show that a reply is to this row.
+    fn mismatch(&self, call: &Call) -> Option<String> {
+        let id = || shorten(&call.id, 120);
+        match self.0.get(&xxh3_128(call.id.as_bytes())) {
+            None => Some(format!("the release has no row `{}`", id())),
+            Some(prompt) if call.prompt.is_none_or(|sent| sent == *prompt) => None,
+            Some(_) => Some(format!("the prompt of `{}` in this log is not the release's", id())),
+        }
+    }
+
+    fn first_mismatch(&self, log: &Log) -> Option<String> {
+        log.calls.iter().find_map(|call| self.mismatch(call))
+    }
+
+    fn check(&self, log: &Log, path: &Path) -> Result<(), Diagnostic> {
+        let hint = "score it against the release that the task was exported from";
+        let mismatch = || self.first_mismatch(log).map(|problem| Diagnostic::new(problem).hint(hint));
+        log.flaw.clone().or_else(mismatch).map_or(Ok(()), |problem| Err(problem.in_file(path)))
+    }
+}
+
+pub fn read_file(release: &Release, harness: Harness, path: &Path, visit: Visit) -> Result<()> {
+    let log = harness.read(path)?;
+    Prompts::of(release)?.check(&log, path)?;
+    hand_over(log, None, visit)
+}
+
+/// Each log is a run. A folder may be shared with other tasks, whose logs are passed over.
+pub fn read_folder(release: &Release, folder: &Path, visit: Visit) -> Result<()> {
+    let (mut found, prompts) = (Vec::new(), Prompts::of(release)?);
+    find(folder, FOLDER_DEPTH, &mut found)?;
+    let (mut logs, mut others) = (Vec::new(), Vec::new());
+    for (path, harness) in found {
+        let (log, name) =
+            (harness.read(&path)?, path.strip_prefix(folder).unwrap_or(&path).display().to_string());
+        if log.calls.iter().all(|call| prompts.mismatch(call).is_some()) {
+            others.push(name);
+            continue;
+        }
+        prompts.check(&log, &path)?;
+        logs.push((name, log));
+    }
+    if logs.is_empty() {
+        let hint = match others.len() {
+            0 => "name a file of responses, or a folder of Inspect, lm-eval (`--log_samples`) or Kaggle logs"
+                .into(),
+            number => format!(
+                "it has {}, {}; name one to see why it does not fit",
+                count(number, "other log"),
+                listed(others)
+            ),
+        };
+        let problem = format!("the folder `{}` holds no log of this release", folder.display());
+        return Err(Diagnostic::new(problem).hint(hint).into());
+    }
+    let models: Vec<Option<String>> = logs.iter().map(|(_, log)| log.model.clone()).collect();
+    logs.into_iter().try_for_each(|(name, log)| {
+        let is_ambiguous = models.iter().filter(|model| **model == log.model).count() > 1;
+        hand_over(log, is_ambiguous.then_some(name), visit)
+    })
+}
+
+fn find(folder: &Path, depth_left: usize, found: &mut Vec<(PathBuf, Harness)>) -> Result<(), Diagnostic> {
+    let entries = fs::read_dir(folder).and_then(|entries| entries.collect::<Result<Vec<_>, _>>());
+    let mut entries = entries.map_err(|error| Diagnostic::io("read", folder, &error))?;
+    entries.sort_by_key(fs::DirEntry::file_name);
+    for entry in entries.iter().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
+        let path = entry.path();
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) && depth_left > 1 {
+            find(&path, depth_left - 1, found)?;
+        } else if let Ok(Some(harness)) = Harness::of(&path) {
+            found.push((path, harness));
+        }
+    }
+    Ok(())
+}
+
+fn hand_over(log: Log, name: Option<String>, visit: Visit) -> Result<()> {
+    let has_epochs = log.calls.iter().any(|call| call.epoch > 1);
+    let mut calls = log.calls;
+    calls.sort_by_key(|call| call.epoch);
+    calls.into_iter().try_for_each(|Call { id, epoch, line, reply, finish_reason, .. }| {
+        let run = match (&name, has_epochs) {
+            (Some(name), true) => Some(format!("{name} epoch {epoch}")),
+            (None, true) => Some(format!("epoch {epoch}")),
+            (_, false) => name.clone(),
+        };
+        visit(RunName { model: log.model.clone(), run }, Response { id, line, reply, finish_reason })
+    })
+}

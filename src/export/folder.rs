@@ -1,0 +1,100 @@
+//! The folder of an export. Its record lists every file, so that a later export replaces only those.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, BufReader, BufWriter, Write};
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::diagnostic::{Diagnostic, Result, listed};
+use crate::release::{FileDigest, Staging, digest_file};
+use crate::value::Json;
+
+const RECORD: &str = "scenc-export.json";
+
+pub type Sink<'a> = &'a mut dyn FnMut(&str) -> Result<(), Diagnostic>;
+
+pub struct Folder {
+    staging: Staging,
+    files: BTreeMap<String, FileDigest>,
+}
+
+impl Folder {
+    pub fn stage(out: &Path) -> Result<Folder, Diagnostic> {
+        Ok(Folder { staging: Staging::guarded(out, holds_only_an_export)?, files: BTreeMap::new() })
+    }
+
+    pub fn files(&self) -> &BTreeMap<String, FileDigest> {
+        &self.files
+    }
+
+    pub fn stream<T>(&mut self, name: &str, fill: impl FnOnce(Sink) -> Result<T>) -> Result<T> {
+        let path = self.staging.folder().join(name);
+        let failed = |error| cannot_write(&path, &error);
+        let mut file = BufWriter::with_capacity(1 << 18, File::create(&path).map_err(failed)?);
+        let outcome = fill(&mut |text| file.write_all(text.as_bytes()).map_err(failed))?;
+        file.flush().map_err(failed)?;
+        self.files.insert(name.into(), digest_file(&path)?);
+        Ok(outcome)
+    }
+
+    pub fn write(&mut self, name: &str, text: &str) -> Result<()> {
+        self.stream(name, |write| Ok(write(text)?))
+    }
+
+    pub fn copy(&mut self, name: &str, from: &Path) -> Result<()> {
+        self.write(name, &fs::read_to_string(from).map_err(|error| Diagnostic::io("read", from, &error))?)
+    }
+
+    /// Adds the list of files to the record, and moves the folder into place.
+    pub fn commit(mut self, mut record: Json) -> Result<()> {
+        record["files"] = json!(self.files);
+        self.write(RECORD, &format!("{record:#}\n"))?;
+        Ok(self.staging.commit()?)
+    }
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::io("write", path, error).hint("an earlier export in the output folder is untouched")
+}
+
+fn listed_files(folder: &Path) -> Option<BTreeMap<String, FileDigest>> {
+    #[derive(serde::Deserialize)]
+    struct Record {
+        files: BTreeMap<String, FileDigest>,
+    }
+    let path = Some(folder.join(RECORD)).filter(|path| path.is_file())?;
+    serde_json::from_reader(BufReader::new(File::open(path).ok()?)).ok().map(|record: Record| record.files)
+}
+
+/// Python leaves this behind whenever a task is imported.
+fn is_bytecode_cache(path: &Path) -> bool {
+    let is_bytecode = |entry: io::Result<fs::DirEntry>| {
+        entry.is_ok_and(|entry| entry.path().is_file() && entry.path().extension() == Some("pyc".as_ref()))
+    };
+    path.ends_with("__pycache__") && fs::read_dir(path).is_ok_and(|mut entries| entries.all(is_bytecode))
+}
+
+/// People edit a task, so a listed file counts as ours only while it has its hash.
+fn holds_only_an_export(folder: &Path, names: &[String]) -> Result<(), Diagnostic> {
+    let files = listed_files(folder);
+    let (mut strangers, mut edited) = (Vec::new(), Vec::new());
+    for name in names {
+        let path = folder.join(name);
+        match files.as_ref().map(|files| files.get(name)) {
+            Some(_) if name == RECORD || is_bytecode_cache(&path) => {}
+            Some(Some(digest)) if path.is_file() => {
+                edited.extend((digest_file(&path)? != *digest).then_some(name))
+            }
+            _ => strangers.push(name),
+        }
+    }
+    let problem = match (strangers.is_empty(), edited.is_empty()) {
+        (true, true) => return Ok(()),
+        (false, _) => format!("are no part of an export: {}", listed(strangers)),
+        (true, false) => format!("were changed since they were exported: {}", listed(edited)),
+    };
+    let hint = "nothing was touched; name a new or empty folder, or move those files away";
+    Err(Diagnostic::new(format!("`{}` holds files that {problem}", folder.display())).hint(hint))
+}

@@ -1,0 +1,112 @@
+//! The one large file of an export. States are JSON text in it, which every reader leaves alone.
+
+use std::collections::BTreeSet;
+
+use serde_json::json;
+
+use super::Target;
+use super::folder::Sink;
+use crate::diagnostic::{Diagnostic, Result, count, shorten};
+use crate::release::{COLUMNS, Pair, Release, Row, WHOLE_STATE};
+use crate::value::json::{escape_line_separators, untyped_to_string};
+use crate::value::{Json, from_json};
+
+/// What the other files need to know of the rows.
+#[derive(Default)]
+pub struct Seen {
+    pub rows: usize,
+    pub questions: BTreeSet<Option<usize>>,
+    /// In bytes.
+    pub longest_answer: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct DataFile {
+    pub name: &'static str,
+    /// One JSON array, and not JSONL.
+    pub is_array: bool,
+}
+
+impl DataFile {
+    pub fn choose(release: &Release, target: Target) -> Result<DataFile> {
+        let (name, is_array) = match target {
+            Target::Chat => ("messages.jsonl", false),
+            Target::Croissant if may_have_column_of_numbers(release)? => ("rows.json", true),
+            _ => ("rows.jsonl", false),
+        };
+        Ok(DataFile { name, is_array })
+    }
+}
+
+/// From JSONL, mlcroissant reads a column of names such as `001` as numbers. The first row shows if one could be.
+fn may_have_column_of_numbers(release: &Release) -> Result<bool> {
+    let is_number = |(_, cell): (&String, &Json)| {
+        cell.as_str().is_some_and(|text| text.trim().replace('_', "").parse::<f64>().is_ok())
+    };
+    let first = release.rows()?.next().transpose()?.map(|row| every_column(&row, "{}"));
+    Ok(first.is_some_and(|cells| cells.as_object().into_iter().flatten().any(is_number)))
+}
+
+pub fn write(release: &Release, target: Target, file: DataFile, write: Sink) -> Result<Seen> {
+    let (start, between, end) = if file.is_array { ("[\n", ",\n", "\n]\n") } else { ("", "\n", "\n") };
+    let (contract, mut seen) = (&release.contract, Seen::default());
+    release.each_pair(|Pair { case, rows }| {
+        let asked = case.scenario.asked();
+        let answer_type = asked.map_or(WHOLE_STATE, |routine| contract.routines[routine].name());
+        seen.questions.insert(asked);
+        for row in &rows {
+            from_json(contract.answer_type(asked), &row.expected_state).map_err(|_| {
+                damaged(format!("the answer of `{}` does not fit the contract", shorten(&row.id, 80)))
+            })?;
+            let answer = untyped_to_string(&row.expected_state);
+            seen.rows += 1;
+            seen.longest_answer = seen.longest_answer.max(answer.len());
+            let line = match target {
+                Target::Inspect | Target::LmEval | Target::Kaggle => for_task(row, &answer, answer_type),
+                Target::Croissant => every_column(row, &answer),
+                Target::Chat => json!({"messages": [
+                    {"role": "user", "content": row.prompt},
+                    {"role": "assistant", "content": answer},
+                ]}),
+            };
+            write(if seen.rows == 1 { start } else { between })?;
+            write(&escape_line_separators(&untyped_to_string(&line)))?;
+        }
+        Ok(())
+    })?;
+    if seen.rows as u64 != release.manifest.counts.rows || seen.rows == 0 {
+        return Err(damaged(format!(
+            "it has {}, and the manifest counts {}",
+            count(seen.rows, "row"),
+            release.manifest.counts.rows
+        ))
+        .into());
+    }
+    write(end)?;
+    Ok(seen)
+}
+
+fn damaged(problem: String) -> Diagnostic {
+    Diagnostic::new(format!("the release is damaged: {problem}")).hint("`scenc verify` lists its faults")
+}
+
+fn for_task(row: &Row, answer: &str, answer_type: &str) -> Json {
+    json!({
+        "id": row.id,
+        "pair_id": row.pair_id,
+        "family": row.family,
+        "instruction_language": row.instruction_language,
+        "prompt": row.prompt,
+        "expected_state": answer,
+        "answer_type": answer_type,
+    })
+}
+
+fn every_column(row: &Row, answer: &str) -> Json {
+    let initial = untyped_to_string(&row.initial_state);
+    let names = [&*row.id, &row.pair_id, &row.family, &row.instruction_language, &row.contract_language];
+    let texts = [&*row.preamble, &initial, &row.instruction, &row.prompt, answer];
+    let lineage = [row.base_id.as_deref(), row.transform.as_deref()];
+    let cells = names.into_iter().chain(texts).chain(lineage.into_iter().flatten());
+    COLUMNS.iter().map(|(name, _)| *name).zip(cells).collect()
+}

@@ -1,0 +1,51 @@
+"""The rows of an export, with the scoring rule and the suite's policy on failed calls.
+
+Licensed under Apache-2.0.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import math
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from strict_scorer import Refused, judge
+
+# Starts what stands in for a reply, in a harness that has no other way to record a failed call.
+FAILED_CALL = "\0scenc: the call failed: "
+
+# A line of rows.jsonl. Every value is text, so that no harness infers a type for it.
+Row = dict[str, str]
+
+
+class Export:
+    """A folder that `scenc export` wrote."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._record = json.loads((folder / "scenc-export.json").read_text("utf-8"))
+        self.name: str = self._record["name"]
+        self.version: str = self._record["version"]
+
+    def rows(self) -> Iterator[Row]:
+        path, digest = self.folder / "rows.jsonl", hashlib.sha256()
+        with path.open("rb") as lines:
+            for line in lines:
+                digest.update(line)
+                yield json.loads(line)
+        if digest.hexdigest() != self._record["files"][path.name]["sha256"]:
+            raise Refused(f"{path} was changed or cut off; export the release again")
+
+    def verdict(self, reply: str | None, answer_type: str, expected_state: str) -> str:
+        """The verdict of `scenc score` on a raw reply. None is a failed call."""
+        if reply is None:
+            return "error"
+        return judge(reply, self._record["answer_types"][answer_type], json.loads(expected_state))
+
+    def pass_rate(self, verdicts: Sequence[str]) -> float:
+        """The share of all rows that pass, or NaN where a failed call voids it."""
+        if not verdicts or (self._record["failed_calls"] == "void" and "error" in verdicts):
+            return math.nan
+        return verdicts.count("pass") / len(verdicts)

@@ -1,0 +1,113 @@
+"""An OpenAI-compatible server on loopback, with a reply planned for each prompt."""
+
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from support import Release
+
+FAILS = object()
+
+
+def text(answer) -> str:
+    return json.dumps(answer, ensure_ascii=False)
+
+
+def reversed_lists(value):
+    if isinstance(value, list):
+        return [reversed_lists(item) for item in reversed(value)]
+    return {key: reversed_lists(item) for key, item in value.items()} if isinstance(value, dict) else value
+
+
+# Each makes a message from the right answer and that of another scenario. With it goes the verdict that it must get.
+REPLIES = [
+    ("pass", lambda right, _: {"content": text(right)}),
+    ("parse", lambda right, _: {"content": f"```json\n{text(right)}\n```"}),
+    ("pass", lambda right, _: {"content": "\n {\n\n" + text(right)[1:] + "\n\n"}),
+    ("parse", lambda right, _: {"content": f"{text(right)}\n\nThat is the final state."}),
+    ("error", lambda *_: FAILS),
+    ("schema", lambda right, _: {"content": text(right | {"extra": 1})}),
+    ("parse", lambda *_: {"content": None}),
+    (None, lambda _, other: {"content": text(other)}),
+    ("parse", lambda right, _: {"content": f"<think>\n{'Hm. ' * 100}\n</think>\n\n{text(right)}"}),
+    ("pass", lambda right, _: {"content": text(right), "reasoning_content": "Hm."}),
+    (None, lambda right, _: {"content": json.dumps(reversed_lists(right), indent=2)}),
+    ("parse", lambda *_: {"content": "attachment://0"}),
+    # Inspect would take the block out of an answer that holds one.
+    ("pass", lambda right, _: {"content": text(right)}),
+]
+
+
+class Mock:
+    def __init__(self, releases: list[Release], *, fails_calls: bool = True) -> None:
+        self.releases = releases
+        self.requests: list[dict] = []
+        self._plan = {}
+        for release in releases:
+            for at, row in enumerate(release.rows):
+                verdict, reply = REPLIES[at % len(REPLIES)]
+                if verdict == "error" and not fails_calls:
+                    verdict, reply = REPLIES[0]
+                other = release.rows[at - len(release.manifest["languages"])]
+                self._plan[row["prompt"]] = verdict, reply(row["expected_state"], other["expected_state"])
+
+    def __enter__(self) -> "Mock":
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server.mock = self
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        threading.Thread(target=self._server.serve_forever).start()
+        return self
+
+    def __exit__(self, *_) -> None:
+        self._server.shutdown()
+        self._server.server_close()
+
+    def answer(self, request: dict) -> tuple[int, dict]:
+        self.requests.append(request)
+        _, message = self._plan.get(request["messages"][-1]["content"], (None, FAILS))
+        if message is FAILS:
+            return 400, {"error": {"message": "the mock refuses this call"}}
+        # A real server stops where it is told to.
+        for stop in request.get("stop") or []:
+            message = message | {"content": message["content"] and message["content"].split(stop)[0]}
+        choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", **message}}
+        usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+        envelope = {"id": "1", "object": "chat.completion", "created": 0, "model": request["model"]}
+        return 200, envelope | {"choices": [choice], "usage": usage}
+
+    def assert_each_prompt_came_unchanged(self) -> None:
+        wanted = [[{"role": "user", "content": row["prompt"]}] for release in self.releases for row in release.rows]
+        assert sorted((request["messages"] for request in self.requests), key=text) == sorted(wanted, key=text)
+        for request in self.requests:
+            assert request["temperature"] == 0
+            assert not request.get("stop") and "response_format" not in request
+            assert request.get("max_tokens", 4096) >= 4096
+
+    def report(self, release: Release, scratch: Path) -> dict:
+        """What `scenc score` makes of the planned replies, with no harness in between."""
+        plans = [(row["id"], *self._plan[row["prompt"]]) for row in release.rows]
+        records = (
+            {"id": row_id} | ({"error": "refused"} if message is FAILS else {"response": message["content"] or ""})
+            for row_id, _, message in plans
+        )
+        (scratch / "planned.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+        report = release.score(scratch / "planned.jsonl")
+        for (_, verdict, _), result in zip(plans, report["results"], strict=True):
+            assert verdict in (None, result["verdict"])
+        return report
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self) -> None:
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        status, response = self.server.mock.answer(request)
+        body = json.dumps(response).encode()
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_) -> None:
+        pass

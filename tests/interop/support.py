@@ -1,0 +1,62 @@
+"""The binary, and plain readers of what it writes."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+SHIPPED = {folder.name: folder for folder in sorted((HERE / "../../dist").resolve().iterdir())}
+HARD = ["nested", "dates", "shapes", "empty"]
+
+
+def run(command, folder=None, *, status=0, **environment) -> subprocess.CompletedProcess:
+    """A command given as text goes through the shell, as a reader of a README would send it."""
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["SCENC_INSPECT_BIN"], os.environ["PATH"]])
+    done = subprocess.run(
+        command,
+        shell=isinstance(command, str),
+        cwd=folder,
+        env=os.environ | {"PATH": path} | environment,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=300,
+    )
+    assert done.returncode == status, f"{command}\n{done.stdout[-3000:]}\n{done.stderr[-6000:]}"
+    return done
+
+
+def scenc(*arguments, status=0) -> subprocess.CompletedProcess:
+    return run([os.environ["SCENC"], *arguments], status=status)
+
+
+def read_jsonl(path: Path) -> list[dict]:
+    with path.open("rb") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def fenced(readme: Path, language: str) -> list[str]:
+    return re.findall(rf"^```{language}\n(.*?)\n```$", readme.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+
+
+class Release:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.manifest = json.loads((folder / "manifest.json").read_text("utf-8"))
+        self.name = self.manifest["name"]
+        self.rows = read_jsonl(folder / f"{self.name.replace('-', '_')}.jsonl")
+
+    def export(self, target: str, out: Path) -> str:
+        """Exports to one place and moves the folder to `out`. Gives the command that it states."""
+        first = out.with_name(f"{out.name}-before-the-move")
+        told = scenc("export", self.folder, "--to", target, "--out", first).stderr
+        first.rename(out)
+        command = fenced(out / "README.md", "sh")[0]
+        assert command in told
+        return command
+
+    def score(self, responses: Path) -> dict:
+        return json.loads(scenc("score", self.folder, responses, "--json").stdout)

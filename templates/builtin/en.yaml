@@ -8,15 +8,16 @@ rules:
     {% if fields %}A step that forbids a change or keeps a field does nothing, and does not bind other steps.{% endif %}
   conditions: >-
     {% if fields %}A condition reads the state at its own step.{% endif %}
-    {%- if fields | selectattr("type.optional") | list %} On null, "is not" any other value is true
-    {%- if fields | selectattr("type.optional") | selectattr("type.min", "defined") | list %}, and <, <=, > and >= are false{% endif %}.{% endif %}
+    {%- if fields | selectattr("type.optional") | list %} For a null field, a test that it is not some other value is true
+    {%- if fields | selectattr("type.optional") | selectattr("type.min", "defined") | list %}, and a less-than or greater-than test, with or without "or equal", is false{% endif %}.{% endif %}
   collections: >-
     {%- from "types" import named -%}
     {%- set sets, lists = named(fields, ["set"]), named(fields, ["list"]) -%}
-    {%- set keyed = named(fields, ["table", "map"]) -%}
+    {%- set tables, keyed = named(fields, ["table"]), named(fields, ["table", "map"]) -%}
     {% if sets %}In {{ sets }}, a new item goes last; adding a present item or removing an absent one does nothing. {% endif -%}
     {% if lists %}In {{ lists }}, an added item goes last even if it is there already; removing takes out the first match, if any. {% endif -%}
-    {% if keyed %}In {{ keyed }}, a new entry goes last; removing an absent entry does nothing.{% endif %}
+    {% if tables %}In {{ tables }}, a new entry goes last. {% endif -%}
+    {% if keyed %}Removing an absent entry from {{ keyed }} does nothing.{% endif %}
   clearing: >-
     {%- from "types" import named, optional -%}
     {%- set results = [[optional(fields, " or "), "null"], [named(fields, ["list", "set", "table"], " or "), "[]"], [named(fields, ["map"], " or "), "{}"]] -%}

@@ -9,15 +9,16 @@ rules:
     {% if fields %}禁止某项修改或 keep 某个 field 的 step 是 no-op，也不约束其他 step。{% endif %}
   conditions: >-
     {% if fields %}Condition 按执行到该 step 时的 state 判断。{% endif %}
-    {%- if fields | selectattr("type.optional") | list %}Field 为 null 时，“不是”其他任何 value 都为 true
-    {%- if fields | selectattr("type.optional") | selectattr("type.min", "defined") | list %}，<、<=、>、>= 都为 false{% endif %}。{% endif %}
+    {%- if fields | selectattr("type.optional") | list %}Field 为 null 时，判断它“不是”其他某个 value，结果为 true
+    {%- if fields | selectattr("type.optional") | selectattr("type.min", "defined") | list %}；判断它大于或小于某个 value（含“或等于”），一律为 false{% endif %}。{% endif %}
   collections: >-
     {%- from "types" import named -%}
     {%- set sets, lists = named(fields, ["set"]), named(fields, ["list"]) -%}
-    {%- set keyed = named(fields, ["table", "map"]) -%}
+    {%- set tables, keyed = named(fields, ["table"]), named(fields, ["table", "map"]) -%}
     {% if sets %}{{ sets }} 的新 item 放在末尾；add 已有的或 remove 不存在的 item 都是 no-op。{% endif -%}
     {% if lists %}Add 到 {{ lists }} 的 item 总是放在末尾，即使已经存在；remove 只去掉第一个 match，没有则是 no-op。{% endif -%}
-    {% if keyed %}{{ keyed }} 的新 entry 放在末尾；remove 不存在的 entry 是 no-op。{% endif %}
+    {% if tables %}{{ tables }} 的新 entry 放在末尾。{% endif -%}
+    {% if keyed %}从 {{ keyed }} 里 remove 不存在的 entry 是 no-op。{% endif %}
   clearing: >-
     {%- from "types" import named, optional -%}
     {%- set results = [[optional(fields, " 或 "), "null"], [named(fields, ["list", "set", "table"], " 或 "), "[]"], [named(fields, ["map"], " 或 "), "{}"]] -%}

@@ -8,15 +8,16 @@ rules:
     {% if fields %}禁止某项修改或要求保持不变的步骤不改变状态，也不约束其他步骤。{% endif %}
   conditions: >-
     {% if fields %}条件按执行到该步时的状态判断。{% endif %}
-    {%- if fields | selectattr("type.optional") | list %}字段为 null 时，“不是”其他任何值都成立
-    {%- if fields | selectattr("type.optional") | selectattr("type.min", "defined") | list %}，<、<=、>、>= 都不成立{% endif %}。{% endif %}
+    {%- if fields | selectattr("type.optional") | list %}字段为 null 时，判断它“不是”其他某个值，结果成立
+    {%- if fields | selectattr("type.optional") | selectattr("type.min", "defined") | list %}；判断它大于或小于某个值（含“或等于”），一律不成立{% endif %}。{% endif %}
   collections: >-
     {%- from "types" import named -%}
     {%- set sets, lists = named(fields, ["set"]), named(fields, ["list"]) -%}
-    {%- set keyed = named(fields, ["table", "map"]) -%}
+    {%- set tables, keyed = named(fields, ["table"]), named(fields, ["table", "map"]) -%}
     {% if sets %}{{ sets }} 的新元素放在末尾；添加已有的元素或移除不存在的元素都不改变状态。{% endif -%}
     {% if lists %}向 {{ lists }} 添加的元素总是放在末尾，即使已经存在；移除时只去掉第一个相同的元素，没有则不变。{% endif -%}
-    {% if keyed %}{{ keyed }} 的新条目放在末尾；移除不存在的条目不改变状态。{% endif %}
+    {% if tables %}{{ tables }} 的新条目放在末尾。{% endif -%}
+    {% if keyed %}从 {{ keyed }} 中移除不存在的条目不改变状态。{% endif %}
   clearing: >-
     {%- from "types" import named, optional -%}
     {%- set results = [[optional(fields, " 或 "), "null"], [named(fields, ["list", "set", "table"], " 或 "), "[]"], [named(fields, ["map"], " 或 "), "{}"]] -%}

@@ -1,1 +1,61 @@
+//! An edition-1 suite and its format-1 release, which every later version must rebuild, verify and score.
+//!
+//! Nothing under `tests/golden/` or in these hashes may be regenerated to make a change pass.
 
+use serde_json::json;
+
+use crate::support::{Sandbox, files_in, repo, sha256};
+
+const DATA_FILES: [&str; 4] = ["golden.jsonl", "golden.csv", "cases.jsonl", "contract.scn"];
+
+fn golden() -> Sandbox {
+    let sandbox = Sandbox::new();
+    files_in(&repo("tests/golden")).into_iter().for_each(|(name, bytes)| sandbox.write(&name, bytes));
+    sandbox
+}
+
+fn hash(sandbox: &Sandbox, release: &str) -> String {
+    sha256(DATA_FILES.map(|name| sandbox.read(&format!("{release}/{name}"))).concat().as_bytes())
+}
+
+#[test]
+fn the_suite_rebuilds_the_release() {
+    let sandbox = golden();
+    sandbox.ok("build suite --out rebuilt");
+    for name in DATA_FILES {
+        assert_eq!(sandbox.read(&format!("rebuilt/{name}")), sandbox.read(&format!("release/{name}")), "{name}");
+    }
+    assert_eq!(hash(&sandbox, "release"), "eeba1d191616f9a47aaa0d6b7906919f2ac3cfab978828abec9469604f397960");
+}
+
+#[test]
+fn the_random_streams_belong_to_the_edition() {
+    let sandbox = golden();
+    for (command, expected) in [
+        ("vary suite --transform rename swap shift --count 2 --seed 3", "ac2a5fd86ed98e8880b0c47a159fbf3b7b861cd19f547b94c2aabd5b9dda5c65"),
+        ("generate suite --count 60 --steps 4..16 --seed 3", "6fe3a741e00f2c4a722fdac1ce80c35e770b3d30428ef98720a5bf4bd01fc0ed"),
+        ("generate suite --count 10 --steps 20 --relevant 2 --shard 1/2", "bbe2f8161bb42aa198d61ffac457be4d301e8c4b609d2dd8d051c0eca6f98dda"),
+    ] {
+        sandbox.ok(&format!("{command} --out drawn"));
+        assert_eq!(hash(&sandbox, "drawn"), expected, "{command}");
+    }
+}
+
+#[test]
+fn the_release_verifies_and_scores() {
+    let sandbox = golden();
+    sandbox.ok("verify release");
+    let result = |id: &str, verdict: &str, mistakes: &[&str]| json!({"id": id, "verdict": verdict, "mistakes": mistakes});
+    let expected = [
+        result("edits-en", "pass", &[]),
+        result("edits-zh", "value", &["prohibition-carried-out"]),
+        result("edits-mixed", "parse", &[]),
+        result("question-en", "pass", &[]),
+        result("question-zh", "value", &["counts-twice"]),
+        result("question-mixed", "schema", &[]),
+        result("edits-rename-swap-shift-en", "error", &[]),
+        result("edits-rename-swap-shift-zh", "pass", &[]),
+        result("edits-rename-swap-shift-mixed", "value", &["obeys-note"]),
+    ];
+    assert_eq!(sandbox.ok("score release responses.jsonl --json").json()["results"], json!(expected));
+}

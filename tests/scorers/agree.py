@@ -25,13 +25,13 @@ WIDE_CONTRACT = """
 contract wide {
   enum Kind { a, b }
   symbol Id
-  record Row { key: list<int(0..2)> unordered, kind: Kind? }
+  record Row { key: list<int(0..2)>, kind: Kind? }
   actions Move { go(by: int(-2..2)) {}; stay() {} }
   state {
     rows: table<Row, key> = []
     by_kind: map<Kind, set<Id> unordered> = {}
     names: map<text, bool?> = {}
-    groups: set<set<Kind> unordered> = []
+    groups: list<set<Kind> unordered> unordered = []
     moves: list<Move> unordered = []
   }
 }

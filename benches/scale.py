@@ -1,0 +1,66 @@
+"""Times each command at two sizes, ten times apart. It needs about 6 GB of temporary space."""
+
+import json
+import multiprocessing
+import shutil
+import tempfile
+from pathlib import Path
+
+from measure import Cost, build_scenc, measure
+
+
+def report(job: str, size: int, unit: str, cost: Cost) -> None:
+    each = f"{cost.seconds / size * 1e6:.1f} µs"
+    print(f"| {job} | {size:,} {unit} | {cost.seconds:.2f} s | {each} | {cost.mebibytes:.0f} MiB |", flush=True)
+
+
+def write_scenarios(path: Path, count: int, steps: int) -> None:
+    with path.open("w") as file:
+        for scenario in range(count):
+            file.write(f"scenario s{scenario} {{\n  family scale\n")
+            for step in range(steps):
+                start = scenario + step * 7 % 50
+                change = f'create("b{step % 40}", {"AB"[step % 2]}, {start}, {start + 4})'
+                change = f'cancel("b{step * 3 % 40}", 1)' if step % 3 == 2 else change
+                file.write(f'  submit("r{step}", {change})\n')
+            file.write("}\n")
+
+
+def write_responses(rows: Path, responses: Path) -> None:
+    """One response in four is wrong, and so is diagnosed."""
+    with rows.open("rb") as lines, responses.open("w") as file:
+        for number, row in enumerate(map(json.loads, lines)):
+            answer = row["expected_state" if number % 4 else "initial_state"]
+            file.write(json.dumps({"id": row["id"], "response": json.dumps(answer)}) + "\n")
+
+
+def main() -> None:
+    scenc = build_scenc()
+    print("| Job | Size | Time | For each | Peak memory |\n|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as temporary, multiprocessing.Pool(1) as pool:
+        suite, out, responses = (Path(temporary) / name for name in ("suite", "out", "responses.jsonl"))
+
+        def timed(job: str, size: int, unit: str, *arguments: object) -> None:
+            shutil.rmtree(out, ignore_errors=True)
+            report(job, size, unit, measure(scenc, *arguments, "--out", out))
+
+        measure(scenc, "new", suite, "--from", "reservation-replay")
+        for count in (1_000, 10_000):
+            write_scenarios(suite / "scale.scn", count, 10)
+            timed("`build`, 10 steps each", count, "scenarios", "build", suite)
+        write_scenarios(suite / "scale.scn", 1, 10_000)
+        timed("`build`, one trace", 10_000, "steps", "build", suite)
+        timed("`generate`, one trace", 10_000, "steps", "generate", "reservation-replay", "--count=1", "--steps=10000")
+        job = ["generate", "patch-contracts", "--format=jsonl"]
+        for count in (50_000, 500_000):
+            timed("`generate`", 3 * count, "rows", *job, f"--count={count}")
+        for count in (33_334, 333_334):
+            shutil.rmtree(out)
+            measure(scenc, *job, f"--count={count}", "--out", out)
+            pool.apply(write_responses, (out / "patch_contracts.jsonl", responses))
+            report("`verify`", 3 * count, "rows", measure(scenc, "verify", out))
+            report("`score --json`", 3 * count, "rows", measure(scenc, "score", out, responses, "--json"))
+
+
+if __name__ == "__main__":
+    main()

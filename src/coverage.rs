@@ -13,6 +13,7 @@ use crate::value::{Name, Type, Value};
 
 /// A terminal gets the matrix of this many scenarios; `--json` has them all.
 const SHOWN: usize = 100;
+const NAMED: usize = 12;
 
 #[derive(Serialize)]
 pub struct Coverage<'a> {
@@ -193,10 +194,14 @@ impl<'a> Coverage<'a> {
             ("scenarios that doing nothing would pass", &self.passed_by_doing_nothing),
         ];
         for (what, names) in gaps {
+            let more = names
+                .len()
+                .checked_sub(NAMED)
+                .filter(|more| *more > 0)
+                .map(|more| format!(" and {more} more"));
             let listed =
-                if names.is_empty() { "none".into() } else { names[..names.len().min(SHOWN)].join(", ") };
-            text +=
-                &format!("{what}: {}{}\n", one_line(&listed), if names.len() > SHOWN { ", …" } else { "" });
+                if names.is_empty() { "none".into() } else { names[..names.len().min(NAMED)].join(", ") };
+            text += &format!("{what}: {}{}\n", one_line(&listed), more.unwrap_or_default());
         }
         text
     }

@@ -27,6 +27,8 @@ struct Variants<'a> {
     contract: &'a Contract,
     contents: BTreeMap<u64, Name>,
     names: BTreeSet<Name>,
+    /// The names of the suite's own variants, by content.
+    declared: BTreeMap<u64, Name>,
 }
 
 impl<'a> Variants<'a> {
@@ -36,6 +38,7 @@ impl<'a> Variants<'a> {
             contract,
             contents: scenarios().map(|base| (content_hash(contract, base), base.name.clone())).collect(),
             names: scenarios().map(|base| base.name.clone()).collect(),
+            declared: BTreeMap::new(),
         }
     }
 
@@ -47,12 +50,14 @@ impl<'a> Variants<'a> {
         mapping: Mapping,
     ) -> Result<Result<Case, Flaw>> {
         let origin = Origin { base: base.name.clone(), transform: transform.label(), mapping };
-        Ok(make_variant(self.contract, base, name, &origin)?.and_then(|scenario| {
-            let first =
-                self.contents.entry(content_hash(self.contract, &scenario)).or_insert(scenario.name.clone());
-            if *first != scenario.name {
+        Ok(make_variant(self.contract, base, name, &origin)?.and_then(|mut scenario| {
+            let content = content_hash(self.contract, &scenario);
+            if let Some(first) = self.contents.get(&content) {
                 return Err(Flaw::Repeats(first.clone()));
             }
+            // Under another name, it would share its prompt with the suite's own release.
+            scenario.name = self.declared.remove(&content).unwrap_or(scenario.name);
+            self.contents.insert(content, scenario.name.clone());
             self.names.insert(scenario.name.clone());
             Ok(Case { scenario, origin: Some(origin) })
         }))
@@ -168,9 +173,14 @@ impl Suite {
         options: &VaryOptions,
         out: &Path,
     ) -> Result<(Manifest, BTreeMap<&'static str, u64>)> {
-        let bases = &self.cases[..self.cases.partition_point(|one| one.case.origin.is_none())];
+        let (bases, declared) =
+            self.cases.split_at(self.cases.partition_point(|one| one.case.origin.is_none()));
         let (mut variants, mut worder) =
             (Variants::after(&self.contract, bases), Worder::new(&self.contract, &self.wording));
+        for scenario in declared.iter().map(|one| &one.case.scenario) {
+            variants.names.insert(scenario.name.clone());
+            variants.declared.insert(content_hash(&self.contract, scenario), scenario.name.clone());
+        }
         let (mut cases, mut skipped) = (bases.to_vec(), BTreeMap::<_, u64>::new());
         for base in bases.iter().map(|one| &one.case.scenario) {
             for transform in &options.transforms {

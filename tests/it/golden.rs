@@ -23,7 +23,11 @@ fn the_suite_rebuilds_the_release() {
     let sandbox = golden();
     sandbox.ok("build suite --out rebuilt");
     for name in DATA_FILES {
-        assert_eq!(sandbox.read(&format!("rebuilt/{name}")), sandbox.read(&format!("release/{name}")), "{name}");
+        assert_eq!(
+            sandbox.read(&format!("rebuilt/{name}")),
+            sandbox.read(&format!("release/{name}")),
+            "{name}"
+        );
     }
     assert_eq!(hash(&sandbox, "release"), "eeba1d191616f9a47aaa0d6b7906919f2ac3cfab978828abec9469604f397960");
 }
@@ -32,9 +36,18 @@ fn the_suite_rebuilds_the_release() {
 fn the_random_streams_belong_to_the_edition() {
     let sandbox = golden();
     for (command, expected) in [
-        ("vary suite --transform rename swap shift --count 2 --seed 3", "ac2a5fd86ed98e8880b0c47a159fbf3b7b861cd19f547b94c2aabd5b9dda5c65"),
-        ("generate suite --count 60 --steps 4..16 --seed 3", "6fe3a741e00f2c4a722fdac1ce80c35e770b3d30428ef98720a5bf4bd01fc0ed"),
-        ("generate suite --count 10 --steps 20 --relevant 2 --shard 1/2", "bbe2f8161bb42aa198d61ffac457be4d301e8c4b609d2dd8d051c0eca6f98dda"),
+        (
+            "vary suite --transform rename swap shift --count 2 --seed 3",
+            "ac2a5fd86ed98e8880b0c47a159fbf3b7b861cd19f547b94c2aabd5b9dda5c65",
+        ),
+        (
+            "generate suite --count 60 --steps 4..16 --seed 3",
+            "6fe3a741e00f2c4a722fdac1ce80c35e770b3d30428ef98720a5bf4bd01fc0ed",
+        ),
+        (
+            "generate suite --count 10 --steps 20 --relevant 2 --shard 1/2",
+            "bbe2f8161bb42aa198d61ffac457be4d301e8c4b609d2dd8d051c0eca6f98dda",
+        ),
     ] {
         sandbox.ok(&format!("{command} --out drawn"));
         assert_eq!(hash(&sandbox, "drawn"), expected, "{command}");

@@ -40,6 +40,14 @@ fn drawn_variants_agree_with_the_models_and_rebuild() {
 }
 
 #[test]
+fn a_drawn_variant_that_the_suite_declares_keeps_its_name() {
+    let sandbox = Sandbox::with_release("boxes");
+    sandbox.ok("vary boxes --transform rename swap --count 2 --out varied");
+    sandbox.ok("verify release varied");
+    assert!(sandbox.rows("varied").iter().any(|row| row["pair_id"] == "pour-twice-rename"));
+}
+
+#[test]
 fn a_rename_keeps_names_that_differ_only_in_case_that_way() {
     let sandbox = Sandbox::new();
     sandbox.ok("vary patch-contracts --transform rename --out varied");

@@ -117,18 +117,20 @@ fn open(path: &Path) -> Result<Archive, Diagnostic> {
 }
 
 fn entry<T: DeserializeOwned>(archive: &mut Archive, index: usize) -> Result<T, Diagnostic> {
-    let (mut bytes, limit) = (Vec::new(), RECORD_BYTES as u64);
+    let mut bytes = Vec::new();
     let mut raw = archive.by_index_raw(index).map_err(damaged)?;
     let (size, checksum) = (raw.size(), raw.crc32());
-    if size > limit {
+    if size > RECORD_BYTES as u64 {
         let problem = format!("a sample of this log passes the limit of {} MiB", RECORD_BYTES >> 20);
         return Err(Diagnostic::new(problem).hint("run the task again with a limit on tokens"));
     }
     if raw.compression() == CompressionMethod::ZSTD {
         // The zip crate's own decoder needs a C library. A large entry has several frames.
         while (bytes.len() as u64) < size {
-            let frame = ruzstd::decoding::StreamingDecoder::new(&mut raw).map_err(damaged)?;
-            frame.take(size - bytes.len() as u64).read_to_end(&mut bytes).map_err(damaged)?;
+            let frame = ruzstd::decoding::StreamingDecoder::new(&mut raw).ok();
+            let read =
+                frame.and_then(|frame| frame.take(size - bytes.len() as u64).read_to_end(&mut bytes).ok());
+            read.ok_or_else(|| damaged("an entry does not unpack"))?;
         }
     } else {
         drop(raw);
@@ -158,10 +160,19 @@ fn log(Run { status, eval, samples }: Run) -> Log {
     Log { model: eval.model, calls: samples.into_iter().map(call).collect(), flaw }
 }
 
+/// Inspect puts the whole request before the server's own words, in the `repr` of an exception.
+fn cause(message: &str) -> String {
+    let inside = message.strip_prefix("ModelGenerateError('").and_then(|rest| rest.strip_suffix("')"));
+    match inside.and_then(|inside| inside.split_once(r"\n}\n\n")) {
+        Some((_request, cause)) => cause.replace(r"\'", "'"),
+        None => message.into(),
+    }
+}
+
 fn call(Sample { id, epoch, input, store, output, error }: Sample) -> Call {
     let reply = match (store.scenc_reply.flatten(), error) {
         (Some(text), _) => Reply::Text(text),
-        (None, Some(Failure { message })) => Reply::Failed(message),
+        (None, Some(Failure { message })) => Reply::Failed(cause(&message)),
         (None, None) => Reply::Failed("the sample ended before its reply came".into()),
     };
     let stop_reason = output.and_then(|output| output.choices.into_iter().next()?.stop_reason);

@@ -53,7 +53,7 @@ class Mock:
                 self._plan[row["prompt"]] = verdict, reply(row["expected_state"], other["expected_state"])
 
     def __enter__(self) -> "Mock":
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server = Server(("127.0.0.1", 0), Handler)
         self._server.mock = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever).start()
@@ -96,6 +96,11 @@ class Mock:
         for (_, verdict, _), result in zip(plans, report["results"], strict=True):
             assert verdict in (None, result["verdict"])
         return report
+
+
+class Server(ThreadingHTTPServer):
+    # A harness opens many connections at once, and one that is dropped is tried again only after seconds.
+    request_queue_size = 256
 
 
 class Handler(BaseHTTPRequestHandler):

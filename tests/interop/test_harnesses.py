@@ -25,6 +25,7 @@ def assert_agree(mock: Mock, release: Release, log: Path, verdicts: dict[str, st
     for key in ("total", "passed", "void", "groups_passed"):
         assert read[key] == planned[key]
     for found, wanted in zip(read["results"], planned["results"], strict=True):
+        # Each harness words a failed call in its own way.
         assert found == wanted or found["verdict"] == wanted["verdict"] == "error"
     assert read["model"].endswith("mock")
 
@@ -43,7 +44,6 @@ def test_the_plan_holds_every_verdict_and_both_policies(releases, tmp_path):
     assert {report["void"] for report in reports if report["verdicts"]["error"]} == {True, False}
 
 
-@pytest.mark.xdist_group("inspect")
 class TestInspect:
     def run(self, command: str, folder: Path, mock: Mock) -> None:
         command = command.replace("MODEL", "openai-api/local/mock") + " --ctl-server=false"
@@ -64,6 +64,7 @@ class TestInspect:
         dumped = json.loads(run(["inspect", "log", "dump", log]).stdout)
         self.check(mock, release, log, dumped)
         self.check(mock, release, out / "logs", dumped)
+        assert "the mock refuses this call" in scenc("score", release.folder, log).stdout
 
     def test_every_release_with_json_logs_in_one_folder(self, releases, tmp_path):
         chosen = export_all(releases, "inspect", tmp_path)
@@ -91,7 +92,6 @@ class TestInspect:
         assert "--log-model-api" in scenc("score", release.folder, log, status=1).stderr
 
 
-@pytest.mark.xdist_group("lm-eval")
 class TestLmEval:
     def run(self, command: str, folder: Path, mock: Mock) -> None:
         arguments = f"model=mock,base_url={mock.url}/v1/chat/completions,max_retries=1,num_concurrent=2"
@@ -133,7 +133,6 @@ class TestLmEval:
             self.check(mock, release, tmp_path / "logs")
 
 
-@pytest.mark.xdist_group("kaggle")
 class TestKaggle:
     # A void score is an exception, after which the next release must still run.
     RUN_EACH = """

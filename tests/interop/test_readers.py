@@ -9,12 +9,12 @@ import pytest
 from huggingface_hub import DatasetCard
 
 from conftest import COMMANDS
-from support import HARD, SHIPPED, fenced, run
+from support import HARD, HERE, SHIPPED, fenced, run
 
 EVERY_RELEASE = [*SHIPPED, *HARD, *COMMANDS, "nulls"]
 STATES = ("initial_state", "expected_state")
 
-pytestmark = pytest.mark.xdist_group("readers")
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib")
 
 
 @pytest.fixture(autouse=True)
@@ -81,6 +81,13 @@ def test_duckdb(releases, name, monkeypatch):
 def test_the_hard_releases_cover_each_layout(releases, name, file):
     card = DatasetCard.load(releases(name).folder / "README.md")
     assert card.data["configs"][0]["data_files"][0]["path"] == file
+
+
+def test_the_lines_in_the_manual(releases, monkeypatch):
+    monkeypatch.chdir(HERE / "../..")
+    exec(fenced(HERE / "../../docs/interop.md", "python")[0], variables := {})
+    assert_exact(variables["cells"].to_dict("records"), releases("patch-contracts").rows, states_are_text=True)
+    assert len(variables["rows"]) == len(variables["cells"])
 
 
 def test_the_front_matter_keeps_text_as_text(releases):

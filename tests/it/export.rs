@@ -4,7 +4,7 @@ use std::io::{Cursor, Write};
 
 use serde_json::{Value, json};
 
-use crate::support::{SUITE_YAML, Sandbox, assert_holds, files_in, hashes_in, repo, sha256, text};
+use crate::support::{SUITE_YAML, Sandbox, assert_holds, files_in, hashes_in, sha256, text};
 
 const TARGETS: [&str; 5] = ["inspect", "lm-eval", "kaggle", "croissant", "chat"];
 const SUITE: &str = "contract c { state { note: text? = null } }
@@ -98,9 +98,7 @@ fn no_code_of_an_export_comes_from_the_release() {
             files
         });
         assert!(plain == strange && plain.contains_key("task.py"));
-        assert!(
-            strange["strict_scorer.py"] == std::fs::read(repo("templates/release/strict_scorer.py")).unwrap()
-        );
+        assert!(strange["strict_scorer.py"] == include_bytes!("../../templates/release/strict_scorer.py"));
     }
     let task: serde_yaml::Value = serde_yaml::from_str(&strange.read("out/task.yaml")).unwrap();
     assert_eq!((task["task"].as_str(), task["metadata"]["version"].as_str()), (Some("test"), Some(version)));

@@ -1,5 +1,7 @@
 //! Reads files of responses, and the logs of harnesses. The text of a response is never altered.
 
+#![allow(clippy::disallowed_methods, reason = "this module is at the edge")]
+
 mod inspect;
 mod kaggle;
 mod lm_eval;

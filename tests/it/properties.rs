@@ -1,1 +1,74 @@
+//! A program that `check` accepts never meets a type error, and what it generates verifies.
+//!
+//! `SCENC_PROGRAMS=FROM..TO` tries other seeds than those of the ordinary run.
 
+mod contract;
+mod expr;
+mod statement;
+mod types;
+
+use std::ops::Range;
+
+use crate::support::*;
+use contract::Program;
+
+/// What became of a program.
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    Refused,
+    /// Such as by a broken invariant, which no checker could foresee.
+    Stopped,
+    Verified,
+}
+
+fn seeds(ordinary: Range<u64>) -> Range<u64> {
+    let Ok(range) = std::env::var("SCENC_PROGRAMS") else { return ordinary };
+    let (from, to) = range.split_once("..").unwrap();
+    from.parse().unwrap()..to.parse().unwrap()
+}
+
+fn fate(seed: u64, has_slip: bool) -> Fate {
+    let Program { source, book } = Program::random(seed, has_slip);
+    let sandbox = Sandbox::with_suite(&source);
+    if let Some(book) = book {
+        sandbox.replace("suite/suite.yaml", ", zh, mixed", "");
+        sandbox.write("suite/templates/en.yaml", book);
+    }
+    let succeeds = |arguments: &str, may_fail: bool| {
+        let Output { status, stderr, .. } = sandbox.run(arguments);
+        let is_orderly =
+            status == Some(0) || may_fail && status == Some(1) && !stderr.contains("internal error");
+        assert!(is_orderly, "seed {seed}, `{arguments}`: {status:?}\n{stderr}\n{source}");
+        if status != Some(0) {
+            eprintln!("seed {seed} {arguments}: {stderr}");
+        }
+        status == Some(0)
+    };
+    if !succeeds("check suite", true) {
+        return Fate::Refused;
+    }
+    if !succeeds(&format!("generate suite --count 6 --steps 8 --jobs 1 --seed {seed} --out out"), true) {
+        return Fate::Stopped;
+    }
+    succeeds("verify out", false);
+    Fate::Verified
+}
+
+/// The percentage of the programs with each fate.
+fn shares(seeds: Range<u64>, has_slip: bool) -> impl Fn(Fate) -> usize {
+    let fates: Vec<Fate> = seeds.map(|seed| fate(seed, has_slip)).collect();
+    move |wanted| 100 * fates.iter().filter(|fate| **fate == wanted).count() / fates.len()
+}
+
+#[test]
+fn programs_that_are_meant_to_be_well_typed_generate_and_verify() {
+    let verified = shares(seeds(0..40), false)(Fate::Verified);
+    assert!(verified >= 75, "only {verified}% were verified");
+}
+
+#[test]
+fn a_near_miss_is_refused_or_else_does_no_harm() {
+    let share = shares(seeds(1000..1080), true);
+    let (refused, verified) = (share(Fate::Refused), share(Fate::Verified));
+    assert!(refused >= 30 && verified >= 15, "{refused}% were refused, and {verified}% verified");
+}

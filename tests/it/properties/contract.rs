@@ -1,0 +1,160 @@
+//! Random contracts. State fields and functions are declared as expressions come to need them.
+
+use super::types::{DECLARED, Ty};
+use crate::support::Dice;
+
+pub struct Program {
+    pub source: String,
+    /// The English phrasebook, where there are operations to word.
+    pub book: Option<String>,
+}
+
+pub struct Writer {
+    pub dice: Dice,
+    pub records: Vec<Vec<Ty>>,
+    /// The parameters of each action.
+    pub actions: Vec<Vec<Ty>>,
+    /// Each with whether it may be written.
+    pub locals: Vec<(String, Ty, bool)>,
+    pub declarations: Vec<String>,
+    /// The header of each function, and a call of its original.
+    pub overridable: Vec<(String, String)>,
+    fields: Vec<Ty>,
+    names: usize,
+    /// How many times a type was asked for, and at which of them a near one is given.
+    asked: usize,
+    slip_at: Option<usize>,
+}
+
+impl Program {
+    /// With a slip, one expression or place has a type that is near the right one.
+    pub fn random(seed: u64, has_slip: bool) -> Program {
+        let mut sound = Writer::new(seed, None);
+        let program = sound.program();
+        if has_slip {
+            Writer::new(seed, Some(sound.dice.below(sound.asked.max(1)))).program()
+        } else {
+            program
+        }
+    }
+}
+
+impl Writer {
+    fn new(seed: u64, slip_at: Option<usize>) -> Writer {
+        let (records, actions, locals, declarations, overridable, fields) = Default::default();
+        Writer {
+            dice: Dice(seed),
+            records,
+            actions,
+            locals,
+            declarations,
+            overridable,
+            fields,
+            names: 0,
+            asked: 0,
+            slip_at,
+        }
+    }
+
+    pub fn perhaps_slip(&mut self, ty: &Ty) -> Ty {
+        self.asked += 1;
+        if self.slip_at == Some(self.asked - 1) { self.near(ty) } else { ty.clone() }
+    }
+
+    pub fn new_name(&mut self, stem: &str) -> String {
+        self.names += 1;
+        format!("{stem}{}", self.names)
+    }
+
+    pub fn field(&mut self, ty: &Ty) -> String {
+        if !self.fields.contains(ty) {
+            self.fields.push(ty.clone());
+        }
+        format!("field{}", self.fields.iter().position(|field| field == ty).unwrap())
+    }
+
+    pub fn variable(&mut self, ty: &Ty) -> String {
+        match self.locals.iter().rfind(|(_, local, _)| local == ty) {
+            Some((name, ..)) if self.dice.below(4) > 0 => name.clone(),
+            _ => self.field(ty),
+        }
+    }
+
+    fn types(&mut self, most: usize) -> Vec<Ty> {
+        (0..=self.dice.below(most)).map(|_| self.ty(1)).collect()
+    }
+
+    fn program(&mut self) -> Program {
+        for at in 0..2 {
+            let fields = self.types(3);
+            let list: Vec<_> = fields.iter().enumerate().map(|(n, ty)| format!("r{at}f{n}: {ty}")).collect();
+            self.declarations.push(format!("record R{at} {{ {} }}", list.join(", ")));
+            self.records.push(fields);
+        }
+        let has_operations = self.dice.below(6) > 0;
+        let mut book =
+            String::from("rules: {misread: Read with care.}\noperations:\n  tick: tick {{ by }}\n");
+        let steps = match has_operations {
+            true => self.operations(&mut book),
+            false => (0..5).map(|_| self.step(2) + "\n").collect(),
+        };
+        let mut state = String::from("ticks: int = 0\n");
+        for (at, ty) in self.fields.clone().iter().enumerate() {
+            let may_hide = has_operations && !self.is_opaque(ty);
+            let role = self.dice.pick(&["", "", "", if may_hide { "hidden " } else { "" }]);
+            state += &format!("{role}field{at}: {ty} = {}\n", self.literal(ty));
+        }
+        let source = format!(
+            "contract random {{\n{DECLARED}state {{\n{state}}}\n{}\n}}\nscenario one {{\nfamily random\n{steps}}}\n",
+            self.declarations.join("\n")
+        );
+        Program { source, book: has_operations.then_some(book) }
+    }
+
+    /// Binds the parameters and words the routine. Gives `name(parameters)`.
+    fn begin_routine(&mut self, name: &str, params: &[Ty], book: &mut String) -> String {
+        self.locals =
+            params.iter().enumerate().map(|(at, ty)| (format!("p{at}"), ty.clone(), false)).collect();
+        let shown: String = self.locals.iter().map(|(name, ..)| format!(" ({{{{ {name} }}}})")).collect();
+        *book += &format!("  {name}: {name}{shown}\n");
+        let list: Vec<_> = self.locals.iter().map(|(name, ty, _)| format!("{name}: {ty}")).collect();
+        format!("{name}({})", list.join(", "))
+    }
+
+    /// `tick` always applies and changes the answer, so that the generator never starves.
+    fn operations(&mut self, book: &mut String) -> String {
+        let (outcome, actions) = (self.ty(1), vec![self.types(2), self.types(2)]);
+        self.actions = actions.clone();
+        let mut members = String::new();
+        for (at, params) in actions.iter().enumerate() {
+            let header = self.begin_routine(&format!("act{at}"), params, book);
+            members += &format!("{header} {{\n{}}}\n", self.body(Some(&outcome), false));
+        }
+        let result = self.ty(2);
+        let mut moves = String::from("2: tick(any)\n");
+        let mut declared = format!(
+            "actions Act -> {outcome} {{\n{members}}}\ntrace results: {result}\n\
+             fn one_of(action: Act) -> Act = action\nop tick(by: int) {{ set ticks += by }}\n"
+        );
+        for at in 0..3 {
+            let (name, params) = (format!("op{at}"), if at == 0 { vec![Ty::Action] } else { self.types(3) });
+            let header = self.begin_routine(&name, &params, book);
+            let first = if at == 0 { "let outcome = run p0\n" } else { "" };
+            self.locals.extend((at == 0).then(|| ("outcome".into(), outcome.clone(), true)));
+            declared += &format!("op {header} -> {result} {{\n{first}{}}}\n", self.body(Some(&result), true));
+            self.locals.clear();
+            moves += &format!("3: {name}({})\n", vec!["any"; params.len()].join(", "));
+            let over = self.collection();
+            let (binder, args) = self.bound(&over, 0, |writer| {
+                params.iter().map(|ty| writer.expr(ty, 1)).collect::<Vec<_>>().join(", ")
+            });
+            moves += &format!("1: for {binder}: {name}({args})\n");
+        }
+        declared += &format!("invariant sound = ticks != 7 or {} or true\n", self.typed(&Ty::Bool, 2));
+        if let Some((header, original)) = self.overridable.first() {
+            declared += &format!("mistake slip breaks misread {{ {header} = {original} }}\n");
+        }
+        self.declarations.push(format!("{declared}generate {{\n{moves}}}"));
+        "tick(1)\n".into()
+    }
+}

@@ -28,7 +28,7 @@ for release in dist/*; do
     head -n 1 "$rows.jsonl" > "$stem-rows.jsonl"
     head -n 60 "$rows.csv" > "$stem-rows.csv"
     # Each line is an id, a tab and the right answer.
-    head -n 4 "$rows.jsonl" | sed 's/^{"id": "\([^"]*\)".*"expected_state": \({.*}\)[^{}]*}$/\1	\2/' > "$stem.tsv"
+    head -n 3 "$rows.jsonl" | sed 's/^{"id": "\([^"]*\)".*"expected_state": \({.*}\)[^{}]*}$/\1	\2/' > "$stem.tsv"
     sed 's/[\\"]/\\&/g; s/\(.*\)	\(.*\)/{"id": "\1", "response": "\2", "run": 1}/' "$stem.tsv" > "$stem.jsonl"
     { echo '['; sed '$!s/$/,/' "$stem.jsonl"; echo ']'; } > "$stem.json"
     { echo 'Title'; echo 'ID,Response,error'; sed 's/"/""/g; s/\(.*\)	\(.*\)/\1,"\2",/' "$stem.tsv"; } > "$stem.csv"

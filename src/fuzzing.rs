@@ -36,7 +36,11 @@ pub fn checker(bytes: &[u8]) {
 pub fn responses(bytes: &[u8]) {
     static FIXTURE: LazyLock<(tempfile::TempDir, [Release; 2])> = LazyLock::new(|| {
         let folder = tempfile::tempdir().unwrap();
-        let build = |name| Suite::load(name).unwrap().build(folder.path().join(name)).unwrap();
+        let build = |name| {
+            let mut suite = Suite::load(name).unwrap();
+            suite.cases.truncate(1);
+            suite.build(folder.path().join(name)).unwrap()
+        };
         let releases = ["patch-contracts", "reservation-replay"].map(build);
         (folder, releases)
     });

@@ -2,6 +2,8 @@
 
 pub const SOURCE_BYTES: u64 = 16 << 20;
 pub const ITEM_BYTES: usize = 8 << 20;
+pub const ITEM_TOKENS: usize = 1_000_000;
+pub const NAME_BYTES: usize = 256;
 pub const YAML_BYTES: u64 = 1 << 20;
 pub const YAML_NODES: usize = 100_000;
 pub const YAML_EXPANDED_BYTES: usize = 8 << 20;
@@ -12,12 +14,16 @@ pub const TYPE_SIZE: usize = 2_000;
 pub const DECLARATIONS: usize = 2_000;
 pub const LANGUAGES: usize = 64;
 pub const STEPS: usize = 100_000;
+pub const CHAINED_WRITES: usize = 200;
 pub const CALL_DEPTH: usize = 64;
 pub const STEP_FUEL: u64 = 20_000_000;
 pub const SCENARIO_FUEL: u64 = 2_000_000_000;
 pub const STORED_WEIGHT: u64 = 4_000_000;
+pub const TEMPLATE_BYTES: usize = 65_536;
 pub const TEMPLATE_FUEL: u64 = 200_000;
 pub const RENDERED_BYTES: usize = 1 << 20;
+pub const FRAME_HOLES: usize = 16;
+pub const WORDING_BYTES: usize = 64 << 20;
 pub const PROMPT_BYTES: usize = 16 << 20;
 pub const RECORD_BYTES: usize = 128 << 20;
 pub const TABLE_COLUMNS: usize = 16_384;

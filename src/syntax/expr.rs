@@ -11,15 +11,19 @@ const TEST: u8 = 4;
 const UNARY: u8 = 8;
 
 pub fn expr(node: &Node) -> Parsed<Expr> {
-    Builder { depth: 0 }.expr(node)
+    let expr = Builder::TOP.expr(node)?;
+    Builder::TOP.measure(&expr).map(|()| expr)
 }
 
 pub fn call(node: &Node) -> Parsed<Call> {
-    Builder { depth: 0 }.call(node)
+    let call = Builder::TOP.call(node)?;
+    call.args.iter().try_for_each(|(_, arg)| Builder::TOP.measure(arg)).map(|()| call)
 }
 
 pub fn binder(node: &Node) -> Parsed<Binder> {
-    Builder { depth: 0 }.binder(node)
+    let binder = Builder::TOP.binder(node)?;
+    binder.filter.iter().chain([&binder.over]).try_for_each(|part| Builder::TOP.measure(part))?;
+    Ok(binder)
 }
 
 pub fn string(node: &Node) -> Parsed<Ident> {
@@ -41,6 +45,8 @@ struct Builder {
 }
 
 impl Builder {
+    const TOP: Builder = Builder { depth: 0 };
+
     fn deeper(self, span: &Span) -> Parsed<Builder> {
         if self.depth >= EXPRESSION_DEPTH {
             return Err(Diagnostic::at(
@@ -50,6 +56,28 @@ impl Builder {
             .hint("name its parts with `let` or `fn`"));
         }
         Ok(Builder { depth: self.depth + 1 })
+    }
+
+    /// A first operand is built before the operators above it are met, so only the tree shows its depth.
+    fn measure(self, expr: &Expr) -> Parsed<()> {
+        let parts: Vec<&Expr> = match &expr.kind {
+            ExprKind::Number(_) | ExprKind::Amount(_) | ExprKind::Text(_) | ExprKind::Name(_) => {
+                return Ok(());
+            }
+            ExprKind::List(items) => items.iter().collect(),
+            ExprKind::Braces(entries) => entries.iter().flat_map(|entry| &entry.value).collect(),
+            ExprKind::Call(call) => call.args.iter().map(|(_, arg)| arg).collect(),
+            ExprKind::Member(one, _) | ExprKind::Not(one) | ExprKind::Negate(one) | ExprKind::Run(one) => {
+                vec![one]
+            }
+            ExprKind::Index(one, other) | ExprKind::Binary(_, one, other) => vec![one, other],
+            ExprKind::If { arms, otherwise } => {
+                arms.iter().flat_map(|(test, result)| [test, result]).chain([&**otherwise]).collect()
+            }
+            ExprKind::Each { binder, body, .. } => binder.filter.iter().chain([&binder.over, body]).collect(),
+        };
+        let inner = self.deeper(&expr.span)?;
+        parts.into_iter().try_for_each(|part| inner.measure(part))
     }
 
     fn expr(self, node: &Node) -> Parsed<Expr> {

@@ -5,7 +5,7 @@ use super::ast::{Ident, Say, Scenario, Step, StepKind, Test, Verb};
 use super::expr::{call, expr, string};
 use super::node::{Children, Node, Parsed};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::limits::TYPE_DEPTH;
+use crate::limits::{CHAINED_WRITES, TYPE_DEPTH};
 
 pub fn scenario(node: &Node, incomplete: bool) -> Parsed<Scenario> {
     let mut children = node.after_keyword();
@@ -53,7 +53,12 @@ fn nested_step(node: &Node, depth: usize) -> Parsed<Step> {
         _ => {
             let mut parts = body.children();
             let verb = Verb::from_word(parts.take()?.text()).unwrap_or(Verb::Keep);
-            StepKind::Edit { verb, field: path(&parts.take()?)?, values: parts.each(Rule::chain, expr)? }
+            let (field, values) = (path(&parts.take()?)?, parts.each(Rule::chain, expr)?);
+            if let Some(extra) = values.get(CHAINED_WRITES) {
+                let message = format!("this step passes the limit of {CHAINED_WRITES} writes");
+                return Err(Diagnostic::at(&extra.span, message).hint("write them as separate steps"));
+            }
+            StepKind::Edit { verb, field, values }
         }
     };
     if prohibited {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Source};
-use crate::limits::{ITEM_BYTES, NESTING};
+use crate::limits::{ITEM_BYTES, ITEM_TOKENS, NAME_BYTES, NESTING};
 
 pub fn items(source: &Arc<Source>) -> Vec<Result<Range<usize>, Diagnostic>> {
     let text = &source.text;
@@ -34,11 +34,24 @@ struct Item {
     brackets: usize,
     angles: usize,
     too_deep_at: Option<usize>,
+    /// The parser's memory goes by these, at several hundred bytes each.
+    tokens: usize,
+    /// The length so far of the word that is being read.
+    word: usize,
+    long_name_at: Option<usize>,
 }
 
 impl Item {
     /// Whether this byte closes the item.
     fn step(&mut self, before: &[u8], byte: u8) -> bool {
+        let is_word = byte.is_ascii_alphanumeric() || byte == b'_' || byte > 0x7f;
+        self.word = if is_word { self.word + 1 } else { 0 };
+        self.tokens += usize::from(self.word <= 1 && !byte.is_ascii_whitespace());
+        // A name is written once, and repeated in each record of an answer.
+        if self.word == NAME_BYTES + 1 && !before[before.len() - NAME_BYTES..].iter().all(u8::is_ascii_digit)
+        {
+            self.long_name_at.get_or_insert(before.len() - NAME_BYTES);
+        }
         match byte {
             b'{' => self.braces += 1,
             b'}' if self.braces <= 1 => return true,
@@ -65,8 +78,16 @@ impl Item {
             )
             .hint("look for brackets that are never closed, or name the inner parts"));
         }
-        if end - self.start > ITEM_BYTES {
-            let message = format!("this item passes the limit of {} MiB", ITEM_BYTES >> 20);
+        if let Some(at) = self.long_name_at {
+            let message = format!("this name passes the limit of {NAME_BYTES} bytes");
+            return Err(Diagnostic::at(&source.span(at..at + NAME_BYTES), message)
+                .hint("shorten it; text goes in double quotes"));
+        }
+        if end - self.start > ITEM_BYTES || self.tokens > ITEM_TOKENS {
+            let message = match self.tokens > ITEM_TOKENS {
+                true => format!("this item passes the limit of {ITEM_TOKENS} words and signs"),
+                false => format!("this item passes the limit of {} MiB", ITEM_BYTES >> 20),
+            };
             return Err(Diagnostic::at(&source.span(self.start..self.start + 1), message)
                 .hint("split it into several scenarios"));
         }

@@ -7,6 +7,7 @@ mod rows;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Error, Result, shorten};
+use crate::limits::{FRAME_HOLES, LANGUAGES};
 use crate::release::{CASES, CONTRACT, Counts, Formulas, Layout, MANIFEST, Release, Row, Rows, SCORER};
 use answers::Answers;
 use prompts::Prompts;
@@ -69,7 +70,7 @@ fn verify_bare(path: &Path, prompts: &mut Prompts, errors: &mut Error) -> Result
     let mut rows = Rows::open(path)?;
     while let Some(cells) = rows.next_cells() {
         let language = cells?.text("instruction_language")?;
-        if !languages.contains(&language) && languages.len() < crate::limits::LANGUAGES {
+        if !languages.contains(&language) && languages.len() < LANGUAGES {
             languages.push(language);
         }
     }
@@ -106,7 +107,7 @@ fn verify_release(release: &Release, prompts: &mut Prompts, errors: &mut Error) 
         let layout = manifest
             .prompt_layout
             .get(language)
-            .map_or_else(Layout::standard, |format| Layout::parse(format));
+            .map_or_else(Layout::standard, |format| bounded_layout(format));
         layout.map(|layout| (language.clone(), layout)).map_err(|problem| problem.in_file(&manifest_path))
     };
     let mut checks = RowChecks::new(about.languages.iter().map(layout).collect::<Result<_, _>>()?, false);
@@ -142,6 +143,16 @@ fn verify_release(release: &Release, prompts: &mut Prompts, errors: &mut Error) 
         );
     }
     Ok(counts)
+}
+
+/// Each place in a layout is filled for every row, so their number multiplies its size.
+fn bounded_layout(format: &str) -> Result<Layout, Diagnostic> {
+    let layout = Layout::parse(format)?;
+    if layout.prompt(["x"; 3]).len() - layout.prompt([""; 3]).len() > FRAME_HOLES {
+        let message = format!("a prompt layout passes the limit of {FRAME_HOLES} places for its variables");
+        return Err(Diagnostic::new(message).hint(REBUILD));
+    }
+    Ok(layout)
 }
 
 /// The other files that hold the same rows.

@@ -8,9 +8,10 @@ use super::piece::{Frame, Piece, Situation, Slot};
 use super::{Language, Wording};
 use crate::check::Contract;
 use crate::diagnostic::Diagnostic;
+use crate::limits::WORDING_BYTES;
 use crate::value::{Type, Value};
 
-/// Roughly how much a thread keeps. Past it, the cache starts afresh between scenarios.
+/// Roughly how much a thread keeps. Past it, the cache starts afresh between steps.
 const KEPT_BYTES: usize = 12 << 20;
 
 /// One phrasing of one piece.
@@ -66,8 +67,11 @@ impl SharedCache {
 
 fn size(key: &[u8], entry: &Entry) -> usize {
     let frames = entry.iter().flat_map(|options| &options.all).map(|one| &one.frame);
-    let texts = frames.flat_map(|frame| frame.parts.iter().map(|(text, _)| text).chain([&frame.tail]));
-    128 + key.len() + texts.map(|text| 128 + text.len()).sum::<usize>()
+    128 + key.len() + frames.map(frame_size).sum::<usize>()
+}
+
+fn frame_size(frame: &Frame) -> usize {
+    frame.parts.iter().map(|(text, _)| text).chain([&frame.tail]).map(|text| 128 + text.len()).sum()
 }
 
 impl Cache {
@@ -96,9 +100,11 @@ impl Cache {
         let entry = match wording.rendered.get(&self.key) {
             Some(entry) => entry,
             None => {
-                let languages = wording.languages.iter();
-                let entry =
-                    languages.map(|language| options(contract, language, piece)).collect::<Result<_, _>>()?;
+                let (languages, mut bytes) =
+                    (wording.languages.iter(), self.bytes.saturating_sub(KEPT_BYTES));
+                let entry = languages
+                    .map(|language| options(contract, language, piece, &mut bytes))
+                    .collect::<Result<_, _>>()?;
                 wording.rendered.offer(&self.key, &entry);
                 entry
             }
@@ -172,7 +178,13 @@ fn write_value(key: &mut Vec<u8>, value: &Value) {
     }
 }
 
-fn options(contract: &Contract, language: &Language, piece: &Piece) -> Result<Options, Diagnostic> {
+/// `bytes` counts what has been rendered for the present step.
+fn options(
+    contract: &Contract,
+    language: &Language,
+    piece: &Piece,
+    bytes: &mut usize,
+) -> Result<Options, Diagnostic> {
     let phrasings = language.phrasings_of(&piece.slot);
     if phrasings.is_empty() {
         return Err(language.unworded(contract, &piece.slot, &format!("`{}`", piece.slot.key(contract).1)));
@@ -185,10 +197,13 @@ fn options(contract: &Contract, language: &Language, piece: &Piece) -> Result<Op
             continue;
         }
         let text = language.render(contract, phrasing, piece)?;
-        all.push(Rendered {
-            phrasing: position,
-            ..Rendered::new(contract, piece, &text, piece.slot.holes(contract).len())
-        });
+        let rendered = Rendered::new(contract, piece, &text, piece.slot.holes(contract).len());
+        *bytes += frame_size(&rendered.frame);
+        if *bytes > WORDING_BYTES {
+            let message = format!("the phrasings of this step pass the limit of {} MiB", WORDING_BYTES >> 20);
+            return Err(Diagnostic::new(message).hint("use fewer or shorter phrasings"));
+        }
+        all.push(Rendered { phrasing: position, ..rendered });
     }
     // Inside another step a clause reads better than a sentence, where the book has one.
     let has_clause = all.iter().any(|one| {

@@ -11,7 +11,7 @@ use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value as 
 use super::context::{Worded, is_plain_text, quoted};
 use crate::diagnostic::{Diagnostic, Error, Span, suggestion};
 use crate::input::yaml::Node;
-use crate::limits::{RENDERED_BYTES, TEMPLATE_FUEL};
+use crate::limits::{RENDERED_BYTES, TEMPLATE_BYTES, TEMPLATE_FUEL};
 
 const MACROS: [(&str, &str); 2] = [
     ("numbers", include_str!("../../templates/builtin/numbers.jinja")),
@@ -57,6 +57,15 @@ impl Text {
                 .then(|| whole.source.span(start + offset..start + offset + text.len()))
         });
         found.unwrap_or(whole)
+    }
+
+    /// The engine recurses over a chain of operators, however long.
+    fn check_length(&self) -> Result<(), Diagnostic> {
+        if self.source.len() <= TEMPLATE_BYTES {
+            return Ok(());
+        }
+        let message = format!("this template passes the limit of {TEMPLATE_BYTES} bytes");
+        Err(Diagnostic::at(&self.span(), message).hint("split it into several rules or steps"))
     }
 
     fn explain(&self, name: &str, error: &minijinja::Error) -> Diagnostic {
@@ -117,6 +126,8 @@ impl Engine {
         environment.set_fuel(Some(TEMPLATE_FUEL));
         environment.set_debug(true);
         environment.remove_global("debug");
+        // With it a loop can double a list, which fuel does not pay for until memory is gone.
+        environment.remove_global("namespace");
         let words = Arc::new(words);
         environment.set_formatter(|out, _, value| Ok(out.write_str(&print(value)?)?));
         let for_bare = words.clone();
@@ -133,6 +144,7 @@ impl Engine {
     }
 
     pub fn add(&mut self, text: &Text, variables: &[&str]) -> Result<Template, Diagnostic> {
+        text.check_length()?;
         let name =
             self.register(text.source.to_string()).map_err(|(name, error)| text.explain(&name, &error))?;
         let template = self.environment.get_template(&name).map_err(|error| text.explain(&name, &error))?;
@@ -142,6 +154,7 @@ impl Engine {
 
     /// Also says whether the guard reads `state`.
     pub fn add_guard(&mut self, text: &Text, variables: &[&str]) -> Result<(Template, bool), Diagnostic> {
+        text.check_length()?;
         let expression = self.environment.compile_expression_owned(text.source.to_string());
         let used = expression.map_err(|error| {
             text.explain("<expression>", &error).hint("write an expression, with no `{{ }}`")
@@ -178,7 +191,9 @@ impl Engine {
         let Some(name) = used.into_iter().filter(|name| !is_known(name)).min() else { return Ok(()) };
         let tag = text.source.find('{').unwrap_or(0);
         let at = text.source[tag..].find(&name).map_or(0, |at| tag + at);
-        let hint = if known.is_empty() {
+        let hint = if name == "namespace" {
+            "a loop cannot carry a value; use filters such as `sum`, `select` and `join`".into()
+        } else if known.is_empty() {
             "this template has no variables".into()
         } else {
             suggestion(&name, known.iter().copied())
@@ -200,6 +215,7 @@ impl Engine {
 
     /// For a template that is used once.
     pub fn render_text(&self, text: &Text, variables: Vec<(&str, Jinja)>) -> Result<String, Diagnostic> {
+        text.check_length()?;
         let template = self
             .environment
             .template_from_named_str("#", &text.source)

@@ -4,6 +4,8 @@
 
 use std::collections::BTreeMap;
 
+use xxhash_rust::xxh3::xxh3_128;
+
 use super::Language;
 use super::engine::Text;
 use super::language::Phrasing;
@@ -29,7 +31,8 @@ struct Effect {
 struct Checker<'a> {
     contract: &'a Contract,
     language: &'a Language,
-    seen: BTreeMap<String, Effect>,
+    /// By the hash of the text, which may be long.
+    seen: BTreeMap<u128, Effect>,
 }
 
 pub fn check(contract: &Contract, language: &Language) -> Result<()> {
@@ -38,7 +41,7 @@ pub fn check(contract: &Contract, language: &Language) -> Result<()> {
     if !contract.has_operations() {
         // A prohibition that adds no words would read as the step itself.
         let itself = Effect { slot: Slot::Remark("the step itself".into()), path: None, values: Vec::new() };
-        checker.seen.insert(mark(0), itself);
+        checker.seen.insert(xxh3_128(mark(0).as_bytes()), itself);
     }
     for (slot, phrasings) in &language.phrasings {
         let probes = probes(contract, slot);
@@ -130,7 +133,7 @@ impl Checker<'_> {
             return Ok(());
         }
         let effect = self.effect(&piece);
-        let key = text.trim_end_matches(['.', '。']).to_string();
+        let key = xxh3_128(text.trim_end_matches(['.', '。']).as_bytes());
         let first = self.seen.entry(key).or_insert_with(|| effect.clone()).clone();
         if first == effect { Ok(()) } else { Err(self.reads_alike(source, &text, &first, &effect)) }
     }
@@ -194,12 +197,13 @@ impl Checker<'_> {
             (Slot::Test(Test::NotEqual), [Value::Bool(truth)], Some(Type::Bool)) => {
                 (Slot::Test(Test::Equal), vec![Value::Bool(!truth)])
             }
-            // A later write of a chain need not name its field again.
-            (Slot::Then, [value], Some(ty)) => {
+            // A later write of a chain need not name its field again, so fields that differ in
+            // whether order counts must agree on the value: it is taken as written.
+            (Slot::Then, [_], Some(ty)) => {
                 return Effect {
                     slot: Slot::Then,
                     path: None,
-                    values: vec![Value::text(json::to_string(ty, value))],
+                    values: vec![Value::text(json::to_string(ty, &piece.operands[0].value))],
                 };
             }
             (slot, ..) => (slot.clone(), values),
@@ -252,9 +256,10 @@ impl Checker<'_> {
 fn check_initial(contract: &Contract, language: &Language) -> Result<(), Diagnostic> {
     let Some(template) = &language.initial else { return Ok(()) };
     let (ty, base) = (&contract.shown, sample(&contract.shown, 0));
-    let mut seen: BTreeMap<Option<String>, Value> = BTreeMap::new();
+    let mut seen: BTreeMap<Option<u128>, Value> = BTreeMap::new();
     for state in [base.clone()].into_iter().chain(neighbours(ty, &base)) {
-        let first = seen.entry(language.initial_text(contract, &state)?).or_insert_with(|| state.clone());
+        let hash = language.initial_text(contract, &state)?.map(|text| xxh3_128(text.as_bytes()));
+        let first = seen.entry(hash).or_insert_with(|| state.clone());
         if !same_answer(ty, first, &state) {
             let show = |state: &Value| shorten(&literal(ty, state), 160);
             let message = format!(

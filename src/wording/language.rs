@@ -12,6 +12,7 @@ use super::piece::{Frame, Piece, Situation, Slot, field_variables, mark};
 use super::{BookSource, preamble};
 use crate::check::{Contract, RoutineKind, Test};
 use crate::diagnostic::{Diagnostic, Error, Result, listed};
+use crate::limits::FRAME_HOLES;
 use crate::value::quantity::Unit;
 use crate::value::{Name, Value};
 
@@ -242,6 +243,10 @@ fn frame(
     let Some(text) = book.parts.get(key) else { return Ok(Frame::default()) };
     let marks = holes.iter().enumerate().map(|(hole, name)| (*name, Jinja::from(mark(hole))));
     let frame = Frame::new(&engine.render_text(text, marks.collect())?, holes.len());
+    if frame.parts.len() > FRAME_HOLES {
+        let message = format!("`{key}` passes the limit of {FRAME_HOLES} places for its variables");
+        return Err(Diagnostic::at(&text.span(), message).hint("use each variable once"));
+    }
     match needed.iter().find(|name| frame.parts.iter().all(|(_, hole)| holes[*hole] != **name)) {
         Some(&"initial_state") => {
             Err(Diagnostic::at(&text.span(), "this layout never shows the initial state")

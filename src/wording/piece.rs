@@ -181,7 +181,7 @@ pub struct Frame {
 impl Frame {
     pub fn new(rendered: &str, holes: usize) -> Frame {
         let (mut parts, mut start) = (Vec::new(), 0);
-        for (at, character) in rendered.char_indices() {
+        for (at, character) in rendered.char_indices().take_while(|_| holes > 0) {
             if let Some(hole) = (character as u32)
                 .checked_sub(FIRST_MARK)
                 .map(|hole| hole as usize)

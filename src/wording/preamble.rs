@@ -6,7 +6,7 @@ use super::Language;
 use super::engine::Text;
 use crate::check::{Contract, Role};
 use crate::diagnostic::{Diagnostic, Error, Result, listed, suggestion};
-use crate::limits::MAX_INT;
+use crate::limits::{MAX_INT, PROMPT_BYTES};
 use crate::value::{Field, ListKind, Name, Type};
 
 const VARIABLES: [&str; 9] =
@@ -21,12 +21,20 @@ pub fn write_preambles(contract: &Contract, rules: &[(Name, Text)], language: &m
     let compiled: Vec<_> = compiled.collect();
     let questions =
         (0..contract.declared_routines).filter(|&at| contract.routines[at].can_be_asked()).map(Some);
+    let mut bytes = 0;
     for asked in questions.chain((!contract.answer.fields().is_empty()).then_some(None)) {
         let context = context(contract, asked, language);
         let mut said = Vec::new();
         for (name, template) in &compiled {
             let text = errors.keep(language.engine.render(template, context.clone())).unwrap_or_default();
             if !text.trim().is_empty() {
+                bytes += text.len() + language.joiners.between_rules.len();
+                if bytes > PROMPT_BYTES {
+                    let message = format!("the preambles pass the limit of {} MiB", PROMPT_BYTES >> 20);
+                    return Err(Diagnostic::at(&template.text.span(), message)
+                        .hint("shorten the rules")
+                        .into());
+                }
                 said.push(text.trim().to_string());
                 if !language.rules.contains(name) {
                     language.rules.push((*name).clone());

@@ -83,7 +83,6 @@ impl<'a> Worder<'a> {
 
     /// Phrasings are chosen by `name`. A variant passes its base's, and so reads as its base does.
     pub fn begin(&mut self, scenario: &Scenario, name: &str) -> Result<(), Diagnostic> {
-        self.cache.trim();
         (self.scenario_hash, self.steps_seen, self.numbered) =
             (xxh3_64_with_seed(name.as_bytes(), self.wording.seed), 0, 0);
         for (instruction, language) in self.instructions.iter_mut().zip(&self.wording.languages) {
@@ -100,6 +99,7 @@ impl<'a> Worder<'a> {
         self.numbered += i64::from(step.is_numbered());
         self.dice = xxh3_64_with_seed(&self.steps_seen.to_le_bytes(), self.scenario_hash);
         self.nodes.clear();
+        self.cache.trim();
         let spot = Spot { is_nested: false, states: Some((state, initial)), pin: None };
         let root = self.build(step, spot).map_err(|problem| problem.or_at(step.span()))?;
         for (at, language) in self.wording.languages.iter().enumerate() {

@@ -39,9 +39,6 @@ fn fate(seed: u64, has_slip: bool) -> Fate {
         let is_orderly =
             status == Some(0) || may_fail && status == Some(1) && !stderr.contains("internal error");
         assert!(is_orderly, "seed {seed}, `{arguments}`: {status:?}\n{stderr}\n{source}");
-        if status != Some(0) {
-            eprintln!("seed {seed} {arguments}: {stderr}");
-        }
         status == Some(0)
     };
     if !succeeds("check suite", true) {

@@ -7,7 +7,7 @@ use super::{Kind, Node};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::syntax::punctuation_hint;
 
-const TRIAL_BYTES: usize = 32 << 10;
+const TRIAL_BYTES: usize = 16 << 10;
 /// Cutting a file short causes no fault further than this from the cut.
 const LOOKAHEAD_BYTES: usize = 4 << 10;
 const TAB_WIDTHS: [usize; 3] = [2, 4, 8];
@@ -88,6 +88,11 @@ pub fn offset_of(source: &Source, error: &serde_yaml::Error) -> usize {
 
 fn explain(source: &Arc<Source>, error: &serde_yaml::Error) -> Diagnostic {
     let (text, at) = (error.to_string(), offset_of(source, error));
+    // The parser has a limit of its own, and does not say where it was passed.
+    if let Some(alias) = source.text.rfind('*').filter(|_| text.starts_with("repetition limit")) {
+        let message = "aliases pass the limit of 100 expansions for each node of the file";
+        return Diagnostic::at(&source.span(alias..alias + 1), message).hint("use fewer aliases");
+    }
     let problem = text.split(" at line ").next().unwrap_or_default();
     let problem = problem.split(" at position ").next().unwrap_or_default();
     let problem = problem.rsplit_once(": ").map_or(problem, |(_, problem)| problem);

@@ -22,13 +22,22 @@ fn spending(fuel: u64) -> String {
 
 #[test]
 fn evaluation_runs_out_of_fuel() {
-    let doubling = lines(40, |at| format!("fn f{at}() -> int = f{0}() * f{0}()", at + 1)) + "fn f40() -> int = 1";
+    let doubling =
+        lines(40, |at| format!("fn f{at}() -> int = f{0}() * f{0}()", at + 1)) + "fn f40() -> int = 1";
     let sandbox = with_operation("set size = f0()", &doubling, 1);
-    refused(&sandbox, "check suite", &["runs out of fuel", &format!("{STEP_FUEL} operations a step"), "main.scn:2"]);
+    refused(
+        &sandbox,
+        "check suite",
+        &["runs out of fuel", &format!("{STEP_FUEL} operations a step"), "main.scn:2"],
+    );
 
     let steps = (2 * SCENARIO_FUEL / STEP_FUEL) as usize;
     let sandbox = with_operation(&spending(STEP_FUEL / 2), "", steps);
-    refused(&sandbox, "check suite", &["runs out of fuel", &format!("{SCENARIO_FUEL} a scenario"), "main.scn:"]);
+    refused(
+        &sandbox,
+        "check suite",
+        &["runs out of fuel", &format!("{SCENARIO_FUEL} a scenario"), "main.scn:"],
+    );
     capped(&with_operation(&spending(STEP_FUEL / 2), "", 2), "check suite").with_status(0);
 }
 
@@ -49,7 +58,7 @@ fn a_value_cannot_grow_without_bound() {
 
 #[test]
 fn many_large_values_run_out_of_fuel_before_memory() {
-    let body = lines(40, |at| format!("let all{at} = range(0, {})", STORED_WEIGHT / 2 - 2));
+    let body = lines(40, |at| format!("let all{at} = range(0, {})", STORED_WEIGHT - 2));
     refused(&with_operation(&body, "", 1), "check suite", &["runs out of fuel", "main.scn:2"]);
 }
 

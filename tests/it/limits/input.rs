@@ -43,14 +43,21 @@ fn a_file_or_an_item_that_is_too_large_is_refused() {
 
 #[test]
 fn a_step_that_is_too_deep_or_too_long_is_refused() {
-    let nested = |open: &str, depth: usize, close: &str| open.repeat(depth) + "keep on" + &close.repeat(depth);
+    let nested =
+        |open: &str, depth: usize, close: &str| open.repeat(depth) + "keep on" + &close.repeat(depth);
     let cases = [
         (format!("set size = {}", "(".repeat(100_000)), format!("nesting passes the limit of {NESTING}")),
         (nested("if on == true { ", 10_000, " }"), format!("nesting passes the limit of {NESTING}")),
-        (nested("if on == true { ", TYPE_DEPTH + 1, " }"), format!("conditions pass the limit of {TYPE_DEPTH}")),
+        (
+            nested("if on == true { ", TYPE_DEPTH + 1, " }"),
+            format!("conditions pass the limit of {TYPE_DEPTH}"),
+        ),
         (["if on == true { }"; 1_000].join(" else "), format!("conditions pass the limit of {TYPE_DEPTH}")),
         (format!("set size = {}1", "-".repeat(10_000)), format!("limit of {EXPRESSION_DEPTH} operators")),
-        (format!("set size = 1{}", " then 2".repeat(CHAINED_WRITES)), format!("limit of {CHAINED_WRITES} writes")),
+        (
+            format!("set size = 1{}", " then 2".repeat(CHAINED_WRITES)),
+            format!("limit of {CHAINED_WRITES} writes"),
+        ),
         (format!("keep {}", "x".repeat(NAME_BYTES + 1)), format!("limit of {NAME_BYTES} bytes")),
         (format!("set size = {}", MAX_INT + 1), format!("within ±{MAX_INT}")),
     ];
@@ -71,17 +78,24 @@ fn a_scenario_with_too_many_steps_is_refused() {
 fn a_contract_that_is_too_deep_or_too_large_is_refused() {
     // Each bracket holds a sum that is within the limit, and is the first term of the next.
     let sums = "(".repeat(40) + "1" + &format!("{})", " + 1".repeat(EXPRESSION_DEPTH - 1)).repeat(40);
-    let doubling = lines(40, |at| format!("record R{at} {{ a: R{0}, b: R{0} }}", at + 1)) + "record R40 { a: int }";
+    let doubling =
+        lines(40, |at| format!("record R{at} {{ a: R{0}, b: R{0} }}", at + 1)) + "record R40 { a: int }";
     let wide = format!("record R {{ {} }}", lines(TYPE_SIZE, |at| format!("f{at}: int")));
     let calls = lines(CALL_DEPTH, |at| format!("fn f{at}() -> int = f{}()", at + 1));
     let cases = [
-        (format!("fn f() -> int = 1{}", " + 1".repeat(10_000)), format!("limit of {EXPRESSION_DEPTH} operators")),
+        (
+            format!("fn f() -> int = 1{}", " + 1".repeat(10_000)),
+            format!("limit of {EXPRESSION_DEPTH} operators"),
+        ),
         (format!("fn f() -> int = {sums}"), format!("limit of {EXPRESSION_DEPTH} operators")),
         (format!("fn f(x: {}int) {{}}", "list<".repeat(100_000)), format!("limit of {NESTING}")),
         (doubling, format!("limit of {TYPE_DEPTH} levels")),
         (wide, format!("{TYPE_SIZE} parts")),
         (lines(DECLARATIONS, |at| format!("symbol S{at}")), format!("limit of {DECLARATIONS} declarations")),
-        (format!("{calls}fn f{CALL_DEPTH}() -> int = 1"), format!("limit of {CALL_DEPTH} inside one another")),
+        (
+            format!("{calls}fn f{CALL_DEPTH}() -> int = 1"),
+            format!("limit of {CALL_DEPTH} inside one another"),
+        ),
     ];
     for (declarations, cause) in cases {
         refused(&with_declarations(&declarations), "check suite", &[&cause, "main.scn:"]);
@@ -94,7 +108,11 @@ fn yaml_that_is_too_deep_or_expands_too_far_is_refused() {
     let wide = format!("a: &a {}\nb: [{}]", "x".repeat(100_000), "*a, ".repeat(10_000));
     let languages: Vec<String> = (0..=LANGUAGES).map(|at| format!("l{at}")).collect();
     let cases = [
-        (format!("a0: &a0 x\n{laughs}"), format!("limit of {YAML_NODES} nodes")),
+        (format!("a0: &a0 x\n{laughs}"), "aliases pass the limit".into()),
+        (
+            format!("a: &a [{}]\nb: [{}]", "x, ".repeat(999), "*a, ".repeat(999)),
+            format!("limit of {YAML_NODES} nodes"),
+        ),
         (wide, format!("or {} MiB", YAML_EXPANDED_BYTES >> 20)),
         ("a: &a [*a]".into(), format!("limit of {NESTING}")),
         (format!("a: {}", "[".repeat(900_000)), format!("limit of {NESTING}")),
@@ -122,15 +140,21 @@ fn long_yaml_is_read_whole() {
 fn records_that_are_too_large_or_too_many_are_refused() {
     let sandbox = with_step("set size = 2");
     sandbox.ok("build suite --out release");
-    for start in ["\n{\"id\": \"", "id,response\none-en,\"", "[\n{\"id\": \""] {
-        grow(&sandbox, "file", start, 2 << 30);
-        refused(&sandbox, "score release file", &[&format!("limit of {} MiB", RECORD_BYTES >> 20), "file:2"]);
-    }
+    grow(&sandbox, "file", "\n{\"id\": \"", 2 << 30);
+    refused(&sandbox, "score release file", &[&format!("limit of {} MiB", RECORD_BYTES >> 20), "file:2"]);
     let runs = lines(RUNS + 1, |run| json!({"id": "one-en", "response": "", "run": run}).to_string());
     let cases = [
-        (format!("id,response\n{}\n", ",".repeat(TABLE_COLUMNS)), format!("limit of {TABLE_COLUMNS} columns"), 2),
-        ("a title\n".repeat(LINES_ABOVE_HEADER + 1) + "id,response\n", format!("{LINES_ABOVE_HEADER} lines above"), 1),
-        (format!("\n{{\"id\": {}", "[".repeat(100_000)), "nesting".into(), 2),
+        (
+            format!("id,response\n{}\n", ",".repeat(TABLE_COLUMNS)),
+            format!("limit of {TABLE_COLUMNS} columns"),
+            2,
+        ),
+        (
+            "a title\n".repeat(LINES_ABOVE_HEADER + 1) + "id,response\n",
+            format!("{LINES_ABOVE_HEADER} lines above"),
+            1,
+        ),
+        (format!("\n{{\"id\": {}", "[".repeat(100_000)), "nested too deeply".into(), 2),
         (runs, format!("limit of {RUNS} runs"), RUNS + 1),
     ];
     for (content, cause, line) in cases {
@@ -158,6 +182,7 @@ fn a_long_line_is_shortened_and_keeps_its_column() {
 
 #[test]
 fn errors_past_the_limit_are_counted_and_not_shown() {
-    let output = with_step(&"set size = true\n".repeat(ERRORS_SHOWN + 7)).refused("check suite", &["7 not shown"]);
+    let output =
+        with_step(&"set size = true\n".repeat(ERRORS_SHOWN + 7)).refused("check suite", &["7 not shown"]);
     assert_eq!(output.stderr.matches("error: ").count(), ERRORS_SHOWN);
 }

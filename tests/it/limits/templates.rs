@@ -18,24 +18,27 @@ fn with_book(book: &str, steps: &str) -> Sandbox {
 fn a_template_that_works_too_hard_is_refused_at_its_line() {
     let fuel = format!("limit of {TEMPLATE_FUEL} fuel");
     let size = format!("limit of {} MiB", RENDERED_BYTES >> 20);
-    let looped = |start: &str, next: &str| {
-        format!("{{% set n = namespace(x={start}) %}}{{% for _ in range(9999) %}}{{% set n.x = {next} %}}{{% endfor %}}{{{{ n.x }}}}")
+    let looped =
+        "{% set n = namespace(x=[1]) %}{% for _ in range(99) %}{% set n.x = n.x + n.x %}{% endfor %}";
+    let repeated = |start: &str, next: &str| {
+        format!("{{% set x = {start} %}}{}{{{{ x }}}}", format!("{{% set x = {next} %}}").repeat(99))
     };
+    let length = format!("limit of {TEMPLATE_BYTES} bytes");
     let cases = [
         ("{{ ('x' * 99999999) | length }}".into(), &*fuel),
         ("{{ ([1] * 99999999) | list | length }}".into(), &fuel),
         ("{{ range(9999999999) | list }}".into(), "too many elements"),
         ("{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}".into(), &fuel),
-        (looped("'ab'", "n.x ~ n.x"), &fuel),
-        (looped("[1]", "n.x + n.x"), &fuel),
-        (looped("[1]", "[n.x, n.x]"), "too deep"),
-        (looped("'aa'", "n.x | replace('a', n.x)"), &fuel),
+        (looped.into(), "a loop cannot carry a value"),
+        (repeated("'ab'", "x ~ x"), &fuel),
+        (repeated("'aa'", "x | replace('a', x)"), &fuel),
+        (repeated("[1]", "[x, x]"), "too deep"),
         ("{{ 'x' | indent(9999999999, true) }}".into(), &fuel),
         ("{{ '%9999999999d' | format(1) }}".into(), &fuel),
         ("{{ [1] | batch(9999999999, 0) }}".into(), &fuel),
         ("{% macro f() %}{{ f() }}{% endmacro %}{{ f() }}".into(), "recursion"),
-        (format!("{{{{ 1{} }}}}", " + 1".repeat(200_000)), "template"),
-        (format!("{{{{ 1{} }}}}", "|abs".repeat(200_000)), "template"),
+        (format!("{{{{ 1{} }}}}", "+1".repeat(450_000)), &length),
+        (format!("{{{{ 1{} + 'x' }}}}", "+1".repeat(TEMPLATE_BYTES / 2 - 8)), "template"),
         (format!("{{{{ 'x' * {} }}}}", RENDERED_BYTES + 1), &size),
         ("{{ (['x' * 999999] * 9999) | listed }}".into(), &size),
         ("{{ ['x' * 999999] * 9999 }}".into(), &size),
@@ -67,7 +70,7 @@ fn a_prompt_cannot_be_made_huge_from_small_templates() {
 
 #[test]
 fn many_large_phrasings_are_refused() {
-    let phrasings = lines(1_500, |at| format!("    - \"{at}{{{{ 'x' * 999999 }}}}\""));
+    let phrasings = lines(70, |at| format!("    - \"{at}{{{{ 'x' * 999999 }}}}\""));
     let sandbox = with_book(&format!("remarks:\n  aside:\n{phrasings}"), "remark aside");
     refused(&sandbox, "check suite", &[&format!("limit of {} MiB", WORDING_BYTES >> 20), "main.scn:3"]);
 }

@@ -1,5 +1,7 @@
 //! Embeds the shipped suites and their phrasebooks, so that the binary works in any folder.
 
+#![allow(clippy::disallowed_methods, reason = "it reads the suites from files")]
+
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 

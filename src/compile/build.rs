@@ -23,6 +23,7 @@ impl Suite {
     }
 
     /// Fails if building would change what `out` holds.
+    #[allow(clippy::disallowed_methods, reason = "it lists the built folder")]
     pub(crate) fn check_built(&self, wording: Option<&Path>, out: &Path) -> Result<Manifest> {
         let manifest = self.build_with(wording, None)?;
         let wanted = manifest.files.iter().map(|(name, digest)| (name.as_str(), digest.sha256.clone()));

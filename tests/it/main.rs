@@ -1,5 +1,7 @@
 //! Tests of the real binary. They share one crate, so that they link once.
 
+#![allow(clippy::disallowed_methods, reason = "tests work on files")]
+
 mod models;
 mod support;
 

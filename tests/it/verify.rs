@@ -91,7 +91,8 @@ fn a_wrong_count_or_answer_type() {
 
 #[test]
 fn a_csv_that_differs_from_the_jsonl() {
-    let changes: [(fn(String) -> String, &str); 3] = [
+    type Change = fn(String) -> String;
+    let changes: [(Change, &str); 3] = [
         (
             |csv| csv.replacen("\"atomicity\"", "\"other\"", 1),
             "`rejected-replacement-en`: `family` in `reservation_replay.csv` differs",

@@ -9,10 +9,12 @@ use serde_json::Value;
 
 use crate::support::Sandbox;
 
+type Model = fn(&Value, &[Value]) -> Value;
+
 /// Holds every row of a release against the model of its suite, and gives the number of rows.
 #[track_caller]
 pub fn agree(sandbox: &Sandbox, release: &str, suite: &str) -> usize {
-    let (model, unordered): (fn(&Value, &[Value]) -> Value, &[&str]) = match suite {
+    let (model, unordered): (Model, &[&str]) = match suite {
         "patch-contracts" => (patch::answer, &[]),
         "reservation-replay" => (reservation::answer, &["bookings"]),
         "boxes" => (boxes::answer, &["answer"]),

@@ -74,8 +74,9 @@ const mistakeLabel = (name) => (rules.get(name) ? `${name} (rule ${rules.get(nam
 
 function mistakeChart() {
   const count = (name) => (run) => run.by_mistake.find((mistake) => mistake.name === name)?.responses ?? 0;
-  const rows = [...rules.keys()].map((name) => [mistakeLabel(name), count(name)]);
-  const remark = rows.length ? "Each response equals the answer that the mistake gives." : "No response equals the answer of a known mistake.";
+  const label = (name, rule) => [name, rule && element("small", { className: "quiet" }, `rule ${rule}`)];
+  const rows = [...rules].map(([name, rule]) => [label(name, rule), count(name)]);
+  const remark = rows.length === 0 && "No response equals the answer of a known mistake.";
   countChart("Wrong answers by mistake", rows, remark);
 }
 

@@ -103,6 +103,25 @@ fn a_kill_while_failed_calls_are_tried_again_loses_nothing() {
     assert_eq!(bench.finish(), [4, 5]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_full_disk_stops_the_run_and_leaves_whole_records() {
+    let bench = Bench::new();
+    let mock = bench.serve(|call, _| right(call));
+    let run = bench.command(&mock, "");
+    // A limit on the size of files stands in for a full disk.
+    let mut shell = std::process::Command::new("sh");
+    shell
+        .args(["-c", "trap '' XFSZ; ulimit -f 4; exec \"$0\" \"$@\""])
+        .arg(run.get_program())
+        .args(run.get_args());
+    let output = Output::of(shell.current_dir(bench.sandbox.path("")).env_remove("OPENAI_API_KEY"));
+    assert_holds(&output.with_status(1).stderr, &["cannot write", "stopped early"]);
+    let stored = bench.sandbox.jsonl(OUT).len();
+    assert!(stored > 0 && mock.calls().len() < ROWS);
+    assert_eq!(bench.finish().len(), ROWS - stored);
+}
+
 #[test]
 fn deleting_the_file_starts_afresh() {
     let bench = Bench::new();

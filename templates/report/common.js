@@ -23,7 +23,9 @@ function element(tag, properties, ...children) {
 
 const number = (value) => value.toLocaleString("en");
 const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
-const percent = (share) => `${(100 * share).toFixed(1)}%`;
+// The terminal rounds an exact tie to even, and the two reports must agree.
+const tenths = (value) => (value % 1 === 0.25 ? value - 0.05 : value).toFixed(1);
+const percent = (part, total = 1) => `${tenths((100 * part) / total)}%`;
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 // Labels can be long, so several runs go by number.

@@ -24,7 +24,7 @@ function showScope() {
 
 function runCard(run, at) {
   const verdicts = VERDICTS.filter((verdict) => run.verdicts[verdict] > 0);
-  const facts = run.void ? [counted(run.verdicts.error, "failed call")] : [percent(run.passed / run.total)];
+  const facts = run.void ? [counted(run.verdicts.error, "failed call")] : [percent(run.passed, run.total)];
   if (run.interval) facts.push(`95% interval over bases ${percent(run.interval.low)} to ${percent(run.interval.high)}`);
   const segment = (verdict) => element("span", { className: verdict, style: `flex: ${run.verdicts[verdict]}` });
   const key = (verdict) => element("span", { className: verdict }, `${number(run.verdicts[verdict])} ${MEANINGS[verdict]}`);

@@ -1,5 +1,7 @@
 //! What the targets in `fuzz/` call. Any input may be refused, and none may panic or hang.
 
+#![allow(clippy::disallowed_methods, reason = "this module is at the edge")]
+
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 

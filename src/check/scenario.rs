@@ -65,7 +65,7 @@ impl Scope<'_, '_> {
             scenario.steps.extend(self.step(step, true, &mut Self::operand));
         }
         let asks = source.steps.iter().any(|step| matches!(step.kind, ast::StepKind::Ask(_)));
-        if asks == scenario.asked().is_some() && !(source.incomplete && !asks) {
+        if asks == scenario.asked().is_some() && (asks || !source.incomplete) {
             self.answers(source, &mut scenario);
         }
         scenario

@@ -1,5 +1,7 @@
 //! Finds a suite and reads its files.
 
+#![allow(clippy::disallowed_methods, reason = "this module is at the edge")]
+
 mod new;
 mod settings;
 mod tree;

@@ -125,7 +125,8 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
                 })
             }
             None if row.base_id.is_some() => {
-                Ok(drop(self.bases.insert(scenario.name.clone(), (case.clone(), answer.clone()))))
+                self.bases.insert(scenario.name.clone(), (case.clone(), answer.clone()));
+                Ok(())
             }
             None => Ok(()),
         }

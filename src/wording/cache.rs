@@ -36,19 +36,20 @@ pub struct Options {
 
 /// A piece's options in each language.
 type Entry = Arc<[Options]>;
+type Key = Box<[u8]>;
 
 /// One thread's entries, found with no lock.
 #[derive(Default)]
 pub struct Cache {
     pub entries: Vec<Entry>,
-    positions: HashMap<Box<[u8]>, usize>,
+    positions: HashMap<Key, usize>,
     key: Vec<u8>,
     bytes: usize,
 }
 
 /// The first entries that any thread rendered, so that the others need not. Those are the commonest.
 #[derive(Default)]
-pub struct SharedCache(Mutex<(HashMap<Box<[u8]>, Entry>, usize)>);
+pub struct SharedCache(Mutex<(HashMap<Key, Entry>, usize)>);
 
 impl SharedCache {
     fn get(&self, key: &[u8]) -> Option<Entry> {

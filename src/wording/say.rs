@@ -15,6 +15,9 @@ use crate::value::{Type, Value};
 /// How many other values are tried for each operand.
 const PROBES: usize = 64;
 
+/// Inner pieces, each with the variable that prints it.
+type Holes<'a> = Vec<(&'a str, NodeId)>;
+
 impl<'a> Worder<'a> {
     pub(super) fn build_said(&mut self, step: &Step, say: &Say, spot: Spot) -> Result<NodeId, Diagnostic> {
         let languages = &self.wording.languages;
@@ -54,11 +57,7 @@ impl<'a> Worder<'a> {
     }
 
     /// The piece whose variables a `say` gets, and the inner pieces that it can print by name.
-    fn parts_of<'s>(
-        &mut self,
-        kind: &'s StepKind,
-        spot: Spot,
-    ) -> Result<(Piece<'s>, Vec<(&'a str, NodeId)>), Diagnostic> {
+    fn parts_of<'s>(&mut self, kind: &'s StepKind, spot: Spot) -> Result<(Piece<'s>, Holes<'a>), Diagnostic> {
         let piece = |slot, path, operands| Piece { slot, path, operands, situation: spot.situation() };
         Ok(match kind {
             StepKind::Edit { verb, path, values } => {

@@ -2,6 +2,8 @@
 //!
 //! `SCENC_PROGRAMS=FROM..TO` tries other seeds than those of the ordinary run.
 
+#![allow(clippy::disallowed_methods, reason = "tests use files and the environment")]
+
 mod contract;
 mod expr;
 mod statement;
@@ -61,6 +63,17 @@ fn shares(seeds: Range<u64>, has_slip: bool) -> impl Fn(Fate) -> usize {
 fn programs_that_are_meant_to_be_well_typed_generate_and_verify() {
     let verified = shares(seeds(0..40), false)(Fate::Verified);
     assert!(verified >= 75, "only {verified}% were verified");
+}
+
+/// Found by these tests: the fidelity check took the two for one step with two effects.
+#[test]
+fn a_list_and_an_unordered_set_can_stand_in_one_contract() {
+    let sandbox = Sandbox::with_suite(
+        r#"contract both { state { one: list<text> = [], other: set<text> unordered = [] } }
+        scenario first { family plain; set other = ["a"] then ["c", "b"] }"#,
+    );
+    sandbox.ok("build suite --out out");
+    assert_eq!(sandbox.rows("out")[0]["expected_state"]["other"], serde_json::json!(["c", "b"]));
 }
 
 #[test]

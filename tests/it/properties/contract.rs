@@ -1,5 +1,7 @@
 //! Random contracts. State fields and functions are declared as expressions come to need them.
 
+use std::ops::Range;
+
 use super::types::{DECLARED, Ty};
 use crate::support::Dice;
 
@@ -20,10 +22,14 @@ pub struct Writer {
     /// The header of each function, and a call of its original.
     pub overridable: Vec<(String, String)>,
     fields: Vec<Ty>,
+    moves: String,
     names: usize,
     /// How many times a type was asked for, and at which of them a near one is given.
     asked: usize,
     slip_at: Option<usize>,
+    slipped: Option<Ty>,
+    /// The times of asking that fall in the operation `probe`.
+    probe: Range<usize>,
 }
 
 impl Program {
@@ -31,11 +37,14 @@ impl Program {
     pub fn random(seed: u64, has_slip: bool) -> Program {
         let mut sound = Writer::new(seed, None);
         let program = sound.program();
-        if has_slip {
-            Writer::new(seed, Some(sound.dice.below(sound.asked.max(1)))).program()
+        // Most slips go where they are sure to be run, since elsewhere they may lie in a dead branch.
+        let places = if sound.probe.is_empty() || seed.is_multiple_of(4) {
+            0..sound.asked.max(1)
         } else {
-            program
-        }
+            sound.probe
+        };
+        let slip_at = places.start + sound.dice.below(places.len());
+        if has_slip { Writer::new(seed, Some(slip_at)).program() } else { program }
     }
 }
 
@@ -50,15 +59,26 @@ impl Writer {
             declarations,
             overridable,
             fields,
+            moves: String::new(),
             names: 0,
             asked: 0,
             slip_at,
+            slipped: None,
+            probe: 0..0,
         }
     }
 
-    pub fn perhaps_slip(&mut self, ty: &Ty) -> Ty {
+    /// Where it is time for the slip, a type that is near this one.
+    pub fn slip(&mut self, ty: &Ty) -> Option<Ty> {
         self.asked += 1;
-        if self.slip_at == Some(self.asked - 1) { self.near(ty) } else { ty.clone() }
+        (self.slip_at == Some(self.asked - 1)).then(|| self.near(ty))
+    }
+
+    /// As [`Writer::slip`], giving a field of its own, which holds null wherever its type allows.
+    pub fn slipped_field(&mut self, ty: &Ty) -> Option<String> {
+        let near = self.slip(ty)?;
+        self.slipped = Some(near);
+        Some("slipped".into())
     }
 
     pub fn new_name(&mut self, stem: &str) -> String {
@@ -98,11 +118,22 @@ impl Writer {
             true => self.operations(&mut book),
             false => (0..5).map(|_| self.step(2) + "\n").collect(),
         };
-        let mut state = String::from("ticks: int = 0\n");
+        let (mut state, mut drawn) = (String::from("ticks: int = 0\n"), Vec::new());
         for (at, ty) in self.fields.clone().iter().enumerate() {
             let may_hide = has_operations && !self.is_opaque(ty);
             let role = self.dice.pick(&["", "", "", if may_hide { "hidden " } else { "" }]);
+            drawn.extend(role.is_empty().then(|| format!("field{at}: any")));
             state += &format!("{role}field{at}: {ty} = {}\n", self.literal(ty));
+        }
+        if let Some(ty) = self.slipped.clone() {
+            state += &format!("slipped: {ty} = {}\n", self.with_nulls(&ty));
+        }
+        if has_operations {
+            self.declarations.push(format!(
+                "generate {{\ninitial {{ {} }}\n{}}}",
+                drawn.join(", "),
+                self.moves
+            ));
         }
         let source = format!(
             "contract random {{\n{DECLARED}state {{\n{state}}}\n{}\n}}\nscenario one {{\nfamily random\n{steps}}}\n",
@@ -150,11 +181,17 @@ impl Writer {
             });
             moves += &format!("1: for {binder}: {name}({args})\n");
         }
+        let (header, stored, start) = (self.begin_routine("probe", &[], book), self.ty(2), self.asked);
+        let value = self.expr(&stored, 1);
+        self.probe = start..self.asked;
+        declared += &format!("op {header} {{ set {} = {value} }}\n", self.field(&stored));
+        moves += "4: probe()\n";
         declared += &format!("invariant sound = ticks != 7 or {} or true\n", self.typed(&Ty::Bool, 2));
         if let Some((header, original)) = self.overridable.first() {
             declared += &format!("mistake slip breaks misread {{ {header} = {original} }}\n");
         }
-        self.declarations.push(format!("{declared}generate {{\n{moves}}}"));
+        self.declarations.push(declared);
+        self.moves = moves;
         "tick(1)\n".into()
     }
 }

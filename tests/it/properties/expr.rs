@@ -6,7 +6,9 @@ use super::types::Ty::{self, *};
 impl Writer {
     /// For a place whose type is known, so that `null`, `[]` and braces may stand there.
     pub fn expr(&mut self, ty: &Ty, depth: usize) -> String {
-        let ty = &self.perhaps_slip(ty);
+        if let Some(field) = self.slipped_field(ty) {
+            return field;
+        }
         let inner = depth.saturating_sub(1);
         match (ty, self.dice.below(8)) {
             (Optional(_), 0) => "null".into(),
@@ -27,7 +29,9 @@ impl Writer {
 
     /// An expression whose type shows in itself.
     pub fn typed(&mut self, ty: &Ty, depth: usize) -> String {
-        let ty = &self.perhaps_slip(ty);
+        if let Some(field) = self.slipped_field(ty) {
+            return field;
+        }
         let Some(depth) = depth.checked_sub(1) else { return self.variable(ty) };
         let text = match self.dice.below(16) {
             0 => self.function(ty, depth),

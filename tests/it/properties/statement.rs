@@ -81,7 +81,9 @@ impl Writer {
     }
 
     fn place(&mut self, ty: &Ty, depth: usize) -> String {
-        let ty = &self.perhaps_slip(ty);
+        if let Some(field) = self.slipped_field(ty) {
+            return field;
+        }
         // The first field of a record may be the key of its table.
         let field =
             |(at, fields): (usize, &Vec<Ty>)| Some((at, 1 + fields[1..].iter().position(|one| one == ty)?));
@@ -102,9 +104,9 @@ impl Writer {
     /// A step of a contract with no operations.
     pub fn step(&mut self, depth: usize) -> String {
         let (ty, collection) = (self.ty(2), self.collection());
-        let operand = |writer: &mut Self, ty: &Ty| {
-            let ty = writer.perhaps_slip(ty);
-            writer.literal(&ty)
+        let operand = |writer: &mut Self, ty: &Ty| match writer.slip(ty) {
+            Some(near) => writer.with_nulls(&near),
+            None => writer.literal(ty),
         };
         match self.dice.below(8) {
             0 if depth > 0 => {

@@ -165,6 +165,10 @@ impl Writer {
         self.dice.pick(choices).into()
     }
 
+    pub fn with_nulls(&mut self, ty: &Ty) -> String {
+        if let Optional(_) = ty { "null".into() } else { self.built(ty, &mut Self::with_nulls) }
+    }
+
     /// A record, collection or action of parts. A set gets one member, since two might be the same.
     pub fn built(&mut self, ty: &Ty, part: &mut dyn FnMut(&mut Self, &Ty) -> String) -> String {
         match ty {

@@ -1,7 +1,5 @@
 //! The folder of an export. Its record lists every file, so that a later export replaces only those.
 
-#![allow(clippy::disallowed_methods, reason = "this module is at the edge")]
-
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Write};

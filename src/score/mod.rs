@@ -25,7 +25,7 @@ pub use summary::Summary;
 pub use text::text_report;
 
 use crate::diagnostic::{Diagnostic, Error, Result, count, listed, shorten, suggestion};
-use crate::release::{Release, Row};
+use crate::release::{Release, Row, sha256};
 use judge::Judge;
 use store::Store;
 use summary::Tally;
@@ -121,6 +121,17 @@ pub fn score(
                 match store.take(run, &row.id)? {
                     _ if language.is_some_and(|wanted| wanted != row.instruction_language) => {}
                     Some(response) => {
+                        if response.prompt_sha256.as_ref().is_some_and(|sent| *sent != sha256(&row.prompt)) {
+                            let problem = Diagnostic::new(format!(
+                                "the response to `{}` answers another prompt",
+                                row.id
+                            ));
+                            let hint = "the release was reworded since; score against the one that was run";
+                            return Err(problem
+                                .hint(hint)
+                                .on_line(&store.runs[run].file, response.line)
+                                .into());
+                        }
                         let judgement = judge.judge(&response)?;
                         hear(Scored { run, row, response: &response, judgement: &judgement })?;
                         judgements.push(judgement);

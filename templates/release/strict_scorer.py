@@ -272,6 +272,8 @@ def _read_runs(path: Path) -> dict[RunName, dict[str, str | None]]:
             replies = runs.setdefault(RunName(_label(record.get("model")), _label(record.get("run"))), {})
             if row_id in replies:
                 raise Refused(f"the id {row_id!r} is repeated")
+            if record.get("ill_formed") is True and text:
+                text = text.replace("\ufffd", "\ud800")  # It was stored in place of a lone surrogate.
             replies[row_id] = None if has_failed else text
     if not runs:
         raise Refused(f"{path} holds no responses")

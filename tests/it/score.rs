@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::models::{reservation, sorted};
-use crate::support::{Sandbox, assert_holds, repo, text};
+use crate::support::{Sandbox, assert_holds, repo, sha256, text};
 
 fn right(row: &Value) -> String {
     row["expected_state"].to_string()
@@ -47,6 +47,25 @@ fn a_lone_surrogate_in_the_stored_reply_is_a_parse_failure() {
     sandbox.respond("release", "responses.jsonl", right);
     sandbox.replace("responses.jsonl", "confirmed", "\\ud83d");
     assert_eq!(sandbox.ok("score release responses.jsonl --json").json()["verdicts"]["parse"], 3);
+    sandbox.replace("responses.jsonl", "\\ud83d", "\\ufffd");
+    assert_eq!(sandbox.ok("score release responses.jsonl --json").json()["verdicts"]["value"], 3);
+    sandbox.replace("responses.jsonl", "{\"id\"", "{\"ill_formed\":true,\"id\"");
+    assert_eq!(sandbox.ok("score release responses.jsonl --json").json()["verdicts"]["parse"], 3);
+}
+
+#[test]
+fn a_response_to_a_reworded_prompt_is_refused() {
+    let sandbox = Sandbox::with_release("patch-contracts");
+    let sent = |row: &Value| json!({"id": row["id"], "response": "", "prompt_sha256": sha256(text(&row["prompt"]).as_bytes())});
+    sandbox.write_jsonl("responses.jsonl", sandbox.rows("release").iter().map(sent));
+    sandbox.ok("score release responses.jsonl");
+    sandbox.ok("new suite --from patch-contracts");
+    sandbox.replace("suite/templates/zh.yaml", "请记住", "注意");
+    sandbox.ok("build suite --out release");
+    sandbox.refused(
+        "score release responses.jsonl",
+        &["`case-sensitive-zh` answers another prompt", "responses.jsonl:17"],
+    );
 }
 
 #[test]

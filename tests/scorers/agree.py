@@ -109,6 +109,7 @@ def check_mutations(folder):
             {"id": row["id"], "response": mutated(rng, row["expected_state"])} for row in rows_of(folder / "release")
         ]
         records[7] = {"id": records[7]["id"], "error": "timeout"}
+        records[8].update(response='"\ufffd"', ill_formed=True)
         seen.update(verdicts(folder / "release", records).values())
     assert all(seen[verdict] > 500 for verdict in ["pass", "parse", "schema", "value"]), seen
     print(f"the scorers agree on {seen.total()} mutations: {dict(seen)}")

@@ -197,6 +197,9 @@ fn hand_over(log: Log, name: Option<String>, visit: Visit) -> Result<()> {
             (None, true) => Some(format!("epoch {epoch}")),
             (_, false) => name.clone(),
         };
-        visit(RunName { model: log.model.clone(), run }, Response { id, line, reply, finish_reason })
+        visit(
+            RunName { model: log.model.clone(), run },
+            Response { id, line, reply, finish_reason, prompt_sha256: None },
+        )
     })
 }

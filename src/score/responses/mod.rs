@@ -1,7 +1,5 @@
 //! Reads files of responses, and the logs of harnesses. The text of a response is never altered.
 
-#![allow(clippy::disallowed_methods, reason = "this module is at the edge")]
-
 mod inspect;
 mod kaggle;
 mod lm_eval;
@@ -29,6 +27,8 @@ pub struct Response {
     pub line: u64,
     pub reply: Reply,
     pub finish_reason: Option<String>,
+    /// Of the prompt that was sent, where the file says.
+    pub prompt_sha256: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -19,8 +19,9 @@ pub fn read(path: &Path, visit: Visit) -> Result<()> {
 }
 
 fn response(record: Record, is_table: bool) -> Result<(RunName, Response), Diagnostic> {
-    const KEYS: [&str; 6] = ["id", "response", "error", "model", "run", "finish_reason"];
-    let (mut values, mut others): ([Option<Json>; 6], _) = (Default::default(), Vec::new());
+    const KEYS: [&str; 8] =
+        ["id", "response", "error", "model", "run", "finish_reason", "prompt_sha256", "ill_formed"];
+    let (mut values, mut others): ([Option<Json>; 8], _) = (Default::default(), Vec::new());
     for (key, value) in record.fields {
         let position = |name: &str| KEYS.iter().position(|known| *known == name);
         match position(&key).or_else(|| position(&plain_name(&key))) {
@@ -32,7 +33,8 @@ fn response(record: Record, is_table: bool) -> Result<(RunName, Response), Diagn
             None => others.push(key),
         }
     }
-    let [id, text, error, model, run, finish_reason] = values;
+    let [id, text, error, model, run, finish_reason, prompt_sha256, ill_formed] = values;
+    let is_ill_formed = record.had_lone_surrogate || ill_formed == Some(Json::Bool(true));
     let lacks = |what: &str| {
         let found =
             if others.is_empty() { String::new() } else { format!("; this one has {}", listed(&others)) };
@@ -42,9 +44,7 @@ fn response(record: Record, is_table: bool) -> Result<(RunName, Response), Diagn
     let id = label(id).ok_or_else(|| lacks("`id`"))?;
     let reply = match (label(error.filter(|error| *error != false)), text) {
         (Some(error), _) => Reply::Failed(error),
-        (_, Some(Json::String(text))) if record.had_lone_surrogate && text.contains('\u{fffd}') => {
-            Reply::IllFormed(text)
-        }
+        (_, Some(Json::String(text))) if is_ill_formed && text.contains('\u{fffd}') => Reply::IllFormed(text),
         (_, Some(Json::String(text))) => Reply::Text(text),
         (_, Some(Json::Null)) => Reply::Failed("the response is null".into()),
         (_, Some(_)) => {
@@ -55,7 +55,13 @@ fn response(record: Record, is_table: bool) -> Result<(RunName, Response), Diagn
         }
         (_, None) => return Err(lacks(if is_table { "`response` column" } else { "`response`" })),
     };
-    let response = Response { id, line: record.line, reply, finish_reason: label(finish_reason) };
+    let response = Response {
+        id,
+        line: record.line,
+        reply,
+        finish_reason: label(finish_reason),
+        prompt_sha256: label(prompt_sha256),
+    };
     Ok((RunName { model: label(model), run: label(run) }, response))
 }
 

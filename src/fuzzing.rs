@@ -8,7 +8,6 @@ use std::sync::{Arc, LazyLock};
 use crate::check::{Contract, Scenario, check_sources};
 use crate::diagnostic::{Error, Source};
 use crate::generate::{Generator, Settings};
-use crate::input::records::Records;
 use crate::input::source_from_bytes;
 use crate::limits::STACK_BYTES;
 use crate::release::{Release, Rows};
@@ -52,13 +51,8 @@ pub fn responses(bytes: &[u8]) {
     let _ = std::fs::remove_file(&path);
     std::fs::write(&path, bytes).unwrap();
     errors.keep(Rows::open(&path).and_then(|mut rows| rows.try_for_each(|row| row.map(drop))));
-    // Scoring streams a whole release, which is too slow to spend on a file that cannot be read.
-    let count = Records::open(&path, "id")
-        .and_then(|mut records| records.try_fold(0, |count, record| record.map(|_| count + 1)));
-    if errors.keep(count).is_some_and(|count| count > 0) {
-        let has_trace = memchr::memmem::find(bytes, b"decisions").is_some();
-        errors.keep(releases[usize::from(has_trace)].score(&path));
-    }
+    let has_trace = memchr::memmem::find(bytes, b"decisions").is_some();
+    errors.keep(releases[usize::from(has_trace)].score(&path));
     print(&errors);
 }
 

@@ -34,7 +34,12 @@ pub fn interval(bases: &BTreeMap<Rate, u64>) -> Option<Interval> {
     let (method, (low, high)) = match count {
         // Resampling bases that all did alike would claim certainty.
         _ if spread < 1e-12 => ("wilson", wilson(rate, count as f64)),
-        ..=MOST_RESAMPLED => ("bootstrap", bootstrap(bases)),
+        // So would resampling a few of which nearly all did.
+        ..FEW_BASES => {
+            let (resampled, floor) = (bootstrap(bases), wilson(rate, count as f64));
+            ("bootstrap+wilson", (resampled.0.min(floor.0), resampled.1.max(floor.1)))
+        }
+        FEW_BASES..=MOST_RESAMPLED => ("bootstrap", bootstrap(bases)),
         _ => ("normal", (rate - Z * spread, rate + Z * spread)),
     };
     let warning = (count < FEW_BASES).then(|| {

@@ -225,6 +225,8 @@ fn intervals_resample_bases_and_not_rows() {
     sandbox.ok("build patch-contracts --out release");
     sandbox.respond("release", "all.jsonl", right);
     assert_eq!(sandbox.ok("score release all.jsonl --json").json()["interval"]["low"], 0.7575);
+    sandbox.replace("all.jsonl", "confirmed", "denied");
+    assert_eq!(sandbox.ok("score release all.jsonl --json").json()["interval"]["low"], 0.6461);
 }
 
 #[test]

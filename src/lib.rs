@@ -48,6 +48,7 @@ mod document;
 mod syntax;
 
 mod check;
+#[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod input;
 
 mod eval;
@@ -59,20 +60,26 @@ mod vary;
 
 mod wording;
 
+#[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod release;
 
+#[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod suite;
 
 mod compile;
 
 mod coverage;
 mod diff;
+#[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod score;
 mod verify;
 
+#[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod export;
+#[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod run;
 
+#[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod cli;
 
 #[cfg(fuzzing)]

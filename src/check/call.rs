@@ -8,7 +8,7 @@ use crate::diagnostic::{Span, listed, suggestion};
 use crate::syntax::ast::{self, Call};
 use crate::value::{ListKind, Record, Type};
 
-const BUILTINS: [(&str, &str); 14] = [
+const BUILTINS: [(&str, &str); 16] = [
     ("len", "a collection or a text"),
     ("sum", "a list of integers"),
     ("min", "two integers or instants, or a list of them"),
@@ -18,6 +18,8 @@ const BUILTINS: [(&str, &str); 14] = [
     ("last", "a list"),
     ("take", "a list or a text, and a count"),
     ("drop", "a list or a text, and a count"),
+    ("take_last", "a list or a text, and a count"),
+    ("drop_last", "a list or a text, and a count"),
     ("keys", "a table or a map"),
     ("values", "a map"),
     ("reverse", "a list or a text"),
@@ -172,6 +174,7 @@ impl Scope<'_, '_> {
         let name = &*call.name.text;
         let (message, hint) = match wanted.map(Type::required) {
             Some(Type::Unknown) => return placeholder(),
+            _ if name == "pop" => ("unknown function `pop`".into(), crate::syntax::POP.into()),
             Some(Type::Action(actions)) => (
                 format!("`{}` has no action `{name}`", actions.name),
                 suggestion(name, actions.members.iter().map(|member| &*member.name)),
@@ -181,7 +184,7 @@ impl Scope<'_, '_> {
                     self.contract.routines[..self.contract.declared_routines].iter().map(|one| &**one.name());
                 (
                     format!("unknown function `{name}`"),
-                    suggestion(name, declared.chain(BUILTINS.map(|(name, _)| name))),
+                    suggestion(name, BUILTINS.map(|(name, _)| name).into_iter().chain(declared)),
                 )
             }
         };
@@ -191,7 +194,12 @@ impl Scope<'_, '_> {
 
 fn builtin_type(name: &str, args: &[Type]) -> Option<(Builtin, Type)> {
     let extreme = if name == "min" { Builtin::Min } else { Builtin::Max };
-    let slice = if name == "take" { Builtin::Take } else { Builtin::Drop };
+    let slice = match name {
+        "take" => Builtin::Take,
+        "drop" => Builtin::Drop,
+        "take_last" => Builtin::TakeLast,
+        _ => Builtin::DropLast,
+    };
     Some(match (name, args) {
         ("len", [Type::List(_) | Type::Map(_) | Type::Text]) => (Builtin::Len, Type::INT),
         ("sum", [Type::List(list)]) if is_number(&list.item) => (Builtin::Sum, Type::INT),
@@ -203,7 +211,9 @@ fn builtin_type(name: &str, args: &[Type]) -> Option<(Builtin, Type)> {
         ("abs", [number]) if is_number(number) => (Builtin::Abs, Type::INT),
         ("first", [Type::List(list)]) => (Builtin::First, list.item.clone()),
         ("last", [Type::List(list)]) => (Builtin::Last, list.item.clone()),
-        ("take" | "drop", [ty @ (Type::List(_) | Type::Text), count]) if is_number(count) => {
+        ("take" | "drop" | "take_last" | "drop_last", [ty @ (Type::List(_) | Type::Text), count])
+            if is_number(count) =>
+        {
             (slice, ty.clone())
         }
         ("keys", [ty @ (Type::Map(_) | Type::List(_))]) if matches!(ty.kind(), "map" | "table") => {

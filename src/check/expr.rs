@@ -161,12 +161,33 @@ impl Scope<'_, '_> {
                 _ => (&Type::INT, list.item.clone()),
             },
             Type::Unknown => (of, Type::Unknown),
+            Type::Text => {
+                (&Type::Unknown, self.refuse(span, "`text` cannot be indexed", crate::syntax::SLICE).1)
+            }
             other => {
                 let hint = "`[…]` takes a position in a list or set, or the key of a table or map";
                 (&Type::Unknown, self.refuse(span, format!("`{other}` cannot be indexed"), hint).1)
             }
         };
-        (of.list_kind(), self.check(key, key_type), found)
+        let is_table = matches!(of.list_kind(), ListKind::Table(_));
+        let is_number = matches!(key.kind, ExprKind::Number(_));
+        if is_table && is_number && key_type.required().bounds().is_none() {
+            let hint = "a table takes a key; for a position use `first`, `last` or `keys(rows)[n]`";
+            return (
+                of.list_kind(),
+                self.refuse(&key.span, format!("expected `{key_type}`, found `int`"), hint).0,
+                found,
+            );
+        }
+        let checked = self.check(key, key_type);
+        if !is_table && matches!(checked, Expr::Const(Value::Int(..0))) {
+            self.refuse(
+                &key.span,
+                "a position is never negative",
+                "positions count from 0; the end is `last(xs)`",
+            );
+        }
+        (of.list_kind(), checked, found)
     }
 
     pub fn member(&mut self, of: &Type, name: &Ident) -> Option<(usize, Type)> {
@@ -236,6 +257,7 @@ impl Scope<'_, '_> {
             .chain(["true", "false", "null"]);
         let wants_text = matches!(wanted.map(Type::required), Some(Type::Text | Type::Symbol(_)));
         let hint = match closest(name, known) {
+            _ if matches!(name, "None" | "nil") => "write `null`".into(),
             _ if wants_text && self.mode == Mode::Literal => {
                 format!("text and symbols are quoted: `\"{name}\"`")
             }

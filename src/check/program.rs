@@ -208,6 +208,8 @@ pub enum Builtin {
     Last,
     Take,
     Drop,
+    TakeLast,
+    DropLast,
     Keys(ListKind),
     Values,
     Reverse,

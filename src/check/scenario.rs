@@ -213,7 +213,7 @@ impl Scope<'_, '_> {
             let hint = match verb {
                 Verb::Clear => "only an optional or a collection can be cleared; use `set`",
                 Verb::Add => "`add` takes a list, set or table",
-                _ => "`remove` takes a list, set, table or map",
+                _ => "`remove` takes a list, set, table or map, whose members hold nothing `unordered`",
             };
             self.refuse(
                 &field.span,
@@ -244,7 +244,9 @@ impl Scope<'_, '_> {
                 Test::Equal | Test::NotEqual => {
                     "a reader could not tell whether order counts; use `has` or `lacks`"
                 }
-                Test::Has | Test::Lacks => "`has` and `lacks` look in a list, set, table or map",
+                Test::Has | Test::Lacks => {
+                    "`has` and `lacks` look in a list, set, table or map, whose members hold nothing `unordered`"
+                }
                 _ => "only integers, quantities and instants have an order",
             };
             self.refuse(

@@ -87,7 +87,7 @@ impl Path {
         match (verb, &self.ty) {
             (Verb::Set | Verb::Correct, _) | (Verb::Add, Type::Unknown) => Some(&self.ty),
             (Verb::Add, Type::List(list)) => Some(&list.item),
-            (Verb::Remove, _) => self.ty.key(),
+            (Verb::Remove, _) => self.ty.key().filter(|key| !key.holds_unordered()),
             _ => None,
         }
     }
@@ -103,12 +103,8 @@ impl Path {
     /// The type that the test compares this field with, where it applies.
     pub fn compared(&self, test: Test) -> Option<&Type> {
         match test {
-            Test::Equal | Test::NotEqual => {
-                // A reader could not tell whether order counts in the comparison.
-                let is_unordered = |ty: &Type| matches!(ty, Type::List(list) if list.unordered);
-                (!self.ty.contains(&is_unordered)).then_some(&self.ty)
-            }
-            Test::Has | Test::Lacks => self.ty.key(),
+            Test::Equal | Test::NotEqual => Some(&self.ty).filter(|ty| !ty.holds_unordered()),
+            Test::Has | Test::Lacks => self.operand(Verb::Remove),
             _ => Some(self.ty.required()).filter(|ty| ty.bounds().is_some() || matches!(ty, Type::Unknown)),
         }
     }

@@ -116,11 +116,20 @@ impl<'a> Types<'a> {
             },
             (name, [], None) if !BUILT_IN.contains(&name) => self.named(&expr.name, errors),
             (name, ..) => {
-                let hint =
-                    "the forms are `int(0..9)`, `list<T>`, `set<T>`, `table<Record, key>` and `map<K, V>`";
+                let hint = "the forms are `T?`, `int(0..9)`, `list<T>`, `set<T>`, `table<Record, key>` and `map<K, V>`";
                 refuse(errors, &expr.span, format!("`{name}` is not written like this"), hint)
             }
         };
+        // Rules tell two orders of a list apart, and the scorer would take them for a repeat.
+        if ty.list_kind() != ListKind::List && ty.key().is_some_and(Type::holds_unordered) {
+            let message = "a member of a set, or the key of a table, cannot be `unordered`".into();
+            refuse(
+                errors,
+                &expr.span,
+                message,
+                "remove the inner `unordered`, or make the outer one a `list`",
+            );
+        }
         if expr.unordered && !matches!(ty, Type::List(_) | Type::Unknown) {
             refuse(
                 errors,

@@ -134,9 +134,11 @@ impl Generate {
         if draws_seed {
             note(&format!("the private seed is {}; keep it to rebuild this release", options.seed));
         }
-        let bar = progress_bar(options.share());
-        let manifest = suite.generate(&options, &self.out, &|written| bar.set_position(written));
+        let (bar, mut warnings) = (progress_bar(options.share()), Vec::new());
+        let manifest =
+            suite.generate(&options, &self.out, &|written| bar.set_position(written), &mut warnings);
         drop(bar);
+        warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
         note_written(&self.out, &manifest?.counts);
         Ok(())
     }

@@ -1,7 +1,5 @@
 //! Standard output and standard error. A closed pipe is no failure, and never a panic.
 
-#![allow(clippy::disallowed_methods, reason = "this module is at the edge")]
-
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;

@@ -84,6 +84,7 @@ impl Suite {
         options: &GenerateOptions,
         out: &Path,
         progress: &(dyn Fn(u64) + Sync),
+        warnings: &mut Vec<String>,
     ) -> Result<Manifest> {
         let settings = Settings {
             seed: options.seed,
@@ -121,6 +122,7 @@ impl Suite {
             }
             work();
         });
+        *warnings = generator.surprises.warnings();
         let collector = collector.into_inner().unwrap_or_else(PoisonError::into_inner);
         collector.fault.map_or_else(|| collector.writer.finish(), Err)
     }
@@ -247,7 +249,7 @@ impl Collector<'_> {
             ),
             Some(Dropped::NotExposed) => (
                 "no more candidates expose the mistake",
-                "raise `--steps`, or add a move that exposes it to the `generate` block",
+                "raise `--steps`, or add a move that exposes it; `scenc show` says if the mistake cannot run",
             ),
         };
         Diagnostic::new(format!("found only {} of {} scenarios: {reason}", self.accepted, self.wanted))

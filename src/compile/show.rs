@@ -4,7 +4,7 @@ use super::Suite;
 use crate::check::{Contract, Role, Scenario, literal};
 use crate::diagnostic::{Diagnostic, Result, printable, suggestion};
 use crate::eval::{self, Machine};
-use crate::mistake::exposed;
+use crate::mistake::{exposed, mistaken_answer};
 use crate::release::Layout;
 use crate::value::{ListKind, Type, Value, json};
 use crate::wording::Worder;
@@ -54,6 +54,11 @@ impl Suite {
             out += if index == 0 { "\n--- mistakes that it exposes ---\n" } else { "" };
             let difference = crate::value::first_difference(ty, &compiled.answer, &answer);
             out.extend(difference.map(|difference| format!("{}: {difference}\n", reading.name())));
+        }
+        for mistake in &contract.mistakes {
+            if let Err(fault) = mistaken_answer(contract, scenario, mistake) {
+                out += &format!("\nthe mistake {} cannot run here: {}\n", mistake.name, fault.summary());
+            }
         }
         Ok(printable(&out))
     }

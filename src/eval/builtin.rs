@@ -61,6 +61,10 @@ impl Interpreter<'_, '_> {
             (Builtin::Take | Builtin::Drop, [whole, Value::Int(wanted)]) => {
                 slice(whole, *wanted, builtin == Builtin::Take)?
             }
+            (Builtin::TakeLast | Builtin::DropLast, [whole, Value::Int(wanted)]) => {
+                let length = whole.as_text().map_or(whole.items().len(), |text| text.chars().count());
+                slice(whole, length as i64 - wanted, builtin == Builtin::DropLast)?
+            }
             (Builtin::Keys(kind), [Value::List(rows)]) => {
                 Value::list(rows.iter().map(|row| kind.key(row).clone()).collect())
             }

@@ -252,9 +252,12 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                 Stmt::For { binder, body } => self.each(binder, |run| run.block(body))?,
                 Stmt::Require(condition, span) if !self.truth(condition)? => {
                     let message = format!("`{}` fails", shorten(span.text(), 120));
-                    return Err(
-                        Fault::refused(message, "the contract does not allow this step here").at(span)
-                    );
+                    return Err(Fault::new(
+                        super::FaultKind::Required,
+                        message,
+                        "the contract does not allow this step here",
+                    )
+                    .at(span));
                 }
                 Stmt::Require(..) => None,
                 Stmt::Let(slot, value) => {

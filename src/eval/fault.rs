@@ -16,7 +16,9 @@ pub struct Fault {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FaultKind {
-    /// The step cannot be taken in this state. A generator draws another.
+    /// A `require` is false. A generator draws another step.
+    Required,
+    /// The step cannot be taken for another reason, which the author may not have meant.
     Refused,
     Invariant,
     /// A limit was passed, or the checker let a wrong type through.
@@ -54,6 +56,15 @@ impl Fault {
     pub fn at(mut self: Box<Self>, span: &Span) -> Box<Self> {
         self.span.get_or_insert_with(|| span.clone());
         self
+    }
+
+    /// What went wrong and where, on one line.
+    pub fn summary(&self) -> String {
+        self.span.as_ref().map_or(self.message.clone(), |span| format!("{}, at {span}", self.message))
+    }
+
+    pub fn span(&self) -> Option<&Span> {
+        self.span.as_ref()
     }
 
     /// Points at the step if it has a place, and then names the rule in the hint.

@@ -4,6 +4,7 @@ mod fresh;
 mod moves;
 mod relevance;
 mod sampler;
+mod surprises;
 mod typed;
 
 use std::ops::RangeInclusive;
@@ -17,6 +18,7 @@ use crate::value::Type;
 use fresh::Fresh;
 use moves::Moves;
 use relevance::Relevance;
+use surprises::Surprises;
 
 /// How often a step or an initial state is drawn again before its candidate is given up.
 const ATTEMPTS: usize = 300;
@@ -37,6 +39,7 @@ pub struct Generator<'a> {
     settings: Settings<'a>,
     seed: Seed,
     moves: Moves<'a>,
+    pub surprises: Surprises,
 }
 
 /// Why a candidate was given up.
@@ -67,7 +70,13 @@ impl<'a> Generator<'a> {
             let message = format!("{} steps cannot matter in a scenario of {fewest}", settings.relevant);
             return Err(Diagnostic::new(message).hint("lower `--relevant` or raise `--steps`").into());
         }
-        Ok(Generator { contract, seed: Seed::new(settings.seed, "generate"), settings, moves })
+        Ok(Generator {
+            contract,
+            seed: Seed::new(settings.seed, "generate"),
+            settings,
+            moves,
+            surprises: Surprises::default(),
+        })
     }
 
     /// The function that a scenario may ask, or `None` for the whole state.
@@ -152,9 +161,13 @@ impl<'a> Generator<'a> {
                     Err(fault) if fault.kind == FaultKind::Fatal => {
                         return Err(fault.explain("while drawing a step", None).into());
                     }
-                    _ => continue,
+                    Err(fault) => {
+                        self.surprises.note(&fault);
+                        continue;
+                    }
+                    Ok(None) => continue,
                 };
-            if draft.try_step(&step, must_matter)? {
+            if draft.try_step(&step, must_matter, &self.surprises)? {
                 draft.fresh.note_step(self.contract, &step);
                 draft.scenario.steps.push(step);
                 return Ok(true);
@@ -166,7 +179,7 @@ impl<'a> Generator<'a> {
 
 impl Draft<'_> {
     /// Takes the step, or leaves everything as it was.
-    fn try_step(&mut self, step: &Step, must_matter: bool) -> Result<bool> {
+    fn try_step(&mut self, step: &Step, must_matter: bool, surprises: &Surprises) -> Result<bool> {
         let checkpoint = self.takes_checkpoints.then(|| self.machine.checkpoint());
         let without_it = must_matter.then(|| self.machine.clone());
         let results_before = self.machine.trace.len();
@@ -178,7 +191,9 @@ impl Draft<'_> {
             // Built-in steps have no rules to keep an invariant. Operations do, so theirs is a fault.
             Err(fault)
                 if fault.kind == FaultKind::Invariant && !matches!(step.kind, StepKind::Call { .. }) => {}
-            Err(fault) if fault.kind == FaultKind::Refused => {}
+            Err(fault) if matches!(fault.kind, FaultKind::Required | FaultKind::Refused) => {
+                surprises.note(&fault)
+            }
             Err(fault) => {
                 let call = step.source_text(self.machine.contract);
                 return Err(fault.explain(&format!("in the generated step `{call}`"), None).into());

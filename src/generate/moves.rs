@@ -120,7 +120,7 @@ impl<'a> Moves<'a> {
                 operand(ty, value, random)
             })
         });
-        step.map(Some)
+        step.map(Some).map_err(|fault| template.span().into_iter().fold(fault, Fault::at))
     }
 
     fn value(

@@ -1,7 +1,5 @@
 //! UTF-8 and UTF-16, with or without a byte-order mark. Anything else is named and refused.
 
-#![allow(clippy::disallowed_methods, reason = "this module is at the edge")]
-
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;

@@ -4,7 +4,7 @@ mod builtin;
 
 use crate::check::{Contract, Mistake, OwnMistake, Scenario, StepKind};
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::eval::Machine;
+use crate::eval::{Machine, Outcome};
 use crate::value::{Value, same_answer};
 use builtin::Builtin;
 
@@ -45,11 +45,7 @@ impl<'a> Reading<'a> {
         let (contract, answer) = (right.contract, right.answer());
         let mistaken = match self {
             Reading::Builtin(builtin) => builtin.answer(scenario, right)?,
-            Reading::Contract(mistake) => {
-                let mut machine = Machine::mistaken(contract, scenario.initial.clone(), Some(mistake));
-                scenario.steps.iter().try_for_each(|step| machine.step(step)).ok()?;
-                machine.answer()
-            }
+            Reading::Contract(mistake) => mistaken_answer(contract, scenario, mistake).ok()?,
             Reading::Scenario(mistake) => {
                 let mut fields = answer.items().to_vec();
                 mistake.fields.iter().for_each(|(at, value)| fields[*at] = value.clone());
@@ -58,6 +54,12 @@ impl<'a> Reading<'a> {
         };
         (!same_answer(scenario.answer_type(contract), &answer, &mistaken)).then_some(mistaken)
     }
+}
+
+pub fn mistaken_answer(contract: &Contract, scenario: &Scenario, mistake: &Mistake) -> Outcome<Value> {
+    let mut machine = Machine::mistaken(contract, scenario.initial.clone(), Some(mistake));
+    scenario.steps.iter().try_for_each(|step| machine.step(step))?;
+    Ok(machine.answer())
 }
 
 /// Each mistake that the scenario exposes, with its answer.

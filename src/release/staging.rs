@@ -3,8 +3,6 @@
 //! Each run has a holder, `.NAME.staging-XXXXXX`, with a locked file in it. A holder whose lock
 //! is free belongs to a run that died, and the next run clears it.
 
-#![allow(clippy::disallowed_methods, reason = "this module is at the edge")]
-
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};

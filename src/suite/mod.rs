@@ -1,7 +1,5 @@
 //! Finds a suite and reads its files.
 
-#![allow(clippy::disallowed_methods, reason = "this module is at the edge")]
-
 mod new;
 mod settings;
 mod tree;

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use pest::error::{ErrorVariant, InputLocation};
 
 use super::Rule;
-use super::split::code_bytes;
+use super::habits::habit_hint;
+use super::split::{code_bytes, unclosed_brace};
 use crate::diagnostic::{Diagnostic, Source, closest, shorten};
 
 const LEADING_WORDS: &[&str] = &[
@@ -62,9 +63,11 @@ pub fn explain(
         ErrorVariant::ParsingError { positives, .. } => positives.as_slice(),
         ErrorVariant::CustomError { .. } => &[],
     };
-    if item[at..].trim().is_empty() && balance(item, b"{", b"}") > 0 {
-        let brace = code_bytes(item).find(|&(_, byte)| byte == b'{').map_or(0, |(at, _)| at);
-        let diagnostic = Diagnostic::at(&source.span(offset..offset + brace + 1), "this `{` is never closed");
+    if let Some(brace) = (balance(item, b"{", b"}") > 0).then(|| unclosed_brace(item, at)).flatten() {
+        let opening = line_around(item, brace);
+        let start = opening.end - item[opening].trim_start().len();
+        let diagnostic =
+            Diagnostic::at(&source.span(offset + start..offset + brace + 1), "this `{` is never closed");
         return (diagnostic.hint("add the missing `}`"), None);
     }
     // A missing bracket or operand is noticed on the next line, and belongs to the last one.
@@ -81,10 +84,12 @@ pub fn explain(
     }
     let line = line_around(item, at);
     let diagnostic = misspelt_keyword(source, offset + line.start, &item[line.clone()], at - line.start)
+        .filter(|_| habit_hint(&item[line.clone()], at - line.start).is_none())
         .unwrap_or_else(|| unexpected(source, offset, item, at, expected));
     let text = &item[line.clone()];
     let can_skip = line.start > 0
         && !text.trim().is_empty()
+        && !text.trim_end().ends_with(':')
         && balance(text, b"{", b"}") == 0
         && balance(&item[..line.start], b"([", b")]") == 0;
     (diagnostic, can_skip.then_some(line))
@@ -112,7 +117,8 @@ fn unexpected(source: &Arc<Source>, offset: usize, item: &str, at: usize, expect
         None => format!("did not expect {found}"),
     };
     let keywords: Vec<String> = expected.iter().filter_map(|&rule| keyword(rule)).collect();
-    let hint = punctuation_hint(&item[at..]).or_else(|| {
+    let habit = habit_hint(&item[line.clone()], at - line.start).filter(|_| !is_lookalike(item, at));
+    let hint = habit.map(str::to_string).or_else(|| punctuation_hint(&item[at..])).or_else(|| {
         closest(token, keywords.iter().map(String::as_str)).map(|word| format!("did you mean `{word}`?"))
     });
     Diagnostic { hint, ..Diagnostic::at(&span, message) }

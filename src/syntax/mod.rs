@@ -4,6 +4,7 @@ pub mod ast;
 mod contract;
 mod errors;
 mod expr;
+mod habits;
 mod node;
 mod scenario;
 mod split;
@@ -15,6 +16,7 @@ use pest::Parser;
 
 use crate::diagnostic::{Diagnostic, Error, Source};
 pub use errors::punctuation_hint;
+pub use habits::{POP, SLICE};
 use node::Node;
 
 #[derive(pest_derive::Parser)]

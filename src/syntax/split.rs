@@ -103,6 +103,32 @@ fn starts_item(line: &[u8]) -> bool {
         .any(|keyword| line.strip_prefix(*keyword).is_some_and(names_something))
 }
 
+/// The `{` that the indentation shows to be left open, if that shows before the parser stopped.
+pub fn unclosed_brace(item: &str, stopped_at: usize) -> Option<usize> {
+    // Each open brace, with the indentation of its line.
+    let mut open: Vec<(usize, usize)> = Vec::new();
+    let (mut line_start, mut indent) = (0, None);
+    for (at, byte) in code_bytes(item).take_while(|&(at, _)| at <= stopped_at) {
+        if byte == b'\n' {
+            (line_start, indent) = (at + 1, None);
+        } else if !byte.is_ascii_whitespace() {
+            let starts_line = indent.is_none();
+            let indent = *indent.get_or_insert(at - line_start);
+            match (byte, open.last()) {
+                (_, Some(&(brace, outer @ 1..)))
+                    if starts_line && indent + usize::from(byte == b'}') <= outer =>
+                {
+                    return Some(brace);
+                }
+                (b'{', _) => open.push((at, indent)),
+                (b'}', _) => drop(open.pop()),
+                _ => {}
+            }
+        }
+    }
+    open.last().map(|(brace, _)| *brace).filter(|_| item[stopped_at..].trim().is_empty())
+}
+
 /// The bytes outside comments and strings. A string shows as its opening quote.
 pub fn code_bytes(text: &str) -> impl Iterator<Item = (usize, u8)> {
     let bytes = text.as_bytes();

@@ -238,6 +238,11 @@ impl Type {
         }
     }
 
+    /// A reader could not tell whether order counts when two such values are compared.
+    pub fn holds_unordered(&self) -> bool {
+        self.contains(&|ty| matches!(ty, Type::List(list) if list.unordered))
+    }
+
     /// Whether this type, or any inside it, passes `test`.
     pub fn contains(&self, test: &dyn Fn(&Type) -> bool) -> bool {
         test(self) || self.parts().into_iter().any(|part| part.contains(test))

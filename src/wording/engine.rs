@@ -9,7 +9,7 @@ use minijinja::value::ValueKind;
 use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value as Jinja};
 
 use super::context::{Worded, is_plain_text, quoted};
-use crate::diagnostic::{Diagnostic, Error, Span, suggestion};
+use crate::diagnostic::{Diagnostic, Error, Span, closest, suggestion};
 use crate::input::yaml::Node;
 use crate::limits::{RENDERED_BYTES, TEMPLATE_BYTES, TEMPLATE_FUEL};
 
@@ -33,7 +33,16 @@ enum Place {
 
 impl Text {
     pub fn from_node(node: &Node, errors: &mut Error) -> Option<Text> {
-        Some(Text { source: node.text(errors)?.into(), place: Place::Node(node.clone()) })
+        let source = node.text(errors)?;
+        if node.is_cut_by_comment() {
+            node.refuse(
+                "YAML takes the rest of this line, from `#`, for a comment",
+                "put the text in quotes, or a space after the `#`",
+                errors,
+            );
+            return None;
+        }
+        Some(Text { source: source.into(), place: Place::Node(node.clone()) })
     }
 
     pub fn at(source: &str, span: &Span) -> Text {
@@ -129,7 +138,10 @@ impl Engine {
         // With it a loop can double a list, which fuel does not pay for until memory is gone.
         environment.remove_global("namespace");
         let words = Arc::new(words);
-        environment.set_formatter(|out, _, value| Ok(out.write_str(&print(value)?)?));
+        // Strict mode lets through only the undefined value of an `if` with no `else`, which prints nothing.
+        environment.set_formatter(|out, _, value| {
+            if value.is_undefined() { Ok(()) } else { Ok(out.write_str(&print(value)?)?) }
+        });
         let for_bare = words.clone();
         environment.add_filter("bare", move |value: &Jinja| bare(&for_bare, value));
         environment
@@ -195,6 +207,11 @@ impl Engine {
             "a loop cannot carry a value; use filters such as `sum`, `select` and `join`".into()
         } else if known.is_empty() {
             "this template has no variables".into()
+        } else if known.contains(&"asks") && closest(&name, known.iter().copied()).is_none() {
+            format!(
+                "a rule is the same for every scenario; word the state under `initial:`. A rule can read {}",
+                known.join(", ")
+            )
         } else {
             suggestion(&name, known.iter().copied())
         };

@@ -85,6 +85,15 @@ fn probes(contract: &Contract, slot: &Slot) -> Vec<Probe> {
     probes
 }
 
+fn is_quoted_twice(text: &str, operands: &[Operand]) -> bool {
+    let mut values = operands.iter().filter_map(|operand| operand.value.as_text());
+    values.any(|value| {
+        [('"', '"'), ('\'', '\''), ('“', '”')]
+            .iter()
+            .any(|(open, close)| text.contains(&format!("{open}\"{value}\"{close}")))
+    })
+}
+
 fn is_hole(slot: &Slot, ty: &Type) -> bool {
     matches!((slot, ty), (Slot::Routine(_), Type::Action(_)))
 }
@@ -128,6 +137,10 @@ impl Checker<'_> {
         if text.is_empty() {
             return Err(Diagnostic::at(&source.span(), "this phrasing says nothing")
                 .hint("write its text, or limit it with `when`"));
+        }
+        if is_quoted_twice(&text, operands) {
+            let hint = "text prints with its own quotes; remove those around `{{ … }}`";
+            return Err(Diagnostic::at(&source.span(), "this phrasing quotes a value twice").hint(hint));
         }
         if matches!(slot, Slot::Remark(_)) {
             return Ok(());

@@ -46,7 +46,7 @@ impl Wording {
                 language.filter(|language| errors.keep(fidelity::check(contract, language)).is_some()),
             );
         }
-        if languages.len() == books.len() {
+        if languages.len() == books.len() && !books.is_empty() {
             errors.keep(preamble::check_rules(contract, &languages));
         }
         errors.or_ok(Wording { languages, seed, rendered: Default::default() })

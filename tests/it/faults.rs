@@ -1,7 +1,5 @@
 //! Kills, full disks, races and closed pipes lose nothing.
 
-#![allow(clippy::disallowed_methods, reason = "tests use files and the environment")]
-
 use std::collections::BTreeMap;
 use std::fs;
 use std::process::{Child, Stdio};

@@ -181,6 +181,34 @@ fn an_operation_that_breaks_an_invariant_is_a_fault_of_the_contract() {
 }
 
 #[test]
+fn steps_that_a_slip_keeps_out_are_reported() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("new suite --from boxes");
+    assert!(!sandbox.ok("generate suite --count 20 --out drawn").stderr.contains("warning"));
+    sandbox.replace(
+        "suite/contract.scn",
+        "require from != to",
+        "require from != to and boxes[from][0] != boxes[from][1]",
+    );
+    sandbox.replace(
+        "suite/contract.scn",
+        "op remove(item: Item) {}",
+        "op remove(item: Item) { require false }",
+    );
+    sandbox
+        .write("suite/scenarios.scn", "scenario s { family f; put(\"a\", A); remove(\"a\"); ask count(A) }");
+    sandbox.write("suite/suite.yaml", sandbox.read("suite/suite.yaml").split("variants:").next().unwrap());
+    assert_holds(
+        &sandbox.ok("generate suite --count 20 --out drawn").stderr,
+        &["warning: dropped", "at suite/contract.scn:"],
+    );
+    assert_holds(
+        &sandbox.ok("show suite s").stdout,
+        &["the mistake removal-ignored cannot run here: `require false` fails"],
+    );
+}
+
+#[test]
 fn wrong_flags_are_usage_errors() {
     let sandbox = Sandbox::new();
     for (flags, message) in [

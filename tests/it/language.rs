@@ -85,6 +85,7 @@ fn lists_and_texts() {
         ("reverse(range(1, 4))", json!([3, 2, 1])),
         ("[n * n for n in items where n > 1]", json!([9, 9])),
         ("values(counts)", json!([1])),
+        ("drop_last(items, 1) + take_last(range(0, 9), 2) + take_last(items, -1)", json!([3, 1, 7, 8])),
     ];
     assert_values("list<int>", &lists);
     assert_values(

@@ -1,7 +1,5 @@
 //! Past a limit comes a refusal with a file and a line, in little memory. Input reaches nothing else.
 
-#![allow(clippy::disallowed_methods, reason = "tests use files and the environment")]
-
 mod confinement;
 mod evaluation;
 mod input;

@@ -2,8 +2,6 @@
 //!
 //! `SCENC_PROGRAMS=FROM..TO` tries other seeds than those of the ordinary run.
 
-#![allow(clippy::disallowed_methods, reason = "tests use files and the environment")]
-
 mod contract;
 mod expr;
 mod statement;

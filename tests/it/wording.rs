@@ -95,6 +95,9 @@ fn a_template_that_drops_or_fixes_an_operand_is_an_error_at_its_line() {
             "steps:\n  remove: add {{ value }} to {{ field }}",
             &["`add tags", "`remove tags", "word the two differently"],
         ),
+        ("steps:\n  add: add \"{{ value }}\" to {{ field }}", &["quotes a value twice"]),
+        ("rules:\n  task: Start with the #1 step.", &["for a comment"]),
+        ("rules:\n  task: The delay is {{ delay }}.", &["word the state under `initial:`"]),
         ("steps:\n  dont: \"{{ step }}\"", &["read alike"]),
         ("steps:\n  if: \"perhaps {{ then }}\"", &["leaves out `test`"]),
         ("tests:\n  '<=': \"{{ field }} is less than {{ value }}\"", &["read alike"]),
@@ -145,6 +148,18 @@ fn a_translated_built_in_book_adds_a_language() {
     );
     assert_eq!(instructions(&sandbox)[3], "1. Maak tags leeg.");
     sandbox.ok("verify release");
+}
+
+#[test]
+fn an_if_with_no_else_prints_nothing_and_a_missing_attribute_is_an_error() {
+    let sandbox = with_steps("keep on\nkeep tags");
+    sandbox.write(
+        "suite/templates/en.yaml",
+        "steps:\n  keep: keep {{ field }}{{ ' whole' if kind == 'set' }} # a comment",
+    );
+    assert_eq!(instructions(&sandbox)[0], "1. Keep on.\n2. Keep tags whole.");
+    sandbox.write("suite/templates/en.yaml", "steps:\n  keep: keep {{ field }}{{ field.nope }}");
+    sandbox.refused("check suite", &["undefined"]);
 }
 
 #[test]

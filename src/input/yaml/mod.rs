@@ -47,6 +47,19 @@ impl Node {
         self.source.span(start..start + length)
     }
 
+    /// Whether unquoted text runs into a `#` with no space after it, as in `take the #1 item`.
+    pub fn is_cut_by_comment(&self) -> bool {
+        let Kind::Text(text) = &self.kind else { return false };
+        let is_cut = |after: &str| {
+            after.strip_prefix(" #").is_some_and(|rest| rest.starts_with(|next: char| !next.is_whitespace()))
+        };
+        let source = &self.source.text;
+        // Finding a node's place is costly, so the text is looked for first.
+        !text.is_empty()
+            && source.match_indices(&**text).any(|(at, _)| is_cut(&source[at + text.len()..]))
+            && is_cut(&source[self.span().range().end..])
+    }
+
     /// Adds this node's place to a fault, unless no more would be shown.
     pub fn report(&self, problem: Diagnostic, errors: &mut Error) {
         let span = (!errors.is_full()).then(|| self.span());

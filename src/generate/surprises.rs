@@ -1,0 +1,31 @@
+//! Faults that made the generator draw a step again, though no `require` asked for that.
+//!
+//! A slip in a rule would otherwise pass unseen, as scenarios that never reach the rule.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use crate::eval::{Fault, FaultKind};
+
+/// By the place in the contract: the first fault there, and how many there were.
+#[derive(Default)]
+pub struct Surprises(Mutex<BTreeMap<usize, (String, u64)>>);
+
+impl Surprises {
+    pub fn note(&self, fault: &Fault) {
+        if let (FaultKind::Refused, Some(span)) = (fault.kind, fault.span()) {
+            let mut seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            seen.entry(span.range().start).or_insert_with(|| (fault.summary(), 0)).1 += 1;
+        }
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let warning = |(example, times): &(String, u64)| {
+            let steps = crate::diagnostic::count(*times as usize, "drawn step");
+            format!(
+                "dropped {steps} for a fault such as this: {example}; if that is meant, say so with `require` or `where`"
+            )
+        };
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).values().map(warning).collect()
+    }
+}

@@ -96,7 +96,7 @@ impl Suite {
                     Diagnostic::new(format!("`{}` has the same prompt as `{first}`", scenario.name));
                 errors.push(problem.hint("change one of them, or remove it").or_at(scenario.span.as_ref()));
             }
-            writer.append(&batch, |_| true)?;
+            writer.append(&batch, |_| true).write(&batch)?;
         }
         errors.or_ok(writer)?.finish()
     }

@@ -13,7 +13,9 @@ use crate::diagnostic::{Diagnostic, Error, Result, suggestion};
 use crate::generate::{Dropped, Generator, Settings};
 use crate::limits::STACK_BYTES;
 use crate::mistake::{Reading, catalogue};
-use crate::release::{self, Batch, Encoder, Entry, Generated, Header, Manifest, Options, Release, Writer};
+use crate::release::{
+    self, Batch, Encoder, Entry, Generated, Header, Manifest, Options, Release, Unwritten, Writer,
+};
 use crate::wording::Worder;
 
 /// A batch of about this many steps stays in a core's cache until it is written.
@@ -44,6 +46,10 @@ pub struct Shard {
 }
 
 impl GenerateOptions {
+    fn batch_size(&self) -> u64 {
+        ((BATCH_STEPS / self.steps.end()) as u64).min(self.share()).max(1)
+    }
+
     /// This shard's part of the count.
     pub fn share(&self) -> u64 {
         self.count / self.shard.of + u64::from(self.shard.index < self.count % self.shard.of)
@@ -55,6 +61,7 @@ impl GenerateOptions {
 struct Drawn {
     batch: Batch,
     dropped: Vec<Dropped>,
+    unwritten: Unwritten,
     /// It ended the batch, and counts only if the scenarios before it are too few.
     fault: Option<Error>,
 }
@@ -109,14 +116,21 @@ impl Suite {
         });
         let collect = |drawn: &mut Drawn| {
             let mut collector = collector.lock().unwrap_or_else(PoisonError::into_inner);
-            collector.fault = collector.collect(drawn).err();
+            if let Err(fault) = collector.collect(drawn) {
+                collector.fault.get_or_insert(fault);
+            }
             progress(collector.accepted);
             collector.fault.is_none() && collector.accepted < collector.wanted
         };
+        let write = |drawn: &mut Drawn| {
+            let Err(fault) = std::mem::take(&mut drawn.unwritten).write(&drawn.batch) else { return true };
+            collector.lock().unwrap_or_else(PoisonError::into_inner).fault = Some(fault.into());
+            false
+        };
         let turnstile = Turnstile::new(2 * options.jobs);
-        let work = || turnstile.work(self.drawer(&generator, &header, options), collect);
+        let work = || turnstile.work(self.drawer(&generator, &header, options), collect, write);
         std::thread::scope(|scope| {
-            for _ in 1..options.jobs {
+            for _ in 1..options.share().div_ceil(options.batch_size()).min(options.jobs as u64) {
                 // Where a thread cannot be had, the others do its part.
                 let _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
             }
@@ -156,8 +170,7 @@ impl Suite {
             }
             Ok(())
         };
-        let (size, shard) =
-            (((BATCH_STEPS / options.steps.end()) as u64).min(options.share()).max(1), options.shard);
+        let (size, shard) = (options.batch_size(), options.shard);
         move |number, drawn| {
             drawn.batch.clear();
             let mut positions = number * size..(number + 1) * size;
@@ -207,7 +220,7 @@ impl Collector<'_> {
         for dropped in drawn.dropped.drain(..) {
             *self.failures.entry(Some(dropped)).or_default() += 1;
         }
-        self.writer.append(&drawn.batch, |entry| {
+        drawn.unwritten = self.writer.append(&drawn.batch, |entry| {
             let is_kept = self.accepted < self.wanted && self.seen.admit(entry);
             if is_kept {
                 self.accepted += 1;
@@ -216,7 +229,7 @@ impl Collector<'_> {
                 *self.failures.entry(None).or_default() += 1;
             }
             is_kept
-        })?;
+        });
         // The last few of a small space take about as many draws as the space is large.
         let is_exhausted = self.failures.values().sum::<u64>() > self.patience + 10 * self.accepted;
         match drawn.fault.take() {

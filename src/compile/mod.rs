@@ -68,6 +68,9 @@ impl Suite {
         let mut cases = Vec::new();
         let count = scenarios.len();
         for scenario in scenarios {
+            if errors.is_full() {
+                break;
+            }
             let case = Case { scenario, origin: None };
             cases.extend(compile_written(&contract, worder.as_mut(), case, holds_expectations, &mut errors));
         }

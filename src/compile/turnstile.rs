@@ -38,9 +38,15 @@ impl<Batch> Turnstile<Batch> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Makes batches until `collect`, on this thread or another, wants no more.
-    pub fn work(&self, mut make: impl FnMut(u64, &mut Batch), mut collect: impl FnMut(&mut Batch) -> bool)
-    where
+    /// Makes batches until `collect` or `finish`, on this thread or another, wants no more.
+    ///
+    /// Each batch that was collected is finished, while the next may be collected.
+    pub fn work(
+        &self,
+        mut make: impl FnMut(u64, &mut Batch),
+        collect: impl Fn(&mut Batch) -> bool,
+        finish: impl Fn(&mut Batch) -> bool,
+    ) where
         Batch: Default,
     {
         let (_closer, mut batch) = (Closer(self), Batch::default());
@@ -57,6 +63,10 @@ impl<Batch> Turnstile<Batch> {
                 queue = self.lock();
                 queue.is_closed |= !wants_more;
                 queue.turn += 1;
+                drop(queue);
+                let wants_more = finish(&mut due);
+                queue = self.lock();
+                queue.is_closed |= !wants_more;
                 queue.spare.push(due);
                 self.turned.notify_all();
             }

@@ -64,7 +64,12 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                 }
                 let (left, right) = (self.eval(left)?, self.eval(right)?);
                 self.pay_for_search(&left, &right, matches!(test, Test::Has | Test::Lacks))?;
-                compare(*test, *kind, &left, &right)
+                match (test, kind) {
+                    (Test::Has | Test::Lacks, ListKind::Table(_)) => {
+                        Ok(self.locate(&left, *kind, &right)?.is_some() == (*test == Test::Has))
+                    }
+                    _ => compare(*test, *kind, &left, &right),
+                }
             }
             Expr::Each(mode @ (EachMode::Any | EachMode::All), binder, body) => {
                 let decisive = *mode == EachMode::Any;
@@ -165,7 +170,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                     &key,
                     matches!((kind, &of), (ListKind::Table(_), _) | (_, Value::Map(_))),
                 )?;
-                match (locate(&of, *kind, &key)?, &of, required) {
+                match (self.locate(&of, *kind, &key)?, &of, required) {
                     (Some(at), Value::Map(entries), _) => Ok(entries.0[at].1.clone()),
                     (Some(at), ..) => Ok(of.items()[at].clone()),
                     (None, _, Some(span)) => Err(missing(&key).at(span)),
@@ -208,6 +213,17 @@ impl<'m, 'a> Interpreter<'m, 'a> {
             Expr::Not(_) | Expr::And(..) | Expr::Or(..) | Expr::Test(..) | Expr::Each(..) => {
                 self.truth(expr).map(Value::Bool)
             }
+        }
+    }
+
+    pub(super) fn locate(&mut self, of: &Value, kind: ListKind, key: &Value) -> Outcome<Option<usize>> {
+        match (of, kind, key) {
+            (Value::Map(entries), ..) => Ok(entries.position(key)),
+            (Value::List(rows), ListKind::Table(_), _) => Ok(self.machine.position(kind, rows, key)),
+            (Value::List(items), _, Value::Int(at)) => {
+                Ok(usize::try_from(*at).ok().filter(|&at| at < items.len()))
+            }
+            _ => Err(Fault::ill_typed()),
         }
     }
 
@@ -309,17 +325,6 @@ pub fn compare(test: Test, kind: ListKind, left: &Value, right: &Value) -> Outco
 }
 
 /// The position that `of[key]` names.
-pub(super) fn locate(of: &Value, kind: ListKind, key: &Value) -> Outcome<Option<usize>> {
-    match (of, kind, key) {
-        (Value::Map(entries), ..) => Ok(entries.position(key)),
-        (Value::List(rows), ListKind::Table(_), _) => Ok(kind.position(rows, key)),
-        (Value::List(items), _, Value::Int(at)) => {
-            Ok(usize::try_from(*at).ok().filter(|&at| at < items.len()))
-        }
-        _ => Err(Fault::ill_typed()),
-    }
-}
-
 pub(super) fn missing(key: &Value) -> Box<Fault> {
     Fault::refused(
         format!("there is nothing at {}", show_key(key)),

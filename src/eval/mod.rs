@@ -3,6 +3,7 @@
 mod builtin;
 mod expr;
 mod fault;
+mod index;
 mod invariant;
 mod write;
 
@@ -29,6 +30,7 @@ pub struct Machine<'a> {
     is_mistaken: bool,
     /// What the present step has written.
     touched: Vec<Touched>,
+    indexes: Vec<index::Index>,
     stack: Vec<Value>,
     fuel: u64,
     scenario_fuel: u64,
@@ -52,6 +54,7 @@ impl<'a> Machine<'a> {
             dispatch: None,
             is_mistaken: false,
             touched: Vec::new(),
+            indexes: Vec::new(),
             stack: Vec::new(),
             fuel: STEP_FUEL,
             scenario_fuel: SCENARIO_FUEL,
@@ -130,6 +133,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn edit(&mut self, path: &Path, change: Change, value: Value) -> Outcome<()> {
+        self.forget_index(path.field);
         let slot = path
             .members
             .iter()
@@ -169,6 +173,7 @@ impl<'a> Machine<'a> {
 
     pub fn restore(&mut self, checkpoint: Checkpoint) {
         self.state = checkpoint.state;
+        self.indexes.clear();
         self.trace.truncate(checkpoint.results);
         self.asked = None;
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::builtin::arithmetic;
-use super::expr::{locate, missing, show_key};
+use super::expr::{missing, show_key};
 use super::invariant::{Row, Touched};
 use super::{Fault, Interpreter, Outcome};
 use crate::check::{Access, Change, Expr, Place, Root};
@@ -30,7 +30,7 @@ impl Interpreter<'_, '_> {
                 Access::Member(member) => Some(*member),
                 Access::Index(kind, _) => {
                     self.pay_for_search(&parent, key, true)?;
-                    locate(&parent, *kind, key)?
+                    self.locate(&parent, *kind, key)?
                 }
             };
             old = position.and_then(|at| match &parent {
@@ -83,6 +83,18 @@ impl Interpreter<'_, '_> {
         change: Change,
         value: Value,
     ) -> Outcome<()> {
+        let mut kind = place.ty.list_kind();
+        match (place.root, keys, change) {
+            (Root::State(field), [], Change::Add) if matches!(kind, ListKind::Table(_)) => {
+                // A row whose key is known to be new is appended with no second search.
+                let rows = self.machine.state[field].clone();
+                if self.machine.position(kind, rows.items(), kind.key(&value)).is_none() {
+                    kind = ListKind::List;
+                }
+            }
+            (Root::State(field), [], _) => self.machine.forget_index(field),
+            _ => {}
+        }
         let mut slot = self.root(place.root);
         let mut outer_row = None;
         let mut copied = 0;
@@ -95,7 +107,7 @@ impl Interpreter<'_, '_> {
         let row = match change {
             Change::Add | Change::Remove => {
                 copied += shared_length(slot);
-                change_collection(slot, place.ty.list_kind(), change, value)?
+                change_collection(slot, kind, change, value)?
             }
             Change::Set | Change::Update(_) => {
                 *slot = value;

@@ -3,7 +3,7 @@
 use super::fresh::Fresh;
 use super::sampler::{Pools, Sampler, operand, stem};
 use super::typed::TypedSteps;
-use crate::check::{Contract, Expr, Move, Operand, Role, Step, StepKind};
+use crate::check::{Binder, Contract, Expr, Move, Operand, Role, Step, StepKind};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{Fault, Interpreter, Machine, Outcome};
 use crate::random::Random;
@@ -11,6 +11,7 @@ use crate::value::{Name, Type, Value, conform};
 
 /// After this many random states broke an invariant, the defaults are used.
 const RANDOM_STATES: usize = 30;
+const LONG_LIST: usize = 64;
 
 pub struct Moves<'a> {
     contract: &'a Contract,
@@ -101,9 +102,8 @@ impl<'a> Moves<'a> {
         let moves = if is_question { &self.questions } else { &self.steps };
         let chosen = if moves.is_empty() { None } else { random.weighted(moves) };
         for binder in chosen.iter().flat_map(|one| &one.binders) {
-            let members = self.evaluate(machine, random, fresh, |interpreter| interpreter.members(binder))?;
-            let Some(member) = random.pick(members.items()) else { return Ok(None) };
-            Interpreter::drawing(machine, None).set_local(binder.slot, member.clone());
+            let Some(member) = self.pick(binder, machine, random, fresh)? else { return Ok(None) };
+            Interpreter::drawing(machine, None).set_local(binder.slot, member);
         }
         let Some(template) = chosen.and_then(|one| one.step.as_ref()) else {
             return Ok(if is_question {
@@ -121,6 +121,31 @@ impl<'a> Moves<'a> {
             })
         });
         step.map(Some).map_err(|fault| template.span().into_iter().fold(fault, Fault::at))
+    }
+
+    fn pick(
+        &self,
+        binder: &Binder,
+        machine: &mut Machine,
+        random: &mut Random,
+        fresh: &mut Fresh,
+    ) -> Outcome<Option<Value>> {
+        // Trying a few members of a long list is as fair as filtering it, and does not take its length.
+        if let (Expr::State(field), Some(filter)) = (&binder.over, &binder.filter)
+            && machine.state[*field].items().len() > LONG_LIST
+        {
+            for _ in 0..LONG_LIST {
+                let member = random.pick(machine.state[*field].items()).cloned().unwrap_or_default();
+                Interpreter::drawing(machine, None).set_local(binder.slot, member.clone());
+                if self.evaluate(machine, random, fresh, |interpreter| interpreter.eval(filter))?
+                    == Value::Bool(true)
+                {
+                    return Ok(Some(member));
+                }
+            }
+        }
+        let members = self.evaluate(machine, random, fresh, |interpreter| interpreter.members(binder))?;
+        Ok(random.pick(members.items()).cloned())
     }
 
     fn value(

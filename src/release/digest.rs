@@ -1,8 +1,9 @@
 //! SHA-256 of texts, of files, and of files as they are written.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use sha2::{Digest, Sha256};
 
@@ -52,29 +53,68 @@ impl Hasher {
 pub struct Sink {
     name: String,
     hasher: Hasher,
-    file: Option<(PathBuf, File)>,
+    file: Option<Arc<SharedFile>>,
+}
+
+struct SharedFile {
+    path: PathBuf,
+    file: File,
+    cursor: Mutex<()>,
+}
+
+/// The place in a file of some bytes that were hashed. Any thread may fill it, in any order.
+#[must_use]
+pub struct Gap {
+    file: Option<Arc<SharedFile>>,
+    offset: u64,
 }
 
 impl Sink {
     pub fn create(folder: Option<&Path>, name: &str) -> Result<Sink, Diagnostic> {
         let create = |path: PathBuf| match File::create(&path) {
-            Ok(file) => Ok((path, file)),
+            Ok(file) => Ok(Arc::new(SharedFile { path, file, cursor: Mutex::new(()) })),
             Err(error) => Err(cannot_write(&path, &error)),
         };
         let file = folder.map(|folder| create(folder.join(name))).transpose()?;
         Ok(Sink { name: name.into(), hasher: Hasher::default(), file })
     }
 
-    pub fn write(&mut self, bytes: &[u8]) -> Result<(), Diagnostic> {
+    pub fn reserve(&mut self, bytes: &[u8]) -> Gap {
+        let offset = self.hasher.bytes;
         self.hasher.update(bytes);
-        match &mut self.file {
-            Some((path, file)) => file.write_all(bytes).map_err(|error| cannot_write(path, &error)),
-            None => Ok(()),
-        }
+        Gap { file: self.file.clone(), offset }
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> Result<(), Diagnostic> {
+        self.reserve(bytes).fill(bytes)
     }
 
     pub fn finish(self) -> (String, FileDigest) {
         (self.name, self.hasher.finish())
+    }
+}
+
+impl Gap {
+    pub fn fill(self, bytes: &[u8]) -> Result<(), Diagnostic> {
+        let Some(shared) = self.file else { return Ok(()) };
+        let (mut file, cursor) = (&shared.file, shared.cursor.lock().unwrap_or_else(PoisonError::into_inner));
+        let written = file.seek(SeekFrom::Start(self.offset)).and_then(|_| file.write_all(bytes));
+        drop(cursor);
+        #[cfg(target_os = "linux")]
+        release_pages(file, self.offset, self.offset + bytes.len() as u64);
+        written.map_err(|error| cannot_write(&shared.path, &error))
+    }
+}
+
+/// Lets the system reuse the cached pages of a very large file. Taking fresh ones for gigabytes
+/// pushes out everything else, and in a virtual machine costs several times the write.
+#[cfg(target_os = "linux")]
+fn release_pages(file: &File, start: u64, end: u64) {
+    const LARGE_BYTES: u64 = 640 << 20;
+    const STRIDE_BYTES: u64 = 64 << 20;
+    if end > LARGE_BYTES && start / STRIDE_BYTES != end / STRIDE_BYTES {
+        // It is only advice, and changes no byte.
+        let _ = rustix::fs::fadvise(file, 0, std::num::NonZeroU64::new(start), rustix::fs::Advice::DontNeed);
     }
 }
 

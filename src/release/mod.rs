@@ -23,7 +23,7 @@ pub use reader::{CaseLine, Pair, Release};
 pub use row::{COLUMNS, Row, Rows};
 pub use schema::describe_answers;
 pub use staging::Staging;
-pub use writer::{Header, Writer};
+pub use writer::{Header, Unwritten, Writer};
 
 pub const MANIFEST: &str = "manifest.json";
 pub const CASES: &str = "cases.jsonl";

@@ -1,9 +1,10 @@
 //! Writes a release: the data files as they come, then the files that describe them.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
 
-use super::digest::Sink;
+use super::digest::{Gap, Sink};
 use super::encode::{self, write_csv_row};
 use super::*;
 use crate::check::Contract;
@@ -37,6 +38,17 @@ pub struct Writer<'a> {
     counts: Counts,
 }
 
+/// Hashing must go in order and writing need not, so one batch is written while the next is hashed.
+#[derive(Default)]
+#[must_use]
+pub struct Unwritten(Vec<(Gap, usize, Range<usize>)>);
+
+impl Unwritten {
+    pub fn write(self, batch: &Batch) -> Result<(), Diagnostic> {
+        self.0.into_iter().try_for_each(|(gap, file, range)| gap.fill(&batch.files[file].as_bytes()[range]))
+    }
+}
+
 impl Header {
     pub fn columns(&self) -> &'static [(&'static str, &'static str)] {
         if self.has_variants { &COLUMNS } else { &COLUMNS[..COLUMNS.len() - 2] }
@@ -65,28 +77,31 @@ impl<'a> Writer<'a> {
         Ok(Writer { contract, header, staging, sinks, counts: Counts::default() })
     }
 
-    /// Writes the scenarios of the batch that `keep` passes.
-    pub fn append(&mut self, batch: &Batch, mut keep: impl FnMut(&Entry) -> bool) -> Result<(), Diagnostic> {
-        let (mut start, mut end) = ([0; 4], [0; 4]);
+    /// Hashes the scenarios of the batch that `keep` passes, and makes room for them.
+    pub fn append(&mut self, batch: &Batch, mut keep: impl FnMut(&Entry) -> bool) -> Unwritten {
+        let (mut start, mut end, mut unwritten) = ([0; 4], [0; 4], Unwritten::default());
         for entry in &batch.entries {
             if keep(entry) {
                 self.counts.pairs += 1;
                 self.counts.independent_bases += u64::from(!entry.is_variant);
                 tally(&mut self.counts.by_family, &entry.family, entry.prompts.len() as u64);
             } else {
-                self.write_range(batch, start, end)?;
+                self.reserve(batch, start, end, &mut unwritten);
                 start = entry.ends;
             }
             end = entry.ends;
         }
-        self.write_range(batch, start, end)
+        self.reserve(batch, start, end, &mut unwritten);
+        unwritten
     }
 
-    fn write_range(&mut self, batch: &Batch, start: [usize; 4], end: [usize; 4]) -> Result<(), Diagnostic> {
-        let sinks = self.sinks.iter_mut().enumerate().filter_map(|(at, sink)| Some((at, sink.as_mut()?)));
-        sinks
-            .into_iter()
-            .try_for_each(|(at, sink)| sink.write(&batch.files[at].as_bytes()[start[at]..end[at]]))
+    fn reserve(&mut self, batch: &Batch, start: [usize; 4], end: [usize; 4], unwritten: &mut Unwritten) {
+        for (file, sink) in self.sinks.iter_mut().enumerate() {
+            if let Some(sink) = sink.as_mut().filter(|_| start[file] < end[file]) {
+                let range = start[file]..end[file];
+                unwritten.0.push((sink.reserve(&batch.files[file].as_bytes()[range.clone()]), file, range));
+            }
+        }
     }
 
     /// Completes the release and moves it into place.

@@ -67,7 +67,7 @@ pub struct Tally {
     pub stopped_by: Option<Error>,
 }
 
-struct Ledger {
+struct Progress {
     journal: Journal,
     tally: Tally,
     /// Rows that failed before do not count, so that a stretch of bad rows cannot bar the rest.
@@ -78,7 +78,7 @@ struct Session<'a> {
     job: &'a Job<'a>,
     origin: &'a Origin,
     rows: Mutex<Box<dyn Iterator<Item = Result<Row>> + Send>>,
-    ledger: Mutex<Ledger>,
+    progress: Mutex<Progress>,
     pace: Pace,
     has_reached_server: AtomicBool,
     hear: &'a (dyn Fn(Event) + Sync),
@@ -101,7 +101,7 @@ impl Job<'_> {
             job: self,
             origin: &origin,
             rows: Mutex::new(Box::new(self.release.rows()?)),
-            ledger: Mutex::new(Ledger { journal, tally, new_failures_on_end: 0 }),
+            progress: Mutex::new(Progress { journal, tally, new_failures_on_end: 0 }),
             pace: Pace::default(),
             has_reached_server: AtomicBool::new(false),
             hear,
@@ -115,8 +115,8 @@ impl Job<'_> {
                 }
             }
         });
-        let Ledger { journal, mut tally, .. } =
-            session.ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let Progress { journal, mut tally, .. } =
+            session.progress.into_inner().unwrap_or_else(PoisonError::into_inner);
         if let Err(problem) = journal.close() {
             tally.stopped_by.get_or_insert_default().push(problem);
         }
@@ -146,7 +146,7 @@ impl Session<'_> {
     /// Calls that are under way are paid for, so they still finish and are stored.
     fn stop(&self, error: Error) {
         self.pace.stop();
-        locked(&self.ledger).tally.stopped_by.get_or_insert(error);
+        locked(&self.progress).tally.stopped_by.get_or_insert(error);
     }
 
     fn work(&self) -> Result<()> {
@@ -161,7 +161,8 @@ impl Session<'_> {
 
     fn next_row(&self) -> Result<Option<Row>> {
         let is_due = |row: &Row| {
-            self.job.wants(row) && locked(&self.ledger).journal.standing(&row.id) != Some(Standing::Answered)
+            self.job.wants(row)
+                && locked(&self.progress).journal.standing(&row.id) != Some(Standing::Answered)
         };
         locked(&self.rows).find(|row| row.as_ref().map_or(true, is_due)).transpose()
     }
@@ -202,18 +203,18 @@ impl Session<'_> {
     }
 
     fn store(&self, row: &Row, outcome: Result<Reply, Failure>) -> Result<()> {
-        let ledger = &mut *locked(&self.ledger);
-        let failed_before = ledger.journal.standing(&row.id).is_some();
+        let progress = &mut *locked(&self.progress);
+        let failed_before = progress.journal.standing(&row.id).is_some();
         let stored = outcome.as_ref().map_err(|failure| failure.problem.as_str());
-        ledger.journal.append(&Record::new(row, stored, self.origin))?;
+        progress.journal.append(&Record::new(row, stored, self.origin))?;
         (self.hear)(Event::Recorded);
-        let tally = &mut ledger.tally;
+        let tally = &mut progress.tally;
         let failure = match outcome {
             Ok(reply) => {
                 tally.answered += 1;
                 tally.failed -= u64::from(failed_before);
                 tally.cut_short += u64::from(reply.finish_reason.as_deref() == Some("length"));
-                ledger.new_failures_on_end = 0;
+                progress.new_failures_on_end = 0;
                 return Ok(());
             }
             Err(failure) => failure,
@@ -223,7 +224,7 @@ impl Session<'_> {
             return Ok(());
         }
         tally.failed += 1;
-        ledger.new_failures_on_end += 1;
+        progress.new_failures_on_end += 1;
         let (limit, hint) = match failure.fault {
             Fault::Rejected if tally.answered == 0 => (
                 REJECTIONS_BEFORE_STOP,
@@ -231,7 +232,7 @@ impl Session<'_> {
             ),
             _ => (FAILURES_BEFORE_STOP, "run this again when the server is well"),
         };
-        if ledger.new_failures_on_end < limit || tally.answered + tally.failed == tally.total {
+        if progress.new_failures_on_end < limit || tally.answered + tally.failed == tally.total {
             return Ok(());
         }
         let message = format!("{limit} calls failed one after another, the last with {}", failure.problem);

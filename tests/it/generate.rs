@@ -34,6 +34,15 @@ fn generated_rows_agree_with_the_models_and_verify() {
 }
 
 #[test]
+fn long_traces_agree_with_the_models() {
+    for suite in ["reservation-replay", "ledger"] {
+        let sandbox = Sandbox::new();
+        sandbox.ok(&format!("generate {suite} --count 2 --steps 600 --out drawn"));
+        assert_eq!(models::agree(&sandbox, "drawn", suite), 6);
+    }
+}
+
+#[test]
 fn the_output_does_not_depend_on_threads_and_seeds_share_no_prompt() {
     let sandbox = Sandbox::new();
     for (out, flags) in [

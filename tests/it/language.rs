@@ -115,6 +115,27 @@ fn writes_keep_their_place_and_loops_see_a_snapshot() {
 }
 
 #[test]
+fn a_long_table_is_searched_rightly_after_every_kind_of_change() {
+    let body = r#"
+      let id = ""
+      for n in range(0, 100) { set id += "x"; add rows { id, n } }
+      let before = rows
+      clear items
+      add items rows["xxx"].n
+      remove rows "a"
+      add items rows["xxx"].n
+      set rows["new"] = { id: "new", n: -1 }
+      set rows["xxx"].n = 7
+      add items rows["new"].n + rows["xxx"].n + before["xxx"].n
+      set rows = reverse(rows)
+      add items rows["xx"].n
+      if rows lacks "a" and before has "a" and before lacks "new" { clear rows }
+    "#;
+    let answer = answer("", body, "");
+    assert_eq!([&answer["items"], &answer["rows"]], [&json!([2, 2, 8, 1]), &json!([])]);
+}
+
+#[test]
 fn a_step_that_cannot_be_taken_names_itself_and_the_rule() {
     for (declarations, body, message) in [
         ("", "require len(items) == 0", "len(items) == 0"),

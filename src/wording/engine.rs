@@ -9,6 +9,7 @@ use minijinja::value::ValueKind;
 use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value as Jinja};
 
 use super::context::{Worded, is_plain_text, quoted};
+use super::watch::Watch;
 use crate::diagnostic::{Diagnostic, Error, Span, closest, suggestion};
 use crate::input::yaml::Node;
 use crate::limits::{RENDERED_BYTES, TEMPLATE_BYTES, TEMPLATE_FUEL};
@@ -156,6 +157,7 @@ impl Engine {
     }
 
     pub fn add(&mut self, text: &Text, variables: &[&str]) -> Result<Template, Diagnostic> {
+        let _watch = Watch::over(text);
         text.check_length()?;
         let name =
             self.register(text.source.to_string()).map_err(|(name, error)| text.explain(&name, &error))?;
@@ -166,6 +168,7 @@ impl Engine {
 
     /// Also says whether the guard reads `state`.
     pub fn add_guard(&mut self, text: &Text, variables: &[&str]) -> Result<(Template, bool), Diagnostic> {
+        let _watch = Watch::over(text);
         text.check_length()?;
         let expression = self.environment.compile_expression_owned(text.source.to_string());
         let used = expression.map_err(|error| {
@@ -220,18 +223,21 @@ impl Engine {
     }
 
     pub fn render(&self, template: &Template, context: Jinja) -> Result<String, Diagnostic> {
+        let _watch = Watch::over(&template.text);
         let rendered =
             self.environment.get_template(&template.name).and_then(|found| render_bounded(&found, context));
         rendered.map_err(|error| template.text.explain(&template.name, &error))
     }
 
     pub fn holds(&self, guard: &Template, context: Jinja) -> Result<bool, Diagnostic> {
+        let _watch = Watch::over(&guard.text);
         let rendered = self.environment.get_template(&guard.name).and_then(|found| found.render(context));
         rendered.map(|text| !text.is_empty()).map_err(|error| guard.text.explain("", &error))
     }
 
     /// For a template that is used once.
     pub fn render_text(&self, text: &Text, variables: Vec<(&str, Jinja)>) -> Result<String, Diagnostic> {
+        let _watch = Watch::over(text);
         text.check_length()?;
         let template = self
             .environment

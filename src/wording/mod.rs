@@ -10,12 +10,14 @@ mod piece;
 mod preamble;
 mod probe;
 mod say;
+mod watch;
 mod worder;
 
 use std::sync::Arc;
 
 pub use book::built_in;
 pub use language::Language;
+pub use watch::greedy_template;
 pub use worder::Worder;
 
 use crate::check::Contract;

@@ -42,6 +42,8 @@ fn a_template_that_works_too_hard_is_refused_at_its_line() {
         (format!("{{{{ 'x' * {} }}}}", RENDERED_BYTES + 1), &size),
         ("{{ (['x' * 999999] * 9999) | listed }}".into(), &size),
         ("{{ ['x' * 999999] * 9999 }}".into(), &size),
+        ("{% set a = ['x' * 9999] * 999 %}{{ ([a] * 999) | string }}".into(), "32 MiB for one value"),
+        ("{% set a = ['x' * 9999] * 999 %}{{ ([a] * 999) ~ '' }}".into(), "32 MiB for one value"),
     ];
     for (template, cause) in cases {
         let sandbox = with_book(&format!("remarks:\n  aside: {}\n", json!(template)), "remark aside");

@@ -1,4 +1,4 @@
-"""Times each command at two sizes, ten times apart. It needs about 6 GB of temporary space."""
+"""Times each command at two sizes, ten times apart. It needs about 7 GB of temporary space."""
 
 import json
 import multiprocessing
@@ -7,6 +7,8 @@ import tempfile
 from pathlib import Path
 
 from measure import Cost, build_scenc, measure
+
+GENERATED = (50_000, 500_000)
 
 
 def report(job: str, size: int, unit: str, cost: Cost) -> None:
@@ -40,9 +42,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary, multiprocessing.Pool(1) as pool:
         suite, out, responses = (Path(temporary) / name for name in ("suite", "out", "responses.jsonl"))
 
-        def timed(job: str, size: int, unit: str, *arguments: object) -> None:
+        def built(*arguments: object) -> Cost:
             shutil.rmtree(out, ignore_errors=True)
-            report(job, size, unit, measure(scenc, *arguments, "--out", out))
+            return measure(scenc, *arguments, "--out", out)
+
+        def timed(job: str, size: int, unit: str, *arguments: object) -> None:
+            report(job, size, unit, built(*arguments))
 
         measure(scenc, "new", suite, "--from", "reservation-replay")
         for count in (1_000, 10_000):
@@ -52,8 +57,10 @@ def main() -> None:
         timed("`build`, one trace", 10_000, "steps", "build", suite)
         timed("`generate`, one trace", 10_000, "steps", "generate", "reservation-replay", "--count=1", "--steps=10000")
         job = ["generate", "patch-contracts", "--format=jsonl"]
-        for count in (50_000, 500_000):
-            timed("`generate`", 3 * count, "rows", *job, f"--count={count}")
+        # The smaller job takes about a second, so one run of it says little.
+        turns = [[built(*job, f"--count={count}") for count in GENERATED] for _ in range(3)]
+        for count, costs in zip(GENERATED, zip(*turns, strict=True), strict=True):
+            report("`generate`, median of three", 3 * count, "rows", sorted(costs)[1])
         for count in (33_334, 333_334):
             shutil.rmtree(out)
             measure(scenc, *job, f"--count={count}", "--out", out)

@@ -114,6 +114,7 @@ impl Suite {
             loading: Loading::choose(&self.contract, &about, &questions, has_dates, has_csv),
             layouts: formats.iter().map(|format| Layout::parse(format)).collect::<Result<_, _>>()?,
             sources: self.files.hashes(),
+            frozen_name: self.files.frozen_name(),
             license_text: self.files.license.as_ref().map(|source| source.text.clone()),
             has_variants: false,
             about,

@@ -41,6 +41,7 @@ pub fn card(contract: &Contract, header: &Header, manifest: &Manifest) -> Result
         "answers": answers.collect::<Vec<_>>(),
         "mistakes": catalogue(contract).map(|one| json!([one.name(), one.rule()])).collect::<Vec<_>>(),
         "command": command(header),
+        "is_frozen": header.frozen_name.is_some(),
     });
     document::render(CARD, &context)
 }
@@ -74,11 +75,12 @@ fn command(header: &Header) -> String {
     let flags = |flag: &str, values: &[String]| {
         values.iter().map(|value| format!(" --{flag} {value}")).collect::<String>()
     };
+    let suite = header.frozen_name.as_deref().unwrap_or("SUITE");
     match &header.options {
-        Options::Build if header.about.wording.taken_as_given => "build SUITE --wording ROWS".into(),
-        Options::Build => "build SUITE".into(),
+        Options::Build if header.about.wording.taken_as_given => format!("build {suite} --wording ROWS"),
+        Options::Build => format!("build {suite}"),
         Options::Vary { transforms, count, seed } => {
-            format!("vary SUITE{} --count {count} --seed {seed}", flags("transform", transforms))
+            format!("vary {suite}{} --count {count} --seed {seed}", flags("transform", transforms))
         }
         Options::Generate(options) => {
             let seed =
@@ -86,7 +88,7 @@ fn command(header: &Header) -> String {
             let excluded: Vec<String> =
                 (1..=options.exclude.len()).map(|number| format!("EXCLUDED{number}")).collect();
             let parts = [
-                format!("generate SUITE --count {} --steps {} {seed}", options.count, options.steps),
+                format!("generate {suite} --count {} --steps {} {seed}", options.count, options.steps),
                 if options.relevant > 0 {
                     format!(" --relevant {}", options.relevant)
                 } else {

@@ -18,6 +18,8 @@ pub struct Header {
     pub about: About,
     pub options: Options,
     pub sources: BTreeMap<String, String>,
+    /// `NAME@VERSION`, where scenc itself holds the sources.
+    pub frozen_name: Option<String>,
     /// For each language, as a format string and parsed.
     pub formats: Vec<String>,
     pub layouts: Vec<Layout>,

@@ -16,7 +16,7 @@ use crate::diagnostic::{Diagnostic, Error, Source, suggestion};
 use crate::limits::{SOURCE_BYTES, YAML_BYTES};
 use crate::release::sha256;
 use crate::wording::{BookSource, built_in};
-use tree::Tree;
+use tree::{Tree, frozen_suites};
 
 pub const SETTINGS: &str = "suite.yaml";
 const SUITES: &str = "scenarios";
@@ -42,7 +42,7 @@ pub struct Files {
 }
 
 impl Location {
-    /// A folder, a suite under `scenarios/`, or an embedded suite, in that order.
+    /// A folder, a suite under `scenarios/`, an embedded suite, or a frozen `NAME@VERSION`, in that order.
     pub fn find(name: &Path) -> Result<Location, Diagnostic> {
         let name = if name.ends_with(SETTINGS) { name.parent().unwrap_or(name) } else { name };
         let is_bare = name.components().count() == 1 && name.is_relative();
@@ -54,6 +54,9 @@ impl Location {
                 return Ok(Location { tree, folder: folder.into() });
             }
         }
+        if let Some(frozen) = Location::frozen(&name.to_string_lossy()) {
+            return Ok(frozen);
+        }
         let misnamed = ["suite.yml", "suite.yaml.txt"].into_iter().find(|near| name.join(near).exists());
         Err(match name.exists() {
             true => Diagnostic::new(format!("`{}` is not a folder with a `{SETTINGS}`", name.display()))
@@ -61,11 +64,21 @@ impl Location {
                     format!("rename `{near}`")
                 })),
             false => {
-                let near = suggestion(&name.to_string_lossy(), embedded_names());
+                let wanted = name.to_string_lossy();
+                let frozen: Vec<String> = frozen_suites().map(|(name, _)| name).collect();
+                let near = match wanted.contains('@') {
+                    true => suggestion(&wanted, frozen.iter().map(String::as_str)),
+                    false => suggestion(&wanted, embedded_names()),
+                };
                 Diagnostic::new(format!("there is no suite `{}`", name.display()))
                     .hint(format!("a suite is a folder or an embedded name; {near}"))
             }
         })
+    }
+
+    fn frozen(versioned_name: &str) -> Option<Location> {
+        let (_, folder) = frozen_suites().find(|(name, _)| name == versioned_name)?;
+        Some(Location { tree: Tree::Embedded, folder })
     }
 
     /// The suites under `scenarios/`, or else the one in the current folder.
@@ -162,6 +175,13 @@ impl Location {
 }
 
 impl Files {
+    /// `NAME@VERSION`, if these are the very files of a frozen suite, wherever they lie.
+    pub fn frozen_name(&self) -> Option<String> {
+        let name = format!("{}@{}", self.settings.about.name, self.settings.about.version);
+        let frozen = Location::frozen(&name)?.read(&mut Error::default())?;
+        (frozen.hashes() == self.hashes()).then_some(name)
+    }
+
     pub fn hashes(&self) -> BTreeMap<String, String> {
         self.named.iter().map(|(name, source)| (name.clone(), sha256(&source.text))).collect()
     }

@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, Source};
 use crate::input::{read_source, source_from_bytes};
 use crate::release::MANIFEST;
 
+const FROZEN: &str = "frozen";
 const EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,11 +19,23 @@ pub enum Tree {
     Embedded,
 }
 
+/// The shipped suites, without their frozen copies.
 pub fn embedded_names() -> Vec<&'static str> {
-    let name = |path: &'static str| {
-        path.strip_prefix(SUITES)?.strip_suffix(SETTINGS).map(|name| name.trim_matches('/'))
+    let name = |path: &'static str| match path.split('/').collect::<Vec<_>>()[..] {
+        [SUITES, name, SETTINGS] => Some(name),
+        _ => None,
     };
     EMBEDDED.iter().filter_map(|(path, _)| name(path)).collect()
+}
+
+/// Each frozen copy, as `NAME@VERSION` and its folder.
+pub fn frozen_suites() -> impl Iterator<Item = (String, PathBuf)> {
+    EMBEDDED.iter().filter_map(|(path, _)| match path.split('/').collect::<Vec<_>>()[..] {
+        [SUITES, FROZEN, version, SUITES, name, SETTINGS] => {
+            Some((format!("{name}@{version}"), Path::new(path).parent()?.into()))
+        }
+        _ => None,
+    })
 }
 
 impl Tree {

@@ -1,10 +1,11 @@
-//! An edition-1 suite and its format-1 release, which every later version must rebuild, verify and score.
+//! What was released: edition-1 suites and a format-1 release, which every later version must rebuild,
+//! verify and score.
 //!
 //! Nothing under `tests/golden/` or in these hashes may be regenerated to make a change pass.
 
 use serde_json::json;
 
-use crate::support::{Sandbox, files_in, repo, sha256};
+use crate::support::{Sandbox, assert_holds, files_in, repo, sha256};
 
 const DATA_FILES: [&str; 4] = ["golden.jsonl", "golden.csv", "cases.jsonl", "contract.scn"];
 
@@ -52,6 +53,65 @@ fn the_random_streams_belong_to_the_edition() {
         sandbox.ok(&format!("{command} --out drawn"));
         assert_eq!(hash(&sandbox, "drawn"), expected, "{command}");
     }
+}
+
+/// Runs each command that `pins.txt` has for a frozen suite.
+fn assert_pins_hold(suite: &str) {
+    let sandbox = golden();
+    let pins = sandbox.read("pins.txt");
+    let of_suite: Vec<&str> = pins.lines().filter(|line| line.contains(&format!(" {suite}@"))).collect();
+    assert_eq!(of_suite.len(), 6);
+    for (expected, command) in of_suite.iter().map(|line| line.split_once(' ').unwrap()) {
+        sandbox.ok(&format!("{command} --out out"));
+        let is_data = |name: &str| [".jsonl", ".csv", ".scn"].iter().any(|end| name.ends_with(end));
+        let files = files_in(&sandbox.path("out")).into_iter().filter(|(name, _)| is_data(name));
+        assert_eq!(sha256(&files.flat_map(|(_, bytes)| bytes).collect::<Vec<_>>()), expected, "{command}");
+    }
+}
+
+#[test]
+fn boxes_is_pinned() {
+    assert_pins_hold("boxes");
+}
+
+#[test]
+fn ledger_is_pinned() {
+    assert_pins_hold("ledger");
+}
+
+#[test]
+fn patch_contracts_is_pinned() {
+    assert_pins_hold("patch-contracts");
+}
+
+#[test]
+fn reservation_replay_is_pinned() {
+    assert_pins_hold("reservation-replay");
+}
+
+#[test]
+fn a_shipped_suite_changes_only_with_a_new_version() {
+    let sandbox = Sandbox::new();
+    for suite in ["boxes", "ledger", "patch-contracts", "reservation-replay"] {
+        sandbox.ok(&format!("build {suite} --out present"));
+        let present = sandbox.json("present/manifest.json");
+        let version = present["version"].as_str().unwrap();
+        if repo(&format!("scenarios/frozen/{version}/scenarios/{suite}")).exists() {
+            sandbox.ok(&format!("build {suite}@{version} --out frozen"));
+            assert_eq!(sandbox.json("frozen/manifest.json"), present, "{suite}");
+        }
+    }
+}
+
+#[test]
+fn a_card_names_the_frozen_version_only_for_its_very_sources() {
+    let sandbox = Sandbox::with_release("boxes@1.0.0");
+    assert_holds(&sandbox.read("release/README.md"), &["scenc build boxes@1.0.0 --out DIR"]);
+    sandbox.ok("new boxes --from boxes@1.0.0");
+    sandbox.replace("boxes/templates/en.yaml", "four boxes", "4 boxes");
+    sandbox.ok("build boxes --out release");
+    assert_holds(&sandbox.read("release/README.md"), &["scenc build SUITE --out DIR", "`boxes` 1.0.0"]);
+    sandbox.refused("build ledger@1.0.1", &["did you mean `ledger@1.0.0`?"]);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock};
 
 use crate::check::{Contract, Scenario, check_sources};
 use crate::diagnostic::{Error, Source};
+use crate::edition::Edition;
 use crate::generate::{Generator, Settings};
 use crate::input::source_from_bytes;
 use crate::limits::STACK_BYTES;
@@ -25,7 +26,9 @@ pub fn parser(bytes: &[u8]) {
 /// Checks the bytes as a contract with scenarios, and runs those and a generated one.
 pub fn checker(bytes: &[u8]) {
     with_source(bytes, |source, errors| {
-        let Some((contract, mut scenarios)) = check_sources(&[source], errors) else { return };
+        let Some((contract, mut scenarios)) = check_sources(&[source], Edition::NEWEST, errors) else {
+            return;
+        };
         let settings = Settings { seed: 0, steps: 4..=4, relevant: 0, expose: vec![], questions: vec![] };
         let drawn = Generator::new(&contract, settings).and_then(|generator| generator.candidate(0));
         scenarios.extend(errors.keep(drawn).and_then(Result::ok));

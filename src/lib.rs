@@ -36,6 +36,7 @@
 #![warn(missing_docs)]
 
 // The stages, in order. A module imports only from those above it.
+mod edition;
 mod limits;
 
 mod diagnostic;

@@ -7,6 +7,7 @@ use super::statement::always_returns;
 use super::types::Types;
 use super::*;
 use crate::diagnostic::{Diagnostic, Error, suggestion};
+use crate::edition::Edition;
 use crate::limits::DECLARATIONS;
 use crate::syntax::ast::{self, TypeDecl};
 use crate::value::{Field, Name, Record, Type, Value};
@@ -14,10 +15,11 @@ use crate::value::{Field, Name, Record, Type, Value};
 /// The names that `cases.jsonl` gives to steps that are no operation.
 const RESERVED_OPERATIONS: [&str; 2] = ["remark", "ask"];
 
-pub fn check_contract(source: &ast::Contract, errors: &mut Error) -> Contract {
+pub fn check_contract(source: &ast::Contract, edition: Edition, errors: &mut Error) -> Contract {
     let mut contract = Contract {
         name: source.name.text.clone(),
         span: source.span.clone(),
+        edition,
         types: Vec::new(),
         state: Vec::new(),
         trace: None,

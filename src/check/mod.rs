@@ -27,10 +27,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Error, Result, Source};
+use crate::edition::Edition;
 use crate::syntax::{self, ast};
 
 /// Checks the files of a suite. With errors, it still gives the parts that are sound.
-pub fn check_sources(sources: &[Arc<Source>], errors: &mut Error) -> Option<(Contract, Vec<Scenario>)> {
+pub fn check_sources(
+    sources: &[Arc<Source>],
+    edition: Edition,
+    errors: &mut Error,
+) -> Option<(Contract, Vec<Scenario>)> {
     let errors_before = errors.len();
     let (mut contracts, mut scenarios) = (Vec::new(), Vec::new());
     for item in sources.iter().flat_map(|source| syntax::parse(source, errors)) {
@@ -51,7 +56,7 @@ pub fn check_sources(sources: &[Arc<Source>], errors: &mut Error) -> Option<(Con
         errors.push(Diagnostic::at(&other.name.span, "a suite has one contract").hint(hint));
     }
     let errors_before = errors.len();
-    let contract = check_contract(first, errors);
+    let contract = check_contract(first, edition, errors);
     let contract_is_sound = errors.len() == errors_before;
     refuse_repeats(scenarios.iter().map(|scenario| &scenario.name), "scenario", errors);
     let scenarios = scenarios.into_iter().filter_map(|one| check_scenario(&contract, &one, errors)).collect();
@@ -59,9 +64,9 @@ pub fn check_sources(sources: &[Arc<Source>], errors: &mut Error) -> Option<(Con
 }
 
 /// Checks a file that holds a contract, as a release has it.
-pub fn contract_from_source(source: Arc<Source>) -> Result<Contract> {
+pub fn contract_from_source(source: Arc<Source>, edition: Edition) -> Result<Contract> {
     let mut errors = Error::default();
-    match check_sources(&[source], &mut errors) {
+    match check_sources(&[source], edition, &mut errors) {
         Some((contract, _)) => errors.or_ok(contract),
         None => Err(errors),
     }

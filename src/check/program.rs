@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Step;
 use crate::diagnostic::Span;
+use crate::edition::Edition;
 use crate::syntax::ast::Ident;
 pub use crate::syntax::ast::{Arithmetic, EachMode, Role, RoutineKind, Test, Verb};
 use crate::value::quantity::Written;
@@ -12,6 +13,7 @@ use crate::value::{Field, ListKind, Name, Record, Type, Value};
 pub struct Contract {
     pub name: Name,
     pub span: Span,
+    pub edition: Edition,
     /// The declared types, in source order.
     pub types: Vec<Type>,
     pub state: Vec<StateField>,

@@ -6,9 +6,10 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::build::locations;
-use super::terminal::{Outcome, Stop, describe, note, print, show_error};
+use super::terminal::{Outcome, Stop, deny, describe, note, print, show_error, show_warnings};
 use crate::compile::Suite;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Result, Warnings};
+use crate::edition::Edition;
 use crate::eval::check_expectations;
 use crate::suite::{self, Location};
 use crate::wording::built_in;
@@ -36,6 +37,9 @@ pub struct Check {
     /// Print the faults as one line of JSON, for an editor
     #[arg(long)]
     json: bool,
+    /// Fail if there is any warning
+    #[arg(long)]
+    deny_warnings: bool,
 }
 
 #[derive(clap::Args)]
@@ -51,6 +55,14 @@ pub struct Show {
 pub struct Phrasebook {
     #[arg(value_parser = ["en", "zh", "mixed"])]
     language: String,
+    /// [default: the newest]
+    #[arg(long, value_name = "N", value_parser = edition)]
+    edition: Option<Edition>,
+}
+
+fn edition(text: &str) -> Result<Edition, String> {
+    let edition = text.parse().ok().and_then(Edition::from_number);
+    edition.ok_or_else(|| format!("write a number from 1 to {}", Edition::NEWEST.number()))
 }
 
 impl New {
@@ -82,23 +94,29 @@ impl Check {
     }
 
     fn check_once(&self) -> Outcome {
-        let mut errors = Error::default();
+        let (mut errors, mut warnings) = (Error::default(), Warnings::default());
         for location in errors.keep(locations(&self.suites)).unwrap_or_default() {
-            if let Some(message) = errors.keep(check(&location)).filter(|_| !self.json) {
-                note(&message);
+            let Some(suite) = errors.keep(Suite::load_from(&location, true)) else { continue };
+            let manifest = errors.keep(suite.build_with(None, None));
+            if !self.json {
+                show_warnings(&suite.warnings);
+                if let Some(manifest) = manifest {
+                    note(&format!("{} is sound: {}", suite.name(), describe(&manifest.counts)));
+                }
             }
+            warnings.extend(suite.warnings);
+        }
+        if self.deny_warnings {
+            errors.keep(deny(&warnings));
         }
         if !self.json {
             return Ok(errors.or_ok(())?);
         }
-        print(&format!("{}\n", json!({"ok": errors.is_empty(), "diagnostics": errors.to_json()})))?;
+        let report =
+            json!({"ok": errors.is_empty(), "diagnostics": errors.to_json(), "warnings": warnings.to_json()});
+        print(&format!("{report}\n"))?;
         if errors.is_empty() { Ok(()) } else { Err(Stop::Failed) }
     }
-}
-
-fn check(location: &Location) -> Result<String> {
-    let suite = Suite::load_from(location, true)?;
-    Ok(format!("{} is sound: {}", suite.name(), describe(&suite.build_with(None, None)?.counts)))
 }
 
 impl Show {
@@ -113,6 +131,6 @@ impl Show {
 
 impl Phrasebook {
     pub fn run(self) -> Outcome {
-        print(built_in(&self.language).unwrap_or_default())
+        print(built_in(self.edition.unwrap_or(Edition::NEWEST), &self.language).unwrap_or_default())
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::terminal::{Outcome, Stop, describe, note, note_written};
+use super::terminal::{Outcome, Stop, deny, describe, note, note_written, show_warnings};
 use crate::compile::Suite;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::suite::Location;
@@ -22,6 +22,9 @@ pub struct Build {
     /// Take each preamble and instruction from this JSONL or CSV file of published rows
     #[arg(long, value_name = "ROWS")]
     wording: Option<PathBuf>,
+    /// Write nothing, and fail, if there is any warning
+    #[arg(long)]
+    deny_warnings: bool,
 }
 
 pub fn locations(names: &[PathBuf]) -> Result<Vec<Location>, Diagnostic> {
@@ -52,6 +55,12 @@ impl Build {
                     .in_file(&suite.location.settings_path())
                     .hint("they would share a release folder; rename one"),
             );
+        }
+        for suite in &suites {
+            show_warnings(&suite.warnings);
+            if self.deny_warnings {
+                errors.keep(deny(&suite.warnings));
+            }
         }
         let mut errors = errors.or_ok(Error::default())?;
         for suite in &suites {

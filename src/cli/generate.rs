@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use super::terminal::{Outcome, Stop, note, note_written, progress_bar};
+use super::terminal::{Outcome, Stop, note, note_written, progress_bar, show_warnings};
 use crate::compile::{GenerateOptions, Shard, Suite, VaryOptions};
-use crate::diagnostic::{Diagnostic, count};
+use crate::diagnostic::{Diagnostic, Warnings, count};
 use crate::limits::STEPS;
 use crate::suite::check_split;
 use crate::vary::Transform;
@@ -99,7 +99,9 @@ fn shard(text: &str) -> Result<Shard, String> {
 impl Vary {
     pub fn run(self) -> Outcome {
         let options = VaryOptions { transforms: self.transform, count: self.count, seed: self.seed };
-        let (manifest, skipped) = Suite::load(&self.suite)?.vary(&options, &self.out)?;
+        let suite = Suite::load(&self.suite)?;
+        show_warnings(&suite.warnings);
+        let (manifest, skipped) = suite.vary(&options, &self.out)?;
         for (reason, variants) in skipped {
             note(&format!("skipped {} that would {reason}", count(variants as usize, "variant")));
         }
@@ -111,6 +113,7 @@ impl Vary {
 impl Generate {
     pub fn run(self) -> Outcome {
         let suite = Suite::load(&self.suite)?;
+        show_warnings(&suite.warnings);
         let draws_seed = self.private && self.seed.is_none();
         let options = GenerateOptions {
             count: self.count,
@@ -134,11 +137,11 @@ impl Generate {
         if draws_seed {
             note(&format!("the private seed is {}; keep it to rebuild this release", options.seed));
         }
-        let (bar, mut warnings) = (progress_bar(options.share()), Vec::new());
+        let (bar, mut warnings) = (progress_bar(options.share()), Warnings::default());
         let manifest =
             suite.generate(&options, &self.out, &|written| bar.set_position(written), &mut warnings);
         drop(bar);
-        warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
+        show_warnings(&warnings.without(&suite.files.settings.accepted_warnings));
         note_written(&self.out, &manifest?.counts);
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use crate::diagnostic::{Diagnostic, Error, count, printable};
+use crate::diagnostic::{Diagnostic, Error, Warnings, count, printable};
 use crate::release::Counts;
 
 pub type Outcome = Result<(), Stop>;
@@ -35,10 +35,25 @@ impl Stop {
     }
 }
 
+fn has_colour() -> bool {
+    io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
 pub fn show_error(error: &Error) {
-    let has_colour =
-        io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let _ = writeln!(io::stderr(), "{}", error.render(has_colour));
+    let _ = writeln!(io::stderr(), "{}", error.render(has_colour()));
+}
+
+pub fn show_warnings(warnings: &Warnings) {
+    let _ = write!(io::stderr(), "{}", warnings.render(has_colour()));
+}
+
+/// What `--deny-warnings` makes of warnings that have been shown.
+pub fn deny(warnings: &Warnings) -> Result<(), Diagnostic> {
+    if warnings.is_empty() {
+        return Ok(());
+    }
+    Err(Diagnostic::new(format!("`--deny-warnings` refuses {}", count(warnings.len(), "warning")))
+        .hint("mend each, or list its name under `accept_warnings` in `suite.yaml`"))
 }
 
 pub fn note(message: &str) {

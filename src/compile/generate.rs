@@ -9,7 +9,7 @@ use foldhash::HashSet;
 
 use super::turnstile::Turnstile;
 use super::{Suite, run_and_word};
-use crate::diagnostic::{Diagnostic, Error, Result, suggestion};
+use crate::diagnostic::{Diagnostic, Error, Result, Warnings, suggestion};
 use crate::generate::{Dropped, Generator, Settings};
 use crate::limits::STACK_BYTES;
 use crate::mistake::{Reading, catalogue};
@@ -91,7 +91,7 @@ impl Suite {
         options: &GenerateOptions,
         out: &Path,
         progress: &(dyn Fn(u64) + Sync),
-        warnings: &mut Vec<String>,
+        warnings: &mut Warnings,
     ) -> Result<Manifest> {
         let settings = Settings {
             seed: options.seed,

@@ -13,7 +13,7 @@ pub use generate::{GenerateOptions, Shard};
 pub use variants::VaryOptions;
 
 use crate::check::{Contract, Scenario, check_sources};
-use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::diagnostic::{Diagnostic, Error, Result, Warnings};
 use crate::eval::{self, Machine};
 use crate::mistake;
 use crate::release::{Case, Header, Layout, Loading, Options, Text};
@@ -29,6 +29,8 @@ pub struct Suite {
     pub(crate) wording: Wording,
     /// The written scenarios, then the declared variants.
     pub(crate) cases: Vec<Compiled>,
+    /// Without the kinds that the suite accepts.
+    pub(crate) warnings: Warnings,
 }
 
 #[derive(Clone)]
@@ -55,7 +57,9 @@ impl Suite {
         let mut errors = Error::default();
         let Some(files) = location.read(&mut errors) else { return Err(errors) };
         let errors_before = errors.len();
-        let Some((contract, scenarios)) = check_sources(&files.scenarios, &mut errors) else {
+        let Some((contract, scenarios)) =
+            check_sources(&files.scenarios, files.settings.edition, &mut errors)
+        else {
             return Err(errors);
         };
         errors.keep(mistake::check_names(&contract));
@@ -80,7 +84,8 @@ impl Suite {
         }
         match wording {
             Some(wording) => {
-                errors.or_ok(Suite { location: location.clone(), files, contract, wording, cases })
+                let warnings = Warnings::default().without(&files.settings.accepted_warnings);
+                errors.or_ok(Suite { location: location.clone(), files, contract, wording, cases, warnings })
             }
             None => Err(errors),
         }

@@ -2,6 +2,7 @@
 
 mod render;
 mod source;
+mod warning;
 mod words;
 
 use std::fmt;
@@ -9,6 +10,7 @@ use std::path::Path;
 
 pub use render::printable;
 pub use source::{Source, Span};
+pub use warning::{WarningKind, Warnings};
 pub use words::{closest, count, listed, shorten, suggestion};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -62,6 +64,10 @@ impl Diagnostic {
         self.place = Place::File { path: path.display().to_string(), line: Some(line) };
         self
     }
+
+    fn repeats(&self, other: &Diagnostic) -> bool {
+        self.message == other.message && self.place.same_as(&other.place)
+    }
 }
 
 /// Every fault that one operation found. `Display` prints them as the command line does.
@@ -78,12 +84,9 @@ impl Error {
     }
 
     pub(crate) fn push(&mut self, diagnostic: Diagnostic) {
-        let repeats = |other: &Diagnostic| {
-            other.message == diagnostic.message && other.place.same_as(&diagnostic.place)
-        };
         if self.is_full() {
             self.omitted += 1;
-        } else if !self.diagnostics.iter().any(repeats) {
+        } else if !self.diagnostics.iter().any(|other| other.repeats(&diagnostic)) {
             self.diagnostics.push(diagnostic);
         }
     }

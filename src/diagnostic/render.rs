@@ -5,7 +5,7 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde_json::json;
 
-use super::{Diagnostic, Error, Place, Span, count, shorten};
+use super::{Diagnostic, Error, Place, Span, WarningKind, Warnings, count, shorten};
 
 const MESSAGE_CHARACTERS: usize = 600;
 const LONG_LINE_BYTES: usize = 400;
@@ -13,7 +13,8 @@ const LONG_LINE_BYTES: usize = 400;
 impl Error {
     pub(crate) fn render(&self, colour: bool) -> String {
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-        let mut parts: Vec<String> = self.diagnostics.iter().map(|one| render(&renderer, one)).collect();
+        let mut parts: Vec<String> =
+            self.diagnostics.iter().map(|one| render(&renderer, one, None)).collect();
         if self.omitted > 0 {
             parts.push(format!("{}; {} not shown", count(self.len(), "error"), self.omitted));
         } else if self.len() > 1 {
@@ -27,13 +28,34 @@ impl Error {
     }
 }
 
-fn render(renderer: &Renderer, diagnostic: &Diagnostic) -> String {
+impl Warnings {
+    pub fn render(&self, colour: bool) -> String {
+        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
+        self.0.iter().map(|(kind, one)| render(&renderer, one, Some(*kind)) + "\n\n").collect()
+    }
+
+    pub fn to_json(&self) -> serde_json::Value {
+        let with_name = |(kind, diagnostic): &(WarningKind, Diagnostic)| {
+            let mut json = diagnostic_json(diagnostic);
+            json["name"] = kind.name().into();
+            json
+        };
+        self.0.iter().map(with_name).collect()
+    }
+}
+
+fn render(renderer: &Renderer, diagnostic: &Diagnostic, warning: Option<WarningKind>) -> String {
     let tidy = |text: &str| printable(&shorten(text, MESSAGE_CHARACTERS)).replace('\n', "\\n");
-    let finish = |group: Group| match &diagnostic.hint {
-        Some(hint) => renderer.render(&[group.element(Level::HELP.message(tidy(hint)))]),
-        None => renderer.render(&[group]),
+    let finish = |group: Group| {
+        let hint = diagnostic.hint.as_ref().map(|hint| Level::HELP.message(tidy(hint)));
+        let note = warning.map(|kind| {
+            Level::NOTE
+                .message(format!("to accept this, add `accept_warnings: [{}]` to `suite.yaml`", kind.name()))
+        });
+        renderer.render(&[group.elements(hint).elements(note)])
     };
-    let group = Group::with_title(Level::ERROR.primary_title(tidy(&diagnostic.message)));
+    let level = if warning.is_some() { Level::WARNING } else { Level::ERROR };
+    let group = Group::with_title(level.primary_title(tidy(&diagnostic.message)));
     match &diagnostic.place {
         Place::Unknown => finish(group),
         Place::File { path, line: None } => finish(group.element(Origin::path(tidy(path)))),

@@ -5,27 +5,32 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
+use crate::diagnostic::{Diagnostic, Span, WarningKind, Warnings, count};
 use crate::eval::{Fault, FaultKind};
 
 /// By the place in the contract: the first fault there, and how many there were.
 #[derive(Default)]
-pub struct Surprises(Mutex<BTreeMap<usize, (String, u64)>>);
+pub struct Surprises(Mutex<BTreeMap<usize, (String, Span, u64)>>);
 
 impl Surprises {
     pub fn note(&self, fault: &Fault) {
         if let (FaultKind::Refused, Some(span)) = (fault.kind, fault.span()) {
             let mut seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            seen.entry(span.range().start).or_insert_with(|| (fault.summary(), 0)).1 += 1;
+            seen.entry(span.range().start).or_insert_with(|| (fault.summary(), span.clone(), 0)).2 += 1;
         }
     }
 
-    pub fn warnings(&self) -> Vec<String> {
-        let warning = |(example, times): &(String, u64)| {
-            let steps = crate::diagnostic::count(*times as usize, "drawn step");
-            format!(
-                "dropped {steps} for a fault such as this: {example}; if that is meant, say so with `require` or `where`"
-            )
-        };
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).values().map(warning).collect()
+    pub fn warnings(&self) -> Warnings {
+        let mut warnings = Warnings::default();
+        for (example, span, times) in self.0.lock().unwrap_or_else(PoisonError::into_inner).values() {
+            let steps = count(*times as usize, "drawn step");
+            let problem =
+                Diagnostic::at(span, format!("dropped {steps} for a fault such as this: {example}"));
+            warnings.push(
+                WarningKind::DroppedSteps,
+                problem.hint("if that is meant, say so with `require` or `where`"),
+            );
+        }
+        warnings
     }
 }

@@ -7,14 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::MANIFEST;
 use crate::diagnostic::Diagnostic;
+use crate::edition::Edition;
 use crate::input::read_source;
 use crate::limits::{JSON_DEPTH, SOURCE_BYTES};
 use crate::value::{Json, parse_json};
 
 /// The layout of a release's files.
 pub const FORMAT_VERSION: u64 = 1;
-/// The language, with the wording and random streams that belong to it.
-pub const EDITION: u64 = 1;
 pub const SCORING_RULE: &str = "A response passes only if its whole text is one JSON object with exactly \
     the keys, types and values of `expected_state`. Nothing is stripped, extracted or repaired.";
 
@@ -181,7 +180,7 @@ impl Manifest {
         let json =
             parse_json(&source.text, 2 * JSON_DEPTH - 8).map_err(|error| unusable(error.to_string()))?;
         for (key, what, known) in
-            [("format_version", "format", FORMAT_VERSION), ("edition", "edition", EDITION)]
+            [("format_version", "format", FORMAT_VERSION), ("edition", "edition", Edition::NEWEST.number())]
         {
             match json[key].as_u64() {
                 Some(found) if found > known => {

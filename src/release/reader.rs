@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use super::*;
 use crate::check::{Contract, contract_from_source};
 use crate::diagnostic::{Diagnostic, Result, shorten};
+use crate::edition::Edition;
 use crate::input::read_source;
 use crate::input::records::Records;
 use crate::limits::SOURCE_BYTES;
@@ -51,7 +52,9 @@ impl Release {
             return Err(Diagnostic::new(format!("`{}` {problem}", folder.display())).hint(hint).into());
         }
         let manifest = Manifest::read(&inside(folder, MANIFEST)?)?;
-        let contract = contract_from_source(read_source(&inside(folder, CONTRACT)?, SOURCE_BYTES)?)?;
+        // Reading the manifest has refused any other edition.
+        let edition = Edition::from_number(manifest.edition).unwrap_or_default();
+        let contract = contract_from_source(read_source(&inside(folder, CONTRACT)?, SOURCE_BYTES)?, edition)?;
         Ok(Release { folder: folder.into(), manifest, contract })
     }
 

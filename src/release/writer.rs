@@ -115,7 +115,7 @@ impl<'a> Writer<'a> {
             about.languages.iter().map(|language| (language.clone(), counts.pairs)).collect();
         let mut manifest = Manifest {
             format_version: FORMAT_VERSION,
-            edition: EDITION,
+            edition: contract.edition.number(),
             about: about.clone(),
             options: header.options.clone(),
             sources: header.sources.clone(),

@@ -128,7 +128,7 @@ impl Location {
             let path = books_folder.join(format!("{language}.yaml"));
             let source = match tree.has(&path) {
                 true => Some(read(format!("{BOOKS}/{language}.yaml"), &path, YAML_BYTES, errors)?),
-                false if built_in(language).is_some() => None,
+                false if built_in(settings.edition, language).is_some() => None,
                 false => {
                     let hint = format!(
                         "write `{}`; `scenc phrasebook en` prints a book to translate",

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Error, Source, shorten};
+use crate::diagnostic::{Diagnostic, Error, Source, WarningKind, shorten};
+use crate::edition::Edition;
 use crate::input::yaml::{self, Kind, Node};
 use crate::limits::LANGUAGES;
-use crate::release::{About, EDITION, FailedCalls, Formulas, SCORING_RULE, newer};
+use crate::release::{About, FailedCalls, Formulas, SCORING_RULE, newer};
 use crate::syntax::is_slug;
 use crate::value::Json;
 use crate::vary::Transform;
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 17] = [
     "edition",
     "name",
     "version",
@@ -27,9 +28,10 @@ const KEYS: [&str; 16] = [
     "failed_calls",
     "csv_formulas",
     "variants",
+    "accept_warnings",
 ];
 const REQUIRED: [(&str, &str); 5] = [
-    ("edition", "1"),
+    ("edition", "2"),
     ("name", "my-suite"),
     ("version", "1.0.0"),
     ("licence", "Apache-2.0"),
@@ -38,6 +40,7 @@ const REQUIRED: [(&str, &str); 5] = [
 
 #[derive(Default)]
 pub struct Settings {
+    pub edition: Edition,
     pub about: About,
     pub language_nodes: Vec<Node>,
     pub name_node: Option<Node>,
@@ -45,6 +48,7 @@ pub struct Settings {
     /// Chooses phrasings, and the mappings that declared variants leave open.
     pub seed: u64,
     pub variants: Vec<DeclaredVariant>,
+    pub accepted_warnings: Vec<WarningKind>,
 }
 
 pub struct DeclaredVariant {
@@ -62,20 +66,21 @@ impl Settings {
         let root = errors.keep(yaml::parse(source))?;
         // A newer edition may have other keys, so it is looked at before them.
         let entries = root.entries(&mut Error::default());
+        let mut settings = Settings::default();
         if let Some((_, _, node)) = entries.iter().find(|(key, ..)| *key == "edition") {
-            match node.number::<u64>(errors) {
-                Some(0) => node.refuse("there is no edition 0", "write `edition: 1`", errors),
-                Some(edition) if edition > EDITION => {
-                    node.report(newer("suite", "edition", edition, EDITION), errors);
+            match node.number::<u64>(errors).map(|number| (number, Edition::from_number(number))) {
+                Some((_, Some(edition))) => settings.edition = edition,
+                Some((0, None)) => node.refuse("there is no edition 0", "write `edition: 2`", errors),
+                Some((number, None)) => {
+                    node.report(newer("suite", "edition", number, Edition::NEWEST.number()), errors);
                     return None;
                 }
-                _ => {}
+                None => {}
             }
         }
         let errors_before = errors.len();
         let fields = root.fields(&KEYS, errors);
         let has_known_keys = errors.len() == errors_before;
-        let mut settings = Settings::default();
         settings.about.split = "evaluation".into();
         settings.about.scoring.rule = SCORING_RULE.into();
         for &(key, node) in &fields {
@@ -132,6 +137,12 @@ impl Settings {
             }
             "variants" => {
                 self.variants = node.list(errors).iter().filter_map(|node| variant(node, errors)).collect()
+            }
+            "accept_warnings" => {
+                let names = WarningKind::ALL.map(WarningKind::name);
+                let named =
+                    node.list(errors).iter().filter_map(|name| name.one_of("warning", &names, errors));
+                self.accepted_warnings = named.map(|at| WarningKind::ALL[at]).collect();
             }
             _ => {}
         }

@@ -6,6 +6,7 @@ pub mod json;
 pub mod quantity;
 mod strict;
 mod types;
+pub mod visible;
 
 use std::cmp::Ordering;
 use std::sync::Arc;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::builtin::{BuiltIn, LANGUAGES, built_in};
 use super::engine::Text;
 use super::piece::Slot;
 use crate::check::{Contract, RoutineKind, Test};
@@ -10,12 +11,6 @@ use crate::input::yaml::{self, Kind, Node};
 use crate::syntax::is_slug;
 use crate::value::{Name, Type};
 
-const COMMON: &str = include_str!("../../templates/builtin/common.yaml");
-const BUILT_IN: [(&str, &str); 3] = [
-    ("en", include_str!("../../templates/builtin/en.yaml")),
-    ("zh", include_str!("../../templates/builtin/zh.yaml")),
-    ("mixed", include_str!("../../templates/builtin/mixed.yaml")),
-];
 const KEYS: [&str; 13] = [
     "extends",
     "rules",
@@ -43,11 +38,6 @@ pub const JOINERS: [&str; 10] = [
     "list",
     "list_last",
 ];
-
-/// The text of an embedded book.
-pub fn built_in(language: &str) -> Option<&'static str> {
-    BUILT_IN.iter().find(|(name, _)| *name == language).map(|(_, text)| *text)
-}
 
 #[derive(Default)]
 pub struct Book {
@@ -77,14 +67,15 @@ impl Book {
     ) -> Book {
         let own = own.and_then(|source| errors.keep(yaml::parse(source)));
         let own = own.as_ref().map(|root| root.fields(&KEYS, errors)).unwrap_or_default();
-        let names = BUILT_IN.map(|(name, _)| name);
         let extended = own
             .iter()
             .find(|(key, _)| *key == "extends")
-            .and_then(|(_, node)| node.one_of("built-in book", &names, errors));
-        let base = extended.map_or(language, |at| names[at]);
+            .and_then(|(_, node)| node.one_of("built-in book", &LANGUAGES, errors));
+        let base = extended.map_or(language, |at| LANGUAGES[at]);
         let mut book = Book::default();
-        for (name, text) in [("common", Some(COMMON)), (base, built_in(base))] {
+        for (name, text) in
+            [("common", Some(BuiltIn::of(contract.edition).common)), (base, built_in(contract.edition, base))]
+        {
             let root = text.and_then(|text| {
                 errors.keep(yaml::parse(&Source::new(format!("<built-in {name}.yaml>"), text)))
             });

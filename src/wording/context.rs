@@ -8,7 +8,7 @@ use minijinja::value::{Object, ObjectRepr};
 use super::Language;
 use crate::diagnostic::Diagnostic;
 use crate::value::quantity::{Part, Written};
-use crate::value::{Field, Type, Value, json};
+use crate::value::{Field, Type, Value};
 
 /// Something that prints as words and still has parts: a quantity, or an action in `say`.
 #[derive(Debug)]
@@ -31,31 +31,6 @@ impl Object for Worded {
     fn render(self: &Arc<Self>, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&self.text)
     }
-}
-
-/// A character that a reader could not see, or could take for a space or a line break.
-fn is_invisible(character: char) -> bool {
-    character.is_control()
-        || (character.is_whitespace() && character != ' ')
-        || matches!(character, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}')
-        || matches!(character, '\u{fdd0}'..='\u{fdef}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' | '\u{e0000}'..='\u{e0001}')
-}
-
-/// A JSON string in which every character can be seen.
-pub fn quoted(text: &str) -> String {
-    let mut out = String::new();
-    json::write_string(&mut out, text);
-    json::escape_where(&out, is_invisible)
-}
-
-/// Whether the text can be shown raw, a line at a time between « and ».
-pub fn is_plain_text(text: &str) -> bool {
-    let is_plain = |line: &str| {
-        !line.is_empty()
-            && line.trim() == line
-            && !line.contains(|one| is_invisible(one) || "«»".contains(one))
-    };
-    text.split('\n').all(is_plain)
 }
 
 /// How quantities are given to a template.

@@ -8,16 +8,14 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::value::ValueKind;
 use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value as Jinja};
 
-use super::context::{Worded, is_plain_text, quoted};
+use super::builtin::BuiltIn;
+use super::context::Worded;
 use super::watch::Watch;
 use crate::diagnostic::{Diagnostic, Error, Span, closest, suggestion};
+use crate::edition::Edition;
 use crate::input::yaml::Node;
 use crate::limits::{RENDERED_BYTES, TEMPLATE_BYTES, TEMPLATE_FUEL};
-
-const MACROS: [(&str, &str); 2] = [
-    ("numbers", include_str!("../../templates/builtin/numbers.jinja")),
-    ("types", include_str!("../../templates/builtin/types.jinja")),
-];
+use crate::value::visible::{self, is_plain_text, quoted};
 
 /// The source of a template, and where it was written.
 #[derive(Clone)]
@@ -127,7 +125,7 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(words: Words) -> Result<Engine, Diagnostic> {
+    pub fn new(edition: Edition, words: Words) -> Result<Engine, Diagnostic> {
         let failed = |error: minijinja::Error| Diagnostic::new(format!("internal error: {error}"));
         let mut environment = Environment::new();
         environment.set_syntax(SyntaxConfig::builder().keep_trailing_newline(true).build().map_err(failed)?);
@@ -149,7 +147,8 @@ impl Engine {
             .add_filter("listed", move |items: &Jinja, last: Option<&str>| listed(&words, items, last));
         environment.add_filter("raw_lines", raw_lines);
         environment.add_test("plain_text", |value: &Jinja| value.as_str().is_some_and(is_plain_text));
-        MACROS
+        BuiltIn::of(edition)
+            .macros
             .iter()
             .try_for_each(|(name, source)| environment.add_template(name, source))
             .map_err(failed)?;
@@ -323,6 +322,7 @@ fn bare(words: &Words, value: &Jinja) -> Result<String, minijinja::Error> {
     let is_word = |text: &str| {
         let is_letter = |character: char| character.is_alphanumeric() || matches!(character, '_' | '-');
         text.chars().all(is_letter)
+            && visible::is_all_visible(text)
             && text.chars().any(char::is_alphabetic)
             && !matches!(text, "null" | "true" | "false")
     };

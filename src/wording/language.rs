@@ -62,11 +62,10 @@ impl Language {
         let mut book = Book::read(contract, &source.language, source.source.as_ref(), &mut errors);
         let is_read = errors.is_empty();
         let plain = |key: &str| book.parts.get(key).map(|text| text.source.to_string()).unwrap_or_default();
-        let mut engine = Engine::new(Words {
-            list: plain("list"),
-            list_last: plain("list_last"),
-            values: book.values.clone(),
-        })?;
+        let mut engine = Engine::new(
+            contract.edition,
+            Words { list: plain("list"), list_last: plain("list_last"), values: book.values.clone() },
+        )?;
         let mut phrasings = BTreeMap::new();
         for (slot, raw) in &book.phrasings {
             let compiled =

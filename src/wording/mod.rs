@@ -1,6 +1,7 @@
 //! Words scenarios from phrasebooks. It never sees an answer.
 
 mod book;
+mod builtin;
 mod cache;
 mod context;
 mod engine;
@@ -15,7 +16,7 @@ mod worder;
 
 use std::sync::Arc;
 
-pub use book::built_in;
+pub use builtin::built_in;
 pub use language::Language;
 pub use watch::greedy_template;
 pub use worder::Worder;

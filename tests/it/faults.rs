@@ -139,11 +139,11 @@ fn a_file_that_comes_during_a_build_is_kept() {
 
 #[test]
 fn a_newer_format_or_edition_says_to_upgrade() {
-    for (key, named) in [("format_version", "format 2"), ("edition", "edition 2")] {
+    for (key, named) in [("format_version", "format 2"), ("edition", "edition 3")] {
         let (sandbox, ..) = with_old_release();
         // Whatever else a newer manifest holds must not hide the message.
         let mut manifest = serde_json::json!({"format_version": 1, "edition": 1, "files": []});
-        manifest[key] = 2.into();
+        manifest[key] = named[named.len() - 1..].parse::<u64>().unwrap().into();
         sandbox.write("new/manifest.json", manifest.to_string());
         for command in ["verify new", "score new file", "coverage new", "diff new dist/out"] {
             sandbox.refused(command, &[named, "newer", "upgrade scenc"]);
@@ -151,8 +151,8 @@ fn a_newer_format_or_edition_says_to_upgrade() {
         sandbox.refused(&format!("{OLD} --out new"), &[named, "nothing was touched"]);
     }
     let sandbox = Sandbox::with_suite("some syntax of the future");
-    sandbox.write("suite/suite.yaml", "novelty: true\nedition: 2\n");
-    let output = sandbox.refused("build suite", &["edition 2", "upgrade scenc", "suite.yaml:2"]);
+    sandbox.write("suite/suite.yaml", "novelty: true\nedition: 3\n");
+    let output = sandbox.refused("build suite", &["edition 3", "upgrade scenc", "suite.yaml:2"]);
     assert_eq!(output.stderr.matches("error").count(), 1, "{}", output.stderr);
 }
 

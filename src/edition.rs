@@ -20,4 +20,19 @@ impl Edition {
     pub fn number(self) -> u64 {
         self as u64
     }
+
+    /// Whether fields, named arguments and `+=` run in the order in which they are written.
+    pub fn runs_as_written(self) -> bool {
+        self >= Edition::Second
+    }
+
+    /// Whether a quantity keeps its type even when multiplied by a rate, and in a `generate` block.
+    pub fn keeps_units_everywhere(self) -> bool {
+        self >= Edition::Second
+    }
+
+    /// Whether a release may have been built with no check of units, or of the types of locals.
+    pub fn has_loosely_checked_releases(self) -> bool {
+        self == Edition::First
+    }
 }

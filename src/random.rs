@@ -51,9 +51,13 @@ impl Random {
 
     pub fn weighted<'a, T>(&mut self, items: &'a [(u64, T)]) -> Option<&'a T> {
         let mut rest = self.below(items.iter().map(|(weight, _)| weight).sum());
-        let chosen =
-            items.iter().find(|(weight, _)| rest.checked_sub(*weight).map(|left| rest = left).is_none());
-        chosen.map(|(_, item)| item)
+        for (weight, item) in items {
+            if rest < *weight {
+                return Some(item);
+            }
+            rest -= weight;
+        }
+        None
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {

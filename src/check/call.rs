@@ -3,6 +3,7 @@
 use super::fits::is_number;
 use super::literal::build;
 use super::scope::{CallSite, Scope, Typed, placeholder};
+use super::units::{MIXING_HINT, are_different_quantities};
 use super::{Builtin, Expr, RoutineKind, Shape};
 use crate::diagnostic::{Span, listed, suggestion};
 use crate::syntax::ast::{self, Call};
@@ -53,11 +54,18 @@ impl Scope<'_, '_> {
             return (checked, Some(ty));
         };
         let routine = &contract.routines[index];
+        let makes_action = routine.kind == RoutineKind::Action && original.is_none();
         let args = self.arguments(call, &routine.params, |scope, arg, param| {
-            scope.check_labelled(arg, &param.name, &param.ty)
+            let checked = scope.check_labelled(arg, &param.name, &param.ty);
+            if makes_action {
+                scope.literal_part(checked, &param.ty, &arg.span)
+            } else {
+                scope.held_to(checked, &param.ty, &arg.span)
+            }
         });
         let Some(args) = args else { return (placeholder().0, Some(Type::Unknown)) };
-        if routine.kind == RoutineKind::Action && original.is_none() {
+        let order = argument_order(call, &routine.params);
+        if makes_action {
             let found = contract.types.iter().find_map(|ty| match ty {
                 Type::Action(actions) => {
                     Some((ty, actions.members.iter().position(|member| member.name == *name)?))
@@ -66,11 +74,24 @@ impl Scope<'_, '_> {
             });
             let (checked, ty) = found
                 .map_or_else(placeholder, |(ty, member)| (build(Shape::Action(member), args), ty.clone()));
-            return (checked, Some(ty));
+            return (self.as_written(order, checked), Some(ty));
         }
         let is_original = original.is_some();
         self.uses.calls.push(CallSite { routine: index, is_original, span: call.span.clone() });
-        (Expr::Call { routine: index, args, is_original }, routine.result.clone())
+        (self.as_written(order, Expr::Call { routine: index, args, is_original }), routine.result.clone())
+    }
+
+    /// Runs the parts of a call or a record in this order, if the edition does.
+    pub fn as_written(&self, order: Vec<usize>, expr: Expr) -> Expr {
+        match (self.order_to_follow(order), &expr) {
+            (Some(order), Expr::Build(..) | Expr::Call { .. }) => Expr::AsWritten(order, Box::new(expr)),
+            _ => expr,
+        }
+    }
+
+    /// The written order, where it counts and is not the declared one.
+    pub fn order_to_follow(&self, order: Vec<usize>) -> Option<Vec<usize>> {
+        (self.contract.edition.runs_as_written() && !order.is_sorted()).then_some(order)
     }
 
     /// Puts positional and named arguments in the order of the parameters.
@@ -130,7 +151,7 @@ impl Scope<'_, '_> {
             }
         };
         let first_routine = self.contract.routine(&members[0].name).unwrap_or_default();
-        let reached = match &checked {
+        let reached = match checked.unordered() {
             Expr::Build(Shape::Action(member), _) | Expr::Const(crate::value::Value::Action(member, _)) => {
                 *member..member + 1
             }
@@ -156,15 +177,18 @@ impl Scope<'_, '_> {
         if types.iter().any(|ty| matches!(ty, Type::Unknown)) {
             return placeholder();
         }
-        match builtin_type(name, &types).filter(|_| call.args.iter().all(|(label, _)| label.is_none())) {
+        match builtin_type(self, name, &types).filter(|_| call.args.iter().all(|(label, _)| label.is_none()))
+        {
             Some((builtin, ty)) => (Expr::Builtin(builtin, args, call.span.clone()), ty),
             None => {
                 let found: Vec<String> = types.iter().map(Type::to_string).collect();
-                let opaque = types.iter().any(|ty| matches!(ty, Type::Symbol(_)));
-                let hint = format!(
-                    "it takes {takes}{}",
-                    if opaque { "; a symbol is opaque, so that a rename is safe" } else { "" }
-                );
+                let hint = match types.as_slice() {
+                    [one, other] if are_different_quantities(one, other) => MIXING_HINT.into(),
+                    _ if types.iter().any(|ty| matches!(ty, Type::Symbol(_))) => {
+                        format!("it takes {takes}; a symbol is opaque, so that a rename is safe")
+                    }
+                    _ => format!("it takes {takes}"),
+                };
                 self.refuse(&call.span, format!("`{name}` cannot take `({})`", found.join(", ")), hint)
             }
         }
@@ -192,7 +216,15 @@ impl Scope<'_, '_> {
     }
 }
 
-fn builtin_type(name: &str, args: &[Type]) -> Option<(Builtin, Type)> {
+/// The position of each argument's parameter, in the order in which the arguments are written.
+pub fn argument_order(call: &Call, params: &Record) -> Vec<usize> {
+    let labels = call.args.iter().map(|(label, _)| label).enumerate();
+    labels
+        .filter_map(|(at, label)| label.as_ref().map_or(Some(at), |label| params.position(&label.text)))
+        .collect()
+}
+
+fn builtin_type(scope: &Scope, name: &str, args: &[Type]) -> Option<(Builtin, Type)> {
     let extreme = if name == "min" { Builtin::Min } else { Builtin::Max };
     let slice = match name {
         "take" => Builtin::Take,
@@ -202,13 +234,15 @@ fn builtin_type(name: &str, args: &[Type]) -> Option<(Builtin, Type)> {
     };
     Some(match (name, args) {
         ("len", [Type::List(_) | Type::Map(_) | Type::Text]) => (Builtin::Len, Type::INT),
-        ("sum", [Type::List(list)]) if is_number(&list.item) => (Builtin::Sum, Type::INT),
+        ("sum", [Type::List(list)]) if is_number(&list.item) => (Builtin::Sum, scope.measured_as(&list.item)),
         ("min" | "max", [Type::List(list)]) if list.item.bounds().is_some() => (extreme, list.item.clone()),
-        ("min" | "max", [one, other]) if is_number(one) && is_number(other) => (extreme, Type::INT),
+        ("min" | "max", [one, other]) if is_number(one) && is_number(other) => {
+            (extreme, scope.common_measure(one, other)?)
+        }
         ("min" | "max", [ty @ Type::Instant(one), Type::Instant(other)]) if one == other => {
             (extreme, ty.clone())
         }
-        ("abs", [number]) if is_number(number) => (Builtin::Abs, Type::INT),
+        ("abs", [number]) if is_number(number) => (Builtin::Abs, scope.measured_as(number)),
         ("first", [Type::List(list)]) => (Builtin::First, list.item.clone()),
         ("last", [Type::List(list)]) => (Builtin::Last, list.item.clone()),
         ("take" | "drop" | "take_last" | "drop_last", [ty @ (Type::List(_) | Type::Text), count])
@@ -228,7 +262,7 @@ fn builtin_type(name: &str, args: &[Type]) -> Option<(Builtin, Type)> {
             (Builtin::Sorted, ty.clone())
         }
         ("range", [from, to]) if is_number(from) && is_number(to) => {
-            (Builtin::Range, Type::list_of(Type::INT))
+            (Builtin::Range, Type::list_of(scope.common_measure(from, to)?))
         }
         _ => return None,
     })

@@ -1,12 +1,14 @@
 //! Checks a contract: first what it declares, then the code that may use any of it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::scope::{Mode, Scope, Uses};
 use super::statement::always_returns;
 use super::types::Types;
+use super::write::written_names;
 use super::*;
-use crate::diagnostic::{Diagnostic, Error, suggestion};
+use crate::diagnostic::{Diagnostic, Error, Warnings, suggestion};
 use crate::edition::Edition;
 use crate::limits::DECLARATIONS;
 use crate::syntax::ast::{self, TypeDecl};
@@ -14,12 +16,21 @@ use crate::value::{Field, Name, Record, Type, Value};
 
 /// The names that `cases.jsonl` gives to steps that are no operation.
 const RESERVED_OPERATIONS: [&str; 2] = ["remark", "ask"];
+/// How often a body is checked again as its locals turn out to hold quantities.
+const RECHECKS: usize = 4;
 
-pub fn check_contract(source: &ast::Contract, edition: Edition, errors: &mut Error) -> Contract {
+pub fn check_contract(
+    source: &ast::Contract,
+    edition: Edition,
+    rigour: Rigour,
+    errors: &mut Error,
+) -> Contract {
     let mut contract = Contract {
         name: source.name.text.clone(),
         span: source.span.clone(),
         edition,
+        rigour,
+        warnings: Warnings::default(),
         types: Vec::new(),
         state: Vec::new(),
         trace: None,
@@ -259,20 +270,34 @@ fn check_body(
     errors: &mut Error,
 ) -> (Vec<Stmt>, Uses) {
     let routine = &contract.routines[at];
-    let mut scope = Scope::new(contract, Mode::Rules, errors);
-    (scope.types, scope.result, scope.original) = (Some(types), routine.result.clone(), original);
-    for (param, declared) in routine.params.fields.iter().zip(&source.params) {
-        scope.bind(&declared.name, param.ty.clone());
+    let mut adopted_units = BTreeMap::new();
+    let mut rechecks = 0;
+    loop {
+        let mut faults = Error::default();
+        let mut scope = Scope::new(contract, Mode::Rules, &mut faults);
+        scope.types = Some(types);
+        scope.result = routine.result.clone();
+        scope.original = original;
+        scope.written_names = written_names(&source.body);
+        scope.adopted_units = adopted_units.clone();
+        for (param, declared) in routine.params.fields.iter().zip(&source.params) {
+            scope.bind(&declared.name, param.ty.clone(), true);
+        }
+        let body = scope.block(&source.body);
+        if routine.result.is_some() && !always_returns(&body) {
+            let message = format!("`{}` can end without a result", routine.name());
+            scope.refuse(&routine.span, message, "end it with `return`");
+        }
+        // In a loop, a local may be read above the line that first gives it a quantity.
+        if scope.adopted_units.len() > adopted_units.len() && rechecks < RECHECKS {
+            adopted_units = scope.adopted_units;
+            rechecks += 1;
+            continue;
+        }
+        let uses = scope.uses;
+        errors.extend(faults);
+        return (body, uses);
     }
-    let body = scope.block(&source.body);
-    if routine.result.is_some() && !always_returns(&body) {
-        scope.refuse(
-            &routine.span,
-            format!("`{}` can end without a result", routine.name()),
-            "end it with `return`",
-        );
-    }
-    (body, scope.uses)
 }
 
 fn invariant(

@@ -1,8 +1,10 @@
 //! Checks expressions. The expected type flows in, and resolves enum members and braces.
 
-use super::fits::{fits, join, member_type};
+use super::declared::only_sought;
+use super::fits::{fits, member_type};
 use super::scope::{Mode, Scope, Typed, placeholder};
 use super::types::bounded;
+use super::units::{MIXING_HINT, are_different_quantities};
 use super::{EachMode, Expr, Site};
 use crate::diagnostic::{Diagnostic, Span, closest, listed, suggestion};
 use crate::syntax::ast::{self, ExprKind, Ident};
@@ -10,8 +12,13 @@ use crate::value::{ListKind, Name, Type, Value};
 
 impl Scope<'_, '_> {
     pub fn check(&mut self, expr: &ast::Expr, wanted: &Type) -> Expr {
+        self.check_typed(expr, wanted).0
+    }
+
+    /// Also gives the expression's own type, which may be a quantity where a plain number is wanted.
+    pub fn check_typed(&mut self, expr: &ast::Expr, wanted: &Type) -> Typed {
         let (checked, found) = self.infer(expr, Some(wanted));
-        if self.fits(wanted, &found) { checked } else { self.mismatch(&expr.span, wanted, &found).0 }
+        if self.fits(wanted, &found) { (checked, found) } else { self.mismatch(&expr.span, wanted, &found) }
     }
 
     /// Checks the value of a named field or parameter.
@@ -35,6 +42,7 @@ impl Scope<'_, '_> {
                 }
                 .into())
             }
+            _ if are_different_quantities(wanted, found) => Some(MIXING_HINT.into()),
             (_, Type::Optional(inner)) if self.fits(wanted, inner) => {
                 Some("it may be null; unwrap it with `if let` or give a default with `??`".into())
             }
@@ -75,10 +83,11 @@ impl Scope<'_, '_> {
             ExprKind::Index(of, key) => self.index(of, key, Some(span.clone())),
             ExprKind::Not(inner) => (Expr::Not(Box::new(self.check(inner, &Type::Bool))), Type::Bool),
             ExprKind::Negate(inner) => {
-                let (zero, inner) = (Expr::Const(Value::Int(0)), self.check(inner, &Type::INT));
+                let zero = Expr::Const(Value::Int(0));
+                let (inner, ty) = self.check_typed(inner, &Type::INT);
                 let negated =
                     Expr::Arithmetic(ast::Arithmetic::Subtract, zero.into(), inner.into(), span.clone());
-                (negated, Type::INT)
+                (negated, self.measured_as(&ty))
             }
             ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, wanted, span),
             ExprKind::If { arms, otherwise } => {
@@ -90,7 +99,8 @@ impl Scope<'_, '_> {
                 (Expr::If(tests.into_iter().zip(results).collect(), Box::new(otherwise)), ty)
             }
             ExprKind::Each { mode, binder, body } => self.nested(|scope| {
-                let binder = Box::new(scope.binder(binder));
+                let calls_before = scope.uses.calls.len();
+                let mut binder = Box::new(scope.binder(binder));
                 let (body, ty) = match mode {
                     EachMode::Collect => {
                         let wanted = wanted.and_then(|list| member_type(list.required()));
@@ -99,6 +109,8 @@ impl Scope<'_, '_> {
                     }
                     _ => (scope.check(body, &Type::Bool), Type::Bool),
                 };
+                // Only a call can change what the filter reads, and only in a rule.
+                binder.filters_first = scope.mode == Mode::Rules && scope.uses.calls.len() > calls_before;
                 (Expr::Each(*mode, binder, Box::new(body)), ty)
             }),
         }
@@ -107,18 +119,21 @@ impl Scope<'_, '_> {
     /// Checks expressions that must share a type.
     pub fn alike(&mut self, exprs: &[&ast::Expr], wanted: Option<&Type>) -> (Vec<Expr>, Type) {
         if let Some(wanted) = wanted {
-            return (exprs.iter().map(|expr| self.check(expr, wanted)).collect(), wanted.clone());
+            let (checked, types): (Vec<Expr>, Vec<Type>) =
+                exprs.iter().map(|expr| self.check_typed(expr, wanted)).unzip();
+            return (checked, types.iter().fold(wanted.clone(), |ty, found| self.with_units_of(ty, found)));
         }
         let mut order: Vec<usize> = (0..exprs.len()).collect();
         order.sort_by_key(|&at| self.needs_context(exprs[at]));
         let mut checked: Vec<Expr> = exprs.iter().map(|_| placeholder().0).collect();
         let mut shared: Option<Type> = None;
         for at in order {
-            let (expr, ty) = self.infer(exprs[at], shared.as_ref());
+            let (expr, ty) = self.infer(exprs[at], shared.as_ref().and_then(|ty| self.guide(ty, exprs[at])));
             checked[at] = expr;
             shared = Some(match &shared {
-                Some(shared) => join(shared, &ty, self.is_open())
-                    .unwrap_or_else(|| self.mismatch(&exprs[at].span, shared, &ty).1),
+                Some(shared) => {
+                    self.join(shared, &ty).unwrap_or_else(|| self.mismatch(&exprs[at].span, shared, &ty).1)
+                }
                 None => ty,
             });
         }
@@ -179,7 +194,7 @@ impl Scope<'_, '_> {
                 found,
             );
         }
-        let checked = self.check(key, key_type);
+        let checked = only_sought(self.check(key, key_type));
         if !is_table && matches!(checked, Expr::Const(Value::Int(..0))) {
             self.refuse(
                 &key.span,
@@ -209,7 +224,7 @@ impl Scope<'_, '_> {
         let member = |ty: &Type| (Expr::Const(Value::Text(name.clone())), ty.clone());
         let has_member = |ty: &&Type| matches!(ty, Type::Enum(declared) if declared.members.contains(name));
         if let Some(slot) = self.local(name) {
-            return (Expr::Local(slot), self.locals[slot].1.clone());
+            return (Expr::Local(slot), self.locals[slot].ty.clone());
         }
         let wanted_enum = wanted.map(Type::required).filter(has_member);
         if let Some(field) = self.state_field(name) {
@@ -252,7 +267,7 @@ impl Scope<'_, '_> {
             Type::Enum(declared) => declared.members.as_slice(),
             _ => &[],
         });
-        let known = (self.locals.iter().map(|(local, _)| &**local).chain(fields))
+        let known = (self.locals.iter().map(|local| &*local.name.text).chain(fields))
             .chain(members.map(Name::as_str))
             .chain(["true", "false", "null"]);
         let wants_text = matches!(wanted.map(Type::required), Some(Type::Text | Type::Symbol(_)));

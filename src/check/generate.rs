@@ -1,7 +1,8 @@
 //! Checks a `generate` block.
 
+use super::call::argument_order;
 use super::scope::{Mode, Scope};
-use super::{Contract, Generate, Move, Pool, effects, refuse_repeats};
+use super::{Contract, Generate, Move, Pool, StepKind, effects, refuse_repeats};
 use crate::diagnostic::{Error, suggestion};
 use crate::syntax::ast;
 use crate::value::{Field, Type};
@@ -90,6 +91,14 @@ impl Scope<'_, '_> {
                 }
             });
         });
-        Some(Move { weight: weight?, binders, step })
+        let order = match (source.step.as_ref().map(|step| &step.kind), step.as_ref().map(|step| &step.kind))
+        {
+            (
+                Some(ast::StepKind::Call(call) | ast::StepKind::Ask(call)),
+                Some(StepKind::Call { routine, .. } | StepKind::Ask { routine, .. }),
+            ) => self.order_to_follow(argument_order(call, &self.contract.routines[*routine].params)),
+            _ => None,
+        };
+        Some(Move { weight: weight?, binders, step, order })
     }
 }

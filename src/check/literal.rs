@@ -118,7 +118,10 @@ impl Scope<'_, '_> {
         let mut fields: Vec<Option<Expr>> = record.fields.iter().map(|_| None).collect();
         let given = self.some_fields(record, entries);
         let all_known = given.len() == entries.len();
-        given.into_iter().for_each(|(position, value, _)| fields[position] = Some(value));
+        let order = given.iter().map(|(position, ..)| *position).collect();
+        for (position, value, span) in given {
+            fields[position] = Some(self.literal_part(value, &record.fields[position].ty, &span));
+        }
         let missing: Vec<&str> =
             record.names().zip(&fields).filter(|(_, value)| value.is_none()).map(|(name, _)| name).collect();
         if !missing.is_empty() && all_known {
@@ -129,7 +132,7 @@ impl Scope<'_, '_> {
             );
         }
         match fields.into_iter().collect() {
-            Some(fields) => build(Shape::Record, fields),
+            Some(fields) => self.as_written(order, build(Shape::Record, fields)),
             None => placeholder().0,
         }
     }

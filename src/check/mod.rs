@@ -2,6 +2,7 @@
 
 mod call;
 mod contract;
+mod declared;
 mod effects;
 mod expr;
 mod fits;
@@ -10,13 +11,15 @@ mod literal;
 mod operator;
 mod print;
 mod program;
+mod rigour;
 mod scenario;
 mod scope;
 mod statement;
 mod step;
 mod types;
+mod units;
+mod write;
 
-pub use contract::check_contract;
 pub use fits::fits;
 pub use print::literal;
 pub use program::*;
@@ -29,9 +32,19 @@ use std::sync::Arc;
 use crate::diagnostic::{Diagnostic, Error, Result, Source};
 use crate::edition::Edition;
 use crate::syntax::{self, ast};
+use rigour::{Rigour, Units};
 
 /// Checks the files of a suite. With errors, it still gives the parts that are sound.
 pub fn check_sources(
+    sources: &[Arc<Source>],
+    edition: Edition,
+    errors: &mut Error,
+) -> Option<(Contract, Vec<Scenario>)> {
+    check_with(rigour::check_authored, sources, edition, errors)
+}
+
+fn check_with(
+    check_contract: fn(&ast::Contract, Edition, &mut Error) -> Contract,
     sources: &[Arc<Source>],
     edition: Edition,
     errors: &mut Error,
@@ -66,7 +79,7 @@ pub fn check_sources(
 /// Checks a file that holds a contract, as a release has it.
 pub fn contract_from_source(source: Arc<Source>, edition: Edition) -> Result<Contract> {
     let mut errors = Error::default();
-    match check_sources(&[source], edition, &mut errors) {
+    match check_with(rigour::check_released, &[source], edition, &mut errors) {
         Some((contract, _)) => errors.or_ok(contract),
         None => Err(errors),
     }

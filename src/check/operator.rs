@@ -1,7 +1,9 @@
 //! Checks binary operators.
 
-use super::fits::{is_number, join};
+use super::declared::only_sought;
+use super::fits::is_number;
 use super::scope::{Scope, Typed};
+use super::units::{MIXING_HINT, names_unit_of};
 use super::{Arithmetic, Expr, Test};
 use crate::diagnostic::Span;
 use crate::syntax::ast::{self, ExprKind, Operator};
@@ -34,8 +36,8 @@ impl Scope<'_, '_> {
                         "remove the `??` and its default",
                     );
                 }
-                let (second, default) = self.infer(right, Some(ty.required()));
-                match join(ty.required(), &default, self.is_open()) {
+                let (second, default) = self.infer(right, self.guide(ty.required(), right));
+                match self.join(ty.required(), &default) {
                     Some(ty) => (Expr::OrElse(first.into(), second.into()), ty),
                     None => self.mismatch(&right.span, ty.required(), &default),
                 }
@@ -46,12 +48,13 @@ impl Scope<'_, '_> {
                     let hint = "`has` and `lacks` look in a list, set, table or map";
                     return self.refuse(&left.span, format!("`{ty}` is not a collection"), hint);
                 };
-                (
-                    Expr::Test(test, ty.list_kind(), collection.into(), self.check(right, key).into()),
-                    Type::Bool,
-                )
+                let sought = only_sought(self.check(right, key));
+                (Expr::Test(test, ty.list_kind(), only_sought(collection).into(), sought.into()), Type::Bool)
             }
             Operator::Test(test) => self.comparison(test, left, right, span),
+            Operator::Arithmetic(operator @ (Arithmetic::Multiply | Arithmetic::Divide)) => {
+                self.product(operator, left, right, span)
+            }
             Operator::Arithmetic(operator) => {
                 let wanted = wanted.filter(|ty| matches!(ty.required(), Type::List(_)));
                 let ((first, first_type), (second, second_type)) = self.pair(left, right, wanted, false);
@@ -61,7 +64,35 @@ impl Scope<'_, '_> {
         }
     }
 
-    /// Checks two operands, the one that can guide the other first.
+    fn product(&mut self, operator: Arithmetic, left: &ast::Expr, right: &ast::Expr, span: &Span) -> Typed {
+        let ((first, first_type), (second, second_type)) =
+            self.in_turn(left, right, |scope, lead, follower| {
+                let lead = scope.infer(lead, None);
+                let guide = match &lead.1 {
+                    // A factor is a plain number, unless it says otherwise.
+                    Type::Quantity(quantity) if scope.keeps_units() && !names_unit_of(follower, quantity) => {
+                        &Type::INT
+                    }
+                    ty => ty,
+                };
+                let follower = scope.infer(follower, scope.guide(guide, follower));
+                (lead, follower)
+            });
+        let ty = match (self.arithmetic_type(operator, &first_type, &second_type, span), &first_type) {
+            (Type::Quantity(quantity), Type::Int(_)) if self.may_be_rate(operator, &quantity, &first) => {
+                Type::INT
+            }
+            (Type::Quantity(quantity), Type::Quantity(_))
+                if self.may_be_rate(operator, &quantity, &second) =>
+            {
+                Type::INT
+            }
+            (ty, _) => ty,
+        };
+        (Expr::Arithmetic(operator, first.into(), second.into(), span.clone()), ty)
+    }
+
+    /// Checks two operands that have one type, or nearly.
     fn pair(
         &mut self,
         left: &ast::Expr,
@@ -69,18 +100,32 @@ impl Scope<'_, '_> {
         wanted: Option<&Type>,
         optional: bool,
     ) -> (Typed, Typed) {
-        let swapped = self.needs_context(left) && !self.needs_context(right);
-        let (lead, follower) = if swapped { (right, left) } else { (left, right) };
-        let lead = if optional { self.infer_optional(lead, wanted) } else { self.infer(lead, wanted) };
-        let follower = self.infer(follower, Some(&lead.1));
-        if swapped { (follower, lead) } else { (lead, follower) }
+        self.in_turn(left, right, |scope, lead, follower| {
+            let lead = if optional { scope.infer_optional(lead, wanted) } else { scope.infer(lead, wanted) };
+            let follower = scope.infer(follower, scope.guide(&lead.1, follower));
+            (lead, follower)
+        })
+    }
+
+    /// Checks two operands, the one that can guide the other first.
+    fn in_turn(
+        &mut self,
+        left: &ast::Expr,
+        right: &ast::Expr,
+        check: impl FnOnce(&mut Self, &ast::Expr, &ast::Expr) -> (Typed, Typed),
+    ) -> (Typed, Typed) {
+        if self.needs_context(left) && !self.needs_context(right) {
+            let (second, first) = check(self, right, left);
+            return (first, second);
+        }
+        check(self, left, right)
     }
 
     fn comparison(&mut self, test: Test, left: &ast::Expr, right: &ast::Expr, span: &Span) -> Typed {
         let is_null = |expr: &ast::Expr| matches!(&expr.kind, ExprKind::Name(name) if name == "null");
         let with_null = is_null(left) || is_null(right);
         let ((first, first_type), (second, second_type)) = self.pair(left, right, None, with_null);
-        let Some(shared) = join(&first_type, &second_type, self.is_open()) else {
+        let Some(shared) = self.join(&first_type, &second_type) else {
             return self.mismatch(&right.span, &first_type, &second_type);
         };
         let is_ordering = !matches!(test, Test::Equal | Test::NotEqual);
@@ -97,27 +142,25 @@ impl Scope<'_, '_> {
         if let Some(ty) = never_null.filter(|_| with_null) {
             return self.refuse(span, format!("`{ty}` is never null"), "only a type with `?` can be null");
         }
-        (Expr::Test(test, ListKind::List, first.into(), second.into()), Type::Bool)
+        (Expr::Test(test, ListKind::List, only_sought(first).into(), only_sought(second).into()), Type::Bool)
     }
 
     pub fn arithmetic_type(&mut self, operator: Arithmetic, left: &Type, right: &Type, span: &Span) -> Type {
         use Arithmetic::{Add, Subtract};
         let ty = match (operator, left, right) {
             (_, Type::Unknown, _) | (_, _, Type::Unknown) => Some(Type::Unknown),
-            (Add | Subtract, Type::Quantity(one), Type::Quantity(other)) if one.name != other.name => None,
-            _ if is_number(left) && is_number(right) => Some(Type::INT),
+            _ if is_number(left) && is_number(right) => self.number_type(operator, left, right),
             (Add | Subtract, Type::Instant(_), _) if is_number(right) => Some(left.clone()),
             (Add, _, Type::Instant(_)) if is_number(left) => Some(right.clone()),
             (Subtract, Type::Instant(one), Type::Instant(other)) if one == other => Some(Type::INT),
             (Add, Type::Text, Type::Text) => Some(Type::Text),
-            (Add, Type::List(one), Type::List(other)) => {
-                join(&one.item, &other.item, self.is_open()).map(Type::list_of)
-            }
+            (Add, Type::List(one), Type::List(other)) => self.join(&one.item, &other.item).map(Type::list_of),
             _ => None,
         };
         ty.unwrap_or_else(|| {
             let hint = match (left, right) {
                 (Type::Optional(_), _) | (_, Type::Optional(_)) => "it may be null; give a default with `??`",
+                (Type::Quantity(_), Type::Quantity(_)) => MIXING_HINT,
                 (Type::Instant(_), _) | (_, Type::Instant(_)) => {
                     "an instant is only moved by a duration or subtracted from another, so that a shift is safe"
                 }

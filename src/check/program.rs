@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
-use super::Step;
-use crate::diagnostic::Span;
+use super::{Rigour, Step};
+use crate::diagnostic::{Span, Warnings};
 use crate::edition::Edition;
 use crate::syntax::ast::Ident;
 pub use crate::syntax::ast::{Arithmetic, EachMode, Role, RoutineKind, Test, Verb};
 use crate::value::quantity::Written;
-use crate::value::{Field, ListKind, Name, Record, Type, Value};
+use crate::value::{Field, Limits, ListKind, Name, Record, Type, Value};
 
 pub struct Contract {
     pub name: Name,
     pub span: Span,
     pub edition: Edition,
+    pub(super) rigour: Rigour,
+    pub warnings: Warnings,
     /// The declared types, in source order.
     pub types: Vec<Type>,
     pub state: Vec<StateField>,
@@ -108,12 +110,16 @@ pub struct Move {
     pub binders: Vec<Binder>,
     /// `None` draws a step from the types alone.
     pub step: Option<Step<(Expr, Option<Written>)>>,
+    /// The order in which to draw the arguments of a call, where it is not that of the parameters.
+    pub order: Option<Vec<usize>>,
 }
 
 pub struct Binder {
     pub slot: usize,
     pub over: Expr,
     pub filter: Option<Expr>,
+    /// The filter sees every member before the body sees any. Set wherever a rule could tell.
+    pub filters_first: bool,
 }
 
 pub enum Stmt {
@@ -136,7 +142,10 @@ pub struct Arm {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Change {
     Set,
+    /// `+=` or `-=`, which reads the place once the operand is known.
     Update(Arithmetic),
+    /// The same, reading the place before an operand that may change it.
+    ReadThenUpdate(Arithmetic),
     Add,
     Remove,
 }
@@ -145,6 +154,8 @@ pub struct Place {
     pub root: Root,
     pub accesses: Vec<Access>,
     pub ty: Type,
+    /// What a value that is written here is held to.
+    pub limits: Limits,
 }
 
 #[derive(Clone, Copy)]
@@ -190,6 +201,16 @@ pub enum Expr {
     Arithmetic(Arithmetic, Box<Expr>, Box<Expr>, Span),
     If(Vec<(Expr, Expr)>, Box<Expr>),
     Each(EachMode, Box<Binder>, Box<Expr>),
+    Checked(Box<Checked>),
+    /// A `Build` or a `Call`, with the positions of its parts in the order in which they run.
+    AsWritten(Vec<usize>, Box<Expr>),
+}
+
+/// A value that must fit a declared type, where only running it can tell.
+pub struct Checked {
+    pub value: Expr,
+    pub ty: Type,
+    pub span: Span,
 }
 
 pub enum Shape {
@@ -217,6 +238,16 @@ pub enum Builtin {
     Reverse,
     Sorted,
     Range,
+}
+
+impl Expr {
+    /// The expression itself, whatever the order in which its parts run.
+    pub fn unordered(&self) -> &Expr {
+        match self {
+            Expr::AsWritten(_, inner) => inner,
+            other => other,
+        }
+    }
 }
 
 impl Shape {

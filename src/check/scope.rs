@@ -1,6 +1,8 @@
 //! What a piece of code can see while it is checked, and what it turns out to use.
 
-use super::fits::{fits, member_type};
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::fits::{fits, join, member_type};
 use super::types::{Types, refuse_literal_name};
 use super::{Binder, Contract, Expr, Site};
 use crate::diagnostic::{Diagnostic, Error, Span};
@@ -37,6 +39,24 @@ pub struct CallSite {
     pub span: Span,
 }
 
+pub struct Local {
+    pub name: Ident,
+    pub ty: Type,
+    pub kind: LocalKind,
+    /// Its value is always within the ranges of `ty`, and as unique as `ty` says.
+    pub is_upheld: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LocalKind {
+    /// A parameter, a loop variable or the name of an `if let`.
+    ReadOnly,
+    /// `let x: T = …`
+    Declared,
+    /// `let x = …`
+    Inferred,
+}
+
 pub struct Scope<'a, 'b> {
     pub contract: &'a Contract,
     pub errors: &'a mut Error,
@@ -44,9 +64,12 @@ pub struct Scope<'a, 'b> {
     /// For the annotation of a `let`.
     pub types: Option<&'a mut Types<'b>>,
     /// A local's slot is its position.
-    pub locals: Vec<(Name, Type)>,
-    /// The slots that `let` made; parameters and loop variables are read-only.
-    pub writable: Vec<usize>,
+    pub locals: Vec<Local>,
+    /// The names that some statement of this routine writes to.
+    pub written_names: BTreeSet<Name>,
+    /// For a local that starts as a plain number and is later given a quantity: that quantity,
+    /// by where the local's name stands in the source.
+    pub adopted_units: BTreeMap<usize, Type>,
     pub result: Option<Type>,
     /// Inside a mistake, the routine that is overridden.
     pub original: Option<usize>,
@@ -64,7 +87,8 @@ impl<'a, 'b> Scope<'a, 'b> {
             mode,
             types: None,
             locals: Vec::new(),
-            writable: Vec::new(),
+            written_names: BTreeSet::new(),
+            adopted_units: BTreeMap::new(),
             result: None,
             original: None,
             label: Name::default(),
@@ -88,15 +112,22 @@ impl<'a, 'b> Scope<'a, 'b> {
         fits(wanted, found, self.is_open())
     }
 
-    pub fn bind(&mut self, name: &Ident, ty: Type) -> usize {
+    /// The type that holds both. A quantity wins over a plain number, so that its unit is not lost.
+    pub fn join(&self, left: &Type, right: &Type) -> Option<Type> {
+        let shared = join(left, right, self.is_open())?;
+        Some(self.with_units_of(self.with_units_of(shared, left), right))
+    }
+
+    /// Binds a name that cannot be written to.
+    pub fn bind(&mut self, name: &Ident, ty: Type, is_upheld: bool) -> usize {
         refuse_literal_name(name, self.errors);
-        self.locals.push((name.text.clone(), ty));
+        self.locals.push(Local { name: name.clone(), ty, kind: LocalKind::ReadOnly, is_upheld });
         self.uses.frame = self.uses.frame.max(self.locals.len());
         self.locals.len() - 1
     }
 
     pub fn local(&self, name: &str) -> Option<usize> {
-        self.locals.iter().rposition(|(local, _)| local == name)
+        self.locals.iter().rposition(|local| local.name.text == name)
     }
 
     pub fn state_field(&self, name: &str) -> Option<usize> {
@@ -109,7 +140,6 @@ impl<'a, 'b> Scope<'a, 'b> {
         let outer = self.locals.len();
         let checked = check(self);
         self.locals.truncate(outer);
-        self.writable.retain(|&slot| slot < outer);
         checked
     }
 
@@ -119,8 +149,10 @@ impl<'a, 'b> Scope<'a, 'b> {
             let hint = "loop over a list, set, table or map, or over `range(a, b)`";
             self.refuse(&binder.over.span, format!("`{ty}` is not a collection"), hint).1
         });
-        let slot = self.bind(&binder.name, member);
-        Binder { slot, over, filter: binder.filter.as_ref().map(|filter| self.check(filter, &Type::Bool)) }
+        let is_upheld = self.surely_fits(&over, &ty);
+        let slot = self.bind(&binder.name, member, is_upheld);
+        let filter = binder.filter.as_ref().map(|filter| self.check(filter, &Type::Bool));
+        Binder { slot, over, filter, filters_first: false }
     }
 }
 

@@ -1,10 +1,11 @@
 //! Checks the statements of a routine.
 
-use super::scope::{Scope, placeholder};
-use super::{Access, Arm, Change, Expr, Place, Root, Stmt};
-use crate::diagnostic::{Span, suggestion};
-use crate::syntax::ast::{self, ExprKind, StmtKind};
-use crate::value::{ListKind, Type, Value};
+use super::scope::{LocalKind, Scope, placeholder};
+use super::units::counted_in;
+use super::{Arm, Binder, Change, Expr, Stmt};
+use crate::diagnostic::Span;
+use crate::syntax::ast::{self, ExprKind, Ident, StmtKind};
+use crate::value::{Type, Value};
 
 /// Whether every way through ends in `return`.
 pub fn always_returns(body: &[Stmt]) -> bool {
@@ -26,34 +27,21 @@ impl Scope<'_, '_> {
         let span = &statement.span;
         match &statement.kind {
             StmtKind::Let { name, ty, value } => {
-                let declared =
-                    ty.as_ref().zip(self.types.as_mut()).map(|(ty, types)| types.resolve(ty, self.errors));
-                let (value, ty) = match declared {
-                    Some(ty) => (self.check(value, &ty), ty),
-                    None => match self.infer(value, None) {
-                        // The range belongs to the field that was read, not to its copy.
-                        (value, Type::Int(_) | Type::Quantity(_)) => (value, Type::INT),
-                        (_, Type::Null) => self.refuse(
-                            span,
-                            "the type of this null is not known",
-                            "write `let name: Type? = null`",
-                        ),
-                        typed => typed,
-                    },
-                };
-                let slot = self.bind(name, ty);
-                self.writable.push(slot);
-                Stmt::Let(slot, value)
+                match ty.as_ref().zip(self.types.as_mut()).map(|(ty, types)| types.resolve(ty, self.errors)) {
+                    Some(ty) => self.declared_let(name, ty, value),
+                    None => self.inferred_let(name, value, span),
+                }
             }
             StmtKind::If { arms, otherwise } => {
                 let arms = arms.iter().map(|arm| self.nested(|scope| scope.arm(arm))).collect();
                 Stmt::If { arms, otherwise: self.block(otherwise) }
             }
-            StmtKind::For { binder, body } => {
-                self.nested(|scope| Stmt::For { binder: scope.binder(binder), body: scope.block(body) })
-            }
+            StmtKind::For { binder, body } => self.nested(|scope| {
+                let binder = Binder { filters_first: true, ..scope.binder(binder) };
+                Stmt::For { binder, body: scope.block(body) }
+            }),
             StmtKind::Return(value) => Stmt::Return(match (value, self.result.clone()) {
-                (Some(value), Some(ty)) => self.check(value, &ty),
+                (Some(value), Some(ty)) => self.check_held(value, &ty),
                 (None, None) => Expr::Const(Value::Null),
                 (Some(_), None) => {
                     self.refuse(span, "no result is declared", "add `-> Type` after the parameters").0
@@ -74,13 +62,42 @@ impl Scope<'_, '_> {
         }
     }
 
+    fn check_held(&mut self, value: &ast::Expr, ty: &Type) -> Expr {
+        let checked = self.check(value, ty);
+        self.held_to(checked, ty, &value.span)
+    }
+
+    fn declared_let(&mut self, name: &Ident, ty: Type, value: &ast::Expr) -> Stmt {
+        let value = self.check_held(value, &ty);
+        let slot = self.bind(name, ty, true);
+        self.locals[slot].kind = LocalKind::Declared;
+        Stmt::Let(slot, value)
+    }
+
+    fn inferred_let(&mut self, name: &Ident, value: &ast::Expr, span: &Span) -> Stmt {
+        let (value, ty) = match self.infer(value, None) {
+            // The range belongs to the field that was read, not to its copy.
+            (value, ty @ (Type::Int(_) | Type::Quantity(_))) => (value, self.measured_as(&ty)),
+            (_, Type::Null) => {
+                self.refuse(span, "the type of this null is not known", "write `let name: Type? = null`")
+            }
+            typed => typed,
+        };
+        let adopted = self.adopted_units.get(&name.span.range().start);
+        let ty = adopted.and_then(|unit| counted_in(&ty, unit)).unwrap_or(ty);
+        let is_upheld = !self.written_names.contains(&name.text) && self.surely_fits(&value, &ty);
+        let slot = self.bind(name, ty, is_upheld);
+        self.locals[slot].kind = LocalKind::Inferred;
+        Stmt::Let(slot, value)
+    }
+
     fn effect(&mut self, expr: &ast::Expr) -> Expr {
         let (checked, result) = match &expr.kind {
             ExprKind::Call(call) => self.call(call, None),
             ExprKind::Run(action) => self.run(action, &expr.span),
             _ => (placeholder().0, Some(Type::Unknown)),
         };
-        let hint = match (&checked, result) {
+        let hint = match (checked.unordered(), result) {
             (Expr::Call { .. } | Expr::Run { .. }, _) | (_, Some(Type::Unknown)) => return checked,
             (_, Some(Type::Action(_))) => "this only makes an action; put `run` before it",
             _ => "a built-in function changes nothing; store its result with `set` or `let`",
@@ -100,104 +117,8 @@ impl Scope<'_, '_> {
         if !matches!(ty, Type::Optional(_) | Type::Unknown) {
             self.refuse(&arm.condition.span, format!("`{ty}` is never null"), "use a plain `let`");
         }
-        Arm { binding: Some(self.bind(name, ty.required().clone())), condition, body: self.block(&arm.body) }
-    }
-
-    /// With no operand, this is `clear`.
-    fn write(
-        &mut self,
-        target: &ast::Expr,
-        change: Change,
-        operand: Option<&ast::Expr>,
-        span: &Span,
-    ) -> Stmt {
-        let Some(place) = self.place(target) else {
-            operand.map(|operand| self.infer(operand, Some(&Type::Unknown)));
-            return Stmt::Do(placeholder().0);
-        };
-        let ty = &place.ty;
-        let value = match (change, operand, ty) {
-            (_, None, _) => ty.cleared().map(Expr::Const).ok_or("`clear` takes an optional or a collection"),
-            (Change::Set, Some(value), _) | (_, Some(value), Type::Unknown) => Ok(self.check(value, ty)),
-            (Change::Update(operator), Some(value), _) => {
-                let (value, found) = self.infer(value, Some(ty));
-                let result = self.arithmetic_type(operator, ty, &found, span);
-                Ok(if self.fits(ty, &result) { value } else { self.mismatch(span, ty, &result).0 })
-            }
-            (Change::Add, Some(value), Type::List(list)) => Ok(self.check(value, &list.item)),
-            (Change::Add, ..) => {
-                Err("`add` takes a list, set or table; for a map write `set m[key] = value`")
-            }
-            (Change::Remove, Some(key), _) => ty
-                .key()
-                .map(|wanted| self.check(key, wanted))
-                .ok_or("`remove` takes a list, set, table or map"),
-        };
-        let value = value.unwrap_or_else(|hint| {
-            self.refuse(&target.span, format!("this cannot be done to `{ty}`"), hint).0
-        });
-        self.uses.writes |= matches!(place.root, Root::State(_));
-        Stmt::Write { place, change, value, span: span.clone() }
-    }
-
-    fn place(&mut self, target: &ast::Expr) -> Option<Place> {
-        let (mut place, access, ty) = match &target.kind {
-            ExprKind::Member(record, name) => {
-                let place = self.place(record)?;
-                let (position, ty) = self.member(&place.ty, name)?;
-                if matches!(place.accesses.last(), Some(Access::Index(ListKind::Table(key), _)) if *key == position)
-                {
-                    self.refuse(
-                        &name.span,
-                        "the key of a row cannot be changed",
-                        "remove the row and add another",
-                    );
-                }
-                (place, Access::Member(position), ty)
-            }
-            ExprKind::Index(of, key) => {
-                let place = self.place(of)?;
-                let (kind, key, ty) = self.key_into(&place.ty, key, &of.span);
-                if kind == ListKind::Set {
-                    self.refuse(
-                        &target.span,
-                        "a member of a set cannot be changed in place",
-                        "remove it and add another",
-                    );
-                }
-                (place, Access::Index(kind, key), ty)
-            }
-            ExprKind::Name(name) => return self.root(name, &target.span),
-            _ => return None,
-        };
-        place.accesses.push(access);
-        Some(Place { ty, ..place })
-    }
-
-    fn root(&mut self, name: &str, span: &Span) -> Option<Place> {
-        let (root, ty) = match (self.local(name), self.state_field(name)) {
-            (Some(_), Some(_)) => {
-                let message = format!("`{name}` is both a state field and a local name");
-                self.refuse(
-                    span,
-                    message,
-                    "rename the parameter or `let`, so that it is clear which one changes",
-                );
-                return None;
-            }
-            (Some(slot), _) if !self.writable.contains(&slot) => {
-                let hint = "it is a copy; write through the state, as in `set rows[key].field = …`, or copy it with `let`";
-                self.refuse(span, format!("`{name}` cannot be changed"), hint);
-                return None;
-            }
-            (Some(slot), _) => (Root::Local(slot), self.locals[slot].1.clone()),
-            (_, Some(field)) => (Root::State(field), self.contract.state[field].ty.clone()),
-            _ => {
-                let hint = suggestion(name, self.contract.state.iter().map(|field| &*field.name));
-                self.refuse(span, format!("unknown field `{name}`"), hint);
-                return None;
-            }
-        };
-        Some(Place { root, accesses: Vec::new(), ty })
+        let is_upheld = self.surely_fits(&condition, &ty);
+        let binding = Some(self.bind(name, ty.required().clone(), is_upheld));
+        Arm { binding, condition, body: self.block(&arm.body) }
     }
 }

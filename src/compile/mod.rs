@@ -84,7 +84,7 @@ impl Suite {
         }
         match wording {
             Some(wording) => {
-                let warnings = Warnings::default().without(&files.settings.accepted_warnings);
+                let warnings = contract.warnings.clone().without(&files.settings.accepted_warnings);
                 errors.or_ok(Suite { location: location.clone(), files, contract, wording, cases, warnings })
             }
             None => Err(errors),

@@ -1,6 +1,6 @@
 //! Warnings: what is suspect, though not provably wrong. The rows are written all the same.
 
-use super::Diagnostic;
+use super::{Diagnostic, Error};
 use crate::limits::ERRORS_SHOWN;
 
 macro_rules! kinds {
@@ -21,6 +21,7 @@ macro_rules! kinds {
 }
 
 kinds! {
+    MixedQuantities = "mixed-quantities",
     DroppedSteps = "dropped-steps",
 }
 
@@ -34,6 +35,11 @@ impl Warnings {
         if of_kind.clone().count() < ERRORS_SHOWN && !of_kind.any(|(_, other)| other.repeats(&diagnostic)) {
             self.0.push((kind, diagnostic));
         }
+    }
+
+    /// Takes faults that are only suspect in this edition.
+    pub fn demote(&mut self, kind: WarningKind, faults: Error) {
+        faults.diagnostics.into_iter().for_each(|diagnostic| self.push(kind, diagnostic));
     }
 
     pub fn extend(&mut self, other: Warnings) {

@@ -1,5 +1,7 @@
 //! Evaluates expressions and statements.
 
+use std::sync::Arc;
+
 use super::builtin::arithmetic;
 use super::{Fault, Machine, Outcome};
 use crate::check::{Binder, EachMode, Expr, Stmt, Test};
@@ -94,24 +96,52 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         self.machine.burn(weight * members as u64 / 4)
     }
 
+    /// The members of a list, or the keys of a map, as they are now.
+    fn snapshot(&mut self, over: &Expr) -> Outcome<Arc<Vec<Value>>> {
+        match self.eval(over)? {
+            Value::Map(entries) => {
+                self.machine.burn(entries.0.len() as u64)?;
+                Ok(Arc::new(entries.0.iter().map(|(key, _)| Value::Text(key.clone())).collect()))
+            }
+            Value::List(items) => Ok(items),
+            _ => Err(Fault::ill_typed()),
+        }
+    }
+
+    /// Binds the member, and gives whether it passes the filter.
+    #[inline]
+    fn admits(&mut self, binder: &Binder, member: &Value) -> Outcome<bool> {
+        self.machine.burn(1)?;
+        self.set_local(binder.slot, member.clone());
+        binder.filter.as_ref().map_or(Ok(true), |filter| self.truth(filter))
+    }
+
     /// Visits the members of a snapshot that pass the filter, until `visit` gives something.
     pub fn each<T>(
         &mut self,
         binder: &Binder,
         mut visit: impl FnMut(&mut Self) -> Outcome<Option<T>>,
     ) -> Outcome<Option<T>> {
-        let snapshot = match self.eval(&binder.over)? {
-            Value::Map(entries) => {
-                self.machine.burn(entries.0.len() as u64)?;
-                entries.0.iter().map(|(key, _)| Value::Text(key.clone())).collect::<Vec<_>>().into()
+        let snapshot = self.snapshot(&binder.over)?;
+        if binder.filters_first && binder.filter.is_some() {
+            let mut admitted = Vec::new();
+            for member in snapshot.iter() {
+                if self.admits(binder, member)? {
+                    admitted.push(member.clone());
+                }
             }
-            Value::List(items) => items,
-            _ => return Err(Fault::ill_typed()),
-        };
+            // While the snapshot is held, a write to the collection must copy it.
+            drop(snapshot);
+            for member in admitted {
+                self.set_local(binder.slot, member);
+                if let Some(found) = visit(self)? {
+                    return Ok(Some(found));
+                }
+            }
+            return Ok(None);
+        }
         for member in snapshot.iter() {
-            self.machine.burn(1)?;
-            self.set_local(binder.slot, member.clone());
-            if binder.filter.as_ref().map_or(Ok(true), |filter| self.truth(filter))?
+            if self.admits(binder, member)?
                 && let Some(found) = visit(self)?
             {
                 return Ok(Some(found));
@@ -199,7 +229,10 @@ impl<'m, 'a> Interpreter<'m, 'a> {
             },
             Expr::Arithmetic(operator, left, right, span) => {
                 let (left, right) = (self.eval(left)?, self.eval(right)?);
-                self.built(arithmetic(*operator, &left, &right).map_err(|fault| fault.at(span))?)
+                match arithmetic(*operator, &left, &right).map_err(|fault| fault.at(span))? {
+                    number @ Value::Int(_) => self.machine.burn(1).map(|()| number),
+                    joined => self.built(joined),
+                }
             }
             Expr::If(arms, otherwise) => {
                 for (test, result) in arms {
@@ -210,6 +243,11 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                 self.eval(otherwise)
             }
             Expr::Each(EachMode::Collect, binder, body) => self.collect(binder, body),
+            Expr::Checked(checked) => {
+                let value = self.eval(&checked.value)?;
+                self.machine.uphold(checked, &value).map(|()| value)
+            }
+            Expr::AsWritten(order, inner) => self.as_written(order, inner),
             Expr::Not(_) | Expr::And(..) | Expr::Or(..) | Expr::Test(..) | Expr::Each(..) => {
                 self.truth(expr).map(Value::Bool)
             }
@@ -228,7 +266,35 @@ impl<'m, 'a> Interpreter<'m, 'a> {
     }
 
     fn eval_all(&mut self, exprs: &[Expr]) -> Outcome<Vec<Value>> {
-        exprs.iter().map(|expr| self.eval(expr)).collect()
+        let mut values = Vec::with_capacity(exprs.len());
+        for expr in exprs {
+            values.push(self.eval(expr)?);
+        }
+        Ok(values)
+    }
+
+    /// Builds a value or makes a call, running its parts in this order.
+    fn as_written(&mut self, order: &[usize], expr: &Expr) -> Outcome<Value> {
+        let mut eval_parts = |parts: &[Expr]| -> Outcome<Vec<Value>> {
+            let mut values = vec![Value::Null; parts.len()];
+            for &at in order {
+                values[at] = self.eval(&parts[at])?;
+            }
+            Ok(values)
+        };
+        match expr {
+            Expr::Build(shape, parts) => {
+                let parts = eval_parts(parts)?;
+                self.built(shape.build(parts))
+            }
+            Expr::Call { routine, args, is_original } => {
+                let args = eval_parts(args)?;
+                let base = self.machine.stack.len();
+                self.machine.stack.extend(args);
+                self.enter(*routine, *is_original, base)
+            }
+            _ => Err(Fault::ill_typed()),
+        }
     }
 
     pub(super) fn call_with(&mut self, routine: usize, args: impl Iterator<Item = Value>) -> Outcome<Value> {
@@ -324,7 +390,6 @@ pub fn compare(test: Test, kind: ListKind, left: &Value, right: &Value) -> Outco
     })
 }
 
-/// The position that `of[key]` names.
 pub(super) fn missing(key: &Value) -> Box<Fault> {
     Fault::refused(
         format!("there is nothing at {}", show_key(key)),

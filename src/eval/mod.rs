@@ -10,10 +10,10 @@ mod write;
 pub use expr::{Interpreter, compare};
 pub use fault::{Fault, FaultKind, Outcome};
 
-use crate::check::{Change, Contract, Mistake, Path, Pool, Role, Scenario, Step, StepKind, Verb};
+use crate::check::{Change, Checked, Contract, Mistake, Path, Pool, Role, Scenario, Step, StepKind, Verb};
 use crate::diagnostic::{Diagnostic, Error, Result, shorten};
 use crate::limits::{SCENARIO_FUEL, STEP_FUEL, STORED_WEIGHT};
-use crate::value::{Type, Value, conform, first_difference};
+use crate::value::{Limits, Type, Value, conform, conform_to, first_difference};
 use invariant::Touched;
 use write::change_collection;
 
@@ -21,12 +21,13 @@ use write::change_collection;
 #[derive(Clone)]
 pub struct Machine<'a> {
     pub contract: &'a Contract,
+    /// For reading. A write must go through a method, or the indexes of long tables go stale.
     pub state: Vec<Value>,
     pub trace: Vec<Value>,
     /// The result of `ask`.
     asked: Option<Value>,
     dispatch: Option<&'a [usize]>,
-    /// A mistaken run skips invariants and ranges.
+    /// A mistaken run skips invariants, ranges and uniqueness, since a wrong answer may break any.
     is_mistaken: bool,
     /// What the present step has written.
     touched: Vec<Touched>,
@@ -119,10 +120,10 @@ impl<'a> Machine<'a> {
                 let result = Interpreter::new(self, 0)
                     .call_with(*routine, args.iter().map(|arg| arg.value.clone()))?;
                 let Some(declared) = &contract.routines[*routine].result else { return Ok(()) };
-                self.store(declared, &result)?;
+                self.store(Limits::All, declared, &result)?;
                 match (&step.kind, &contract.trace) {
                     (StepKind::Call { .. }, Some(trace)) => {
-                        self.conform(&trace.ty, &result)?;
+                        self.conform(Limits::All, &trace.ty, &result)?;
                         self.trace.push(result);
                     }
                     _ => self.asked = Some(result),
@@ -130,6 +131,12 @@ impl<'a> Machine<'a> {
                 Ok(())
             }
         }
+    }
+
+    /// Writes a whole field, with no check.
+    pub fn replace_field(&mut self, field: usize, value: Value) {
+        self.forget_index(field);
+        self.state[field] = value;
     }
 
     pub fn edit(&mut self, path: &Path, change: Change, value: Value) -> Outcome<()> {
@@ -195,15 +202,27 @@ impl<'a> Machine<'a> {
         self.burn(weight).map(|()| weight)
     }
 
-    fn conform(&self, ty: &Type, value: &Value) -> Outcome<()> {
-        match if self.is_mistaken { Ok(()) } else { conform(ty, value) } {
+    fn conform(&self, limits: Limits, ty: &Type, value: &Value) -> Outcome<()> {
+        match if self.is_mistaken { Ok(()) } else { conform_to(limits, ty, value) } {
             Ok(()) => Ok(()),
             Err(mismatch) => Err(Fault::refused(mismatch.to_string(), "a stored value must fit its type")),
         }
     }
 
+    /// Checks a value that is bound, passed or returned under a declared type.
+    fn uphold(&mut self, checked: &Checked, value: &Value) -> Outcome<()> {
+        if self.is_mistaken {
+            return Ok(());
+        }
+        self.weigh(value)?;
+        conform(&checked.ty, value).map_err(|mismatch| {
+            let hint = "a local, argument, result or field must fit its declared type";
+            Fault::refused(mismatch.to_string(), hint).at(&checked.span)
+        })
+    }
+
     /// Checks a value that is about to be kept.
-    fn store(&mut self, ty: &Type, value: &Value) -> Outcome<()> {
+    fn store(&mut self, limits: Limits, ty: &Type, value: &Value) -> Outcome<()> {
         self.stored += self.weigh(value)?;
         if self.stored > 2 * STORED_WEIGHT {
             self.stored = self.state.iter().chain(&self.trace).map(|value| value.weight(STORED_WEIGHT)).sum();
@@ -211,7 +230,7 @@ impl<'a> Machine<'a> {
                 return Err(Fault::too_large());
             }
         }
-        self.conform(ty, value)
+        self.conform(limits, ty, value)
     }
 }
 

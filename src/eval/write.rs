@@ -11,39 +11,27 @@ use super::{Fault, Interpreter, Outcome};
 use crate::check::{Access, Change, Expr, Place, Root};
 use crate::value::{ListKind, Type, Value};
 
+/// For each access of a place, the position that it names, or `None` for a new key.
+type Positions = SmallVec<[Option<usize>; 4]>;
+
 impl Interpreter<'_, '_> {
     pub(super) fn write(&mut self, place: &Place, change: Change, operand: &Expr) -> Outcome<()> {
-        let mut keys: SmallVec<[Value; 2]> = SmallVec::new();
+        let mut keys: SmallVec<[Value; 4]> = SmallVec::new();
         for access in &place.accesses {
             keys.push(match access {
                 Access::Index(_, key) => self.eval(key)?,
                 Access::Member(_) => Value::Null,
             });
         }
-        let mut value = self.eval(operand)?;
-        // Finding the place first lets a refused write leave the state as it was.
-        let mut positions: SmallVec<[Option<usize>; 2]> = SmallVec::new();
-        let mut old = Some(self.root(place.root).clone());
-        for (access, key) in place.accesses.iter().zip(&keys) {
-            let parent = old.ok_or_else(|| missing(&keys[positions.len() - 1]))?;
-            let position = match access {
-                Access::Member(member) => Some(*member),
-                Access::Index(kind, _) => {
-                    self.pay_for_search(&parent, key, true)?;
-                    self.locate(&parent, *kind, key)?
-                }
-            };
-            old = position.and_then(|at| match &parent {
-                Value::Map(entries) => Some(entries.0[at].1.clone()),
-                other => other.items().get(at).cloned(),
-            });
-            let is_keyed =
-                matches!((access, &parent), (Access::Index(ListKind::Table(_), _), _) | (_, Value::Map(_)));
-            if old.is_none() && !(is_keyed && change == Change::Set) {
-                return Err(missing(key));
+        let (change, mut value) = match change {
+            Change::ReadThenUpdate(operator) => {
+                let old = self.find(place, &keys, false)?.1.ok_or_else(Fault::ill_typed)?;
+                (Change::Set, arithmetic(operator, &old, &self.eval(operand)?)?)
             }
-            positions.push(position);
-        }
+            _ => (change, self.eval(operand)?),
+        };
+        // Finding the place first lets a refused write leave the state as it was.
+        let (positions, old) = self.find(place, &keys, change == Change::Set)?;
         match (change, old) {
             (Change::Update(operator), Some(old)) => value = arithmetic(operator, &old, &value)?,
             (Change::Add | Change::Remove, Some(old)) => {
@@ -70,9 +58,41 @@ impl Interpreter<'_, '_> {
             (Change::Remove, _) => &Type::Unknown,
             (_, ty) => ty,
         };
-        self.machine
-            .store(if matches!(place.root, Root::State(_)) { stored_type } else { &Type::Unknown }, &value)?;
+        self.machine.store(place.limits, stored_type, &value)?;
         self.commit(place, &keys, &positions, change, value)
+    }
+
+    /// The way to a place, and what it holds. Where `may_be_new`, its last key may be missing.
+    #[inline(always)]
+    fn find(
+        &mut self,
+        place: &Place,
+        keys: &[Value],
+        may_be_new: bool,
+    ) -> Outcome<(Positions, Option<Value>)> {
+        let mut positions = Positions::new();
+        let mut old = Some(self.root(place.root).clone());
+        for (access, key) in place.accesses.iter().zip(keys) {
+            let parent = old.ok_or_else(|| missing(&keys[positions.len() - 1]))?;
+            let position = match access {
+                Access::Member(member) => Some(*member),
+                Access::Index(kind, _) => {
+                    self.pay_for_search(&parent, key, true)?;
+                    self.locate(&parent, *kind, key)?
+                }
+            };
+            old = position.and_then(|at| match &parent {
+                Value::Map(entries) => Some(entries.0[at].1.clone()),
+                other => other.items().get(at).cloned(),
+            });
+            let is_keyed =
+                matches!((access, &parent), (Access::Index(ListKind::Table(_), _), _) | (_, Value::Map(_)));
+            if old.is_none() && !(is_keyed && may_be_new) {
+                return Err(missing(key));
+            }
+            positions.push(position);
+        }
+        Ok((positions, old))
     }
 
     fn commit(
@@ -109,7 +129,7 @@ impl Interpreter<'_, '_> {
                 copied += shared_length(slot);
                 change_collection(slot, kind, change, value)?
             }
-            Change::Set | Change::Update(_) => {
+            Change::Set | Change::Update(_) | Change::ReadThenUpdate(_) => {
                 *slot = value;
                 Row::All
             }

@@ -1,5 +1,7 @@
 //! Draws initial states and steps as a contract's `generate` block directs.
 
+use std::collections::BTreeMap;
+
 use super::fresh::Fresh;
 use super::sampler::{Pools, Sampler, operand, stem};
 use super::typed::TypedSteps;
@@ -7,6 +9,7 @@ use crate::check::{Binder, Contract, Expr, Move, Operand, Role, Step, StepKind};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{Fault, Interpreter, Machine, Outcome};
 use crate::random::Random;
+use crate::value::quantity::Written;
 use crate::value::{Name, Type, Value, conform};
 
 /// After this many random states broke an invariant, the defaults are used.
@@ -85,8 +88,8 @@ impl<'a> Moves<'a> {
         let Some(drawn) = &self.contract.generate.initial else { return Ok(state.collect()) };
         let mut machine = Machine::new(self.contract, state.collect());
         for (field, expr) in drawn {
-            machine.state[*field] =
-                self.value(expr, &self.contract.state[*field].ty, &mut machine, random, fresh)?;
+            let value = self.value(expr, &self.contract.state[*field].ty, &mut machine, random, fresh)?;
+            machine.replace_field(*field, value);
         }
         Ok(machine.state)
     }
@@ -112,14 +115,25 @@ impl<'a> Moves<'a> {
                 self.typed.step(&machine.state, random)
             });
         };
-        let step = template.try_map(self.contract, &mut |ty, (expr, written)| {
+        let mut draw = |ty: &Type, (expr, written): &(Expr, Option<Written>)| {
             let value = self.value(expr, ty, machine, random, fresh)?;
             Outcome::Ok(if written.is_some() {
                 Operand { value, written: written.clone() }
             } else {
                 operand(ty, value, random)
             })
-        });
+        };
+        let step = match (chosen.and_then(|one| one.order.as_ref()), &template.kind) {
+            (Some(order), StepKind::Call { routine, args } | StepKind::Ask { routine, args }) => {
+                let params = &self.contract.routines[*routine].params.fields;
+                let drawn = order.iter().map(|&at| Ok((at, draw(&params[at].ty, &args[at])?)));
+                drawn.collect::<Outcome<BTreeMap<_, _>>>().and_then(|by_position| {
+                    let mut operands = by_position.into_values();
+                    template.try_map(self.contract, &mut |_, _| operands.next().ok_or_else(Fault::ill_typed))
+                })
+            }
+            _ => template.try_map(self.contract, &mut draw),
+        };
         step.map(Some).map_err(|fault| template.span().into_iter().fold(fault, Fault::at))
     }
 

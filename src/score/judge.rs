@@ -178,7 +178,8 @@ impl<'a> Judge<'a> {
     /// A mistaken answer need not fit the contract, so it is also compared as plain JSON.
     fn mistakes_giving(&mut self, json: &Json) -> Result<Vec<String>> {
         if self.mistaken.is_none() {
-            let run = eval::run(self.contract, self.scenario)?;
+            // An old release may hold a scenario that no longer runs. Its rows can be scored all the same.
+            let Ok(run) = eval::run(self.contract, self.scenario) else { return Ok(Vec::new()) };
             self.mistaken = Some(
                 exposed(self.scenario, &run)
                     .into_iter()

@@ -2,7 +2,7 @@
 
 use super::Rule;
 use super::ast::{Arithmetic, Binder, Call, EachMode, Entry, Expr, ExprKind, Ident, Operator, Test};
-use super::node::{Children, Node, Parsed};
+use super::node::{Children, Node, Parsed, disagreement};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::EXPRESSION_DEPTH;
 
@@ -186,7 +186,7 @@ impl Builder {
         let mut left = self.prefixed(children, pending)?;
         let mut after_test = false;
         while let Some(token) = pending.take().or_else(|| children.next().map(|node| node.ident())) {
-            let (operator, strength) = operator(&token.text);
+            let (operator, strength) = operator(&token.text).ok_or_else(disagreement)?;
             if strength < weakest {
                 *pending = Some(token);
                 break;
@@ -235,11 +235,11 @@ impl Builder {
     }
 }
 
-fn operator(token: &str) -> (Operator, u8) {
+fn operator(token: &str) -> Option<(Operator, u8)> {
     if let Some(test) = Test::from_word(token) {
-        return (Operator::Test(test), TEST);
+        return Some((Operator::Test(test), TEST));
     }
-    match token {
+    Some(match token {
         "or" => (Operator::Or, 1),
         "and" => (Operator::And, 2),
         "??" => (Operator::OrElse, 5),
@@ -247,6 +247,7 @@ fn operator(token: &str) -> (Operator, u8) {
         "-" => (Operator::Arithmetic(Arithmetic::Subtract), 6),
         "*" => (Operator::Arithmetic(Arithmetic::Multiply), 7),
         "/" => (Operator::Arithmetic(Arithmetic::Divide), 7),
-        _ => (Operator::Arithmetic(Arithmetic::Remainder), 7),
-    }
+        "%" => (Operator::Arithmetic(Arithmetic::Remainder), 7),
+        _ => return None,
+    })
 }

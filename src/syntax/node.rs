@@ -66,7 +66,7 @@ pub struct Children<'a> {
 impl<'a> Children<'a> {
     /// The next child, which the grammar guarantees.
     pub fn take(&mut self) -> Parsed<Node<'a>> {
-        self.next().ok_or_else(|| Diagnostic::new("internal error: the grammar and the parser disagree"))
+        self.next().ok_or_else(disagreement)
     }
 
     pub fn ident(&mut self) -> Parsed<Ident> {
@@ -94,6 +94,12 @@ impl<'a> Children<'a> {
     pub fn each<T>(&mut self, rule: Rule, mut build: impl FnMut(&Node<'a>) -> Parsed<T>) -> Parsed<Vec<T>> {
         self.nodes.by_ref().filter(|node| node.rule() == rule).map(|node| build(&node)).collect()
     }
+}
+
+/// For a node that the grammar cannot have made.
+pub fn disagreement() -> Diagnostic {
+    Diagnostic::new("internal error: the grammar and the parser disagree")
+        .hint("this is a fault in scenc; please report it with the source")
 }
 
 fn is_punctuation(rule: Rule) -> bool {

@@ -3,7 +3,7 @@
 use super::Rule;
 use super::ast::{Ident, Say, Scenario, Step, StepKind, Test, Verb};
 use super::expr::{call, expr, string};
-use super::node::{Children, Node, Parsed};
+use super::node::{Children, Node, Parsed, disagreement};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{CHAINED_WRITES, TYPE_DEPTH};
 
@@ -28,7 +28,8 @@ pub fn scenario(node: &Node, incomplete: bool) -> Parsed<Scenario> {
             Rule::family => scenario.families.push(parts.ident()?),
             Rule::initial => scenario.initials.push(expr(&parts.take()?)?),
             Rule::expect => scenario.expects.push(expr(&parts.take()?)?),
-            _ => scenario.mistakes.push((parts.ident()?, expr(&parts.take()?)?)),
+            Rule::own_mistake => scenario.mistakes.push((parts.ident()?, expr(&parts.take()?)?)),
+            _ => return Err(disagreement()),
         }
     }
     Ok(scenario)
@@ -50,16 +51,18 @@ fn nested_step(node: &Node, depth: usize) -> Parsed<Step> {
         Rule::ask => StepKind::Ask(call(&body.after_keyword().take()?)?),
         Rule::remark => StepKind::Remark(body.after_keyword().ident()?),
         Rule::branch => branch(&mut body.children(), depth)?,
-        _ => {
+        Rule::edit => {
             let mut parts = body.children();
-            let verb = Verb::from_word(parts.take()?.text()).unwrap_or(Verb::Keep);
-            let (field, values) = (path(&parts.take()?)?, parts.each(Rule::chain, expr)?);
+            let verb = Verb::from_word(parts.take()?.text()).ok_or_else(disagreement)?;
+            let field = path(&parts.take()?)?;
+            let values = parts.each(Rule::chain, expr)?;
             if let Some(extra) = values.get(CHAINED_WRITES) {
                 let message = format!("this step passes the limit of {CHAINED_WRITES} writes");
                 return Err(Diagnostic::at(&extra.span, message).hint("write them as separate steps"));
             }
             StepKind::Edit { verb, field, values }
         }
+        _ => return Err(disagreement()),
     };
     if prohibited {
         kind = StepKind::Dont(Box::new(plain(kind, body.span())));
@@ -86,8 +89,9 @@ fn branch(children: &mut Children, depth: usize) -> Parsed<StepKind> {
     let steps = |node: &Node| node.children().each(Rule::step, |step| nested_step(step, depth + 1));
     let mut parts = arm.after_keyword();
     let field = path(&parts.take()?)?;
-    let test = Test::from_word(parts.take()?.text()).unwrap_or(Test::Equal);
-    let (value, then) = (expr(&parts.take()?)?, steps(&parts.take()?)?);
+    let test = Test::from_word(parts.take()?.text()).ok_or_else(disagreement)?;
+    let value = expr(&parts.take()?)?;
+    let then = steps(&parts.take()?)?;
     let otherwise = match children.take_if(Rule::steps) {
         Some(block) => steps(&block)?,
         None if children.is_done() => Vec::new(),

@@ -123,26 +123,43 @@ fn describe(ty: &Type) -> String {
     }
 }
 
+/// Which limits of a type a value is held to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Limits {
+    None,
+    /// The members of a set and the keys of a table.
+    Uniqueness,
+    /// Ranges too.
+    All,
+}
+
 /// Checks what the type checker cannot know: ranges, and that members and keys are unique.
 pub fn conform(ty: &Type, value: &Value) -> Result<(), Mismatch> {
+    conform_to(Limits::All, ty, value)
+}
+
+pub fn conform_to(limits: Limits, ty: &Type, value: &Value) -> Result<(), Mismatch> {
     let each_field = |fields: &[Field]| {
         let mut pairs = fields.iter().zip(value.items());
         pairs.try_for_each(|(field, value)| {
-            conform(&field.ty, value).map_err(|error| error.under_key(&field.name))
+            conform_to(limits, &field.ty, value).map_err(|error| error.under_key(&field.name))
         })
     };
     match (ty.required(), value) {
+        (_, Value::Null | Value::Bool(_) | Value::Text(_)) => Ok(()),
+        _ if limits == Limits::None => Ok(()),
+        (_, Value::Int(_)) if limits == Limits::Uniqueness => Ok(()),
         (ty, Value::Int(number)) if ty.bounds().is_some_and(|bounds| !bounds.holds(*number)) => {
             Err(Mismatch::new(format!("{number} is out of range for `{ty}`")))
         }
         (Type::Record(record), _) => each_field(&record.fields),
         (Type::Action(actions), Value::Action(member, _)) => each_field(&actions.members[*member].fields),
         (Type::Map(map), Value::Map(entries)) => entries.0.iter().try_for_each(|(key, value)| {
-            conform(&map.value, value).map_err(|mismatch| mismatch.under_key(key))
+            conform_to(limits, &map.value, value).map_err(|mismatch| mismatch.under_key(key))
         }),
         (whole @ Type::List(list), Value::List(items)) => {
             for (index, item) in items.iter().enumerate() {
-                conform(&list.item, item).map_err(|mismatch| mismatch.under_index(index))?;
+                conform_to(limits, &list.item, item).map_err(|mismatch| mismatch.under_index(index))?;
             }
             match repeated_key(list.kind, items) {
                 Some(key) => {

@@ -12,7 +12,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 pub use compare::{canonical, first_difference, same_answer};
-pub use conform::{conform, from_json, from_json_unchecked};
+pub use conform::{Limits, conform, conform_to, from_json, from_json_unchecked};
 pub use strict::parse_json;
 pub use types::*;
 

@@ -40,6 +40,14 @@ impl Quantity {
         self.units.iter().find(|unit| unit.singular == word || unit.plural == word)
     }
 
+    /// What a unit that both declare is worth in this quantity, and in the other.
+    pub fn factors_of_shared_unit(&self, other: &Quantity) -> Option<(i64, i64)> {
+        self.units.iter().find_map(|unit| {
+            let same = other.unit(&unit.singular).or(other.unit(&unit.plural))?;
+            Some((unit.factor, same.factor))
+        })
+    }
+
     /// Reads pairs of numeral and unit. The total must be a whole number of the base unit.
     pub fn read<'a>(
         &self,

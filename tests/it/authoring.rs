@@ -187,7 +187,10 @@ fn check_json_gives_places_to_an_editor() {
     }]});
     assert_eq!(sandbox.run("check suite --json").with_status(1).json(), expected);
     sandbox.replace("suite/main.scn", "= 1", "= \"1\"");
-    assert_eq!(sandbox.ok("check suite --json").json(), json!({"ok": true, "diagnostics": [], "warnings": []}));
+    assert_eq!(
+        sandbox.ok("check suite --json").json(),
+        json!({"ok": true, "diagnostics": [], "warnings": []})
+    );
 }
 
 #[test]

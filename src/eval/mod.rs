@@ -5,6 +5,7 @@ mod expr;
 mod fault;
 mod index;
 mod invariant;
+mod routine;
 mod write;
 
 pub use expr::{Interpreter, compare};

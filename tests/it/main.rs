@@ -19,6 +19,7 @@ mod language;
 mod limits;
 mod new_suites;
 mod properties;
+mod rules;
 mod run;
 mod score;
 mod vary;

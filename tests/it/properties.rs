@@ -21,12 +21,6 @@ enum Fate {
     Verified,
 }
 
-fn seeds(ordinary: Range<u64>) -> Range<u64> {
-    let Ok(range) = std::env::var("SCENC_PROGRAMS") else { return ordinary };
-    let (from, to) = range.split_once("..").unwrap();
-    from.parse().unwrap()..to.parse().unwrap()
-}
-
 fn fate(seed: u64, has_slip: bool) -> Fate {
     let Program { source, book } = Program::random(seed, has_slip);
     let sandbox = Sandbox::with_suite(&source);

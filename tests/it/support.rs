@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -187,6 +188,13 @@ pub fn files_in(folder: &Path) -> BTreeMap<String, Vec<u8>> {
 /// The hash of every file under a folder, which makes a failed comparison readable.
 pub fn hashes_in(folder: &Path) -> BTreeMap<String, String> {
     files_in(folder).into_iter().map(|(name, bytes)| (name, sha256(&bytes))).collect()
+}
+
+/// The seeds of random programs. `SCENC_PROGRAMS=FROM..TO` replaces the ordinary ones.
+pub fn seeds(ordinary: Range<u64>) -> Range<u64> {
+    let Ok(range) = std::env::var("SCENC_PROGRAMS") else { return ordinary };
+    let (from, to) = range.split_once("..").unwrap();
+    from.parse().unwrap()..to.parse().unwrap()
 }
 
 /// SplitMix64, so that the tests' draws owe nothing to the compiler's.

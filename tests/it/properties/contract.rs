@@ -186,7 +186,8 @@ impl Writer {
         self.probe = start..self.asked;
         declared += &format!("op {header} {{ set {} = {value} }}\n", self.field(&stored));
         moves += "4: probe()\n";
-        declared += &format!("invariant sound = ticks != 7 or {} or true\n", self.typed(&Ty::Bool, 2));
+        // Few runs reach 7 ticks, so that most programs get as far as `verify`.
+        declared += &format!("invariant sound = ticks != 7 or {}\n", self.typed(&Ty::Bool, 2));
         if let Some((header, original)) = self.overridable.first() {
             declared += &format!("mistake slip breaks misread {{ {header} = {original} }}\n");
         }

@@ -11,6 +11,7 @@ use crate::diagnostic::{Result, count, shorten};
 use crate::release::{Release, Row, Rows};
 use crate::table::one_line;
 use crate::value::json::untyped_to_string;
+use crate::value::look_alike::{LookAlikes, collect_json_texts};
 use crate::value::{Json, parse_json};
 
 /// A terminal gets this many rows of each kind; `--json` has them all.
@@ -38,6 +39,8 @@ struct NewAnswer {
     path: String,
     old: Option<Json>,
     new: Option<Json>,
+    #[serde(skip)]
+    look_alikes: LookAlikes,
 }
 
 /// What is kept of an old row.
@@ -122,12 +125,16 @@ fn new_answer(old: &Old, row: &Row) -> Option<NewAnswer> {
             }
             (before, after) => {
                 let old_id = Some(old.id.clone()).filter(|id| *id != row.id);
+                let mut texts = Vec::new();
+                collect_json_texts(&answer, &mut texts);
+                collect_json_texts(&row.expected_state, &mut texts);
                 return Some(NewAnswer {
                     id: row.id.clone(),
                     old_id,
                     path,
                     old: before.cloned(),
                     new: after.cloned(),
+                    look_alikes: LookAlikes::among(&texts),
                 });
             }
         };
@@ -140,7 +147,8 @@ impl NewAnswer {
             side.as_ref().map_or("nothing".into(), |json| shorten(&untyped_to_string(json), 100))
         };
         let was = self.old_id.as_ref().map(|id| format!(" (was {id})")).unwrap_or_default();
-        format!("{}{was}: `{}` was {}, and is {}", self.id, self.path, show(&self.old), show(&self.new))
+        let change = format!("`{}` was {}, and is {}", self.path, show(&self.old), show(&self.new));
+        format!("{}{was}: {}", self.id, self.look_alikes.explain(&change))
     }
 }
 

@@ -35,4 +35,9 @@ impl Edition {
     pub fn has_loosely_checked_releases(self) -> bool {
         self == Edition::First
     }
+
+    /// Whether the state's JSON in a prompt escapes controls and odd spaces, as a printed value does.
+    pub fn escapes_blanks_in_state(self) -> bool {
+        self >= Edition::Second
+    }
 }

@@ -30,7 +30,8 @@ impl Suite {
         let wanted: BTreeMap<&str, String> =
             wanted.chain([(MANIFEST, release::sha256(&manifest.to_text()))]).collect();
         let is_stale = |name: &str| {
-            release::digest_file(&out.join(name)).map_or(true, |found| found.sha256 != wanted[name])
+            let found = release::inside(out, name).and_then(|path| release::digest_file(&path));
+            found.map_or(true, |found| found.sha256 != wanted[name])
         };
         let held = std::fs::read_dir(out).into_iter().flatten().flatten();
         let mut stale: Vec<String> = held.map(|entry| entry.file_name().to_string_lossy().into()).collect();

@@ -1,6 +1,7 @@
 //! The pipeline that written, varied and generated scenarios all go through: run, word, encode.
 
 mod build;
+mod characters;
 mod generate;
 mod given;
 mod show;
@@ -63,6 +64,7 @@ impl Suite {
             return Err(errors);
         };
         errors.keep(mistake::check_names(&contract));
+        errors.keep(characters::check_names(&contract));
         for pool in &contract.generate.pools {
             errors.keep(eval::pool_values(&contract, pool));
         }
@@ -84,7 +86,9 @@ impl Suite {
         }
         match wording {
             Some(wording) => {
-                let warnings = contract.warnings.clone().without(&files.settings.accepted_warnings);
+                let mut warnings = contract.warnings.clone();
+                warnings.extend(characters::look_alike_warnings(&contract, &cases));
+                let warnings = warnings.without(&files.settings.accepted_warnings);
                 errors.or_ok(Suite { location: location.clone(), files, contract, wording, cases, warnings })
             }
             None => Err(errors),

@@ -1,11 +1,11 @@
 //! One scenario step by step: its wording, what it changed, its result; then prompt and answer.
 
-use super::Suite;
+use super::{Suite, characters};
 use crate::check::{Contract, Role, Scenario, literal};
 use crate::diagnostic::{Diagnostic, Result, printable, suggestion};
 use crate::eval::{self, Machine};
 use crate::mistake::{exposed, mistaken_answer};
-use crate::release::Layout;
+use crate::release::{Layout, state_in_prompt};
 use crate::value::{ListKind, Type, Value, json};
 use crate::wording::Worder;
 
@@ -36,18 +36,22 @@ impl Suite {
         }
         out += &format!("initial state: {initial}\n");
         out += &self.show_steps(scenario, compiled.case.base(), &shown)?;
+        let look_alikes = characters::look_alikes_in(contract, compiled);
+        out = characters::legible(&look_alikes, &out);
+        out.extend(look_alikes.twins().iter().map(|twins| format!("\nnote: {twins}\n")));
         for (at, text) in
             self.texts(scenario, &compiled.instructions).enumerate().filter(|(at, _)| shown.contains(at))
         {
             let prompt = Layout::parse(&self.wording.languages[at].layout)?.prompt([
                 text.preamble,
-                &initial,
+                &state_in_prompt(contract.edition, &initial),
                 text.instruction,
             ]);
             out += &format!("\n--- prompt ({}) ---\n{prompt}\n", names[at]);
         }
         let ty = scenario.answer_type(contract);
-        out += &format!("\n--- answer ---\n{}\n", json::to_string(ty, &compiled.answer));
+        let answer = characters::legible(&look_alikes, &json::to_string(ty, &compiled.answer));
+        out += &format!("\n--- answer ---\n{answer}\n");
         for (index, (reading, answer)) in
             exposed(scenario, &eval::run(contract, scenario)?).into_iter().enumerate()
         {

@@ -23,6 +23,7 @@ macro_rules! kinds {
 kinds! {
     MixedQuantities = "mixed-quantities",
     DroppedSteps = "dropped-steps",
+    LookAlikeTexts = "look-alike-texts",
 }
 
 #[derive(Clone, Default)]

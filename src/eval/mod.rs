@@ -277,7 +277,7 @@ pub fn check_expectations(contract: &Contract, scenario: &Scenario, answer: &Val
             show(difference.found),
         );
         let hint = "either `expect` or the contract is wrong; `scenc show` prints the effect of each step";
-        errors.push(Diagnostic::at(&expected.span, message).hint(hint));
+        errors.push(Diagnostic::at(&expected.span, difference.look_alikes.explain(&message)).hint(hint));
     }
     errors.or_ok(())
 }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::case::{self, hash_of_texts};
-use super::{COLUMNS, CONTRACT_LANGUAGE, Formulas, Header, IDENTITY, Layout, Loading};
+use super::{COLUMNS, CONTRACT_LANGUAGE, Formulas, Header, IDENTITY, Layout, Loading, state_in_prompt};
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, shorten};
 use crate::value::json::{self, escape_line_separators, write_escaped};
@@ -55,6 +55,8 @@ pub struct Encoder<'a> {
     header: &'a Header,
     languages: Vec<LanguageEncoder<'a>>,
     initial: String,
+    /// Where a prompt shows it otherwise.
+    initial_in_prompt: Option<String>,
     steps: String,
     content: u64,
     answer: String,
@@ -108,6 +110,7 @@ impl<'a> Encoder<'a> {
             header,
             languages: header.layouts.iter().map(language).collect(),
             initial: String::new(),
+            initial_in_prompt: None,
             steps: String::new(),
             content: 0,
             answer: String::new(),
@@ -142,8 +145,12 @@ impl<'a> Encoder<'a> {
         let (contract, header) = (self.contract, self.header);
         self.answer.clear();
         json::write(&mut self.answer, scenario.answer_type(contract), answer);
+        self.initial_in_prompt = match state_in_prompt(contract.edition, &self.initial) {
+            Cow::Borrowed(_) => None,
+            Cow::Owned(escaped) => Some(escaped),
+        };
         self.escaped_initial.clear();
-        push_escaped(&mut self.escaped_initial, &self.initial);
+        push_escaped(&mut self.escaped_initial, self.initial_in_prompt.as_ref().unwrap_or(&self.initial));
         write_escaped_from(&mut batch.files[CASES], |out| {
             case::write_line(out, contract, scenario, origin, &self.steps)
         });
@@ -228,7 +235,8 @@ impl<'a> Encoder<'a> {
     ) -> Result<(), Diagnostic> {
         let (header, language) = (self.header, &*self.header.about.languages[at]);
         let id = format!("{}-{language}", scenario.name);
-        let prompt = header.layouts[at].prompt([preamble, &self.initial, instruction]);
+        let initial_in_prompt = self.initial_in_prompt.as_ref().unwrap_or(&self.initial);
+        let prompt = header.layouts[at].prompt([preamble, initial_in_prompt, instruction]);
         let names = [&*id, &scenario.name, &scenario.family, language, CONTRACT_LANGUAGE];
         let texts = [preamble, &self.initial, instruction, &prompt, &self.answer];
         let cells = || names.into_iter().chain(texts).chain(lineage.into_iter().flatten());

@@ -1,10 +1,19 @@
 //! How a prompt is put together. The manifest holds it as a Python format string.
 
+use std::borrow::Cow;
+
 use crate::diagnostic::{Diagnostic, shorten};
+use crate::edition::Edition;
+use crate::value::visible::Escapes;
 
 const DEFAULT: &str =
     "{preamble}\n\nInitial state / 初始状态:\n{initial_state}\n\nInstructions / 指令:\n{instruction}";
 const SLOTS: [&str; 3] = ["{preamble}", "{initial_state}", "{instruction}"];
+
+/// The initial state's JSON as a prompt shows it: the same value, with no character that a reader would miss.
+pub fn state_in_prompt(edition: Edition, json: &str) -> Cow<'_, str> {
+    if edition.escapes_blanks_in_state() { Escapes::Invisible } else { Escapes::Ignorable }.apply(json)
+}
 
 #[derive(Clone)]
 pub struct Layout {

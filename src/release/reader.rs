@@ -145,7 +145,8 @@ impl Release {
     }
 }
 
-fn inside(folder: &Path, name: &str) -> Result<PathBuf, Diagnostic> {
+/// The path of an ordinary file in the folder. A link that leaves it is refused, and so is a pipe.
+pub fn inside(folder: &Path, name: &str) -> Result<PathBuf, Diagnostic> {
     let refuse = |problem: &str| {
         Diagnostic::new(format!("`{}` {problem}", shorten(name, 80)))
             .in_file(&folder.join(MANIFEST))

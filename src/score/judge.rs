@@ -10,6 +10,7 @@ use crate::eval;
 use crate::limits::JSON_DEPTH;
 use crate::mistake::exposed;
 use crate::release::Pair;
+use crate::value::look_alike::{LookAlikes, collect_json_texts, collect_names};
 use crate::value::{
     Json, Type, Value, first_difference, from_json, from_json_unchecked, json, parse_json, same_answer,
 };
@@ -123,11 +124,19 @@ impl<'a> Judge<'a> {
             },
             Err(mismatch) => Judgement {
                 path: Some(mismatch.path().into()),
-                ..Judgement::new(Verdict::Schema, mismatch.to_string())
+                ..Judgement::new(Verdict::Schema, self.look_alikes(&json).explain(&mismatch.to_string()))
             },
         };
         judgement.mistakes = self.mistakes_giving(&json)?;
         Ok(judgement)
+    }
+
+    /// A key or an enum member may only look like the one that was asked for.
+    fn look_alikes(&self, response: &Json) -> LookAlikes {
+        let mut texts = Vec::new();
+        collect_names(self.ty, &mut texts);
+        collect_json_texts(response, &mut texts);
+        LookAlikes::among(&texts)
     }
 
     fn format_failure(

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::look_alike::{LookAlikes, collect_texts};
 use super::{Field, List, ListKind, Type, Value, json};
 
 pub fn same_answer(ty: &Type, left: &Value, right: &Value) -> bool {
@@ -38,11 +39,17 @@ pub struct Difference {
     pub path: String,
     pub expected: Option<String>,
     pub found: Option<String>,
+    /// Among the texts of both answers. A message about the difference goes through its `explain`.
+    pub look_alikes: LookAlikes,
 }
 
 pub fn first_difference(ty: &Type, expected: &Value, found: &Value) -> Option<Difference> {
     let mut difference = differ(String::new(), ty, Some(expected), Some(found))?;
     difference.path = difference.path.trim_start_matches('.').into();
+    let mut texts = Vec::new();
+    collect_texts(ty, expected, &mut texts);
+    collect_texts(ty, found, &mut texts);
+    difference.look_alikes = LookAlikes::among(&texts);
     Some(difference)
 }
 
@@ -70,7 +77,14 @@ fn differ(path: String, ty: &Type, expected: Option<&Value>, found: Option<&Valu
         _ => None,
     };
     let show = |side: Option<&Value>| side.map(|value| json::to_string(ty, value));
-    inside.or_else(|| Some(Difference { expected: show(expected), found: show(found), path }))
+    inside.or_else(|| {
+        Some(Difference {
+            expected: show(expected),
+            found: show(found),
+            path,
+            look_alikes: LookAlikes::default(),
+        })
+    })
 }
 
 fn differ_in_list(path: &str, list: &List, expected: &[Value], found: &[Value]) -> Option<Difference> {
@@ -94,6 +108,8 @@ impl std::fmt::Display for Difference {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let show =
             |side: &Option<String>| crate::diagnostic::shorten(side.as_deref().unwrap_or("nothing"), 120);
-        write!(f, "`{}` should be {}, and is {}", self.path, show(&self.expected), show(&self.found))
+        let message =
+            format!("`{}` should be {}, and is {}", self.path, show(&self.expected), show(&self.found));
+        f.write_str(&self.look_alikes.explain(&message))
     }
 }

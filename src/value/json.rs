@@ -15,6 +15,7 @@ pub fn to_string(ty: &Type, value: &Value) -> String {
 
 pub fn write(out: &mut String, ty: &Type, value: &Value) {
     match (value, ty.required()) {
+        (Value::Null, _) => out.push_str("null"),
         (Value::Bool(truth), _) => out.push_str(if *truth { "true" } else { "false" }),
         (Value::Int(number), _) => write_int(out, *number),
         (Value::Text(text), _) => write_string(out, text),
@@ -37,7 +38,9 @@ pub fn write(out: &mut String, ty: &Type, value: &Value) {
             write_fields(out, &member.fields, &**args);
             out.push('}');
         }
-        _ => out.push_str("null"),
+        // Only a message about a contract that failed its checks can get here.
+        (_, Type::Unknown) => out.push('…'),
+        (_, ty) => unreachable!("the checker let through a value that is no `{ty}`"),
     }
 }
 

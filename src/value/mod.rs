@@ -2,7 +2,9 @@
 
 mod compare;
 mod conform;
+pub mod ignorable;
 pub mod json;
+pub mod look_alike;
 pub mod quantity;
 mod strict;
 mod types;

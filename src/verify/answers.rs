@@ -7,6 +7,7 @@ use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Error, shorten};
 use crate::eval;
 use crate::release::{self, CASES, Case, CaseLine, IDENTITY, MANIFEST, Options, Release, Row};
+use crate::value::look_alike::{LookAlikes, collect_json_texts, collect_names};
 use crate::value::{Json, Name, Value, first_difference, from_json};
 use crate::vary::Origin;
 
@@ -62,7 +63,11 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
                     format!("`expected_state` is not the answer that the steps give: {difference}"),
                 ),
                 Err(mismatch) => {
-                    faults.row(line, row, format!("`expected_state` does not fit the contract: {mismatch}"))
+                    let mut texts = Vec::new();
+                    collect_names(ty, &mut texts);
+                    collect_json_texts(&row.expected_state, &mut texts);
+                    let problem = LookAlikes::among(&texts).explain(&mismatch.to_string());
+                    faults.row(line, row, format!("`expected_state` does not fit the contract: {problem}"))
                 }
             }
         }

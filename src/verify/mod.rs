@@ -81,7 +81,7 @@ fn verify_bare(path: &Path, prompts: &mut Prompts, errors: &mut Error) -> Result
             .into());
     }
     let mut checks =
-        RowChecks::new(languages.into_iter().map(|language| (language, standard.clone())).collect(), true);
+        RowChecks::new(languages.into_iter().map(|language| (language, standard.clone())).collect(), None);
     let mut faults = Faults { path, errors };
     prompts.begin(path);
     for row in Rows::open(path)? {
@@ -110,7 +110,8 @@ fn verify_release(release: &Release, prompts: &mut Prompts, errors: &mut Error) 
             .map_or_else(Layout::standard, |format| bounded_layout(format));
         layout.map(|layout| (language.clone(), layout)).map_err(|problem| problem.in_file(&manifest_path))
     };
-    let mut checks = RowChecks::new(about.languages.iter().map(layout).collect::<Result<_, _>>()?, false);
+    let layouts = about.languages.iter().map(layout).collect::<Result<_, _>>()?;
+    let mut checks = RowChecks::new(layouts, Some(release.contract.edition));
     let mut copies = copies(release, errors);
     let mut answers = Answers::new(release, release.cases()?);
     let mut faults = Faults { path: &path, errors };

@@ -7,15 +7,18 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::Faults;
 use crate::diagnostic::{listed, shorten};
-use crate::release::{CONTRACT_LANGUAGE, Counts, IDENTITY, Layout, Row, tally};
+use crate::edition::Edition;
+use crate::release::{CONTRACT_LANGUAGE, Counts, IDENTITY, Layout, Row, state_in_prompt, tally};
 use crate::value::Json;
 use crate::value::json::untyped_to_string;
+use crate::value::look_alike::{Twins, appearance};
 
 const SHARED_COLUMNS: [&str; 5] = ["family", "initial_state", "expected_state", "base_id", "transform"];
 
 pub struct RowChecks {
     languages: Vec<(String, Layout)>,
-    is_bare: bool,
+    /// A bare file of rows does not say which it is of.
+    edition: Option<Edition>,
     /// The pairs that still lack a language. In a release, that is at most one.
     open: BTreeMap<String, Group>,
     complete: HashSet<u64>,
@@ -30,9 +33,9 @@ struct Group {
 }
 
 impl RowChecks {
-    pub fn new(languages: Vec<(String, Layout)>, is_bare: bool) -> Self {
+    pub fn new(languages: Vec<(String, Layout)>, edition: Option<Edition>) -> Self {
         let (open, complete, counts) = Default::default();
-        RowChecks { languages, is_bare, open, complete, has_lineage: None, counts }
+        RowChecks { languages, edition, open, complete, has_lineage: None, counts }
     }
 
     pub fn check(&mut self, line: u64, row: &Row, faults: &mut Faults) {
@@ -42,7 +45,8 @@ impl RowChecks {
         tally(&mut self.counts.by_family, &row.family, 1);
         let id = format!("{}-{}", row.pair_id, row.instruction_language);
         if row.id != id {
-            fault(format!("its id should be `{}`, from its `pair_id` and language", shorten(&id, 120)));
+            let note = if_they_look_alike(&row.id, &id);
+            fault(format!("its id should be `{}`, from its `pair_id` and language{note}", shorten(&id, 120)));
         }
         if row.contract_language != CONTRACT_LANGUAGE {
             fault(format!("`contract_language` should be `{CONTRACT_LANGUAGE}`"));
@@ -64,7 +68,7 @@ impl RowChecks {
                 shorten(&row.instruction_language, 60)
             ));
         };
-        prompt_fault(row, &self.languages[language].1, self.is_bare).into_iter().for_each(&mut fault);
+        prompt_fault(row, &self.languages[language].1, self.edition).into_iter().for_each(&mut fault);
         self.join_group(row, language, is_base).into_iter().for_each(fault);
     }
 
@@ -114,10 +118,17 @@ impl RowChecks {
     }
 }
 
-fn prompt_fault(row: &Row, layout: &Layout, is_bare: bool) -> Option<String> {
-    let initial = untyped_to_string(&row.initial_state);
-    let wanted = layout.prompt([&row.preamble, &initial, &row.instruction]);
-    if row.prompt == wanted {
+fn prompt_fault(row: &Row, layout: &Layout, edition: Option<Edition>) -> Option<String> {
+    let raw = untyped_to_string(&row.initial_state);
+    let prompt_with = |initial: &str| layout.prompt([&row.preamble, initial, &row.instruction]);
+    let initial = state_in_prompt(edition.unwrap_or(Edition::First), &raw);
+    let wanted = prompt_with(&initial);
+    // Edition 1 was first released with the state unescaped.
+    let may_be_raw = edition.is_none_or(|edition| edition == Edition::First);
+    if row.prompt == wanted
+        || (may_be_raw && row.prompt == prompt_with(&raw))
+        || (edition.is_none() && row.prompt == prompt_with(&state_in_prompt(Edition::NEWEST, &raw)))
+    {
         return None;
     }
     let sorted = |text: &str| {
@@ -127,16 +138,25 @@ fn prompt_fault(row: &Row, layout: &Layout, is_bare: bool) -> Option<String> {
     };
     let cause = if row.prompt.replace("\r\n", "\n") == wanted.replace("\r\n", "\n") {
         "; its line ends were changed to CRLF"
-    } else if !row.prompt.contains(&initial) && sorted(&row.prompt) == sorted(&wanted) {
+    } else if !row.prompt.contains(&*initial) && sorted(&row.prompt) == sorted(&wanted) {
         "; the keys of `initial_state` may have been reordered"
-    } else if is_bare {
+    } else if edition.is_none() {
         " (a layout of its own needs the release's folder)"
     } else {
         ""
     };
     Some(format!(
-        "`prompt` is not what the formula gives from its preamble, initial state and instruction{cause}"
+        "`prompt` is not what the formula gives from its preamble, initial state and instruction{cause}{}",
+        if_they_look_alike(&row.prompt, &wanted)
     ))
+}
+
+/// The end of a message about two texts that differ, for a reader who would see no difference.
+fn if_they_look_alike(one: &str, other: &str) -> String {
+    if appearance(one) != appearance(other) {
+        return String::new();
+    }
+    format!("; the two look alike, and differ: {}", Twins(one.into(), other.into()).code_points())
 }
 
 /// The order of an object's keys does not count.

@@ -2,7 +2,8 @@
 
 const PAGE_ROWS = 25;
 // These can fail a response, or disguise one, and nobody would see them.
-const INVISIBLE = /([\0-\x08\x0b-\x1f\x7f-\xa0\xad\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff])/;
+// Joiners and selectors are left to their emoji and scripts, except after ASCII.
+const INVISIBLE = /([\0-\x08\x0b-\x1f\x7f-\xa0\xad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\u3164\ufeff\uffa0]|(?<=[\0-\x7f]\p{DI}{0,64})\p{DI}(?!\u20e3))/u;
 
 // The scenarios and the failures that the filters let through. A failure is a row of the first and a cell.
 const view = { scenarios: [], failures: [], page: 0, chosen: 0 };
@@ -21,7 +22,7 @@ function pieces(position) {
 }
 
 function textNodes(piece) {
-  const code = (character) => `U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
+  const code = (character) => `U+${character.codePointAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
   if (piece.omitted) return [element("mark", {}, `${counted(piece.omitted, "character")} left out`)];
   return piece.split(INVISIBLE).map((part, at) => (at % 2 ? element("mark", {}, code(part)) : part));
 }

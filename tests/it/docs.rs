@@ -120,9 +120,38 @@ fn modules_import_only_from_earlier_stages() {
         let judges_files = ["verify", "score", "coverage", "diff"].contains(&module);
         let barred =
             stages[own + 1..].iter().chain(["wording", "suite", "compile"].iter().filter(|_| judges_files));
-        let source = String::from_utf8(bytes).unwrap();
+        let imported = modules_named_in(&String::from_utf8(bytes).unwrap());
         for later in barred {
-            assert!(!source.contains(&format!("crate::{later}::")), "{path} imports {later}");
+            assert!(!imported.contains(*later), "{path} imports {later}");
         }
     }
+}
+
+/// What follows `crate::` in Rust source: one module, or the first name of each member of a group.
+fn modules_named_in(source: &str) -> BTreeSet<String> {
+    let first_name = |path: &str| -> String {
+        path.trim_start().chars().take_while(|&one| one.is_alphanumeric() || one == '_').collect()
+    };
+    let mut modules = BTreeSet::new();
+    for path in source.split("crate::").skip(1) {
+        modules.insert(first_name(path));
+        let mut depth = 0;
+        for (at, character) in path.char_indices() {
+            depth += i32::from(character == '{') - i32::from(character == '}');
+            match (depth, character) {
+                (..=0, _) => break,
+                (1, '{' | ',') => drop(modules.insert(first_name(&path[at + 1..]))),
+                _ => {}
+            }
+        }
+    }
+    modules.remove("");
+    modules
+}
+
+#[test]
+fn the_layering_test_sees_every_form_of_import() {
+    let source =
+        "use crate::cli; use crate::{eval::{run, score}, wording,\n suite::Files}; crate::diff::diff(a, b)";
+    assert_eq!(Vec::from_iter(modules_named_in(source)), ["cli", "diff", "eval", "suite", "wording"]);
 }

@@ -6,6 +6,7 @@ mod models;
 mod support;
 
 mod authoring;
+mod characters;
 mod docs;
 mod errors;
 mod export;

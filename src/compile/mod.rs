@@ -4,6 +4,7 @@ mod build;
 mod characters;
 mod generate;
 mod given;
+mod passages;
 mod show;
 mod turnstile;
 mod variants;
@@ -81,7 +82,14 @@ impl Suite {
             cases.extend(compile_written(&contract, worder.as_mut(), case, holds_expectations, &mut errors));
         }
         let are_all_there = are_all_read && cases.len() == count;
-        for case in variants::declared(&contract, &files.settings, &cases, are_all_there, &mut errors) {
+        for case in variants::declared(
+            &contract,
+            wording.as_ref(),
+            &files.settings,
+            &cases,
+            are_all_there,
+            &mut errors,
+        ) {
             cases.extend(compile_written(&contract, worder.as_mut(), case, true, &mut errors));
         }
         match wording {

@@ -3,15 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use super::passages::Passages;
 use super::{Compiled, Suite, run_and_word};
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Error, Result, suggestion};
+use crate::eval;
 use crate::random::Seed;
 use crate::release::{Case, Manifest, Options, content_hash};
 use crate::suite::{DeclaredVariant, Settings};
 use crate::value::Name;
-use crate::vary::{Flaw, Mapping, Origin, Transform, draw_mapping, make_variant};
-use crate::wording::Worder;
+use crate::vary::{
+    Flaw, Mapping, MappingSource, Origin, Prompt, Transform, draw_mapping, make_variant, map_own_mistakes,
+};
+use crate::wording::{Worder, Wording};
 
 /// After this many flawed draws in a row, a scenario is taken to have no more variants.
 const ATTEMPTS: usize = 12;
@@ -25,35 +29,57 @@ pub struct VaryOptions {
 /// Makes variants that repeat no scenario before them.
 struct Variants<'a> {
     contract: &'a Contract,
+    passages: Passages<'a>,
     contents: BTreeMap<u64, Name>,
     names: BTreeSet<Name>,
     /// The names of the suite's own variants, by content.
     declared: BTreeMap<u64, Name>,
 }
 
+/// A scenario to vary, with its prompt in each language.
+struct Base<'a> {
+    scenario: &'a Scenario,
+    prompts: Vec<Prompt<'a>>,
+}
+
 impl<'a> Variants<'a> {
-    fn after(contract: &'a Contract, bases: &[Compiled]) -> Self {
+    fn after(contract: &'a Contract, wording: Option<&'a Wording>, bases: &[Compiled]) -> Self {
         let scenarios = || bases.iter().map(|one| &one.case.scenario);
         Variants {
             contract,
+            passages: Passages::new(contract, wording),
             contents: scenarios().map(|base| (content_hash(contract, base), base.name.clone())).collect(),
             names: scenarios().map(|base| base.name.clone()).collect(),
             declared: BTreeMap::new(),
         }
     }
 
+    fn base(&mut self, scenario: &'a Scenario) -> Base<'a> {
+        Base { scenario, prompts: self.passages.of(scenario, &scenario.name) }
+    }
+
     fn make(
         &mut self,
-        base: &Scenario,
+        Base { scenario: base, prompts }: &Base,
         name: Name,
         transform: &Transform,
-        mapping: Mapping,
+        mut mapping: Mapping,
+        source: MappingSource,
     ) -> Result<Result<Case, Flaw>> {
+        if !base.mistakes.is_empty() {
+            let run = eval::run(self.contract, base)?;
+            if let Err(flaw) = map_own_mistakes(base, &run, prompts, source, &mut mapping) {
+                return Ok(Err(flaw));
+            }
+        }
         let origin = Origin { base: base.name.clone(), transform: transform.label(), mapping };
         Ok(make_variant(self.contract, base, name, &origin)?.and_then(|mut scenario| {
             let content = content_hash(self.contract, &scenario);
             if let Some(first) = self.contents.get(&content) {
                 return Err(Flaw::Repeats(first.clone()));
+            }
+            if let Some(mention) = self.passages.stale_mention(base, prompts, &scenario, &origin.mapping) {
+                return Err(Flaw::StaleText(mention));
             }
             // Under another name, it would share its prompt with the suite's own release.
             scenario.name = self.declared.remove(&content).unwrap_or(scenario.name);
@@ -66,7 +92,7 @@ impl<'a> Variants<'a> {
     fn declare(
         &mut self,
         declared: &DeclaredVariant,
-        base: &Scenario,
+        base: &'a Scenario,
         seed: u64,
         errors: &mut Error,
     ) -> Option<Case> {
@@ -90,30 +116,35 @@ impl<'a> Variants<'a> {
             );
             return None;
         }
-        let hint = "give it another `mapping` or `seed`, or remove it";
-        let made = errors.keep(self.make(base, name.clone(), transform, mapping))?;
-        made.map_err(|flaw| node.refuse(format!("the variant `{name}` {flaw}"), hint, errors)).ok()
+        let source = if declared.mapping.is_some() { MappingSource::Written } else { MappingSource::Drawn };
+        let base = self.base(base);
+        let made = errors.keep(self.make(&base, name.clone(), transform, mapping, source))?;
+        made.map_err(|flaw| node.refuse(format!("the variant `{name}` {flaw}"), flaw.hint(), errors)).ok()
     }
 
     /// Up to `count` variants, and why there are no more.
     fn draw(
         &mut self,
-        base: &Scenario,
+        base: &Base,
         transform: &Transform,
         options: &VaryOptions,
     ) -> Result<(Vec<Case>, Option<Flaw>)> {
-        let (types, seed) = (transform.types(self.contract)?, seed_for(options.seed, base, transform));
-        let (mut cases, mut failures, mut number) = (Vec::new(), 0, 1);
+        let types = transform.types(self.contract)?;
+        let seed = seed_for(options.seed, base.scenario, transform);
+        let stem = stem(base.scenario, transform);
+        let mut cases = Vec::new();
+        let mut failures = 0;
+        let mut number = 1;
         for draw in 0.. {
             if cases.len() as u64 == options.count {
                 break;
             }
-            let named = |number: u64| Name::from(format!("{}-{number}", stem(base, transform)));
+            let named = |number: u64| Name::from(format!("{stem}-{number}"));
             while self.names.contains(&named(number)) {
                 number += 1;
             }
-            let mapping = draw_mapping(self.contract, base, &types, &mut seed.stream(draw))?;
-            match self.make(base, named(number), transform, mapping)? {
+            let mapping = draw_mapping(self.contract, base.scenario, &types, &mut seed.stream(draw))?;
+            match self.make(base, named(number), transform, mapping, MappingSource::Drawn)? {
                 Ok(case) => {
                     cases.push(case);
                     failures = 0;
@@ -138,6 +169,7 @@ fn seed_for(seed: u64, base: &Scenario, transform: &Transform) -> Seed {
 /// A base that is missing is no fault of its variant unless `are_all_there`.
 pub fn declared(
     contract: &Contract,
+    wording: Option<&Wording>,
     settings: &Settings,
     bases: &[Compiled],
     are_all_there: bool,
@@ -148,7 +180,8 @@ pub fn declared(
     }
     let by_name: BTreeMap<&str, &Scenario> =
         bases.iter().map(|one| (&*one.case.scenario.name, &one.case.scenario)).collect();
-    let (mut variants, mut cases) = (Variants::after(contract, bases), Vec::new());
+    let mut variants = Variants::after(contract, wording, bases);
+    let mut cases = Vec::new();
     for declared in &settings.variants {
         let (name, node) = &declared.base;
         match by_name.get(name.as_str()) {
@@ -175,16 +208,18 @@ impl Suite {
     ) -> Result<(Manifest, BTreeMap<&'static str, u64>)> {
         let (bases, declared) =
             self.cases.split_at(self.cases.partition_point(|one| one.case.origin.is_none()));
-        let (mut variants, mut worder) =
-            (Variants::after(&self.contract, bases), Worder::new(&self.contract, &self.wording));
+        let mut variants = Variants::after(&self.contract, Some(&self.wording), bases);
+        let mut worder = Worder::new(&self.contract, &self.wording);
         for scenario in declared.iter().map(|one| &one.case.scenario) {
             variants.names.insert(scenario.name.clone());
             variants.declared.insert(content_hash(&self.contract, scenario), scenario.name.clone());
         }
-        let (mut cases, mut skipped) = (bases.to_vec(), BTreeMap::<_, u64>::new());
+        let mut cases = bases.to_vec();
+        let mut skipped = BTreeMap::<_, u64>::new();
         for base in bases.iter().map(|one| &one.case.scenario) {
+            let worded = variants.base(base);
             for transform in &options.transforms {
-                let (drawn, flaw) = variants.draw(base, transform, options)?;
+                let (drawn, flaw) = variants.draw(&worded, transform, options)?;
                 if let Some(flaw) = flaw {
                     let count = skipped.entry(flaw.kind()).or_default();
                     *count = count.saturating_add(options.count - drawn.len() as u64);

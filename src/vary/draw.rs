@@ -52,6 +52,16 @@ pub fn draw_mapping(
     Ok(mapping)
 }
 
+/// [`WORDS`], and then the same again with ever higher numbers.
+pub fn plain_words() -> impl Iterator<Item = String> {
+    (1..).flat_map(|round| WORDS.map(|word| if round == 1 { word.into() } else { format!("{word}{round}") }))
+}
+
+/// The word in capitals, with a first capital, or with none, as `model` is.
+pub fn in_case_of(model: &str, word: &str) -> Name {
+    with_case(&word.to_ascii_lowercase(), case_like(model))
+}
+
 /// Names that differ only in case get one new word, each in its own case.
 fn rename(
     names: &BTreeSet<Name>,
@@ -63,10 +73,7 @@ fn rename(
     names.iter().for_each(|name| groups.entry(name.to_lowercase()).or_default().push(name));
     let mut words: Vec<String> = pool.into_iter().filter(|word| !groups.contains_key(word)).collect();
     if words.len() <= groups.len() {
-        let numbered = (1..).flat_map(|round| {
-            WORDS.map(|word| if round == 1 { word.into() } else { format!("{word}{round}") })
-        });
-        words = numbered
+        words = plain_words()
             .filter(|word| !groups.contains_key(word))
             .take(groups.len().max(WORDS.len() - 8))
             .collect();

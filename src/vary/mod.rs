@@ -2,10 +2,14 @@
 
 mod draw;
 mod mapping;
+mod mistakes;
+mod text;
 mod transform;
 
 pub use draw::draw_mapping;
 pub use mapping::Mapping;
+pub use mistakes::{MappingSource, map_own_mistakes};
+pub use text::{Mention, Prompt, Vocabulary, Worded, stale_mention};
 pub use transform::Transform;
 
 use crate::check::{Contract, Scenario};
@@ -23,13 +27,16 @@ pub struct Origin {
     pub mapping: Mapping,
 }
 
-/// Why a sound variant is not worth having.
+/// Why a variant is left out, though the contract allows it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Flaw {
     ChangesNothing,
     ChangesVerbatim,
     Repeats(Name),
     HidesMistakes(Vec<Name>),
+    /// A name in one of the base's own mistakes, which could not follow the others.
+    LeavesMistake(Name),
+    StaleText(Mention),
 }
 
 impl Flaw {
@@ -40,6 +47,21 @@ impl Flaw {
             Flaw::ChangesVerbatim => "change a step that is worded verbatim",
             Flaw::Repeats(_) => "repeat another",
             Flaw::HidesMistakes(_) => "hide a mistake that their base exposes",
+            Flaw::LeavesMistake(_) => "leave a scenario's own mistake with an old name",
+            Flaw::StaleText(Mention { is_new_name: true, .. }) => "take a name that the wording already uses",
+            Flaw::StaleText(_) => "leave an old name or time in the wording",
+        }
+    }
+
+    pub fn hint(&self) -> &'static str {
+        match self {
+            Flaw::LeavesMistake(_) => {
+                "give that name a new one of its own in `mapping`, or remove the variant"
+            }
+            Flaw::StaleText(Mention { is_new_name: false, .. }) => {
+                "a variant changes only values; print this one with `{{ … }}`, reword the text, or remove the variant"
+            }
+            _ => "give it another `mapping` or `seed`, or remove it",
         }
     }
 }
@@ -51,6 +73,12 @@ impl std::fmt::Display for Flaw {
             Flaw::ChangesVerbatim => f.write_str("changes a step that is worded verbatim"),
             Flaw::Repeats(other) => write!(f, "repeats `{other}`"),
             Flaw::HidesMistakes(names) => write!(f, "no longer exposes {}", listed(names)),
+            Flaw::LeavesMistake(name) => write!(f, "cannot carry over `{name}` in its base's own mistake"),
+            Flaw::StaleText(Mention { language, spelled, excerpt, is_new_name }) => {
+                let problem =
+                    if *is_new_name { "takes a name that its wording already uses," } else { "still says" };
+                write!(f, "{problem} `{spelled}` in `{language}`: `{excerpt}`")
+            }
         }
     }
 }

@@ -22,6 +22,8 @@ pub struct Language {
     pub name: String,
     /// The prompt, as a Python format string.
     pub layout: String,
+    /// The book's word for a value, from `values`.
+    pub value_words: BTreeMap<String, String>,
     pub(super) path: String,
     pub(super) engine: Engine,
     pub(super) phrasings: BTreeMap<Slot, Vec<Phrasing>>,
@@ -83,6 +85,7 @@ impl Language {
             name: source.language.clone(),
             layout: errors.keep(layout(&engine, &book)).unwrap_or_default(),
             joiners: joiners(&engine, &book, &mut errors),
+            value_words: book.values.clone(),
             path: source.path.clone(),
             engine,
             phrasings,

@@ -23,6 +23,7 @@ mod properties;
 mod rules;
 mod run;
 mod score;
+mod variant_text;
 mod vary;
 mod verify;
 mod wording;

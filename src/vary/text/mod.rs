@@ -1,0 +1,296 @@
+//! Checks a variant's text. A transform changes values, and never the fixed words around them, so a remark
+//! that speaks of "rex" goes on doing so after the dog has another name.
+//!
+//! The finished texts of base and variant are compared, a passage at a time. A name that is printed as
+//! data follows the mapping from one to the other. A name that does not follow it is fixed text.
+
+mod listing;
+mod ordinary;
+mod scan;
+mod subject;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use ordinary::Vocabulary;
+
+use super::{Mapping, operands};
+use crate::check::{Contract, Scenario, Step, StepKind};
+use crate::value::visible::quoted;
+use crate::value::{Name, Type, Value};
+use ordinary::Scope;
+use scan::{Dictionary, InContext, folded, numbers, words};
+use subject::{Occurrence, Subject, as_name};
+
+/// All that a scenario says in one language.
+pub struct Prompt<'a> {
+    pub language: &'a str,
+    /// The book's `values`.
+    pub value_words: &'a BTreeMap<String, String>,
+    /// The preamble, and the layout's own words.
+    pub rules: String,
+    /// The initial state in words, if the book words it.
+    pub initial: String,
+    pub steps: Vec<String>,
+}
+
+/// Fixed text that names something which the variant has changed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mention {
+    pub language: String,
+    pub spelled: String,
+    /// The words around it.
+    pub excerpt: String,
+    /// The text had this word before the variant gave it to something.
+    pub is_new_name: bool,
+}
+
+/// A scenario with its prompt in one language.
+#[derive(Clone, Copy)]
+pub struct Worded<'a> {
+    pub scenario: &'a Scenario,
+    pub prompt: &'a Prompt<'a>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    Rules,
+    Initial,
+    /// With the number that the prompt gives it, if any.
+    Step {
+        at: usize,
+        number: Option<i64>,
+    },
+}
+
+/// One part of a prompt, with what it holds of one type.
+struct Passage<'a> {
+    text: &'a str,
+    /// The values that it words, of every type.
+    data: Vec<(&'a Type, Value)>,
+    occurrences: Vec<Occurrence>,
+}
+
+/// The words that were written for one step of one scenario.
+enum OwnWords {
+    Remark,
+    /// Those of its `say`s, in small letters.
+    Said(BTreeSet<String>),
+}
+
+impl Prompt<'_> {
+    fn word_for(&self, value: &str) -> Option<&str> {
+        self.value_words.get(value).map(String::as_str)
+    }
+
+    /// Those of these names that stand in it, letter for letter.
+    pub fn names_among<'n>(&self, names: &'n BTreeSet<Name>) -> BTreeSet<&'n Name> {
+        let dictionary = Dictionary::new(names.iter().map(|name| (name.to_string(), name)));
+        let mut found = BTreeSet::new();
+        for text in [&self.rules, &self.initial].into_iter().chain(&self.steps) {
+            for (place, candidates) in dictionary.find_in(text) {
+                found.extend(candidates.iter().copied().filter(|name| **name == text[place.clone()]));
+            }
+        }
+        found
+    }
+}
+
+/// The first place where the variant's text has not followed the mapping.
+pub fn stale_mention(
+    contract: &Contract,
+    vocabulary: &Vocabulary,
+    mapping: &Mapping,
+    base: Worded,
+    variant: Worded,
+) -> Option<Mention> {
+    let values = operands(contract, base.scenario);
+    mapping.0.iter().find_map(|(type_name, map)| {
+        let ty = contract.declared_type(type_name)?;
+        let subject = Subject::new(ty, map, values_of(ty, &values), variant.prompt)?;
+        let comparison = Comparison { contract, vocabulary, subject, base, variant };
+        let mut number = 0;
+        let steps = base.scenario.steps.iter().enumerate().map(|(at, step)| {
+            number += i64::from(step.is_numbered());
+            Part::Step { at, number: step.is_numbered().then_some(number) }
+        });
+        steps.chain([Part::Initial, Part::Rules]).find_map(|part| comparison.stale_mention_in(part))
+    })
+}
+
+fn values_of(ty: &Type, data: &[(&Type, Value)]) -> BTreeSet<Name> {
+    let mut values = BTreeSet::new();
+    for (whole, value) in data {
+        value.each_leaf(whole, |of, leaf| values.extend(as_name(leaf).filter(|_| of.name() == ty.name())));
+    }
+    values
+}
+
+struct Comparison<'a> {
+    contract: &'a Contract,
+    vocabulary: &'a Vocabulary,
+    subject: Subject<'a>,
+    base: Worded<'a>,
+    variant: Worded<'a>,
+}
+
+impl<'a> Comparison<'a> {
+    fn stale_mention_in(&self, part: Part) -> Option<Mention> {
+        let own_words = match part {
+            Part::Step { at, .. } => OwnWords::of(&self.base.scenario.steps[at], self.base.prompt.language),
+            _ => OwnWords::Said(BTreeSet::new()),
+        };
+        let after = self.passage(self.variant, part);
+        let mentions = self.mentions(&after, &own_words, self.variant.prompt);
+        if mentions.is_empty() {
+            return None;
+        }
+        let before = self.passage(self.base, part);
+        let counts_before = tally(&before, &self.mentions(&before, &own_words, self.base.prompt));
+        let counts_after = tally(&after, &mentions);
+        let operands_before = values_of(self.subject.ty, &before.data);
+        let is_stale = |&at: &usize| {
+            let Occurrence { place, value, .. } = &after.occurrences[at];
+            // Nothing in the variant has this name any more.
+            let Some(old) = self.subject.in_base(value) else { return true };
+            let now = counts_after[value];
+            let then = counts_before.get(&old).copied().unwrap_or_default();
+            // The base may print an operand where it passes for an ordinary word, so each spelling counts.
+            let expected = if operands_before.contains(&old) {
+                then.spelled - then.listed.min(now.listed)
+            } else {
+                then.meant
+            };
+            // Words that only the variant has come from a phrasing that a guard chose for its value.
+            if now.meant > expected && counts_before.contains_key(value) {
+                return true;
+            }
+            // Shared wording may go through an enum's members, or a state's keys, in an order of its own.
+            let may_enumerate = own_words.scope_of(&after.text[place.clone()]) == Scope::EveryScenario
+                && (part == Part::Initial || matches!(self.subject.ty, Type::Enum(_)));
+            let is_in_same_place =
+                before.occurrences.len() == after.occurrences.len() && before.occurrences[at].value == *value;
+            is_in_same_place && !may_enumerate
+        };
+        let stale = &after.occurrences[mentions.iter().copied().find(is_stale)?];
+        let found = InContext::new(after.text, &stale.place);
+        let before_on_line = found.before.rsplit('\n').next().unwrap_or_default();
+        let after_on_line = found.after.split('\n').next().unwrap_or_default();
+        Some(Mention {
+            language: self.variant.prompt.language.into(),
+            spelled: found.word.into(),
+            excerpt: [before_on_line, found.word, after_on_line].concat().trim().into(),
+            is_new_name: self.subject.is_new(&stale.value),
+        })
+    }
+
+    fn passage(&self, Worded { scenario, prompt }: Worded<'a>, part: Part) -> Passage<'a> {
+        let mut data = Vec::new();
+        let text = match part {
+            Part::Rules => &prompt.rules,
+            Part::Initial => {
+                data.push((&self.contract.shown, scenario.shown(self.contract)));
+                &prompt.initial
+            }
+            Part::Step { at, .. } => {
+                let step = &scenario.steps[at];
+                step.each_operand(self.contract, &mut |ty, operand| data.push((ty, operand.value.clone())));
+                &prompt.steps[at]
+            }
+        };
+        let mut occurrences = self.subject.occurrences(text);
+        if let Part::Step { number: Some(number), .. } = part
+            && let Some((label, _)) = numbers(text).next().filter(|(_, first)| *first == number)
+        {
+            occurrences.retain(|one| one.place != label);
+        }
+        Passage { text, data, occurrences }
+    }
+
+    /// The positions of the occurrences that single out a value which changes.
+    fn mentions(&self, passage: &Passage, own_words: &OwnWords, prompt: &Prompt) -> Vec<usize> {
+        let Passage { text, occurrences, .. } = passage;
+        if occurrences.is_empty() {
+            return Vec::new();
+        }
+        let is_other_data = self.other_data(passage, prompt);
+        let is_mention = |&at: &usize| {
+            let Occurrence { place, value, is_listed } = &occurrences[at];
+            let found = InContext::new(text, place);
+            self.subject.changes(value)
+                && !is_listed
+                && !is_other_data[place.start]
+                && self.subject.is_meant(value, &found, own_words.scope_of(found.word), self.vocabulary)
+        };
+        (0..occurrences.len()).filter(is_mention).collect()
+    }
+
+    /// For each byte, whether it prints a value of another type.
+    fn other_data(&self, passage: &Passage, prompt: &Prompt) -> Vec<bool> {
+        let mut others = BTreeSet::new();
+        for (ty, value) in &passage.data {
+            value.each_leaf(ty, |of, leaf| {
+                others.extend(as_name(leaf).filter(|_| of.name() != self.subject.ty.name()))
+            });
+        }
+        let mut is_data = vec![false; passage.text.len()];
+        let in_quotes = Dictionary::new(others.iter().map(|value| (quoted(value), value.clone())));
+        for (place, values) in in_quotes.find_in(passage.text) {
+            is_data[place].fill(true);
+            for value in values {
+                others.remove(value);
+            }
+        }
+        // The rest are printed bare, as a book's word, or line by line.
+        let spellings = others.iter().flat_map(|value| value.split('\n').chain(prompt.word_for(value)));
+        for (place, _) in
+            Dictionary::new(spellings.map(|spelling| (spelling.into(), ()))).find_in(passage.text)
+        {
+            is_data[place].fill(true);
+        }
+        is_data
+    }
+}
+
+/// How often a passage has one value.
+#[derive(Clone, Copy, Default)]
+struct Counts {
+    spelled: usize,
+    listed: usize,
+    meant: usize,
+}
+
+fn tally<'p>(passage: &'p Passage, mentions: &[usize]) -> BTreeMap<&'p Name, Counts> {
+    let mut counts = BTreeMap::<_, Counts>::new();
+    for (at, occurrence) in passage.occurrences.iter().enumerate() {
+        let of_value = counts.entry(&occurrence.value).or_default();
+        of_value.spelled += 1;
+        of_value.listed += usize::from(occurrence.is_listed);
+        of_value.meant += usize::from(mentions.binary_search(&at).is_ok());
+    }
+    counts
+}
+
+impl OwnWords {
+    fn of(step: &Step, language: &str) -> Self {
+        let mut said = BTreeSet::new();
+        step.walk(&mut |inner| {
+            let texts = inner.say().into_iter().flat_map(|say| &say.texts);
+            for (_, source) in texts.filter(|(name, _)| name.text == language) {
+                said.extend(words(&source.text).map(folded));
+            }
+        });
+        if matches!(step.kind, StepKind::Remark(_)) { OwnWords::Remark } else { OwnWords::Said(said) }
+    }
+
+    /// A step with a `say` may hold shared phrasings too, around it or inside it.
+    fn scope_of(&self, spelled: &str) -> Scope {
+        match self {
+            OwnWords::Said(said)
+                if said.is_empty() || words(spelled).any(|word| !said.contains(&folded(word))) =>
+            {
+                Scope::EveryScenario
+            }
+            _ => Scope::OneScenario,
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! One type that a variant changes, and where its values stand in a text.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use super::Prompt;
+use super::listing::mark_lists;
+use super::ordinary::{Scope, Vocabulary};
+use super::scan::{Dictionary, InContext, numbers};
+use crate::value::visible::quoted;
+use crate::value::{Name, Type, Value};
+use crate::vary::mapping::TypeMap;
+
+pub struct Subject<'a> {
+    pub ty: &'a Type,
+    change: Change,
+}
+
+enum Change {
+    Names {
+        /// Each spelling of each name, old, new or unchanged, with that name.
+        spellings: Dictionary<(String, Name)>,
+        old_names: BTreeSet<Name>,
+        old_by_new: BTreeMap<Name, Name>,
+    },
+    Shift {
+        by: i64,
+        /// The instants of the base and of the variant.
+        known: BTreeSet<Name>,
+    },
+}
+
+/// A stretch of text that is spelled as a value of the type.
+pub struct Occurrence {
+    pub place: Range<usize>,
+    pub value: Name,
+    /// It is in a list that the transform only reorders.
+    pub is_listed: bool,
+}
+
+/// A symbol or member as it is, and an instant in digits.
+pub fn as_name(leaf: &Value) -> Option<Name> {
+    match leaf {
+        Value::Text(text) => Some(text.clone()),
+        Value::Int(number) => Some(number.to_string().into()),
+        _ => None,
+    }
+}
+
+fn shifted(instant: &str, by: i64) -> Option<Name> {
+    Some(instant.parse::<i64>().ok()?.checked_add(by)?.to_string().into())
+}
+
+impl<'a> Subject<'a> {
+    /// `used` are the base's values of this type. There is no subject if none of them changes.
+    pub fn new(ty: &'a Type, map: &TypeMap, mut used: BTreeSet<Name>, prompt: &Prompt) -> Option<Self> {
+        if let Type::Enum(declared) = ty {
+            used.extend(declared.members.iter().cloned());
+        }
+        let change = match map {
+            TypeMap::Shift(0) => return None,
+            TypeMap::Shift(by) => {
+                let moved: Vec<Name> = used.iter().filter_map(|instant| shifted(instant, *by)).collect();
+                used.extend(moved);
+                Change::Shift { by: *by, known: used }
+            }
+            TypeMap::Names(names) => {
+                let changed = names.iter().filter(|(old, new)| old != new && used.contains(*old));
+                let old_by_new: BTreeMap<Name, Name> =
+                    changed.map(|(old, new)| (new.clone(), old.clone())).collect();
+                if old_by_new.is_empty() {
+                    return None;
+                }
+                used.extend(old_by_new.keys().cloned());
+                let spellings = used.iter().flat_map(|name| {
+                    let escaped = quoted(name);
+                    let forms = [Some(&**name), escaped.get(1..escaped.len() - 1), prompt.word_for(name)];
+                    let forms: BTreeSet<String> = forms.into_iter().flatten().map(str::to_string).collect();
+                    forms.into_iter().map(|form| (form.clone(), (form, name.clone())))
+                });
+                let old_names = old_by_new.values().cloned().collect();
+                Change::Names { spellings: Dictionary::new(spellings), old_names, old_by_new }
+            }
+        };
+        Some(Subject { ty, change })
+    }
+
+    /// Ordinary words are among them, and so are the names that stay as they are.
+    pub fn occurrences(&self, text: &str) -> Vec<Occurrence> {
+        let occurrence = |place, value| Occurrence { place, value, is_listed: false };
+        let Change::Names { spellings, .. } = &self.change else {
+            return numbers(text)
+                .map(|(place, number)| occurrence(place, number.to_string().into()))
+                .collect();
+        };
+        let resolve = |(place, candidates): (Range<usize>, &[(String, Name)])| {
+            let exact = candidates.iter().find(|(spelling, _)| *spelling == text[place.clone()]);
+            let changing = candidates.iter().find(|(_, name)| self.changes(name));
+            let (_, name) = exact.or(changing).or(candidates.first())?;
+            Some(occurrence(place, name.clone()))
+        };
+        let mut occurrences: Vec<Occurrence> =
+            spellings.find_in(text).into_iter().filter_map(resolve).collect();
+        mark_lists(self, text, &mut occurrences);
+        occurrences
+    }
+
+    pub fn changes(&self, value: &Name) -> bool {
+        match &self.change {
+            Change::Names { old_names, old_by_new, .. } => {
+                old_names.contains(value) || old_by_new.contains_key(value)
+            }
+            Change::Shift { .. } => true,
+        }
+    }
+
+    /// What the base calls the thing that the variant calls this, if the variant has such a thing.
+    pub fn in_base(&self, value: &Name) -> Option<Name> {
+        match &self.change {
+            _ if !self.changes(value) => Some(value.clone()),
+            Change::Names { old_by_new, .. } => old_by_new.get(value).cloned(),
+            Change::Shift { by, .. } => shifted(value, -by),
+        }
+    }
+
+    /// Whether only the variant has something of this name.
+    pub fn is_new(&self, value: &Name) -> bool {
+        matches!(&self.change, Change::Names { old_names, .. } if !old_names.contains(value))
+    }
+
+    /// Whether a reader would take these words for the value.
+    pub fn is_meant(&self, value: &Name, found: &InContext, scope: Scope, vocabulary: &Vocabulary) -> bool {
+        match &self.change {
+            Change::Names { .. } => vocabulary.is_name(self.ty, found, scope),
+            Change::Shift { known, .. } => vocabulary.is_instant(found, scope, known.contains(value)),
+        }
+    }
+}

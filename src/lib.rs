@@ -52,6 +52,7 @@ mod check;
 #[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod input;
 
+mod analysis;
 mod eval;
 
 mod mistake;

@@ -22,6 +22,7 @@ pub const STORED_WEIGHT: u64 = 4_000_000;
 pub const TEMPLATE_BYTES: usize = 65_536;
 pub const TEMPLATE_FUEL: u64 = 200_000;
 pub const TEMPLATE_MEMORY_BYTES: usize = 32 << 20;
+pub const RULE_CALLS: usize = 500;
 pub const RENDERED_BYTES: usize = 1 << 20;
 pub const FRAME_HOLES: usize = 16;
 pub const WORDING_BYTES: usize = 64 << 20;

@@ -133,7 +133,8 @@ fn declare_state(contract: &mut Contract, source: &ast::Contract, types: &mut Ty
         let Field { name, ty } = types.field(&declared.field, errors);
         let mode = if declared.role == Role::Hidden { Mode::OpaqueLiteral } else { Mode::Literal };
         let default: Value = Scope::new(contract, mode, errors).literal(&declared.default, &ty);
-        contract.state.push(StateField { name, ty, role: declared.role, default });
+        let span = declared.field.name.span.clone();
+        contract.state.push(StateField { name, span, ty, role: declared.role, default });
     }
     for extra in source.traces.iter().skip(1) {
         let hint = "make the result a record to keep several things";

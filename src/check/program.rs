@@ -36,6 +36,7 @@ pub struct Contract {
 
 pub struct StateField {
     pub name: Name,
+    pub span: Span,
     pub ty: Type,
     pub role: Role,
     pub default: Value,

@@ -95,6 +95,8 @@ impl Suite {
         match wording {
             Some(wording) => {
                 let mut warnings = contract.warnings.clone();
+                let written: Vec<&Scenario> = cases.iter().map(|one| &one.case.scenario).collect();
+                warnings.extend(wording.warnings(&contract, &written));
                 warnings.extend(characters::look_alike_warnings(&contract, &cases));
                 let warnings = warnings.without(&files.settings.accepted_warnings);
                 errors.or_ok(Suite { location: location.clone(), files, contract, wording, cases, warnings })
@@ -103,15 +105,13 @@ impl Suite {
         }
     }
 
-    pub(crate) fn texts<'a, 'i>(
+    pub(crate) fn texts<'a, 's, 'i>(
         &'a self,
-        scenario: &Scenario,
+        scenario: &'s Scenario,
         instructions: &'i [String],
-    ) -> impl Iterator<Item = Text<'a, 'i>> + use<'a, 'i> {
-        let (asked, languages) = (scenario.asked(), self.wording.languages.iter());
-        languages
-            .zip(instructions)
-            .map(move |(language, instruction)| Text { preamble: language.preamble(asked), instruction })
+    ) -> impl Iterator<Item = Text<'a, 'i>> + use<'a, 's, 'i> {
+        let preambles = self.wording.languages.iter().map(|language| language.preamble(scenario));
+        preambles.zip(instructions).map(|(preamble, instruction)| Text { preamble, instruction })
     }
 
     fn header(

@@ -38,7 +38,7 @@ impl<'a> Passages<'a> {
             prompts.push(Prompt {
                 language: &language.name,
                 value_words: &language.value_words,
-                rules: Layout::parse(&language.layout)?.prompt([language.preamble(scenario.asked()), "", ""]),
+                rules: Layout::parse(&language.layout)?.prompt([language.preamble(scenario), "", ""]),
                 initial: std::mem::take(instruction),
                 steps: Vec::new(),
             });

@@ -21,6 +21,13 @@ macro_rules! kinds {
 }
 
 kinds! {
+    NumeralsDiffer = "numerals-differ",
+    UnstatedOrder = "unstated-order",
+    UnstatedDefault = "unstated-default",
+    UnstatedUnit = "unstated-unit",
+    UnstatedKey = "unstated-key",
+    LiteralEscape = "literal-escape",
+    Untranslated = "untranslated",
     MixedQuantities = "mixed-quantities",
     DroppedSteps = "dropped-steps",
     LookAlikeTexts = "look-alike-texts",

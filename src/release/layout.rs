@@ -8,6 +8,9 @@ use crate::value::visible::Escapes;
 
 const DEFAULT: &str =
     "{preamble}\n\nInitial state / 初始状态:\n{initial_state}\n\nInstructions / 指令:\n{instruction}";
+/// The labels of the initial state and the instruction in edition 2's built-in phrasebooks.
+const LATER_LABELS: [[&str; 2]; 3] =
+    [["Initial state:", "Steps:"], ["初始状态：", "步骤："], ["Initial state 如下：", "要执行的 step："]];
 const SLOTS: [&str; 3] = ["{preamble}", "{initial_state}", "{instruction}"];
 
 /// The initial state's JSON as a prompt shows it: the same value, with no character that a reader would miss.
@@ -45,6 +48,17 @@ impl Layout {
 
     pub fn standard() -> Result<Layout, Diagnostic> {
         Layout::parse(DEFAULT)
+    }
+
+    /// The built-in layout that a prompt seems to have, for rows that come without a manifest.
+    pub fn built_in_for(prompt: &str) -> Result<Layout, Diagnostic> {
+        let has_label = |label: &&str| prompt.contains(&format!("\n\n{label}\n"));
+        match LATER_LABELS.iter().find(|labels| labels.iter().all(has_label)) {
+            Some([state, steps]) => Layout::parse(&format!(
+                "{{preamble}}\n\n{state}\n{{initial_state}}\n\n{steps}\n{{instruction}}"
+            )),
+            None => Layout::standard(),
+        }
     }
 
     /// The same layout with its own text converted.

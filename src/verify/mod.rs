@@ -66,12 +66,13 @@ pub fn verify(paths: &[PathBuf]) -> Result<(Vec<Verified>, u64)> {
 }
 
 fn verify_bare(path: &Path, prompts: &mut Prompts, errors: &mut Error) -> Result<Counts> {
-    let (mut languages, standard) = (Vec::new(), Layout::standard()?);
+    let mut languages: Vec<(String, Layout)> = Vec::new();
     let mut rows = Rows::open(path)?;
     while let Some(cells) = rows.next_cells() {
-        let language = cells?.text("instruction_language")?;
-        if !languages.contains(&language) && languages.len() < LANGUAGES {
-            languages.push(language);
+        let mut cells = cells?;
+        let language = cells.text("instruction_language")?;
+        if languages.iter().all(|(known, _)| *known != language) && languages.len() < LANGUAGES {
+            languages.push((language, Layout::built_in_for(&cells.text("prompt").unwrap_or_default())?));
         }
     }
     if languages.is_empty() {
@@ -80,8 +81,7 @@ fn verify_bare(path: &Path, prompts: &mut Prompts, errors: &mut Error) -> Result
             .hint("name a file of rows, or a release's folder")
             .into());
     }
-    let mut checks =
-        RowChecks::new(languages.into_iter().map(|language| (language, standard.clone())).collect(), None);
+    let mut checks = RowChecks::new(languages, None);
     let mut faults = Faults { path, errors };
     prompts.begin(path);
     for row in Rows::open(path)? {

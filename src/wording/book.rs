@@ -48,6 +48,8 @@ pub struct Book {
     pub values: BTreeMap<String, String>,
     /// Singular and plural, by a unit's declared singular.
     pub units: BTreeMap<String, [String; 2]>,
+    /// The suite's own book, as it is written.
+    pub own: Option<Node>,
 }
 
 #[derive(Clone)]
@@ -65,14 +67,14 @@ impl Book {
         own: Option<&std::sync::Arc<Source>>,
         errors: &mut Error,
     ) -> Book {
-        let own = own.and_then(|source| errors.keep(yaml::parse(source)));
-        let own = own.as_ref().map(|root| root.fields(&KEYS, errors)).unwrap_or_default();
+        let root = own.and_then(|source| errors.keep(yaml::parse(source)));
+        let own = root.as_ref().map(|root| root.fields(&KEYS, errors)).unwrap_or_default();
         let extended = own
             .iter()
             .find(|(key, _)| *key == "extends")
             .and_then(|(_, node)| node.one_of("built-in book", &LANGUAGES, errors));
         let base = extended.map_or(language, |at| LANGUAGES[at]);
-        let mut book = Book::default();
+        let mut book = Book { own: root.clone(), ..Book::default() };
         for (name, text) in
             [("common", Some(BuiltIn::of(contract.edition).common)), (base, built_in(contract.edition, base))]
         {

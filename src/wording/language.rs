@@ -8,9 +8,10 @@ use minijinja::Value as Jinja;
 use super::book::{Book, RawPhrasing};
 use super::context::Amounts;
 use super::engine::{Engine, Template, Text, Words};
+use super::own::OwnBook;
 use super::piece::{Frame, Piece, Situation, Slot, field_variables, mark};
 use super::{BookSource, preamble};
-use crate::check::{Contract, RoutineKind, Test};
+use crate::check::{Contract, RoutineKind, Scenario, Test};
 use crate::diagnostic::{Diagnostic, Error, Result, listed};
 use crate::limits::FRAME_HOLES;
 use crate::value::quantity::Unit;
@@ -33,7 +34,8 @@ pub struct Language {
     pub(super) joiners: Joiners,
     units: BTreeMap<String, [String; 2]>,
     /// By the function asked, if any.
-    pub(super) preambles: BTreeMap<Option<usize>, String>,
+    pub(super) preambles: BTreeMap<Option<usize>, preamble::Preamble>,
+    pub(super) own: OwnBook,
     /// The rules that say something.
     pub(super) rules: Vec<Name>,
 }
@@ -94,9 +96,10 @@ impl Language {
             spelled,
             units: std::mem::take(&mut book.units),
             preambles: BTreeMap::new(),
+            own: OwnBook::new(&source.language, book.own.as_ref()),
             rules: Vec::new(),
         };
-        errors.keep(preamble::write_preambles(contract, &book.rules, &mut language));
+        errors.keep(preamble::write_preambles(contract, &book, &mut language));
         if is_read {
             errors.keep(language.check_complete(contract, &book));
         }
@@ -150,8 +153,8 @@ impl Language {
         self.units.get(&*unit.singular).map_or([&unit.singular, &unit.plural], |[one, many]| [one, many])
     }
 
-    pub fn preamble(&self, asked: Option<usize>) -> &str {
-        self.preambles.get(&asked).map_or("", String::as_str)
+    pub fn preamble(&self, scenario: &Scenario) -> &str {
+        self.preambles.get(&scenario.asked()).map_or("", |preamble| preamble.text_for(scenario))
     }
 
     /// Spelling costs more than the rest of a phrasing, so it is done only for a template that says so.

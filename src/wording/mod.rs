@@ -7,10 +7,13 @@ mod context;
 mod engine;
 mod fidelity;
 mod language;
+mod own;
 mod piece;
 mod preamble;
 mod probe;
+mod prose;
 mod say;
+mod warnings;
 mod watch;
 mod worder;
 

@@ -57,7 +57,7 @@ fn follow(page: &Path) -> usize {
         if !sandbox.path(&settings).exists() {
             sandbox.write(&settings, SUITE_YAML.replace("[en, zh, mixed]", "[en]"));
         }
-        sandbox.ok(&format!("build {suite} --out built"));
+        sandbox.ok(&format!("build {suite} --out built --deny-warnings"));
         sandbox.ok(&format!("generate {suite} --count 5 --out drawn"));
         sandbox.ok("verify built drawn");
     }

@@ -1,6 +1,6 @@
-# What every language starts from. It holds no words but the labels of the default layout.
+# What every language starts from. It holds no words.
 
-layout: "{{ preamble }}\n\nInitial state / 初始状态:\n{{ initial_state }}\n\nInstructions / 指令:\n{{ instruction }}"
+layout: "{{ preamble }}\n\n{{ initial_state }}\n\n{{ instruction }}"
 
 quantities:
   written: &numerals "{% for part in parts %}{{ ' ' if not loop.first else '' }}{{ part.numeral }} {{ part.unit }}{% endfor %}"

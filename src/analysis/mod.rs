@@ -1,0 +1,10 @@
+//! What a contract's code implies for its prompt, worked out without running it.
+
+mod order;
+mod parts;
+mod reads;
+mod walk;
+
+pub use order::{Growth, Order, Orders, ScoredList};
+pub use parts::parts_of;
+pub use reads::{deciding_defaults, field_read_by};

@@ -1,0 +1,141 @@
+//! What can truly be said of the order of each list in an answer.
+//!
+//! The analysis errs one way only: an order that it cannot follow is `Unknown`, never guessed.
+
+mod growth;
+mod origin;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use growth::Growth;
+use origin::{Location, Origin, Tracer};
+
+use super::parts::{Part, Turn, parts_of};
+use super::walk::each_expr;
+use crate::check::{Contract, Expr, Role, RoutineKind};
+use crate::diagnostic::Span;
+use crate::value::Type;
+
+/// A list in an answer whose order the scorer checks.
+pub struct ScoredList {
+    /// As in `teams[*].members`.
+    pub name: String,
+    /// The field or routine that gives it.
+    pub span: Span,
+    pub order: Order,
+}
+
+pub enum Order {
+    /// It holds at most one item, or a list that a step gives.
+    Evident,
+    /// It is part of the state, where items keep their order and a new one goes last.
+    Kept(Growth),
+    /// Its items come from such a collection, in the same order or in reverse.
+    Follows {
+        source: String,
+        growth: Growth,
+        is_reversed: bool,
+        /// It is that collection, and not something made from it.
+        is_whole: bool,
+    },
+    Sorted {
+        is_reversed: bool,
+        is_text: bool,
+    },
+    Unknown,
+}
+
+pub struct Orders<'a> {
+    contract: &'a Contract,
+    /// The routines that other routines call, whose arguments may therefore be computed.
+    called: BTreeSet<usize>,
+    growths: BTreeMap<Location, Option<Growth>>,
+}
+
+impl<'a> Orders<'a> {
+    pub fn new(contract: &'a Contract) -> Self {
+        let mut called = BTreeSet::new();
+        for routine in &contract.routines[..contract.declared_routines] {
+            each_expr(&routine.body, &mut |expr| {
+                if let Expr::Call { routine, .. } = expr {
+                    called.insert(*routine);
+                }
+            });
+        }
+        Orders { contract, called, growths: BTreeMap::new() }
+    }
+
+    /// The scored lists of the answer where this function, or none, is asked.
+    /// The trace itself is left out, since it is always in the order of the steps.
+    pub fn scored(&mut self, asked: Option<usize>) -> Vec<ScoredList> {
+        let contract = self.contract;
+        if let Some(function) = asked {
+            let answer = &contract.routines[function].answer.fields()[0];
+            return self.in_results(&answer.name, &answer.ty, &[function]);
+        }
+        let mut lists = Vec::new();
+        for (at, field) in contract.state.iter().enumerate().filter(|(_, field)| field.role == Role::Answered)
+        {
+            for part in scored_parts(&field.name, &field.ty) {
+                let growth = self.growth(Location { field: at, route: part.route }, part.ty);
+                let order = growth.map_or(Order::Unknown, Order::Kept);
+                lists.push(ScoredList { name: part.name, span: field.span.clone(), order });
+            }
+        }
+        if let Some(trace) = &contract.trace {
+            let traced = contract.routines_of(RoutineKind::Operation).filter(|(_, one)| one.result.is_some());
+            let traced: Vec<usize> = traced.map(|(at, _)| at).collect();
+            lists.extend(self.in_results(&format!("{}[*]", trace.name), &trace.ty, &traced));
+        }
+        lists
+    }
+
+    fn in_results(&mut self, name: &str, ty: &Type, routines: &[usize]) -> Vec<ScoredList> {
+        let contract = self.contract;
+        let Some(&first) = routines.first() else { return Vec::new() };
+        let list = |part: Part| {
+            let mut tracer = Tracer::new(contract);
+            let origins = routines.iter().map(|&routine| tracer.result(routine, &part.route, true));
+            let origin = origins.fold(Origin::Trivial, Origin::or);
+            let order = self.order_from(origin, part.ty);
+            ScoredList { name: part.name, span: contract.routines[first].span.clone(), order }
+        };
+        scored_parts(name, ty).map(list).collect()
+    }
+
+    fn order_from(&mut self, origin: Origin, list: &Type) -> Order {
+        match origin {
+            Origin::Trivial | Origin::Operand => Order::Evident,
+            Origin::Sorted { is_reversed } => {
+                Order::Sorted { is_reversed, is_text: list.key().is_some_and(|item| item.bounds().is_none()) }
+            }
+            Origin::State { location, is_reversed, is_whole } => {
+                let field = &self.contract.state[location.field];
+                let source =
+                    parts_of(&field.name, &field.ty).into_iter().find(|part| part.route == location.route);
+                // A prompt cannot refer to a field that it does not show.
+                let Some(source) = source.filter(|_| field.role != Role::Hidden) else {
+                    return Order::Unknown;
+                };
+                match self.growth(location, source.ty) {
+                    Some(growth) => Order::Follows { source: source.name, growth, is_reversed, is_whole },
+                    None => Order::Unknown,
+                }
+            }
+            Origin::Unknown => Order::Unknown,
+        }
+    }
+
+    fn growth(&mut self, location: Location, ty: &Type) -> Option<Growth> {
+        let entry = self.growths.entry(location);
+        *entry.or_insert_with_key(|location| growth::of(self.contract, &self.called, location, ty))
+    }
+}
+
+fn scored_parts<'a>(name: &str, ty: &'a Type) -> impl Iterator<Item = Part<'a>> + use<'a> {
+    parts_of(name, ty).into_iter().filter(|part| matches!(part.ty, Type::List(list) if !list.unordered))
+}
+
+fn prepend(turn: Turn, route: &[Turn]) -> Vec<Turn> {
+    [&[turn], route].concat()
+}

@@ -1,0 +1,111 @@
+//! Which state fields a function reads, and which hidden defaults can reach an answer.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::walk::{blocks_of, callees, each_expr, exprs_of, operands};
+use crate::check::{Change, Contract, Expr, Role, Root, RoutineKind, Stmt};
+
+/// A state field that the routine reads, itself or through a call. A constant has none.
+pub fn field_read_by(contract: &Contract, routine: usize) -> Option<usize> {
+    let mut seen = BTreeSet::from([routine]);
+    let mut pending = vec![routine];
+    let mut found = None;
+    while let Some(routine) = pending.pop().filter(|_| found.is_none()) {
+        each_expr(&contract.routines[routine].body, &mut |expr| match expr {
+            Expr::State(field) => found = found.or(Some(*field)),
+            _ => pending.extend(callees(contract, expr).filter(|callee| seen.insert(*callee))),
+        });
+    }
+    found
+}
+
+/// Something that a value can flow into.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Sink {
+    /// A routine's result, and what it writes to fields that are not hidden.
+    Routine(usize),
+    /// What the routines write to a hidden field.
+    Written(usize),
+    /// A hidden field's default, or one member of it.
+    Default(usize, Option<usize>),
+}
+
+/// The hidden fields whose default can change an answer, where these functions are asked.
+/// Each comes with the member that is read, or `None` if it is read whole.
+pub fn deciding_defaults(contract: &Contract, asked: &[usize]) -> Vec<(usize, Option<usize>)> {
+    let mut flows = Flows { contract, sources: BTreeMap::new() };
+    for (at, routine) in contract.routines[..contract.declared_routines].iter().enumerate() {
+        flows.block(at, &routine.body, BTreeSet::new());
+    }
+    let operations = contract.routines_of(RoutineKind::Operation).map(|(at, _)| at);
+    let mut pending: Vec<Sink> = operations.chain(asked.iter().copied()).map(Sink::Routine).collect();
+    let mut reached = BTreeSet::new();
+    while let Some(sink) = pending.pop() {
+        if reached.insert(sink) {
+            pending.extend(flows.sources.get(&sink).into_iter().flatten());
+        }
+    }
+    let default = |sink| if let Sink::Default(field, member) = sink { Some((field, member)) } else { None };
+    reached.into_iter().filter_map(default).collect()
+}
+
+struct Flows<'a> {
+    contract: &'a Contract,
+    sources: BTreeMap<Sink, Vec<Sink>>,
+}
+
+impl Flows<'_> {
+    /// `overwritten` holds the fields that the routine has surely set by here, so that no default is left.
+    fn block(&mut self, routine: usize, block: &[Stmt], mut overwritten: BTreeSet<usize>) {
+        for statement in block {
+            let hidden_write = match statement {
+                // No row holds a step whose `require` fails, so what it reads decides nothing.
+                Stmt::Require(..) => continue,
+                Stmt::Write { place, change, .. } => match place.root {
+                    Root::State(field) if self.is_hidden(field) => {
+                        Some((field, *change == Change::Set && place.accesses.is_empty()))
+                    }
+                    _ => None,
+                },
+                _ => None,
+            };
+            let sink = hidden_write.map_or(Sink::Routine(routine), |(field, _)| Sink::Written(field));
+            exprs_of(statement).into_iter().for_each(|expr| self.expr(routine, sink, expr, &overwritten));
+            if let Some((field, true)) = hidden_write {
+                overwritten.insert(field);
+            }
+            blocks_of(statement)
+                .into_iter()
+                .for_each(|inner| self.block(routine, inner, overwritten.clone()));
+        }
+    }
+
+    fn expr(&mut self, routine: usize, sink: Sink, expr: &Expr, overwritten: &BTreeSet<usize>) {
+        let (read, member) = match expr {
+            Expr::Member(record, member) => (&**record, Some(*member)),
+            _ => (expr, None),
+        };
+        if let Expr::State(field) = *read {
+            if self.is_hidden(field) {
+                self.add(sink, Sink::Written(field));
+                if !overwritten.contains(&field) {
+                    self.add(sink, Sink::Default(field, member));
+                }
+            }
+            return;
+        }
+        for callee in callees(self.contract, expr) {
+            let writes = self.contract.routines[callee].writes;
+            self.add(if writes { Sink::Routine(routine) } else { sink }, Sink::Routine(callee));
+        }
+        operands(expr).into_iter().for_each(|inner| self.expr(routine, sink, inner, overwritten));
+    }
+
+    fn add(&mut self, sink: Sink, source: Sink) {
+        self.sources.entry(sink).or_default().push(source);
+    }
+
+    fn is_hidden(&self, field: usize) -> bool {
+        self.contract.state[field].role == Role::Hidden
+    }
+}

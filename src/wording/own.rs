@@ -1,0 +1,88 @@
+//! What a suite's author wrote in a phrasebook, apart from the built-in book behind it.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::builtin::LANGUAGES;
+use crate::input::yaml::{Kind, Node};
+
+#[derive(Default)]
+pub struct OwnBook {
+    /// The built-in book behind it, if any.
+    pub base: Option<&'static str>,
+    pub extends: Option<Node>,
+    pub texts: Vec<OwnText>,
+    rules: BTreeSet<String>,
+}
+
+/// One template, joiner or word.
+pub struct OwnText {
+    /// The top-level key, such as `rules`.
+    pub section: String,
+    /// The key below that, or nothing for `layout` and `initial`.
+    pub key: String,
+    pub source: Arc<str>,
+    pub node: Node,
+}
+
+impl OwnBook {
+    /// Faults in the book's shape are passed over, since reading it as a `Book` reports them.
+    pub fn new(language: &str, root: Option<&Node>) -> OwnBook {
+        let mut book = OwnBook::default();
+        for (section, node) in root.into_iter().flat_map(entries) {
+            match (section, &node.kind) {
+                ("extends", _) => book.extends = Some(node.clone()),
+                (_, Kind::Map(_)) => entries(node).for_each(|(key, value)| book.add(section, key, value)),
+                ("layout" | "initial", _) => book.add(section, "", node),
+                _ => {}
+            }
+        }
+        let base = book.extends.as_ref().and_then(text).unwrap_or(language);
+        book.base = LANGUAGES.into_iter().find(|built_in| *built_in == base);
+        book.rules = book.section("rules").map(|rule| rule.key.clone()).collect();
+        book
+    }
+
+    fn add(&mut self, section: &str, key: &str, node: &Node) {
+        match &node.kind {
+            Kind::Text(source) => self.texts.push(OwnText {
+                section: section.into(),
+                key: key.into(),
+                source: source.clone(),
+                node: node.clone(),
+            }),
+            Kind::List(items) => items.iter().for_each(|item| self.add(section, key, item)),
+            Kind::Map(_) => entries(node)
+                .filter(|(name, _)| *name == "text")
+                .for_each(|(_, text)| self.add(section, key, text)),
+        }
+    }
+
+    pub fn section<'a>(&'a self, section: &'a str) -> impl Iterator<Item = &'a OwnText> {
+        self.texts.iter().filter(move |text| text.section == section)
+    }
+
+    pub fn has_rule(&self, name: &str) -> bool {
+        self.rules.contains(name)
+    }
+
+    pub fn rule(&self, name: &str) -> Option<&OwnText> {
+        self.section("rules").find(|rule| rule.key == name)
+    }
+}
+
+impl OwnText {
+    /// Whether it holds sentences, and not labels, single words or punctuation.
+    pub fn is_wording(&self) -> bool {
+        !["layout", "values", "units", "quantities", "joiners"].contains(&&*self.section)
+    }
+}
+
+fn text(node: &Node) -> Option<&str> {
+    if let Kind::Text(text) = &node.kind { Some(text) } else { None }
+}
+
+fn entries(node: &Node) -> impl Iterator<Item = (&str, &Node)> {
+    let pairs: &[(Node, Node)] = if let Kind::Map(pairs) = &node.kind { pairs } else { &[] };
+    pairs.iter().filter_map(|(key, value)| Some((text(key)?, value)))
+}

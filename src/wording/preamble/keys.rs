@@ -1,0 +1,183 @@
+//! The key of each table, and whether a reader can tell which column "the entry …" means.
+
+use minijinja::Value as Jinja;
+
+use super::{own_sentences, said};
+use crate::analysis::parts_of;
+use crate::check::{Contract, Path, Role, Scenario, Step, StepKind, Test, Verb};
+use crate::value::{Field, ListKind, Name, Type, Value};
+use crate::wording::Language;
+use crate::wording::book::Book;
+use crate::wording::piece::Slot;
+use crate::wording::prose::{clauses, folded, label, mentions, mentions_any, places_of};
+
+/// With one of these, a clause that names one column alone says that it is the key.
+const KEY_WORDS: &str = "key|keyed|identified|identifies|identify|identifier|unique|for each|per|by|\
+    为键|作键|主键|的键|标识|识别|唯一|每个|按";
+
+/// A table that built-in steps can address by a key which the preamble does not name.
+pub struct UnnamedKey {
+    pub path: usize,
+    pub key: Name,
+    /// The other columns.
+    rivals: Vec<Type>,
+    /// The steps and tests whose phrasings do not name the key either.
+    silent: Vec<Slot>,
+}
+
+impl UnnamedKey {
+    /// The first step that gives a key which another column could hold as well.
+    pub fn step_needing<'a>(&self, scenario: &'a Scenario) -> Option<&'a Step> {
+        // A prohibition changes nothing, whichever entry it means.
+        scenario.steps.iter().filter(|step| !matches!(step.kind, StepKind::Dont(_))).find(|step| {
+            let mut is_needed = false;
+            step.walk(&mut |inner| is_needed |= self.is_needed_by(inner));
+            is_needed
+        })
+    }
+
+    fn is_needed_by(&self, step: &Step) -> bool {
+        let (slot, operand) = match &step.kind {
+            StepKind::Edit { verb, path, values } if *path == self.path => {
+                (Slot::Edit(*verb), values.first())
+            }
+            StepKind::If { test, path, value, .. } if *path == self.path => (Slot::Test(*test), Some(value)),
+            _ => return false,
+        };
+        let is_silent = match step.say() {
+            Some(say) => {
+                KEYED.contains(&slot) && !say.texts.iter().all(|(_, text)| names(&text.text, &self.key))
+            }
+            None => self.silent.contains(&slot),
+        };
+        is_silent
+            && operand
+                .is_some_and(|operand| self.rivals.iter().any(|rival| could_hold(rival, &operand.value)))
+    }
+}
+
+/// The steps and tests that take a key.
+const KEYED: [Slot; 3] = [Slot::Edit(Verb::Remove), Slot::Test(Test::Has), Slot::Test(Test::Lacks)];
+
+fn names(text: &str, column: &str) -> bool {
+    mentions(&folded(text), &folded(column))
+}
+
+fn could_hold(column: &Type, key: &Value) -> bool {
+    match (column.required(), key) {
+        (_, Value::Null) => column.is_optional(),
+        (Type::Enum(declared), Value::Text(member)) => declared.members.contains(member),
+        (Type::Text | Type::Symbol(_), Value::Text(_))
+        | (Type::Bool, Value::Bool(_))
+        | (Type::Int(_) | Type::Instant(_) | Type::Quantity(_), Value::Int(_))
+        | (Type::List(_), Value::List(_))
+        | (Type::Record(_), Value::Record(_))
+        | (Type::Map(_), Value::Map(_))
+        | (Type::Action(_), Value::Action(..)) => true,
+        _ => false,
+    }
+}
+
+/// A table's columns, and the position of its key.
+fn columns(ty: &Type) -> Option<(&[Field], usize)> {
+    let Type::List(list) = ty else { return None };
+    let ListKind::Table(key) = list.kind else { return None };
+    Some((list.item.fields(), key))
+}
+
+pub fn unnamed(
+    contract: &Contract,
+    asked: Option<usize>,
+    book: &Book,
+    language: &Language,
+    rules: &[(Name, String)],
+) -> Vec<UnnamedKey> {
+    let is_built_in = |rule: &str| said(rules, rule).is_some() && !language.own.has_rule(rule);
+    let mut tables = contract
+        .paths
+        .iter()
+        .enumerate()
+        .filter_map(|(at, path)| Some((at, path, columns(&path.ty)?)))
+        .peekable();
+    if tables.peek().is_none() || is_built_in("entry-keys") {
+        return Vec::new();
+    }
+    let sentences = own_sentences(language, rules);
+    let mut unnamed = Vec::new();
+    for (at, path, (columns, key)) in tables {
+        // The built-in rule `answer` gives the key of each table that it describes.
+        let is_described =
+            asked.is_none() && contract.state[path.field].role == Role::Answered && is_built_in("answer");
+        let key = &columns[key].name;
+        let rivals: Vec<&Field> = columns.iter().filter(|column| column.name != *key).collect();
+        if is_described || is_named_in(&sentences, path, key, &rivals, language) {
+            continue;
+        }
+        let is_silent = |slot: &Slot| {
+            book.phrasings.get(slot).into_iter().flatten().any(|phrasing| {
+                !language.own.texts.iter().any(|own| own.source == phrasing.text.source)
+                    || !names(&phrasing.text.source, key)
+            })
+        };
+        unnamed.push(UnnamedKey {
+            path: at,
+            key: key.clone(),
+            rivals: rivals.iter().map(|rival| rival.ty.clone()).collect(),
+            silent: KEYED.into_iter().filter(is_silent).collect(),
+        });
+    }
+    unnamed
+}
+
+fn is_named_in(
+    sentences: &[String],
+    table: &Path,
+    key: &str,
+    rivals: &[&Field],
+    language: &Language,
+) -> bool {
+    let key = folded(key);
+    let rivals: Vec<String> = rivals.iter().map(|rival| folded(&rival.name)).collect();
+    if language.own.base.is_none() {
+        // The words of this language are not known, so it is enough that the rules single the key out.
+        let count = |column: &str| {
+            sentences.iter().map(|sentence| places_of(sentence, column).count()).sum::<usize>()
+        };
+        return rivals.iter().all(|rival| count(rival) < count(&key));
+    }
+    let table = label(&table.name);
+    let singles_out =
+        |clause: &&str| mentions(clause, &key) && !rivals.iter().any(|rival| mentions(clause, rival));
+    let speaks_of_entries = |clause: &str| {
+        mentions_any(clause, "entry|entries|条目")
+            || mentions(clause, &table) && mentions_any(clause, "remove|removing|移除")
+    };
+    let clauses = sentences.iter().flat_map(|sentence| clauses(sentence));
+    clauses.filter(singles_out).any(|clause| mentions_any(clause, KEY_WORDS) || speaks_of_entries(clause))
+}
+
+fn describe(name: &str, key: &str) -> Jinja {
+    Jinja::from_pairs([("name", name), ("key", key)])
+}
+
+/// `schema.tables`: those of the initial state and the answer.
+pub fn describe_tables(contract: &Contract, asked: Option<usize>) -> Jinja {
+    let shown = contract.shown.fields();
+    let answered = contract.answer_type(asked).fields().iter();
+    let answered = answered.filter(|field| {
+        asked.is_some() || contract.trace.as_ref().is_some_and(|trace| trace.name == field.name)
+    });
+    let parts = shown.iter().chain(answered).flat_map(|field| parts_of(&field.name, &field.ty));
+    let tables = parts
+        .filter_map(|part| columns(part.ty).map(|(columns, key)| describe(&part.name, &columns[key].name)));
+    tables.collect::<Vec<_>>().into()
+}
+
+/// `schema.unnamed_keys`.
+pub fn describe_unnamed(contract: &Contract, unnamed: &[UnnamedKey]) -> Jinja {
+    unnamed
+        .iter()
+        .map(|table| describe(&contract.paths[table.path].name, &table.key))
+        .collect::<Vec<_>>()
+        .into()
+}

@@ -1,0 +1,97 @@
+//! Looks into an author's sentences. It finds words, and understands nothing.
+
+/// A template, cut into what it prints as typed and what stands in its tags.
+pub struct Pieces<'a> {
+    pub literals: Vec<&'a str>,
+    pub tags: Vec<&'a str>,
+}
+
+impl<'a> Pieces<'a> {
+    pub fn of(template: &'a str) -> Self {
+        let mut pieces = Pieces { literals: Vec::new(), tags: Vec::new() };
+        let mut rest = template;
+        while let Some((start, closer)) = next_tag(rest) {
+            pieces.literals.push(&rest[..start]);
+            let (tag, after) = rest[start + 2..].split_once(closer).unwrap_or((&rest[start + 2..], ""));
+            pieces.tags.extend((closer != "#}").then_some(tag));
+            rest = after;
+        }
+        pieces.literals.push(rest);
+        pieces
+    }
+
+    /// The literal text, with a space for each tag.
+    pub fn prose(&self) -> String {
+        self.literals.join(" ")
+    }
+
+    /// The names in its tags: variables, attributes and keywords alike.
+    pub fn names(&self) -> impl Iterator<Item = &'a str> {
+        let is_break = |character: char| !character.is_alphanumeric() && character != '_';
+        self.tags.iter().flat_map(move |tag| tag.split(is_break)).filter(|name| !name.is_empty())
+    }
+}
+
+/// Where the first tag starts, and what closes it.
+fn next_tag(text: &str) -> Option<(usize, &'static str)> {
+    text.match_indices('{').find_map(|(at, _)| match text.as_bytes().get(at + 1)? {
+        b'{' => Some((at, "}}")),
+        b'%' => Some((at, "%}")),
+        b'#' => Some((at, "#}")),
+        _ => None,
+    })
+}
+
+pub fn is_han(character: char) -> bool {
+    matches!(character, '\u{3400}'..='\u{9fff}')
+}
+
+/// Chinese has no spaces, so its characters never join the word beside them.
+pub fn is_in_word(character: char) -> bool {
+    character.is_alphanumeric() && !is_han(character)
+}
+
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character| !is_in_word(character)).filter(|word| !word.is_empty())
+}
+
+/// Lower case, with `_` and every run of white space as one space, so that names match prose.
+pub fn folded(text: &str) -> String {
+    let lower = text.to_lowercase();
+    let words = lower.split(|character: char| character.is_whitespace() || character == '_');
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// Where `phrase` stands in `text` as whole words.
+pub fn places_of<'a>(text: &'a str, phrase: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let is_whole = move |at: &usize| {
+        let joins_before = phrase.starts_with(is_in_word) && text[..*at].ends_with(is_in_word);
+        let joins_after = phrase.ends_with(is_in_word) && text[at + phrase.len()..].starts_with(is_in_word);
+        !phrase.is_empty() && !joins_before && !joins_after
+    };
+    text.match_indices(phrase).map(|(at, _)| at).filter(is_whole)
+}
+
+pub fn mentions(text: &str, phrase: &str) -> bool {
+    places_of(text, phrase).next().is_some()
+}
+
+/// `phrases` are separated by `|`.
+pub fn mentions_any(text: &str, phrases: &str) -> bool {
+    phrases.split('|').any(|phrase| mentions(text, phrase))
+}
+
+/// The sentences of a text, each [`folded`].
+pub fn sentences(text: &str) -> Vec<String> {
+    let marked = text.replace(". ", "\n").replace(['。', '?', '？', '!', '！'], "\n");
+    marked.lines().map(folded).filter(|sentence| !sentence.is_empty()).collect()
+}
+
+pub fn clauses(sentence: &str) -> impl Iterator<Item = &str> {
+    sentence.split([',', ';', '(', ')', '，', '；', '、', '（', '）'])
+}
+
+/// What prose calls a part such as `stops[*].wait_time`: its last name, [`folded`].
+pub fn label(part: &str) -> String {
+    folded(part.trim_end_matches("[*]").rsplit('.').next().unwrap_or_default())
+}

@@ -1,0 +1,62 @@
+//! Warnings about the preamble and the phrasebooks: what is suspect, though not provably wrong.
+//!
+//! These checks look for words and numbers, and cannot read. Each keeps quiet where it is in doubt.
+
+mod defaults;
+mod escapes;
+mod numbers;
+mod numerals;
+mod order;
+mod unclear;
+mod untranslated;
+
+use std::collections::BTreeSet;
+
+use super::Wording;
+use crate::check::{Contract, Say, Scenario, StepKind};
+use crate::diagnostic::{Diagnostic, WarningKind, Warnings};
+
+/// Finding a place in a book is costly, and so many of one kind make the point.
+const OF_ONE_KIND: usize = 20;
+
+impl Wording {
+    /// `scenarios` are the written ones.
+    pub fn warnings(&self, contract: &Contract, scenarios: &[&Scenario]) -> Warnings {
+        let languages = &self.languages;
+        let answers = self.answers_given(contract, scenarios);
+        let says = says_in(scenarios);
+        let mut warnings = Warnings::default();
+        let mut add = |kind: WarningKind, found: &mut dyn Iterator<Item = Diagnostic>| {
+            found.take(OF_ONE_KIND).for_each(|warning| warnings.push(kind, warning));
+        };
+        add(WarningKind::NumeralsDiffer, &mut numerals::check(languages));
+        add(WarningKind::UnstatedOrder, &mut order::check(contract, languages, &answers).into_iter());
+        add(WarningKind::UnstatedDefault, &mut defaults::check(contract, languages, &answers).into_iter());
+        add(WarningKind::UnstatedUnit, &mut unclear::units(languages, &answers));
+        add(WarningKind::UnstatedKey, &mut unclear::keys(contract, languages, scenarios));
+        add(WarningKind::LiteralEscape, &mut escapes::check(languages, &says));
+        add(WarningKind::Untranslated, &mut untranslated::check(languages, &says));
+        warnings
+    }
+
+    /// The functions that a written or generated row may ask, with `None` for the whole state.
+    fn answers_given(&self, contract: &Contract, scenarios: &[&Scenario]) -> Vec<Option<usize>> {
+        let mut answers: BTreeSet<Option<usize>> =
+            scenarios.iter().map(|scenario| scenario.asked()).collect();
+        answers.extend(self.questions(contract).into_iter().map(Some));
+        let mut steps = contract.generate.moves.iter().flat_map(|one| &one.step);
+        let generator_asks = steps.any(|step| matches!(step.kind, StepKind::Ask { .. }));
+        if !contract.answer.fields().is_empty() && !generator_asks {
+            answers.insert(None);
+        }
+        answers.into_iter().collect()
+    }
+}
+
+fn says_in<'a>(scenarios: &[&'a Scenario]) -> Vec<&'a Say> {
+    let mut says = Vec::new();
+    for step in scenarios.iter().flat_map(|scenario| &scenario.steps) {
+        step.walk(&mut |inner| says.extend(inner.say()));
+    }
+    says
+}

@@ -1,0 +1,87 @@
+//! A rule that gives one number in one language, and another in the next.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::numbers::{Form, Number, Numbers};
+use crate::diagnostic::Diagnostic;
+use crate::wording::Language;
+
+/// A language whose number words are not known is taken to have one for each number up to this.
+const SPELLED_UP_TO: f64 = 100.0;
+
+/// One rule in one language.
+struct Version<'a> {
+    language: &'a Language,
+    is_own: bool,
+    numbers: Numbers,
+}
+
+pub fn check<'a>(languages: &'a [Language]) -> impl Iterator<Item = Diagnostic> {
+    let mut seen = BTreeSet::new();
+    let mut reported = BTreeSet::new();
+    let answers = languages
+        .first()
+        .filter(|_| languages.len() > 1)
+        .into_iter()
+        .flat_map(|first| first.preambles.keys());
+    let rules = answers.flat_map(move |asked| {
+        let mut by_name: BTreeMap<&str, Vec<(&Language, &str)>> = BTreeMap::new();
+        for language in languages {
+            for (name, text) in language.preambles.get(asked).into_iter().flat_map(|preamble| &preamble.rules)
+            {
+                by_name.entry(name).or_default().push((language, text));
+            }
+        }
+        by_name
+    });
+    rules.filter_map(move |(name, texts)| {
+        let is_own = texts.iter().any(|(language, _)| language.own.has_rule(name));
+        // Most rules read the same whatever is asked.
+        if !is_own
+            || reported.contains(name)
+            || !seen.insert(texts.iter().map(|(_, text)| *text).collect::<Vec<_>>())
+        {
+            return None;
+        }
+        let version = |(language, text): (&'a Language, &str)| Version {
+            language,
+            is_own: language.own.has_rule(name),
+            numbers: Numbers::in_text(text),
+        };
+        let versions: Vec<Version> = texts.into_iter().map(version).collect();
+        let mut pairs = versions
+            .iter()
+            .enumerate()
+            .flat_map(|(at, later)| versions[..at].iter().map(move |earlier| (earlier, later)));
+        let warning = pairs.find_map(|(earlier, later)| compare(name, earlier, later))?;
+        reported.insert(name);
+        Some(warning)
+    })
+}
+
+fn compare(rule: &str, earlier: &Version, later: &Version) -> Option<Diagnostic> {
+    let says =
+        |number: &Number, version: &Version| format!("{} in `{}`", number.readings[0], version.language.name);
+    let difference = match (unmatched(earlier, later).next(), unmatched(later, earlier).next()) {
+        (Some(one), Some(other)) => format!("{}, and {}", says(one, earlier), says(other, later)),
+        _ => [(earlier, later), (later, earlier)].into_iter().find_map(|(one, other)| {
+            let number = unmatched(one, other).find(|number| must_be_in(number, one, other))?;
+            Some(format!("{}, and not in `{}`", says(number, one), other.language.name))
+        })?,
+    };
+    let place = [later, earlier].into_iter().find_map(|version| version.language.own.rule(rule))?;
+    let hint = "every language must state the same numbers; print a constant of the contract, as in `{{ limit() }}`, instead of typing it";
+    Some(Diagnostic::at(&place.node.span(), format!("the rule `{rule}` says {difference}")).hint(hint))
+}
+
+/// The numbers that one surely states, and the other does not seem to.
+fn unmatched<'a>(one: &'a Version, other: &'a Version) -> impl Iterator<Item = &'a Number> {
+    let stated = one.numbers.found.iter().filter(|number| number.form != Form::Hint);
+    stated.filter(|number| !number.readings.iter().any(|value| other.numbers.has(*value)))
+}
+
+/// Whether a translation is suspect for only leaving this number out. Prose has many ways to say 0 and 1.
+fn must_be_in(number: &Number, one: &Version, other: &Version) -> bool {
+    let least = if other.language.own.base.is_some() { 1.0 } else { SPELLED_UP_TO };
+    one.is_own && other.is_own && number.form == Form::Digits && number.readings[0] > least
+}

@@ -1,0 +1,44 @@
+//! Units and keys that a built-in rule would give, where the suite has put its own rule in that one's place.
+
+use crate::check::{Contract, Scenario};
+use crate::diagnostic::{Diagnostic, listed};
+use crate::wording::Language;
+
+pub fn units<'a>(
+    languages: &'a [Language],
+    answers: &'a [Option<usize>],
+) -> impl Iterator<Item = Diagnostic> {
+    languages.iter().filter_map(|language| {
+        let preambles = answers.iter().filter_map(|asked| language.preambles.get(asked));
+        let unclear = preambles.map(|preamble| &preamble.unclear_amounts).find(|unclear| !unclear.is_empty())?;
+        let message = format!("`{}` does not say in which unit these are kept: {}", language.name, listed(unclear));
+        let hint = "two quantities could read the same amount differently; in the rule `units`, name each field and then its unit";
+        let warning = Diagnostic::new(message).hint(hint);
+        Some(match language.own.rule("units") {
+            Some(rule) => warning.or_at(Some(&rule.node.span())),
+            None => language.in_book(warning),
+        })
+    })
+}
+
+pub fn keys<'a>(
+    contract: &'a Contract,
+    languages: &'a [Language],
+    scenarios: &'a [&Scenario],
+) -> impl Iterator<Item = Diagnostic> {
+    let first_in = |language: &Language, scenario: &Scenario| {
+        let preamble = language.preambles.get(&scenario.asked()).filter(|one| one.naming_keys.is_none())?;
+        let (table, step) =
+            preamble.unnamed_keys.iter().find_map(|table| Some((table, table.step_needing(scenario)?)))?;
+        let name = &contract.paths[table.path].name;
+        let message = format!("`{}` does not say which column of `{name}` this step means", language.name);
+        let hint = format!(
+            "in a rule in `{}`, say that an entry is identified by its `{}`",
+            language.path, table.key
+        );
+        Some(Diagnostic::new(message).hint(hint).or_at(step.span().or(scenario.span.as_ref())))
+    };
+    languages
+        .iter()
+        .filter_map(move |language| scenarios.iter().find_map(|scenario| first_in(language, scenario)))
+}

@@ -1,5 +1,7 @@
 //! Looks into an author's sentences. It finds words, and understands nothing.
 
+use std::collections::BTreeMap;
+
 /// A template, cut into what it prints as typed and what stands in its tags.
 pub struct Pieces<'a> {
     pub literals: Vec<&'a str>,
@@ -42,6 +44,11 @@ fn next_tag(text: &str) -> Option<(usize, &'static str)> {
     })
 }
 
+/// The language of a dialect: `zh` for `zh-TW`.
+pub fn family(language: &str) -> &str {
+    language.split(['-', '_']).next().unwrap_or(language)
+}
+
 pub fn is_han(character: char) -> bool {
     matches!(character, '\u{3400}'..='\u{9fff}')
 }
@@ -79,6 +86,49 @@ pub fn mentions(text: &str, phrase: &str) -> bool {
 /// `phrases` are separated by `|`.
 pub fn mentions_any(text: &str, phrases: &str) -> bool {
     phrases.split('|').any(|phrase| mentions(text, phrase))
+}
+
+/// Many phrases, which are all looked for in one pass over a text.
+pub struct Phrases {
+    by_first_token: BTreeMap<String, Vec<String>>,
+}
+
+impl Phrases {
+    pub fn new(phrases: impl IntoIterator<Item = impl Into<String>>) -> Phrases {
+        let mut by_first_token: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        for phrase in phrases.into_iter().map(Into::into) {
+            let first = tokens(&phrase).next().map(|(_, token)| token.to_string());
+            by_first_token.entry(first.unwrap_or_default()).or_default().push(phrase);
+        }
+        Phrases { by_first_token }
+    }
+
+    /// Those that stand in the text as whole words.
+    pub fn found_in<'a>(&'a self, text: &str) -> impl Iterator<Item = &'a str> {
+        tokens(text).flat_map(move |(at, token)| {
+            let is_whole = move |phrase: &&str| {
+                let rest = text[at..].strip_prefix(*phrase);
+                rest.is_some_and(|rest| !(phrase.ends_with(is_in_word) && rest.starts_with(is_in_word)))
+            };
+            self.by_first_token.get(token).into_iter().flatten().map(String::as_str).filter(is_whole)
+        })
+    }
+
+    pub fn are_in(&self, text: &str) -> bool {
+        self.found_in(text).next().is_some()
+    }
+}
+
+/// Each word and each Chinese character, with its place.
+fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let start = end + text[end..].find(char::is_alphanumeric)?;
+        let rest = &text[start..];
+        let word = rest.find(|character| !is_in_word(character)).unwrap_or(rest.len());
+        end = start + word.max(rest.chars().next()?.len_utf8());
+        Some((start, &text[start..end]))
+    })
 }
 
 /// The sentences of a text, each [`folded`].

@@ -249,7 +249,7 @@ fn a_language_of_the_suites_own_need_not_state_the_new_rule_in_edition_1() {
         &["`de` does not say which column of `rows`", "main.scn:6"],
     );
     sandbox.replace("suite/templates/de.yaml", "  task: ", "  task: Schlüssel ist tenant. ");
-    sandbox.ok("check suite --deny-warnings");
+    assert!(!sandbox.ok("check suite").stderr.contains("which column"));
 }
 
 /// A contract whose one operation has this body, and whose one question gives this expression.

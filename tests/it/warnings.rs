@@ -116,7 +116,10 @@ fn numerals_that_differ_between_languages() {
         ("From 2 to 30.", "zh", "从 2 到 3。", true),
         ("It costs 1.5.", "zh", "价格是 15。", true),
         ("At most 5 fit.", "de", "Höchstens 6 passen.", true),
+        ("At most 5 fit.", "de", "Höchstens sechs passen.", true),
         ("At most 5 fit.", "zh", "最多五个。", false),
+        ("At most 5 million, or 3 kilograms.", "zh", "最多 500 万，或三千克。", false),
+        ("At most 25 fit.", "de", "Höchstens fünfundzwanzig passen.", false),
         ("At most 5 fit.", "zh", "最多５个，一个也不能多。", false),
         ("At most two hundred and five fit.", "zh", "最多 205 个。", false),
         ("At most 1,205 fit, or 20000.", "zh", "最多一千二百零五个，或 2 万个。", false),
@@ -144,11 +147,14 @@ fn an_order_that_is_never_stated() {
     let rules = [
         ("Inviting someone makes them a guest.", true),
         ("Take the steps in order. An order to invite makes a guest.", true),
+        ("Handle the invitations in order.", true),
         ("List the guests in any order.", true),
         ("Give the guests at the end.", true),
         ("List the guests in the order in which they were invited.", false),
         ("Inviting someone appends them.", false),
         ("A new guest goes last.", false),
+        ("Whoever is invited joins the end of the line.", false),
+        ("Give the guests in order.", false),
         ("Keep guests in arrival order.", false),
     ];
     for (rule, is_warned) in rules {
@@ -241,6 +247,10 @@ fn a_hidden_default_must_be_in_every_language() {
         &sandbox.ok("check suite").stderr,
         &["`step` starts as `4`", "`zh` never says so", "{{ step }}"],
     );
+
+    // The number words of this language are not known.
+    let dutch = with_frame(&tally_book("Elk telt voor vier.", "leg"));
+    suite(1, "en, nl", &source, &[("en", &books[0].1), ("nl", &dutch)]).ok("check suite --deny-warnings");
 }
 
 #[test]
@@ -292,6 +302,7 @@ fn a_language_that_is_really_another() {
         ("mixed", english.clone(), true),
         ("de", with_frame(&tally_book("Putting adds to the total.", "lege")), true),
         ("en-GB", extending(&english), true),
+        ("de", extending(&tally_book("Legen erhöht total.", "lege")), true),
         ("zh", tally_book("放入会增加 total。", "放入"), false),
         ("zh", tally_book("放入会增加 total。", "PUT"), false),
         ("mixed", tally_book("Put 会增加 total。", "put"), false),
@@ -316,6 +327,12 @@ fn a_language_that_only_extends_another() {
     ];
     for (languages, language, book, is_warned) in cases {
         assert_warns(&suite(1, languages, source, &[(language, book)]), "untranslated", is_warned, languages);
+    }
+    for (language, built_in) in [("de", "en"), ("mixed", "zh")] {
+        let book = Sandbox::new().ok(&format!("phrasebook {built_in} --edition 1")).stdout;
+        let book = book.split("\nunits:").next().unwrap();
+        let sandbox = suite(1, &format!("{built_in}, {language}"), source, &[(language, book)]);
+        assert_warns(&sandbox, "untranslated", true, language);
     }
     let said = source
         .replace("= 2", r#"= 2 say { en: "make the jars {{ value }}", zh: "make the jars {{ value }}" }"#);

@@ -7,7 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::origin::{Location, Origin, Tracer};
 use crate::analysis::parts::Turn;
-use crate::analysis::walk::{binder_exprs, callees, exprs_of, operands, unwrapped};
+use crate::analysis::walk::{
+    binder_exprs, callees, each_expr, each_statement, exprs_of, operands, unwrapped,
+};
 use crate::check::{Access, Arithmetic, Change, Contract, Expr, Path, Place, Root, RoutineKind, Stmt};
 use crate::value::Type;
 
@@ -21,11 +23,55 @@ pub struct Growth {
     pub removes_first_match: bool,
 }
 
-/// `None` where the operations may reorder it. `called` holds the routines that others call.
-pub fn of(contract: &Contract, called: &BTreeSet<usize>, location: &Location, ty: &Type) -> Option<Growth> {
-    let mut walker = Walker { contract, called, location, ty, effects: BTreeMap::new() };
-    let operations = contract.routines_of(RoutineKind::Operation);
-    let effect = operations.map(|(at, _)| walker.routine(at)).fold(Effect::NONE, Effect::or);
+/// Who calls whom, and who writes what.
+#[derive(Default)]
+pub struct Routines {
+    /// Those that others call, whose arguments may therefore be computed.
+    called: BTreeSet<usize>,
+    callers: BTreeMap<usize, BTreeSet<usize>>,
+    /// By state field.
+    writers: BTreeMap<usize, BTreeSet<usize>>,
+}
+
+impl Routines {
+    pub fn new(contract: &Contract) -> Routines {
+        let mut routines = Routines::default();
+        for (at, routine) in contract.routines[..contract.declared_routines].iter().enumerate() {
+            each_expr(&routine.body, &mut |expr| {
+                for callee in callees(contract, expr) {
+                    routines.callers.entry(callee).or_default().insert(at);
+                    routines.called.extend(matches!(expr, Expr::Call { .. }).then_some(callee));
+                }
+            });
+            each_statement(&routine.body, &mut |statement| {
+                if let Stmt::Write { place: Place { root: Root::State(field), .. }, .. } = statement {
+                    routines.writers.entry(*field).or_default().insert(at);
+                }
+            });
+        }
+        routines
+    }
+
+    /// Those that write to this field, themselves or through calls.
+    fn changing(&self, field: usize) -> BTreeSet<usize> {
+        let mut found = BTreeSet::new();
+        let mut pending: Vec<usize> = self.writers.get(&field).into_iter().flatten().copied().collect();
+        while let Some(routine) = pending.pop() {
+            if found.insert(routine) {
+                pending.extend(self.callers.get(&routine).into_iter().flatten());
+            }
+        }
+        found
+    }
+}
+
+/// `None` where the operations may reorder it.
+pub fn of(contract: &Contract, routines: &Routines, location: &Location, ty: &Type) -> Option<Growth> {
+    let changing = &routines.changing(location.field);
+    let mut walker =
+        Walker { contract, called: &routines.called, changing, location, ty, effects: BTreeMap::new() };
+    let operations = changing.iter().filter(|&&at| contract.routines[at].kind == RoutineKind::Operation);
+    let effect = operations.map(|&at| walker.routine(at)).fold(Effect::NONE, Effect::or);
     let is_path = |path: &Path| {
         let route = path.members.iter().map(|&member| Turn::Member(member));
         path.field == location.field && route.eq(location.route.iter().copied()) && !path.ty.is_optional()
@@ -93,6 +139,8 @@ struct Exits {
 struct Walker<'a> {
     contract: &'a Contract,
     called: &'a BTreeSet<usize>,
+    /// The routines that can change the collection's field.
+    changing: &'a BTreeSet<usize>,
     location: &'a Location,
     ty: &'a Type,
     effects: BTreeMap<usize, Effect>,
@@ -101,7 +149,7 @@ struct Walker<'a> {
 impl Walker<'_> {
     fn routine(&mut self, at: usize) -> Effect {
         let routine = &self.contract.routines[at];
-        if !routine.writes {
+        if !self.changing.contains(&at) {
             return Effect::NONE;
         }
         if let Some(effect) = self.effects.get(&at) {

@@ -5,14 +5,14 @@
 mod growth;
 mod origin;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 pub use growth::Growth;
+use growth::Routines;
 use origin::{Location, Origin, Tracer};
 
 use super::parts::{Part, Turn, parts_of};
-use super::walk::each_expr;
-use crate::check::{Contract, Expr, Role, RoutineKind};
+use crate::check::{Contract, Role, RoutineKind};
 use crate::diagnostic::Span;
 use crate::value::Type;
 
@@ -47,22 +47,13 @@ pub enum Order {
 
 pub struct Orders<'a> {
     contract: &'a Contract,
-    /// The routines that other routines call, whose arguments may therefore be computed.
-    called: BTreeSet<usize>,
+    routines: Routines,
     growths: BTreeMap<Location, Option<Growth>>,
 }
 
 impl<'a> Orders<'a> {
     pub fn new(contract: &'a Contract) -> Self {
-        let mut called = BTreeSet::new();
-        for routine in &contract.routines[..contract.declared_routines] {
-            each_expr(&routine.body, &mut |expr| {
-                if let Expr::Call { routine, .. } = expr {
-                    called.insert(*routine);
-                }
-            });
-        }
-        Orders { contract, called, growths: BTreeMap::new() }
+        Orders { contract, routines: Routines::new(contract), growths: BTreeMap::new() }
     }
 
     /// The scored lists of the answer where this function, or none, is asked.
@@ -128,7 +119,7 @@ impl<'a> Orders<'a> {
 
     fn growth(&mut self, location: Location, ty: &Type) -> Option<Growth> {
         let entry = self.growths.entry(location);
-        *entry.or_insert_with_key(|location| growth::of(self.contract, &self.called, location, ty))
+        *entry.or_insert_with_key(|location| growth::of(self.contract, &self.routines, location, ty))
     }
 }
 

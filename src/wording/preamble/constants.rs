@@ -52,12 +52,19 @@ impl<'a> Names<'a> {
         Names { contract, functions: functions.collect(), defaults: defaults.collect(), members }
     }
 
-    /// The names that this rule can use alone.
-    pub fn offered_to(&self, rule: &Text) -> Vec<&'a str> {
-        let pieces = Pieces::of(&rule.source);
-        let members = pieces.names().filter_map(|name| self.members.get(name));
-        let names = self.functions.keys().chain(self.defaults.keys()).chain(members);
-        names.copied().filter(|name| is_free(name)).collect()
+    /// The names that this rule uses alone.
+    pub fn used_by<'t>(&self, rule: &'t Text) -> Vec<&'t str> {
+        let is_known = |name: &&str| {
+            self.functions.contains_key(name)
+                || self.defaults.contains_key(name)
+                || self.members.contains(name)
+        };
+        Pieces::of(&rule.source).names().filter(|name| is_known(name) && is_free(name)).collect()
+    }
+
+    /// The functions and hidden fields that a rule can name alone.
+    pub fn all(&self) -> Vec<&'a str> {
+        self.functions.keys().chain(self.defaults.keys()).copied().filter(|name| is_free(name)).collect()
     }
 
     /// Whether a rule can print this hidden field by its name alone. A function of that name comes first.
@@ -92,9 +99,12 @@ impl Rule {
             functions.push((name, function));
         }
         let mut defaults = Vec::new();
-        for (&name, &at) in
-            names.defaults.iter().filter(|(name, _)| used.contains(HIDDEN) || used.contains(*name))
-        {
+        let named: Vec<(&&str, &usize)> = if used.contains(HIDDEN) {
+            names.defaults.iter().collect()
+        } else {
+            used.iter().filter_map(|name| names.defaults.get_key_value(name)).collect()
+        };
+        for (&name, &at) in named {
             let field = &names.contract.state[at];
             let default = language.amounts_for(&template.text).convert(&field.ty, &field.default, None)?;
             variables.extend(names.is_bare_default(name).then(|| (name.into(), default.clone())));

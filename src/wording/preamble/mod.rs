@@ -72,9 +72,11 @@ pub fn write_preambles(contract: &Contract, book: &Book, language: &mut Language
     let names = Names::new(contract);
     let mut rules = Vec::new();
     for (name, text) in &book.rules {
-        let variables: Vec<&str> = VARIABLES.into_iter().chain(names.offered_to(text)).collect();
-        let rule =
-            language.engine.add(text, &variables).and_then(|template| Rule::new(template, &names, language));
+        let used = [&VARIABLES[..], &names.used_by(text)].concat();
+        // The long list of all the names is needed only to suggest one in an error.
+        let template = (language.engine.add(text, &used))
+            .or_else(|_| language.engine.add(text, &[used, names.all()].concat()));
+        let rule = template.and_then(|template| Rule::new(template, &names, language));
         rules.extend(errors.keep(rule).map(|rule| (name, rule)));
     }
     let machine = Machine::new(contract, contract.defaults());

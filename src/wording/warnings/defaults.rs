@@ -30,7 +30,11 @@ pub fn check(contract: &Contract, languages: &[Language], answers: &[Option<usiz
         value.each_leaf(ty, |ty, leaf| leaves.extend((!is_empty(leaf)).then(|| (ty.clone(), leaf.clone()))));
         let is_stated = |book: &Told, (ty, leaf): &(Type, Value)| match (ty, leaf) {
             (Type::Quantity(quantity), Value::Int(amount)) => book.has_amount(quantity, *amount),
-            (_, Value::Int(number)) => book.numbers.has(number.abs() as f64),
+            (_, Value::Int(number)) => {
+                let number = number.abs() as f64;
+                let is_elsewhere = || books.iter().any(|other| other.numbers.has(number));
+                book.numbers.has(number) || book.numbers.may_spell(number) && is_elsewhere()
+            }
             // A word may be translated, so one language is enough.
             (_, Value::Text(text)) => books.iter().any(|book| book.has_word(text)),
             _ => books.iter().any(|book| book.has_word("true") || book.speaks_of(&field.name)),
@@ -82,7 +86,8 @@ struct Told<'a> {
 impl<'a> Told<'a> {
     fn new(language: &'a Language) -> Self {
         let said = language.preambles.values().flat_map(|preamble| &preamble.rules);
-        let own_rules = said.filter(|(name, _)| language.own.has_rule(name));
+        // The numbers in the form of the answer are ranges, or "one JSON object".
+        let own_rules = said.filter(|(name, _)| language.own.has_rule(name) && name != "answer");
         let mut texts: BTreeSet<String> = own_rules.map(|(_, text)| text.clone()).collect();
         let phrasings = language.own.texts.iter().filter(|text| text.section != "rules");
         let phrasings = phrasings.filter(|text| text.is_wording() || text.section == "layout");
@@ -90,7 +95,7 @@ impl<'a> Told<'a> {
         let text = folded(&Vec::from_iter(texts).join(" | "));
         let rules = language.own.section("rules");
         let tags = rules.map(|rule| Pieces::of(&rule.source).names().collect()).collect();
-        Told { language, numbers: Numbers::in_text(&text), text, tags }
+        Told { language, numbers: Numbers::in_text(&text, language), text, tags }
     }
 
     /// Whether a rule uses the field: this member of it, or the whole.

@@ -1,6 +1,11 @@
-//! Finds the numbers that a text states: in digits, in English words and in Chinese numerals.
+//! Finds the numbers that a text states: in digits, in English words, in Chinese numerals, and up to
+//! twelve in the words of a few more languages.
 
-use crate::wording::prose::{mentions_any, words};
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use crate::wording::Language;
+use crate::wording::prose::{Phrases, family, words};
 
 const SMALL: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
     sixteen seventeen eighteen nineteen";
@@ -9,6 +14,26 @@ const ORDINALS: &str =
     "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth";
 const SCALES: [(&str, f64); 5] =
     [("dozen", 12.0), ("hundred", 1e2), ("thousand", 1e3), ("million", 1e6), ("billion", 1e9)];
+
+static CARDINALS: LazyLock<BTreeMap<&str, f64>> =
+    LazyLock::new(|| counted(SMALL, 0, 1).chain(counted(TENS, 20, 10)).collect());
+static ORDINAL_VALUES: LazyLock<BTreeMap<&str, f64>> = LazyLock::new(|| counted(ORDINALS, 0, 1).collect());
+
+fn counted(words: &str, first: u32, step: usize) -> impl Iterator<Item = (&str, f64)> {
+    words.split(' ').zip((first..).step_by(step).map(f64::from))
+}
+
+/// Two to twelve, by language.
+const FOREIGN: [(&str, &str); 5] = [
+    ("de", "zwei drei vier fünf sechs sieben acht neun zehn elf zwölf"),
+    ("es", "dos tres cuatro cinco seis siete ocho nueve diez once doce"),
+    ("fr", "deux trois quatre cinq six sept huit neuf dix onze douze"),
+    ("it", "due tre quattro cinque sei sette otto nove dieci undici dodici"),
+    ("pt", "dois três quatro cinco seis sete oito nove dez onze doze"),
+];
+
+/// A language whose number words are not all known is taken to have one for each number up to this.
+const SPELLED_UP_TO: f64 = 100.0;
 
 /// Words that may stand for a number, and often do not.
 const HINTS: [(&str, f64); 8] = [
@@ -22,11 +47,14 @@ const HINTS: [(&str, f64); 8] = [
     ("once|single|首", 1.0),
 ];
 
-const HAN_DIGITS: &str = "零一二三四五六七八九";
+static HINT_WORDS: LazyLock<Phrases> =
+    LazyLock::new(|| Phrases::new(HINTS.iter().flat_map(|(words, _)| words.split('|'))));
+
+const HAN_DIGITS: [char; 10] = ['零', '一', '二', '三', '四', '五', '六', '七', '八', '九'];
 const HAN_SCALES: [(char, f64); 5] = [('十', 1e1), ('百', 1e2), ('千', 1e3), ('万', 1e4), ('亿', 1e8)];
 
-/// The zero of each script whose digits are read: ASCII, full-width, two Arabic, Devanagari, Bengali and Thai.
-const ZEROS: [u32; 7] = [0x30, 0xff10, 0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
+/// The zero of each other script whose digits are read: full-width, two Arabic, Devanagari, Bengali and Thai.
+const ZEROS: [u32; 6] = [0xff10, 0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
@@ -47,22 +75,33 @@ pub struct Numbers {
     pub found: Vec<Number>,
     /// Every reading of each, sorted.
     values: Vec<f64>,
+    /// Whether its language's number words are all known.
+    is_fully_read: bool,
 }
 
 impl Numbers {
-    pub fn in_text(text: &str) -> Numbers {
+    pub fn in_text(text: &str, language: &Language) -> Numbers {
         let text = text.to_lowercase();
         let mut found = in_digits(&text);
         found.extend(text.split([',', '.', ';', ':', '|']).flat_map(in_english));
         found.extend(in_chinese(&text));
-        if mentions_any(&text, "half|半") {
+        found.extend(in_foreign_words(&text, &language.name));
+        let hinting: Vec<&str> = HINT_WORDS.found_in(&text).collect();
+        if hinting.iter().any(|word| ["half", "半"].contains(word)) {
             found.iter_mut().for_each(|number| number.readings.push(number.readings[0] + 0.5));
         }
-        let hints = HINTS.iter().filter(|(words, _)| mentions_any(&text, words));
+        let hints = HINTS
+            .iter()
+            .filter(|(words, _)| hinting.iter().any(|found| words.split('|').any(|word| word == *found)));
         found.extend(hints.map(|(_, value)| Number { form: Form::Hint, readings: vec![*value] }));
         let mut values: Vec<f64> = found.iter().flat_map(|number| number.readings.clone()).collect();
         values.sort_by(f64::total_cmp);
-        Numbers { found, values }
+        Numbers { found, values, is_fully_read: language.own.base.is_some() }
+    }
+
+    /// Whether the text could state this number in words that are not known.
+    pub fn may_spell(&self, value: f64) -> bool {
+        !self.is_fully_read && value <= SPELLED_UP_TO
     }
 
     pub fn has(&self, value: f64) -> bool {
@@ -71,7 +110,11 @@ impl Numbers {
     }
 }
 
+/// The ASCII form of a digit of another script.
 fn digit(character: char) -> Option<char> {
+    if character.is_ascii() || !character.is_numeric() {
+        return None;
+    }
     ZEROS
         .iter()
         .find_map(|zero| char::from_digit((character as u32).checked_sub(*zero).filter(|n| *n < 10)?, 10))
@@ -173,8 +216,7 @@ fn in_english(text: &str) -> Vec<Number> {
     let mut numbers = Vec::new();
     let mut sum = Sum::default();
     for word in words(text) {
-        let position = |list: &str| list.split(' ').position(|known| known == word).map(|at| at as f64);
-        if let Some(value) = position(SMALL).or_else(|| position(TENS).map(|at| (at + 2.0) * 10.0)) {
+        if let Some(&value) = CARDINALS.get(word) {
             if !sum.goes_on_with(value) {
                 numbers.extend(sum.take());
             }
@@ -183,12 +225,24 @@ fn in_english(text: &str) -> Vec<Number> {
             sum.scale(*scale);
         } else if word != "and" || sum.terms.last().is_some_and(|last| *last < 100.0) {
             numbers.extend(sum.take());
-            numbers
-                .extend(position(ORDINALS).map(|value| Number { form: Form::Hint, readings: vec![value] }));
+            numbers.extend(
+                ORDINAL_VALUES
+                    .get(word)
+                    .copied()
+                    .map(|value| Number { form: Form::Hint, readings: vec![value] }),
+            );
         }
     }
     numbers.extend(sum.take());
     numbers
+}
+
+fn in_foreign_words(text: &str, language: &str) -> Vec<Number> {
+    let Some((_, known)) = FOREIGN.iter().find(|(code, _)| *code == family(language)) else {
+        return Vec::new();
+    };
+    let positions = words(text).filter_map(|word| known.split(' ').position(|number| number == word));
+    positions.map(|at| Number { form: Form::Words, readings: vec![at as f64 + 2.0] }).collect()
 }
 
 fn han_scale(character: char) -> Option<f64> {
@@ -200,7 +254,7 @@ fn in_chinese(text: &str) -> Vec<Number> {
     let mut sum = Sum::default();
     let mut characters =
         text.chars().map(|character| if character == '两' { '二' } else { character }).peekable();
-    let value = |character: char| HAN_DIGITS.chars().position(|digit| digit == character).map(|at| at as f64);
+    let value = |character: char| HAN_DIGITS.iter().position(|digit| *digit == character).map(|at| at as f64);
     while let Some(character) = characters.next() {
         if character.is_ascii() {
             numbers.extend(sum.take());

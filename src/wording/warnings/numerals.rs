@@ -6,9 +6,6 @@ use super::numbers::{Form, Number, Numbers};
 use crate::diagnostic::Diagnostic;
 use crate::wording::Language;
 
-/// A language whose number words are not known is taken to have one for each number up to this.
-const SPELLED_UP_TO: f64 = 100.0;
-
 /// One rule in one language.
 struct Version<'a> {
     language: &'a Language,
@@ -46,7 +43,7 @@ pub fn check<'a>(languages: &'a [Language]) -> impl Iterator<Item = Diagnostic> 
         let version = |(language, text): (&'a Language, &str)| Version {
             language,
             is_own: language.own.has_rule(name),
-            numbers: Numbers::in_text(text),
+            numbers: Numbers::in_text(text, language),
         };
         let versions: Vec<Version> = texts.into_iter().map(version).collect();
         let mut pairs = versions
@@ -82,6 +79,10 @@ fn unmatched<'a>(one: &'a Version, other: &'a Version) -> impl Iterator<Item = &
 
 /// Whether a translation is suspect for only leaving this number out. Prose has many ways to say 0 and 1.
 fn must_be_in(number: &Number, one: &Version, other: &Version) -> bool {
-    let least = if other.language.own.base.is_some() { 1.0 } else { SPELLED_UP_TO };
-    one.is_own && other.is_own && number.form == Form::Digits && number.readings[0] > least
+    let value = number.readings[0];
+    one.is_own
+        && other.is_own
+        && number.form == Form::Digits
+        && value > 1.0
+        && !other.numbers.may_spell(value)
 }

@@ -3,24 +3,25 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::check::Say;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Span, listed};
+use crate::value::Name;
 use crate::wording::Language;
 use crate::wording::own::OwnText;
-use crate::wording::prose::{Pieces, is_han, words};
+use crate::wording::prose::{Pieces, family, is_han, words};
 
 /// Two languages may share a shorter text by chance, as in `{{ a }} plus {{ b }}`.
 const WORDS_OF_A_SENTENCE: usize = 3;
 
 pub fn check<'a>(languages: &'a [Language], says: &'a [&Say]) -> impl Iterator<Item = Diagnostic> {
     let books = languages.iter().enumerate().filter_map(|(at, language)| {
+        // Of two books that are alike, the one in the wrong script has its own warning.
+        let copies_earlier =
+            |earlier: &Language| copies(language, earlier).filter(|_| in_wrong_script(earlier).is_none());
         only_extends(language, languages)
+            .or_else(|| keeps_foreign_rules(language))
             .or_else(|| in_wrong_script(language))
-            // Of two books that are alike, the one in the wrong script has its own warning.
-            .or_else(|| {
-                languages[..at].iter().find_map(|earlier| {
-                    copies(language, earlier).filter(|_| in_wrong_script(earlier).is_none())
-                })
-            })
+            .or_else(|| languages[..at].iter().find_map(copies_earlier))
+            .or_else(|| languages.iter().find_map(|other| copies_built_in_rules(language, other)))
     });
     books.chain(says.iter().filter_map(|say| copied_say(say, languages)))
 }
@@ -38,6 +39,33 @@ fn only_extends(language: &Language, languages: &[Language]) -> Option<Diagnosti
     let is_bare = language.own.texts.is_empty() && (twin.name == base || twin.own.texts.is_empty());
     let message = format!("`{}` only extends `{base}`, so it reads as `{}` does", language.name, twin.name);
     is_bare.then(|| warning(&extends.span(), message))
+}
+
+/// It is named for one language, as `de` is, and leaves rules to the built-in book of another.
+fn keeps_foreign_rules(language: &Language) -> Option<Diagnostic> {
+    let extends = language.own.extends.as_ref()?;
+    let code = family(&language.name);
+    let base = language.own.base.filter(|base| code.len() == 2 && ![code, "mixed"].contains(base))?;
+    let inherited: Vec<&Name> = language.rules.iter().filter(|rule| !language.own.has_rule(rule)).collect();
+    let message =
+        format!("`{}` states these rules in the words of `{base}`: {}", language.name, listed(&inherited));
+    (!inherited.is_empty()).then(|| warning(&extends.span(), message))
+}
+
+/// Its own rules read as the other's built-in ones, as when the output of `scenc phrasebook` is left as it is.
+fn copies_built_in_rules(language: &Language, other: &Language) -> Option<Diagnostic> {
+    let (asked, preamble) = language.preambles.first_key_value()?;
+    let theirs = other.preambles.get(asked).filter(|_| other.name != language.name)?;
+    let is_copy = |(name, text): &&(Name, String)| {
+        language.own.has_rule(name) && !other.own.has_rule(name) && theirs.rule(name) == Some(text)
+    };
+    let (name, _) = preamble.rules.iter().find(is_copy)?;
+    let is_dialect = family(&language.name) == family(&other.name) || language.own.extends.is_some();
+    if is_dialect || are_related(language, other) && preamble.rules != theirs.rules {
+        return None;
+    }
+    let message = format!("this wording of `{}` is that of `{}`", language.name, other.name);
+    Some(warning(&language.own.rule(name)?.node.span(), message))
 }
 
 /// The words of a template that a translator would change. Capitals and calls are names, such as `FULL`.
@@ -60,17 +88,17 @@ fn wording(language: &Language) -> impl Iterator<Item = &OwnText> {
 
 /// The first text that is suspect, if it is a sentence or all its section is suspect.
 fn first_suspect(language: &Language, is_suspect: impl Fn(&OwnText) -> bool) -> Option<&OwnText> {
+    language
+        .own
+        .texts
+        .iter()
+        .find(|text| text.is_wording() && is_suspect(text) && word_count(&text.source) > 0)?;
     let sound_sections: BTreeSet<&str> =
         wording(language).filter(|text| !is_suspect(text)).map(|text| &*text.section).collect();
     let is_telling = |text: &&OwnText| {
         !sound_sections.contains(&*text.section) || word_count(&text.source) >= WORDS_OF_A_SENTENCE
     };
     wording(language).filter(|text| is_suspect(text)).find(is_telling)
-}
-
-/// `zh` for `zh-TW`.
-fn family(name: &str) -> &str {
-    name.split(['-', '_']).next().unwrap_or(name)
 }
 
 fn is_in_wrong_script(language: &str, template: &str) -> bool {
@@ -92,15 +120,6 @@ fn in_wrong_script(language: &Language) -> Option<Diagnostic> {
         "en" => "English",
         _ => return None,
     };
-    if let (Some(extends), Some(base @ ("en" | "zh"))) = (&language.own.extends, language.own.base)
-        && base != family(name)
-        && wording(language).next().is_none()
-    {
-        return Some(warning(
-            &extends.span(),
-            format!("`{name}` only extends `{base}`, so it is not in {script}"),
-        ));
-    }
     let text = first_suspect(language, |text| is_in_wrong_script(name, &text.source))?;
     Some(warning(&text.node.span(), format!("this wording of `{name}` is not in {script}")))
 }

@@ -239,13 +239,14 @@ fn a_guard_may_choose_the_words_for_a_value() {
 
 #[test]
 fn a_symbol_may_be_spelled_as_an_ordinary_word() {
-    let words = "Set a crate in the box, then walk on.";
+    let words = "Set a crate in the box, as handled, then walk on.";
     for (places, name) in [
         (&EVERYWHERE[..], "a"),
         (&EVERYWHERE, "set"),
         (&EVERYWHERE, "walk"),
         (&SHARED, "box"),
         (&SHARED, "crate"),
+        (&SHARED, "handled"),
     ] {
         for &place in places {
             let sandbox = kennel_saying(place, words, &RENAME.replace("rex", name));

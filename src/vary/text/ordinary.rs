@@ -9,26 +9,33 @@ use super::scan::{InContext, folded, is_unspaced, words};
 use crate::check::Contract;
 use crate::value::{Field, Name, Type};
 
-const DETERMINERS: &str = "a an the each every any its their your another \
-    der die das den dem des ein eine einen le la les un une el los las";
+const DETERMINERS: &str = "\
+    a an another any das dem den der des die each ein eine einen el every its la las le les los the their \
+    un une your";
 /// They follow a name, and never the article "a".
-const LINKING_WORDS: &str = "is are was were has have had does did can cannot will would must should may and or nor \
-    but to from in on at of for with into as by if then than only also now still never always stays holds goes gets";
+const LINKING_WORDS: &str = "\
+    also always and are as at but by can cannot did does for from gets goes had has have holds if in into \
+    is may must never nor now of on only or should stays still than then to was were will with would";
 /// Words that any instruction needs.
-const PLAIN_WORDS: &str = "about add after again all am answer back be been before between both clear correct do \
-    done down drop even first he her here him his how i it just keep last leave me more most my next no none not note \
-    nothing null off once one order other our out over please put remember remove same set she so some state step \
-    steps such take that them there these they this those too true false under until up update us value very we what when where which while \
-    who why without yes yet you";
+const PLAIN_WORDS: &str = "\
+    about above add after again all am answer anything back be because been before below between both \
+    clear correct do done down drop either else even everything false first he her here him his how \
+    however i it just keep last leave many me more most much my neither next no none not note nothing null \
+    off once one order other our out over please put remember remove same set she so some something state \
+    step steps such take that them there these they this those too true under unless until up update us \
+    value very we what when whenever where whether which while who whose why within without yes yet you";
 /// Words that rules and phrasings often use for their own ends.
-const COMMON_WORDS: &str = "account amount bag ball bar base bin block board book bottom box call card case cell change \
-    check close closed copy cost count current data date day default door empty end enter event file fill find flag \
-    free front full get give go good group half hand head high hold home hour house id job left level line link \
-    load lock log long look low made main make mark match minute move name need new number old open pair part pass \
-    pay person pick pile place play point price push read ready record request reset rest return right room row \
-    rule run say second see send shelf short show side size slot sort stack start status stay stop store swap \
-    switch tag task test thing three time top total turn two type use used user wait walk way word work write zero \
-    盒子 箱子 房间 物品 东西 名字 时间 开始 结束 现在 位置";
+const COMMON_WORDS: &str = "\
+    account amount apply bag ball bank bar base bin block board book bottom box call card carry cart case \
+    cell change check clock close closed column copy cost count current data date day default different \
+    door empty end enter event file fill find flag free front full get give go good got group half hand \
+    handle head high hold home hour house id inside job key kind label left letter level line link load \
+    lock log long look low machine made main make mark match minute moment money move name need new number \
+    old open outside page pair part pass pay person pick pile place play point price push reach read ready \
+    record reject remain request reset rest return right room row rule run say second see send service \
+    shelf shop short show side size slot sort stack start status stay stop store swap switch system tag \
+    taken task team test thing three ticket time top total touch track turn two type unit use used user \
+    wait walk way whole word work world write zero 东西 位置 名字 开始 房间 时间 物品 现在 盒子 箱子 结束";
 
 pub const CONJUNCTIONS: &str =
     "and or nor either neither both & 和 或 者 与 及 以 跟 、 , ， / und oder et ou y o e и или と や";
@@ -143,7 +150,10 @@ impl Vocabulary {
             return !is_article(found);
         }
         let has_own_capital = word != found.word && !found.starts_sentence();
-        if has_own_capital && !self.built_in_words.contains(found.word) && !self.keys.contains(found.word) {
+        let is_known_with_capital = self.built_in_words.contains(found.word)
+            || self.keys.contains(found.word)
+            || (is_shared && self.is_contract_word(&word));
+        if has_own_capital && !is_known_with_capital {
             return true;
         }
         let is_member = matches!(ty, Type::Enum(_));
@@ -175,7 +185,8 @@ impl Vocabulary {
             // "What is left" speaks of no side, and "the left door" does.
             return self.is_common(&word) && !has_determiner && !self.is_contract_word(&previous);
         }
-        self.is_common(&word) || (has_determiner && word == found.word)
+        let is_participle = word.len() > 5 && ["ed", "ing"].iter().any(|ending| word.ends_with(ending));
+        self.is_common(&word) || is_participle || (has_determiner && word == found.word)
     }
 
     /// Whether a number stands for an instant here. `is_known` says that the scenario has that instant.

@@ -83,15 +83,18 @@ pub fn folded(text: &str) -> String {
 /// Spellings to look for, in any case, each with what it stands for.
 pub struct Dictionary<T> {
     entries: foldhash::HashMap<String, Vec<T>>,
-    lengths: BTreeSet<usize>,
+    /// The lengths of the spellings that start with each token.
+    lengths: foldhash::HashMap<String, BTreeSet<usize>>,
 }
 
 impl<T> Dictionary<T> {
     pub fn new(spellings: impl IntoIterator<Item = (String, T)>) -> Self {
-        let mut dictionary = Dictionary { entries: Default::default(), lengths: BTreeSet::new() };
+        let mut dictionary = Dictionary { entries: Default::default(), lengths: Default::default() };
         for (spelling, meaning) in spellings.into_iter().filter(|(spelling, _)| !spelling.trim().is_empty()) {
-            dictionary.lengths.insert(spelling.len());
-            dictionary.entries.entry(folded(&spelling)).or_insert_with(Vec::new).push(meaning);
+            let small = folded(&spelling);
+            let first_token = &small[tokens(&spelling).next().unwrap_or_default()];
+            dictionary.lengths.entry(first_token.into()).or_default().insert(small.len());
+            dictionary.entries.entry(small).or_insert_with(Vec::new).push(meaning);
         }
         dictionary
     }
@@ -102,11 +105,13 @@ impl<T> Dictionary<T> {
         let mut is_boundary = vec![false; text.len() + 1];
         tokens(text).for_each(|token| is_boundary[token.end] = true);
         let mut found: Vec<(Range<usize>, &[T])> = Vec::new();
-        for Range { start, .. } in tokens(text) {
+        for token in tokens(text) {
+            let start = token.start;
+            let Some(lengths) = self.lengths.get(&small[token]) else { continue };
             if found.last().is_some_and(|(last, _)| last.end > start) {
                 continue;
             }
-            let ends = self.lengths.range(..=text.len() - start).rev().map(|length| start + length);
+            let ends = lengths.range(..=text.len() - start).rev().map(|length| start + length);
             let entry = |end: usize| Some((start..end, self.entries.get(&small[start..end])?.as_slice()));
             found.extend(ends.filter(|&end| is_boundary[end]).find_map(entry));
         }

@@ -231,7 +231,8 @@ impl Vocabulary {
     }
 
     fn is_common(&self, word: &str) -> bool {
-        is_among(COMMON_WORDS, word) || singulars(word).any(|form| is_among(COMMON_WORDS, form))
+        is_among(COMMON_WORDS, word)
+            || singulars(word).any(|form| is_among(COMMON_WORDS, form) || is_among(PLAIN_WORDS, form))
     }
 }
 
@@ -259,7 +260,7 @@ fn is_article(found: &InContext) -> bool {
 }
 
 fn singulars(word: &str) -> impl Iterator<Item = &str> {
-    ["s", "es"].into_iter().filter_map(|ending| word.strip_suffix(ending)).filter(|stem| stem.len() > 2)
+    ["s", "es"].into_iter().filter_map(|ending| word.strip_suffix(ending)).filter(|stem| stem.len() > 1)
 }
 
 /// The word, and what it may be in the singular or the plural.

@@ -35,7 +35,7 @@ fn are_joined(text: &str, one: &Occurrence, next: &Occurrence) -> bool {
         && words(&gap).all(|word| is_among(CONJUNCTIONS, word) || words(&around).any(|near| near == word))
 }
 
-/// "Boxes A to D" names them all.
+/// "Rooms A to D" names them all.
 fn is_whole_range(subject: &Subject, text: &str, one: &Occurrence, next: &Occurrence) -> bool {
     let Type::Enum(declared) = subject.ty else { return false };
     let gap = text[one.place.end..next.place.start].trim_matches([' ', '"']);

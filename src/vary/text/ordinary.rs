@@ -269,7 +269,7 @@ fn with_other_number(word: &str) -> Vec<String> {
     plurals.chain(singulars(word).chain([word]).map(str::to_string)).collect()
 }
 
-/// `BookingId` gives "bookingid", "booking" and "id". One letter, as in `swap(a, b)`, is no word.
+/// `GuestId` gives "guestid", "guest" and "id". One letter, as in `swap(a, b)`, is no word.
 fn words_of_name(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for character in name.chars() {

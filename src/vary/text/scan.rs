@@ -17,8 +17,11 @@ pub fn is_unspaced(character: char) -> bool {
 }
 
 fn is_word_part(character: char) -> bool {
-    (character.is_alphanumeric() || matches!(character, '_' | '\u{300}'..='\u{36f}'))
-        && !is_unspaced(character)
+    match character {
+        '_' | '\u{300}'..='\u{36f}' => true,
+        ..='\x7f' => character.is_ascii_alphanumeric(),
+        _ => !is_unspaced(character) && character.is_alphanumeric(),
+    }
 }
 
 /// Splits a text into words and single other characters. "1.5", "e.g" and the "'s" of "it's" stay whole.
@@ -74,6 +77,9 @@ pub fn numbers(text: &str) -> impl Iterator<Item = (Range<usize>, i64)> {
 /// In small letters, with every character at the byte where it was.
 pub fn folded(text: &str) -> String {
     let fold = |character: char| {
+        if character.is_ascii() || is_unspaced(character) {
+            return character.to_ascii_lowercase();
+        }
         let small = character.to_lowercase().next();
         small.filter(|small| small.len_utf8() == character.len_utf8()).unwrap_or(character)
     };
@@ -101,19 +107,22 @@ impl<T> Dictionary<T> {
 
     /// From the left, the longest spelling that starts and ends where a word may.
     pub fn find_in(&self, text: &str) -> Vec<(Range<usize>, &[T])> {
+        if self.entries.is_empty() {
+            return Vec::new();
+        }
         let small = folded(text);
-        let mut is_boundary = vec![false; text.len() + 1];
-        tokens(text).for_each(|token| is_boundary[token.end] = true);
+        let tokens: Vec<Range<usize>> = tokens(text).collect();
+        let is_boundary = |end: &usize| tokens.binary_search_by_key(end, |token| token.end).is_ok();
         let mut found: Vec<(Range<usize>, &[T])> = Vec::new();
-        for token in tokens(text) {
+        for token in &tokens {
             let start = token.start;
-            let Some(lengths) = self.lengths.get(&small[token]) else { continue };
+            let Some(lengths) = self.lengths.get(&small[token.clone()]) else { continue };
             if found.last().is_some_and(|(last, _)| last.end > start) {
                 continue;
             }
             let ends = lengths.range(..=text.len() - start).rev().map(|length| start + length);
             let entry = |end: usize| Some((start..end, self.entries.get(&small[start..end])?.as_slice()));
-            found.extend(ends.filter(|&end| is_boundary[end]).find_map(entry));
+            found.extend(ends.filter(is_boundary).find_map(entry));
         }
         found
     }

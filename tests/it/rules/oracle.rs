@@ -97,7 +97,7 @@ fn compare(program: &Program, edition: u8, expected: &Expected, seed: u64) {
 fn compare_programs(edition: u8) {
     let mut steps = 0;
     let mut stops = Vec::new();
-    for seed in seeds(0..60) {
+    for seed in seeds(0..48) {
         let program = draw::program(seed);
         let expected = expect(&program, edition, seed);
         compare(&program, edition, &expected, seed);

@@ -95,6 +95,18 @@ impl Author {
             result: Ty::Int,
             body,
         });
+        // In these, nothing but the one declared type can stop the step.
+        for (function, param, result) in [("taking", Ty::Small, Ty::Int), ("giving", Ty::Int, Ty::Small)] {
+            let body = vec![Stmt::Return(binary(Expr::Name("u".into()), "+", Expr::Int(4)))];
+            let params = vec![("u", param)];
+            self.program.routines.push(Routine {
+                is_operation: false,
+                name: function.into(),
+                params,
+                result,
+                body,
+            });
+        }
         for at in 0..4 {
             let types = [Ty::Int, Ty::Int, Ty::Small, Ty::Small, Ty::Set, Ty::Pair, Ty::Table];
             let params = vec![("u", self.dice.pick(&types[..4])), ("v", self.dice.pick(&types))];
@@ -206,7 +218,10 @@ impl Author {
         let inner = depth.saturating_sub(1);
         let choice = self.dice.below(if depth == 0 { 2 } else { 8 });
         match (ty, choice) {
-            (Ty::Small, _) if !self.one_in(4) => binary(self.int(depth), "%", Expr::Int(SMALL + 1)),
+            (Ty::Small, _) if !self.one_in(4) => {
+                let number = binary(self.int(depth), "+", self.number(SMALL as usize));
+                binary(number, "%", Expr::Int(SMALL + self.dice.pick(&[1, 1, 1, 9])))
+            }
             (Ty::Int | Ty::Small, _) => self.int(depth),
             (Ty::Text, 0) => Expr::Text(format!("k{}", self.dice.below(self.keys))),
             (Ty::Text, _) => {
@@ -260,6 +275,7 @@ impl Author {
                 (pair, Ty::Pair) => member(name(&pair), self.dice.pick(&["x", "y"])),
                 (row, _) => member(name(&row), "n"),
             },
+            4 if depth > 0 => member(Expr::Record(Ty::Pair, self.parts(Ty::Pair.fields(), inner)), "x"),
             4 => name("a"),
             5..=7 => tick,
             8 | 9 => self.call(&[Ty::Int, Ty::Small], inner).unwrap_or(tick),
@@ -296,14 +312,26 @@ impl Author {
             }
             6 if self.one_in(3) => Stmt::Require(self.expr(Ty::Bool, 1)),
             6 => Stmt::If(self.expr(Ty::Bool, 0), vec![Stmt::Return(self.expr(result, 1))], Vec::new()),
+            7 if depth > 0 => Stmt::If(self.expr(Ty::Bool, 0), self.write_and_move_up(), Vec::new()),
             _ => self.write(),
         }
+    }
+
+    /// Writes a member, and then removes the one before it, so that its position changes.
+    fn write_and_move_up(&mut self) -> Vec<Stmt> {
+        let value = self.expr(Ty::Small, 0);
+        let (root, key, field, first) = match self.one_in(2) {
+            true => ("xs", Expr::Int(1), None, Expr::Index(name("xs").into(), Expr::Int(0).into())),
+            false => ("rows", Expr::Text("k4".into()), Some("n"), Expr::Text("k0".into())),
+        };
+        let place = Place { root: root.into(), key: Some(key), field };
+        vec![Stmt::Set(place, "=", value), Stmt::Remove(root.into(), first)]
     }
 
     fn local(&mut self) -> Stmt {
         let ty = self.dice.pick(&[Ty::Small, Ty::Small, Ty::Pair, Ty::Set, Ty::Table, Ty::Counts]);
         let is_declared = !self.one_in(3);
-        let value = if is_declared { self.expr(ty, 1) } else { self.read(&[ty]) };
+        let value = if is_declared || ty == Ty::Pair { self.expr(ty, 1) } else { self.read(&[ty]) };
         let name = self.new_name();
         self.names.push((name.clone(), ty, true));
         Stmt::Let { name, ty, is_declared, value }

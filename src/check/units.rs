@@ -75,7 +75,7 @@ impl Scope<'_, '_> {
     pub fn guide<'t>(&self, lead: &'t Type, expr: &ast::Expr) -> Option<&'t Type> {
         let is_choice = matches!(expr.kind, ExprKind::If { .. });
         let would_hide_units = is_choice && matches!(lead, Type::Int(_)) && self.mode == Mode::Rules;
-        (!would_hide_units).then_some(lead)
+        if would_hide_units && self.keeps_units() { None } else { Some(lead) }
     }
 
     /// `ty`, with its plain numbers counted in the quantity that `other` holds, if it holds one.

@@ -31,6 +31,18 @@ fn a_release_of_a_contract_that_is_now_refused_verifies_and_scores() {
     suite(1, &source).refused("check suite", &["expected `Timeout`, found `Delay`"]);
 }
 
+#[test]
+fn a_release_opens_however_it_mixed_units() {
+    for mixed in
+        ["0 + (if n == 0 { d + 1 } else { t })", "max(d + 1, t)", "d * 2 - 4 seconds", "sum([1, d, t])"]
+    {
+        let sandbox = loose_release();
+        sandbox.replace("release/contract.scn", "d + 1 minute", mixed);
+        sandbox.rehash("release");
+        sandbox.ok("verify release");
+    }
+}
+
 /// Each loop gave the release's `n` of 3 when filters ran between the turns of the body.
 #[test]
 fn a_release_with_a_wrong_answer_fails_to_verify_and_still_scores() {

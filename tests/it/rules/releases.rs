@@ -34,7 +34,7 @@ fn a_release_of_a_contract_that_is_now_refused_verifies_and_scores() {
 #[test]
 fn a_release_opens_however_it_mixed_units() {
     for mixed in
-        ["0 + (if n == 0 { d + 1 } else { t })", "max(d + 1, t)", "d * 2 - 4 seconds", "sum([1, d, t])"]
+        ["0 + (if n == 0 { d + 1 } else { t })", "max(d + 1, t)", "d * 2 - 4 seconds", "sum([n + 1, d, t])"]
     {
         let sandbox = loose_release();
         sandbox.replace("release/contract.scn", "d + 1 minute", mixed);

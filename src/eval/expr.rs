@@ -97,6 +97,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
     }
 
     /// The members of a list, or the keys of a map, as they are now.
+    #[inline(always)]
     fn snapshot(&mut self, over: &Expr) -> Outcome<Arc<Vec<Value>>> {
         match self.eval(over)? {
             Value::Map(entries) => {
@@ -109,7 +110,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
     }
 
     /// Binds the member, and gives whether it passes the filter.
-    #[inline]
+    #[inline(always)]
     fn admits(&mut self, binder: &Binder, member: &Value) -> Outcome<bool> {
         self.machine.burn(1)?;
         self.set_local(binder.slot, member.clone());

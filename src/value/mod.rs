@@ -115,10 +115,20 @@ impl Value {
     }
 
     /// How much room the value would take unshared. Counting stops soon after `cap`.
+    #[inline]
     pub fn weight(&self, cap: u64) -> u64 {
+        match self {
+            Value::Null | Value::Bool(_) | Value::Int(_) => 1,
+            Value::Text(text) => 1 + text.len() as u64 / 8,
+            _ => self.weight_with_parts(cap),
+        }
+    }
+
+    /// Kept apart, so that weighing a number or a text needs no call.
+    #[inline(never)]
+    fn weight_with_parts(&self, cap: u64) -> u64 {
         let mut total = 1;
         match self {
-            Value::Text(text) => total += text.len() as u64 / 8,
             Value::Map(entries) => {
                 for (key, value) in &entries.0 {
                     total += key.len() as u64 / 8 + value.weight(cap.saturating_sub(total));

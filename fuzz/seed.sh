@@ -3,7 +3,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 corpus=fuzz/corpus
-mkdir -p $corpus/parser $corpus/checker $corpus/responses
+mkdir -p $corpus/parser $corpus/checker $corpus/responses $corpus/templates
 
 for suite in scenarios/* templates/starter; do
     name=$(basename "$suite")
@@ -34,3 +34,15 @@ for release in dist/*; do
     { echo 'Title'; echo 'ID,Response,error'; sed 's/"/""/g; s/\(.*\)	\(.*\)/\1,"\2",/' "$stem.tsv"; } > "$stem.csv"
     { printf 'id\tresponse\n'; cat "$stem.tsv"; } | iconv -f UTF-8 -t UTF-16 > "$stem.txt"
 done
+
+# Each line of a book or a test that holds a template, under each of the target's 14 keys.
+cat templates/*/en.yaml templates/builtin/edition-2/en.yaml tests/it/soundness/*.rs tests/it/limits/templates.rs |
+    grep -o '{[{%].*[%}]}' | sort -u |
+    awk -v stem=$corpus/templates/seed '{
+        for (key = 14; key < 28; key++) {
+            if (key > 14 && (NR + key) % 7) continue
+            out = stem "-" NR "-" key
+            printf "%c%s", key, $0 > out
+            close(out)
+        }
+    }'

@@ -21,6 +21,11 @@ impl Edition {
         self as u64
     }
 
+    /// Whether a step's phrasing is chosen by what the step says, and not by its position.
+    pub fn chooses_phrasings_by_content(self) -> bool {
+        self >= Edition::Second
+    }
+
     /// Whether fields, named arguments and `+=` run in the order in which they are written.
     pub fn runs_as_written(self) -> bool {
         self >= Edition::Second

@@ -6,13 +6,15 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use crate::check::{Contract, Scenario, check_sources};
-use crate::diagnostic::{Error, Source};
+use crate::diagnostic::{Error, Source, Warnings};
+use crate::document::quoted;
 use crate::edition::Edition;
 use crate::generate::{Generator, Settings};
 use crate::input::source_from_bytes;
 use crate::limits::STACK_BYTES;
 use crate::release::{Release, Rows};
 use crate::value::{from_json, json, same_answer};
+use crate::wording::{BookSource, Worder, Wording};
 use crate::{Suite, eval, mistake, suite, syntax};
 
 /// Reads the bytes as a `.scn` file and as a `suite.yaml`.
@@ -33,6 +35,56 @@ pub fn checker(bytes: &[u8]) {
         let drawn = Generator::new(&contract, settings).and_then(|generator| generator.candidate(0));
         scenarios.extend(errors.keep(drawn).and_then(Result::ok));
         scenarios.iter().for_each(|scenario| run(&contract, scenario, errors));
+    });
+}
+
+/// The first byte picks a key of a phrasebook, and the rest is its template. A scenario is then worded with it.
+pub fn templates(bytes: &[u8]) {
+    const SOURCES: [&str; 2] = [include_str!("../fuzz/operations.scn"), include_str!("../fuzz/edits.scn")];
+    const OPERATIONS: &str = "operations: {take: 'take {{ n }} {{ who }} {{ c }} {{ d }} {{ xs }} {{ p }}', \
+        order: 'order {{ job }}', wait: 'wait {{ n }}'}";
+    // Each with the source that it words. `TEXT` stands for the template.
+    const BOOKS: [(usize, &str); 14] = [
+        (0, "operations: {take: TEXT, order: 'order {{ job }}', wait: 'wait {{ n }}'}"),
+        (
+            0,
+            "operations: {take: [{when: TEXT, text: 'take {{ n }}'}, '{{ [n, who, c, d, xs, p] }}'], order: '{{ job }}', wait: 'w {{ n }}'}",
+        ),
+        (0, "operations: {take: 'take {{ [n, who, c, d, xs, p] }}', order: TEXT, wait: '{{ n }}'}"),
+        (0, "OPERATIONS\ninitial: TEXT\nlayout: '{{ preamble }} {{ instruction }}'"),
+        (0, "OPERATIONS\nrules: {own: TEXT}"),
+        (0, "OPERATIONS\nlayout: TEXT"),
+        (0, "OPERATIONS\njoiners: {line: TEXT, between_steps: '', full_stop: ''}"),
+        (0, "OPERATIONS\nquantities: {written: TEXT}"),
+        (1, "steps: {set: TEXT}"),
+        (1, "steps: {then: TEXT}"),
+        (1, "steps: {dont: TEXT}"),
+        (1, "steps: {if_else: TEXT}\njoiners: {nested: '{{ step }}'}"),
+        (1, "joiners: {group: TEXT, between_grouped: ''}"),
+        (1, "tests: {'==': TEXT}\nvalues: {red: TEXT}"),
+    ];
+    static CHECKED: LazyLock<[(Contract, Vec<Scenario>); 2]> = LazyLock::new(|| {
+        SOURCES.map(|text| {
+            check_sources(&[Source::new("input", text)], Edition::NEWEST, &mut Error::default()).unwrap()
+        })
+    });
+    let Some((key, template)) = bytes.split_first() else { return };
+    let (source, book) = BOOKS[usize::from(*key) % BOOKS.len()];
+    let book =
+        book.replace("OPERATIONS", OPERATIONS).replace("TEXT", &quoted(&String::from_utf8_lossy(template)));
+    with_source(book.as_bytes(), |book, errors| {
+        let (contract, scenarios) = &CHECKED[source];
+        let books = [BookSource { language: "en".into(), path: "en.yaml".into(), source: Some(book) }];
+        let Some(wording) = errors.keep(Wording::new(contract, &books, 0)) else { return };
+        let mut worder = Worder::new(contract, &wording);
+        for scenario in scenarios {
+            errors.keep(worder.begin(scenario, scenario));
+            let run = eval::run_watched(contract, scenario, |step, machine| {
+                Ok(worder.step(step, &machine.state, &scenario.initial)?)
+            });
+            errors.keep(run.and_then(|_| Ok(worder.finish(scenario)?)));
+        }
+        wording.try_samples(contract, errors, &mut Warnings::default());
     });
 }
 

@@ -92,6 +92,6 @@ pub use diagnostic::Error;
 pub use release::{Release, Row};
 pub use score::{RowScore, Score, Verdict};
 
-/// The binary's entry point and allocator. They are no part of the library's interface.
+/// The binary's entry point. It is no part of the library's interface.
 #[doc(hidden)]
-pub use cli::{Allocator, main as command_line};
+pub use cli::main as command_line;

@@ -1,6 +1,3 @@
-#[global_allocator]
-static ALLOCATOR: scenc::Allocator = scenc::Allocator;
-
 fn main() -> std::process::ExitCode {
     scenc::command_line()
 }

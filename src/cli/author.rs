@@ -94,14 +94,18 @@ impl Check {
     }
 
     fn check_once(&self) -> Outcome {
-        let (mut errors, mut warnings) = (Error::default(), Warnings::default());
+        let mut errors = Error::default();
+        let mut warnings = Warnings::default();
+        let mut phrasings = serde_json::Map::new();
         for location in errors.keep(locations(&self.suites)).unwrap_or_default() {
             let Some(suite) = errors.keep(Suite::load_from(&location, true)) else { continue };
             let manifest = errors.keep(suite.build_with(None, None));
+            let tally = suite.wording.tally(&suite.contract);
+            phrasings.insert(suite.name().into(), tally.to_json());
             if !self.json {
                 show_warnings(&suite.warnings);
                 if let Some(manifest) = manifest {
-                    note(&format!("{} is sound: {}", suite.name(), describe(&manifest.counts)));
+                    note(&format!("{} is sound: {}\n{tally}", suite.name(), describe(&manifest.counts)));
                 }
             }
             warnings.extend(suite.warnings);
@@ -112,8 +116,8 @@ impl Check {
         if !self.json {
             return Ok(errors.or_ok(())?);
         }
-        let report =
-            json!({"ok": errors.is_empty(), "diagnostics": errors.to_json(), "warnings": warnings.to_json()});
+        let report = json!({"ok": errors.is_empty(), "diagnostics": errors.to_json(), "warnings": warnings.to_json(),
+ "phrasings": phrasings});
         print(&format!("{report}\n"))?;
         if errors.is_empty() { Ok(()) } else { Err(Stop::Failed) }
     }

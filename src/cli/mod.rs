@@ -1,6 +1,5 @@
 //! The command line. Results go to standard output, and messages to standard error.
 
-mod allocator;
 mod author;
 mod build;
 mod export;
@@ -15,7 +14,6 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::limits::STACK_BYTES;
-pub use allocator::Allocator;
 use terminal::{Outcome, Stop, print};
 
 /// A compiler and dataset generator for evaluations of language models.

@@ -5,18 +5,18 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use foldhash::HashSet;
-
+use super::repeats::{Novelty, Seen};
 use super::turnstile::Turnstile;
 use super::{Suite, run_and_word};
-use crate::diagnostic::{Diagnostic, Error, Result, Warnings, suggestion};
+use crate::check::{Contract, Scenario};
+use crate::diagnostic::{Diagnostic, Error, Result, Warnings, shorten, suggestion};
+use crate::eval;
 use crate::generate::{Dropped, Generator, Settings};
 use crate::limits::STACK_BYTES;
 use crate::mistake::{Reading, catalogue};
-use crate::release::{
-    self, Batch, Encoder, Entry, Generated, Header, Manifest, Options, Release, Unwritten, Writer,
-};
-use crate::wording::Worder;
+use crate::release::{self, Batch, Encoder, Entry, Generated, Header, Manifest, Options, Unwritten, Writer};
+use crate::value::{json, same_answer};
+use crate::wording::{Claim, Claims, Worder};
 
 /// A batch of about this many steps stays in a core's cache until it is written.
 const BATCH_STEPS: usize = 256;
@@ -45,6 +45,12 @@ pub struct Shard {
     pub of: u64,
 }
 
+impl Shard {
+    fn candidate(self, position: u64) -> u64 {
+        position * self.of + self.index
+    }
+}
+
 impl GenerateOptions {
     fn batch_size(&self) -> u64 {
         ((BATCH_STEPS / self.steps.end()) as u64).min(self.share()).max(1)
@@ -60,28 +66,39 @@ impl GenerateOptions {
 #[derive(Default)]
 struct Drawn {
     batch: Batch,
+    /// For each scenario of the batch.
+    notes: Vec<Notes>,
     dropped: Vec<Dropped>,
     unwritten: Unwritten,
     /// It ended the batch, and counts only if the scenarios before it are too few.
     fault: Option<Error>,
 }
 
+/// What the collector needs of a scenario besides its bytes.
+struct Notes {
+    /// Among this shard's candidates.
+    position: u64,
+    claims: Vec<Claim>,
+    warnings: Warnings,
+}
+
+/// Refuses two candidates, by their positions, that have one prompt in a language and two answers.
+type CompareAnswers<'a> = &'a (dyn Fn([u64; 2], usize) -> Result<()> + Sync);
+
 /// What is done in order: repeats are dropped, and the rest is written.
 struct Collector<'a> {
     writer: Writer<'a>,
+    contract: &'a Contract,
     seen: Seen,
+    claims: Claims,
+    compare_answers: CompareAnswers<'a>,
+    warnings: Warnings,
     wanted: u64,
     accepted: u64,
     /// The candidates that failed since the last was accepted. `None` is a repeat.
     failures: BTreeMap<Option<Dropped>, u64>,
     patience: u64,
     fault: Option<Error>,
-}
-
-#[derive(Default)]
-struct Seen {
-    contents: HashSet<u64>,
-    prompts: HashSet<u64>,
 }
 
 impl Suite {
@@ -105,9 +122,16 @@ impl Suite {
         let excluded = options.exclude.iter().map(|folder| seen.exclude(folder)).collect::<Result<_>>()?;
         let mut header = self.header(recorded(options, excluded), generator.questions(), false)?;
         header.about.split = options.split.clone().unwrap_or(header.about.split);
+        let compare_answers = |positions: [u64; 2], language: usize| {
+            self.compare_answers(&generator, positions.map(|at| options.shard.candidate(at)), language)
+        };
         let collector = Mutex::new(Collector {
             writer: Writer::create(&self.contract, &header, Some(out))?,
+            contract: &self.contract,
             seen,
+            claims: Claims::default(),
+            compare_answers: &compare_answers,
+            warnings: Warnings::default(),
             wanted: options.share(),
             accepted: 0,
             failures: BTreeMap::new(),
@@ -138,6 +162,7 @@ impl Suite {
         });
         *warnings = generator.surprises.warnings();
         let collector = collector.into_inner().unwrap_or_else(PoisonError::into_inner);
+        warnings.extend(collector.warnings.after(&self.warnings));
         collector.fault.map_or_else(|| collector.writer.finish(), Err)
     }
 
@@ -148,6 +173,43 @@ impl Suite {
         })
     }
 
+    /// One prompt with two answers is never a mere repeat.
+    fn compare_answers(&self, generator: &Generator, candidates: [u64; 2], language: usize) -> Result<()> {
+        let contract = &self.contract;
+        let [Ok(one), Ok(other)] = [generator.candidate(candidates[0])?, generator.candidate(candidates[1])?]
+        else {
+            return Ok(());
+        };
+        let answers = [eval::run(contract, &one)?.answer(), eval::run(contract, &other)?.answer()];
+        let is_alike = one.answer_type(contract).fields().iter().map(|field| field.ty.to_string()).eq(other
+            .answer_type(contract)
+            .fields()
+            .iter()
+            .map(|field| field.ty.to_string()));
+        if is_alike && same_answer(one.answer_type(contract), &answers[0], &answers[1]) {
+            return Ok(());
+        }
+        let describe = |scenario: &Scenario| {
+            let steps: Vec<String> = scenario.steps.iter().map(|step| step.source_text(contract)).collect();
+            let initial = json::to_string(&contract.shown, &scenario.shown(contract));
+            let start = if one.initial == other.initial {
+                String::new()
+            } else {
+                format!(" from `{}`", shorten(&initial, 100))
+            };
+            format!("`{}`{start}", shorten(&steps.join("; "), 140))
+        };
+        let language = &self.wording.languages[language];
+        let message = format!(
+            "{} and {} read alike in `{}`, and have different answers",
+            describe(&one),
+            describe(&other),
+            language.name
+        );
+        let hint = "word each step so that it shows all its operands, and where it ends";
+        Err(language.in_book(Diagnostic::new(message).hint(hint)).into())
+    }
+
     /// One thread's way of filling the batch with a given number.
     fn drawer<'a>(
         &'a self,
@@ -155,26 +217,32 @@ impl Suite {
         header: &'a Header,
         options: &GenerateOptions,
     ) -> impl FnMut(u64, &mut Drawn) {
-        let (mut worder, mut encoder) =
-            (Worder::new(&self.contract, &self.wording), Encoder::new(&self.contract, header));
-        let mut draw = move |index: u64, drawn: &mut Drawn| -> Result<()> {
-            match generator.candidate(index)? {
+        let mut worder = Worder::for_one_thread(&self.contract, &self.wording);
+        let mut encoder = Encoder::new(&self.contract, header);
+        let shard = options.shard;
+        let mut draw = move |position: u64, drawn: &mut Drawn| -> Result<()> {
+            match generator.candidate(shard.candidate(position))? {
                 Ok(mut scenario) => {
                     scenario.name = release::generated_name(encoder.begin(&scenario));
-                    let answer =
-                        run_and_word(&self.contract, &mut worder, &scenario, &scenario.name)?.answer();
+                    let answer = run_and_word(&self.contract, &mut worder, &scenario, &scenario)?.answer();
                     let texts = self.texts(&scenario, &worder.instructions);
                     encoder.finish(&mut drawn.batch, (&scenario, None), &answer, texts)?;
+                    drawn.notes.push(Notes {
+                        position,
+                        claims: worder.take_claims(),
+                        warnings: worder.take_warnings(),
+                    });
                 }
                 Err(dropped) => drawn.dropped.push(dropped),
             }
             Ok(())
         };
-        let (size, shard) = (options.batch_size(), options.shard);
+        let size = options.batch_size();
         move |number, drawn| {
             drawn.batch.clear();
+            drawn.notes.clear();
             let mut positions = number * size..(number + 1) * size;
-            drawn.fault = positions.try_for_each(|at| draw(at * shard.of + shard.index, drawn)).err();
+            drawn.fault = positions.try_for_each(|at| draw(at, drawn)).err();
         }
     }
 }
@@ -193,43 +261,24 @@ fn recorded(options: &GenerateOptions, exclude: Vec<String>) -> Options {
     })
 }
 
-impl Seen {
-    /// Gives the hash by which the manifest names the release.
-    fn exclude(&mut self, folder: &Path) -> Result<String> {
-        let release = Release::open_intact(folder)?;
-        release.each_pair(|pair| {
-            self.contents.insert(release::content_hash(&release.contract, &pair.case.scenario));
-            self.prompts.extend(pair.rows.iter().map(|row| release::prompt_hash(&row.prompt)));
-            Ok(())
-        })?;
-        Ok(release.manifest.files[release::CASES].sha256.clone())
-    }
-
-    fn admit(&mut self, entry: &Entry) -> bool {
-        let is_new = !entry.prompts.iter().any(|prompt| self.prompts.contains(prompt))
-            && self.contents.insert(entry.content);
-        if is_new {
-            self.prompts.extend(&entry.prompts);
-        }
-        is_new
-    }
-}
-
 impl Collector<'_> {
     fn collect(&mut self, drawn: &mut Drawn) -> Result<()> {
         for dropped in drawn.dropped.drain(..) {
             *self.failures.entry(Some(dropped)).or_default() += 1;
         }
-        drawn.unwritten = self.writer.append(&drawn.batch, |entry| {
-            let is_kept = self.accepted < self.wanted && self.seen.admit(entry);
+        let mut verdicts = Vec::with_capacity(drawn.notes.len());
+        for (entry, notes) in drawn.batch.entries.iter().zip(drawn.notes.drain(..)) {
+            let is_kept = self.accepted < self.wanted && self.admit(entry, notes)?;
             if is_kept {
                 self.accepted += 1;
                 self.failures.clear();
             } else {
                 *self.failures.entry(None).or_default() += 1;
             }
-            is_kept
-        });
+            verdicts.push(is_kept);
+        }
+        let mut verdicts = verdicts.into_iter();
+        drawn.unwritten = self.writer.append(&drawn.batch, |_| verdicts.next() == Some(true));
         // The last few of a small space take about as many draws as the space is large.
         let is_exhausted = self.failures.values().sum::<u64>() > self.patience + 10 * self.accepted;
         match drawn.fault.take() {
@@ -237,6 +286,19 @@ impl Collector<'_> {
             Some(fault) => Err(fault),
             None if is_exhausted => Err(self.exhausted().into()),
             None => Ok(()),
+        }
+    }
+
+    /// Says whether the scenario is new.
+    fn admit(&mut self, entry: &Entry, notes: Notes) -> Result<bool> {
+        notes.claims.into_iter().try_for_each(|claim| self.claims.admit(self.contract, claim))?;
+        self.warnings.extend(notes.warnings);
+        match self.seen.admit(entry, notes.position) {
+            Novelty::New => Ok(true),
+            Novelty::Repeat => Ok(false),
+            Novelty::SamePrompt { position, language } => {
+                (self.compare_answers)([position, notes.position], language).map(|()| false)
+            }
         }
     }
 

@@ -5,6 +5,7 @@ mod characters;
 mod generate;
 mod given;
 mod passages;
+mod repeats;
 mod show;
 mod turnstile;
 mod variants;
@@ -79,7 +80,14 @@ impl Suite {
                 break;
             }
             let case = Case { scenario, origin: None };
-            cases.extend(compile_written(&contract, worder.as_mut(), case, holds_expectations, &mut errors));
+            cases.extend(compile_written(
+                &contract,
+                worder.as_mut(),
+                case,
+                &cases,
+                holds_expectations,
+                &mut errors,
+            ));
         }
         let are_all_there = are_all_read && cases.len() == count;
         for case in variants::declared(
@@ -90,11 +98,14 @@ impl Suite {
             are_all_there,
             &mut errors,
         ) {
-            cases.extend(compile_written(&contract, worder.as_mut(), case, true, &mut errors));
+            cases.extend(compile_written(&contract, worder.as_mut(), case, &cases, true, &mut errors));
         }
+        let mut warnings = contract.warnings.clone();
+        warnings.extend(worder.as_mut().map(Worder::take_warnings).unwrap_or_default());
+        drop(worder);
         match wording {
             Some(wording) => {
-                let mut warnings = contract.warnings.clone();
+                wording.try_samples(&contract, &mut errors, &mut warnings);
                 let written: Vec<&Scenario> = cases.iter().map(|one| &one.case.scenario).collect();
                 warnings.extend(wording.warnings(&contract, &written));
                 warnings.extend(characters::look_alike_warnings(&contract, &cases));
@@ -143,17 +154,39 @@ impl Suite {
     }
 }
 
+/// The scenario whose phrasings this case takes: its base among `cases`, or itself.
+fn base_of<'c>(case: &'c Case, cases: &'c [Compiled]) -> &'c Scenario {
+    let mut scenarios = cases.iter().map(|one| &one.case.scenario);
+    let base =
+        case.origin.as_ref().and_then(|origin| scenarios.find(|scenario| scenario.name == origin.base));
+    base.unwrap_or(&case.scenario)
+}
+
 /// Derives the answer and the wording in one pass, so that they cannot come from different steps.
+///
+/// `on_fault` hears each fault in the wording, and stops the run by giving it back.
+fn run_and_word_with<'a>(
+    contract: &'a Contract,
+    worder: &mut Worder,
+    [scenario, base]: [&Scenario; 2],
+    mut on_fault: impl FnMut(Diagnostic) -> Result<(), Diagnostic>,
+) -> Result<Machine<'a>> {
+    let mut report = |fault: Diagnostic| on_fault(fault.or_at(scenario.span.as_ref()));
+    worder.begin(scenario, base).or_else(&mut report)?;
+    let run = eval::run_watched(contract, scenario, |step, machine| {
+        Ok(worder.step(step, &machine.state, &scenario.initial).or_else(&mut report)?)
+    })?;
+    worder.finish(scenario).or_else(report)?;
+    Ok(run)
+}
+
 fn run_and_word<'a>(
     contract: &'a Contract,
     worder: &mut Worder,
     scenario: &Scenario,
-    name: &str,
+    base: &Scenario,
 ) -> Result<Machine<'a>> {
-    worder.begin(scenario, name).map_err(|problem| problem.or_at(scenario.span.as_ref()))?;
-    eval::run_watched(contract, scenario, |step, machine| {
-        Ok(worder.step(step, &machine.state, &scenario.initial)?)
-    })
+    run_and_word_with(contract, worder, [scenario, base], Err)
 }
 
 /// A fault in the wording does not hide one in the answer, nor one step's another's.
@@ -161,23 +194,18 @@ fn compile_written(
     contract: &Contract,
     mut worder: Option<&mut Worder>,
     case: Case,
+    earlier: &[Compiled],
     holds_expectations: bool,
     errors: &mut Error,
 ) -> Option<Compiled> {
     let scenario = &case.scenario;
-    if let Some(worder) = &mut worder {
-        errors.keep(
-            worder.begin(scenario, case.base()).map_err(|problem| problem.or_at(scenario.span.as_ref())),
-        );
-    }
-    let run = eval::run_watched(contract, scenario, |step, machine| {
-        if let Some(worder) = worder.as_mut().filter(|_| !errors.is_full())
-            && errors.keep(worder.step(step, &machine.state, &scenario.initial)).is_some()
-        {
-            errors.keep(worder.check_says(step));
-        }
-        Ok(())
-    });
+    let run = match &mut worder {
+        Some(worder) => run_and_word_with(contract, worder, [scenario, base_of(&case, earlier)], |fault| {
+            errors.push_unless_placed(fault.clone());
+            if errors.is_full() { Err(fault) } else { Ok(()) }
+        }),
+        None => eval::run(contract, scenario),
+    };
     let run = errors.keep(run)?;
     let answer = run.answer();
     if holds_expectations {

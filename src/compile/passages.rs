@@ -20,24 +20,24 @@ impl<'a> Passages<'a> {
         let books = ["en", "zh", "mixed"].into_iter().filter_map(|name| built_in(contract.edition, name));
         Passages {
             contract,
-            wording: wording.map(|wording| (wording, Worder::new(contract, wording))),
+            wording: wording.map(|wording| (wording, Worder::unchecked(contract, wording))),
             vocabulary: Vocabulary::new(contract, books),
         }
     }
 
     /// A prompt for each language; or none if the wording fails, which is reported where the rows are made.
-    pub fn of(&mut self, scenario: &Scenario, worded_as: &str) -> Vec<Prompt<'a>> {
+    pub fn of(&mut self, scenario: &Scenario, worded_as: &Scenario) -> Vec<Prompt<'a>> {
         self.word(scenario, worded_as).unwrap_or_default()
     }
 
-    fn word(&mut self, scenario: &Scenario, worded_as: &str) -> Result<Vec<Prompt<'a>>> {
+    fn word(&mut self, scenario: &Scenario, worded_as: &Scenario) -> Result<Vec<Prompt<'a>>> {
         let Some((wording, worder)) = &mut self.wording else { return Ok(Vec::new()) };
         worder.begin(scenario, worded_as)?;
         let mut prompts = Vec::new();
         for (language, instruction) in wording.languages.iter().zip(&mut worder.instructions) {
             prompts.push(Prompt {
                 language: &language.name,
-                value_words: &language.value_words,
+                value_words: language.value_words(),
                 rules: Layout::parse(&language.layout)?.prompt([language.preamble(scenario), "", ""]),
                 initial: std::mem::take(instruction),
                 steps: Vec::new(),
@@ -61,7 +61,7 @@ impl<'a> Passages<'a> {
         variant: &Scenario,
         mapping: &Mapping,
     ) -> Option<Mention> {
-        let variant_prompts = self.of(variant, &base.name);
+        let variant_prompts = self.of(variant, base);
         base_prompts.iter().zip(&variant_prompts).find_map(|(before, after)| {
             let base = Worded { scenario: base, prompt: before };
             let variant = Worded { scenario: variant, prompt: after };

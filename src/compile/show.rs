@@ -1,6 +1,6 @@
 //! One scenario step by step: its wording, what it changed, its result; then prompt and answer.
 
-use super::{Suite, characters};
+use super::{Suite, base_of, characters};
 use crate::check::{Contract, Role, Scenario, literal};
 use crate::diagnostic::{Diagnostic, Result, printable, suggestion};
 use crate::eval::{self, Machine};
@@ -35,7 +35,7 @@ impl Suite {
             );
         }
         out += &format!("initial state: {initial}\n");
-        out += &self.show_steps(scenario, compiled.case.base(), &shown)?;
+        out += &self.show_steps(scenario, base_of(&compiled.case, &self.cases), &shown)?;
         let look_alikes = characters::look_alikes_in(contract, compiled);
         out = characters::legible(&look_alikes, &out);
         out.extend(look_alikes.twins().iter().map(|twins| format!("\nnote: {twins}\n")));
@@ -67,9 +67,9 @@ impl Suite {
         Ok(printable(&out))
     }
 
-    fn show_steps(&self, scenario: &Scenario, worded_as: &str, languages: &[usize]) -> Result<String> {
+    fn show_steps(&self, scenario: &Scenario, worded_as: &Scenario, languages: &[usize]) -> Result<String> {
         let (contract, mut out) = (&self.contract, String::new());
-        let mut worder = Worder::new(contract, &self.wording);
+        let mut worder = Worder::unchecked(contract, &self.wording);
         worder.begin(scenario, worded_as)?;
         let (mut machine, mut number) = (Machine::new(contract, scenario.initial.clone()), 0);
         for step in &scenario.steps {

@@ -55,7 +55,7 @@ impl<'a> Variants<'a> {
     }
 
     fn base(&mut self, scenario: &'a Scenario) -> Base<'a> {
-        Base { scenario, prompts: self.passages.of(scenario, &scenario.name) }
+        Base { scenario, prompts: self.passages.of(scenario, scenario) }
     }
 
     fn make(
@@ -225,8 +225,7 @@ impl Suite {
                     *count = count.saturating_add(options.count - drawn.len() as u64);
                 }
                 for case in drawn {
-                    let answer =
-                        run_and_word(&self.contract, &mut worder, &case.scenario, &base.name)?.answer();
+                    let answer = run_and_word(&self.contract, &mut worder, &case.scenario, base)?.answer();
                     cases.push(Compiled { case, answer, instructions: worder.instructions.clone() });
                 }
             }

@@ -91,6 +91,16 @@ impl Error {
         }
     }
 
+    /// For a fault that many steps may meet in one template.
+    pub(crate) fn push_unless_placed(&mut self, diagnostic: Diagnostic) {
+        let is_placed = |other: &Diagnostic| {
+            matches!(other.place, Place::Span(_)) && other.place.same_as(&diagnostic.place)
+        };
+        if !self.diagnostics.iter().any(is_placed) {
+            self.push(diagnostic);
+        }
+    }
+
     pub(crate) fn extend(&mut self, other: Error) {
         self.omitted += other.omitted;
         other.diagnostics.into_iter().for_each(|diagnostic| self.push(diagnostic));

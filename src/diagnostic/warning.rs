@@ -31,6 +31,9 @@ kinds! {
     MixedQuantities = "mixed-quantities",
     DroppedSteps = "dropped-steps",
     LookAlikeTexts = "look-alike-texts",
+    AmbiguousPhrasing = "ambiguous-phrasing",
+    ReliesOnInvariant = "relies-on-invariant",
+    PartlyTested = "partly-tested",
 }
 
 #[derive(Clone, Default)]
@@ -56,6 +59,12 @@ impl Warnings {
 
     pub fn without(mut self, accepted: &[WarningKind]) -> Warnings {
         self.0.retain(|(kind, _)| !accepted.contains(kind));
+        self
+    }
+
+    /// Without those that have been shown.
+    pub fn after(mut self, shown: &Warnings) -> Warnings {
+        self.0.retain(|(_, one)| !shown.0.iter().any(|(_, other)| other.repeats(one)));
         self
     }
 

@@ -10,7 +10,7 @@ pub fn same_answer(ty: &Type, left: &Value, right: &Value) -> bool {
 }
 
 /// The one form of all values that the scorer takes for the same.
-pub fn canonical(ty: &Type, value: &Value) -> Value {
+fn canonical(ty: &Type, value: &Value) -> Value {
     let each_field = |fields: &[Field]| {
         Arc::new(fields.iter().zip(value.items()).map(|(field, value)| canonical(&field.ty, value)).collect())
     };

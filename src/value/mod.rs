@@ -13,7 +13,7 @@ pub mod visible;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-pub use compare::{canonical, first_difference, same_answer};
+pub use compare::{first_difference, same_answer};
 pub use conform::{Limits, conform, conform_to, from_json, from_json_unchecked};
 pub use strict::parse_json;
 pub use types::*;

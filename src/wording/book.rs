@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::builtin::{BuiltIn, LANGUAGES, built_in};
 use super::engine::Text;
-use super::piece::Slot;
+use super::slot::Slot;
 use crate::check::{Contract, RoutineKind, Test};
 use crate::diagnostic::{Error, Source};
 use crate::input::yaml::{self, Kind, Node};
@@ -57,6 +57,7 @@ pub struct RawPhrasing {
     pub name: Option<Name>,
     pub when: Option<Text>,
     pub on_request: bool,
+    pub is_own: bool,
     pub text: Text,
 }
 
@@ -107,7 +108,7 @@ impl Book {
                     .for_each(|(name, key, value)| self.rule(name, key, value, errors)),
                 "values" => {
                     for (value, _, word) in node.entries(errors) {
-                        self.values.extend(word.text(errors).map(|word| (value.into(), word.into())));
+                        self.values.extend(plain_word(word, errors).map(|word| (value.into(), word.into())));
                     }
                 }
                 "units" => self.units(contract, node, is_own, errors),
@@ -115,7 +116,7 @@ impl Book {
                     for (name, key, value) in node.entries(errors) {
                         if let Some(slot) = slot(contract, section, name, key, errors) {
                             let inherited = self.phrasings.remove(&slot).unwrap_or_default();
-                            self.phrasings.insert(slot, phrasings(value, &inherited, errors));
+                            self.phrasings.insert(slot, phrasings(value, &inherited, is_own, errors));
                         }
                     }
                 }
@@ -151,7 +152,7 @@ impl Book {
             }
             let forms =
                 if let Kind::List(forms) = &value.kind { &forms[..] } else { std::slice::from_ref(value) };
-            match forms.iter().filter_map(|form| form.text(errors)).collect::<Vec<_>>()[..] {
+            match forms.iter().filter_map(|form| plain_word(form, errors)).collect::<Vec<_>>()[..] {
                 [one] => drop(self.units.insert(unit.into(), [one.into(), one.into()])),
                 [one, many] => drop(self.units.insert(unit.into(), [one.into(), many.into()])),
                 _ => {
@@ -160,6 +161,19 @@ impl Book {
             }
         }
     }
+}
+
+fn plain_word<'n>(node: &'n Node, errors: &mut Error) -> Option<&'n str> {
+    let word = node.text(errors)?;
+    if word.contains("{{") || word.contains("{%") {
+        node.refuse(
+            "a word is no template, so this would be printed as it stands",
+            "write the word itself",
+            errors,
+        );
+        return None;
+    }
+    Some(word)
 }
 
 fn slot(contract: &Contract, section: &str, name: &str, key: &Node, errors: &mut Error) -> Option<Slot> {
@@ -179,7 +193,7 @@ fn slot(contract: &Contract, section: &str, name: &str, key: &Node, errors: &mut
     key.one_of(what, &keys, errors).map(|at| slots[at].clone())
 }
 
-fn phrasings(node: &Node, inherited: &[RawPhrasing], errors: &mut Error) -> Vec<RawPhrasing> {
+fn phrasings(node: &Node, inherited: &[RawPhrasing], is_own: bool, errors: &mut Error) -> Vec<RawPhrasing> {
     let items = if let Kind::List(items) = &node.kind { &items[..] } else { std::slice::from_ref(node) };
     let mut phrasings = Vec::new();
     for item in items {
@@ -191,6 +205,11 @@ fn phrasings(node: &Node, inherited: &[RawPhrasing], errors: &mut Error) -> Vec<
         };
         let field = |name: &str| fields.iter().find(|(key, _)| *key == name).map(|(_, node)| *node);
         match (field("inherit"), field("text")) {
+            (Some(_), None) if fields.len() > 1 => item.refuse(
+                "`inherit` stands alone, and the other keys here would be ignored",
+                "remove them, or write the phrasing out with `text`",
+                errors,
+            ),
             (Some(flag), None) => phrasings
                 .extend(inherited.iter().take(if flag.flag(errors) { usize::MAX } else { 0 }).cloned()),
             (None, Some(text)) => {
@@ -201,6 +220,7 @@ fn phrasings(node: &Node, inherited: &[RawPhrasing], errors: &mut Error) -> Vec<
                     name,
                     when,
                     on_request,
+                    is_own,
                     text,
                 }));
             }

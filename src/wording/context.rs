@@ -1,37 +1,16 @@
 //! Values as templates see them.
 
-use std::sync::Arc;
-
 use minijinja::Value as Jinja;
-use minijinja::value::{Object, ObjectRepr};
 
-use super::Language;
+use super::clause::{Clause, Situation};
+use super::engine::Engine;
+use super::quantities::Quantities;
+use crate::check::Contract;
 use crate::diagnostic::Diagnostic;
-use crate::value::quantity::{Part, Written};
+use crate::value::quantity::Written;
 use crate::value::{Field, Type, Value};
 
-/// Something that prints as words and still has parts: a quantity, or an action in `say`.
-#[derive(Debug)]
-pub struct Worded {
-    pub text: String,
-    pub attributes: Jinja,
-    /// How it prints inside a list or record.
-    pub data: Jinja,
-}
-
-impl Object for Worded {
-    fn repr(self: &Arc<Self>) -> ObjectRepr {
-        ObjectRepr::Plain
-    }
-
-    fn get_value(self: &Arc<Self>, key: &Jinja) -> Option<Jinja> {
-        self.attributes.get_item(key).ok().filter(|value| !value.is_undefined())
-    }
-
-    fn render(self: &Arc<Self>, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.text)
-    }
-}
+pub type Variables<'a> = Vec<(&'a str, Jinja)>;
 
 /// How quantities are given to a template.
 #[derive(Clone, Copy)]
@@ -39,7 +18,8 @@ pub enum Amounts<'a> {
     /// As integers in the base unit, for a guard.
     Numbers,
     Words {
-        language: &'a Language,
+        engine: &'a Engine,
+        quantities: &'a Quantities,
         spelled: bool,
     },
 }
@@ -50,7 +30,8 @@ impl Amounts<'_> {
         Ok(match (ty.required(), value) {
             (Type::Quantity(quantity), Value::Int(amount)) => match self {
                 Amounts::Numbers => Jinja::from(*amount),
-                Amounts::Words { language, spelled } => language.amount(
+                Amounts::Words { engine, quantities, spelled } => quantities.worded(
+                    engine,
                     *amount,
                     &written.cloned().unwrap_or_else(|| quantity.in_base_unit(*amount)),
                     spelled,
@@ -97,32 +78,36 @@ impl Amounts<'_> {
     }
 }
 
-impl Language {
-    fn amount(&self, amount: i64, written: &Written, spelled: bool) -> Result<Jinja, Diagnostic> {
-        let parts: Vec<Jinja> = written.0.iter().map(|part| self.part(part)).collect();
-        let context = Jinja::from_pairs([("parts", parts)]);
-        let mut attributes = vec![("number", Jinja::from(amount))];
-        if spelled {
-            attributes.push(("spelled", self.engine.render(&self.spelled, context.clone())?.into()));
-        }
-        let text = self.engine.render(&self.written, context)?;
-        Ok(Jinja::from_object(Worded {
-            text,
-            attributes: Jinja::from_pairs(attributes),
-            data: amount.into(),
-        }))
-    }
+pub fn field_variables(contract: &Contract, path: Option<usize>) -> Variables<'_> {
+    let path = path.map(|at| &contract.paths[at]);
+    path.into_iter()
+        .flat_map(|path| [("field", Jinja::from(&*path.name)), ("kind", path.ty.kind().into())])
+        .collect()
+}
 
-    fn part(&self, part: &Part) -> Jinja {
-        let [one, many] = self.unit_words(&part.unit);
-        Jinja::from_pairs([
-            ("numeral", Jinja::from(&*part.numeral)),
-            ("whole", (part.numerator / part.denominator).into()),
-            ("numerator", (part.numerator % part.denominator).into()),
-            ("denominator", part.denominator.into()),
-            ("unit", if part.numeral == "1" { one } else { many }.into()),
-            ("singular", one.into()),
-            ("plural", many.into()),
-        ])
+pub fn fact_variables(situation: Situation) -> Variables<'static> {
+    Situation::FACTS.into_iter().map(|(name, fact)| (name, Jinja::from(fact == situation))).collect()
+}
+
+/// All of a clause's variables but its inner clauses.
+pub fn clause_variables<'a>(
+    contract: &'a Contract,
+    clause: &Clause,
+    amounts: Amounts,
+) -> Result<Variables<'a>, Diagnostic> {
+    let mut variables = field_variables(contract, clause.path);
+    for ((name, ty), operand) in
+        clause.slot.operands(contract, clause.path).into_iter().flatten().zip(&clause.operands)
+    {
+        variables.push((name, amounts.convert(ty, &operand.value, operand.written.as_ref())?));
     }
+    Ok(variables)
+}
+
+/// The whole state, for a guard.
+pub fn state_variable(contract: &Contract, state: &[Value]) -> Result<Jinja, Diagnostic> {
+    let fields = contract.state.iter().zip(state);
+    let fields =
+        fields.map(|(field, value)| Ok((&*field.name, Amounts::Numbers.convert(&field.ty, value, None)?)));
+    Ok(Jinja::from_pairs(fields.collect::<Result<Vec<_>, Diagnostic>>()?))
 }

@@ -1,37 +1,48 @@
-//! Words scenarios from phrasebooks. It never sees an answer.
+//! Words scenarios from phrasebooks, and checks that each text has one meaning. It never sees an answer.
 
+// A book is read, and its templates are compiled and proved.
 mod book;
 mod builtin;
-mod cache;
 mod context;
 mod engine;
-mod fidelity;
+mod frame;
+mod grammar;
+mod joiners;
 mod language;
 mod own;
-mod piece;
+mod phrasing;
+mod plan;
+mod proof;
+mod quantities;
+mod slot;
+
+// The rules are written, and looked over.
 mod preamble;
-mod probe;
 mod prose;
-mod say;
 mod warnings;
-mod watch;
+
+// A scenario is worded, and what was not proved is tested.
+mod clause;
+mod memo;
+mod soundness;
+mod speaker;
+mod tally;
 mod worder;
 
 use std::sync::Arc;
 
 pub use builtin::built_in;
 pub use language::Language;
-pub use watch::greedy_template;
+pub use soundness::{Claim, Claims};
 pub use worder::Worder;
 
 use crate::check::Contract;
-use crate::diagnostic::{Error, Result, Source};
+use crate::diagnostic::{Error, Result, Source, Warnings};
 
 /// The phrasebooks of a suite, checked against its contract.
 pub struct Wording {
     pub languages: Vec<Language>,
     seed: u64,
-    rendered: cache::SharedCache,
 }
 
 /// One language of a suite, with the suite's own book for it.
@@ -45,23 +56,25 @@ pub struct BookSource {
 impl Wording {
     pub fn new(contract: &Contract, books: &[BookSource], seed: u64) -> Result<Wording> {
         let mut errors = Error::default();
-        let mut languages = Vec::new();
-        for book in books {
-            let language = errors.keep(Language::new(contract, book));
-            languages.extend(
-                language.filter(|language| errors.keep(fidelity::check(contract, language)).is_some()),
-            );
-        }
+        let languages: Vec<Language> =
+            books.iter().filter_map(|book| errors.keep(Language::new(contract, book))).collect();
         if languages.len() == books.len() && !books.is_empty() {
             errors.keep(preamble::check_rules(contract, &languages));
         }
-        errors.or_ok(Wording { languages, seed, rendered: Default::default() })
+        errors.or_ok(Wording { languages, seed })
+    }
+
+    /// To be called once the written scenarios have been worded.
+    pub fn try_samples(&self, contract: &Contract, errors: &mut Error, warnings: &mut Warnings) {
+        self.languages
+            .iter()
+            .for_each(|language| soundness::try_samples(contract, language, errors, warnings));
     }
 
     /// The functions that the phrasebooks can ask.
     pub fn questions(&self, contract: &Contract) -> Vec<usize> {
         let is_worded =
-            |at: &usize| self.languages.iter().any(|language| language.words(&piece::Slot::Routine(*at)));
+            |at: &usize| self.languages.iter().any(|language| language.words(&slot::Slot::Routine(*at)));
         (0..contract.declared_routines)
             .filter(|&at| contract.routines[at].can_be_asked())
             .filter(is_worded)

@@ -62,6 +62,11 @@ impl OwnBook {
         self.texts.iter().filter(move |text| text.section == section)
     }
 
+    /// A joiner, or a template for quantities.
+    pub fn part(&self, key: &str) -> Option<&OwnText> {
+        self.section("joiners").chain(self.section("quantities")).find(|part| part.key == key)
+    }
+
     pub fn has_rule(&self, name: &str) -> bool {
         self.rules.contains(name)
     }

@@ -184,13 +184,11 @@ fn check_json_gives_places_to_an_editor() {
     let expected = json!({"ok": false, "diagnostics": [{
         "message": "expected `text`, found `int`", "hint": "put it in double quotes", "file": "suite/main.scn",
         "line": 2, "column": 33, "end_line": 2, "end_column": 34,
-    }], "warnings": []});
+    }], "warnings": [], "phrasings": {}});
     assert_eq!(sandbox.run("check suite --json").with_status(1).json(), expected);
     sandbox.replace("suite/main.scn", "= 1", "= \"1\"");
-    assert_eq!(
-        sandbox.ok("check suite --json").json(),
-        json!({"ok": true, "diagnostics": [], "warnings": []})
-    );
+    let report = sandbox.ok("check suite --json").json();
+    assert_eq!(json!([report["ok"], report["diagnostics"], report["warnings"]]), json!([true, [], []]));
 }
 
 #[test]

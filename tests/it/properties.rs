@@ -57,7 +57,7 @@ fn programs_that_are_meant_to_be_well_typed_generate_and_verify() {
     assert!(verified >= 75, "only {verified}% were verified");
 }
 
-/// Found by these tests: the fidelity check took the two for one step with two effects.
+/// Found by these tests: the check of the wording took the two for one step with two effects.
 #[test]
 fn a_list_and_an_unordered_set_can_stand_in_one_contract() {
     let sandbox = Sandbox::with_suite(

@@ -1,4 +1,4 @@
-//! Phrasebooks and the fidelity check.
+//! Phrasebooks: how steps are worded, and the faults of a book.
 
 use crate::support::{Sandbox, assert_holds, text};
 
@@ -121,7 +121,7 @@ fn wording_in_place_must_print_its_operands_unless_it_is_verbatim() {
         instructions(&say("", "tag it {{ value }}")),
         ["1. Tag it \"b\".", "1. 加 \"b\"。", "1. Add \"b\"。"]
     );
-    say("", "tag it b").refused("check suite", &["reads the same for", "say verbatim"]);
+    say("", "tag it b").refused("check suite", &["read alike", "say verbatim"]);
     assert_eq!(instructions(&say("verbatim", "tag it b"))[0], "1. Tag it b.");
     with_steps("keep on say { en: \"x\" }").refused("check suite", &["this `say` lacks `zh`"]);
 }

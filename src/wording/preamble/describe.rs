@@ -34,7 +34,7 @@ pub fn variables(
         ("asks", asked.is_some().into()),
         ("trace", contract.trace.as_ref().filter(|_| asked.is_none()).map(|trace| &*trace.name).into()),
         ("given", given.collect::<Vec<_>>().into()),
-        ("numbered", language.joiners.line.missing_hole(2).is_none().into()),
+        ("numbered", language.joiners.line.prints("number").into()),
     ]
 }
 

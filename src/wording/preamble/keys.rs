@@ -8,8 +8,8 @@ use crate::check::{Contract, Path, Role, Scenario, Step, StepKind, Test, Verb};
 use crate::value::{Field, ListKind, Name, Type, Value};
 use crate::wording::Language;
 use crate::wording::book::Book;
-use crate::wording::piece::Slot;
 use crate::wording::prose::{clauses, folded, label, mentions, mentions_any, places_of};
+use crate::wording::slot::Slot;
 
 /// With one of these, a clause that names one column alone says that it is the key.
 const KEY_WORDS: &str = "key|keyed|identified|identifies|identify|identifier|unique|for each|per|by|\

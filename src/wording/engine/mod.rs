@@ -1,0 +1,226 @@
+//! minijinja, set up so that data is printed beyond doubt, and a template can reach or exhaust nothing.
+
+mod bounds;
+mod print;
+mod rewrite;
+mod text;
+
+use std::io;
+use std::ops::Range;
+use std::sync::Arc;
+
+use minijinja::machinery::ast::{Expr, Stmt};
+use minijinja::machinery::{parse, parse_expr};
+use minijinja::syntax::SyntaxConfig;
+use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value as Jinja};
+
+pub use print::{Worded, Words, is_word_character};
+pub use rewrite::Facts;
+pub use text::Text;
+
+use super::builtin::BuiltIn;
+use crate::diagnostic::{Diagnostic, closest, suggestion};
+use crate::edition::Edition;
+use crate::limits::{RENDERED_BYTES, TEMPLATE_BYTES, TEMPLATE_FUEL};
+use crate::value::visible::is_plain_text;
+use rewrite::{NO_CARRYING, Rewriter};
+
+/// The name of a template that the engine does not keep.
+const UNKEPT: &str = "#";
+
+pub struct Template {
+    pub text: Text,
+    pub facts: Facts,
+    name: String,
+    /// The source with its bounds, and where each part of that came from.
+    bounded: String,
+    origins: Vec<(Range<usize>, Range<usize>)>,
+}
+
+pub struct Engine {
+    environment: Environment<'static>,
+    templates: usize,
+    pub words: Arc<Words>,
+}
+
+impl Template {
+    fn new(
+        text: &Text,
+        write: impl FnOnce(&mut Rewriter) -> Result<(), Diagnostic>,
+    ) -> Result<Template, Diagnostic> {
+        let mut rewriter = Rewriter::new(text);
+        write(&mut rewriter)?;
+        let Rewriter { source, origins, facts, .. } = rewriter;
+        Ok(Template { text: text.clone(), facts, name: UNKEPT.into(), bounded: source, origins })
+    }
+
+    /// A part of a template, as one that prints it.
+    pub fn printing(text: &Text, expr: &Expr) -> Result<Template, Diagnostic> {
+        Template::new(text, |rewriter| rewriter.printed(expr))
+    }
+
+    /// A part of a template or guard, for [`Engine::holds`].
+    pub fn testing(text: &Text, expr: &Expr) -> Result<Template, Diagnostic> {
+        Template::new(text, |rewriter| rewriter.condition(expr))
+    }
+
+    fn explain(&self, error: &minijinja::Error) -> Diagnostic {
+        let stopped = error.range().filter(|_| error.name() == Some(&self.name));
+        // Inner expressions come first.
+        let origin = stopped.and_then(|stopped| {
+            self.origins.iter().find(|(range, _)| range.start < stopped.end && stopped.end <= range.end)
+        });
+        self.text.explain(error, origin.map(|(_, origin)| origin.clone()))
+    }
+}
+
+/// The parser recurses over a chain of operators, however long.
+fn check_length(text: &Text) -> Result<(), Diagnostic> {
+    if text.source.len() <= TEMPLATE_BYTES {
+        return Ok(());
+    }
+    let message = format!("this template passes the limit of {TEMPLATE_BYTES} bytes");
+    Err(Diagnostic::at(&text.span(), message).hint("split it into several rules or steps"))
+}
+
+impl Engine {
+    pub fn new(edition: Edition, words: Words) -> Result<Engine, Diagnostic> {
+        let failed = |error: minijinja::Error| Diagnostic::new(format!("internal error: {error}"));
+        let mut environment = Environment::new();
+        environment.set_syntax(SyntaxConfig::builder().keep_trailing_newline(true).build().map_err(failed)?);
+        environment.set_undefined_behavior(UndefinedBehavior::Strict);
+        environment.set_auto_escape_callback(|_| AutoEscape::None);
+        environment.set_fuel(Some(TEMPLATE_FUEL));
+        environment.set_debug(true);
+        // Strict mode lets through only the undefined value of an `if` with no `else`, which prints nothing.
+        environment.set_formatter(|out, _, value| {
+            if value.is_undefined() { Ok(()) } else { Ok(out.write_str(&print::print(value)?)?) }
+        });
+        environment.add_filter("raw_lines", print::raw_lines);
+        environment.add_test("plain_text", |value: &Jinja| value.as_str().is_some_and(is_plain_text));
+        bounds::install(&mut environment);
+        for (name, source) in BuiltIn::of(edition).macros {
+            environment.add_template(name, source).map_err(failed)?;
+        }
+        let mut engine = Engine { environment, templates: 0, words: Arc::default() };
+        engine.set_words(words);
+        Ok(engine)
+    }
+
+    pub fn set_words(&mut self, words: Words) {
+        self.words = Arc::new(words);
+        let words = self.words.clone();
+        self.environment.add_filter("bare", move |value: &Jinja| print::bare(&words, value));
+        let words = self.words.clone();
+        let listed = move |items: &Jinja, last: Option<&str>| print::listed(&words, items, last);
+        self.environment.add_filter("listed", listed);
+    }
+
+    pub fn parse<'t>(&self, text: &'t Text) -> Result<Stmt<'t>, Diagnostic> {
+        check_length(text)?;
+        parse(&text.source, UNKEPT, self.environment.syntax().clone())
+            .map_err(|error| text.explain(&error, error.range()))
+    }
+
+    pub fn parse_guard(text: &Text) -> Result<Expr<'_>, Diagnostic> {
+        check_length(text)?;
+        parse_expr(&text.source)
+            .map_err(|error| text.explain(&error, error.range()).hint("write an expression, with no `{{ }}`"))
+    }
+
+    /// Checks a template that is seldom rendered, and is compiled again each time.
+    pub fn prepare(&self, text: &Text, variables: &[&str]) -> Result<Template, Diagnostic> {
+        let tree = self.parse(text)?;
+        let template = Template::new(text, |rewriter| rewriter.statement(&tree))?;
+        let compiled = self.environment.template_from_named_str(UNKEPT, &template.bounded);
+        let used = compiled.map_err(|error| template.explain(&error))?.undeclared_variables(false);
+        self.check_variables(text, used, variables)?;
+        Ok(template)
+    }
+
+    pub fn add(&mut self, text: &Text, variables: &[&str]) -> Result<Template, Diagnostic> {
+        let tree = self.parse(text)?;
+        self.keep(Template::new(text, |rewriter| rewriter.statement(&tree))?, variables)
+    }
+
+    /// Checks a template, and keeps it compiled.
+    pub fn keep(&mut self, mut template: Template, variables: &[&str]) -> Result<Template, Diagnostic> {
+        self.templates += 1;
+        template.name = format!("#{}", self.templates);
+        let added = self.environment.add_template_owned(template.name.clone(), template.bounded.clone());
+        let compiled = added.and_then(|()| self.environment.get_template(&template.name));
+        let used = compiled.map_err(|error| template.explain(&error))?.undeclared_variables(false);
+        self.check_variables(&template.text, used, variables)?;
+        Ok(template)
+    }
+
+    /// Strict mode alone would miss a name in a branch that is not taken.
+    fn check_variables(
+        &self,
+        text: &Text,
+        used: impl IntoIterator<Item = String>,
+        known: &[&str],
+    ) -> Result<(), Diagnostic> {
+        let is_known = |name: &String| {
+            known.contains(&&**name) || self.environment.globals().any(|(global, _)| global == name)
+        };
+        let Some(name) = used.into_iter().filter(|name| !is_known(name)).min() else { return Ok(()) };
+        let tag = text.source.find('{').unwrap_or(0);
+        let at = text.source[tag..].find(&name).map_or(0, |at| tag + at);
+        let hint = if name == "namespace" {
+            NO_CARRYING.into()
+        } else if known.is_empty() {
+            "this template has no variables".into()
+        } else if known.contains(&"asks") && closest(&name, known.iter().copied()).is_none() {
+            format!(
+                "a rule is the same for every scenario; word the state under `initial:`. A rule can read {}",
+                known.join(", ")
+            )
+        } else {
+            suggestion(&name, known.iter().copied())
+        };
+        Err(Diagnostic::at(&text.span_of(at..at + name.len()), format!("unknown variable `{name}`"))
+            .hint(hint))
+    }
+
+    pub fn render(&self, template: &Template, context: Jinja) -> Result<String, Diagnostic> {
+        self.run(template, context).map_err(|error| template.explain(&error))
+    }
+
+    /// For values that no row has, where a fault needs no explaining. Finding its place is costly.
+    pub fn try_render(&self, template: &Template, context: Jinja) -> Option<String> {
+        self.run(template, context).ok()
+    }
+
+    pub fn holds(&self, guard: &Template, context: Jinja) -> Result<bool, Diagnostic> {
+        self.render(guard, context).map(|text| !text.is_empty())
+    }
+
+    fn run(&self, template: &Template, context: Jinja) -> Result<String, minijinja::Error> {
+        match &*template.name {
+            UNKEPT => {
+                render_bounded(&self.environment.template_from_named_str(UNKEPT, &template.bounded)?, context)
+            }
+            name => render_bounded(&self.environment.get_template(name)?, context),
+        }
+    }
+}
+
+fn render_bounded(template: &minijinja::Template, context: Jinja) -> Result<String, minijinja::Error> {
+    struct Bounded(Vec<u8>);
+    impl io::Write for Bounded {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            if self.0.len() + bytes.len() > RENDERED_BYTES {
+                return Err(io::ErrorKind::FileTooLarge.into());
+            }
+            self.0.write(bytes)
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut out = Bounded(Vec::new());
+    template.render_captured_to(context, &mut out)?;
+    Ok(String::from_utf8(out.0).unwrap_or_default())
+}

@@ -1,0 +1,173 @@
+//! How values print: as JSON, as the book's words, or as a list.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use minijinja::value::{DynObject, Object, ObjectRepr, ValueKind};
+use minijinja::{ErrorKind, Value as Jinja};
+
+use crate::limits::RENDERED_BYTES;
+use crate::value::visible::{is_all_visible, is_plain_text, quoted};
+
+/// The words that printing itself needs.
+#[derive(Default)]
+pub struct Words {
+    pub values: BTreeMap<String, String>,
+    pub list: String,
+    pub list_last: String,
+}
+
+/// Something that prints as words and still has parts: a quantity, or an action in `say`.
+#[derive(Debug)]
+pub struct Worded {
+    pub text: String,
+    pub attributes: Jinja,
+    /// How it compares, and how it prints inside a list or record.
+    pub data: Jinja,
+}
+
+impl Object for Worded {
+    fn repr(self: &Arc<Self>) -> ObjectRepr {
+        ObjectRepr::Plain
+    }
+
+    fn get_value(self: &Arc<Self>, key: &Jinja) -> Option<Jinja> {
+        self.attributes.get_item(key).ok().filter(|value| !value.is_undefined())
+    }
+
+    fn custom_cmp(self: &Arc<Self>, other: &DynObject) -> Option<Ordering> {
+        Some(self.data.cmp(&other.downcast_ref::<Worded>()?.data))
+    }
+
+    fn render(self: &Arc<Self>, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+pub fn is_word_character(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '-')
+}
+
+/// Whether `bare` prints this text without quotes.
+fn is_word(text: &str) -> bool {
+    text.chars().all(is_word_character)
+        && text.chars().any(char::is_alphabetic)
+        && !matches!(text, "null" | "true" | "false")
+        && is_all_visible(text)
+}
+
+impl Words {
+    /// The book's word for a text, if it has one.
+    pub fn word_for(&self, text: &str) -> Option<&str> {
+        if self.values.is_empty() {
+            return None;
+        }
+        if is_word(text) {
+            return self.values.get(text).map(String::as_str);
+        }
+        // The keys `1` and `true` stand for a number and a boolean. A key in quotes is always a text.
+        let is_other_type = matches!(text, "null" | "true" | "false") || text.parse::<i64>().is_ok();
+        let unquoted = || self.values.get(text).filter(|_| !is_other_type);
+        self.values.get(&quoted(text)).or_else(unquoted).map(String::as_str)
+    }
+
+    /// The book's word for a text; or a plain word without its quotes; or else a JSON string.
+    pub fn bare<'a>(&'a self, text: &'a str) -> Cow<'a, str> {
+        match self.word_for(text) {
+            Some(word) => word.into(),
+            None if is_word(text) => text.into(),
+            None => quoted(text).into(),
+        }
+    }
+
+    /// The texts for which the book has this word.
+    pub fn texts_called<'a>(&'a self, word: &'a str) -> impl Iterator<Item = String> + 'a {
+        let keys = self.values.iter().filter(move |(_, known)| *known == word).map(|(key, _)| key);
+        let texts = keys.map(|key| serde_json::from_str(key).unwrap_or_else(|_| key.clone()));
+        texts.filter(move |text| self.word_for(text) == Some(word))
+    }
+}
+
+/// Data is marked as safe strings and printed as JSON. Any other string is the template's own text.
+pub fn print(value: &Jinja) -> Result<String, minijinja::Error> {
+    match (value.downcast_object_ref::<Worded>(), value.as_str()) {
+        (Some(worded), _) => Ok(worded.text.clone()),
+        (_, Some(text)) if !value.is_safe() => Ok(text.into()),
+        _ => as_json(value, 0),
+    }
+}
+
+fn as_json(value: &Jinja, depth: usize) -> Result<String, minijinja::Error> {
+    if let Some(worded) = value.downcast_object_ref::<Worded>() {
+        return as_json(&worded.data, depth + 1);
+    }
+    let each = |part: &dyn Fn(Jinja) -> Result<String, minijinja::Error>| {
+        let mut out = String::new();
+        for (index, item) in value.try_iter()?.enumerate() {
+            out += if index == 0 { "" } else { ", " };
+            out += &part(item)?;
+            if out.len() > RENDERED_BYTES {
+                return Err(minijinja::Error::from(ErrorKind::WriteFailure));
+            }
+        }
+        Ok(out)
+    };
+    Ok(match value.kind() {
+        ValueKind::Undefined => return Err(ErrorKind::UndefinedError.into()),
+        _ if depth > crate::limits::JSON_DEPTH => {
+            return Err(minijinja::Error::new(ErrorKind::InvalidOperation, "a value is too deep"));
+        }
+        ValueKind::None => "null".into(),
+        ValueKind::Bool => value.is_true().to_string(),
+        ValueKind::String => quoted(value.as_str().unwrap_or_default()),
+        ValueKind::Seq | ValueKind::Iterable => format!("[{}]", each(&|item| as_json(&item, depth + 1))?),
+        ValueKind::Map => {
+            format!(
+                "{{{}}}",
+                each(&|key| Ok(format!(
+                    "{}: {}",
+                    as_json(&key, depth + 1)?,
+                    as_json(&value.get_item(&key)?, depth + 1)?
+                )))?
+            )
+        }
+        _ => value.to_string(),
+    })
+}
+
+pub fn bare(words: &Words, value: &Jinja) -> Result<String, minijinja::Error> {
+    if let Some(text) = value.as_str().filter(|_| value.is_safe()) {
+        return Ok(words.bare(text).into());
+    }
+    let printed = print(value)?;
+    Ok(words.values.get(&printed).cloned().unwrap_or(printed))
+}
+
+pub fn listed(words: &Words, items: &Jinja, last: Option<&str>) -> Result<String, minijinja::Error> {
+    let mut out = String::new();
+    let mut items = items.try_iter()?.enumerate().peekable();
+    while let Some((index, item)) = items.next() {
+        match (index, items.peek()) {
+            (0, _) => {}
+            (_, None) => out += last.unwrap_or(&words.list_last),
+            _ => out += &words.list,
+        }
+        out += &print(&item)?;
+        if out.len() > RENDERED_BYTES {
+            return Err(ErrorKind::WriteFailure.into());
+        }
+    }
+    Ok(out)
+}
+
+pub fn raw_lines(text: &str) -> Result<Vec<String>, minijinja::Error> {
+    if !is_plain_text(text) {
+        return Err(minijinja::Error::new(
+            ErrorKind::InvalidOperation,
+            "`raw_lines` needs the guard `value is plain_text`",
+        ));
+    }
+    Ok(text.split('\n').map(str::to_string).collect())
+}

@@ -1,0 +1,154 @@
+//! Proves that no instruction made of a language's plain phrasings can be read in two ways.
+//!
+//! Where that holds, a step worded by proved phrasings needs no test. The proof leaves out phrasings that are not
+//! plain, and branches of several steps, so a step that uses one of those is read back all the same.
+
+use super::frame::SENTENCE_ENDS;
+use super::joiners::{Joiners, STEP};
+use super::phrasing::{Catalogue, Choices};
+use super::plan::{Part, Printers, Round};
+use super::proof::{Class, Fragment, Patterns};
+use super::slot::Slot;
+use crate::check::{Contract, RoutineKind, Verb};
+
+pub struct Grammar<'g> {
+    pub contract: &'g Contract,
+    pub catalogue: &'g Catalogue,
+    pub joiners: &'g Joiners,
+    pub printers: Printers<'g>,
+}
+
+impl<'g> Grammar<'g> {
+    pub fn is_unambiguous(&self) -> bool {
+        let mut patterns = Patterns::new(self.printers);
+        let lines = patterns.separated(&self.joiners.between_steps, &|patterns| self.line(patterns));
+        patterns.automaton.proves_unambiguous(&lines)
+    }
+
+    /// Whether what stands between two steps stands in no phrasing or word, so that two steps never read as one.
+    pub fn has_clear_breaks(&self) -> bool {
+        let Joiners { full_stop, between_steps, line, group, nested, between_grouped, nothing, .. } =
+            self.joiners;
+        let breaks: Vec<String> = match (between_steps.trim_matches(' '), full_stop.trim()) {
+            ("", "") => return false,
+            ("", _) => SENTENCE_ENDS
+                .map(String::from)
+                .iter()
+                .chain([full_stop])
+                .map(|end| format!("{end}{between_steps}"))
+                .collect(),
+            _ => vec![between_steps.clone()],
+        };
+        let phrasings = self.catalogue.phrasings.iter().filter(|phrasing| phrasing.slot != Slot::Initial);
+        let literals = phrasings.flat_map(|phrasing| &phrasing.template.facts.printed_texts);
+        let words = self.printers.words;
+        let others = words.values.values().chain([&words.list, &words.list_last, between_grouped, nothing]);
+        // The start of a line belongs to the break, as the `. ` of `1. ` does.
+        let after_step = line.parts.iter().skip_while(|(_, place)| *place != Some(STEP)).skip(1);
+        let frames = group.parts.iter().chain(&nested.parts).chain(after_step).map(|(text, _)| &**text);
+        let mut texts = literals.chain(others).map(String::as_str).chain(frames);
+        !texts.any(|text| breaks.iter().any(|mark| text.contains(mark)))
+    }
+
+    fn line(&self, patterns: &mut Patterns<'g>) -> Fragment {
+        let mut parts = Vec::new();
+        for (text, place) in &self.joiners.line.parts {
+            parts.push(patterns.spliced(text));
+            parts.extend(place.map(|place| match place {
+                STEP => self.step(patterns),
+                _ => patterns.digits(),
+            }));
+        }
+        let numbered = patterns.automaton.sequence(parts);
+        let is_aside = |slot: &Slot| {
+            matches!(slot, Slot::Remark(_)) || slot.routine_kind(self.contract) == Some(RoutineKind::Function)
+        };
+        let aside = self.clauses(patterns, &is_aside, false);
+        let aside = self.sentence(patterns, aside);
+        patterns.automaton.either([numbered, aside])
+    }
+
+    fn step(&self, patterns: &mut Patterns<'g>) -> Fragment {
+        let is_step = |slot: &Slot| {
+            matches!(slot, Slot::Edit(_) | Slot::Dont | Slot::If | Slot::IfElse)
+                || slot.routine_kind(self.contract) == Some(RoutineKind::Operation)
+        };
+        let mut steps = vec![self.clauses(patterns, &is_step, false)];
+        for later in self.catalogue.choices.iter().filter(|choices| choices.slot == Slot::Then) {
+            steps.push(self.chain(patterns, later));
+        }
+        let step = patterns.automaton.either(steps);
+        self.sentence(patterns, step)
+    }
+
+    /// With its capital and its full stop.
+    fn sentence(&self, patterns: &mut Patterns<'g>, mut clause: Fragment) -> Fragment {
+        let automaton = &mut patterns.automaton;
+        automaton.allow_capital(&clause);
+        let may_need_no_stop = |state: &u32| matches!(automaton.class(*state), Class::Exactly(last) | Class::Initial(last) if SENTENCE_ENDS.contains(&last));
+        let ended: Vec<u32> = clause.last.iter().copied().filter(may_need_no_stop).collect();
+        let stop = automaton.text(&self.joiners.full_stop);
+        if !stop.may_be_empty {
+            clause = automaton.sequence([clause, stop]);
+            clause.last.extend(ended);
+        }
+        clause
+    }
+
+    /// A write, and then one or more later ones, each of which must start with those before it.
+    fn chain(&self, patterns: &mut Patterns<'g>, later: &Choices) -> Fragment {
+        let first = self.catalogue.find(&Slot::Edit(Verb::Set), later.path);
+        let first = first.map(|first| self.forms(patterns, first, true)).unwrap_or_default();
+        let mut endings = Vec::new();
+        for plan in later.forms.iter().filter_map(|form| form.plan.as_deref()) {
+            match plan {
+                [Part::Inner(_), rest @ ..] if !matches!(rest.last(), Some(Part::Text(end)) if end.ends_with(SENTENCE_ENDS)) =>
+                {
+                    endings.push(patterns.parts(rest, Round::default(), &|patterns, _| {
+                        patterns.automaton.give_up();
+                        Fragment::default()
+                    }));
+                }
+                _ => patterns.automaton.give_up(),
+            }
+        }
+        let ending = patterns.automaton.either(endings);
+        let endings = patterns.automaton.repeated(ending);
+        patterns.automaton.sequence([first, endings])
+    }
+
+    fn clauses(
+        &self,
+        patterns: &mut Patterns<'g>,
+        is_wanted: &dyn Fn(&Slot) -> bool,
+        is_nested: bool,
+    ) -> Fragment {
+        let wanted = self.catalogue.choices.iter().filter(|choices| is_wanted(&choices.slot));
+        let clauses: Vec<Fragment> = wanted.map(|choices| self.forms(patterns, choices, is_nested)).collect();
+        patterns.automaton.either(clauses)
+    }
+
+    fn forms(&self, patterns: &mut Patterns<'g>, choices: &Choices, is_nested: bool) -> Fragment {
+        let mut clauses = Vec::new();
+        for form in choices.forms.iter().filter(|form| form.may_stand(is_nested)) {
+            if let Some(plan) = form.plan.as_ref().filter(|_| !patterns.automaton.is_given_up()) {
+                clauses.push(
+                    patterns.clause(plan, is_nested, &|patterns, at| self.inner(patterns, &choices.slot, at)),
+                );
+            }
+        }
+        patterns.automaton.either(clauses)
+    }
+
+    fn inner(&self, patterns: &mut Patterns<'g>, outer: &Slot, at: usize) -> Fragment {
+        let actions = outer.inner_actions(self.contract);
+        let is_wanted = |slot: &Slot| match (outer, slot) {
+            (Slot::Routine(_), Slot::Routine(routine)) => actions[at].contains(routine),
+            (Slot::Dont, Slot::Edit(verb)) => *verb != Verb::Keep,
+            (Slot::If | Slot::IfElse, Slot::Test(_)) => at == 0,
+            (Slot::If | Slot::IfElse, Slot::Edit(_) | Slot::Dont) => at > 0,
+            _ => false,
+        };
+        self.clauses(patterns, &is_wanted, true)
+    }
+}

@@ -1,0 +1,162 @@
+//! The parts of a book that only put texts together: the joiners and the layout.
+
+use minijinja::Value as Jinja;
+
+use super::book::Book;
+use super::engine::{Engine, Template};
+use super::frame::{filled, mark, splice, split};
+use crate::diagnostic::{Diagnostic, Error, shorten};
+use crate::limits::FRAME_HOLES;
+
+const LAYOUT_NAMES: &[&str] = &["preamble", "initial_state", "instruction"];
+/// The place of `step` in `line`. The other is `number`.
+pub const STEP: usize = 0;
+
+#[derive(Default)]
+pub struct Joiners {
+    pub line: Frame,
+    pub group: Frame,
+    pub nested: Frame,
+    pub full_stop: String,
+    pub between_steps: String,
+    pub between_rules: String,
+    pub between_grouped: String,
+    pub nothing: String,
+}
+
+/// A template whose variables are all places for finished texts.
+#[derive(Default)]
+pub struct Frame {
+    /// Each stretch of text, with the place that follows it.
+    pub parts: Vec<(Box<str>, Option<usize>)>,
+    marked: String,
+    names: &'static [&'static str],
+    /// The template, if it does more with a variable than print it.
+    logic: Option<Template>,
+}
+
+impl Frame {
+    /// The variables in `needed` must be printed.
+    fn new(
+        engine: &Engine,
+        book: &Book,
+        key: &str,
+        names: &'static [&'static str],
+        needed: &[&str],
+    ) -> Result<Frame, Diagnostic> {
+        let Some(text) = book.parts.get(key) else { return Ok(Frame::default()) };
+        let template = engine.prepare(text, names)?;
+        let inspected = names.iter().find(|name| template.facts.inspected.contains(**name));
+        let marks = names.iter().enumerate().map(|(place, name)| (*name, mark(place).to_string()));
+        let marked =
+            engine.render(&template, Jinja::from_pairs(marks)).map_err(|problem| match inspected {
+                Some(name) => problem.hint(only_printed(name)),
+                None => problem,
+            })?;
+        let parts = split(&marked, names.len()).map(|(text, place)| (text.into(), place)).collect();
+        let frame = Frame { parts, marked, names, logic: inspected.map(|_| template) };
+        if frame.parts.len() > FRAME_HOLES + 1 {
+            let message = format!("`{key}` passes the limit of {FRAME_HOLES} places for its variables");
+            return Err(Diagnostic::at(&text.span(), message).hint("use each variable once"));
+        }
+        match needed.iter().find(|name| !frame.prints(name)) {
+            Some(&"initial_state") => {
+                Err(Diagnostic::at(&text.span(), "this layout never shows the initial state")
+                    .hint("add `{{ initial_state }}`, or word the state under `initial:`"))
+            }
+            Some(name) => Err(Diagnostic::at(&text.span(), format!("`{key}` leaves out `{name}`"))
+                .hint(format!("add `{{{{ {name} }}}}`"))),
+            None => Ok(frame),
+        }
+    }
+
+    pub fn layout(engine: &Engine, book: &Book) -> Result<Frame, Diagnostic> {
+        let is_worded = book.parts.contains_key("initial");
+        let needed = if is_worded { &["preamble", "instruction"] } else { LAYOUT_NAMES };
+        Frame::new(engine, book, "layout", LAYOUT_NAMES, needed)
+    }
+
+    pub fn prints(&self, name: &str) -> bool {
+        self.parts.iter().any(|(_, place)| place.is_some_and(|place| self.names[place] == name))
+    }
+
+    /// As a Python format string.
+    pub fn format_string(&self) -> String {
+        let part = |(text, place): &(Box<str>, Option<usize>)| {
+            let name = place.map(|place| format!("{{{}}}", self.names[place]));
+            text.replace('{', "{{").replace('}', "}}") + &name.unwrap_or_default()
+        };
+        self.parts.iter().map(part).collect()
+    }
+
+    #[inline]
+    pub fn write(&self, out: &mut String, mut fill: impl FnMut(&mut String, usize)) {
+        for (text, place) in &self.parts {
+            splice(out, text);
+            if let Some(place) = place {
+                fill(out, *place);
+            }
+        }
+    }
+
+    /// Refuses logic that would have changed the text, given the values of the variables.
+    #[inline]
+    pub fn check_logic(
+        &self,
+        engine: &Engine,
+        values: impl FnOnce() -> Vec<Jinja>,
+    ) -> Result<(), Diagnostic> {
+        let Some(template) = &self.logic else { return Ok(()) };
+        let values = values();
+        let written = filled(&self.marked, &values.iter().map(Jinja::to_string).collect::<Vec<_>>());
+        let meant = engine.render(template, Jinja::from_pairs(self.names.iter().copied().zip(values)))?;
+        if written == meant { Ok(()) } else { Err(ignored_logic(template, self.names, &meant, &written)) }
+    }
+}
+
+impl Joiners {
+    pub fn new(engine: &Engine, book: &Book, errors: &mut Error) -> Joiners {
+        let mut frame = |key: &str, names: &'static [&'static str]| {
+            errors.keep(Frame::new(engine, book, key, names, &names[..1])).unwrap_or_default()
+        };
+        Joiners {
+            line: frame("line", &["step", "number"]),
+            group: frame("group", &["steps"]),
+            nested: frame("nested", &["step"]),
+            full_stop: fixed_text(engine, book, "full_stop", errors),
+            between_steps: fixed_text(engine, book, "between_steps", errors),
+            between_rules: fixed_text(engine, book, "between_rules", errors),
+            between_grouped: fixed_text(engine, book, "between_grouped", errors),
+            nothing: fixed_text(engine, book, "nothing", errors),
+        }
+    }
+}
+
+/// A joiner that has no variables.
+pub fn fixed_text(engine: &Engine, book: &Book, key: &str, errors: &mut Error) -> String {
+    errors.keep(Frame::new(engine, book, key, &[], &[])).unwrap_or_default().marked
+}
+
+fn only_printed(name: &str) -> String {
+    format!("print `{{{{ {name} }}}}` as it is, with no test or filter")
+}
+
+/// `names` are the variables that stand for finished texts.
+pub fn ignored_logic(template: &Template, names: &[&str], meant: &str, written: &str) -> Diagnostic {
+    let name =
+        names.iter().find(|name| template.facts.inspected.contains(**name)).copied().unwrap_or_default();
+    // Long texts are shown from a little before where they part.
+    let same = meant.chars().zip(written.chars()).take_while(|(one, other)| one == other).count();
+    let excerpt = |text: &str| shorten(&text.chars().skip(same.saturating_sub(20)).collect::<String>(), 60);
+    let hint = format!(
+        "it asks for `{}`, and would give `{}`; {}",
+        excerpt(meant),
+        excerpt(written),
+        only_printed(name)
+    );
+    Diagnostic::at(
+        &template.text.span(),
+        format!("this template works on `{name}`, which can only be printed"),
+    )
+    .hint(hint)
+}

@@ -1,0 +1,132 @@
+//! What one thread has worked out about phrasings that are not plain, so that it does so once for the same operands.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::clause::Clause;
+use crate::check::{Contract, Operand};
+use crate::value::Value;
+
+/// Roughly how much is kept for each language. Past it, the memo starts afresh.
+const KEPT_BYTES: usize = 4 << 20;
+const ENTRY_BYTES: usize = 64;
+
+#[derive(Default)]
+pub struct Memo {
+    entries: HashMap<u128, Known>,
+    bytes: usize,
+    scratch: Vec<u8>,
+}
+
+#[derive(Clone)]
+pub enum Known {
+    Holds(bool),
+    Text(Arc<str>),
+    Passed,
+}
+
+/// What is asked about a clause.
+#[derive(Clone, Copy)]
+pub enum Question {
+    /// With the number of the situation.
+    Guard(u8),
+    Text,
+    Tested,
+    ReadBack,
+}
+
+impl Memo {
+    /// Each clause comes with the id of the form that words it.
+    pub fn key<'c>(
+        &mut self,
+        question: Question,
+        worded: impl IntoIterator<Item = (usize, &'c Clause)>,
+    ) -> u128 {
+        self.scratch.clear();
+        self.scratch.push(match question {
+            Question::Guard(situation) => 3 + situation,
+            Question::Text => 0,
+            Question::Tested => 1,
+            Question::ReadBack => 2,
+        });
+        for (form, clause) in worded {
+            self.scratch.extend_from_slice(&form.to_le_bytes());
+            self.scratch.push(u8::from(clause.position.is_nested));
+            write_operands(&mut self.scratch, &clause.operands);
+            if let Question::ReadBack = question {
+                self.scratch.extend_from_slice(&clause.inner.len().to_le_bytes());
+            }
+        }
+        xxh3_128(&self.scratch)
+    }
+
+    pub fn get(&self, key: u128) -> Option<Known> {
+        self.entries.get(&key).cloned()
+    }
+
+    pub fn keep(&mut self, key: u128, known: Known) {
+        if self.bytes > KEPT_BYTES {
+            self.entries.clear();
+            self.bytes = 0;
+        }
+        self.bytes += ENTRY_BYTES + if let Known::Text(text) = &known { text.len() } else { 0 };
+        self.entries.insert(key, known);
+    }
+}
+
+/// Bytes that tell a step from any other. They choose its phrasing, so they belong to the edition.
+pub fn write_content(bytes: &mut Vec<u8>, contract: &Contract, step: &Clause) {
+    step.walk(&mut |clause| {
+        write_text(bytes, clause.slot.key(contract).1);
+        write_text(bytes, clause.path.map_or("", |at| &contract.paths[at].name));
+        write_operands(bytes, &clause.operands);
+    });
+}
+
+fn write_operands(bytes: &mut Vec<u8>, operands: &[Operand]) {
+    for operand in operands {
+        write_value(bytes, &operand.value);
+        for part in operand.written.iter().flat_map(|written| written.0.iter()) {
+            bytes.push(b'u');
+            bytes.extend_from_slice(&part.unit.factor.to_le_bytes());
+            write_text(bytes, &part.numeral);
+        }
+    }
+}
+
+/// UTF-8 never holds the byte that ends a text here.
+fn write_text(bytes: &mut Vec<u8>, text: &str) {
+    bytes.push(b's');
+    bytes.extend_from_slice(text.as_bytes());
+    bytes.push(0xff);
+}
+
+fn write_value(bytes: &mut Vec<u8>, value: &Value) {
+    match value {
+        Value::Null => bytes.push(b'n'),
+        Value::Bool(truth) => bytes.push(u8::from(*truth)),
+        Value::Int(number) => {
+            bytes.push(b'i');
+            bytes.extend_from_slice(&number.to_le_bytes());
+        }
+        Value::Text(text) => write_text(bytes, text),
+        Value::Map(entries) => {
+            bytes.push(b'{');
+            for (name, value) in &entries.0 {
+                write_text(bytes, name);
+                write_value(bytes, value);
+            }
+            bytes.push(b'}');
+        }
+        Value::List(_) | Value::Record(_) | Value::Action(..) => {
+            bytes.push(b'[');
+            if let Value::Action(member, _) = value {
+                write_value(bytes, &Value::Int(*member as i64));
+            }
+            value.items().iter().for_each(|item| write_value(bytes, item));
+            bytes.push(b']');
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! A plain phrasing, compiled to literal text and typed holes. It needs no template engine to be written.
+
+mod compile;
+mod flat;
+mod print;
+
+use smallvec::SmallVec;
+
+pub use compile::{compile, falsy_values};
+pub use flat::{Flat, flatten};
+pub use print::{Printer, Printers};
+
+use super::frame::{mark, place_of};
+use crate::check::{Operand, Test};
+use crate::eval::compare;
+use crate::limits::RENDERED_BYTES;
+use crate::value::{ListKind, Type, Value};
+
+#[derive(Clone)]
+pub enum Part {
+    Text(Box<str>),
+    /// An inner clause, by its position.
+    Inner(usize),
+    Hole(Hole),
+    If {
+        condition: Condition,
+        then: Vec<Part>,
+        otherwise: Vec<Part>,
+    },
+    Each(Box<Each>),
+}
+
+#[derive(Clone)]
+pub struct Hole {
+    pub place: Place,
+    pub ty: Type,
+    pub printer: Printer,
+}
+
+/// A loop over a list, which binds one variable, or over a map, which binds a key and a value.
+#[derive(Clone)]
+pub struct Each {
+    pub over: Place,
+    /// The first variable that it binds.
+    pub variable: usize,
+    pub body: Vec<Part>,
+    /// What an empty collection gives. `None` where a condition has ruled that out.
+    pub empty: Option<Vec<Part>>,
+}
+
+/// A variable, or a field of a record inside it. Operands are numbered first, then the variables of loops.
+#[derive(Clone, PartialEq)]
+pub struct Place {
+    pub variable: usize,
+    pub members: SmallVec<[usize; 2]>,
+}
+
+#[derive(Clone)]
+pub enum Condition {
+    /// The value is none of these, which are those of its type that a template takes for false.
+    Truthy(Place, Vec<Value>),
+    Compares(Place, Test, Value),
+    /// The innermost loop is in its first round.
+    First,
+    Last,
+}
+
+/// Which round a loop is in.
+#[derive(Clone, Copy, Default)]
+pub struct Round {
+    pub is_first: bool,
+    pub is_last: bool,
+}
+
+impl Place {
+    pub fn of(variable: usize) -> Place {
+        Place { variable, members: SmallVec::new() }
+    }
+
+    pub fn member(&self, at: usize) -> Place {
+        let mut place = self.clone();
+        place.members.push(at);
+        place
+    }
+
+    fn read<'v>(&self, operands: &'v [Operand], bound: &'v [Value]) -> &'v Value {
+        let root = operands
+            .get(self.variable)
+            .map_or_else(|| &bound[self.variable - operands.len()], |one| &one.value);
+        self.members.iter().fold(root, |record, &member| &record.items()[member])
+    }
+}
+
+impl Condition {
+    /// `bound` holds the variables of loops.
+    pub fn holds(&self, operands: &[Operand], bound: &[Value], round: Round) -> bool {
+        match self {
+            Condition::Truthy(place, falsy) => !falsy.contains(place.read(operands, bound)),
+            Condition::Compares(place, test, value) => {
+                compare(*test, ListKind::List, place.read(operands, bound), value).unwrap_or(false)
+            }
+            Condition::First => round.is_first,
+            Condition::Last => round.is_last,
+        }
+    }
+}
+
+/// Gives nothing if the text holds a mark.
+fn push_text(parts: &mut Vec<Part>, text: &str) -> Option<()> {
+    match parts.last_mut() {
+        _ if text.chars().any(|one| place_of(one).is_some()) => return None,
+        Some(Part::Text(last)) => *last = format!("{last}{text}").into(),
+        _ if text.is_empty() => {}
+        _ => parts.push(Part::Text(text.into())),
+    }
+    Some(())
+}
+
+fn trim(parts: &mut Vec<Part>) {
+    if let Some(Part::Text(first)) = parts.first_mut() {
+        *first = first.trim_start().into();
+    }
+    if let Some(Part::Text(last)) = parts.last_mut() {
+        *last = last.trim_end().into();
+    }
+    parts.retain(|part| !matches!(part, Part::Text(text) if text.is_empty()));
+}
+
+/// Appends the text, with a mark for each inner clause. Says whether it starts with a value printed as it is.
+pub fn write(out: &mut String, parts: &[Part], operands: &[Operand], printers: Printers) -> bool {
+    let start = out.len();
+    let mut writer = Writer { out, start, operands, printers, bound: Vec::new(), starts_with_data: false };
+    writer.write(parts, Round::default());
+    writer.starts_with_data
+}
+
+struct Writer<'w> {
+    out: &'w mut String,
+    start: usize,
+    operands: &'w [Operand],
+    printers: Printers<'w>,
+    bound: Vec<Value>,
+    starts_with_data: bool,
+}
+
+impl Writer<'_> {
+    fn write(&mut self, parts: &[Part], round: Round) {
+        for part in parts {
+            match part {
+                Part::Text(text) => self.out.push_str(text),
+                Part::Inner(at) => self.out.push(mark(*at)),
+                // A hole may be repeated many times. The caller reports the size.
+                _ if self.out.len() - self.start > RENDERED_BYTES => return,
+                Part::Hole(hole) => self.hole(hole),
+                Part::If { condition, then, otherwise } => {
+                    let holds = condition.holds(self.operands, &self.bound, round);
+                    self.write(if holds { then } else { otherwise }, round);
+                }
+                Part::Each(each) => self.each(each, round),
+            }
+        }
+    }
+
+    fn hole(&mut self, hole: &Hole) {
+        let value = hole.place.read(self.operands, &self.bound);
+        let operand = self.operands.get(hole.place.variable).filter(|_| hole.place.members.is_empty());
+        if hole.printer == Printer::Bare && self.out[self.start..].trim_start().is_empty() {
+            self.starts_with_data =
+                value.as_text().is_some_and(|text| self.printers.words.word_for(text).is_none());
+        }
+        self.printers.write(
+            self.out,
+            hole.printer,
+            &hole.ty,
+            value,
+            operand.and_then(|operand| operand.written.as_ref()),
+        );
+    }
+
+    fn each(&mut self, each: &Each, outer: Round) {
+        let collection = each.over.read(self.operands, &self.bound).clone();
+        let length = match &collection {
+            Value::Map(entries) => entries.0.len(),
+            list => list.items().len(),
+        };
+        if length == 0 {
+            self.write(each.empty.as_deref().unwrap_or_default(), outer);
+        }
+        let outer_variables = self.bound.len();
+        for at in 0..length {
+            match &collection {
+                Value::Map(entries) => {
+                    self.bound.extend([Value::Text(entries.0[at].0.clone()), entries.0[at].1.clone()])
+                }
+                list => self.bound.push(list.items()[at].clone()),
+            }
+            self.write(&each.body, Round { is_first: at == 0, is_last: at + 1 == length });
+            self.bound.truncate(outer_variables);
+            if self.out.len() - self.start > RENDERED_BYTES {
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The ways in which a hole prints its value. Each gives what the template engine would.
+
+use crate::value::quantity::Written;
+use crate::value::visible::write_quoted;
+use crate::value::{Field, Type, Value, json};
+use crate::wording::engine::Words;
+use crate::wording::quantities::Quantities;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Printer {
+    Json,
+    /// The filter `bare`.
+    Bare,
+    /// A quantity as numerals and units.
+    Amount,
+}
+
+/// A language's words for values and units.
+#[derive(Clone, Copy)]
+pub struct Printers<'a> {
+    pub words: &'a Words,
+    pub quantities: &'a Quantities,
+}
+
+impl Printers<'_> {
+    pub fn write(
+        self,
+        out: &mut String,
+        printer: Printer,
+        ty: &Type,
+        value: &Value,
+        written: Option<&Written>,
+    ) {
+        match (printer, value, ty.required(), written) {
+            (Printer::Amount, _, _, Some(written)) => self.quantities.write_numerals(out, written),
+            (Printer::Amount, Value::Int(amount), Type::Quantity(quantity), None) => {
+                json::write_int(out, *amount);
+                out.extend([" ", self.quantities.unit_word(&quantity.units[0], *amount == 1)]);
+            }
+            (Printer::Bare, Value::Text(text), ..) => out.push_str(&self.words.bare(text)),
+            (Printer::Bare, ..) => {
+                let start = out.len();
+                write_json(out, ty, value);
+                if let Some(word) = self.words.values.get(&out[start..]) {
+                    out.replace_range(start.., word);
+                }
+            }
+            _ => write_json(out, ty, value),
+        }
+    }
+
+    pub fn text(self, printer: Printer, ty: &Type, value: &Value) -> String {
+        let mut text = String::new();
+        self.write(&mut text, printer, ty, value, None);
+        text
+    }
+}
+
+/// JSON in which every character can be seen.
+fn write_json(out: &mut String, ty: &Type, value: &Value) {
+    match (value, ty.required()) {
+        (Value::Text(text), _) => write_quoted(out, text),
+        (Value::List(items), Type::List(list)) => {
+            json::write_each(out, ['[', ']'], items.iter(), |out, item| write_json(out, &list.item, item));
+        }
+        (Value::Record(values), Type::Record(record)) => write_fields(out, &record.fields, values),
+        (Value::Map(entries), Type::Map(map)) => {
+            json::write_each(out, ['{', '}'], &entries.0, |out, (key, value)| {
+                write_entry(out, key, &map.value, value)
+            });
+        }
+        (Value::Action(member, args), Type::Action(actions)) => {
+            out.push_str("{\"op\": ");
+            write_quoted(out, &actions.members[*member].name);
+            out.push_str(", \"args\": ");
+            write_fields(out, &actions.members[*member].fields, args);
+            out.push('}');
+        }
+        _ => json::write(out, ty, value),
+    }
+}
+
+fn write_fields(out: &mut String, fields: &[Field], values: &[Value]) {
+    json::write_each(out, ['{', '}'], fields.iter().zip(values), |out, (field, value)| {
+        write_entry(out, &field.name, &field.ty, value);
+    });
+}
+
+fn write_entry(out: &mut String, key: &str, ty: &Type, value: &Value) {
+    write_quoted(out, key);
+    out.push_str(": ");
+    write_json(out, ty, value);
+}

@@ -1,0 +1,86 @@
+//! Proves, for all values at once, that a plain phrasing's text determines its operands.
+//!
+//! It does if every part of every operand has a hole or is settled by a condition, and no text can be cut into the
+//! phrasing's holes and branches in two ways. Each printer is one to one, or else that second test fails.
+
+mod automaton;
+mod pattern;
+
+pub use automaton::{Class, Fragment};
+pub use pattern::Patterns;
+
+use super::frame::mark;
+use super::plan::{Condition, Part, Place, Printers};
+use crate::check::Test;
+use crate::value::{Type, Value};
+
+/// `inner` is the number of inner clauses.
+pub fn is_one_to_one(parts: &[Part], types: &[&Type], inner: usize, printers: Printers) -> bool {
+    let is_complete = types.iter().enumerate().all(|(at, ty)| shows(parts, &Place::of(at), ty, &[]))
+        && (0..inner).all(|at| shows_inner(parts, at));
+    if !is_complete {
+        return false;
+    }
+    let mut patterns = Patterns::new(printers);
+    let whole =
+        patterns.clause(parts, true, &|patterns, at| patterns.automaton.one(Class::Exactly(mark(at))));
+    patterns.automaton.allow_capital(&whole);
+    patterns.automaton.proves_unambiguous(&whole)
+}
+
+fn shows_inner(parts: &[Part], wanted: usize) -> bool {
+    parts.iter().any(|part| match part {
+        Part::Inner(at) => *at == wanted,
+        Part::If { then, otherwise, .. } => shows_inner(then, wanted) && shows_inner(otherwise, wanted),
+        _ => false,
+    })
+}
+
+/// Whether the way through `parts` tells the value at `place`, given that it is none of `ruled_out`.
+fn shows(parts: &[Part], place: &Place, ty: &Type, ruled_out: &[Value]) -> bool {
+    let in_part = |part: &Part| match part {
+        Part::Hole(hole) => {
+            hole.place.variable == place.variable && place.members.starts_with(&hole.place.members)
+        }
+        Part::Each(each) if each.over == *place => {
+            let bound = ty.required().parts().into_iter().enumerate();
+            bound.into_iter().all(|(at, ty)| shows(&each.body, &Place::of(each.variable + at), ty, &[]))
+        }
+        Part::If { condition, then, otherwise } => {
+            // One branch is taken for a few listed values, and the other for all the rest.
+            let (listed, for_listed, for_rest) = match condition {
+                Condition::Truthy(tested, falsy) if tested == place => (falsy.as_slice(), otherwise, then),
+                Condition::Compares(tested, Test::Equal, value) if tested == place => {
+                    (std::slice::from_ref(value), then, otherwise)
+                }
+                _ => return shows(then, place, ty, ruled_out) && shows(otherwise, place, ty, ruled_out),
+            };
+            (listed.iter().filter(|value| !ruled_out.contains(value)).count() <= 1
+                || shows(for_listed, place, ty, ruled_out))
+                && shows(for_rest, place, ty, &[ruled_out, listed].concat())
+        }
+        _ => false,
+    };
+    let by_members = || match ty.required() {
+        Type::Record(record) if !ty.is_optional() || ruled_out.contains(&Value::Null) => record
+            .fields
+            .iter()
+            .enumerate()
+            .all(|(at, field)| shows(parts, &place.member(at), &field.ty, &[])),
+        _ => false,
+    };
+    has_one_value_left(ty, ruled_out) || parts.iter().any(in_part) || by_members()
+}
+
+fn has_one_value_left(ty: &Type, ruled_out: &[Value]) -> bool {
+    // Two more than are ruled out are enough to tell.
+    let enough = ruled_out.len() + 2;
+    let values: Vec<Value> = match (ty.required(), ty.required().bounds()) {
+        (Type::Bool, _) => vec![Value::Bool(true), Value::Bool(false)],
+        (Type::Enum(declared), _) => declared.members.iter().take(enough).cloned().map(Value::Text).collect(),
+        (_, Some(bounds)) => (bounds.min..=bounds.max).take(enough).map(Value::Int).collect(),
+        _ => return false,
+    };
+    let values = values.into_iter().chain(ty.is_optional().then_some(Value::Null));
+    values.filter(|value| !ruled_out.contains(value)).count() <= 1
+}

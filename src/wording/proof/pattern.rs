@@ -1,0 +1,239 @@
+//! The texts that a plan can give, as a regular pattern. It may hold more texts, never fewer.
+
+use super::automaton::{Automaton, Class, Fragment};
+use crate::value::{Bounds, Field, Type, Value};
+use crate::wording::frame::{FULL_STOPS, is_wide};
+use crate::wording::plan::{Condition, Each, Part, Printer, Printers, Round};
+
+pub struct Patterns<'p> {
+    pub automaton: Automaton,
+    printers: Printers<'p>,
+}
+
+/// Gives the pattern of an inner clause, by its position.
+pub type Inner<'i, 'p> = &'i dyn Fn(&mut Patterns<'p>, usize) -> Fragment;
+
+impl<'p> Patterns<'p> {
+    pub fn new(printers: Printers<'p>) -> Self {
+        Patterns { automaton: Automaton::default(), printers }
+    }
+
+    /// A whole phrasing, which loses the spaces at its ends and, if it is nested, its full stop.
+    pub fn clause(&mut self, parts: &[Part], is_nested: bool, inner: Inner<'_, 'p>) -> Fragment {
+        // Spaces go before the full stop does, so one before that stays.
+        let ends_in_text = matches!(parts.last(), Some(Part::Text(_)));
+        let mut parts = parts.to_vec();
+        if let (Some(Part::Text(last)), true) = (parts.last_mut(), is_nested) {
+            *last = last.trim_end_matches(FULL_STOPS).into();
+        }
+        let fragment = self.parts(&parts, Round::default(), inner);
+        let is_at = |ends: &[u32], test: &dyn Fn(char) -> bool| {
+            ends.iter().any(|&state| matches!(self.automaton.class(state), Class::Exactly(one) if test(one)))
+        };
+        let may_be_cut = is_at(&fragment.first, &char::is_whitespace)
+            || (!ends_in_text && is_at(&fragment.last, &char::is_whitespace))
+            || (is_nested && is_at(&fragment.last, &|one| FULL_STOPS.contains(&one)));
+        if may_be_cut || fragment.may_be_empty {
+            self.automaton.give_up();
+        }
+        fragment
+    }
+
+    pub fn parts(&mut self, parts: &[Part], round: Round, inner: Inner<'_, 'p>) -> Fragment {
+        let mut fragments = Vec::new();
+        for (at, part) in parts.iter().enumerate() {
+            // What lies beside a branch is not known here.
+            let may_be_clause = |at: Option<usize>| {
+                matches!(at.and_then(|at| parts.get(at)), None | Some(Part::Inner(_) | Part::If { .. }))
+            };
+            fragments.push(match part {
+                _ if self.automaton.is_given_up() => break,
+                Part::Text(text) if may_be_clause(at.checked_sub(1)) || may_be_clause(Some(at + 1)) => {
+                    self.spliced(text)
+                }
+                Part::Text(text) => self.automaton.text(text),
+                Part::Inner(at) => inner(self, *at),
+                Part::Hole(hole) => self.value(&hole.ty, hole.printer),
+                Part::Each(each) => self.each(each, round, inner),
+                Part::If { condition: Condition::First, then, otherwise } => {
+                    self.parts(if round.is_first { then } else { otherwise }, round, inner)
+                }
+                Part::If { condition: Condition::Last, then, otherwise } => {
+                    self.parts(if round.is_last { then } else { otherwise }, round, inner)
+                }
+                Part::If { then, otherwise, .. } => {
+                    let branches = [self.parts(then, round, inner), self.parts(otherwise, round, inner)];
+                    self.automaton.either(branches)
+                }
+            });
+        }
+        self.automaton.sequence(fragments)
+    }
+
+    /// Text beside another clause, where a space next to a wide character may go.
+    pub fn spliced(&mut self, text: &str) -> Fragment {
+        let after_space = text.strip_prefix(' ').filter(|rest| rest.starts_with(is_wide));
+        let rest = after_space.unwrap_or(text);
+        let before_space = rest.strip_suffix(' ').filter(|rest| rest.ends_with(is_wide));
+        let mut space = |is_there: bool| match is_there {
+            true => {
+                let space = self.automaton.text(" ");
+                self.automaton.optional(space)
+            }
+            false => Fragment::empty(),
+        };
+        let [before, after] = [space(after_space.is_some()), space(before_space.is_some())];
+        let middle = self.automaton.text(before_space.unwrap_or(rest));
+        self.automaton.sequence([before, middle, after])
+    }
+
+    fn each(&mut self, each: &Each, outer: Round, inner: Inner<'_, 'p>) -> Fragment {
+        let mut body = |is_first, is_last| self.parts(&each.body, Round { is_first, is_last }, inner);
+        let [only, first, middle, last] =
+            [body(true, true), body(true, false), body(false, false), body(false, true)];
+        let middle = self.automaton.any_number_of(middle);
+        let several = self.automaton.sequence([first, middle, last]);
+        let none = each.empty.as_ref().map(|empty| self.parts(empty, outer, inner));
+        self.automaton.either([only, several].into_iter().chain(none))
+    }
+
+    fn value(&mut self, ty: &Type, printer: Printer) -> Fragment {
+        if self.automaton.is_given_up() {
+            return Fragment::empty();
+        }
+        let listed = match ty.required() {
+            Type::Bool => vec![Value::Bool(true), Value::Bool(false)],
+            Type::Enum(declared) => declared.members.iter().cloned().map(Value::Text).collect(),
+            _ => Vec::new(),
+        };
+        let listed = listed.into_iter().chain(ty.is_optional().then_some(Value::Null));
+        let mut texts: Vec<String> = listed.map(|value| self.printers.text(printer, ty, &value)).collect();
+        let mut choices = Vec::new();
+        let words = self.printers.words.values.iter().filter(|_| printer == Printer::Bare);
+        match (ty.required(), ty.required().bounds()) {
+            (Type::Quantity(quantity), _) if printer == Printer::Amount => {
+                let mut units: Vec<&str> = Vec::new();
+                for [one, many] in quantity.units.iter().map(|unit| self.printers.quantities.unit_words(unit))
+                {
+                    units.extend([one].into_iter().chain((one != many).then_some(many)));
+                }
+                choices.push(self.separated(" ", &|patterns| patterns.amount_part(&units)));
+            }
+            (_, Some(bounds)) => {
+                let is_number = |key: &str| key.parse().is_ok_and(|number| bounds.holds(number));
+                texts.extend(words.filter(|(key, _)| is_number(key)).map(|(_, word)| word.clone()));
+                choices.push(self.integer(bounds));
+            }
+            (Type::Text | Type::Symbol(_), _) => {
+                texts.extend(words.map(|(_, word)| word.clone()));
+                choices.push(self.string());
+                if printer == Printer::Bare {
+                    let letter = self.automaton.one(Class::Word);
+                    choices.push(self.automaton.repeated(letter));
+                }
+            }
+            (Type::List(list), _) => {
+                choices
+                    .push(self.bracketed(["[", "]"], &|patterns| patterns.value(&list.item, Printer::Json)));
+            }
+            (Type::Map(map), _) => choices.push(self.bracketed(["{", "}"], &|patterns| {
+                let parts = [
+                    patterns.value(&map.key, Printer::Json),
+                    patterns.automaton.text(": "),
+                    patterns.value(&map.value, Printer::Json),
+                ];
+                patterns.automaton.sequence(parts)
+            })),
+            (Type::Record(record), _) => choices.push(self.fields("", &record.fields, "")),
+            (Type::Action(actions), _) => {
+                for member in &actions.members {
+                    choices.push(self.fields(
+                        &format!("{{\"op\": \"{}\", \"args\": ", member.name),
+                        &member.fields,
+                        "}",
+                    ));
+                }
+            }
+            _ => {}
+        }
+        choices.extend(texts.iter().map(|text| self.automaton.text(text)));
+        self.automaton.either(choices)
+    }
+
+    /// One item or more.
+    pub fn separated(&mut self, separator: &str, item: &dyn Fn(&mut Self) -> Fragment) -> Fragment {
+        let item = item(self);
+        let separator = self.spliced(separator);
+        if item.may_be_empty {
+            self.automaton.give_up();
+        }
+        // Linking the separator back to the item's start saves a second copy of the item.
+        self.automaton.sequence([item.clone(), separator, item.clone()]);
+        item
+    }
+
+    fn bracketed(&mut self, [open, close]: [&str; 2], item: &dyn Fn(&mut Self) -> Fragment) -> Fragment {
+        let items = self.separated(", ", item);
+        let parts = [self.automaton.text(open), self.automaton.optional(items), self.automaton.text(close)];
+        self.automaton.sequence(parts)
+    }
+
+    fn fields(&mut self, before: &str, fields: &[Field], after: &str) -> Fragment {
+        let mut parts = vec![self.automaton.text(&format!("{before}{{"))];
+        for (at, field) in fields.iter().enumerate() {
+            parts.push(self.automaton.text(&format!(
+                "{}\"{}\": ",
+                if at == 0 { "" } else { ", " },
+                field.name
+            )));
+            parts.push(self.value(&field.ty, Printer::Json));
+        }
+        parts.push(self.automaton.text(&format!("}}{after}")));
+        self.automaton.sequence(parts)
+    }
+
+    fn string(&mut self) -> Fragment {
+        let automaton = &mut self.automaton;
+        let escape = [automaton.text("\\"), automaton.one(Class::Any)];
+        let characters = [automaton.sequence(escape), automaton.one(Class::Quoted)];
+        let character = automaton.either(characters);
+        let parts = [automaton.text("\""), automaton.any_number_of(character), automaton.text("\"")];
+        automaton.sequence(parts)
+    }
+
+    pub fn digits(&mut self) -> Fragment {
+        let digit = self.automaton.one(Class::Digit);
+        self.automaton.repeated(digit)
+    }
+
+    /// Numbers that all have one length can stand side by side.
+    fn integer(&mut self, bounds: Bounds) -> Fragment {
+        let length = bounds.max.to_string().len();
+        if bounds.min >= 0 && bounds.min.to_string().len() == length {
+            let digits: Vec<Fragment> = (0..length).map(|_| self.automaton.one(Class::Digit)).collect();
+            return self.automaton.sequence(digits);
+        }
+        let digits = self.digits();
+        if bounds.min >= 0 {
+            return digits;
+        }
+        let minus = self.automaton.text("-");
+        let minus = self.automaton.optional(minus);
+        self.automaton.sequence([minus, digits])
+    }
+
+    /// As in `1.5 hours`.
+    fn amount_part(&mut self, units: &[&str]) -> Fragment {
+        let signs = [self.automaton.text("."), self.automaton.text("/")];
+        let fraction = [self.automaton.either(signs), self.digits()];
+        let fraction = self.automaton.sequence(fraction);
+        let units: Vec<Fragment> = units.iter().map(|unit| self.automaton.text(unit)).collect();
+        let parts = [
+            self.digits(),
+            self.automaton.optional(fraction),
+            self.automaton.text(" "),
+            self.automaton.either(units),
+        ];
+        self.automaton.sequence(parts)
+    }
+}

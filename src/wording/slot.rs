@@ -1,0 +1,152 @@
+//! The keys of a phrasebook, and the variables of each.
+
+use std::ops::Range;
+
+use super::frame::MARKS;
+use crate::check::{Contract, RoutineKind, Test, Verb};
+use crate::value::{Name, Type};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Slot {
+    /// The initial state in words. Its operands are the shown fields.
+    Initial,
+    Edit(Verb),
+    /// A later write of a chain.
+    Then,
+    Dont,
+    If,
+    IfElse,
+    Test(Test),
+    Routine(usize),
+    Remark(Name),
+    /// The steps of a branch, where the joiners word them: none, several, or one that needs brackets.
+    Group,
+}
+
+impl Slot {
+    pub fn steps() -> impl Iterator<Item = Slot> {
+        Verb::ALL.map(Slot::Edit).into_iter().chain([Slot::Then, Slot::Dont, Slot::If, Slot::IfElse])
+    }
+
+    /// The section and the key in a phrasebook.
+    pub fn key<'a>(&'a self, contract: &'a Contract) -> (&'static str, &'a str) {
+        match self {
+            Slot::Initial => ("", "initial"),
+            Slot::Edit(verb) => ("steps", verb.word()),
+            Slot::Then => ("steps", "then"),
+            Slot::Dont => ("steps", "dont"),
+            Slot::If => ("steps", "if"),
+            Slot::IfElse => ("steps", "if_else"),
+            Slot::Test(test) => ("tests", test.word()),
+            Slot::Remark(name) => ("remarks", name),
+            Slot::Group => ("joiners", "group"),
+            Slot::Routine(at) => {
+                let routine = &contract.routines[*at];
+                let is_question = routine.kind == RoutineKind::Function;
+                (if is_question { "questions" } else { "operations" }, routine.name())
+            }
+        }
+    }
+
+    pub fn names_a_field(&self) -> bool {
+        matches!(self, Slot::Edit(_) | Slot::Then | Slot::Test(_))
+    }
+
+    /// The fields for which this contract can use the slot: `None` alone if it names none.
+    pub fn paths(&self, contract: &Contract) -> Vec<Option<usize>> {
+        match self {
+            Slot::Dont | Slot::If | Slot::IfElse if contract.paths.is_empty() => Vec::new(),
+            _ if self.names_a_field() => {
+                let paths = (0..contract.paths.len()).map(Some);
+                paths.filter(|path| self.operands(contract, *path).is_some()).collect()
+            }
+            _ => vec![None],
+        }
+    }
+
+    /// The variables that stand for inner clauses, in order.
+    pub fn inner_names<'a>(&self, contract: &'a Contract) -> Vec<&'a str> {
+        match self {
+            Slot::Then => vec!["previous"],
+            Slot::Dont => vec!["step"],
+            Slot::If => vec!["test", "then"],
+            Slot::IfElse => vec!["test", "then", "otherwise"],
+            Slot::Routine(at) => {
+                let params = contract.routines[*at].params.fields.iter();
+                params.filter(|param| is_action(&param.ty)).map(|param| &*param.name).take(MARKS).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The other variables of its phrasings.
+    pub fn variables<'a>(&self, contract: &'a Contract) -> Vec<&'a str> {
+        match self {
+            Slot::Edit(Verb::Clear | Verb::Keep) => vec!["field", "kind"],
+            _ if self.names_a_field() => vec!["field", "kind", "value"],
+            _ => self.operands(contract, None).into_iter().flatten().map(|(name, _)| name).collect(),
+        }
+    }
+
+    /// The name and type of each operand, or nothing where the slot does not suit the field.
+    ///
+    /// An action is no operand. It is an inner clause, with phrasings of its own.
+    pub fn operands<'a>(
+        &self,
+        contract: &'a Contract,
+        path: Option<usize>,
+    ) -> Option<Vec<(&'a str, &'a Type)>> {
+        let path = path.map(|at| &contract.paths[at]);
+        let value = |ty: Option<&'a Type>| ty.map(|ty| ("value", ty)).into_iter().collect();
+        Some(match self {
+            Slot::Edit(verb) => value(path.filter(|path| path.takes(*verb))?.operand(*verb)),
+            Slot::Then => value(Some(&path?.ty)),
+            Slot::Test(test) => value(Some(path?.compared(*test)?)),
+            Slot::Initial => contract.shown.fields().iter().map(|field| (&*field.name, &field.ty)).collect(),
+            Slot::Routine(at) => {
+                let params = contract.routines[*at].params.fields.iter();
+                params.filter(|param| !is_action(&param.ty)).map(|param| (&*param.name, &param.ty)).collect()
+            }
+            _ => Vec::new(),
+        })
+    }
+
+    pub fn operand_types<'a>(&self, contract: &'a Contract, path: Option<usize>) -> Vec<&'a Type> {
+        self.operands(contract, path).into_iter().flatten().map(|(_, ty)| ty).collect()
+    }
+
+    pub fn routine_kind(&self, contract: &Contract) -> Option<RoutineKind> {
+        match self {
+            Slot::Routine(at) => Some(contract.routines[*at].kind),
+            _ => None,
+        }
+    }
+
+    /// For an action, the routines of its type.
+    pub fn fellow_actions(&self, contract: &Contract) -> Option<Range<usize>> {
+        let Slot::Routine(at) = self else { return None };
+        contract.types.iter().filter_map(|ty| members_of(contract, ty)).find(|members| members.contains(at))
+    }
+
+    /// For each inner clause of a call, the routines that can stand there.
+    pub fn inner_actions(&self, contract: &Contract) -> Vec<Range<usize>> {
+        let Slot::Routine(at) = self else { return Vec::new() };
+        contract.routines[*at]
+            .params
+            .fields
+            .iter()
+            .filter_map(|param| members_of(contract, &param.ty))
+            .collect()
+    }
+}
+
+pub fn is_action(ty: &Type) -> bool {
+    matches!(ty, Type::Action(_))
+}
+
+/// The routines of an `actions` type, which stand together.
+pub fn members_of(contract: &Contract, ty: &Type) -> Option<Range<usize>> {
+    let Type::Action(actions) = ty else { return None };
+    let first = contract.routine(&actions.members.first()?.name)?;
+    Some(first..first + actions.members.len())
+}

@@ -1,0 +1,151 @@
+//! Reads finished lines back, after capitals and joiners, and refuses any second meaning.
+
+use super::Checker;
+use super::reader::{Reader, Reading, Real};
+use super::report::Likeness;
+use crate::diagnostic::{Diagnostic, WarningKind};
+use crate::wording::clause::Clause;
+use crate::wording::engine::Text;
+use crate::wording::memo::{Known, Question};
+use crate::wording::slot::Slot;
+use crate::wording::speaker::{Speaker, Spoken, Voice};
+
+/// A step's line, kept until the next, since the two may run together.
+pub struct Line {
+    step: Clause,
+    text: String,
+    real: Real,
+    /// The suite's own templates that worded it.
+    templates: Vec<(Slot, Text)>,
+}
+
+impl Line {
+    pub fn new(speaker: &Speaker, step: &Clause, spoken: &Spoken, text: &str) -> Line {
+        let mut real = Real::default();
+        let mut templates = Vec::new();
+        for (clause, voice) in &spoken.clauses {
+            let form = if let Voice::Form(form) = voice { Some(*form) } else { None };
+            real.phrasings.extend(form.map(|form| form.phrasing.clone()));
+            if form.is_none_or(|form| form.phrasing.is_own) {
+                templates
+                    .extend(voice.template().map(|template| (clause.slot.clone(), template.text.clone())));
+            }
+            let mut text = String::new();
+            let unreadable = match form {
+                Some(form) if form.flat.is_some() => None,
+                Some(form) => speaker.render(&mut text, clause, form).ok().map(|_| text),
+                None => speaker.try_render(clause, voice),
+            };
+            real.unreadable.extend(unreadable.map(|text| ((*clause).clone(), text)));
+        }
+        step.walk(&mut |clause| {
+            for (ty, operand) in
+                clause.slot.operand_types(speaker.contract, clause.path).into_iter().zip(&clause.operands)
+            {
+                operand.value.each_leaf(ty, |ty, leaf| {
+                    real.names.extend(leaf.as_text().filter(|_| ty.kind() != "enum").cloned())
+                });
+            }
+        });
+        Line { step: step.clone(), text: text.into(), real, templates }
+    }
+}
+
+impl<'s> Checker<'s, '_> {
+    pub fn read_back(
+        &mut self,
+        step: &Clause,
+        spoken: &Spoken<'s, '_>,
+        text: &str,
+    ) -> Result<(), Diagnostic> {
+        let speaker = self.speaker;
+        let id = |voice: &Voice| if let Voice::Form(form) = voice { form.id } else { usize::MAX };
+        let is_said = spoken.clauses.iter().any(|(_, voice)| matches!(voice, Voice::Say(_)));
+        let worded = spoken.clauses.iter().map(|(clause, voice)| (id(voice), *clause));
+        let key = speaker.memo.borrow_mut().key(Question::ReadBack, worded);
+        if !is_said && speaker.memo.borrow().get(key).is_some() {
+            return Ok(());
+        }
+        let line = Line::new(&speaker, step, spoken, text);
+        let mut reader = Reader::new(speaker, text, &line.real);
+        let runs = reader.runs_of_steps();
+        self.refuse_others(&[&line], text, &runs, reader.gave_up())?;
+        if !is_said && !reader.depends_on_state {
+            speaker.memo.borrow_mut().keep(key, Known::Passed);
+        }
+        Ok(())
+    }
+
+    /// Where no mark is sure to part two steps, they are read together. No state is known then.
+    pub fn read_back_pair(&mut self, first: &Line, second: &Line) -> Result<(), Diagnostic> {
+        let text = [&*first.text, &self.speaker.language.joiners.between_steps, &second.text].concat();
+        let mut real = first.real.clone();
+        real.unreadable.extend_from_slice(&second.real.unreadable);
+        real.phrasings.extend_from_slice(&second.real.phrasings);
+        real.names.extend_from_slice(&second.real.names);
+        let mut reader = Reader::new(Speaker { states: None, ..self.speaker }, &text, &real);
+        let runs = reader.runs_of_steps();
+        self.refuse_others(&[first, second], &text, &runs, reader.gave_up())
+    }
+
+    /// For a sample, which stands in no line.
+    pub(super) fn read_back_clause(
+        &mut self,
+        clause: &Clause,
+        spoken: &Spoken<'s, '_>,
+        text: &str,
+    ) -> Result<(), Diagnostic> {
+        let line = Line::new(&self.speaker, clause, spoken, text);
+        let readings = Reader::new(self.speaker, text, &line.real).in_place_of(clause);
+        self.refuse_others(
+            &[&line],
+            text,
+            &readings.into_iter().map(|reading| vec![reading]).collect::<Vec<_>>(),
+            false,
+        )
+    }
+
+    fn refuse_others(
+        &mut self,
+        lines: &[&Line],
+        text: &str,
+        runs: &[Vec<Reading>],
+        gave_up: bool,
+    ) -> Result<(), Diagnostic> {
+        let Speaker { contract, language, .. } = self.speaker;
+        let real: Vec<&Clause> = lines.iter().map(|line| &line.step).collect();
+        let own = || lines.iter().flat_map(|line| &line.templates).map(|(slot, text)| (slot, text));
+        let has_effect = |step: &&&Clause| !matches!(step.slot, Slot::Remark(_));
+        for run in runs {
+            let rival: Vec<&Clause> = run.iter().map(|reading| &reading.clause).collect();
+            let [meant, read] =
+                [&real, &rival].map(|steps| steps.iter().filter(has_effect).collect::<Vec<_>>());
+            if meant.len() == read.len()
+                && meant.iter().zip(read).all(|(one, other)| one.means_the_same(other, contract))
+            {
+                continue;
+            }
+            let phrasings =
+                run.iter().flat_map(|reading| &reading.phrasings).filter(|phrasing| phrasing.is_own);
+            let templates: Vec<_> =
+                own().chain(phrasings.map(|phrasing| (&phrasing.slot, &phrasing.template.text))).collect();
+            let likeness = Likeness { real: &real, rival: &rival, text };
+            let report = || {
+                likeness.report(contract, &language.name, likeness.suspects(contract, language, &templates))
+            };
+            if !run.iter().any(|reading| reading.is_doubtful) {
+                return Err(report());
+            }
+            if let Some((_, text)) = templates.first() {
+                self.warn(WarningKind::AmbiguousPhrasing, text, report);
+            }
+        }
+        if let Some((_, text)) = own().next().filter(|_| gave_up) {
+            self.warn(WarningKind::PartlyTested, text, || {
+                Diagnostic::new("a step with this phrasing is too long to read back in every way")
+                    .hint("split it into several steps")
+            });
+        }
+        Ok(())
+    }
+}

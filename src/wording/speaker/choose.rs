@@ -1,0 +1,176 @@
+//! Chooses a clause's phrasing among those whose guards hold.
+
+use std::cell::Cell;
+use std::collections::BTreeSet;
+
+use minijinja::Value as Jinja;
+use smallvec::SmallVec;
+
+use super::Speaker;
+use crate::diagnostic::{Diagnostic, suggestion};
+use crate::syntax::ast::Ident;
+use crate::wording::clause::{Clause, Situation};
+use crate::wording::context::{Amounts, clause_variables, fact_variables, state_variable};
+use crate::wording::frame::SENTENCE_ENDS;
+use crate::wording::language::Language;
+use crate::wording::memo::{Known, Question};
+use crate::wording::phrasing::Form;
+use crate::wording::plan::{Part, Printer};
+
+type Forms<'s> = SmallVec<[&'s Form; 8]>;
+
+/// A step's `@name`, which at least one of its clauses must use.
+pub struct Pin<'c> {
+    name: &'c Ident,
+    is_used: Cell<bool>,
+}
+
+impl<'c> Pin<'c> {
+    pub fn new(name: &'c Ident) -> Self {
+        Pin { name, is_used: Cell::new(false) }
+    }
+
+    fn picks(&self, form: &Form) -> bool {
+        form.phrasing.name.as_ref() == Some(&self.name.text)
+    }
+
+    pub fn check_used(&self, language: &Language) -> Result<(), Diagnostic> {
+        if self.is_used.get() {
+            return Ok(());
+        }
+        let Ident { text: name, span } = self.name;
+        let phrasings = || language.catalogue.phrasings.iter();
+        let Some(named) = phrasings().find(|phrasing| phrasing.name.as_ref() == Some(name)) else {
+            let names: BTreeSet<&str> = phrasings().filter_map(|phrasing| phrasing.name.as_deref()).collect();
+            let message = format!("`{}` has no phrasing named `{name}`", language.name);
+            return Err(Diagnostic::at(span, message).hint(suggestion(name, names)));
+        };
+        let hint = match &named.guard {
+            Some(guard) => {
+                format!(
+                    "it words another kind of step, or its guard is false here: `{}`",
+                    guard.template.text.source
+                )
+            }
+            None => "it words another kind of step".into(),
+        };
+        let message = format!("the phrasing `{name}` of `{}` does not apply to this step", language.name);
+        Err(Diagnostic::at(span, message).hint(hint))
+    }
+}
+
+impl<'s> Speaker<'s> {
+    pub(super) fn choose(&self, clause: &Clause, pin: Option<&Pin>) -> Result<&'s Form, Diagnostic> {
+        let language = self.language;
+        let key = || clause.slot.key(self.contract).1;
+        let Some(choices) = language.catalogue.find(&clause.slot, clause.path) else {
+            return Err(language.unworded(self.contract, &clause.slot, &format!("`{}`", key())));
+        };
+        let situation = clause.situation(self.contract, self.states);
+        let is_picked = |form: &Form| pin.is_some_and(|pin| pin.picks(form));
+        let mut usual = Forms::new();
+        let mut others = Forms::new();
+        for form in &choices.forms {
+            let is_usual = !form.phrasing.on_request;
+            if (is_usual || is_picked(form)) && self.applies(form, clause, situation)? {
+                if is_usual { &mut usual } else { &mut others }.push(form);
+            }
+        }
+        if clause.position.is_nested && usual.len() > 1 {
+            self.prefer_clauses(clause, &mut usual, &mut others)?;
+        }
+        if let Some(pin) = pin {
+            others.sort_by_key(|form| form.phrasing.number);
+            let picked: Forms = usual.iter().chain(&others).copied().filter(|form| pin.picks(form)).collect();
+            if !picked.is_empty() {
+                pin.is_used.set(true);
+                usual = picked;
+            }
+        }
+        let chosen = (u64::from(clause.roll) * usual.len() as u64) >> 32;
+        usual.get(chosen as usize).copied().ok_or_else(|| {
+            Diagnostic::new(format!("no phrasing of `{}` in `{}` applies here", key(), language.name))
+                .hint(format!("in `{}`, add one with no `when`, or `- inherit: true`", language.path))
+        })
+    }
+
+    /// Inside another step a clause reads better than a sentence, where the book is sure to have one.
+    fn prefer_clauses(
+        &self,
+        clause: &Clause,
+        usual: &mut Forms<'s>,
+        others: &mut Forms<'s>,
+    ) -> Result<(), Diagnostic> {
+        let mut clauses = Forms::new();
+        let mut sentences = Forms::new();
+        for &form in usual.iter() {
+            if self.is_sentence(form, clause)? { &mut sentences } else { &mut clauses }.push(form);
+        }
+        if !sentences.is_empty() && clauses.iter().any(|form| !form.phrasing.reads_state()) {
+            *usual = clauses;
+            others.extend(sentences);
+        }
+        Ok(())
+    }
+
+    fn is_sentence(&self, form: &Form, clause: &Clause) -> Result<bool, Diagnostic> {
+        match form.plan.as_ref().and_then(|plan| plan.last()) {
+            Some(Part::Text(end)) => Ok(end.ends_with(SENTENCE_ENDS)),
+            Some(Part::Hole(hole)) if hole.printer == Printer::Json => Ok(false),
+            _ => {
+                let mut text = String::new();
+                self.render(&mut text, clause, form).map(|_| text.ends_with(SENTENCE_ENDS))
+            }
+        }
+    }
+
+    #[inline]
+    fn applies(&self, form: &Form, clause: &Clause, situation: Situation) -> Result<bool, Diagnostic> {
+        if !form.situations[situation as usize] || !form.has_open_guard {
+            return Ok(form.situations[situation as usize]);
+        }
+        if form.phrasing.reads_state() {
+            return self.run_guard(form, clause, situation, true);
+        }
+        let key = self.memo.borrow_mut().key(Question::Guard(situation as u8), [(form.id, clause)]);
+        if let Some(Known::Holds(holds)) = self.memo.borrow().get(key) {
+            return Ok(holds);
+        }
+        let holds = self.run_guard(form, clause, situation, true)?;
+        self.memo.borrow_mut().keep(key, Known::Holds(holds));
+        Ok(holds)
+    }
+
+    /// Whether the form could word a clause that no row need have. A guard that fails there does not hold.
+    pub fn may_word(&self, form: &Form, clause: &Clause) -> bool {
+        let situation = clause.situation(self.contract, self.states);
+        form.situations[situation as usize]
+            && (!form.has_open_guard || self.run_guard(form, clause, situation, false).unwrap_or(false))
+    }
+
+    fn run_guard(
+        &self,
+        form: &Form,
+        clause: &Clause,
+        situation: Situation,
+        reports: bool,
+    ) -> Result<bool, Diagnostic> {
+        let Some(guard) = &form.phrasing.guard else { return Ok(true) };
+        let mut variables = fact_variables(situation);
+        if guard.reads_state {
+            let Some(states) = self.states.filter(|_| clause.position.knows_state) else { return Ok(false) };
+            if self.state_variable.get().is_none() {
+                let _ = self.state_variable.set(state_variable(self.contract, states.present)?);
+            }
+            variables.extend(self.state_variable.get().map(|state| ("state", state.clone())));
+        }
+        variables.extend(clause_variables(self.contract, clause, Amounts::Numbers)?);
+        let engine = &self.language.engine;
+        match reports {
+            true => engine.holds(&guard.template, Jinja::from_pairs(variables)),
+            false => Ok(engine
+                .try_render(&guard.template, Jinja::from_pairs(variables))
+                .is_some_and(|text| !text.is_empty())),
+        }
+    }
+}

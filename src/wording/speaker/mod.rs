@@ -1,0 +1,324 @@
+//! Writes clauses in one language: chooses each one's phrasing, and joins them into a line.
+
+mod case;
+mod choose;
+mod say;
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use minijinja::Value as Jinja;
+use smallvec::SmallVec;
+
+pub use say::{operands_of, with_operands_of};
+
+use super::clause::{Clause, States};
+use super::context::{Variables, clause_variables};
+use super::engine::Template;
+use super::frame::{
+    FULL_STOPS, SENTENCE_ENDS, capitalise, close_seam, filled, mark, place_of, splice, split,
+};
+use super::joiners::{Frame, STEP, ignored_logic};
+use super::language::Language;
+use super::memo::{Known, Memo, Question};
+use super::phrasing::Form;
+use super::plan;
+use super::slot::Slot;
+use crate::check::Contract;
+use crate::diagnostic::Diagnostic;
+use crate::limits::{PROMPT_BYTES, RENDERED_BYTES};
+use crate::value::json;
+use choose::Pin;
+
+#[derive(Clone, Copy)]
+pub struct Speaker<'s> {
+    pub contract: &'s Contract,
+    pub language: &'s Language,
+    /// `None` where no state is known.
+    pub states: Option<States<'s>>,
+    /// The state as guards see it, made when the first one asks.
+    pub state_variable: &'s OnceCell<Jinja>,
+    pub memo: &'s RefCell<Memo>,
+}
+
+/// What words a clause.
+#[derive(Clone)]
+pub enum Voice<'s> {
+    Form(&'s Form),
+    Say(Rc<Template>),
+    /// A group, which the joiners word.
+    Joiners,
+}
+
+/// What went into one line.
+#[derive(Default)]
+pub struct Spoken<'s, 'c> {
+    /// Each clause that was written, outer ones first.
+    pub clauses: SmallVec<[(&'c Clause, Voice<'s>); 4]>,
+    /// Settled by the first clause that writes a character.
+    keeps_case: Option<bool>,
+}
+
+impl Voice<'_> {
+    pub fn template(&self) -> Option<&Template> {
+        match self {
+            Voice::Form(form) => Some(&form.phrasing.template),
+            Voice::Say(template) => Some(template),
+            Voice::Joiners => None,
+        }
+    }
+}
+
+impl<'s> Speaker<'s> {
+    /// Writes a step as a sentence, inside the `line` joiner if it has a number.
+    pub fn write_line<'c>(
+        &self,
+        out: &mut String,
+        step: &'c Clause,
+        number: Option<i64>,
+        spoken: &mut Spoken<'s, 'c>,
+    ) -> Result<(), Diagnostic> {
+        let Some(number) = number else { return self.write_sentence(out, step, spoken) };
+        let line = &self.language.joiners.line;
+        let mut written = Ok(());
+        line.write(out, |out, place| match place {
+            STEP if written.is_ok() => written = self.write_sentence(out, step, spoken),
+            _ => json::write_int(out, number),
+        });
+        written?;
+        line.check_logic(&self.language.engine, || {
+            let mut sentence = String::new();
+            let _ = self.write_sentence(&mut sentence, step, &mut Spoken::default());
+            vec![sentence.into(), number.into()]
+        })
+    }
+
+    fn write_sentence<'c>(
+        &self,
+        out: &mut String,
+        step: &'c Clause,
+        spoken: &mut Spoken<'s, 'c>,
+    ) -> Result<(), Diagnostic> {
+        let start = out.len();
+        spoken.keeps_case = None;
+        let is_sentence = self.write(out, step, None, spoken)?;
+        if spoken.keeps_case != Some(true) {
+            capitalise(out, start);
+        }
+        if !is_sentence {
+            out.push_str(&self.language.joiners.full_stop);
+        }
+        Ok(())
+    }
+
+    /// A clause with no capital and no full stop of ours.
+    pub fn text_of<'c>(&self, clause: &'c Clause, spoken: &mut Spoken<'s, 'c>) -> Result<String, Diagnostic> {
+        let mut text = String::new();
+        self.write(&mut text, clause, None, spoken).map(|_| text)
+    }
+
+    /// Says whether the clause brings its own full stop.
+    fn write<'c>(
+        &self,
+        out: &mut String,
+        clause: &'c Clause,
+        pin: Option<&Pin>,
+        spoken: &mut Spoken<'s, 'c>,
+    ) -> Result<bool, Diagnostic> {
+        // A frame may repeat an inner clause, and frames nest.
+        if out.len() > PROMPT_BYTES {
+            return Err(too_long());
+        }
+        if clause.slot == Slot::Group {
+            return self.write_group(out, clause, spoken).map(|()| false);
+        }
+        if let Some(say) = clause.say() {
+            return self.write_said(out, clause, say, spoken);
+        }
+        let own_pin = clause.source.as_ref().and_then(|source| source.phrasing.as_ref()).map(Pin::new);
+        let pin = own_pin.as_ref().or(pin);
+        let is_sentence = self.write_form(out, clause, self.choose(clause, pin)?, pin, spoken)?;
+        own_pin.map_or(Ok(()), |pin| pin.check_used(self.language))?;
+        Ok(is_sentence)
+    }
+
+    pub fn write_form<'c>(
+        &self,
+        out: &mut String,
+        clause: &'c Clause,
+        form: &'s Form,
+        pin: Option<&Pin>,
+        spoken: &mut Spoken<'s, 'c>,
+    ) -> Result<bool, Diagnostic> {
+        let start = out.len();
+        let starts_with_data = self.render(out, clause, form)?;
+        let voice = Voice::Form(form);
+        if spoken.keeps_case.is_none() && out[start..].chars().next().and_then(place_of).is_none() {
+            spoken.keeps_case = Some(starts_with_data || self.keeps_case(&out[start..], clause, &voice));
+        }
+        spoken.clauses.push((clause, voice));
+        let is_sentence = end_clause(out, start, clause);
+        if clause.inner.is_empty() {
+            close_seam(out, start);
+            return Ok(is_sentence);
+        }
+        let marked = out.split_off(start);
+        // The steps of a branch have their own `@name`.
+        let pin_for = |at: usize| pin.filter(|_| at == 0 || !matches!(clause.slot, Slot::If | Slot::IfElse));
+        for (text, place) in split(&marked, clause.inner.len()) {
+            splice(out, text);
+            if let Some(at) = place {
+                self.write(out, &clause.inner[at], pin_for(at), spoken)?;
+            }
+        }
+        if form.phrasing.inspects_inner {
+            let mut texts = vec![String::new(); clause.inner.len()];
+            for (at, text) in texts.iter_mut().enumerate() {
+                self.write(text, &clause.inner[at], pin_for(at), &mut Spoken::default())?;
+            }
+            self.check_logic(clause, form, &texts)?;
+        }
+        Ok(is_sentence)
+    }
+
+    /// Refuses logic on an inner clause that would have changed the text.
+    fn check_logic(&self, clause: &Clause, form: &Form, inner: &[String]) -> Result<(), Diagnostic> {
+        let template = &form.phrasing.template;
+        let names = clause.slot.inner_names(self.contract);
+        let mut marked = String::new();
+        self.render(&mut marked, clause, form)?;
+        let written = filled(&marked, inner);
+        let mut variables = self.variables(clause, template)?;
+        variables.extend(names.iter().copied().zip(inner.iter().map(Jinja::from)));
+        let meant = self.language.engine.render(template, Jinja::from_pairs(variables))?;
+        if meant.trim() == written {
+            Ok(())
+        } else {
+            Err(ignored_logic(template, &names, meant.trim(), &written))
+        }
+    }
+
+    fn write_group<'c>(
+        &self,
+        out: &mut String,
+        group: &'c Clause,
+        spoken: &mut Spoken<'s, 'c>,
+    ) -> Result<(), Diagnostic> {
+        let joiners = &self.language.joiners;
+        spoken.keeps_case.get_or_insert(false);
+        spoken.clauses.push((group, Voice::Joiners));
+        let member = |out: &mut String, step: &'c Clause, spoken: &mut Spoken<'s, 'c>| {
+            let write =
+                |out: &mut String, spoken: &mut Spoken<'s, 'c>| self.write(out, step, None, spoken).map(drop);
+            if step.needs_brackets() {
+                self.write_framed(out, &joiners.nested, spoken, &write)
+            } else {
+                write(out, spoken)
+            }
+        };
+        match &group.inner[..] {
+            [] => splice(out, &joiners.nothing),
+            [only] => member(out, only, spoken)?,
+            steps => self.write_framed(out, &joiners.group, spoken, &|out, spoken| {
+                steps.iter().enumerate().try_for_each(|(at, step)| {
+                    splice(out, if at == 0 { "" } else { &joiners.between_grouped });
+                    member(out, step, spoken)
+                })
+            })?,
+        }
+        Ok(())
+    }
+
+    fn write_framed<'c>(
+        &self,
+        out: &mut String,
+        frame: &Frame,
+        spoken: &mut Spoken<'s, 'c>,
+        fill: &impl Fn(&mut String, &mut Spoken<'s, 'c>) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        let mut written = Ok(());
+        frame.write(out, |out, _| {
+            if written.is_ok() {
+                written = fill(out, spoken);
+            }
+        });
+        written?;
+        frame.check_logic(&self.language.engine, || {
+            let mut text = String::new();
+            let _ = fill(&mut text, &mut Spoken::default());
+            vec![text.into()]
+        })
+    }
+
+    /// Appends a form's text, with a mark for each inner clause. Says whether a plan starts it with a value.
+    #[inline]
+    pub fn render(&self, out: &mut String, clause: &Clause, form: &Form) -> Result<bool, Diagnostic> {
+        let Some(plan) = &form.plan else {
+            out.push_str(&self.remembered_text(clause, form)?);
+            return Ok(false);
+        };
+        let start = out.len();
+        let starts_with_data = plan::write(out, plan, &clause.operands, self.language.printers());
+        if out.len() - start > RENDERED_BYTES {
+            return Err(form.phrasing.template.text.too_long());
+        }
+        out.truncate(start + out[start..].trim_end().len());
+        let indent = out.len() - start - out[start..].trim_start().len();
+        if indent > 0 {
+            out.drain(start..start + indent);
+        }
+        Ok(starts_with_data)
+    }
+
+    fn remembered_text(&self, clause: &Clause, form: &Form) -> Result<std::sync::Arc<str>, Diagnostic> {
+        let mut memo = self.memo.borrow_mut();
+        let key = memo.key(Question::Text, [(form.id, clause)]);
+        if let Some(Known::Text(text)) = memo.get(key) {
+            return Ok(text);
+        }
+        let template = &form.phrasing.template;
+        let text =
+            self.language.engine.render(template, Jinja::from_pairs(self.variables(clause, template)?))?;
+        let text: std::sync::Arc<str> = text.trim().into();
+        memo.keep(key, Known::Text(text.clone()));
+        Ok(text)
+    }
+
+    /// With a mark for each inner clause.
+    pub fn variables(&self, clause: &Clause, template: &Template) -> Result<Variables<'s>, Diagnostic> {
+        let mut variables =
+            clause_variables(self.contract, clause, self.language.amounts_for(&template.text))?;
+        let inner_names = clause.slot.inner_names(self.contract).into_iter().enumerate();
+        variables.extend(inner_names.map(|(at, name)| (name, Jinja::from(mark(at).to_string()))));
+        Ok(variables)
+    }
+
+    /// As [`Speaker::render`], for a clause that no row need have. Nothing is kept, and a fault gives no text.
+    pub fn try_render(&self, clause: &Clause, voice: &Voice) -> Option<String> {
+        let template = voice.template()?;
+        let variables = match voice {
+            Voice::Form(form) if form.plan.is_some() => {
+                let mut text = String::new();
+                return self.render(&mut text, clause, form).ok().map(|_| text);
+            }
+            Voice::Form(_) => self.variables(clause, template),
+            _ => self.say_variables(clause, template, &mut Spoken::default()),
+        };
+        let text = self.language.engine.try_render(template, Jinja::from_pairs(variables.ok()?))?;
+        Some(text.trim().into())
+    }
+}
+
+/// Says whether the text from `start` is a sentence, whose full stop goes if it stands inside another clause.
+fn end_clause(out: &mut String, start: usize, clause: &Clause) -> bool {
+    let is_sentence = out[start..].ends_with(SENTENCE_ENDS);
+    if is_sentence && clause.position.is_nested {
+        out.truncate(start + out[start..].trim_end_matches(FULL_STOPS).len());
+    }
+    is_sentence
+}
+
+pub fn too_long() -> Diagnostic {
+    let message = format!("the instruction passes the limit of {} MiB", PROMPT_BYTES >> 20);
+    Diagnostic::new(message).hint("use fewer or shorter steps")
+}

@@ -1,0 +1,115 @@
+//! How each phrasing was checked, as `scenc check` reports it.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::Ordering;
+
+use serde_json::json;
+
+use super::Wording;
+use crate::check::Contract;
+use crate::diagnostic::count;
+
+const LISTED_KEYS: usize = 24;
+
+#[derive(Default)]
+pub struct Tally {
+    proved: usize,
+    /// Not proved, and reached by a scenario.
+    tested: usize,
+    /// Neither proved nor reached.
+    untested: usize,
+    unreached: Vec<Unreached>,
+}
+
+struct Unreached {
+    language: String,
+    section: &'static str,
+    key: String,
+    /// Its position among the phrasings of its key, from 1, and how many those are.
+    number: usize,
+    among: usize,
+    is_own: bool,
+    is_proved: bool,
+}
+
+impl Wording {
+    /// Of the scenarios worded so far.
+    pub fn tally(&self, contract: &Contract) -> Tally {
+        let mut tally = Tally::default();
+        for language in &self.languages {
+            let mut is_proved = BTreeMap::new();
+            for form in language.catalogue.choices.iter().flat_map(|choices| &choices.forms) {
+                *is_proved.entry((&form.phrasing.slot, form.phrasing.number)).or_insert(true) &=
+                    form.is_proved;
+            }
+            for same_key in language.catalogue.phrasings.chunk_by(|one, other| one.slot == other.slot) {
+                for phrasing in same_key {
+                    let is_proved = is_proved.get(&(&phrasing.slot, phrasing.number)) == Some(&true);
+                    let is_reached = phrasing.is_reached.load(Ordering::Relaxed);
+                    match (is_proved, is_reached) {
+                        (true, _) => tally.proved += 1,
+                        (false, true) => tally.tested += 1,
+                        (false, false) => tally.untested += 1,
+                    }
+                    let (section, key) = phrasing.slot.key(contract);
+                    tally.unreached.extend((!is_reached).then(|| Unreached {
+                        language: language.name.clone(),
+                        section,
+                        key: key.into(),
+                        number: phrasing.number,
+                        among: same_key.len(),
+                        is_own: phrasing.is_own,
+                        is_proved,
+                    }));
+                }
+            }
+        }
+        tally
+    }
+}
+
+impl Tally {
+    pub fn to_json(&self) -> serde_json::Value {
+        let unreached = self.unreached.iter().map(|one| {
+            json!({
+                "language": one.language, "section": one.section, "key": one.key, "number": one.number,
+                "built_in": !one.is_own, "proved": one.is_proved,
+            })
+        });
+        let unreached: Vec<_> = unreached.collect();
+        json!({"proved": self.proved, "tested": self.tested, "untested": self.untested, "unreached": unreached})
+    }
+}
+
+impl std::fmt::Display for Tally {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Tally { proved, tested, untested, .. } = self;
+        write!(
+            f,
+            "  {}: {proved} proved, {tested} only tested",
+            count(proved + tested + untested, "phrasing")
+        )?;
+        if *untested > 0 {
+            write!(
+                f,
+                ", {untested} to be tested when a row first uses {}",
+                if *untested == 1 { "it" } else { "them" }
+            )?;
+        }
+        for of_language in self.unreached.chunk_by(|one, other| one.language == other.language) {
+            let own: Vec<&Unreached> = of_language.iter().filter(|one| one.is_own).collect();
+            let name = |one: &&Unreached| match one.among {
+                1 => format!("`{}`", one.key),
+                _ => format!("`{}` no. {}", one.key, one.number),
+            };
+            let mut names: Vec<String> = own.iter().take(LISTED_KEYS).map(name).collect();
+            names.extend((own.len() > LISTED_KEYS).then(|| format!("{} more", own.len() - LISTED_KEYS)));
+            names.extend(
+                (of_language.len() > own.len())
+                    .then(|| count(of_language.len() - own.len(), "built-in phrasing")),
+            );
+            write!(f, "\n  in `{}`, no scenario reached {}", of_language[0].language, names.join(", "))?;
+        }
+        Ok(())
+    }
+}

@@ -162,31 +162,22 @@ fn base_of<'c>(case: &'c Case, cases: &'c [Compiled]) -> &'c Scenario {
     base.unwrap_or(&case.scenario)
 }
 
-/// Derives the answer and the wording in one pass, so that they cannot come from different steps.
+/// For a varied or generated scenario, which has run once already.
 ///
-/// `on_fault` hears each fault in the wording, and stops the run by giving it back.
-fn run_and_word_with<'a>(
-    contract: &'a Contract,
-    worder: &mut Worder,
-    [scenario, base]: [&Scenario; 2],
-    mut on_fault: impl FnMut(Diagnostic) -> Result<(), Diagnostic>,
-) -> Result<Machine<'a>> {
-    let mut report = |fault: Diagnostic| on_fault(fault.or_at(scenario.span.as_ref()));
-    worder.begin(scenario, base).or_else(&mut report)?;
-    let run = eval::run_watched(contract, scenario, |step, machine| {
-        Ok(worder.step(step, &machine.state, &scenario.initial).or_else(&mut report)?)
-    })?;
-    worder.finish(scenario).or_else(report)?;
-    Ok(run)
-}
-
+/// The answer and the wording come from one pass, so that they cannot come from different steps.
 fn run_and_word<'a>(
     contract: &'a Contract,
     worder: &mut Worder,
     scenario: &Scenario,
     base: &Scenario,
 ) -> Result<Machine<'a>> {
-    run_and_word_with(contract, worder, [scenario, base], Err)
+    let placed = |fault: Diagnostic| fault.or_at(scenario.span.as_ref());
+    worder.begin(scenario, base).map_err(placed)?;
+    let run = eval::replay_watched(contract, scenario, |step, machine| {
+        Ok(worder.step(step, &machine.state, &scenario.initial)?)
+    })?;
+    worder.finish(scenario).map_err(placed)?;
+    Ok(run)
 }
 
 /// A fault in the wording does not hide one in the answer, nor one step's another's.
@@ -199,13 +190,17 @@ fn compile_written(
     errors: &mut Error,
 ) -> Option<Compiled> {
     let scenario = &case.scenario;
-    let run = match &mut worder {
-        Some(worder) => run_and_word_with(contract, worder, [scenario, base_of(&case, earlier)], |fault| {
-            errors.push_unless_placed(fault.clone());
-            if errors.is_full() { Err(fault) } else { Ok(()) }
-        }),
-        None => eval::run(contract, scenario),
+    let mut word = |part: &dyn Fn(&mut Worder) -> Result<(), Diagnostic>| {
+        if let Some(Err(fault)) = worder.as_mut().filter(|_| !errors.is_full()).map(|worder| part(worder)) {
+            errors.push_unless_placed(fault.or_at(scenario.span.as_ref()));
+        }
     };
+    word(&|worder| worder.begin(scenario, base_of(&case, earlier)));
+    let run = eval::run_watched(contract, scenario, |step, machine| {
+        word(&|worder| worder.step(step, &machine.state, &scenario.initial));
+        Ok(())
+    });
+    word(&|worder| worder.finish(scenario));
     let run = errors.keep(run)?;
     let answer = run.answer();
     if holds_expectations {

@@ -239,11 +239,28 @@ impl<'a> Machine<'a> {
 pub fn run_watched<'a>(
     contract: &'a Contract,
     scenario: &Scenario,
-    mut before: impl FnMut(&Step, &Machine) -> Result<()>,
+    before: impl FnMut(&Step, &Machine) -> Result<()>,
 ) -> Result<Machine<'a>> {
-    let mut machine = Machine::start(contract, scenario.initial.clone()).map_err(|fault| {
+    let machine = Machine::start(contract, scenario.initial.clone()).map_err(|fault| {
         fault.explain(&format!("at the start of `{}`", scenario.name), scenario.span.as_ref())
     })?;
+    run_from(machine, scenario, before)
+}
+
+/// As [`run_watched`], for a scenario that has run before. Its invariants and ranges are not checked again.
+pub fn replay_watched<'a>(
+    contract: &'a Contract,
+    scenario: &Scenario,
+    before: impl FnMut(&Step, &Machine) -> Result<()>,
+) -> Result<Machine<'a>> {
+    run_from(Machine::mistaken(contract, scenario.initial.clone(), None), scenario, before)
+}
+
+fn run_from<'a>(
+    mut machine: Machine<'a>,
+    scenario: &Scenario,
+    mut before: impl FnMut(&Step, &Machine) -> Result<()>,
+) -> Result<Machine<'a>> {
     for (index, step) in scenario.steps.iter().enumerate() {
         before(step, &machine)?;
         machine.step(step).map_err(|fault| {

@@ -23,6 +23,8 @@ pub struct Clause {
     pub roll: u32,
     /// Of a step that has `@name` or `say`.
     pub source: Option<Arc<StepSource>>,
+    /// Stands for its slot, operands and situation, where its texts are worth remembering.
+    pub memo_key: Option<u128>,
 }
 
 /// Where a clause stands, as far as guards can tell.
@@ -80,7 +82,7 @@ impl Clause {
         inner: Vec<Clause>,
         position: Position,
     ) -> Self {
-        Clause { slot, path, operands, inner, position, roll: 0, source: None }
+        Clause { slot, path, operands, inner, position, roll: 0, source: None, memo_key: None }
     }
 
     pub fn initial(contract: &Contract, state: &[Value]) -> Clause {
@@ -91,6 +93,11 @@ impl Clause {
     /// `seed` decides the roll of each clause.
     pub fn of_step(contract: &Contract, step: &Step, seed: u64) -> Clause {
         Builder { contract, random: seed, before_last: seed }.step(step, Position::TOP)
+    }
+
+    /// Which of so many phrasings words it.
+    pub fn pick(&self, phrasings: usize) -> usize {
+        ((u64::from(self.roll) * phrasings as u64) >> 32) as usize
     }
 
     pub fn say(&self) -> Option<&Say> {

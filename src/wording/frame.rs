@@ -24,8 +24,7 @@ pub fn split(marked: &str, places: usize) -> impl Iterator<Item = (&str, Option<
     let mut rest = Some(marked);
     std::iter::from_fn(move || {
         let text = rest?;
-        let mut leads = text.bytes().enumerate().filter(|(_, byte)| *byte == 0xef);
-        let found = leads.find_map(|(at, _)| {
+        let found = memchr::memchr_iter(0xef, text.as_bytes()).find_map(|at| {
             Some((at, text[at..].chars().next().and_then(place_of).filter(|&place| place < places)?))
         });
         rest = found.map(|(at, place)| &text[at + mark(place).len_utf8()..]);
@@ -57,6 +56,9 @@ pub fn close_seam(out: &mut String, seam: usize) {
 
 #[inline]
 pub fn splice(out: &mut String, text: &str) {
+    if text.is_empty() {
+        return;
+    }
     let seam = out.len();
     out.push_str(text);
     close_seam(out, seam);

@@ -10,7 +10,7 @@ use crate::check::{Contract, Operand};
 use crate::value::Value;
 
 /// Roughly how much is kept for each language. Past it, the memo starts afresh.
-const KEPT_BYTES: usize = 4 << 20;
+pub const KEPT_BYTES: usize = 4 << 20;
 const ENTRY_BYTES: usize = 64;
 
 #[derive(Default)]
@@ -35,6 +35,7 @@ pub enum Question {
     Text,
     Tested,
     ReadBack,
+    ReadAlone,
 }
 
 impl Memo {
@@ -46,10 +47,11 @@ impl Memo {
     ) -> u128 {
         self.scratch.clear();
         self.scratch.push(match question {
-            Question::Guard(situation) => 3 + situation,
+            Question::Guard(situation) => 4 + situation,
             Question::Text => 0,
             Question::Tested => 1,
             Question::ReadBack => 2,
+            Question::ReadAlone => 3,
         });
         for (form, clause) in worded {
             self.scratch.extend_from_slice(&form.to_le_bytes());
@@ -85,7 +87,7 @@ pub fn write_content(bytes: &mut Vec<u8>, contract: &Contract, step: &Clause) {
     });
 }
 
-fn write_operands(bytes: &mut Vec<u8>, operands: &[Operand]) {
+pub fn write_operands(bytes: &mut Vec<u8>, operands: &[Operand]) {
     for operand in operands {
         write_value(bytes, &operand.value);
         for part in operand.written.iter().flat_map(|written| written.0.iter()) {

@@ -11,6 +11,7 @@ use super::book::RawPhrasing;
 use super::clause::Situation;
 use super::context::{fact_variables, field_variables};
 use super::engine::{Engine, Template, Text};
+use super::frame::SENTENCE_ENDS;
 use super::plan::{self, Flat, Part, Printer, Printers};
 use super::proof::is_one_to_one;
 use super::quantities::Quantities;
@@ -65,6 +66,8 @@ pub struct Choices {
     pub slot: Slot,
     pub path: Option<usize>,
     pub forms: Vec<Form>,
+    /// Any of them can word any clause, wherever it stands.
+    pub are_all_usual: bool,
 }
 
 /// All the phrasings of a language.
@@ -72,7 +75,9 @@ pub struct Choices {
 pub struct Catalogue {
     pub phrasings: Vec<Arc<Phrasing>>,
     pub choices: Vec<Choices>,
-    positions: HashMap<(Slot, Option<usize>), usize>,
+    /// The position among `choices`, by [`Slot::number`], and for remarks by name.
+    numbered: Vec<Option<usize>>,
+    remarks: HashMap<Name, usize>,
     forms: usize,
 }
 
@@ -89,8 +94,14 @@ impl Catalogue {
         let paths = slot.paths(contract);
         let first = self.choices.len();
         for &path in paths.iter().filter(|_| !raw.is_empty()) {
-            self.positions.insert((slot.clone(), path), self.choices.len());
-            self.choices.push(Choices { slot: slot.clone(), path, forms: Vec::new() });
+            if let Slot::Remark(name) = slot {
+                self.remarks.insert(name.clone(), self.choices.len());
+            } else {
+                let number = slot.number(path);
+                self.numbered.resize(self.numbered.len().max(number + 1), None);
+                self.numbered[number] = Some(self.choices.len());
+            }
+            self.choices.push(Choices { slot: slot.clone(), path, forms: Vec::new(), are_all_usual: false });
         }
         for (at, raw) in raw.iter().enumerate().filter(|(_, raw)| raw.is_own || !paths.is_empty()) {
             let Some(phrasing) = errors.keep(Phrasing::new(contract, engine, slot, at + 1, raw)) else {
@@ -109,10 +120,22 @@ impl Catalogue {
                 .zip(forms)
                 .for_each(|(choices, form)| choices.forms.extend(form));
         }
+        for choices in &mut self.choices[first..] {
+            let first = choices.forms.first().and_then(Form::is_sentence);
+            let is_usual = |form: &Form| {
+                form.phrasing.guard.is_none() && !form.phrasing.on_request && form.is_sentence() == first
+            };
+            choices.are_all_usual = first.is_some() && choices.forms.iter().all(is_usual);
+        }
     }
 
+    #[inline]
     pub fn find(&self, slot: &Slot, path: Option<usize>) -> Option<&Choices> {
-        self.positions.get(&(slot.clone(), path)).map(|&at| &self.choices[at])
+        let position = match slot {
+            Slot::Remark(name) => self.remarks.get(name).copied(),
+            _ => self.numbered.get(slot.number(path)).copied().flatten(),
+        };
+        position.map(|at| &self.choices[at])
     }
 }
 
@@ -188,6 +211,16 @@ impl Phrasing {
 }
 
 impl Form {
+    /// Whether it ends as a sentence does, if that is the same for all operands.
+    pub fn is_sentence(&self) -> Option<bool> {
+        match self.plan.as_ref()?.last()? {
+            Part::Text(end) => Some(end.ends_with(SENTENCE_ENDS)),
+            Part::Hole(hole) if hole.printer == Printer::Json => Some(false),
+            Part::Inner(_) => Some(false),
+            _ => None,
+        }
+    }
+
     /// Whether its guard can hold inside another clause, or else outside one.
     pub fn may_stand(&self, is_nested: bool) -> bool {
         let mut situations =

@@ -6,7 +6,7 @@ use super::frame::MARKS;
 use crate::check::{Contract, RoutineKind, Test, Verb};
 use crate::value::{Name, Type};
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Slot {
     /// The initial state in words. Its operands are the shown fields.
     Initial,
@@ -46,6 +46,25 @@ impl Slot {
                 (if is_question { "questions" } else { "operations" }, routine.name())
             }
         }
+    }
+
+    /// A small number that differs for each slot and field. Remarks and groups share one.
+    #[inline]
+    pub fn number(&self, path: Option<usize>) -> usize {
+        const EDITS: usize = 7;
+        const TESTS: usize = EDITS + Verb::ALL.len();
+        let (kind, which) = match self {
+            Slot::Remark(_) | Slot::Group => (0, 0),
+            Slot::Initial => (1, 0),
+            Slot::Dont => (2, 0),
+            Slot::If => (3, 0),
+            Slot::IfElse => (4, 0),
+            Slot::Routine(at) => (5, *at),
+            Slot::Then => (6, path.unwrap_or(0)),
+            Slot::Edit(verb) => (EDITS + *verb as usize, path.unwrap_or(0)),
+            Slot::Test(test) => (TESTS + *test as usize, path.unwrap_or(0)),
+        };
+        which * (TESTS + Test::ALL.len()) + kind
     }
 
     pub fn names_a_field(&self) -> bool {

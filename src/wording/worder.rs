@@ -9,7 +9,7 @@ use super::clause::{Clause, States};
 use super::memo::{Memo, write_content};
 use super::slot::Slot;
 use super::soundness::{Checker, Claim, Claims, Findings, Line};
-use super::speaker::{Speaker, Spoken, too_long};
+use super::speaker::{Keys, Ready, Speaker, Spoken, too_long};
 use crate::check::{Contract, Say, Scenario, Step};
 use crate::diagnostic::{Diagnostic, Warnings, suggestion};
 use crate::limits::PROMPT_BYTES;
@@ -21,7 +21,8 @@ pub struct Worder<'a> {
     wording: &'a Wording,
     /// The instruction so far, in each language.
     pub instructions: Vec<String>,
-    memos: Vec<RefCell<Memo>>,
+    memos: Vec<(RefCell<Memo>, RefCell<Ready>)>,
+    keys: Keys,
     /// In each language whose steps may run together, the last line, and whether the proofs cover it.
     last_lines: Vec<Option<(Line, bool)>>,
     findings: Findings,
@@ -59,7 +60,8 @@ impl<'a> Worder<'a> {
             contract,
             wording,
             instructions: languages.clone().map(|_| String::new()).collect(),
-            memos: languages.clone().map(|_| RefCell::default()).collect(),
+            memos: languages.clone().map(|_| Default::default()).collect(),
+            keys: Keys::new(contract, &wording.languages),
             last_lines: languages.map(|_| None).collect(),
             findings: Findings::default(),
             checks,
@@ -96,7 +98,8 @@ impl<'a> Worder<'a> {
                 language,
                 states: None,
                 state_variable,
-                memo: &self.memos[at],
+                memo: &self.memos[at].0,
+                ready: &self.memos[at].1,
             };
             let mut spoken = Spoken::default();
             speaker.write_form(&mut self.instructions[at], clause, form, None, &mut spoken)?;
@@ -124,8 +127,9 @@ impl<'a> Worder<'a> {
     /// Words the next step of the scenario, given the state before it.
     pub fn step(&mut self, step: &Step, state: &[Value], initial: &[Value]) -> Result<(), Diagnostic> {
         self.numbered += i64::from(step.is_numbered());
-        let clause = Clause::of_step(self.contract, step, self.seeds.pop().unwrap_or_default());
+        let mut clause = Clause::of_step(self.contract, step, self.seeds.pop().unwrap_or_default());
         let states = States { present: state, initial };
+        self.keys.assign(self.contract, &mut clause, states);
         let number = step.is_numbered().then_some(self.numbered);
         self.word(step, &clause, number, states).map_err(|problem| problem.or_at(step.span()))
     }
@@ -151,7 +155,8 @@ impl<'a> Worder<'a> {
                 language,
                 states: Some(states),
                 state_variable,
-                memo: &self.memos[at],
+                memo: &self.memos[at].0,
+                ready: &self.memos[at].1,
             };
             let out = &mut self.instructions[at];
             if !out.is_empty() {

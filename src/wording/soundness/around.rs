@@ -244,6 +244,11 @@ impl<'s> Checker<'s, '_> {
         let guard = form.and_then(|form| form.phrasing.guard.as_ref());
         let templates = guard.map(|guard| &guard.template).into_iter().chain([subject.template]);
         let mut hints = Hints::new(&speaker.language.engine.words, templates.map(|template| &template.facts));
+        let Template { facts, text, .. } = subject.template;
+        hints.keeps_numerals = facts.filters.is_empty()
+            && facts.numbers.is_empty()
+            && !text.source.contains("number")
+            && speaker.language.own.section("quantities").next().is_none();
         if let Some(states) = speaker.states.filter(|_| guard.is_some_and(|guard| guard.depends_on_state)) {
             for (field, value) in
                 contract.state.iter().zip(states.present).chain(contract.state.iter().zip(states.initial))
@@ -292,8 +297,13 @@ impl<'s> Checker<'s, '_> {
         let siblings = fitting
             .flat_map(|choices| choices.forms.iter().filter(unreadable).map(move |form| (choices, form)));
         siblings.take(MOST_SIBLINGS).find_map(|(choices, form)| {
-            let rival =
-                Clause { slot: choices.slot.clone(), path: choices.path, source: None, ..clause.clone() };
+            let rival = Clause {
+                slot: choices.slot.clone(),
+                path: choices.path,
+                source: None,
+                memo_key: None,
+                ..clause.clone()
+            };
             (self.speaker.may_word(form, &rival) && self.reads_alike(subject, &rival, &Voice::Form(form)))
                 .then_some((rival, form))
         })

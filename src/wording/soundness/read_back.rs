@@ -1,5 +1,7 @@
 //! Reads finished lines back, after capitals and joiners, and refuses any second meaning.
 
+use smallvec::SmallVec;
+
 use super::Checker;
 use super::reader::{Reader, Reading, Real};
 use super::report::Likeness;
@@ -7,6 +9,8 @@ use crate::diagnostic::{Diagnostic, WarningKind};
 use crate::wording::clause::Clause;
 use crate::wording::engine::Text;
 use crate::wording::memo::{Known, Question};
+use crate::wording::phrasing::Form;
+use crate::wording::plan::Part;
 use crate::wording::slot::Slot;
 use crate::wording::speaker::{Speaker, Spoken, Voice};
 
@@ -59,6 +63,9 @@ impl<'s> Checker<'s, '_> {
         text: &str,
     ) -> Result<(), Diagnostic> {
         let speaker = self.speaker;
+        if spoken.clauses.len() > 1 && self.read_back_in_parts(spoken)? {
+            return Ok(());
+        }
         let id = |voice: &Voice| if let Voice::Form(form) = voice { form.id } else { usize::MAX };
         let is_said = spoken.clauses.iter().any(|(_, voice)| matches!(voice, Voice::Say(_)));
         let worded = spoken.clauses.iter().map(|(clause, voice)| (id(voice), *clause));
@@ -76,6 +83,52 @@ impl<'s> Checker<'s, '_> {
         Ok(())
     }
 
+    /// Says whether it was enough to read back the clauses that the language's proof leaves out.
+    ///
+    /// It is if the words of the frames around them part them from the rest, and stand in none of them.
+    fn read_back_in_parts(&mut self, spoken: &Spoken<'s, '_>) -> Result<bool, Diagnostic> {
+        let speaker = self.speaker;
+        let mut separators: SmallVec<[&str; 8]> = SmallVec::new();
+        let mut computed: SmallVec<[(&Clause, &Form); 2]> = SmallVec::new();
+        for (clause, voice) in &spoken.clauses {
+            let Voice::Form(form) = voice else { return Ok(false) };
+            match (&form.plan, clause.inner.is_empty()) {
+                (None, true) => computed.push((clause, form)),
+                (Some(_), true) => {}
+                (Some(plan), false) if is_well_parted(plan) => {
+                    separators.extend(
+                        plan.iter().filter_map(|part| {
+                            if let Part::Text(text) = part { Some(&**text) } else { None }
+                        }),
+                    );
+                }
+                _ => return Ok(false),
+            }
+        }
+        let mut text = String::new();
+        for (clause, form) in computed {
+            text.clear();
+            speaker.render(&mut text, clause, form)?;
+            let holds_break = text.contains(&speaker.language.joiners.between_steps);
+            if !speaker.language.is_unambiguous
+                || holds_break
+                || separators.iter().any(|separator| text.contains(separator))
+            {
+                return Ok(false);
+            }
+            let key = speaker.memo.borrow_mut().key(Question::ReadAlone, [(form.id, clause)]);
+            if speaker.memo.borrow().get(key).is_none() {
+                let mut alone = Spoken::default();
+                text.clear();
+                speaker.write_form(&mut text, clause, form, None, &mut alone)?;
+                if !self.read_back_clause(clause, &alone, &text)? {
+                    speaker.memo.borrow_mut().keep(key, Known::Passed);
+                }
+            }
+        }
+        Ok(speaker.language.is_unambiguous)
+    }
+
     /// Where no mark is sure to part two steps, they are read together. No state is known then.
     pub fn read_back_pair(&mut self, first: &Line, second: &Line) -> Result<(), Diagnostic> {
         let text = [&*first.text, &self.speaker.language.joiners.between_steps, &second.text].concat();
@@ -88,21 +141,18 @@ impl<'s> Checker<'s, '_> {
         self.refuse_others(&[first, second], &text, &runs, reader.gave_up())
     }
 
-    /// For a sample, which stands in no line.
+    /// Reads one clause, apart from any line. Says whether the result depends on the state.
     pub(super) fn read_back_clause(
         &mut self,
         clause: &Clause,
         spoken: &Spoken<'s, '_>,
         text: &str,
-    ) -> Result<(), Diagnostic> {
+    ) -> Result<bool, Diagnostic> {
         let line = Line::new(&self.speaker, clause, spoken, text);
-        let readings = Reader::new(self.speaker, text, &line.real).in_place_of(clause);
-        self.refuse_others(
-            &[&line],
-            text,
-            &readings.into_iter().map(|reading| vec![reading]).collect::<Vec<_>>(),
-            false,
-        )
+        let mut reader = Reader::new(self.speaker, text, &line.real);
+        let runs: Vec<_> = reader.in_place_of(clause).into_iter().map(|reading| vec![reading]).collect();
+        self.refuse_others(&[&line], text, &runs, reader.gave_up())?;
+        Ok(reader.depends_on_state)
     }
 
     fn refuse_others(
@@ -148,4 +198,11 @@ impl<'s> Checker<'s, '_> {
         }
         Ok(())
     }
+}
+
+/// Whether a frame has only holes and inner clauses, with words between each two.
+fn is_well_parted(plan: &[Part]) -> bool {
+    let is_text = |part: &Part| matches!(part, Part::Text(_));
+    plan.iter().all(|part| matches!(part, Part::Text(_) | Part::Inner(_) | Part::Hole(_)))
+        && plan.windows(2).all(|pair| pair.iter().any(is_text))
 }

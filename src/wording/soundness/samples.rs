@@ -31,8 +31,14 @@ const LARGE_NUMBER: i64 = 1234;
 pub fn try_samples(contract: &Contract, language: &Language, errors: &mut Error, warnings: &mut Warnings) {
     let defaults = contract.defaults();
     let states = Some(States { present: &defaults, initial: &defaults });
-    let speaker =
-        Speaker { contract, language, states, state_variable: &OnceCell::new(), memo: &RefCell::default() };
+    let speaker = Speaker {
+        contract,
+        language,
+        states,
+        state_variable: &OnceCell::new(),
+        memo: &RefCell::default(),
+        ready: &RefCell::default(),
+    };
     let has_own_amounts =
         language.own.section("quantities").chain(language.own.section("units")).next().is_some();
     for mut forms in forms_by_phrasing(language) {
@@ -92,7 +98,7 @@ fn first_fault(speaker: Speaker, choices: &Choices, form: &Form) -> Option<(Diag
         let mut checker = Checker { speaker, findings: &mut Findings::default() };
         let mut tested = checker.test(&clause, &Voice::Form(form));
         if clause.slot != Slot::Initial {
-            tested = tested.and_then(|()| checker.read_back_clause(&clause, &spoken, &text));
+            tested = tested.and_then(|()| checker.read_back_clause(&clause, &spoken, &text).map(drop));
         }
         if let Err(fault) = tested {
             return Some((fault, is_plainest));

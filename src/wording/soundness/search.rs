@@ -65,7 +65,7 @@ impl Search<'_> {
     /// Gives nothing once it should stop.
     fn run(&mut self, text: &str, hints: &Hints) -> Option<()> {
         let sites = self.sites;
-        self.other_units()?;
+        self.other_units(hints)?;
         // A list that is cut short loses its last members, so those come first.
         let order = || (0..sites.len()).rev();
         let mut changes: Vec<std::vec::IntoIter<Value>> = Vec::new();
@@ -108,13 +108,13 @@ impl Search<'_> {
         Some(())
     }
 
-    fn other_units(&mut self) -> Option<()> {
+    fn other_units(&mut self, hints: &Hints) -> Option<()> {
         for (at, (ty, operand)) in self.real.iter().enumerate() {
             let (Type::Quantity(quantity), Value::Int(amount)) = (ty.required(), &operand.value) else {
                 continue;
             };
             let written = operand.written.clone().unwrap_or_else(|| quantity.in_base_unit(*amount));
-            for other in rewritten(quantity, &written) {
+            for other in rewritten(quantity, &written, hints) {
                 let mut operands = self.operands();
                 operands[at] = other;
                 self.attempt(&operands, None)?;

@@ -26,6 +26,8 @@ pub struct Hints<'h> {
     pub separators: Vec<&'h str>,
     /// Where a guard depends on the state, the values in it.
     pub held: Vec<(Type, Value)>,
+    /// The template prints quantities whole, in built-in words that lose no digit.
+    pub keeps_numerals: bool,
     words: &'h Words,
 }
 
@@ -68,7 +70,14 @@ fn key(value: &Value) -> Name {
 impl<'h> Hints<'h> {
     pub fn new(words: &'h Words, sources: impl IntoIterator<Item = &'h Facts>) -> Self {
         let separators = vec!["", &words.list, &words.list_last];
-        let mut hints = Hints { numbers: Vec::new(), texts: Vec::new(), separators, held: Vec::new(), words };
+        let mut hints = Hints {
+            numbers: Vec::new(),
+            texts: Vec::new(),
+            separators,
+            held: Vec::new(),
+            keeps_numerals: false,
+            words,
+        };
         for facts in sources {
             hints.numbers.extend(facts.numbers.iter().filter(|number| Bounds::ANY.holds(**number)));
             hints.texts.extend(facts.compared_texts.iter().map(String::as_str));
@@ -122,6 +131,7 @@ impl<'h> Hints<'h> {
                 .filter(|other| declared.members.contains(other))
                 .map(Value::Text)
                 .collect(),
+            (Type::Quantity(_), Value::Int(amount)) if self.keeps_numerals => vec![Value::Int(amount + 1)],
             (number, Value::Int(value)) => {
                 self.number_changes(number.bounds().unwrap_or(Bounds::ANY), *value)
             }
@@ -219,7 +229,7 @@ fn text_changes(text: &str) -> Vec<String> {
 }
 
 /// A quantity with one of its numerals or units changed, or one of its parts left out.
-pub fn rewritten(quantity: &Quantity, written: &Written) -> Vec<Operand> {
+pub fn rewritten(quantity: &Quantity, written: &Written, hints: &Hints) -> Vec<Operand> {
     let parts: Vec<(String, &str)> =
         written.0.iter().map(|part| (part.numeral.to_string(), &*part.unit.plural)).collect();
     let mut rewritten = Vec::new();
@@ -232,13 +242,14 @@ pub fn rewritten(quantity: &Quantity, written: &Written) -> Vec<Operand> {
             .map(|whole| whole.to_string())
             .into_iter()
             .chain(halves);
+        let numerals = numerals.filter(|_| !hints.keeps_numerals);
         let changes = units.chain(numerals.map(|numeral| (numeral, parts[at].1))).map(|new| vec![new]);
         for new in changes.chain((parts.len() > 1).then(Vec::new)) {
             rewritten.push([&parts[..at], &new, &parts[at + 1..]].concat());
         }
     }
     let smallest = ("1".to_string(), &*quantity.units[0].plural);
-    rewritten.push([&parts[..], &[smallest]].concat());
+    rewritten.extend((!hints.keeps_numerals).then(|| [&parts[..], &[smallest]].concat()));
     let read = |parts: &Vec<(String, &str)>| {
         quantity.read(parts.iter().map(|(numeral, unit)| (&**numeral, *unit))).ok()
     };

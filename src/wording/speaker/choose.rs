@@ -14,8 +14,7 @@ use crate::wording::context::{Amounts, clause_variables, fact_variables, state_v
 use crate::wording::frame::SENTENCE_ENDS;
 use crate::wording::language::Language;
 use crate::wording::memo::{Known, Question};
-use crate::wording::phrasing::Form;
-use crate::wording::plan::{Part, Printer};
+use crate::wording::phrasing::{Choices, Form};
 
 type Forms<'s> = SmallVec<[&'s Form; 8]>;
 
@@ -60,12 +59,37 @@ impl<'c> Pin<'c> {
 }
 
 impl<'s> Speaker<'s> {
-    pub(super) fn choose(&self, clause: &Clause, pin: Option<&Pin>) -> Result<&'s Form, Diagnostic> {
-        let language = self.language;
-        let key = || clause.slot.key(self.contract).1;
-        let Some(choices) = language.catalogue.find(&clause.slot, clause.path) else {
-            return Err(language.unworded(self.contract, &clause.slot, &format!("`{}`", key())));
-        };
+    #[inline]
+    pub(super) fn choices(&self, clause: &Clause) -> Result<&'s Choices, Diagnostic> {
+        self.language.catalogue.find(&clause.slot, clause.path).ok_or_else(|| {
+            self.language.unworded(
+                self.contract,
+                &clause.slot,
+                &format!("`{}`", clause.slot.key(self.contract).1),
+            )
+        })
+    }
+
+    #[inline]
+    pub(super) fn choose(
+        &self,
+        clause: &Clause,
+        choices: &'s Choices,
+        pin: Option<&Pin>,
+    ) -> Result<&'s Form, Diagnostic> {
+        if choices.are_all_usual && pin.is_none() {
+            return Ok(&choices.forms[clause.pick(choices.forms.len())]);
+        }
+        self.candidates(clause, choices, pin).map(|forms| forms[clause.pick(forms.len())])
+    }
+
+    /// The forms among which the clause's roll chooses. There is at least one.
+    pub(super) fn candidates(
+        &self,
+        clause: &Clause,
+        choices: &'s Choices,
+        pin: Option<&Pin>,
+    ) -> Result<Forms<'s>, Diagnostic> {
         let situation = clause.situation(self.contract, self.states);
         let is_picked = |form: &Form| pin.is_some_and(|pin| pin.picks(form));
         let mut usual = Forms::new();
@@ -87,11 +111,14 @@ impl<'s> Speaker<'s> {
                 usual = picked;
             }
         }
-        let chosen = (u64::from(clause.roll) * usual.len() as u64) >> 32;
-        usual.get(chosen as usize).copied().ok_or_else(|| {
-            Diagnostic::new(format!("no phrasing of `{}` in `{}` applies here", key(), language.name))
-                .hint(format!("in `{}`, add one with no `when`, or `- inherit: true`", language.path))
-        })
+        if usual.is_empty() {
+            let Language { name, path, .. } = self.language;
+            let message =
+                format!("no phrasing of `{}` in `{name}` applies here", clause.slot.key(self.contract).1);
+            return Err(Diagnostic::new(message)
+                .hint(format!("in `{path}`, add one with no `when`, or `- inherit: true`")));
+        }
+        Ok(usual)
     }
 
     /// Inside another step a clause reads better than a sentence, where the book is sure to have one.
@@ -114,13 +141,10 @@ impl<'s> Speaker<'s> {
     }
 
     fn is_sentence(&self, form: &Form, clause: &Clause) -> Result<bool, Diagnostic> {
-        match form.plan.as_ref().and_then(|plan| plan.last()) {
-            Some(Part::Text(end)) => Ok(end.ends_with(SENTENCE_ENDS)),
-            Some(Part::Hole(hole)) if hole.printer == Printer::Json => Ok(false),
-            _ => {
-                let mut text = String::new();
-                self.render(&mut text, clause, form).map(|_| text.ends_with(SENTENCE_ENDS))
-            }
+        let mut text = String::new();
+        match form.is_sentence() {
+            Some(is_sentence) => Ok(is_sentence),
+            None => self.render(&mut text, clause, form).map(|_| text.ends_with(SENTENCE_ENDS)),
         }
     }
 

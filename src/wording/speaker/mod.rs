@@ -2,6 +2,7 @@
 
 mod case;
 mod choose;
+mod ready;
 mod say;
 
 use std::cell::{OnceCell, RefCell};
@@ -10,6 +11,7 @@ use std::rc::Rc;
 use minijinja::Value as Jinja;
 use smallvec::SmallVec;
 
+pub use ready::{Keys, Ready};
 pub use say::{operands_of, with_operands_of};
 
 use super::clause::{Clause, States};
@@ -39,6 +41,7 @@ pub struct Speaker<'s> {
     /// The state as guards see it, made when the first one asks.
     pub state_variable: &'s OnceCell<Jinja>,
     pub memo: &'s RefCell<Memo>,
+    pub ready: &'s RefCell<Ready>,
 }
 
 /// What words a clause.
@@ -137,7 +140,11 @@ impl<'s> Speaker<'s> {
         }
         let own_pin = clause.source.as_ref().and_then(|source| source.phrasing.as_ref()).map(Pin::new);
         let pin = own_pin.as_ref().or(pin);
-        let is_sentence = self.write_form(out, clause, self.choose(clause, pin)?, pin, spoken)?;
+        let choices = self.choices(clause)?;
+        if let (Some(key), None) = (clause.memo_key, pin) {
+            return self.write_ready(out, (clause, key), choices, spoken);
+        }
+        let is_sentence = self.write_form(out, clause, self.choose(clause, choices, pin)?, pin, spoken)?;
         own_pin.map_or(Ok(()), |pin| pin.check_used(self.language))?;
         Ok(is_sentence)
     }
@@ -162,10 +169,13 @@ impl<'s> Speaker<'s> {
             close_seam(out, start);
             return Ok(is_sentence);
         }
-        let marked = out.split_off(start);
+        // Frames are short, so this copy stays on the stack.
+        let marked = SmallVec::<[u8; 128]>::from_slice(&out.as_bytes()[start..]);
+        let marked = std::str::from_utf8(&marked).unwrap_or_default();
+        out.truncate(start);
         // The steps of a branch have their own `@name`.
         let pin_for = |at: usize| pin.filter(|_| at == 0 || !matches!(clause.slot, Slot::If | Slot::IfElse));
-        for (text, place) in split(&marked, clause.inner.len()) {
+        for (text, place) in split(marked, clause.inner.len()) {
             splice(out, text);
             if let Some(at) = place {
                 self.write(out, &clause.inner[at], pin_for(at), spoken)?;
@@ -262,10 +272,9 @@ impl<'s> Speaker<'s> {
         if out.len() - start > RENDERED_BYTES {
             return Err(form.phrasing.template.text.too_long());
         }
-        out.truncate(start + out[start..].trim_end().len());
-        let indent = out.len() - start - out[start..].trim_start().len();
-        if indent > 0 {
-            out.drain(start..start + indent);
+        if out[start..].starts_with(char::is_whitespace) || out[start..].ends_with(char::is_whitespace) {
+            let text = out.split_off(start);
+            out.push_str(text.trim());
         }
         Ok(starts_with_data)
     }

@@ -140,6 +140,7 @@ pub fn with_operands_of(clause: &Clause, voice: &Voice, operands: &[Operand]) ->
             inner: inner.collect(),
             slot: clause.slot.clone(),
             source: clause.source.clone(),
+            memo_key: None,
             ..*clause
         }
     }

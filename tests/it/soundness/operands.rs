@@ -1,7 +1,9 @@
 //! Every part of every operand must show in a step's text.
 
+use std::collections::BTreeSet;
+
 use super::{instruction, refused_at, suite, with_operation};
-use crate::support::assert_holds;
+use crate::support::{assert_holds, text};
 
 fn guarded(when: &str, text: &str) -> String {
     format!("[{{when: {}, text: {}}}]", serde_json::json!(when), serde_json::json!(text))
@@ -339,4 +341,24 @@ fn a_say_must_show_every_part_of_its_step() {
     }
     let false_verbatim = suite(declarations, "", "set n = 1 say verbatim { en: \"set n to 2\" }");
     false_verbatim.refused("check suite", &["`set n = 1` and `set n = 2`"]);
+}
+
+/// The tests around a quantity take this for granted.
+#[test]
+fn the_built_in_spellings_lose_no_digit() {
+    let whole =
+        (0..1300).chain((1..200).map(|number| number * 10_007)).map(|number| format!("{number} minutes"));
+    let fractions =
+        (1..48).flat_map(|number| [format!("{number}/12 hours"), format!("{number} hours {number} minutes")]);
+    let steps: String = whole.chain(fractions).map(|amount| format!("set n = {amount} @spelled\n")).collect();
+    for edition in ["edition: 1", "edition: 2"] {
+        let sandbox = suite("state { n: Minutes = 0 }", "", &steps);
+        sandbox.replace("suite/suite.yaml", "[en]", "[en, zh]");
+        sandbox.replace("suite/suite.yaml", "edition: 1", edition);
+        sandbox.ok("build suite --out release");
+        for row in sandbox.rows("release") {
+            let lines = text(&row["instruction"]).lines().map(|line| line.split_once(". ").unwrap().1);
+            assert_eq!(lines.collect::<BTreeSet<_>>().len(), steps.lines().count());
+        }
+    }
 }

@@ -2,9 +2,11 @@
 
 mod order;
 mod parts;
+mod positions;
 mod reads;
 mod walk;
 
 pub use order::{Growth, Order, Orders, ScoredList};
 pub use parts::parts_of;
+pub use positions::picked_by_position;
 pub use reads::{deciding_defaults, field_read_by};

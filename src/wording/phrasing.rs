@@ -1,7 +1,7 @@
 //! A book's phrasings, compiled for each field that they can word.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 use minijinja::Value as Jinja;
@@ -59,7 +59,11 @@ pub struct Form {
     /// Where its texts can be read back.
     pub flat: Option<Vec<Flat>>,
     pub is_proved: bool,
+    pub twins: OnceLock<Twins>,
 }
+
+/// For an operand's position and a number, another number that a form prints alike there.
+pub type Twins = foldhash::HashMap<(usize, i64), i64>;
 
 /// The forms among which a clause of one slot and field chooses.
 pub struct Choices {
@@ -204,6 +208,7 @@ impl Phrasing {
                 is_proved: plan.as_ref().is_some_and(|parts| is_one_to_one(parts, &types, inner, printers)),
                 flat: plan.as_deref().and_then(plan::flatten),
                 plan,
+                twins: OnceLock::new(),
             }))
         };
         paths.iter().enumerate().map(form).collect()

@@ -209,6 +209,13 @@ fn a_hidden_default_that_is_nowhere_in_the_prompt() {
         (price, charge, "Each costs four.", false),
         (offer, "set spent += offer.cost", "It costs {{ offer.cost }}.", false),
         ("size: Size = large", "if size == large { set spent += n }", "All is large.", false),
+        ("size: Size = large", "if size == large { set spent += n }", "Large costs. Small is free.", true),
+        (
+            "size: Size = large",
+            "if size == large { set spent += n }",
+            "It starts large. Small is free.",
+            false,
+        ),
         ("is_open: bool = true", "if is_open { set spent += n }", "The shop starts open.", false),
         ("wait: Time = 90", "if wait > 5 { set spent += n }", "The wait is 1 hour 30 minutes.", false),
         ("price: int = 0", charge, "Buying costs the price.", false),

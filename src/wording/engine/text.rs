@@ -82,6 +82,10 @@ impl Text {
             (ErrorKind::TemplateNotFound, _) => {
                 (format!("this template fails: {detail}"), "templates read no files")
             }
+            (ErrorKind::UndefinedError, _) => (
+                format!("this template fails: {detail}"),
+                "check the spelling of each name after a dot; if the value can be null or missing, test for that first",
+            ),
             _ => (
                 format!("this template fails: {detail}"),
                 "it must work for every value; limit it with `when`",

@@ -110,6 +110,10 @@ impl Compiler<'_> {
             return Some(());
         }
         match expr {
+            _ if self.loop_attribute(expr) == Some("index") => {
+                parts.push(Part::RoundNumber);
+                Some(())
+            }
             Expr::Const(fixed) if fixed.value.as_str().is_some() => push_text(parts, fixed.value.as_str()?),
             Expr::Var(name) if self.variable(name.id).is_none() => {
                 let (_, value) = self.fixed.iter().find(|(known, _)| *known == name.id)?;
@@ -309,14 +313,10 @@ impl Compiler<'_> {
                     Outcome::Depends(condition, is_negated) => Outcome::Depends(condition, !is_negated),
                 });
             }
-            Expr::GetAttr(get)
-                if self.is_in_loop && matches!(&get.expr, Expr::Var(name) if name.id == "loop") =>
-            {
-                match get.name {
-                    "first" => Some(Condition::First),
-                    "last" => Some(Condition::Last),
-                    _ => None,
-                }
+            _ if self.loop_attribute(test) == Some("first") => Some(Condition::First),
+            _ if self.loop_attribute(test) == Some("last") => Some(Condition::Last),
+            Expr::BinOp(comparison) if self.loop_attribute(&comparison.left).is_some() => {
+                return self.round_comparison(comparison);
             }
             Expr::Test(test) if test.name == "none" && test.args.is_empty() => {
                 self.place(&test.expr).map(|(place, _)| Condition::Compares(place, Test::Equal, Value::Null))
@@ -335,6 +335,23 @@ impl Compiler<'_> {
         }
     }
 
+    fn loop_attribute<'t>(&self, expr: &Expr<'t>) -> Option<&'t str> {
+        let Expr::GetAttr(get) = expr else { return None };
+        (self.is_in_loop && matches!(&get.expr, Expr::Var(name) if name.id == "loop")).then_some(get.name)
+    }
+
+    /// A test for the first round, or for the last two.
+    fn round_comparison(&self, comparison: &BinOp) -> Option<Outcome> {
+        let number = comparison.right.as_const().filter(Jinja::is_integer)?.as_i64()?;
+        let test = test_of(comparison.op)?;
+        match (self.loop_attribute(&comparison.left)?, test, number) {
+            ("index", Test::Equal, 1) => Some(Outcome::Depends(Condition::First, false)),
+            ("index", Test::NotEqual | Test::Greater, 1) => Some(Outcome::Depends(Condition::First, true)),
+            ("revindex", _, 1 | 2) => Some(Outcome::Depends(Condition::RoundsLeft(test, number), false)),
+            _ => None,
+        }
+    }
+
     /// A place against a constant of its own type.
     fn comparison(&self, comparison: &BinOp) -> Option<Condition> {
         let (place, ty) = self.place(&comparison.left)?;
@@ -346,17 +363,22 @@ impl Compiler<'_> {
             _ => return None,
         };
         let has_order = ty.bounds().is_some() && !value.is_null();
-        let test = match comparison.op {
-            BinOpKind::Eq => Test::Equal,
-            BinOpKind::Ne => Test::NotEqual,
-            BinOpKind::Lt if has_order => Test::Less,
-            BinOpKind::Lte if has_order => Test::AtMost,
-            BinOpKind::Gt if has_order => Test::Greater,
-            BinOpKind::Gte if has_order => Test::AtLeast,
-            _ => return None,
-        };
+        let test = test_of(comparison.op)
+            .filter(|test| has_order || matches!(test, Test::Equal | Test::NotEqual))?;
         Some(Condition::Compares(place, test, value))
     }
+}
+
+fn test_of(operator: BinOpKind) -> Option<Test> {
+    Some(match operator {
+        BinOpKind::Eq => Test::Equal,
+        BinOpKind::Ne => Test::NotEqual,
+        BinOpKind::Lt => Test::Less,
+        BinOpKind::Lte => Test::AtMost,
+        BinOpKind::Gt => Test::Greater,
+        BinOpKind::Gte => Test::AtLeast,
+        _ => return None,
+    })
 }
 
 /// A quantity is words, and so is true even at zero.

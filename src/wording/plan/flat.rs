@@ -23,7 +23,7 @@ fn extend(mut ways: Vec<Flat>, parts: &[Part]) -> Option<Vec<Flat>> {
     for part in parts {
         match part {
             Part::Text(text) => ways.iter_mut().try_for_each(|way| push_text(&mut way.parts, text))?,
-            Part::Each(_) => return None,
+            Part::Each(_) | Part::RoundNumber => return None,
             Part::Hole(hole) if !hole.place.members.is_empty() => return None,
             Part::Hole(_) | Part::Inner(_) => ways.iter_mut().for_each(|way| way.parts.push(part.clone())),
             Part::If { condition, then, otherwise } => {

@@ -14,7 +14,7 @@ use super::frame::{mark, place_of};
 use crate::check::{Operand, Test};
 use crate::eval::compare;
 use crate::limits::RENDERED_BYTES;
-use crate::value::{ListKind, Type, Value};
+use crate::value::{ListKind, Type, Value, json};
 
 #[derive(Clone)]
 pub enum Part {
@@ -22,6 +22,8 @@ pub enum Part {
     /// An inner clause, by its position.
     Inner(usize),
     Hole(Hole),
+    /// `loop.index`.
+    RoundNumber,
     If {
         condition: Condition,
         then: Vec<Part>,
@@ -63,13 +65,17 @@ pub enum Condition {
     /// The innermost loop is in its first round.
     First,
     Last,
+    /// `loop.revindex` against 1 or 2.
+    RoundsLeft(Test, i64),
 }
 
 /// Which round a loop is in.
 #[derive(Clone, Copy, Default)]
 pub struct Round {
-    pub is_first: bool,
-    pub is_last: bool,
+    /// From 1.
+    pub number: usize,
+    /// With this one.
+    pub left: usize,
 }
 
 impl Place {
@@ -99,8 +105,12 @@ impl Condition {
             Condition::Compares(place, test, value) => {
                 compare(*test, ListKind::List, place.read(operands, bound), value).unwrap_or(false)
             }
-            Condition::First => round.is_first,
-            Condition::Last => round.is_last,
+            Condition::First => round.number == 1,
+            Condition::Last => round.left == 1,
+            Condition::RoundsLeft(test, number) => {
+                compare(*test, ListKind::List, &Value::Int(round.left as i64), &Value::Int(*number))
+                    .unwrap_or(false)
+            }
         }
     }
 }
@@ -152,6 +162,7 @@ impl Writer<'_> {
                 // A hole may be repeated many times. The caller reports the size.
                 _ if self.out.len() - self.start > RENDERED_BYTES => return,
                 Part::Hole(hole) => self.hole(hole),
+                Part::RoundNumber => json::write_int(self.out, round.number as i64),
                 Part::If { condition, then, otherwise } => {
                     let holds = condition.holds(self.operands, &self.bound, round);
                     self.write(if holds { then } else { otherwise }, round);
@@ -194,7 +205,7 @@ impl Writer<'_> {
                 }
                 list => self.bound.push(list.items()[at].clone()),
             }
-            self.write(&each.body, Round { is_first: at == 0, is_last: at + 1 == length });
+            self.write(&each.body, Round { number: at + 1, left: length - at });
             self.bound.truncate(outer_variables);
             if self.out.len() - self.start > RENDERED_BYTES {
                 return;

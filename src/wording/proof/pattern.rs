@@ -55,11 +55,13 @@ impl<'p> Patterns<'p> {
                 Part::Inner(at) => inner(self, *at),
                 Part::Hole(hole) => self.value(&hole.ty, hole.printer),
                 Part::Each(each) => self.each(each, round, inner),
-                Part::If { condition: Condition::First, then, otherwise } => {
-                    self.parts(if round.is_first { then } else { otherwise }, round, inner)
-                }
-                Part::If { condition: Condition::Last, then, otherwise } => {
-                    self.parts(if round.is_last { then } else { otherwise }, round, inner)
+                Part::RoundNumber => self.digits(),
+                Part::If {
+                    condition: condition @ (Condition::First | Condition::Last | Condition::RoundsLeft(..)),
+                    then,
+                    otherwise,
+                } => {
+                    self.parts(if condition.holds(&[], &[], round) { then } else { otherwise }, round, inner)
                 }
                 Part::If { then, otherwise, .. } => {
                     let branches = [self.parts(then, round, inner), self.parts(otherwise, round, inner)];
@@ -88,11 +90,17 @@ impl<'p> Patterns<'p> {
     }
 
     fn each(&mut self, each: &Each, outer: Round, inner: Inner<'_, 'p>) -> Fragment {
-        let mut body = |is_first, is_last| self.parts(&each.body, Round { is_first, is_last }, inner);
-        let [only, first, middle, last] =
-            [body(true, true), body(true, false), body(false, false), body(false, true)];
+        // No condition tells a second round from a later one, or three rounds left from more.
+        let mut body = |number, left| self.parts(&each.body, Round { number, left }, inner);
+        let [only, first, middle, last] = [body(1, 1), body(1, 3), body(2, 3), body(2, 1)];
+        let before_last = counts_rounds_left(&each.body).then(|| [body(1, 2), body(2, 2)]);
         let middle = self.automaton.any_number_of(middle);
-        let several = self.automaton.sequence([first, middle, last]);
+        let mut start = self.automaton.sequence([first, middle]);
+        if let Some([as_first, as_later]) = before_last {
+            let longer = self.automaton.sequence([start, as_later]);
+            start = self.automaton.either([as_first, longer]);
+        }
+        let several = self.automaton.sequence([start, last]);
         let none = each.empty.as_ref().map(|empty| self.parts(empty, outer, inner));
         self.automaton.either([only, several].into_iter().chain(none))
     }
@@ -236,4 +244,14 @@ impl<'p> Patterns<'p> {
         ];
         self.automaton.sequence(parts)
     }
+}
+
+/// The text for an empty inner loop still belongs to the outer round.
+fn counts_rounds_left(body: &[Part]) -> bool {
+    body.iter().any(|part| match part {
+        Part::If { condition: Condition::RoundsLeft(..), .. } => true,
+        Part::If { then, otherwise, .. } => counts_rounds_left(then) || counts_rounds_left(otherwise),
+        Part::Each(each) => each.empty.as_deref().is_some_and(counts_rounds_left),
+        _ => false,
+    })
 }

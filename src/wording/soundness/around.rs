@@ -5,7 +5,8 @@ use super::claims::{Claim, class_of};
 use super::raw::raw_print;
 use super::report::Likeness;
 use super::search::{Finding, Verdict, search};
-use super::values::Hints;
+use super::twins::twins_of;
+use super::values::{Hints, sample};
 use crate::check::{Contract, Operand, Say, fits, literal};
 use crate::diagnostic::{Diagnostic, WarningKind, shorten};
 use crate::eval::Machine;
@@ -234,7 +235,33 @@ impl<'s> Checker<'s, '_> {
                 subject.own_text().cloned(),
             ));
         }
+        if form.is_none() {
+            self.claim_on_samples(subject);
+        }
         Ok(!depends_on_state)
+    }
+
+    /// "Make it 3" and "Make it 4" differ, and still do not tell which field each is about.
+    fn claim_on_samples(&mut self, subject: &Subject) {
+        let Subject { clause, voice, operands, .. } = subject;
+        let samples: Vec<Operand> =
+            operands.iter().enumerate().map(|(at, (ty, _))| sample(ty, at).into()).collect();
+        let fit = operands.iter().zip(&samples).all(|((ty, _), one)| conform(ty, &one.value).is_ok());
+        if samples.is_empty() || !fit || !clause.inner.is_empty() {
+            return;
+        }
+        let Speaker { contract, language, .. } = self.speaker;
+        let clause = with_operands_of(clause, voice, &samples);
+        if let Some(text) = self.speaker.try_render(&clause, voice).filter(|text| *text != subject.text) {
+            let text = self.as_sentence(&text, &clause, voice);
+            self.findings.claims.push(Claim::new(
+                contract,
+                language,
+                &clause,
+                text,
+                subject.own_text().cloned(),
+            ));
+        }
     }
 
     fn search_around(&self, subject: &Subject, form: Option<&Form>) -> Finding {
@@ -249,13 +276,10 @@ impl<'s> Checker<'s, '_> {
             && facts.numbers.is_empty()
             && !text.source.contains("number")
             && speaker.language.own.section("quantities").next().is_none();
-        if let Some(states) = speaker.states.filter(|_| guard.is_some_and(|guard| guard.depends_on_state)) {
-            for (field, value) in
-                contract.state.iter().zip(states.present).chain(contract.state.iter().zip(states.initial))
-            {
-                value.each_leaf(&field.ty, |ty, leaf| hints.held.push((ty.clone(), leaf.clone())));
-            }
+        if let (Some(states), Some(guard)) = (speaker.states, guard.filter(|guard| guard.depends_on_state)) {
+            hints.add_state(contract, states, &guard.template);
         }
+        hints.twins = form.map(|form| twins_of(speaker, clause, form)).unwrap_or_default();
         search(&subject.operands, &subject.text, &hints, &mut |operands| {
             let rival = with_operands_of(clause, voice, operands);
             if !self.reads_alike(subject, &rival, voice) {

@@ -16,6 +16,7 @@ mod report;
 mod samples;
 mod search;
 mod sites;
+mod twins;
 mod values;
 
 use std::sync::atomic::Ordering;

@@ -94,6 +94,7 @@ impl<'s> Checker<'s, '_> {
             let Voice::Form(form) = voice else { return Ok(false) };
             match (&form.plan, clause.inner.is_empty()) {
                 (None, true) => computed.push((clause, form)),
+                (None, false) if !form.phrasing.is_own => computed.push((clause, form)),
                 (Some(_), true) => {}
                 (Some(plan), false) if is_well_parted(plan) => {
                     separators.extend(
@@ -110,17 +111,20 @@ impl<'s> Checker<'s, '_> {
             text.clear();
             speaker.render(&mut text, clause, form)?;
             let holds_break = text.contains(&speaker.language.joiners.between_steps);
-            if !speaker.language.is_unambiguous
-                || holds_break
-                || separators.iter().any(|separator| text.contains(separator))
-            {
+            // A built-in frame that spells its value shares its own words with the plain ones.
+            let holds_separator =
+                clause.inner.is_empty() && separators.iter().any(|separator| text.contains(separator));
+            if !speaker.language.is_unambiguous || holds_break || holds_separator {
                 return Ok(false);
             }
             let key = speaker.memo.borrow_mut().key(Question::ReadAlone, [(form.id, clause)]);
             if speaker.memo.borrow().get(key).is_none() {
                 let mut alone = Spoken::default();
                 text.clear();
-                speaker.write_form(&mut text, clause, form, None, &mut alone)?;
+                // Without its `@name`, an inner clause may have no phrasing.
+                if speaker.write_form(&mut text, clause, form, None, &mut alone).is_err() {
+                    return Ok(false);
+                }
                 if !self.read_back_clause(clause, &alone, &text)? {
                     speaker.memo.borrow_mut().keep(key, Known::Passed);
                 }

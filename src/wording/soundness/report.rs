@@ -158,7 +158,8 @@ impl Likeness<'_> {
         let is_said = self.real.iter().any(|step| step.say().is_some_and(|say| !say.verbatim));
         match (self.parting(contract), &self.differing(contract)[..]) {
             (None, _) => "put something between two steps that no step holds, such as a line break".into(),
-            (_, [(name, _)]) if is_said => {
+            (Some((real, _)), [(name, _)]) if is_said => {
+                let name = variable_of_say(contract, self.real[0], real).unwrap_or(name);
                 format!(
                     "print all of `{{{{ {name} }}}}`; or write `say verbatim {{ … }}`, and no variant will change it"
                 )
@@ -179,5 +180,20 @@ impl Likeness<'_> {
             }
             _ => "word the two differently".into(),
         }
+    }
+}
+
+/// The variable with which a `say` on `step` prints `part`, unless it has the part's own variables.
+fn variable_of_say<'c>(contract: &'c Contract, step: &Clause, part: &Clause) -> Option<&'c str> {
+    let at = step.inner.iter().position(|inner| {
+        let mut holds_part = false;
+        inner.walk(&mut |clause| holds_part |= std::ptr::eq(clause, part));
+        holds_part
+    })?;
+    match step.slot {
+        Slot::Then => Some("values"),
+        Slot::If | Slot::IfElse if at > 0 => Slot::IfElse.inner_names(contract).get(at).copied(),
+        Slot::Routine(_) => step.slot.inner_names(contract).get(at).copied(),
+        _ => None,
     }
 }

@@ -2,16 +2,19 @@
 
 use std::sync::Arc;
 
-use crate::check::Operand;
+use crate::check::{Contract, Operand};
 use crate::value::quantity::{Quantity, Written};
 use crate::value::{Bounds, Field, Name, Type, Value};
-use crate::wording::engine::{Facts, Words};
+use crate::wording::clause::States;
+use crate::wording::engine::{Facts, Template, Words};
 use crate::wording::plan::falsy_values;
 
 const TEXTS: [&str; 5] = ["kiwi", "plum", "fig", "lime", "pear"];
 const NUMBERS: [i64; 5] = [3, 7, 4, 9, 6];
 /// How many of a template's constants, or of the state's values, are tried for one part.
 const MOST_HINTS: usize = 48;
+/// How many numbers are combined with one another.
+const MOST_COMBINED: usize = 6;
 const MOST_NEW_MEMBERS: usize = 16;
 /// Leaving each member of a list out in turn copies all the others.
 const MOST_COPIED_MEMBERS: usize = 1_000_000;
@@ -25,7 +28,10 @@ pub struct Hints<'h> {
     /// What may stand between two values.
     pub separators: Vec<&'h str>,
     /// Where a guard depends on the state, the values in it.
-    pub held: Vec<(Type, Value)>,
+    held: Vec<(Type, Value)>,
+    worked_out: Vec<i64>,
+    /// Numbers that the template is known to print as it prints a real one.
+    pub twins: Vec<i64>,
     /// The template prints quantities whole, in built-in words that lose no digit.
     pub keeps_numerals: bool,
     words: &'h Words,
@@ -75,6 +81,8 @@ impl<'h> Hints<'h> {
             texts: Vec::new(),
             separators,
             held: Vec::new(),
+            worked_out: Vec::new(),
+            twins: Vec::new(),
             keeps_numerals: false,
             words,
         };
@@ -89,6 +97,44 @@ impl<'h> Hints<'h> {
         hints
     }
 
+    /// Adds what a guard may compare an operand with: the state's values, and numbers worked out from those it names.
+    pub fn add_state(&mut self, contract: &Contract, states: States, guard: &Template) {
+        let fields = || contract.state.iter();
+        for (field, value) in fields().zip(states.present).chain(fields().zip(states.initial)) {
+            value.each_leaf(&field.ty, |ty, leaf| self.held.push((ty.clone(), leaf.clone())));
+        }
+        let mut numbers = Vec::new();
+        for (field, value) in fields().zip(states.present) {
+            if guard.text.source.contains(&*field.name) {
+                numbers.extend(match value {
+                    Value::List(items) => Some(items.len() as i64),
+                    Value::Map(entries) => Some(entries.0.len() as i64),
+                    _ => None,
+                });
+                value.each_leaf(&field.ty, |_, leaf| {
+                    numbers.extend(if let Value::Int(number) = leaf { Some(*number) } else { None })
+                });
+            }
+        }
+        numbers.truncate(MOST_COMBINED);
+        let others = self.numbers.iter().take(MOST_COMBINED).chain(&numbers);
+        let combined = others.flat_map(|&other| {
+            numbers.iter().flat_map(move |&number| {
+                [
+                    number.checked_add(other),
+                    number.checked_sub(other),
+                    number.checked_mul(other),
+                    number.checked_div(other),
+                ]
+            })
+        });
+        for number in numbers.iter().copied().chain(combined.flatten()) {
+            if self.worked_out.len() < MOST_HINTS && !self.worked_out.contains(&number) {
+                self.worked_out.push(number);
+            }
+        }
+    }
+
     pub fn factors(&self) -> impl Iterator<Item = i64> {
         self.numbers.iter().copied().filter(|number| *number > 1)
     }
@@ -101,6 +147,7 @@ impl<'h> Hints<'h> {
             (Type::Text | Type::Symbol(_), _) => self.texts.iter().map(Value::text).collect(),
             (_, Some(bounds)) => {
                 let near = self.numbers.iter().flat_map(|&number| [number, number + 1, number - 1, -number]);
+                let near = near.chain(self.worked_out.iter().copied());
                 near.filter(|number| bounds.holds(*number)).map(Value::Int).collect()
             }
             _ => Vec::new(),
@@ -165,13 +212,21 @@ impl<'h> Hints<'h> {
     }
 
     fn number_changes(&self, bounds: Bounds, number: i64) -> Vec<Value> {
-        let strides = [10, 100, 1000].into_iter().chain(self.factors());
+        // A clock of `n // 60 % 12` hours repeats after 720.
+        let factors = || self.factors().take(MOST_COMBINED);
+        let products = factors().enumerate().flat_map(|(at, one)| {
+            factors()
+                .skip(at)
+                .filter_map(move |other| one.checked_mul(other).filter(|both| Bounds::ANY.holds(*both)))
+        });
+        let strides = [10, 100, 1000].into_iter().chain(self.factors()).chain(products);
         let moved = strides
             .map(|stride| if bounds.holds(number + stride) { number + stride } else { number - stride });
         // Cents without their leading zero print 5 as they print 50.
         let last_digits_swapped = number + 9 * (number % 10 - number / 10 % 10);
         let others =
             [number + 1, number - 1, -number, number * 10, last_digits_swapped].into_iter().chain(moved);
+        let others = self.twins.iter().copied().chain(others);
         others.filter(|other| bounds.holds(*other)).map(Value::Int).collect()
     }
 

@@ -10,7 +10,10 @@ use crate::value::quantity::Quantity;
 use crate::value::{Type, Value};
 use crate::wording::Language;
 use crate::wording::preamble::{HIDDEN, Names};
-use crate::wording::prose::{Pieces, folded, mentions};
+use crate::wording::prose::{Pieces, family, folded, mentions, mentions_any, sentences};
+
+const STARTING: &str = "start|starts|started|starting|begin|begins|beginning|initial|initially|first|default|\
+    originally|outset|before|until|unless|开始|起初|起始|初始|最初|默认|起先|原本|出发";
 
 pub fn check(contract: &Contract, languages: &[Language], answers: &[Option<usize>]) -> Vec<Diagnostic> {
     let asked: Vec<usize> = answers.iter().flatten().copied().collect();
@@ -36,6 +39,11 @@ pub fn check(contract: &Contract, languages: &[Language], answers: &[Option<usiz
                 book.numbers.has(number) || book.numbers.may_spell(number) && is_elsewhere()
             }
             // A word may be translated, so one language is enough.
+            (Type::Enum(declared), Value::Text(member)) => books.iter().any(|book| {
+                let stands_alone =
+                    declared.members.iter().all(|other| book.has_word(other) == (other == member));
+                stands_alone || book.starts_with_word(member)
+            }),
             (_, Value::Text(text)) => books.iter().any(|book| book.has_word(text)),
             _ => books.iter().any(|book| book.has_word("true") || book.speaks_of(&field.name)),
         };
@@ -109,8 +117,21 @@ impl<'a> Told<'a> {
     }
 
     fn has_word(&self, word: &str) -> bool {
+        self.has_word_in(&self.text, word)
+    }
+
+    fn has_word_in(&self, text: &str, word: &str) -> bool {
         let translated = self.language.own.section("values").filter(|value| value.key == word);
-        translated.map(|value| &*value.source).chain([word]).any(|word| mentions(&self.text, &folded(word)))
+        translated.map(|value| &*value.source).chain([word]).any(|word| mentions(text, &folded(word)))
+    }
+
+    /// Whether a sentence about the start has this word. Only English and Chinese ones are recognised.
+    fn starts_with_word(&self, word: &str) -> bool {
+        let is_read = ["en", "zh", "mixed"].contains(&family(&self.language.name));
+        let mut all = self.text.split(" | ").flat_map(sentences);
+        all.any(|sentence| {
+            self.has_word_in(&sentence, word) && (!is_read || mentions_any(&sentence, STARTING))
+        })
     }
 
     /// Whether it uses a word of this name, such as "open" for `is_open`.

@@ -7,6 +7,7 @@ mod escapes;
 mod numbers;
 mod numerals;
 mod order;
+mod sorted;
 mod unclear;
 mod untranslated;
 
@@ -34,6 +35,7 @@ impl Wording {
         add(WarningKind::UnstatedDefault, &mut defaults::check(contract, languages, &answers).into_iter());
         add(WarningKind::UnstatedUnit, &mut unclear::units(languages, &answers));
         add(WarningKind::UnstatedKey, &mut unclear::keys(contract, languages, scenarios));
+        add(WarningKind::AmbiguousPhrasing, &mut sorted::check(contract, languages).into_iter());
         add(WarningKind::LiteralEscape, &mut escapes::check(languages, &says));
         add(WarningKind::Untranslated, &mut untranslated::check(languages, &says));
         warnings

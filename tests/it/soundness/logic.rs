@@ -79,6 +79,8 @@ fn what_is_not_listed_is_refused_even_where_it_never_runs() {
     for (template, cause) in [
         ("{{ n | pprint }}", "no filter `pprint`"),
         ("{{ n | lenght }}", "did you mean `length`?"),
+        ("{{ {1: 'st'}.get(n, 'th') }}", "no method `get`"),
+        ("{{ n.upper() }}", "no method `upper`"),
         ("{{ n is filter }}", "no test `filter`"),
         ("{% autoescape true %}x{% endautoescape %}", "no tag `autoescape`"),
         ("{% include 'numbers' %}", "no tag `include`"),

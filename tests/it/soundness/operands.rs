@@ -90,6 +90,14 @@ fn a_template_that_loses_part_of_a_value_is_refused() {
     for (params, template, step) in [
         ("n: int", "{{ n % 97 }}", "a(5)"),
         ("n: int", "{{ n | abs }}", "a(5)"),
+        ("n: int(0..1439)", "{{ n // 60 % 12 }}:{{ '%02d' | format(n % 60) }}", "a(870)"),
+        ("n: int(0..7200)", "{{ n // 60 % 60 }} min {{ n % 60 }} s", "a(3725)"),
+        ("n: int(0..9999)", "{{ n // 12 }}{{ n % 12 }}", "a(133)"),
+        (
+            "xs: list<int(0..)>",
+            "{% for x in xs %}{{ x }}{{ ', ' if loop.revindex != 2 }}{% endfor %}",
+            "a([1, 23])",
+        ),
         ("n: int", "{{ (n / 60) | round }}", "a(120)"),
         ("n: int", "${{ n // 100 }}.{{ n % 100 }}{{ '0' if n % 100 < 10 }}", "a(5205)"),
         ("n: int, m: int", "{{ n + m }}", "a(5, 6)"),
@@ -360,5 +368,69 @@ fn the_built_in_spellings_lose_no_digit() {
             let lines = text(&row["instruction"]).lines().map(|line| line.split_once(". ").unwrap().1);
             assert_eq!(lines.collect::<BTreeSet<_>>().len(), steps.lines().count());
         }
+    }
+}
+
+#[test]
+fn a_loop_may_count_its_rounds_and_still_be_proved() {
+    let listed = "{% for x in xs %}{{ x }}{% if loop.revindex == 2 %} and {% elif loop.revindex > 2 %}, {% endif %}\
+        {% else %}nothing{% endfor %}";
+    let numbered = "{% for x in xs %}{{ '; ' if loop.index > 1 }}no. {{ loop.index }} of {{ x }}{% else %}none{% endfor %}";
+    for (template, expected) in [
+        (listed, ["nothing", "7", "7 and 8", "7, 8, 9 and 6"]),
+        (
+            numbered,
+            [
+                "none",
+                "no. 1 of 7",
+                "no. 1 of 7; no. 2 of 8",
+                "no. 1 of 7; no. 2 of 8; no. 3 of 9; no. 4 of 6",
+            ],
+        ),
+    ] {
+        let steps = "a([]); a([7]); a([7, 8]); a([7, 8, 9, 6])";
+        let sandbox = with_operation("xs: list<int>", &quoted(&format!("take {template} now")), steps);
+        let lines: Vec<String> =
+            (1..).zip(expected).map(|(at, text)| format!("{at}. Take {text} now.")).collect();
+        assert_eq!(instruction(&sandbox), lines.join("\n"));
+        assert_holds(&sandbox.ok("check suite").stderr, &["1 proved, 0 only tested"]);
+    }
+}
+
+#[test]
+fn sorting_may_not_hide_the_order_that_a_rule_picks_by() {
+    for (body, is_warned) in [("first(xs)", true), ("first(sorted(xs))", false), ("sum(xs)", false)] {
+        let declarations =
+            format!("state {{ total: int = 0 }}\nop a(xs: list<int> unordered) {{ set total = {body} }}");
+        let sandbox = suite(&declarations, "operations:\n  a: take {{ xs | sort }} now", "a([5, 2])");
+        assert_eq!(sandbox.ok("check suite").stderr.contains("seems to sort `xs`"), is_warned, "{body}");
+    }
+    let declarations = "state { total: int = 0, stock: map<Colour, int> = { red: 3, blue: 2 } }
+        op a() { set total = first(values(stock)) }";
+    let book = "layout: '{{ preamble }} {{ instruction }}'\noperations: {a: go}\n\
+        initial: '{{ total }}: {% for k, n in stock | dictsort %}{{ n }} {{ k }}; {% endfor %}'";
+    assert_holds(&suite(declarations, book, "a()").ok("check suite").stderr, &["seems to sort `stock`"]);
+}
+
+#[test]
+fn one_say_may_not_word_two_fields() {
+    let declarations = "state { x: int = 0, y: int = 0 }";
+    let steps = |second: &str| {
+        format!(
+            "set x = 11 say {{ en: \"make it {{{{ value }}}}\" }}\nset {second} = 12 say {{ en: \"make it {{{{ value }}}}\" }}"
+        )
+    };
+    suite(declarations, "{}", &steps("x")).ok("check suite");
+    suite(declarations, "{}", &steps("y")).refused("check suite", &["read alike", "{{ field }}"]);
+}
+
+#[test]
+fn the_hint_for_a_say_names_a_variable_that_it_has() {
+    for (step, variable) in [
+        (r#"if x < 5 { set y = 2 } say { en: "if x is under {{ value }}, make y 2" }"#, "{{ then }}"),
+        (r#"set x = 3 then 4 say { en: "make x {{ value }}" }"#, "{{ values }}"),
+    ] {
+        suite("state { x: int = 0, y: int = 0 }", "{}", step)
+            .refused("check suite", &["read alike", variable]);
     }
 }

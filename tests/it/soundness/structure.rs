@@ -45,6 +45,18 @@ fn two_guards_may_not_give_one_text() {
 }
 
 #[test]
+fn two_guards_on_the_state_may_not_give_one_text() {
+    let declarations =
+        "state { total: int = 500 }\nop a(n: int) { set total = n }\nop b(n: int) { set total -= n }";
+    let book = "operations:\n  a:\n    - {when: n == state.total + 7, text: move a bit}\n    \
+        - {when: n == state.total - 7, text: move a bit}\n  b: drop {{ n }}";
+    refused_at(&suite(declarations, book, "a(507)"), 3, &["`a(507)` and `a(493)`"]);
+    let book = "operations:\n  a: [{when: n == state.total, text: trade it all}]\n  \
+        b: [{when: n == state.total, text: trade it all}]";
+    refused_at(&suite(declarations, book, "a(500)"), 2, &["`a(500)` and `b(500)`"]);
+}
+
+#[test]
 fn an_action_and_its_operation_may_not_run_together() {
     let declarations = "state { n: int = 0 }\nactions Job { wait(k: int) { set n += k } }\nop at(time: int, job: Job) { run job }";
     let book = |between: &str| {

@@ -19,6 +19,9 @@ pub fn constant(value: &Jinja) -> String {
     }
 }
 
+const PYTHON_METHODS: &str = "append capitalize count endswith find format get index items join keys lower lstrip \
+    replace rstrip split splitlines startswith strip title upper values zfill";
+
 impl Rewriter<'_> {
     pub(super) fn expr(&mut self, expr: &Expr, usage: Use) -> Written {
         let needs_brackets = matches!(
@@ -214,11 +217,24 @@ impl Rewriter<'_> {
     }
 
     pub(super) fn call(&mut self, callee: &Expr, args: &[CallArg]) -> Written {
+        self.refuse_method(callee)?;
         self.subject(callee)?;
         self.push("(");
         // A macro pays for what it does with its arguments; `loop.changed` and `dict` do not.
         let is_macro = matches!(callee, Expr::Var(name) if name.id != "dict");
         self.arguments(args, (!is_macro).then_some(READ), Use::Other)
+    }
+
+    /// Python's methods are a common slip. An imported macro may have such a name.
+    fn refuse_method(&self, callee: &Expr) -> Written {
+        let Expr::GetAttr(method) = callee else { return Ok(()) };
+        let may_be_macro = matches!(&method.expr, Expr::Var(name) if name.id == "constants" || self.text.source.contains("import"));
+        if may_be_macro || !PYTHON_METHODS.split(' ').any(|name| name == method.name) {
+            return Ok(());
+        }
+        let hint =
+            "values have no methods; use a filter, as in `x | upper`, `m | items` or `m[key] | default(…)`";
+        Err(self.refuse(callee.span(), format!("templates have no method `{}`", method.name), hint))
     }
 
     /// With the closing bracket.

@@ -216,8 +216,12 @@ impl<'r> Reader<'r> {
             }
             let phrasing = &form.phrasing;
             let templates = phrasing.guard.iter().map(|guard| &guard.template).chain([&phrasing.template]);
-            let mut values = Hints::new(&self.speaker.language.engine.words, templates.map(|one| &one.facts))
-                .mentioned(ty);
+            let mut hints = Hints::new(&self.speaker.language.engine.words, templates.map(|one| &one.facts));
+            let guard = phrasing.guard.as_ref().filter(|guard| guard.reads_state);
+            if let (Some(states), Some(guard)) = (self.speaker.states, guard) {
+                hints.add_state(self.speaker.contract, states, &guard.template);
+            }
+            let mut values = hints.mentioned(ty);
             values.push(sample(ty, 0));
             values.retain(|value| conform(ty, value).is_ok());
             let with_each = |operands: &Operands| {

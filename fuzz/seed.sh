@@ -6,6 +6,7 @@ corpus=fuzz/corpus
 mkdir -p $corpus/parser $corpus/checker $corpus/responses $corpus/templates
 
 for suite in scenarios/* templates/starter; do
+    [ -f "$suite/suite.yaml" ] || continue
     name=$(basename "$suite")
     cp "$suite/suite.yaml" "$corpus/parser/$name.yaml"
     # The contract with one scenario at a time, since small inputs run faster.

@@ -151,7 +151,7 @@ impl Suite {
             collector.lock().unwrap_or_else(PoisonError::into_inner).fault = Some(fault.into());
             false
         };
-        let turnstile = Turnstile::new(2 * options.jobs);
+        let turnstile = Turnstile::new(4 * options.jobs);
         let work = || turnstile.work(self.drawer(&generator, &header, options), collect, write);
         std::thread::scope(|scope| {
             for _ in 1..options.share().div_ceil(options.batch_size()).min(options.jobs as u64) {

@@ -89,6 +89,9 @@ pub fn untyped_to_string(json: &Json) -> String {
 }
 
 pub fn write_int(out: &mut String, number: i64) {
+    if let Ok(digit @ 0..10) = u8::try_from(number) {
+        return out.push(char::from(b'0' + digit));
+    }
     if number < 0 {
         out.push('-');
     }

@@ -24,7 +24,7 @@ pub struct Clause {
     /// Of a step that has `@name` or `say`.
     pub source: Option<Arc<StepSource>>,
     /// Stands for its slot, operands and situation, where its texts are worth remembering.
-    pub memo_key: Option<u128>,
+    pub memo_key: Option<u32>,
 }
 
 /// Where a clause stands, as far as guards can tell.

@@ -24,7 +24,8 @@ pub fn split(marked: &str, places: usize) -> impl Iterator<Item = (&str, Option<
     let mut rest = Some(marked);
     std::iter::from_fn(move || {
         let text = rest?;
-        let found = memchr::memchr_iter(0xef, text.as_bytes()).find_map(|at| {
+        let mut leads = text.bytes().enumerate().filter(|(_, byte)| *byte == 0xef);
+        let found = leads.find_map(|(at, _)| {
             Some((at, text[at..].chars().next().and_then(place_of).filter(|&place| place < places)?))
         });
         rest = found.map(|(at, place)| &text[at + mark(place).len_utf8()..]);

@@ -129,6 +129,7 @@ impl<'a> Worder<'a> {
         self.numbered += i64::from(step.is_numbered());
         let mut clause = Clause::of_step(self.contract, step, self.seeds.pop().unwrap_or_default());
         let states = States { present: state, initial };
+        self.keys.make_room(self.memos.iter().map(|(_, ready)| ready));
         self.keys.assign(self.contract, &mut clause, states);
         let number = step.is_numbered().then_some(self.numbered);
         self.word(step, &clause, number, states).map_err(|problem| problem.or_at(step.span()))

@@ -193,7 +193,12 @@ impl<'s> Checker<'s, '_> {
         let Subject { clause, voice, .. } = *subject;
         let speaker = self.speaker;
         let form = if let Voice::Form(form) = voice { Some(*form) } else { None };
-        let finding = if form.is_some_and(|form| form.is_proved) {
+        // The built-in words for numbers lose no digit, and the language's proof covers the words for units.
+        let is_built_in_spelling = form.is_some_and(|form| !form.phrasing.is_own && form.plan.is_none())
+            && matches!(&subject.operands[..], [(ty, _)] if matches!(ty.required(), Type::Quantity(_)))
+            && speaker.language.is_unambiguous
+            && self.keeps_numerals(subject.template);
+        let finding = if is_built_in_spelling || form.is_some_and(|form| form.is_proved) {
             Finding::default()
         } else {
             self.search_around(subject, form)
@@ -264,6 +269,14 @@ impl<'s> Checker<'s, '_> {
         }
     }
 
+    /// Whether it prints quantities whole, in the built-in words.
+    fn keeps_numerals(&self, Template { facts, text, .. }: &Template) -> bool {
+        facts.filters.is_empty()
+            && facts.numbers.is_empty()
+            && !text.source.contains("number")
+            && self.speaker.language.own.section("quantities").next().is_none()
+    }
+
     fn search_around(&self, subject: &Subject, form: Option<&Form>) -> Finding {
         let Subject { clause, voice, .. } = *subject;
         let speaker = self.speaker;
@@ -271,11 +284,7 @@ impl<'s> Checker<'s, '_> {
         let guard = form.and_then(|form| form.phrasing.guard.as_ref());
         let templates = guard.map(|guard| &guard.template).into_iter().chain([subject.template]);
         let mut hints = Hints::new(&speaker.language.engine.words, templates.map(|template| &template.facts));
-        let Template { facts, text, .. } = subject.template;
-        hints.keeps_numerals = facts.filters.is_empty()
-            && facts.numbers.is_empty()
-            && !text.source.contains("number")
-            && speaker.language.own.section("quantities").next().is_none();
+        hints.keeps_numerals = self.keeps_numerals(subject.template);
         if let (Some(states), Some(guard)) = (speaker.states, guard.filter(|guard| guard.depends_on_state)) {
             hints.add_state(contract, states, &guard.template);
         }

@@ -56,7 +56,7 @@ pub enum Voice<'s> {
 /// What went into one line.
 #[derive(Default)]
 pub struct Spoken<'s, 'c> {
-    /// Each clause that was written, outer ones first.
+    /// Each clause that was written, outer ones first. A proved step that has occurred before is left out.
     pub clauses: SmallVec<[(&'c Clause, Voice<'s>); 4]>,
     /// Settled by the first clause that writes a character.
     keeps_case: Option<bool>,
@@ -169,18 +169,19 @@ impl<'s> Speaker<'s> {
             close_seam(out, start);
             return Ok(is_sentence);
         }
-        // Frames are short, so this copy stays on the stack.
-        let marked = SmallVec::<[u8; 128]>::from_slice(&out.as_bytes()[start..]);
-        let marked = std::str::from_utf8(&marked).unwrap_or_default();
+        let mut marked = self.ready.borrow_mut().spare_texts.pop().unwrap_or_default();
+        marked.clear();
+        marked.push_str(&out[start..]);
         out.truncate(start);
         // The steps of a branch have their own `@name`.
         let pin_for = |at: usize| pin.filter(|_| at == 0 || !matches!(clause.slot, Slot::If | Slot::IfElse));
-        for (text, place) in split(marked, clause.inner.len()) {
+        for (text, place) in split(&marked, clause.inner.len()) {
             splice(out, text);
             if let Some(at) = place {
                 self.write(out, &clause.inner[at], pin_for(at), spoken)?;
             }
         }
+        self.ready.borrow_mut().spare_texts.push(marked);
         if form.phrasing.inspects_inner {
             let mut texts = vec![String::new(); clause.inner.len()];
             for (at, text) in texts.iter_mut().enumerate() {

@@ -2,10 +2,10 @@
 //!
 //! Choosing among guarded phrasings costs more than writing one, and the same few operands come again and again.
 
-use std::collections::hash_map::Entry;
+use std::cell::RefCell;
+use std::ops::Range;
 
 use foldhash::HashMap;
-use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::{Speaker, Spoken, Voice};
@@ -17,32 +17,50 @@ use crate::wording::language::Language;
 use crate::wording::memo::{KEPT_BYTES, write_operands};
 use crate::wording::phrasing::Choices;
 
-/// For one language, by [`Clause::memo_key`].
+/// Of so many different clauses, the texts are kept.
+const KEPT_CLAUSES: usize = 32_000;
+
+/// For one language. It is packed tightly, since writing rows keeps pushing it out of the processor's cache.
 #[derive(Default)]
 pub struct Ready {
-    options: HashMap<u128, SmallVec<[Choice; 3]>>,
-    bytes: usize,
+    /// By [`Clause::memo_key`], the clause's part of `choices`. It is empty until the clause is first worded.
+    options: Vec<Range<u32>>,
+    choices: Vec<Choice>,
+    texts: String,
+    /// Buffers for the frames that are being filled.
+    pub(super) spare_texts: Vec<String>,
 }
 
 /// One of the forms that can word a clause.
 struct Choice {
     /// Its position among the forms of the clause's slot.
-    form: usize,
+    form: u32,
     /// Made when it is first chosen.
     written: Option<Written>,
 }
 
 struct Written {
-    text: Box<str>,
+    /// Its part of [`Ready::texts`].
+    text: Range<u32>,
     keeps_case: bool,
     is_sentence: bool,
+    /// It is a whole step that the proofs cover, so that the checks need to hear of it only once.
+    is_settled: bool,
 }
 
-/// Gives clauses their keys, once for all languages.
+/// Numbers clauses as they first occur, once for all languages.
 pub struct Keys {
     /// By the number of a slot and field.
     is_remembered: Vec<bool>,
+    /// By a hash of 128 bits.
+    numbers: HashMap<[u64; 2], u32>,
     scratch: Vec<u8>,
+}
+
+impl Ready {
+    fn is_full(&self) -> bool {
+        self.texts.len() > KEPT_BYTES
+    }
 }
 
 impl Keys {
@@ -59,7 +77,15 @@ impl Keys {
         for choices in all().filter(|choices| choices.forms.iter().any(|form| form.phrasing.reads_state())) {
             is_remembered[number(choices)] = false;
         }
-        Keys { is_remembered, scratch: Vec::new() }
+        Keys { is_remembered, numbers: HashMap::default(), scratch: Vec::new() }
+    }
+
+    /// Between two steps, starts afresh if too much is kept.
+    pub fn make_room<'r>(&mut self, all: impl Iterator<Item = &'r RefCell<Ready>> + Clone) {
+        if self.numbers.len() > KEPT_CLAUSES || all.clone().any(|ready| ready.borrow().is_full()) {
+            self.numbers.clear();
+            all.for_each(|ready| drop(ready.take()));
+        }
     }
 
     pub fn assign(&mut self, contract: &Contract, clause: &mut Clause, states: States) {
@@ -69,7 +95,8 @@ impl Keys {
             self.scratch.extend_from_slice(&number.to_le_bytes());
             self.scratch.push(clause.situation(contract, Some(states)) as u8);
             write_operands(&mut self.scratch, &clause.operands);
-            clause.memo_key = Some(xxh3_128(&self.scratch));
+            let (hash, next) = (xxh3_128(&self.scratch), self.numbers.len() as u32);
+            clause.memo_key = Some(*self.numbers.entry([hash as u64, (hash >> 64) as u64]).or_insert(next));
         }
         clause.inner.iter_mut().for_each(|inner| self.assign(contract, inner, states));
     }
@@ -81,44 +108,50 @@ impl<'s> Speaker<'s> {
     pub(super) fn write_ready<'c>(
         &self,
         out: &mut String,
-        (clause, key): (&'c Clause, u128),
+        (clause, key): (&'c Clause, u32),
         choices: &'s Choices,
         spoken: &mut Spoken<'s, 'c>,
     ) -> Result<bool, Diagnostic> {
         let ready = &mut *self.ready.borrow_mut();
-        if ready.bytes > KEPT_BYTES {
-            *ready = Ready::default();
+        let key = key as usize;
+        if ready.options.len() <= key {
+            ready.options.resize(key + 1, 0..0);
         }
-        let options = match ready.options.entry(key) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => {
-                let forms = self.candidates(clause, choices, None)?;
-                ready.bytes += size_of::<(u128, [Choice; 3])>();
-                let positions = (0..choices.forms.len())
-                    .filter(|&at| forms.iter().any(|form| form.id == choices.forms[at].id));
-                new.insert(positions.map(|form| Choice { form, written: None }).collect())
-            }
-        };
-        let chosen = clause.pick(options.len());
-        let choice = &mut options[chosen];
-        let form = &choices.forms[choice.form];
+        if ready.options[key].is_empty() {
+            let forms = self.candidates(clause, choices, None)?;
+            let start = ready.choices.len() as u32;
+            let positions =
+                (0..).zip(&choices.forms).filter(|(_, one)| forms.iter().any(|form| form.id == one.id));
+            ready.choices.extend(positions.map(|(form, _)| Choice { form, written: None }));
+            ready.options[key] = start..ready.choices.len() as u32;
+        }
+        let options = &ready.options[key];
+        let choice = &mut ready.choices[options.start as usize + clause.pick(options.len())];
+        let form = &choices.forms[choice.form as usize];
+        if !choice.written.as_ref().is_some_and(|written| written.is_settled) {
+            spoken.clauses.push((clause, Voice::Form(form)));
+        }
         let written = match &mut choice.written {
             Some(written) => written,
             unwritten => {
                 let mut text = String::new();
                 let mut alone = Spoken::default();
                 let is_sentence = self.write_form(&mut text, clause, form, None, &mut alone)?;
-                ready.bytes += text.len();
+                let start = ready.texts.len() as u32;
+                ready.texts.push_str(&text);
                 unwritten.insert(Written {
-                    text: text.into(),
+                    text: start..ready.texts.len() as u32,
                     keeps_case: alone.keeps_case == Some(true),
                     is_sentence,
+                    is_settled: form.is_proved
+                        && !clause.position.is_nested
+                        && self.language.is_unambiguous
+                        && !self.language.steps_may_merge,
                 })
             }
         };
-        splice(out, &written.text);
+        splice(out, &ready.texts[written.text.start as usize..written.text.end as usize]);
         spoken.keeps_case.get_or_insert(written.keeps_case);
-        spoken.clauses.push((clause, Voice::Form(form)));
         Ok(written.is_sentence)
     }
 }

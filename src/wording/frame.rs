@@ -20,6 +20,7 @@ pub fn place_of(character: char) -> Option<usize> {
 }
 
 /// Each stretch of text, with the place that follows it. The last has none.
+#[inline]
 pub fn split(marked: &str, places: usize) -> impl Iterator<Item = (&str, Option<usize>)> {
     let mut rest = Some(marked);
     std::iter::from_fn(move || {

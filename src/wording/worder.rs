@@ -21,7 +21,8 @@ pub struct Worder<'a> {
     wording: &'a Wording,
     /// The instruction so far, in each language.
     pub instructions: Vec<String>,
-    memos: Vec<(RefCell<Memo>, RefCell<Ready>)>,
+    memos: Vec<RefCell<Memo>>,
+    ready: RefCell<Ready>,
     keys: Keys,
     /// In each language whose steps may run together, the last line, and whether the proofs cover it.
     last_lines: Vec<Option<(Line, bool)>>,
@@ -61,6 +62,7 @@ impl<'a> Worder<'a> {
             wording,
             instructions: languages.clone().map(|_| String::new()).collect(),
             memos: languages.clone().map(|_| Default::default()).collect(),
+            ready: RefCell::default(),
             keys: Keys::new(contract, &wording.languages),
             last_lines: languages.map(|_| None).collect(),
             findings: Findings::default(),
@@ -98,8 +100,9 @@ impl<'a> Worder<'a> {
                 language,
                 states: None,
                 state_variable,
-                memo: &self.memos[at].0,
-                ready: &self.memos[at].1,
+                memo: &self.memos[at],
+                ready: &self.ready,
+                language_number: at,
             };
             let mut spoken = Spoken::default();
             speaker.write_form(&mut self.instructions[at], clause, form, None, &mut spoken)?;
@@ -129,7 +132,7 @@ impl<'a> Worder<'a> {
         self.numbered += i64::from(step.is_numbered());
         let mut clause = Clause::of_step(self.contract, step, self.seeds.pop().unwrap_or_default());
         let states = States { present: state, initial };
-        self.keys.make_room(self.memos.iter().map(|(_, ready)| ready));
+        self.keys.make_room(self.ready.get_mut());
         self.keys.assign(self.contract, &mut clause, states);
         let number = step.is_numbered().then_some(self.numbered);
         self.word(step, &clause, number, states).map_err(|problem| problem.or_at(step.span()))
@@ -156,8 +159,9 @@ impl<'a> Worder<'a> {
                 language,
                 states: Some(states),
                 state_variable,
-                memo: &self.memos[at].0,
-                ready: &self.memos[at].1,
+                memo: &self.memos[at],
+                ready: &self.ready,
+                language_number: at,
             };
             let out = &mut self.instructions[at];
             if !out.is_empty() {

@@ -38,6 +38,7 @@ pub fn try_samples(contract: &Contract, language: &Language, errors: &mut Error,
         state_variable: &OnceCell::new(),
         memo: &RefCell::default(),
         ready: &RefCell::default(),
+        language_number: 0,
     };
     let has_own_amounts =
         language.own.section("quantities").chain(language.own.section("units")).next().is_some();

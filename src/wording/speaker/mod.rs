@@ -42,6 +42,8 @@ pub struct Speaker<'s> {
     pub state_variable: &'s OnceCell<Jinja>,
     pub memo: &'s RefCell<Memo>,
     pub ready: &'s RefCell<Ready>,
+    /// Its position among the languages that share `ready`.
+    pub language_number: usize,
 }
 
 /// What words a clause.

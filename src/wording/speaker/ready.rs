@@ -2,7 +2,6 @@
 //!
 //! Choosing among guarded phrasings costs more than writing one, and the same few operands come again and again.
 
-use std::cell::RefCell;
 use std::ops::Range;
 
 use foldhash::HashMap;
@@ -20,10 +19,10 @@ use crate::wording::phrasing::Choices;
 /// Of so many different clauses, the texts are kept.
 const KEPT_CLAUSES: usize = 32_000;
 
-/// For one language. It is packed tightly, since writing rows keeps pushing it out of the processor's cache.
+/// All languages are packed side by side, since writing rows keeps pushing this out of the processor's cache.
 #[derive(Default)]
 pub struct Ready {
-    /// By [`Clause::memo_key`], the clause's part of `choices`. It is empty until the clause is first worded.
+    /// By [`Clause::memo_key`] plus the language's number, a part of `choices`. It is empty until first asked for.
     options: Vec<Range<u32>>,
     choices: Vec<Choice>,
     texts: String,
@@ -54,13 +53,8 @@ pub struct Keys {
     is_remembered: Vec<bool>,
     /// By a hash of 128 bits.
     numbers: HashMap<[u64; 2], u32>,
+    languages: usize,
     scratch: Vec<u8>,
-}
-
-impl Ready {
-    fn is_full(&self) -> bool {
-        self.texts.len() > KEPT_BYTES
-    }
 }
 
 impl Keys {
@@ -77,14 +71,14 @@ impl Keys {
         for choices in all().filter(|choices| choices.forms.iter().any(|form| form.phrasing.reads_state())) {
             is_remembered[number(choices)] = false;
         }
-        Keys { is_remembered, numbers: HashMap::default(), scratch: Vec::new() }
+        Keys { is_remembered, numbers: HashMap::default(), languages: languages.len(), scratch: Vec::new() }
     }
 
     /// Between two steps, starts afresh if too much is kept.
-    pub fn make_room<'r>(&mut self, all: impl Iterator<Item = &'r RefCell<Ready>> + Clone) {
-        if self.numbers.len() > KEPT_CLAUSES || all.clone().any(|ready| ready.borrow().is_full()) {
+    pub fn make_room(&mut self, ready: &mut Ready) {
+        if self.numbers.len() > KEPT_CLAUSES || ready.texts.len() > KEPT_BYTES * self.languages {
             self.numbers.clear();
-            all.for_each(|ready| drop(ready.take()));
+            *ready = Ready::default();
         }
     }
 
@@ -95,7 +89,7 @@ impl Keys {
             self.scratch.extend_from_slice(&number.to_le_bytes());
             self.scratch.push(clause.situation(contract, Some(states)) as u8);
             write_operands(&mut self.scratch, &clause.operands);
-            let (hash, next) = (xxh3_128(&self.scratch), self.numbers.len() as u32);
+            let (hash, next) = (xxh3_128(&self.scratch), (self.numbers.len() * self.languages) as u32);
             clause.memo_key = Some(*self.numbers.entry([hash as u64, (hash >> 64) as u64]).or_insert(next));
         }
         clause.inner.iter_mut().for_each(|inner| self.assign(contract, inner, states));
@@ -113,7 +107,7 @@ impl<'s> Speaker<'s> {
         spoken: &mut Spoken<'s, 'c>,
     ) -> Result<bool, Diagnostic> {
         let ready = &mut *self.ready.borrow_mut();
-        let key = key as usize;
+        let key = key as usize + self.language_number;
         if ready.options.len() <= key {
             ready.options.resize(key + 1, 0..0);
         }

@@ -13,7 +13,7 @@ use super::context::{fact_variables, field_variables};
 use super::engine::{Engine, Template, Text};
 use super::frame::SENTENCE_ENDS;
 use super::plan::{self, Flat, Part, Printer, Printers};
-use super::proof::is_one_to_one;
+use super::proof::{is_one_to_one, is_one_to_one_when_trimmed};
 use super::quantities::Quantities;
 use super::slot::Slot;
 use crate::check::Contract;
@@ -205,7 +205,10 @@ impl Phrasing {
                 phrasing: self.clone(),
                 situations,
                 has_open_guard: self.guard.as_ref().is_some_and(|guard| guard.has_other_parts),
-                is_proved: plan.as_ref().is_some_and(|parts| is_one_to_one(parts, &types, inner, printers)),
+                is_proved: plan.as_ref().is_some_and(|parts| {
+                    is_one_to_one(parts, &types, inner, printers)
+                        || (self.slot == Slot::Initial && is_one_to_one_when_trimmed(parts, &types, printers))
+                }),
                 flat: plan.as_deref().and_then(plan::flatten),
                 plan,
                 twins: OnceLock::new(),

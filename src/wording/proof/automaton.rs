@@ -165,6 +165,15 @@ impl Automaton {
         self.optional(repeated)
     }
 
+    /// Takes all white space for a space, which can only make more texts alike.
+    pub fn merge_white_space(&mut self) {
+        for class in &mut self.classes {
+            if matches!(class, Class::Exactly(character) if character.is_whitespace()) {
+                *class = Class::Exactly(' ');
+            }
+        }
+    }
+
     /// Lets the fragment start with a capital too.
     pub fn allow_capital(&mut self, fragment: &Fragment) {
         for &state in &fragment.first {

@@ -9,16 +9,14 @@ mod pattern;
 pub use automaton::{Class, Fragment};
 pub use pattern::Patterns;
 
-use super::frame::mark;
-use super::plan::{Condition, Part, Place, Printers};
+use super::frame::{FULL_STOPS, mark};
+use super::plan::{Condition, Part, Place, Printers, Round};
 use crate::check::Test;
 use crate::value::{Type, Value};
 
 /// `inner` is the number of inner clauses.
 pub fn is_one_to_one(parts: &[Part], types: &[&Type], inner: usize, printers: Printers) -> bool {
-    let is_complete = types.iter().enumerate().all(|(at, ty)| shows(parts, &Place::of(at), ty, &[]))
-        && (0..inner).all(|at| shows_inner(parts, at));
-    if !is_complete {
+    if !shows_all(parts, types) || !(0..inner).all(|at| shows_inner(parts, at)) {
         return false;
     }
     let mut patterns = Patterns::new(printers);
@@ -26,6 +24,33 @@ pub fn is_one_to_one(parts: &[Part], types: &[&Type], inner: usize, printers: Pr
         patterns.clause(parts, true, &|patterns, at| patterns.automaton.one(Class::Exactly(mark(at))));
     patterns.automaton.allow_capital(&whole);
     patterns.automaton.proves_unambiguous(&whole)
+}
+
+/// The same for a text that gets no capital and no full stop, and whose loops may leave white space at its ends.
+///
+/// Two texts that differ only in such white space are one text once they are padded, so padding stands for trimming.
+pub fn is_one_to_one_when_trimmed(parts: &[Part], types: &[&Type], printers: Printers) -> bool {
+    if !shows_all(parts, types) {
+        return false;
+    }
+    let mut patterns = Patterns::new(printers);
+    let text = patterns.parts(parts, Round::default(), &|_, _| Fragment::default());
+    let automaton = &mut patterns.automaton;
+    automaton.merge_white_space();
+    let mut padding = |characters: &[char]| {
+        let choices: Vec<Fragment> =
+            characters.iter().map(|&one| automaton.one(Class::Exactly(one))).collect();
+        let one = automaton.either(choices);
+        automaton.any_number_of(one)
+    };
+    // A reader would also overlook a last full stop.
+    let padded = [padding(&[' ']), text, padding(&[&[' '], &FULL_STOPS[..]].concat())];
+    let whole = automaton.sequence(padded);
+    patterns.automaton.proves_unambiguous(&whole)
+}
+
+fn shows_all(parts: &[Part], types: &[&Type]) -> bool {
+    types.iter().enumerate().all(|(at, ty)| shows(parts, &Place::of(at), ty, &[]))
 }
 
 fn shows_inner(parts: &[Part], wanted: usize) -> bool {

@@ -96,3 +96,28 @@ fn loops_over_tables_and_maps_are_proved() {
     );
     assert_holds(&sandbox.ok("check suite").stderr, &["2 proved, 0 only tested"]);
 }
+
+#[test]
+fn a_loop_may_end_the_text_with_white_space() {
+    let state = "state { xs: list<int> = [4, 5] }";
+    for (each, expected) in [
+        ("Box {{ loop.index }} holds {{ x }}. ", "0: Box 1 holds 4. Box 2 holds 5.\n1. Go on."),
+        ("- {{ x }}\n", "0: - 4\n- 5\n1. Go on."),
+    ] {
+        let sandbox =
+            with_initial(state, &["{{ steps }}: {% for x in xs %}", each, "{% endfor %}"].concat(), "");
+        assert_eq!(instruction(&sandbox), expected);
+        assert_holds(&sandbox.ok("check suite").stderr, &["2 proved, 0 only tested"]);
+    }
+}
+
+#[test]
+fn white_space_at_an_end_tells_nothing() {
+    for template in [
+        "{{ steps }}{% if open %} {% endif %}",
+        "{{ steps }}{% if open %}\n{% else %} {% endif %}",
+        "{% if open %} {% endif %}{{ steps }}",
+    ] {
+        refused_at(&with_initial("state { open: bool = true }", template, ""), 2, &["read alike"]);
+    }
+}

@@ -16,7 +16,7 @@ type Placed = Vec<(Name, Option<Span>)>;
 /// A prompt prints the names of fields and units without quotes, where an escape would mean nothing.
 pub fn check_names(contract: &Contract) -> Result<()> {
     let mut names = Vec::new();
-    for ty in [&contract.shown, &contract.answer].into_iter().chain(&contract.types) {
+    for ty in types_of(contract) {
         collect_unquoted_names(ty, &mut names);
     }
     let mut errors = Error::default();
@@ -25,6 +25,10 @@ pub fn check_names(contract: &Contract) -> Result<()> {
         errors.push(Diagnostic::at(&place_of(contract, name), message).hint("remove that character"));
     }
     errors.or_ok(())
+}
+
+fn types_of(contract: &Contract) -> impl Iterator<Item = &Type> {
+    [&contract.shown, &contract.answer].into_iter().chain(&contract.types)
 }
 
 /// The types inside this one are declared too, and get their own turn.
@@ -79,7 +83,7 @@ pub fn look_alike_warnings(contract: &Contract, cases: &[Compiled]) -> Warnings 
 /// All that `generate` may put in one scenario: the contract's names, its strings and its pools.
 fn contract_texts(contract: &Contract) -> Placed {
     let mut names = Vec::new();
-    for ty in [&contract.shown, &contract.answer].into_iter().chain(&contract.types) {
+    for ty in types_of(contract) {
         collect_names(ty, &mut names);
     }
     let mut texts: Placed = names.into_iter().map(|name| (name, None)).collect();

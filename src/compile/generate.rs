@@ -181,11 +181,10 @@ impl Suite {
             return Ok(());
         };
         let answers = [eval::run(contract, &one)?.answer(), eval::run(contract, &other)?.answer()];
-        let is_alike = one.answer_type(contract).fields().iter().map(|field| field.ty.to_string()).eq(other
-            .answer_type(contract)
-            .fields()
-            .iter()
-            .map(|field| field.ty.to_string()));
+        let field_types = |scenario: &Scenario| -> Vec<String> {
+            scenario.answer_type(contract).fields().iter().map(|field| field.ty.to_string()).collect()
+        };
+        let is_alike = field_types(&one) == field_types(&other);
         if is_alike && same_answer(one.answer_type(contract), &answers[0], &answers[1]) {
             return Ok(());
         }

@@ -6,7 +6,7 @@ use super::raw::raw_print;
 use super::report::Likeness;
 use super::search::{Finding, Verdict, search};
 use super::twins::twins_of;
-use super::values::{Hints, sample};
+use super::values::{Hints, sample_operands};
 use crate::check::{Contract, Operand, Say, fits, literal};
 use crate::diagnostic::{Diagnostic, WarningKind, shorten};
 use crate::eval::Machine;
@@ -249,8 +249,7 @@ impl<'s> Checker<'s, '_> {
     /// "Make it 3" and "Make it 4" differ, and still do not tell which field each is about.
     fn claim_on_samples(&mut self, subject: &Subject) {
         let Subject { clause, voice, operands, .. } = subject;
-        let samples: Vec<Operand> =
-            operands.iter().enumerate().map(|(at, (ty, _))| sample(ty, at).into()).collect();
+        let samples = sample_operands(operands.iter().map(|(ty, _)| *ty));
         let fit = operands.iter().zip(&samples).all(|((ty, _), one)| conform(ty, &one.value).is_ok());
         if samples.is_empty() || !fit || !clause.inner.is_empty() {
             return;
@@ -282,8 +281,7 @@ impl<'s> Checker<'s, '_> {
         let speaker = self.speaker;
         let contract = speaker.contract;
         let guard = form.and_then(|form| form.phrasing.guard.as_ref());
-        let templates = guard.map(|guard| &guard.template).into_iter().chain([subject.template]);
-        let mut hints = Hints::new(&speaker.language.engine.words, templates.map(|template| &template.facts));
+        let mut hints = Hints::new(&speaker.language.engine.words, guard, subject.template);
         hints.keeps_numerals = self.keeps_numerals(subject.template);
         if let (Some(states), Some(guard)) = (speaker.states, guard.filter(|guard| guard.depends_on_state)) {
             hints.add_state(contract, states, &guard.template);

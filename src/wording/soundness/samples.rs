@@ -10,7 +10,7 @@ use minijinja::Value as Jinja;
 
 use super::around::keeps_invariants;
 use super::report::NAME_THE_FIELD;
-use super::values::{Hints, sample};
+use super::values::{Hints, sample, sample_operands};
 use super::{Checker, Findings};
 use crate::check::{Contract, Operand, Test, Verb};
 use crate::diagnostic::{Diagnostic, Error, Place, WarningKind, Warnings};
@@ -123,8 +123,7 @@ fn samples(speaker: Speaker, choices: &Choices, form: &Form) -> Vec<(Clause, boo
         plainest = if keeps_invariants(contract, &plainest) { plainest } else { defaults };
     }
     let phrasing = &form.phrasing;
-    let templates = phrasing.guard.iter().map(|guard| &guard.template).chain([&phrasing.template]);
-    let hints = Hints::new(&speaker.language.engine.words, templates.map(|template| &template.facts));
+    let hints = Hints::new(&speaker.language.engine.words, phrasing.guard.as_ref(), &phrasing.template);
     let mut samples = vec![(plainest.clone(), true)];
     for (at, ty) in choices.slot.operand_types(contract, choices.path).into_iter().enumerate() {
         for operand in other_operands(ty, &hints)
@@ -172,8 +171,7 @@ fn other_operands(ty: &Type, hints: &Hints) -> Vec<Operand> {
 }
 
 fn sample_clause(contract: &Contract, slot: &Slot, path: Option<usize>, position: Position) -> Clause {
-    let types = slot.operand_types(contract, path);
-    let operands = types.into_iter().enumerate().map(|(at, ty)| sample(ty, at).into()).collect();
+    let operands = sample_operands(slot.operand_types(contract, path));
     let inner = |slot: Slot, path| sample_clause(contract, &slot, path, position.inner());
     let write = || inner(Slot::Edit(Verb::Set), path.or(Some(0)));
     let test = || {

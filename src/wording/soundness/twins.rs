@@ -4,7 +4,7 @@
 
 use foldhash::HashMap;
 
-use super::values::sample;
+use super::values::sample_operands;
 use crate::value::{Type, Value};
 use crate::wording::clause::Clause;
 use crate::wording::phrasing::{Form, Twins};
@@ -32,8 +32,7 @@ pub fn twins_of(speaker: Speaker, clause: &Clause, form: &Form) -> Vec<i64> {
 /// The other operands are samples, so that the result does not depend on which row comes first.
 fn sweep(speaker: Speaker, clause: &Clause, form: &Form) -> Twins {
     let types = clause.slot.operand_types(speaker.contract, clause.path);
-    let samples = types.iter().enumerate().map(|(at, ty)| sample(ty, at).into()).collect();
-    let plain = Clause { operands: samples, ..clause.clone() };
+    let plain = Clause { operands: sample_operands(types.iter().copied()), ..clause.clone() };
     let numbers = types.iter().enumerate().filter(|(_, ty)| !matches!(ty.required(), Type::Quantity(_)));
     let ranges = numbers.filter_map(|(at, ty)| Some((at, ty.required().bounds()?)));
     let mut twins = Twins::default();

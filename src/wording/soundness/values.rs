@@ -5,8 +5,9 @@ use std::sync::Arc;
 use crate::check::{Contract, Operand};
 use crate::value::quantity::{Quantity, Written};
 use crate::value::{Bounds, Field, Name, Type, Value};
-use crate::wording::clause::States;
-use crate::wording::engine::{Facts, Template, Words};
+use crate::wording::clause::{Operands, States};
+use crate::wording::engine::{Template, Words};
+use crate::wording::phrasing::Guard;
 use crate::wording::plan::falsy_values;
 
 const TEXTS: [&str; 5] = ["kiwi", "plum", "fig", "lime", "pear"];
@@ -69,12 +70,17 @@ pub fn sample(ty: &Type, which: usize) -> Value {
     }
 }
 
+/// A sample for each operand, different from its neighbours' where the types allow.
+pub fn sample_operands<'t>(types: impl IntoIterator<Item = &'t Type>) -> Operands {
+    types.into_iter().enumerate().map(|(at, ty)| sample(ty, at).into()).collect()
+}
+
 fn key(value: &Value) -> Name {
     value.as_text().cloned().unwrap_or_default()
 }
 
 impl<'h> Hints<'h> {
-    pub fn new(words: &'h Words, sources: impl IntoIterator<Item = &'h Facts>) -> Self {
+    pub fn new(words: &'h Words, guard: Option<&'h Guard>, template: &'h Template) -> Self {
         let separators = vec!["", &words.list, &words.list_last];
         let mut hints = Hints {
             numbers: Vec::new(),
@@ -86,7 +92,7 @@ impl<'h> Hints<'h> {
             keeps_numerals: false,
             words,
         };
-        for facts in sources {
+        for Template { facts, .. } in guard.map(|guard| &guard.template).into_iter().chain([template]) {
             hints.numbers.extend(facts.numbers.iter().filter(|number| Bounds::ANY.holds(**number)));
             hints.texts.extend(facts.compared_texts.iter().map(String::as_str));
             hints.separators.extend(facts.printed_texts.iter().map(String::as_str));

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{instruction, refused_at, suite, with_operation};
-use crate::support::{assert_holds, text};
+use crate::support::{Sandbox, assert_holds, text};
 
 fn guarded(when: &str, text: &str) -> String {
     format!("[{{when: {}, text: {}}}]", serde_json::json!(when), serde_json::json!(text))
@@ -11,6 +11,11 @@ fn guarded(when: &str, text: &str) -> String {
 
 fn quoted(template: &str) -> String {
     serde_json::json!(template).to_string()
+}
+
+/// The operation `a`, worded as "take TEMPLATE now".
+fn taking(params: &str, template: &str, steps: &str) -> Sandbox {
+    with_operation(params, &quoted(&format!("take {template} now")), steps)
 }
 
 #[test]
@@ -124,11 +129,7 @@ fn a_template_that_loses_part_of_a_value_is_refused() {
         ("xs: list<Point>", "{% for p in xs %}{{ p.x }}, {% endfor %}", "a([{ x: 1, y: 2 }])"),
         ("m: map<Name, int>", "{% for k in m %}{{ k }} {% endfor %}", "a({ \"ann\": 1 })"),
     ] {
-        refused_at(
-            &with_operation(params, &quoted(&format!("take {template} now")), step),
-            2,
-            &["read alike"],
-        );
+        refused_at(&taking(params, template, step), 2, &["read alike"]);
     }
 }
 
@@ -153,7 +154,7 @@ fn a_template_may_compute() {
         ("xs: set<int> unordered", "{{ xs | sort | listed }}", "a([2, 1])", "1 and 2"),
         ("d: Minutes", "{{ d.spelled }}", "a(2 hours)", "two hours"),
     ] {
-        let sandbox = with_operation(params, &quoted(&format!("take {template} now")), step);
+        let sandbox = taking(params, template, step);
         assert_eq!(instruction(&sandbox), format!("1. Take {expected} now."));
         sandbox.ok("check suite --deny-warnings");
     }
@@ -180,11 +181,7 @@ fn operands_may_not_run_together() {
         ),
         ("xs: list<int>, ys: list<int>", "{{ (xs + ys) | listed }}", "a([1], [2, 3])"),
     ] {
-        refused_at(
-            &with_operation(params, &quoted(&format!("take {template} now")), step),
-            2,
-            &["read alike"],
-        );
+        refused_at(&taking(params, template, step), 2, &["read alike"]);
     }
 }
 
@@ -389,7 +386,7 @@ fn a_loop_may_count_its_rounds_and_still_be_proved() {
         ),
     ] {
         let steps = "a([]); a([7]); a([7, 8]); a([7, 8, 9, 6])";
-        let sandbox = with_operation("xs: list<int>", &quoted(&format!("take {template} now")), steps);
+        let sandbox = taking("xs: list<int>", template, steps);
         let lines: Vec<String> =
             (1..).zip(expected).map(|(at, text)| format!("{at}. Take {text} now.")).collect();
         assert_eq!(instruction(&sandbox), lines.join("\n"));

@@ -215,8 +215,8 @@ impl<'r> Reader<'r> {
                 continue;
             }
             let phrasing = &form.phrasing;
-            let templates = phrasing.guard.iter().map(|guard| &guard.template).chain([&phrasing.template]);
-            let mut hints = Hints::new(&self.speaker.language.engine.words, templates.map(|one| &one.facts));
+            let mut hints =
+                Hints::new(&self.speaker.language.engine.words, phrasing.guard.as_ref(), &phrasing.template);
             let guard = phrasing.guard.as_ref().filter(|guard| guard.reads_state);
             if let (Some(states), Some(guard)) = (self.speaker.states, guard) {
                 hints.add_state(self.speaker.contract, states, &guard.template);

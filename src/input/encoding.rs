@@ -6,11 +6,16 @@ use std::path::Path;
 use std::sync::Arc;
 
 use encoding_rs::{Decoder, DecoderResult, Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE};
+use flate2::bufread::MultiGzDecoder;
 
+use super::lfs::refuse_pointer;
 use crate::diagnostic::{Diagnostic, Source};
 
 const BUFFER_BYTES: usize = 1 << 16;
 const SNIFFED_BYTES: usize = 1 << 10;
+const GZIP_MARK: &[u8] = b"\x1f\x8b";
+
+type Bytes = Box<dyn BufRead + Send>;
 
 /// The encoding, and the length of its mark.
 fn detect(start: &[u8]) -> (&'static Encoding, usize) {
@@ -39,7 +44,7 @@ fn refuse_utf32(path: &Path, start: &[u8]) -> Result<(), Diagnostic> {
     }
 }
 
-pub fn broken_utf16() -> Diagnostic {
+fn broken_utf16() -> Diagnostic {
     Diagnostic::new("this file is UTF-16, and is damaged or cut off")
         .hint("copy it again, or save it as UTF-8")
 }
@@ -53,7 +58,7 @@ pub fn not_utf8(bytes: &[u8]) -> Diagnostic {
     if is_cut {
         Diagnostic::new("this file is not valid UTF-8: it ends in the middle of a character")
             .hint(format!("it may be cut off; if it is whole, {resave}"))
-    } else if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\x1f\x8b") {
+    } else if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(GZIP_MARK) {
         Diagnostic::new("this file is a workbook or an archive, not text")
             .hint(format!("unpack it, or {resave}"))
     } else if has_pairs && GB18030.decode_without_bom_handling_and_without_replacement(bytes).is_some() {
@@ -94,6 +99,7 @@ pub fn read_source(path: &Path, limit: u64) -> Result<Arc<Source>, Diagnostic> {
 
 /// Line ends become LF, so that a checkout on any system builds the same bytes.
 pub fn source_from_bytes(path: &Path, bytes: &[u8]) -> Result<Arc<Source>, Diagnostic> {
+    refuse_pointer(path, bytes)?;
     refuse_utf32(path, bytes)?;
     let (encoding, mark) = detect(bytes);
     let bytes = &bytes[mark..];
@@ -109,22 +115,50 @@ pub fn source_from_bytes(path: &Path, bytes: &[u8]) -> Result<Arc<Source>, Diagn
     Ok(Source::new(path.display().to_string(), text.replace("\r\n", "\n").replace('\r', "\n")))
 }
 
-/// The file as UTF-8 with no mark. Line ends are left alone, and UTF-8 is not validated.
-pub fn open_decoded(path: &Path) -> Result<Box<dyn BufRead + Send>, Diagnostic> {
-    let mut file = BufReader::with_capacity(BUFFER_BYTES, open_file(path)?);
-    let start = file.fill_buf().map_err(|error| Diagnostic::io("read", path, &error))?;
+/// The file as UTF-8 with no mark, unpacked if it is gzipped. Line ends are left alone, and UTF-8 is not validated.
+pub fn open_decoded(path: &Path) -> Result<Bytes, Diagnostic> {
+    let failed = |error: io::Error| unreadable(path, &error);
+    let mut file: Bytes = Box::new(BufReader::with_capacity(BUFFER_BYTES, open_file(path)?));
+    if file.fill_buf().map_err(failed)?.starts_with(GZIP_MARK) {
+        file = Box::new(BufReader::with_capacity(BUFFER_BYTES, Gunzipper(MultiGzDecoder::new(file))));
+    }
+    let start = file.fill_buf().map_err(failed)?;
+    refuse_pointer(path, start)?;
     refuse_utf32(path, start)?;
     let (encoding, mark) = detect(start);
     file.consume(mark);
     if encoding == UTF_8 {
-        return Ok(Box::new(file));
+        return Ok(file);
     }
     let decoder = Some(encoding.new_decoder_without_bom_handling());
     Ok(Box::new(BufReader::with_capacity(BUFFER_BYTES, Transcoder { file, decoder })))
 }
 
+/// Explains an error from the reader that [`open_decoded`] gave.
+pub fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
+    match error.kind() {
+        io::ErrorKind::InvalidData => broken_utf16().in_file(path),
+        io::ErrorKind::UnexpectedEof => Diagnostic::new("this file is gzipped, and is damaged or cut off")
+            .hint("copy or pack it again")
+            .in_file(path),
+        _ => Diagnostic::io("read", path, error),
+    }
+}
+
+/// Gives every fault of the packed data as one kind of error.
+struct Gunzipper(MultiGzDecoder<Bytes>);
+
+impl Read for Gunzipper {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        self.0.read(out).map_err(|error| match error.raw_os_error() {
+            Some(_) => error,
+            None => io::ErrorKind::UnexpectedEof.into(),
+        })
+    }
+}
+
 struct Transcoder {
-    file: BufReader<File>,
+    file: Bytes,
     /// Gone once the end was decoded.
     decoder: Option<Decoder>,
 }

@@ -6,8 +6,8 @@ use super::*;
 use crate::check::{Contract, contract_from_source};
 use crate::diagnostic::{Diagnostic, Result, shorten};
 use crate::edition::Edition;
-use crate::input::read_source;
 use crate::input::records::Records;
+use crate::input::{lfs_pointer, read_source};
 use crate::limits::SOURCE_BYTES;
 use crate::value::Json;
 
@@ -87,6 +87,9 @@ impl Release {
             let problem = Diagnostic::new(format!("the manifest does not list `{name}`"));
             return Err(problem.in_file(&self.folder.join(MANIFEST)).hint("build the release again"));
         };
+        if let Some(pointer) = lfs_pointer(&path) {
+            return Err(pointer);
+        }
         let found = digest_file(&path)?;
         let problem = match found.bytes == listed.bytes {
             _ if found == *listed => return Ok(()),

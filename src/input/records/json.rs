@@ -11,8 +11,10 @@ impl Records {
         let parse = |text: &str| parse_json(text, 2 * JSON_DEPTH - 8);
         let text = self.text(line)?.trim_start_matches('\u{feff}');
         let parsed = parse(text);
+        let finite = (parsed.is_err() && self.reads_nan_as_null).then(|| with_null_for_nan(text));
+        let text = finite.as_deref().unwrap_or(text);
         let mended = parsed.is_err().then(|| without_lone_surrogates(text)).flatten();
-        match mended.as_deref().map_or(parsed, parse) {
+        match mended.as_deref().or(finite.as_deref()).map_or(parsed, parse) {
             Ok(Json::Object(fields)) => Ok(Record { line, fields, had_lone_surrogate: mended.is_some() }),
             Ok(_) => {
                 Err(self.refuse(line, "this record is not a JSON object", "write one `{…}` for each record"))
@@ -104,6 +106,26 @@ impl Records {
         })?;
         self.json_record(line, is_whole).map(Some)
     }
+}
+
+/// Outside strings, `NaN` and the infinities become `null`.
+fn with_null_for_nan(json: &str) -> String {
+    let mut mended = String::with_capacity(json.len());
+    let (mut in_string, mut is_escaped) = (false, false);
+    let mut rest = json;
+    while let Some(character) = rest.chars().next() {
+        let mut constants = ["NaN", "Infinity", "-Infinity"].into_iter().filter(|_| !in_string);
+        if let Some(after) = constants.find_map(|constant| rest.strip_prefix(constant)) {
+            mended.push_str("null");
+            rest = after;
+            continue;
+        }
+        in_string ^= character == '"' && !is_escaped;
+        is_escaped = in_string && character == '\\' && !is_escaped;
+        mended.push(character);
+        rest = &rest[character.len_utf8()..];
+    }
+    mended
 }
 
 /// A model may emit half of a surrogate pair, which Python stores and no Rust string can hold.

@@ -6,7 +6,7 @@ mod table;
 use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
 
-use super::encoding::{broken_utf16, not_utf8, open_decoded};
+use super::encoding::{not_utf8, open_decoded, unreadable};
 use crate::diagnostic::Diagnostic;
 use crate::limits::RECORD_BYTES;
 use crate::value::Json;
@@ -30,6 +30,7 @@ pub struct Records {
     buffer: Vec<u8>,
     table: Table,
     is_finished: bool,
+    reads_nan_as_null: bool,
 }
 
 enum Format {
@@ -58,9 +59,15 @@ impl Records {
             buffer: Vec::new(),
             table: Table::new(b',', Vec::new()),
             is_finished: false,
+            reads_nan_as_null: false,
         };
         records.find_start(key)?;
         Ok(records)
+    }
+
+    /// Python's `json` writes a missing value of pandas as `NaN`, which is no JSON.
+    pub fn reading_nan_as_null(self) -> Records {
+        Records { reads_nan_as_null: true, ..self }
     }
 
     fn find_start(&mut self, key: &str) -> Result<(), Diagnostic> {
@@ -106,11 +113,7 @@ impl Records {
     }
 
     fn unreadable(&self, error: &io::Error) -> Diagnostic {
-        let problem = match error.kind() {
-            io::ErrorKind::InvalidData => broken_utf16(),
-            _ => Diagnostic::io("read", &self.path, error),
-        };
-        problem.on_line(&self.path, self.line)
+        unreadable(&self.path, error).on_line(&self.path, self.line)
     }
 
     fn peek(&mut self) -> Result<Option<u8>, Diagnostic> {

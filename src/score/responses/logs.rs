@@ -1,6 +1,6 @@
 //! Finds the logs of harnesses, and holds what they say against the release.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::{Reply, Response, RunName, Visit, inspect, kaggle, lm_eval};
 use crate::diagnostic::{Diagnostic, Result, count, listed, shorten};
+use crate::input::open_decoded;
 use crate::release::Release;
 
 /// Deep enough for lm-eval's `logs/MODEL/` inside an export.
@@ -87,8 +88,10 @@ impl Harness {
 /// Without whitespace. A pipe is left unread, and a fault is left for the reader to report.
 fn start_of(path: &Path) -> String {
     let mut start = Vec::new();
-    if path.is_file() {
-        let _ = File::open(path).and_then(|file| file.take(512).read_to_end(&mut start));
+    if path.is_file()
+        && let Ok(file) = open_decoded(path)
+    {
+        let _ = file.take(512).read_to_end(&mut start);
     }
     start.retain(|byte| !byte.is_ascii_whitespace());
     String::from_utf8_lossy(&start).into()
@@ -197,9 +200,6 @@ fn hand_over(log: Log, name: Option<String>, visit: Visit) -> Result<()> {
             (None, true) => Some(format!("epoch {epoch}")),
             (_, false) => name.clone(),
         };
-        visit(
-            RunName { model: log.model.clone(), run },
-            Response { id, line, reply, finish_reason, prompt_sha256: None },
-        )
+        visit(RunName { model: log.model.clone(), run }, Response::new(id, line, reply, finish_reason))
     })
 }

@@ -2,29 +2,52 @@
 
 use std::path::Path;
 
-use super::{Reply, Response, RunName, Visit};
-use crate::diagnostic::{Diagnostic, Result, listed, shorten};
+use super::missing::{is_missing, label, means_no_error, optional_label};
+use super::{Reply, Response, RunName, Visit, batch};
+use crate::diagnostic::{Diagnostic, Result, count, listed, shorten};
 use crate::input::records::{Record, Records, plain_name};
 use crate::value::Json;
 
-pub fn read(path: &Path, visit: Visit) -> Result<()> {
-    let mut records = Records::open(path, "id")?;
+/// Gives the file's warnings.
+pub fn read(path: &Path, visit: Visit) -> Result<Vec<Diagnostic>> {
+    let records = Records::open(path, "id")?.reading_nan_as_null();
     let is_table = records.is_table();
-    records.try_for_each(|record| {
+    let mut records = records.peekable();
+    if !is_table && records.peek().is_some_and(|first| first.as_ref().is_ok_and(batch::is_batch)) {
+        return batch::read(path, records, visit).map(|()| Vec::new());
+    }
+    let mut empty_cells = 0;
+    let mut first_empty = None;
+    for record in records {
         let record = record?;
         let line = record.line;
         let (name, response) = response(record, is_table).map_err(|problem| problem.on_line(path, line))?;
-        visit(name, response)
-    })
+        // A table cannot tell an empty reply from a lost one, unless it says how the reply ended.
+        let is_empty = matches!(&response.reply, Reply::Text(text) if is_missing(text));
+        if is_table && is_empty && response.finish_reason.is_none() {
+            empty_cells += 1;
+            first_empty.get_or_insert(line);
+        }
+        visit(name, response)?;
+    }
+    let warning = |line| {
+        let cells = count(empty_cells, "empty `response` cell");
+        Diagnostic::new(format!("this table has {cells}, which may stand for failed calls"))
+            .on_line(path, line)
+            .hint("an empty cell is scored as the model's reply; for a failed call, give its cause in an `error` column")
+    };
+    Ok(first_empty.map(warning).into_iter().collect())
 }
 
 fn response(record: Record, is_table: bool) -> Result<(RunName, Response), Diagnostic> {
     const KEYS: [&str; 8] =
         ["id", "response", "error", "model", "run", "finish_reason", "prompt_sha256", "ill_formed"];
-    let (mut values, mut others): ([Option<Json>; 8], _) = (Default::default(), Vec::new());
+    let mut values: [Option<Json>; KEYS.len()] = Default::default();
+    let mut others = Vec::new();
     for (key, value) in record.fields {
         let position = |name: &str| KEYS.iter().position(|known| *known == name);
-        match position(&key).or_else(|| position(&plain_name(&key))) {
+        let is_plain = key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+        match if is_plain { position(&key) } else { position(&plain_name(&key)) } {
             Some(at) if values[at].is_some() => {
                 return Err(Diagnostic::new(format!("two keys are named `{}`", KEYS[at]))
                     .hint("rename or remove one"));
@@ -34,7 +57,7 @@ fn response(record: Record, is_table: bool) -> Result<(RunName, Response), Diagn
         }
     }
     let [id, text, error, model, run, finish_reason, prompt_sha256, ill_formed] = values;
-    let is_ill_formed = record.had_lone_surrogate || ill_formed == Some(Json::Bool(true));
+    let is_marked = label(ill_formed).is_some_and(|mark| mark.eq_ignore_ascii_case("true"));
     let lacks = |what: &str| {
         let found =
             if others.is_empty() { String::new() } else { format!("; this one has {}", listed(&others)) };
@@ -42,10 +65,11 @@ fn response(record: Record, is_table: bool) -> Result<(RunName, Response), Diagn
             .hint(format!("each has `id` and `response`, or `id` and `error` for a failed call{found}"))
     };
     let id = label(id).ok_or_else(|| lacks("`id`"))?;
-    let reply = match (label(error.filter(|error| *error != false)), text) {
+    // With no response beside it, whatever stands in `error` is the cause.
+    let error = label(error).filter(|error| text.is_none() || !means_no_error(error));
+    let reply = match (error, text) {
         (Some(error), _) => Reply::Failed(error),
-        (_, Some(Json::String(text))) if is_ill_formed && text.contains('\u{fffd}') => Reply::IllFormed(text),
-        (_, Some(Json::String(text))) => Reply::Text(text),
+        (_, Some(Json::String(text))) => Reply::of_text(text, record.had_lone_surrogate || is_marked),
         (_, Some(Json::Null)) => Reply::Failed("the response is null".into()),
         (_, Some(_)) => {
             let message = format!("the response to `{}` is not text", shorten(&id, 120));
@@ -56,20 +80,8 @@ fn response(record: Record, is_table: bool) -> Result<(RunName, Response), Diagn
         (_, None) => return Err(lacks(if is_table { "`response` column" } else { "`response`" })),
     };
     let response = Response {
-        id,
-        line: record.line,
-        reply,
-        finish_reason: label(finish_reason),
-        prompt_sha256: label(prompt_sha256),
+        prompt_sha256: optional_label(prompt_sha256),
+        ..Response::new(id, record.line, reply, optional_label(finish_reason))
     };
-    Ok((RunName { model: label(model), run: label(run) }, response))
-}
-
-/// An empty cell and a null are both nothing.
-fn label(value: Option<Json>) -> Option<String> {
-    match value? {
-        Json::Null => None,
-        Json::String(text) => Some(text.trim().to_string()).filter(|text| !text.is_empty()),
-        other => Some(other.to_string()),
-    }
+    Ok((RunName { model: optional_label(model), run: optional_label(run) }, response))
 }

@@ -1,12 +1,12 @@
 //! JSON as Python writes it, with `NaN` for a void score.
 
-use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
 use crate::diagnostic::Diagnostic;
+use crate::input::open_decoded;
 
 /// Keeps only what `T` names, so that a log of any size is read in the memory of its replies.
 pub fn parse<T: DeserializeOwned>(input: impl Read) -> Result<T, serde_json::Error> {
@@ -14,8 +14,7 @@ pub fn parse<T: DeserializeOwned>(input: impl Read) -> Result<T, serde_json::Err
 }
 
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Diagnostic> {
-    let file = File::open(path).map_err(|error| Diagnostic::io("read", path, &error))?;
-    parse(file).map_err(|error| unreadable(&error).in_file(path))
+    parse(open_decoded(path)?).map_err(|error| unreadable(&error).in_file(path))
 }
 
 pub fn unreadable(error: &serde_json::Error) -> Diagnostic {

@@ -43,6 +43,7 @@ mod diagnostic;
 
 mod random;
 mod table;
+mod turnstile;
 mod value;
 
 mod document;

@@ -2,17 +2,20 @@
 
 use std::path::PathBuf;
 
-use super::terminal::{Outcome, note, print, print_with};
+use super::terminal::{Outcome, note, print, print_with, warn};
 use crate::release::Release;
-use crate::score::{HtmlReport, JsonReport, Scored, Verdict, score, text_report};
+use crate::score::{HtmlReport, JsonReport, ReadMode, Scope, Scored, Verdict, score, text_report};
 use crate::table::one_line;
 
 #[derive(clap::Args)]
 pub struct Score {
     release: PathBuf,
-    /// JSONL, JSON, CSV or TSV files with `id` and `response`, or `error` for a failed call
+    /// Files with `id` and `response` (JSONL, JSON, CSV or TSV, gzipped or not), Batch API output, or harness logs
     #[arg(required = true)]
     responses: Vec<PathBuf>,
+    /// Which part of each reply is judged
+    #[arg(long, value_name = "READING", value_enum, default_value_t)]
+    read: ReadMode,
     /// Score one language, labelled as a subset
     #[arg(long, value_name = "L")]
     lang: Option<String>,
@@ -29,11 +32,13 @@ pub struct Score {
 
 impl Score {
     pub fn run(self) -> Outcome {
-        let release = Release::open_intact(&self.release)?;
+        let release = Release::open(&self.release)?;
         let mut html =
             self.html.as_ref().map(|file| HtmlReport::new(&release, file, &self.responses)).transpose()?;
-        let (mut json, mut explained) = (self.json.then(JsonReport::default), Vec::<Vec<String>>::new());
-        let summaries = score(&release, &self.responses, self.lang.as_deref(), &mut |scored| {
+        let mut json = self.json.then(JsonReport::default);
+        let mut explained = Vec::<Vec<String>>::new();
+        let scope = Scope { release: &release, language: self.lang.as_deref(), reading: self.read };
+        let (report, warnings) = score(scope, &self.responses, &mut |scored| {
             explained.resize_with(explained.len().max(scored.run + 1), Vec::new);
             if scored.judgement.verdict != Verdict::Pass && explained[scored.run].len() < self.failures {
                 explained[scored.run].push(explain(&scored));
@@ -41,17 +46,18 @@ impl Score {
             if let Some(html) = &mut html {
                 html.hear(&scored);
             }
-            json.as_mut().map_or(Ok(()), |json| json.hear(&scored))
+            json.as_mut().map_or(Ok(()), |json| json.add(&scored))
         })?;
+        warnings.iter().for_each(warn);
         if let Some((html, file)) = html.zip(self.html.as_ref()) {
-            html.write(&summaries)?;
+            html.write(&report)?;
             note(&format!("wrote {}", file.display()));
         }
         if let Some(json) = json {
-            return print_with(|out| json.write(&summaries, out));
+            return print_with(|out| json.write(&report, out));
         }
-        let mut text = text_report(&release.manifest, &summaries);
-        for (summary, lines) in summaries.iter().zip(explained).filter(|(_, lines)| !lines.is_empty()) {
+        let mut text = text_report(&release.manifest, &report);
+        for (summary, lines) in report.runs.iter().zip(explained).filter(|(_, lines)| !lines.is_empty()) {
             let failures = summary.total - summary.verdicts[&Verdict::Pass];
             text += &format!(
                 "\nfailures of {} ({} of {failures})\n{}",

@@ -47,6 +47,11 @@ pub fn show_warnings(warnings: &Warnings) {
     let _ = write!(io::stderr(), "{}", warnings.render(has_colour()));
 }
 
+/// For a warning that is not about a suite, and so has no name to accept it by.
+pub fn warn(warning: &Diagnostic) {
+    let _ = writeln!(io::stderr(), "{}\n", warning.render_as_warning(has_colour()));
+}
+
 /// What `--deny-warnings` makes of warnings that have been shown.
 pub fn deny(warnings: &Warnings) -> Result<(), Diagnostic> {
     if warnings.is_empty() {
@@ -91,6 +96,10 @@ struct Printable<W> {
 
 impl<W: Write> Write for Printable<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let is_plain = |byte: &u8| matches!(byte, b' '..=b'~' | b'\n');
+        if self.pending.is_empty() && bytes.iter().all(is_plain) {
+            return self.out.write(bytes);
+        }
         self.pending.extend_from_slice(bytes);
         let whole = match std::str::from_utf8(&self.pending) {
             Err(error) if error.error_len().is_none() => error.valid_up_to(),

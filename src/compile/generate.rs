@@ -6,15 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use super::repeats::{Novelty, Seen};
-use super::turnstile::Turnstile;
 use super::{Suite, run_and_word};
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, Error, Result, Warnings, shorten, suggestion};
 use crate::eval;
 use crate::generate::{Dropped, Generator, Settings};
-use crate::limits::STACK_BYTES;
 use crate::mistake::{Reading, catalogue};
 use crate::release::{self, Batch, Encoder, Entry, Generated, Header, Manifest, Options, Unwritten, Writer};
+use crate::turnstile::{Turnstile, on_threads};
 use crate::value::{json, same_answer};
 use crate::wording::{Claim, Claims, Worder};
 
@@ -152,13 +151,15 @@ impl Suite {
             false
         };
         let turnstile = Turnstile::new(4 * options.jobs);
-        let work = || turnstile.work(self.drawer(&generator, &header, options), collect, write);
-        std::thread::scope(|scope| {
-            for _ in 1..options.share().div_ceil(options.batch_size()).min(options.jobs as u64) {
-                // Where a thread cannot be had, the others do its part.
-                let _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-            }
-            work();
+        let threads = options.share().div_ceil(options.batch_size()).min(options.jobs as u64);
+        on_threads(threads as usize, || {
+            let mut draw = self.drawer(&generator, &header, options);
+            let make = |batch: &mut _| {
+                let ticket = turnstile.ticket();
+                draw(ticket, batch);
+                ticket
+            };
+            turnstile.work(make, collect, write);
         });
         *warnings = generator.surprises.warnings();
         let collector = collector.into_inner().unwrap_or_else(PoisonError::into_inner);

@@ -7,7 +7,6 @@ mod given;
 mod passages;
 mod repeats;
 mod show;
-mod turnstile;
 mod variants;
 
 use std::path::Path;

@@ -12,9 +12,8 @@ const LONG_LINE_BYTES: usize = 400;
 
 impl Error {
     pub(crate) fn render(&self, colour: bool) -> String {
-        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
         let mut parts: Vec<String> =
-            self.diagnostics.iter().map(|one| render(&renderer, one, None)).collect();
+            self.diagnostics.iter().map(|one| render(colour, Level::ERROR, one, None)).collect();
         if self.omitted > 0 {
             parts.push(format!("{}; {} not shown", count(self.len(), "error"), self.omitted));
         } else if self.len() > 1 {
@@ -30,8 +29,7 @@ impl Error {
 
 impl Warnings {
     pub fn render(&self, colour: bool) -> String {
-        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-        self.0.iter().map(|(kind, one)| render(&renderer, one, Some(*kind)) + "\n\n").collect()
+        self.0.iter().map(|(kind, one)| render(colour, Level::WARNING, one, Some(*kind)) + "\n\n").collect()
     }
 
     pub fn to_json(&self) -> serde_json::Value {
@@ -44,7 +42,14 @@ impl Warnings {
     }
 }
 
-fn render(renderer: &Renderer, diagnostic: &Diagnostic, warning: Option<WarningKind>) -> String {
+impl Diagnostic {
+    pub fn render_as_warning(&self, colour: bool) -> String {
+        render(colour, Level::WARNING, self, None)
+    }
+}
+
+fn render(colour: bool, level: Level, diagnostic: &Diagnostic, warning: Option<WarningKind>) -> String {
+    let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
     let tidy = |text: &str| printable(&shorten(text, MESSAGE_CHARACTERS)).replace('\n', "\\n");
     let finish = |group: Group| {
         let hint = diagnostic.hint.as_ref().map(|hint| Level::HELP.message(tidy(hint)));
@@ -54,7 +59,6 @@ fn render(renderer: &Renderer, diagnostic: &Diagnostic, warning: Option<WarningK
         });
         renderer.render(&[group.elements(hint).elements(note)])
     };
-    let level = if warning.is_some() { Level::WARNING } else { Level::ERROR };
     let group = Group::with_title(level.primary_title(tidy(&diagnostic.message)));
     match &diagnostic.place {
         Place::Unknown => finish(group),

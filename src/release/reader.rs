@@ -18,12 +18,6 @@ pub struct Release {
     pub(crate) contract: Contract,
 }
 
-/// A scenario with its rows.
-pub struct Pair {
-    pub case: Case,
-    pub rows: Vec<Row>,
-}
-
 /// A line of `cases.jsonl`, which may not fit the contract.
 pub struct CaseLine {
     pub line: u64,
@@ -114,37 +108,6 @@ impl Release {
             let pair_id = json["pair_id"].as_str().unwrap_or_default().into();
             Ok(CaseLine { line: record.line, pair_id, case: Case::from_json(&self.contract, &json) })
         }))
-    }
-
-    /// Streams each scenario with its rows, and stops at the first that does not fit.
-    pub(crate) fn each_pair(&self, mut visit: impl FnMut(Pair) -> Result<()>) -> Result<()> {
-        let (mut all_rows, languages) = (self.numbered_rows()?, &self.manifest.about.languages);
-        let damaged = |problem: String| {
-            let hint = format!("`scenc verify {}` lists its faults", self.folder.display());
-            Diagnostic::new(format!("the release is damaged: {problem}")).hint(hint)
-        };
-        for line in self.cases()? {
-            let CaseLine { pair_id, case, .. } = line?;
-            let damaged = |problem: String| damaged(format!("`{}`: {problem}", shorten(&pair_id, 80)));
-            let mut case = case.map_err(damaged)?;
-            let rows = all_rows
-                .by_ref()
-                .take(languages.len())
-                .map(|row| Ok(row?.1))
-                .collect::<Result<Vec<Row>>>()?;
-            let is_whole = rows.iter().map(|row| &row.instruction_language).eq(languages);
-            match rows.first() {
-                Some(first) if is_whole && rows.iter().all(|row| row.pair_id == pair_id) => {
-                    case.complete(&self.contract, first).map_err(damaged)?;
-                }
-                _ => return Err(damaged("its rows are missing or out of order".into()).into()),
-            }
-            visit(Pair { case, rows })?;
-        }
-        match all_rows.next().transpose()? {
-            Some((_, row)) => Err(damaged(format!("`{}` has no case", shorten(&row.id, 80))).into()),
-            None => Ok(()),
-        }
     }
 }
 

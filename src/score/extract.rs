@@ -3,13 +3,11 @@
 //! This only describes a failure. No verdict depends on it.
 
 use serde::Serialize;
-use serde::de::IgnoredAny;
 
+use super::reading::top_level_objects;
 use crate::limits::JSON_DEPTH;
 use crate::value::{Json, parse_json};
 
-/// Each try may read the rest of the text, so a text full of braces gets only this many.
-const TRIES: usize = 64;
 const REASONING_TAGS: [&str; 3] = ["think>", "thinking>", "reasoning>"];
 const CODE: [&str; 7] = ["def ", "import ", "from ", "print(", "function ", "const ", "console.log("];
 
@@ -39,6 +37,10 @@ impl FormatFault {
     }
 }
 
+pub fn is_cut_off(finish_reason: Option<&str>) -> bool {
+    matches!(finish_reason, Some("length" | "max_tokens"))
+}
+
 pub fn classify(text: &str, error: &serde_json::Error, finish_reason: Option<&str>) -> FormatFault {
     let text = text.trim();
     let is_json_like = text.trim_start_matches('\u{feff}').starts_with(['{', '[']);
@@ -51,7 +53,7 @@ pub fn classify(text: &str, error: &serde_json::Error, finish_reason: Option<&st
     let fences_code = |line: &str| {
         opens_fence(line) && ["python", "py", "js", "javascript"].contains(&line.trim().trim_matches('`'))
     };
-    if matches!(finish_reason, Some("length" | "max_tokens")) || (is_json_like && error.is_eof()) {
+    if is_cut_off(finish_reason) || (is_json_like && error.is_eof()) {
         FormatFault::CutOff
     } else if text.is_empty() {
         FormatFault::Empty
@@ -73,14 +75,6 @@ pub fn classify(text: &str, error: &serde_json::Error, finish_reason: Option<&st
 /// The outermost JSON objects that follow any reasoning block.
 pub fn candidates(text: &str) -> impl Iterator<Item = Json> {
     let after_reasoning = REASONING_TAGS.iter().filter_map(|tag| text.rfind(&format!("</{tag}"))).max();
-    let mut rest = &text[after_reasoning.unwrap_or(0)..];
-    let tries = std::iter::from_fn(move || {
-        rest = &rest[rest.find('{')?..];
-        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
-        let length = if matches!(values.next(), Some(Ok(_))) { values.byte_offset() } else { 1 };
-        let object;
-        (object, rest) = rest.split_at(length);
-        Some(parse_json(object, JSON_DEPTH).ok())
-    });
-    tries.take(TRIES).flatten()
+    let rest = &text[after_reasoning.unwrap_or(0)..];
+    top_level_objects(rest).filter_map(|object| parse_json(&rest[object], JSON_DEPTH).ok())
 }

@@ -5,8 +5,8 @@ use std::io::{self, BufWriter, Write};
 use serde::Serialize;
 use tempfile::SpooledTempFile;
 
-use super::store::{rewound, spool, spool_failed};
-use super::{Judgement, Scored, Summary, Verdict};
+use super::spool::{rewound, spool, spool_failed};
+use super::{Judgement, Report, Scored, Verdict};
 use crate::diagnostic::Result;
 
 #[derive(Default)]
@@ -48,7 +48,7 @@ impl Array {
 }
 
 impl JsonReport {
-    pub fn hear(&mut self, &Scored { run, row, judgement, .. }: &Scored) -> Result<()> {
+    pub fn add(&mut self, &Scored { run, row, judgement, .. }: &Scored) -> Result<()> {
         self.runs.resize_with(self.runs.len().max(run + 1), Default::default);
         let ([results, failures], id) = (&mut self.runs[run], row.id.as_str());
         results
@@ -60,10 +60,11 @@ impl JsonReport {
         Ok(())
     }
 
-    /// One run is one object. Several stand under `runs`.
-    pub fn write(mut self, summaries: &[Summary], out: &mut dyn Write) -> io::Result<()> {
+    /// One run is one object. Several stand under `runs`, before the figures that compare them.
+    pub fn write(mut self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
+        let summaries = &report.runs;
         self.runs.resize_with(summaries.len(), Default::default);
-        let (open, close) = if summaries.len() == 1 { ("", "") } else { ("{\"runs\": [", "]}") };
+        let open = if summaries.len() == 1 { "" } else { "{\"runs\": [" };
         for (index, (summary, arrays)) in summaries.iter().zip(self.runs).enumerate() {
             let figures = serde_json::to_string_pretty(summary)?;
             write!(
@@ -79,6 +80,11 @@ impl JsonReport {
             }
             write!(out, "\n}}")?;
         }
-        writeln!(out, "{close}")
+        if summaries.len() > 1 {
+            let comparisons = serde_json::to_string_pretty(&report.comparisons)?;
+            let repeats = serde_json::to_string_pretty(&report.repeats)?;
+            write!(out, "],\n\"comparisons\": {comparisons},\n\"repeats\": {repeats}}}")?;
+        }
+        writeln!(out)
     }
 }

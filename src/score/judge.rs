@@ -1,9 +1,12 @@
 //! The verdict on one response, and why.
 
+use std::ops::Range;
+
 use serde::Serialize;
 
-use super::extract::{FormatFault, candidates, classify};
-use super::responses::{Reply, Response};
+use super::extract::{FormatFault, candidates, classify, is_cut_off};
+use super::reading::{ReadMode, final_part};
+use super::responses::Reply;
 use crate::check::{Contract, Scenario, StepKind};
 use crate::diagnostic::{Diagnostic, Result, shorten};
 use crate::eval;
@@ -54,6 +57,9 @@ pub struct Judgement {
     pub format: Option<FormatFault>,
     /// Never changes the verdict.
     pub right_after_extraction: bool,
+    /// The bytes of the reply that were judged, where the reading took only a part.
+    #[serde(skip)]
+    pub judged: Option<Range<usize>>,
 }
 
 impl Judgement {
@@ -66,7 +72,12 @@ impl Judgement {
             step: None,
             format: None,
             right_after_extraction: false,
+            judged: None,
         }
+    }
+
+    fn of_format(format: FormatFault, problem: String) -> Self {
+        Judgement { format: Some(format), ..Judgement::new(Verdict::Parse, problem) }
     }
 }
 
@@ -76,15 +87,21 @@ pub struct Judge<'a> {
     scenario: &'a Scenario,
     ty: &'a Type,
     answer: Value,
+    reading: ReadMode,
     /// Run only once a wrong answer needs them.
     mistaken: Option<Vec<(String, Value)>>,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(contract: &'a Contract, pair: &'a Pair) -> Result<Self, Diagnostic> {
+    pub fn new(contract: &'a Contract, scenario: &'a Scenario, answer: Value, reading: ReadMode) -> Self {
+        Judge { contract, scenario, ty: scenario.answer_type(contract), answer, reading, mistaken: None }
+    }
+
+    /// With the answer that the rows have.
+    pub fn of_pair(contract: &'a Contract, pair: &'a Pair, reading: ReadMode) -> Result<Self, Diagnostic> {
         let scenario = &pair.case.scenario;
         let ty = scenario.answer_type(contract);
-        let agree = pair.rows.iter().all(|row| row.expected_state == pair.rows[0].expected_state);
+        let agree = pair.rows[1..].iter().all(|row| row.expected_state == pair.rows[0].expected_state);
         let answer = from_json(ty, &pair.rows[0].expected_state).ok().filter(|_| agree).ok_or_else(|| {
             Diagnostic::new(format!(
                 "the release is damaged: `{}` has no one answer that fits the contract",
@@ -92,28 +109,49 @@ impl<'a> Judge<'a> {
             ))
             .hint("`scenc verify` lists its faults")
         })?;
-        Ok(Judge { contract, scenario, ty, answer, mistaken: None })
+        Ok(Judge::new(contract, scenario, answer, reading))
     }
 
-    pub fn judge(&mut self, response: &Response) -> Result<Judgement> {
-        let text = match &response.reply {
-            Reply::Text(text) => text,
-            Reply::Failed(error) => return Ok(Judgement::new(Verdict::Error, shorten(error, 200))),
-            Reply::IllFormed(_) => {
-                let problem = "it holds half of a surrogate pair".into();
-                return Ok(Judgement {
-                    format: Some(FormatFault::Malformed),
-                    ..Judgement::new(Verdict::Parse, problem)
-                });
-            }
+    pub fn judge(&mut self, reply: &Reply, finish_reason: Option<&str>) -> Judgement {
+        if let Reply::Failed(error) = reply {
+            return Judgement::new(Verdict::Error, shorten(error, 200));
+        }
+        let whole = 0..reply.text().len();
+        let part = match self.reading {
+            ReadMode::Strict => Some(whole.clone()),
+            ReadMode::Final => final_part(reply.text()),
         };
+        // A right answer may hold a tag in one of its strings.
+        if part.as_ref() != Some(&whole) && self.passes_whole(reply) {
+            return Judgement::new(Verdict::Pass, String::new());
+        }
+        let Some(part) = part else {
+            let format = if is_cut_off(finish_reason) { FormatFault::CutOff } else { FormatFault::Reasoning };
+            return Judgement::of_format(format, "its `<think>` is never closed".into());
+        };
+        let text = &reply.text()[part.clone()];
+        let judgement = if matches!(reply, Reply::IllFormed(_)) && text.contains('\u{fffd}') {
+            Judgement::of_format(FormatFault::Malformed, "it holds half of a surrogate pair".into())
+        } else {
+            self.judge_text(text, finish_reason)
+        };
+        Judgement { judged: Some(part).filter(|part| *part != whole), ..judgement }
+    }
+
+    fn passes_whole(&self, reply: &Reply) -> bool {
+        let Reply::Text(text) = reply else { return false };
+        let found = parse_json(text, JSON_DEPTH).ok().and_then(|json| from_json(self.ty, &json).ok());
+        found.is_some_and(|found| same_answer(self.ty, &self.answer, &found))
+    }
+
+    fn judge_text(&mut self, text: &str, finish_reason: Option<&str>) -> Judgement {
         let json = match parse_json(text, JSON_DEPTH) {
             Ok(json) => json,
-            Err(error) => return Ok(self.format_failure(text, &error, response.finish_reason.as_deref())),
+            Err(error) => return self.format_failure(text, &error, finish_reason),
         };
         let mut judgement = match from_json(self.ty, &json) {
             Ok(found) => match first_difference(self.ty, &self.answer, &found) {
-                None => return Ok(Judgement::new(Verdict::Pass, String::new())),
+                None => return Judgement::new(Verdict::Pass, String::new()),
                 Some(difference) => {
                     let (problem, path) = (difference.to_string(), Some(difference.path));
                     self.with_wrong_step(
@@ -127,8 +165,8 @@ impl<'a> Judge<'a> {
                 ..Judgement::new(Verdict::Schema, self.look_alikes(&json).explain(&mismatch.to_string()))
             },
         };
-        judgement.mistakes = self.mistakes_giving(&json)?;
-        Ok(judgement)
+        judgement.mistakes = self.mistakes_giving(&json);
+        judgement
     }
 
     /// A key or an enum member may only look like the one that was asked for.
@@ -155,7 +193,7 @@ impl<'a> Judge<'a> {
         let extracted = candidates(text).filter_map(|json| from_json(self.ty, &json).ok()).last();
         let right_after_extraction =
             extracted.is_some_and(|found| same_answer(self.ty, &self.answer, &found));
-        Judgement { format: Some(format), right_after_extraction, ..Judgement::new(Verdict::Parse, problem) }
+        Judgement { right_after_extraction, ..Judgement::of_format(format, problem) }
     }
 
     /// A wrong result explains a wrong final state, so it is the one to name.
@@ -185,10 +223,10 @@ impl<'a> Judge<'a> {
     }
 
     /// A mistaken answer need not fit the contract, so it is also compared as plain JSON.
-    fn mistakes_giving(&mut self, json: &Json) -> Result<Vec<String>> {
+    fn mistakes_giving(&mut self, json: &Json) -> Vec<String> {
         if self.mistaken.is_none() {
             // An old release may hold a scenario that no longer runs. Its rows can be scored all the same.
-            let Ok(run) = eval::run(self.contract, self.scenario) else { return Ok(Vec::new()) };
+            let Ok(run) = eval::run(self.contract, self.scenario) else { return Vec::new() };
             self.mistaken = Some(
                 exposed(self.scenario, &run)
                     .into_iter()
@@ -203,6 +241,6 @@ impl<'a> Judge<'a> {
                 parse_json(&json::to_string(self.ty, answer), JSON_DEPTH).is_ok_and(|answer| answer == *json)
             }
         };
-        Ok(self.mistaken.iter().flatten().filter(gives_it).map(|(name, _)| name.clone()).collect())
+        self.mistaken.iter().flatten().filter(gives_it).map(|(name, _)| name.clone()).collect()
     }
 }

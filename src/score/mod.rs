@@ -5,32 +5,33 @@
 
 mod destination;
 mod extract;
+mod figures;
 mod html;
-mod interval;
 mod json;
 mod judge;
 mod reading;
 mod responses;
+mod spool;
 mod store;
-mod summary;
+mod stream;
 mod text;
 
 use std::path::{Path, PathBuf};
 
 pub use destination::destination;
+pub use figures::{Report, Scope, Summary};
 pub use html::HtmlReport;
 pub use json::JsonReport;
 pub use judge::{Judgement, Verdict};
 pub use reading::ReadMode;
 pub use responses::{Response, RunName};
-pub use summary::Summary;
 pub use text::text_report;
 
-use crate::diagnostic::{Diagnostic, Error, Result, count, listed, shorten, suggestion};
-use crate::release::{Release, Row, sha256};
-use judge::Judge;
+use crate::diagnostic::{Diagnostic, Error, Result, closest, count, listed, shorten, suggestion};
+use crate::release::{Case, Release, Row};
+use figures::Outcomes;
 use store::Store;
-use summary::Tally;
+use stream::{JudgedPair, Stream};
 
 /// How many missing ids a message names.
 const NAMED: usize = 8;
@@ -39,6 +40,7 @@ const NAMED: usize = 8;
 pub struct Scored<'a> {
     /// The position of its run among the summaries.
     pub run: usize,
+    pub case: &'a Case,
     pub row: &'a Row,
     pub response: &'a Response,
     pub judgement: &'a Judgement,
@@ -73,13 +75,10 @@ pub struct RowScore {
 impl Release {
     /// Scores a file of responses, giving one [`Score`] for each run in it.
     pub fn score(&self, responses: impl AsRef<Path>) -> Result<Vec<Score>> {
-        self.check_data()?;
+        let scope = Scope { release: self, language: None, reading: ReadMode::Strict };
         let mut results: Vec<Vec<RowScore>> = Vec::new();
-        let summaries = score(
-            self,
-            &[responses.as_ref().into()],
-            None,
-            &mut |Scored { run, row, judgement, .. }| {
+        let (report, _) =
+            score(scope, &[responses.as_ref().into()], &mut |Scored { run, row, judgement, .. }| {
                 results.resize_with(results.len().max(run + 1), Vec::new);
                 results[run].push(RowScore {
                     id: row.id.clone(),
@@ -87,10 +86,9 @@ impl Release {
                     mistakes: judgement.mistakes.clone(),
                 });
                 Ok(())
-            },
-        )?;
+            })?;
         let score = |(Summary { label, total, passed, .. }, results)| Score { label, total, passed, results };
-        Ok(summaries.into_iter().zip(results).map(score).collect())
+        Ok(report.runs.into_iter().zip(results).map(score).collect())
     }
 }
 
@@ -103,72 +101,94 @@ pub fn check_language(release: &Release, language: Option<&str>) -> Result<(), D
     }
 }
 
-/// `hear` gets each verdict, in the release's order. It must show none until this has succeeded.
+/// Gives the figures, and any warnings about the files.
+///
+/// `visit` gets each verdict, in the release's order. It must show none until this has succeeded.
 pub fn score(
-    release: &Release,
+    scope: Scope,
     files: &[PathBuf],
-    language: Option<&str>,
-    hear: &mut dyn FnMut(Scored) -> Result<()>,
-) -> Result<Vec<Summary>> {
-    check_language(release, language)?;
+    visit: &mut (dyn FnMut(Scored) -> Result<()> + Send),
+) -> Result<(Report, Vec<Diagnostic>)> {
+    let release = scope.release;
+    check_language(release, scope.language)?;
     let mut errors = Error::default();
-    let mut store = Store::fill(release, files, &mut errors)?;
-    let mut tallies: Vec<Tally> = store.runs.iter().map(|_| Tally::new(release, language)).collect();
-    let mut missing = vec![(0, Vec::new()); tallies.len()];
-    release.each_pair(|pair| {
-        let mut judge = Judge::new(&release.contract, &pair)?;
-        for (run, tally) in tallies.iter_mut().enumerate() {
-            let mut judgements = Vec::new();
-            for row in &pair.rows {
-                match store.take(run, &row.id)? {
-                    _ if language.is_some_and(|wanted| wanted != row.instruction_language) => {}
-                    Some(response) => {
-                        if response.prompt_sha256.as_ref().is_some_and(|sent| *sent != sha256(&row.prompt)) {
-                            let problem = Diagnostic::new(format!(
-                                "the response to `{}` answers another prompt",
-                                row.id
-                            ));
-                            let hint = "the release was reworded since; score against the one that was run";
-                            return Err(problem
-                                .hint(hint)
-                                .on_line(&store.runs[run].file, response.line)
-                                .into());
-                        }
-                        let judgement = judge.judge(&response)?;
-                        hear(Scored { run, row, response: &response, judgement: &judgement })?;
-                        judgements.push(judgement);
-                    }
-                    None => {
-                        let (count, ids) = &mut missing[run];
-                        *count += 1;
-                        ids.extend((*count <= NAMED).then(|| row.id.clone()));
-                    }
-                }
+    let store = check_data_during(release, || Store::fill(release, files, &mut errors))?;
+    let mut outcomes = Outcomes::new(release, scope.languages().len(), store.runs.len());
+    let mut missing = vec![Missing::default(); store.runs.len()];
+    Stream { scope, store: &store }.each(|JudgedPair { pair, cells }| {
+        let case = &pair.case;
+        outcomes.add_scenario(case);
+        for (run, cells) in cells.chunks(pair.rows.len()).enumerate() {
+            for (row, cell) in pair.rows.iter().zip(cells) {
+                let Some((response, judgement)) = cell else {
+                    missing[run].add(&row.id);
+                    continue;
+                };
+                outcomes.add_judgement(run, case, judgement);
+                visit(Scored { run, case, row, response, judgement })?;
             }
-            tally.add(&pair.case, &judgements);
         }
         Ok(())
     })?;
-    for (run, (lacking, ids)) in missing.into_iter().enumerate() {
-        let (path, which) = (store.runs[run].file.clone(), store.describe(run));
-        for unknown in store.left_over(run)? {
-            let message = format!("the release has no row `{}`", shorten(&unknown.id, 120));
-            let near = crate::diagnostic::closest(&unknown.id, ids.iter().map(String::as_str));
-            let hint = near.map_or("these responses may be to another release".into(), |near| {
-                format!("did you mean `{near}`?")
-            });
-            errors.push(Diagnostic::new(message).hint(hint).on_line(&path, unknown.line));
+    for (run, missing) in missing.iter().enumerate() {
+        missing.report(&store, run, &mut errors)?;
+    }
+    errors.or_ok(())?;
+    let runs = store.labels().into_iter().zip(store.runs.into_iter().map(|run| run.name)).collect();
+    Ok((Report::new(&scope, outcomes, runs), store.warnings))
+}
+
+/// Hashes the release on another core meanwhile. If it was changed, that is the fault to report.
+fn check_data_during<T>(release: &Release, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    std::thread::scope(|scope| {
+        let checker = std::thread::Builder::new().spawn_scoped(scope, || release.check_data());
+        let outcome = work();
+        match checker {
+            Ok(checker) => checker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?,
+            Err(_) => release.check_data()?,
         }
-        if lacking > 0 {
-            let more = if lacking > NAMED { ", …" } else { "" };
-            let message =
-                format!("responses{which} are missing for {}: {}{more}", count(lacking, "row"), listed(ids));
-            let hint =
-                "record a failed call as `{\"id\": …, \"error\": …}`, or score one language with `--lang`";
-            errors.push(Diagnostic::new(message).hint(hint).in_file(&path));
+        outcome
+    })
+}
+
+/// The rows to which a run has no response.
+#[derive(Clone, Default)]
+struct Missing {
+    rows: usize,
+    first_ids: Vec<String>,
+}
+
+impl Missing {
+    fn add(&mut self, id: &str) {
+        self.rows += 1;
+        if self.rows <= NAMED {
+            self.first_ids.push(id.into());
         }
     }
-    let labels = store.labels();
-    let summaries = tallies.into_iter().zip(&store.runs).zip(labels);
-    errors.or_ok(summaries.map(|((tally, run), label)| tally.finish(label, &run.name)).collect())
+
+    /// With the responses that no row took, since a misspelt id makes one of each.
+    fn report(&self, store: &Store, run: usize, errors: &mut Error) -> Result<()> {
+        let path = &store.runs[run].file;
+        for unknown in store.left_over(run)? {
+            let message = format!("the release has no row `{}`", shorten(&unknown.id, 120));
+            let hint = match closest(&unknown.id, self.first_ids.iter().map(String::as_str)) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => "these responses may be to another release".into(),
+            };
+            errors.push(Diagnostic::new(message).hint(hint).on_line(path, unknown.line));
+        }
+        if self.rows > 0 {
+            let message = format!(
+                "responses{} are missing for {}: {}{}",
+                store.describe(run),
+                count(self.rows, "row"),
+                listed(&self.first_ids),
+                if self.rows > NAMED { ", …" } else { "" }
+            );
+            let hint = "record a failed call as `{\"id\": …, \"error\": …}`, or score one language with `--lang`; \
+                join a batch's output and error files into one";
+            errors.push(Diagnostic::new(message).hint(hint).in_file(path));
+        }
+        Ok(())
+    }
 }

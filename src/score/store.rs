@@ -1,30 +1,42 @@
 //! Holds responses in a temporary file, found again by run and id.
 
-use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
-use foldhash::HashMap;
 use tempfile::SpooledTempFile;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::responses::{Response, RunName, read_responses};
+use super::spool::{rewound, spool, spool_failed};
 use crate::diagnostic::{Diagnostic, Error, Result, shorten};
 use crate::limits::{ERRORS_SHOWN, RUNS};
 use crate::release::Release;
 
-const IN_MEMORY_BYTES: usize = 4 << 20;
-
 pub struct Store {
     pub runs: Vec<Run>,
-    file: BufReader<SpooledTempFile>,
-    position: u64,
-    line: String,
+    pub warnings: Vec<Diagnostic>,
+    /// The size of all the responses.
+    pub bytes: u64,
+    file: Mutex<SpooledTempFile>,
 }
 
 pub struct Run {
     pub name: RunName,
     pub file: PathBuf,
-    offsets: HashMap<Key, [u32; 2]>,
+    /// Sorted. A hash table would take twice the memory.
+    slots: Vec<Slot>,
+    /// For each slot, whether a row of the release has asked for it.
+    taken: Vec<AtomicBool>,
+}
+
+/// In 32-bit words, so that it has no padding.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Slot {
+    key: Key,
+    /// The high word first.
+    offset: [u32; 2],
 }
 
 /// 96 bits of an id's hash: too many to collide, and few enough to keep a million small.
@@ -35,27 +47,82 @@ fn key(id: &str) -> Key {
     [hash as u32, (hash >> 32) as u32, (hash >> 64) as u32]
 }
 
-pub fn spool() -> BufWriter<SpooledTempFile> {
-    BufWriter::with_capacity(1 << 16, SpooledTempFile::new(IN_MEMORY_BYTES))
+impl Slot {
+    fn offset(&self) -> u64 {
+        u64::from(self.offset[0]) << 32 | u64::from(self.offset[1])
+    }
 }
 
-pub fn rewound(spool: BufWriter<SpooledTempFile>) -> io::Result<SpooledTempFile> {
-    let mut file = spool.into_inner()?;
-    file.rewind().map(|()| file)
+/// One thread's view of one run. Responses often lie in the release's order, and then its buffer serves many.
+pub struct RunReader<'a> {
+    run: &'a Run,
+    file: BufReader<SharedFile<'a>>,
+    /// Of the next byte that `file` gives.
+    position: u64,
+    line: Vec<u8>,
 }
 
-pub fn spool_failed(error: io::Error) -> Diagnostic {
-    Diagnostic::new(format!("cannot use a temporary file: {error}"))
-        .hint("free some space, or set `TMPDIR` to another folder")
+struct SharedFile<'a> {
+    file: &'a Mutex<SpooledTempFile>,
+    position: u64,
+}
+
+impl Read for SharedFile<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        file.seek(SeekFrom::Start(self.position))?;
+        file.read(buffer).inspect(|&length| self.position += length as u64)
+    }
+}
+
+impl RunReader<'_> {
+    /// Marks the response as known to the release, without reading it.
+    pub fn pass_over(&self, id: &str) {
+        self.claim(id);
+    }
+
+    pub fn take(&mut self, id: &str) -> Result<Option<Response>, Diagnostic> {
+        self.claim(id).map(|offset| self.read(offset)).transpose()
+    }
+
+    fn claim(&self, id: &str) -> Option<u64> {
+        let at = self.run.slots.binary_search_by_key(&key(id), |slot| slot.key).ok()?;
+        let was_taken = self.run.taken[at].swap(true, Ordering::Relaxed);
+        (!was_taken).then(|| self.run.slots[at].offset())
+    }
+
+    fn read(&mut self, offset: u64) -> Result<Response, Diagnostic> {
+        let buffered = self.file.buffer().len();
+        match offset.checked_sub(self.position).filter(|&ahead| ahead <= buffered as u64) {
+            Some(ahead) => self.file.consume(ahead as usize),
+            None => {
+                self.file.consume(buffered);
+                self.file.get_mut().position = offset;
+            }
+        }
+        self.line.clear();
+        self.position = offset + self.file.read_until(b'\n', &mut self.line).map_err(spool_failed)? as u64;
+        serde_json::from_slice(&self.line).map_err(|error| spool_failed(error.into()))
+    }
+
+    /// The first few of these responses in their file, for messages.
+    fn read_first(&mut self, mut offsets: Vec<u64>, most: usize) -> Result<Vec<Response>, Diagnostic> {
+        offsets.sort_unstable();
+        offsets.into_iter().take(most).map(|offset| self.read(offset)).collect()
+    }
 }
 
 impl Store {
     /// A repeated id goes to `errors`, so that the caller can report unknown and missing ones with it.
     pub fn fill(release: &Release, files: &[PathBuf], errors: &mut Error) -> Result<Store> {
-        let (mut runs, mut out, mut offset, mut line) = (Vec::<Run>::new(), spool(), 0_u64, Vec::new());
+        let mut runs = Vec::<Run>::new();
+        let mut warnings = Vec::new();
+        let mut out = spool();
+        let mut offset = 0_u64;
+        let mut line = Vec::new();
         for path in files {
             let first = runs.len();
-            read_responses(release, path, &mut |name, response| {
+            warnings.extend(read_responses(release, path, &mut |name, response| {
                 let at =
                     runs[first..].iter().position(|run| run.name == name).map_or(runs.len(), |at| first + at);
                 if at == RUNS {
@@ -64,53 +131,45 @@ impl Store {
                     return Err(problem.hint("responses with the same `model` and `run` are one run").into());
                 }
                 if at == runs.len() {
-                    runs.push(Run { name, file: path.clone(), offsets: HashMap::default() });
+                    runs.push(Run { name, file: path.clone(), slots: Vec::new(), taken: Vec::new() });
                 }
-                if runs[at]
-                    .offsets
-                    .insert(key(&response.id), [offset as u32, (offset >> 32) as u32])
-                    .is_some()
-                {
-                    let problem =
-                        Diagnostic::new(format!("the id `{}` is repeated", shorten(&response.id, 120)));
-                    errors.push(
-                        problem
-                            .hint("keep one, or tell the runs apart with `run`")
-                            .on_line(path, response.line),
-                    );
-                }
+                runs[at]
+                    .slots
+                    .push(Slot { key: key(&response.id), offset: [(offset >> 32) as u32, offset as u32] });
                 line.clear();
                 serde_json::to_writer(&mut line, &response).map_err(|error| spool_failed(error.into()))?;
                 line.push(b'\n');
                 offset += line.len() as u64;
                 Ok(out.write_all(&line).map_err(spool_failed)?)
-            })?;
+            })?);
             if runs.len() == first {
                 let hint = "each record has `id` and `response`; no row may be missing";
                 return Err(Diagnostic::new("this file holds no responses").in_file(path).hint(hint).into());
             }
         }
-        let file = BufReader::with_capacity(1 << 12, rewound(out).map_err(spool_failed)?);
-        Ok(Store { runs, file, position: 0, line: String::new() })
+        let file = Mutex::new(rewound(out).map_err(spool_failed)?);
+        let mut store = Store { runs, warnings, bytes: offset, file };
+        for run in 0..store.runs.len() {
+            let repeats = store.runs[run].index();
+            for repeat in store.reader(run).read_first(repeats, ERRORS_SHOWN)? {
+                let problem = Diagnostic::new(format!("the id `{}` is repeated", shorten(&repeat.id, 120)));
+                let hint = "keep one, or tell the runs apart with `run`";
+                errors.push(problem.hint(hint).on_line(&store.runs[run].file, repeat.line));
+            }
+        }
+        Ok(store)
     }
 
-    pub fn take(&mut self, run: usize, id: &str) -> Result<Option<Response>, Diagnostic> {
-        self.runs[run].offsets.remove(&key(id)).map(|offset| self.read(offset)).transpose()
+    pub fn reader(&self, run: usize) -> RunReader<'_> {
+        let file = BufReader::with_capacity(1 << 12, SharedFile { file: &self.file, position: 0 });
+        RunReader { run: &self.runs[run], file, position: 0, line: Vec::new() }
     }
 
     /// The first of the responses that nothing took.
-    pub fn left_over(&mut self, run: usize) -> Result<Vec<Response>, Diagnostic> {
-        let mut offsets: Vec<[u32; 2]> = std::mem::take(&mut self.runs[run].offsets).into_values().collect();
-        offsets.sort_unstable_by_key(|&[low, high]| (high, low));
-        offsets.into_iter().take(ERRORS_SHOWN / 10).map(|offset| self.read(offset)).collect()
-    }
-
-    fn read(&mut self, [low, high]: [u32; 2]) -> Result<Response, Diagnostic> {
-        let offset = u64::from(high) << 32 | u64::from(low);
-        self.file.seek_relative(offset as i64 - self.position as i64).map_err(spool_failed)?;
-        self.line.clear();
-        self.position = offset + self.file.read_line(&mut self.line).map_err(spool_failed)? as u64;
-        serde_json::from_str(&self.line).map_err(|error| spool_failed(error.into()))
+    pub fn left_over(&self, run: usize) -> Result<Vec<Response>, Diagnostic> {
+        let Run { slots, taken, .. } = &self.runs[run];
+        let left = slots.iter().zip(taken).filter(|(_, taken)| !taken.load(Ordering::Relaxed));
+        self.reader(run).read_first(left.map(|(slot, _)| slot.offset()).collect(), ERRORS_SHOWN / 10)
     }
 
     /// Names a run in a message, where its file holds several.
@@ -128,11 +187,31 @@ impl Store {
             _ if run.name == RunName::default() => run.file.display().to_string(),
             _ => format!("{} ({})", run.label(), run.file.display()),
         };
-        self.runs.iter().map(label).collect()
+        let labels: Vec<String> = self.runs.iter().map(label).collect();
+        // The same file may be named twice.
+        let numbered =
+            |(at, label): (usize, &String)| match labels[..at].iter().filter(|other| *other == label).count()
+            {
+                0 => label.clone(),
+                earlier => format!("{label} #{}", earlier + 1),
+            };
+        labels.iter().enumerate().map(numbered).collect()
     }
 }
 
 impl Run {
+    /// Readies the slots for searching. Gives the offsets of the responses that repeat an id.
+    fn index(&mut self) -> Vec<u64> {
+        let mut repeats = Vec::new();
+        self.slots.sort_unstable();
+        self.slots.dedup_by(|later, first| {
+            repeats.extend((later.key == first.key).then(|| later.offset()));
+            later.key == first.key
+        });
+        self.taken.resize_with(self.slots.len(), AtomicBool::default);
+        repeats
+    }
+
     fn label(&self) -> String {
         match (&self.name.model, &self.name.run) {
             (Some(model), Some(run)) => format!("{model} {run}"),

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde_json::map::Entry;
 
 use super::Json;
 use crate::diagnostic::shorten;
@@ -101,10 +102,13 @@ impl<'de> Visitor<'de> for Strict {
         let inside = self.inside()?;
         let mut entries = serde_json::Map::new();
         while let Some(key) = access.next_key::<String>()? {
-            if entries.contains_key(&key) {
-                return Err(de::Error::custom(format!("the key `{}` is repeated", shorten(&key, 60))));
-            }
-            entries.insert(key, access.next_value_seed(inside)?);
+            match entries.entry(key) {
+                Entry::Vacant(entry) => entry.insert(access.next_value_seed(inside)?),
+                Entry::Occupied(entry) => {
+                    let key = shorten(entry.key(), 60);
+                    return Err(de::Error::custom(format!("the key `{key}` is repeated")));
+                }
+            };
         }
         Ok(Json::Object(entries))
     }

@@ -1,34 +1,54 @@
 //! Records as JSONL, or as one JSON array.
 
-use super::{Format, Record, Records};
+use std::path::Path;
+
+use super::{Format, Record, Records, text_of};
 use crate::diagnostic::Diagnostic;
 use crate::limits::JSON_DEPTH;
 use crate::value::{Json, parse_json};
 
-impl Records {
-    fn json_record(&self, line: u64, is_whole: bool) -> Result<Record, Diagnostic> {
+/// The bytes of one record, which any thread can parse.
+#[derive(Clone, Copy)]
+pub struct Unparsed<'a> {
+    pub path: &'a Path,
+    pub line: u64,
+    pub bytes: &'a [u8],
+    /// The file goes on after it.
+    pub is_whole: bool,
+}
+
+impl<'a> Unparsed<'a> {
+    pub fn text(self) -> Result<&'a str, Diagnostic> {
+        Ok(text_of(self.path, self.line, self.bytes)?.trim_start_matches('\u{feff}'))
+    }
+
+    /// As a line of JSONL.
+    pub fn parse(self) -> Result<Record, Diagnostic> {
+        self.parse_as(&Format::Lines, false)
+    }
+
+    fn parse_as(self, format: &Format, reads_nan_as_null: bool) -> Result<Record, Diagnostic> {
+        let Unparsed { path, line, is_whole, .. } = self;
+        let refuse = |message: &str, hint: &str| Diagnostic::new(message).hint(hint).on_line(path, line);
         // A record holds an answer, which may itself be as deep as the scorer allows.
         let parse = |text: &str| parse_json(text, 2 * JSON_DEPTH - 8);
-        let text = self.text(line)?.trim_start_matches('\u{feff}');
+        let text = self.text()?;
         let parsed = parse(text);
-        let finite = (parsed.is_err() && self.reads_nan_as_null).then(|| with_null_for_nan(text));
+        let finite = (parsed.is_err() && reads_nan_as_null).then(|| with_null_for_nan(text));
         let text = finite.as_deref().unwrap_or(text);
         let mended = parsed.is_err().then(|| without_lone_surrogates(text)).flatten();
         match mended.as_deref().or(finite.as_deref()).map_or(parsed, parse) {
             Ok(Json::Object(fields)) => Ok(Record { line, fields, had_lone_surrogate: mended.is_some() }),
-            Ok(_) => {
-                Err(self.refuse(line, "this record is not a JSON object", "write one `{…}` for each record"))
-            }
-            Err(error) if error.is_eof() && !is_whole => Err(self.cut_off(line)),
-            Err(error) if error.is_eof() => Err(self.refuse(
-                line,
+            Ok(_) => Err(refuse("this record is not a JSON object", "write one `{…}` for each record")),
+            Err(error) if error.is_eof() && !is_whole => Err(cut_off(path, line)),
+            Err(error) if error.is_eof() => Err(refuse(
                 "this record is cut off, or goes on in the next line",
                 "JSONL has one whole object on each line; `jq -c` writes that",
             )),
             Err(error) => {
                 let rest = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
                 let rest = rest.get(error.column().saturating_sub(1)..).unwrap_or_default();
-                let hint = match self.format {
+                let hint = match format {
                     _ if rest.starts_with("NaN") || rest.starts_with("Infinity") => {
                         "JSON has no NaN or Infinity; write a missing value as `null`"
                     }
@@ -38,37 +58,43 @@ impl Records {
                 };
                 let problem = error.to_string();
                 let problem = problem.split(" at line").next().unwrap_or_default();
-                Err(self.refuse(
-                    line + error.line().saturating_sub(1) as u64,
-                    format!("this is not valid JSON: {problem}"),
-                    hint,
-                ))
+                Err(refuse(&format!("this is not valid JSON: {problem}"), hint)
+                    .on_line(path, line + error.line().saturating_sub(1) as u64))
             }
         }
     }
+}
 
-    fn cut_off(&self, line: u64) -> Diagnostic {
-        self.refuse(line, "the file is cut off: it ends in the middle of a record", "write or copy it again")
-    }
+fn cut_off(path: &Path, line: u64) -> Diagnostic {
+    Diagnostic::new("the file is cut off: it ends in the middle of a record")
+        .hint("write or copy it again")
+        .on_line(path, line)
+}
 
-    pub(super) fn next_line(&mut self) -> Result<Option<Record>, Diagnostic> {
+impl Records {
+    /// The next line that is not blank, for a file that is known to be JSONL.
+    pub fn next_unparsed(&mut self) -> Result<Option<Unparsed<'_>>, Diagnostic> {
         loop {
             let line = self.line;
             let is_whole = self.read_line()?;
-            match self.buffer.trim_ascii().is_empty() {
-                true if is_whole => {}
-                true => return Ok(None),
-                false => {
-                    self.buffer.truncate(self.buffer.trim_ascii_end().len());
-                    return self.json_record(line, is_whole).map(Some);
-                }
+            if !self.buffer.trim_ascii().is_empty() {
+                let bytes = self.buffer.trim_ascii_end();
+                return Ok(Some(Unparsed { path: &self.path, line, bytes, is_whole }));
+            }
+            if !is_whole {
+                return Ok(None);
             }
         }
+    }
+
+    pub(super) fn next_line(&mut self) -> Result<Option<Record>, Diagnostic> {
+        let reads_nan_as_null = self.reads_nan_as_null;
+        self.next_unparsed()?.map(|line| line.parse_as(&Format::Lines, reads_nan_as_null)).transpose()
     }
 
     pub(super) fn next_element(&mut self, is_first: bool) -> Result<Option<Record>, Diagnostic> {
         match self.skip_space()? {
-            None => return Err(self.cut_off(self.line)),
+            None => return Err(cut_off(&self.path, self.line)),
             Some(b']') => {
                 self.input.consume(1);
                 return match self.skip_space()? {
@@ -88,7 +114,7 @@ impl Records {
         }
         self.format = Format::Array { is_first: false };
         if self.skip_space()?.is_none() {
-            return Err(self.cut_off(self.line));
+            return Err(cut_off(&self.path, self.line));
         }
         let (line, mut depth, mut in_string, mut is_escaped) = (self.line, 0_i64, false, false);
         let is_whole = self.read_until(|bytes| {
@@ -104,7 +130,8 @@ impl Records {
                 depth <= 0 && !in_string
             })
         })?;
-        self.json_record(line, is_whole).map(Some)
+        let element = Unparsed { path: &self.path, line, bytes: &self.buffer, is_whole };
+        element.parse_as(&self.format, self.reads_nan_as_null).map(Some)
     }
 }
 

@@ -10,7 +10,7 @@ use super::encoding::{not_utf8, open_decoded, unreadable};
 use crate::diagnostic::Diagnostic;
 use crate::limits::RECORD_BYTES;
 use crate::value::Json;
-pub use json::without_lone_surrogates;
+pub use json::{Unparsed, without_lone_surrogates};
 use table::Table;
 
 pub struct Record {
@@ -46,6 +46,10 @@ pub fn plain_name(name: &str) -> String {
         .collect::<Vec<_>>()
         .join("_")
         .to_lowercase()
+}
+
+fn text_of<'a>(path: &Path, line: u64, bytes: &'a [u8]) -> Result<&'a str, Diagnostic> {
+    simdutf8::basic::from_utf8(bytes).map_err(|_| not_utf8(bytes).on_line(path, line))
 }
 
 impl Records {
@@ -172,7 +176,7 @@ impl Records {
     }
 
     fn text(&self, line: u64) -> Result<&str, Diagnostic> {
-        std::str::from_utf8(&self.buffer).map_err(|_| not_utf8(&self.buffer).on_line(&self.path, line))
+        text_of(&self.path, line, &self.buffer)
     }
 
     fn next_record(&mut self) -> Result<Option<Record>, Diagnostic> {

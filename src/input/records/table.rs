@@ -156,8 +156,7 @@ impl Records {
         while self.peek()?.is_some() {
             let line = self.line;
             let is_whole = self.read_row()?;
-            let text = std::str::from_utf8(&self.buffer)
-                .map_err(|_| super::not_utf8(&self.buffer).on_line(&self.path, line))?;
+            let text = super::text_of(&self.path, line, &self.buffer)?;
             let row = self.table.cells(text);
             if row.iter().all(|cell| cell.trim().is_empty()) {
                 continue;

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Scored, Summary, destination, text_report};
+use super::{Report, Scored, destination, text_report};
 use crate::diagnostic::Diagnostic;
 use crate::document;
 use crate::release::Release;
@@ -40,7 +40,8 @@ struct Data<'a> {
     bases: u64,
     /// Those that were scored, in the order of a scenario's cells.
     languages: Vec<&'a String>,
-    runs: &'a [Summary],
+    #[serde(flatten)]
+    report: &'a Report,
     #[serde(flatten)]
     grid: &'a Grid,
 }
@@ -63,20 +64,19 @@ impl<'a> HtmlReport<'a> {
         self.grid.add(scored);
     }
 
-    pub fn write(mut self, summaries: &[Summary]) -> Result<(), Diagnostic> {
+    pub fn write(mut self, report: &Report) -> Result<(), Diagnostic> {
         let manifest = &self.release.manifest;
         let failed = |error: io::Error| {
             Diagnostic::io("write", self.name, &error).hint("an earlier page there is untouched")
         };
         self.grid.close_scenario();
         let languages =
-            summaries.iter().take(1).flat_map(|run| &run.by_language).map(|(name, _)| name).collect();
-        let data =
-            Data { bases: manifest.counts.independent_bases, languages, runs: summaries, grid: &self.grid };
+            report.runs.iter().take(1).flat_map(|run| &run.by_language).map(|(name, _)| name).collect();
+        let data = Data { bases: manifest.counts.independent_bases, languages, report, grid: &self.grid };
         let data = serde_json::to_string(&data).map_err(|error| failed(error.into()))?;
         let context = json!({
             "title": escaped(&format!("{} {}", manifest.about.name, manifest.about.version)),
-            "plain_report": escaped(&text_report(manifest, summaries)),
+            "plain_report": escaped(&text_report(manifest, report)),
             "style": STYLE.replace('\r', ""),
             "script": SCRIPTS.join("\n").replace('\r', ""),
             // With no `<` in it, nothing can end its element or open a comment.

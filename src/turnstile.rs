@@ -7,6 +7,19 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
+use crate::limits::STACK_BYTES;
+
+/// Does the work on this thread and on more, up to `threads` in all.
+pub fn on_threads(threads: usize, work: impl Fn() + Sync) {
+    std::thread::scope(|scope| {
+        for _ in 1..threads {
+            // Where a thread cannot be had, the others do its part.
+            let _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &work);
+        }
+        work();
+    });
+}
+
 pub struct Turnstile<Batch> {
     next_ticket: AtomicU64,
     queue: Mutex<Queue<Batch>>,
@@ -38,12 +51,17 @@ impl<Batch> Turnstile<Batch> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// The number of the next batch.
+    pub fn ticket(&self) -> u64 {
+        self.next_ticket.fetch_add(1, Ordering::Relaxed)
+    }
+
     /// Makes batches until `collect` or `finish`, on this thread or another, wants no more.
     ///
-    /// Each batch that was collected is finished, while the next may be collected.
+    /// `make` takes one ticket, and gives it back. Each batch that was collected is finished, while the next may be collected.
     pub fn work(
         &self,
-        mut make: impl FnMut(u64, &mut Batch),
+        mut make: impl FnMut(&mut Batch) -> u64,
         collect: impl Fn(&mut Batch) -> bool,
         finish: impl Fn(&mut Batch) -> bool,
     ) where
@@ -51,8 +69,7 @@ impl<Batch> Turnstile<Batch> {
     {
         let (_closer, mut batch) = (Closer(self), Batch::default());
         loop {
-            let ticket = self.next_ticket.fetch_add(1, Ordering::Relaxed);
-            make(ticket, &mut batch);
+            let ticket = make(&mut batch);
             let mut queue = self.lock();
             queue.waiting.insert(ticket, batch);
             while let (false, turn) = (queue.is_closed, queue.turn)

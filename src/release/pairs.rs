@@ -1,0 +1,144 @@
+//! Streams each scenario with its rows. Reading goes in order, and any thread can parse what was read.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use super::{CASES, Case, Release, Row};
+use crate::diagnostic::{Diagnostic, Result, shorten};
+use crate::input::records::{Records, Unparsed};
+use crate::value::Json;
+
+/// Enough to make a batch worth handing over, and little enough to stay in the processor's cache.
+const BATCH_BYTES: usize = 256 << 10;
+
+/// A scenario with its rows.
+pub struct Pair {
+    pub case: Case,
+    pub rows: Vec<Row>,
+}
+
+pub struct PairReader<'a> {
+    release: &'a Release,
+    cases: Records,
+    rows: Records,
+}
+
+/// The lines of some scenarios, not yet parsed.
+#[derive(Default)]
+pub struct PairLines {
+    cases: Lines,
+    rows: Lines,
+}
+
+#[derive(Default)]
+struct Lines {
+    path: PathBuf,
+    bytes: Vec<u8>,
+    /// Each line's number, its bytes, and whether it had a line end.
+    places: Vec<(u64, Range<usize>, bool)>,
+}
+
+impl Lines {
+    fn clear(&mut self) {
+        self.bytes.clear();
+        self.places.clear();
+    }
+
+    /// False at the end of the file.
+    fn read_one(&mut self, records: &mut Records) -> Result<bool, Diagnostic> {
+        let Some(line) = records.next_unparsed()? else { return Ok(false) };
+        if self.places.is_empty() {
+            self.path = line.path.into();
+        }
+        let start = self.bytes.len();
+        self.bytes.extend_from_slice(line.bytes);
+        self.places.push((line.line, start..self.bytes.len(), line.is_whole));
+        Ok(true)
+    }
+
+    fn iter(&self) -> impl Iterator<Item = Unparsed<'_>> {
+        self.places.iter().cloned().map(|(line, range, is_whole)| Unparsed {
+            path: &self.path,
+            line,
+            bytes: &self.bytes[range],
+            is_whole,
+        })
+    }
+}
+
+impl Release {
+    pub(crate) fn pair_reader(&self) -> Result<PairReader<'_>, Diagnostic> {
+        Ok(PairReader {
+            release: self,
+            rows: Records::open(&self.path(&self.manifest.about.jsonl_name())?, "id")?,
+            cases: Records::open(&self.path(CASES)?, "pair_id")?,
+        })
+    }
+
+    /// Stops at the first scenario that does not fit its rows.
+    pub(crate) fn each_pair(&self, mut visit: impl FnMut(Pair) -> Result<()>) -> Result<()> {
+        let mut reader = self.pair_reader()?;
+        let mut lines = PairLines::default();
+        loop {
+            reader.read(1, &mut lines)?;
+            if lines.is_empty() {
+                return Ok(());
+            }
+            lines.pairs(self).try_for_each(|pair| visit(pair?))?;
+        }
+    }
+
+    fn damaged(&self, problem: String) -> Diagnostic {
+        let hint = format!("`scenc verify {}` lists its faults", self.folder.display());
+        Diagnostic::new(format!("the release is damaged: {problem}")).hint(hint)
+    }
+}
+
+impl PairReader<'_> {
+    /// Fills `lines` with the next scenarios, at most `most`. It is left empty at the end.
+    pub fn read(&mut self, most: usize, lines: &mut PairLines) -> Result<(), Diagnostic> {
+        lines.cases.clear();
+        lines.rows.clear();
+        while lines.cases.places.len() < most
+            && lines.rows.bytes.len() < BATCH_BYTES
+            && lines.cases.read_one(&mut self.cases)?
+        {
+            for _ in &self.release.manifest.about.languages {
+                lines.rows.read_one(&mut self.rows)?;
+            }
+        }
+        if lines.is_empty()
+            && let Some(line) = self.rows.next_unparsed()?
+        {
+            let id = shorten(&Row::from_line(line)?.id, 80);
+            return Err(self.release.damaged(format!("`{id}` has no case")));
+        }
+        Ok(())
+    }
+}
+
+impl PairLines {
+    pub fn is_empty(&self) -> bool {
+        self.cases.places.is_empty()
+    }
+
+    pub fn pairs(&self, release: &Release) -> impl Iterator<Item = Result<Pair, Diagnostic>> {
+        let languages = &release.manifest.about.languages;
+        let mut all_rows = self.rows.iter().map(Row::from_line);
+        self.cases.iter().map(move |line| {
+            let json = Json::Object(line.parse()?.fields);
+            let pair_id = json["pair_id"].as_str().unwrap_or_default();
+            let damaged = |problem: String| release.damaged(format!("`{}`: {problem}", shorten(pair_id, 80)));
+            let mut case = Case::from_json(&release.contract, &json).map_err(damaged)?;
+            let rows: Vec<Row> = all_rows.by_ref().take(languages.len()).collect::<Result<_, _>>()?;
+            let is_whole = rows.iter().map(|row| &row.instruction_language).eq(languages);
+            match rows.first() {
+                Some(first) if is_whole && rows.iter().all(|row| row.pair_id == pair_id) => {
+                    case.complete(&release.contract, first).map_err(damaged)?;
+                }
+                _ => return Err(damaged("its rows are missing or out of order".into())),
+            }
+            Ok(Pair { case, rows })
+        })
+    }
+}

@@ -1,0 +1,147 @@
+//! 95% intervals and p-values. The unit is the independent base, with all its rows.
+//!
+//! The method is Gaffke's bound. Add one imagined base that did as badly as a base can, and weight each
+//! base by an exponential draw: the lower bound is the 2.5% point of the weighted mean. Where the rows of
+//! each base do alike, that is exactly Clopper and Pearson's interval, and McNemar's exact test.
+
+use std::collections::BTreeMap;
+
+use statrs::function::beta::checked_beta_reg;
+
+const TAIL: f64 = 0.025;
+/// Halving a range of 2 this often leaves far less than the last digit that is printed.
+const HALVINGS: usize = 32;
+const PRINTED: f64 = 1e6;
+
+/// The rows of one base.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Base {
+    /// Those that pass. In a comparison, those that pass in one run less those that pass in the other.
+    pub score: i64,
+    pub rows: i64,
+}
+
+/// How many bases had each result.
+#[derive(Default)]
+pub struct Sample(BTreeMap<Base, u64>);
+
+pub struct Bounds {
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Sample {
+    pub fn add(&mut self, base: Base) {
+        *self.0.entry(base).or_default() += 1;
+    }
+
+    pub fn bases(&self) -> u64 {
+        self.0.values().sum()
+    }
+
+    pub fn sum(&self) -> Base {
+        self.0.iter().fold(Base::default(), |sum, (base, &times)| Base {
+            score: sum.score + base.score * times as i64,
+            rows: sum.rows + base.rows * times as i64,
+        })
+    }
+
+    pub fn mean(&self) -> f64 {
+        let Base { score, rows } = self.sum();
+        score as f64 / rows.max(1) as f64
+    }
+
+    /// For a pass rate.
+    pub fn rate_bounds(&self) -> Bounds {
+        let rows = self.largest(|base| base.rows);
+        let low = self.lower_bound(Base { score: 0, rows });
+        let high = -self.negated().lower_bound(Base { score: -rows, rows });
+        Bounds::rounded_outward(low, high)
+    }
+
+    /// For a difference between two runs, with the two-sided p-value of their being equally good.
+    pub fn difference_bounds(&self) -> (Bounds, f64) {
+        let (low, chance_not_better) = self.lower_bound_of_difference();
+        let (negated_high, chance_not_worse) = self.negated().lower_bound_of_difference();
+        let p = (2.0 * chance_not_better.min(chance_not_worse)).min(1.0);
+        (Bounds::rounded_outward(low, -negated_high), p)
+    }
+
+    /// Between equally good runs, any difference is as likely as its opposite. So the test imagines only the
+    /// opposite of the largest one. Where it rejects, the bound does the same, so that the two never disagree.
+    fn lower_bound_of_difference(&self) -> (f64, f64) {
+        let rows = self.largest(|base| base.rows);
+        let opposite = Base { score: -self.largest(|base| base.score.abs()), rows };
+        let chance = self.chance_of_at_most(0.0, opposite);
+        let imagined = if chance < TAIL { opposite } else { Base { score: -rows, rows } };
+        (self.lower_bound(imagined), chance)
+    }
+
+    fn largest(&self, part: impl Fn(&Base) -> i64) -> i64 {
+        self.0.keys().map(part).max().unwrap_or(0)
+    }
+
+    fn negated(&self) -> Sample {
+        Sample(self.0.iter().map(|(base, &times)| (Base { score: -base.score, ..*base }, times)).collect())
+    }
+
+    fn lower_bound(&self, imagined: Base) -> f64 {
+        let mut low = imagined.score as f64 / imagined.rows.max(1) as f64;
+        let mut high = self.mean();
+        for _ in 0..HALVINGS {
+            let middle = (low + high) / 2.0;
+            if self.chance_of_at_most(middle, imagined) < TAIL { low = middle } else { high = middle }
+        }
+        low
+    }
+
+    /// The chance that the weighted mean is at most `mean`: that the bases below it outweigh those above.
+    fn chance_of_at_most(&self, mean: f64, imagined: Base) -> f64 {
+        let mut above = WeightedSum::default();
+        let mut below = WeightedSum::default();
+        for (base, &times) in self.0.iter().chain([(&imagined, &1)]) {
+            let distance = base.score as f64 - mean * base.rows as f64;
+            if distance > 0.0 { &mut above } else { &mut below }.add(distance.abs(), times as f64);
+        }
+        if above.mean == 0.0 {
+            return 1.0;
+        }
+        if below.mean == 0.0 {
+            return 0.0;
+        }
+        let share = below.scale() / (above.scale() + below.scale());
+        checked_beta_reg(above.shape(), below.shape(), share).unwrap_or(1.0)
+    }
+}
+
+/// A sum of distances with exponential weights, taken for the gamma distribution of the same mean and variance.
+#[derive(Default)]
+struct WeightedSum {
+    mean: f64,
+    variance: f64,
+}
+
+impl WeightedSum {
+    fn add(&mut self, distance: f64, times: f64) {
+        self.mean += times * distance;
+        self.variance += times * distance * distance;
+    }
+
+    fn shape(&self) -> f64 {
+        self.mean / self.scale()
+    }
+
+    fn scale(&self) -> f64 {
+        self.variance / self.mean
+    }
+}
+
+impl Bounds {
+    /// Rounding to the nearest could turn 99.99997% into certainty. Adding zero turns -0 into 0.
+    fn rounded_outward(low: f64, high: f64) -> Bounds {
+        Bounds { low: (low * PRINTED).floor() / PRINTED + 0.0, high: (high * PRINTED).ceil() / PRINTED + 0.0 }
+    }
+}
+
+#[cfg(test)]
+mod coverage;

@@ -1,0 +1,144 @@
+//! Every verdict, in a byte each, with the little that the figures need to know of each scenario.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::interval::{Base, Sample};
+use super::wrong_step::WrongSteps;
+use crate::release::{Case, Release, tally};
+use crate::score::extract::FormatFault;
+use crate::score::judge::{Judgement, Verdict};
+use crate::value::Name;
+
+pub struct Outcomes {
+    /// How many languages are scored.
+    languages: usize,
+    scenarios: Vec<Scenario>,
+    /// Each family's number.
+    pub families: BTreeMap<Name, u32>,
+    /// Each base's number, by the hash of its name. Only a release with variants needs it.
+    bases: Option<HashMap<u64, u32>>,
+    pub runs: Vec<RunOutcomes>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Scenario {
+    /// Its place in the release.
+    position: u32,
+    base: u32,
+    pub family: u32,
+    pub steps: u32,
+    pub is_variant: bool,
+}
+
+#[derive(Default)]
+pub struct RunOutcomes {
+    /// In the order of the rows.
+    pub verdicts: Vec<Verdict>,
+    pub format_failures: BTreeMap<FormatFault, u64>,
+    pub right_after_extraction: u64,
+    pub mistakes: BTreeMap<String, u64>,
+    pub wrong_steps: WrongSteps,
+}
+
+impl Outcomes {
+    pub fn new(release: &Release, languages: usize, runs: usize) -> Outcomes {
+        Outcomes {
+            languages,
+            scenarios: Vec::new(),
+            families: BTreeMap::new(),
+            bases: release.manifest.has_variants().then(HashMap::default),
+            runs: (0..runs).map(|_| RunOutcomes::default()).collect(),
+        }
+    }
+
+    pub fn add_scenario(&mut self, case: &Case) {
+        let position = self.scenarios.len() as u32;
+        let new_family = self.families.len() as u32;
+        let base = match &mut self.bases {
+            Some(bases) => *bases.entry(xxh3_64(case.base().as_bytes())).or_insert(position),
+            None => position,
+        };
+        self.scenarios.push(Scenario {
+            position,
+            base,
+            family: *self.families.entry(case.scenario.family.clone()).or_insert(new_family),
+            steps: case.scenario.steps.iter().filter(|step| step.is_numbered()).count() as u32,
+            is_variant: case.origin.is_some(),
+        });
+    }
+
+    /// For the next row of the scenario that was added last.
+    pub fn add_judgement(&mut self, run: usize, case: &Case, judgement: &Judgement) {
+        let run = &mut self.runs[run];
+        run.verdicts.push(judgement.verdict);
+        if let Some(format) = judgement.format {
+            *run.format_failures.entry(format).or_default() += 1;
+        }
+        run.right_after_extraction += u64::from(judgement.right_after_extraction);
+        judgement.mistakes.iter().for_each(|name| tally(&mut run.mistakes, name, 1));
+        // A question's answer has no trace, and a reply that is not well-typed has none to compare.
+        if case.scenario.asked().is_none() && matches!(judgement.verdict, Verdict::Pass | Verdict::Value) {
+            let steps = self.scenarios.last().map_or(0, |scenario| scenario.steps);
+            run.wrong_steps.add(steps, judgement.step.map(|step| step as u32));
+        }
+    }
+
+    /// Puts each base just before its variants. It comes before any figure is worked out.
+    pub(super) fn group_by_base(&mut self) {
+        self.scenarios
+            .sort_unstable_by_key(|scenario| (scenario.base, scenario.is_variant, scenario.position));
+    }
+
+    pub(super) fn scenarios(&self) -> &[Scenario] {
+        &self.scenarios
+    }
+
+    /// Each base with its variants.
+    pub(super) fn bases(&self) -> impl Iterator<Item = &[Scenario]> {
+        self.scenarios.chunk_by(|one, other| one.base == other.base)
+    }
+
+    /// By language.
+    pub(super) fn verdicts(&self, run: usize, scenario: &Scenario) -> &[Verdict] {
+        &self.runs[run].verdicts[scenario.position as usize * self.languages..][..self.languages]
+    }
+
+    /// How the scenario did in all its languages.
+    pub(super) fn result(&self, run: usize, scenario: &Scenario) -> Base {
+        result_of(self.verdicts(run, scenario))
+    }
+
+    pub(super) fn sample(&self, result: impl Fn(&Scenario) -> Base) -> Sample {
+        self.samples_by(|_| (), result).remove(&()).unwrap_or_default()
+    }
+
+    /// A sample for each key. Within one, a base and its variants are one draw.
+    pub(super) fn samples_by<Key: Ord + Copy>(
+        &self,
+        key: impl Fn(&Scenario) -> Key,
+        result: impl Fn(&Scenario) -> Base,
+    ) -> BTreeMap<Key, Sample> {
+        let mut samples = BTreeMap::<Key, Sample>::new();
+        let mut results = Vec::new();
+        for scenarios in self.bases() {
+            results.clear();
+            results.extend(scenarios.iter().map(|scenario| (key(scenario), result(scenario))));
+            results.sort_unstable();
+            for alike in results.chunk_by(|one, other| one.0 == other.0) {
+                samples.entry(alike[0].0).or_default().add(Base {
+                    score: alike.iter().map(|(_, result)| result.score).sum(),
+                    rows: alike.iter().map(|(_, result)| result.rows).sum(),
+                });
+            }
+        }
+        samples
+    }
+}
+
+pub fn result_of(verdicts: &[Verdict]) -> Base {
+    let passes = verdicts.iter().filter(|verdict| **verdict == Verdict::Pass).count();
+    Base { score: passes as i64, rows: verdicts.len() as i64 }
+}

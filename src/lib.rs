@@ -76,6 +76,8 @@ mod diff;
 mod score;
 mod verify;
 
+mod request;
+
 #[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod export;
 #[allow(clippy::disallowed_methods, reason = "at the edge")]

@@ -5,6 +5,7 @@ mod build;
 mod export;
 mod generate;
 mod inspect;
+mod request;
 mod run;
 mod score;
 mod terminal;

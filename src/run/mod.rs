@@ -11,7 +11,6 @@ mod pace;
 mod record;
 mod reply;
 mod secrets;
-mod settings;
 
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -22,10 +21,10 @@ pub use client::Client;
 pub use endpoint::Endpoint;
 pub use pace::Patience;
 pub use secrets::Key;
-pub use settings::Settings;
 
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::release::{Release, Row};
+use crate::request::Settings;
 use crate::score::check_language;
 use client::{Failure, Fault};
 use journal::{Journal, Standing};

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Settings;
 use super::reply::Reply;
 use super::secrets::Secrets;
 use crate::diagnostic::shorten;
 use crate::release::{Object, Release, Row, sha256};
+use crate::request::Settings;
 use crate::value::{Json, json};
 
 /// How every line begins.

@@ -8,6 +8,7 @@ mod inspect;
 mod request;
 mod run;
 mod score;
+mod server;
 mod terminal;
 
 use std::process::ExitCode;

@@ -1,110 +1,111 @@
-//! One call over HTTP, and what its failure means for the run.
+//! One call over HTTP.
 
 use std::io::{ErrorKind, Read};
-use std::time::{Duration, SystemTime};
+use std::path::Path;
+use std::time::Duration;
 
-use ureq::http::{HeaderMap, StatusCode};
-use ureq::{Agent, Proxy, Timeout};
+use ureq::{Agent, ProxyProtocol, Timeout};
 
-use super::reply::{Body, Reply};
-use super::secrets::Secrets;
-use super::{Endpoint, Key};
+use super::body::Body;
+use super::failure::{Failure, Fault, Refusal};
+use super::proxy::{self, Route};
+use super::reply::Reply;
+use super::secrets::{Secrets, read_variable};
+use super::{Credentials, Endpoint, trust};
 use crate::diagnostic::Diagnostic;
+use crate::input::completion::Unanswered;
+use crate::request::Settings;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 /// Escaped, a reply of this size is still a record that `score` reads.
 const REPLY_BYTES: u64 = 16 << 20;
 
+pub struct Connection<'a> {
+    pub ca_cert: Option<&'a Path>,
+    pub timeout: Duration,
+    pub concurrency: usize,
+}
+
 pub struct Client {
     agent: Agent,
     endpoint: Endpoint,
-    key: Key,
-    secrets: Secrets,
+    route: Option<Route>,
+    credentials: Credentials,
+    pub(super) secrets: Secrets,
     timeout: Duration,
 }
 
-pub struct Failure {
-    pub fault: Fault,
-    /// One line, with no secret in it.
-    pub problem: String,
-}
-
-#[derive(Clone, Copy)]
-pub enum Fault {
-    /// Another try may succeed, after the wait that the server asked for, if any.
-    Busy(Option<Duration>),
-    /// This request would fail again, and others may not.
-    Rejected,
-    /// There was no connection.
-    Unreachable,
-    /// Every request would fail. This is the hint.
-    Hopeless(&'static str),
-}
-
 impl Client {
-    pub fn new(endpoint: Endpoint, key: Key, timeout: Duration, concurrency: usize) -> Client {
+    pub fn new(
+        endpoint: Endpoint,
+        credentials: Credentials,
+        connection: &Connection,
+    ) -> Result<Client, Diagnostic> {
+        let route = proxy::choose(&endpoint, &read_variable)?;
+        let proxy = route.as_ref().map(|route| &route.proxy);
+        let uses_tls =
+            endpoint.is_https() || proxy.is_some_and(|proxy| proxy.protocol() == ProxyProtocol::Https);
         let config = Agent::config_builder()
-            .proxy(if endpoint.is_loopback() { None } else { Proxy::try_from_env() })
+            .proxy(proxy.cloned())
+            .tls_config(trust::configure(connection.ca_cert, uses_tls)?)
             // The key and the prompts go to the address that was named, and to no other.
             .max_redirects(0)
             .http_status_as_error(false)
-            .timeout_global(Some(timeout))
+            .timeout_global(Some(connection.timeout))
             .timeout_connect(Some(CONNECT_TIMEOUT))
-            .max_idle_connections(concurrency)
-            .max_idle_connections_per_host(concurrency)
+            .max_idle_connections(connection.concurrency)
+            .max_idle_connections_per_host(connection.concurrency)
             .user_agent(concat!("scenc/", env!("CARGO_PKG_VERSION")))
             .accept("application/json");
-        Client {
+        Ok(Client {
             agent: config.build().into(),
-            secrets: Secrets::new(&key, &endpoint),
+            secrets: Secrets::new(&credentials, &endpoint),
             endpoint,
-            key,
-            timeout,
-        }
-    }
-
-    pub(super) fn secrets(&self) -> &Secrets {
-        &self.secrets
-    }
-
-    pub(super) fn call(&self, body: &str, prompt: &str) -> Result<Reply, Failure> {
-        let mut request = self.agent.post(&self.endpoint.uri).content_type("application/json");
-        if let Some(key) = &self.key.0 {
-            request = request.header("authorization", format!("Bearer {key}"));
-        }
-        let (head, body) = request.send(body).map_err(|error| self.broken(error, false))?.into_parts();
-        let mut bytes = Vec::new();
-        let read = body.into_reader().take(REPLY_BYTES + 1).read_to_end(&mut bytes);
-        if !head.status.is_success() {
-            return Err(self.declined(head.status, &head.headers, &Body::parse(&bytes)));
-        }
-        if read.map_err(|error| self.broken(error.into(), true))? as u64 > REPLY_BYTES {
-            return Err(self.failure(
-                Fault::Rejected,
-                &format!("a reply of over {} MiB", REPLY_BYTES >> 20),
-                "",
-            ));
-        }
-        let body = Body::parse(&bytes);
-        body.reply(&|text| self.secrets.hide(text, prompt)).ok_or_else(|| match body.error_status() {
-            Some(status) => self.declined(status, &head.headers, &body),
-            None if body.is_cut => {
-                self.failure(Fault::Busy(None), "a broken connection", "the reply is cut off")
-            }
-            None => self.failure(Fault::Rejected, "a reply that is no chat completion", &body.message()),
+            route,
+            credentials,
+            timeout: connection.timeout,
         })
     }
 
-    pub(super) fn refusal(&self, problem: &str) -> Diagnostic {
-        Diagnostic::new(format!("`{}` answered with {problem}", self.secrets.scrub(&self.endpoint.shown)))
+    pub(super) fn call(&self, settings: &Settings, prompt: &str) -> Result<Reply, Failure> {
+        let mut request = self.agent.post(&self.endpoint.uri).content_type("application/json");
+        for (name, value) in self.credentials.headers() {
+            request = request.header(name, value);
+        }
+        let sent = request.send(settings.body(prompt));
+        let (head, body) = sent.map_err(|error| self.broken(error, false))?.into_parts();
+        let mut bytes = Vec::new();
+        let read = body.into_reader().take(REPLY_BYTES + 1).read_to_end(&mut bytes);
+        let body = Body::parse(&bytes);
+        let declined =
+            |status| self.declined(&Refusal { status, headers: &head.headers, body: &body }, settings);
+        if !head.status.is_success() {
+            return Err(declined(head.status));
+        }
+        if read.map_err(|error| self.broken(error.into(), true))? as u64 > REPLY_BYTES {
+            let what = format!("a reply of over {} MiB", REPLY_BYTES >> 20);
+            return Err(self.failure(Fault::Rejected(None), &what, ""));
+        }
+        let reply = Reply::read(&body, &|text| self.secrets.hide(text, prompt));
+        reply.map_err(|why| match (body.error_status(), &why) {
+            (Some(status), _) => declined(status),
+            (None, Unanswered::Aborted(_)) => self.failure(Fault::Busy(None), &why.to_string(), ""),
+            _ if body.is_cut => {
+                self.failure(Fault::Busy(None), "a broken connection", "the reply is cut off")
+            }
+            _ => self.failure(Fault::Rejected(None), &why.to_string(), &body.message()),
+        })
     }
 
-    pub(super) fn unreachable(&self, problem: &str) -> Diagnostic {
-        let has_proxy =
-            self.agent.config().proxy().is_some_and(|proxy| !proxy.is_no_proxy(&self.endpoint.uri));
-        let proxy = if has_proxy { ", and the proxy that the environment names" } else { "" };
-        Diagnostic::new(format!("cannot reach `{}`: {problem}", self.secrets.scrub(&self.endpoint.shown)))
-            .hint(format!("check that the server is running, and check `--base-url`{proxy}"))
+    pub(super) fn refusal(&self, failure: &Failure) -> Diagnostic {
+        let address = self.secrets.scrub(&self.endpoint.shown);
+        Diagnostic::new(format!("`{address}` answered with {}", failure.problem))
+    }
+
+    pub(super) fn unreachable(&self, failure: &Failure) -> Diagnostic {
+        let address = self.secrets.scrub(&self.endpoint.shown);
+        let way = self.route.as_ref().map(|route| format!(" through the proxy in `{}`", route.variable));
+        Diagnostic::new(format!("cannot reach `{address}`{}: {}", way.unwrap_or_default(), failure.problem))
     }
 
     fn failure(&self, fault: Fault, what: &str, detail: &str) -> Failure {
@@ -112,10 +113,28 @@ impl Client {
         Failure { fault, problem: if detail.is_empty() { what.into() } else { format!("{what}: {detail}") } }
     }
 
+    fn declined(&self, refusal: &Refusal, settings: &Settings) -> Failure {
+        let is_redirect = refusal.status.is_redirection();
+        let detail = match refusal.location().map(Endpoint::parse) {
+            Some(Ok(moved)) if is_redirect => format!("moved to `{}`", moved.shown),
+            _ if is_redirect => String::new(),
+            _ => refusal.body.message(),
+        };
+        let fault = refusal.fault(settings, !self.credentials.is_empty());
+        self.failure(fault, &format!("HTTP {}", refusal.status.as_u16()), &detail)
+    }
+
     fn broken(&self, error: ureq::Error, had_answer: bool) -> Failure {
         use ErrorKind::{
             BrokenPipe, ConnectionAborted, ConnectionReset, Interrupted, TimedOut, UnexpectedEof,
         };
+        let unreachable = |problem: &str, hint| Failure {
+            fault: Fault::Unreachable(hint),
+            problem: self.secrets.scrub(problem),
+        };
+        if let Some((problem, hint)) = trust::explain(&error).filter(|_| !had_answer) {
+            return unreachable(&problem, hint);
+        }
         let (had_connection, detail) = match error {
             ureq::Error::Timeout(Timeout::Connect | Timeout::Resolve) => {
                 (false, "no connection in time".into())
@@ -123,6 +142,10 @@ impl Client {
             ureq::Error::Timeout(_) => {
                 let what = format!("a timeout after {} s", self.timeout.as_secs_f64());
                 return self.failure(Fault::Busy(None), &what, "");
+            }
+            ureq::Error::ConnectProxyFailed(reason) if reason.contains("407") => {
+                let hint = "put the proxy's user name and password in that variable, as in `http://USER:PASSWORD@HOST:3128`";
+                return unreachable("the proxy answered with HTTP 407", hint);
             }
             ureq::Error::Io(error) => {
                 let cuts =
@@ -134,67 +157,10 @@ impl Client {
         if had_answer || had_connection {
             return self.failure(Fault::Busy(None), "a broken connection", &detail);
         }
-        Failure { fault: Fault::Unreachable, problem: self.secrets.scrub(&detail) }
-    }
-
-    fn declined(&self, status: StatusCode, headers: &HeaderMap, body: &Body) -> Failure {
-        const NO_CREDIT: Fault =
-            Fault::Hopeless("the account is out of credit; add some, and run this again");
-        let fault = match status.as_u16() {
-            300..=399 => {
-                Fault::Hopeless("redirects are not followed; give the final address as `--base-url`")
-            }
-            401 if self.key.is_set() => Fault::Hopeless("check the key, and that it is for this server"),
-            401 => Fault::Hopeless(
-                "no key was sent; set `OPENAI_API_KEY`, or name a variable with `--api-key-env`",
-            ),
-            402 => NO_CREDIT,
-            429 if body.is_out_of_quota() => NO_CREDIT,
-            404 | 405 | 410 | 501 => {
-                Fault::Hopeless("check `--model`, and `--base-url`, which usually ends in `/v1`")
-            }
-            407 => Fault::Hopeless("check the proxy that the environment names"),
-            408 | 409 | 425 | 429 | 500..=599 => Fault::Busy(retry_after(headers, SystemTime::now())),
-            _ => Fault::Rejected,
+        let hint = match &self.route {
+            Some(_) => "check the proxy and `--base-url`; to go direct, list the server in `NO_PROXY`",
+            None => "check that the server is running, and check `--base-url`",
         };
-        let detail = match header(headers, "location").map(Endpoint::parse) {
-            Some(Ok(moved)) if status.is_redirection() => format!("moved to `{}`", moved.shown),
-            _ if status.is_redirection() => String::new(),
-            _ => body.message(),
-        };
-        self.failure(fault, &format!("HTTP {}", status.as_u16()), &detail)
-    }
-}
-
-fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
-    Some(headers.get(name)?.to_str().ok()?.trim())
-}
-
-/// Seconds or a date. A date is set against the server's own clock, where it tells the time.
-fn retry_after(headers: &HeaderMap, now: SystemTime) -> Option<Duration> {
-    let date = |name| httpdate::parse_http_date(header(headers, name)?).ok();
-    match header(headers, "retry-after")?.parse::<f64>() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        Err(_) => date("retry-after")?.duration_since(date("date").unwrap_or(now)).ok(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn retry_after_is_seconds_or_a_date() {
-        let wait = |pairs: &[(&str, &str)]| {
-            let headers = pairs.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap()));
-            retry_after(&headers.collect(), SystemTime::UNIX_EPOCH).map(|wait| wait.as_secs_f64())
-        };
-        let date = ("retry-after", "Thu, 01 Jan 1970 00:01:00 GMT");
-        assert_eq!(wait(&[("retry-after", "1.5")]), Some(1.5));
-        assert_eq!(wait(&[date]), Some(60.0));
-        assert_eq!(wait(&[date, ("date", "Thu, 01 Jan 1970 00:00:50 GMT")]), Some(10.0));
-        for unusable in ["-1", "NaN", "1e999", "soon", ""] {
-            assert_eq!(wait(&[("retry-after", unusable)]), None, "{unusable}");
-        }
+        unreachable(&detail, hint)
     }
 }

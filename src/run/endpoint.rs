@@ -38,8 +38,17 @@ impl Endpoint {
         }
     }
 
+    /// In lower case, without the brackets of an IPv6 address or a last dot.
+    pub fn host(&self) -> String {
+        self.uri.host().unwrap_or_default().trim_matches(['[', ']', '.']).to_ascii_lowercase()
+    }
+
+    pub fn is_https(&self) -> bool {
+        self.uri.scheme_str() == Some("https")
+    }
+
     pub fn is_loopback(&self) -> bool {
-        let host = self.uri.host().unwrap_or_default().trim_matches(['[', ']', '.']).to_ascii_lowercase();
+        let host = self.host();
         match host.parse::<IpAddr>() {
             Ok(address) => address.to_canonical().is_loopback() || address.is_unspecified(),
             Err(_) => host == "localhost" || host.ends_with(".localhost"),
@@ -48,7 +57,7 @@ impl Endpoint {
 
     /// Whether others on the network could read a request.
     pub fn is_exposed(&self) -> bool {
-        self.uri.scheme_str() == Some("http") && !self.is_loopback()
+        !self.is_https() && !self.is_loopback()
     }
 
     /// Some gateways take their key here.

@@ -3,34 +3,44 @@
 //! Workers draw rows from one stream, and each stores its reply before it draws again. So memory
 //! holds one prompt a worker, and a kill costs only the calls that were under way.
 
+mod body;
+mod caller;
 mod client;
+mod context;
 mod endpoint;
+mod failure;
+mod headers;
 mod journal;
 mod lock;
 mod pace;
+mod parameters;
+mod proxy;
 mod record;
 mod reply;
 mod secrets;
+mod survey;
+mod trust;
 
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
-pub use client::Client;
+pub use caller::Caller;
+pub use client::{Client, Connection};
 pub use endpoint::Endpoint;
+pub use failure::Failure;
+pub use headers::HeaderSource;
 pub use pace::Patience;
-pub use secrets::Key;
+pub use reply::Reply;
+pub use secrets::Credentials;
 
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::release::{Release, Row};
-use crate::request::Settings;
 use crate::score::check_language;
-use client::{Failure, Fault};
-use journal::{Journal, Standing};
-use pace::{LONGEST_WAIT, Pace};
+use context::ContextWatch;
+use failure::Fault;
+use journal::Journal;
 use record::{Origin, Record};
-use reply::Reply;
+use survey::Standing;
 
 /// After this many rejected rows and no reply, the request is at fault rather than the prompts.
 const REJECTIONS_BEFORE_STOP: u64 = 8;
@@ -42,16 +52,18 @@ pub struct Job<'a> {
     pub language: Option<&'a str>,
     pub out: &'a Path,
     pub name: Option<&'a str>,
-    pub settings: Settings,
-    pub client: Client,
+    pub caller: &'a Caller,
     pub concurrency: usize,
-    pub patience: Patience,
 }
 
-pub enum Event<'a> {
-    Started { total: u64, answered: u64 },
+pub enum Event {
+    /// `discarded` counts the failed calls of other settings that were removed from the file.
+    Started {
+        total: u64,
+        answered: u64,
+        discarded: usize,
+    },
     Recorded,
-    Waiting { id: &'a str, problem: &'a str, wait: Duration },
 }
 
 /// What the file holds for the rows that were asked for.
@@ -62,7 +74,8 @@ pub struct Tally {
     pub failed: u64,
     /// Of the replies that this run got, those that ended at the token limit.
     pub cut_short: u64,
-    pub last_failure: Option<String>,
+    pub last_failure: Option<Failure>,
+    pub context: ContextWatch,
     pub stopped_by: Option<Error>,
 }
 
@@ -78,9 +91,7 @@ struct Session<'a> {
     origin: &'a Origin,
     rows: Mutex<Box<dyn Iterator<Item = Result<Row>> + Send>>,
     progress: Mutex<Progress>,
-    pace: Pace,
-    has_reached_server: AtomicBool,
-    hear: &'a (dyn Fn(Event) + Sync),
+    on_event: &'a (dyn Fn(Event) + Sync),
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -89,21 +100,23 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Job<'_> {
     /// An error means that no call was made. A run that began and then stopped says so in its tally.
-    pub fn run(&self, hear: &(dyn Fn(Event) + Sync)) -> Result<Tally> {
+    pub fn run(&self, on_event: &(dyn Fn(Event) + Sync)) -> Result<Tally> {
         check_language(self.release, self.language)?;
-        let origin = Origin::new(self.release, &self.settings, self.name, self.client.secrets());
+        let origin = Origin::new(self.release, &self.caller.settings, self.name, &self.caller.client.secrets);
         let journal = Journal::open(self.release, self.out, &origin)?;
         let tally = self.count(&journal)?;
-        hear(Event::Started { total: tally.total, answered: tally.answered });
+        on_event(Event::Started {
+            total: tally.total,
+            answered: tally.answered,
+            discarded: journal.discarded,
+        });
         let workers = (tally.total - tally.answered).min(self.concurrency as u64);
         let session = Session {
             job: self,
             origin: &origin,
             rows: Mutex::new(Box::new(self.release.rows()?)),
             progress: Mutex::new(Progress { journal, tally, new_failures_on_end: 0 }),
-            pace: Pace::default(),
-            has_reached_server: AtomicBool::new(false),
-            hear,
+            on_event,
         };
         std::thread::scope(|scope| {
             for _ in 0..workers {
@@ -144,16 +157,14 @@ impl Job<'_> {
 impl Session<'_> {
     /// Calls that are under way are paid for, so they still finish and are stored.
     fn stop(&self, error: Error) {
-        self.pace.stop();
+        // In this order, so that the error of a worker whose wait is ended comes second.
         locked(&self.progress).tally.stopped_by.get_or_insert(error);
+        self.job.caller.stop();
     }
 
     fn work(&self) -> Result<()> {
         while let Some(row) = self.next_row()? {
-            match self.ask(&row)? {
-                Some(outcome) => self.store(&row, outcome)?,
-                None => break,
-            }
+            self.store(&row, self.job.caller.ask(&row.prompt)?)?;
         }
         Ok(())
     }
@@ -166,75 +177,41 @@ impl Session<'_> {
         locked(&self.rows).find(|row| row.as_ref().map_or(true, is_due)).transpose()
     }
 
-    /// `None` once the run has stopped, and an error for a fault that every call would meet.
-    fn ask(&self, row: &Row) -> Result<Option<Result<Reply, Failure>>> {
-        let (Job { client, patience, settings, .. }, mut wait) = (self.job, Duration::ZERO);
-        let (body, mut retries) = (settings.body(&row.prompt), 0);
-        while self.pace.wait(wait) {
-            let outcome = client.call(&body, &row.prompt);
-            let is_unreachable = matches!(outcome, Err(Failure { fault: Fault::Unreachable, .. }));
-            let was_reached = self.has_reached_server.fetch_or(!is_unreachable, Ordering::Relaxed);
-            let Err(failure) = outcome else { return Ok(Some(outcome)) };
-            let may_retry = retries < patience.retries;
-            wait = patience.back_off(retries);
-            match failure.fault {
-                Fault::Hopeless(hint) => return Err(client.refusal(&failure.problem).hint(hint).into()),
-                // A server that answered earlier may be restarting.
-                Fault::Unreachable if was_reached && may_retry => {}
-                Fault::Unreachable => return Err(client.unreachable(&failure.problem).into()),
-                Fault::Busy(Some(asked)) if asked > LONGEST_WAIT => {
-                    let hint = format!("it asks for a wait of {} s; run this again later", asked.as_secs());
-                    return Err(client.refusal(&failure.problem).hint(hint).into());
-                }
-                Fault::Busy(asked) => {
-                    self.pace.hold_all(asked.unwrap_or_default());
-                    wait = wait.max(asked.unwrap_or_default());
-                    if !may_retry {
-                        return Ok(Some(Err(failure)));
-                    }
-                }
-                Fault::Rejected => return Ok(Some(Err(failure))),
-            }
-            (self.hear)(Event::Waiting { id: &row.id, problem: &failure.problem, wait });
-            retries += 1;
-        }
-        Ok(None)
-    }
-
     fn store(&self, row: &Row, outcome: Result<Reply, Failure>) -> Result<()> {
         let progress = &mut *locked(&self.progress);
         let failed_before = progress.journal.standing(&row.id).is_some();
         let stored = outcome.as_ref().map_err(|failure| failure.problem.as_str());
         progress.journal.append(&Record::new(row, stored, self.origin))?;
-        (self.hear)(Event::Recorded);
+        (self.on_event)(Event::Recorded);
         let tally = &mut progress.tally;
         let failure = match outcome {
             Ok(reply) => {
                 tally.answered += 1;
                 tally.failed -= u64::from(failed_before);
                 tally.cut_short += u64::from(reply.finish_reason.as_deref() == Some("length"));
+                tally.context.observe(row, reply.prompt_tokens.unwrap_or(0));
                 progress.new_failures_on_end = 0;
                 return Ok(());
             }
             Err(failure) => failure,
         };
-        tally.last_failure = Some(failure.problem.clone());
+        let is_rejected = matches!(failure.fault, Fault::Rejected(_));
+        let failure = tally.last_failure.insert(failure);
         if failed_before {
             return Ok(());
         }
         tally.failed += 1;
         progress.new_failures_on_end += 1;
-        let (limit, hint) = match failure.fault {
-            Fault::Rejected if tally.answered == 0 => (
-                REJECTIONS_BEFORE_STOP,
-                "check the key, `--model` and `--base-url`; `--no-temperature` and `--no-seed` leave those out",
-            ),
-            _ => (FAILURES_BEFORE_STOP, "run this again when the server is well"),
+        let (limit, hint) = if is_rejected && tally.answered == 0 {
+            let hint = "check the key, `--model` and `--base-url`; `--no-temperature` and `--no-seed` leave those out";
+            (REJECTIONS_BEFORE_STOP, hint)
+        } else {
+            (FAILURES_BEFORE_STOP, "run this again when the server is well")
         };
         if progress.new_failures_on_end < limit || tally.answered + tally.failed == tally.total {
             return Ok(());
         }
         let message = format!("{limit} calls failed one after another, the last with {}", failure.problem);
-        Err(Diagnostic::new(message).hint(hint).into())
+        Err(Diagnostic::new(message).hint(failure.hint().unwrap_or(hint)).into())
     }
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::reply::Reply;
 use super::secrets::Secrets;
 use crate::diagnostic::shorten;
+use crate::input::completion::is_aborted;
 use crate::release::{Object, Release, Row, sha256};
 use crate::request::Settings;
 use crate::value::{Json, json};
@@ -18,7 +19,7 @@ pub struct Origin {
     model: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     run: Option<String>,
-    release: String,
+    pub release: String,
     settings: Object,
 }
 
@@ -39,6 +40,7 @@ pub struct Record<'a> {
 pub struct Stored {
     pub id: String,
     response: Option<String>,
+    finish_reason: Option<String>,
     error: Option<String>,
     #[serde(flatten)]
     pub origin: Origin,
@@ -103,7 +105,8 @@ impl Stored {
         (stored.response.is_some() || stored.error.is_some()).then_some(stored)
     }
 
+    /// The first release of scenc stored an aborted reply as an answer.
     pub fn has_failed(&self) -> bool {
-        self.error.is_some()
+        self.error.is_some() || self.finish_reason.as_deref().is_some_and(is_aborted)
     }
 }

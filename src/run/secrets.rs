@@ -1,8 +1,11 @@
-//! The key, and how it is kept out of everything that is written.
+//! The key and the headers, and how they are kept out of everything that is written.
 
-use std::env::{self, VarError};
+use std::env;
 
-use super::Endpoint;
+use ureq::http::header::AUTHORIZATION;
+use ureq::http::{HeaderMap, HeaderValue};
+
+use super::{Endpoint, HeaderSource};
 use crate::diagnostic::{Diagnostic, shorten};
 
 const DEFAULT_VARIABLE: &str = "OPENAI_API_KEY";
@@ -13,38 +16,69 @@ const SHORTEST_REAL_KEY: usize = 8;
 const STRETCH: usize = 12;
 const PROBLEM_CHARACTERS: usize = 400;
 
-pub struct Key(pub(super) Option<String>);
+/// Empty where the variable is unset.
+pub fn read_variable(name: &str) -> String {
+    env::var_os(name).unwrap_or_default().to_string_lossy().trim().into()
+}
 
-impl Key {
-    /// Only the default variable may be unset. Messages leave out the name, in case it is the key itself.
-    pub fn from_environment(variable: Option<&str>) -> Result<Key, Diagnostic> {
-        let key = match env::var(variable.unwrap_or(DEFAULT_VARIABLE)) {
-            Ok(key) => key.trim().to_string(),
-            Err(VarError::NotPresent) => String::new(),
-            Err(VarError::NotUnicode(key)) => key.to_string_lossy().into(),
-        };
-        if key.is_empty() && variable.is_some_and(|name| name != DEFAULT_VARIABLE) {
-            return Err(Diagnostic::new("the variable that `--api-key-env` names is unset or empty")
-                .hint("give the name of an environment variable that holds the key"));
+pub fn is_header_text(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
+}
+
+/// The headers that come from the environment, with the key as `Authorization`.
+pub struct Credentials(HeaderMap);
+
+impl Credentials {
+    /// A header named `Authorization` takes the place of the key.
+    pub fn from_environment(
+        key_variable: Option<&str>,
+        headers: &[HeaderSource],
+    ) -> Result<Self, Diagnostic> {
+        let mut all = HeaderMap::from_iter(bearer_token(key_variable)?.map(|token| (AUTHORIZATION, token)));
+        for header in headers {
+            let (name, value) = header.read()?;
+            all.insert(name, value);
         }
-        if !key.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
-            return Err(Diagnostic::new("the key holds a character that an HTTP header cannot carry")
-                .hint("look for a line break or a curly quote in its variable"));
-        }
-        Ok(Key(Some(key).filter(|key| !key.is_empty())))
+        Ok(Credentials(all))
     }
 
-    pub fn is_set(&self) -> bool {
-        self.0.is_some()
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
+
+    pub(super) fn headers(&self) -> &HeaderMap {
+        &self.0
+    }
+}
+
+/// Only the default variable may be unset. Messages leave out the name, in case it is the key itself.
+fn bearer_token(variable: Option<&str>) -> Result<Option<HeaderValue>, Diagnostic> {
+    let key = read_variable(variable.unwrap_or(DEFAULT_VARIABLE));
+    if key.is_empty() && variable.is_some_and(|name| name != DEFAULT_VARIABLE) {
+        return Err(Diagnostic::new("the variable that `--api-key-env` names is unset or empty")
+            .hint("give the name of an environment variable that holds the key"));
+    }
+    match HeaderValue::from_str(&format!("Bearer {key}")) {
+        Ok(_) if key.is_empty() => Ok(None),
+        Ok(token) if is_header_text(&key) => Ok(Some(token)),
+        _ => Err(Diagnostic::new("the key holds a character that an HTTP header cannot carry")
+            .hint("look for a line break or a curly quote in its variable")),
+    }
+}
+
+/// A server may quote a token without the `Bearer` or `Basic` that stands before it.
+fn without_scheme(value: &str) -> &str {
+    let is_scheme = |word: &str| ["bearer", "basic", "token", "api-key"].contains(&&*word.to_lowercase());
+    value.split_once(' ').filter(|(first, _)| is_scheme(first)).map_or(value, |(_, token)| token.trim_start())
 }
 
 pub struct Secrets(Vec<String>);
 
 impl Secrets {
-    pub fn new(key: &Key, endpoint: &Endpoint) -> Secrets {
+    pub fn new(credentials: &Credentials, endpoint: &Endpoint) -> Secrets {
+        let in_headers = credentials.0.values().filter_map(|value| value.to_str().ok()).map(without_scheme);
         let in_query = endpoint.query_values().filter(|value| value.len() >= STRETCH);
-        Secrets(key.0.as_deref().into_iter().chain(in_query).map(str::to_string).collect())
+        Secrets(in_headers.chain(in_query).map(str::to_string).collect())
     }
 
     /// For text that must otherwise stay as it is. What `prompt` holds is no secret.

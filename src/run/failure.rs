@@ -1,0 +1,112 @@
+//! What a server's refusal means for the run.
+
+use std::time::{Duration, SystemTime};
+
+use ureq::http::{HeaderMap, StatusCode};
+
+use super::body::Body;
+use super::parameters;
+use crate::request::Settings;
+
+pub struct Failure {
+    pub(super) fault: Fault,
+    /// One line, with no secret in it.
+    pub problem: String,
+}
+
+pub(super) enum Fault {
+    /// Another try may succeed, after the wait that the server asked for, if any.
+    Busy(Option<Duration>),
+    /// This request would fail again, and others may not. There is a hint if a setting is blamed.
+    Rejected(Option<String>),
+    /// There was no connection. This is the hint.
+    Unreachable(&'static str),
+    /// Every request would fail. This is the hint.
+    Hopeless(&'static str),
+}
+
+impl Failure {
+    /// The flags to change, if the server refused a setting.
+    pub fn hint(&self) -> Option<&str> {
+        match &self.fault {
+            Fault::Rejected(hint) => hint.as_deref(),
+            _ => None,
+        }
+    }
+}
+
+/// A reply with the status of an error.
+pub(super) struct Refusal<'a> {
+    pub status: StatusCode,
+    pub headers: &'a HeaderMap,
+    pub body: &'a Body,
+}
+
+impl Refusal<'_> {
+    pub fn fault(&self, settings: &Settings, has_credentials: bool) -> Fault {
+        const NO_CREDIT: Fault =
+            Fault::Hopeless("the account is out of credit; add some, and run this again");
+        let wait = retry_after(self.headers, SystemTime::now()).or_else(|| self.body.retry_delay());
+        match self.status.as_u16() {
+            300..=399 => {
+                Fault::Hopeless("redirects are not followed; give the final address as `--base-url`")
+            }
+            401 if has_credentials => Fault::Hopeless("check the key, and that it is for this server"),
+            401 => Fault::Hopeless(
+                "no key was sent; set `OPENAI_API_KEY`, or name a variable with `--api-key-env` or `--header-env`",
+            ),
+            // OpenRouter holds credit back for the calls under way, and frees it as they end.
+            402 if wait.is_some() || self.headers.contains_key("retry-after") => Fault::Busy(wait),
+            402 => NO_CREDIT,
+            400 | 403 | 429 if self.body.is_out_of_credit() => NO_CREDIT,
+            404 | 405 | 410 | 501 => {
+                Fault::Hopeless("check `--model`, and `--base-url`, which usually ends in `/v1`")
+            }
+            407 => Fault::Hopeless("check the proxy that the environment names"),
+            408 | 409 | 425 | 429 | 500..=599 => Fault::Busy(wait),
+            400 | 422 => Fault::Rejected(parameters::hint(settings, self.body)),
+            _ => Fault::Rejected(None),
+        }
+    }
+
+    pub fn location(&self) -> Option<&str> {
+        header(self.headers, "location")
+    }
+}
+
+fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    Some(headers.get(name)?.to_str().ok()?.trim())
+}
+
+/// Milliseconds, seconds or a date. A date is set against the server's own clock, where it tells the time.
+fn retry_after(headers: &HeaderMap, now: SystemTime) -> Option<Duration> {
+    let number = |name, per_second: f64| {
+        Duration::try_from_secs_f64(header(headers, name)?.parse::<f64>().ok()? / per_second).ok()
+    };
+    let date = |name| httpdate::parse_http_date(header(headers, name)?).ok();
+    number("retry-after-ms", 1000.0)
+        .or_else(|| number("retry-after", 1.0))
+        .or_else(|| date("retry-after")?.duration_since(date("date").unwrap_or(now)).ok())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn retry_after_is_a_number_or_a_date() {
+        let wait = |pairs: &[(&str, &str)]| {
+            let headers = pairs.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap()));
+            retry_after(&headers.collect(), SystemTime::UNIX_EPOCH).map(|wait| wait.as_secs_f64())
+        };
+        let date = ("retry-after", "Thu, 01 Jan 1970 00:01:00 GMT");
+        assert_eq!(wait(&[("retry-after", "1.5")]), Some(1.5));
+        assert_eq!(wait(&[date]), Some(60.0));
+        assert_eq!(wait(&[date, ("date", "Thu, 01 Jan 1970 00:00:50 GMT")]), Some(10.0));
+        assert_eq!(wait(&[date, ("retry-after-ms", "250")]), Some(0.25));
+        assert_eq!(wait(&[date, ("retry-after-ms", "soon")]), Some(60.0));
+        for unusable in ["-1", "NaN", "1e999", "soon", ""] {
+            assert_eq!(wait(&[("retry-after", unusable)]), None, "{unusable}");
+        }
+    }
+}

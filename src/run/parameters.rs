@@ -1,0 +1,41 @@
+//! Which setting a server refused, and the flag that mends it.
+
+use super::body::Body;
+use crate::diagnostic::shorten;
+use crate::request::Settings;
+use crate::value::Json;
+
+/// Only a field that was sent can be to blame.
+pub fn hint(settings: &Settings, body: &Body) -> Option<String> {
+    let message = body.message().to_lowercase();
+    let words: Vec<&str> = message.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').collect();
+    let named = body.parameter().filter(|name| settings.fields.contains_key(*name));
+    let is_blamed = |field: &str| match named {
+        Some(name) => name == field,
+        None => words.contains(&field) || field == "stop" && words.contains(&"stop_sequences"),
+    };
+    let blamed = settings.fields.iter().filter(|(field, _)| is_blamed(field));
+    let remedies: Vec<String> = blamed.map(|(field, value)| remedy(field, value, &words)).collect();
+    (!remedies.is_empty()).then(|| remedies.join("; "))
+}
+
+fn remedy(field: &str, value: &Json, words: &[&str]) -> String {
+    let says = |any: &[&str]| any.iter().any(|word| words.contains(word));
+    let advice = match field {
+        "temperature" if value == 0 => "send none, with `--no-temperature`".into(),
+        "temperature" => "use `--no-temperature` in place of `--temperature`".into(),
+        "seed" if value == 0 && says(&["positive", "greater", "least", "zero", "nonzero"]) => {
+            "send another with `--seed 1`, or none with `--no-seed`".into()
+        }
+        "seed" if value == 0 => "send none, with `--no-seed`".into(),
+        "seed" => "use `--no-seed` in place of `--seed`".into(),
+        "max_tokens" if value.is_u64() && says(&["unsupported", "supported", "instead", "deprecated"]) => {
+            format!("use `--extra-body '{{\"max_completion_tokens\":{value}}}'` in place of `--max-tokens`")
+        }
+        "max_tokens" => "lower `--max-tokens`, or leave it out".into(),
+        "stop" => "leave out `--stop`".into(),
+        "response_format" if value["type"] == "json_object" => "leave out `--json-mode`".into(),
+        _ => "change it in `--extra-body`, or leave it out".to_string(),
+    };
+    format!("the server refuses this `{}`: {advice}", shorten(field, 60))
+}

@@ -5,8 +5,10 @@ mod build;
 mod export;
 mod generate;
 mod inspect;
+mod request;
 mod run;
 mod score;
+mod server;
 mod terminal;
 
 use std::process::ExitCode;

@@ -83,6 +83,7 @@ mod request;
 mod export;
 #[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod run;
+mod shrink;
 
 #[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod cli;

@@ -1,17 +1,48 @@
-//! Steps and values as source text, for messages.
+//! Scenarios, steps and values as source text.
 
-use super::{Contract, Operand, Step, StepKind};
+use super::{Contract, Operand, Scenario, Step, StepKind};
 use crate::value::{Record, Type, Value, json};
 
+impl Scenario {
+    /// Source that gives the same steps and wording. Its `expect` and its own mistakes are left out.
+    pub fn source(&self, contract: &Contract) -> String {
+        let mut lines = vec![format!("family {}", self.family)];
+        let changed =
+            contract.state.iter().zip(&self.initial).filter(|(field, value)| field.default != **value);
+        let fields = changed.map(|(field, value)| format!("{}: {}", field.name, literal(&field.ty, value)));
+        lines.extend(
+            Some(joined(fields, ", "))
+                .filter(|all| !all.is_empty())
+                .map(|all| format!("initial {{ {all} }}")),
+        );
+        lines.extend(self.steps.iter().map(|step| step.with_wording(contract)));
+        format!("scenario {} {{\n  {}\n}}\n", self.name, lines.join("\n  "))
+    }
+}
+
 impl Step {
+    /// For a message, and so without any `@name` or `say`.
     pub fn source_text(&self, contract: &Contract) -> String {
+        self.print(contract, Step::source_text)
+    }
+
+    fn with_wording(&self, contract: &Contract) -> String {
+        let mut text = self.print(contract, Step::with_wording);
+        if let Some(source) = &self.source {
+            text.extend(source.phrasing.as_ref().map(|name| format!(" @{}", name.text)));
+            text.extend(source.say.as_ref().map(|say| format!(" {}", say.span.text())));
+        }
+        text
+    }
+
+    fn print(&self, contract: &Contract, print_inner: fn(&Step, &Contract) -> String) -> String {
         let mut operands = Vec::new();
         self.each_operand(contract, &mut |ty, operand: &Operand| {
             operands.push(
                 operand.written.as_ref().map_or_else(|| literal(ty, &operand.value), ToString::to_string),
             );
         });
-        let block = |steps: &[Step]| joined(steps.iter().map(|step| step.source_text(contract)), "; ");
+        let block = |steps: &[Step]| joined(steps.iter().map(|step| print_inner(step, contract)), "; ");
         match &self.kind {
             StepKind::Edit { verb, path, .. } => {
                 let sign = if matches!(verb.word(), "set" | "correct") { " = " } else { " " };
@@ -19,7 +50,7 @@ impl Step {
                     .trim_end()
                     .into()
             }
-            StepKind::Dont(inner) => format!("dont {}", inner.source_text(contract)),
+            StepKind::Dont(inner) => format!("dont {}", print_inner(inner, contract)),
             StepKind::If { path, test, then, otherwise, .. } => {
                 let otherwise = if otherwise.is_empty() {
                     String::new()

@@ -9,6 +9,7 @@ mod request;
 mod run;
 mod score;
 mod server;
+mod shrink;
 mod terminal;
 
 use std::process::ExitCode;
@@ -47,6 +48,8 @@ enum Command {
     Run(run::Run),
     /// Give strict verdicts on responses, and a report
     Score(score::Score),
+    /// Make a scenario that a model fails as small as it can be, and print its source
+    Shrink(shrink::Shrink),
     /// Write files that another tool takes as they are
     Export(export::Export),
     /// Print a built-in phrasebook, to copy from or translate
@@ -70,6 +73,7 @@ impl Command {
             Command::Run(command) => command.run(),
             Command::Export(command) => command.run(),
             Command::Score(command) => command.run(),
+            Command::Shrink(command) => command.run(),
             Command::Phrasebook(command) => command.run(),
             Command::Completions { shell } => {
                 let mut script = Vec::new();

@@ -224,7 +224,8 @@ impl Suite {
             match generator.candidate(shard.candidate(position))? {
                 Ok(mut scenario) => {
                     scenario.name = release::generated_name(encoder.begin(&scenario));
-                    let answer = run_and_word(&self.contract, &mut worder, &scenario, &scenario)?.answer();
+                    let seeds = worder.seeds_of(&scenario);
+                    let answer = run_and_word(&self.contract, &mut worder, &scenario, seeds)?.answer();
                     let texts = self.texts(&scenario, &worder.instructions);
                     encoder.finish(&mut drawn.batch, (&scenario, None), &answer, texts)?;
                     drawn.notes.push(Notes {

@@ -18,9 +18,9 @@ use crate::check::{Contract, Scenario, check_sources};
 use crate::diagnostic::{Diagnostic, Error, Result, Warnings};
 use crate::eval::{self, Machine};
 use crate::mistake;
-use crate::release::{Case, Header, Layout, Loading, Options, Text};
+use crate::release::{Case, Header, Layout, Loading, Options, Text, state_in_prompt};
 use crate::suite::{Files, Location};
-use crate::value::Value;
+use crate::value::{Value, json};
 use crate::wording::{Worder, Wording};
 
 /// A suite that has passed its checks: every scenario has its answer and its wording.
@@ -124,6 +124,25 @@ impl Suite {
         preambles.zip(instructions).map(|(preamble, instruction)| Text { preamble, instruction })
     }
 
+    fn prompt(&self, scenario: &Scenario, language: usize, instruction: &str) -> Result<String, Diagnostic> {
+        let language = &self.wording.languages[language];
+        let initial = json::to_string(&self.contract.shown, &scenario.shown(&self.contract));
+        let state = state_in_prompt(self.contract.edition, &initial);
+        Ok(Layout::parse(&language.layout)?.prompt([language.preamble(scenario), &state, instruction]))
+    }
+
+    /// For a scenario that has run already, with its phrasings chosen by `seeds`. The wording is checked as a row's is.
+    pub(crate) fn prompt_with_seeds(
+        &self,
+        scenario: &Scenario,
+        seeds: Vec<u64>,
+        language: usize,
+    ) -> Result<String> {
+        let mut worder = Worder::new(&self.contract, &self.wording);
+        run_and_word(&self.contract, &mut worder, scenario, seeds)?;
+        Ok(self.prompt(scenario, language, &worder.instructions[language])?)
+    }
+
     fn header(
         &self,
         options: Options,
@@ -168,10 +187,10 @@ fn run_and_word<'a>(
     contract: &'a Contract,
     worder: &mut Worder,
     scenario: &Scenario,
-    base: &Scenario,
+    seeds: Vec<u64>,
 ) -> Result<Machine<'a>> {
     let placed = |fault: Diagnostic| fault.or_at(scenario.span.as_ref());
-    worder.begin(scenario, base).map_err(placed)?;
+    worder.begin_with_seeds(scenario, seeds).map_err(placed)?;
     let run = eval::replay_watched(contract, scenario, |step, machine| {
         Ok(worder.step(step, &machine.state, &scenario.initial)?)
     })?;

@@ -5,7 +5,6 @@ use crate::check::{Contract, Role, Scenario, literal};
 use crate::diagnostic::{Diagnostic, Result, printable, suggestion};
 use crate::eval::{self, Machine};
 use crate::mistake::{exposed, mistaken_answer};
-use crate::release::{Layout, state_in_prompt};
 use crate::value::{ListKind, Type, Value, json};
 use crate::wording::Worder;
 
@@ -39,14 +38,8 @@ impl Suite {
         let look_alikes = characters::look_alikes_in(contract, compiled);
         out = characters::legible(&look_alikes, &out);
         out.extend(look_alikes.twins().iter().map(|twins| format!("\nnote: {twins}\n")));
-        for (at, text) in
-            self.texts(scenario, &compiled.instructions).enumerate().filter(|(at, _)| shown.contains(at))
-        {
-            let prompt = Layout::parse(&self.wording.languages[at].layout)?.prompt([
-                text.preamble,
-                &state_in_prompt(contract.edition, &initial),
-                text.instruction,
-            ]);
+        for &at in &shown {
+            let prompt = self.prompt(scenario, at, &compiled.instructions[at])?;
             out += &format!("\n--- prompt ({}) ---\n{prompt}\n", names[at]);
         }
         let ty = scenario.answer_type(contract);

@@ -225,7 +225,8 @@ impl Suite {
                     *count = count.saturating_add(options.count - drawn.len() as u64);
                 }
                 for case in drawn {
-                    let answer = run_and_word(&self.contract, &mut worder, &case.scenario, base)?.answer();
+                    let seeds = worder.seeds_of(base);
+                    let answer = run_and_word(&self.contract, &mut worder, &case.scenario, seeds)?.answer();
                     cases.push(Compiled { case, answer, instructions: worder.instructions.clone() });
                 }
             }

@@ -22,9 +22,9 @@ pub use destination::destination;
 pub use figures::{Report, Scope, Summary};
 pub use html::HtmlReport;
 pub use json::JsonReport;
-pub use judge::{Judgement, Verdict};
+pub use judge::{Judge, Judgement, Verdict};
 pub use reading::ReadMode;
-pub use responses::{Response, RunName};
+pub use responses::{Reply, Response, RunName};
 pub use text::text_report;
 
 use crate::diagnostic::{Diagnostic, Error, Result, closest, count, listed, shorten, suggestion};

@@ -82,8 +82,14 @@ impl<'a> Worder<'a> {
 
     /// Phrasings are chosen by `base`, which is the scenario itself unless that is a variant of it.
     pub fn begin(&mut self, scenario: &Scenario, base: &Scenario) -> Result<(), Diagnostic> {
+        self.begin_with_seeds(scenario, self.seeds_of(base))
+    }
+
+    /// `seeds` has what chooses the phrasings of each step.
+    pub fn begin_with_seeds(&mut self, scenario: &Scenario, mut seeds: Vec<u64>) -> Result<(), Diagnostic> {
+        seeds.reverse();
+        self.seeds = seeds;
         self.numbered = 0;
-        self.set_seeds(base);
         self.instructions.iter_mut().for_each(String::clear);
         self.last_lines.iter_mut().for_each(|line| *line = None);
         let mut initial = None;
@@ -113,18 +119,40 @@ impl<'a> Worder<'a> {
         self.admit_claims()
     }
 
-    fn set_seeds(&mut self, base: &Scenario) {
+    pub fn seeds_of(&self, base: &Scenario) -> Vec<u64> {
         let of_scenario = xxh3_64_with_seed(base.name.as_bytes(), self.wording.seed);
         let mut bytes = Vec::new();
-        self.seeds.clear();
-        for (at, step) in base.steps.iter().enumerate().rev() {
+        let seed = |(at, step): (usize, &Step)| {
             bytes.clear();
             match self.contract.edition.chooses_phrasings_by_content() {
                 true => write_content(&mut bytes, self.contract, &Clause::of_step(self.contract, step, 0)),
                 false => bytes.extend_from_slice(&(at as u64 + 1).to_le_bytes()),
             }
-            self.seeds.push(xxh3_64_with_seed(&bytes, of_scenario));
-        }
+            xxh3_64_with_seed(&bytes, of_scenario)
+        };
+        base.steps.iter().enumerate().map(seed).collect()
+    }
+
+    /// One step in one language, without its number and unchecked.
+    pub fn sentence(
+        &self,
+        language: usize,
+        (step, seed): (&Step, u64),
+        state: &[Value],
+        initial: &[Value],
+    ) -> Result<String, Diagnostic> {
+        let speaker = Speaker {
+            contract: self.contract,
+            language: &self.wording.languages[language],
+            states: Some(States { present: state, initial }),
+            state_variable: &OnceCell::new(),
+            memo: &self.memos[language],
+            ready: &self.ready,
+            language_number: language,
+        };
+        let clause = Clause::of_step(self.contract, step, seed);
+        let mut sentence = String::new();
+        speaker.write_line(&mut sentence, &clause, None, &mut Spoken::default()).map(|()| sentence)
     }
 
     /// Words the next step of the scenario, given the state before it.

@@ -459,7 +459,8 @@ def _records(file: TextIO) -> Iterable[Any]:
         records = [_RECORD.decode(line.lstrip("\ufeff")) for line in file if line.strip()]
     else:
         return _warn_of_empty_cells(list(_table(file)))
-    is_batch = bool(records) and "custom_id" in records[0] and not isinstance(records[0].get("response"), str)
+    holds_object = any(isinstance(_get(records, 0, key), dict) for key in ("response", "error", "body"))
+    is_batch = holds_object and "custom_id" in records[0]
     return _from_batch(records) if is_batch else records
 
 

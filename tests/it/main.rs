@@ -24,6 +24,7 @@ mod properties;
 mod rules;
 mod run;
 mod score;
+mod shrink;
 mod soundness;
 mod variant_text;
 mod vary;

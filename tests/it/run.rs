@@ -2,7 +2,7 @@
 
 mod faults;
 mod key;
-mod mock;
+pub mod mock;
 mod resume;
 
 use std::process::Command;

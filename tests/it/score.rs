@@ -1,5 +1,9 @@
 //! Verdicts, diagnosis, the report, and coverage.
 
+mod figures;
+mod files;
+mod reading;
+
 use serde_json::{Value, json};
 
 use crate::models::{reservation, sorted};
@@ -187,13 +191,18 @@ fn the_report_keeps_languages_bases_and_variants_apart() {
     let expected = json!({
         "total": 36, "passed": 33, "void": false, "groups_total": 12, "groups_passed": 9,
         "verdicts": {"pass": 33, "parse": 2, "schema": 0, "value": 1, "error": 0},
-        "by_language": {"en": rate(11, 12), "zh": rate(10, 12), "mixed": rate(12, 12)},
         "by_length": {"3-5": rate(8, 9), "6-10": rate(25, 27)},
         "bases": rate(22, 24), "variants": rate(11, 12),
         "variants_against_bases": {"compared": 12, "other_verdict": 1, "only_base_passes": 1, "only_variant_passes": 0},
     });
     expected.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(report[key], *value, "{key}"));
-    assert_eq!(report["by_family"]["revisions"], rate(4, 6));
+    let counts = |estimate: &Value| json!({"passed": estimate["passed"], "total": estimate["total"]});
+    assert_eq!(
+        ["en", "zh", "mixed"].map(|language| counts(&report["by_language"][language])),
+        [rate(11, 12), rate(10, 12), rate(12, 12)]
+    );
+    assert_eq!(counts(&report["by_family"]["revisions"]), rate(4, 6));
+    assert_eq!(report["interval"]["bases"], 8);
     assert_eq!(
         report["language_disagreements"][0],
         json!({"languages": ["en", "zh"], "only_first_passes": 2, "only_second_passes": 1})
@@ -204,29 +213,6 @@ fn the_report_keeps_languages_bases_and_variants_apart() {
         &printed,
         &["33/36", "9/12", "warning: only 8 independent bases", "stale-revision-zh [parse] prose"],
     );
-}
-
-#[test]
-fn intervals_resample_bases_and_not_rows() {
-    let sandbox = Sandbox::new();
-    // Half the scenarios fail in all three languages, so the half-width is 1.96 × √(0.25 / bases).
-    for (bases, method) in [(200, "bootstrap"), (2_100, "normal")] {
-        sandbox
-            .ok(&format!("generate patch-contracts --count {bases} --steps 3 --format jsonl --out release"));
-        let mut at = 0..;
-        sandbox.respond("release", "half.jsonl", |row| {
-            if at.next().unwrap() % 6 < 3 { right(row) } else { String::new() }
-        });
-        let interval = &sandbox.ok("score release half.jsonl --json").json()["interval"];
-        let half = (interval["high"].as_f64().unwrap() - interval["low"].as_f64().unwrap()) / 2.0;
-        assert!((half / (1.96 * (0.25 / f64::from(bases)).sqrt()) - 1.0).abs() < 0.1, "{interval}");
-        assert_eq!(json!([interval["method"], interval["warning"]]), json!([method, null]));
-    }
-    sandbox.ok("build patch-contracts --out release");
-    sandbox.respond("release", "all.jsonl", right);
-    assert_eq!(sandbox.ok("score release all.jsonl --json").json()["interval"]["low"], 0.7575);
-    sandbox.replace("all.jsonl", "confirmed", "denied");
-    assert_eq!(sandbox.ok("score release all.jsonl --json").json()["interval"]["low"], 0.6461);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 """The Rust and Python scorers give the same verdicts: agree.py SCENC
 
 verdicts.json lists replies as [verdict, a part of the right answer, what replaces it].
+final.json lists replies as [verdict under `--read final`, scenario, text].
 """
 
 import collections
@@ -13,12 +14,17 @@ import tempfile
 from pathlib import Path
 
 SCENC = str(Path(sys.argv[1]).resolve())
-SHARED_KEYS = ["total", "passed", "void", "groups_total", "groups_passed", "verdicts"]
+SHARED_KEYS = ["reading", "total", "passed", "void", "groups_total", "groups_passed", "verdicts"]
 TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|-?\d+|\w+|\S')
 ODD_TOKENS = [
     *"null true false 0 -0 -0.0 1 1.0 1e2 -1 01 NaN Infinity 1e400 9007199254740992 [] {} , : } ] ' \\".split(),
     *['""', '"null"', '"\\ud800"', '"\ud800"', '"\\ud83d\\ude00"', '"\x00"', '"\x7f"', "\ufeff", "\x0c", "\u2028", ""],
     *["9" * 308, "9" * 309, "9" * 5000, "[" * 62 + "]" * 62, "[" * 64 + "]" * 64, "[" * 3000],
+]
+# What models write around an answer.
+SURROUNDINGS = [
+    *'<think> </think> </think> <answer> </answer> { } [ ] [ ] , : " \\ {} [] null 1 - tru ``` ```json So: 答案 \ud800 \ufffd'.split(),
+    *["\n", " ", "\r", '{"a":', '{"a": 1,', '"a\\"', '"a\\\n', '"\\\r"', "{'a': 1}"],
 ]
 # Its answer has the types that no shipped suite's has.
 WIDE_CONTRACT = """
@@ -47,12 +53,12 @@ def rows_of(release):
     return [json.loads(line) for line in (release / f"{stem}.jsonl").read_bytes().splitlines()]
 
 
-def verdicts(release, records):
+def verdicts(release, records, reading="strict"):
     """Scores with both, and gives the verdicts on which they agree."""
     responses = release.parent / "responses.jsonl"
     responses.write_text("".join(json.dumps(record) + "\n" for record in records))
-    rust = json.loads(run(SCENC, "score", release, responses, "--json"))
-    python = json.loads(run(sys.executable, "-I", release / "strict_scorer.py", responses))
+    rust = json.loads(run(SCENC, "score", release, responses, "--json", "--read", reading))
+    python = json.loads(run(sys.executable, "-I", release / "strict_scorer.py", responses, "--read", reading))
     for record, one, other in zip(records, rust["results"], python["results"], strict=True):
         assert (one["id"], one["verdict"]) == (other["id"], other["verdict"]), (one, other, record)
     assert [rust[key] for key in SHARED_KEYS] == [python[key] for key in SHARED_KEYS]
@@ -88,6 +94,30 @@ def mutated(rng, answer):
     return text[: token.start()] + new + text[token.end() :]
 
 
+def surrounded(rng, answer):
+    """One to three mutations, among tags, prose and stray JSON."""
+    parts = [mutated(rng, answer) for _ in range(rng.choice([1, 1, 2, 3]))]
+    parts += rng.choices(SURROUNDINGS, k=rng.randrange(7))
+    rng.shuffle(parts)
+    return "".join(parts)
+
+
+def write_suite(folder, source, languages):
+    folder.mkdir()
+    (folder / "main.scn").write_text(source)
+    (folder / "suite.yaml").write_text(f"{{edition: 1, name: test, version: 1, licence: MIT, languages: {languages}}}")
+    return folder
+
+
+def check_final_table(folder):
+    table = json.loads(Path(__file__).with_name("final.json").read_bytes())
+    run(SCENC, "build", write_suite(folder / "final", table["source"], "[en]"), "--out", folder / "release")
+    for verdict, scenario, text in table["cases"]:
+        reply = text.replace("RIGHT", table["right"]).replace("WRONG", table["wrong"])
+        records = [{"id": row["id"], "response": reply} for row in rows_of(folder / "release")]
+        assert verdicts(folder / "release", records, "final")[f"{scenario}-en"] == verdict, reply
+
+
 def check_table(folder):
     for group in json.loads(Path(__file__).with_name("verdicts.json").read_bytes()):
         run(SCENC, "build", group["suite"], "--out", folder / "release")
@@ -99,22 +129,26 @@ def check_table(folder):
 
 
 def check_mutations(folder):
-    (folder / "wide").mkdir()
-    (folder / "wide/wide.scn").write_text(WIDE_CONTRACT)
-    (folder / "wide/suite.yaml").write_text("{edition: 1, name: wide, version: 1, licence: MIT, languages: [en, zh]}")
-    rng, seen = random.Random(1), collections.Counter()
-    for suite in ["patch-contracts", "reservation-replay", "boxes", "ledger", folder / "wide"]:
+    wide = write_suite(folder / "wide", WIDE_CONTRACT, "[en, zh]")
+    rng, seen = random.Random(1), {"strict": collections.Counter(), "final": collections.Counter()}
+    for suite in ["patch-contracts", "reservation-replay", "boxes", "ledger", wide]:
         run(SCENC, "generate", suite, "--count", "1000", "--steps", "6", "--out", folder / "release")
-        records = [
-            {"id": row["id"], "response": mutated(rng, row["expected_state"])} for row in rows_of(folder / "release")
-        ]
-        records[7] = {"id": records[7]["id"], "error": "timeout"}
-        records[8].update(response='"\ufffd"', ill_formed=True)
-        seen.update(verdicts(folder / "release", records).values())
-    assert all(seen[verdict] > 500 for verdict in ["pass", "parse", "schema", "value"]), seen
-    print(f"the scorers agree on {seen.total()} mutations: {dict(seen)}")
+        rows = rows_of(folder / "release")
+        for reply in (mutated, surrounded):
+            records = [{"id": row["id"], "response": reply(rng, row["expected_state"])} for row in rows]
+            records[7] = {"id": records[7]["id"], "error": "timeout"}
+            records[8].update(response='"\ufffd"', ill_formed=True)
+            strict, final = (verdicts(folder / "release", records, reading) for reading in seen)
+            assert all(final[row] == "pass" for row in strict if strict[row] == "pass")
+            seen["strict"].update(strict.values())
+            seen["final"].update(final.values())
+    assert seen["final"]["pass"] > seen["strict"]["pass"] + 500, seen
+    for reading, counts in seen.items():
+        assert all(counts[verdict] > 500 for verdict in ["pass", "parse", "schema", "value"]), counts
+        print(f"under `{reading}` the scorers agree on {counts.total()} mutations: {dict(counts)}")
 
 
 with tempfile.TemporaryDirectory() as temporary:
     check_table(Path(temporary))
+    check_final_table(Path(temporary))
     check_mutations(Path(temporary))

@@ -10,8 +10,8 @@ use crate::input::records::Record;
 use crate::value::Json;
 
 pub fn is_batch(record: &Record) -> bool {
-    record.fields.contains_key("custom_id")
-        && !record.fields.get("response").is_some_and(|response| response.is_string())
+    let holds_object = |key: &str| record.fields.get(key).is_some_and(Json::is_object);
+    record.fields.contains_key("custom_id") && ["response", "error", "body"].into_iter().any(holds_object)
 }
 
 /// The whole file is one run, named for the model of its first reply.

@@ -1,0 +1,90 @@
+//! A smaller scenario, whose steps remember how they were worded in the row.
+
+use super::Original;
+use crate::check::{Scenario, Step};
+use crate::diagnostic::Diagnostic;
+use crate::eval;
+use crate::value::Value;
+use crate::wording::Worder;
+
+/// Deleting a step may change which guards of another hold, and so which phrasing a seed picks.
+const SEEDS_TRIED: u64 = 500;
+
+#[derive(Clone)]
+pub struct Draft {
+    pub initial: Vec<Value>,
+    pub steps: Vec<Kept>,
+    /// It is never deleted.
+    pub question: Option<Kept>,
+}
+
+#[derive(Clone)]
+pub struct Kept {
+    pub step: Step,
+    /// Its position in the original.
+    pub place: usize,
+    pub is_changed: bool,
+}
+
+impl Kept {
+    pub fn unchanged((place, step): (usize, Step)) -> Kept {
+        Kept { step, place, is_changed: false }
+    }
+}
+
+impl Draft {
+    pub fn keeping(&self, keeps: impl Fn(usize) -> bool) -> Draft {
+        let steps = self.steps.iter().enumerate().filter(|(at, _)| keeps(*at)).map(|(_, kept)| kept.clone());
+        Draft { initial: self.initial.clone(), steps: steps.collect(), question: self.question.clone() }
+    }
+
+    pub fn replacing(&self, at: usize, step: Step) -> Draft {
+        let mut draft = self.clone();
+        draft.steps[at] = Kept { step, place: self.steps[at].place, is_changed: true };
+        draft
+    }
+
+    fn with_question(&self) -> impl Iterator<Item = &Kept> {
+        self.steps.iter().chain(&self.question)
+    }
+
+    pub fn scenario(&self, original: &Original) -> Scenario {
+        Scenario {
+            name: original.scenario.name.clone(),
+            family: original.scenario.family.clone(),
+            initial: self.initial.clone(),
+            steps: self.with_question().map(|kept| kept.step.clone()).collect(),
+            ..Scenario::default()
+        }
+    }
+
+    /// `None` where the wording would be unsound, or a step's old sentence would no longer be true.
+    pub fn prompt(&self, original: &Original) -> Option<String> {
+        let scenario = self.scenario(original);
+        original.suite.prompt_with_seeds(&scenario, self.seeds(original, &scenario)?, original.language).ok()
+    }
+
+    /// Seeds that give each unchanged step the sentence that it had.
+    pub fn seeds(&self, original: &Original, scenario: &Scenario) -> Option<Vec<u64>> {
+        let suite = original.suite;
+        let worder = Worder::unchecked(&suite.contract, &suite.wording);
+        let mut all_kept = self.with_question();
+        let mut seeds = Vec::new();
+        let run = eval::replay_watched(&suite.contract, scenario, |step, machine| {
+            let found = all_kept.next().and_then(|kept| {
+                let keeps_its_sentence = |seed: &u64| {
+                    let sentence =
+                        worder.sentence(original.language, (step, *seed), &machine.state, &self.initial);
+                    sentence
+                        .is_ok_and(|sentence| kept.is_changed || sentence == original.sentences[kept.place])
+                };
+                (0..SEEDS_TRIED)
+                    .map(|more| original.seeds[kept.place].wrapping_add(more))
+                    .find(keeps_its_sentence)
+            });
+            seeds.push(found.ok_or_else(|| Diagnostic::new("a step cannot keep its wording"))?);
+            Ok(())
+        });
+        run.ok().map(|_| seeds)
+    }
+}

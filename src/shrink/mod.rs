@@ -1,0 +1,231 @@
+//! Makes a scenario that a model fails as small as it can be, while it still fails in the same way.
+//!
+//! Calls are dear and running a scenario is not. So where the failure is that of a known mistake, the
+//! search goes wide, and the model is only asked about scenarios that expose that mistake.
+
+mod draft;
+mod original;
+mod print;
+mod smaller;
+
+use std::collections::BTreeSet;
+
+pub use original::Original;
+
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::eval;
+use crate::mistake::{Reading, catalogue};
+use crate::release::prompt_hash;
+use crate::score::{Judge, Judgement, ReadMode, Reply, Verdict};
+use crate::value::Value;
+use draft::Draft;
+
+/// A scenario of this many steps is easy to read, so no value is changed to make it shorter.
+const FEW_STEPS: usize = 4;
+/// A wide search finds many scenarios that expose a mistake. If the model passes this many, it passes their like.
+const CALLS_FOR_A_WIDE_SEARCH: usize = 12;
+/// Bounds the time of one wide search.
+const DRAFTS_FOR_A_WIDE_SEARCH: usize = 200_000;
+
+/// Sends a prompt, and gives the reply with its finish reason. An error ends the search.
+pub type Model<'a> = &'a mut dyn FnMut(&str) -> Result<(Reply, Option<String>)>;
+
+pub struct Shrunk<'a> {
+    original: &'a Original<'a>,
+    smallest: Failure,
+    calls: usize,
+    /// The cause of each.
+    pub failed_calls: Vec<String>,
+    pub ending: Ending,
+}
+
+pub enum Ending {
+    NothingSmallerFails,
+    BudgetSpent,
+    Stopped(Error),
+}
+
+/// A scenario that the model was seen to fail.
+struct Failure {
+    draft: Draft,
+    prompt: String,
+    answer: Value,
+    reply: Reply,
+    judgement: Judgement,
+}
+
+struct Search<'a, 'm> {
+    original: &'a Original<'a>,
+    model: Model<'m>,
+    reading: ReadMode,
+    budget: usize,
+    smallest: Failure,
+    /// Those that fit the first reply. If there are any, one of them must fit each later reply too.
+    mistakes: Vec<Reading<'a>>,
+    /// The hash of each prompt that was sent.
+    asked: BTreeSet<u64>,
+    failed_calls: Vec<String>,
+}
+
+/// An error means that the model was never seen to fail the row.
+pub fn shrink<'a>(
+    original: &'a Original,
+    reading: ReadMode,
+    budget: usize,
+    model: Model,
+) -> Result<Shrunk<'a>> {
+    let whole = ask(original, original.draft(), original.prompt.clone(), reading, model)?;
+    match whole.judgement.verdict {
+        Verdict::Pass => {
+            let problem = Diagnostic::new(format!(
+                "the model answers `{}` rightly, so there is nothing to shrink",
+                original.id
+            ));
+            return Err(problem.hint("name a row that it fails, and use the settings of that run").into());
+        }
+        Verdict::Error => {
+            let problem =
+                Diagnostic::new(format!("the call for `{}` met {}", original.id, whole.reply.text()));
+            return Err(problem
+                .hint("a failed call is not the model's failure; mend its cause, and try again")
+                .into());
+        }
+        _ => {}
+    }
+    let fits = |mistake: &Reading| whole.judgement.mistakes.iter().any(|name| name == mistake.name());
+    let mut search = Search {
+        original,
+        model,
+        reading,
+        budget,
+        mistakes: catalogue(&original.suite.contract).filter(fits).collect(),
+        asked: BTreeSet::from([prompt_hash(&whole.prompt)]),
+        smallest: whole,
+        failed_calls: Vec::new(),
+    };
+    let ending = search.run().err().unwrap_or(Ending::NothingSmallerFails);
+    let Search { smallest, asked, failed_calls, .. } = search;
+    Ok(Shrunk { original, smallest, calls: asked.len(), failed_calls, ending })
+}
+
+fn ask(
+    original: &Original,
+    draft: Draft,
+    prompt: String,
+    reading: ReadMode,
+    model: Model,
+) -> Result<Failure> {
+    let contract = &original.suite.contract;
+    let scenario = draft.scenario(original);
+    let answer = eval::run(contract, &scenario)?.answer();
+    let (reply, finish_reason) = model(&prompt)?;
+    let judgement =
+        Judge::new(contract, &scenario, answer.clone(), reading).judge(&reply, finish_reason.as_deref());
+    Ok(Failure { draft, prompt, answer, reply, judgement })
+}
+
+impl Search<'_, '_> {
+    fn run(&mut self) -> Result<(), Ending> {
+        self.delete_stretches()?;
+        while self.delete_steps()? {}
+        if !self.mistakes.is_empty() {
+            let fewer = FEW_STEPS.min(self.smallest.draft.steps.len().saturating_sub(1));
+            self.try_widely(smaller::with_few_steps(&self.original.draft(), fewer))?;
+        }
+        while self.simplify()? || self.delete_steps()? {}
+        Ok(())
+    }
+
+    /// Halves first, then quarters, and so on. Most of a long scenario goes in a few calls.
+    fn delete_stretches(&mut self) -> Result<(), Ending> {
+        let mut width = self.smallest.draft.steps.len();
+        while width > 1 {
+            width = width.min(self.smallest.draft.steps.len()).div_ceil(2);
+            // From the end, since no earlier step depends on a later one.
+            let mut end = self.smallest.draft.steps.len();
+            while end > 0 {
+                let start = end.saturating_sub(width);
+                self.try_draft(self.smallest.draft.keeping(|at| !(start..end).contains(&at)))?;
+                end = start;
+            }
+        }
+        Ok(())
+    }
+
+    /// Like `simplify`, it says whether it found a smaller failure.
+    fn delete_steps(&mut self) -> Result<bool, Ending> {
+        let draft = self.smallest.draft.clone();
+        Ok(self.try_each(smaller::without_steps(&draft, 1))?
+            || self.try_widely(smaller::without_steps(&draft, 2))?)
+    }
+
+    fn simplify(&mut self) -> Result<bool, Ending> {
+        let contract = &self.original.suite.contract;
+        let draft = self.smallest.draft.clone();
+        let may_change_values = !self.mistakes.is_empty() && draft.steps.len() > FEW_STEPS;
+        Ok(self.try_each(smaller::with_a_simpler_start(contract, &draft))?
+            || self.try_each(smaller::with_a_simpler_step(contract, &draft))?
+            || may_change_values && self.try_widely(smaller::with_a_gap_closed(contract, &draft))?)
+    }
+
+    fn try_each(&mut self, drafts: impl IntoIterator<Item = Draft>) -> Result<bool, Ending> {
+        self.try_within(usize::MAX, drafts)
+    }
+
+    fn try_widely(&mut self, drafts: impl Iterator<Item = Draft>) -> Result<bool, Ending> {
+        self.try_within(CALLS_FOR_A_WIDE_SEARCH, drafts.take(DRAFTS_FOR_A_WIDE_SEARCH))
+    }
+
+    /// Stops at the first that the model fails.
+    fn try_within(&mut self, calls: usize, drafts: impl IntoIterator<Item = Draft>) -> Result<bool, Ending> {
+        let calls_before = self.asked.len();
+        for draft in drafts {
+            if self.try_draft(draft)? {
+                return Ok(true);
+            }
+            if self.asked.len() - calls_before >= calls {
+                break;
+            }
+        }
+        Ok(false)
+    }
+
+    /// Keeps the draft, if the model fails it in the same way.
+    fn try_draft(&mut self, draft: Draft) -> Result<bool, Ending> {
+        let Some(prompt) = self.prompt_worth_sending(&draft) else { return Ok(false) };
+        if self.asked.len() >= self.budget {
+            return Err(Ending::BudgetSpent);
+        }
+        self.asked.insert(prompt_hash(&prompt));
+        let tried = ask(self.original, draft, prompt, self.reading, self.model).map_err(Ending::Stopped)?;
+        let fails_alike = match tried.judgement.verdict {
+            Verdict::Pass => false,
+            Verdict::Error => {
+                self.failed_calls.push(tried.reply.text().into());
+                false
+            }
+            // A failure of format has other causes than a wrong answer.
+            verdict => {
+                let fits =
+                    |mistake: &Reading| tried.judgement.mistakes.iter().any(|name| name == mistake.name());
+                (verdict == Verdict::Parse) == (self.smallest.judgement.verdict == Verdict::Parse)
+                    && (self.mistakes.is_empty() || self.mistakes.iter().any(fits))
+            }
+        };
+        if fails_alike {
+            self.smallest = tried;
+        }
+        Ok(fails_alike)
+    }
+
+    fn prompt_worth_sending(&self, draft: &Draft) -> Option<String> {
+        draft.steps.iter().find(|kept| kept.step.is_numbered())?;
+        let scenario = draft.scenario(self.original);
+        let run = eval::run(&self.original.suite.contract, &scenario).ok()?;
+        let is_exposed = |mistake: &Reading| mistake.exposure(&scenario, &run).is_some();
+        if !self.mistakes.is_empty() && !self.mistakes.iter().any(is_exposed) {
+            return None;
+        }
+        draft.prompt(self.original).filter(|prompt| !self.asked.contains(&prompt_hash(prompt)))
+    }
+}

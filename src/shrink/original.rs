@@ -1,0 +1,107 @@
+//! The row that is to be shrunk, found again in its suite, which alone can word it.
+
+use super::draft::{Draft, Kept};
+use crate::check::Scenario;
+use crate::compile::Suite;
+use crate::diagnostic::{Diagnostic, Result, shorten};
+use crate::eval;
+use crate::release::{Case, Pair, Release, content_hash};
+use crate::value::Name;
+use crate::wording::Worder;
+
+pub struct Original<'a> {
+    pub(super) suite: &'a Suite,
+    pub(super) id: String,
+    pub(super) scenario: Scenario,
+    /// The name that chose its phrasings: its own, or its base's.
+    pub(super) worded_as: Name,
+    /// A position among the suite's languages.
+    pub(super) language: usize,
+    pub(super) prompt: String,
+    /// For each step, what chose its phrasings, and the text that it got.
+    pub(super) seeds: Vec<u64>,
+    pub(super) sentences: Vec<String>,
+}
+
+impl<'a> Original<'a> {
+    pub fn find(suite: &'a Suite, release: &Release, id: &str) -> Result<Original<'a>> {
+        let contract = &suite.contract;
+        let other_suite = |problem: &str| {
+            let about = &release.manifest.about;
+            Diagnostic::new(format!("the suite {problem}")).hint(format!(
+                "name the sources that the release was built from, `{}` {}; wording from `--wording` cannot be shrunk",
+                about.name, about.version
+            ))
+        };
+        if contract.span.text().trim() != release.contract.span.text().trim() {
+            return Err(other_suite("has another contract than the release").into());
+        }
+        let Pair { case, mut rows } = find_pair(release, id)?;
+        let row = rows.swap_remove(rows.iter().position(|row| row.id == id).unwrap_or(0));
+        let reworded =
+            || other_suite(&format!("does not give `{}` the prompt that it has in the release", row.id));
+        let mut languages = suite.wording.languages.iter();
+        let language = languages.position(|one| one.name == row.instruction_language).ok_or_else(reworded)?;
+        let (scenario, base) = with_own_wording(suite, case);
+
+        let worder = Worder::unchecked(contract, &suite.wording);
+        let seeds = worder.seeds_of(&base);
+        if seeds.len() != scenario.steps.len() {
+            return Err(reworded().into());
+        }
+        let mut sentences = Vec::new();
+        eval::run_watched(contract, &scenario, |step, machine| {
+            let seed = seeds[sentences.len()];
+            sentences.push(worder.sentence(language, (step, seed), &machine.state, &scenario.initial)?);
+            Ok(())
+        })?;
+        let (id, prompt) = (row.id.clone(), row.prompt.clone());
+        let original =
+            Original { suite, id, scenario, worded_as: base.name, language, prompt, seeds, sentences };
+        if original.draft().prompt(&original).as_ref() != Some(&row.prompt) {
+            return Err(reworded().into());
+        }
+        Ok(original)
+    }
+
+    pub(super) fn draft(&self) -> Draft {
+        let mut steps: Vec<Kept> =
+            self.scenario.steps.iter().cloned().enumerate().map(Kept::unchanged).collect();
+        let question = steps.pop_if(|_| self.scenario.asked().is_some());
+        Draft { initial: self.scenario.initial.clone(), steps, question }
+    }
+}
+
+/// In a release with one language, the scenario's id names its row too.
+fn find_pair(release: &Release, id: &str) -> Result<Pair> {
+    let mut found = None;
+    release.each_pair(|pair| {
+        if pair.rows.iter().any(|row| row.id == id) || found.is_none() && pair.case.scenario.name == id {
+            found = Some(pair);
+        }
+        Ok(())
+    })?;
+    let problem = Diagnostic::new(format!("the release has no row `{}`", shorten(id, 120)));
+    match found {
+        Some(pair) if pair.rows.len() == 1 || pair.rows.iter().any(|row| row.id == id) => Ok(pair),
+        Some(pair) => Err(problem.hint(format!("add its language, as in `{}`", pair.rows[0].id)).into()),
+        None => Err(problem.hint("`scenc score` lists the ids of the rows that fail").into()),
+    }
+}
+
+/// The scenario, and the one whose phrasings it takes. A release has no `@name` or `say`, so those come from the suite.
+fn with_own_wording(suite: &Suite, case: Case) -> (Scenario, Scenario) {
+    let contract = &suite.contract;
+    let mut written = suite.cases.iter().map(|one| &one.case.scenario);
+    let Some(base) = written.find(|scenario| scenario.name == *case.base()) else {
+        return (case.scenario.clone(), case.scenario);
+    };
+    let worded = match &case.origin {
+        Some(origin) => origin.mapping.apply_to_scenario(contract, base),
+        None => base.clone(),
+    };
+    let is_the_same = content_hash(contract, &worded) == content_hash(contract, &case.scenario);
+    let scenario =
+        if is_the_same { Scenario { steps: worded.steps, ..case.scenario } } else { case.scenario };
+    (scenario, base.clone())
+}

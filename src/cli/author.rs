@@ -99,7 +99,7 @@ impl Check {
         let mut phrasings = serde_json::Map::new();
         for location in errors.keep(locations(&self.suites)).unwrap_or_default() {
             let Some(suite) = errors.keep(Suite::load_from(&location, true)) else { continue };
-            let manifest = errors.keep(suite.build_with(None, None));
+            let manifest = errors.keep(suite.build_with(None, None)).map(|written| written.manifest);
             let tally = suite.wording.tally(&suite.contract);
             phrasings.insert(suite.name().into(), tally.to_json());
             if !self.json {

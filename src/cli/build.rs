@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::terminal::{Outcome, Stop, deny, describe, note, note_written, show_warnings};
+use super::terminal::{Outcome, Stop, deny, describe, note, note_written, show_warnings, warn};
 use crate::compile::Suite;
-use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::diagnostic::{Diagnostic, Error, Result, count};
+use crate::release::Replacement;
 use crate::suite::Location;
 
 #[derive(clap::Args)]
@@ -62,15 +63,37 @@ impl Build {
                 errors.keep(deny(&suite.warnings));
             }
         }
+        let outs: Vec<PathBuf> = suites.iter().map(|suite| self.folder_of(suite, suites.len())).collect();
+        if self.deny_warnings && !self.check {
+            for (suite, out) in suites.iter().zip(&outs).filter(|(_, out)| out.exists()) {
+                errors.keep(self.deny_replacing(suite, out));
+            }
+        }
         let mut errors = errors.or_ok(Error::default())?;
-        for suite in &suites {
-            let out = match &self.out {
-                Some(out) if suites.len() == 1 => out.clone(),
-                out => out.as_deref().unwrap_or(Path::new("dist")).join(suite.name()),
-            };
-            errors.keep(self.build(suite, &out));
+        for (suite, out) in suites.iter().zip(&outs) {
+            errors.keep(self.build(suite, out));
         }
         Ok(errors.or_ok(())?)
+    }
+
+    fn folder_of(&self, suite: &Suite, suites: usize) -> PathBuf {
+        match &self.out {
+            Some(out) if suites == 1 => out.clone(),
+            out => out.as_deref().unwrap_or(Path::new("dist")).join(suite.name()),
+        }
+    }
+
+    /// Fails if writing to `out` would warn.
+    fn deny_replacing(&self, suite: &Suite, out: &Path) -> Result<()> {
+        let manifest = suite.build_with(self.wording.as_deref(), None)?.manifest;
+        let warnings = Replacement::of(out, &manifest).warnings(out, None);
+        if warnings.is_empty() {
+            return Ok(());
+        }
+        warnings.iter().for_each(|warning| warn(warning));
+        Err(Diagnostic::new(format!("`--deny-warnings` refuses {}", count(warnings.len(), "warning")))
+            .hint("nothing was touched; mend each, or build without the flag, which keeps a copy of each edited file")
+            .into())
     }
 
     fn build(&self, suite: &Suite, out: &Path) -> Result<()> {
@@ -78,7 +101,7 @@ impl Build {
             let manifest = suite.check_built(self.wording.as_deref(), out)?;
             note(&format!("{} is up to date: {}", out.display(), describe(&manifest.counts)));
         } else {
-            note_written(out, &suite.build_with(self.wording.as_deref(), Some(out))?.counts);
+            note_written(out, &suite.build_with(self.wording.as_deref(), Some(out))?);
         }
         Ok(())
     }

@@ -101,11 +101,11 @@ impl Vary {
         let options = VaryOptions { transforms: self.transform, count: self.count, seed: self.seed };
         let suite = Suite::load(&self.suite)?;
         show_warnings(&suite.warnings);
-        let (manifest, skipped) = suite.vary(&options, &self.out)?;
+        let (written, skipped) = suite.vary(&options, &self.out)?;
         for (reason, variants) in skipped {
             note(&format!("skipped {} that would {reason}", count(variants as usize, "variant")));
         }
-        note_written(&self.out, &manifest.counts);
+        note_written(&self.out, &written);
         Ok(())
     }
 }
@@ -138,11 +138,10 @@ impl Generate {
             note(&format!("the private seed is {}; keep it to rebuild this release", options.seed));
         }
         let (bar, mut warnings) = (progress_bar(options.share()), Warnings::default());
-        let manifest =
-            suite.generate(&options, &self.out, &|written| bar.set_position(written), &mut warnings);
+        let written = suite.generate(&options, &self.out, &|so_far| bar.set_position(so_far), &mut warnings);
         drop(bar);
         show_warnings(&warnings.without(&suite.files.settings.accepted_warnings));
-        note_written(&self.out, &manifest?.counts);
+        note_written(&self.out, &written?);
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use clap::value_parser;
 
 use super::request::name;
 use super::server::Server;
-use super::terminal::{Outcome, Stop, note, progress_bar, show_error};
+use super::terminal::{Outcome, Stop, note, progress_bar, show_error, warn};
 use crate::diagnostic::count;
 use crate::release::Release;
 use crate::run::{Event, Job, Tally};
@@ -77,8 +77,8 @@ fn report(tally: &Tally, out: &str) -> Outcome {
         counted(tally.failed, "failed call")
     );
     if let Some(evidence) = tally.context.evidence() {
-        note(&format!(
-            "warning: the server seems to cut long prompts: {evidence}; raise its context length \
+        warn(&format!(
+            "the server seems to cut long prompts: {evidence}; raise its context length \
              (`OLLAMA_CONTEXT_LENGTH` for Ollama), and run again into a new file"
         ));
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use crate::diagnostic::{Diagnostic, Error, Warnings, count, printable};
-use crate::release::Counts;
+use crate::release::{Counts, Written};
 
 pub type Outcome = Result<(), Stop>;
 
@@ -122,8 +122,13 @@ pub fn describe(counts: &Counts) -> String {
     format!("{}, {}{bases}", count(counts.rows as usize, "row"), count(counts.pairs as usize, "scenario"))
 }
 
-pub fn note_written(out: &Path, counts: &Counts) {
-    note(&format!("wrote {}: {}", out.display(), describe(counts)));
+pub fn warn(message: &str) {
+    note(&format!("warning: {message}"));
+}
+
+pub fn note_written(out: &Path, written: &Written) {
+    written.warnings.iter().for_each(|warning| warn(warning));
+    note(&format!("wrote {}: {}", out.display(), describe(&written.manifest.counts)));
 }
 
 /// Drawn only on a terminal.

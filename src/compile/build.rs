@@ -1,23 +1,34 @@
 //! Writes the release of scenarios that are all in hand.
 
 use std::collections::BTreeMap;
+use std::io::{self, Write};
 use std::path::Path;
 
 use super::given::GivenWording;
 use super::{Compiled, Suite};
-use crate::diagnostic::{Diagnostic, Error, Result, listed};
-use crate::release::{self, Batch, Encoder, MANIFEST, Manifest, Options, Release, Text, Writer, holds_date};
+use crate::diagnostic::{Diagnostic, Error, Result, listed, printable};
+use crate::input::lfs_pointer;
+use crate::release::{
+    self, Batch, Encoder, MANIFEST, Manifest, Options, Release, Text, Writer, Written, holds_date,
+    is_companion,
+};
 use crate::value::json;
 
 impl Suite {
-    /// Writes the release to `out`, which must be absent, empty or an earlier release.
+    /// Writes the release to `out`, which must be absent, empty or an earlier release. A `.git`
+    /// and its like stay as they are.
+    ///
+    /// A file of the earlier release that was edited is first copied to `.NAME.edited-N` beside
+    /// `out`, and a warning on standard error says so.
     pub fn build(&self, out: impl AsRef<Path>) -> Result<Release> {
-        self.build_with(None, Some(out.as_ref()))?;
+        for warning in self.build_with(None, Some(out.as_ref()))?.warnings {
+            let _ = writeln!(io::stderr(), "warning: {}", printable(&warning));
+        }
         Release::open(out)
     }
 
     /// `wording` is a file of published rows. With no `out`, every check runs and nothing is written.
-    pub(crate) fn build_with(&self, wording: Option<&Path>, out: Option<&Path>) -> Result<Manifest> {
+    pub(crate) fn build_with(&self, wording: Option<&Path>, out: Option<&Path>) -> Result<Written> {
         let given = wording.map(|path| GivenWording::read(path, self)).transpose()?;
         self.write(&self.cases, Options::Build, given.as_ref(), out)
     }
@@ -25,7 +36,7 @@ impl Suite {
     /// Fails if building would change what `out` holds.
     #[allow(clippy::disallowed_methods, reason = "it lists the built folder")]
     pub(crate) fn check_built(&self, wording: Option<&Path>, out: &Path) -> Result<Manifest> {
-        let manifest = self.build_with(wording, None)?;
+        let manifest = self.build_with(wording, None)?.manifest;
         let wanted = manifest.files.iter().map(|(name, digest)| (name.as_str(), digest.sha256.clone()));
         let wanted: BTreeMap<&str, String> =
             wanted.chain([(MANIFEST, release::sha256(&manifest.to_text()))]).collect();
@@ -35,19 +46,25 @@ impl Suite {
         };
         let held = std::fs::read_dir(out).into_iter().flatten().flatten();
         let mut stale: Vec<String> = held.map(|entry| entry.file_name().to_string_lossy().into()).collect();
-        stale.retain(|name| !wanted.contains_key(name.as_str()));
-        stale.extend(wanted.keys().filter(|name| is_stale(name)).map(|name| name.to_string()));
+        stale.retain(|name| !is_companion(name) && !wanted.contains_key(name.as_str()));
+        let mut errors = Error::default();
+        for name in wanted.keys().filter(|name| !is_companion(name) && is_stale(name)) {
+            match lfs_pointer(&out.join(name)) {
+                Some(pointer) => errors.push(pointer),
+                None => stale.push(name.to_string()),
+            }
+        }
         stale.sort();
         let problem = match out.exists() {
-            _ if stale.is_empty() => return Ok(manifest),
+            _ if stale.is_empty() => return errors.or_ok(manifest),
             true => {
                 format!("`{}` is not what the sources build; these differ: {}", out.display(), listed(stale))
             }
             false => format!("`{}` has not been built", out.display()),
         };
-        Err(Diagnostic::new(problem)
-            .hint("run `scenc build` without `--check`; `scenc diff` compares two releases")
-            .into())
+        let hint = "run `scenc build` without `--check`; `scenc diff` compares two releases";
+        errors.push(Diagnostic::new(problem).hint(hint));
+        Err(errors)
     }
 
     pub(super) fn write(
@@ -56,7 +73,7 @@ impl Suite {
         options: Options,
         given: Option<&GivenWording>,
         out: Option<&Path>,
-    ) -> Result<Manifest> {
+    ) -> Result<Written> {
         if cases.is_empty() {
             let hint = "add `scenario NAME { … }` to a `.scn` file; `scenc generate` needs only the contract";
             return Err(Diagnostic::new("the suite has no scenarios")

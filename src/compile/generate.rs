@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Error, Result, Warnings, shorten, suggestion
 use crate::eval;
 use crate::generate::{Dropped, Generator, Settings};
 use crate::mistake::{Reading, catalogue};
-use crate::release::{self, Batch, Encoder, Entry, Generated, Header, Manifest, Options, Unwritten, Writer};
+use crate::release::{self, Batch, Encoder, Entry, Generated, Header, Options, Unwritten, Writer, Written};
 use crate::turnstile::{Turnstile, on_threads};
 use crate::value::{json, same_answer};
 use crate::wording::{Claim, Claims, Worder};
@@ -108,7 +108,7 @@ impl Suite {
         out: &Path,
         progress: &(dyn Fn(u64) + Sync),
         warnings: &mut Warnings,
-    ) -> Result<Manifest> {
+    ) -> Result<Written> {
         let settings = Settings {
             seed: options.seed,
             steps: options.steps.clone(),

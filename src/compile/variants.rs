@@ -9,7 +9,7 @@ use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Error, Result, suggestion};
 use crate::eval;
 use crate::random::Seed;
-use crate::release::{Case, Manifest, Options, content_hash};
+use crate::release::{Case, Options, Written, content_hash};
 use crate::suite::{DeclaredVariant, Settings};
 use crate::value::Name;
 use crate::vary::{
@@ -205,7 +205,7 @@ impl Suite {
         &self,
         options: &VaryOptions,
         out: &Path,
-    ) -> Result<(Manifest, BTreeMap<&'static str, u64>)> {
+    ) -> Result<(Written, BTreeMap<&'static str, u64>)> {
         let (bases, declared) =
             self.cases.split_at(self.cases.partition_point(|one| one.case.origin.is_none()));
         let mut variants = Variants::after(&self.contract, Some(&self.wording), bases);

@@ -8,7 +8,8 @@ use std::path::Path;
 use serde_json::json;
 
 use crate::diagnostic::{Diagnostic, Result, listed};
-use crate::release::{FileDigest, Staging, digest_file};
+use crate::input::lfs_pointer;
+use crate::release::{ATTRIBUTES, ATTRIBUTES_TEXT, FileDigest, Staging, digest_file};
 use crate::value::Json;
 
 const RECORD: &str = "scenc-export.json";
@@ -49,9 +50,10 @@ impl Folder {
 
     /// Adds the list of files to the record, and moves the folder into place.
     pub fn commit(mut self, mut record: Json) -> Result<()> {
+        self.write(ATTRIBUTES, ATTRIBUTES_TEXT)?;
         record["files"] = json!(self.files);
         self.write(RECORD, &format!("{record:#}\n"))?;
-        Ok(self.staging.commit()?)
+        Ok(self.staging.commit(RECORD)?)
     }
 }
 
@@ -84,6 +86,7 @@ fn holds_only_an_export(folder: &Path, names: &[String]) -> Result<(), Diagnosti
         let path = folder.join(name);
         match files.as_ref().map(|files| files.get(name)) {
             Some(_) if name == RECORD || is_bytecode_cache(&path) => {}
+            Some(Some(_)) if lfs_pointer(&path).is_some() => {}
             Some(Some(digest)) if path.is_file() => {
                 edited.extend((digest_file(&path)? != *digest).then_some(name))
             }

@@ -2,8 +2,11 @@
 
 mod card;
 mod case;
+mod companions;
 mod digest;
+mod earlier;
 mod encode;
+mod holder;
 mod layout;
 mod loading;
 mod manifest;
@@ -15,7 +18,9 @@ mod staging;
 mod writer;
 
 pub use case::{Case, content_hash, generated_name, steps_json};
+pub use companions::{ATTRIBUTES, ATTRIBUTES_TEXT, is_companion};
 pub use digest::{digest_file, sha256};
+pub use earlier::Replacement;
 pub use encode::{Batch, Encoder, Entry, Text, prompt_hash};
 pub use layout::{Layout, state_in_prompt};
 pub use loading::{Loading, holds_date};
@@ -25,7 +30,7 @@ pub use reader::{CaseLine, Release, inside};
 pub use row::{COLUMNS, Row, Rows};
 pub use schema::describe_answers;
 pub use staging::Staging;
-pub use writer::{Header, Unwritten, Writer};
+pub use writer::{Header, Unwritten, Writer, Written};
 
 pub const MANIFEST: &str = "manifest.json";
 pub const CASES: &str = "cases.jsonl";

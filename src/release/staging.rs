@@ -1,102 +1,153 @@
-//! Output is written beside its folder and moved into place whole.
+//! Output is written beside its folder, and moved into place when it is complete.
 //!
-//! Each run has a holder, `.NAME.staging-XXXXXX`, with a locked file in it. A holder whose lock
-//! is free belongs to a run that died, and the next run clears it.
+//! As a rule the two folders change places in one step. A git working tree stays where it is, and
+//! only the output's own files move, so that no kill can part it from its `.git`.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use super::{MANIFEST, Manifest, sha256};
-use crate::diagnostic::{Diagnostic, listed};
+use super::companions::{GIT, is_companion};
+use super::holder::{Holder, NEW, OLD, REPLACED};
+use crate::diagnostic::Diagnostic;
 
-const ATTEMPTS: usize = 20;
+const TURN_POLL: Duration = Duration::from_millis(10);
+const TURN_POLLS: usize = 3000;
 
-/// Says why a folder's entries may not be replaced.
+/// Says why a folder's entries may not be replaced. It is not shown the companions.
 type Guard = fn(&Path, &[String]) -> Result<(), Diagnostic>;
 
 pub struct Staging {
     target: PathBuf,
-    holder: PathBuf,
+    holder: Holder,
     guard: Guard,
-    _lock: File,
+}
+
+/// The names in a folder, in order.
+#[derive(Default)]
+struct Contents {
+    output: Vec<String>,
+    companions: Vec<String>,
 }
 
 impl Staging {
-    /// For a release: the target may hold an earlier one.
-    pub fn beside(target: &Path) -> Result<Staging, Diagnostic> {
-        Staging::guarded(target, holds_only_a_release)
-    }
-
     /// `guard` is asked about a target that is not empty, now and again before it is replaced.
     pub fn guarded(target: &Path, guard: Guard) -> Result<Staging, Diagnostic> {
         let failed = |error: io::Error| {
             Diagnostic::io("write to", target, &error).hint("choose another output folder")
         };
-        check(target, guard)?;
+        // Another run may have been replacing the folder while it was read.
+        check(target, guard).or_else(|_| {
+            let _turn = fs::canonicalize(target).ok().and_then(|real| take_turn(&real));
+            check(target, guard)
+        })?;
         if target.is_symlink() && !target.exists() {
             let problem = Diagnostic::new(format!("`{}` is a link that leads nowhere", target.display()));
             return Err(problem.hint("make the folder that it names, or remove it"));
         }
         // A link is followed, so that it goes on pointing at the output.
         let target = fs::canonicalize(target).or_else(|_| std::path::absolute(target)).map_err(failed)?;
-        let (Some(parent), Some(name)) = (target.parent(), target.file_name()) else {
-            return Err(failed(io::ErrorKind::InvalidInput.into()));
-        };
-        fs::create_dir_all(parent).map_err(failed)?;
-        let prefix = holder_prefix(&name.to_string_lossy());
-        clear_abandoned(parent, &prefix, &target);
-        for _ in 0..ATTEMPTS {
-            let holder = tempfile::Builder::new().prefix(&prefix).tempdir_in(parent).map_err(failed)?.keep();
-            // Another run may take a new holder for an abandoned one, until it is locked.
-            match lock(&holder) {
-                Ok(Some(lock)) if holder.join("lock").exists() => {
-                    let staging = Staging { target, holder, guard, _lock: lock };
-                    return fs::create_dir(staging.folder()).map(|()| staging).map_err(failed);
-                }
-                Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                    clear(&holder, &target);
-                    return Err(failed(error));
-                }
-                _ => {}
-            }
-        }
-        Err(failed(io::ErrorKind::ResourceBusy.into()))
+        Ok(Staging { holder: Holder::beside(&target).map_err(failed)?, target, guard })
     }
 
     pub fn folder(&self) -> PathBuf {
-        self.holder.join("new")
+        self.holder.path.join(NEW)
+    }
+
+    /// `record` is the file by which the guard knows the others.
+    pub fn commit(self, record: &str) -> Result<(), Diagnostic> {
+        self.commit_after(record, |_| Ok(()))
+    }
+
+    /// `last_look` is given the target just before it is replaced, while no other run can replace it.
+    pub fn commit_after<T>(
+        self,
+        record: &str,
+        last_look: impl FnOnce(&Path) -> Result<T, Diagnostic>,
+    ) -> Result<T, Diagnostic> {
+        let _turn = take_turn(&self.target);
+        check(&self.target, self.guard)?;
+        let seen = last_look(&self.target)?;
+        // That look may have been long.
+        let held = check(&self.target, self.guard)?;
+        let is_current = std::env::current_dir().is_ok_and(|current| current == self.target);
+        let moved = if !is_current && held.companions.iter().all(|name| self.carry_over(name)) {
+            self.swap_folders()
+        } else {
+            self.swap_files(&held, record)
+        };
+        moved.map(|()| seen).map_err(|error| {
+            Diagnostic::io("replace", &self.target, &error).hint("what it held is untouched")
+        })
     }
 
     /// For an empty target that must stay the same folder, since a shell may stand in it.
-    pub fn commit_into(self) -> Result<(), Diagnostic> {
-        check(&self.target, self.guard)?;
-        let moved = fs::read_dir(self.folder()).and_then(|entries| {
-            let names: io::Result<Vec<_>> = entries.map(|entry| Ok(entry?.file_name())).collect();
-            names?.iter().try_for_each(|name| fs::rename(self.folder().join(name), self.target.join(name)))
-        });
-        moved.map_err(|error| Diagnostic::io("write to", &self.target, &error))
+    pub fn commit_into(self, record: &str) -> Result<(), Diagnostic> {
+        let held = check(&self.target, self.guard)?;
+        self.swap_files(&held, record).map_err(|error| Diagnostic::io("write to", &self.target, &error))
     }
 
-    pub fn commit(self) -> Result<(), Diagnostic> {
-        check(&self.target, self.guard)?;
-        let (new, target) = (self.folder(), &self.target);
+    /// Links a companion into the new folder, so that it is in both at every moment. False for a folder.
+    fn carry_over(&self, name: &str) -> bool {
+        let staged = self.folder().join(name);
+        let _ = fs::remove_file(&staged);
+        !name.eq_ignore_ascii_case(GIT) && fs::hard_link(self.target.join(name), staged).is_ok()
+    }
+
+    fn swap_folders(&self) -> io::Result<()> {
+        let new = self.folder();
+        let target = &self.target;
         // A folder that was made private stays so.
         if let Ok(metadata) = fs::metadata(target) {
             let _ = fs::set_permissions(&new, metadata.permissions());
         }
-        let moved = fs::rename(&new, target).or_else(|_| exchange(&new, target)).or_else(|_| {
-            fs::rename(target, self.holder.join("old"))?;
+        fs::rename(&new, target).or_else(|_| exchange(&new, target)).or_else(|_| {
+            fs::rename(target, self.holder.path.join(OLD))?;
             fs::rename(&new, target)
-        });
-        moved.map_err(|error| Diagnostic::io("replace", target, &error).hint("what it held is untouched"))
+        })
+    }
+
+    /// The old record leaves last and the new one comes first. So a kill leaves a record with some of
+    /// its own files: never a mixture of old and new, and nothing that the next run would refuse.
+    fn swap_files(&self, held: &Contents, record: &str) -> io::Result<()> {
+        let new = self.folder();
+        let replaced = self.holder.path.join(REPLACED);
+        fs::create_dir(&replaced)?;
+        let mut leaving = held.output.clone();
+        leaving.sort_by_key(|name| name == record);
+        let Contents { output: mut coming, companions: shipped } = Contents::of(&new)?;
+        coming.extend(shipped.into_iter().filter(|name| !held.companions.contains(name)));
+        coming.sort_by_key(|name| name != record);
+        let out = leaving.iter().map(|name| (self.target.join(name), replaced.join(name)));
+        let moves: Vec<_> =
+            out.chain(coming.iter().map(|name| (new.join(name), self.target.join(name)))).collect();
+        rename_all(&moves)
     }
 }
 
-impl Drop for Staging {
-    fn drop(&mut self) {
-        clear(&self.holder, &self.target);
+/// A failure takes back the moves before it.
+fn rename_all(moves: &[(PathBuf, PathBuf)]) -> io::Result<()> {
+    for (done, (from, to)) in moves.iter().enumerate() {
+        if let Err(error) = fs::rename(from, to) {
+            let _ = moves[..done].iter().rev().try_for_each(|(from, to)| fs::rename(to, from));
+            return Err(error);
+        }
     }
+    Ok(())
+}
+
+/// Runs take turns by a lock on the target's parent. The wait has an end, since a script that called
+/// scenc may hold that lock itself. Some systems cannot lock a folder.
+fn take_turn(target: &Path) -> Option<File> {
+    let parent = File::open(target.parent()?).ok()?;
+    for _ in 0..TURN_POLLS {
+        match parent.try_lock() {
+            Err(TryLockError::WouldBlock) => std::thread::sleep(TURN_POLL),
+            _ => break,
+        }
+    }
+    Some(parent)
 }
 
 #[cfg(any(target_os = "linux", target_os = "macos"))]
@@ -110,86 +161,21 @@ fn exchange(_: &Path, _: &Path) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
-/// A name too long to extend is cut, and its hash then keeps it apart from others.
-fn holder_prefix(name: &str) -> String {
-    match name.char_indices().nth(50) {
-        Some((cut, _)) => format!(".{}{}.staging-", &name[..cut], &sha256(name)[..8]),
-        None => format!(".{name}.staging-"),
+impl Contents {
+    fn of(folder: &Path) -> io::Result<Contents> {
+        let names = fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
+        let mut names = names.collect::<io::Result<Vec<_>>>()?;
+        names.sort();
+        let (companions, output) = names.into_iter().partition(|name| is_companion(name));
+        Ok(Contents { output, companions })
     }
 }
 
-fn lock(holder: &Path) -> io::Result<Option<File>> {
-    let file = File::options().create(true).append(true).open(holder.join("lock"))?;
-    match file.try_lock() {
-        Err(fs::TryLockError::WouldBlock) => Ok(None),
-        // Some file systems have no locks. Two runs at once may then fail, and still lose nothing.
-        _ => Ok(Some(file)),
-    }
-}
-
-fn clear_abandoned(parent: &Path, prefix: &str, target: &Path) {
-    for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
-        let is_holder = entry.file_name().to_string_lossy().starts_with(prefix);
-        if is_holder
-            && entry.file_type().is_ok_and(|kind| kind.is_dir())
-            && let Ok(Some(_lock)) = lock(&entry.path())
-        {
-            clear(&entry.path(), target);
-        }
-    }
-}
-
-/// Failures are left for the next run. Where two renames were cut short, the old output goes back.
-fn clear(holder: &Path, target: &Path) {
-    let old = holder.join("old");
-    if old.exists() && !target.exists() && fs::rename(&old, target).is_err() {
-        return;
-    }
-    let _ = fs::remove_dir_all(old);
-    // It is renamed first, so that a run which is still alive can never commit half of it.
-    let discarded = holder.join("discarded");
-    let _ = fs::remove_dir_all(&discarded);
-    let _ = fs::rename(holder.join("new"), &discarded);
-    let _ = fs::remove_dir_all(discarded);
-    let _ = fs::remove_file(holder.join("lock"));
-    let _ = fs::remove_dir(holder);
-}
-
-/// Another run may replace the folder while it is being read, so a refusal must come every time.
-fn check(target: &Path, guard: Guard) -> Result<(), Diagnostic> {
-    (0..3).fold(check_once(target, guard), |checked, _| checked.or_else(|_| check_once(target, guard)))
-}
-
-fn check_once(target: &Path, guard: Guard) -> Result<(), Diagnostic> {
-    let names = fs::read_dir(target).and_then(|entries| {
-        entries
-            .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()))
-            .collect::<io::Result<Vec<_>>>()
-    });
-    match names {
-        Ok(names) if names.is_empty() => Ok(()),
-        Ok(mut names) => {
-            names.sort();
-            guard(target, &names)
-        }
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+fn check(target: &Path, guard: Guard) -> Result<Contents, Diagnostic> {
+    match Contents::of(target) {
+        Ok(held) if held.output.is_empty() => Ok(held),
+        Ok(held) => guard(target, &held.output).map(|()| held),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Contents::default()),
         Err(error) => Err(Diagnostic::io("write to", target, &error).hint("name a new or empty folder")),
     }
-}
-
-fn holds_only_a_release(target: &Path, names: &[String]) -> Result<(), Diagnostic> {
-    let hint = "nothing was touched; name a new or empty folder, or move those files away";
-    let manifest = names.iter().any(|name| name == MANIFEST).then(|| Manifest::read(&target.join(MANIFEST)));
-    let manifest = manifest.transpose().map_err(|problem| problem.hint(hint))?;
-    let is_ours = |name: &&String| {
-        manifest.as_ref().is_some_and(|manifest| *name == MANIFEST || manifest.files.contains_key(*name))
-            && !target.join(name).is_dir()
-    };
-    let strangers: Vec<&String> = names.iter().filter(|name| !is_ours(name)).collect();
-    if strangers.is_empty() {
-        return Ok(());
-    }
-    let message =
-        format!("`{}` holds files that are no part of a release: {}", target.display(), listed(strangers));
-    Err(Diagnostic::new(message).hint(hint))
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::digest::{Gap, Sink};
+use super::earlier::holds_only_a_release;
 use super::encode::{self, write_csv_row};
 use super::*;
 use crate::check::Contract;
@@ -35,9 +36,17 @@ pub struct Header {
 pub struct Writer<'a> {
     contract: &'a Contract,
     header: &'a Header,
+    /// The folder as the user named it.
+    out: Option<&'a Path>,
     staging: Option<Staging>,
     sinks: [Option<Sink>; 4],
     counts: Counts,
+}
+
+pub struct Written {
+    pub manifest: Manifest,
+    /// About what the folder held before, each as one line.
+    pub warnings: Vec<String>,
 }
 
 /// Hashing must go in order and writing need not, so one batch is written while the next is hashed.
@@ -59,8 +68,8 @@ impl Header {
 
 impl<'a> Writer<'a> {
     /// With no folder, nothing is written and the manifest comes out the same.
-    pub fn create(contract: &'a Contract, header: &'a Header, out: Option<&Path>) -> Result<Self> {
-        let staging = out.map(Staging::beside).transpose()?;
+    pub fn create(contract: &'a Contract, header: &'a Header, out: Option<&'a Path>) -> Result<Self> {
+        let staging = out.map(|out| Staging::guarded(out, holds_only_a_release)).transpose()?;
         let (about, folder) = (&header.about, staging.as_ref().map(Staging::folder));
         let sink = |name: &str, is_wanted: bool| {
             is_wanted.then(|| Sink::create(folder.as_deref(), name)).transpose()
@@ -76,7 +85,7 @@ impl<'a> Writer<'a> {
             write_csv_row(&mut line, Formulas::Keep, header.columns().iter().map(|(name, _)| *name));
             csv.write(line.as_bytes())?;
         }
-        Ok(Writer { contract, header, staging, sinks, counts: Counts::default() })
+        Ok(Writer { contract, header, out, staging, sinks, counts: Counts::default() })
     }
 
     /// Hashes the scenarios of the batch that `keep` passes, and makes room for them.
@@ -107,8 +116,8 @@ impl<'a> Writer<'a> {
     }
 
     /// Completes the release and moves it into place.
-    pub fn finish(self) -> Result<Manifest> {
-        let Writer { contract, header, staging, sinks, mut counts } = self;
+    pub fn finish(self) -> Result<Written> {
+        let Writer { contract, header, out, staging, sinks, mut counts } = self;
         let about = &header.about;
         counts.rows = counts.pairs * about.languages.len() as u64;
         counts.by_language =
@@ -140,13 +149,20 @@ impl<'a> Writer<'a> {
             write("README.md", &card::card(contract, header, &manifest)?)?,
             write("LICENSE", &license(header))?,
             write("NOTICE", &notice(about))?,
+            write(ATTRIBUTES, ATTRIBUTES_TEXT)?,
             // A checkout may have changed the line ends of what was embedded.
             write(SCORER, &SCORER_TEXT.replace("\r\n", "\n"))?,
         ];
         manifest.files.extend(described);
         write(MANIFEST, &manifest.to_text())?;
-        staging.map(Staging::commit).transpose()?;
-        Ok(manifest)
+        let Some((staging, out)) = staging.zip(out) else {
+            return Ok(Written { manifest, warnings: Vec::new() });
+        };
+        let warnings = staging.commit_after(MANIFEST, |target| {
+            let replacement = Replacement::of(target, &manifest);
+            Ok(replacement.warnings(out, replacement.keep_edits(target)?.as_deref()))
+        })?;
+        Ok(Written { manifest, warnings })
     }
 }
 

@@ -38,7 +38,7 @@ pub fn create(folder: &Path, from: Option<Location>) -> Result<()> {
             fs::create_dir_all(path.parent().unwrap_or(&root)).and_then(|()| fs::write(&path, text));
         written.map_err(|error| Diagnostic::io("write", &folder.join(name), &error))?;
     }
-    Ok(if folder.exists() { staging.commit_into() } else { staging.commit() }?)
+    Ok(if folder.exists() { staging.commit_into(SETTINGS) } else { staging.commit(SETTINGS) }?)
 }
 
 fn name_for(folder: &Path) -> String {

@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Error, Result, shorten};
 use crate::limits::{FRAME_HOLES, LANGUAGES};
-use crate::release::{CASES, CONTRACT, Counts, Formulas, Layout, MANIFEST, Release, Row, Rows, SCORER};
+use crate::release::{
+    ATTRIBUTES, CASES, CONTRACT, Counts, Formulas, Layout, MANIFEST, Release, Row, Rows, SCORER,
+};
 use answers::Answers;
 use prompts::Prompts;
 use rows::RowChecks;
@@ -98,7 +100,9 @@ fn verify_release(release: &Release, prompts: &mut Prompts, errors: &mut Error) 
     let csv_name = Some(about.csv_name()).filter(|name| release.folder.join(name).exists());
     let unlisted =
         required.into_iter().chain(csv_name.as_deref()).filter(|name| !manifest.files.contains_key(*name));
-    for name in manifest.files.keys().map(String::as_str).chain(unlisted) {
+    // It is listed as it was shipped, and is the user's to change.
+    let listed = manifest.files.keys().map(String::as_str).filter(|name| *name != ATTRIBUTES);
+    for name in listed.chain(unlisted) {
         errors.keep(release.check_file(name));
     }
     let (rows, manifest_path) = (release.numbered_rows()?, release.folder.join(MANIFEST));

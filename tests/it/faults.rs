@@ -109,13 +109,13 @@ fn a_folder_that_holds_anything_else_is_untouched() {
     let (sandbox, ..) = with_old_release();
     let strangers = [
         ("dist/out/notes.txt", "`notes.txt`"),
-        ("new/.git/HEAD", "`.git`"),
+        ("new/.notes/today", "`.notes`"),
         ("papers/README.md", "`README.md`"),
         ("app/manifest.json", "not the manifest of a scenc release"),
     ];
     for (stranger, named) in strangers {
         sandbox.write(stranger, "{}");
-        let folder = stranger.rsplit_once('/').unwrap().0.trim_end_matches("/.git");
+        let folder = stranger.rsplit_once('/').unwrap().0.trim_end_matches("/.notes");
         let before = hashes_in(&sandbox.path(""));
         sandbox.refused(&format!("{NEW} --out {folder}"), &[named, "nothing was touched"]);
         sandbox.refused(&format!("new {folder}"), &["not empty"]);

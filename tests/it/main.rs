@@ -14,6 +14,7 @@ mod faults;
 mod files;
 mod founding;
 mod generate;
+mod git;
 mod golden;
 mod html;
 mod language;

@@ -3,7 +3,10 @@
 mod faults;
 mod key;
 mod mock;
+mod providers;
+mod proxy;
 mod resume;
+mod tls;
 
 use std::process::Command;
 use std::sync::Arc;
@@ -32,10 +35,13 @@ impl Bench {
         Mock::start(self.rows.clone(), script)
     }
 
-    /// `run` with these arguments alone, and no key from the tests' own environment.
+    /// `run` with these arguments alone, and no key, proxy or authority from the tests' own environment.
     fn bare(&self, arguments: &str) -> Command {
         let mut command = self.sandbox.command(&format!("run {arguments}"));
-        command.env_remove("OPENAI_API_KEY");
+        for name in ["OPENAI_API_KEY", "SSL_CERT_FILE", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY"]
+        {
+            command.env_remove(name).env_remove(name.to_lowercase());
+        }
         command
     }
 

@@ -1,6 +1,6 @@
 //! The key goes to the named server, and nowhere else.
 
-use super::mock::{Answer, fails, http, right, says};
+use super::mock::{Answer, fails, http, ok, right, says};
 use super::{Bench, OUT, ROWS};
 use crate::support::{Output, assert_holds};
 
@@ -80,6 +80,48 @@ fn loopback_goes_through_no_proxy() {
     for name in ["ALL_PROXY", "HTTP_PROXY", "http_proxy", "HTTPS_PROXY"] {
         command.env(name, proxy.url.trim_end_matches("/v1"));
     }
-    Output::of(command.env_remove("NO_PROXY").env_remove("no_proxy")).with_status(0);
+    Output::of(&mut command).with_status(0);
     assert_eq!((mock.calls().len(), proxy.calls().len()), (ROWS, 0));
+}
+
+#[test]
+fn headers_come_from_the_environment_and_are_never_written() {
+    let bench = Bench::new();
+    let mock = bench.serve(|call, _| match call.place {
+        0 => fails(400, &[], &format!("bad {KEY}")),
+        1 => says("you sent t0123456789"),
+        2 => ok(format!(r#"{{"choices": [{{"message": {{"tool_calls": [{{"id": "{KEY}"}}]}}}}]}}"#)),
+        35 => fails(401, &[], &format!("{KEY} has expired")),
+        _ => right(call),
+    });
+    let mut command = bench.command(&mock, "--header-env api-key=AZURE --header-env Authorization=LOGIN");
+    let output = Output::of(command.envs([
+        ("AZURE", KEY),
+        ("LOGIN", "Basic t0123456789"),
+        ("OPENAI_API_KEY", "other"),
+    ]));
+    assert_holds(&output.stderr, &["[redacted] has expired", "check the key"]);
+    assert!(!(output.stdout + &output.stderr + &bench.sandbox.read(OUT)).contains(TELLTALE));
+    for call in mock.calls() {
+        assert_eq!([&call.headers["api-key"], &call.headers["authorization"]], [KEY, "Basic t0123456789"]);
+    }
+}
+
+#[test]
+fn a_header_that_cannot_be_sent_is_refused_and_not_repeated() {
+    let bench = Bench::new();
+    let mock = bench.serve(|call, _| right(call));
+    for (argument, status, message) in [
+        (format!("api-key:{KEY}"), 2, "as in `--header-env api-key="),
+        (format!("{TELLTALE}=="), 2, "as in `--header-env api-key="),
+        (format!("api-key={KEY}"), 1, "for `api-key` is unset or empty"),
+        ("api-key=TORN".into(), 1, "cannot carry"),
+        ("Content-Length=TORN".into(), 2, "cannot set `content-length`"),
+        ("a=TORN --header-env A=TORN".into(), 2, "twice"),
+    ] {
+        let mut command = bench.command(&mock, &format!("--header-env {argument}"));
+        let told = Output::of(command.env("TORN", format!("{KEY}\r\nx: y"))).with_status(status).stderr;
+        assert!(told.contains(message) && !told.contains(TELLTALE), "{told}");
+    }
+    assert!(mock.calls().is_empty());
 }

@@ -11,6 +11,10 @@ use serde_json::{Value, json};
 /// Only a broken test waits this long.
 const GIVE_UP: Duration = Duration::from_secs(120);
 
+pub trait Stream: Read + Write {}
+
+impl<T: Read + Write> Stream for T {}
+
 #[derive(Clone)]
 pub struct Call {
     pub target: String,
@@ -98,12 +102,33 @@ impl Mock {
         rows: Vec<Value>,
         script: impl Fn(&Call, &Log) -> Answer + Send + Sync + 'static,
     ) -> Mock {
+        Mock::listen(connections, Ok, rows, script)
+    }
+
+    /// Each connection first goes through `greet`, which plays a proxy or adds TLS.
+    pub fn behind(
+        greet: impl Fn(Box<dyn Stream>) -> io::Result<Box<dyn Stream>> + Send + Sync + 'static,
+        rows: Vec<Value>,
+        script: impl Fn(&Call, &Log) -> Answer + Send + Sync + 'static,
+    ) -> Mock {
+        Mock::listen(usize::MAX, greet, rows, script)
+    }
+
+    fn listen(
+        connections: usize,
+        greet: impl Fn(Box<dyn Stream>) -> io::Result<Box<dyn Stream>> + Send + Sync + 'static,
+        rows: Vec<Value>,
+        script: impl Fn(&Call, &Log) -> Answer + Send + Sync + 'static,
+    ) -> Mock {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let mock = Mock { url: format!("http://{}/v1", listener.local_addr().unwrap()), log: Arc::default() };
-        let shared = Arc::new((rows, script, mock.log.clone()));
+        let shared = Arc::new((greet, rows, script, mock.log.clone()));
         let answer = move |stream: TcpStream| {
             let shared = shared.clone();
-            std::thread::spawn(move || serve(stream, &shared.0, &shared.1, &shared.2));
+            std::thread::spawn(move || {
+                let (greet, rows, script, log) = &*shared;
+                serve(greet(Box::new(stream))?, rows, script, log)
+            });
         };
         std::thread::spawn(move || {
             listener.incoming().flatten().take(connections - 1).for_each(&answer);
@@ -131,14 +156,17 @@ impl Mock {
 }
 
 fn serve(
-    mut stream: TcpStream,
+    stream: Box<dyn Stream>,
     rows: &[Value],
     script: &dyn Fn(&Call, &Log) -> Answer,
     log: &Log,
 ) -> io::Result<()> {
-    let mut input = BufReader::new(stream.try_clone()?);
+    let mut input = BufReader::new(stream);
     let head: Vec<String> =
         input.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    if head.is_empty() {
+        return Ok(());
+    }
     let headers = head.iter().skip(1).filter_map(|line| line.split_once(": "));
     let headers: BTreeMap<String, String> =
         headers.map(|(name, value)| (name.to_lowercase(), value.into())).collect();
@@ -157,9 +185,9 @@ fn serve(
     };
     log.grew.notify_all();
     match script(&call, log) {
-        Answer::Bytes(bytes) => stream.write_all(&bytes),
+        Answer::Bytes(bytes) => input.get_mut().write_all(&bytes),
         Answer::Stall(bytes) => {
-            stream.write_all(&bytes).and_then(|()| input.read_to_end(&mut Vec::new())).map(drop)
+            input.get_mut().write_all(&bytes).and_then(|()| input.read_to_end(&mut Vec::new())).map(drop)
         }
     }
 }

@@ -90,7 +90,7 @@ impl Build {
         if warnings.is_empty() {
             return Ok(());
         }
-        warnings.iter().for_each(|warning| warn(warning));
+        warnings.iter().for_each(warn);
         Err(Diagnostic::new(format!("`--deny-warnings` refuses {}", count(warnings.len(), "warning")))
             .hint("nothing was touched; mend each, or build without the flag, which keeps a copy of each edited file")
             .into())

@@ -7,7 +7,7 @@ use clap::value_parser;
 use super::request::name;
 use super::server::Server;
 use super::terminal::{Outcome, Stop, note, progress_bar, show_error, warn};
-use crate::diagnostic::count;
+use crate::diagnostic::{Diagnostic, count};
 use crate::release::Release;
 use crate::run::{Event, Job, Tally};
 
@@ -77,10 +77,9 @@ fn report(tally: &Tally, out: &str) -> Outcome {
         counted(tally.failed, "failed call")
     );
     if let Some(evidence) = tally.context.evidence() {
-        warn(&format!(
-            "the server seems to cut long prompts: {evidence}; raise its context length \
-             (`OLLAMA_CONTEXT_LENGTH` for Ollama), and run again into a new file"
-        ));
+        let hint =
+            "raise its context length (`OLLAMA_CONTEXT_LENGTH` for Ollama), and run again into a new file";
+        warn(&Diagnostic::new(format!("the server seems to cut long prompts: {evidence}")).hint(hint));
     }
     if let Some(error) = &tally.stopped_by {
         show_error(error);

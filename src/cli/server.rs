@@ -7,6 +7,7 @@ use indicatif::ProgressBar;
 
 use super::request::{Request, name};
 use super::terminal::{Stop, note, warn};
+use crate::diagnostic::Diagnostic;
 use crate::run::{Caller, Client, Connection, Credentials, Endpoint, HeaderSource, Patience};
 
 /// A shorter wait passes without a word.
@@ -66,7 +67,7 @@ impl Server {
         let headers = HeaderSource::parse_all(&self.header_env).map_err(Stop::Usage)?;
         let credentials = Credentials::from_environment(self.api_key_env.as_deref(), &headers)?;
         if !credentials.is_empty() && endpoint.is_exposed() {
-            warn("`--base-url` is plain http, so the key crosses the network unencrypted");
+            warn(&Diagnostic::new("`--base-url` is plain http, so the key crosses the network unencrypted"));
         }
         let Calls { timeout, retries, backoff } = self.calls;
         let connection = Connection { ca_cert: self.ca_cert.as_deref(), timeout, concurrency };

@@ -122,12 +122,8 @@ pub fn describe(counts: &Counts) -> String {
     format!("{}, {}{bases}", count(counts.rows as usize, "row"), count(counts.pairs as usize, "scenario"))
 }
 
-pub fn warn(message: &str) {
-    note(&format!("warning: {message}"));
-}
-
 pub fn note_written(out: &Path, written: &Written) {
-    written.warnings.iter().for_each(|warning| warn(warning));
+    written.warnings.iter().for_each(warn);
     note(&format!("wrote {}: {}", out.display(), describe(&written.manifest.counts)));
 }
 

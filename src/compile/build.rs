@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::given::GivenWording;
 use super::{Compiled, Suite};
-use crate::diagnostic::{Diagnostic, Error, Result, listed, printable};
+use crate::diagnostic::{Diagnostic, Error, Result, listed};
 use crate::input::lfs_pointer;
 use crate::release::{
     self, Batch, Encoder, MANIFEST, Manifest, Options, Release, Text, Writer, Written, holds_date,
@@ -22,7 +22,7 @@ impl Suite {
     /// `out`, and a warning on standard error says so.
     pub fn build(&self, out: impl AsRef<Path>) -> Result<Release> {
         for warning in self.build_with(None, Some(out.as_ref()))?.warnings {
-            let _ = writeln!(io::stderr(), "warning: {}", printable(&warning));
+            let _ = writeln!(io::stderr(), "{}", warning.render_as_warning(false));
         }
         Release::open(out)
     }

@@ -70,7 +70,7 @@ impl Replacement {
     }
 
     /// `folder` is as the user named it. `kept` is where the edited files were copied to, once they are.
-    pub fn warnings(&self, folder: &Path, kept: Option<&Path>) -> Vec<String> {
+    pub fn warnings(&self, folder: &Path, kept: Option<&Path>) -> Vec<Diagnostic> {
         let edited = self.edited.iter().map(|name| {
             let fate = match kept {
                 Some(kept) => {
@@ -78,14 +78,19 @@ impl Replacement {
                 }
                 None => "would be replaced".into(),
             };
-            format!("`{}` was changed since it was built, and {fate}", folder.join(name).display())
+            Diagnostic::new(format!(
+                "`{}` was changed since it was built, and {fate}",
+                folder.join(name).display()
+            ))
         });
         let attributes = (!self.unprotected.is_empty()).then(|| {
-            format!(
-                "`{}` lets git convert the line ends of {}, which would break their hashes; add the line `* -text` to it",
-                folder.join(ATTRIBUTES).display(),
+            let path = folder.join(ATTRIBUTES);
+            Diagnostic::new(format!(
+                "`{}` lets git convert the line ends of {}",
+                path.display(),
                 listed(&self.unprotected)
-            )
+            ))
+            .hint("that would break their hashes; add the line `* -text` to it")
         });
         edited.chain(attributes).collect()
     }

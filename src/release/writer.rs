@@ -45,8 +45,8 @@ pub struct Writer<'a> {
 
 pub struct Written {
     pub manifest: Manifest,
-    /// About what the folder held before, each as one line.
-    pub warnings: Vec<String>,
+    /// About what the folder held before.
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// Hashing must go in order and writing need not, so one batch is written while the next is hashed.

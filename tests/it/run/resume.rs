@@ -178,6 +178,7 @@ fn an_answer_that_waits_to_be_merged_binds_the_settings_too() {
     let bench = Bench::new();
     bench.run(&bench.serve(|_, _| fails(500, &[], "oops")), "--retries 0").with_status(0);
     drop(bench.stall_at(2, 2, 1));
+    std::fs::remove_file(bench.sandbox.path("out/.responses.jsonl.lock")).unwrap();
     bench.assert_refused("release", "--model m --no-seed", &["`seed` set to `0`"]);
     assert_eq!(bench.finish().len(), ROWS - 2);
 }

@@ -21,6 +21,9 @@ pub fn hint(settings: &Settings, body: &Body) -> Option<String> {
 
 fn remedy(field: &str, value: &Json, words: &[&str]) -> String {
     let says = |any: &[&str]| any.iter().any(|word| words.contains(word));
+    // An error about the context may name both fields too.
+    let wants_other_name = says(&["unsupported", "supported", "deprecated", "max_completion_tokens"])
+        && !says(&["large", "exceeds", "exceeded", "maximum"]);
     let advice = match field {
         "temperature" if value == 0 => "send none, with `--no-temperature`".into(),
         "temperature" => "use `--no-temperature` in place of `--temperature`".into(),
@@ -29,7 +32,7 @@ fn remedy(field: &str, value: &Json, words: &[&str]) -> String {
         }
         "seed" if value == 0 => "send none, with `--no-seed`".into(),
         "seed" => "use `--no-seed` in place of `--seed`".into(),
-        "max_tokens" if value.is_u64() && says(&["unsupported", "supported", "instead", "deprecated"]) => {
+        "max_tokens" if value.is_u64() && wants_other_name => {
             format!("use `--extra-body '{{\"max_completion_tokens\":{value}}}'` in place of `--max-tokens`")
         }
         "max_tokens" => "lower `--max-tokens`, or leave it out".into(),

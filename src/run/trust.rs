@@ -85,3 +85,19 @@ pub fn explain(error: &ureq::Error) -> Option<(String, &'static str)> {
     };
     Some((error.to_string(), hint))
 }
+
+#[cfg(test)]
+mod tests {
+    use webpki_root_certs::TLS_SERVER_ROOT_CERTS;
+
+    use super::*;
+
+    #[test]
+    fn an_authority_is_added_to_the_built_in_ones() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, &TLS_SERVER_ROOT_CERTS[0]).unwrap();
+        let config = configure(Some(file.path()), false).unwrap();
+        let RootCerts::Specific(roots) = config.root_certs() else { panic!("the file was ignored") };
+        assert_eq!(roots.len(), TLS_SERVER_ROOT_CERTS.len() + 1);
+    }
+}

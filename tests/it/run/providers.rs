@@ -126,7 +126,7 @@ fn the_hint_for_a_refused_setting_can_be_followed() {
 fn a_run_that_ends_with_a_refused_setting_gives_the_hint_too() {
     let bench = Bench::new();
     let mock = bench.serve(|call, _| match call.place {
-        5 => fails(400, &[], "'max_tokens' is too large for this context"),
+        5 => fails(400, &[], "'max_tokens' or 'max_completion_tokens' is too large"),
         _ => right(call),
     });
     let told = bench.run(&mock, "--max-tokens 900").with_status(0).stderr;

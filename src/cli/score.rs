@@ -70,14 +70,11 @@ impl Score {
     }
 }
 
-fn explain(Scored { row, judgement, .. }: &Scored) -> String {
+fn explain(Scored { id, judgement, .. }: &Scored) -> String {
     let remark = match &judgement.mistakes[..] {
         [] if judgement.right_after_extraction => "; right after extraction".into(),
         [] => String::new(),
         mistakes => format!("; the answer of {}", mistakes.join(", ")),
     };
-    format!(
-        "  {}\n",
-        one_line(&format!("{} [{}] {}{remark}", row.id, judgement.verdict.word(), judgement.problem))
-    )
+    format!("  {}\n", one_line(&format!("{id} [{}] {}{remark}", judgement.verdict.word(), judgement.problem)))
 }

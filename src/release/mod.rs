@@ -16,6 +16,7 @@ mod row;
 mod schema;
 mod staging;
 mod writer;
+mod written_row;
 
 pub use case::{Case, content_hash, generated_name, steps_json};
 pub use companions::{ATTRIBUTES, ATTRIBUTES_TEXT, is_companion};
@@ -25,12 +26,13 @@ pub use encode::{Batch, Encoder, Entry, Text, prompt_hash};
 pub use layout::{Layout, state_in_prompt};
 pub use loading::{Loading, holds_date};
 pub use manifest::*;
-pub use pairs::{Pair, PairLines};
+pub use pairs::{Pair, PairLines, WrittenPair};
 pub use reader::{CaseLine, Release, inside};
 pub use row::{COLUMNS, Row, Rows};
 pub use schema::describe_answers;
 pub use staging::Staging;
 pub use writer::{Header, Unwritten, Writer, Written};
+pub use written_row::WrittenRow;
 
 pub const MANIFEST: &str = "manifest.json";
 pub const CASES: &str = "cases.jsonl";

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use super::{CASES, Case, Release, Row};
+use super::{CASES, Case, Release, Row, WrittenRow};
 use crate::diagnostic::{Diagnostic, Result, shorten};
 use crate::input::records::{Records, Unparsed};
 use crate::value::Json;
@@ -15,6 +15,12 @@ const BATCH_BYTES: usize = 256 << 10;
 pub struct Pair {
     pub case: Case,
     pub rows: Vec<Row>,
+}
+
+/// As [`Pair`], with the rows not yet decoded.
+pub struct WrittenPair<'a> {
+    pub case: Case,
+    pub rows: Vec<WrittenRow<'a>>,
 }
 
 pub struct PairReader<'a> {
@@ -56,13 +62,13 @@ impl Lines {
         Ok(true)
     }
 
+    fn get(&self, at: usize) -> Unparsed<'_> {
+        let (line, range, is_whole) = self.places[at].clone();
+        Unparsed { path: &self.path, line, bytes: &self.bytes[range], is_whole }
+    }
+
     fn iter(&self) -> impl Iterator<Item = Unparsed<'_>> {
-        self.places.iter().cloned().map(|(line, range, is_whole)| Unparsed {
-            path: &self.path,
-            line,
-            bytes: &self.bytes[range],
-            is_whole,
-        })
+        (0..self.places.len()).map(|at| self.get(at))
     }
 }
 
@@ -84,13 +90,19 @@ impl Release {
             if lines.is_empty() {
                 return Ok(());
             }
-            lines.pairs(self).try_for_each(|pair| visit(pair?))?;
+            for pair in lines.pairs(self) {
+                let WrittenPair { case, rows } = pair?;
+                let rows = rows.into_iter().map(WrittenRow::into_row).collect::<Result<_, _>>();
+                let rows = rows.map_err(|problem| self.damaged(&case.scenario.name, &problem))?;
+                visit(Pair { case, rows })?;
+            }
         }
     }
 
-    fn damaged(&self, problem: String) -> Diagnostic {
+    /// For a fault in the scenario or row with this id.
+    pub(crate) fn damaged(&self, id: &str, problem: &str) -> Diagnostic {
         let hint = format!("`scenc verify {}` lists its faults", self.folder.display());
-        Diagnostic::new(format!("the release is damaged: {problem}")).hint(hint)
+        Diagnostic::new(format!("the release is damaged: `{}`: {problem}", shorten(id, 80))).hint(hint)
     }
 }
 
@@ -110,8 +122,8 @@ impl PairReader<'_> {
         if lines.is_empty()
             && let Some(line) = self.rows.next_unparsed()?
         {
-            let id = shorten(&Row::from_line(line)?.id, 80);
-            return Err(self.release.damaged(format!("`{id}` has no case")));
+            let id = WrittenRow::parse(line.text()?).map(|row| row.id).unwrap_or_default();
+            return Err(self.release.damaged(&id, "it has no case"));
         }
         Ok(())
     }
@@ -122,23 +134,31 @@ impl PairLines {
         self.cases.places.is_empty()
     }
 
-    pub fn pairs(&self, release: &Release) -> impl Iterator<Item = Result<Pair, Diagnostic>> {
+    /// The row at this position, counted over all the scenarios.
+    pub fn row(&self, at: usize) -> Option<Row> {
+        WrittenRow::parse(self.rows.get(at).text().ok()?).and_then(WrittenRow::into_row).ok()
+    }
+
+    pub fn pairs(&self, release: &Release) -> impl Iterator<Item = Result<WrittenPair<'_>, Diagnostic>> {
         let languages = &release.manifest.about.languages;
-        let mut all_rows = self.rows.iter().map(Row::from_line);
+        let mut all_rows = self.rows.iter();
         self.cases.iter().map(move |line| {
             let json = Json::Object(line.parse()?.fields);
             let pair_id = json["pair_id"].as_str().unwrap_or_default();
-            let damaged = |problem: String| release.damaged(format!("`{}`: {problem}", shorten(pair_id, 80)));
+            let damaged = |problem: String| release.damaged(pair_id, &problem);
             let mut case = Case::from_json(&release.contract, &json).map_err(damaged)?;
-            let rows: Vec<Row> = all_rows.by_ref().take(languages.len()).collect::<Result<_, _>>()?;
+            let lines = all_rows.by_ref().take(languages.len());
+            let rows = lines.map(|line| WrittenRow::parse(line.text()?).map_err(damaged));
+            let rows = rows.collect::<Result<Vec<_>, _>>()?;
             let is_whole = rows.iter().map(|row| &row.instruction_language).eq(languages);
             match rows.first() {
                 Some(first) if is_whole && rows.iter().all(|row| row.pair_id == pair_id) => {
-                    case.complete(&release.contract, first).map_err(damaged)?;
+                    let initial_state = first.initial_state().map_err(damaged)?;
+                    case.complete(&release.contract, &first.family, &initial_state).map_err(damaged)?;
                 }
                 _ => return Err(damaged("its rows are missing or out of order".into())),
             }
-            Ok(Pair { case, rows })
+            Ok(WrittenPair { case, rows })
         })
     }
 }

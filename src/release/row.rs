@@ -2,11 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
-use serde_json::value::RawValue;
-
 use crate::diagnostic::{Diagnostic, suggestion};
-use crate::input::records::{Record, Records, Unparsed, plain_name};
+use crate::input::records::{Record, Records, plain_name};
 use crate::limits::JSON_DEPTH;
 use crate::value::{Json, parse_json};
 
@@ -56,26 +53,6 @@ pub struct Row {
     pub transform: Option<String>,
 }
 
-/// A line of JSONL just as scenc writes it, which is read without building a map of its columns.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct WrittenRow<'a> {
-    id: String,
-    pair_id: String,
-    family: String,
-    instruction_language: String,
-    contract_language: String,
-    preamble: String,
-    #[serde(borrow)]
-    initial_state: &'a RawValue,
-    instruction: String,
-    prompt: String,
-    #[serde(borrow)]
-    expected_state: &'a RawValue,
-    base_id: Option<String>,
-    transform: Option<String>,
-}
-
 /// Streams the rows of a JSONL, JSON, CSV or TSV file, each with its line.
 pub struct Rows {
     pub(crate) path: PathBuf,
@@ -109,12 +86,16 @@ impl Rows {
     pub fn next_cells(&mut self) -> Option<Result<Cells<'_>, Diagnostic>> {
         let record = self.records.next()?;
         Some(record.and_then(|mut record| {
+            if record.had_lone_surrogate {
+                let problem = Diagnostic::new("this row holds half of a surrogate pair");
+                return Err(problem.hint("write the file again as UTF-8").on_line(&self.path, record.line));
+            }
             for cell in record.fields.values_mut() {
                 if let Json::String(text) = cell {
                     (self.unescape)(text);
                 }
             }
-            Cells::new(&self.path, record)
+            Ok(Cells { path: &self.path, record })
         }))
     }
 }
@@ -127,15 +108,7 @@ impl Iterator for Rows {
     }
 }
 
-impl<'a> Cells<'a> {
-    fn new(path: &'a Path, record: Record) -> Result<Self, Diagnostic> {
-        if record.had_lone_surrogate {
-            let problem = Diagnostic::new("this row holds half of a surrogate pair");
-            return Err(problem.hint("write the file again as UTF-8").on_line(path, record.line));
-        }
-        Ok(Cells { path, record })
-    }
-
+impl Cells<'_> {
     pub fn line(&self) -> u64 {
         self.record.line
     }
@@ -223,35 +196,7 @@ impl<'a> Cells<'a> {
     }
 }
 
-impl WrittenRow<'_> {
-    fn row(self) -> Option<Row> {
-        let state = |text: &RawValue| parse_json(text.get(), JSON_DEPTH).ok().filter(Json::is_object);
-        Some(Row {
-            id: self.id,
-            pair_id: self.pair_id,
-            family: self.family,
-            instruction_language: self.instruction_language,
-            contract_language: self.contract_language,
-            preamble: self.preamble,
-            initial_state: state(self.initial_state)?,
-            instruction: self.instruction,
-            prompt: self.prompt,
-            expected_state: state(self.expected_state)?,
-            base_id: self.base_id,
-            transform: self.transform,
-        })
-    }
-}
-
 impl Row {
-    /// A line in any other form goes to the general reader, which takes it or says what is wrong.
-    pub(super) fn from_line(line: Unparsed) -> Result<Row, Diagnostic> {
-        match serde_json::from_str(line.text()?).ok().and_then(WrittenRow::row) {
-            Some(row) => Ok(row),
-            None => Cells::new(line.path, line.parse()?)?.row(),
-        }
-    }
-
     /// The first column in which the rows differ.
     pub(crate) fn differing_column(&self, other: &Row) -> Option<&'static str> {
         let same = [

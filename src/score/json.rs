@@ -48,9 +48,9 @@ impl Array {
 }
 
 impl JsonReport {
-    pub fn add(&mut self, &Scored { run, row, judgement, .. }: &Scored) -> Result<()> {
+    pub fn add(&mut self, &Scored { run, id, judgement, .. }: &Scored) -> Result<()> {
         self.runs.resize_with(self.runs.len().max(run + 1), Default::default);
-        let ([results, failures], id) = (&mut self.runs[run], row.id.as_str());
+        let [results, failures] = &mut self.runs[run];
         results
             .push(&RowResult { id, verdict: judgement.verdict, mistakes: &judgement.mistakes })
             .map_err(spool_failed)?;

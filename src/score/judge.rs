@@ -8,14 +8,15 @@ use super::extract::{FormatFault, candidates, classify, is_cut_off};
 use super::reading::{ReadMode, final_part};
 use super::responses::Reply;
 use crate::check::{Contract, Scenario, StepKind};
-use crate::diagnostic::{Diagnostic, Result, shorten};
+use crate::diagnostic::shorten;
 use crate::eval;
 use crate::limits::JSON_DEPTH;
 use crate::mistake::exposed;
-use crate::release::Pair;
+use crate::release::{WrittenPair, WrittenRow};
 use crate::value::look_alike::{LookAlikes, collect_json_texts, collect_names};
 use crate::value::{
-    Json, Type, Value, first_difference, from_json, from_json_unchecked, json, parse_json, same_answer,
+    Json, Type, Value, differs_only_in_spacing, first_difference, from_json, from_json_unchecked, json,
+    parse_json, same_answer,
 };
 
 /// How a response fares. Only `Pass` counts.
@@ -87,6 +88,8 @@ pub struct Judge<'a> {
     scenario: &'a Scenario,
     ty: &'a Type,
     answer: Value,
+    /// As JSON. Most right replies differ from it only in spacing, and need no parsing.
+    answer_text: Option<&'a str>,
     reading: ReadMode,
     /// Run only once a wrong answer needs them.
     mistaken: Option<Vec<(String, Value)>>,
@@ -94,22 +97,32 @@ pub struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(contract: &'a Contract, scenario: &'a Scenario, answer: Value, reading: ReadMode) -> Self {
-        Judge { contract, scenario, ty: scenario.answer_type(contract), answer, reading, mistaken: None }
+        Judge {
+            contract,
+            scenario,
+            ty: scenario.answer_type(contract),
+            answer,
+            answer_text: None,
+            reading,
+            mistaken: None,
+        }
     }
 
-    /// With the answer that the rows have.
-    pub fn of_pair(contract: &'a Contract, pair: &'a Pair, reading: ReadMode) -> Result<Self, Diagnostic> {
+    /// With the answer that the rows have, unless they have no one answer that fits the contract.
+    pub fn of_pair(contract: &'a Contract, pair: &'a WrittenPair, reading: ReadMode) -> Option<Self> {
         let scenario = &pair.case.scenario;
-        let ty = scenario.answer_type(contract);
-        let agree = pair.rows[1..].iter().all(|row| row.expected_state == pair.rows[0].expected_state);
-        let answer = from_json(ty, &pair.rows[0].expected_state).ok().filter(|_| agree).ok_or_else(|| {
-            Diagnostic::new(format!(
-                "the release is damaged: `{}` has no one answer that fits the contract",
-                scenario.name
-            ))
-            .hint("`scenc verify` lists its faults")
-        })?;
-        Ok(Judge::new(contract, scenario, answer, reading))
+        let (first, others) = pair.rows.split_first()?;
+        let expected = first.expected_state().ok()?;
+        let agrees = |other: &WrittenRow| {
+            other.expected_text() == first.expected_text() || other.expected_state().as_ref() == Ok(&expected)
+        };
+        let answer = from_json(scenario.answer_type(contract), &expected)
+            .ok()
+            .filter(|_| others.iter().all(agrees))?;
+        Some(Judge {
+            answer_text: Some(first.expected_text()),
+            ..Judge::new(contract, scenario, answer, reading)
+        })
     }
 
     pub fn judge(&mut self, reply: &Reply, finish_reason: Option<&str>) -> Judgement {
@@ -145,6 +158,9 @@ impl<'a> Judge<'a> {
     }
 
     fn judge_text(&mut self, text: &str, finish_reason: Option<&str>) -> Judgement {
+        if self.answer_text.is_some_and(|answer| differs_only_in_spacing(answer, text)) {
+            return Judgement::new(Verdict::Pass, String::new());
+        }
         let json = match parse_json(text, JSON_DEPTH) {
             Ok(json) => json,
             Err(error) => return self.format_failure(text, &error, finish_reason),

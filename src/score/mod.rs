@@ -31,7 +31,7 @@ use crate::diagnostic::{Diagnostic, Error, Result, closest, count, listed, short
 use crate::release::{Case, Release, Row};
 use figures::Outcomes;
 use store::Store;
-use stream::{JudgedPair, Stream};
+use stream::{JudgedPair, RowPlace, Stream};
 
 /// How many missing ids a message names.
 const NAMED: usize = 8;
@@ -41,9 +41,14 @@ pub struct Scored<'a> {
     /// The position of its run among the summaries.
     pub run: usize,
     pub case: &'a Case,
-    pub row: &'a Row,
+    /// The row's id.
+    pub id: &'a str,
+    /// A position among the languages that are scored.
+    pub language: usize,
     pub response: &'a Response,
     pub judgement: &'a Judgement,
+    /// Decoding a whole row costs more than judging it, so that is left to whoever needs one.
+    pub row: &'a dyn Fn() -> Option<Row>,
 }
 
 /// The result of one run: one model's responses to every row.
@@ -78,10 +83,10 @@ impl Release {
         let scope = Scope { release: self, language: None, reading: ReadMode::Strict };
         let mut results: Vec<Vec<RowScore>> = Vec::new();
         let (report, _) =
-            score(scope, &[responses.as_ref().into()], &mut |Scored { run, row, judgement, .. }| {
+            score(scope, &[responses.as_ref().into()], &mut |Scored { run, id, judgement, .. }| {
                 results.resize_with(results.len().max(run + 1), Vec::new);
                 results[run].push(RowScore {
-                    id: row.id.clone(),
+                    id: id.into(),
                     verdict: judgement.verdict,
                     mistakes: judgement.mistakes.clone(),
                 });
@@ -115,17 +120,16 @@ pub fn score(
     let store = check_data_during(release, || Store::fill(release, files, &mut errors))?;
     let mut outcomes = Outcomes::new(release, scope.languages().len(), store.runs.len());
     let mut missing = vec![Missing::default(); store.runs.len()];
-    Stream { scope, store: &store }.each(|JudgedPair { pair, cells }| {
-        let case = &pair.case;
+    Stream { scope, store: &store }.each(|lines, JudgedPair { case, rows, cells }| {
         outcomes.add_scenario(case);
-        for (run, cells) in cells.chunks(pair.rows.len()).enumerate() {
-            for (row, cell) in pair.rows.iter().zip(cells) {
+        for (run, cells) in cells.chunks(rows.len()).enumerate() {
+            for (language, (RowPlace { id, at }, cell)) in rows.iter().zip(cells).enumerate() {
                 let Some((response, judgement)) = cell else {
-                    missing[run].add(&row.id);
+                    missing[run].add(id);
                     continue;
                 };
                 outcomes.add_judgement(run, case, judgement);
-                visit(Scored { run, case, row, response, judgement })?;
+                visit(Scored { run, case, id, language, response, judgement, row: &|| lines.row(*at) })?;
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use super::judge::{Judge, Judgement};
 use super::responses::Response;
 use super::store::{RunReader, Store};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::release::{Pair, PairLines, Row, sha256};
+use crate::release::{Case, PairLines, WrittenPair, WrittenRow, sha256};
 use crate::turnstile::{Turnstile, on_threads};
 
 /// Beyond this, threads only wait for the one that reads.
@@ -23,10 +23,17 @@ pub struct Stream<'a> {
 }
 
 pub struct JudgedPair {
-    /// With only the rows that are scored.
-    pub pair: Pair,
+    pub case: Case,
+    /// Only those that are scored.
+    pub rows: Vec<RowPlace>,
     /// The first run's rows in order, then the next run's. `None` where the response is missing.
     pub cells: Vec<Option<(Response, Judgement)>>,
+}
+
+pub struct RowPlace {
+    pub id: String,
+    /// Its position among the rows of its [`PairLines`].
+    pub at: usize,
 }
 
 #[derive(Default)]
@@ -38,7 +45,7 @@ struct Batch {
 
 impl Stream<'_> {
     /// Stops at the first fault in the release's order, whichever thread met it.
-    pub fn each(&self, mut visit: impl FnMut(&JudgedPair) -> Result<()> + Send) -> Result<()> {
+    pub fn each(&self, mut visit: impl FnMut(&PairLines, &JudgedPair) -> Result<()> + Send) -> Result<()> {
         let scenarios = self.scope.release.manifest.counts.pairs.max(1);
         let response_bytes = self.store.bytes.div_ceil(scenarios).max(1);
         let batch_size = (BATCH_RESPONSE_BYTES / response_bytes).clamp(1, BATCH_SCENARIOS);
@@ -49,7 +56,7 @@ impl Stream<'_> {
         let turnstile = Turnstile::new(2 * threads);
         let mut outcome = Ok(());
         let collect = Mutex::new(|batch: &mut Batch| {
-            let visited = batch.judged.iter().try_for_each(&mut visit);
+            let visited = batch.judged.iter().try_for_each(|pair| visit(&batch.lines, pair));
             outcome = visited.and(batch.fault.take().map_or(Ok(()), |fault| Err(fault.into())));
             outcome.is_ok() && !batch.lines.is_empty()
         });
@@ -75,19 +82,36 @@ impl Stream<'_> {
     }
 
     fn judge_batch(&self, batch: &mut Batch, runs: &mut [RunReader]) -> Result<(), Diagnostic> {
+        let mut first_row = 0;
         for pair in batch.lines.pairs(self.scope.release) {
-            batch.judged.push(self.judge_pair(pair?, runs)?);
+            let pair = pair?;
+            let cells = self.judge_pair(&pair, runs)?;
+            let places = first_row..first_row + pair.rows.len();
+            first_row = places.end;
+            let rows = pair.rows.into_iter().zip(places).filter(|(row, _)| self.is_scored(row));
+            let rows = rows.map(|(row, at)| RowPlace { id: row.id, at }).collect();
+            batch.judged.push(JudgedPair { case: pair.case, rows, cells });
         }
         Ok(())
     }
 
-    fn judge_pair(&self, mut pair: Pair, runs: &mut [RunReader]) -> Result<JudgedPair, Diagnostic> {
-        let is_scored = |row: &Row| self.scope.language.is_none_or(|only| only == row.instruction_language);
-        let mut judge = Judge::of_pair(&self.scope.release.contract, &pair, self.scope.reading)?;
+    fn is_scored(&self, row: &WrittenRow) -> bool {
+        self.scope.language.is_none_or(|only| only == row.instruction_language)
+    }
+
+    fn judge_pair(
+        &self,
+        pair: &WrittenPair,
+        runs: &mut [RunReader],
+    ) -> Result<Vec<Option<(Response, Judgement)>>, Diagnostic> {
+        let release = self.scope.release;
+        let damaged = |problem: &str| release.damaged(&pair.case.scenario.name, problem);
+        let mut judge = Judge::of_pair(&release.contract, pair, self.scope.reading)
+            .ok_or_else(|| damaged("it has no one answer that fits the contract"))?;
         let mut cells = Vec::with_capacity(runs.len() * pair.rows.len());
         for (run, reader) in self.store.runs.iter().zip(runs) {
             for row in &pair.rows {
-                if !is_scored(row) {
+                if !self.is_scored(row) {
                     reader.pass_over(&row.id);
                     continue;
                 }
@@ -95,7 +119,9 @@ impl Stream<'_> {
                     cells.push(None);
                     continue;
                 };
-                if response.prompt_sha256.as_ref().is_some_and(|sent| *sent != sha256(&row.prompt)) {
+                if let Some(sent) = &response.prompt_sha256
+                    && *sent != sha256(&row.prompt().map_err(|problem| damaged(&problem))?)
+                {
                     return Err(Diagnostic::new(format!(
                         "the response to `{}` answers another prompt",
                         row.id
@@ -107,7 +133,6 @@ impl Stream<'_> {
                 cells.push(Some((response, judgement)));
             }
         }
-        pair.rows.retain(is_scored);
-        Ok(JudgedPair { pair, cells })
+        Ok(cells)
     }
 }

@@ -17,6 +17,31 @@ pub fn parse_json(text: &str, max_depth: usize) -> Result<Json, serde_json::Erro
     Ok(json)
 }
 
+/// Whether `text` is the valid JSON object `object`, with only the white space between its tokens changed.
+pub fn differs_only_in_spacing(object: &str, text: &str) -> bool {
+    let is_space = |byte: &u8| matches!(byte, b' ' | b'\t' | b'\r' | b'\n');
+    let is_punctuation = |byte: u8| matches!(byte, b'{' | b'}' | b'[' | b']' | b',' | b':');
+    let mut found = text.bytes().peekable();
+    let (mut in_string, mut is_escaped) = (false, false);
+    let mut before = b'{';
+    for byte in object.bytes() {
+        if !in_string && is_space(&byte) {
+            continue;
+        }
+        // Of two tokens in a row, one is punctuation. Elsewhere a space would split a number or a word.
+        if !in_string && (is_punctuation(before) || is_punctuation(byte)) {
+            while found.next_if(is_space).is_some() {}
+        }
+        if found.next() != Some(byte) {
+            return false;
+        }
+        in_string ^= byte == b'"' && !is_escaped;
+        is_escaped = in_string && byte == b'\\' && !is_escaped;
+        before = byte;
+    }
+    found.all(|byte| is_space(&byte))
+}
+
 /// serde_json hands a visitor the same float for `-0` and `-0.0`, so the sign goes beforehand.
 fn without_negative_zero(text: &str) -> Cow<'_, str> {
     let bytes = text.as_bytes();

@@ -95,7 +95,7 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
         let mut case = found.case.map_err(|problem| {
             format!("line {} of `{CASES}` does not fit the contract: {problem}", found.line)
         })?;
-        case.complete(contract, row)?;
+        case.complete(contract, &row.family, &row.initial_state)?;
         self.questions.insert(case.scenario.asked());
         let run = eval::run(contract, &case.scenario);
         let answer = run

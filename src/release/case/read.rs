@@ -3,7 +3,6 @@
 use super::Case;
 use crate::check::{Contract, Operand, OwnMistake, Path, RoutineKind, Scenario, Step, StepKind, Test, Verb};
 use crate::diagnostic::shorten;
-use crate::release::Row;
 use crate::value::json::untyped_to_string;
 use crate::value::{Json, Type, from_json, from_json_unchecked};
 use crate::vary::{Mapping, Origin, Transform};
@@ -37,11 +36,11 @@ impl Case {
         Ok(Case { scenario, origin })
     }
 
-    pub fn complete(&mut self, contract: &Contract, row: &Row) -> Read<()> {
-        let shown = from_json(&contract.shown, &row.initial_state)
+    pub fn complete(&mut self, contract: &Contract, family: &str, initial_state: &Json) -> Read<()> {
+        let shown = from_json(&contract.shown, initial_state)
             .map_err(|mismatch| format!("`initial_state` does not fit the contract: {mismatch}"))?;
         self.scenario.initial = contract.state_showing(&shown);
-        self.scenario.family = row.family.as_str().into();
+        self.scenario.family = family.into();
         Ok(())
     }
 }

@@ -58,6 +58,7 @@ struct Failure {
 
 impl Grid {
     pub fn add(&mut self, &Scored { row, response, judgement, .. }: &Scored) {
+        let Some(row) = row() else { return };
         if self.open.as_ref().is_some_and(|open| open.id != row.pair_id) {
             self.close_scenario();
         }

@@ -172,7 +172,7 @@ fn a_damaged_or_ambiguous_file_gets_its_cause_and_line() {
         (format!("[{record}]\n[]").into(), "more after the array", ":2"),
         (format!("Results\n{record}\n").into(), "this line is not JSON", ":1"),
         (format!("```json\n[\n{record}]\n```").into(), "this line is not JSON", ":1"),
-        (r#"{"id": "one-en", "response": NaN}"#.into(), "no NaN", ":1"),
+        (r#"{"id": "one-en", "response": None}"#.into(), "not valid JSON", ":1"),
         ("id,response\r\none-en,x\r\none-zh,\"{\r\ntwo-en,x\r\n".into(), "never closed", ":3"),
         ("id,response\rone-en,x\rone-zh,\"{\rtwo-en,\"x\"\r".into(), "never closed", ":3"),
         ("id,response\none-en,\"{\"\"owner\"".into(), "may be cut off", ":2"),

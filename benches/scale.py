@@ -1,7 +1,5 @@
-"""Times each command at two sizes, ten times apart. It needs about 7 GB of temporary space."""
+"""Times `build`, `generate` and `verify` at two sizes, ten times apart. It needs about 7 GB of temporary space."""
 
-import json
-import multiprocessing
 import shutil
 import tempfile
 from pathlib import Path
@@ -28,19 +26,11 @@ def write_scenarios(path: Path, count: int, steps: int) -> None:
             file.write("}\n")
 
 
-def write_responses(rows: Path, responses: Path) -> None:
-    """One response in four is wrong, and so is diagnosed."""
-    with rows.open("rb") as lines, responses.open("w") as file:
-        for number, row in enumerate(map(json.loads, lines)):
-            answer = row["expected_state" if number % 4 else "initial_state"]
-            file.write(json.dumps({"id": row["id"], "response": json.dumps(answer)}) + "\n")
-
-
 def main() -> None:
     scenc = build_scenc()
     print("| Job | Size | Time | For each | Peak memory |\n|---|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as temporary, multiprocessing.Pool(1) as pool:
-        suite, out, responses = (Path(temporary) / name for name in ("suite", "out", "responses.jsonl"))
+    with tempfile.TemporaryDirectory() as temporary:
+        suite, out = Path(temporary) / "suite", Path(temporary) / "out"
 
         def built(*arguments: object) -> Cost:
             shutil.rmtree(out, ignore_errors=True)
@@ -64,9 +54,7 @@ def main() -> None:
         for count in (33_334, 333_334):
             shutil.rmtree(out)
             measure(scenc, *job, f"--count={count}", "--out", out)
-            pool.apply(write_responses, (out / "patch_contracts.jsonl", responses))
             report("`verify`", 3 * count, "rows", measure(scenc, "verify", out))
-            report("`score --json`", 3 * count, "rows", measure(scenc, "score", out, responses, "--json"))
 
 
 if __name__ == "__main__":

@@ -154,7 +154,8 @@ impl PairLines {
             match rows.first() {
                 Some(first) if is_whole && rows.iter().all(|row| row.pair_id == pair_id) => {
                     let initial_state = first.initial_state().map_err(damaged)?;
-                    case.complete(&release.contract, &first.family, &initial_state).map_err(damaged)?;
+                    let family = first.family().map_err(damaged)?;
+                    case.complete(&release.contract, &family, &initial_state).map_err(damaged)?;
                 }
                 _ => return Err(damaged("its rows are missing or out of order".into())),
             }

@@ -102,7 +102,9 @@ impl RunReader<'_> {
         }
         self.line.clear();
         self.position = offset + self.file.read_until(b'\n', &mut self.line).map_err(spool_failed)? as u64;
-        serde_json::from_slice(&self.line).map_err(|error| spool_failed(error.into()))
+        let (id, line, reply, finish_reason, prompt_sha256) =
+            serde_json::from_slice(&self.line).map_err(|error| spool_failed(error.into()))?;
+        Ok(Response { id, line, reply, finish_reason, prompt_sha256 })
     }
 
     /// The first few of these responses in their file, for messages.
@@ -137,7 +139,14 @@ impl Store {
                     .slots
                     .push(Slot { key: key(&response.id), offset: [(offset >> 32) as u32, offset as u32] });
                 line.clear();
-                serde_json::to_writer(&mut line, &response).map_err(|error| spool_failed(error.into()))?;
+                let fields = (
+                    response.id,
+                    response.line,
+                    response.reply,
+                    response.finish_reason,
+                    response.prompt_sha256,
+                );
+                serde_json::to_writer(&mut line, &fields).map_err(|error| spool_failed(error.into()))?;
                 line.push(b'\n');
                 offset += line.len() as u64;
                 Ok(out.write_all(&line).map_err(spool_failed)?)

@@ -24,7 +24,6 @@ pub struct RunName {
     pub run: Option<String>,
 }
 
-#[derive(Serialize, Deserialize)]
 pub struct Response {
     pub id: String,
     pub line: u64,

@@ -2,22 +2,15 @@
 
 use serde_json::json;
 
+use super::licence::hub_licence;
 use super::{Header, Loading, Manifest, Options};
 use crate::check::Contract;
 use crate::diagnostic::Diagnostic;
 use crate::document::{self, quoted};
 use crate::mistake::catalogue;
-use crate::value::{Field, Json, Type};
+use crate::value::{Field, Type};
 
 const CARD: &str = include_str!("../../templates/release/card.md.jinja");
-
-/// The identifiers that the Hub lists, less those of particular models.
-const HUB_LICENSES: &str = "afl-3.0 agpl-3.0 apache-2.0 artistic-2.0 bsd bsd-2-clause bsd-3-clause \
-    bsd-3-clause-clear bsl-1.0 c-uda cc cc-by-2.0 cc-by-2.5 cc-by-3.0 cc-by-4.0 cc-by-nc-2.0 cc-by-nc-3.0 \
-    cc-by-nc-4.0 cc-by-nc-nd-3.0 cc-by-nc-nd-4.0 cc-by-nc-sa-2.0 cc-by-nc-sa-3.0 cc-by-nc-sa-4.0 cc-by-nd-4.0 \
-    cc-by-sa-3.0 cc-by-sa-4.0 cc0-1.0 cdla-permissive-1.0 cdla-permissive-2.0 cdla-sharing-1.0 ecl-2.0 \
-    epl-1.0 epl-2.0 etalab-2.0 eupl-1.1 gfdl gpl gpl-2.0 gpl-3.0 isc lgpl lgpl-2.1 lgpl-3.0 lgpl-lr lppl-1.3c \
-    mit mpl-2.0 ms-pl ncsa odbl odc-by ofl-1.1 openrail osl-3.0 pddl postgresql unknown unlicense wtfpl zlib";
 
 pub fn card(contract: &Contract, header: &Header, manifest: &Manifest) -> Result<String, Diagnostic> {
     let about = &header.about;
@@ -32,7 +25,7 @@ pub fn card(contract: &Contract, header: &Header, manifest: &Manifest) -> Result
     });
     let context = json!({
         "manifest": manifest,
-        "license": hub_license(&about.license),
+        "license": hub_licence(&about.license),
         "language_codes": about.languages.iter().filter(|code| is_language_code(code)).collect::<Vec<_>>(),
         "features": features(contract, header),
         "loading": {"kind": loading, "reason": reason, "file": header.loading.file_name(about)},
@@ -44,26 +37,6 @@ pub fn card(contract: &Contract, header: &Header, manifest: &Manifest) -> Result
         "is_frozen": header.frozen_name.is_some(),
     });
     document::render(CARD, &context)
-}
-
-/// The Hub takes any other licence only as `other`, with a name in lower case and no spaces.
-fn hub_license(license: &str) -> Json {
-    let license = license.to_lowercase();
-    let words = license.split(|one: char| !one.is_ascii_alphanumeric() && one != '.');
-    let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
-    // Where SPDX is more exact than the Hub.
-    let family = match &*name {
-        "odbl-1.0" | "odc-by-1.0" | "pddl-1.0" => name.trim_end_matches("-1.0"),
-        _ => name.trim_end_matches("-only").trim_end_matches("-or-later"),
-    };
-    // Words in another script are not in `name`, and may change the terms.
-    let is_listed = license.is_ascii() && HUB_LICENSES.split_whitespace().any(|listed| listed == family);
-    let name = match (is_listed, license.is_ascii() && (1..=60).contains(&name.len())) {
-        (true, _) => family,
-        (false, true) => &name,
-        (false, false) => "custom",
-    };
-    json!({"is_listed": is_listed, "name": name})
 }
 
 /// The Hub refuses a card that lists any other kind of language.

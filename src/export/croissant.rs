@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::rows::DataFile;
-use crate::release::{COLUMNS, FileDigest, Manifest};
+use crate::release::{COLUMNS, FileDigest, Manifest, licence_url};
 use crate::value::Json;
 
 /// The terms of the standard context that abbreviate `cr:TERM`. Readers warn if one is missing.
@@ -11,7 +11,7 @@ const TERMS: &str = "citeAs column equivalentProperty extract field fileProperty
     includes isLiveDataset jsonPath key md5 parentField path recordSet references regex repeated replace \
     samplingRate separator source subField transform";
 
-pub fn describe(manifest: &Manifest, file: DataFile, digest: &FileDigest) -> Json {
+pub fn describe(manifest: &Manifest, rule: &str, file: DataFile, digest: &FileDigest) -> Json {
     let about = &manifest.about;
     let columns = COLUMNS.iter().filter(|(name, _)| manifest.fields.contains_key(*name));
     let mut dataset = json!({
@@ -22,7 +22,7 @@ pub fn describe(manifest: &Manifest, file: DataFile, digest: &FileDigest) -> Jso
         "alternateName": about.title,
         "description": if about.description.is_empty() { &about.title } else { &about.description },
         "version": about.version,
-        "license": about.license,
+        "license": licence(&about.license),
         "distribution": [{
             "@type": "cr:FileObject",
             "@id": file.name,
@@ -36,7 +36,7 @@ pub fn describe(manifest: &Manifest, file: DataFile, digest: &FileDigest) -> Jso
             "@type": "cr:RecordSet",
             "@id": "rows",
             "name": "rows",
-            "description": format!("The split `{}`. {}", about.split, about.scoring.rule),
+            "description": format!("The split `{}`. {rule}", about.split),
             "key": {"@id": "rows/id"},
             "field": columns.map(|(name, meaning)| field(file, name, meaning)).collect::<Json>(),
         }],
@@ -45,6 +45,12 @@ pub fn describe(manifest: &Manifest, file: DataFile, digest: &FileDigest) -> Jso
         dataset["creditText"] = json!(about.credit);
     }
     dataset
+}
+
+/// Terms that have no address on the web are in the file beside this one.
+fn licence(name: &str) -> Json {
+    licence_url(name)
+        .map_or_else(|| json!({"@type": "sc:CreativeWork", "name": name, "url": "LICENSE"}), Json::from)
 }
 
 fn field(file: DataFile, name: &str, meaning: &str) -> Json {

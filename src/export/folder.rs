@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
@@ -14,7 +14,18 @@ use crate::value::Json;
 
 const RECORD: &str = "scenc-export.json";
 
-pub type Sink<'a> = &'a mut dyn FnMut(&str) -> Result<(), Diagnostic>;
+/// A file that is being written. [`Folder::close`] makes it part of the export.
+pub struct OpenFile {
+    name: String,
+    path: PathBuf,
+    writer: BufWriter<File>,
+}
+
+impl OpenFile {
+    pub fn write(&mut self, text: &str) -> Result<(), Diagnostic> {
+        self.writer.write_all(text.as_bytes()).map_err(|error| cannot_write(&self.path, &error))
+    }
+}
 
 pub struct Folder {
     staging: Staging,
@@ -30,18 +41,22 @@ impl Folder {
         &self.files
     }
 
-    pub fn stream<T>(&mut self, name: &str, fill: impl FnOnce(Sink) -> Result<T>) -> Result<T> {
+    pub fn create(&self, name: &str) -> Result<OpenFile, Diagnostic> {
         let path = self.staging.folder().join(name);
-        let failed = |error| cannot_write(&path, &error);
-        let mut file = BufWriter::with_capacity(1 << 18, File::create(&path).map_err(failed)?);
-        let outcome = fill(&mut |text| file.write_all(text.as_bytes()).map_err(failed))?;
-        file.flush().map_err(failed)?;
-        self.files.insert(name.into(), digest_file(&path)?);
-        Ok(outcome)
+        let file = File::create(&path).map_err(|error| cannot_write(&path, &error))?;
+        Ok(OpenFile { name: name.into(), path, writer: BufWriter::with_capacity(1 << 18, file) })
+    }
+
+    pub fn close(&mut self, mut file: OpenFile) -> Result<(), Diagnostic> {
+        file.writer.flush().map_err(|error| cannot_write(&file.path, &error))?;
+        self.files.insert(file.name, digest_file(&file.path)?);
+        Ok(())
     }
 
     pub fn write(&mut self, name: &str, text: &str) -> Result<()> {
-        self.stream(name, |write| Ok(write(text)?))
+        let mut file = self.create(name)?;
+        file.write(text)?;
+        Ok(self.close(file)?)
     }
 
     pub fn copy(&mut self, name: &str, from: &Path) -> Result<()> {

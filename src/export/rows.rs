@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::json;
 
 use super::Target;
-use super::folder::Sink;
+use super::folder::Folder;
 use crate::diagnostic::{Diagnostic, Result, count, shorten};
 use crate::release::{COLUMNS, Pair, Release, Row, WHOLE_STATE};
 use crate::value::json::{escape_line_separators, untyped_to_string};
@@ -47,30 +47,51 @@ fn may_have_column_of_numbers(release: &Release) -> Result<bool> {
     Ok(first.is_some_and(|cells| cells.as_object().into_iter().flatten().any(is_number)))
 }
 
-pub fn write(release: &Release, target: Target, file: DataFile, write: Sink) -> Result<Seen> {
-    let (start, between, end) = if file.is_array { ("[\n", ",\n", "\n]\n") } else { ("", "\n", "\n") };
-    let (contract, mut seen) = (&release.contract, Seen::default());
+/// The answer to a row, as JSON text, and the name of its type.
+pub struct Answer<'a> {
+    text: &'a str,
+    type_name: &'a str,
+}
+
+pub fn write(release: &Release, target: Target, data: DataFile, folder: &mut Folder) -> Result<Seen> {
+    let (mut before, between, end) = if data.is_array { ("[\n", ",\n", "\n]\n") } else { ("", "\n", "\n") };
+    let mut file = folder.create(data.name)?;
+    let seen = each(release, |row, answer| {
+        let line = match target {
+            Target::Croissant => every_column(row, answer.text),
+            Target::Chat => json!({"messages": [
+                {"role": "user", "content": row.prompt},
+                {"role": "assistant", "content": answer.text},
+            ]}),
+            _ => for_task(row, &answer),
+        };
+        file.write(std::mem::replace(&mut before, between))?;
+        file.write(&escape_line_separators(&untyped_to_string(&line)))
+    })?;
+    file.write(end)?;
+    folder.close(file)?;
+    Ok(seen)
+}
+
+/// Visits every row, and refuses a release whose rows are not what it says.
+pub fn each(
+    release: &Release,
+    mut visit: impl FnMut(&Row, Answer) -> Result<(), Diagnostic>,
+) -> Result<Seen> {
+    let contract = &release.contract;
+    let mut seen = Seen::default();
     release.each_pair(|Pair { case, rows }| {
         let asked = case.scenario.asked();
-        let answer_type = asked.map_or(WHOLE_STATE, |routine| contract.routines[routine].name());
+        let type_name = asked.map_or(WHOLE_STATE, |routine| contract.routines[routine].name());
         seen.questions.insert(asked);
         for row in &rows {
             from_json(contract.answer_type(asked), &row.expected_state).map_err(|_| {
                 damaged(format!("the answer of `{}` does not fit the contract", shorten(&row.id, 80)))
             })?;
-            let answer = untyped_to_string(&row.expected_state);
+            let text = untyped_to_string(&row.expected_state);
             seen.rows += 1;
-            seen.longest_answer = seen.longest_answer.max(answer.len());
-            let line = match target {
-                Target::Inspect | Target::LmEval | Target::Kaggle => for_task(row, &answer, answer_type),
-                Target::Croissant => every_column(row, &answer),
-                Target::Chat => json!({"messages": [
-                    {"role": "user", "content": row.prompt},
-                    {"role": "assistant", "content": answer},
-                ]}),
-            };
-            write(if seen.rows == 1 { start } else { between })?;
-            write(&escape_line_separators(&untyped_to_string(&line)))?;
+            seen.longest_answer = seen.longest_answer.max(text.len());
+            visit(row, Answer { text: &text, type_name })?;
         }
         Ok(())
     })?;
@@ -82,7 +103,6 @@ pub fn write(release: &Release, target: Target, file: DataFile, write: Sink) -> 
         ))
         .into());
     }
-    write(end)?;
     Ok(seen)
 }
 
@@ -90,15 +110,15 @@ fn damaged(problem: String) -> Diagnostic {
     Diagnostic::new(format!("the release is damaged: {problem}")).hint("`scenc verify` lists its faults")
 }
 
-fn for_task(row: &Row, answer: &str, answer_type: &str) -> Json {
+fn for_task(row: &Row, answer: &Answer) -> Json {
     json!({
         "id": row.id,
         "pair_id": row.pair_id,
         "family": row.family,
         "instruction_language": row.instruction_language,
         "prompt": row.prompt,
-        "expected_state": answer,
-        "answer_type": answer_type,
+        "expected_state": answer.text,
+        "answer_type": answer.type_name,
     })
 }
 

@@ -4,16 +4,16 @@ Licensed under Apache-2.0.
 """
 
 import math
-import os
 from pathlib import Path
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import MemoryDataset, Sample
-from inspect_ai.log import transcript
-from inspect_ai.model import GenerateConfig, ModelOutput
+from inspect_ai.model import GenerateConfig
 from inspect_ai.scorer import CORRECT, INCORRECT, Metric, SampleScore, Score, Scorer, Target, metric, scorer
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
+from inspect_replies import raw_reply
+from scenc_calls import RETRIES, Failure, omitted_fields
 from scenc_export import Export
 
 EXPORT = Export(Path(__file__).resolve().parent)
@@ -21,37 +21,24 @@ EXPORT = Export(Path(__file__).resolve().parent)
 # Keys of a sample's store, which `scenc score` reads. The reply stays None if the call fails.
 REPLY = "scenc_reply"
 REPLY_WAS_LOST = "scenc_reply_was_lost"
-
-# Inspect cuts <think> blocks out of a reply, and by default keeps only its first few calls as they came.
-os.environ.setdefault("INSPECT_EVAL_LOG_MODEL_API", "true")
-
-
-def raw_reply(output: ModelOutput) -> "str | None":
-    """The text that the server sent, or None if Inspect changed it and kept no copy."""
-    call = next(event for event in reversed(transcript().events) if event.event == "model").call
-    if output.error or (call and call.error):
-        # Inspect passes some refused requests off as replies.
-        raise RuntimeError(output.error or output.completion)
-    choices = call.response.get("choices") if call and call.response else None
-    content = choices[0].get("message", {}).get("content") if choices else None
-    if isinstance(content, str):
-        key = content.removeprefix("attachment://")
-        return content if key == content else str(transcript().attachments.get(key, content))
-    parts = output.message.content if output.choices else []
-    was_cut = any(getattr(part, "internal", None) == "think" for part in parts)
-    return None if was_cut else str(output.completion)
+DETAILS = "scenc_call"
+FAILURE = "scenc_failure"
 
 
 @solver
 def ask() -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         state.store.set(REPLY, None)
-        state = await generate(state)
-        reply = raw_reply(state.output)
+        try:
+            reply = await raw_reply(state, generate)
+        except Failure as failure:
+            state.store.set(FAILURE, str(failure))
+            raise
         if reply is None:
             state.store.set(REPLY_WAS_LOST, True)
             raise RuntimeError("Inspect kept no raw text of this reply; run with --log-model-api and no cache")
-        state.store.set(REPLY, reply)
+        state.store.set(REPLY, reply.text)
+        state.store.set(DETAILS, reply.details())
         return state
 
     return solve
@@ -75,8 +62,8 @@ def failed_calls() -> Metric:
     return compute
 
 
-@scorer(metrics=[pass_rate(), failed_calls()])
-def strict() -> Scorer:
+@scorer(metrics=[pass_rate(), failed_calls()], name=EXPORT.reading)
+def judged() -> Scorer:
     async def score(state: TaskState, target: Target) -> Score:
         reply = state.store.get(REPLY)
         verdict = EXPORT.verdict(reply, state.metadata["answer_type"], target.text)
@@ -100,11 +87,12 @@ def release() -> Task:
         name=EXPORT.name,
         dataset=MemoryDataset(samples, name=EXPORT.name),
         solver=ask(),
-        scorer=strict(),
+        scorer=judged(),
         # Without a bound, Inspect retries a failing server for ever.
-        config=GenerateConfig(temperature=0, max_retries=3),
+        config=GenerateConfig(temperature=None if "temperature" in omitted_fields() else 0, max_retries=RETRIES),
         # A sample whose call fails is scored too, so that it stays in the denominator.
         fail_on_error=False,
         score_on_error=True,
         version=EXPORT.version,
+        metadata={"reading": EXPORT.reading},
     )

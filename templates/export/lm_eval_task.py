@@ -3,15 +3,18 @@
 Licensed under Apache-2.0.
 """
 
+import functools
 import sys
 from pathlib import Path
+from typing import Any
 
 import datasets
 
 # lm-eval loads this file by its path, so its neighbours cannot be imported yet.
 sys.path.append(str(Path(__file__).resolve().parent))
 
-from scenc_export import FAILED_CALL, Export, Row
+from scenc_export import FAILED_CALL, Export, ReplyText
+from strict_scorer import Refused
 
 EXPORT = Export(Path(__file__).resolve().parent)
 
@@ -20,10 +23,27 @@ def dataset(**_metadata: object) -> datasets.DatasetDict:
     return datasets.DatasetDict(test=datasets.Dataset.from_list(list(EXPORT.rows())))
 
 
-def process_results(row: Row, replies: list[str]) -> dict[str, str]:
+@functools.cache
+def warn_once_of_another_backend() -> None:
+    print(
+        "\nwarning: this backend does not say how a reply ended, so one that a server broke off counts as the"
+        " model's; for an OpenAI-compatible server, use run.py",
+        file=sys.stderr,
+    )
+
+
+def process_results(row: dict[str, Any], replies: list[object]) -> dict[str, str]:
     """Each metric gets the row's verdict, which the samples file then shows."""
-    reply = None if replies[0].startswith(FAILED_CALL) else replies[0]
-    verdict = EXPORT.verdict(reply, row["answer_type"], row["expected_state"])
+    reply = replies[0]
+    if not isinstance(reply, str):
+        raise Refused("this backend gave a reply that is not text, such as content in parts; use run.py")
+    has_failed = reply.startswith(FAILED_CALL)
+    if isinstance(reply, ReplyText):
+        # The samples file holds the row, and has no other place for these.
+        row["scenc_call"] = reply.details
+    elif not has_failed:
+        warn_once_of_another_backend()
+    verdict = EXPORT.verdict(None if has_failed else reply, row["answer_type"], row["expected_state"])
     return {"pass_rate": verdict, "failed_calls": verdict}
 
 

@@ -11,6 +11,7 @@ import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from scenc_calls import Reply
 from strict_scorer import Refused, judge
 
 # Starts what stands in for a reply, in a harness that has no other way to record a failed call.
@@ -18,6 +19,18 @@ FAILED_CALL = "\0scenc: the call failed: "
 
 # A line of rows.jsonl. Every value is text, so that no harness infers a type for it.
 Row = dict[str, str]
+
+
+class ReplyText(str):
+    """A reply's text with the rest of it attached, for a harness that passes on only text."""
+
+    details: dict[str, str | None]
+
+    @classmethod
+    def of(cls, reply: Reply) -> ReplyText:
+        text = cls(reply.text)
+        text.details = reply.details()
+        return text
 
 
 class Export:
@@ -28,6 +41,7 @@ class Export:
         self._record = json.loads((folder / "scenc-export.json").read_text("utf-8"))
         self.name: str = self._record["name"]
         self.version: str = self._record["version"]
+        self.reading: str = self._record["reading"]
 
     def rows(self) -> Iterator[Row]:
         path, digest = self.folder / "rows.jsonl", hashlib.sha256()
@@ -42,7 +56,7 @@ class Export:
         """The verdict of `scenc score` on a raw reply. None is a failed call."""
         if reply is None:
             return "error"
-        return judge(reply, self._record["answer_types"][answer_type], json.loads(expected_state))
+        return judge(reply, self._record["answer_types"][answer_type], json.loads(expected_state), self.reading)
 
     def pass_rate(self, verdicts: Sequence[str]) -> float:
         """The share of all rows that pass, or NaN where a failed call voids it."""

@@ -1,6 +1,7 @@
 """An OpenAI-compatible server on loopback, with a reply planned for each prompt."""
 
 import json
+import ssl
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -39,9 +40,41 @@ REPLIES = [
 ]
 
 
+def completion(choices) -> dict:
+    usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+    return {"id": "1", "object": "chat.completion", "created": 0, "model": "mock", "choices": choices, "usage": usage}
+
+
+class Server(ThreadingHTTPServer):
+    # A harness opens many connections at once, and one that is dropped is tried again only after seconds.
+    request_queue_size = 256
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self) -> None:
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.reply(*self.server.mock.answer(request, self.headers))
+
+    def reply(self, status: int, response, headers=()) -> None:
+        body = response if isinstance(response, bytes) else json.dumps(response).encode()
+        self.send_response(status)
+        for name, value in headers:
+            self.send_header(name, value)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_) -> None:
+        pass
+
+
 class Mock:
-    def __init__(self, releases: list[Release], *, fails_calls: bool = True) -> None:
+    handler = Handler
+
+    def __init__(self, releases: list[Release], *, fails_calls: bool = True, certificate: Path | None = None) -> None:
         self.releases = releases
+        self._certificate = certificate
         self.requests: list[dict] = []
         self._plan = {}
         for release in releases:
@@ -53,9 +86,13 @@ class Mock:
                 self._plan[row["prompt"]] = verdict, reply(row["expected_state"], other["expected_state"])
 
     def __enter__(self) -> "Mock":
-        self._server = Server(("127.0.0.1", 0), Handler)
+        self._server = Server(("127.0.0.1", 0), self.handler)
         self._server.mock = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        if self._certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(self._certificate)
+            self._server.socket = context.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if self._certificate else 'http'}://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever).start()
         return self
 
@@ -63,7 +100,7 @@ class Mock:
         self._server.shutdown()
         self._server.server_close()
 
-    def answer(self, request: dict) -> tuple[int, dict]:
+    def answer(self, request: dict, _headers) -> tuple[int, dict]:
         self.requests.append(request)
         _, message = self._plan.get(request["messages"][-1]["content"], (None, FAILS))
         if message is FAILS:
@@ -72,9 +109,7 @@ class Mock:
         for stop in request.get("stop") or []:
             message = message | {"content": message["content"] and message["content"].split(stop)[0]}
         choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", **message}}
-        usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
-        envelope = {"id": "1", "object": "chat.completion", "created": 0, "model": request["model"]}
-        return 200, envelope | {"choices": [choice], "usage": usage}
+        return 200, completion([choice])
 
     def assert_each_prompt_came_unchanged(self) -> None:
         wanted = [[{"role": "user", "content": row["prompt"]}] for release in self.releases for row in release.rows]
@@ -96,23 +131,3 @@ class Mock:
         for (_, verdict, _), result in zip(plans, report["results"], strict=True):
             assert verdict in (None, result["verdict"])
         return report
-
-
-class Server(ThreadingHTTPServer):
-    # A harness opens many connections at once, and one that is dropped is tried again only after seconds.
-    request_queue_size = 256
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self) -> None:
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        status, response = self.server.mock.answer(request)
-        body = json.dumps(response).encode()
-        self.send_response(status)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_) -> None:
-        pass

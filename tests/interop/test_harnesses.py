@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from harnesses import Inspect, Kaggle, LmEval
 from mock_model import Mock
 from support import HARD, SHIPPED, Release, fenced, read_jsonl, run, scenc
 
@@ -46,8 +47,7 @@ def test_the_plan_holds_every_verdict_and_both_policies(releases, tmp_path):
 
 class TestInspect:
     def run(self, command: str, folder: Path, mock: Mock) -> None:
-        command = command.replace("MODEL", "openai-api/local/mock") + " --ctl-server=false"
-        run(command, folder, LOCAL_BASE_URL=f"{mock.url}/v1", LOCAL_API_KEY="none", XDG_DATA_HOME=str(folder / ".data"))
+        Inspect().run(command, folder, mock.url)
 
     def check(self, mock: Mock, release: Release, log: Path, dumped: dict) -> None:
         verdicts = {sample["id"]: sample["scores"]["strict"]["explanation"] for sample in dumped["samples"]}
@@ -83,21 +83,11 @@ class TestInspect:
         runs = release.score(out / "logs")["runs"]
         assert [(one["run"], one["void"]) for one in runs] == [("epoch 1", True), ("epoch 2", True)]
 
-    def test_a_log_without_raw_text_has_no_score(self, releases, tmp_path):
-        release, out = releases("nested"), tmp_path / "out"
-        with Mock([release]) as mock:
-            self.run(release.export("inspect", out) + " --no-log-model-api --log-format json", out, mock)
-        (log,) = (out / "logs").glob("*.json")
-        assert math.isnan(json.loads(log.read_text("utf-8"))["results"]["scores"][0]["metrics"]["pass_rate"]["value"])
-        assert "--log-model-api" in scenc("score", release.folder, log, status=1).stderr
-
 
 class TestLmEval:
     def run(self, command: str, folder: Path, mock: Mock) -> None:
-        arguments = f"model=mock,base_url={mock.url}/v1/chat/completions,max_retries=1,num_concurrent=2"
-        command = command.replace("model=MODEL,base_url=URL/chat/completions", "ARGUMENTS")
-        command = command.replace("ARGUMENTS", arguments).replace("BACKEND", "local-chat-completions")
-        run(command, folder, OPENAI_API_KEY="none", HF_HOME=str(folder / ".cache"))
+        told = LmEval().run(command, folder, mock.url).stderr
+        assert told.count("warning: this backend does not say how a reply ended") == ("run.py" not in command)
         mock.assert_each_prompt_came_unchanged()
 
     def check(self, mock: Mock, release: Release, logs: Path) -> None:
@@ -144,17 +134,14 @@ for folder in sys.argv[1:]:
 """
 
     def run(self, command, folder: Path, mock: Mock) -> None:
-        run(command, folder, MODEL_PROXY_URL=mock.url, MODEL_PROXY_API_KEY="none", LLM_DEFAULT="mock")
+        Kaggle().run(command, folder, mock.url)
         mock.assert_each_prompt_came_unchanged()
 
     def check(self, mock: Mock, release: Release, folder: Path) -> None:
         (file,) = folder.glob(f"{release.name}-*.run.json")
-        stored = json.loads(file.read_text("utf-8"))
-        results = [row["results"][0]["dictResult"] for row in stored["subruns"]]
-        has_score = stored["state"].endswith("COMPLETED")
-        pass_rate = stored["results"][0]["numericResult"].get("value", 0) if has_score else math.nan
+        found = Kaggle().findings(folder, release.name)
         for log in (file, folder):
-            assert_agree(mock, release, log, {result["id"]: result["verdict"] for result in results}, pass_rate)
+            assert_agree(mock, release, log, found.verdicts, found.pass_rate)
         definition = folder / f"{release.name}.task.json"
         assert ".run.json" in scenc("score", release.folder, definition, status=1).stderr
 

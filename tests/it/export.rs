@@ -40,6 +40,20 @@ fn every_export_is_reproducible_and_states_its_command() {
 }
 
 #[test]
+fn every_export_records_and_states_its_reading() {
+    let sandbox = built_with(SUITE_YAML);
+    for target in TARGETS.into_iter().chain(["batch --model m"]) {
+        for (flag, reading) in [("", "strict"), ("--read final", "final")] {
+            sandbox.ok(&format!("export release --to {target} --out out {flag}"));
+            assert_eq!(sandbox.json("out/scenc-export.json")["reading"], reading);
+            let readme = sandbox.read("out/README.md");
+            assert_holds(&readme, &[&format!("**{reading}** reading"), &format!(" --read {reading}\n```")]);
+            assert_eq!(readme.contains("Nothing is stripped"), reading == "strict");
+        }
+    }
+}
+
+#[test]
 fn a_task_has_each_prompt_with_its_answer_and_type() {
     let sandbox = Sandbox::with_release("boxes");
     sandbox.ok("export release --to inspect --out out");
@@ -135,9 +149,9 @@ fn only_an_untouched_export_is_replaced() {
         refused("out", &["no part of an export", &format!("`{name}`")]);
         std::fs::remove_dir_all(sandbox.path(&format!("out/{name}"))).unwrap();
     }
-    sandbox.replace("out/task.py", "temperature=0", "temperature=1");
+    sandbox.replace("out/task.py", "fail_on_error=False", "fail_on_error=True");
     refused("out", &["changed since they were exported: `task.py`"]);
-    sandbox.replace("out/task.py", "temperature=1", "temperature=0");
+    sandbox.replace("out/task.py", "fail_on_error=True", "fail_on_error=False");
     sandbox.write("out/__pycache__/task.cpython-311.pyc", "");
     sandbox.ok("export release --to chat --out out");
     assert!(sandbox.path("out/messages.jsonl").exists() && !sandbox.path("out/task.py").exists());
@@ -149,11 +163,37 @@ fn the_card_has_a_licence_that_the_hub_lists() {
         ("CC BY-SA 4.0", "license: \"cc-by-sa-4.0\"\n"),
         ("GPL-3.0-or-later", "license: \"gpl-3.0\"\n"),
         ("ODbL-1.0", "license: \"odbl\"\n"),
+        ("GPL-2.0+", "license: \"gpl-2.0\"\n"),
+        ("OpenRAIL++", "license: \"openrail++\"\n"),
+        ("OpenRAIL", "license: \"openrail\"\n"),
+        ("EUPL-1.2", "license: \"eupl-1.2\"\n"),
+        ("CreativeML OpenRAIL-M", "license: \"creativeml-openrail-m\"\n"),
+        ("C-UDA-1.0", "license: \"c-uda\"\n"),
+        ("Ours++ 2", "license: other\nlicense_name: \"ours-2\"\n"),
         ("MIT OR Apache-2.0", "license: other\nlicense_name: \"mit-or-apache-2.0\"\nlicense_link: LICENSE\n"),
         ("MIT 仅限研究", "license: other\nlicense_name: \"custom\"\n"),
     ] {
         let card = built_with(&SUITE_YAML.replace("Apache-2.0", licence)).read("release/README.md");
         assert_holds(&card, &[lines, &format!("Licence: {licence}.")]);
+    }
+}
+
+#[test]
+fn croissant_gives_the_licence_as_an_address() {
+    let spdx = |name: &str| json!(format!("https://spdx.org/licenses/{name}.html"));
+    let in_file = |name: &str| json!({"@type": "sc:CreativeWork", "name": name, "url": "LICENSE"});
+    for (licence, wanted) in [
+        ("Apache-2.0", spdx("Apache-2.0")),
+        ("cc by-sa 4.0", spdx("CC-BY-SA-4.0")),
+        ("odbl", spdx("ODbL-1.0")),
+        ("GPL-3.0+", spdx("GPL-3.0-or-later")),
+        ("https://example.org/terms", json!("https://example.org/terms")),
+        ("openrail++", in_file("openrail++")),
+        ("MIT 仅限研究", in_file("MIT 仅限研究")),
+    ] {
+        let sandbox = built_with(&SUITE_YAML.replace("Apache-2.0", licence));
+        sandbox.ok("export release --to croissant --out out");
+        assert_eq!(sandbox.json("out/croissant.json")["license"], wanted);
     }
 }
 
@@ -245,6 +285,26 @@ fn each_log_is_scored_by_its_raw_text() {
         assert_holds(&sandbox.ok(&format!("score release {name}")).stdout, &["one-mixed [error] refused"]);
     }
     sandbox.refused("score release results_1.json", &["lm-eval's summary", "`--log_samples`"]);
+}
+
+#[test]
+fn the_log_of_an_earlier_task_does_not_blame_the_model_for_the_server() {
+    let sandbox = built_with(SUITE_YAML);
+    let mut calls = calls(&sandbox);
+    let call =
+        |reason| json!({"event": "model", "call": {"response": {"choices": [{"finish_reason": reason}]}}});
+    let mut samples: Vec<Value> = calls.iter().map(inspect_sample).collect();
+    samples[0]["events"] = json!([call("abort"), {"event": "score"}]);
+    samples[1]["events"] = json!([call("abort"), call("stop")]);
+    let log = json!({"version": 2, "status": "success", "eval": {"model": "m"}, "samples": samples});
+    sandbox.write("inspect.json", log.to_string());
+    calls[0].1 = Some("[{'type': 'thinking', 'thinking': []}, {'type': 'text', 'text': '{}'}]".into());
+    sandbox.write("samples.jsonl", lm_eval_samples(&calls));
+    for (name, cause) in [("inspect.json", "broke off with `abort`"), ("samples.jsonl", "came in parts")] {
+        let report = sandbox.ok(&format!("score release {name} --json")).json();
+        assert_eq!(verdicts(&report), ["error", "parse", "error"]);
+        assert_holds(&sandbox.ok(&format!("score release {name}")).stdout, &[cause]);
+    }
 }
 
 #[test]

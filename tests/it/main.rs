@@ -10,6 +10,7 @@ mod characters;
 mod docs;
 mod errors;
 mod export;
+mod export_batch;
 mod faults;
 mod files;
 mod founding;

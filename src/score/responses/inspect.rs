@@ -42,6 +42,9 @@ struct Sample {
     #[serde(default)]
     store: Store,
     output: Option<Output>,
+    /// Only here does the log of a task from an earlier scenc show that the server broke off.
+    #[serde(default, rename = "events", deserialize_with = "last_finish_reason")]
+    logged_reason: Option<String>,
     error: Option<Failure>,
 }
 
@@ -52,6 +55,16 @@ struct Store {
     scenc_reply: Option<Option<String>>,
     #[serde(default)]
     scenc_reply_was_lost: bool,
+    #[serde(default)]
+    scenc_call: Json,
+    scenc_failure: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Event {
+    event: String,
+    #[serde(default)]
+    call: Json,
 }
 
 #[derive(Deserialize)]
@@ -72,6 +85,14 @@ struct Failure {
 
 fn present<'de, D: Deserializer<'de>>(parser: D) -> Result<Option<Option<String>>, D::Error> {
     Option::deserialize(parser).map(Some)
+}
+
+fn last_finish_reason<'de, D: Deserializer<'de>>(parser: D) -> Result<Option<String>, D::Error> {
+    let events = Vec::<Event>::deserialize(parser)?;
+    let last_call = events.iter().rfind(|event| event.event == "model");
+    Ok(last_call
+        .and_then(|event| event.call["response"]["choices"][0]["finish_reason"].as_str())
+        .map(Into::into))
 }
 
 /// Another task's input may be a list of messages.
@@ -152,7 +173,8 @@ fn log(Run { status, eval, samples }: Run) -> Log {
     } else if samples.iter().all(|sample| sample.store.scenc_reply.is_none()) {
         Some(from_another_task("inspect"))
     } else if samples.iter().any(|sample| sample.store.scenc_reply_was_lost) {
-        let problem = Diagnostic::new("Inspect cut `<think>` blocks out of replies, and kept no raw text");
+        let problem =
+            Diagnostic::new("Inspect may have changed replies as it read them, and kept no raw text");
         Some(problem.hint("run the task again with `--log-model-api`, and without `--cache`"))
     } else {
         None
@@ -169,14 +191,16 @@ fn cause(message: &str) -> String {
     }
 }
 
-fn call(Sample { id, epoch, input, store, output, error }: Sample) -> Call {
-    let reply = match (store.scenc_reply.flatten(), error) {
+fn call(Sample { id, epoch, input, store, output, logged_reason, error }: Sample) -> Call {
+    let failure = store.scenc_failure.or(error.map(|error| cause(&error.message)));
+    let reply = match (store.scenc_reply.flatten(), failure) {
         (Some(text), _) => Reply::Text(text),
-        (None, Some(Failure { message })) => Reply::Failed(cause(&message)),
+        (None, Some(failure)) => Reply::Failed(failure),
         (None, None) => Reply::Failed("the sample ended before its reply came".into()),
     };
     let stop_reason = output.and_then(|output| output.choices.into_iter().next()?.stop_reason);
-    let finish_reason = stop_reason.map(|reason| match &*reason {
+    let stored_reason = store.scenc_call["finish_reason"].as_str().map(Into::into);
+    let finish_reason = stored_reason.or(logged_reason).or(stop_reason).map(|reason| match &*reason {
         "max_tokens" | "model_length" => "length".into(),
         _ => reason,
     });

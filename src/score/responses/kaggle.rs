@@ -64,5 +64,6 @@ fn call(row: &Run) -> Option<Call> {
     };
     let first_message = || row.conversations.first()?.requests.first()?.contents.first()?.parts.first()?.text;
     let id = result["id"].as_str()?.into();
-    Some(Call { id, epoch: 1, line: 1, prompt: first_message(), reply, finish_reason: None })
+    let finish_reason = result["finish_reason"].as_str().map(Into::into);
+    Some(Call { id, epoch: 1, line: 1, prompt: first_message(), reply, finish_reason })
 }

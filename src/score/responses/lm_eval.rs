@@ -26,12 +26,17 @@ pub fn read(path: &Path) -> Result<Log, Diagnostic> {
         else {
             return Ok(Log { model: None, calls, flaw: Some(from_another_task("lm-eval")) });
         };
+        // The task adds this to a row whose first reply came through `run.py`.
+        let details = &doc["scenc_call"];
         calls.extend(replies.into_iter().zip(1..).map(|(text, epoch)| {
             let reply = match text.strip_prefix(FAILED_CALL) {
                 Some(reason) => Reply::Failed(reason.into()),
                 None if record.had_lone_surrogate && text.contains('\u{fffd}') => {
                     Reply::IllFormed(text.into())
                 }
+                None if details.is_null() && is_printed_parts(text) => Reply::Failed(
+                    "the task garbled a reply that came in parts; export it again, and run that".into(),
+                ),
                 None => Reply::Text(text.into()),
             };
             Call {
@@ -40,11 +45,17 @@ pub fn read(path: &Path) -> Result<Log, Diagnostic> {
                 line,
                 prompt: Some(prompt.to_string().into()),
                 reply,
-                finish_reason: None,
+                finish_reason: details["finish_reason"].as_str().filter(|_| epoch == 1).map(Into::into),
             }
         }));
     }
     Ok(Log { model: model(path), calls, flaw: None })
+}
+
+/// A task from an earlier scenc stored content in parts as Python prints a list, which is not what the model said.
+fn is_printed_parts(text: &str) -> bool {
+    let has_part = ["'type': 'text'", "'type': 'thinking'"].iter().any(|part| text.contains(part));
+    has_part && text.starts_with("[{'") && text.ends_with("}]")
 }
 
 /// `samples_TASK_TIME.jsonl` does not name the model. `results_TIME.json` beside it does.

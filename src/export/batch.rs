@@ -1,0 +1,79 @@
+//! Requests for the OpenAI Batch API, in as many files as its limits call for.
+
+use serde_json::json;
+
+use super::folder::{Folder, OpenFile};
+use super::rows::{self, Seen};
+use crate::diagnostic::{Diagnostic, Result, count, shorten};
+use crate::release::{Release, Row};
+use crate::request::Settings;
+use crate::value::json::escape_line_separators;
+
+const FILE_REQUESTS: usize = 50_000;
+const FILE_BYTES: usize = 200_000_000;
+/// The least that a provider is known to allow.
+const ID_CHARACTERS: usize = 64;
+
+pub struct Requests {
+    pub seen: Seen,
+    pub files: Vec<String>,
+    pub warning: Option<Diagnostic>,
+}
+
+/// The file that is being filled.
+struct Part {
+    file: OpenFile,
+    requests: usize,
+    bytes: usize,
+}
+
+impl Part {
+    /// Adds its name to those of the earlier ones.
+    fn start(folder: &Folder, names: &mut Vec<String>) -> Result<Part, Diagnostic> {
+        let name = match names.len() {
+            0 => "requests.jsonl".into(),
+            earlier => format!("requests-{}.jsonl", earlier + 1),
+        };
+        let file = folder.create(&name)?;
+        names.push(name);
+        Ok(Part { file, requests: 0, bytes: 0 })
+    }
+}
+
+pub fn write(release: &Release, settings: &Settings, folder: &mut Folder) -> Result<Requests> {
+    let mut files = Vec::new();
+    let mut part = Part::start(folder, &mut files)?;
+    let mut long_ids = 0;
+    let mut first_long_id = None;
+    let seen = rows::each(release, |row, _| {
+        let line = request_line(row, settings);
+        if part.requests == FILE_REQUESTS || part.bytes + line.len() > FILE_BYTES {
+            let full = std::mem::replace(&mut part, Part::start(folder, &mut files)?);
+            folder.close(full.file)?;
+        }
+        part.requests += 1;
+        part.bytes += line.len();
+        if row.id.chars().count() > ID_CHARACTERS {
+            long_ids += 1;
+            first_long_id.get_or_insert_with(|| row.id.clone());
+        }
+        part.file.write(&line)
+    })?;
+    folder.close(part.file)?;
+    let warning = first_long_id.map(|id| {
+        Diagnostic::new(format!(
+            "the `custom_id` of {} has over {ID_CHARACTERS} characters, as `{}` does",
+            count(long_ids, "request"),
+            shorten(&id, 120),
+        ))
+        .hint("some providers refuse that; if yours does, shorten the scenarios' names or use `scenc run`")
+    });
+    Ok(Requests { seen, files, warning })
+}
+
+fn request_line(row: &Row, settings: &Settings) -> String {
+    let id = json!(row.id);
+    let body = settings.body(&row.prompt);
+    let line = format!(r#"{{"custom_id":{id},"method":"POST","url":"/v1/chat/completions","body":{body}}}"#);
+    format!("{}\n", escape_line_separators(&line))
+}

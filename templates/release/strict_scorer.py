@@ -348,12 +348,10 @@ def _plain(name: str) -> str:
 def _get(value: Any, *path: str | int) -> Any:
     """What lies at the path, or None."""
     for key in path:
-        if not isinstance(value, list if isinstance(key, int) else dict):
-            return None
-        try:
-            value = value[key]
-        except LookupError:
-            return None
+        if isinstance(key, int):
+            value = value[key] if isinstance(value, list) and key < len(value) else None
+        else:
+            value = value.get(key) if isinstance(value, dict) else None
     return value
 
 

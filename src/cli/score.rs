@@ -50,7 +50,7 @@ impl Score {
         })?;
         warnings.iter().for_each(warn);
         if let Some((html, file)) = html.zip(self.html.as_ref()) {
-            html.write(&report)?;
+            html.write(&report)?.iter().for_each(warn);
             note(&format!("wrote {}", file.display()));
         }
         if let Some(json) = json {

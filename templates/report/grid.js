@@ -1,167 +1,80 @@
-// The grid of scenarios by language, a page at a time, and the failure that is chosen in it.
+// The grid of scenarios by run and language, a page at a time.
 
 const PAGE_ROWS = 25;
-// These can fail a response, or disguise one, and nobody would see them.
-// Joiners and selectors are left to their emoji and scripts, except after ASCII.
-const INVISIBLE = /([\0-\x08\x0b-\x1f\x7f-\xa0\xad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\u3164\ufeff\uffa0]|(?<=[\0-\x7f]\p{DI}{0,64})\p{DI}(?!\u20e3))/u;
+// With more columns than this, a cell shows a sign in place of its verdict's name.
+const MOST_NAMED_COLUMNS = 6;
+const SIGNS = { pass: "✓", parse: "P", schema: "S", value: "V", error: "E" };
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
-// The scenarios and the failures that the filters let through. A failure is a row of the first and a cell.
-const view = { scenarios: [], failures: [], page: 0, chosen: 0 };
-
-const verdictOf = (scenario, cell) => VERDICTS[scenario.verdicts[cell]];
-const languageOf = (cell) => languages[cell % languages.length];
-const runOf = (cell) => Math.floor(cell / languages.length);
-const cells = Array.from({ length: runs.length * languages.length }, (_, cell) => cell);
-const plainText = (position) => pieces(position).filter((piece) => !piece.omitted).join("");
-const mistakesOf = (failure) => (failure?.mistakes ?? []).map(plainText);
-
-// A stored text is a string, a list of other texts' positions, or a gap.
-function pieces(position) {
-  const text = data.texts[position];
-  return Array.isArray(text) ? text.flatMap(pieces) : [text];
+// A filter by run or language leaves out the other columns.
+function columnsFor(state) {
+  const isShown = (cell) => (!state.run || runOf(cell) === runs[state.run - 1]) && (!state.language || languageOf(cell) === state.language);
+  return cells.filter(isShown);
 }
 
-function textNodes(piece) {
-  const code = (character) => `U+${character.codePointAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
-  if (piece.omitted) return [element("mark", {}, `${counted(piece.omitted, "character")} left out`)];
-  return piece.split(INVISIBLE).map((part, at) => (at % 2 ? element("mark", {}, code(part)) : part));
-}
-
-function block(title, position) {
-  const nodes = pieces(position).flatMap(textNodes).filter(Boolean);
-  const box = element("pre", { tabIndex: 0 }, nodes.length ? nodes : element("mark", {}, "empty"));
-  box.normalize();
-  return [element("h4", {}, title), box];
-}
-
-function explanation(scenario, cell) {
-  const failure = scenario.failures?.[cell];
-  if (!failure) return element("p", {}, "This failure is past the page's limit. “scenc score --json” gives its difference.");
-  const prompt = block("Prompt", scenario.prompts[languageOf(cell)]);
-  const answer = block("Expected answer", scenario.answer);
-  if (verdictOf(scenario, cell) === "error") return [...block("Error", failure.response), ...answer, ...prompt];
-  const mistakes = mistakesOf(failure).map(mistakeLabel).join(", ");
-  const finish = failure.finish === undefined ? "" : ` (finish reason: ${plainText(failure.finish)})`;
-  return [
-    mistakes && element("p", {}, "This is the answer of ", element("strong", {}, mistakes), "."),
-    failure.extracted && element("p", {}, "Right after extraction, and still a failure."),
-    ...block(verdictOf(scenario, cell) === "parse" ? "Format failure" : "First difference", failure.problem),
-    ...block(`Raw response${finish}`, failure.response),
-    ...answer,
-    ...prompt,
-  ];
-}
-
-function drawFailure() {
-  const { failures, chosen } = view;
-  byId("position").textContent = failures.length ? `Failure ${number(chosen + 1)} of ${number(failures.length)}` : "No failure to show";
-  byId("earlier-failure").disabled = chosen === 0;
-  byId("later-failure").disabled = chosen + 1 >= failures.length;
-  byId("detail").replaceChildren();
-  if (failures.length === 0) return;
-  const { row, cell } = failures[chosen];
-  const scenario = view.scenarios[row];
-  const verdict = verdictOf(scenario, cell);
-  byId("detail").append(element("div", {},
-    element("h3", {}, `${scenario.id}-${languageOf(cell)}`, element("span", { className: `verdict ${verdict}` }, verdict)),
-    runs.length > 1 && element("p", { className: "quiet" }, runTag(runOf(cell)), runs[runOf(cell)].label),
-    explanation(scenario, cell)));
-}
-
-const cellClass = (cell) => (cell % languages.length === 0 ? "cell first" : "cell");
-
-function gridHead() {
-  const runHead = (run, at) => element("th", { className: "cell first", colSpan: languages.length }, runTag(at));
-  return element("thead", {},
-    runs.length > 1 && element("tr", {}, element("td", { colSpan: 2 }), runs.map(runHead)),
-    element("tr", {}, element("th", {}, "Scenario"), element("th", {}, "Family"),
-      cells.map((cell) => element("th", { className: cellClass(cell) }, languageOf(cell)))));
-}
-
-function gridCell(row, cell) {
-  const verdict = verdictOf(view.scenarios[row], cell);
-  const className = `verdict ${verdict}`;
-  if (verdict === "pass") return element("span", { className }, verdict);
-  const isHere = (failure) => failure?.row === row && failure.cell === cell;
-  const onclick = () => {
-    choose(view.failures.findIndex(isHere));
-    document.querySelector("[aria-current=true]").focus({ preventScroll: true });
-    byId("failure").scrollIntoView({ block: "nearest" });
+function drawGrid({ state, selection, opened, page }) {
+  const columns = columnsFor(state);
+  const isCompact = columns.length > MOST_NAMED_COLUMNS;
+  const shownRuns = distinct(columns.map(runOf));
+  const columnClass = (cell, at) => (runOf(cell) === runOf(columns[at - 1]) ? "cell" : "cell first");
+  const runHead = (run) => element("th", { className: "cell first", colSpan: columns.length / shownRuns.length }, runTag(run));
+  const head = element("thead", {},
+    hasSeveralRuns && element("tr", {}, element("td", {}), shownRuns.map(runHead)),
+    element("tr", {}, element("th", {}, "Scenario"),
+      columns.map((cell, at) => element("th", { className: columnClass(cell, at) }, element("span", { className: "language" }, languageOf(cell))))));
+  const button = (scenario, cell) => {
+    const { verdict } = outcomeOf(scenario, cell);
+    const title = spelledOut(`${rowId(scenario, cell)}, ${runOf(cell).label}: ${verdict}`);
+    return element("button", {
+      // A cell that the filters leave out stays in its row, pale.
+      className: `verdict ${verdict}${selection.isWanted(scenario, cell) ? "" : " unwanted"}`,
+      title,
+      ariaLabel: title,
+      ariaCurrent: opened?.scenario === scenario && opened.cell === cell,
+      tabIndex: -1,
+      onclick: () => openCell(scenario, cell),
+    }, isCompact ? SIGNS[verdict] : verdict);
   };
-  // A failure that the filters leave out stays in its row, dimmed.
-  const disabled = !isWanted(view.scenarios[row], cell);
-  return element("button", { className, onclick, disabled, ariaCurrent: isHere(view.failures[view.chosen]) }, verdict);
+  const row = (scenario) => element("tr", {},
+    element("th", { scope: "row" }, element("span", { className: "id" }, scenario.id), " ", data.families.length > 1 && quiet(scenario.family)),
+    columns.map((cell, at) => element("td", { className: columnClass(cell, at) }, button(scenario, cell))));
+  const shown = selection.scenarios.slice(page * PAGE_ROWS, (page + 1) * PAGE_ROWS);
+  fill(byId("grid"), shown.length > 0 && [head, element("tbody", {}, shown.map(row))]).classList.toggle("compact", isCompact);
+  const sign = (verdict) => element("span", {}, element("span", { className: `verdict ${verdict}` }, SIGNS[verdict]), ` ${MEANINGS[verdict]}`);
+  fill(byId("grid-key"), isCompact && VERDICTS.map(sign), hasSeveralRuns && shownRuns.map(runName));
+  makeTabStop(byId("grid").querySelector("[aria-current=true]") ?? byId("grid").querySelector("button"));
 }
 
-function drawGrid() {
-  const first = view.page * PAGE_ROWS;
-  const shown = view.scenarios.slice(first, first + PAGE_ROWS);
-  const gridRow = (scenario, at) => element("tr", {},
-    element("th", { scope: "row" }, scenario.id),
-    element("td", { className: "quiet" }, scenario.family),
-    cells.map((cell) => element("td", { className: cellClass(cell) }, gridCell(first + at, cell))));
-  byId("grid").replaceChildren(gridHead(), element("tbody", {}, shown.map(gridRow)));
-  const range = `${number(first + 1)} to ${number(first + shown.length)} of ${number(view.scenarios.length)}`;
-  byId("range").textContent = shown.length ? range : "No scenario matches";
-  byId("earlier-page").disabled = view.page === 0;
-  byId("later-page").disabled = first + PAGE_ROWS >= view.scenarios.length;
+// The whole grid is one stop for the Tab key, and arrow keys move within it.
+const gridTabStop = () => byId("grid").querySelector("[tabindex='0']");
+const focusGrid = (options) => (gridTabStop() ?? byId("search")).focus(options);
+
+function makeTabStop(button) {
+  gridTabStop()?.setAttribute("tabindex", -1);
+  button?.setAttribute("tabindex", 0);
 }
 
-function choose(chosen, page = Math.floor(view.failures[chosen].row / PAGE_ROWS)) {
-  Object.assign(view, { chosen, page });
-  drawGrid();
-  drawFailure();
+byId("grid").onkeydown = (event) => {
+  if (!Object.hasOwn(ARROWS, event.key) || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  const [down, right] = ARROWS[event.key];
+  const cell = event.target.closest("td");
+  const row = byId("grid").tBodies[0].rows[cell.parentNode.sectionRowIndex + down];
+  const button = row?.cells[cell.cellIndex + right]?.querySelector("button");
+  if (!button) return;
+  makeTabStop(button);
+  button.focus();
+};
+
+// Many systems hide scroll bars, so the page says in words where there is more.
+function showOverflow() {
+  const frame = byId("grid-frame");
+  const sides = [frame.scrollLeft > 1 && "← More columns", frame.scrollLeft + frame.clientWidth < frame.scrollWidth - 1 && "More columns →"];
+  fill(byId("more-columns"), sides.map((side) => element("span", {}, side))).hidden = !sides.some(Boolean);
+  const opened = byId("opened");
+  byId("more-below").hidden = opened.scrollTop + opened.clientHeight >= opened.scrollHeight - 16;
 }
 
-const filters = { search: byId("search"), family: byId("family"), verdict: byId("verdict"), mistake: byId("mistake") };
-let wanted = {};
-
-function isWanted(scenario, cell) {
-  const verdict = verdictOf(scenario, cell);
-  return verdict !== "pass"
-    && ["", "failure", verdict].includes(wanted.verdict)
-    && (!wanted.mistake || mistakesOf(scenario.failures?.[cell]).includes(wanted.mistake));
-}
-
-function applyFilters() {
-  wanted = Object.fromEntries(Object.entries(filters).map(([name, control]) => [name, control.value]));
-  const search = wanted.search.trim().toLowerCase();
-  // The id of a row finds its scenario too.
-  const isFound = ({ id }) => languages.some((language) => `${id}-${language}`.toLowerCase().includes(search));
-  view.scenarios = data.scenarios.filter((scenario) =>
-    (!wanted.family || scenario.family === wanted.family)
-    && (!search || isFound(scenario))
-    && (!(wanted.verdict || wanted.mistake) || cells.some((cell) => isWanted(scenario, cell))));
-  view.failures = view.scenarios.flatMap((scenario, row) =>
-    cells.filter((cell) => isWanted(scenario, cell)).map((cell) => ({ row, cell })));
-  choose(0, 0);
-}
-
-function offer(select, all, choices) {
-  for (const [value, text] of [["", all], ...choices]) select.append(element("option", { value }, text));
-  select.hidden = choices.length === 0;
-}
-
-function showLimits() {
-  const failures = sum(runs.map((run) => run.total - run.verdicts.pass));
-  const inFull = sum(data.scenarios.map((scenario) => Object.keys(scenario.failures ?? {}).length));
-  const [listed, scenarios] = [data.scenarios.length, runs[0].groups_total];
-  if (inFull === failures && listed === scenarios) return;
-  byId("limits").hidden = false;
-  byId("limits").append(
-    `To stay small, this page lists ${listed < scenarios ? `${number(listed)} of` : "all"} ${counted(scenarios, "scenario")}, and has the texts of `,
-    `${inFull < failures ? `the first ${number(inFull)} of` : "all"} ${counted(failures, "failure")}. `,
-    "The filters search only those. The figures above count every row, and “scenc score --json” gives every verdict.");
-}
-
-showLimits();
-byId("explorer").classList.toggle("wide", cells.length > 4);
-offer(filters.family, "All families", Object.keys(runs[0].by_family).map((name) => [name, name]));
-offer(filters.verdict, "All verdicts", [["failure", "any failure"], ...Object.entries(MEANINGS).slice(1)]);
-offer(filters.mistake, "All mistakes", [...rules.keys()].map((name) => [name, mistakeLabel(name)]));
-byId("filters").oninput = applyFilters;
-byId("earlier-page").onclick = () => choose(view.chosen, view.page - 1);
-byId("later-page").onclick = () => choose(view.chosen, view.page + 1);
-byId("earlier-failure").onclick = () => choose(view.chosen - 1);
-byId("later-failure").onclick = () => choose(view.chosen + 1);
-applyFilters();
+const overflowWatcher = new ResizeObserver(() => requestAnimationFrame(showOverflow));
+for (const id of ["grid-frame", "grid", "opened", "detail"]) overflowWatcher.observe(byId(id));
+for (const id of ["grid-frame", "opened"]) byId(id).onscroll = showOverflow;

@@ -1,10 +1,16 @@
-//! `score --html`: what the page holds, and where it may be written.
+//! `score --html`: what the page holds, and where it may be written. `tests/browser` tries what it shows.
 
 use serde_json::{Value, json};
 
 use crate::support::{Sandbox, assert_holds, hashes_in, text};
 
 const HOSTILE: &str = "</script><!--<script><img src=x onerror=alert(1)> & {{ data }} 短信\r\n\0\u{2028}";
+
+const LONG_NAME: usize = 250;
+/// Positions in the list that the page holds for a scenario.
+const ID: usize = 0;
+const OUTCOMES: usize = 3;
+const DETAILS: usize = 5;
 
 struct Page {
     html: String,
@@ -36,12 +42,22 @@ impl Page {
         self.data["scenarios"].as_array().unwrap()
     }
 
+    fn outcome(&self, scenario: &Value, cell: usize) -> &Value {
+        &self.data["outcomes"][scenario[OUTCOMES][cell].as_u64().unwrap() as usize]
+    }
+
+    fn verdicts(&self, scenario: &Value) -> Vec<&str> {
+        let cells = 0..scenario[OUTCOMES].as_array().unwrap().len();
+        cells.map(|cell| text(&self.outcome(scenario, cell)["verdict"])).collect()
+    }
+
+    /// The replies whose texts the page has.
+    fn replies(&self) -> impl Iterator<Item = &Value> {
+        self.scenarios().iter().filter_map(|scenario| scenario[DETAILS]["replies"].as_array()).flatten()
+    }
+
     fn failures_in_full(&self) -> usize {
-        self.scenarios()
-            .iter()
-            .filter_map(|scenario| scenario["failures"].as_object())
-            .map(|found| found.len())
-            .sum()
+        self.replies().filter(|reply| !reply["problem"].is_null()).count()
     }
 }
 
@@ -65,15 +81,16 @@ fn each_failure_has_its_prompt_response_and_difference() {
     assert_eq!((page.failures_in_full(), sandbox.read("other.html")), (rows.len(), page.html.clone()));
     for (at, row) in rows.iter().enumerate() {
         let scenario = &page.scenarios()[at / 3];
-        let (failure, judged) = (&scenario["failures"][(at % 3).to_string()], &report["failures"][at]);
-        let prompt = &scenario["prompts"][text(&row["instruction_language"])];
-        assert_eq!(page.text(prompt), text(&row["prompt"]));
-        assert_eq!(page.text(&failure["response"]), row["initial_state"].to_string());
-        assert_eq!(page.text(&failure["problem"]), text(&judged["problem"]));
-        let answer: Value = serde_json::from_str(&page.text(&scenario["answer"])).unwrap();
+        let details = &scenario[DETAILS];
+        let reply = &details["replies"][at % 3];
+        let judged = &report["failures"][at];
+        let parts = details["prompts"][at % 3]["parts"].as_array().unwrap();
+        assert_eq!(parts.iter().map(|part| page.text(part)).collect::<String>(), text(&row["prompt"]));
+        assert_eq!(page.text(&reply["response"]), row["initial_state"].to_string());
+        assert_eq!(page.text(&reply["problem"]), text(&judged["problem"]));
+        let answer: Value = serde_json::from_str(&page.text(&details["answer"])).unwrap();
         assert_eq!(answer, row["expected_state"]);
-        let mistakes = failure["mistakes"].as_array().into_iter().flatten().map(|name| page.text(name));
-        assert_eq!(Value::from_iter(mistakes), judged["mistakes"]);
+        assert_eq!(page.outcome(scenario, at % 3).get("mistakes").unwrap_or(&json!([])), &judged["mistakes"]);
     }
     assert_eq!(page.data["runs"][0]["by_family"], report["by_family"]);
 }
@@ -90,11 +107,11 @@ fn a_failure_names_the_mistake_that_gives_it() {
         answer.to_string()
     });
     let page = Page::of(&sandbox, "r.jsonl");
-    let failures = page.scenarios().iter().filter_map(|scenario| scenario["failures"].as_object()).flatten();
-    let positions = failures.filter_map(|(_, failure)| failure["mistakes"].as_array()).flatten();
-    let names: Vec<String> = positions.map(|name| page.text(name)).collect();
+    let outcomes =
+        page.scenarios().iter().flat_map(|scenario| (0..3).map(|cell| page.outcome(scenario, cell)));
+    let names = outcomes.filter_map(|outcome| outcome["mistakes"].as_array()).flatten();
     let charted = &page.data["runs"][0]["by_mistake"][0];
-    assert_eq!(charted["responses"], names.iter().filter(|name| charted["name"] == **name).count());
+    assert_eq!(charted["responses"], names.filter(|name| charted["name"] == **name).count());
 }
 
 #[test]
@@ -109,8 +126,12 @@ fn runs_stand_side_by_side() {
     let page = Page::of(&sandbox, "good.jsonl poor.jsonl");
     assert!(page.data["runs"][0]["label"] == "good" && page.data["runs"][1]["passed"] == 0);
     assert_eq!(page.data["languages"], json!(["en", "zh", "mixed"]));
-    assert!(page.scenarios().iter().all(|scenario| scenario["verdicts"] == "000123"));
-    assert_eq!(page.scenarios()[0]["failures"]["3"]["extracted"], true);
+    for scenario in page.scenarios() {
+        assert_eq!(page.verdicts(scenario), ["pass", "pass", "pass", "parse", "schema", "value"]);
+    }
+    assert_eq!(page.outcome(&page.scenarios()[0], 3)["extracted"], true);
+    assert_eq!(page.data["fails_alone"], json!([0, 36]));
+    assert_eq!(page.replies().count(), 72);
 }
 
 #[test]
@@ -120,7 +141,7 @@ fn text_stays_text_and_nothing_is_fetched() {
     sandbox.write_jsonl("r.jsonl", sandbox.rows("release").into_iter().map(record));
     sandbox.replace("release/manifest.json", "\"version\": \"", "\"version\": \"</title><img>");
     let page = Page::of(&sandbox, "r.jsonl");
-    assert_eq!(page.text(&page.scenarios()[0]["failures"]["0"]["response"]), HOSTILE);
+    assert_eq!(page.text(&page.replies().next().unwrap()["response"]), HOSTILE);
     for (markup, times) in [("<script", 2), ("</script", 2), ("</noscript", 1), ("</title", 1)] {
         assert_eq!(page.html.matches(markup).count(), times, "{markup}");
     }
@@ -131,7 +152,7 @@ fn text_stays_text_and_nothing_is_fetched() {
 }
 
 #[test]
-fn a_void_run_and_a_subset_are_labelled() {
+fn a_void_run_has_no_figures_and_a_subset_is_labelled() {
     let sandbox = Sandbox::with_release("reservation-replay");
     let record = |(at, row): (usize, Value)| match at {
         0 => json!({"id": row["id"], "error": "HTTP 500"}),
@@ -139,11 +160,15 @@ fn a_void_run_and_a_subset_are_labelled() {
     };
     sandbox.write_jsonl("r.jsonl", sandbox.rows("release").into_iter().enumerate().map(record));
     let void = Page::of(&sandbox, "r.jsonl");
-    assert!(void.data["runs"][0]["void"] == true && void.data["runs"][0]["passed"].is_null());
-    assert!(void.scenarios()[0]["verdicts"] == "400" && void.html.contains("void: in this suite"));
+    let rows = sandbox.rows("release").len();
+    let named = json!({"label": "r", "model": null, "run": null, "subset": null, "reading": "strict", "void": true,
+        "total": rows, "groups_total": rows / 3, "passed": null, "failed_calls": 1});
+    assert_eq!(void.data["runs"][0], named);
+    assert_eq!(void.verdicts(&void.scenarios()[0]), ["error", "pass", "pass"]);
+    assert_holds(&void.html, &["<pre>r: void, reading: strict\n\nvoid: in this suite"]);
     let subset = Page::of(&sandbox, "r.jsonl --lang zh");
     assert!(subset.data["runs"][0]["subset"] == "zh" && subset.data["languages"] == json!(["zh"]));
-    assert!(subset.scenarios()[0]["verdicts"] == "0" && subset.html.contains("subset: `zh` only"));
+    assert!(subset.verdicts(&subset.scenarios()[0]) == ["pass"] && subset.html.contains("subset: `zh` only"));
 }
 
 #[test]
@@ -161,26 +186,68 @@ fn long_responses_are_clipped_and_their_sum_is_bounded() {
     let sandbox = generated(40);
     sandbox.respond("release", "r.jsonl", |row| format!("{0}{1}{0}终", text(&row["id"]), "<".repeat(60_000)));
     let page = Page::of(&sandbox, "r.jsonl");
-    let response = page.text(&page.scenarios()[0]["failures"]["0"]["response"]);
+    let response = page.text(&page.replies().next().unwrap()["response"]);
     let id = text(&sandbox.rows("release")[0]["id"]).to_string();
     let (start, end) = ("<".repeat(25_000 - id.len()), "<".repeat(24_999 - id.len()));
     assert!(response == format!("{id}{start}({} left out){end}{id}终", 10_001 + 2 * id.len()));
     assert!((40..120).contains(&page.failures_in_full()) && page.html.len() < 17 << 20);
-    assert!(page.scenarios().len() == 40 && page.scenarios()[39]["verdicts"] == "111");
+    assert!(page.scenarios().len() == 40 && page.verdicts(&page.scenarios()[39]) == ["parse"; 3]);
 }
 
 #[test]
-fn past_the_grids_limit_only_scenarios_that_fail_are_listed() {
-    let sandbox = generated(110);
-    let rows = sandbox.rows("release");
-    let record = |run: usize, at: usize| {
-        let response = if (run, at) == (199, 329) { "{}".into() } else { right(&rows[at]) };
-        json!({"id": rows[at]["id"], "response": response, "run": run})
-    };
-    sandbox.write_jsonl("r.jsonl", (0..200 * 330).map(|line| record(line / 330, line % 330)));
+fn late_failures_take_the_room_of_early_passes() {
+    let sandbox = generated(40);
+    let failing: Vec<Value> = sandbox.rows("release")[69..].iter().map(|row| row["id"].clone()).collect();
+    sandbox.respond("release", "r.jsonl", |row| {
+        let answer = if failing.contains(&row["id"]) { "{}".into() } else { right(row) };
+        format!("{0}{1}{0} {answer}", text(&row["id"]), "<".repeat(49_000))
+    });
+    let page = Page::of(&sandbox, "r.jsonl --read final");
+    assert!(page.failures_in_full() == 51 && page.data["has_every_failure"] == true);
+    assert!((52..69).contains(&page.replies().count()) && page.html.len() < 17 << 20);
+}
+
+#[test]
+fn past_the_listings_limit_scenarios_that_fail_come_first() {
+    // Long names fill the listing with few rows.
+    let name = |at: usize| format!("{}{at}", "n".repeat(LONG_NAME));
+    let count = (4 << 20) / LONG_NAME;
+    let scenarios: String =
+        (0..count).map(|at| format!("scenario {} {{ family f; set n = {at} }}\n", name(at))).collect();
+    let sandbox = Sandbox::with_suite(&format!("contract c {{ state {{ n: int = -1 }} }}\n{scenarios}"));
+    sandbox.replace("suite/suite.yaml", "en, zh, mixed", "en");
+    sandbox.ok("build suite --out release");
+    let last = name(count - 1);
+    sandbox.respond(
+        "release",
+        "r.jsonl",
+        |row| if row["pair_id"] == last { "{}".into() } else { right(row) },
+    );
     let page = Page::of(&sandbox, "r.jsonl");
-    assert_eq!((page.scenarios().len(), page.failures_in_full()), (101, 1));
-    assert!(page.scenarios()[100]["id"] == rows[329]["pair_id"] && page.data["runs"][0]["passed"] == 330);
+    assert!((count / 2..count).contains(&page.scenarios().len()) && page.html.len() < 11 << 20);
+    assert!(page.scenarios().last().unwrap()[ID] == last && page.failures_in_full() == 1);
+    assert_eq!(page.data["runs"][0]["passed"], count - 1);
+}
+
+#[test]
+fn only_an_untouched_page_is_replaced_in_silence() {
+    let sandbox = Sandbox::with_release("patch-contracts");
+    sandbox.respond("release", "r.jsonl", right);
+    let page = Page::of(&sandbox, "r.jsonl").html;
+    let other = Page::of(&sandbox, "r.jsonl --lang zh").html;
+    for (earlier, warns) in [
+        (other.clone(), false),
+        (other.replace('\n', "\r\n"), false),
+        (String::new(), false),
+        (other.replace("<h1>", "<h1>Our "), true),
+        (other + "<p>A note.</p>", true),
+        ("<p>My own page.</p>".into(), true),
+    ] {
+        sandbox.write("report.html", earlier);
+        let told = sandbox.ok("score release r.jsonl --html report.html").stderr;
+        assert_eq!(told.starts_with("warning: replaced `report.html`"), warns, "{told}");
+        assert!(sandbox.read("report.html") == page);
+    }
 }
 
 #[test]

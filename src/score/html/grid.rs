@@ -1,100 +1,229 @@
-//! What the page holds of single rows. Two limits bound it, whatever the size of the release.
+//! The scenarios that the page lists, with the outcome of each response.
+//!
+//! Two limits bound the page, whatever the size of the release. Under both, failures come before passes.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::details::{Details, Shelf};
 use super::texts::Texts;
+use crate::release::Release;
+use crate::score::extract::FormatFault;
 use crate::score::{Scored, Verdict};
-use crate::value::json;
+use crate::value::Name;
 
-/// Past this many verdicts, a scenario is listed only for the sake of a failure in full.
-const LISTED_VERDICTS: usize = 60_000;
-/// Past this many bytes, a failure has only its verdict.
-const FAILURE_BYTES: usize = 16 << 20;
-/// What a failure takes in the page beside its texts, with its share of its scenario.
-const FRAME_BYTES: usize = 150;
+/// Past this many bytes, a scenario is listed only for the sake of a failure in full.
+const LISTING_BYTES: usize = 4 << 20;
+/// Past this many bytes, a response has only its outcome.
+const DETAIL_BYTES: usize = 16 << 20;
+/// The part of those that passes may take, where failures leave it.
+const PASSING_DETAIL_BYTES: usize = 6 << 20;
+/// What a scenario and an outcome take in the page beside their names.
+const SCENARIO_BYTES: usize = 26;
+const OUTCOME_BYTES: usize = 50;
 
-#[derive(Default, Serialize)]
-pub struct Grid {
-    scenarios: Vec<Scenario>,
-    texts: Texts,
-    #[serde(skip)]
-    open: Option<Scenario>,
-    #[serde(skip)]
-    verdicts: usize,
-    #[serde(skip)]
-    frame_bytes: usize,
+/// A cell is one run's response to one row. A scenario has the first run's languages, then the next run's.
+pub struct Grid<'a> {
+    release: &'a Release,
+    /// The scenario whose responses are coming in.
+    open: Option<Scenario<Outcome>>,
+    scenarios: Vec<Scenario<usize>>,
+    families: Numbered<Name>,
+    outcomes: Numbered<Outcome>,
+    failures: Shelf,
+    /// They wait until it is known how much room the failures leave.
+    passes: Shelf,
+    listed_bytes: usize,
+    /// The part of `listed_bytes` that scenarios with no failure take.
+    flawless_bytes: usize,
+    has_every_failure: bool,
+    /// For each run, the rows that it fails and all others pass.
+    fails_alone: Vec<u64>,
 }
 
-#[derive(Default, Serialize)]
-struct Scenario {
-    id: String,
-    family: String,
-    /// A digit for each cell: the first run's languages in order, then the next run's.
-    verdicts: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    answer: Option<usize>,
-    /// By language.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    prompts: BTreeMap<String, usize>,
-    /// By cell.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    failures: BTreeMap<usize, Failure>,
+/// Once it is listed, each cell is a position among the outcomes.
+struct Scenario<Cell> {
+    id: Name,
+    family: Name,
+    steps: usize,
+    base: Option<Name>,
+    cells: Vec<Cell>,
+    is_flawless: bool,
 }
 
-/// Each number is a position among the texts.
-#[derive(Serialize)]
-struct Failure {
-    problem: usize,
-    response: usize,
+/// What the filters need to know of a response.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+struct Outcome {
+    verdict: Verdict,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    mistakes: Vec<usize>,
+    mistakes: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    finish: Option<usize>,
+    format: Option<FormatFault>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     extracted: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    step: Option<usize>,
 }
 
-impl Grid {
-    pub fn add(&mut self, &Scored { row, response, judgement, .. }: &Scored) {
-        let Some(row) = row() else { return };
-        if self.open.as_ref().is_some_and(|open| open.id != row.pair_id) {
-            self.close_scenario();
-        }
-        let scenario = self.open.get_or_insert_with(|| Scenario {
-            id: row.pair_id.clone(),
-            family: row.family.clone(),
-            ..Scenario::default()
-        });
-        let (cell, texts) = (scenario.verdicts.len(), &mut self.texts);
-        scenario.verdicts.push(char::from(b'0' + judgement.verdict as u8));
-        if judgement.verdict == Verdict::Pass || texts.bytes + self.frame_bytes >= FAILURE_BYTES {
-            return;
-        }
-        self.frame_bytes += FRAME_BYTES;
-        scenario.answer.get_or_insert_with(|| texts.add(&json::untyped_to_string(&row.expected_state)));
-        let prompt = scenario.prompts.entry(row.instruction_language.clone());
-        prompt.or_insert_with(|| texts.add_around(&row.prompt, &row.preamble));
-        let failure = Failure {
-            problem: texts.add(&judgement.problem),
-            response: texts.add(response.reply.text()),
-            mistakes: judgement.mistakes.iter().map(|name| texts.add(name)).collect(),
-            finish: response.finish_reason.as_deref().map(|reason| texts.add(reason)),
-            extracted: judgement.right_after_extraction,
-        };
-        scenario.failures.insert(cell, failure);
+/// The grid as the page holds it.
+#[derive(Serialize)]
+pub struct Listing {
+    scenarios: Vec<Listed>,
+    families: Vec<Name>,
+    outcomes: Vec<Outcome>,
+    texts: Texts,
+    has_every_failure: bool,
+    pub fails_alone: Option<Vec<u64>>,
+}
+
+/// A scenario's id, family, steps, outcomes, base and texts. Keys would double its size.
+#[derive(Serialize)]
+struct Listed(Name, usize, usize, Vec<usize>, Option<Name>, Option<Details>);
+
+/// Values that are stored once, in the order in which they first came.
+struct Numbered<T>(BTreeMap<T, usize>);
+
+impl<T: Ord> Numbered<T> {
+    fn position(&mut self, value: T) -> usize {
+        let next = self.0.len();
+        *self.0.entry(value).or_insert(next)
     }
 
-    pub fn close_scenario(&mut self) {
-        let is_listed =
-            |scenario: &Scenario| self.verdicts < LISTED_VERDICTS || !scenario.failures.is_empty();
-        if let Some(scenario) = self.open.take().filter(is_listed) {
-            self.verdicts += scenario.verdicts.len();
-            if self.verdicts > LISTED_VERDICTS {
-                self.frame_bytes += scenario.verdicts.len();
+    fn into_list(self) -> Vec<T> {
+        let mut entries: Vec<(T, usize)> = self.0.into_iter().collect();
+        entries.sort_by_key(|(_, position)| *position);
+        entries.into_iter().map(|(value, _)| value).collect()
+    }
+}
+
+impl Scenario<usize> {
+    fn bytes(&self) -> usize {
+        let cells: usize = self.cells.iter().map(|cell| cell.max(&1).ilog10() as usize + 2).sum();
+        SCENARIO_BYTES + self.id.len() + self.base.as_ref().map_or(0, Name::len) + cells
+    }
+}
+
+impl<'a> Grid<'a> {
+    pub fn new(release: &'a Release) -> Self {
+        Grid {
+            release,
+            open: None,
+            scenarios: Vec::new(),
+            families: Numbered(BTreeMap::new()),
+            outcomes: Numbered(BTreeMap::new()),
+            failures: Shelf::default(),
+            passes: Shelf::default(),
+            listed_bytes: 0,
+            flawless_bytes: 0,
+            has_every_failure: true,
+            fails_alone: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, scored: &Scored) {
+        let Scored { run, case, judgement, .. } = scored;
+        if self.open.as_ref().is_some_and(|open| open.id != case.scenario.name) {
+            self.close_scenario();
+        }
+        self.fails_alone.resize(self.fails_alone.len().max(run + 1), 0);
+        let scenario = self.open.get_or_insert_with(|| Scenario {
+            id: case.scenario.name.clone(),
+            family: case.scenario.family.clone(),
+            steps: case.scenario.steps.iter().filter(|step| step.is_numbered()).count(),
+            base: case.origin.as_ref().map(|origin| origin.base.clone()),
+            cells: Vec::new(),
+            is_flawless: true,
+        });
+        let cell = scenario.cells.len();
+        scenario.cells.push(Outcome {
+            verdict: judgement.verdict,
+            mistakes: judgement.mistakes.clone(),
+            format: judgement.format,
+            extracted: judgement.right_after_extraction,
+            step: judgement.step,
+        });
+        // What is listed past the listing's limit is charged to the failures that it is listed for.
+        let failure_bytes =
+            self.failures.bytes() + (self.listed_bytes - self.flawless_bytes).saturating_sub(LISTING_BYTES);
+        if judgement.verdict != Verdict::Pass {
+            scenario.is_flawless = false;
+            match failure_bytes < DETAIL_BYTES {
+                true => self.failures.add(self.release, self.scenarios.len(), cell, scored),
+                false => self.has_every_failure = false,
             }
-            self.scenarios.push(scenario);
+        } else if self.listed_bytes < LISTING_BYTES
+            && self.passes.bytes() < PASSING_DETAIL_BYTES.min(DETAIL_BYTES.saturating_sub(failure_bytes))
+        {
+            self.passes.add(self.release, self.scenarios.len(), cell, scored);
+        }
+    }
+
+    fn close_scenario(&mut self) {
+        let Some(Scenario { id, family, steps, base, cells, is_flawless }) = self.open.take() else { return };
+        self.count_lone_failures(&cells);
+        let rivals = if is_flawless { self.listed_bytes } else { self.listed_bytes - self.flawless_bytes };
+        if rivals >= LISTING_BYTES && !self.failures.holds(self.scenarios.len()) {
+            return;
+        }
+        let cells = cells.into_iter().map(|outcome| self.position_of(outcome)).collect();
+        let scenario = Scenario { id, family, steps, base, cells, is_flawless };
+        self.listed_bytes += scenario.bytes();
+        self.flawless_bytes += if is_flawless { scenario.bytes() } else { 0 };
+        self.scenarios.push(scenario);
+    }
+
+    fn position_of(&mut self, outcome: Outcome) -> usize {
+        if !self.outcomes.0.contains_key(&outcome) {
+            self.listed_bytes +=
+                OUTCOME_BYTES + outcome.mistakes.iter().map(|name| name.len() + 3).sum::<usize>();
+        }
+        self.outcomes.position(outcome)
+    }
+
+    fn count_lone_failures(&mut self, cells: &[Outcome]) {
+        let runs = self.fails_alone.len();
+        let languages = cells.len() / runs;
+        for language in 0..languages {
+            let mut failing =
+                (0..runs).filter(|run| cells[run * languages + language].verdict != Verdict::Pass);
+            if let (Some(run), None) = (failing.next(), failing.next()) {
+                self.fails_alone[run] += 1;
+            }
+        }
+    }
+
+    pub fn finish(mut self) -> Listing {
+        self.close_scenario();
+        let failing_bytes = self.listed_bytes - self.flawless_bytes;
+        let detail_room = DETAIL_BYTES.saturating_sub(failing_bytes.saturating_sub(LISTING_BYTES));
+        let mut listing_room = LISTING_BYTES.saturating_sub(failing_bytes);
+        let mut scenarios = Vec::new();
+        for (at, scenario) in self.scenarios.into_iter().enumerate() {
+            if scenario.is_flawless {
+                listing_room = listing_room.saturating_sub(scenario.bytes());
+                if listing_room == 0 {
+                    continue;
+                }
+            }
+            self.failures.take_over(&mut self.passes, at, detail_room);
+            let Scenario { id, family, steps, base, cells, .. } = scenario;
+            scenarios.push(Listed(
+                id,
+                self.families.position(family),
+                steps,
+                cells,
+                base,
+                self.failures.remove(at),
+            ));
+        }
+        Listing {
+            scenarios,
+            families: self.families.into_list(),
+            outcomes: self.outcomes.into_list(),
+            texts: self.failures.texts,
+            has_every_failure: self.has_every_failure,
+            fails_alone: Some(self.fails_alone),
         }
     }
 }

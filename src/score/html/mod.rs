@@ -2,37 +2,50 @@
 //!
 //! Every text of a user or a model travels as JSON, and the page's script puts it in text nodes.
 
+mod details;
+mod figures;
+mod file;
 mod grid;
+mod steps;
 mod texts;
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Report, Scored, destination, text_report};
+use super::{Report, Scored, destination};
 use crate::diagnostic::Diagnostic;
 use crate::document;
-use crate::release::Release;
-use grid::Grid;
+use crate::release::{Object, Release};
+use crate::value::Json;
+use figures::{figures, plain_figures};
+use grid::{Grid, Listing};
 
 const PAGE: &str = include_str!("../../../templates/report/page.html");
+const DATA_ELEMENT: &str = r#"<script id="data" type="application/json">"#;
 const STYLE: &str = include_str!("../../../templates/report/style.css");
-const SCRIPTS: [&str; 3] = [
+/// They run as one script, in this order.
+const SCRIPTS: [&str; 10] = [
     include_str!("../../../templates/report/common.js"),
-    include_str!("../../../templates/report/figures.js"),
+    include_str!("../../../templates/report/address.js"),
+    include_str!("../../../templates/report/leaderboard.js"),
+    include_str!("../../../templates/report/curve.js"),
+    include_str!("../../../templates/report/charts.js"),
+    include_str!("../../../templates/report/rows.js"),
+    include_str!("../../../templates/report/difference.js"),
+    include_str!("../../../templates/report/detail.js"),
     include_str!("../../../templates/report/grid.js"),
+    include_str!("../../../templates/report/main.js"),
 ];
-const DOCTYPE: &[u8] = b"<!doctype html>";
 
 pub struct HtmlReport<'a> {
     release: &'a Release,
     /// As the user wrote it.
     name: &'a Path,
     path: PathBuf,
-    grid: Grid,
+    grid: Grid<'a>,
 }
 
 #[derive(Serialize)]
@@ -40,10 +53,11 @@ struct Data<'a> {
     bases: u64,
     /// Those that were scored, in the order of a scenario's cells.
     languages: Vec<&'a String>,
+    answer_types: &'a Object,
     #[serde(flatten)]
-    report: &'a Report,
+    figures: Json,
     #[serde(flatten)]
-    grid: &'a Grid,
+    listing: Listing,
 }
 
 impl<'a> HtmlReport<'a> {
@@ -51,63 +65,78 @@ impl<'a> HtmlReport<'a> {
     pub fn new(release: &'a Release, name: &'a Path, responses: &[PathBuf]) -> Result<Self, Diagnostic> {
         let path = destination(release, name)?;
         let is_input = responses.iter().any(|file| file.canonicalize().is_ok_and(|file| file == path));
-        if is_input || !may_replace(&path) {
+        if is_input || !file::may_replace(&path) {
             let message = format!("`{}` holds something other than a page", name.display());
             return Err(
                 Diagnostic::new(message).hint("it is untouched; give `--html` a name such as `report.html`")
             );
         }
-        Ok(HtmlReport { release, name, path, grid: Grid::default() })
+        Ok(HtmlReport { release, name, path, grid: Grid::new(release) })
     }
 
     pub fn hear(&mut self, scored: &Scored) {
         self.grid.add(scored);
     }
 
-    pub fn write(mut self, report: &Report) -> Result<(), Diagnostic> {
+    /// Gives a warning if the page took the place of someone's own work.
+    pub fn write(self, report: &Report) -> Result<Option<Diagnostic>, Diagnostic> {
         let manifest = &self.release.manifest;
         let failed = |error: io::Error| {
             Diagnostic::io("write", self.name, &error).hint("an earlier page there is untouched")
         };
-        self.grid.close_scenario();
-        let languages =
-            report.runs.iter().take(1).flat_map(|run| &run.by_language).map(|(name, _)| name).collect();
-        let data = Data { bases: manifest.counts.independent_bases, languages, report, grid: &self.grid };
-        let data = serde_json::to_string(&data).map_err(|error| failed(error.into()))?;
+        let mut listing = self.grid.finish();
+        let can_compare = report.runs.len() > 1 && report.runs.iter().all(|run| !run.void);
+        listing.fails_alone.take_if(|_| !can_compare);
+        let data = Data {
+            bases: manifest.counts.independent_bases,
+            languages: report
+                .runs
+                .iter()
+                .take(1)
+                .flat_map(|run| &run.by_language)
+                .map(|(name, _)| name)
+                .collect(),
+            answer_types: &manifest.answer_types,
+            figures: figures(report).map_err(|error| failed(error.into()))?,
+            listing,
+        };
         let context = json!({
             "title": escaped(&format!("{} {}", manifest.about.name, manifest.about.version)),
-            "plain_report": escaped(&text_report(manifest, report)),
-            "style": STYLE.replace('\r', ""),
-            "script": SCRIPTS.join("\n").replace('\r', ""),
-            // With no `<` in it, nothing can end its element or open a comment.
-            "data": data.replace('<', "\\u003c"),
+            "plain_report": escaped(&plain_figures(manifest, report)),
+            "style": STYLE,
+            "script": SCRIPTS.join("\n"),
         });
-        replace_whole(&self.path, &document::render(PAGE, &context)?).map_err(failed)
+        let page = file::sealed(with_data(&document::render(PAGE, &context)?, data).map_err(failed)?);
+        let loses_work = file::holds_other_work(&self.path);
+        file::replace_whole(&self.path, &page).map_err(failed)?;
+        Ok(loses_work.then(|| {
+            let name = self.name.display();
+            Diagnostic::new(format!(
+                "replaced `{name}`, which had been edited or was not written by this scenc"
+            ))
+            .hint("to keep a page that you edit, copy it, or give `--html` another name")
+        }))
+    }
+}
+
+/// The data is most of the page, so it goes in after the template, which would copy it several times.
+fn with_data(frame: &str, data: Data) -> io::Result<String> {
+    let (before, after) = frame.split_at(frame.find(DATA_ELEMENT).map_or(0, |at| at + DATA_ELEMENT.len()));
+    let mut page = Vec::from(before);
+    data.serialize(&mut serde_json::Serializer::with_formatter(&mut page, InScript))?;
+    page.extend_from_slice(after.as_bytes());
+    String::from_utf8(page).map_err(io::Error::other)
+}
+
+/// Writes JSON with no `<` in it, so that nothing can end its element or open a comment.
+struct InScript;
+
+impl serde_json::ser::Formatter for InScript {
+    fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+        out.write_all(fragment.replace('<', "\\u003c").as_bytes())
     }
 }
 
 fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
-}
-
-/// `score RELEASE --html a.jsonl b.jsonl` is an easy slip, and responses are dear.
-fn may_replace(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let mut start = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(DOCTYPE.len() as u64).read_to_end(&mut start));
-    let is_free = read.map_or_else(|error| error.kind() == io::ErrorKind::NotFound, |length| length == 0);
-    is_free || start == DOCTYPE || extension == "html" || extension == "htm"
-}
-
-fn replace_whole(path: &Path, page: &str) -> io::Result<()> {
-    // Made as any file is, since a temporary file would be for its owner's eyes alone.
-    let create = |path: &Path| File::create_new(path);
-    let mut staged =
-        tempfile::Builder::new().prefix(".scenc-").make_in(path.parent().unwrap_or(path), create)?;
-    if let Ok(old) = fs::metadata(path) {
-        let _ = staged.as_file().set_permissions(old.permissions());
-    }
-    staged.as_file_mut().write_all(page.as_bytes())?;
-    staged.as_file().sync_all()?;
-    staged.persist(path).map(drop).map_err(|failure| failure.error)
 }

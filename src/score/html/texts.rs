@@ -14,61 +14,70 @@ const LONGEST_UNSPLIT: usize = 160;
 const SHORTEST_CLAUSE: usize = 28;
 const POSITION_BYTES: usize = 7;
 
+/// The limits on the page keep the number of texts far below the greatest of these.
+pub type Position = u32;
+
 #[derive(Default, Serialize)]
 #[serde(transparent)]
 pub struct Texts {
     texts: Vec<Text>,
     #[serde(skip)]
-    positions: HashMap<u128, usize>,
+    positions: HashMap<u128, Position>,
+    /// By position.
+    #[serde(skip)]
+    hashes: Vec<u128>,
     /// About as many as they take in the page.
     #[serde(skip)]
     pub bytes: usize,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[serde(untagged)]
 enum Text {
     Plain(Box<str>),
-    Joined(Box<[usize]>),
+    Joined(Box<[Position]>),
     Gap { omitted: usize },
 }
 
 impl Texts {
-    pub fn add(&mut self, text: &str) -> usize {
-        self.once(text, |texts| match text.chars().count().saturating_sub(2 * KEPT_AT_EACH_END) {
+    pub fn add(&mut self, text: &str) -> Position {
+        self.once(hash_of(text), |texts| match text.chars().count().saturating_sub(2 * KEPT_AT_EACH_END) {
             0 if text.len() <= LONGEST_UNSPLIT => Text::Plain(text.into()),
             0 => Text::Joined(
-                phrases(text).map(|phrase| texts.once(phrase, |_| Text::Plain(phrase.into()))).collect(),
+                phrases(text)
+                    .map(|phrase| texts.once(hash_of(phrase), |_| Text::Plain(phrase.into())))
+                    .collect(),
             ),
             omitted => {
                 let start: String = text.chars().take(KEPT_AT_EACH_END).collect();
                 let end: String = text.chars().skip(KEPT_AT_EACH_END + omitted).collect();
-                Text::Joined([texts.add(&start), texts.push(Text::Gap { omitted }), texts.add(&end)].into())
+                // A gap is known by its length, which no hash of a text will equal.
+                let gap = texts.once(omitted as u128, |_| Text::Gap { omitted });
+                Text::Joined([texts.add(&start), gap, texts.add(&end)].into())
             }
         })
     }
 
-    /// For a text that holds `shared`, as many others do.
-    pub fn add_around(&mut self, text: &str, shared: &str) -> usize {
-        match text.split_once(shared) {
-            Some((before, after)) => self
-                .once(text, |texts| Text::Joined([before, shared, after].map(|part| texts.add(part)).into())),
-            None => self.add(text),
-        }
+    /// Copies a text from another store, and gives its position in this one.
+    pub fn copy(&mut self, other: &Texts, position: Position) -> Position {
+        self.once(other.hashes[position as usize], |texts| match &other.texts[position as usize] {
+            Text::Joined(parts) => Text::Joined(parts.iter().map(|&part| texts.copy(other, part)).collect()),
+            whole => whole.clone(),
+        })
     }
 
-    fn once(&mut self, text: &str, make: impl FnOnce(&mut Texts) -> Text) -> usize {
-        let hash = xxh3_128(text.as_bytes());
+    fn once(&mut self, hash: u128, make: impl FnOnce(&mut Texts) -> Text) -> Position {
         if let Some(&position) = self.positions.get(&hash) {
             return position;
         }
         let made = make(self);
         let position = self.push(made);
         self.positions.insert(hash, position);
+        self.hashes.push(hash);
         position
     }
 
-    fn push(&mut self, text: Text) -> usize {
+    fn push(&mut self, text: Text) -> Position {
         let escaped = |byte| match byte {
             b'"' | b'\\' | b'\n' => 2,
             b'<' | ..b' ' => 6,
@@ -80,8 +89,12 @@ impl Texts {
             Text::Gap { .. } => 3 * POSITION_BYTES,
         };
         self.texts.push(text);
-        self.texts.len() - 1
+        (self.texts.len() - 1) as Position
     }
+}
+
+fn hash_of(text: &str) -> u128 {
+    xxh3_128(text.as_bytes())
 }
 
 /// A phrase ends with a line, a JSON object or a clause.

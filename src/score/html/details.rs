@@ -1,0 +1,175 @@
+//! The texts that the page shows of a response: its own, the answer and the prompt.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::steps::find_step;
+use super::texts::{Position, Texts};
+use crate::release::{Release, Row, WHOLE_STATE};
+use crate::score::{Scored, Verdict};
+use crate::value::{Name, json};
+
+/// About what each takes in the page beside its texts.
+const DETAILS_BYTES: usize = 70;
+const PROMPT_BYTES: usize = 45;
+const REPLY_BYTES: usize = 70;
+const PLACE_BYTES: usize = 50;
+
+/// The details of some scenarios, by their positions in the grid.
+#[derive(Default)]
+pub struct Shelf {
+    pub texts: Texts,
+    details: BTreeMap<usize, Details>,
+    frame_bytes: usize,
+}
+
+#[derive(Serialize)]
+pub struct Details {
+    /// Its key among the manifest's answer types.
+    answer_type: Name,
+    answer: Position,
+    prompts: Vec<Prompt>,
+    replies: Vec<Reply>,
+}
+
+#[derive(Serialize)]
+struct Prompt {
+    /// A position among the languages that are scored.
+    language: usize,
+    /// What comes before the preamble, the preamble, and the rest.
+    parts: [Position; 3],
+}
+
+#[derive(Serialize)]
+struct Reply {
+    cell: usize,
+    /// The part that was judged.
+    response: Position,
+    /// What came before and after it, where that is not the whole reply.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    around: Option<[Position; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    problem: Option<Position>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    finish: Option<Position>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    step_place: Option<Box<Place>>,
+}
+
+/// A stretch of one part of a prompt, in UTF-16 units as the page's script counts.
+#[derive(Serialize)]
+struct Place {
+    part: usize,
+    start: usize,
+    end: usize,
+}
+
+impl Shelf {
+    pub fn bytes(&self) -> usize {
+        self.texts.bytes + self.frame_bytes
+    }
+
+    pub fn holds(&self, scenario: usize) -> bool {
+        self.details.contains_key(&scenario)
+    }
+
+    pub fn remove(&mut self, scenario: usize) -> Option<Details> {
+        self.details.remove(&scenario)
+    }
+
+    pub fn add(&mut self, release: &Release, scenario: usize, cell: usize, scored: &Scored) {
+        let Scored { case, response, judgement, .. } = scored;
+        let Some(row) = &(scored.row)() else { return };
+        let answer_type =
+            case.scenario.asked().map_or(WHOLE_STATE, |asked| release.contract.routines[asked].name());
+        self.add_answer(scenario, answer_type, |texts| {
+            texts.add(&json::untyped_to_string(&row.expected_state))
+        });
+        self.add_prompt(scenario, scored.language, |texts| prompt_parts(row).map(|part| texts.add(part)));
+        let text = response.reply.text();
+        let judged = judgement.judged.clone().unwrap_or(0..text.len());
+        let around = [&text[..judged.start], &text[judged.end..]];
+        let texts = &mut self.texts;
+        let reply = Reply {
+            cell,
+            around: (judged.len() < text.len()).then(|| around.map(|part| texts.add(part))),
+            response: texts.add(&text[judged]),
+            problem: (judgement.verdict != Verdict::Pass).then(|| texts.add(&judgement.problem)),
+            finish: response.finish_reason.as_deref().map(|reason| texts.add(reason)),
+            step_place: place_of_wrong_step(release, row, scored).map(Box::new),
+        };
+        self.add_reply(scenario, reply);
+    }
+
+    /// Moves a scenario's replies here from another shelf, until this one takes `limit` bytes.
+    pub fn take_over(&mut self, other: &mut Shelf, scenario: usize, limit: usize) {
+        let Some(details) = other.remove(scenario).filter(|_| self.bytes() < limit) else { return };
+        self.add_answer(scenario, &details.answer_type, |texts| texts.copy(&other.texts, details.answer));
+        for Prompt { language, parts } in details.prompts {
+            self.add_prompt(scenario, language, |texts| parts.map(|part| texts.copy(&other.texts, part)));
+        }
+        for reply in details.replies {
+            if self.bytes() >= limit {
+                return;
+            }
+            let mut copy = |position| self.texts.copy(&other.texts, position);
+            let copied = Reply {
+                response: copy(reply.response),
+                around: reply.around.map(|parts| parts.map(&mut copy)),
+                problem: reply.problem.map(&mut copy),
+                finish: reply.finish.map(&mut copy),
+                ..reply
+            };
+            self.add_reply(scenario, copied);
+        }
+    }
+
+    fn add_answer(&mut self, scenario: usize, answer_type: &str, store: impl FnOnce(&mut Texts) -> Position) {
+        self.details.entry(scenario).or_insert_with(|| {
+            self.frame_bytes += DETAILS_BYTES;
+            let answer = store(&mut self.texts);
+            Details { answer_type: Name::new(answer_type), answer, prompts: Vec::new(), replies: Vec::new() }
+        });
+    }
+
+    fn add_prompt(
+        &mut self,
+        scenario: usize,
+        language: usize,
+        store: impl FnOnce(&mut Texts) -> [Position; 3],
+    ) {
+        let lacks_it =
+            |details: &&mut Details| details.prompts.iter().all(|prompt| prompt.language != language);
+        if let Some(details) = self.details.get_mut(&scenario).filter(lacks_it) {
+            self.frame_bytes += PROMPT_BYTES;
+            details.prompts.push(Prompt { language, parts: store(&mut self.texts) });
+        }
+    }
+
+    fn add_reply(&mut self, scenario: usize, reply: Reply) {
+        self.frame_bytes += REPLY_BYTES + reply.step_place.as_ref().map_or(0, |_| PLACE_BYTES);
+        self.details.entry(scenario).and_modify(|details| details.replies.push(reply));
+    }
+}
+
+/// Many rows share a preamble, so it is stored apart.
+fn prompt_parts(row: &Row) -> [&str; 3] {
+    match row.prompt.split_once(&row.preamble) {
+        Some((before, after)) => [before, &row.preamble, after],
+        None => ["", "", &row.prompt],
+    }
+}
+
+fn place_of_wrong_step(
+    release: &Release,
+    row: &Row,
+    Scored { case, judgement, .. }: &Scored,
+) -> Option<Place> {
+    let step = find_step(&release.manifest, row, &case.scenario, judgement.step?)?;
+    let parts = prompt_parts(row);
+    let (part, start) =
+        [2, 0].into_iter().find_map(|part| Some((part, parts[part].rfind(&row.instruction)?)))?;
+    let units = |bytes: usize| parts[part][..start + bytes].encode_utf16().count();
+    Some(Place { part, start: units(step.start), end: units(step.end) })
+}

@@ -1,0 +1,156 @@
+//! Where a numbered step stands in a row's instruction.
+//!
+//! A release does not hold its suite's joiners, so they are read off the instruction. A place is
+//! given only where one reading fits every step, since a wrong mark is worse than none.
+
+use std::ops::Range;
+
+use crate::check::Scenario;
+use crate::release::{Manifest, Row};
+
+/// The most characters on each side of a step's number, as in `Schritt 1: ` and `第 1 步：`.
+const LONGEST_OPENING: usize = 14;
+const LONGEST_CLOSING: usize = 4;
+const QUOTES: [char; 7] = ['"', '\'', '`', '«', '“', '「', '『'];
+
+struct Instruction<'a> {
+    text: &'a str,
+    /// For each step, whether it has a number. A remark and a question have none.
+    is_numbered: Vec<bool>,
+    /// Whether the text starts with the initial state in words.
+    words_the_state: bool,
+}
+
+/// What stands on each side of every step's number.
+struct Label<'a> {
+    opening: &'a str,
+    closing: &'a str,
+}
+
+/// Gives bytes of the instruction. `number` counts from 1.
+pub fn find_step(manifest: &Manifest, row: &Row, scenario: &Scenario, number: usize) -> Option<Range<usize>> {
+    let layout = manifest.prompt_layout.get(&row.instruction_language)?;
+    let instruction = Instruction {
+        text: &row.instruction,
+        is_numbered: scenario.steps.iter().map(|step| step.is_numbered()).collect(),
+        words_the_state: !layout.contains("{initial_state}"),
+    };
+    let position =
+        (0..scenario.steps.len()).filter(|&at| instruction.is_numbered[at]).nth(number.checked_sub(1)?)?;
+    // Wording that was taken as given may tell the steps in any way, so only its numbers count.
+    let by_line = || instruction.by_line(position).filter(|_| !manifest.about.wording.taken_as_given);
+    instruction.by_label(position, number).or_else(by_line)
+}
+
+impl Instruction<'_> {
+    fn by_label(&self, position: usize, number: usize) -> Option<Range<usize>> {
+        let mut readings = lines(self.text).filter_map(|line| self.labels_from(line.start));
+        let (Some(labels), None) = (readings.next(), readings.next()) else { return None };
+        let label = labels.get(number - 1)?;
+        let stretch = &self.text[label.start..labels.get(number).map_or(self.text.len(), |next| next.start)];
+        let unnumbered =
+            self.is_numbered[position + 1..].iter().take_while(|is_numbered| !**is_numbered).count();
+        // Nothing shows where a remark begins, so the mark stops where the step may end at the earliest.
+        let length = match unnumbered {
+            0 => stretch.len(),
+            _ if lines(stretch).count() > unnumbered => lines(stretch).next()?.end,
+            _ => label.len(),
+        };
+        Some(label.start..label.start + stretch[..length].trim_end().len())
+    }
+
+    /// The labels of all steps, if the line at `start` opens with that of step 1.
+    fn labels_from(&self, start: usize) -> Option<Vec<Range<usize>>> {
+        let label = Label::opening_of(&self.text[start..])?;
+        let count = self.is_numbered.iter().filter(|is_numbered| **is_numbered).count();
+        let found = label.places_in(self.text);
+        let starts_line = |(place, _): &&(Range<usize>, usize)| {
+            place.start == 0 || self.text[..place.start].ends_with('\n')
+        };
+        let at_line_starts: Vec<_> = found.iter().filter(starts_line).cloned().collect();
+        let counts_up =
+            |places: &Vec<(Range<usize>, usize)>| places.iter().map(|(_, number)| *number).eq(1..=count);
+        let within_lines = found.into_iter().filter(|(_, number)| (1..=count).contains(number)).collect();
+        let places = [at_line_starts, within_lines].into_iter().find(counts_up)?;
+        let labels: Vec<Range<usize>> = places.into_iter().map(|(place, _)| place).collect();
+        let opens_the_steps = start == 0 && !self.words_the_state;
+        (labels.first()?.start == start && (opens_the_steps || self.ends_like_steps(labels.last()?)))
+            .then_some(labels)
+    }
+
+    /// A numbered list in a worded state would have all the steps after its last label.
+    /// A number that follows its step would have none.
+    fn ends_like_steps(&self, last: &Range<usize>) -> bool {
+        let rest = &self.text[last.end..];
+        let closing = self.is_numbered.iter().rev().take_while(|is_numbered| !**is_numbered).count() + 1;
+        let sentences: usize = lines(rest).map(|line| sentence_ends(&rest[line]).max(1)).sum();
+        match self.is_numbered.len() - closing {
+            0 => lines(rest).count() == closing && !rest.starts_with('\n'),
+            _ => (closing..self.is_numbered.len()).contains(&sentences),
+        }
+    }
+
+    /// For steps with no numbers in front: there are as many lines as steps, and each is one sentence.
+    fn by_line(&self, position: usize) -> Option<Range<usize>> {
+        let steps: Vec<Range<usize>> = lines(self.text).skip(usize::from(self.words_the_state)).collect();
+        let is_one_sentence = |line: &Range<usize>| sentence_ends(&self.text[line.clone()]) == 1;
+        (steps.len() == self.is_numbered.len() && steps.iter().all(is_one_sentence))
+            .then(|| steps[position].clone())
+    }
+}
+
+impl<'a> Label<'a> {
+    /// The text must start with at most one word, the number 1 and a punctuation mark.
+    fn opening_of(text: &'a str) -> Option<Label<'a>> {
+        let (digit, _) =
+            text.char_indices().take(LONGEST_OPENING + 1).find(|(_, one)| one.is_ascii_digit())?;
+        let opening = &text[..digit];
+        let rest = text[digit..].strip_prefix('1')?;
+        let is_mark = |one: char| !one.is_alphanumeric() && one != ' ';
+        let (at, mark) = rest.char_indices().take(LONGEST_CLOSING).find(|(_, one)| is_mark(*one))?;
+        let end = at + mark.len_utf8();
+        let closing = &rest[..end + usize::from(mark.is_ascii() && rest[end..].starts_with(' '))];
+        let words = opening.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count();
+        let is_label = words <= 1
+            && !opening.contains('\n')
+            && !opening.contains(QUOTES)
+            && !closing.contains(QUOTES)
+            && !closing.contains(|one: char| one.is_ascii_alphanumeric());
+        is_label.then_some(Label { opening, closing })
+    }
+
+    /// Each place that has this label, with its number.
+    fn places_in(&self, text: &str) -> Vec<(Range<usize>, usize)> {
+        let is_digit = |one: char| one.is_ascii_digit();
+        let place = |(start, _): (usize, &str)| {
+            let end = text[start..].find(|one| !is_digit(one)).map_or(text.len(), |length| start + length);
+            let fits = text[..start].ends_with(self.opening) && text[end..].starts_with(self.closing);
+            Some((
+                start.checked_sub(self.opening.len())?..end + self.closing.len(),
+                text[start..end].parse().ok()?,
+            ))
+            .filter(|_| fits)
+        };
+        text.match_indices(is_digit)
+            .filter(|(at, _)| !text[..*at].ends_with(is_digit))
+            .filter_map(place)
+            .collect()
+    }
+}
+
+/// The lines that are not blank.
+fn lines(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut next = 0;
+    text.split('\n').filter_map(move |line| {
+        let start = next;
+        next += line.len() + 1;
+        (!line.trim().is_empty()).then_some(start..start + line.len())
+    })
+}
+
+fn sentence_ends(line: &str) -> usize {
+    let ends_one = |(at, mark): &(usize, &str)| {
+        !mark.is_ascii() || line[at + 1..].chars().next().is_none_or(char::is_whitespace)
+    };
+    line.match_indices(['.', '!', '?', '。', '！', '？', '।', '؟']).filter(ends_one).count()
+}

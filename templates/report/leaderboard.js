@@ -1,0 +1,142 @@
+// The scores, the paired comparisons and pass^k. They always count every row.
+
+const READINGS = {
+  strict: "the whole reply must be the answer",
+  final: "the last JSON object after any reasoning is judged",
+};
+// With more runs than this, the comparisons start with those of the best run.
+const MOST_RUNS_IN_ALL_PAIRS = 4;
+
+const ranked = [...scoredRuns].sort((one, other) => other.passed - one.passed);
+
+function drawScope() {
+  const { total, groups_total, subset, reading } = runs[0];
+  const counts = [counted(total, "row"), counted(groups_total, "scenario"), counted(data.bases, "independent base")];
+  fill(byId("scope"), `${counts.join(", ")}. Reading: `, element("strong", {}, reading), ` (${READINGS[reading]}).`);
+  const notice = (word, text) => element("p", { className: "notice" }, element("strong", {}, `${word}: `), text);
+  const warning = scoredRuns.map((run) => run.interval?.warning).find(Boolean);
+  fill(byId("notices"),
+    subset && notice("Subset", `only the language “${subset}” was scored. This is not the score of the whole release.`),
+    runs.some((run) => run.void) && notice("Void", "in this suite a failed call voids the aggregate. Repeat the failed calls."),
+    warning && notice("Warning", `${warning}.`));
+}
+
+// A column is a heading, a class and a function that gives an item's cell. In a narrow window each cell shows its heading.
+function figureTable(columns, items) {
+  const cell = (item) => ([heading, className, content]) => {
+    const node = element("td", { className }, content(item));
+    node.dataset.heading = heading;
+    return node;
+  };
+  const shown = columns.filter(Boolean);
+  return element("table", { className: "figures" },
+    element("thead", {}, element("tr", {}, shown.map(([heading, className]) => element("th", { className }, heading)))),
+    element("tbody", {}, items.map((item) => element("tr", {}, shown.map(cell(item))))));
+}
+
+function verdictCounts(run) {
+  const link = (verdict, count) =>
+    rowsLink({ ...ofRun(run), verdict }, { className: `key ${verdict}`, title: MEANINGS[verdict] }, `${number(count)} ${verdict}`);
+  if (run.void) return element("span", { className: "legend" }, link("error", run.failed_calls));
+  const failures = VERDICTS.filter((verdict) => verdict !== "pass" && run.verdicts[verdict] > 0);
+  return element("span", { className: "legend" }, failures.length ? failures.map((verdict) => link(verdict, run.verdicts[verdict])) : quiet("none"));
+}
+
+function drawLeaderboard() {
+  const figure = (content) => (run) => !run.void && content(run);
+  const rank = (run) => `${ranked.findIndex((other) => other.passed === run.passed) + 1}`;
+  const score = (run) => element("strong", { className: "score" }, run.void ? "void" : percent(run.passed, run.total));
+  const alone = (run) => rowsLink({ only: run.number }, {}, counted(data.fails_alone[run.number - 1], "row"));
+  const columns = [
+    hasSeveralRuns && ["Rank", "rank", figure(rank)],
+    ["Run", "name", (run) => [runName(run), run.subset && quiet(` (subset: ${run.subset} only)`)]],
+    ["Score", "count", score],
+    ["Passed", "count", figure((run) => fraction(run.passed, run.total))],
+    ["", "plot", figure((run) => bar(run, run.passed / run.total, run.interval))],
+    ["95% interval", "count", figure((run) => run.interval && intervalText(run.interval))],
+    languages.length > 1 && ["In all languages", "count", figure((run) => fraction(run.groups_passed, run.groups_total))],
+    data.fails_alone && ["Only it fails", "count", alone],
+    ["Failures", "failures", verdictCounts],
+  ];
+  fill(byId("leaderboard"),
+    element("h2", {}, hasSeveralRuns ? "Leaderboard" : "Score"),
+    figureTable(columns, [...ranked, ...runs.filter((run) => run.void)]),
+    remark("Intervals are over independent bases. ",
+      languages.length > 1 && "“In all languages” counts the scenarios that pass in every language. ",
+      hasSeveralRuns && "Two intervals may overlap though the runs differ: the paired comparison decides."));
+}
+
+// The same comparison, seen from its other run.
+const reversed = ({ a, b, difference, low, high, p, only_a_passes, only_b_passes }) =>
+  ({ a: b, b: a, difference: -difference, low: -high, high: -low, p, only_a_passes: only_b_passes, only_b_passes: only_a_passes });
+
+const points = (share) => `${share < 0 ? "−" : share > 0 ? "+" : ""}${tenths(Math.abs(100 * share))}`;
+const isClear = ({ low, high }) => low > 0 || high < 0;
+
+// The interval of a difference, on a scale from `-reach` to `reach`.
+function differencePlot(pair, reach) {
+  const place = (share) => 50 + (50 * share) / reach;
+  return element("span", { className: isClear(pair) ? "forest clear" : "forest" },
+    element("span", { className: "whisker", style: `left: ${place(pair.low)}%; width: ${place(pair.high) - place(pair.low)}%` }),
+    element("span", { className: "dot", style: `left: ${place(pair.difference)}%` }));
+}
+
+// Two runs may have one label, so a comparison is known by its position.
+const allPairs = runs
+  .flatMap((a) => runs.slice(a.number).map((b) => ({ a, b })))
+  .map((pair, at) => ({ ...data.comparisons[at], ...pair }))
+  .filter((pair) => pair.difference !== null);
+
+function pairsAgainst(choice) {
+  const byRank = (one, other) => ranked.indexOf(one.a) - ranked.indexOf(other.a) || ranked.indexOf(one.b) - ranked.indexOf(other.b);
+  const chosen = runs[choice - 1];
+  if (!chosen) return allPairs.map((pair) => (pair.difference < 0 ? reversed(pair) : pair)).sort(byRank);
+  const involved = allPairs.filter(({ a, b }) => a === chosen || b === chosen);
+  return involved.map((pair) => (pair.a === chosen ? pair : reversed(pair))).sort(byRank);
+}
+
+function drawComparisons(state) {
+  const choice = state.against ?? (ranked.length > MOST_RUNS_IN_ALL_PAIRS ? `${ranked[0].number}` : "all");
+  showChoice(byId("against"), choice);
+  const pairs = pairsAgainst(choice);
+  const reach = largest([0.01, ...pairs.flatMap(({ low, high }) => [-low, high])]);
+  const only = (passing, failing, count) => rowsLink({ only: `${failing.number}-${passing.number}` }, {}, counted(count, "row"));
+  const finding = (pair) =>
+    isClear(pair) ? element("strong", {}, `#${(pair.low > 0 ? pair.a : pair.b).number} is ahead`) : quiet("not told apart");
+  const columns = [
+    ["Run A", "name", ({ a }) => runName(a)],
+    ["Run B", "name", ({ b }) => runName(b)],
+    ["A less B", "count", ({ difference }) => element("strong", {}, points(difference))],
+    ["", "plot", (pair) => differencePlot(pair, reach)],
+    ["95% interval", "count", ({ low, high }) => `${points(low)} to ${points(high)}`],
+    ["p", "count", ({ p }) => (p < 0.001 ? "< 0.001" : p.toFixed(3))],
+    ["Finding", "count", finding],
+    ["Only A passes", "count", (pair) => only(pair.a, pair.b, pair.only_a_passes)],
+    ["Only B passes", "count", (pair) => only(pair.b, pair.a, pair.only_b_passes)],
+  ];
+  fill(byId("pairs"),
+    pairs.length > 0 && figureTable(columns, pairs),
+    remark(
+      pairs.length > 0 && "Differences are in percentage points, paired by base. ",
+      allPairs.length > 1 && `Each interval and p-value stands alone, with no correction for the ${number(allPairs.length)} pairs. `,
+      runs.some((run) => run.void) && "A void run is compared with no other."));
+}
+
+function offerComparisons() {
+  byId("comparisons").hidden = !hasSeveralRuns;
+  byId("against").hidden = allPairs.length < 2;
+  fill(byId("against"), option("all", "All pairs"), ranked.map((run) => option(run.number, `${runText(run)} against the others`)));
+  byId("against").onchange = ({ target }) => change({ against: target.value });
+}
+
+function repeatsCard() {
+  const model = ({ model, runs: labels, pass_k }) => {
+    const repeats = runs.filter((run) => labels.includes(run.label));
+    const line = ({ k, rate }) => element("div", { className: "line" },
+      quiet(`pass^${k}`), bar(repeats[0], rate ?? 0), element("span", { className: "figure" }, rate === null ? "void" : percent(rate)));
+    return [element("h4", {}, `${model} `, repeats.map(runTag)), element("div", { className: "lines" }, pass_k.map(line))];
+  };
+  return data.repeats.length > 0 && card("Repeats of one model",
+    data.repeats.map(model),
+    remark("pass^k is the chance that k runs of the model all pass a row."));
+}

@@ -23,7 +23,8 @@ ODD_TOKENS = [
 ]
 # What models write around an answer.
 SURROUNDINGS = [
-    *'<think> </think> </think> <answer> </answer> { } [ ] [ ] , : " \\ {} [] null 1 - tru ``` ```json So: 答案 \ud800 \ufffd'.split(),
+    *"<think> </think> </think> <answer> </answer>".split(),
+    *'{ } [ ] [ ] , : " \\ {} [] null 1 - tru ``` ```json So: 答案 \ud800 \ufffd'.split(),
     *["\n", " ", "\r", '{"a":', '{"a": 1,', '"a\\"', '"a\\\n', '"\\\r"', "{'a': 1}"],
 ]
 # Its answer has the types that no shipped suite's has.

@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
 """The strict scoring rule of a scenc release, on Python's standard library alone.
 
-    python strict_scorer.py RESPONSES [--lang L] [--release DIR]
+    python strict_scorer.py RESPONSES [--read strict|final] [--lang L] [--release DIR]
 
 RESPONSES is JSONL, a JSON array, CSV or TSV, with `id` and `response` (the raw text), or `error`
-for a failed call. As a module:
+for a failed call; or it is the output of the OpenAI Batch API. It may be gzipped. As a module:
 
     from strict_scorer import Release
     Release().verdict("some-row-en", reply)  # "pass", "parse", "schema" or "value"
@@ -17,13 +17,16 @@ from __future__ import annotations
 import argparse
 import codecs
 import csv
+import gzip
 import hashlib
+import io
 import itertools
 import json
 import math
 import re
 import sys
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, TextIO
 
@@ -33,13 +36,32 @@ WHOLE_STATE = "final-state"
 LINES_ABOVE_HEADER = 20
 SURROGATE = re.compile("[\ud800-\udfff]")
 VERDICTS = ("pass", "parse", "schema", "value", "error")
+READINGS = ("strict", "final")
+LFS_POINTER = b"version https://git-lfs.github.com/spec/"
+# With these finish reasons, it was the server that gave up, though it answered 200.
+ABORTED = ("error", "abort", "aborted", "cancelled", "insufficient_system_resource", "network_error")
+# How pandas, R, databases and spreadsheets write an empty cell, and (in lower case) "no error".
+MISSING = ("", "NA", "NaN", "nan", "<NA>", "#N/A", "\\N")
+NO_ERROR = (
+    "na n/a nan nat <na> #n/a \\n none null nil no - 0 0.0 [] {} f false "
+    "falsch faux falso onwaar falskt falsk usann epätosi fałsz nepravda hamis yanliş yanlış ложь"
+).split()
+BRACKET = re.compile(r"[{\[]")
+# Digits and escapes are checked later, when the object is judged.
+TOKEN = re.compile(r'[ \t\r\n]*([{}\[\],:]|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|[-0-9][-+.eE0-9]*|true|false|null)')
 
 # An entry of the manifest's `answer_types`.
 Type = dict[str, Any]
+# The raw replies of one run, by id. A failed call is None.
+Replies = dict[str, "str | None"]
 
 
 class Refused(Exception):
     """The files cannot be scored."""
+
+
+class FailedCall(Exception):
+    """A server's response holds no reply of the model's."""
 
 
 class _Misfit(Exception):
@@ -54,8 +76,65 @@ class Answer(NamedTuple):
     expected: Any
 
 
-def judge(text: str, answer_type: Type, expected: Any) -> str:
-    """The verdict on one raw response."""
+def judge(text: str, answer_type: Type, expected: Any, read: str = "strict") -> str:
+    """The verdict on one raw response, under the reading `strict` or `final`."""
+    if read not in READINGS:
+        raise ValueError(f"the reading is `strict` or `final`, not {read!r}")
+    verdict = _judge_whole(text, answer_type, expected)
+    if read == "strict" or verdict == "pass":
+        return verdict
+    part = final_part(_ill_formed(text) if SURROGATE.search(text) else text)
+    return "parse" if part is None else _judge_whole(part, answer_type, expected)
+
+
+def _ill_formed(text: str) -> str:
+    """Where a lone surrogate was met, U+FFFD may have been stored in place of one."""
+    return text.replace("\ufffd", "\ud800")
+
+
+def final_part(text: str) -> str | None:
+    """The model's final word, or None if it never stopped thinking."""
+    text = text.rpartition("</think>")[2]
+    if "<think>" in text:
+        return None
+    opening = text.rfind("<answer>", 0, max(text.rfind("</answer>"), 0))
+    if opening >= 0:
+        text = text[opening + len("<answer>") :].partition("</answer>")[0]
+    last, at = text, 0
+    while bracket := BRACKET.search(text, at):
+        at, is_whole = _scan(text, bracket.start())
+        if is_whole and bracket.group() == "{":
+            last = text[bracket.start() : at]
+    return last
+
+
+def _scan(text: str, at: int) -> tuple[int, bool]:
+    """How far the text at a bracket goes on being JSON, and whether that is a whole value."""
+    closers: list[str] = []
+    allowed: tuple[str, ...] = ("value",)
+    while token := TOKEN.match(text, at):
+        first = text[token.start(1)]
+        if "value" in allowed and first in "{[":
+            closers.append("}" if first == "{" else "]")
+            allowed = ("key" if first == "{" else "value", "close")
+        elif "close" in allowed and first == closers[-1]:
+            closers.pop()
+            allowed = (",", "close")
+        elif "key" in allowed and first == '"':
+            allowed = (":",)
+        elif first in allowed:
+            allowed = ("key",) if first == "," and closers[-1] == "}" else ("value",)
+        elif "value" in allowed and first not in "}],:":
+            allowed = (",", "close")
+        else:
+            break
+        at = token.end()
+        if not closers:
+            return at, True
+    return at, False
+
+
+def _judge_whole(text: str, answer_type: Type, expected: Any) -> str:
     try:
         found = parse_strictly(text)
     except (ValueError, RecursionError):
@@ -101,7 +180,8 @@ def _no_constant(name: str) -> NoReturn:
 _STRICT = json.JSONDecoder(
     object_pairs_hook=_unique, parse_float=_finite, parse_int=_integer, parse_constant=_no_constant
 )
-_RECORD = json.JSONDecoder(object_pairs_hook=_unique)
+# Python's `json` writes a missing value of pandas as NaN.
+_RECORD = json.JSONDecoder(object_pairs_hook=_unique, parse_constant=lambda _: None)
 
 
 def _check_parts(value: Any, depth_left: int) -> None:
@@ -166,6 +246,7 @@ class Release:
 
     def __init__(self, folder: str | Path | None = None) -> None:
         self.folder = Path(folder or Path(__file__).parent)
+        _refuse_pointer(self.folder / "manifest.json")
         self.manifest: dict[str, Any] = json.loads((self.folder / "manifest.json").read_text("utf-8-sig"))
         if self.manifest["format_version"] > FORMAT_VERSION:
             raise Refused("this release is of a newer format; use its own strict_scorer.py")
@@ -175,6 +256,7 @@ class Release:
         path, digest = self.folder / name, hashlib.sha256()
         if path.resolve().parent != self.folder.resolve():
             raise Refused(f"{name!r} is not a file in the release's folder")
+        _refuse_pointer(path)
         with path.open("rb") as lines:
             for line in lines:
                 digest.update(line)
@@ -196,21 +278,21 @@ class Release:
         if next(cases, None) is not None:
             raise Refused("the release is damaged: a case has no rows")
 
-    def verdict(self, row_id: str, text: str) -> str:
+    def verdict(self, row_id: str, text: str, read: str = "strict") -> str:
         """The verdict on the raw response to one row."""
         self._by_id = self._by_id or {answer.id: answer for answer in self.answers()}
         answer = self._by_id[row_id]
-        return judge(text, answer.type, answer.expected)
+        return judge(text, answer.type, answer.expected, read)
 
-    def score(self, responses: str | Path, language: str | None = None) -> dict[str, Any]:
+    def score(self, responses: str | Path, language: str | None = None, read: str = "strict") -> dict[str, Any]:
         """The report of `scenc score --json`, without its diagnosis."""
         if language is not None and language not in self.manifest["languages"]:
             raise Refused(f"the release has no language {language!r}")
         runs = _read_runs(Path(responses))
-        reports = [self._score_run(name, replies, language) for name, replies in runs.items()]
+        reports = [self._score_run(name, replies, language, read) for name, replies in runs.items()]
         return reports[0] if len(reports) == 1 else {"runs": reports}
 
-    def _score_run(self, name: RunName, replies: dict[str, str | None], language: str | None) -> dict[str, Any]:
+    def _score_run(self, name: RunName, replies: Replies, language: str | None, read: str) -> dict[str, Any]:
         results, missing = [], []
         groups: dict[str, bool] = {}
         for answer in self.answers():
@@ -219,7 +301,7 @@ class Release:
                 continue
             if not is_answered:
                 missing.append(answer.id)
-            verdict = "error" if text is None else judge(text, answer.type, answer.expected)
+            verdict = "error" if text is None else judge(text, answer.type, answer.expected, read)
             results.append({"id": answer.id, "verdict": verdict})
             groups[answer.pair_id] = groups.get(answer.pair_id, True) and verdict == "pass"
         if replies:
@@ -232,6 +314,7 @@ class Release:
             "model": name[0],
             "run": name[1],
             "subset": language,
+            "reading": read,
             "total": len(results),
             "passed": None if void else counts["pass"],
             "void": void,
@@ -253,53 +336,142 @@ def _label(value: Any) -> str | None:
     return (value.strip() or None) if isinstance(value, str) else json.dumps(value)
 
 
+def _optional_label(value: Any) -> str | None:
+    label = _label(value)
+    return None if label in MISSING else label
+
+
 def _plain(name: str) -> str:
     return "_".join(name.replace("-", " ").split()).lower()
 
 
-def _read_runs(path: Path) -> dict[RunName, dict[str, str | None]]:
-    """Each run's replies by id. A failed call is None."""
-    runs: dict[RunName, dict[str, str | None]] = {}
+def _get(value: Any, *path: str | int) -> Any:
+    """What lies at the path, or None."""
+    for key in path:
+        if isinstance(key, int):
+            value = value[key] if isinstance(value, list) and key < len(value) else None
+        else:
+            value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def reply_of(body: Any) -> str:
+    """The model's text in a chat completion, less any thinking parts. Raises FailedCall if there is none."""
+    reason, message = (_get(body, "choices", 0, key) for key in ("finish_reason", "message"))
+    reason = reason if isinstance(reason, str) else ""
+    if reason.lower() in ABORTED:
+        raise FailedCall(f"a reply that the server broke off with `{reason}`")
+    # Gemini leaves out the message when its filter took it, or when thinking used up every token.
+    if isinstance(message, dict) or reason.startswith("content_filter") or reason == "length":
+        content = _get(message, "content")
+        if content is None or isinstance(content, str):
+            return content or ""
+        if isinstance(content, list):
+            texts = (_get(part, "text") for part in content if _get(part, "type") == "text")
+            return "".join(text for text in texts if isinstance(text, str))
+    raise FailedCall("a reply that is no chat completion")
+
+
+def _from_batch(results: list[Any]) -> Iterator[dict[str, Any]]:
+    """The output of the Batch API is one run, named for the model of its first reply."""
+    models = (_label(_get(result, "response", "body", "model")) for result in results)
+    model = next(filter(None, models), None)
+    for number, result in enumerate(results, 1):
+        answer, error = _get(result, "response"), _get(result, "error")
+        if not isinstance(answer, dict) and error is None:
+            raise Refused(f"record {number} is no result of the Batch API; run the batch, and name its output")
+        status = _get(answer, "status_code")
+        has_failed = error is not None or (type(status) is int and not 200 <= status < 300)
+        try:
+            text = None if has_failed else reply_of(answer.get("body"))
+        except FailedCall:
+            text = None
+        yield {"id": result.get("custom_id"), "model": model, "response": text}
+
+
+def _read_runs(path: Path) -> dict[RunName, Replies]:
+    runs: dict[RunName, Replies] = {}
     with _open_text(path) as file:
         for number, raw in enumerate(_records(file), 1):
             record = {_plain(key): value for key, value in raw.items()} if isinstance(raw, dict) else {}
-            row_id, text, error = _label(record.get("id")), record.get("response"), record.get("error")
-            has_failed = error is not False and _label(error) is not None
-            if row_id is None or not (has_failed or "response" in record):
+            row_id = _label(record.get("id"))
+            if row_id is None or not (_has_failed(record) or "response" in record):
                 raise Refused(f"record {number} of {path} needs `id`, and `response` or `error`")
-            if not (has_failed or text is None or isinstance(text, str)):
-                raise Refused(f"the response to {row_id!r} is not text")
-            replies = runs.setdefault(RunName(_label(record.get("model")), _label(record.get("run"))), {})
+            name = RunName(_optional_label(record.get("model")), _optional_label(record.get("run")))
+            replies = runs.setdefault(name, {})
             if row_id in replies:
                 raise Refused(f"the id {row_id!r} is repeated")
-            if record.get("ill_formed") is True and text:
-                text = text.replace("\ufffd", "\ud800")  # It was stored in place of a lone surrogate.
-            replies[row_id] = None if has_failed else text
+            replies[row_id] = _reply(row_id, record)
     if not runs:
         raise Refused(f"{path} holds no responses")
     return runs
 
 
-def _open_text(path: Path) -> TextIO:
+def _has_failed(record: dict[str, Any]) -> bool:
+    error = _label(record.get("error"))
+    # With no response beside it, whatever stands in `error` is the cause.
+    return error is not None and ("response" not in record or error.lower() not in NO_ERROR)
+
+
+def _reply(row_id: str, record: dict[str, Any]) -> str | None:
+    text = record.get("response")
+    if text is None or _has_failed(record):
+        return None
+    if not isinstance(text, str):
+        raise Refused(f"the response to {row_id!r} is not text")
+    if (_label(record.get("finish_reason")) or "").lower() in ABORTED:
+        return None
+    is_marked = (_label(record.get("ill_formed")) or "").lower() == "true"
+    has_surrogate = any(isinstance(value, str) and SURROGATE.search(value) for value in record.values())
+    return _ill_formed(text) if is_marked or has_surrogate else text
+
+
+def _refuse_pointer(path: Path) -> None:
     with path.open("rb") as file:
-        start = file.read(2)
+        if file.read(len(LFS_POINTER)) == LFS_POINTER:
+            raise Refused(f"{path} is a Git LFS pointer, not the file that it stands for; run `git lfs pull`")
+
+
+def _open_text(path: Path) -> TextIO:
+    _refuse_pointer(path)
+    data = path.read_bytes()
+    if data.startswith(b"\x1f\x8b"):
+        try:
+            data = gzip.decompress(data)
+        except (EOFError, OSError, zlib.error):
+            raise Refused(f"{path} is gzipped, and is damaged or cut off") from None
     encoding = "utf-8-sig"
-    if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-16"
-    elif b"\0" in start:
-        encoding = "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return path.open(encoding=encoding, newline="")
+    elif b"\0" in data[:2]:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    return io.TextIOWrapper(io.BytesIO(data), encoding=encoding, newline="")
 
 
-def _records(file: TextIO) -> Iterator[Any]:
+def _records(file: TextIO) -> Iterable[Any]:
     start = file.read(4096).lstrip()
     file.seek(0)
     if re.match(r"\[\s*[{\]]", start):
-        yield from _RECORD.decode(file.read())
+        records: list[Any] = _RECORD.decode(file.read())
     elif start.startswith("{") or not start:
-        yield from (_RECORD.decode(line.lstrip("\ufeff")) for line in file if line.strip())
+        records = [_RECORD.decode(line.lstrip("\ufeff")) for line in file if line.strip()]
     else:
-        yield from _table(file)
+        return _warn_of_empty_cells(list(_table(file)))
+    holds_object = any(isinstance(_get(records, 0, key), dict) for key in ("response", "error", "body"))
+    is_batch = holds_object and "custom_id" in records[0]
+    return _from_batch(records) if is_batch else records
+
+
+def _warn_of_empty_cells(rows: list[dict[str, str]]) -> list[dict[str, str]]:
+    """A table cannot tell an empty reply from a lost one, unless it says how the reply ended."""
+    unexplained = (row for row in rows if not _has_failed(row) and not _optional_label(row.get("finish_reason")))
+    if empty := sum("response" in row and row["response"].strip() in MISSING for row in unexplained):
+        print(
+            f"warning: empty `response` cells ({empty}) are scored as the model's replies, and may stand for failed"
+            " calls; for a failed call, give its cause in an `error` column",
+            file=sys.stderr,
+        )
+    return rows
 
 
 def _table(file: TextIO) -> Iterator[dict[str, str]]:
@@ -324,11 +496,17 @@ def _table(file: TextIO) -> Iterator[dict[str, str]]:
 def main() -> int:
     parser = argparse.ArgumentParser(description="Scores raw responses against this release, strictly.")
     parser.add_argument("responses", help="JSONL, JSON, CSV or TSV with `id` and `response`, or `error`")
+    parser.add_argument(
+        "--read",
+        choices=READINGS,
+        default="strict",
+        help="judge the whole text (strict, the default), or the last JSON object after any thinking (final)",
+    )
     parser.add_argument("--lang", help="score one language, labelled as a subset")
     parser.add_argument("--release", help="the release's folder (default: the one that holds this file)")
     arguments = parser.parse_args()
     try:
-        report = Release(arguments.release).score(arguments.responses, arguments.lang)
+        report = Release(arguments.release).score(arguments.responses, arguments.lang, arguments.read)
     except UnicodeError:
         print("error: a file is neither UTF-8 nor UTF-16; save it as UTF-8", file=sys.stderr)
         return 1

@@ -206,6 +206,11 @@ impl Scenario {
         }
     }
 
+    /// Its numbered steps, which is its length in a report.
+    pub fn length(&self) -> usize {
+        self.steps.iter().filter(|step| step.is_numbered()).count()
+    }
+
     /// The initial state as a prompt shows it.
     pub fn shown(&self, contract: &Contract) -> Value {
         Value::record(contract.shown_values(&self.initial).cloned().collect())

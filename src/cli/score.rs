@@ -44,7 +44,7 @@ impl Score {
                 explained[scored.run].push(explain(&scored));
             }
             if let Some(html) = &mut html {
-                html.hear(&scored);
+                html.add(&scored);
             }
             json.as_mut().map_or(Ok(()), |json| json.add(&scored))
         })?;

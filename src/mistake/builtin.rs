@@ -1,7 +1,7 @@
 //! The wrong readings of the built-in steps.
 
 use crate::check::{Change, Contract, Operand, Path, Scenario, Step, StepKind, Test, Verb};
-use crate::eval::{Machine, Outcome, compare};
+use crate::eval::{Machine, Outcome, compare, replay_watched};
 use crate::value::{ListKind, Type, Value, json};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,20 +75,21 @@ impl Builtin {
         })
     }
 
-    pub fn answer(self, scenario: &Scenario, right: &Machine) -> Option<Value> {
+    pub fn answer(self, contract: &Contract, scenario: &Scenario) -> Option<Value> {
+        let frozen = match self {
+            ConditionOnInitialState => Some(scenario.initial.clone()),
+            ConditionOnFinalState => Some(replay_watched(contract, scenario, |_, _| Ok(())).ok()?.state),
+            _ => None,
+        };
         let mut reader = Reader {
             mistake: self,
-            machine: Machine::mistaken(right.contract, scenario.initial.clone(), None),
-            frozen: match self {
-                ConditionOnInitialState => Some(&scenario.initial),
-                ConditionOnFinalState => Some(&right.state),
-                _ => None,
-            },
+            machine: Machine::mistaken(contract, scenario.initial.clone(), None),
+            frozen: frozen.as_deref(),
             assigned: Vec::new(),
         };
         scenario.steps.iter().try_for_each(|step| reader.step(step)).ok()?;
         if self == EmptyAsNull {
-            for path in reader.assigned.iter().map(|&path| &right.contract.paths[path]) {
+            for path in reader.assigned.iter().map(|&path| &contract.paths[path]) {
                 if Some(path.read(&reader.machine.state)) == path.ty.required().cleared().as_ref() {
                     reader.machine.edit(path, Change::Set, Value::Null).ok()?;
                 }

@@ -40,19 +40,24 @@ impl<'a> Reading<'a> {
         }
     }
 
+    /// The answer that it leads to, where `right` is the true one. `None` if it cannot run.
+    pub fn answer(self, contract: &Contract, scenario: &Scenario, right: &Value) -> Option<Value> {
+        match self {
+            Reading::Builtin(builtin) => builtin.answer(contract, scenario),
+            Reading::Contract(mistake) => mistaken_answer(contract, scenario, mistake).ok(),
+            Reading::Scenario(mistake) => {
+                let mut fields = right.items().to_vec();
+                mistake.fields.iter().for_each(|(at, value)| fields[*at] = value.clone());
+                Some(Value::record(fields))
+            }
+        }
+    }
+
     /// The mistaken answer, if it is a wrong one. `right` is the finished true run.
     pub fn exposure(self, scenario: &Scenario, right: &Machine) -> Option<Value> {
-        let (contract, answer) = (right.contract, right.answer());
-        let mistaken = match self {
-            Reading::Builtin(builtin) => builtin.answer(scenario, right)?,
-            Reading::Contract(mistake) => mistaken_answer(contract, scenario, mistake).ok()?,
-            Reading::Scenario(mistake) => {
-                let mut fields = answer.items().to_vec();
-                mistake.fields.iter().for_each(|(at, value)| fields[*at] = value.clone());
-                Value::record(fields)
-            }
-        };
-        (!same_answer(scenario.answer_type(contract), &answer, &mistaken)).then_some(mistaken)
+        let answer = right.answer();
+        let ty = scenario.answer_type(right.contract);
+        self.answer(right.contract, scenario, &answer).filter(|mistaken| !same_answer(ty, &answer, mistaken))
     }
 }
 
@@ -62,9 +67,14 @@ pub fn mistaken_answer(contract: &Contract, scenario: &Scenario, mistake: &Mista
     Ok(machine.answer())
 }
 
+/// The catalogue, and then the scenario's own mistakes.
+pub fn readings_of<'a>(contract: &'a Contract, scenario: &'a Scenario) -> impl Iterator<Item = Reading<'a>> {
+    catalogue(contract).chain(scenario.mistakes.iter().map(Reading::Scenario))
+}
+
 /// Each mistake that the scenario exposes, with its answer.
 pub fn exposed<'a>(scenario: &'a Scenario, right: &Machine<'a>) -> Vec<(Reading<'a>, Value)> {
-    let readings = catalogue(right.contract).chain(scenario.mistakes.iter().map(Reading::Scenario));
+    let readings = readings_of(right.contract, scenario);
     readings.filter_map(|reading| Some((reading, reading.exposure(scenario, right)?))).collect()
 }
 

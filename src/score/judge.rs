@@ -9,9 +9,8 @@ use super::reading::{ReadMode, final_part};
 use super::responses::Reply;
 use crate::check::{Contract, Scenario, StepKind};
 use crate::diagnostic::shorten;
-use crate::eval;
 use crate::limits::JSON_DEPTH;
-use crate::mistake::exposed;
+use crate::mistake::{Reading, readings_of};
 use crate::release::{WrittenPair, WrittenRow};
 use crate::value::look_alike::{LookAlikes, collect_json_texts, collect_names};
 use crate::value::{
@@ -92,7 +91,7 @@ pub struct Judge<'a> {
     answer_text: Option<&'a str>,
     reading: ReadMode,
     /// Run only once a wrong answer needs them.
-    mistaken: Option<Vec<(String, Value)>>,
+    mistaken: Option<Vec<(&'a str, Value)>>,
 }
 
 impl<'a> Judge<'a> {
@@ -238,25 +237,24 @@ impl<'a> Judge<'a> {
         Judgement { problem, path: Some(difference.path), step: Some(step), ..judgement }
     }
 
-    /// A mistaken answer need not fit the contract, so it is also compared as plain JSON.
+    /// For a wrong reply. A mistaken answer need not fit the contract, so it is also compared as plain JSON.
     fn mistakes_giving(&mut self, json: &Json) -> Vec<String> {
-        if self.mistaken.is_none() {
-            // An old release may hold a scenario that no longer runs. Its rows can be scored all the same.
-            let Ok(run) = eval::run(self.contract, self.scenario) else { return Vec::new() };
-            self.mistaken = Some(
-                exposed(self.scenario, &run)
-                    .into_iter()
-                    .map(|(reading, answer)| (reading.name().into(), answer))
-                    .collect(),
-            );
+        let Judge { contract, scenario, ty, .. } = *self;
+        if ty.fields().iter().any(|field| json.get(&*field.name).is_none()) {
+            return Vec::new();
         }
-        let found = from_json_unchecked(self.ty, json);
-        let gives_it = |(_, answer): &&(String, Value)| match &found {
-            Ok(found) => same_answer(self.ty, answer, found),
+        let mistaken = self.mistaken.get_or_insert_with(|| {
+            let with_answer =
+                |one: Reading<'a>| Some((one.name(), one.answer(contract, scenario, &self.answer)?));
+            readings_of(contract, scenario).filter_map(with_answer).collect()
+        });
+        let found = from_json_unchecked(ty, json);
+        let gives_it = |(_, answer): &&(&str, Value)| match &found {
+            Ok(found) => same_answer(ty, answer, found),
             Err(_) => {
-                parse_json(&json::to_string(self.ty, answer), JSON_DEPTH).is_ok_and(|answer| answer == *json)
+                parse_json(&json::to_string(ty, answer), JSON_DEPTH).is_ok_and(|answer| answer == *json)
             }
         };
-        self.mistaken.iter().flatten().filter(gives_it).map(|(name, _)| name.clone()).collect()
+        mistaken.iter().filter(gives_it).map(|(name, _)| name.to_string()).collect()
     }
 }

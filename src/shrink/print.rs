@@ -15,12 +15,11 @@ const REPLY_CHARACTERS: usize = 4_000;
 
 impl Shrunk<'_> {
     pub fn summary(&self) -> String {
-        let steps = |scenario: &Scenario| scenario.steps.iter().filter(|step| step.is_numbered()).count();
         format!(
             "shrank `{}` from {} to {}, in {}",
             self.original.id,
-            count(steps(&self.original.scenario), "step"),
-            steps(&self.smallest.draft.scenario(self.original)),
+            count(self.original.scenario.length(), "step"),
+            self.smallest.draft.scenario(self.original).length(),
             count(self.calls, "call")
         )
     }

@@ -79,9 +79,12 @@ fn bin_ends(by_length: &BTreeMap<u32, Sample>) -> Vec<u32> {
     let mut bins_left = bases_left.isqrt().clamp(2, MOST_BINS);
     let mut ends = Vec::new();
     let mut held = 0;
-    for (lengths_after, (&steps, sample)) in (0..by_length.len() as u64).rev().zip(by_length) {
+    let mut lengths = by_length.iter();
+    while let Some((&steps, sample)) = lengths.next() {
         held += sample.bases();
-        if held * bins_left >= bases_left || lengths_after < bins_left {
+        // The bin ends here if the next length would take it further from its share than it is.
+        let next = lengths.clone().next().map_or(0, |(_, sample)| sample.bases());
+        if (2 * held + next) * bins_left >= 2 * bases_left || (lengths.len() as u64) < bins_left {
             ends.push(steps);
             bases_left -= std::mem::take(&mut held);
             bins_left -= 1;

@@ -65,7 +65,7 @@ impl Outcomes {
             position,
             base,
             family: *self.families.entry(case.scenario.family.clone()).or_insert(new_family),
-            steps: case.scenario.steps.iter().filter(|step| step.is_numbered()).count() as u32,
+            steps: case.scenario.length() as u32,
             is_variant: case.origin.is_some(),
         });
     }

@@ -130,7 +130,7 @@ impl<'a> Grid<'a> {
         let scenario = self.open.get_or_insert_with(|| Scenario {
             id: case.scenario.name.clone(),
             family: case.scenario.family.clone(),
-            steps: case.scenario.steps.iter().filter(|step| step.is_numbered()).count(),
+            steps: case.scenario.length(),
             base: case.origin.as_ref().map(|origin| origin.base.clone()),
             cells: Vec::new(),
             is_flawless: true,

@@ -74,7 +74,7 @@ impl<'a> HtmlReport<'a> {
         Ok(HtmlReport { release, name, path, grid: Grid::new(release) })
     }
 
-    pub fn hear(&mut self, scored: &Scored) {
+    pub fn add(&mut self, scored: &Scored) {
         self.grid.add(scored);
     }
 

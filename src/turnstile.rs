@@ -9,6 +9,11 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use crate::limits::STACK_BYTES;
 
+/// A panic on another thread is reported when that thread is joined, so its poison is passed over.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// Does the work on this thread and on more, up to `threads` in all.
 pub fn on_threads(threads: usize, work: impl Fn() + Sync) {
     std::thread::scope(|scope| {
@@ -48,7 +53,7 @@ impl<Batch> Turnstile<Batch> {
     }
 
     fn lock(&self) -> MutexGuard<'_, Queue<Batch>> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.queue)
     }
 
     /// The number of the next batch.

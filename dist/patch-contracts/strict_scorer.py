@@ -36,6 +36,7 @@ WHOLE_STATE = "final-state"
 LINES_ABOVE_HEADER = 20
 SURROGATE = re.compile("[\ud800-\udfff]")
 VERDICTS = ("pass", "parse", "schema", "value", "error")
+RECORD_KEYS = ("id", "response", "error", "model", "run", "finish_reason", "prompt_sha256", "ill_formed")
 READINGS = ("strict", "final")
 LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 # With these finish reasons, it was the server that gave up, though it answered 200.
@@ -88,7 +89,7 @@ def judge(text: str, answer_type: Type, expected: Any, read: str = "strict") -> 
 
 
 def _ill_formed(text: str) -> str:
-    """Where a lone surrogate was met, U+FFFD may have been stored in place of one."""
+    """Makes each U+FFFD fail as a lone surrogate does, since it may have been stored in place of one."""
     return text.replace("\ufffd", "\ud800")
 
 
@@ -361,6 +362,11 @@ def reply_of(body: Any) -> str:
     reason = reason if isinstance(reason, str) else ""
     if reason.lower() in ABORTED:
         raise FailedCall(f"a reply that the server broke off with `{reason}`")
+    # A gateway that fails midway may send what it has so far, with an error and no finish reason.
+    if any(
+        error and isinstance(error, (dict, str)) for error in (_get(body, "error"), _get(body, "choices", 0, "error"))
+    ):
+        raise FailedCall("a reply that the server broke off with `error`")
     # Gemini leaves out the message when its filter took it, or when thinking used up every token.
     if isinstance(message, dict) or reason.startswith("content_filter") or reason == "length":
         content = _get(message, "content")
@@ -374,26 +380,40 @@ def reply_of(body: Any) -> str:
 
 def _from_batch(results: list[Any]) -> Iterator[dict[str, Any]]:
     """The output of the Batch API is one run, named for the model of its first reply."""
-    models = (_label(_get(result, "response", "body", "model")) for result in results)
-    model = next(filter(None, models), None)
-    for number, result in enumerate(results, 1):
-        answer, error = _get(result, "response"), _get(result, "error")
-        if not isinstance(answer, dict) and error is None:
-            raise Refused(f"record {number} is no result of the Batch API; run the batch, and name its output")
-        status = _get(answer, "status_code")
-        has_failed = error is not None or (type(status) is int and not 200 <= status < 300)
-        try:
-            text = None if has_failed else reply_of(answer.get("body"))
-        except FailedCall:
-            text = None
-        yield {"id": result.get("custom_id"), "model": model, "response": text}
+    texts = [_batch_reply(number, result) for number, result in enumerate(results, 1)]
+    first = next((results[at] for at, text in enumerate(texts) if text is not None), None)
+    model = _get(first, "response", "body", "model")
+    for at, text in enumerate(texts):
+        yield {"id": results[at].get("custom_id"), "model": model, "response": text, "result": results[at]}
+
+
+def _batch_reply(number: int, result: Any) -> str | None:
+    if _says_error(_get(result, "error")):
+        return None
+    answer = _get(result, "response")
+    if not isinstance(answer, dict):
+        raise Refused(f"record {number} is no result of the Batch API; run the batch, and name its output")
+    status = answer.get("status_code")
+    try:
+        return None if type(status) is int and not 200 <= status < 300 else reply_of(answer.get("body"))
+    except FailedCall:
+        return None
+
+
+def _with_plain_keys(raw: Any) -> dict[str, Any]:
+    record: dict[str, Any] = {}
+    for key, value in raw.items() if isinstance(raw, dict) else ():
+        if _plain(key) in record and _plain(key) in RECORD_KEYS:
+            raise Refused(f"two keys are named {_plain(key)!r}")
+        record[_plain(key)] = value
+    return record
 
 
 def _read_runs(path: Path) -> dict[RunName, Replies]:
     runs: dict[RunName, Replies] = {}
     with _open_text(path) as file:
         for number, raw in enumerate(_records(file), 1):
-            record = {_plain(key): value for key, value in raw.items()} if isinstance(raw, dict) else {}
+            record = _with_plain_keys(raw)
             row_id = _label(record.get("id"))
             if row_id is None or not (_has_failed(record) or "response" in record):
                 raise Refused(f"record {number} of {path} needs `id`, and `response` or `error`")
@@ -407,10 +427,14 @@ def _read_runs(path: Path) -> dict[RunName, Replies]:
     return runs
 
 
+def _says_error(error: Any) -> bool:
+    label = _label(error)
+    return label is not None and label.lower() not in NO_ERROR
+
+
 def _has_failed(record: dict[str, Any]) -> bool:
-    error = _label(record.get("error"))
-    # With no response beside it, whatever stands in `error` is the cause.
-    return error is not None and ("response" not in record or error.lower() not in NO_ERROR)
+    # JavaScript writes an `Error` as `{}`, so with no response beside it that is a failed call.
+    return _says_error(record.get("error")) or ("response" not in record and record.get("error") == {})
 
 
 def _reply(row_id: str, record: dict[str, Any]) -> str | None:
@@ -421,9 +445,10 @@ def _reply(row_id: str, record: dict[str, Any]) -> str | None:
         raise Refused(f"the response to {row_id!r} is not text")
     if (_label(record.get("finish_reason")) or "").lower() in ABORTED:
         return None
+    if "\ufffd" not in text:
+        return text
     is_marked = (_label(record.get("ill_formed")) or "").lower() == "true"
-    has_surrogate = any(isinstance(value, str) and SURROGATE.search(value) for value in record.values())
-    return _ill_formed(text) if is_marked or has_surrogate else text
+    return _ill_formed(text) if is_marked or SURROGATE.search(json.dumps(record, ensure_ascii=False)) else text
 
 
 def _refuse_pointer(path: Path) -> None:
@@ -457,9 +482,15 @@ def _records(file: TextIO) -> Iterable[Any]:
         records = [_RECORD.decode(line.lstrip("\ufeff")) for line in file if line.strip()]
     else:
         return _warn_of_empty_cells(list(_table(file)))
-    holds_object = any(isinstance(_get(records, 0, key), dict) for key in ("response", "error", "body"))
-    is_batch = holds_object and "custom_id" in records[0]
-    return _from_batch(records) if is_batch else records
+    return _from_batch(records) if records and _is_batch(records[0]) else records
+
+
+def _is_batch(record: dict[str, Any]) -> bool:
+    """A file of one's own may have a `custom_id` column too, beside `id` and a text."""
+    holds_object = any(isinstance(record.get(key), dict) for key in ("response", "error"))
+    return (
+        "custom_id" in record and not isinstance(record.get("response"), str) and (holds_object or "id" not in record)
+    )
 
 
 def _warn_of_empty_cells(rows: list[dict[str, str]]) -> list[dict[str, str]]:

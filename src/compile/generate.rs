@@ -13,7 +13,7 @@ use crate::eval;
 use crate::generate::{Dropped, Generator, Settings};
 use crate::mistake::{Reading, catalogue};
 use crate::release::{self, Batch, Encoder, Entry, Generated, Header, Options, Unwritten, Writer, Written};
-use crate::turnstile::{Turnstile, on_threads};
+use crate::turnstile::{Turnstile, locked, on_threads};
 use crate::value::{json, same_answer};
 use crate::wording::{Claim, Claims, Worder};
 
@@ -138,7 +138,7 @@ impl Suite {
             fault: None,
         });
         let collect = |drawn: &mut Drawn| {
-            let mut collector = collector.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut collector = locked(&collector);
             if let Err(fault) = collector.collect(drawn) {
                 collector.fault.get_or_insert(fault);
             }
@@ -147,7 +147,7 @@ impl Suite {
         };
         let write = |drawn: &mut Drawn| {
             let Err(fault) = std::mem::take(&mut drawn.unwritten).write(&drawn.batch) else { return true };
-            collector.lock().unwrap_or_else(PoisonError::into_inner).fault = Some(fault.into());
+            locked(&collector).fault = Some(fault.into());
             false
         };
         let turnstile = Turnstile::new(4 * options.jobs);

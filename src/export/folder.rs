@@ -85,14 +85,6 @@ fn listed_files(folder: &Path) -> Option<BTreeMap<String, FileDigest>> {
     serde_json::from_reader(BufReader::new(File::open(path).ok()?)).ok().map(|record: Record| record.files)
 }
 
-/// Python leaves this behind whenever a task is imported.
-fn is_bytecode_cache(path: &Path) -> bool {
-    let is_bytecode = |entry: io::Result<fs::DirEntry>| {
-        entry.is_ok_and(|entry| entry.path().is_file() && entry.path().extension() == Some("pyc".as_ref()))
-    };
-    path.ends_with("__pycache__") && fs::read_dir(path).is_ok_and(|mut entries| entries.all(is_bytecode))
-}
-
 /// People edit a task, so a listed file counts as ours only while it has its hash.
 fn holds_only_an_export(folder: &Path, names: &[String]) -> Result<(), Diagnostic> {
     let files = listed_files(folder);
@@ -100,7 +92,7 @@ fn holds_only_an_export(folder: &Path, names: &[String]) -> Result<(), Diagnosti
     for name in names {
         let path = folder.join(name);
         match files.as_ref().map(|files| files.get(name)) {
-            Some(_) if name == RECORD || is_bytecode_cache(&path) => {}
+            Some(_) if name == RECORD => {}
             Some(Some(_)) if lfs_pointer(&path).is_some() => {}
             Some(Some(digest)) if path.is_file() => {
                 edited.extend((digest_file(&path)? != *digest).then_some(name))

@@ -3,10 +3,11 @@
 //! A slip in a rule would otherwise pass unseen, as scenarios that never reach the rule.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use crate::diagnostic::{Diagnostic, Span, WarningKind, Warnings, count};
 use crate::eval::{Fault, FaultKind};
+use crate::turnstile::locked;
 
 /// By the place in the contract: the first fault there, and how many there were.
 #[derive(Default)]
@@ -15,14 +16,14 @@ pub struct Surprises(Mutex<BTreeMap<usize, (String, Span, u64)>>);
 impl Surprises {
     pub fn note(&self, fault: &Fault) {
         if let (FaultKind::Refused, Some(span)) = (fault.kind, fault.span()) {
-            let mut seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut seen = locked(&self.0);
             seen.entry(span.range().start).or_insert_with(|| (fault.summary(), span.clone(), 0)).2 += 1;
         }
     }
 
     pub fn warnings(&self) -> Warnings {
         let mut warnings = Warnings::default();
-        for (example, span, times) in self.0.lock().unwrap_or_else(PoisonError::into_inner).values() {
+        for (example, span, times) in locked(&self.0).values() {
             let steps = count(*times as usize, "drawn step");
             let problem =
                 Diagnostic::at(span, format!("dropped {steps} for a fault such as this: {example}"));

@@ -50,6 +50,10 @@ pub fn read(body: &Json) -> Result<Completion, Unanswered> {
     if let Some(reason) = finish_reason.as_ref().filter(|reason| is_aborted(reason)) {
         return Err(Unanswered::Aborted(reason.clone()));
     }
+    // A gateway that fails midway may send what it has so far, with an error and no finish reason.
+    if [&body["error"], &choice["error"]].into_iter().any(says_something) {
+        return Err(Unanswered::Aborted("error".into()));
+    }
     let message = &choice["message"];
     if !message.is_object() && !finish_reason.as_deref().is_some_and(explains_a_missing_message) {
         return Err(Unanswered::NoCompletion);
@@ -69,6 +73,10 @@ pub fn read(body: &Json) -> Result<Completion, Unanswered> {
         tool_calls: Some(&message["tool_calls"]).filter(|calls| !calls[0].is_null()).cloned(),
         finish_reason,
     })
+}
+
+fn says_something(error: &Json) -> bool {
+    error.as_object().is_some_and(|fields| !fields.is_empty()) || nonempty(error).is_some()
 }
 
 /// Content is a text, or a list of parts.

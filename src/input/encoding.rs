@@ -14,6 +14,8 @@ use crate::diagnostic::{Diagnostic, Source};
 const BUFFER_BYTES: usize = 1 << 16;
 const SNIFFED_BYTES: usize = 1 << 10;
 const GZIP_MARK: &[u8] = b"\x1f\x8b";
+/// Zip, gzip, bzip2, xz and zstd.
+const ARCHIVE_MARKS: [&[u8]; 5] = [b"PK\x03\x04", GZIP_MARK, b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"];
 
 type Bytes = Box<dyn BufRead + Send>;
 
@@ -58,7 +60,7 @@ pub fn not_utf8(bytes: &[u8]) -> Diagnostic {
     if is_cut {
         Diagnostic::new("this file is not valid UTF-8: it ends in the middle of a character")
             .hint(format!("it may be cut off; if it is whole, {resave}"))
-    } else if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(GZIP_MARK) {
+    } else if ARCHIVE_MARKS.iter().any(|mark| bytes.starts_with(mark)) {
         Diagnostic::new("this file is a workbook or an archive, not text")
             .hint(format!("unpack it, or {resave}"))
     } else if has_pairs && GB18030.decode_without_bom_handling_and_without_replacement(bytes).is_some() {

@@ -1,4 +1,4 @@
-//! What git, a file manager or a download leaves in an output folder. It is the user's, and stays.
+//! What git, Python, a file manager or a download leaves in an output folder. It is the user's, and stays.
 
 use std::fs;
 use std::path::Path;
@@ -9,7 +9,7 @@ pub const ATTRIBUTES: &str = ".gitattributes";
 pub const ATTRIBUTES_TEXT: &str =
     "# These files are checked by their hashes, so git must not convert their line ends.\n* -text\n";
 
-const COMPANIONS: [&str; 13] = [
+const COMPANIONS: [&str; 14] = [
     GIT,
     ATTRIBUTES,
     ".gitignore",
@@ -19,6 +19,7 @@ const COMPANIONS: [&str; 13] = [
     ".lfsconfig",
     ".cache",
     ".huggingface",
+    "__pycache__",
     ".DS_Store",
     ".directory",
     "Thumbs.db",

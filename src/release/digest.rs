@@ -3,12 +3,13 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use sha2::{Digest, Sha256};
 
 use super::FileDigest;
 use crate::diagnostic::Diagnostic;
+use crate::turnstile::locked;
 
 fn hex(bytes: &[u8]) -> String {
     let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 0xf]);
@@ -98,7 +99,7 @@ impl Sink {
 impl Gap {
     pub fn fill(self, bytes: &[u8]) -> Result<(), Diagnostic> {
         let Some(shared) = self.file else { return Ok(()) };
-        let (mut file, cursor) = (&shared.file, shared.cursor.lock().unwrap_or_else(PoisonError::into_inner));
+        let (mut file, cursor) = (&shared.file, locked(&shared.cursor));
         let written = file.seek(SeekFrom::Start(self.offset)).and_then(|_| file.write_all(bytes));
         drop(cursor);
         #[cfg(target_os = "linux")]

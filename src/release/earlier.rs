@@ -8,7 +8,8 @@ use serde_json::json;
 
 use super::companions::{ATTRIBUTES, is_companion, unprotected};
 use super::holder::hidden_name;
-use super::{FileDigest, MANIFEST, Manifest, digest_file};
+use super::writer::notice;
+use super::{FileDigest, MANIFEST, Manifest, digest_file, sha256};
 use crate::diagnostic::{Diagnostic, listed};
 use crate::input::{lfs_pointer, read_source};
 use crate::limits::SOURCE_BYTES;
@@ -116,8 +117,8 @@ fn edited_files(folder: &Path, new: &Manifest) -> Vec<String> {
     names
 }
 
-/// Nothing holds the manifest's hash. An edit shows as a key of the user's own, or as a difference
-/// from a new manifest that lists the same sources and files.
+/// Nothing holds the manifest's hash. An edit shows as a key of the user's own, as a title, version, licence
+/// or credit that `NOTICE` was not made from, or as a difference from a new manifest of the same sources and files.
 fn is_manifest_edited(path: &Path, old: &Manifest, new: &Manifest) -> bool {
     let found = read_source(path, SOURCE_BYTES).ok().and_then(|source| source.text.parse::<Json>().ok());
     let Some(found) = found else { return false };
@@ -125,7 +126,8 @@ fn is_manifest_edited(path: &Path, old: &Manifest, new: &Manifest) -> bool {
         return found != json!(new);
     }
     let known = json!(old);
-    found.as_object().is_some_and(|found| found.keys().any(|key| known.get(key).is_none()))
+    old.files.get("NOTICE").is_some_and(|built| built.sha256 != sha256(&notice(&old.about)))
+        || found.as_object().is_some_and(|found| found.keys().any(|key| known.get(key).is_none()))
 }
 
 fn new_folder_beside(folder: &Path) -> io::Result<PathBuf> {

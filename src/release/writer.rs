@@ -175,7 +175,7 @@ fn license(header: &Header) -> String {
     }
 }
 
-fn notice(about: &About) -> String {
+pub(super) fn notice(about: &About) -> String {
     let heading = format!("{} {}\nLicence: {}", about.title, about.version, about.license);
     let tool = format!("Built with scenc. {SCORER} is part of scenc, and is licensed under Apache-2.0.");
     let parts = [&*heading, about.credit.trim(), &tool];

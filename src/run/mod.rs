@@ -22,7 +22,7 @@ mod survey;
 mod trust;
 
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 pub use caller::Caller;
 pub use client::{Client, Connection};
@@ -36,6 +36,7 @@ pub use secrets::Credentials;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::release::{Release, Row};
 use crate::score::check_language;
+use crate::turnstile::locked;
 use context::ContextWatch;
 use failure::Fault;
 use journal::Journal;
@@ -92,10 +93,6 @@ struct Session<'a> {
     rows: Mutex<Box<dyn Iterator<Item = Result<Row>> + Send>>,
     progress: Mutex<Progress>,
     on_event: &'a (dyn Fn(Event) + Sync),
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Job<'_> {

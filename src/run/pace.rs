@@ -3,7 +3,7 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::locked;
+use crate::turnstile::locked;
 
 /// A server that asks for more than this has, in effect, closed.
 pub const LONGEST_WAIT: Duration = Duration::from_secs(15 * 60);

@@ -34,10 +34,12 @@ impl Credentials {
         key_variable: Option<&str>,
         headers: &[HeaderSource],
     ) -> Result<Self, Diagnostic> {
-        let mut all = HeaderMap::from_iter(bearer_token(key_variable)?.map(|token| (AUTHORIZATION, token)));
-        for header in headers {
-            let (name, value) = header.read()?;
-            all.insert(name, value);
+        let mut all = headers.iter().map(HeaderSource::read).collect::<Result<HeaderMap, _>>()?;
+        // A server that takes its key in such a header is not OpenAI, and must not get OpenAI's unasked.
+        let has_other_key = all.keys().any(|name| name.as_str().ends_with("api-key"));
+        if let Some(token) = bearer_token(key_variable)?.filter(|_| key_variable.is_some() || !has_other_key)
+        {
+            all.entry(AUTHORIZATION).or_insert(token);
         }
         Ok(Credentials(all))
     }

@@ -9,6 +9,7 @@ mod figures;
 mod html;
 mod json;
 mod judge;
+mod labels;
 mod reading;
 mod responses;
 mod spool;
@@ -138,7 +139,8 @@ pub fn score(
         missing.report(&store, run, &mut errors)?;
     }
     errors.or_ok(())?;
-    let runs = store.labels().into_iter().zip(store.runs.into_iter().map(|run| run.name)).collect();
+    let runs =
+        labels::labels(&store.runs).into_iter().zip(store.runs.into_iter().map(|run| run.name)).collect();
     Ok((Report::new(&scope, outcomes, runs), store.warnings))
 }
 
@@ -184,7 +186,7 @@ impl Missing {
         if self.rows > 0 {
             let message = format!(
                 "responses{} are missing for {}: {}{}",
-                store.describe(run),
+                labels::within_its_file(&store.runs, run),
                 count(self.rows, "row"),
                 listed(&self.first_ids),
                 if self.rows > NAMED { ", …" } else { "" }

@@ -2,8 +2,8 @@
 
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use tempfile::SpooledTempFile;
 use xxhash_rust::xxh3::xxh3_128;
@@ -13,6 +13,7 @@ use super::spool::{rewound, spool, spool_failed};
 use crate::diagnostic::{Diagnostic, Error, Result, shorten};
 use crate::limits::{ERRORS_SHOWN, RUNS};
 use crate::release::Release;
+use crate::turnstile::locked;
 
 pub struct Store {
     pub runs: Vec<Run>,
@@ -69,7 +70,7 @@ struct SharedFile<'a> {
 
 impl Read for SharedFile<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut file = locked(self.file);
         file.seek(SeekFrom::Start(self.position))?;
         file.read(buffer).inspect(|&length| self.position += length as u64)
     }
@@ -124,6 +125,12 @@ impl Store {
         let mut line = Vec::new();
         for path in files {
             let first = runs.len();
+            let real = path.canonicalize().ok();
+            if real.is_some() && runs.iter().any(|run| run.file.canonicalize().ok() == real) {
+                let problem =
+                    Diagnostic::new("this file is named twice, and counts as two runs").in_file(path);
+                warnings.push(problem.hint("name it once, or pass^k will take the copy for a repeat"));
+            }
             warnings.extend(read_responses(release, path, &mut |name, response| {
                 let at =
                     runs[first..].iter().position(|run| run.name == name).map_or(runs.len(), |at| first + at);
@@ -180,32 +187,6 @@ impl Store {
         let left = slots.iter().zip(taken).filter(|(_, taken)| !taken.load(Ordering::Relaxed));
         self.reader(run).read_first(left.map(|(slot, _)| slot.offset()).collect(), ERRORS_SHOWN / 10)
     }
-
-    /// Names a run in a message, where its file holds several.
-    pub fn describe(&self, run: usize) -> String {
-        match self.runs.iter().filter(|other| other.file == self.runs[run].file).count() {
-            1 => String::new(),
-            _ => format!(" of the run `{}`", self.runs[run].label()),
-        }
-    }
-
-    /// A name for each run that tells it from the others.
-    pub fn labels(&self) -> Vec<String> {
-        let label = |run: &Run| match self.runs.iter().filter(|other| other.label() == run.label()).count() {
-            1 => run.label(),
-            _ if run.name == RunName::default() => run.file.display().to_string(),
-            _ => format!("{} ({})", run.label(), run.file.display()),
-        };
-        let labels: Vec<String> = self.runs.iter().map(label).collect();
-        // The same file may be named twice.
-        let numbered =
-            |(at, label): (usize, &String)| match labels[..at].iter().filter(|other| *other == label).count()
-            {
-                0 => label.clone(),
-                earlier => format!("{label} #{}", earlier + 1),
-            };
-        labels.iter().enumerate().map(numbered).collect()
-    }
 }
 
 impl Run {
@@ -219,13 +200,5 @@ impl Run {
         });
         self.taken.resize_with(self.slots.len(), AtomicBool::default);
         repeats
-    }
-
-    fn label(&self) -> String {
-        match (&self.name.model, &self.name.run) {
-            (Some(model), Some(run)) => format!("{model} {run}"),
-            (Some(name), None) | (None, Some(name)) => name.clone(),
-            (None, None) => self.file.file_stem().unwrap_or_default().to_string_lossy().into(),
-        }
     }
 }

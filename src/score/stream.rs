@@ -1,7 +1,7 @@
 //! Judges the responses to every scenario, on all cores, and hands the results over in the release's order.
 
 use std::num::NonZero;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::figures::Scope;
 use super::judge::{Judge, Judgement};
@@ -9,7 +9,7 @@ use super::responses::Response;
 use super::store::{RunReader, Store};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::release::{Case, PairLines, WrittenPair, WrittenRow, sha256};
-use crate::turnstile::{Turnstile, on_threads};
+use crate::turnstile::{Turnstile, locked, on_threads};
 
 /// Beyond this, threads only wait for the one that reads.
 const MOST_THREADS: usize = 16;
@@ -65,14 +65,14 @@ impl Stream<'_> {
                 (0..self.store.runs.len()).map(|run| self.store.reader(run)).collect();
             let make = |batch: &mut Batch| {
                 // The ticket is taken under the reader's lock, so tickets go in the order of the lines.
-                let mut reader = reader.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut reader = locked(&reader);
                 let ticket = turnstile.ticket();
                 let read = reader.read(batch_size as usize, &mut batch.lines);
                 drop(reader);
                 batch.fault = read.and_then(|()| self.judge_batch(batch, &mut runs)).err();
                 ticket
             };
-            let collect = |batch: &mut Batch| collect.lock().unwrap_or_else(PoisonError::into_inner)(batch);
+            let collect = |batch: &mut Batch| locked(&collect)(batch);
             turnstile.work(make, collect, |batch| {
                 batch.judged.clear();
                 true

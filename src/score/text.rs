@@ -45,7 +45,8 @@ fn half_length(curve: &LengthCurve) -> String {
     let longest = curve.bins.last().map_or(0, |bin| bin.to);
     match curve.half_lies {
         HalfLies::Within => format!("{:.1} steps", curve.half_length.unwrap_or_default()),
-        HalfLies::Below => format!("under {}", count(shortest as usize, "step")),
+        HalfLies::Below => format!("{} or less", count(shortest as usize, "step")),
+        HalfLies::Unclear => "no clear fall".into(),
         HalfLies::Beyond => format!("over {}", count(longest as usize, "step")),
     }
 }

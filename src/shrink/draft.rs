@@ -1,7 +1,7 @@
 //! A smaller scenario, whose steps remember how they were worded in the row.
 
 use super::Original;
-use crate::check::{Scenario, Step};
+use crate::check::{Contract, Scenario, Step};
 use crate::diagnostic::Diagnostic;
 use crate::eval;
 use crate::value::Value;
@@ -38,9 +38,13 @@ impl Draft {
         Draft { initial: self.initial.clone(), steps: steps.collect(), question: self.question.clone() }
     }
 
-    pub fn replacing(&self, at: usize, step: Step) -> Draft {
+    /// A step that comes to be the same as another is worded as that one, as edition 2 would word it.
+    pub fn replacing(&self, contract: &Contract, at: usize, step: Step) -> Draft {
+        let text = step.source_text(contract);
+        let twin = self.steps.iter().find(|other| other.step.source_text(contract) == text);
         let mut draft = self.clone();
-        draft.steps[at] = Kept { step, place: self.steps[at].place, is_changed: true };
+        draft.steps[at] =
+            twin.cloned().unwrap_or(Kept { step, place: self.steps[at].place, is_changed: true });
         draft
     }
 

@@ -12,6 +12,7 @@ use std::collections::BTreeSet;
 
 pub use original::Original;
 
+use crate::check::Scenario;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::eval;
 use crate::mistake::{Reading, catalogue};
@@ -54,10 +55,16 @@ struct Failure {
     judgement: Judgement,
 }
 
+impl Failure {
+    fn fits(&self, mistake: Reading) -> bool {
+        self.judgement.mistakes.iter().any(|name| name == mistake.name())
+    }
+}
+
 struct Search<'a, 'm> {
     original: &'a Original<'a>,
     model: Model<'m>,
-    reading: ReadMode,
+    read_mode: ReadMode,
     budget: usize,
     smallest: Failure,
     /// Those that fit the first reply. If there are any, one of them must fit each later reply too.
@@ -70,11 +77,12 @@ struct Search<'a, 'm> {
 /// An error means that the model was never seen to fail the row.
 pub fn shrink<'a>(
     original: &'a Original,
-    reading: ReadMode,
+    read_mode: ReadMode,
     budget: usize,
     model: Model,
 ) -> Result<Shrunk<'a>> {
-    let whole = ask(original, original.draft(), original.prompt.clone(), reading, model)?;
+    let whole =
+        ask(original, (original.draft(), &original.scenario), original.prompt.clone(), read_mode, model)?;
     match whole.judgement.verdict {
         Verdict::Pass => {
             let problem = Diagnostic::new(format!(
@@ -92,13 +100,12 @@ pub fn shrink<'a>(
         }
         _ => {}
     }
-    let fits = |mistake: &Reading| whole.judgement.mistakes.iter().any(|name| name == mistake.name());
     let mut search = Search {
         original,
         model,
-        reading,
+        read_mode,
         budget,
-        mistakes: catalogue(&original.suite.contract).filter(fits).collect(),
+        mistakes: catalogue(&original.suite.contract).filter(|mistake| whole.fits(*mistake)).collect(),
         asked: BTreeSet::from([prompt_hash(&whole.prompt)]),
         smallest: whole,
         failed_calls: Vec::new(),
@@ -108,19 +115,19 @@ pub fn shrink<'a>(
     Ok(Shrunk { original, smallest, calls: asked.len(), failed_calls, ending })
 }
 
+/// The scenario is the draft's. Only that of the whole row still has its own mistakes.
 fn ask(
     original: &Original,
-    draft: Draft,
+    (draft, scenario): (Draft, &Scenario),
     prompt: String,
-    reading: ReadMode,
+    read_mode: ReadMode,
     model: Model,
 ) -> Result<Failure> {
     let contract = &original.suite.contract;
-    let scenario = draft.scenario(original);
-    let answer = eval::run(contract, &scenario)?.answer();
+    let answer = eval::run(contract, scenario)?.answer();
     let (reply, finish_reason) = model(&prompt)?;
     let judgement =
-        Judge::new(contract, &scenario, answer.clone(), reading).judge(&reply, finish_reason.as_deref());
+        Judge::new(contract, scenario, answer.clone(), read_mode).judge(&reply, finish_reason.as_deref());
     Ok(Failure { draft, prompt, answer, reply, judgement })
 }
 
@@ -192,12 +199,14 @@ impl Search<'_, '_> {
 
     /// Keeps the draft, if the model fails it in the same way.
     fn try_draft(&mut self, draft: Draft) -> Result<bool, Ending> {
-        let Some(prompt) = self.prompt_worth_sending(&draft) else { return Ok(false) };
+        let scenario = draft.scenario(self.original);
+        let Some(prompt) = self.prompt_worth_sending(&draft, &scenario) else { return Ok(false) };
         if self.asked.len() >= self.budget {
             return Err(Ending::BudgetSpent);
         }
         self.asked.insert(prompt_hash(&prompt));
-        let tried = ask(self.original, draft, prompt, self.reading, self.model).map_err(Ending::Stopped)?;
+        let tried = ask(self.original, (draft, &scenario), prompt, self.read_mode, self.model)
+            .map_err(Ending::Stopped)?;
         let fails_alike = match tried.judgement.verdict {
             Verdict::Pass => false,
             Verdict::Error => {
@@ -206,10 +215,8 @@ impl Search<'_, '_> {
             }
             // A failure of format has other causes than a wrong answer.
             verdict => {
-                let fits =
-                    |mistake: &Reading| tried.judgement.mistakes.iter().any(|name| name == mistake.name());
                 (verdict == Verdict::Parse) == (self.smallest.judgement.verdict == Verdict::Parse)
-                    && (self.mistakes.is_empty() || self.mistakes.iter().any(fits))
+                    && (self.mistakes.is_empty() || self.mistakes.iter().any(|mistake| tried.fits(*mistake)))
             }
         };
         if fails_alike {
@@ -218,11 +225,12 @@ impl Search<'_, '_> {
         Ok(fails_alike)
     }
 
-    fn prompt_worth_sending(&self, draft: &Draft) -> Option<String> {
-        draft.steps.iter().find(|kept| kept.step.is_numbered())?;
-        let scenario = draft.scenario(self.original);
-        let run = eval::run(&self.original.suite.contract, &scenario).ok()?;
-        let is_exposed = |mistake: &Reading| mistake.exposure(&scenario, &run).is_some();
+    fn prompt_worth_sending(&self, draft: &Draft, scenario: &Scenario) -> Option<String> {
+        if scenario.length() == 0 {
+            return None;
+        }
+        let run = eval::run(&self.original.suite.contract, scenario).ok()?;
+        let is_exposed = |mistake: &Reading| mistake.exposure(scenario, &run).is_some();
         if !self.mistakes.is_empty() && !self.mistakes.iter().any(is_exposed) {
             return None;
         }

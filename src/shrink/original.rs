@@ -6,15 +6,12 @@ use crate::compile::Suite;
 use crate::diagnostic::{Diagnostic, Result, shorten};
 use crate::eval;
 use crate::release::{Case, Pair, Release, content_hash};
-use crate::value::Name;
 use crate::wording::Worder;
 
 pub struct Original<'a> {
     pub(super) suite: &'a Suite,
     pub(super) id: String,
     pub(super) scenario: Scenario,
-    /// The name that chose its phrasings: its own, or its base's.
-    pub(super) worded_as: Name,
     /// A position among the suite's languages.
     pub(super) language: usize,
     pub(super) prompt: String,
@@ -46,9 +43,6 @@ impl<'a> Original<'a> {
 
         let worder = Worder::unchecked(contract, &suite.wording);
         let seeds = worder.seeds_of(&base);
-        if seeds.len() != scenario.steps.len() {
-            return Err(reworded().into());
-        }
         let mut sentences = Vec::new();
         eval::run_watched(contract, &scenario, |step, machine| {
             let seed = seeds[sentences.len()];
@@ -56,8 +50,7 @@ impl<'a> Original<'a> {
             Ok(())
         })?;
         let (id, prompt) = (row.id.clone(), row.prompt.clone());
-        let original =
-            Original { suite, id, scenario, worded_as: base.name, language, prompt, seeds, sentences };
+        let original = Original { suite, id, scenario, language, prompt, seeds, sentences };
         if original.draft().prompt(&original).as_ref() != Some(&row.prompt) {
             return Err(reworded().into());
         }
@@ -100,8 +93,8 @@ fn with_own_wording(suite: &Suite, case: Case) -> (Scenario, Scenario) {
         Some(origin) => origin.mapping.apply_to_scenario(contract, base),
         None => base.clone(),
     };
-    let is_the_same = content_hash(contract, &worded) == content_hash(contract, &case.scenario);
-    let scenario =
-        if is_the_same { Scenario { steps: worded.steps, ..case.scenario } } else { case.scenario };
-    (scenario, base.clone())
+    if content_hash(contract, &worded) != content_hash(contract, &case.scenario) {
+        return (case.scenario.clone(), case.scenario);
+    }
+    (Scenario { steps: worded.steps, ..case.scenario }, base.clone())
 }

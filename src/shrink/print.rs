@@ -4,7 +4,7 @@ use super::{Failure, Shrunk};
 use crate::check::Scenario;
 use crate::diagnostic::{count, shorten};
 use crate::eval;
-use crate::mistake::catalogue;
+use crate::mistake::{Reading, readings_of};
 use crate::table::one_line;
 use crate::value::{Name, json};
 use crate::wording::Worder;
@@ -30,14 +30,19 @@ impl Shrunk<'_> {
         let mut scenario = draft.scenario(self.original);
         let mut notes =
             vec![one_line(&format!("verdict: [{}] {}", judgement.verdict.word(), judgement.problem))];
-        let fitting =
-            catalogue(contract).filter(|one| judgement.mistakes.iter().any(|name| name == one.name()));
-        let fitting: Vec<String> =
-            fitting.map(|one| format!("{} (rule {})", one.name(), one.rule().unwrap_or_default())).collect();
+        let with_rule = |one: Reading| match one.rule() {
+            Some(rule) => format!("{} (rule {rule})", one.name()),
+            None => one.name().into(),
+        };
+        let mistakes = readings_of(contract, &self.original.scenario);
+        let fitting: Vec<String> = mistakes.filter(|one| self.smallest.fits(*one)).map(with_rule).collect();
         notes.push(format!(
             "mistakes that fit: {}",
             if fitting.is_empty() { "none".into() } else { fitting.join(", ") }
         ));
+        if *prompt == self.original.prompt {
+            notes.push("this is the whole row, since no smaller scenario was seen to fail".into());
+        }
         scenario.name = self.name_that_keeps_the_wording(&scenario).unwrap_or_else(|| {
             notes.push(
                 "in the suite, some of these steps would get other phrasings than they have below".into(),
@@ -56,9 +61,9 @@ impl Shrunk<'_> {
     }
 
     fn free_names(&self) -> impl Iterator<Item = Name> {
-        let stem = &self.original.worded_as;
+        let stem = &self.original.scenario.name;
         let numbered = (2..).map(move |number| format!("{stem}-shrunk-{number}").into());
-        let names = [format!("{stem}-shrunk").into(), stem.clone()].into_iter().chain(numbered);
+        let names = std::iter::once(format!("{stem}-shrunk").into()).chain(numbered);
         names
             .filter(|name: &Name| self.original.suite.cases.iter().all(|one| one.case.scenario.name != *name))
     }

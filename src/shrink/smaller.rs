@@ -26,7 +26,7 @@ pub fn with_few_steps(draft: &Draft, most: usize) -> impl Iterator<Item = Draft>
 
 pub fn with_a_simpler_step(contract: &Contract, draft: &Draft) -> impl Iterator<Item = Draft> {
     changeable(draft).flat_map(move |(at, step)| {
-        simpler_steps(contract, step).into_iter().map(move |simpler| draft.replacing(at, simpler))
+        simpler_steps(contract, step).into_iter().map(move |simpler| draft.replacing(contract, at, simpler))
     })
 }
 
@@ -55,7 +55,10 @@ pub fn with_a_gap_closed(contract: &Contract, draft: &Draft) -> impl Iterator<It
         let changes = changeable(&shorter).flat_map(|(at, step)| {
             with_another_value(contract, step, &in_use).into_iter().map(move |changed| (at, changed))
         });
-        changes.collect::<Vec<_>>().into_iter().map(move |(at, changed)| shorter.replacing(at, changed))
+        changes
+            .collect::<Vec<_>>()
+            .into_iter()
+            .map(move |(at, changed)| shorter.replacing(contract, at, changed))
     })
 }
 

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 pub use compare::{first_difference, same_answer};
 pub use conform::{Limits, conform, conform_to, from_json, from_json_unchecked};
-pub use strict::{differs_only_in_spacing, parse_json};
+pub use strict::{Quoting, differs_only_in_spacing, parse_json};
 pub use types::*;
 
 pub type Name = smol_str::SmolStr;

@@ -17,26 +17,40 @@ pub fn parse_json(text: &str, max_depth: usize) -> Result<Json, serde_json::Erro
     Ok(json)
 }
 
+/// Follows JSON text far enough to tell what stands inside its strings.
+#[derive(Default)]
+pub struct Quoting {
+    /// True from an opening quote until the closing one has been passed.
+    pub in_string: bool,
+    is_escaped: bool,
+}
+
+impl Quoting {
+    pub fn pass(&mut self, character: char) {
+        self.in_string ^= character == '"' && !self.is_escaped;
+        self.is_escaped = self.in_string && character == '\\' && !self.is_escaped;
+    }
+}
+
 /// Whether `text` is the valid JSON object `object`, with only the white space between its tokens changed.
 pub fn differs_only_in_spacing(object: &str, text: &str) -> bool {
     let is_space = |byte: &u8| matches!(byte, b' ' | b'\t' | b'\r' | b'\n');
     let is_punctuation = |byte: u8| matches!(byte, b'{' | b'}' | b'[' | b']' | b',' | b':');
     let mut found = text.bytes().peekable();
-    let (mut in_string, mut is_escaped) = (false, false);
+    let mut quoting = Quoting::default();
     let mut before = b'{';
     for byte in object.bytes() {
-        if !in_string && is_space(&byte) {
+        if !quoting.in_string && is_space(&byte) {
             continue;
         }
         // Of two tokens in a row, one is punctuation. Elsewhere a space would split a number or a word.
-        if !in_string && (is_punctuation(before) || is_punctuation(byte)) {
+        if !quoting.in_string && (is_punctuation(before) || is_punctuation(byte)) {
             while found.next_if(is_space).is_some() {}
         }
         if found.next() != Some(byte) {
             return false;
         }
-        in_string ^= byte == b'"' && !is_escaped;
-        is_escaped = in_string && byte == b'\\' && !is_escaped;
+        quoting.pass(byte.into());
         before = byte;
     }
     found.all(|byte| is_space(&byte))
@@ -54,11 +68,10 @@ fn without_negative_zero(text: &str) -> Cow<'_, str> {
     if !memchr::memchr_iter(b'-', bytes).any(is_negative_zero) {
         return Cow::Borrowed(text);
     }
-    let (mut in_string, mut escaped) = (false, false);
+    let mut quoting = Quoting::default();
     let unsigned = text.char_indices().map(|(at, character)| {
-        in_string ^= character == '"' && !escaped;
-        escaped = in_string && character == '\\' && !escaped;
-        if !in_string && is_negative_zero(at) { ' ' } else { character }
+        quoting.pass(character);
+        if !quoting.in_string && is_negative_zero(at) { ' ' } else { character }
     });
     Cow::Owned(unsigned.collect())
 }

@@ -16,8 +16,9 @@ function shape(tag, attributes, ...children) {
 }
 
 function halfLengthText({ length_curve: { half_length, half_lies } }) {
-  if (half_lies === "below") return "under 50% from the shortest length on";
-  if (half_lies === "beyond") return "never falls under 50%";
+  if (half_lies === "below") return "50% or less from the shortest length on";
+  if (half_lies === "unclear") return "shows no clear fall with length";
+  if (half_lies === "beyond") return "never falls to 50%";
   return ["falls to 50% at ", element("strong", {}, `${tenths(half_length)} steps`)];
 }
 

@@ -55,7 +55,7 @@ def test_the_curve_has_each_bin_and_the_half_length(visit, three):
     curves = [run["length_curve"] for run in three.runs]
     assert [curve["half_lies"] for curve in curves] == ["within", "beyond", "within"]
     halves = [f"falls to 50% at {curve['half_length']:.1f} steps" for curve in curves[::2]]
-    assert texts(page, ".halves li > :last-child") == [halves[0], "never falls under 50%", halves[1]]
+    assert texts(page, ".halves li > :last-child") == [halves[0], "never falls to 50%", halves[1]]
     heights = page.eval_on_selector_all(".curve circle", "dots => dots.map(dot => parseFloat(dot.getAttribute('cy')))")
     bins = [one for curve in curves for one in curve["bins"]]
     assert [round(100 - height, 6) for height in heights] == [round(100 * b["passed"] / b["total"], 6) for b in bins]

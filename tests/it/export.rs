@@ -144,15 +144,15 @@ fn only_an_untouched_export_is_replaced() {
     };
     refused("release", &["no part of an export", "`manifest.json`"]);
     sandbox.ok("export release --to inspect --out out");
-    for (file, name) in [("logs/run.eval", "logs"), ("__pycache__/notes.txt", "__pycache__")] {
-        sandbox.write(&format!("out/{file}"), "kept");
-        refused("out", &["no part of an export", &format!("`{name}`")]);
-        std::fs::remove_dir_all(sandbox.path(&format!("out/{name}"))).unwrap();
-    }
+    sandbox.write("out/logs/run.eval", "kept");
+    refused("out", &["no part of an export", "`logs`"]);
+    std::fs::remove_dir_all(sandbox.path("out/logs")).unwrap();
     sandbox.replace("out/task.py", "fail_on_error=False", "fail_on_error=True");
     refused("out", &["changed since they were exported: `task.py`"]);
     sandbox.replace("out/task.py", "fail_on_error=True", "fail_on_error=False");
     sandbox.write("out/__pycache__/task.cpython-311.pyc", "");
+    sandbox.write("release/__pycache__/strict_scorer.cpython-311.pyc", "");
+    sandbox.ok("build patch-contracts --out release");
     sandbox.ok("export release --to chat --out out");
     assert!(sandbox.path("out/messages.jsonl").exists() && !sandbox.path("out/task.py").exists());
 }

@@ -248,7 +248,7 @@ fn an_edited_file_is_kept_where_the_warning_says() {
 #[test]
 fn an_edited_manifest_is_kept_too() {
     let sandbox = Sandbox::with_release("patch-contracts");
-    for (round, key, command) in [(1, "description", BUILD), (2, "doi", OTHER)] {
+    for (round, key, command) in [(1, "description", BUILD), (2, "doi", OTHER), (3, "title", BUILD)] {
         let mut manifest = sandbox.json("release/manifest.json");
         manifest[key] = "mine".into();
         sandbox.write("release/manifest.json", manifest.to_string());

@@ -84,6 +84,7 @@ fn each_declared_mistake_in_forty_steps_shrinks_to_four() {
         assert_holds(&output.stderr, &["from 40 steps to ", &format!("in {} calls", calls.len())]);
         assert_holds(&output.stdout, &[&format!("{mistake} (rule "), "// --- reply ---"]);
         let (small, steps) = rebuilt(&sandbox, "suite", &output.stdout, language);
+        assert!(text(&small["id"]).starts_with(&format!("{}-shrunk", text(&row["pair_id"]))));
         assert!(steps.len() <= 4, "{}", output.stdout);
         assert_eq!(printed_prompt(&output.stdout), small["prompt"]);
         assert!(calls.iter().any(|call| prompt_of(call) == small["prompt"]));
@@ -221,6 +222,13 @@ fn a_variant_and_a_branch_shrink() {
     });
     let output = shrink(&sandbox, &format!("suite release {}", text(&variant["id"])), &mock).with_status(0);
     assert_holds(&output.stdout, &["{\n  family f\n  set n = 77\n}\n", "--- prompt (zh) ---"]);
+}
+
+#[test]
+fn a_row_that_stays_whole_says_so_and_names_its_own_mistake() {
+    let sandbox = tally(2, "count(1)\ncount(2)\nmistake stops-early { total: 1 }");
+    let output = shrink(&sandbox, "suite release long-en --budget 1", &skipping("2")).with_status(0);
+    assert_holds(&output.stdout, &["mistakes that fit: stops-early\n", "this is the whole row"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Format, Record, Records, text_of};
 use crate::diagnostic::Diagnostic;
 use crate::limits::JSON_DEPTH;
-use crate::value::{Json, parse_json};
+use crate::value::{Json, Quoting, parse_json};
 
 /// The bytes of one record, which any thread can parse.
 #[derive(Clone, Copy)]
@@ -116,18 +116,18 @@ impl Records {
         if self.skip_space()?.is_none() {
             return Err(cut_off(&self.path, self.line));
         }
-        let (line, mut depth, mut in_string, mut is_escaped) = (self.line, 0_i64, false, false);
+        let line = self.line;
+        let mut depth = 0_i64;
+        let mut quoting = Quoting::default();
         let is_whole = self.read_until(|bytes| {
             bytes.iter().position(|&byte| {
+                quoting.pass(byte.into());
                 match byte {
-                    _ if is_escaped => is_escaped = false,
-                    b'\\' => is_escaped = in_string,
-                    b'"' => in_string = !in_string,
-                    b'{' | b'[' if !in_string => depth += 1,
-                    b'}' | b']' if !in_string => depth -= 1,
+                    b'{' | b'[' if !quoting.in_string => depth += 1,
+                    b'}' | b']' if !quoting.in_string => depth -= 1,
                     _ => {}
                 }
-                depth <= 0 && !in_string
+                depth <= 0 && !quoting.in_string
             })
         })?;
         let element = Unparsed { path: &self.path, line, bytes: &self.buffer, is_whole };
@@ -138,17 +138,16 @@ impl Records {
 /// Outside strings, `NaN` and the infinities become `null`.
 fn with_null_for_nan(json: &str) -> String {
     let mut mended = String::with_capacity(json.len());
-    let (mut in_string, mut is_escaped) = (false, false);
+    let mut quoting = Quoting::default();
     let mut rest = json;
     while let Some(character) = rest.chars().next() {
-        let mut constants = ["NaN", "Infinity", "-Infinity"].into_iter().filter(|_| !in_string);
+        let mut constants = ["NaN", "Infinity", "-Infinity"].into_iter().filter(|_| !quoting.in_string);
         if let Some(after) = constants.find_map(|constant| rest.strip_prefix(constant)) {
             mended.push_str("null");
             rest = after;
             continue;
         }
-        in_string ^= character == '"' && !is_escaped;
-        is_escaped = in_string && character == '\\' && !is_escaped;
+        quoting.pass(character);
         mended.push(character);
         rest = &rest[character.len_utf8()..];
     }

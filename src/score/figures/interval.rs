@@ -30,6 +30,13 @@ pub struct Bounds {
     pub high: f64,
 }
 
+impl Base {
+    /// By how many rows it does better than `mean`.
+    pub fn above(self, mean: f64) -> f64 {
+        self.score as f64 - mean * self.rows as f64
+    }
+}
+
 impl Sample {
     pub fn add(&mut self, base: Base) {
         *self.0.entry(base).or_default() += 1;
@@ -51,6 +58,11 @@ impl Sample {
         score as f64 / rows.max(1) as f64
     }
 
+    /// The sum over bases of the squared distance from what this mean would give.
+    pub fn squared_error(&self, mean: f64) -> f64 {
+        self.0.iter().map(|(base, &times)| times as f64 * base.above(mean).powi(2)).sum()
+    }
+
     /// For a pass rate.
     pub fn rate_bounds(&self) -> Bounds {
         let rows = self.largest(|base| base.rows);
@@ -67,8 +79,9 @@ impl Sample {
         (Bounds::rounded_outward(low, -negated_high), p)
     }
 
-    /// Between equally good runs, any difference is as likely as its opposite. So the test imagines only the
-    /// opposite of the largest one. Where it rejects, the bound does the same, so that the two never disagree.
+    /// Between equally good runs, any difference is as likely as its opposite. So the test's imagined base has
+    /// only the opposite of the largest difference seen, not the worst possible. If the test finds this run
+    /// better, the bound imagines the same base, so that the interval leaves out zero just when p is small.
     fn lower_bound_of_difference(&self) -> (f64, f64) {
         let rows = self.largest(|base| base.rows);
         let opposite = Base { score: -self.largest(|base| base.score.abs()), rows };
@@ -100,7 +113,7 @@ impl Sample {
         let mut above = WeightedSum::default();
         let mut below = WeightedSum::default();
         for (base, &times) in self.0.iter().chain([(&imagined, &1)]) {
-            let distance = base.score as f64 - mean * base.rows as f64;
+            let distance = base.above(mean);
             if distance > 0.0 { &mut above } else { &mut below }.add(distance.abs(), times as f64);
         }
         if above.mean == 0.0 {

@@ -11,6 +11,8 @@ use super::rate::{Estimate, Rate};
 /// The longest scenario of each fixed band, in steps.
 const BANDS: [u32; 8] = [2, 5, 10, 20, 50, 100, 1_000, u32::MAX];
 const MOST_BINS: u64 = 10;
+/// A normal draw passes this one time in twenty.
+const ONE_SIDED_Z: f64 = 1.645;
 
 #[derive(Serialize)]
 pub struct LengthCurve {
@@ -36,6 +38,8 @@ pub enum HalfLies {
     Within,
     Below,
     Beyond,
+    /// The fit crosses 50%, but so might that of a model to which length makes no difference.
+    Unclear,
 }
 
 /// The same bands for every release, as in `3-5`.
@@ -68,7 +72,10 @@ impl LengthCurve {
                 estimate: Estimate::of(sample, false),
             }
         };
-        let (half_length, half_lies) = half(&falling_fit(&by_length));
+        let (half_length, half_lies) = match half(&falling_fit(&by_length)) {
+            (Some(_), _) if !falls_with_length(&by_length) => (None, HalfLies::Unclear),
+            found => found,
+        };
         LengthCurve { bins: by_bin.iter().map(bin).collect(), half_length, half_lies }
     }
 }
@@ -91,6 +98,19 @@ fn bin_ends(by_length: &BTreeMap<u32, Sample>) -> Vec<u32> {
         }
     }
     ends
+}
+
+/// A one-sided test of trend (Cochran and Armitage's), with the spread taken from the bases.
+fn falls_with_length(by_length: &BTreeMap<u32, Sample>) -> bool {
+    let total = |part: &dyn Fn(f64, &Sample) -> f64| -> f64 {
+        by_length.iter().map(|(&steps, sample)| part(f64::from(steps), sample)).sum()
+    };
+    let rows = total(&|_, sample| sample.sum().rows as f64);
+    let accuracy = total(&|_, sample| sample.sum().score as f64) / rows;
+    let mean_steps = total(&|steps, sample| steps * sample.sum().rows as f64) / rows;
+    let trend = total(&|steps, sample| (steps - mean_steps) * sample.sum().above(accuracy));
+    let variance = total(&|steps, sample| (steps - mean_steps).powi(2) * sample.squared_error(accuracy));
+    trend < -ONE_SIDED_Z * variance.sqrt()
 }
 
 /// Neighbouring lengths that share one accuracy in the fit.
@@ -123,7 +143,7 @@ fn falling_fit(by_length: &BTreeMap<u32, Sample>) -> Vec<Level> {
 
 /// Where the fit crosses 50%, on a straight line between the lengths on either side.
 fn half(levels: &[Level]) -> (Option<f64>, HalfLies) {
-    match levels.iter().position(|level| level.accuracy() < 0.5) {
+    match levels.iter().position(|level| level.accuracy() <= 0.5) {
         None => (None, HalfLies::Beyond),
         Some(0) => (None, HalfLies::Below),
         Some(at) => {

@@ -2,16 +2,19 @@
 
 use std::path::Path;
 
-use super::missing::label;
+use super::missing::{cause, label, optional_label};
 use super::{Reply, Response, RunName, Visit};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::input::completion;
 use crate::input::records::Record;
 use crate::value::Json;
 
-pub fn is_batch(record: &Record) -> bool {
-    let holds_object = |key: &str| record.fields.get(key).is_some_and(Json::is_object);
-    record.fields.contains_key("custom_id") && ["response", "error", "body"].into_iter().any(holds_object)
+/// A file of one's own may have a `custom_id` column too, beside `id` and a text.
+pub fn is_batch(Record { fields, .. }: &Record) -> bool {
+    let holds_object = |key: &str| fields.get(key).is_some_and(Json::is_object);
+    fields.contains_key("custom_id")
+        && !fields.get("response").is_some_and(Json::is_string)
+        && (["response", "error"].into_iter().any(holds_object) || !fields.contains_key("id"))
 }
 
 /// The whole file is one run, named for the model of its first reply.
@@ -20,26 +23,33 @@ pub fn read(
     records: impl Iterator<Item = Result<Record, Diagnostic>>,
     visit: Visit,
 ) -> Result<()> {
-    let mut name = RunName::default();
+    let mut name = None;
     // A failed call names no model, so it waits for a reply that does.
     let mut waiting = Vec::new();
     for record in records {
         let Record { line, fields, had_lone_surrogate } = record?;
         let json = Json::Object(fields);
-        waiting
-            .push(response(&json, line, had_lone_surrogate).map_err(|problem| problem.on_line(path, line))?);
-        name.model = name.model.or_else(|| label(json["response"]["body"].get("model").cloned()));
-        if name.model.is_some() {
+        let response =
+            response(&json, line, had_lone_surrogate).map_err(|problem| problem.on_line(path, line))?;
+        if name.is_none() && !matches!(response.reply, Reply::Failed(_)) {
+            name = Some(RunName {
+                model: optional_label(json["response"]["body"].get("model").cloned()),
+                run: None,
+            });
+        }
+        waiting.push(response);
+        if let Some(name) = &name {
             waiting.drain(..).try_for_each(|response| visit(name.clone(), response))?;
         }
     }
-    waiting.into_iter().try_for_each(|response| visit(name.clone(), response))
+    waiting.into_iter().try_for_each(|response| visit(RunName::default(), response))
 }
 
 fn response(json: &Json, line: u64, was_mended: bool) -> Result<Response, Diagnostic> {
-    let (answer, error) = (&json["response"], &json["error"]);
+    let answer = &json["response"];
+    let has_error = cause(json.get("error").cloned()).is_some();
     let id = match label(json.get("custom_id").cloned()) {
-        Some(id) if answer.is_object() || !error.is_null() => id,
+        Some(id) if answer.is_object() || has_error => id,
         _ if json.get("body").is_some() => {
             return Err(Diagnostic::new("this is a request for the Batch API, which holds no reply")
                 .hint("run the batch, and name its output file"));
@@ -51,10 +61,10 @@ fn response(json: &Json, line: u64, was_mended: bool) -> Result<Response, Diagno
     };
     let failed = |cause: String| Ok(Response::new(id.clone(), line, Reply::Failed(cause), None));
     let body = &answer["body"];
-    if !error.is_null() {
-        return failed(message(error));
+    if has_error {
+        return failed(message(&json["error"]));
     }
-    if let Some(status) = answer["status_code"].as_u64().filter(|status| !(200..300).contains(status)) {
+    if let Some(status) = answer["status_code"].as_i64().filter(|status| !(200..300).contains(status)) {
         return failed(format!("HTTP {status}: {}", message(body.get("error").unwrap_or(body))));
     }
     match completion::read(body) {

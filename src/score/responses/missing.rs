@@ -27,7 +27,10 @@ pub fn optional_label(value: Option<Json>) -> Option<String> {
     label(value).filter(|label| !is_missing(label))
 }
 
-pub fn means_no_error(label: &str) -> bool {
-    let label = label.to_lowercase();
-    NO_ERROR.split(' ').any(|word| word == label)
+/// What an `error` cell says, unless that is "no error".
+pub fn cause(error: Option<Json>) -> Option<String> {
+    label(error).filter(|label| {
+        let label = label.to_lowercase();
+        NO_ERROR.split(' ').all(|word| word != label)
+    })
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::missing::{is_missing, label, means_no_error, optional_label};
+use super::missing::{cause, is_missing, label, optional_label};
 use super::{Reply, Response, RunName, Visit, batch};
 use crate::diagnostic::{Diagnostic, Result, count, listed, shorten};
 use crate::input::records::{Record, Records, plain_name};
@@ -64,9 +64,14 @@ fn response(record: Record, is_table: bool) -> Result<(RunName, Response), Diagn
         Diagnostic::new(format!("this record has no {what}"))
             .hint(format!("each has `id` and `response`, or `id` and `error` for a failed call{found}"))
     };
+    if id.as_ref().is_some_and(Json::is_object) {
+        return Err(Diagnostic::new("`id` holds a whole column, and a record is one response")
+            .hint("in pandas, write `to_json(FILE, orient=\"records\", lines=True)`"));
+    }
     let id = label(id).ok_or_else(|| lacks("`id`"))?;
-    // With no response beside it, whatever stands in `error` is the cause.
-    let error = label(error).filter(|error| text.is_none() || !means_no_error(error));
+    // JavaScript writes an `Error` as `{}`, so with no response beside it that is a failed call.
+    let is_bare_error = text.is_none() && error.as_ref().is_some_and(Json::is_object);
+    let error = if is_bare_error { label(error) } else { cause(error) };
     let reply = match (error, text) {
         (Some(error), _) => Reply::Failed(error),
         (_, Some(Json::String(text))) => Reply::of_text(text, record.had_lone_surrogate || is_marked),

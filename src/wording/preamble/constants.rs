@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use minijinja::value::{Object, ObjectRepr, ValueKind};
 use minijinja::{State, Value as Jinja};
@@ -15,6 +15,7 @@ use crate::check::{Contract, Operand, Role, RoutineKind, StepKind};
 use crate::diagnostic::{Diagnostic, count};
 use crate::eval::Machine;
 use crate::limits::RULE_CALLS;
+use crate::turnstile::locked;
 use crate::value::{Json, Name, Type, from_json};
 use crate::wording::Language;
 use crate::wording::engine::{Template, Text};
@@ -233,7 +234,7 @@ struct Calls(Mutex<Notes>);
 
 impl Calls {
     fn lock(&self) -> MutexGuard<'_, Notes> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0)
     }
 }
 

@@ -108,6 +108,17 @@ fn headers_come_from_the_environment_and_are_never_written() {
 }
 
 #[test]
+fn a_server_with_its_own_key_header_gets_the_default_key_only_on_request() {
+    for (flags, bearer) in [("", None), ("--api-key-env OPENAI_API_KEY", Some("Bearer other"))] {
+        let bench = Bench::new();
+        let mock = bench.serve(|call, _| right(call));
+        let mut command = bench.command(&mock, &format!("--header-env api-key=AZURE {flags}"));
+        Output::of(command.envs([("AZURE", KEY), ("OPENAI_API_KEY", "other")])).with_status(0);
+        assert_eq!(mock.calls()[0].headers.get("authorization").map(String::as_str), bearer);
+    }
+}
+
+#[test]
 fn a_header_that_cannot_be_sent_is_refused_and_not_repeated() {
     let bench = Bench::new();
     let mock = bench.serve(|call, _| right(call));

@@ -220,3 +220,18 @@ fn prompts_that_the_server_cut_get_a_warning() {
         std::fs::remove_file(bench.sandbox.path(OUT)).unwrap();
     }
 }
+
+#[test]
+fn a_partial_message_beside_an_error_is_tried_again() {
+    let bench = Bench::new();
+    let mock = bench.serve(|call, _| {
+        let choice = json!({"message": {"content": "{\"rou"}, "finish_reason": null, "error": {"code": 502}});
+        if call.place == 3 && call.earlier == 0 {
+            ok(json!({"choices": [choice]}).to_string())
+        } else {
+            right(call)
+        }
+    });
+    Output::of(&mut bench.command(&mock, "")).with_status(0);
+    assert_eq!(bench.sandbox.ok(&format!("score release {OUT} --json")).json()["passed"], ROWS);
+}

@@ -92,6 +92,10 @@ fn each_two_runs_get_a_paired_difference() {
     assert_eq!(json!([same["difference"], same["p"]]), json!([0.0, 1.0]));
     assert_near(&same["high"], 1.0 - 0.025_f64.powf(0.01), 1e-5);
     assert_eq!(report["repeats"], json!([]));
+    assert_holds(
+        &sandbox.ok("score release a.jsonl ./a.jsonl").stderr,
+        &["warning: this file is named twice"],
+    );
     let printed = sandbox.ok("score release a.jsonl b.jsonl").stdout;
     assert_holds(
         printed.lines().find(|line| line.contains("a less b")).unwrap(),
@@ -153,6 +157,9 @@ fn the_length_curve_follows_the_data_and_finds_the_half() {
     }
     // The share that passes falls in a straight line, from all at 20 steps to none at 52.
     assert_near(&curve(&|scenario, steps| scenario * 13 % 32 >= steps - 20)["half_length"], 36.0, 3.0);
+    // Perfect at the shortest length and hopeless at the longest, but on the whole rising.
+    let rising = curve(&|_, steps| steps == 21 || (26..50).contains(&steps));
+    assert_eq!(json!([rising["half_length"], rising["half_lies"]]), json!([null, "unclear"]));
     for (passes, lies) in [(true, "beyond"), (false, "below")] {
         let flat = curve(&|_, _| passes);
         assert_eq!(json!([flat["half_length"], flat["half_lies"]]), json!([null, lies]));

@@ -74,8 +74,16 @@ fn each_way_to_write_no_error_means_no_error() {
         format!("id,response,error,prompt_sha256,run\none-en,{TWO},TRUE,NA,NA\ntwo-en,{FIVE},NA,NA,\n");
     assert_verdicts(&sandbox, others, ["error", "pass"], false);
     let in_a_reply = r#"{"id": "one-en", "response": "{\"jars\": NaN}", "error": NaN}
-        {"id": "two-en", "error": "None"}"#;
+        {"id": "two-en", "error": {}}"#;
     assert_verdicts(&sandbox, in_a_reply, ["parse", "error"], false);
+    assert_refused(
+        &sandbox,
+        format!("id,output,error\none-en,{TWO},False\ntwo-en,{FIVE},False\n"),
+        "`response`",
+    );
+    assert_refused(&sandbox, r#"{"id": "one-en", "response": "", "error": "x", "Error": null}"#, "two keys");
+    sandbox.write("columns", r#"{"id": {"0": "one-en"}, "response": {"0": ""}}"#);
+    sandbox.refused("score release columns", &["orient=\"records\""]);
 }
 
 #[test]
@@ -131,6 +139,12 @@ fn the_output_of_a_batch_is_one_run() {
             "error",
         ),
         (batch_line("one-en", json!({})), "error"),
+        (batch_line("one-en", json!({"message": {"content": "{\"ja"}, "error": {"code": 502}})), "error"),
+        (two.replace("two-en", "one-en").replace("\"error\":null", "\"error\":false"), "value"),
+        (
+            two.replace("two-en", "one-en").replace("5}", "\\\"\u{fffd}\\\"}").replace("m-1", "\\ud800"),
+            "parse",
+        ),
         (
             failed(json!({"status_code": 400, "body": {"error": {"message": "too long"}}}), json!(null)),
             "error",
@@ -146,7 +160,7 @@ fn the_output_of_a_batch_is_one_run() {
     );
     assert_refused(&sandbox, &two, "missing for 1 row");
     assert_refused(&sandbox, r#"{"custom_id": "one-en", "method": "POST", "body": {}}"#, "run the batch");
-    let own_column = r#"{"id": "one-en", "custom_id": "a", "response": null}
+    let own_column = r#"{"id": "one-en", "custom_id": "a", "response": null, "body": {}}
         {"id": "two-en", "custom_id": "b", "response": "{\"jars\": 5}"}"#;
     assert_verdicts(&sandbox, own_column, ["error", "pass"], false);
 }

@@ -142,7 +142,9 @@ fn the_output_of_a_batch_is_one_run() {
         (batch_line("one-en", json!({"message": {"content": "{\"ja"}, "error": {"code": 502}})), "error"),
         (two.replace("two-en", "one-en").replace("\"error\":null", "\"error\":false"), "value"),
         (
-            two.replace("two-en", "one-en").replace("5}", "\\\"\u{fffd}\\\"}").replace("m-1", "\\ud800"),
+            two.replace("two-en", "one-en")
+                .replace("5}", "\\\"\u{fffd}\\\"}")
+                .replace("batch_req_1", "\\ud800"),
             "parse",
         ),
         (

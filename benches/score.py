@@ -7,32 +7,27 @@ import multiprocessing
 import statistics
 import tempfile
 from pathlib import Path
-from typing import Any
 
 from measure import ROOT, Cost, build_scenc, measure
 
 LANGUAGES = 3
 
 
-def wrong(row: dict[str, Any]) -> Any:
-    """The answer with its last list one member short, or else the initial state."""
-    answer = row["expected_state"]
-    lists = [key for key, value in answer.items() if isinstance(value, list) and value]
-    return {**answer, lists[-1]: answer[lists[-1]][:-1]} if lists else row["initial_state"]
-
-
 def write_responses(rows: Path, responses: Path) -> None:
-    """With the prompt's hash, as `scenc run` stores them. One in four is wrong, and so is diagnosed."""
+    """With the prompt's hash, as `scenc run` stores them. One in four is an earlier scenario's answer."""
+    earlier: object = {}
     with rows.open("rb") as lines, responses.open("w") as file:
         for number, row in enumerate(map(json.loads, lines)):
             record = {
                 "id": row["id"],
-                "response": json.dumps(row["expected_state"] if number % 4 else wrong(row)),
+                "response": json.dumps(row["expected_state"] if number % 4 else earlier),
                 "finish_reason": "stop",
                 "model": "mock",
                 "prompt_sha256": hashlib.sha256(row["prompt"].encode()).hexdigest(),
             }
             file.write(json.dumps(record) + "\n")
+            if number % 4 == 0:
+                earlier = row["expected_state"]
 
 
 def main() -> None:

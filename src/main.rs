@@ -1,4 +1,4 @@
-// Scoring and generating spend a fifth of their time in the system's allocator.
+// With the system's allocator, scoring spends a quarter of its time allocating.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

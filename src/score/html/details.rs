@@ -143,13 +143,18 @@ impl Shelf {
             |details: &&mut Details| details.prompts.iter().all(|prompt| prompt.language != language);
         if let Some(details) = self.details.get_mut(&scenario).filter(lacks_it) {
             self.frame_bytes += PROMPT_BYTES;
+            details.prompts.reserve_exact(1);
             details.prompts.push(Prompt { language, parts: store(&mut self.texts) });
         }
     }
 
     fn add_reply(&mut self, scenario: usize, reply: Reply) {
         self.frame_bytes += REPLY_BYTES + reply.step_place.as_ref().map_or(0, |_| PLACE_BYTES);
-        self.details.entry(scenario).and_modify(|details| details.replies.push(reply));
+        self.details.entry(scenario).and_modify(|details| {
+            // Most scenarios have only one or two, and there are tens of thousands.
+            details.replies.reserve_exact(1);
+            details.replies.push(reply);
+        });
     }
 }
 

@@ -166,7 +166,8 @@ impl<'a> Grid<'a> {
         if rivals >= LISTING_BYTES && !self.failures.holds(self.scenarios.len()) {
             return;
         }
-        let cells = cells.into_iter().map(|outcome| self.position_of(outcome)).collect();
+        // Collecting from `into_iter` would keep the much larger buffer of the outcomes.
+        let cells = cells.iter().map(|outcome| self.position_of(outcome.clone())).collect();
         let scenario = Scenario { id, family, steps, base, cells, is_flawless };
         self.listed_bytes += scenario.bytes();
         self.flawless_bytes += if is_flawless { scenario.bytes() } else { 0 };

@@ -25,6 +25,8 @@ use grid::{Grid, Listing};
 
 const PAGE: &str = include_str!("../../../templates/report/page.html");
 const DATA_ELEMENT: &str = r#"<script id="data" type="application/json">"#;
+/// Room for the largest usual page. Growing to it would hold the page twice, and unused room costs nothing.
+const PAGE_BYTES: usize = 24 << 20;
 const STYLE: &str = include_str!("../../../templates/report/style.css");
 /// They run as one script, in this order.
 const SCRIPTS: [&str; 10] = [
@@ -122,7 +124,8 @@ impl<'a> HtmlReport<'a> {
 /// The data is most of the page, so it goes in after the template, which would copy it several times.
 fn with_data(frame: &str, data: Data) -> io::Result<String> {
     let (before, after) = frame.split_at(frame.find(DATA_ELEMENT).map_or(0, |at| at + DATA_ELEMENT.len()));
-    let mut page = Vec::from(before);
+    let mut page = Vec::with_capacity(PAGE_BYTES);
+    page.extend_from_slice(before.as_bytes());
     data.serialize(&mut serde_json::Serializer::with_formatter(&mut page, InScript))?;
     page.extend_from_slice(after.as_bytes());
     String::from_utf8(page).map_err(io::Error::other)

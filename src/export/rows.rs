@@ -7,7 +7,7 @@ use serde_json::json;
 use super::Target;
 use super::folder::Folder;
 use crate::diagnostic::{Diagnostic, Result, count, shorten};
-use crate::release::{COLUMNS, Pair, Release, Row, WHOLE_STATE};
+use crate::release::{COLUMNS, Pair, Release, Row, answer_name};
 use crate::value::json::{escape_line_separators, untyped_to_string};
 use crate::value::{Json, from_json};
 
@@ -82,7 +82,7 @@ pub fn each(
     let mut seen = Seen::default();
     release.each_pair(|Pair { case, rows }| {
         let asked = case.scenario.asked();
-        let type_name = asked.map_or(WHOLE_STATE, |routine| contract.routines[routine].name());
+        let type_name = answer_name(contract, asked);
         seen.questions.insert(asked);
         for row in &rows {
             from_json(contract.answer_type(asked), &row.expected_state).map_err(|_| {

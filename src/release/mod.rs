@@ -31,7 +31,7 @@ pub use manifest::*;
 pub use pairs::{Pair, PairLines, WrittenPair};
 pub use reader::{CaseLine, Release, inside};
 pub use row::{COLUMNS, Row, Rows};
-pub use schema::describe_answers;
+pub use schema::{answer_name, describe_answers};
 pub use staging::Staging;
 pub use writer::{Header, Unwritten, Writer, Written};
 pub use written_row::WrittenRow;

@@ -6,11 +6,15 @@ use super::{Object, WHOLE_STATE};
 use crate::check::Contract;
 use crate::value::{Field, Json, ListKind, Type};
 
+/// The key of this question's answer type in a manifest.
+pub fn answer_name(contract: &Contract, asked: Option<usize>) -> &str {
+    asked.map_or(WHOLE_STATE, |routine| contract.routines[routine].name())
+}
+
 /// The type of the answer to each of these questions.
 pub fn describe_answers(contract: &Contract, questions: impl IntoIterator<Item = Option<usize>>) -> Object {
     let entry = |asked: Option<usize>| {
-        let name = asked.map_or(WHOLE_STATE, |routine| contract.routines[routine].name());
-        (name.to_string(), describe(contract.answer_type(asked)))
+        (answer_name(contract, asked).to_string(), describe(contract.answer_type(asked)))
     };
     questions.into_iter().map(entry).collect()
 }

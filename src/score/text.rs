@@ -9,6 +9,8 @@ use crate::release::Manifest;
 use crate::table::{aligned, one_line};
 
 const VOID: &str = "void";
+pub(super) const VOID_NOTE: &str =
+    "void: in this suite a failed call voids the aggregate; repeat the failed calls\n";
 const LABEL_CHARACTERS: usize = 40;
 
 /// A column for each run.
@@ -249,7 +251,7 @@ pub fn text_report(manifest: &Manifest, report: &Report) -> String {
     parts.extend((runs.len() > 1).then(|| comparisons(&report.comparisons)));
     parts.extend(report.repeats.iter().map(repeats));
     if runs.iter().any(|run| run.void) {
-        parts.push("void: in this suite a failed call voids the aggregate; repeat the failed calls\n".into());
+        parts.push(VOID_NOTE.into());
     }
     if first.reading == ReadMode::Strict && runs.iter().any(|run| run.right_after_extraction > 0) {
         parts.push("note: `--read final` would judge only the last JSON object of each reply\n".into());

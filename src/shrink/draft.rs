@@ -63,9 +63,8 @@ impl Draft {
     }
 
     /// `None` where the wording would be unsound, or a step's old sentence would no longer be true.
-    pub fn prompt(&self, original: &Original) -> Option<String> {
-        let scenario = self.scenario(original);
-        original.suite.prompt_with_seeds(&scenario, self.seeds(original, &scenario)?, original.language).ok()
+    pub fn prompt(&self, original: &Original, scenario: &Scenario) -> Option<String> {
+        original.suite.prompt_with_seeds(scenario, self.seeds(original, scenario)?, original.language).ok()
     }
 
     /// Seeds that give each unchanged step the sentence that it had.

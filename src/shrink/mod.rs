@@ -234,6 +234,6 @@ impl Search<'_, '_> {
         if !self.mistakes.is_empty() && !self.mistakes.iter().any(is_exposed) {
             return None;
         }
-        draft.prompt(self.original).filter(|prompt| !self.asked.contains(&prompt_hash(prompt)))
+        draft.prompt(self.original, scenario).filter(|prompt| !self.asked.contains(&prompt_hash(prompt)))
     }
 }

@@ -51,7 +51,7 @@ impl<'a> Original<'a> {
         })?;
         let (id, prompt) = (row.id.clone(), row.prompt.clone());
         let original = Original { suite, id, scenario, language, prompt, seeds, sentences };
-        if original.draft().prompt(&original).as_ref() != Some(&row.prompt) {
+        if original.draft().prompt(&original, &original.scenario).as_ref() != Some(&row.prompt) {
             return Err(reworded().into());
         }
         Ok(original)

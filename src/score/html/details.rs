@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::steps::find_step;
 use super::texts::{Position, Texts};
-use crate::release::{Release, Row, WHOLE_STATE};
+use crate::release::{Release, Row, answer_name};
 use crate::score::{Scored, Verdict};
 use crate::value::{Name, json};
 
@@ -81,8 +81,7 @@ impl Shelf {
     pub fn add(&mut self, release: &Release, scenario: usize, cell: usize, scored: &Scored) {
         let Scored { case, response, judgement, .. } = scored;
         let Some(row) = &(scored.row)() else { return };
-        let answer_type =
-            case.scenario.asked().map_or(WHOLE_STATE, |asked| release.contract.routines[asked].name());
+        let answer_type = answer_name(&release.contract, case.scenario.asked());
         self.add_answer(scenario, answer_type, |texts| {
             texts.add(&json::untyped_to_string(&row.expected_state))
         });

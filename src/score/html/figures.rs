@@ -1,6 +1,7 @@
 //! The report's figures as the page holds them.
 
 use crate::release::Manifest;
+use crate::score::text::VOID_NOTE;
 use crate::score::{Report, Summary, text_report};
 use crate::table::one_line;
 use crate::value::Json;
@@ -33,5 +34,5 @@ pub fn plain_figures(manifest: &Manifest, report: &Report) -> String {
         format!("{}: {score}{subset}, reading: {}\n", one_line(&run.label), run.reading.word())
     };
     let scores: String = report.runs.iter().map(line).collect();
-    scores + "\nvoid: in this suite a failed call voids the aggregate; repeat the failed calls\n"
+    format!("{scores}\n{VOID_NOTE}")
 }

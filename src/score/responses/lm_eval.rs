@@ -31,13 +31,10 @@ pub fn read(path: &Path) -> Result<Log, Diagnostic> {
         calls.extend(replies.into_iter().zip(1..).map(|(text, epoch)| {
             let reply = match text.strip_prefix(FAILED_CALL) {
                 Some(reason) => Reply::Failed(reason.into()),
-                None if record.had_lone_surrogate && text.contains('\u{fffd}') => {
-                    Reply::IllFormed(text.into())
-                }
                 None if details.is_null() && is_printed_parts(text) => Reply::Failed(
                     "the task garbled a reply that came in parts; export it again, and run that".into(),
                 ),
-                None => Reply::Text(text.into()),
+                None => Reply::of_text(text.into(), record.had_lone_surrogate),
             };
             Call {
                 id: id.into(),

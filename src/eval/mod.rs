@@ -30,6 +30,8 @@ pub struct Machine<'a> {
     dispatch: Option<&'a [usize]>,
     /// A mistaken run skips invariants, ranges and uniqueness, since a wrong answer may break any.
     is_mistaken: bool,
+    /// A careless reader carries out a step whatever it requires.
+    skips_requirements: bool,
     /// What the present step has written.
     touched: Vec<Touched>,
     indexes: Vec<index::Index>,
@@ -55,6 +57,7 @@ impl<'a> Machine<'a> {
             asked: None,
             dispatch: None,
             is_mistaken: false,
+            skips_requirements: false,
             touched: Vec::new(),
             indexes: Vec::new(),
             stack: Vec::new(),
@@ -76,6 +79,11 @@ impl<'a> Machine<'a> {
             is_mistaken: true,
             ..Machine::new(contract, state)
         }
+    }
+
+    /// For a run that leaves steps out, and so may lack what a later one requires.
+    pub fn careless(contract: &'a Contract, state: Vec<Value>) -> Self {
+        Machine { skips_requirements: true, ..Machine::mistaken(contract, state, None) }
     }
 
     /// Runs one top-level step.

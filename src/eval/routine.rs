@@ -41,7 +41,9 @@ impl Interpreter<'_, '_> {
                     self.block(chosen)?
                 }
                 Stmt::For { binder, body } => self.each(binder, |run| run.block(body))?,
-                Stmt::Require(condition, span) if !self.truth(condition)? => {
+                Stmt::Require(condition, span)
+                    if !self.machine.skips_requirements && !self.truth(condition)? =>
+                {
                     let message = format!("`{}` fails", shorten(span.text(), 120));
                     return Err(Fault::new(
                         FaultKind::Required,

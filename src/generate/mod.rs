@@ -1,5 +1,6 @@
 //! Draws fresh scenarios. Candidate `i` depends only on the seed and on `i`.
 
+mod draft;
 mod fresh;
 mod moves;
 mod relevance;
@@ -9,12 +10,13 @@ mod typed;
 
 use std::ops::RangeInclusive;
 
-use crate::check::{Contract, Scenario, Step, StepKind};
+use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::eval::{self, FaultKind, Machine};
+use crate::eval::{FaultKind, Machine};
 use crate::mistake::{Reading, passes_by_doing_nothing};
 use crate::random::{Random, Seed};
 use crate::value::Type;
+use draft::Draft;
 use fresh::Fresh;
 use moves::Moves;
 use relevance::Relevance;
@@ -49,17 +51,6 @@ pub enum Dropped {
     NoStep,
     Idle,
     NotExposed,
-}
-
-/// One candidate as it grows.
-struct Draft<'a> {
-    scenario: Scenario,
-    machine: Machine<'a>,
-    random: Random,
-    fresh: Fresh,
-    relevance: Relevance<'a>,
-    /// A checkpoint makes each write copy, so none is taken until a step had to be undone.
-    takes_checkpoints: bool,
 }
 
 impl<'a> Generator<'a> {
@@ -126,21 +117,11 @@ impl<'a> Generator<'a> {
                 .and_then(|state| Machine::start(self.contract, state));
             match started {
                 Ok(machine) => {
-                    let scenario = Scenario {
-                        family: FAMILY.into(),
-                        initial: machine.state.clone(),
-                        ..Scenario::default()
-                    };
                     fresh.note_state(self.contract, &machine.state);
                     let relevance = Relevance::new(self.moves.asks());
-                    return Ok(Some(Draft {
-                        scenario,
-                        machine,
-                        random,
-                        fresh,
-                        relevance,
-                        takes_checkpoints: self.settings.relevant > 0,
-                    }));
+                    let mut draft = Draft::new(machine, random, fresh, relevance);
+                    draft.scenario.family = FAMILY.into();
+                    return Ok(Some(draft));
                 }
                 Err(fault) if fault.kind == FaultKind::Fatal => {
                     return Err(fault.explain("in a drawn initial state", None).into());
@@ -172,40 +153,6 @@ impl<'a> Generator<'a> {
                 draft.scenario.steps.push(step);
                 return Ok(true);
             }
-        }
-        Ok(false)
-    }
-}
-
-impl Draft<'_> {
-    /// Takes the step, or leaves everything as it was.
-    fn try_step(&mut self, step: &Step, must_matter: bool, surprises: &Surprises) -> Result<bool> {
-        let checkpoint = self.takes_checkpoints.then(|| self.machine.checkpoint());
-        let without_it = must_matter.then(|| self.machine.clone());
-        let results_before = self.machine.trace.len();
-        match self.machine.step(step) {
-            Ok(()) if self.relevance.follow(step, &self.machine, results_before, without_it) => {
-                return Ok(true);
-            }
-            Ok(()) => {}
-            // Built-in steps have no rules to keep an invariant. Operations do, so theirs is a fault.
-            Err(fault)
-                if fault.kind == FaultKind::Invariant && !matches!(step.kind, StepKind::Call { .. }) => {}
-            Err(fault) if matches!(fault.kind, FaultKind::Required | FaultKind::Refused) => {
-                surprises.note(&fault)
-            }
-            Err(fault) => {
-                let call = step.source_text(self.machine.contract);
-                return Err(fault.explain(&format!("in the generated step `{call}`"), None).into());
-            }
-        }
-        match checkpoint {
-            Some(checkpoint) => self.machine.restore(checkpoint),
-            None if self.machine.has_written() => {
-                self.machine = eval::run(self.machine.contract, &self.scenario)?;
-                self.takes_checkpoints = true;
-            }
-            None => {}
         }
         Ok(false)
     }

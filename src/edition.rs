@@ -41,6 +41,11 @@ impl Edition {
         self == Edition::First
     }
 
+    /// Whether `--relevant` counts a step as mattering if the scenario is invalid without it.
+    pub fn counts_invalid_as_relevant(self) -> bool {
+        self >= Edition::Second
+    }
+
     /// Whether the state's JSON in a prompt escapes controls and odd spaces, as a printed value does.
     pub fn escapes_blanks_in_state(self) -> bool {
         self >= Edition::Second

@@ -27,7 +27,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
 
     /// For the expressions of a `generate` block. Locals last until the machine's next step.
     pub fn drawing(machine: &'m mut Machine<'a>, drawer: Option<&'m mut Drawer<'m>>) -> Self {
-        machine.fuel = STEP_FUEL;
+        machine.refuel(STEP_FUEL);
         let frame = machine.contract.generate.frame;
         Interpreter { drawer, ..Interpreter::new(machine, frame) }
     }

@@ -18,6 +18,9 @@ use crate::value::{Limits, Type, Value, conform, conform_to, first_difference};
 use invariant::Touched;
 use write::change_collection;
 
+/// What a step or a draw counts as work, even if it evaluates nothing.
+const WORK_TO_START: u64 = 8;
+
 /// A scenario in progress.
 #[derive(Clone)]
 pub struct Machine<'a> {
@@ -38,6 +41,8 @@ pub struct Machine<'a> {
     stack: Vec<Value>,
     fuel: u64,
     scenario_fuel: u64,
+    /// All the fuel that it has been given and not handed back, the unburnt part included.
+    granted: u64,
     /// An upper bound on the weight of the state and trace.
     stored: u64,
 }
@@ -63,6 +68,7 @@ impl<'a> Machine<'a> {
             stack: Vec::new(),
             fuel: STEP_FUEL,
             scenario_fuel: SCENARIO_FUEL,
+            granted: STEP_FUEL,
             stored: 0,
         }
     }
@@ -91,7 +97,7 @@ impl<'a> Machine<'a> {
         self.touched.clear();
         self.stack.clear();
         let allowance = STEP_FUEL.min(self.scenario_fuel);
-        self.fuel = allowance;
+        self.refuel(allowance);
         let outcome = self.apply(step).and_then(|()| self.check_touched_invariants());
         self.scenario_fuel -= allowance - self.fuel;
         outcome
@@ -192,6 +198,16 @@ impl<'a> Machine<'a> {
         self.indexes.clear();
         self.trace.truncate(checkpoint.results);
         self.asked = None;
+    }
+
+    /// All the fuel burnt so far, in steps, invariants and draws. It grows roughly as the time taken does.
+    pub fn work(&self) -> u64 {
+        self.granted - self.fuel
+    }
+
+    fn refuel(&mut self, amount: u64) {
+        self.granted = self.work() + WORK_TO_START + amount;
+        self.fuel = amount;
     }
 
     fn burn(&mut self, amount: u64) -> Outcome<()> {

@@ -16,12 +16,40 @@ pub struct Draft<'a> {
     pub relevance: Relevance<'a>,
     /// A checkpoint makes each write copy, so none is taken until a step had to be undone.
     takes_checkpoints: bool,
+    /// The work of machines that this one has replaced.
+    earlier_work: u64,
+    irrelevant_steps: u64,
 }
 
+#[allow(dead_code, reason = "the search for candidates does not count its work yet")]
 impl<'a> Draft<'a> {
     pub fn new(machine: Machine<'a>, random: Random, fresh: Fresh, relevance: Relevance<'a>) -> Self {
         let scenario = Scenario { initial: machine.state.clone(), ..Scenario::default() };
-        Draft { scenario, machine, random, fresh, relevance, takes_checkpoints: false }
+        Draft {
+            scenario,
+            machine,
+            random,
+            fresh,
+            relevance,
+            takes_checkpoints: false,
+            earlier_work: 0,
+            irrelevant_steps: 0,
+        }
+    }
+
+    /// All the fuel burnt on this candidate. Undoing a step gives none back.
+    pub fn work(&self) -> u64 {
+        self.earlier_work + self.machine.work() + self.relevance.work()
+    }
+
+    /// How many drawn steps could be taken, and were turned down only for `--relevant`.
+    pub fn irrelevant_steps(&self) -> u64 {
+        self.irrelevant_steps
+    }
+
+    /// To be asked after the last step: whether each chosen step has reached the answer, or is needed.
+    pub fn chosen_steps_matter(&self) -> bool {
+        self.relevance.holds_at_end(&self.machine)
     }
 
     /// Takes the step, or leaves everything as it was.
@@ -34,7 +62,7 @@ impl<'a> Draft<'a> {
             Ok(()) if self.relevance.follow(step, &self.machine, results_before, without_it) => {
                 return Ok(true);
             }
-            Ok(()) => {}
+            Ok(()) => self.irrelevant_steps += 1,
             // Built-in steps have no rules to keep an invariant. Operations do, so theirs is a fault.
             Err(fault)
                 if fault.kind == FaultKind::Invariant && !matches!(step.kind, StepKind::Call { .. }) => {}
@@ -49,6 +77,7 @@ impl<'a> Draft<'a> {
         match checkpoint {
             Some(checkpoint) => self.machine.restore(checkpoint),
             None if self.machine.has_written() => {
+                self.earlier_work += self.machine.work();
                 self.machine = eval::run(self.machine.contract, &self.scenario)?;
                 self.takes_checkpoints = true;
             }

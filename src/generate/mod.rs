@@ -96,6 +96,10 @@ impl<'a> Generator<'a> {
                 return Ok(Err(Dropped::NoStep));
             }
         }
+        // Edition 1 keeps such a scenario, since its rows are released.
+        if self.contract.edition.counts_invalid_as_relevant() && !draft.chosen_steps_matter() {
+            return Ok(Err(Dropped::NoStep));
+        }
         let Draft { scenario, machine, .. } = draft;
         // With only two answers, "never the idle one" would give the answer away.
         let is_yes_or_no =
@@ -118,7 +122,8 @@ impl<'a> Generator<'a> {
             match started {
                 Ok(machine) => {
                     fresh.note_state(self.contract, &machine.state);
-                    let relevance = Relevance::new(self.moves.asks());
+                    let relevance =
+                        Relevance::new(self.moves.asks(), self.contract.edition.counts_invalid_as_relevant());
                     let mut draft = Draft::new(machine, random, fresh, relevance);
                     draft.scenario.family = FAMILY.into();
                     return Ok(Some(draft));

@@ -1,27 +1,59 @@
 //! Keeps chosen steps relevant: for each, a second run without it must end somewhere else.
 
 use crate::check::{Role, Step, StepKind};
-use crate::eval::Machine;
+use crate::eval::{FaultKind, Machine};
 use crate::value::same_answer;
 
+/// After this many steps in a row were turned down, one that may only matter later can be chosen.
+const PATIENCE: usize = 100;
+
 pub struct Relevance<'a> {
+    /// One for each chosen step that may yet stop mattering.
     runs: Vec<RunWithout<'a>>,
+    chosen: usize,
     ends_in_question: bool,
+    /// Whether a step matters if a later one cannot be taken without it. If not, that one is turned down.
+    invalid_counts: bool,
+    rejections_in_a_row: usize,
+    work: u64,
 }
 
 struct RunWithout<'a> {
     machine: Machine<'a>,
-    /// A later step gave another result, which nothing can undo.
-    has_other_result: bool,
+    standing: Standing,
+}
+
+/// How a run without a chosen step differs from the main one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Standing {
+    /// Only in fields that the answer does not hold.
+    Unseen,
+    /// In the state. A later step may bring the two together again.
+    Apart,
+    /// In a result, or in being invalid, which nothing can undo.
+    Settled,
 }
 
 impl<'a> Relevance<'a> {
-    pub fn new(ends_in_question: bool) -> Self {
-        Relevance { runs: Vec::new(), ends_in_question }
+    pub fn new(ends_in_question: bool, invalid_counts: bool) -> Self {
+        Relevance {
+            runs: Vec::new(),
+            chosen: 0,
+            ends_in_question,
+            invalid_counts,
+            rejections_in_a_row: 0,
+            work: 0,
+        }
     }
 
+    /// How many steps have been chosen.
     pub fn len(&self) -> usize {
-        self.runs.len()
+        self.chosen
+    }
+
+    /// The fuel that the runs have burnt.
+    pub fn work(&self) -> u64 {
+        self.work
     }
 
     /// Follows a step that `main` has taken, unless the step would make a chosen one irrelevant.
@@ -34,50 +66,107 @@ impl<'a> Relevance<'a> {
         results_before: usize,
         without_it: Option<Machine<'a>>,
     ) -> bool {
-        if without_it.as_ref().is_some_and(|before| !self.states_differ(before, main)) {
-            return false;
+        let is_accepted = match without_it {
+            None => self.advance(step, main, results_before),
+            Some(machine) => match self.first_standing(&machine, main) {
+                Some(standing) if self.advance(step, main, results_before) => {
+                    self.runs.push(RunWithout { machine, standing });
+                    self.chosen += 1;
+                    true
+                }
+                _ => false,
+            },
+        };
+        if self.invalid_counts {
+            self.runs.retain(|run| run.standing != Standing::Settled);
         }
-        if self.runs.is_empty() && without_it.is_none() {
-            return true;
+        self.rejections_in_a_row = if is_accepted { 0 } else { self.rejections_in_a_row + 1 };
+        is_accepted
+    }
+
+    /// Whether every chosen step matters, if the scenario ends here. A difference in the state may not
+    /// have reached the answer.
+    pub fn holds_at_end(&self, main: &Machine) -> bool {
+        let differs = |run: &RunWithout| match self.ends_in_question {
+            true => run.standing == Standing::Settled,
+            false => !same_answer(&main.contract.answer, &run.machine.answer(), &main.answer()),
+        };
+        self.runs.iter().all(differs)
+    }
+
+    /// Gives nothing where the step that leads from `before` to `after` cannot be chosen.
+    fn first_standing(&self, before: &Machine, after: &Machine) -> Option<Standing> {
+        let takes_any = self.invalid_counts && self.rejections_in_a_row >= PATIENCE;
+        let adds_result = !self.ends_in_question && after.trace.len() > before.trace.len();
+        match self.compare_states(before, after) {
+            Some(Standing::Apart) => Some(Standing::Apart),
+            _ if !takes_any => None,
+            _ if adds_result => Some(Standing::Settled),
+            standing => standing,
         }
-        let checkpoints: Vec<_> =
-            self.runs.iter().map(|run| (run.machine.checkpoint(), run.has_other_result)).collect();
+    }
+
+    /// Takes the step in every run, or in none.
+    fn advance(&mut self, step: &Step, main: &Machine, results_before: usize) -> bool {
         let mut runs = std::mem::take(&mut self.runs);
+        let checkpoints: Vec<_> = runs.iter().map(|run| (run.machine.checkpoint(), run.standing)).collect();
         let still_matter = runs.iter_mut().all(|run| {
-            let results = run.machine.trace.len();
-            if run.machine.step(step).is_err() {
-                return false;
-            }
-            if let StepKind::Ask { routine, .. } = step.kind {
-                return !same_answer(
-                    main.contract.answer_type(Some(routine)),
-                    &run.machine.answer(),
-                    &main.answer(),
-                );
-            }
-            run.has_other_result |=
-                !self.ends_in_question && run.machine.trace[results..] != main.trace[results_before..];
-            run.has_other_result || self.states_differ(&run.machine, main)
+            let work_before = run.machine.work();
+            let standing = self.standing_after(step, run, main, results_before);
+            self.work += run.machine.work() - work_before;
+            standing.map(|standing| run.standing = standing).is_some()
         });
-        if still_matter {
-            runs.extend(without_it.map(|machine| RunWithout { machine, has_other_result: false }));
-        } else {
-            for (run, (checkpoint, has_other_result)) in runs.iter_mut().zip(checkpoints) {
+        if !still_matter {
+            for (run, (checkpoint, standing)) in runs.iter_mut().zip(checkpoints) {
                 run.machine.restore(checkpoint);
-                run.has_other_result = has_other_result;
+                run.standing = standing;
             }
         }
         self.runs = runs;
         still_matter
     }
 
-    /// Looks at the fields that the answer holds, or at all of them where it holds none.
-    fn states_differ(&self, one: &Machine, other: &Machine) -> bool {
+    /// Takes the step in one run. Gives nothing if the run's chosen step would then not matter.
+    fn standing_after(
+        &self,
+        step: &Step,
+        run: &mut RunWithout,
+        main: &Machine,
+        results_before: usize,
+    ) -> Option<Standing> {
+        let own_results = run.machine.trace.len();
+        if let Err(fault) = run.machine.step(step) {
+            return (self.invalid_counts && fault.kind != FaultKind::Fatal).then_some(Standing::Settled);
+        }
+        if let StepKind::Ask { routine, .. } = step.kind {
+            let ty = main.contract.answer_type(Some(routine));
+            return (!same_answer(ty, &run.machine.answer(), &main.answer())).then_some(Standing::Settled);
+        }
+        let results = (run.machine.trace.get(own_results), main.trace.get(results_before));
+        let has_other_result = match (&main.contract.trace, results) {
+            _ if self.ends_in_question => false,
+            (Some(trace), (Some(own), Some(true_one))) if self.invalid_counts => {
+                !same_answer(&trace.ty, own, true_one)
+            }
+            (_, (own, true_one)) => own != true_one,
+        };
+        if has_other_result || run.standing == Standing::Settled {
+            return Some(Standing::Settled);
+        }
+        self.compare_states(&run.machine, main)
+            .filter(|&standing| standing == Standing::Apart || run.standing == Standing::Unseen)
+    }
+
+    /// Where the answer holds no field, any field may reach it. Gives nothing for equal states.
+    fn compare_states(&self, one: &Machine, other: &Machine) -> Option<Standing> {
         let fields = &one.contract.state;
         let any_field = self.ends_in_question || fields.iter().all(|field| field.role != Role::Answered);
-        let mut pairs = fields.iter().zip(one.state.iter().zip(&other.state));
-        pairs.any(|(field, (one, other))| {
-            (any_field || field.role == Role::Answered) && !same_answer(&field.ty, one, other)
-        })
+        let differ = |among_seen: bool| {
+            fields.iter().enumerate().any(|(at, field)| {
+                (any_field || field.role == Role::Answered) == among_seen
+                    && !same_answer(&field.ty, &one.state[at], &other.state[at])
+            })
+        };
+        if differ(true) { Some(Standing::Apart) } else { differ(false).then_some(Standing::Unseen) }
     }
 }

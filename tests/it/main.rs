@@ -23,6 +23,7 @@ mod limits;
 mod new_suites;
 mod preamble;
 mod properties;
+mod relevance;
 mod rules;
 mod run;
 mod score;

@@ -3,7 +3,7 @@
 use super::call::argument_order;
 use super::scope::{Mode, Scope};
 use super::{Contract, Generate, Move, Pool, StepKind, effects, refuse_repeats};
-use crate::diagnostic::{Error, suggestion};
+use crate::diagnostic::{Error, Span, suggestion};
 use crate::syntax::ast;
 use crate::value::{Field, Type};
 
@@ -76,7 +76,15 @@ impl Scope<'_, '_> {
             self.refuse(&source.weight.span, "this is not a usable weight", hint);
         }
         let binders = source.binders.iter().map(|binder| self.binder(binder)).collect();
-        let step = match &source.step {
+        let written = match &source.kind {
+            ast::MoveKind::Step(step) => Some(&**step),
+            ast::MoveKind::Any => None,
+            ast::MoveKind::End(span) => {
+                self.end_move(source, span);
+                None
+            }
+        };
+        let step = match written {
             Some(step) => Some(self.step(step, true, &mut Self::with_units)?),
             None => None,
         };
@@ -91,14 +99,25 @@ impl Scope<'_, '_> {
                 }
             });
         });
-        let order = match (source.step.as_ref().map(|step| &step.kind), step.as_ref().map(|step| &step.kind))
-        {
+        let order = match (written.map(|step| &step.kind), step.as_ref().map(|step| &step.kind)) {
             (
                 Some(ast::StepKind::Call(call) | ast::StepKind::Ask(call)),
                 Some(StepKind::Call { routine, .. } | StepKind::Ask { routine, .. }),
             ) => self.order_to_follow(argument_order(call, &self.contract.routines[*routine].params)),
             _ => None,
         };
-        Some(Move { weight: weight?, binders, step, order })
+        let is_end = matches!(source.kind, ast::MoveKind::End(_));
+        Some(Move { weight: weight?, binders, is_end, step, order })
+    }
+
+    fn end_move(&mut self, source: &ast::Move, span: &Span) {
+        if self.contract.answer.fields().is_empty() {
+            let hint = "no state field is part of the answer, so every scenario must end with `ask`";
+            self.refuse(span, "a scenario that ends here would ask for nothing", hint);
+        }
+        if let Some(binder) = source.binders.first() {
+            let hint = "whether a scenario asks is decided before its steps are drawn";
+            self.refuse(&binder.name.span, "`end` takes no `for`", hint);
+        }
     }
 }

@@ -109,7 +109,9 @@ pub struct Site {
 pub struct Move {
     pub weight: u64,
     pub binders: Vec<Binder>,
-    /// `None` draws a step from the types alone.
+    /// It is `end`: the scenario asks no question.
+    pub is_end: bool,
+    /// `None` draws a step from the types alone, unless the move is `end`.
     pub step: Option<Step<(Expr, Option<Written>)>>,
     /// The order in which to draw the arguments of a call, where it is not that of the parameters.
     pub order: Option<Vec<usize>>,

@@ -6,7 +6,7 @@ use crate::check::{Contract, Step};
 use crate::random::Random;
 use crate::value::{Name, Type, Value};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Fresh {
     /// Most contracts never say `fresh`, and need no record of names.
     is_needed: bool,

@@ -72,21 +72,19 @@ impl<'a> Generator<'a> {
 
     /// The function that a scenario may ask, or `None` for the whole state.
     pub fn questions(&self) -> Vec<Option<usize>> {
-        match self.moves.questions().collect::<Vec<_>>() {
-            _ if !self.moves.asks() => vec![None],
-            moves if moves.is_empty() => self.settings.questions.iter().copied().map(Some).collect(),
-            moves => moves.into_iter().map(Some).collect(),
-        }
+        self.moves.endings().into_iter().map(|(_, asked)| asked).collect()
     }
 
     /// The scenario has no name yet.
     pub fn candidate(&self, index: u64) -> Result<Result<Scenario, Dropped>> {
-        let Some(mut draft) = self.start(self.seed.stream(index))? else {
+        let mut random = self.seed.stream(index);
+        let asks = self.moves.draws_question(&mut random);
+        let Some(mut draft) = self.start(random, asks)? else {
             return Ok(Err(Dropped::NoInitialState));
         };
         let range = &self.settings.steps;
         let length = range.start() + draft.random.index(range.end() - range.start() + 1);
-        let body = length - usize::from(self.moves.asks());
+        let body = length - usize::from(asks);
         draft.scenario.steps.reserve_exact(length);
         for position in 0..length {
             let kept = draft.relevance.len();
@@ -112,7 +110,7 @@ impl<'a> Generator<'a> {
         Ok(if exposes { Ok(scenario) } else { Err(Dropped::NotExposed) })
     }
 
-    fn start(&self, mut random: Random) -> Result<Option<Draft<'a>>> {
+    fn start(&self, mut random: Random, asks: bool) -> Result<Option<Draft<'a>>> {
         for attempt in 0..ATTEMPTS {
             let mut fresh = Fresh::new(self.contract);
             let started = self
@@ -122,8 +120,7 @@ impl<'a> Generator<'a> {
             match started {
                 Ok(machine) => {
                     fresh.note_state(self.contract, &machine.state);
-                    let relevance =
-                        Relevance::new(self.moves.asks(), self.contract.edition.counts_invalid_as_relevant());
+                    let relevance = Relevance::new(asks, self.contract.edition.counts_invalid_as_relevant());
                     let mut draft = Draft::new(machine, random, fresh, relevance);
                     draft.scenario.family = FAMILY.into();
                     return Ok(Some(draft));
@@ -141,18 +138,21 @@ impl<'a> Generator<'a> {
     fn extend(&self, draft: &mut Draft<'a>, is_question: bool, must_matter: bool) -> Result<bool> {
         for _ in 0..ATTEMPTS {
             draft.fresh.forget_unused();
-            let step =
-                match self.moves.step(is_question, &mut draft.machine, &mut draft.random, &mut draft.fresh) {
-                    Ok(Some(step)) => step,
-                    Err(fault) if fault.kind == FaultKind::Fatal => {
-                        return Err(fault.explain("while drawing a step", None).into());
-                    }
-                    Err(fault) => {
-                        self.surprises.note(&fault);
-                        continue;
-                    }
-                    Ok(None) => continue,
-                };
+            let drawn = match is_question {
+                true => self.moves.question(None, &mut draft.machine, &mut draft.random, &mut draft.fresh),
+                false => self.moves.step(&mut draft.machine, &mut draft.random, &mut draft.fresh),
+            };
+            let step = match drawn {
+                Ok(Some(step)) => step,
+                Err(fault) if fault.kind == FaultKind::Fatal => {
+                    return Err(fault.explain("while drawing a step", None).into());
+                }
+                Err(fault) => {
+                    self.surprises.note(&fault);
+                    continue;
+                }
+                Ok(None) => continue,
+            };
             if draft.try_step(&step, must_matter, &self.surprises)? {
                 draft.fresh.note_step(self.contract, &step);
                 draft.scenario.steps.push(step);

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use smallvec::SmallVec;
+
 use super::fresh::Fresh;
 use super::sampler::{Pools, Sampler, operand, stem};
 use super::typed::TypedSteps;
@@ -21,6 +23,8 @@ pub struct Moves<'a> {
     typed: TypedSteps<'a>,
     steps: Vec<(u64, &'a Move)>,
     questions: Vec<(u64, &'a Move)>,
+    /// The summed weight of the `end` moves.
+    end_weight: u64,
     sites: Vec<Source>,
     /// For each state field, where initial states are drawn from the types alone.
     state: Vec<Option<Sampler>>,
@@ -34,9 +38,8 @@ enum Source {
 impl<'a> Moves<'a> {
     pub fn new(contract: &'a Contract, askable: &[usize]) -> Result<Self> {
         let (pools, block) = (Pools::new(contract)?, &contract.generate);
-        let is_question =
-            |(_, one): &(u64, &Move)| matches!(one.step, Some(Step { kind: StepKind::Ask { .. }, .. }));
-        let (questions, steps) = block.moves.iter().map(|one| (one.weight, one)).partition(is_question);
+        let with_step = block.moves.iter().filter(|one| !one.is_end).map(|one| (one.weight, one));
+        let (questions, steps) = with_step.partition(|(_, one)| asked_by(one).is_some());
         let sites = block.sites.iter().map(|site| match site.fresh {
             true => Source::Fresh {
                 pool: pools.find(&site.ty, &site.label).unwrap_or_default(),
@@ -54,6 +57,7 @@ impl<'a> Moves<'a> {
             typed: TypedSteps::new(contract, &pools, askable),
             steps,
             questions,
+            end_weight: block.moves.iter().filter(|one| one.is_end).map(|one| one.weight).sum(),
             sites: sites.collect(),
             state: state.collect(),
         };
@@ -66,17 +70,37 @@ impl<'a> Moves<'a> {
         Ok(moves)
     }
 
-    /// Whether scenarios end in a question.
+    /// Whether any scenario ends in a question.
     pub fn asks(&self) -> bool {
         !self.questions.is_empty() || self.contract.answer.fields().is_empty()
     }
 
-    /// The functions that the block's own moves ask.
-    pub fn questions(&self) -> impl Iterator<Item = usize> {
-        self.questions.iter().filter_map(|(_, one)| match one.step.as_ref()?.kind {
-            StepKind::Ask { routine, .. } => Some(routine),
-            _ => None,
-        })
+    /// Each function that a scenario may ask, or `None` for the whole state, with its weight.
+    pub fn endings(&self) -> Vec<(u64, Option<usize>)> {
+        if !self.asks() {
+            return vec![(1, None)];
+        }
+        if self.questions.is_empty() {
+            return self.typed.askable().map(|routine| (1, Some(routine))).collect();
+        }
+        let mut endings: Vec<(u64, Option<usize>)> = Vec::new();
+        for (weight, one) in &self.questions {
+            match endings.iter_mut().find(|(_, asked)| *asked == asked_by(one)) {
+                Some((sum, _)) => *sum += weight,
+                None => endings.push((*weight, asked_by(one))),
+            }
+        }
+        endings.extend((self.end_weight > 0).then_some((self.end_weight, None)));
+        endings
+    }
+
+    /// Decides whether a scenario asks. It draws only where the block has both `ask` and `end`.
+    pub fn draws_question(&self, random: &mut Random) -> bool {
+        if self.end_weight == 0 || self.questions.is_empty() {
+            return self.asks();
+        }
+        let asking: u64 = self.questions.iter().map(|(weight, _)| weight).sum();
+        random.below(asking + self.end_weight) < asking
     }
 
     pub fn initial(&self, attempt: usize, random: &mut Random, fresh: &mut Fresh) -> Outcome<Vec<Value>> {
@@ -97,24 +121,46 @@ impl<'a> Moves<'a> {
     /// Gives nothing where the chosen move does not apply in this state.
     pub fn step(
         &self,
-        is_question: bool,
         machine: &mut Machine,
         random: &mut Random,
         fresh: &mut Fresh,
     ) -> Outcome<Option<Step>> {
-        let moves = if is_question { &self.questions } else { &self.steps };
-        let chosen = if moves.is_empty() { None } else { random.weighted(moves) };
-        for binder in chosen.iter().flat_map(|one| &one.binders) {
+        if self.steps.is_empty() {
+            return Ok(self.typed.step(&machine.state, random));
+        }
+        let Some(chosen) = random.weighted(&self.steps) else { return Ok(None) };
+        self.make(chosen, machine, random, fresh)
+    }
+
+    /// As [`Moves::step`], for the last step. With `only`, it asks that function or nothing.
+    pub fn question(
+        &self,
+        only: Option<usize>,
+        machine: &mut Machine,
+        random: &mut Random,
+        fresh: &mut Fresh,
+    ) -> Outcome<Option<Step>> {
+        if self.questions.is_empty() {
+            return Ok(self.typed.question(only, random));
+        }
+        let is_wanted = |(_, one): &(u64, &Move)| only.is_none() || asked_by(one) == only;
+        let wanted: SmallVec<[_; 8]> = self.questions.iter().copied().filter(is_wanted).collect();
+        let Some(chosen) = random.weighted(&wanted) else { return Ok(None) };
+        self.make(chosen, machine, random, fresh)
+    }
+
+    fn make(
+        &self,
+        chosen: &Move,
+        machine: &mut Machine,
+        random: &mut Random,
+        fresh: &mut Fresh,
+    ) -> Outcome<Option<Step>> {
+        for binder in &chosen.binders {
             let Some(member) = self.pick(binder, machine, random, fresh)? else { return Ok(None) };
             Interpreter::drawing(machine, None).set_local(binder.slot, member);
         }
-        let Some(template) = chosen.and_then(|one| one.step.as_ref()) else {
-            return Ok(if is_question {
-                self.typed.question(random)
-            } else {
-                self.typed.step(&machine.state, random)
-            });
-        };
+        let Some(template) = &chosen.step else { return Ok(self.typed.step(&machine.state, random)) };
         let mut draw = |ty: &Type, (expr, written): &(Expr, Option<Written>)| {
             let value = self.value(expr, ty, machine, random, fresh)?;
             Outcome::Ok(if written.is_some() {
@@ -123,7 +169,7 @@ impl<'a> Moves<'a> {
                 operand(ty, value, random)
             })
         };
-        let step = match (chosen.and_then(|one| one.order.as_ref()), &template.kind) {
+        let step = match (&chosen.order, &template.kind) {
             (Some(order), StepKind::Call { routine, args } | StepKind::Ask { routine, args }) => {
                 let params = &self.contract.routines[*routine].params.fields;
                 let drawn = order.iter().map(|&at| Ok((at, draw(&params[at].ty, &args[at])?)));
@@ -189,5 +235,12 @@ impl<'a> Moves<'a> {
             Source::Fresh { pool, stem } => fresh.draw(pool, stem, random),
         };
         run(&mut Interpreter::drawing(machine, Some(&mut draw)))
+    }
+}
+
+fn asked_by(one: &Move) -> Option<usize> {
+    match one.step.as_ref()?.kind {
+        StepKind::Ask { routine, .. } => Some(routine),
+        _ => None,
     }
 }

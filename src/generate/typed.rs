@@ -83,8 +83,16 @@ impl<'a> TypedSteps<'a> {
         }
     }
 
-    pub fn question(&self, random: &mut Random) -> Option<Step> {
-        let (routine, args) = self.call(&self.questions, random)?;
+    pub fn askable(&self) -> impl Iterator<Item = usize> {
+        self.questions.iter().map(|(routine, _)| *routine)
+    }
+
+    pub fn question(&self, only: Option<usize>, random: &mut Random) -> Option<Step> {
+        let wanted = match only {
+            Some(only) => std::slice::from_ref(self.questions.iter().find(|(routine, _)| *routine == only)?),
+            None => &self.questions,
+        };
+        let (routine, args) = self.call(wanted, random)?;
         Some(StepKind::Ask { routine, args }.into())
     }
 

@@ -198,8 +198,15 @@ pub struct Generate {
 pub struct Move {
     pub weight: Ident,
     pub binders: Vec<Binder>,
-    /// `None` for `any`: a step drawn from the types alone.
-    pub step: Option<Step>,
+    pub kind: MoveKind,
+}
+
+pub enum MoveKind {
+    Step(Box<Step>),
+    /// A step drawn from the types alone.
+    Any,
+    /// The scenario ends with no question.
+    End(Span),
 }
 
 pub struct Binder {

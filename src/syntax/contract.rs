@@ -137,8 +137,13 @@ fn generate(node: &Node, generate: &mut Generate) -> Parsed<()> {
                 parts.skip_if(Rule::kw_for);
                 let binders = std::iter::from_fn(|| parts.take_if(Rule::binder));
                 let binders = binders.map(|node| binder(&node)).collect::<Parsed<_>>()?;
-                let step = parts.take_if(Rule::step).map(|node| step(&node)).transpose()?;
-                generate.moves.push(Move { weight: first, binders, step });
+                let action = parts.take()?;
+                let kind = match action.rule() {
+                    Rule::step => MoveKind::Step(Box::new(step(&action)?)),
+                    Rule::kw_end => MoveKind::End(action.span()),
+                    _ => MoveKind::Any,
+                };
+                generate.moves.push(Move { weight: first, binders, kind });
             }
         }
     }

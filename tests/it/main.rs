@@ -15,6 +15,7 @@ mod faults;
 mod files;
 mod founding;
 mod generate;
+mod generate_block;
 mod git;
 mod golden;
 mod html;

@@ -48,7 +48,8 @@ impl Wording {
         answers.extend(self.questions(contract).into_iter().map(Some));
         let mut steps = contract.generate.moves.iter().flat_map(|one| &one.step);
         let generator_asks = steps.any(|step| matches!(step.kind, StepKind::Ask { .. }));
-        if !contract.answer.fields().is_empty() && !generator_asks {
+        let has_end = contract.generate.moves.iter().any(|one| one.is_end);
+        if !contract.answer.fields().is_empty() && (has_end || !generator_asks) {
             answers.insert(None);
         }
         answers.into_iter().collect()

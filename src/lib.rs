@@ -56,7 +56,9 @@ mod input;
 mod analysis;
 mod eval;
 
+mod baseline;
 mod mistake;
+mod problem;
 
 mod generate;
 mod vary;

@@ -138,9 +138,19 @@ impl<V> Step<V> {
 
     /// Visits every operand with its type, those of inner steps too.
     pub fn each_operand<'a>(&self, contract: &'a Contract, visit: &mut impl FnMut(&'a Type, &V)) {
-        let _ = self.try_map(contract, &mut |ty, operand| {
-            visit(ty, operand);
-            Ok::<(), ()>(())
+        self.walk(&mut |step| match &step.kind {
+            StepKind::Edit { verb, path, values } => {
+                let ty = contract.paths[*path].operand(*verb).unwrap_or(&Type::Unknown);
+                values.iter().for_each(|value| visit(ty, value));
+            }
+            StepKind::If { path, test, value, .. } => {
+                visit(contract.paths[*path].compared(*test).unwrap_or(&Type::Unknown), value)
+            }
+            StepKind::Call { routine, args } | StepKind::Ask { routine, args } => {
+                let params = &contract.routines[*routine].params.fields;
+                params.iter().zip(args).for_each(|(param, arg)| visit(&param.ty, arg));
+            }
+            StepKind::Dont(_) | StepKind::Remark(_) => {}
         });
     }
 
@@ -214,6 +224,24 @@ impl Scenario {
     /// The initial state as a prompt shows it.
     pub fn shown(&self, contract: &Contract) -> Value {
         Value::record(contract.shown_values(&self.initial).cloned().collect())
+    }
+
+    /// The steps without the question, and the question.
+    pub fn split_question(&self) -> (&[Step], Option<&Step>) {
+        match self.steps.split_last() {
+            Some((question, steps)) if self.asked().is_some() => (steps, Some(question)),
+            _ => (&self.steps, None),
+        }
+    }
+
+    /// Visits each plain value that a prompt states: those of the initial state, and then those of the steps.
+    pub fn each_leaf(&self, contract: &Contract, visit: &mut impl FnMut(&Type, &Value)) {
+        for (field, value) in contract.shown.fields().iter().zip(contract.shown_values(&self.initial)) {
+            value.each_leaf(&field.ty, &mut *visit);
+        }
+        for step in &self.steps {
+            step.each_operand(contract, &mut |ty, operand| operand.value.each_leaf(ty, &mut *visit));
+        }
     }
 
     pub fn answer_type<'a>(&self, contract: &'a Contract) -> &'a Type {

@@ -119,7 +119,11 @@ pub struct Generated {
 pub struct Counts {
     pub rows: u64,
     pub pairs: u64,
+    /// The different problems. Without `bases`, it counts every scenario that is no variant.
     pub independent_bases: u64,
+    /// The scenarios that are no variants. The first release of scenc did not write it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bases: Option<u64>,
     /// Rows, as in `by_family`.
     pub by_language: BTreeMap<String, u64>,
     pub by_family: BTreeMap<String, u64>,

@@ -10,7 +10,7 @@ pub fn same_answer(ty: &Type, left: &Value, right: &Value) -> bool {
 }
 
 /// The one form of all values that the scorer takes for the same.
-fn canonical(ty: &Type, value: &Value) -> Value {
+pub fn canonical(ty: &Type, value: &Value) -> Value {
     let each_field = |fields: &[Field]| {
         Arc::new(fields.iter().zip(value.items()).map(|(field, value)| canonical(&field.ty, value)).collect())
     };
@@ -26,9 +26,12 @@ fn canonical(ty: &Type, value: &Value) -> Value {
         (Type::Action(actions), Value::Action(member, _)) => {
             Value::Action(*member, each_field(&actions.members[*member].fields))
         }
-        (Type::Map(map), Value::Map(entries)) => Value::map(
-            entries.0.iter().map(|(key, value)| (key.clone(), canonical(&map.value, value))).collect(),
-        ),
+        (Type::Map(map), Value::Map(entries)) => {
+            let mut entries: Vec<_> =
+                entries.0.iter().map(|(key, value)| (key.clone(), canonical(&map.value, value))).collect();
+            entries.sort_unstable_by(|one, other| one.0.cmp(&other.0));
+            Value::map(entries)
+        }
         _ => value.clone(),
     }
 }

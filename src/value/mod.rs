@@ -13,7 +13,7 @@ pub mod visible;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-pub use compare::{first_difference, same_answer};
+pub use compare::{canonical, first_difference, same_answer};
 pub use conform::{Limits, conform, conform_to, from_json, from_json_unchecked};
 pub use strict::{Quoting, differs_only_in_spacing, parse_json};
 pub use types::*;
@@ -107,11 +107,28 @@ impl Value {
         }
     }
 
+    /// Visits what [`Value::map_leaves`] would convert, in the same order.
     pub fn each_leaf(&self, ty: &Type, mut visit: impl FnMut(&Type, &Value)) {
-        self.map_leaves(ty, &mut |ty, leaf| {
-            visit(ty, leaf);
-            Value::Null
-        });
+        self.visit_leaves(ty, &mut visit);
+    }
+
+    fn visit_leaves(&self, ty: &Type, visit: &mut impl FnMut(&Type, &Value)) {
+        let mut each_field = |fields: &[Field]| {
+            fields.iter().zip(self.items()).for_each(|(field, value)| value.visit_leaves(&field.ty, visit))
+        };
+        match (ty.required(), self) {
+            (_, Value::Null) => {}
+            (Type::Record(record), _) => each_field(&record.fields),
+            (Type::Action(actions), Value::Action(member, _)) => each_field(&actions.members[*member].fields),
+            (Type::List(list), _) => self.items().iter().for_each(|item| item.visit_leaves(&list.item, visit)),
+            (Type::Map(map), Value::Map(entries)) => {
+                for (key, value) in &entries.0 {
+                    visit(&map.key, &Value::Text(key.clone()));
+                    value.visit_leaves(&map.value, visit);
+                }
+            }
+            (leaf, _) => visit(leaf, self),
+        }
     }
 
     /// How much room the value would take unshared. Counting stops soon after `cap`.

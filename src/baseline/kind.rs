@@ -1,0 +1,85 @@
+//! The kinds of step that a reader could ignore.
+
+use std::borrow::Cow;
+
+use crate::check::{Contract, RoutineKind, Step, StepKind, Verb};
+use crate::value::{Type, Value};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Verb(Verb),
+    Condition,
+    /// An operation, or an action that a step holds, by its position among the routines.
+    Routine(usize),
+}
+
+impl Kind {
+    /// Ignoring any other kind, such as `keep`, is no mistake.
+    pub fn with_an_effect(contract: &Contract) -> Vec<Kind> {
+        if !contract.has_operations() {
+            let verbs = Verb::ALL.into_iter().filter(|verb| *verb != Verb::Keep);
+            let usable = verbs.filter(|verb| contract.paths.iter().any(|path| path.takes(*verb)));
+            return usable.map(Kind::Verb).chain([Kind::Condition]).collect();
+        }
+        let declared = contract.routines[..contract.declared_routines].iter().enumerate();
+        declared
+            .filter(|(_, routine)| routine.kind != RoutineKind::Function)
+            .filter(|(_, routine)| routine.writes || routine.result.is_some())
+            .map(|(at, _)| Kind::Routine(at))
+            .collect()
+    }
+
+    pub fn name(self, contract: &Contract) -> &str {
+        match self {
+            Kind::Verb(verb) => verb.word(),
+            Kind::Condition => "if",
+            Kind::Routine(routine) => contract.routines[routine].name(),
+        }
+    }
+
+    fn is_kind_of(self, contract: &Contract, step: &Step) -> bool {
+        match (self, &step.kind) {
+            (Kind::Verb(ignored), StepKind::Edit { verb, .. }) => ignored == *verb,
+            (Kind::Condition, StepKind::If { .. }) => true,
+            (Kind::Routine(ignored), StepKind::Call { routine, args }) => {
+                let params = contract.routines[*routine].params.fields.iter();
+                ignored == *routine
+                    || params.zip(args).any(|(param, arg)| holds_action(&param.ty, &arg.value, self.name(contract)))
+            }
+            _ => false,
+        }
+    }
+
+    pub fn occurs_in(self, contract: &Contract, step: &Step) -> bool {
+        self.is_kind_of(contract, step)
+            || matches!(&step.kind, StepKind::If { then, otherwise, .. }
+                if then.iter().chain(otherwise).any(|inner| self.occurs_in(contract, inner)))
+    }
+
+    /// What is left of the step for a reader who ignores this kind.
+    pub fn leave_out<'s>(self, contract: &Contract, step: &'s Step) -> Option<Cow<'s, Step>> {
+        if self.is_kind_of(contract, step) {
+            return None;
+        }
+        if !self.occurs_in(contract, step) {
+            return Some(Cow::Borrowed(step));
+        }
+        let mut rest = step.clone();
+        if let StepKind::If { then, otherwise, .. } = &mut rest.kind {
+            for block in [then, otherwise] {
+                *block = block.iter().filter_map(|inner| Some(self.leave_out(contract, inner)?.into_owned())).collect();
+            }
+        }
+        Some(Cow::Owned(rest))
+    }
+}
+
+fn holds_action(ty: &Type, value: &Value, name: &str) -> bool {
+    let fields = match (ty.required(), value) {
+        (Type::Action(actions), Value::Action(member, _)) if actions.members[*member].name == name => return true,
+        (Type::Action(actions), Value::Action(member, _)) => &actions.members[*member].fields,
+        (Type::List(list), _) => return value.items().iter().any(|item| holds_action(&list.item, item, name)),
+        (other, _) => other.fields(),
+    };
+    fields.iter().zip(value.items()).any(|(field, value)| holds_action(&field.ty, value, name))
+}

@@ -1,0 +1,158 @@
+//! Cheap wrong solvers, which need no declaration. Data that one of them passes does not show that a model follows the steps.
+
+mod kind;
+mod mention;
+mod tally;
+
+pub use tally::{Spread, Summary, Tally};
+
+use foldhash::HashSet;
+
+use crate::check::{Contract, Scenario, Step};
+use crate::eval::Machine;
+use crate::value::{Type, Value, canonical, json, same_answer};
+use kind::Kind;
+
+/// A card and a report measure the baselines on this many scenarios, the first.
+pub const SAMPLE: u64 = 1000;
+/// It needs the answers of all the scenarios, so it is no [`Solver`].
+pub const COMMONEST_ANSWER: &str = "commonest-answer";
+const LAST_FEW: usize = 3;
+/// A longer scenario is tried without this many of its steps, evenly spaced.
+const DELETIONS: usize = 32;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Solver {
+    DoNothing,
+    LastSteps(usize),
+    LastValue,
+    Ignore(Kind),
+}
+
+pub struct Solvers<'a> {
+    pub contract: &'a Contract,
+    pub all: Vec<Solver>,
+}
+
+/// How the solvers did on one scenario.
+pub struct Attempt {
+    question: Option<usize>,
+    /// In the one form of all that the scorer takes for it.
+    answer: Value,
+    /// For each solver. `None` where the scenario has no step of the kind that it ignores, so that it is right anyway.
+    passes: Vec<Option<bool>>,
+    names_to_guess_from: Option<usize>,
+}
+
+impl<'a> Solvers<'a> {
+    pub fn new(contract: &'a Contract) -> Self {
+        let general = [Solver::DoNothing, Solver::LastSteps(1), Solver::LastSteps(LAST_FEW), Solver::LastValue];
+        let ignoring = Kind::with_an_effect(contract).into_iter().map(Solver::Ignore);
+        Solvers { contract, all: general.into_iter().chain(ignoring).collect() }
+    }
+
+    pub fn attempt(&self, scenario: &Scenario, answer: &Value) -> Attempt {
+        let contract = self.contract;
+        let passes = self.all.iter().map(|solver| {
+            solver.applies_to(contract, scenario).then(|| solver.passes(contract, scenario, answer))
+        });
+        Attempt {
+            question: scenario.asked(),
+            answer: canonical(scenario.answer_type(contract), answer),
+            passes: passes.collect(),
+            names_to_guess_from: names_to_guess_from(contract, scenario),
+        }
+    }
+}
+
+impl Solver {
+    pub fn name(self, contract: &Contract) -> String {
+        match self {
+            Solver::DoNothing => "do-nothing".into(),
+            Solver::LastSteps(1) => "last-step".into(),
+            Solver::LastSteps(steps) => format!("last-{steps}-steps"),
+            Solver::LastValue => "last-value".into(),
+            Solver::Ignore(kind) => format!("ignore-{}", kind.name(contract)),
+        }
+    }
+
+    /// What it does, to stand before "passes".
+    pub fn description(self, contract: &Contract) -> String {
+        match self {
+            Solver::DoNothing => "doing nothing".into(),
+            Solver::LastSteps(1) => "taking only the last step".into(),
+            Solver::LastSteps(steps) => format!("taking only the last {steps} steps"),
+            Solver::LastValue => "giving the last value mentioned".into(),
+            Solver::Ignore(kind) => format!("ignoring every `{}`", kind.name(contract)),
+        }
+    }
+
+    /// False where it would leave nothing out.
+    fn applies_to(self, contract: &Contract, scenario: &Scenario) -> bool {
+        match self {
+            Solver::Ignore(kind) => scenario.steps.iter().any(|step| kind.occurs_in(contract, step)),
+            _ => true,
+        }
+    }
+
+    pub fn passes(self, contract: &Contract, scenario: &Scenario, answer: &Value) -> bool {
+        let (steps, question) = scenario.split_question();
+        let mut machine = Machine::careless(contract, scenario.initial.clone());
+        // Such a reader passes over a step that makes no sense without those that were left out.
+        let mut take = |step: &Step| drop(machine.step(step));
+        match self {
+            Solver::DoNothing => {}
+            Solver::LastSteps(most) => {
+                // Taking more than half of the steps is no shortcut.
+                let numbered = steps.iter().filter(|step| step.is_numbered());
+                let length = scenario.length();
+                numbered.skip(length - most.min(length / 2)).for_each(take);
+            }
+            Solver::Ignore(kind) => {
+                steps.iter().filter_map(|step| kind.leave_out(contract, step)).for_each(|step| take(&step))
+            }
+            Solver::LastValue => {
+                let guess = mention::last_values(contract, scenario);
+                return guess.is_some_and(|guess| same_answer(scenario.answer_type(contract), answer, &guess));
+            }
+        }
+        question.is_none_or(|question| machine.step(question).is_ok())
+            && same_answer(scenario.answer_type(contract), answer, &machine.answer())
+    }
+}
+
+/// Where the answer is one symbol, how many symbols of its type the prompt names.
+pub fn names_to_guess_from(contract: &Contract, scenario: &Scenario) -> Option<usize> {
+    let [only] = scenario.answer_type(contract).fields() else { return None };
+    let Type::Symbol(wanted) = only.ty.required() else { return None };
+    let mut names = HashSet::default();
+    scenario.each_leaf(contract, &mut |ty, leaf| {
+        if matches!(ty, Type::Symbol(name) if name == wanted) {
+            names.extend(leaf.as_text().cloned());
+        }
+    });
+    Some((names.len() + usize::from(only.ty.is_optional())).max(1))
+}
+
+/// How many steps change the answer, or make the scenario invalid, when deleted alone; and how many were tried.
+pub fn steps_that_matter(contract: &Contract, scenario: &Scenario, answer: &Value) -> (u64, u64) {
+    let numbered: Vec<usize> = (0..scenario.steps.len()).filter(|&at| scenario.steps[at].is_numbered()).collect();
+    let tried = numbered.len().min(DELETIONS);
+    let matters = |deleted: usize| {
+        let mut machine = Machine::new(contract, scenario.initial.clone());
+        let mut others = scenario.steps[..deleted].iter().chain(&scenario.steps[deleted + 1..]);
+        others.any(|step| machine.step(step).is_err())
+            || !same_answer(scenario.answer_type(contract), answer, &machine.answer())
+    };
+    let middles = (0..tried).map(|part| numbered[(2 * part + 1) * numbered.len() / (2 * tried)]);
+    (middles.filter(|&at| matters(at)).count() as u64, tried as u64)
+}
+
+/// As JSON, without the `{"answer": …}` around the answer to a question.
+pub fn answer_text(contract: &Contract, question: Option<usize>, answer: &Value) -> String {
+    let ty = contract.answer_type(question);
+    match (question, ty.fields(), answer.items()) {
+        (Some(_), [field], [value]) => json::to_string(&field.ty, value),
+        _ => json::to_string(ty, answer),
+    }
+}

@@ -1,0 +1,127 @@
+//! A hash of a graph with coloured vertices and labelled edges that does not depend on how the vertices are numbered.
+//!
+//! Each vertex is coloured again by its neighbours until that tells no more apart. Those that are left alike fall into
+//! connected pieces. Within a piece, each vertex of the rarest colour is marked in turn, and the least result counts.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+/// How many vertices and edges a search may visit. Only a large and very regular graph needs more.
+const BUDGET: u64 = 4_000_000;
+/// Past the budget, vertices are told apart only by what lies within this many edges.
+const FALLBACK_ROUNDS: usize = 16;
+
+#[derive(Clone, Default)]
+pub struct Graph {
+    colours: Vec<u64>,
+    /// Each edge stands twice, as a vertex, a label and its neighbour. The label says which way it runs.
+    edges: Vec<(usize, u64, usize)>,
+}
+
+pub fn mix(one: u64, other: u64) -> u64 {
+    xxh3_64([one.to_le_bytes(), other.to_le_bytes()].as_flattened())
+}
+
+fn unordered_hash(hashes: impl IntoIterator<Item = u64>) -> u64 {
+    hashes.into_iter().fold(0, |sum, hash| sum.wrapping_add(mix(hash, 1)))
+}
+
+impl Graph {
+    pub fn add_vertex(&mut self, colour: u64) -> usize {
+        self.colours.push(colour);
+        self.colours.len() - 1
+    }
+
+    pub fn add_edge(&mut self, from: usize, label: u64, to: usize) {
+        self.edges.extend([(from, 2 * label, to), (to, 2 * label + 1, from)]);
+    }
+
+    /// The search never stops early, so whether it fits the budget does not depend on the numbering either.
+    pub fn canonical_hash(mut self) -> u64 {
+        let mut budget = BUDGET;
+        self.clone().search(&mut budget).unwrap_or_else(|| {
+            (0..FALLBACK_ROUNDS).for_each(|_| self.recolour());
+            unordered_hash(self.colours)
+        })
+    }
+
+    fn search(mut self, budget: &mut u64) -> Option<u64> {
+        let classes = self.refine(budget)?;
+        let colours = unordered_hash(self.colours.iter().copied());
+        let mut pieces = self.pieces(&classes);
+        if pieces.len() != 1 || pieces[0].colours.len() < self.colours.len() {
+            let hashes = pieces.drain(..).map(|piece| piece.search(budget)).collect::<Option<Vec<_>>>()?;
+            return Some(mix(colours, unordered_hash(hashes)));
+        }
+        let (rarest, _) = *classes.iter().min_by_key(|(colour, size)| (*size, *colour))?;
+        let mut least = u64::MAX;
+        for vertex in (0..self.colours.len()).filter(|&vertex| self.colours[vertex] == rarest) {
+            let mut marked = self.clone();
+            marked.colours[vertex] = mix(rarest, 2);
+            least = least.min(marked.search(budget)?);
+        }
+        Some(mix(colours, least))
+    }
+
+    /// Gives each final colour, in order, with how many vertices have it.
+    fn refine(&mut self, budget: &mut u64) -> Option<Vec<(u64, usize)>> {
+        let mut classes = self.classes();
+        loop {
+            *budget = budget.checked_sub((self.colours.len() + self.edges.len()) as u64)?;
+            self.recolour();
+            let before = std::mem::replace(&mut classes, self.classes());
+            if classes.len() <= before.len() {
+                return Some(classes);
+            }
+        }
+    }
+
+    fn recolour(&mut self) {
+        let mut around = vec![0u64; self.colours.len()];
+        for &(vertex, label, neighbour) in &self.edges {
+            around[vertex] = around[vertex].wrapping_add(mix(label, self.colours[neighbour]));
+        }
+        self.colours.iter_mut().zip(around).for_each(|(colour, around)| *colour = mix(*colour, around));
+    }
+
+    fn classes(&self) -> Vec<(u64, usize)> {
+        let mut colours = self.colours.clone();
+        colours.sort_unstable();
+        colours.chunk_by(|one, other| one == other).map(|class| (class[0], class.len())).collect()
+    }
+
+    /// The connected pieces of two or more vertices that remain without each vertex that has a colour to itself.
+    ///
+    /// The colours already say how the rest is joined to such a vertex.
+    fn pieces(&self, classes: &[(u64, usize)]) -> Vec<Graph> {
+        let is_shared = |vertex: usize| {
+            let found = classes.binary_search_by_key(&self.colours[vertex], |(colour, _)| *colour);
+            found.is_ok_and(|at| classes[at].1 > 1)
+        };
+        let mut edges = self.edges.clone();
+        edges.retain(|&(vertex, _, neighbour)| is_shared(vertex) && is_shared(neighbour));
+        edges.sort_unstable();
+        let mut numbers: Vec<Option<usize>> = vec![None; self.colours.len()];
+        let mut pieces = Vec::new();
+        for &(start, ..) in &edges {
+            if numbers[start].is_some() {
+                continue;
+            }
+            let mut piece = Graph::default();
+            numbers[start] = Some(piece.add_vertex(self.colours[start]));
+            let mut waiting = vec![(start, 0)];
+            while let Some((vertex, number)) = waiting.pop() {
+                let first = edges.partition_point(|edge| edge.0 < vertex);
+                for &(_, label, neighbour) in edges[first..].iter().take_while(|edge| edge.0 == vertex) {
+                    let other = *numbers[neighbour].get_or_insert_with(|| {
+                        let other = piece.add_vertex(self.colours[neighbour]);
+                        waiting.push((neighbour, other));
+                        other
+                    });
+                    piece.edges.push((number, label, other));
+                }
+            }
+            pieces.push(piece);
+        }
+        pieces
+    }
+}

@@ -26,6 +26,21 @@ impl Edition {
         self >= Edition::Second
     }
 
+    /// Whether a generated scenario's id changes when its answer does.
+    pub fn names_scenarios_by_answer(self) -> bool {
+        self >= Edition::Second
+    }
+
+    /// Whether `generate` has `--distinct` and `--balance` on unless it is told otherwise.
+    pub fn draws_distinct_and_balanced(self) -> bool {
+        self >= Edition::Second
+    }
+
+    /// Whether `--steps` counts the question.
+    pub fn counts_the_question(self) -> bool {
+        self == Edition::First
+    }
+
     /// Whether fields, named arguments and `+=` run in the order in which they are written.
     pub fn runs_as_written(self) -> bool {
         self >= Edition::Second

@@ -44,7 +44,9 @@ impl Kind {
             (Kind::Routine(ignored), StepKind::Call { routine, args }) => {
                 let params = contract.routines[*routine].params.fields.iter();
                 ignored == *routine
-                    || params.zip(args).any(|(param, arg)| holds_action(&param.ty, &arg.value, self.name(contract)))
+                    || params
+                        .zip(args)
+                        .any(|(param, arg)| holds_action(&param.ty, &arg.value, self.name(contract)))
             }
             _ => false,
         }
@@ -67,7 +69,10 @@ impl Kind {
         let mut rest = step.clone();
         if let StepKind::If { then, otherwise, .. } = &mut rest.kind {
             for block in [then, otherwise] {
-                *block = block.iter().filter_map(|inner| Some(self.leave_out(contract, inner)?.into_owned())).collect();
+                *block = block
+                    .iter()
+                    .filter_map(|inner| Some(self.leave_out(contract, inner)?.into_owned()))
+                    .collect();
             }
         }
         Some(Cow::Owned(rest))
@@ -76,9 +81,13 @@ impl Kind {
 
 fn holds_action(ty: &Type, value: &Value, name: &str) -> bool {
     let fields = match (ty.required(), value) {
-        (Type::Action(actions), Value::Action(member, _)) if actions.members[*member].name == name => return true,
+        (Type::Action(actions), Value::Action(member, _)) if actions.members[*member].name == name => {
+            return true;
+        }
         (Type::Action(actions), Value::Action(member, _)) => &actions.members[*member].fields,
-        (Type::List(list), _) => return value.items().iter().any(|item| holds_action(&list.item, item, name)),
+        (Type::List(list), _) => {
+            return value.items().iter().any(|item| holds_action(&list.item, item, name));
+        }
         (other, _) => other.fields(),
     };
     fields.iter().zip(value.items()).any(|(field, value)| holds_action(&field.ty, value, name))

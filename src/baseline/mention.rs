@@ -13,7 +13,8 @@ pub fn last_values(contract: &Contract, scenario: &Scenario) -> Option<Value> {
     }
     let mut machine = Machine::careless(contract, scenario.initial.clone());
     if contract.has_operations() {
-        for (at, field) in contract.state.iter().enumerate().filter(|(_, field)| field.role == Role::Answered) {
+        for (at, field) in contract.state.iter().enumerate().filter(|(_, field)| field.role == Role::Answered)
+        {
             if let Some(value) = last_in_steps(contract, steps, &field.ty) {
                 machine.replace_field(at, value);
             }
@@ -47,7 +48,9 @@ fn guess(contract: &Contract, scenario: &Scenario, ty: &Type) -> Option<Value> {
 fn last_in_steps(contract: &Contract, steps: &[Step], wanted: &Type) -> Option<Value> {
     steps.iter().rev().find_map(|step| {
         let mut last = None;
-        step.each_operand(contract, &mut |ty, operand| last = last_part(ty, &operand.value, wanted).or(last.take()));
+        step.each_operand(contract, &mut |ty, operand| {
+            last = last_part(ty, &operand.value, wanted).or(last.take())
+        });
         last
     })
 }
@@ -58,10 +61,13 @@ fn last_part(ty: &Type, value: &Value, wanted: &Type) -> Option<Value> {
         return Some(value.clone());
     }
     let fields = match (ty.required(), value) {
-        (Type::List(list), _) => return value.items().iter().rev().find_map(|item| last_part(&list.item, item, wanted)),
+        (Type::List(list), _) => {
+            return value.items().iter().rev().find_map(|item| last_part(&list.item, item, wanted));
+        }
         (Type::Map(map), Value::Map(entries)) => {
             return entries.0.iter().rev().find_map(|(key, value)| {
-                last_part(&map.value, value, wanted).or_else(|| last_part(&map.key, &Value::Text(key.clone()), wanted))
+                last_part(&map.value, value, wanted)
+                    .or_else(|| last_part(&map.key, &Value::Text(key.clone()), wanted))
             });
         }
         (Type::Action(actions), Value::Action(member, _)) => &actions.members[*member].fields,
@@ -74,7 +80,9 @@ fn last_part(ty: &Type, value: &Value, wanted: &Type) -> Option<Value> {
 fn is_alike(one: &Type, other: &Type) -> bool {
     match (one.required(), other.required()) {
         (Type::List(one), Type::List(other)) => is_alike(&one.item, &other.item),
-        (Type::Map(one), Type::Map(other)) => is_alike(&one.key, &other.key) && is_alike(&one.value, &other.value),
+        (Type::Map(one), Type::Map(other)) => {
+            is_alike(&one.key, &other.key) && is_alike(&one.value, &other.value)
+        }
         (one, other) => one.kind() == other.kind() && one.name() == other.name(),
     }
 }

@@ -46,7 +46,8 @@ pub struct Attempt {
 
 impl<'a> Solvers<'a> {
     pub fn new(contract: &'a Contract) -> Self {
-        let general = [Solver::DoNothing, Solver::LastSteps(1), Solver::LastSteps(LAST_FEW), Solver::LastValue];
+        let general =
+            [Solver::DoNothing, Solver::LastSteps(1), Solver::LastSteps(LAST_FEW), Solver::LastValue];
         let ignoring = Kind::with_an_effect(contract).into_iter().map(Solver::Ignore);
         Solvers { contract, all: general.into_iter().chain(ignoring).collect() }
     }
@@ -113,7 +114,8 @@ impl Solver {
             }
             Solver::LastValue => {
                 let guess = mention::last_values(contract, scenario);
-                return guess.is_some_and(|guess| same_answer(scenario.answer_type(contract), answer, &guess));
+                return guess
+                    .is_some_and(|guess| same_answer(scenario.answer_type(contract), answer, &guess));
             }
         }
         question.is_none_or(|question| machine.step(question).is_ok())
@@ -136,7 +138,8 @@ pub fn names_to_guess_from(contract: &Contract, scenario: &Scenario) -> Option<u
 
 /// How many steps change the answer, or make the scenario invalid, when deleted alone; and how many were tried.
 pub fn steps_that_matter(contract: &Contract, scenario: &Scenario, answer: &Value) -> (u64, u64) {
-    let numbered: Vec<usize> = (0..scenario.steps.len()).filter(|&at| scenario.steps[at].is_numbered()).collect();
+    let numbered: Vec<usize> =
+        (0..scenario.steps.len()).filter(|&at| scenario.steps[at].is_numbered()).collect();
     let tried = numbered.len().min(DELETIONS);
     let matters = |deleted: usize| {
         let mut machine = Machine::new(contract, scenario.initial.clone());

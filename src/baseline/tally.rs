@@ -97,14 +97,21 @@ impl Tally {
     pub fn summary(&self, solvers: &Solvers) -> Summary {
         let contract = solvers.contract;
         let total = self.total();
-        let answers: Vec<Spread> = self.questions.iter().map(|(asked, answers)| answers.spread(contract, *asked)).collect();
+        let answers: Vec<Spread> =
+            self.questions.iter().map(|(asked, answers)| answers.spread(contract, *asked)).collect();
         let mut baselines = vec![Baseline {
             name: COMMONEST_ANSWER.into(),
             description: "giving the commonest answer".into(),
-            passed: answers.iter().filter_map(|spread| spread.commonest.first()).map(|common| common.count).sum(),
+            passed: answers
+                .iter()
+                .filter_map(|spread| spread.commonest.first())
+                .map(|common| common.count)
+                .sum(),
             total,
         }];
-        for (solver, (failed, _)) in solvers.all.iter().zip(&self.solvers).filter(|(_, (_, has_applied))| *has_applied) {
+        for (solver, (failed, _)) in
+            solvers.all.iter().zip(&self.solvers).filter(|(_, (_, has_applied))| *has_applied)
+        {
             baselines.push(Baseline {
                 name: solver.name(contract),
                 description: solver.description(contract),
@@ -119,11 +126,14 @@ impl Tally {
 
 impl Answers {
     fn spread(&self, contract: &Contract, asked: Option<usize>) -> Spread {
-        let common = |(hash, text): (&u64, &String)| Common { answer: text.clone(), count: self.counts[hash] };
+        let common =
+            |(hash, text): (&u64, &String)| Common { answer: text.clone(), count: self.counts[hash] };
         let mut commonest: Vec<Common> = self.texts.iter().map(common).collect();
-        commonest.sort_by(|one, other| other.count.cmp(&one.count).then_with(|| one.answer.cmp(&other.answer)));
+        commonest
+            .sort_by(|one, other| other.count.cmp(&one.count).then_with(|| one.answer.cmp(&other.answer)));
         commonest.truncate(LISTED);
-        let lucky: f64 = self.by_names.iter().map(|(names, scenarios)| *scenarios as f64 / *names as f64).sum();
+        let lucky: f64 =
+            self.by_names.iter().map(|(names, scenarios)| *scenarios as f64 / *names as f64).sum();
         let chance = match self.by_names.is_empty() {
             // A question that only ever has one answer still has a wrong one.
             true => 1.0 / self.counts.len().max(2) as f64,

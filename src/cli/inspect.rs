@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::terminal::{Outcome, Stop, describe, note, print, print_json};
+use super::terminal::{Outcome, Stop, describe, note, print, print_json, warn};
 use crate::compile::Suite;
 use crate::coverage::Coverage;
 use crate::diagnostic::count;
 use crate::release::{MANIFEST, Release};
 use crate::table::one_line;
-use crate::verify::{Verified, verify};
+use crate::verify::{Findings, Verified, verify};
 
 const BARE: &str = "  checked: ids, the prompt formula, each language once, agreement between languages, no shared prompts\n  \
     not checked without the release's folder: hashes, counts, the CSV, the contract, answers, variants\n";
@@ -18,6 +18,9 @@ pub struct Verify {
     /// Release folders, or bare JSONL or CSV files of rows
     #[arg(required = true, value_name = "RELEASE")]
     releases: Vec<PathBuf>,
+    /// Fail if two of the releases share a problem, up to renames, swaps and shifts
+    #[arg(long)]
+    disjoint: bool,
 }
 
 #[derive(clap::Args)]
@@ -44,15 +47,16 @@ pub struct Diff {
 
 impl Verify {
     pub fn run(self) -> Outcome {
-        let (verified, shared) = verify(&self.releases)?;
+        let Findings { verified, shared_rows, warnings } = verify(&self.releases, self.disjoint)?;
+        warnings.iter().for_each(warn);
         for Verified { path, counts, is_bare } in verified {
             let path = one_line(&path.display().to_string());
             print(&format!("{path} is sound: {}\n{}", describe(&counts), if is_bare { BARE } else { "" }))?;
         }
-        if shared > 0 {
+        if shared_rows > 0 {
             note(&format!(
                 "note: {} stand in more than one of these, under the same `pair_id`",
-                count(shared as usize, "row")
+                count(shared_rows as usize, "row")
             ));
         }
         Ok(())

@@ -1,11 +1,12 @@
 //! Writes the release of scenarios that are all in hand.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::Path;
 
 use super::given::GivenWording;
 use super::{Compiled, Suite};
+use crate::baseline::{self, Solvers, Summary, Tally};
 use crate::diagnostic::{Diagnostic, Error, Result, listed};
 use crate::input::lfs_pointer;
 use crate::release::{
@@ -116,7 +117,17 @@ impl Suite {
             }
             writer.append(&batch, |_| true).write(&batch)?;
         }
-        errors.or_ok(writer)?.finish()
+        let problems: BTreeSet<u64> = cases.iter().map(|one| one.fingerprint(&self.contract)).collect();
+        errors.or_ok(writer)?.finish(problems.len() as u64, &self.baselines(cases))
+    }
+
+    fn baselines(&self, cases: &[Compiled]) -> Summary {
+        let solvers = Solvers::new(&self.contract);
+        let mut tally = Tally::default();
+        for Compiled { case, answer, .. } in cases.iter().take(baseline::SAMPLE as usize) {
+            tally.add(&self.contract, solvers.attempt(&case.scenario, answer));
+        }
+        tally.summary(&solvers)
     }
 
     fn has_date(&self, Compiled { case, answer, .. }: &Compiled) -> bool {

@@ -164,7 +164,16 @@ impl Suite {
         *warnings = generator.surprises.warnings();
         let collector = collector.into_inner().unwrap_or_else(PoisonError::into_inner);
         warnings.extend(collector.warnings.after(&self.warnings));
-        collector.fault.map_or_else(|| collector.writer.finish(), Err)
+        collector.fault.map_or_else(
+            || {
+                collector.writer.finish(
+                    collector.accepted,
+                    &crate::baseline::Tally::default()
+                        .summary(&crate::baseline::Solvers::new(&self.contract)),
+                )
+            },
+            Err,
+        )
     }
 
     fn reading(&self, name: &str) -> Result<Reading<'_>, Diagnostic> {
@@ -223,7 +232,12 @@ impl Suite {
         let mut draw = move |position: u64, drawn: &mut Drawn| -> Result<()> {
             match generator.candidate(shard.candidate(position))? {
                 Ok(mut scenario) => {
-                    scenario.name = release::generated_name(encoder.begin(&scenario));
+                    scenario.name = release::generated_name(
+                        &self.contract,
+                        encoder.begin(&scenario),
+                        &scenario,
+                        &eval::run(&self.contract, &scenario)?.answer(),
+                    );
                     let seeds = worder.seeds_of(&scenario);
                     let answer = run_and_word(&self.contract, &mut worder, &scenario, seeds)?.answer();
                     let texts = self.texts(&scenario, &worder.instructions);

@@ -17,11 +17,11 @@ pub use variants::VaryOptions;
 use crate::check::{Contract, Scenario, check_sources};
 use crate::diagnostic::{Diagnostic, Error, Result, Warnings};
 use crate::eval::{self, Machine};
-use crate::mistake;
 use crate::release::{Case, Header, Layout, Loading, Options, Text, state_in_prompt};
 use crate::suite::{Files, Location};
 use crate::value::{Value, json};
 use crate::wording::{Worder, Wording};
+use crate::{mistake, problem};
 
 /// A suite that has passed its checks: every scenario has its answer and its wording.
 pub struct Suite {
@@ -41,6 +41,12 @@ pub struct Compiled {
     pub answer: Value,
     /// In each language.
     pub instructions: Vec<String>,
+}
+
+impl Compiled {
+    fn fingerprint(&self, contract: &Contract) -> u64 {
+        problem::fingerprint(contract, &self.case.scenario, &self.answer)
+    }
 }
 
 impl Suite {
@@ -108,6 +114,7 @@ impl Suite {
                 let written: Vec<&Scenario> = cases.iter().map(|one| &one.case.scenario).collect();
                 warnings.extend(wording.warnings(&contract, &written));
                 warnings.extend(characters::look_alike_warnings(&contract, &cases));
+                warnings.extend(repeats::among_written(&contract, &cases));
                 let warnings = warnings.without(&files.settings.accepted_warnings);
                 errors.or_ok(Suite { location: location.clone(), files, contract, wording, cases, warnings })
             }

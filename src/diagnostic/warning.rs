@@ -34,6 +34,9 @@ kinds! {
     AmbiguousPhrasing = "ambiguous-phrasing",
     ReliesOnInvariant = "relies-on-invariant",
     PartlyTested = "partly-tested",
+    RepeatedProblem = "repeated-problem",
+    SkewedAnswers = "skewed-answers",
+    UntestedRule = "untested-rule",
 }
 
 #[derive(Clone, Default)]

@@ -98,11 +98,12 @@ impl<'a> Shape<'a> {
             let next = self.numbers.len() as u64;
             return part.number(*self.numbers.entry(atom).or_insert(next));
         }
-        part.number(self.numbers.get(&atom).copied().unwrap_or_else(|| {
-            let colour = xxh3_64(atom.0.as_bytes());
-            part.unnumbered.push(*self.vertices.entry(atom).or_insert_with(|| self.graph.add_vertex(colour)));
-            u64::MAX
-        }));
+        if let Some(number) = self.numbers.get(&atom) {
+            return part.number(*number);
+        }
+        let colour = xxh3_64(atom.0.as_bytes());
+        part.unnumbered.push(*self.vertices.entry(atom).or_insert_with(|| self.graph.add_vertex(colour)));
+        part.number(u64::MAX);
     }
 
     pub fn finish(mut self, scenario: Part<'a>) -> u64 {
@@ -145,10 +146,14 @@ impl<'a> Shape<'a> {
             self.close(part)
         };
         match (ty, collection) {
-            (Type::Map(map), Value::Map(entries)) => {
-                entries.0.iter().map(|(key, value)| member(Some((&map.key, key)), &map.value, value)).collect()
+            (Type::Map(map), Value::Map(entries)) => entries
+                .0
+                .iter()
+                .map(|(key, value)| member(Some((&map.key, key)), &map.value, value))
+                .collect(),
+            (Type::List(list), _) => {
+                collection.items().iter().map(|item| member(None, &list.item, item)).collect()
             }
-            (Type::List(list), _) => collection.items().iter().map(|item| member(None, &list.item, item)).collect(),
             _ => Vec::new(),
         }
     }

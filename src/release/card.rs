@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::licence::hub_licence;
 use super::{Header, Loading, Manifest, Options};
+use crate::baseline::Summary;
 use crate::check::Contract;
 use crate::diagnostic::Diagnostic;
 use crate::document::{self, quoted};
@@ -12,7 +13,12 @@ use crate::value::{Field, Type};
 
 const CARD: &str = include_str!("../../templates/release/card.md.jinja");
 
-pub fn card(contract: &Contract, header: &Header, manifest: &Manifest) -> Result<String, Diagnostic> {
+pub fn card(
+    contract: &Contract,
+    header: &Header,
+    manifest: &Manifest,
+    baselines: &Summary,
+) -> Result<String, Diagnostic> {
     let about = &header.about;
     let (loading, reason) = match header.loading {
         Loading::Nested => ("nested", ""),
@@ -33,6 +39,8 @@ pub fn card(contract: &Contract, header: &Header, manifest: &Manifest) -> Result
         "csv": header.has_csv.then(|| about.csv_name()),
         "answers": answers.collect::<Vec<_>>(),
         "mistakes": catalogue(contract).map(|one| json!([one.name(), one.rule()])).collect::<Vec<_>>(),
+        "baselines": baselines,
+        "best": baselines.best(),
         "command": command(header),
         "is_frozen": header.frozen_name.is_some(),
     });

@@ -8,6 +8,7 @@ use super::digest::{Gap, Sink};
 use super::earlier::holds_only_a_release;
 use super::encode::{self, write_csv_row};
 use super::*;
+use crate::baseline::Summary;
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -94,7 +95,7 @@ impl<'a> Writer<'a> {
         for entry in &batch.entries {
             if keep(entry) {
                 self.counts.pairs += 1;
-                self.counts.independent_bases += u64::from(!entry.is_variant);
+                *self.counts.bases.get_or_insert(0) += u64::from(!entry.is_variant);
                 tally(&mut self.counts.by_family, &entry.family, entry.prompts.len() as u64);
             } else {
                 self.reserve(batch, start, end, &mut unwritten);
@@ -115,10 +116,11 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Completes the release and moves it into place.
-    pub fn finish(self) -> Result<Written> {
+    /// Completes the release and moves it into place. `problems` is how many different ones it holds.
+    pub fn finish(self, problems: u64, baselines: &Summary) -> Result<Written> {
         let Writer { contract, header, out, staging, sinks, mut counts } = self;
         let about = &header.about;
+        counts.independent_bases = problems;
         counts.rows = counts.pairs * about.languages.len() as u64;
         counts.by_language =
             about.languages.iter().map(|language| (language.clone(), counts.pairs)).collect();
@@ -146,7 +148,7 @@ impl<'a> Writer<'a> {
         };
         let described = [
             write(CONTRACT, &format!("{}\n", contract.span.text().trim()))?,
-            write("README.md", &card::card(contract, header, &manifest)?)?,
+            write("README.md", &card::card(contract, header, &manifest, baselines)?)?,
             write("LICENSE", &license(header))?,
             write("NOTICE", &notice(about))?,
             write(ATTRIBUTES, ATTRIBUTES_TEXT)?,

@@ -120,7 +120,9 @@ impl Value {
             (_, Value::Null) => {}
             (Type::Record(record), _) => each_field(&record.fields),
             (Type::Action(actions), Value::Action(member, _)) => each_field(&actions.members[*member].fields),
-            (Type::List(list), _) => self.items().iter().for_each(|item| item.visit_leaves(&list.item, visit)),
+            (Type::List(list), _) => {
+                self.items().iter().for_each(|item| item.visit_leaves(&list.item, visit))
+            }
             (Type::Map(map), Value::Map(entries)) => {
                 for (key, value) in &entries.0 {
                     visit(&map.key, &Value::Text(key.clone()));

@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Faults;
+use super::problems::Problems;
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Error, shorten};
 use crate::eval;
+use crate::problem::fingerprint;
 use crate::release::{self, CASES, Case, CaseLine, IDENTITY, MANIFEST, Options, Release, Row};
 use crate::value::look_alike::{LookAlikes, collect_json_texts, collect_names};
 use crate::value::{Json, Name, Value, first_difference, from_json};
@@ -20,6 +22,7 @@ pub struct Answers<'a, Lines> {
     /// Kept only where the release has variants.
     bases: BTreeMap<Name, (Case, Value)>,
     questions: BTreeSet<Option<usize>>,
+    problems: &'a mut Problems,
 }
 
 struct Current {
@@ -31,9 +34,9 @@ struct Current {
 }
 
 impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines> {
-    pub fn new(release: &'a Release, lines: Lines) -> Self {
+    pub fn new(release: &'a Release, lines: Lines, problems: &'a mut Problems) -> Self {
         let (passed_over, bases, questions) = Default::default();
-        Answers { release, lines, passed_over, current: None, bases, questions }
+        Answers { release, lines, passed_over, current: None, bases, questions, problems }
     }
 
     pub fn check(&mut self, line: u64, row: &Row, faults: &mut Faults) {
@@ -101,6 +104,9 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
         let answer = run
             .map_err(|error| format!("its steps cannot run: {}", error.messages().collect::<String>()))?
             .answer();
+        if case.origin.is_none() {
+            self.problems.note(fingerprint(contract, &case.scenario, &answer), &row.pair_id);
+        }
         Ok((case, answer))
     }
 
@@ -114,9 +120,15 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
             return Err(format!("`base_id` or `transform` differs from that of its case in `{CASES}`"));
         }
         if matches!(self.release.manifest.options, Options::Generate(_))
-            && scenario.name != release::generated_name(release::content_hash(contract, scenario))
+            && scenario.name
+                != release::generated_name(
+                    contract,
+                    release::content_hash(contract, scenario),
+                    scenario,
+                    answer,
+                )
         {
-            return Err("its `pair_id` is not the hash of its initial state and steps".into());
+            return Err("its `pair_id` is not the hash of its scenario".into());
         }
         match &case.origin {
             Some(origin) => {

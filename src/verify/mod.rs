@@ -1,6 +1,7 @@
 //! Checks releases and bare files of rows from their bytes alone.
 
 mod answers;
+mod problems;
 mod prompts;
 mod rows;
 
@@ -12,6 +13,7 @@ use crate::release::{
     ATTRIBUTES, CASES, CONTRACT, Counts, Formulas, Layout, MANIFEST, Release, Row, Rows, SCORER,
 };
 use answers::Answers;
+use problems::Problems;
 use prompts::Prompts;
 use rows::RowChecks;
 
@@ -21,6 +23,21 @@ pub struct Verified {
     pub counts: Counts,
     /// Only the checks that rows allow were run.
     pub is_bare: bool,
+}
+
+pub struct Findings {
+    pub verified: Vec<Verified>,
+    /// The rows that stand, under the same id, in more than one of the files.
+    pub shared_rows: u64,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// What is remembered from one release to the next.
+#[derive(Default)]
+struct Memory {
+    prompts: Prompts,
+    problems: Problems,
+    warnings: Vec<Diagnostic>,
 }
 
 /// Collects the faults of one file of rows.
@@ -45,26 +62,36 @@ const REBUILD: &str = "do not publish or score against this; build it again from
 impl Release {
     /// Checks hashes, counts, prompts, answers and variants, and reports every fault.
     pub fn verify(&self) -> Result<()> {
-        verify(std::slice::from_ref(&self.folder)).map(drop)
+        verify(std::slice::from_ref(&self.folder), false).map(drop)
     }
 }
 
-/// Also gives the number of rows that stand, under the same id, in more than one of them.
-pub fn verify(paths: &[PathBuf]) -> Result<(Vec<Verified>, u64)> {
-    let (mut errors, mut prompts, mut verified) = (Error::default(), Prompts::default(), Vec::new());
+/// Two releases that share a problem get a warning, or an error where they `must_be_disjoint`.
+pub fn verify(paths: &[PathBuf], must_be_disjoint: bool) -> Result<Findings> {
+    let mut errors = Error::default();
+    let mut memory = Memory::default();
+    let mut verified = Vec::new();
     for path in paths {
         let is_bare = path.is_file() && !path.ends_with(MANIFEST);
-        let counts = match is_bare {
-            true => verify_bare(path, &mut prompts, &mut errors),
-            false => {
-                let folder = path.parent().filter(|_| path.is_file()).unwrap_or(path);
-                Release::open(folder).and_then(|release| verify_release(&release, &mut prompts, &mut errors))
-            }
+        let counts = if !is_bare {
+            let folder = path.parent().filter(|_| path.is_file()).unwrap_or(path);
+            Release::open(folder).and_then(|release| verify_release(&release, &mut memory, &mut errors))
+        } else if must_be_disjoint {
+            let problem =
+                Diagnostic::new("`--disjoint` compares steps, which a bare file of rows does not hold");
+            Err(problem.in_file(path).hint("name the release's folder").into())
+        } else {
+            verify_bare(path, &mut memory.prompts, &mut errors)
         };
         verified.extend(errors.keep(counts).map(|counts| Verified { path: path.clone(), counts, is_bare }));
     }
-    let shared = prompts.finish(&mut errors);
-    errors.or_ok((verified, shared))
+    let Memory { prompts, problems, mut warnings } = memory;
+    match must_be_disjoint {
+        true => problems.shared().into_iter().for_each(|shared| errors.push(shared)),
+        false => warnings.extend(problems.shared()),
+    }
+    let shared_rows = prompts.finish(&mut errors);
+    errors.or_ok(Findings { verified, shared_rows, warnings })
 }
 
 fn verify_bare(path: &Path, prompts: &mut Prompts, errors: &mut Error) -> Result<Counts> {
@@ -94,7 +121,8 @@ fn verify_bare(path: &Path, prompts: &mut Prompts, errors: &mut Error) -> Result
     Ok(checks.finish(&mut faults))
 }
 
-fn verify_release(release: &Release, prompts: &mut Prompts, errors: &mut Error) -> Result<Counts> {
+fn verify_release(release: &Release, memory: &mut Memory, errors: &mut Error) -> Result<Counts> {
+    let Memory { prompts, problems, warnings } = memory;
     let (manifest, about) = (&release.manifest, &release.manifest.about);
     let required = [&about.jsonl_name(), CASES, CONTRACT, "README.md", "LICENSE", "NOTICE", SCORER];
     let csv_name = Some(about.csv_name()).filter(|name| release.folder.join(name).exists());
@@ -117,7 +145,8 @@ fn verify_release(release: &Release, prompts: &mut Prompts, errors: &mut Error) 
     let layouts = about.languages.iter().map(layout).collect::<Result<_, _>>()?;
     let mut checks = RowChecks::new(layouts, Some(release.contract.edition));
     let mut copies = copies(release, errors);
-    let mut answers = Answers::new(release, release.cases()?);
+    problems.begin(&release.folder);
+    let mut answers = Answers::new(release, release.cases()?, problems);
     let mut faults = Faults { path: &path, errors };
     prompts.begin(&path);
     for row in rows {
@@ -137,8 +166,13 @@ fn verify_release(release: &Release, prompts: &mut Prompts, errors: &mut Error) 
         }
     }
     answers.finish(&mut faults);
-    let counts = checks.finish(&mut faults);
-    let (listed, found) = (serde_json::json!(manifest.counts), serde_json::json!(counts));
+    let by_rows = checks.finish(&mut faults);
+    let bases = by_rows.independent_bases;
+    let independent_bases = bases.saturating_sub(problems.repeated());
+    let counts = Counts { independent_bases, bases: Some(bases), ..by_rows.clone() };
+    warnings.extend(problems.repeats_warning(bases, manifest.counts.independent_bases));
+    let listed = serde_json::json!(manifest.counts);
+    let found = serde_json::json!(if manifest.counts.bases.is_some() { &counts } else { &by_rows });
     for (key, listed) in
         listed.as_object().into_iter().flatten().filter(|(key, listed)| found[key] != **listed)
     {

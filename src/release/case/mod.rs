@@ -6,7 +6,7 @@ mod write;
 use sha2::{Digest, Sha256};
 
 use crate::check::{Contract, Scenario};
-use crate::value::{Name, json};
+use crate::value::{Name, Value, canonical, json};
 use crate::vary::Origin;
 pub use write::{write_line, write_steps};
 
@@ -41,6 +41,12 @@ pub fn hash_of_texts(initial: &str, steps: &str) -> u64 {
     digest[..8].iter().fold(0, |hash, &byte| hash << 8 | u64::from(byte))
 }
 
-pub fn generated_name(content: u64) -> Name {
-    smol_str::format_smolstr!("g-{content:016x}")
+/// `content` is the scenario's [`content_hash`].
+pub fn generated_name(contract: &Contract, content: u64, scenario: &Scenario, answer: &Value) -> Name {
+    let mut hash = content;
+    if contract.edition.names_scenarios_by_answer() {
+        let ty = scenario.answer_type(contract);
+        hash = hash_of_texts(&format!("{content:016x}"), &json::to_string(ty, &canonical(ty, answer)));
+    }
+    smol_str::format_smolstr!("g-{hash:016x}")
 }

@@ -1,6 +1,6 @@
-edition: 1
+edition: 2
 name: boxes
-version: 1.0.0
+version: 2.0.0
 title: Boxes
 description: >-
   Can a model keep track of things that are out of sight? Items are put in boxes, moved, removed and

@@ -1,6 +1,6 @@
-edition: 1
+edition: 2
 name: ledger
-version: 1.0.0
+version: 2.0.0
 title: Ledger
 description: >-
   Can a model keep a payments ledger to the cent? Accounts have available and held balances; holds

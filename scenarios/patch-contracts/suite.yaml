@@ -1,6 +1,6 @@
-edition: 1
+edition: 2
 name: patch-contracts
-version: 1.0.0
+version: 2.0.0
 title: Patch Contracts
 description: >-
   Can a model apply a short list of edits to a JSON record exactly, whichever language they come in?

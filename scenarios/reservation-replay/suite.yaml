@@ -1,6 +1,6 @@
-edition: 1
+edition: 2
 name: reservation-replay
-version: 1.0.0
+version: 2.0.0
 title: Reservation Replay
 description: >-
   Can a model replay a log of booking requests exactly? It must track two rooms, half-open

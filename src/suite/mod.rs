@@ -4,7 +4,7 @@ mod new;
 mod settings;
 mod tree;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -42,7 +42,7 @@ pub struct Files {
 }
 
 impl Location {
-    /// A folder, a suite under `scenarios/`, an embedded suite, or a frozen `NAME@VERSION`, in that order.
+    /// A folder, a suite under `scenarios/`, an embedded suite, or an embedded `NAME@VERSION`, in that order.
     pub fn find(name: &Path) -> Result<Location, Diagnostic> {
         let name = if name.ends_with(SETTINGS) { name.parent().unwrap_or(name) } else { name };
         let is_bare = name.components().count() == 1 && name.is_relative();
@@ -54,8 +54,8 @@ impl Location {
                 return Ok(Location { tree, folder: folder.into() });
             }
         }
-        if let Some(frozen) = Location::frozen(&name.to_string_lossy()) {
-            return Ok(frozen);
+        if let Some(shipped) = Location::of_version(&name.to_string_lossy()) {
+            return Ok(shipped);
         }
         let misnamed = ["suite.yml", "suite.yaml.txt"].into_iter().find(|near| name.join(near).exists());
         Err(match name.exists() {
@@ -65,9 +65,9 @@ impl Location {
                 })),
             false => {
                 let wanted = name.to_string_lossy();
-                let frozen: Vec<String> = frozen_suites().map(|(name, _)| name).collect();
+                let versions: BTreeSet<String> = shipped_versions().map(|(name, _)| name).collect();
                 let near = match wanted.contains('@') {
-                    true => suggestion(&wanted, frozen.iter().map(String::as_str)),
+                    true => suggestion(&wanted, versions.iter().map(String::as_str)),
                     false => suggestion(&wanted, embedded_names()),
                 };
                 Diagnostic::new(format!("there is no suite `{}`", name.display()))
@@ -76,8 +76,8 @@ impl Location {
         })
     }
 
-    fn frozen(versioned_name: &str) -> Option<Location> {
-        let (_, folder) = frozen_suites().find(|(name, _)| name == versioned_name)?;
+    fn of_version(versioned_name: &str) -> Option<Location> {
+        let (_, folder) = shipped_versions().find(|(name, _)| name == versioned_name)?;
         Some(Location { tree: Tree::Embedded, folder })
     }
 
@@ -174,12 +174,24 @@ impl Location {
     }
 }
 
+/// Each embedded version of each shipped suite, as `NAME@VERSION` and its folder. A frozen copy comes first, so that
+/// a released version keeps its meaning even if the present sources were changed without a new one.
+fn shipped_versions() -> impl Iterator<Item = (String, PathBuf)> {
+    let present = embedded_names().into_iter().filter_map(|name| {
+        let folder = Path::new(SUITES).join(name);
+        let source = Tree::Embedded.read(&folder.join(SETTINGS), YAML_BYTES).ok()?;
+        let settings = Settings::read(&source, &mut Error::default())?;
+        Some((format!("{name}@{}", settings.about.version), folder))
+    });
+    frozen_suites().chain(present)
+}
+
 impl Files {
-    /// `NAME@VERSION`, if these are the very files of a frozen suite, wherever they lie.
+    /// `NAME@VERSION`, if these are the very files that the binary holds under that name, wherever they lie.
     pub fn frozen_name(&self) -> Option<String> {
         let name = format!("{}@{}", self.settings.about.name, self.settings.about.version);
-        let frozen = Location::frozen(&name)?.read(&mut Error::default())?;
-        (frozen.hashes() == self.hashes()).then_some(name)
+        let shipped = Location::of_version(&name)?.read(&mut Error::default())?;
+        (shipped.hashes() == self.hashes()).then_some(name)
     }
 
     pub fn hashes(&self) -> BTreeMap<String, String> {

@@ -1,5 +1,3 @@
-layout: "{{ preamble }}\n\nInitial state:\n{{ initial_state }}\n\nSteps:\n{{ instruction }}"
-
 rules:
   task: >-
     You keep a payments ledger. Apply the numbered steps, in order, to the initial state, in which "now" is the time

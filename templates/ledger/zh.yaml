@@ -1,9 +1,7 @@
-layout: "{{ preamble }}\n\n初始状态：\n{{ initial_state }}\n\n步骤：\n{{ instruction }}"
-
 rules:
   task: >-
     你负责一个支付账本。请从初始状态出发，按顺序执行带编号的步骤。初始状态中，"now" 是当前时刻，"total" 是全部资金的总额。每一步要么用一个幂等键发出请求并得到一个状态码，要么拨动时钟。
-  units: 所有金额都是以美分为单位的整数。
+  units: 所有金额都是以分为单位的整数。
   text-is-data: ID 和幂等键写在引号里，区分大小写。
   balances: 每个账户都有可用余额（available）和冻结余额（held）。只有可用余额才能用于转账或预授权。
   keys: >-

@@ -1,5 +1,8 @@
 # Additions to the built-in Chinese book, which states the rules and words every step.
 
+# The published benchmark has these labels in every language.
+layout: "{{ preamble }}\n\nInitial state / 初始状态:\n{{ initial_state }}\n\nInstructions / 指令:\n{{ instruction }}"
+
 steps:
   set:
     - inherit: true

@@ -96,22 +96,30 @@ fn a_shipped_suite_changes_only_with_a_new_version() {
         sandbox.ok(&format!("build {suite} --out present"));
         let present = sandbox.json("present/manifest.json");
         let version = present["version"].as_str().unwrap();
-        if repo(&format!("scenarios/frozen/{version}/scenarios/{suite}")).exists() {
-            sandbox.ok(&format!("build {suite}@{version} --out frozen"));
-            assert_eq!(sandbox.json("frozen/manifest.json"), present, "{suite}");
-        }
+        // Once a version is frozen, this name gives the frozen copy.
+        sandbox.ok(&format!("build {suite}@{version} --out versioned"));
+        assert_eq!(sandbox.json("versioned/manifest.json"), present, "{suite}");
     }
 }
 
 #[test]
-fn a_card_names_the_frozen_version_only_for_its_very_sources() {
-    let sandbox = Sandbox::with_release("boxes@1.0.0");
-    assert_holds(&sandbox.read("release/README.md"), &["scenc build boxes@1.0.0 --out DIR"]);
-    sandbox.ok("new boxes --from boxes@1.0.0");
-    sandbox.replace("boxes/templates/en.yaml", "four boxes", "4 boxes");
-    sandbox.ok("build boxes --out release");
-    assert_holds(&sandbox.read("release/README.md"), &["scenc build SUITE --out DIR", "`boxes` 1.0.0"]);
+fn a_card_names_a_shipped_version_only_for_its_very_sources() {
+    for (suite, version) in [("boxes@1.0.0", "1.0.0"), ("boxes", "2.0.0")] {
+        let sandbox = Sandbox::with_release(suite);
+        let card = || sandbox.read("release/README.md");
+        assert_holds(&card(), &[&format!("scenc build boxes@{version} --out DIR")]);
+        sandbox.ok(&format!("new boxes --from boxes@{version}"));
+        sandbox.replace("boxes/templates/en.yaml", "four boxes", "4 boxes");
+        sandbox.ok("build boxes --out release");
+        assert_holds(&card(), &["scenc build SUITE --out DIR", &format!("`boxes` {version}")]);
+    }
+}
+
+#[test]
+fn an_unknown_version_is_answered_with_the_nearest() {
+    let sandbox = Sandbox::new();
     sandbox.refused("build ledger@1.0.1", &["did you mean `ledger@1.0.0`?"]);
+    sandbox.refused("build ledger@2.0.1", &["did you mean `ledger@2.0.0`?"]);
 }
 
 #[test]

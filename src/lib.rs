@@ -58,6 +58,7 @@ mod eval;
 
 mod baseline;
 mod mistake;
+mod mutant;
 mod problem;
 
 mod generate;

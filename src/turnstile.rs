@@ -4,7 +4,7 @@
 //! that is due also collects those behind it, so no core stands idle.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use crate::limits::STACK_BYTES;
@@ -23,6 +23,22 @@ pub fn on_threads(threads: usize, work: impl Fn() + Sync) {
         }
         work();
     });
+}
+
+/// Converts each item, on up to `threads` threads. The results are in the order of the items.
+pub fn map_on_threads<T: Sync, R: Send>(
+    threads: usize,
+    items: &[T],
+    convert: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
+    let next = AtomicUsize::new(0);
+    let results = Mutex::new(BTreeMap::new());
+    on_threads(threads.min(items.len()), || {
+        let positions = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let own: Vec<(usize, R)> = positions.map_while(|at| Some((at, convert(items.get(at)?)))).collect();
+        locked(&results).extend(own);
+    });
+    results.into_inner().unwrap_or_else(PoisonError::into_inner).into_values().collect()
 }
 
 pub struct Turnstile<Batch> {

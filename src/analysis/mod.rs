@@ -10,3 +10,4 @@ pub use order::{Growth, Order, Orders, ScoredList};
 pub use parts::parts_of;
 pub use positions::picked_by_position;
 pub use reads::{deciding_defaults, field_read_by};
+pub use walk::called_routines;

@@ -95,6 +95,20 @@ pub fn callees(contract: &Contract, expr: &Expr) -> Range<usize> {
     }
 }
 
+/// For each declared routine, whether any code calls it: a rule, a mistake, an invariant or `generate`.
+pub fn called_routines(contract: &Contract) -> Vec<bool> {
+    let mut called = vec![false; contract.declared_routines];
+    contract.generate.calls.iter().for_each(|&routine| called[routine] = true);
+    let mut note = |expr: &Expr| callees(contract, expr).for_each(|routine| called[routine] = true);
+    contract.routines.iter().for_each(|routine| each_expr(&routine.body, &mut note));
+    let mut pending: Vec<&Expr> = contract.invariants.iter().map(|invariant| &invariant.test).collect();
+    while let Some(expr) = pending.pop() {
+        note(expr);
+        pending.extend(operands(expr));
+    }
+    called
+}
+
 /// The number of members of the `actions` type that starts with this routine.
 fn action_count(contract: &Contract, first: usize) -> usize {
     let first = contract.routines.get(first).filter(|routine| routine.kind == RoutineKind::Action);

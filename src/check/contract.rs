@@ -91,7 +91,7 @@ pub fn check_contract(
 }
 
 /// Each routine with its declared result. The members of an `actions` type stay together, in order.
-fn routine_sources(source: &ast::Contract) -> Vec<(&ast::Routine, Option<&ast::TypeExpr>)> {
+pub(super) fn routine_sources(source: &ast::Contract) -> Vec<(&ast::Routine, Option<&ast::TypeExpr>)> {
     let mut routines = Vec::new();
     for (_, declaration) in &source.types {
         if let TypeDecl::Actions { result, members } = declaration {
@@ -262,7 +262,7 @@ fn header(kind: RoutineKind, params: &Arc<Record>, result: &Option<Type>) -> Str
     format!("{} {}({}){result}", kind.keyword(), params.name, list.join(", "))
 }
 
-fn check_body(
+pub(super) fn check_body(
     contract: &Contract,
     at: usize,
     source: &ast::Routine,

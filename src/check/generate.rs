@@ -24,7 +24,8 @@ pub fn check_generate(contract: &Contract, source: &ast::Generate, errors: &mut 
         source.moves.iter().filter_map(|one| scope.nested(|scope| scope.weighted_move(one))).collect();
     let (sites, uses) = (scope.sites, scope.uses);
     effects::refuse_writers(contract, &uses.calls, "`generate`", errors);
-    Generate { pools, initial, moves, sites, frame: uses.frame }
+    let calls = uses.calls.iter().map(|call| call.routine).collect();
+    Generate { calls, pools, initial, moves, sites, frame: uses.frame }
 }
 
 /// The state fields, record fields and parameters, any of which may name a pool.

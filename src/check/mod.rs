@@ -11,6 +11,7 @@ mod literal;
 mod operator;
 mod print;
 mod program;
+mod revise;
 mod rigour;
 mod scenario;
 mod scope;
@@ -23,6 +24,7 @@ mod write;
 pub use fits::fits;
 pub use print::literal;
 pub use program::*;
+pub use revise::Reviser;
 pub use scenario::check_scenario;
 pub use step::*;
 

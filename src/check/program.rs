@@ -90,6 +90,8 @@ pub struct Generate {
     pub moves: Vec<Move>,
     /// Each `any` and `fresh`.
     pub sites: Vec<Site>,
+    /// The routines that its expressions call.
+    pub calls: Vec<usize>,
     pub frame: usize,
 }
 

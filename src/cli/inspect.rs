@@ -4,11 +4,14 @@ use std::path::PathBuf;
 
 use super::terminal::{Outcome, Stop, describe, note, print, print_json, warn};
 use crate::compile::Suite;
-use crate::coverage::Coverage;
+use crate::coverage;
 use crate::diagnostic::count;
 use crate::release::{MANIFEST, Release};
 use crate::table::one_line;
 use crate::verify::{Findings, Verified, verify};
+
+/// Beyond this, the threads of `coverage` only wait for the one that reads.
+const MOST_THREADS: usize = 32;
 
 const BARE: &str = "  checked: ids, the prompt formula, each language once, agreement between languages, no shared prompts\n  \
     not checked without the release's folder: hashes, counts, the CSV, the contract, answers, variants\n";
@@ -27,9 +30,12 @@ pub struct Verify {
 pub struct Cover {
     #[arg(value_name = "SUITE|RELEASE")]
     source: PathBuf,
-    /// Print the whole matrix as JSON
+    /// Print every figure, and the whole matrix, as JSON
     #[arg(long)]
     json: bool,
+    /// Threads; the output does not depend on them [default: all cores]
+    #[arg(long, value_name = "J", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
 }
 
 #[derive(clap::Args)]
@@ -65,21 +71,22 @@ impl Verify {
 
 impl Cover {
     pub fn run(self) -> Outcome {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let options = coverage::Options {
+            threads: self.jobs.map_or(cores, usize::from).min(MOST_THREADS),
+            lists_every_scenario: self.json,
+        };
         if self.source.join(MANIFEST).exists() {
             let release = Release::open_intact(&self.source)?;
-            let mut coverage = Coverage::new(&release.contract);
-            release.each_pair(|pair| coverage.add(&pair.case.scenario))?;
-            return self.report(coverage);
+            return self.report(&coverage::of_release(&release, options)?);
         }
         let suite = Suite::load(&self.source)?;
-        let mut coverage = Coverage::new(&suite.contract);
-        suite.cases.iter().try_for_each(|one| coverage.add(&one.case.scenario))?;
-        self.report(coverage)
+        let scenarios: Vec<_> = suite.cases.iter().map(|one| &one.case.scenario).collect();
+        self.report(&coverage::of_scenarios(&suite.contract, &scenarios, options)?)
     }
 
-    fn report(&self, coverage: Coverage) -> Outcome {
-        let coverage = coverage.finish();
-        if self.json { print_json(&coverage) } else { print(&coverage.to_text()) }
+    fn report(&self, report: &coverage::Report) -> Outcome {
+        if self.json { print_json(report) } else { print(&report.to_text()) }
     }
 }
 

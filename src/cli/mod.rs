@@ -40,7 +40,7 @@ enum Command {
     Generate(generate::Generate),
     /// Check releases, or bare files of rows, from their files alone
     Verify(inspect::Verify),
-    /// Show which scenarios expose which mistakes, and what nothing exercises
+    /// Show what the data tests: its baselines, its answers, and the rules and mistakes that it misses
     Coverage(inspect::Cover),
     /// List the rows that differ between two releases
     Diff(inspect::Diff),

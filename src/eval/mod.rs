@@ -92,6 +92,12 @@ impl<'a> Machine<'a> {
         Machine { skips_requirements: true, ..Machine::mistaken(contract, state, None) }
     }
 
+    /// For a run with some routines replaced, which stops once its steps have burnt `fuel`.
+    pub fn mutated(contract: &'a Contract, state: Vec<Value>, dispatch: &'a [usize], fuel: u64) -> Self {
+        let scenario_fuel = fuel.min(SCENARIO_FUEL);
+        Machine { dispatch: Some(dispatch), scenario_fuel, ..Machine::mistaken(contract, state, None) }
+    }
+
     /// Runs one top-level step.
     pub fn step(&mut self, step: &Step) -> Outcome<()> {
         self.touched.clear();

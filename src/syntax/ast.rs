@@ -131,6 +131,7 @@ pub struct Unit {
     pub factor: Ident,
 }
 
+#[derive(Clone)]
 pub struct Field {
     pub name: Ident,
     pub ty: TypeExpr,
@@ -152,6 +153,7 @@ pub enum Role {
     Hidden,
 }
 
+#[derive(Clone)]
 pub struct TypeExpr {
     pub name: Ident,
     pub args: Vec<TypeExpr>,
@@ -174,6 +176,7 @@ impl RoutineKind {
     }
 }
 
+#[derive(Clone)]
 pub struct Routine {
     pub kind: RoutineKind,
     pub name: Ident,
@@ -209,17 +212,20 @@ pub enum MoveKind {
     End(Span),
 }
 
+#[derive(Clone)]
 pub struct Binder {
     pub name: Ident,
     pub over: Expr,
     pub filter: Option<Expr>,
 }
 
+#[derive(Clone)]
 pub struct Stmt {
     pub kind: StmtKind,
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub enum StmtKind {
     Let { name: Ident, ty: Option<TypeExpr>, value: Expr },
     If { arms: Vec<Guarded>, otherwise: Vec<Stmt> },
@@ -233,6 +239,7 @@ pub enum StmtKind {
     Do(Expr),
 }
 
+#[derive(Clone)]
 pub struct Guarded {
     /// The name of an `if let`.
     pub binding: Option<Ident>,
@@ -240,11 +247,13 @@ pub struct Guarded {
     pub body: Vec<Stmt>,
 }
 
+#[derive(Clone)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub enum ExprKind {
     Number(Name),
     /// Numerals with their units.
@@ -272,6 +281,7 @@ pub enum ExprKind {
     },
 }
 
+#[derive(Clone)]
 pub struct Entry {
     /// A name or a quoted text.
     pub key: Expr,
@@ -279,6 +289,7 @@ pub struct Entry {
     pub value: Option<Expr>,
 }
 
+#[derive(Clone)]
 pub struct Call {
     pub name: Ident,
     pub args: Vec<(Option<Ident>, Expr)>,

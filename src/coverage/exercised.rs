@@ -1,49 +1,33 @@
-//! Which scenarios expose which mistakes, and what nothing exercises.
-
-use std::collections::BTreeMap;
+//! Which mistakes the scenarios expose, and which operations and statuses they reach.
 
 use serde::Serialize;
 
+use super::examine::Examined;
 use crate::check::{Contract, RoutineKind, Scenario, Step, StepKind, Verb};
-use crate::diagnostic::{Result, count};
-use crate::eval;
-use crate::mistake::{Reading, catalogue, exposed, passes_by_doing_nothing};
-use crate::table::{aligned, one_line};
+use crate::mistake::catalogue;
 use crate::value::{Name, Type, Value};
 
-/// A terminal gets the matrix of this many scenarios; `--json` has them all.
-const SHOWN: usize = 100;
-const NAMED: usize = 12;
-
 #[derive(Serialize)]
-pub struct Coverage<'a> {
+pub struct Exercised<'a> {
     #[serde(skip)]
     contract: &'a Contract,
-    scenarios: Vec<Covered>,
     /// Counts of scenarios for mistakes, and of occurrences for the other two.
-    mistakes: Vec<Reach>,
+    pub mistakes: Vec<Reach>,
     operations: Vec<Reach>,
     statuses: Vec<Reach>,
-    unexposed_mistakes: Vec<Name>,
-    unreached_operations: Vec<Name>,
-    unreached_statuses: Vec<Name>,
-    passed_by_doing_nothing: Vec<Name>,
+    pub unexposed_mistakes: Vec<Name>,
+    pub unreached_operations: Vec<Name>,
+    pub unreached_statuses: Vec<Name>,
+    pub passed_by_doing_nothing: Vec<Name>,
 }
 
 #[derive(Serialize)]
-struct Covered {
-    pair_id: Name,
-    family: Name,
-    exposes: Vec<Name>,
-}
-
-#[derive(Serialize)]
-struct Reach {
-    name: Name,
+pub struct Reach {
+    pub name: Name,
     /// The rule of a mistake, or the enum of a status.
     #[serde(skip_serializing_if = "Option::is_none")]
     of: Option<Name>,
-    count: u64,
+    pub count: u64,
 }
 
 fn reach(name: &str, of: Option<&str>) -> Reach {
@@ -57,7 +41,7 @@ fn note(reaches: &mut [Reach], name: &str, of: Option<&Name>) {
     found.into_iter().for_each(|reach| reach.count += 1);
 }
 
-impl<'a> Coverage<'a> {
+impl<'a> Exercised<'a> {
     pub fn new(contract: &'a Contract) -> Self {
         let declared = contract.routines[..contract.declared_routines]
             .iter()
@@ -76,9 +60,8 @@ impl<'a> Coverage<'a> {
             }
             _ => Vec::new(),
         });
-        Coverage {
+        Exercised {
             contract,
-            scenarios: Vec::new(),
             mistakes: catalogue(contract).map(|reading| reach(reading.name(), reading.rule())).collect(),
             operations: operations.into_iter().map(|name| reach(name, None)).collect(),
             statuses: statuses.collect(),
@@ -89,36 +72,25 @@ impl<'a> Coverage<'a> {
         }
     }
 
-    pub fn add(&mut self, scenario: &Scenario) -> Result<()> {
-        let contract = self.contract;
-        let run = eval::run(contract, scenario)?;
-        let mut exposes = Vec::new();
-        for (reading, _) in exposed(scenario, &run) {
-            if matches!(reading, Reading::Scenario(_))
-                && self.mistakes.iter().all(|known| known.name != reading.name())
-            {
-                self.mistakes.push(reach(reading.name(), None));
+    pub fn add(&mut self, scenario: &Scenario, examined: &Examined) {
+        for name in &examined.exposes {
+            // A scenario may bring a mistake of its own.
+            if self.mistakes.iter().all(|known| known.name != *name) {
+                self.mistakes.push(reach(name, None));
             }
-            note(&mut self.mistakes, reading.name(), None);
-            exposes.push(reading.name().into());
+            note(&mut self.mistakes, name, None);
         }
         scenario.steps.iter().for_each(|step| self.add_step(step));
-        for (result, trace) in run.trace.iter().zip(contract.trace.iter().cycle()) {
+        for (result, trace) in examined.trace.iter().zip(self.contract.trace.iter().cycle()) {
             result.each_leaf(&trace.ty, |ty, leaf| {
                 if let (Type::Enum(declared), Value::Text(member)) = (ty, leaf) {
                     note(&mut self.statuses, member, Some(&declared.name));
                 }
             });
         }
-        if passes_by_doing_nothing(contract, scenario, &run.answer()) {
+        if examined.passes_by_doing_nothing {
             self.passed_by_doing_nothing.push(scenario.name.clone());
         }
-        self.scenarios.push(Covered {
-            pair_id: scenario.name.clone(),
-            family: scenario.family.clone(),
-            exposes,
-        });
-        Ok(())
     }
 
     /// A forbidden step is not carried out, so it counts only as a prohibition.
@@ -162,47 +134,5 @@ impl<'a> Coverage<'a> {
         self.unreached_operations = unreached(&self.operations);
         self.unreached_statuses = unreached(&self.statuses);
         self
-    }
-
-    pub fn to_text(&self) -> String {
-        let columns: BTreeMap<&Name, usize> =
-            self.mistakes.iter().map(|mistake| &mistake.name).zip(1..).collect();
-        let mut matrix = vec![
-            std::iter::once(String::new())
-                .chain((1..=columns.len()).map(|number| number.to_string()))
-                .collect(),
-        ];
-        for Covered { pair_id, exposes, .. } in self.scenarios.iter().take(SHOWN) {
-            let marks =
-                self.mistakes.iter().map(|mistake| if exposes.contains(&mistake.name) { "x" } else { "." });
-            matrix.push(std::iter::once(&**pair_id).chain(marks).map(str::to_string).collect());
-        }
-        if self.scenarios.len() > SHOWN {
-            matrix.push(vec![format!("and {} more, which `--json` lists", self.scenarios.len() - SHOWN)]);
-        }
-        let legend = self.mistakes.iter().map(|Reach { name, count: scenarios, .. }| {
-            vec![format!("{:>2} {name}", columns[name]), count(*scenarios as usize, "scenario")]
-        });
-        let mut text = match self.mistakes.is_empty() {
-            true => "the contract has no mistakes\n\n".into(),
-            false => format!("{}\n{}\n", aligned(&matrix), aligned(&legend.collect::<Vec<_>>())),
-        };
-        let gaps = [
-            ("mistakes that nothing exposes", &self.unexposed_mistakes),
-            ("operations that nothing uses", &self.unreached_operations),
-            ("statuses that nothing reaches", &self.unreached_statuses),
-            ("scenarios that doing nothing would pass", &self.passed_by_doing_nothing),
-        ];
-        for (what, names) in gaps {
-            let more = names
-                .len()
-                .checked_sub(NAMED)
-                .filter(|more| *more > 0)
-                .map(|more| format!(" and {more} more"));
-            let listed =
-                if names.is_empty() { "none".into() } else { names[..names.len().min(NAMED)].join(", ") };
-            text += &format!("{what}: {}{}\n", one_line(&listed), more.unwrap_or_default());
-        }
-        text
     }
 }

@@ -1,0 +1,85 @@
+//! Makes the mutants of a contract: each proposed change is made to a copy of its routine, and checked.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Mutant;
+use super::edit::Edit;
+use super::propose::proposals;
+use super::reach::Reach;
+use crate::check::{Contract, Reviser};
+use crate::diagnostic::Error;
+use crate::limits::{MUTANTS, MUTATED_BYTES};
+use crate::syntax::{self, ast};
+
+pub struct Brood {
+    pub contract: Contract,
+    pub reach: Reach,
+    pub mutants: Vec<Mutant>,
+    pub left_out: usize,
+}
+
+pub fn breed(contract: &Contract) -> Brood {
+    let source = source_of(contract);
+    let mut reviser = Reviser::new(&source, contract);
+    let sources = reviser.sources.clone();
+    let mut edits: Vec<(usize, Edit)> = Vec::new();
+    for (routine, source) in sources.iter().enumerate() {
+        edits.extend(proposals(contract, routine, source).into_iter().map(|edit| (routine, edit)));
+    }
+    let proposed = edits.len();
+    let mut edits = within_limits(edits, &sources);
+    let left_out = proposed - edits.len();
+    edits.sort_by_key(|(_, edit)| edit.span.range().start);
+
+    let text = &contract.span.source.text;
+    let mut mutants = Vec::new();
+    let mut line = 1;
+    let mut counted_to = 0;
+    for (original, edit) in edits {
+        let Some(replacement) = reviser.add(original, &edit.applied_to(contract, sources[original])) else {
+            continue;
+        };
+        let start = edit.span.range().start;
+        line += text[counted_to..start].matches('\n').count();
+        counted_to = start;
+        let Edit { span, change, .. } = edit;
+        mutants.push(Mutant {
+            span,
+            line,
+            change,
+            is_cut_short: false,
+            original,
+            replacement,
+            is_killed: false,
+        });
+    }
+    Brood { reach: Reach::new(contract, &sources), contract: reviser.contract, mutants, left_out }
+}
+
+/// A checked contract keeps no syntax tree, so its file is parsed again.
+fn source_of(contract: &Contract) -> ast::Contract {
+    let mut items = syntax::parse(&contract.span.source, &mut Error::default()).into_iter();
+    let found = items.find_map(|item| match item {
+        ast::Item::Contract(source) => Some(source),
+        ast::Item::Scenario(_) => None,
+    });
+    found.expect("a contract's file holds that contract")
+}
+
+/// Each mutant costs a copy of its routine. Where that is too much, a fixed sample is kept.
+fn within_limits(edits: Vec<(usize, Edit)>, sources: &[&ast::Routine]) -> Vec<(usize, Edit)> {
+    let bytes = |routine: usize| match (sources[routine].body.first(), sources[routine].body.last()) {
+        (Some(first), Some(last)) => first.span.to(&last.span).range().len(),
+        _ => 0,
+    };
+    let mut shuffled: Vec<usize> = (0..edits.len()).collect();
+    shuffled.sort_by_cached_key(|&at| xxh3_64(&(at as u64).to_le_bytes()));
+    let mut is_kept = vec![false; edits.len()];
+    let mut room = MUTATED_BYTES;
+    let fitting = shuffled.into_iter().filter_map(|at| {
+        room = room.checked_sub(bytes(edits[at].0))?;
+        Some(at)
+    });
+    fitting.take(MUTANTS).for_each(|at| is_kept[at] = true);
+    edits.into_iter().zip(is_kept).filter_map(|(edit, is_kept)| is_kept.then_some(edit)).collect()
+}

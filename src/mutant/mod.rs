@@ -1,0 +1,123 @@
+//! Mutants: the contract with one small change to a rule. A scenario kills a mutant by telling it from the
+//! truth, so those that survive a set of scenarios mark the rules that it does not test.
+
+mod breed;
+mod edit;
+mod equivalent;
+mod propose;
+mod reach;
+mod trial;
+mod walk;
+
+use crate::check::{Contract, Scenario};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::turnstile::map_on_threads;
+use crate::value::Value;
+use reach::Reach;
+use trial::{Truth, Verdict};
+
+/// [`Mutants::kill_within_budget`] may spend this much work, and this many times that of the true runs.
+const BUDGET: u64 = 1_000_000_000;
+const BUDGET_FACTOR: u64 = 100;
+
+pub struct Mutant {
+    pub span: Span,
+    pub line: usize,
+    /// As "`<` becomes `<=` in `start < end`".
+    pub change: String,
+    /// The budget ran out, so some scenario that might have killed it was not run.
+    pub is_cut_short: bool,
+    /// The declared routine that is changed, and the routine that runs in its place.
+    original: usize,
+    replacement: usize,
+    is_killed: bool,
+}
+
+pub struct Mutants {
+    /// The contract, with a routine more for each mutant.
+    contract: Contract,
+    reach: Reach,
+    /// In the order of the source.
+    all: Vec<Mutant>,
+    left_out: usize,
+    true_work: u64,
+    mutated_work: u64,
+}
+
+impl Mutant {
+    pub fn diagnostic(&self) -> Diagnostic {
+        Diagnostic::at(&self.span, format!("no answer changes if {}", self.change))
+    }
+}
+
+impl Mutants {
+    pub fn of(contract: &Contract) -> Mutants {
+        let breed::Brood { contract, reach, mutants, left_out } = breed::breed(contract);
+        Mutants { contract, reach, all: mutants, left_out, true_work: 0, mutated_work: 0 }
+    }
+
+    /// Runs the survivors on a scenario whose right answer is `answer`, and gives how many it killed.
+    pub fn kill(&mut self, scenario: &Scenario, answer: &Value) -> usize {
+        self.run(&[(scenario, answer)], 1, false)
+    }
+
+    /// As [`Mutants::kill`] on each scenario, with the total work kept in proportion to that of the true runs.
+    ///
+    /// The outcome does not depend on the number of threads.
+    pub fn kill_within_budget(&mut self, scenarios: &[(&Scenario, &Value)], threads: usize) -> usize {
+        self.run(scenarios, threads, true)
+    }
+
+    fn run(&mut self, scenarios: &[(&Scenario, &Value)], threads: usize, has_budget: bool) -> usize {
+        let living: Vec<usize> = (0..self.all.len()).filter(|&at| !self.all[at].is_killed).collect();
+        if living.is_empty() {
+            return 0;
+        }
+        let truths = map_on_threads(threads, scenarios, |(scenario, answer)| {
+            Truth::new(&self.contract, scenario, answer, self.reach.of_scenario(scenario))
+        });
+        for truth in &truths {
+            self.true_work += truth.work;
+            self.reach.count_as_rules(&truth.reached);
+        }
+        let budget = self.true_work.saturating_mul(BUDGET_FACTOR).saturating_add(BUDGET);
+        let share = match has_budget {
+            true => budget.saturating_sub(self.mutated_work) / self.survivors().count().max(1) as u64,
+            false => u64::MAX,
+        };
+        let trials =
+            map_on_threads(threads, &living, |&at| trial::run(&self.contract, &self.all[at], &truths, share));
+        let mut killed = 0;
+        for (at, (verdict, work)) in living.into_iter().zip(trials) {
+            self.mutated_work += work;
+            self.all[at].is_killed = verdict == Verdict::Killed;
+            self.all[at].is_cut_short |= verdict == Verdict::CutShort;
+            killed += usize::from(verdict == Verdict::Killed);
+        }
+        killed
+    }
+
+    fn counted(&self) -> impl Iterator<Item = &Mutant> {
+        self.all.iter().filter(|mutant| self.reach.is_rule(mutant.original))
+    }
+
+    /// In the order of the source.
+    pub fn survivors(&self) -> impl Iterator<Item = &Mutant> {
+        self.counted().filter(|mutant| !mutant.is_killed)
+    }
+
+    /// It grows if a scenario asks a function that would otherwise serve only requirements or invariants.
+    pub fn total(&self) -> usize {
+        self.counted().count()
+    }
+
+    /// The changes that were never tried, because the contract is too large to try them all.
+    pub fn left_out(&self) -> usize {
+        self.left_out
+    }
+
+    /// The work of all runs so far, as [`crate::eval::Machine::work`] counts it.
+    pub fn work(&self) -> u64 {
+        self.true_work + self.mutated_work
+    }
+}

@@ -1,0 +1,252 @@
+//! The changes to try in a routine, each with its description. The checker later refuses the ill-typed ones.
+
+use super::edit::{Action, Edit};
+use super::equivalent::{Check, Known};
+use super::walk::{Node, only_requires, walk};
+use crate::check::Contract;
+use crate::diagnostic::{Span, shorten};
+use crate::syntax::ast::{Arithmetic, Expr, ExprKind, Guarded, Operator, Routine, Stmt, StmtKind, Test};
+use crate::value::{Name, Type};
+
+/// The most characters of source that a description quotes in one piece.
+const QUOTED: usize = 60;
+
+struct Proposer<'a> {
+    contract: &'a Contract,
+    known: Known<'a>,
+    node: usize,
+    edits: Vec<Edit>,
+}
+
+pub fn proposals(contract: &Contract, at: usize, routine: &Routine) -> Vec<Edit> {
+    let mut body = routine.body.clone();
+    let known = Known::new(contract, at, &mut body);
+    let mut proposer = Proposer { contract, known, node: 0, edits: Vec::new() };
+    walk(contract, &mut body, &mut |node| {
+        match node {
+            Node::Block(block) => proposer.block(block),
+            Node::Statement(statement) => proposer.statement(statement),
+            Node::Expr(expr, around) => proposer.expr(expr, around),
+        }
+        proposer.node += 1;
+    });
+    proposer.edits
+}
+
+impl Proposer<'_> {
+    fn add(&mut self, action: Action, span: &Span, change: String) {
+        self.edits.push(Edit { node: self.node, action, span: span.clone(), change });
+    }
+
+    fn block(&mut self, block: &[Stmt]) {
+        for (at, statement) in block.iter().enumerate() {
+            let is_worth_dropping = match statement.kind {
+                // Dropping each statement inside them asks more of the data.
+                StmtKind::If { .. } | StmtKind::For { .. } => false,
+                StmtKind::Return(None) => self.node > 0 || at + 1 < block.len(),
+                _ => !only_requires(self.contract, statement),
+            };
+            if is_worth_dropping {
+                self.add(Action::Drop(at), &statement.span, format!("{} is dropped", quote(&statement.span)));
+            }
+            if let (Some(first), Some(second)) = (as_check(statement), block.get(at + 1).and_then(as_check)) {
+                self.swap(Action::SwapWithNext(at), Check::of_arm(first), Check::of_arm(second));
+            }
+        }
+    }
+
+    fn swap(&mut self, action: Action, first: Check, second: Check) {
+        if !self.known.commute(&first, &second) {
+            let span = &first.condition.span;
+            let change = format!("{} is checked before {}", quote(&second.condition.span), quote(span));
+            self.add(action, span, change);
+        }
+    }
+
+    fn swap_arms(&mut self, arms: &[Check]) {
+        for (at, pair) in arms.windows(2).enumerate() {
+            self.swap(Action::SwapArmWithNext(at), pair[0], pair[1]);
+        }
+    }
+
+    fn statement(&mut self, statement: &Stmt) {
+        match &statement.kind {
+            StmtKind::If { arms, .. } => self.swap_arms(&arms.iter().map(Check::of_arm).collect::<Vec<_>>()),
+            StmtKind::Set { update: Some(by), value, .. } if !is_zero(value) => {
+                let new = opposite(*by);
+                let change =
+                    format!("`{}=` becomes `{}=` in {}", sign(*by), sign(new), quote(&statement.span));
+                self.add(Action::Update(new), &statement.span, change);
+            }
+            _ => {}
+        }
+    }
+
+    fn expr(&mut self, expr: &Expr, around: &Span) {
+        let span = &expr.span;
+        match &expr.kind {
+            ExprKind::Binary(operator, left, right) => self.operator(*operator, left, right, span),
+            ExprKind::Not(_) => {
+                self.add(Action::DropNot, span, format!("`not` is dropped from {}", quote(span)))
+            }
+            ExprKind::If { arms, .. } => {
+                self.swap_arms(&arms.iter().map(Check::of_choice).collect::<Vec<_>>())
+            }
+            ExprKind::Number(digits) => {
+                let neighbours =
+                    digits.parse::<i64>().into_iter().flat_map(|number| [number + 1, number - 1]);
+                for new in neighbours.map(|number| number.to_string()) {
+                    self.constant(ExprKind::Number(new.as_str().into()), &new, span, around);
+                }
+            }
+            ExprKind::Amount(_) => {
+                for by in [Arithmetic::Add, Arithmetic::Subtract] {
+                    let new = format!("{} {} 1", span.text(), sign(by));
+                    self.add(Action::Nudge(by), span, becomes(span, &new, around));
+                }
+            }
+            ExprKind::Text(text) => {
+                let new = if text.is_empty() { "?" } else { "" };
+                self.constant(ExprKind::Text(new.into()), &format!("\"{new}\""), span, around);
+            }
+            ExprKind::Name(name) => {
+                for new in other_constants(self.contract, name) {
+                    self.constant(ExprKind::Name(new.clone()), &new, span, around);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn constant(&mut self, new: ExprKind, written: &str, span: &Span, around: &Span) {
+        self.add(Action::Constant(Box::new(new)), span, becomes(span, written, around));
+    }
+
+    fn operator(&mut self, old: Operator, left: &Expr, right: &Expr, whole: &Span) {
+        let others: Vec<Operator> = match old {
+            Operator::And => vec![Operator::Or],
+            Operator::Or => vec![Operator::And],
+            Operator::Arithmetic(by @ (Arithmetic::Add | Arithmetic::Subtract)) if !is_zero(right) => {
+                vec![Operator::Arithmetic(opposite(by))]
+            }
+            Operator::Test(test) => (other_tests(test).iter())
+                .filter(|&&other| !self.known.agree(test, other, left, right))
+                .map(|&other| Operator::Test(other))
+                .collect(),
+            Operator::Arithmetic(_) | Operator::OrElse => return,
+        };
+        // The tree keeps no span for an operator, which stands somewhere between its operands.
+        let gap = left.span.range().end..right.span.range().start;
+        let start = gap.start + whole.source.text[gap].find(word(old)).unwrap_or(0);
+        let span = whole.source.span(start..start + word(old).len());
+        for new in others {
+            self.add(Action::Operator(new), &span, becomes(&span, word(new), whole));
+        }
+    }
+}
+
+/// A lone `if` whose block ends the routine.
+fn as_check(statement: &Stmt) -> Option<&Guarded> {
+    match &statement.kind {
+        StmtKind::If { arms, otherwise } if arms.len() == 1 && otherwise.is_empty() => {
+            arms.first().filter(|arm| ends_routine(&arm.body))
+        }
+        _ => None,
+    }
+}
+
+fn ends_routine(block: &[Stmt]) -> bool {
+    block.last().is_some_and(|last| match &last.kind {
+        StmtKind::Return(_) => true,
+        StmtKind::If { arms, otherwise } => {
+            arms.iter().all(|arm| ends_routine(&arm.body)) && ends_routine(otherwise)
+        }
+        _ => false,
+    })
+}
+
+/// The tests with the boundary moved, and then the negation.
+fn other_tests(test: Test) -> &'static [Test] {
+    match test {
+        Test::Less => &[Test::AtMost, Test::AtLeast],
+        Test::AtMost => &[Test::Less, Test::Greater],
+        Test::Greater => &[Test::AtLeast, Test::AtMost],
+        Test::AtLeast => &[Test::Greater, Test::Less],
+        Test::Equal => &[Test::AtMost, Test::AtLeast, Test::NotEqual],
+        Test::NotEqual => &[Test::Less, Test::Greater, Test::Equal],
+        Test::Has => &[Test::Lacks],
+        Test::Lacks => &[Test::Has],
+    }
+}
+
+/// The other truth value, or the next member of each enum that has this one.
+fn other_constants(contract: &Contract, name: &Name) -> Vec<Name> {
+    match &**name {
+        "true" => return vec!["false".into()],
+        "false" => return vec!["true".into()],
+        _ => {}
+    }
+    let next = contract.types.iter().filter_map(|ty| {
+        let Type::Enum(declared) = ty else { return None };
+        let at = declared.members.iter().position(|member| member == name)?;
+        Some(declared.members[(at + 1) % declared.members.len()].clone())
+    });
+    let mut others: Vec<Name> = next.filter(|other| other != name).collect();
+    others.sort();
+    others.dedup();
+    others
+}
+
+fn is_zero(expr: &Expr) -> bool {
+    matches!(&expr.kind, ExprKind::Number(digits) if digits == "0")
+}
+
+fn opposite(by: Arithmetic) -> Arithmetic {
+    if by == Arithmetic::Add { Arithmetic::Subtract } else { Arithmetic::Add }
+}
+
+fn sign(by: Arithmetic) -> &'static str {
+    ["+", "-", "*", "/", "%"][by as usize]
+}
+
+fn word(operator: Operator) -> &'static str {
+    match operator {
+        Operator::And => "and",
+        Operator::Or => "or",
+        Operator::OrElse => "??",
+        Operator::Test(test) => test.word(),
+        Operator::Arithmetic(by) => sign(by),
+    }
+}
+
+fn becomes(old: &Span, new: &str, around: &Span) -> String {
+    let change = format!("{} becomes `{new}`", quote(old));
+    if around.range() == old.range() { change } else { format!("{change} in {}", quote(around)) }
+}
+
+/// Source text in backticks, on one line, and cut if it is long.
+fn quote(span: &Span) -> String {
+    let start = shorten(span.text(), 4 * QUOTED);
+    let text = start.split_whitespace().collect::<Vec<_>>().join(" ");
+    format!("`{}`", shorten(&with_brackets_closed(&text), QUOTED))
+}
+
+/// The span of `(a + b) * c` starts at `a`, and that of `a * (b + c)` ends at `c`.
+fn with_brackets_closed(text: &str) -> String {
+    let mut open = 0;
+    let mut unopened = 0;
+    let mut in_string = false;
+    let mut characters = text.chars();
+    while let Some(character) = characters.next() {
+        match character {
+            '"' => in_string = !in_string,
+            '\\' => _ = characters.next(),
+            _ if in_string => {}
+            '(' => open += 1,
+            ')' if open == 0 => unopened += 1,
+            ')' => open -= 1,
+            _ => {}
+        }
+    }
+    format!("{}{text}{}", "(".repeat(unopened), ")".repeat(open))
+}

@@ -1,0 +1,62 @@
+//! Runs a mutant on scenarios.
+//!
+//! Only the answer counts. Invariants and ranges are not checked, since no reader of the data sees them.
+
+use super::Mutant;
+use crate::check::{Contract, Scenario};
+use crate::eval::Machine;
+use crate::value::{Value, same_answer};
+
+/// A mutant that needs this many times the work of the true run, and this much more, has run away.
+const RUNAWAY_FACTOR: u64 = 50;
+const RUNAWAY_WORK: u64 = 500_000;
+
+/// A scenario, with what its true run shows.
+pub struct Truth<'a> {
+    scenario: &'a Scenario,
+    answer: &'a Value,
+    pub work: u64,
+    /// For each declared routine, whether the scenario's steps may run it.
+    pub reached: Vec<bool>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    Killed,
+    Survived,
+    CutShort,
+}
+
+impl<'a> Truth<'a> {
+    pub fn new(contract: &Contract, scenario: &'a Scenario, answer: &'a Value, reached: Vec<bool>) -> Self {
+        let mut machine = Machine::mistaken(contract, scenario.initial.clone(), None);
+        // A scenario that has an answer runs to its end.
+        let _ = scenario.steps.iter().try_for_each(|step| machine.step(step));
+        Truth { scenario, answer, work: machine.work(), reached }
+    }
+}
+
+/// Tries the scenarios in turn, until one kills the mutant or `budget` is spent. Also gives the work done.
+pub fn run(contract: &Contract, mutant: &Mutant, truths: &[Truth], budget: u64) -> (Verdict, u64) {
+    let mut dispatch = Vec::new();
+    let mut work = 0;
+    for Truth { scenario, answer, work: true_work, .. } in
+        truths.iter().filter(|truth| truth.reached[mutant.original])
+    {
+        if work >= budget {
+            return (Verdict::CutShort, work);
+        }
+        if dispatch.is_empty() {
+            dispatch.extend(0..contract.declared_routines);
+            dispatch[mutant.original] = mutant.replacement;
+        }
+        let fuel = true_work * RUNAWAY_FACTOR + RUNAWAY_WORK;
+        let mut machine = Machine::mutated(contract, scenario.initial.clone(), &dispatch, fuel);
+        let has_run = scenario.steps.iter().all(|step| machine.step(step).is_ok());
+        work += machine.work();
+        if !has_run || !same_answer(scenario.answer_type(contract), answer, &machine.answer()) {
+            return (Verdict::Killed, work);
+        }
+    }
+    (Verdict::Survived, work)
+}

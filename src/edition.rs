@@ -61,6 +61,26 @@ impl Edition {
         self >= Edition::Second
     }
 
+    /// Whether a generated scenario that asks has the asked function's name for its family, by default.
+    pub fn names_families_by_question(self) -> bool {
+        self >= Edition::Second
+    }
+
+    /// Whether `any` draws from the whole of a wide range, and not from 21 of its numbers.
+    pub fn draws_whole_ranges(self) -> bool {
+        self >= Edition::Second
+    }
+
+    /// Whether a pool that reads the state only inside a function follows the state, and not its defaults.
+    pub fn pools_follow_state_through_calls(self) -> bool {
+        self >= Edition::Second
+    }
+
+    /// Whether drawn corrections, conditions and questions are chosen to bear on what the scenario holds.
+    pub fn draws_pointed_steps(self) -> bool {
+        self >= Edition::Second
+    }
+
     /// Whether the state's JSON in a prompt escapes controls and odd spaces, as a printed value does.
     pub fn escapes_blanks_in_state(self) -> bool {
         self >= Edition::Second

@@ -1,8 +1,9 @@
 //! Checks calls: of routines, of actions as values, and of built-in functions.
 
+use super::drawing::DRAWING_FUNCTIONS;
 use super::fits::is_number;
 use super::literal::build;
-use super::scope::{CallSite, Scope, Typed, placeholder};
+use super::scope::{CallSite, Mode, Scope, Typed, placeholder};
 use super::units::{MIXING_HINT, are_different_quantities};
 use super::{Builtin, Expr, RoutineKind, Shape};
 use crate::diagnostic::{Span, listed, suggestion};
@@ -169,6 +170,9 @@ impl Scope<'_, '_> {
 
     fn builtin(&mut self, call: &Call, wanted: Option<&Type>) -> Typed {
         let name = &*call.name.text;
+        if let Some((_, takes)) = DRAWING_FUNCTIONS.iter().find(|(function, _)| *function == name) {
+            return self.drawing_call(call, takes, wanted);
+        }
         let Some((_, takes)) = BUILTINS.iter().find(|(builtin, _)| *builtin == name) else {
             return self.unknown_function(call, wanted);
         };
@@ -206,10 +210,9 @@ impl Scope<'_, '_> {
             _ => {
                 let declared =
                     self.contract.routines[..self.contract.declared_routines].iter().map(|one| &**one.name());
-                (
-                    format!("unknown function `{name}`"),
-                    suggestion(name, BUILTINS.map(|(name, _)| name).into_iter().chain(declared)),
-                )
+                let drawing = DRAWING_FUNCTIONS.into_iter().filter(|_| self.mode == Mode::Draw);
+                let built_in = BUILTINS.into_iter().chain(drawing).map(|(name, _)| name);
+                (format!("unknown function `{name}`"), suggestion(name, built_in.chain(declared)))
             }
         };
         self.refuse(&call.name.span, message, hint)

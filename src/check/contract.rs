@@ -86,7 +86,7 @@ pub fn check_contract(
         .iter()
         .map(|(name, test)| invariant(&contract, name, test, &uses, errors))
         .collect();
-    contract.generate = generate::check_generate(&contract, &source.generate, errors);
+    contract.generate = generate::check_generate(&contract, &source.generate, &uses, &mut types, errors);
     contract
 }
 

@@ -5,7 +5,7 @@ use super::fits::{fits, member_type};
 use super::scope::{Mode, Scope, Typed, placeholder};
 use super::types::bounded;
 use super::units::{MIXING_HINT, are_different_quantities};
-use super::{EachMode, Expr, Site};
+use super::{EachMode, Expr};
 use crate::diagnostic::{Diagnostic, Span, closest, listed, suggestion};
 use crate::syntax::ast::{self, ExprKind, Ident};
 use crate::value::{ListKind, Name, Type, Value};
@@ -245,6 +245,11 @@ impl Scope<'_, '_> {
             _ => {}
         }
         let owners: Vec<&Type> = self.contract.types.iter().filter(has_member).collect();
+        if owners.is_empty()
+            && let Some(list) = self.named_list(name, span)
+        {
+            return list;
+        }
         match (owners.as_slice(), wanted.map(Type::required)) {
             (_, Some(Type::Enum(declared))) if self.mode != Mode::Rules || !owners.is_empty() => {
                 let hint = suggestion(name, declared.members.iter().map(Name::as_str));
@@ -276,6 +281,9 @@ impl Scope<'_, '_> {
             _ if wants_text && self.mode == Mode::Literal => {
                 format!("text and symbols are quoted: `\"{name}\"`")
             }
+            _ if contract.declared_type(name).is_some() => {
+                "this is a type; only in a `generate` block does the name of an enum or a pool list its values".into()
+            }
             Some(near) => format!("did you mean `{near}`?"),
             None if contract.trace.as_ref().is_some_and(|trace| trace.name == name) => {
                 "rules cannot read the trace; keep what they need in a hidden field".into()
@@ -287,22 +295,5 @@ impl Scope<'_, '_> {
             None => "a name is a parameter, a `let`, a state field or an enum member; text is quoted".into(),
         };
         self.refuse(span, format!("unknown name `{name}`"), hint)
-    }
-
-    fn draw(&mut self, fresh: bool, wanted: Option<&Type>, span: &Span) -> Typed {
-        match wanted {
-            Some(ty) if !fresh || matches!(ty.required(), Type::Symbol(_) | Type::Text) => {
-                let ty = if fresh { ty.required() } else { ty };
-                self.sites.push(Site { ty: ty.clone(), label: self.label.clone(), fresh });
-                (Expr::Draw(self.sites.len() - 1), ty.clone())
-            }
-            Some(ty) => {
-                self.refuse(span, format!("`fresh` cannot draw `{ty}`"), "it draws an unused symbol or text")
-            }
-            None => {
-                let hint = "use it as a whole argument or field, or choose with `for n in range(a, b)`";
-                self.refuse(span, "the type to draw is not known here", hint)
-            }
-        }
     }
 }

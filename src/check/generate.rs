@@ -1,31 +1,43 @@
 //! Checks a `generate` block.
 
 use super::call::argument_order;
-use super::scope::{Mode, Scope};
-use super::{Contract, Generate, Move, Pool, StepKind, effects, refuse_repeats};
+use super::literal::key_of;
+use super::scope::{Mode, Scope, Uses};
+use super::types::Types;
+use super::{Binder, Contract, Expr, Generate, Move, Pool, Root, Shape, StepKind, effects, refuse_repeats};
 use crate::diagnostic::{Error, Span, suggestion};
-use crate::syntax::ast;
+use crate::syntax::ast::{self, InitialLine, Pick};
 use crate::value::{Field, Type};
 
 const MAX_WEIGHT: u64 = 1_000_000;
 
-pub fn check_generate(contract: &Contract, source: &ast::Generate, errors: &mut Error) -> Generate {
+/// `routines` says what each routine uses.
+pub fn check_generate(
+    contract: &Contract,
+    source: &ast::Generate,
+    routines: &[Uses],
+    types: &mut Types,
+    errors: &mut Error,
+) -> Generate {
     refuse_repeats(source.pools.iter().map(|(name, _)| name), "pool", errors);
     let mut scope = Scope::new(contract, Mode::Pool, errors);
-    let pools = source.pools.iter().filter_map(|(name, values)| scope.pool(name, values)).collect();
-    scope.mode = Mode::Draw;
-    for extra in source.initials.iter().skip(1) {
-        scope.refuse(&extra.span, "`generate` has one `initial`", "merge it with the first");
+    scope.types = Some(types);
+    for (name, values) in &source.pools {
+        let pool = scope.pool(name, values, routines);
+        scope.pools.extend(pool);
     }
-    let initial = source.initials.first().map(|braces| {
-        scope.initial_fields(braces).into_iter().map(|(field, value, _)| (field, value)).collect()
-    });
+    scope.mode = Mode::Draw;
+    for (_, extra) in source.initials.iter().skip(1) {
+        scope.refuse(extra, "`generate` has one `initial`", "merge it with the first");
+    }
+    let initial = source.initials.first().map(|(lines, _)| scope.nested(|scope| scope.drawn_initial(lines)));
     let moves =
         source.moves.iter().filter_map(|one| scope.nested(|scope| scope.weighted_move(one))).collect();
-    let (sites, uses) = (scope.sites, scope.uses);
+    let families = scope.families(source);
+    let Scope { pools, sites, uses, .. } = scope;
     effects::refuse_writers(contract, &uses.calls, "`generate`", errors);
     let calls = uses.calls.iter().map(|call| call.routine).collect();
-    Generate { calls, pools, initial, moves, sites, frame: uses.frame }
+    Generate { calls, pools, initial, moves, families, sites, frame: uses.frame }
 }
 
 /// The state fields, record fields and parameters, any of which may name a pool.
@@ -39,7 +51,7 @@ fn labelled(contract: &Contract) -> impl Iterator<Item = &Field> {
 }
 
 impl Scope<'_, '_> {
-    fn pool(&mut self, name: &ast::Ident, values: &ast::Expr) -> Option<Pool> {
+    fn pool(&mut self, name: &ast::Ident, values: &ast::Expr, routines: &[Uses]) -> Option<Pool> {
         let contract = self.contract;
         let by_label = || {
             let mut ty = &labelled(contract).find(|field| field.name == name.text)?.ty;
@@ -63,11 +75,67 @@ impl Scope<'_, '_> {
             self.refuse(&name.span, format!("`{}` is no type, field or parameter", name.text), hint);
             return None;
         };
-        Some(Pool {
-            name: name.clone(),
-            item: item.clone(),
-            values: self.check(values, &Type::list_of(item.clone())),
-        })
+        let earlier = std::mem::take(&mut self.uses);
+        let values = self.check(values, &Type::list_of(item.clone()));
+        let reads_state = match contract.edition.pools_follow_state_through_calls() {
+            true => !effects::reads(&self.uses, routines).is_empty(),
+            false => !self.uses.reads.is_empty(),
+        };
+        self.uses = Uses {
+            calls: earlier.calls.into_iter().chain(self.uses.calls.drain(..)).collect(),
+            frame: earlier.frame.max(self.uses.frame),
+            ..Uses::default()
+        };
+        Some(Pool { name: name.clone(), item: item.clone(), values, reads_state })
+    }
+
+    fn drawn_initial(&mut self, lines: &[InitialLine]) -> Vec<(Root, Expr)> {
+        let mut keys = Vec::new();
+        let mut drawn = Vec::new();
+        for line in lines {
+            match line {
+                InitialLine::Let(local) => {
+                    let (slot, value) = self.drawn_local(local);
+                    drawn.push((Root::Local(slot), value));
+                }
+                InitialLine::Field(entry) => {
+                    keys.push(key_of(entry));
+                    let field = self.initial_fields(std::slice::from_ref(entry)).pop();
+                    drawn.extend(field.map(|(field, value, _)| (Root::State(field), value)));
+                }
+            }
+        }
+        refuse_repeats(&keys, "field", self.errors);
+        drawn
+    }
+
+    fn drawn_local(&mut self, local: &ast::Let) -> (usize, Expr) {
+        let ast::Let { name, ty, value } = local;
+        let declared = ty.as_ref().zip(self.types.as_mut()).map(|(ty, types)| types.resolve(ty, self.errors));
+        let (checked, ty) = match declared {
+            Some(ty) => {
+                let checked = self.check(value, &ty);
+                (self.held_to(checked, &ty, &value.span), ty)
+            }
+            None => self.infer(value, None),
+        };
+        (self.bind(name, ty, false), checked)
+    }
+
+    /// A `let` picks from a list of one.
+    fn pick(&mut self, pick: &Pick) -> Binder {
+        match pick {
+            Pick::For(binder) => self.binder(binder),
+            Pick::Let(local) => {
+                let (slot, value) = self.drawn_local(local);
+                Binder {
+                    slot,
+                    over: Expr::Build(Shape::List, vec![value]),
+                    filter: None,
+                    filters_first: false,
+                }
+            }
+        }
     }
 
     fn weighted_move(&mut self, source: &ast::Move) -> Option<Move> {
@@ -76,7 +144,7 @@ impl Scope<'_, '_> {
             let hint = format!("a weight is a whole number from 1 to {MAX_WEIGHT}");
             self.refuse(&source.weight.span, "this is not a usable weight", hint);
         }
-        let binders = source.binders.iter().map(|binder| self.binder(binder)).collect();
+        let binders = source.picks.iter().map(|pick| self.pick(pick)).collect();
         let written = match &source.kind {
             ast::MoveKind::Step(step) => Some(&**step),
             ast::MoveKind::Any => None,
@@ -108,7 +176,8 @@ impl Scope<'_, '_> {
             _ => None,
         };
         let is_end = matches!(source.kind, ast::MoveKind::End(_));
-        Some(Move { weight: weight?, binders, is_end, step, order })
+        let family = source.family.as_ref().map(|family| family.text.clone());
+        Some(Move { weight: weight?, binders, family, is_end, step, order })
     }
 
     fn end_move(&mut self, source: &ast::Move, span: &Span) {
@@ -116,9 +185,9 @@ impl Scope<'_, '_> {
             let hint = "no state field is part of the answer, so every scenario must end with `ask`";
             self.refuse(span, "a scenario that ends here would ask for nothing", hint);
         }
-        if let Some(binder) = source.binders.first() {
+        if !source.picks.is_empty() {
             let hint = "whether a scenario asks is decided before its steps are drawn";
-            self.refuse(&binder.name.span, "`end` takes no `for`", hint);
+            self.refuse(span, "`end` takes no `for` or `let`", hint);
         }
     }
 }

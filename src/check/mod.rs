@@ -3,8 +3,10 @@
 mod call;
 mod contract;
 mod declared;
+mod drawing;
 mod effects;
 mod expr;
+mod family;
 mod fits;
 mod generate;
 mod literal;
@@ -21,6 +23,7 @@ mod types;
 mod units;
 mod write;
 
+pub use drawing::each_once;
 pub use fits::fits;
 pub use print::literal;
 pub use program::*;

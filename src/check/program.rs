@@ -85,10 +85,11 @@ pub struct Mistake {
 #[derive(Default)]
 pub struct Generate {
     pub pools: Vec<Pool>,
-    /// State fields with what draws them.
-    pub initial: Option<Vec<(usize, Expr)>>,
+    /// State fields and locals, with what draws them.
+    pub initial: Option<Vec<(Root, Expr)>>,
     pub moves: Vec<Move>,
-    /// Each `any` and `fresh`.
+    pub families: Families,
+    /// What each [`Expr::Draw`] stands for.
     pub sites: Vec<Site>,
     /// The routines that its expressions call.
     pub calls: Vec<usize>,
@@ -100,17 +101,37 @@ pub struct Pool {
     pub name: Ident,
     pub item: Type,
     pub values: Expr,
+    /// It is evaluated at each draw, and not once.
+    pub reads_state: bool,
 }
 
 pub struct Site {
     pub ty: Type,
     pub label: Name,
-    pub fresh: bool,
+    pub kind: SiteKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SiteKind {
+    Any,
+    Fresh,
+    /// The pool that the label names, as a list.
+    Pool,
+}
+
+/// How a generated scenario gets its family, where the move that ends it names none.
+#[derive(Default)]
+pub struct Families {
+    /// Each with its condition on the final state.
+    pub by_state: Vec<(Ident, Expr)>,
+    pub by_question: bool,
+    pub fixed: Option<Name>,
 }
 
 pub struct Move {
     pub weight: u64,
     pub binders: Vec<Binder>,
+    pub family: Option<Name>,
     /// It is `end`: the scenario asks no question.
     pub is_end: bool,
     /// `None` draws a step from the types alone, unless the move is `end`.
@@ -243,6 +264,23 @@ pub enum Builtin {
     Reverse,
     Sorted,
     Range,
+    Drawing(Drawing),
+}
+
+/// The functions that only a `generate` block has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Drawing {
+    Shuffle,
+    Sample,
+    Zip,
+}
+
+impl Generate {
+    /// The families that the block names.
+    pub fn family_names(&self) -> impl Iterator<Item = &Name> {
+        let by_state = self.families.by_state.iter().map(|(name, _)| &name.text);
+        self.moves.iter().flat_map(|one| &one.family).chain(by_state).chain(&self.families.fixed)
+    }
 }
 
 impl Expr {

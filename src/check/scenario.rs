@@ -53,7 +53,7 @@ impl Scope<'_, '_> {
         };
         let errors_before = self.errors.len();
         for (field, value, span) in
-            source.initials.iter().flat_map(|one| self.initial_fields(one)).collect::<Vec<_>>()
+            source.initials.iter().flat_map(|one| self.initial_fields(entries_of(one))).collect::<Vec<_>>()
         {
             let sound = self.errors.len() == errors_before;
             scenario.initial[field] = self.constant(value, &contract.state[field].ty, &span, sound);
@@ -103,18 +103,18 @@ impl Scope<'_, '_> {
     }
 
     /// The entries of an `initial`, each with its position in the whole state.
-    pub fn initial_fields(&mut self, braces: &ast::Expr) -> Vec<(usize, Expr, Span)> {
+    pub fn initial_fields(&mut self, entries: &[ast::Entry]) -> Vec<(usize, Expr, Span)> {
         let contract = self.contract;
         let Type::Record(shown) = &contract.shown else { return Vec::new() };
         let position = |name: &str| contract.state.iter().position(|field| field.name == name);
         let is_hidden =
             |key: &Ident| position(&key.text).is_some_and(|at| contract.state[at].role == Role::Hidden);
-        if let Some(key) = entries_of(braces).iter().map(key_of).find(is_hidden) {
+        if let Some(key) = entries.iter().map(key_of).find(is_hidden) {
             let hint = "the answer may depend only on what the prompt shows; reach that state with steps";
             self.refuse(&key.span, format!("`initial` cannot set the hidden field `{}`", key.text), hint);
             return Vec::new();
         }
-        let fields = self.some_fields(shown, entries_of(braces)).into_iter();
+        let fields = self.some_fields(shown, entries).into_iter();
         fields
             .filter_map(|(at, value, span)| Some((position(&shown.fields[at].name)?, value, span)))
             .collect()

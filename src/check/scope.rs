@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::fits::{fits, join, member_type};
 use super::types::{Types, refuse_literal_name};
-use super::{Binder, Contract, Expr, Site};
+use super::{Binder, Contract, Expr, Pool, Site};
 use crate::diagnostic::{Diagnostic, Error, Span};
 use crate::syntax::ast::{self, Ident};
 use crate::value::{Name, Type, Value};
@@ -19,10 +19,12 @@ pub enum Mode {
     Literal,
     /// A hidden default, which no variant could transform.
     OpaqueLiteral,
-    /// A pool: any expression that reads no state.
+    /// A pool, which draws nothing.
     Pool,
     /// A move or a random initial state, which may say `any` and `fresh`.
     Draw,
+    /// The condition of a family, on the final state.
+    Outcome,
 }
 
 #[derive(Default)]
@@ -76,6 +78,8 @@ pub struct Scope<'a, 'b> {
     /// The field or parameter being filled, which picks the pool of an `any`.
     pub label: Name,
     pub sites: Vec<Site>,
+    /// In a `generate` block, those checked so far.
+    pub pools: Vec<Pool>,
     pub uses: Uses,
 }
 
@@ -93,6 +97,7 @@ impl<'a, 'b> Scope<'a, 'b> {
             original: None,
             label: Name::default(),
             sites: Vec::new(),
+            pools: Vec::new(),
             uses: Uses::default(),
         }
     }
@@ -131,7 +136,14 @@ impl<'a, 'b> Scope<'a, 'b> {
     }
 
     pub fn state_field(&self, name: &str) -> Option<usize> {
-        let sees_state = matches!(self.mode, Mode::Rules | Mode::Draw);
+        let has_member =
+            |ty: &Type| matches!(ty, Type::Enum(declared) if declared.members.iter().any(|one| one == name));
+        let sees_state = match self.mode {
+            Mode::Rules | Mode::Draw | Mode::Outcome => true,
+            // In `pool Side = [left, right]` these are members, even if a field is called `left`.
+            Mode::Pool => !self.contract.types.iter().any(has_member),
+            Mode::Literal | Mode::OpaqueLiteral => false,
+        };
         self.contract.state.iter().position(|field| sees_state && field.name == name)
     }
 

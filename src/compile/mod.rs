@@ -17,7 +17,7 @@ pub use variants::VaryOptions;
 use crate::check::{Contract, Scenario, check_sources};
 use crate::diagnostic::{Diagnostic, Error, Result, Warnings};
 use crate::eval::{self, Machine};
-use crate::release::{Case, Header, Layout, Loading, Options, Text, state_in_prompt};
+use crate::release::{Case, Header, Layout, Loading, Options, Text, holds_date, state_in_prompt};
 use crate::suite::{Files, Location};
 use crate::value::{Value, json};
 use crate::wording::{Worder, Wording};
@@ -162,7 +162,9 @@ impl Suite {
         let formats: Vec<String> =
             self.wording.languages.iter().map(|language| language.layout.clone()).collect();
         let has_csv = !matches!(&options, Options::Generate(generated) if !generated.csv);
-        let has_dates = has_dates || crate::release::holds_date(self.contract.span.text());
+        let has_dates = has_dates
+            || holds_date(self.contract.span.text())
+            || self.contract.generate.family_names().any(|name| holds_date(&format!("\"{name}")));
         Ok(Header {
             loading: Loading::choose(&self.contract, &about, &questions, has_dates, has_csv),
             layouts: formats.iter().map(|format| Layout::parse(format)).collect::<Result<_, _>>()?,

@@ -34,6 +34,10 @@ pub fn arithmetic(operator: Arithmetic, left: &Value, right: &Value) -> Outcome<
 
 impl Interpreter<'_, '_> {
     pub(super) fn builtin(&mut self, builtin: Builtin, args: &[Value]) -> Outcome<Value> {
+        if let Builtin::Drawing(function) = builtin {
+            let drawn = self.drawer.as_mut().ok_or_else(Fault::ill_typed)?.call(function, args)?;
+            return self.built(drawn);
+        }
         if !matches!(
             (builtin, args),
             (Builtin::Len | Builtin::First | Builtin::Last, [Value::List(_) | Value::Map(_)])

@@ -4,19 +4,24 @@ use std::sync::Arc;
 
 use super::builtin::arithmetic;
 use super::{Fault, Machine, Outcome};
-use crate::check::{Binder, EachMode, Expr, Test};
+use crate::check::{Binder, Drawing, EachMode, Expr, Test};
 use crate::diagnostic::shorten;
 use crate::limits::STEP_FUEL;
 use crate::value::{ListKind, Type, Value, json};
 
-/// Gives the value of an `any` or `fresh`, by the position of its site.
-pub type Drawer<'a> = dyn FnMut(usize) -> Value + 'a;
+/// Gives the random parts of a `generate` block their values.
+pub trait Drawer {
+    /// The value of an `any`, a `fresh` or a pool's name, by the position of its site.
+    fn site(&mut self, site: usize, state: &[Value]) -> Outcome<Value>;
+
+    fn call(&mut self, function: Drawing, args: &[Value]) -> Outcome<Value>;
+}
 
 pub struct Interpreter<'m, 'a> {
     pub(super) machine: &'m mut Machine<'a>,
     /// Where the running routine's slots start on the stack.
     pub(super) base: usize,
-    drawer: Option<&'m mut Drawer<'m>>,
+    pub(super) drawer: Option<&'m mut dyn Drawer>,
 }
 
 impl<'m, 'a> Interpreter<'m, 'a> {
@@ -26,7 +31,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
     }
 
     /// For the expressions of a `generate` block. Locals last until the machine's next step.
-    pub fn drawing(machine: &'m mut Machine<'a>, drawer: Option<&'m mut Drawer<'m>>) -> Self {
+    pub fn drawing(machine: &'m mut Machine<'a>, drawer: Option<&'m mut dyn Drawer>) -> Self {
         machine.refuel(STEP_FUEL);
         let frame = machine.contract.generate.frame;
         Interpreter { drawer, ..Interpreter::new(machine, frame) }
@@ -186,7 +191,9 @@ impl<'m, 'a> Interpreter<'m, 'a> {
     fn compute(&mut self, expr: &Expr) -> Outcome<Value> {
         match expr {
             Expr::Const(_) | Expr::Local(_) | Expr::State(_) => Err(Fault::ill_typed()),
-            Expr::Draw(site) => self.drawer.as_mut().map(|draw| draw(*site)).ok_or_else(Fault::ill_typed),
+            Expr::Draw(site) => {
+                self.drawer.as_mut().ok_or_else(Fault::ill_typed)?.site(*site, &self.machine.state)
+            }
             Expr::Build(shape, parts) => {
                 let parts = self.eval_all(parts)?;
                 self.built(shape.build(parts))

@@ -8,7 +8,7 @@ mod invariant;
 mod routine;
 mod write;
 
-pub use expr::{Interpreter, compare};
+pub use expr::{Drawer, Interpreter, compare};
 pub use fault::{Fault, FaultKind, Outcome};
 
 use crate::check::{Change, Checked, Contract, Mistake, Path, Pool, Role, Scenario, Step, StepKind, Verb};
@@ -329,8 +329,11 @@ pub fn check_expectations(contract: &Contract, scenario: &Scenario, answer: &Val
     errors.or_ok(())
 }
 
-/// The values of a pool, of which there is at least one.
+/// The values of a pool, of which there is at least one. A pool that reads the state has none of its own.
 pub fn pool_values(contract: &Contract, pool: &Pool) -> Result<Vec<Value>> {
+    if pool.reads_state {
+        return Ok(Vec::new());
+    }
     let name = &pool.name;
     let mut machine = Machine::new(contract, contract.defaults());
     let values = Interpreter::drawing(&mut machine, None).eval(&pool.values);

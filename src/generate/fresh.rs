@@ -1,8 +1,9 @@
-//! `fresh`: a name that the scenario has not used.
+//! Follows what a scenario has used, so that `fresh` can give a name that it has not.
 
 use foldhash::HashSet;
 
-use crate::check::{Contract, Step};
+use super::history::History;
+use crate::check::{Contract, Role, SiteKind, Step, StepKind};
 use crate::random::Random;
 use crate::value::{Name, Type, Value};
 
@@ -15,23 +16,42 @@ pub struct Fresh {
     pending: Vec<Name>,
     /// For each stem, a number below which all names are used.
     next: Vec<(Name, u64)>,
+    /// Only steps and questions that are drawn from the types come back to a value.
+    remembers_values: bool,
+    pub history: History,
 }
 
 impl Fresh {
     pub fn new(contract: &Contract) -> Self {
-        Fresh { is_needed: contract.generate.sites.iter().any(|site| site.fresh), ..Fresh::default() }
+        let moves = || contract.generate.moves.iter().filter(|one| !one.is_end);
+        let asks = |step: &Step<_>| matches!(step.kind, StepKind::Ask { .. });
+        let has_typed_steps =
+            moves().any(|one| one.step.is_none()) || moves().flat_map(|one| &one.step).all(asks);
+        let has_typed_questions =
+            contract.answer.fields().is_empty() && !moves().flat_map(|one| &one.step).any(asks);
+        Fresh {
+            is_needed: contract.generate.sites.iter().any(|site| site.kind == SiteKind::Fresh),
+            remembers_values: contract.edition.draws_pointed_steps()
+                && (has_typed_steps || has_typed_questions),
+            ..Fresh::default()
+        }
     }
 
     /// An unused member of the pool while there is one; then a stem with the lowest unused number.
     pub fn draw(&mut self, pool: &[Value], stem: &Name, random: &mut Random) -> Value {
+        self.unused(pool, random).unwrap_or_else(|| {
+            let name = self.numbered(random.pick(pool).and_then(Value::as_text).unwrap_or(stem));
+            self.pending.push(name.clone());
+            Value::Text(name)
+        })
+    }
+
+    pub fn unused(&mut self, pool: &[Value], random: &mut Random) -> Option<Value> {
         let is_free = |name: &&Name| !self.used.contains(*name) && !self.pending.contains(name);
         let free: Vec<&Name> = pool.iter().filter_map(Value::as_text).filter(is_free).collect();
-        let name = match random.pick(&free) {
-            Some(&name) => name.clone(),
-            None => self.numbered(random.pick(pool).and_then(Value::as_text).unwrap_or(stem)),
-        };
+        let name = (*random.pick(&free)?).clone();
         self.pending.push(name.clone());
-        Value::Text(name)
+        Some(Value::Text(name))
     }
 
     fn numbered(&mut self, stem: &Name) -> Name {
@@ -56,18 +76,28 @@ impl Fresh {
     }
 
     pub fn note_state(&mut self, contract: &Contract, state: &[Value]) {
-        if self.is_needed {
-            contract.state.iter().zip(state).for_each(|(field, value)| self.note(&field.ty, value));
+        if self.is_needed || self.remembers_values {
+            for (field, value) in contract.state.iter().zip(state) {
+                self.note(&field.ty, value, field.role != Role::Hidden);
+            }
         }
     }
 
     pub fn note_step(&mut self, contract: &Contract, step: &Step) {
-        if self.is_needed {
-            step.each_operand(contract, &mut |ty, operand| self.note(ty, &operand.value));
+        self.history.note_write(step);
+        if self.is_needed || self.remembers_values {
+            step.each_operand(contract, &mut |ty, operand| self.note(ty, &operand.value, true));
         }
     }
 
-    fn note(&mut self, ty: &Type, value: &Value) {
-        value.each_leaf(ty, |_, leaf| self.used.extend(leaf.as_text().cloned()));
+    fn note(&mut self, ty: &Type, value: &Value, is_shown: bool) {
+        value.each_leaf(ty, |ty, leaf| {
+            if self.is_needed {
+                self.used.extend(leaf.as_text().cloned());
+            }
+            if self.remembers_values && is_shown {
+                self.history.note_value(ty, leaf);
+            }
+        });
     }
 }

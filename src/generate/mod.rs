@@ -1,10 +1,15 @@
 //! Draws fresh scenarios. Candidate `i` depends only on the seed and on `i`.
 
 mod draft;
+mod draws;
+mod family;
 mod fresh;
+mod history;
 mod moves;
+mod pools;
 mod relevance;
 mod sampler;
+mod slot;
 mod surprises;
 mod typed;
 
@@ -24,7 +29,6 @@ use surprises::Surprises;
 
 /// How often a step or an initial state is drawn again before its candidate is given up.
 const ATTEMPTS: usize = 300;
-const FAMILY: &str = "generated";
 
 pub struct Settings<'a> {
     pub seed: u128,
@@ -98,6 +102,7 @@ impl<'a> Generator<'a> {
         if self.contract.edition.counts_invalid_as_relevant() && !draft.chosen_steps_matter() {
             return Ok(Err(Dropped::NoStep));
         }
+        draft.scenario.family = family::family(&draft.scenario, &mut draft.machine)?;
         let Draft { scenario, machine, .. } = draft;
         // With only two answers, "never the idle one" would give the answer away.
         let is_yes_or_no =
@@ -121,9 +126,7 @@ impl<'a> Generator<'a> {
                 Ok(machine) => {
                     fresh.note_state(self.contract, &machine.state);
                     let relevance = Relevance::new(asks, self.contract.edition.counts_invalid_as_relevant());
-                    let mut draft = Draft::new(machine, random, fresh, relevance);
-                    draft.scenario.family = FAMILY.into();
-                    return Ok(Some(draft));
+                    return Ok(Some(Draft::new(machine, random, fresh, relevance)));
                 }
                 Err(fault) if fault.kind == FaultKind::Fatal => {
                     return Err(fault.explain("in a drawn initial state", None).into());

@@ -4,15 +4,17 @@ use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
+use super::draws::{Draws, Source};
 use super::fresh::Fresh;
-use super::sampler::{Pools, Sampler, operand, stem};
+use super::pools::{Moment, Pools};
+use super::sampler::{Sampler, operand};
 use super::typed::TypedSteps;
-use crate::check::{Binder, Contract, Expr, Move, Operand, Role, Step, StepKind};
+use crate::check::{Binder, Contract, Expr, Move, Operand, Role, Root, Step, StepKind, Verb};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{Fault, Interpreter, Machine, Outcome};
 use crate::random::Random;
 use crate::value::quantity::Written;
-use crate::value::{Name, Type, Value, conform};
+use crate::value::{Type, Value, conform};
 
 /// After this many random states broke an invariant, the defaults are used.
 const RANDOM_STATES: usize = 30;
@@ -25,14 +27,9 @@ pub struct Moves<'a> {
     questions: Vec<(u64, &'a Move)>,
     /// The summed weight of the `end` moves.
     end_weight: u64,
-    sites: Vec<Source>,
+    sources: Vec<Source<'a>>,
     /// For each state field, where initial states are drawn from the types alone.
-    state: Vec<Option<Sampler>>,
-}
-
-enum Source {
-    Any(Sampler),
-    Fresh { pool: Vec<Value>, stem: Name },
+    state: Vec<Option<Sampler<'a>>>,
 }
 
 impl<'a> Moves<'a> {
@@ -40,17 +37,10 @@ impl<'a> Moves<'a> {
         let (pools, block) = (Pools::new(contract)?, &contract.generate);
         let with_step = block.moves.iter().filter(|one| !one.is_end).map(|one| (one.weight, one));
         let (questions, steps) = with_step.partition(|(_, one)| asked_by(one).is_some());
-        let sites = block.sites.iter().map(|site| match site.fresh {
-            true => Source::Fresh {
-                pool: pools.find(&site.ty, &site.label).unwrap_or_default(),
-                stem: stem(&site.ty),
-            },
-            false => Source::Any(pools.sampler(&site.ty, &site.label)),
-        });
         // Operations may rely on more than the invariants say, so they start from the defaults.
         let is_random = block.initial.is_none() && !contract.has_operations();
         let state = contract.state.iter().map(|field| {
-            (is_random && field.role != Role::Hidden).then(|| pools.sampler(&field.ty, &field.name))
+            (is_random && field.role != Role::Hidden).then(|| Sampler::new(&pools, &field.ty, &field.name))
         });
         let moves = Moves {
             contract,
@@ -58,7 +48,7 @@ impl<'a> Moves<'a> {
             steps,
             questions,
             end_weight: block.moves.iter().filter(|one| one.is_end).map(|one| one.weight).sum(),
-            sites: sites.collect(),
+            sources: block.sites.iter().map(|site| Source::new(site, &pools)).collect(),
             state: state.collect(),
         };
         if moves.asks() && moves.questions.is_empty() && askable.is_empty() {
@@ -104,16 +94,28 @@ impl<'a> Moves<'a> {
     }
 
     pub fn initial(&self, attempt: usize, random: &mut Random, fresh: &mut Fresh) -> Outcome<Vec<Value>> {
-        let fields = self.contract.state.iter().zip(&self.state);
-        let state = fields.map(|(field, sampler)| match sampler {
-            Some(sampler) if attempt < RANDOM_STATES => sampler.draw(random),
-            _ => field.default.clone(),
-        });
-        let Some(drawn) = &self.contract.generate.initial else { return Ok(state.collect()) };
-        let mut machine = Machine::new(self.contract, state.collect());
-        for (field, expr) in drawn {
-            let value = self.value(expr, &self.contract.state[*field].ty, &mut machine, random, fresh)?;
-            machine.replace_field(*field, value);
+        let mut state = self.contract.defaults();
+        for (field, sampler) in self.state.iter().enumerate() {
+            if let Some(sampler) = sampler.as_ref().filter(|_| attempt < RANDOM_STATES) {
+                state[field] = sampler.draw(Moment { state: &state, is_initial: true }, random)?;
+            }
+        }
+        let Some(drawn) = &self.contract.generate.initial else { return Ok(state) };
+        let mut machine = Machine::new(self.contract, state);
+        let mut draws = Draws { sources: &self.sources, random, fresh, is_initial: true };
+        for (target, expr) in drawn {
+            match *target {
+                Root::State(field) => {
+                    let value =
+                        value_of_type(expr, &self.contract.state[field].ty, &mut machine, &mut draws)?;
+                    machine.replace_field(field, value);
+                }
+                Root::Local(slot) => {
+                    let mut interpreter = Interpreter::drawing(&mut machine, Some(&mut draws));
+                    let value = interpreter.eval(expr)?;
+                    interpreter.set_local(slot, value);
+                }
+            }
         }
         Ok(machine.state)
     }
@@ -126,7 +128,7 @@ impl<'a> Moves<'a> {
         fresh: &mut Fresh,
     ) -> Outcome<Option<Step>> {
         if self.steps.is_empty() {
-            return Ok(self.typed.step(&machine.state, random));
+            return self.typed.step(&machine.state, &fresh.history, random);
         }
         let Some(chosen) = random.weighted(&self.steps) else { return Ok(None) };
         self.make(chosen, machine, random, fresh)
@@ -141,7 +143,7 @@ impl<'a> Moves<'a> {
         fresh: &mut Fresh,
     ) -> Outcome<Option<Step>> {
         if self.questions.is_empty() {
-            return Ok(self.typed.question(only, random));
+            return self.typed.question(only, &machine.state, &fresh.history, random);
         }
         let is_wanted = |(_, one): &(u64, &Move)| only.is_none() || asked_by(one) == only;
         let wanted: SmallVec<[_; 8]> = self.questions.iter().copied().filter(is_wanted).collect();
@@ -156,17 +158,20 @@ impl<'a> Moves<'a> {
         random: &mut Random,
         fresh: &mut Fresh,
     ) -> Outcome<Option<Step>> {
+        let mut draws = Draws { sources: &self.sources, random, fresh, is_initial: false };
         for binder in &chosen.binders {
-            let Some(member) = self.pick(binder, machine, random, fresh)? else { return Ok(None) };
+            let Some(member) = pick(binder, machine, &mut draws)? else { return Ok(None) };
             Interpreter::drawing(machine, None).set_local(binder.slot, member);
         }
-        let Some(template) = &chosen.step else { return Ok(self.typed.step(&machine.state, random)) };
+        let Some(template) = &chosen.step else {
+            return self.typed.step(&machine.state, &fresh.history, random);
+        };
         let mut draw = |ty: &Type, (expr, written): &(Expr, Option<Written>)| {
-            let value = self.value(expr, ty, machine, random, fresh)?;
+            let value = value_of_type(expr, ty, machine, &mut draws)?;
             Outcome::Ok(if written.is_some() {
                 Operand { value, written: written.clone() }
             } else {
-                operand(ty, value, random)
+                operand(ty, value, draws.random)
             })
         };
         let step = match (&chosen.order, &template.kind) {
@@ -180,61 +185,47 @@ impl<'a> Moves<'a> {
             }
             _ => template.try_map(self.contract, &mut draw),
         };
-        step.map(Some).map_err(|fault| template.span().into_iter().fold(fault, Fault::at))
+        let step = step.map_err(|fault| template.span().into_iter().fold(fault, Fault::at))?;
+        Ok((!self.corrects_nothing(&step, &machine.state, fresh)).then_some(step))
     }
 
-    fn pick(
-        &self,
-        binder: &Binder,
-        machine: &mut Machine,
-        random: &mut Random,
-        fresh: &mut Fresh,
-    ) -> Outcome<Option<Value>> {
-        // Trying a few members of a long list is as fair as filtering it, and does not take its length.
-        if let (Expr::State(field), Some(filter)) = (&binder.over, &binder.filter)
-            && machine.state[*field].items().len() > LONG_LIST
-        {
-            for _ in 0..LONG_LIST {
-                let member = random.pick(machine.state[*field].items()).cloned().unwrap_or_default();
-                Interpreter::drawing(machine, None).set_local(binder.slot, member.clone());
-                if self.evaluate(machine, random, fresh, |interpreter| interpreter.eval(filter))?
-                    == Value::Bool(true)
-                {
-                    return Ok(Some(member));
-                }
+    /// A correction changes what an earlier step has set, if any move can set that field.
+    fn corrects_nothing(&self, step: &Step, state: &[Value], fresh: &Fresh) -> bool {
+        let StepKind::Edit { verb: Verb::Correct, path, values } = &step.kind else { return false };
+        let may_set = |(_, one): &(u64, &Move)| match one.step.as_ref().map(|step| &step.kind) {
+            Some(StepKind::Edit { verb: Verb::Set, path: set, .. }) => set == path,
+            other => other.is_none(),
+        };
+        let held = self.contract.paths[*path].read(state);
+        self.contract.edition.draws_pointed_steps()
+            && (values.iter().all(|operand| operand.value == *held)
+                || (!fresh.history.has_set(*path) && self.steps.iter().any(may_set)))
+    }
+}
+
+fn pick(binder: &Binder, machine: &mut Machine, draws: &mut Draws) -> Outcome<Option<Value>> {
+    // Trying a few members of a long list is as fair as filtering it, and does not take its length.
+    if let (Expr::State(field), Some(filter)) = (&binder.over, &binder.filter)
+        && machine.state[*field].items().len() > LONG_LIST
+    {
+        for _ in 0..LONG_LIST {
+            let member = draws.random.pick(machine.state[*field].items()).cloned().unwrap_or_default();
+            let mut interpreter = Interpreter::drawing(machine, Some(draws));
+            interpreter.set_local(binder.slot, member.clone());
+            if interpreter.eval(filter)? == Value::Bool(true) {
+                return Ok(Some(member));
             }
         }
-        let members = self.evaluate(machine, random, fresh, |interpreter| interpreter.members(binder))?;
-        Ok(random.pick(members.items()).cloned())
     }
+    let members = Interpreter::drawing(machine, Some(draws)).members(binder)?;
+    Ok(draws.random.pick(members.items()).cloned())
+}
 
-    fn value(
-        &self,
-        expr: &Expr,
-        ty: &Type,
-        machine: &mut Machine,
-        random: &mut Random,
-        fresh: &mut Fresh,
-    ) -> Outcome<Value> {
-        let value = self.evaluate(machine, random, fresh, |interpreter| interpreter.eval(expr))?;
-        match conform(ty, &value) {
-            Ok(()) => Ok(value),
-            Err(mismatch) => Err(Fault::refused(mismatch.problem, "a drawn value must fit its type")),
-        }
-    }
-
-    fn evaluate(
-        &self,
-        machine: &mut Machine,
-        random: &mut Random,
-        fresh: &mut Fresh,
-        run: impl FnOnce(&mut Interpreter) -> Outcome<Value>,
-    ) -> Outcome<Value> {
-        let mut draw = |site: usize| match &self.sites[site] {
-            Source::Any(sampler) => sampler.draw(random),
-            Source::Fresh { pool, stem } => fresh.draw(pool, stem, random),
-        };
-        run(&mut Interpreter::drawing(machine, Some(&mut draw)))
+fn value_of_type(expr: &Expr, ty: &Type, machine: &mut Machine, draws: &mut Draws) -> Outcome<Value> {
+    let value = Interpreter::drawing(machine, Some(draws)).eval(expr)?;
+    match conform(ty, &value) {
+        Ok(()) => Ok(value),
+        Err(mismatch) => Err(Fault::refused(mismatch.problem, "a drawn value must fit its type")),
     }
 }
 

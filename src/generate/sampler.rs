@@ -2,58 +2,55 @@
 
 use std::sync::Arc;
 
-use crate::check::{Contract, Operand, Pool, fits};
-use crate::diagnostic::Result;
-use crate::eval::pool_values;
+use super::pools::{LivePool, Moment, Pools, made_up_names};
+use crate::check::Operand;
+use crate::eval::{Fault, FaultKind, Outcome};
 use crate::random::Random;
 use crate::value::quantity::Quantity;
-use crate::value::{Bounds, Field, ListKind, Name, Type, Value, conform};
+use crate::value::{Bounds, Field, ListKind, Name, Type, Value};
 
 const TEXTS: [&str; 9] =
     ["", "null", "draft", "Draft", "on hold", "已确认", "say \"yes\"", "a\\b", "one\ntwo"];
-const SYMBOLS: u64 = 5;
 const SMALL_RANGE: i64 = 20;
 const LONGEST_LIST: usize = 3;
 
-pub enum Sampler {
+pub enum Sampler<'a> {
     Choice(Vec<Value>),
+    /// With what to draw where the pool is passed over.
+    Live(LivePool<'a>, Box<Self>),
     Range(Bounds),
-    Optional(Box<Sampler>),
-    List(ListKind, Box<Sampler>),
-    Record(Vec<Sampler>),
-    Map(Box<Sampler>, Box<Sampler>),
-    Action(Vec<Vec<Sampler>>),
+    Optional(Box<Self>),
+    List(ListKind, Box<Self>),
+    Record(Vec<Self>),
+    Map(Box<Self>, Box<Self>),
+    Action(Vec<Vec<Self>>),
 }
 
-pub struct Pools<'a>(Vec<(&'a Pool, Vec<Value>)>);
+/// Whether two draws from the whole range would seldom be equal.
+pub fn is_wide(bounds: Bounds) -> bool {
+    bounds.max - bounds.min > 10 * SMALL_RANGE
+}
 
-impl<'a> Pools<'a> {
-    pub fn new(contract: &'a Contract) -> Result<Self> {
-        let pools = contract.generate.pools.iter().map(|pool| Ok((pool, pool_values(contract, pool)?)));
-        pools.collect::<Result<_>>().map(Pools)
-    }
+fn has_both_ends(bounds: Bounds) -> bool {
+    bounds.min > Bounds::ANY.min && bounds.max < Bounds::ANY.max
+}
 
-    /// The pool named after the field or parameter, or else the one named after the type.
-    pub fn find(&self, ty: &Type, label: &str) -> Option<Vec<Value>> {
-        let named = |name: &str| {
-            let suits = |pool: &Pool| {
-                fits(ty.required(), pool.item.required(), false)
-                    && (pool.item.is_optional() || !ty.is_optional())
-            };
-            let (_, values) = self.0.iter().find(|(pool, _)| pool.name.text == name && suits(pool))?;
-            let usable =
-                |value: &&Value| (ty.is_optional() || !value.is_null()) && conform(ty, value).is_ok();
-            Some(values.iter().filter(usable).cloned().collect::<Vec<_>>())
-                .filter(|values| !values.is_empty())
-        };
-        named(label).or_else(|| named(ty.name().map_or(ty.kind(), Name::as_str)))
-    }
-
-    pub fn sampler(&self, ty: &Type, label: &str) -> Sampler {
-        if let Some(values) = self.find(ty, label) {
-            return Sampler::Choice(values);
+impl<'a> Sampler<'a> {
+    pub fn new(pools: &Pools<'a>, ty: &Type, label: &str) -> Self {
+        let found = pools.find(ty, label);
+        let fixed = found.fixed.map_or_else(|| Sampler::of_type(pools, ty, label), Sampler::Choice);
+        match found.live {
+            Some(pool) => Sampler::Live(pool, Box::new(fixed)),
+            None => fixed,
         }
-        let inner = |ty: &Type| Box::new(self.sampler(ty, label));
+    }
+
+    fn of_type(pools: &Pools<'a>, ty: &Type, label: &str) -> Self {
+        let inner = |ty: &Type| Box::new(Sampler::new(pools, ty, label));
+        let each = |fields: &[Field]| {
+            fields.iter().map(|field| Sampler::new(pools, &field.ty, &field.name)).collect()
+        };
+        let draws_whole_ranges = pools.contract.edition.draws_whole_ranges();
         match ty {
             Type::Unknown | Type::Null => Sampler::Choice(vec![Value::Null]),
             Type::Bool => Sampler::Choice(vec![Value::Bool(true), Value::Bool(false)]),
@@ -61,10 +58,10 @@ impl<'a> Pools<'a> {
             Type::Enum(declared) => {
                 Sampler::Choice(declared.members.iter().cloned().map(Value::Text).collect())
             }
-            Type::Symbol(_) => Sampler::Choice(
-                (1..=SYMBOLS).map(|number| Value::text(format!("{}{number}", stem(ty)))).collect(),
-            ),
-            Type::Int(bounds) if bounds.max - bounds.min <= 10 * SMALL_RANGE => Sampler::Range(*bounds),
+            Type::Symbol(_) => Sampler::Choice(made_up_names(ty)),
+            Type::Int(bounds) if !is_wide(*bounds) || (draws_whole_ranges && has_both_ends(*bounds)) => {
+                Sampler::Range(*bounds)
+            }
             Type::Int(bounds) => {
                 let min = 0.clamp(bounds.min, bounds.max - SMALL_RANGE);
                 Sampler::Range(Bounds { min, max: min + SMALL_RANGE })
@@ -84,49 +81,51 @@ impl<'a> Pools<'a> {
             }
             Type::Optional(required) => Sampler::Optional(inner(required)),
             Type::List(list) => Sampler::List(list.kind, inner(&list.item)),
-            Type::Map(map) => Sampler::Map(Box::new(self.sampler(&map.key, "")), inner(&map.value)),
-            Type::Record(record) => Sampler::Record(self.samplers(&record.fields)),
+            Type::Map(map) => Sampler::Map(Box::new(Sampler::new(pools, &map.key, "")), inner(&map.value)),
+            Type::Record(record) => Sampler::Record(each(&record.fields)),
             Type::Action(actions) => {
-                Sampler::Action(actions.members.iter().map(|member| self.samplers(&member.fields)).collect())
+                Sampler::Action(actions.members.iter().map(|member| each(&member.fields)).collect())
             }
         }
     }
 
-    pub fn samplers(&self, fields: &[Field]) -> Vec<Sampler> {
-        fields.iter().map(|field| self.sampler(&field.ty, &field.name)).collect()
-    }
-}
-
-/// What the made-up names of a type start with.
-pub fn stem(ty: &Type) -> Name {
-    ty.name().map_or("t", Name::as_str).chars().take(1).flat_map(char::to_lowercase).collect()
-}
-
-impl Sampler {
-    pub fn draw(&self, random: &mut Random) -> Value {
-        self.draw_within(random, LONGEST_LIST)
+    /// A pool that reads the state and is empty stops the draw, as a `require` would.
+    pub fn draw(&self, moment: Moment, random: &mut Random) -> Outcome<Value> {
+        self.draw_within(moment, random, LONGEST_LIST)
     }
 
     /// Inner lists get shorter, so that a deep type gives a small value.
-    fn draw_within(&self, random: &mut Random, longest: usize) -> Value {
+    fn draw_within(&self, moment: Moment, random: &mut Random, longest: usize) -> Outcome<Value> {
         let shorter = longest.saturating_sub(1).max(1);
         let each = |parts: &[Sampler], random: &mut Random| {
-            Arc::new(parts.iter().map(|part| part.draw_within(random, longest)).collect())
+            parts
+                .iter()
+                .map(|part| part.draw_within(moment, random, longest))
+                .collect::<Outcome<_>>()
+                .map(Arc::new)
         };
-        match self {
+        Ok(match self {
             Sampler::Choice(values) => random.pick(values).cloned().unwrap_or_default(),
+            Sampler::Live(pool, otherwise) => match pool.pick(moment.state, random)? {
+                Some(value) => value,
+                None if moment.is_initial => otherwise.draw_within(moment, random, longest)?,
+                None => {
+                    let hint = "add a move that applies while it is empty, or fill it in `initial`";
+                    return Err(Fault::new(FaultKind::Required, "this pool is empty", hint).at(pool.span()));
+                }
+            },
             Sampler::Range(bounds) => Value::Int(random.between(bounds.min, bounds.max)),
             Sampler::Optional(_) if random.one_in(6) => Value::Null,
-            Sampler::Optional(inner) => inner.draw_within(random, longest),
-            Sampler::Record(fields) => Value::Record(each(fields, random)),
+            Sampler::Optional(inner) => inner.draw_within(moment, random, longest)?,
+            Sampler::Record(fields) => Value::Record(each(fields, random)?),
             Sampler::Action(members) => {
                 let member = random.index(members.len());
-                Value::Action(member, each(&members[member], random))
+                Value::Action(member, each(&members[member], random)?)
             }
             Sampler::List(kind, item) => {
                 let mut items = Vec::with_capacity(longest + 1);
                 for _ in 0..random.index(longest + 1) {
-                    let item = item.draw_within(random, shorter);
+                    let item = item.draw_within(moment, random, shorter)?;
                     if *kind == ListKind::List || kind.position(&items, kind.key(&item)).is_none() {
                         items.push(item);
                     }
@@ -136,15 +135,15 @@ impl Sampler {
             Sampler::Map(key, value) => {
                 let mut entries: Vec<(Name, Value)> = Vec::new();
                 for _ in 0..random.index(longest + 1) {
-                    if let Value::Text(key) = key.draw(random)
+                    if let Value::Text(key) = key.draw(moment, random)?
                         && entries.iter().all(|(other, _)| *other != key)
                     {
-                        entries.push((key, value.draw_within(random, shorter)));
+                        entries.push((key, value.draw_within(moment, random, shorter)?));
                     }
                 }
                 Value::map(entries)
             }
-        }
+        })
     }
 }
 

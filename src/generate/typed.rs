@@ -2,25 +2,33 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::sampler::{Pools, Sampler, operand};
+use super::history::History;
+use super::pools::Pools;
+use super::sampler::operand;
+use super::slot::{Scene, Slot};
 use crate::check::{Contract, Operand, Path, Routine, RoutineKind, Step, StepKind, Test, Verb};
+use crate::eval::{Outcome, compare};
 use crate::random::Random;
-use crate::value::{Type, Value};
+use crate::value::{ListKind, Type, Value};
+
+/// How often an edit is drawn again in search of one that changes something.
+const TRIES: usize = 8;
 
 pub struct TypedSteps<'a> {
     contract: &'a Contract,
+    /// Whether steps are chosen to bear on what the scenario holds.
+    is_pointed: bool,
     /// Each edit that suits a field, by weight.
     edits: Vec<(u64, Choice<'a, Verb>)>,
     tests: Vec<(u64, Choice<'a, Test>)>,
-    operations: Vec<(usize, Vec<Sampler>)>,
-    questions: Vec<(usize, Vec<Sampler>)>,
+    operations: Vec<(usize, Vec<Slot<'a>>)>,
+    questions: Vec<(usize, Vec<Slot<'a>>)>,
 }
 
 struct Choice<'a, T> {
     what: T,
     path: usize,
-    ty: &'a Type,
-    sampler: Sampler,
+    slot: Slot<'a>,
 }
 
 fn edit_weight(path: &Path, verb: Verb) -> u64 {
@@ -48,16 +56,16 @@ fn test_weight(path: &Path, test: Test) -> u64 {
 }
 
 impl<'a> TypedSteps<'a> {
-    pub fn new(contract: &'a Contract, pools: &Pools, askable: &[usize]) -> Self {
+    pub fn new(contract: &'a Contract, pools: &Pools<'a>, askable: &[usize]) -> Self {
         fn choice<'a, T>(
-            pools: &Pools,
+            pools: &Pools<'a>,
             what: T,
             at: usize,
             path: &Path,
             ty: Option<&'a Type>,
         ) -> Choice<'a, T> {
             let ty = ty.unwrap_or(&Type::Unknown);
-            Choice { what, path: at, ty, sampler: pools.sampler(ty, &path.label()) }
+            Choice { what, path: at, slot: Slot::new(pools, ty, &path.label()) }
         }
         let (mut edits, mut tests) = (Vec::new(), Vec::new());
         for (at, path) in contract.paths.iter().enumerate() {
@@ -73,13 +81,16 @@ impl<'a> TypedSteps<'a> {
         }
         edits.retain(|(weight, _)| *weight > 0);
         tests.retain(|(weight, _)| *weight > 0);
-        let with_samplers = |(at, routine): (usize, &Routine)| (at, pools.samplers(&routine.params.fields));
+        let with_slots = |(at, routine): (usize, &'a Routine)| {
+            (at, routine.params.fields.iter().map(|param| Slot::new(pools, &param.ty, &param.name)).collect())
+        };
         TypedSteps {
             contract,
+            is_pointed: contract.edition.draws_pointed_steps(),
             edits,
             tests,
-            operations: contract.routines_of(RoutineKind::Operation).map(with_samplers).collect(),
-            questions: askable.iter().map(|&at| (at, &contract.routines[at])).map(with_samplers).collect(),
+            operations: contract.routines_of(RoutineKind::Operation).map(with_slots).collect(),
+            questions: askable.iter().map(|&at| (at, &contract.routines[at])).map(with_slots).collect(),
         }
     }
 
@@ -87,78 +98,151 @@ impl<'a> TypedSteps<'a> {
         self.questions.iter().map(|(routine, _)| *routine)
     }
 
-    pub fn question(&self, only: Option<usize>, random: &mut Random) -> Option<Step> {
-        let wanted = match only {
-            Some(only) => std::slice::from_ref(self.questions.iter().find(|(routine, _)| *routine == only)?),
-            None => &self.questions,
+    pub fn question(
+        &self,
+        only: Option<usize>,
+        state: &[Value],
+        history: &History,
+        random: &mut Random,
+    ) -> Outcome<Option<Step>> {
+        let chosen = match only {
+            Some(only) => self.questions.iter().find(|(routine, _)| *routine == only),
+            None => random.pick(&self.questions),
         };
-        let (routine, args) = self.call(wanted, random)?;
-        Some(StepKind::Ask { routine, args }.into())
+        let Some((routine, slots)) = chosen else { return Ok(None) };
+        let args = slots.iter().map(|slot| slot.for_question(Scene { state, history }, random));
+        Ok(Some(StepKind::Ask { routine: *routine, args: args.collect::<Outcome<_>>()? }.into()))
     }
 
-    pub fn step(&self, state: &[Value], random: &mut Random) -> Option<Step> {
+    pub fn step(&self, state: &[Value], history: &History, random: &mut Random) -> Outcome<Option<Step>> {
+        let scene = Scene { state, history };
         if !self.operations.is_empty() {
-            let (routine, args) = self.call(&self.operations, random)?;
-            return Some(StepKind::Call { routine, args }.into());
+            let (routine, slots) = &self.operations[random.index(self.operations.len())];
+            let args = slots.iter().map(|slot| slot.for_step(scene, random)).collect::<Outcome<_>>()?;
+            return Ok(Some(StepKind::Call { routine: *routine, args }.into()));
         }
         let kind = match random.below(20) {
-            0 | 1 => StepKind::Dont(Box::new(self.change(state, random)?)),
-            2..=4 => {
-                let test = random.weighted(&self.tests)?;
-                let value = self.near_state(test, state, random);
-                let then = vec![self.change(state, random)?];
-                let otherwise = if random.one_in(4) { vec![self.change(state, random)?] } else { Vec::new() };
-                StepKind::If { path: test.path, test: test.what, value, then, otherwise }
-            }
-            _ => self.edit(random.weighted(&self.edits)?, true, state, random),
+            0 | 1 => self.change(scene, random)?.map(|step| StepKind::Dont(Box::new(step))),
+            2..=4 => self.branch(scene, random)?,
+            _ => match random.weighted(&self.edits) {
+                Some(edit) if self.is_pointed && edit.what == Verb::Correct => {
+                    self.correction(scene, random)?
+                }
+                Some(edit) => Some(self.edit(edit, true, scene, random)?),
+                None => None,
+            },
         };
-        Some(kind.into())
+        Ok(kind.map(Step::from))
     }
 
-    /// One simple step that would change something.
-    fn change(&self, state: &[Value], random: &mut Random) -> Option<Step> {
-        let edit =
-            random.weighted(&self.edits).filter(|edit| !matches!(edit.what, Verb::Keep | Verb::Correct));
-        let edit = edit.or_else(|| random.weighted(&self.edits).filter(|edit| edit.what != Verb::Keep))?;
-        Some(self.edit(edit, false, state, random).into())
+    /// Changes a field that an earlier step has set.
+    fn correction(&self, scene: Scene, random: &mut Random) -> Outcome<Option<StepKind>> {
+        let edits = self.edits.iter().map(|(_, edit)| edit);
+        let possible: Vec<_> =
+            edits.filter(|edit| edit.what == Verb::Correct && scene.history.has_set(edit.path)).collect();
+        for _ in 0..TRIES {
+            let Some(edit) = random.pick(&possible) else { break };
+            let step = self.edit(edit, false, scene, random)?;
+            if self.changes_state(&step, scene.state) {
+                return Ok(Some(step));
+            }
+        }
+        Ok(None)
     }
 
-    fn edit(&self, edit: &Choice<Verb>, may_chain: bool, state: &[Value], random: &mut Random) -> StepKind {
-        let draw = |random: &mut Random| operand(edit.ty, edit.sampler.draw(random), random);
+    fn branch(&self, scene: Scene, random: &mut Random) -> Outcome<Option<StepKind>> {
+        let Some(test) = self.test_of_null_field(scene, random).or_else(|| random.weighted(&self.tests))
+        else {
+            return Ok(None);
+        };
+        let value = match self.is_pointed && test.slot.ty.is_optional() && random.one_in(4) {
+            true => Value::Null.into(),
+            false => self.near_state(test, scene, random)?,
+        };
+        let Some(then) = self.change(scene, random)? else { return Ok(None) };
+        let mut otherwise = Vec::new();
+        if random.one_in(4) {
+            let Some(step) = self.change(scene, random)? else { return Ok(None) };
+            otherwise.push(step);
+        }
+        Ok(Some(StepKind::If { path: test.path, test: test.what, value, then: vec![then], otherwise }))
+    }
+
+    /// Now and then, a test of a field that is null. Left to chance, it would be rare.
+    fn test_of_null_field(&self, scene: Scene, random: &mut Random) -> Option<&Choice<'a, Test>> {
+        if !self.is_pointed || !random.one_in(3) {
+            return None;
+        }
+        let is_null = |test: &&Choice<Test>| self.contract.paths[test.path].read(scene.state).is_null();
+        let tests: Vec<_> = self.tests.iter().map(|(_, test)| test).filter(is_null).collect();
+        random.pick(&tests).copied()
+    }
+
+    /// One simple step for a `dont` or a branch, which would show if it were carried out.
+    fn change(&self, scene: Scene, random: &mut Random) -> Outcome<Option<Step>> {
+        let is_plain = |edit: &&Choice<Verb>| !matches!(edit.what, Verb::Keep | Verb::Correct);
+        if !self.is_pointed {
+            let edit = random.weighted(&self.edits).filter(is_plain);
+            let edit = edit.or_else(|| random.weighted(&self.edits).filter(|edit| edit.what != Verb::Keep));
+            return edit.map(|edit| self.edit(edit, false, scene, random).map(Step::from)).transpose();
+        }
+        for _ in 0..TRIES {
+            let Some(edit) = random.weighted(&self.edits).filter(is_plain) else { continue };
+            let step = self.edit(edit, false, scene, random)?;
+            if self.changes_state(&step, scene.state) {
+                return Ok(Some(step.into()));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether an edit with at most one operand would change its field.
+    fn changes_state(&self, step: &StepKind, state: &[Value]) -> bool {
+        let StepKind::Edit { verb, path, values } = step else { return false };
+        let path = &self.contract.paths[*path];
+        let held = path.read(state);
+        let kind = path.ty.list_kind();
+        let holds = |key: &Value| compare(Test::Has, kind, held, key).unwrap_or(false);
+        match (verb, values.first().map(|operand| &operand.value)) {
+            (Verb::Add, Some(member)) => kind == ListKind::List || !holds(kind.key(member)),
+            (Verb::Remove, Some(key)) => holds(key),
+            (Verb::Clear, _) => path.ty.cleared().as_ref() != Some(held),
+            (_, value) => value.is_some_and(|value| value != held),
+        }
+    }
+
+    fn edit(
+        &self,
+        edit: &Choice<Verb>,
+        may_chain: bool,
+        scene: Scene,
+        random: &mut Random,
+    ) -> Outcome<StepKind> {
         let mut values: SmallVec<[Operand; 1]> = match edit.what {
             Verb::Clear | Verb::Keep => SmallVec::new(),
-            Verb::Remove => smallvec![self.near_state(edit, state, random)],
-            _ => smallvec![draw(random)],
+            Verb::Remove => smallvec![self.near_state(edit, scene, random)?],
+            _ => smallvec![edit.slot.for_step(scene, random)?],
         };
         if edit.what == Verb::Set && may_chain && random.one_in(8) {
-            let second = draw(random);
+            let second = edit.slot.for_step(scene, random)?;
             values.extend((second.value != values[0].value).then_some(second));
         }
-        StepKind::Edit { verb: edit.what, path: edit.path, values }
+        Ok(StepKind::Edit { verb: edit.what, path: edit.path, values })
     }
 
     /// Often a value that the field holds now: drawn blindly, tests would seldom hold.
-    fn near_state<T>(&self, choice: &Choice<T>, state: &[Value], random: &mut Random) -> Operand {
+    fn near_state<T>(&self, choice: &Choice<T>, scene: Scene, random: &mut Random) -> Outcome<Operand> {
         let path = &self.contract.paths[choice.path];
-        let held = match path.read(state) {
+        let held = match path.read(scene.state) {
             _ if !random.one_in(3) => None,
             Value::List(items) => random.pick(items).map(|item| path.ty.list_kind().key(item).clone()),
             Value::Map(entries) => random.pick(&entries.0).map(|(key, _)| Value::Text(key.clone())),
-            Value::Null if !choice.ty.is_optional() => None,
+            Value::Null if !choice.slot.ty.is_optional() => None,
             value => Some(value.clone()),
         };
-        operand(choice.ty, held.unwrap_or_else(|| choice.sampler.draw(random)), random)
-    }
-
-    fn call(&self, routines: &[(usize, Vec<Sampler>)], random: &mut Random) -> Option<(usize, Vec<Operand>)> {
-        let (routine, samplers) = random.pick(routines)?;
-        let params = self.contract.routines[*routine].params.fields.iter();
-        Some((
-            *routine,
-            params
-                .zip(samplers)
-                .map(|(param, sampler)| operand(&param.ty, sampler.draw(random), random))
-                .collect(),
-        ))
+        match held {
+            Some(value) => Ok(operand(choice.slot.ty, value, random)),
+            None => choice.slot.for_step(scene, random),
+        }
     }
 }

@@ -194,13 +194,39 @@ pub struct Mistake {
 #[derive(Default)]
 pub struct Generate {
     pub pools: Vec<(Ident, Expr)>,
-    pub initials: Vec<Expr>,
+    pub initials: Vec<(Vec<InitialLine>, Span)>,
+    pub families: Vec<(FamilyLine, Span)>,
     pub moves: Vec<Move>,
+}
+
+pub enum InitialLine {
+    Let(Let),
+    Field(Entry),
+}
+
+/// A `let` in a `generate` block.
+pub struct Let {
+    pub name: Ident,
+    pub ty: Option<TypeExpr>,
+    pub value: Expr,
+}
+
+pub enum FamilyLine {
+    Fixed(Ident),
+    ByQuestion,
+    Where(Ident, Expr),
+}
+
+/// A name that a move binds before its step.
+pub enum Pick {
+    For(Binder),
+    Let(Let),
 }
 
 pub struct Move {
     pub weight: Ident,
-    pub binders: Vec<Binder>,
+    pub picks: Vec<Pick>,
+    pub family: Option<Ident>,
     pub kind: MoveKind,
 }
 

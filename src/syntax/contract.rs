@@ -3,8 +3,8 @@
 use super::Rule;
 use super::ast::*;
 use super::expr::{binder, expr};
+use super::generate::generate;
 use super::node::{Node, Parsed};
-use super::scenario::step;
 
 pub fn contract(node: &Node) -> Parsed<Contract> {
     let mut children = node.after_keyword();
@@ -86,7 +86,7 @@ fn result(node: &Node) -> Parsed<TypeExpr> {
     type_expr(&node.children().take()?)
 }
 
-fn type_expr(node: &Node) -> Parsed<TypeExpr> {
+pub fn type_expr(node: &Node) -> Parsed<TypeExpr> {
     let mut parts = node.children();
     let name = parts.ident()?;
     let bound = |node: Node| {
@@ -123,31 +123,6 @@ fn routine(kind: RoutineKind, node: &Node) -> Parsed<Routine> {
         _ => vec![Stmt { kind: StmtKind::Return(Some(expr(&body)?)), span: body.span() }],
     };
     Ok(Routine { kind, name, params, result, body })
-}
-
-fn generate(node: &Node, generate: &mut Generate) -> Parsed<()> {
-    let mut lines = node.after_keyword();
-    while let Some(line) = lines.next() {
-        let mut parts = line.children();
-        let first = parts.ident()?;
-        match line.rule() {
-            Rule::pool => generate.pools.push((parts.ident()?, expr(&parts.take()?)?)),
-            Rule::initial => generate.initials.push(expr(&parts.take()?)?),
-            _ => {
-                parts.skip_if(Rule::kw_for);
-                let binders = std::iter::from_fn(|| parts.take_if(Rule::binder));
-                let binders = binders.map(|node| binder(&node)).collect::<Parsed<_>>()?;
-                let action = parts.take()?;
-                let kind = match action.rule() {
-                    Rule::step => MoveKind::Step(Box::new(step(&action)?)),
-                    Rule::kw_end => MoveKind::End(action.span()),
-                    _ => MoveKind::Any,
-                };
-                generate.moves.push(Move { weight: first, binders, kind });
-            }
-        }
-    }
-    Ok(())
 }
 
 fn block(node: &Node) -> Parsed<Vec<Stmt>> {

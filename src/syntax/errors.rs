@@ -242,6 +242,9 @@ fn describe(rule: Rule) -> Option<String> {
         | mistake | generate => "a declaration",
         function => "`fn`",
         operation => "`op`",
+        drawn_initial => "`initial`",
+        drawn_family => "`family`",
+        let_ => "`let`",
         action | pool | family | initial | expect => return Some(format!("`{rule:?}`")),
         other => return keyword(other).map(|text| format!("`{text}`")),
     };

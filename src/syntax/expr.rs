@@ -26,6 +26,11 @@ pub fn binder(node: &Node) -> Parsed<Binder> {
     Ok(binder)
 }
 
+pub fn entry(node: &Node) -> Parsed<Entry> {
+    let entry = Builder::TOP.entry(node)?;
+    entry.value.iter().try_for_each(|value| Builder::TOP.measure(value)).map(|()| entry)
+}
+
 pub fn string(node: &Node) -> Parsed<Ident> {
     // An editor's raw tab is harmless, though JSON would have it escaped.
     let parsed = serde_json::from_str::<String>(&node.text().replace('\t', "\\t"));
@@ -104,11 +109,7 @@ impl Builder {
             }
             Rule::braces => {
                 let inner = self.deeper(&span)?;
-                ExprKind::Braces(children.each(Rule::entry, |entry| {
-                    let mut parts = entry.children();
-                    let key = inner.expr(&parts.take()?)?;
-                    Ok(Entry { key, value: parts.next().map(|value| inner.expr(&value)).transpose()? })
-                })?)
+                ExprKind::Braces(children.each(Rule::entry, |entry| inner.entry(entry))?)
             }
             Rule::conditional => {
                 let inner = self.deeper(&span)?;
@@ -140,6 +141,12 @@ impl Builder {
         let binder = Box::new(self.binder(&each.after_keyword().take()?)?);
         let span = body.span.to(&each.span());
         Ok(Expr { kind: ExprKind::Each { mode: EachMode::Collect, binder, body: Box::new(body) }, span })
+    }
+
+    fn entry(self, node: &Node) -> Parsed<Entry> {
+        let mut parts = node.children();
+        let key = self.expr(&parts.take()?)?;
+        Ok(Entry { key, value: parts.next().map(|value| self.expr(&value)).transpose()? })
     }
 
     fn binder(self, node: &Node) -> Parsed<Binder> {

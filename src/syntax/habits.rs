@@ -55,6 +55,9 @@ fn by_shape(code: &str, before: &str, rest: &str) -> Option<&'static str> {
         _ if rest.starts_with("..") || (rest.starts_with('.') && before.ends_with('.')) => {
             "a range is not a value; write `range(from, past_the_end)`, in a pool if it is to be drawn from"
         }
+        _ if before.is_empty() && starts_with(&["let "]) => {
+            "`let` goes in a rule, inside the `initial` of a `generate` block, or in a move, as in `3: let x = …: STEP`"
+        }
         Some(':') if code.ends_with(':') && starts_with(&["if ", "else", "for "]) => {
             "a block goes in `{ … }`, with no colon"
         }

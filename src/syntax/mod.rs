@@ -4,6 +4,7 @@ pub mod ast;
 mod contract;
 mod errors;
 mod expr;
+mod generate;
 mod habits;
 mod node;
 mod scenario;

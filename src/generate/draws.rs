@@ -1,0 +1,118 @@
+//! Gives the random parts of a move or an initial state their values.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::fresh::Fresh;
+use super::pools::{Found, Moment, Pools, made_up_names, stem};
+use super::sampler::Sampler;
+use crate::check::{Drawing, Site, SiteKind, each_once};
+use crate::diagnostic::shorten;
+use crate::eval::{Drawer, Fault, FaultKind, Outcome};
+use crate::random::Random;
+use crate::value::{Name, Value};
+
+/// What one [`Site`] draws from.
+pub enum Source<'a> {
+    Any(Sampler<'a>),
+    Fresh { pool: Found<'a>, stem: Name },
+    Pool(Found<'a>),
+}
+
+impl<'a> Source<'a> {
+    pub fn new(site: &Site, pools: &Pools<'a>) -> Self {
+        match site.kind {
+            SiteKind::Any => Source::Any(Sampler::new(pools, &site.ty, &site.label)),
+            SiteKind::Fresh => {
+                Source::Fresh { pool: pools.find(&site.ty, &site.label), stem: stem(&site.ty) }
+            }
+            SiteKind::Pool => {
+                let item = site.ty.key().unwrap_or(&site.ty);
+                let mut pool = pools.find(item, &site.label);
+                pool.fixed.get_or_insert_with(|| made_up_names(item));
+                Source::Pool(pool)
+            }
+        }
+    }
+}
+
+pub struct Draws<'d, 'a> {
+    pub sources: &'d [Source<'a>],
+    pub random: &'d mut Random,
+    pub fresh: &'d mut Fresh,
+    pub is_initial: bool,
+}
+
+impl Drawer for Draws<'_, '_> {
+    fn site(&mut self, site: usize, state: &[Value]) -> Outcome<Value> {
+        let moment = Moment { state, is_initial: self.is_initial };
+        match &self.sources[site] {
+            Source::Any(sampler) => sampler.draw(moment, self.random),
+            Source::Fresh { pool, stem } => {
+                if let Some(live) = &pool.live
+                    && let Some(name) = self.fresh.unused(&live.values(state)?, self.random)
+                {
+                    return Ok(name);
+                }
+                Ok(self.fresh.draw(pool.fixed.as_deref().unwrap_or_default(), stem, self.random))
+            }
+            Source::Pool(pool) => Ok(each_once(&pool.values(moment)?)),
+        }
+    }
+
+    fn call(&mut self, function: Drawing, args: &[Value]) -> Outcome<Value> {
+        match (function, args) {
+            (Drawing::Shuffle, [Value::List(items)]) => {
+                let mut items = items.to_vec();
+                self.random.shuffle(&mut items);
+                Ok(Value::list(items))
+            }
+            (Drawing::Sample, [Value::List(items), Value::Int(count)]) => self.sample(items, *count),
+            (Drawing::Zip, [Value::List(keys), Value::List(values)]) => self.zip(keys, values),
+            _ => Err(Fault::ill_typed()),
+        }
+    }
+}
+
+impl Draws<'_, '_> {
+    /// Distinct values in a random order. It shuffles only as far as it needs, so a long list costs no more.
+    fn sample(&mut self, items: &[Value], count: i64) -> Outcome<Value> {
+        let mut moved: BTreeMap<usize, usize> = BTreeMap::new();
+        let mut seen = BTreeSet::new();
+        let mut chosen = Vec::new();
+        for next in 0..items.len() {
+            if chosen.len() as i64 == count {
+                break;
+            }
+            let picked = next + self.random.index(items.len() - next);
+            let displaced = moved.get(&next).copied().unwrap_or(next);
+            let item = &items[moved.insert(picked, displaced).unwrap_or(picked)];
+            if seen.insert(item) {
+                chosen.push(item.clone());
+            }
+        }
+        if chosen.len() as i64 != count {
+            let message = format!("a sample of {count} cannot be drawn from {}", chosen.len());
+            return Err(self.fault(message, "keep the count between 0 and the number of distinct values"));
+        }
+        Ok(Value::list(chosen))
+    }
+
+    fn zip(&self, keys: &[Value], values: &[Value]) -> Outcome<Value> {
+        if values.len() < keys.len() {
+            let message = format!("`zip` has values for only {} of {} keys", values.len(), keys.len());
+            return Err(self.fault(message, "give it a value for each key"));
+        }
+        let mut seen = BTreeSet::new();
+        let keys = keys.iter().filter_map(Value::as_text);
+        if let Some(repeated) = keys.clone().find(|key| !seen.insert(*key)) {
+            let message = format!("`zip` has the key `{}` twice", shorten(repeated, 60));
+            return Err(self.fault(message, "draw distinct keys with `sample`"));
+        }
+        Ok(Value::map(keys.cloned().zip(values.iter().cloned()).collect()))
+    }
+
+    /// A move may meet a state that is too small for it. In `initial`, the author chose all the sizes.
+    fn fault(&self, message: String, hint: &str) -> Box<Fault> {
+        Fault::new(if self.is_initial { FaultKind::Fatal } else { FaultKind::Refused }, message, hint)
+    }
+}

@@ -1,0 +1,124 @@
+//! Finds the pool that serves a field, a parameter or a type.
+
+use crate::check::{Contract, Pool, fits};
+use crate::diagnostic::{Result, Span};
+use crate::eval::{Interpreter, Machine, Outcome, pool_values};
+use crate::random::Random;
+use crate::value::{Name, Type, Value, conform};
+
+const MADE_UP_NAMES: u64 = 5;
+
+pub struct Pools<'a> {
+    pub contract: &'a Contract,
+    /// A pool that reads the state has no values here.
+    pools: Vec<(&'a Pool, Vec<Value>)>,
+}
+
+/// The state in which something is drawn.
+#[derive(Clone, Copy)]
+pub struct Moment<'s> {
+    pub state: &'s [Value],
+    /// The state is still being drawn, so a pool that reads it and is empty is passed over.
+    pub is_initial: bool,
+}
+
+/// The pools for one place. `live` goes before `fixed`.
+#[derive(Default)]
+pub struct Found<'a> {
+    pub live: Option<LivePool<'a>>,
+    pub fixed: Option<Vec<Value>>,
+}
+
+/// A pool that reads the state, and so is evaluated at each draw.
+pub struct LivePool<'a> {
+    contract: &'a Contract,
+    pool: &'a Pool,
+    /// Of the place to fill, which may take only some of the values.
+    ty: Type,
+}
+
+impl<'a> Pools<'a> {
+    pub fn new(contract: &'a Contract) -> Result<Self> {
+        let pools = contract.generate.pools.iter().map(|pool| Ok((pool, pool_values(contract, pool)?)));
+        Ok(Pools { contract, pools: pools.collect::<Result<_>>()? })
+    }
+
+    /// The pool named after the field or parameter, or else the one named after the type.
+    pub fn find(&self, ty: &Type, label: &str) -> Found<'a> {
+        let named = self.named(ty, label);
+        if named.fixed.is_some() {
+            return named;
+        }
+        let of_type = self.named(ty, ty.name().map_or(ty.kind(), Name::as_str));
+        Found { live: named.live.or(of_type.live), fixed: of_type.fixed }
+    }
+
+    pub fn named(&self, ty: &Type, name: &str) -> Found<'a> {
+        let suits = |pool: &Pool| {
+            fits(ty.required(), pool.item.required(), false) && (pool.item.is_optional() || !ty.is_optional())
+        };
+        match self.pools.iter().find(|(pool, _)| pool.name.text == name && suits(pool)) {
+            Some((pool, _)) if pool.reads_state => {
+                Found { live: Some(LivePool { contract: self.contract, pool, ty: ty.clone() }), fixed: None }
+            }
+            Some((_, values)) => {
+                Found { live: None, fixed: Some(usable(ty, values)).filter(|values| !values.is_empty()) }
+            }
+            None => Found::default(),
+        }
+    }
+}
+
+impl Found<'_> {
+    pub fn values(&self, moment: Moment) -> Outcome<Vec<Value>> {
+        match self.live.as_ref().map(|live| live.values(moment.state)).transpose()? {
+            Some(values) if !(values.is_empty() && moment.is_initial) => Ok(values),
+            _ => Ok(self.fixed.clone().unwrap_or_default()),
+        }
+    }
+}
+
+impl LivePool<'_> {
+    pub fn span(&self) -> &Span {
+        &self.pool.name.span
+    }
+
+    pub fn values(&self, state: &[Value]) -> Outcome<Vec<Value>> {
+        Ok(usable(&self.ty, self.evaluate(state)?.items()))
+    }
+
+    pub fn pick(&self, state: &[Value], random: &mut Random) -> Outcome<Option<Value>> {
+        let values = self.evaluate(state)?;
+        // Trying one first is as fair as filtering them all, and does not take the length of a long list.
+        Ok(match random.pick(values.items()) {
+            Some(value) if is_usable(&self.ty, value) => Some(value.clone()),
+            _ => random.pick(&usable(&self.ty, values.items())).cloned(),
+        })
+    }
+
+    /// On a machine of its own, since the move that draws is in the middle of an expression.
+    fn evaluate(&self, state: &[Value]) -> Outcome<Value> {
+        let mut machine = Machine::new(self.contract, state.to_vec());
+        let values = Interpreter::drawing(&mut machine, None).eval(&self.pool.values);
+        values.map_err(|fault| fault.at(self.span()))
+    }
+}
+
+fn is_usable(ty: &Type, value: &Value) -> bool {
+    (ty.is_optional() || !value.is_null()) && conform(ty, value).is_ok()
+}
+
+fn usable(ty: &Type, values: &[Value]) -> Vec<Value> {
+    values.iter().filter(|value| is_usable(ty, value)).cloned().collect()
+}
+
+/// What the made-up names of a type start with.
+pub fn stem(ty: &Type) -> Name {
+    ty.name().map_or("t", Name::as_str).chars().take(1).flat_map(char::to_lowercase).collect()
+}
+
+/// What stands in for the pool of a symbol that has none.
+pub fn made_up_names(ty: &Type) -> Vec<Value> {
+    let count = if matches!(ty, Type::Symbol(_)) { MADE_UP_NAMES } else { 0 };
+    (1..=count).map(|number| Value::text(format!("{}{number}", stem(ty)))).collect()
+}

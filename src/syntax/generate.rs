@@ -1,0 +1,71 @@
+//! Builds a `generate` block.
+
+use super::Rule;
+use super::ast::{FamilyLine, Generate, InitialLine, Let, Move, MoveKind, Pick};
+use super::contract::type_expr;
+use super::expr::{binder, entry, expr};
+use super::node::{Node, Parsed};
+use super::scenario::step;
+
+pub fn generate(node: &Node, generate: &mut Generate) -> Parsed<()> {
+    let mut lines = node.after_keyword();
+    while let Some(line) = lines.next() {
+        let mut parts = line.after_keyword();
+        match line.rule() {
+            Rule::pool => generate.pools.push((parts.ident()?, expr(&parts.take()?)?)),
+            Rule::drawn_initial => generate.initials.push((initial(&line)?, line.span())),
+            Rule::drawn_family => generate.families.push((family(&line)?, line.span())),
+            _ => generate.moves.push(weighted(&line)?),
+        }
+    }
+    Ok(())
+}
+
+fn initial(node: &Node) -> Parsed<Vec<InitialLine>> {
+    let mut parts = node.after_keyword();
+    let line = |node: Node| match node.rule() {
+        Rule::let_ => local(&node).map(InitialLine::Let),
+        _ => entry(&node).map(InitialLine::Field),
+    };
+    std::iter::from_fn(|| parts.next()).map(line).collect()
+}
+
+fn local(node: &Node) -> Parsed<Let> {
+    let mut parts = node.after_keyword();
+    Ok(Let {
+        name: parts.ident()?,
+        ty: parts.take_if(Rule::ty).map(|ty| type_expr(&ty)).transpose()?,
+        value: expr(&parts.take()?)?,
+    })
+}
+
+fn family(node: &Node) -> Parsed<FamilyLine> {
+    let mut parts = node.after_keyword();
+    if parts.skip_if(Rule::kw_by) {
+        return Ok(FamilyLine::ByQuestion);
+    }
+    let name = parts.ident()?;
+    Ok(match parts.next() {
+        Some(condition) => FamilyLine::Where(name, expr(&condition)?),
+        None => FamilyLine::Fixed(name),
+    })
+}
+
+fn weighted(node: &Node) -> Parsed<Move> {
+    let mut parts = node.children();
+    let weight = parts.ident()?;
+    let mut picks = Vec::new();
+    let kind = loop {
+        let part = parts.take()?;
+        match part.rule() {
+            Rule::kw_for => {}
+            Rule::binder => picks.push(Pick::For(binder(&part)?)),
+            Rule::let_ => picks.push(Pick::Let(local(&part)?)),
+            Rule::step => break MoveKind::Step(Box::new(step(&part)?)),
+            Rule::kw_end => break MoveKind::End(part.span()),
+            _ => break MoveKind::Any,
+        }
+    };
+    let family = parts.next().map(|family| family.after_keyword().ident()).transpose()?;
+    Ok(Move { weight, picks, family, kind })
+}

@@ -22,7 +22,28 @@ impl Seed {
     }
 }
 
+/// From 0 up to 1, by the highest bits.
+pub fn fraction_of(bits: u64) -> f64 {
+    (bits >> 11) as f64 / (1u64 << 53) as f64
+}
+
 impl Random {
+    pub fn any(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// From 0 up to 1.
+    pub fn fraction(&mut self) -> f64 {
+        fraction_of(self.any())
+    }
+
+    /// A stream that owes nothing more to this one.
+    pub fn fork(&mut self) -> Random {
+        let mut seed = [0; 32];
+        self.0.fill_bytes(&mut seed);
+        Random(ChaCha8Rng::from_seed(seed))
+    }
+
     /// From 0 to `bound - 1`; 0 where the bound is 0.
     pub fn below(&mut self, bound: u64) -> u64 {
         if bound <= 1 << 12 {

@@ -1,16 +1,16 @@
 //! Cheap wrong solvers, which need no declaration. Data that one of them passes does not show that a model follows the steps.
 
+mod chance;
 mod kind;
 mod mention;
 mod tally;
 
+pub use chance::Chance;
 pub use tally::{Spread, Summary, Tally};
-
-use foldhash::HashSet;
 
 use crate::check::{Contract, Scenario, Step};
 use crate::eval::Machine;
-use crate::value::{Type, Value, canonical, json, same_answer};
+use crate::value::{Value, canonical, json, same_answer};
 use kind::Kind;
 
 /// A card and a report measure the baselines on this many scenarios, the first.
@@ -61,7 +61,7 @@ impl<'a> Solvers<'a> {
             question: scenario.asked(),
             answer: canonical(scenario.answer_type(contract), answer),
             passes: passes.collect(),
-            names_to_guess_from: names_to_guess_from(contract, scenario),
+            names_to_guess_from: Chance::names_in(contract, scenario),
         }
     }
 }
@@ -121,19 +121,6 @@ impl Solver {
         question.is_none_or(|question| machine.step(question).is_ok())
             && same_answer(scenario.answer_type(contract), answer, &machine.answer())
     }
-}
-
-/// Where the answer is one symbol, how many symbols of its type the prompt names.
-pub fn names_to_guess_from(contract: &Contract, scenario: &Scenario) -> Option<usize> {
-    let [only] = scenario.answer_type(contract).fields() else { return None };
-    let Type::Symbol(wanted) = only.ty.required() else { return None };
-    let mut names = HashSet::default();
-    scenario.each_leaf(contract, &mut |ty, leaf| {
-        if matches!(ty, Type::Symbol(name) if name == wanted) {
-            names.extend(leaf.as_text().cloned());
-        }
-    });
-    Some((names.len() + usize::from(only.ty.is_optional())).max(1))
 }
 
 /// How many steps change the answer, or make the scenario invalid, when deleted alone; and how many were tried.

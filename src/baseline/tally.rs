@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Attempt, COMMONEST_ANSWER, Solvers};
+use super::{Attempt, COMMONEST_ANSWER, Chance, Solvers};
 use crate::check::Contract;
 use crate::diagnostic::shorten;
 
@@ -27,8 +27,7 @@ struct Answers {
     counts: BTreeMap<u64, u64>,
     /// The start of each answer that came twice, and of the first few, so that unique answers take little room.
     texts: BTreeMap<u64, String>,
-    /// Where the answer is a symbol: how many scenarios name each number of such symbols.
-    by_names: BTreeMap<usize, u64>,
+    chance: Chance,
 }
 
 #[derive(Clone, Serialize)]
@@ -77,9 +76,7 @@ impl Tally {
         }
         let answers = self.questions.entry(attempt.question).or_default();
         answers.total += 1;
-        if let Some(names) = attempt.names_to_guess_from {
-            *answers.by_names.entry(names).or_default() += 1;
-        }
+        answers.chance.add(attempt.names_to_guess_from);
         let text = super::answer_text(contract, attempt.question, &attempt.answer);
         let hash = xxh3_64(text.as_bytes());
         let count = answers.counts.entry(hash).or_default();
@@ -132,18 +129,11 @@ impl Answers {
         commonest
             .sort_by(|one, other| other.count.cmp(&one.count).then_with(|| one.answer.cmp(&other.answer)));
         commonest.truncate(LISTED);
-        let lucky: f64 =
-            self.by_names.iter().map(|(names, scenarios)| *scenarios as f64 / *names as f64).sum();
-        let chance = match self.by_names.is_empty() {
-            // A question that only ever has one answer still has a wrong one.
-            true => 1.0 / self.counts.len().max(2) as f64,
-            false => lucky / self.total as f64,
-        };
         Spread {
             question: asked.map(|routine| contract.routines[routine].name().to_string()),
             total: self.total,
             distinct: self.counts.len() as u64,
-            chance,
+            chance: self.chance.share(self.counts.len()),
             commonest,
         }
     }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::terminal::{Outcome, Stop, note, note_written, progress_bar, show_warnings};
 use crate::compile::{GenerateOptions, Shard, Suite, VaryOptions};
 use crate::diagnostic::{Diagnostic, Warnings, count};
+use crate::generate::Thinning;
 use crate::limits::STEPS;
 use crate::suite::check_split;
 use crate::vary::Transform;
@@ -47,6 +48,21 @@ pub struct Generate {
     /// Keep only scenarios that expose this mistake
     #[arg(long, value_name = "MISTAKE")]
     expose: Vec<String>,
+    /// Give each answer equally often, where a question has few [default in edition 2]
+    #[arg(long, overrides_with = "no_balance")]
+    balance: bool,
+    /// Leave the answers as they come
+    #[arg(long)]
+    no_balance: bool,
+    /// Take a rename, swap or shift of a scenario for a repeat [always in edition 2]
+    #[arg(long)]
+    distinct: bool,
+    /// Thin out what this baseline solves, to chance or to PERCENT; `all` names every baseline
+    #[arg(long, value_name = "BASELINE[:PERCENT]", value_delimiter = ',', value_parser = thinning)]
+    thin: Vec<Thinning>,
+    /// Search for scenarios that kill the contract's mutants, and put them first
+    #[arg(long)]
+    kill_mutants: bool,
     /// Keep this release's scenarios out
     #[arg(long, value_name = "RELEASE")]
     exclude: Vec<PathBuf>,
@@ -72,6 +88,10 @@ fn with_hint(problem: Diagnostic) -> String {
 }
 
 fn transform(text: &str) -> Result<Transform, String> {
+    text.parse().map_err(with_hint)
+}
+
+fn thinning(text: &str) -> Result<Thinning, String> {
     text.parse().map_err(with_hint)
 }
 
@@ -122,6 +142,10 @@ impl Generate {
             is_private: self.private,
             relevant: self.relevant,
             expose: self.expose,
+            balance: (self.balance || self.no_balance).then_some(self.balance),
+            distinct: self.distinct,
+            thin: self.thin,
+            kill_mutants: self.kill_mutants,
             exclude: self.exclude,
             shard: self.shard.unwrap_or(Shard { index: 0, of: 1 }),
             split: self.split,

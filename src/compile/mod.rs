@@ -75,6 +75,11 @@ impl Suite {
         for pool in &contract.generate.pools {
             errors.keep(eval::pool_values(&contract, pool));
         }
+        for (thinning, node) in &files.settings.thin {
+            if let Err(problem) = thinning.check(&contract) {
+                node.report(problem, &mut errors);
+            }
+        }
         let are_all_read = errors.len() == errors_before;
         let wording = errors.keep(Wording::new(&contract, &files.books, files.settings.seed));
         let mut worder = wording.as_ref().map(|wording| Worder::new(&contract, wording));

@@ -36,6 +36,7 @@ kinds! {
     PartlyTested = "partly-tested",
     RepeatedProblem = "repeated-problem",
     SkewedAnswers = "skewed-answers",
+    Shortcut = "shortcut",
     UntestedRule = "untested-rule",
 }
 

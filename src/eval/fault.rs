@@ -63,6 +63,10 @@ impl Fault {
         self.span.as_ref().map_or(self.message.clone(), |span| format!("{}, at {span}", self.message))
     }
 
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
     pub fn span(&self) -> Option<&Span> {
         self.span.as_ref()
     }

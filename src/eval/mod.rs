@@ -1,6 +1,7 @@
 //! Runs scenarios. It never sees wording.
 
 mod builtin;
+mod distance;
 mod expr;
 mod fault;
 mod index;

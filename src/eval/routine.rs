@@ -26,7 +26,7 @@ impl Interpreter<'_, '_> {
     }
 
     /// Gives a value if the block returned.
-    fn block(&mut self, body: &[Stmt]) -> Outcome<Option<Value>> {
+    pub(super) fn block(&mut self, body: &[Stmt]) -> Outcome<Option<Value>> {
         for statement in body {
             let returned = match statement {
                 Stmt::Return(value) => Some(self.eval(value)?),

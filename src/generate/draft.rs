@@ -5,7 +5,7 @@ use super::relevance::Relevance;
 use super::surprises::Surprises;
 use crate::check::{Scenario, Step, StepKind};
 use crate::diagnostic::Result;
-use crate::eval::{self, FaultKind, Machine};
+use crate::eval::{self, Fault, FaultKind, Machine};
 use crate::random::Random;
 
 pub struct Draft<'a> {
@@ -14,6 +14,8 @@ pub struct Draft<'a> {
     pub random: Random,
     pub fresh: Fresh,
     pub relevance: Relevance<'a>,
+    /// Why a rule last refused a step.
+    pub refusal: Option<Box<Fault>>,
     /// A checkpoint makes each write copy, so none is taken until a step had to be undone.
     takes_checkpoints: bool,
     /// The work of machines that this one has replaced.
@@ -21,7 +23,6 @@ pub struct Draft<'a> {
     irrelevant_steps: u64,
 }
 
-#[allow(dead_code, reason = "the search for candidates does not count its work yet")]
 impl<'a> Draft<'a> {
     pub fn new(machine: Machine<'a>, random: Random, fresh: Fresh, relevance: Relevance<'a>) -> Self {
         let scenario = Scenario { initial: machine.state.clone(), ..Scenario::default() };
@@ -31,6 +32,7 @@ impl<'a> Draft<'a> {
             random,
             fresh,
             relevance,
+            refusal: None,
             takes_checkpoints: false,
             earlier_work: 0,
             irrelevant_steps: 0,
@@ -65,9 +67,13 @@ impl<'a> Draft<'a> {
             Ok(()) => self.irrelevant_steps += 1,
             // Built-in steps have no rules to keep an invariant. Operations do, so theirs is a fault.
             Err(fault)
-                if fault.kind == FaultKind::Invariant && !matches!(step.kind, StepKind::Call { .. }) => {}
+                if fault.kind == FaultKind::Invariant && !matches!(step.kind, StepKind::Call { .. }) =>
+            {
+                self.refusal = Some(fault)
+            }
             Err(fault) if matches!(fault.kind, FaultKind::Required | FaultKind::Refused) => {
-                surprises.note(&fault)
+                surprises.note(&fault);
+                self.refusal = Some(fault);
             }
             Err(fault) => {
                 let call = step.source_text(self.machine.contract);

@@ -1,34 +1,46 @@
-//! Draws fresh scenarios. Candidate `i` depends only on the seed and on `i`.
+//! Draws fresh scenarios. Candidate `i` depends only on the settings and on `i`.
 
+mod balance;
 mod draft;
+mod drawer;
 mod draws;
+mod dropped;
 mod family;
 mod fresh;
 mod history;
 mod moves;
+mod pilot;
+mod plan;
 mod pools;
+mod question;
 mod relevance;
 mod sampler;
 mod slot;
+mod steer;
 mod surprises;
+mod thin;
 mod typed;
+
+pub use drawer::Drawn;
+pub use dropped::{Dropped, Drops};
+pub use plan::Target;
+pub use thin::Thinning;
 
 use std::ops::RangeInclusive;
 
-use crate::check::{Contract, Scenario};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::eval::{FaultKind, Machine};
-use crate::mistake::{Reading, passes_by_doing_nothing};
-use crate::random::{Random, Seed};
-use crate::value::Type;
-use draft::Draft;
-use fresh::Fresh;
-use moves::Moves;
-use relevance::Relevance;
-use surprises::Surprises;
+use crate::check::Contract;
+use crate::diagnostic::{Diagnostic, Result, Warnings};
+use crate::mistake::Reading;
+use crate::random::Seed;
+use drawer::{Drawer, Ending, Randomness};
+use plan::Plan;
 
-/// How often a step or an initial state is drawn again before its candidate is given up.
-const ATTEMPTS: usize = 300;
+/// How much work may give nothing before a request is taken to be hopeless. It takes a second or two.
+///
+/// It is counted in the evaluator's fuel and not on a clock, so that every machine decides alike.
+pub const PATIENCE: u64 = 120_000_000;
+/// The same in drawn steps, where drawing takes little evaluation.
+const PATIENCE_STEPS: u64 = 400_000;
 
 pub struct Settings<'a> {
     pub seed: u128,
@@ -38,130 +50,103 @@ pub struct Settings<'a> {
     pub expose: Vec<Reading<'a>>,
     /// The functions to ask, where one must be asked and no move says which.
     pub questions: Vec<usize>,
+    pub balance: bool,
+    pub thin: Vec<Thinning>,
 }
 
 pub struct Generator<'a> {
-    contract: &'a Contract,
-    settings: Settings<'a>,
+    drawer: Drawer<'a>,
     seed: Seed,
-    moves: Moves<'a>,
-    pub surprises: Surprises,
+    /// Without one, a candidate is a single draw.
+    plan: Option<Plan>,
 }
 
-/// Why a candidate was given up.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Dropped {
-    NoInitialState,
-    NoStep,
-    Idle,
-    NotExposed,
+pub struct Candidate {
+    /// The scenario has no name yet.
+    pub drawn: Result<Drawn, Dropped>,
+    /// Where it was drawn for one of several answers that are kept even.
+    pub target: Option<Target>,
+    pub work: u64,
+}
+
+impl Settings<'_> {
+    /// How many candidates in a row may give nothing.
+    pub fn patience(&self) -> u64 {
+        (PATIENCE_STEPS / *self.steps.end() as u64).max(200)
+    }
 }
 
 impl<'a> Generator<'a> {
+    /// Fails, with the cause, if not even one scenario can be drawn.
     pub fn new(contract: &'a Contract, settings: Settings<'a>) -> Result<Self> {
-        let moves = Moves::new(contract, &settings.questions)?;
-        let fewest = settings.steps.start().saturating_sub(usize::from(moves.asks()));
-        if settings.relevant > fewest {
-            let message = format!("{} steps cannot matter in a scenario of {fewest}", settings.relevant);
-            return Err(Diagnostic::new(message).hint("lower `--relevant` or raise `--steps`").into());
+        let seed = Seed::new(settings.seed, "generate");
+        let is_planned = settings.balance || !settings.thin.is_empty();
+        let mut generator = Generator { drawer: Drawer::new(contract, settings)?, seed, plan: None };
+        // Edition 1's own rule for `--relevant` fixes its rows, so the wider one is only for where that finds nothing.
+        let may_widen = generator.settings().relevant > 0 && !generator.drawer.invalid_counts;
+        let patience = if may_widen { PATIENCE / 2 } else { PATIENCE };
+        if may_widen && generator.probe(patience)?.is_err() {
+            generator.drawer.invalid_counts = true;
         }
-        Ok(Generator {
-            contract,
-            seed: Seed::new(settings.seed, "generate"),
-            settings,
-            moves,
-            surprises: Surprises::default(),
-        })
+        if is_planned {
+            generator.plan = Some(Plan::new(&generator.drawer, &seed, patience)?);
+        } else if let Err(drops) = generator.probe(patience)? {
+            return Err(generator.drawer.found_none(&drops).into());
+        }
+        Ok(generator)
+    }
+
+    fn probe(&self, patience: u64) -> Result<Result<(), Drops>> {
+        let mut drops = Drops::default();
+        let mut work = 0;
+        while work < patience && drops.total() <= self.settings().patience() {
+            let candidate = self.candidate(drops.total())?;
+            work += candidate.work;
+            match candidate.drawn {
+                Ok(_) => return Ok(Ok(())),
+                Err(dropped) => drops.add(dropped),
+            }
+        }
+        Ok(Err(drops))
+    }
+
+    pub fn settings(&self) -> &Settings<'a> {
+        &self.drawer.settings
     }
 
     /// The function that a scenario may ask, or `None` for the whole state.
     pub fn questions(&self) -> Vec<Option<usize>> {
-        self.moves.endings().into_iter().map(|(_, asked)| asked).collect()
+        self.drawer.moves.endings().into_iter().map(|(_, asked)| asked).collect()
     }
 
-    /// The scenario has no name yet.
-    pub fn candidate(&self, index: u64) -> Result<Result<Scenario, Dropped>> {
-        let mut random = self.seed.stream(index);
-        let asks = self.moves.draws_question(&mut random);
-        let Some(mut draft) = self.start(random, asks)? else {
-            return Ok(Err(Dropped::NoInitialState));
-        };
-        let range = &self.settings.steps;
-        let length = range.start() + draft.random.index(range.end() - range.start() + 1);
-        let body = length - usize::from(asks);
-        draft.scenario.steps.reserve_exact(length);
-        for position in 0..length {
-            let kept = draft.relevance.len();
-            let must_matter =
-                kept < self.settings.relevant && position == kept * body / self.settings.relevant;
-            if !self.extend(&mut draft, position == body, must_matter)? {
-                return Ok(Err(Dropped::NoStep));
-            }
+    pub fn candidate(&self, index: u64) -> Result<Candidate> {
+        let random = self.seed.stream(index);
+        if let Some(plan) = &self.plan {
+            return plan.candidate(&self.drawer, index, random);
         }
-        // Edition 1 keeps such a scenario, since its rows are released.
-        if self.contract.edition.counts_invalid_as_relevant() && !draft.chosen_steps_matter() {
-            return Ok(Err(Dropped::NoStep));
-        }
-        draft.scenario.family = family::family(&draft.scenario, &mut draft.machine)?;
-        let Draft { scenario, machine, .. } = draft;
-        // With only two answers, "never the idle one" would give the answer away.
-        let is_yes_or_no =
-            matches!(scenario.answer_type(self.contract).fields(), [only] if matches!(only.ty, Type::Bool));
-        if !is_yes_or_no && passes_by_doing_nothing(self.contract, &scenario, &machine.answer()) {
-            return Ok(Err(Dropped::Idle));
-        }
-        let exposes =
-            self.settings.expose.iter().all(|reading| reading.exposure(&scenario, &machine).is_some());
-        Ok(if exposes { Ok(scenario) } else { Err(Dropped::NotExposed) })
+        let mut work = 0;
+        let drawn = self.drawer.draw(Ending::Any, Randomness::Stream(Box::new(random)), &mut work)?;
+        Ok(Candidate { drawn: drawn.and_then(|run| run.unless_idle()).map(Drawn::from), target: None, work })
     }
 
-    fn start(&self, mut random: Random, asks: bool) -> Result<Option<Draft<'a>>> {
-        for attempt in 0..ATTEMPTS {
-            let mut fresh = Fresh::new(self.contract);
-            let started = self
-                .moves
-                .initial(attempt, &mut random, &mut fresh)
-                .and_then(|state| Machine::start(self.contract, state));
-            match started {
-                Ok(machine) => {
-                    fresh.note_state(self.contract, &machine.state);
-                    let relevance = Relevance::new(asks, self.contract.edition.counts_invalid_as_relevant());
-                    return Ok(Some(Draft::new(machine, random, fresh, relevance)));
-                }
-                Err(fault) if fault.kind == FaultKind::Fatal => {
-                    return Err(fault.explain("in a drawn initial state", None).into());
-                }
-                Err(_) => {}
-            }
-        }
-        Ok(None)
+    /// The targets that share a question with this one, itself included.
+    pub fn fellows(&self, target: Target) -> impl Iterator<Item = Target> {
+        self.plan.iter().flat_map(move |plan| plan.fellows(target))
     }
 
-    /// Adds one step, if one can be found.
-    fn extend(&self, draft: &mut Draft<'a>, is_question: bool, must_matter: bool) -> Result<bool> {
-        for _ in 0..ATTEMPTS {
-            draft.fresh.forget_unused();
-            let drawn = match is_question {
-                true => self.moves.question(None, &mut draft.machine, &mut draft.random, &mut draft.fresh),
-                false => self.moves.step(&mut draft.machine, &mut draft.random, &mut draft.fresh),
-            };
-            let step = match drawn {
-                Ok(Some(step)) => step,
-                Err(fault) if fault.kind == FaultKind::Fatal => {
-                    return Err(fault.explain("while drawing a step", None).into());
-                }
-                Err(fault) => {
-                    self.surprises.note(&fault);
-                    continue;
-                }
-                Ok(None) => continue,
-            };
-            if draft.try_step(&step, must_matter, &self.surprises)? {
-                draft.fresh.note_step(self.contract, &step);
-                draft.scenario.steps.push(step);
-                return Ok(true);
-            }
-        }
-        Ok(false)
+    /// As "the answer `true` to `home`".
+    pub fn describe(&self, target: Target) -> String {
+        self.plan.as_ref().map(|plan| plan.describe(self.drawer.contract, target)).unwrap_or_default()
+    }
+
+    /// Why candidates were dropped, and what to do about it.
+    pub fn explain(&self, drops: &Drops) -> Diagnostic {
+        drops.explain(&self.drawer)
+    }
+
+    pub fn warnings(&self) -> Warnings {
+        let mut warnings = self.drawer.surprises.warnings();
+        warnings.extend(self.plan.as_ref().map(|plan| plan.warnings.clone()).unwrap_or_default());
+        warnings
     }
 }

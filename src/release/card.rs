@@ -76,6 +76,10 @@ fn command(header: &Header) -> String {
                     String::new()
                 },
                 flags("expose", &options.expose),
+                options.balance.map_or("", |is_on| if is_on { " --balance" } else { " --no-balance" }).into(),
+                if options.distinct { " --distinct" } else { "" }.into(),
+                flags("thin", &options.thin),
+                if options.kill_mutants { " --kill-mutants" } else { "" }.into(),
                 flags("exclude", &excluded),
                 flags("shard", options.shard.as_slice()),
                 format!(" --split {}", header.about.split),

@@ -38,7 +38,6 @@ pub struct Entry {
     pub(super) ends: [usize; 4],
     pub(super) family: Name,
     pub(super) is_variant: bool,
-    pub content: u64,
     /// The [`prompt_hash`] of each row.
     pub prompts: SmallVec<[u64; 4]>,
 }
@@ -58,7 +57,6 @@ pub struct Encoder<'a> {
     /// Where a prompt shows it otherwise.
     initial_in_prompt: Option<String>,
     steps: String,
-    content: u64,
     answer: String,
     escaped_initial: String,
     escaped_instruction: String,
@@ -112,7 +110,6 @@ impl<'a> Encoder<'a> {
             initial: String::new(),
             initial_in_prompt: None,
             steps: String::new(),
-            content: 0,
             answer: String::new(),
             escaped_initial: String::new(),
             escaped_instruction: String::new(),
@@ -130,8 +127,7 @@ impl<'a> Encoder<'a> {
         );
         self.steps.clear();
         case::write_steps(&mut self.steps, contract, &scenario.steps);
-        self.content = hash_of_texts(&self.initial, &self.steps);
-        self.content
+        hash_of_texts(&self.initial, &self.steps)
     }
 
     /// Adds the scenario that was begun, with its text in each language.
@@ -169,7 +165,6 @@ impl<'a> Encoder<'a> {
             ends: batch.files.each_ref().map(String::len),
             family: scenario.family.clone(),
             is_variant: origin.is_some(),
-            content: self.content,
             prompts,
         });
         Ok(())

@@ -109,6 +109,15 @@ pub struct Generated {
     pub seed: Option<String>,
     pub relevant: usize,
     pub expose: Vec<String>,
+    /// None where the edition decides.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub balance: Option<bool>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub distinct: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub thin: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub kill_mutants: bool,
     /// The SHA-256 of each excluded release's cases.
     pub exclude: Vec<String>,
     pub shard: Option<String>,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Error, Source, WarningKind, shorten};
 use crate::edition::Edition;
+use crate::generate::Thinning;
 use crate::input::yaml::{self, Kind, Node};
 use crate::limits::LANGUAGES;
 use crate::release::{About, FailedCalls, Formulas, SCORING_RULE, newer};
@@ -11,7 +12,7 @@ use crate::syntax::is_slug;
 use crate::value::Json;
 use crate::vary::Transform;
 
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 18] = [
     "edition",
     "name",
     "version",
@@ -29,6 +30,7 @@ const KEYS: [&str; 17] = [
     "csv_formulas",
     "variants",
     "accept_warnings",
+    "thin",
 ];
 const REQUIRED: [(&str, &str); 5] = [
     ("edition", "2"),
@@ -49,6 +51,8 @@ pub struct Settings {
     pub seed: u64,
     pub variants: Vec<DeclaredVariant>,
     pub accepted_warnings: Vec<WarningKind>,
+    /// The baselines that `generate` always thins out.
+    pub thin: Vec<(Thinning, Node)>,
 }
 
 pub struct DeclaredVariant {
@@ -137,6 +141,14 @@ impl Settings {
             }
             "variants" => {
                 self.variants = node.list(errors).iter().filter_map(|node| variant(node, errors)).collect()
+            }
+            "thin" => {
+                for item in node.list(errors) {
+                    match item.word(errors)?.parse() {
+                        Ok(thinning) => self.thin.push((thinning, item.clone())),
+                        Err(problem) => item.report(problem, errors),
+                    }
+                }
             }
             "accept_warnings" => {
                 let names = WarningKind::ALL.map(WarningKind::name);

@@ -1,0 +1,237 @@
+//! Streams generated scenarios into a release. The output does not depend on the number of threads.
+//!
+//! Any thread draws a batch. It is then sifted in order, worded on that thread, and collected in order.
+
+mod aim;
+mod collect;
+mod excluded;
+mod options;
+mod patience;
+mod remarks;
+mod select;
+
+pub use options::{GenerateOptions, Shard};
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use super::{Suite, run_and_word};
+use crate::baseline::Solvers;
+use crate::check::Scenario;
+use crate::diagnostic::{Diagnostic, Result, Warnings, shorten, suggestion};
+use crate::generate::{Candidate, Drawn, Generator, Settings};
+use crate::mistake::{Reading, catalogue};
+use crate::release::{self, Encoder, Header, Writer, Written};
+use crate::turnstile::{InOrder, Turnstile, locked, on_threads};
+use crate::value::{json, same_answer};
+use crate::wording::Worder;
+use collect::{Collector, Notes, Stop, Worded};
+use excluded::Excluded;
+use select::{Identity, Offer, Selected, Selector};
+
+/// What the threads share.
+struct Job<'a> {
+    suite: &'a Suite,
+    options: &'a GenerateOptions,
+    generator: &'a Generator<'a>,
+    /// The candidates that come first, since they kill mutants.
+    killers: Vec<u64>,
+    header: &'a Header,
+    solvers: Solvers<'a>,
+    is_distinct: bool,
+    selector: InOrder<Selector<'a>>,
+    /// Once the collector has its sample of the baselines, or all that it wants. They only save work.
+    has_sample: AtomicBool,
+    is_over: AtomicBool,
+}
+
+impl Suite {
+    /// `progress` hears how many scenarios are written so far.
+    pub(crate) fn generate(
+        &self,
+        options: &GenerateOptions,
+        out: &Path,
+        progress: &(dyn Fn(u64) + Sync),
+        warnings: &mut Warnings,
+    ) -> Result<Written> {
+        let is_distinct = options.distinct || self.contract.edition.draws_distinct_and_balanced();
+        let generator = Generator::new(&self.contract, self.settings_for(options)?)?;
+        let excluded = Excluded::read(&options.exclude, is_distinct)?;
+        let mut header =
+            self.header(options.recorded(excluded.hashes.clone()), generator.questions(), false)?;
+        header.about.split = options.split.clone().unwrap_or(header.about.split);
+        let writer = Writer::create(&self.contract, &header, Some(out))?;
+        let killers = match options.kill_mutants {
+            true => aim::killers(&self.contract, &generator, &excluded, options.count, warnings)?,
+            false => Vec::new(),
+        };
+        let job = Job {
+            suite: self,
+            options,
+            generator: &generator,
+            killers,
+            header: &header,
+            solvers: Solvers::new(&self.contract),
+            is_distinct,
+            selector: InOrder::new(Selector::new(&generator, &excluded, is_distinct, options.share())),
+            has_sample: AtomicBool::new(false),
+            is_over: AtomicBool::new(false),
+        };
+        let collector = job.run(Collector::new(&job, writer, &excluded), progress);
+        warnings.extend(generator.warnings());
+        collector.finish(warnings)
+    }
+
+    fn settings_for(&self, options: &GenerateOptions) -> Result<Settings<'_>, Diagnostic> {
+        options.thin.iter().try_for_each(|thinning| thinning.check(&self.contract))?;
+        let of_suite = self.files.settings.thin.iter().map(|(thinning, _)| thinning);
+        Ok(Settings {
+            seed: options.seed,
+            steps: options.steps.clone(),
+            relevant: options.relevant,
+            expose: options.expose.iter().map(|name| self.reading(name)).collect::<Result<_, _>>()?,
+            questions: self.wording.questions(&self.contract),
+            balance: options.balance.unwrap_or(self.contract.edition.draws_distinct_and_balanced()),
+            thin: of_suite.chain(&options.thin).cloned().collect(),
+        })
+    }
+
+    fn reading(&self, name: &str) -> Result<Reading<'_>, Diagnostic> {
+        catalogue(&self.contract).find(|reading| reading.name() == name).ok_or_else(|| {
+            let hint = suggestion(name, catalogue(&self.contract).map(Reading::name));
+            Diagnostic::new(format!("the contract has no mistake `{name}`")).hint(hint)
+        })
+    }
+}
+
+impl<'a> Job<'a> {
+    fn run<'c>(&self, collector: Collector<'c>, progress: &(dyn Fn(u64) + Sync)) -> Collector<'c> {
+        let collector = Mutex::new(collector);
+        let collect = |worded: &mut Worded| {
+            let mut collector = locked(&collector);
+            let wants_more = collector.collect(worded);
+            progress(collector.accepted);
+            self.is_over.store(!wants_more, Ordering::Relaxed);
+            wants_more
+        };
+        let write = |worded: &mut Worded| {
+            let Err(fault) = std::mem::take(&mut worded.unwritten).write(&worded.batch) else { return true };
+            locked(&collector).fault = Some(fault.into());
+            false
+        };
+        let options = self.options;
+        let turnstile = Turnstile::new(4 * options.jobs);
+        let threads = options.share().div_ceil(options.batch_size()).min(options.jobs as u64);
+        on_threads(threads as usize, || {
+            let mut worder = Worder::for_one_thread(&self.suite.contract, &self.suite.wording);
+            let mut encoder = Encoder::new(&self.suite.contract, self.header);
+            let make = |worded: &mut Worded| {
+                let ticket = turnstile.ticket();
+                worded.batch.clear();
+                worded.notes.clear();
+                let (selected, stop) = self.select(ticket);
+                let all_worded = selected
+                    .into_iter()
+                    .try_for_each(|one| self.word(one, &mut worder, &mut encoder, worded));
+                worded.stop = all_worded.err().map(Stop::Fault).or(stop);
+                ticket
+            };
+            turnstile.work(make, collect, write);
+        });
+        collector.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The candidate at this position among the shard's.
+    fn candidate(&self, position: u64) -> Result<Candidate> {
+        let number = self.options.shard.candidate(position);
+        match usize::try_from(number).ok().and_then(|at| self.killers.get(at)) {
+            // It is wanted whatever its answer.
+            Some(killer) => Ok(Candidate { target: None, ..self.generator.candidate(*killer)? }),
+            None => self.generator.candidate(number),
+        }
+    }
+
+    /// Draws the batch with this number, and gives those of it that are wanted, with what ended it early.
+    fn select(&self, number: u64) -> (Vec<Selected>, Option<Stop>) {
+        let turn = self.selector.turn(number);
+        let size = self.options.batch_size();
+        let compares_content = !self.is_distinct || !self.options.exclude.is_empty();
+        let mut offers = Vec::with_capacity(size as usize);
+        let mut positions =
+            (number * size..(number + 1) * size).take_while(|_| !self.is_over.load(Ordering::Relaxed));
+        let drawing = positions.try_for_each(|position| {
+            let Candidate { drawn, target, work } = self.candidate(position)?;
+            let drawn =
+                drawn.map(|drawn| (Identity::of(&self.suite.contract, &drawn, compares_content), drawn));
+            offers.push(Offer { position, drawn, target, work });
+            Ok(())
+        });
+        let (selected, stop) = turn.take(|selector| selector.select(offers));
+        (selected, stop.or(drawing.err().map(Stop::Fault)))
+    }
+
+    fn word(
+        &self,
+        selected: Selected,
+        worder: &mut Worder,
+        encoder: &mut Encoder<'a>,
+        worded: &mut Worded,
+    ) -> Result<()> {
+        let contract = &self.suite.contract;
+        let Selected { position, identity, drawn: Drawn { mut scenario, answer }, target } = selected;
+        let content = encoder.begin(&scenario);
+        scenario.name = release::generated_name(contract, content, &scenario, &answer);
+        let seeds = worder.seeds_of(&scenario);
+        let answer = run_and_word(contract, worder, &scenario, seeds)?.answer();
+        let texts = self.suite.texts(&scenario, &worder.instructions);
+        encoder.finish(&mut worded.batch, (&scenario, None), &answer, texts)?;
+        let is_sampled = !self.has_sample.load(Ordering::Relaxed);
+        worded.notes.push(Notes {
+            position,
+            problem: identity.problem,
+            target,
+            attempt: is_sampled.then(|| self.solvers.attempt(&scenario, &answer)),
+            claims: worder.take_claims(),
+            warnings: worder.take_warnings(),
+        });
+        Ok(())
+    }
+
+    /// One prompt with two answers is never a mere repeat.
+    fn compare_answers(&self, positions: [u64; 2], language: usize) -> Result<()> {
+        let contract = &self.suite.contract;
+        let [Ok(one), Ok(other)] = [self.candidate(positions[0])?.drawn, self.candidate(positions[1])?.drawn]
+        else {
+            return Ok(());
+        };
+        let answers = [one.answer, other.answer];
+        let [one, other] = [one.scenario, other.scenario];
+        let field_types = |scenario: &Scenario| -> Vec<String> {
+            scenario.answer_type(contract).fields().iter().map(|field| field.ty.to_string()).collect()
+        };
+        let is_alike = field_types(&one) == field_types(&other);
+        if is_alike && same_answer(one.answer_type(contract), &answers[0], &answers[1]) {
+            return Ok(());
+        }
+        let describe = |scenario: &Scenario| {
+            let steps: Vec<String> = scenario.steps.iter().map(|step| step.source_text(contract)).collect();
+            let initial = json::to_string(&contract.shown, &scenario.shown(contract));
+            let start = if one.initial == other.initial {
+                String::new()
+            } else {
+                format!(" from `{}`", shorten(&initial, 100))
+            };
+            format!("`{}`{start}", shorten(&steps.join("; "), 140))
+        };
+        let language = &self.suite.wording.languages[language];
+        let message = format!(
+            "{} and {} read alike in `{}`, and have different answers",
+            describe(&one),
+            describe(&other),
+            language.name
+        );
+        let hint = "word each step so that it shows all its operands, and where it ends";
+        Err(language.in_book(Diagnostic::new(message).hint(hint)).into())
+    }
+}

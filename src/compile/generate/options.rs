@@ -1,0 +1,76 @@
+//! What `generate` is asked for, and how a manifest records that.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use crate::generate::Thinning;
+use crate::release::{Generated, Options};
+
+/// A batch of about this many steps stays in a core's cache until it is written.
+const BATCH_STEPS: usize = 256;
+
+pub struct GenerateOptions {
+    /// Of all shards together.
+    pub count: u64,
+    pub steps: RangeInclusive<usize>,
+    pub seed: u128,
+    pub is_private: bool,
+    pub relevant: usize,
+    pub expose: Vec<String>,
+    /// `None` leaves it to the edition.
+    pub balance: Option<bool>,
+    pub distinct: bool,
+    /// Beside those of the suite.
+    pub thin: Vec<Thinning>,
+    pub kill_mutants: bool,
+    pub exclude: Vec<PathBuf>,
+    pub shard: Shard,
+    pub split: Option<String>,
+    pub csv: bool,
+    pub jobs: usize,
+}
+
+/// Takes the candidates whose number leaves `index` when divided by `of`.
+#[derive(Clone, Copy)]
+pub struct Shard {
+    pub index: u64,
+    pub of: u64,
+}
+
+impl Shard {
+    pub(super) fn candidate(self, position: u64) -> u64 {
+        position * self.of + self.index
+    }
+}
+
+impl GenerateOptions {
+    pub(super) fn batch_size(&self) -> u64 {
+        ((BATCH_STEPS / self.steps.end()) as u64).min(self.share()).max(1)
+    }
+
+    /// This shard's part of the count.
+    pub fn share(&self) -> u64 {
+        self.count / self.shard.of + u64::from(self.shard.index < self.count % self.shard.of)
+    }
+
+    /// `exclude` has the hash of each excluded release's cases.
+    pub(super) fn recorded(&self, exclude: Vec<String>) -> Options {
+        let fewest = self.steps.start();
+        let most = self.steps.end();
+        let Shard { index, of } = self.shard;
+        Options::Generate(Generated {
+            count: self.count,
+            steps: if fewest == most { most.to_string() } else { format!("{fewest}..{most}") },
+            seed: (!self.is_private).then(|| self.seed.to_string()),
+            relevant: self.relevant,
+            expose: self.expose.clone(),
+            balance: self.balance,
+            distinct: self.distinct,
+            thin: self.thin.iter().map(Thinning::to_string).collect(),
+            kill_mutants: self.kill_mutants,
+            exclude,
+            shard: (of > 1).then(|| format!("{index}/{of}")),
+            csv: self.csv,
+        })
+    }
+}

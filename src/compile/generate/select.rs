@@ -1,0 +1,168 @@
+//! Decides, in order, which candidates are wanted: those that are new, and that keep the answers even.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashSet;
+
+use super::collect::Stop;
+use super::excluded::Excluded;
+use super::patience::Patience;
+use crate::check::Contract;
+use crate::diagnostic::{Diagnostic, count};
+use crate::generate::{Drawn, Dropped, Drops, Generator, Target};
+use crate::problem::fingerprint;
+use crate::release::content_hash;
+
+/// What tells one scenario from another.
+#[derive(Clone, Copy)]
+pub struct Identity {
+    pub problem: u64,
+    /// Of its exact initial state and steps. It is worked out only where something compares it.
+    pub content: Option<u64>,
+}
+
+impl Identity {
+    pub fn of(contract: &Contract, Drawn { scenario, answer }: &Drawn, with_content: bool) -> Identity {
+        Identity {
+            problem: fingerprint(contract, scenario, answer),
+            content: with_content.then(|| content_hash(contract, scenario)),
+        }
+    }
+}
+
+pub struct Offer {
+    /// Among this shard's candidates.
+    pub position: u64,
+    pub drawn: Result<(Identity, Drawn), Dropped>,
+    pub target: Option<Target>,
+    pub work: u64,
+}
+
+pub struct Selected {
+    pub position: u64,
+    pub identity: Identity,
+    pub drawn: Drawn,
+    pub target: Option<Target>,
+}
+
+pub struct Selector<'a> {
+    generator: &'a Generator<'a>,
+    excluded: &'a Excluded,
+    is_distinct: bool,
+    /// All that were selected or excluded, by problem or else by content.
+    met: HashSet<u64>,
+    met_excluded: u64,
+    /// How many more are wanted, unless the collector turns some down.
+    remaining: u64,
+    /// How many candidates of each target were lost. Its fellows must then lose as many.
+    lost: BTreeMap<Target, u64>,
+    /// The targets that have no more to give, and that the others do not wait for.
+    spent: BTreeSet<Target>,
+    patience: Patience,
+    /// Since the last new scenario.
+    drops: Drops,
+    repeats: u64,
+}
+
+impl<'a> Selector<'a> {
+    pub fn new(generator: &'a Generator, excluded: &'a Excluded, is_distinct: bool, wanted: u64) -> Self {
+        Selector {
+            generator,
+            excluded,
+            is_distinct,
+            met: HashSet::default(),
+            met_excluded: 0,
+            remaining: wanted,
+            lost: BTreeMap::new(),
+            spent: BTreeSet::new(),
+            patience: Patience::new(generator.settings().patience()),
+            drops: Drops::default(),
+            repeats: 0,
+        }
+    }
+
+    pub fn select(&mut self, offers: Vec<Offer>) -> (Vec<Selected>, Option<Stop>) {
+        let mut selected = Vec::with_capacity(offers.len());
+        for Offer { position, drawn, target, work } in offers {
+            self.patience.spend(work);
+            match drawn {
+                Ok((identity, drawn)) if self.admits(identity, target) => {
+                    selected.push(Selected { position, identity, drawn, target });
+                    continue;
+                }
+                Ok(_) => {}
+                Err(dropped) => self.drops.add(dropped),
+            }
+            if let Some(target) = target {
+                *self.lost.entry(target).or_default() += 1;
+            }
+            if self.patience.has_run_out(self.remaining) {
+                return (selected, Some(Stop::Exhausted(self.cause())));
+            }
+        }
+        (selected, None)
+    }
+
+    fn admits(&mut self, identity: Identity, target: Option<Target>) -> bool {
+        let key = identity.content.filter(|_| !self.is_distinct).unwrap_or(identity.problem);
+        if self.met.contains(&key) {
+            self.repeats += 1;
+            return false;
+        }
+        let is_excluded = self.excluded.keeps_out(identity);
+        if !is_excluded && target.is_some_and(|target| self.must_wait(target)) {
+            return false;
+        }
+        // Meeting an excluded scenario for the first time is progress too: the same seed meets them all first.
+        self.met.insert(key);
+        self.met_excluded += u64::from(is_excluded);
+        self.remaining = self.remaining.saturating_sub(u64::from(!is_excluded));
+        self.patience.renew();
+        self.drops = Drops::default();
+        self.repeats = 0;
+        !is_excluded
+    }
+
+    /// Whether another answer to the same question has fallen behind this one, and may yet catch up.
+    fn must_wait(&mut self, target: Target) -> bool {
+        let lost = |target: &Target| self.lost.get(target).copied().unwrap_or(0);
+        let behind = self
+            .generator
+            .fellows(target)
+            .filter(|other| lost(other) > lost(&target) && !self.spent.contains(other));
+        let behind: Vec<Target> = behind.collect();
+        if self.spent.contains(&target) || behind.is_empty() {
+            return false;
+        }
+        if self.patience.is_wearing_thin() {
+            self.spent.extend(behind);
+            return false;
+        }
+        true
+    }
+
+    fn cause(&self) -> Diagnostic {
+        if self.repeats == 0 {
+            return self.generator.explain(&self.drops);
+        }
+        let met = self.met.len();
+        let size = match self.is_distinct {
+            true => format!("{} up to renames, swaps and shifts", count(met, "different problem")),
+            false => count(met, "different scenario"),
+        };
+        let excluded = match self.met_excluded {
+            0 => String::new(),
+            excluded => format!(", of which `--exclude` keeps out {excluded}"),
+        };
+        let hint = match self.is_distinct {
+            true => {
+                "lower `--count`, raise `--steps`, or add moves to the contract's `generate` block; more names do not help"
+            }
+            false => {
+                "lower `--count`, raise `--steps`, or widen the pools of the contract's `generate` block"
+            }
+        };
+        Diagnostic::new(format!("the space is too small; new candidates only repeat its {size}{excluded}"))
+            .hint(hint)
+    }
+}

@@ -1,0 +1,90 @@
+//! Chooses the answers of a question that are to come equally often.
+
+use super::drawer::Drawer;
+use super::pilot::Pilot;
+use super::steer;
+use crate::diagnostic::Result;
+use crate::random::Seed;
+use crate::value::{Type, Value};
+
+/// A question with more answers than this is not balanced.
+pub const FEW: usize = 16;
+/// Where the type does not list the answers, a rarer one is left as rare as it comes.
+const RARE: f64 = 0.01;
+/// Where the type does not list the answers, the pilot needs this many scenarios for each to know them.
+const SCENARIOS_FOR_EACH: u64 = 10;
+
+#[derive(Default)]
+pub struct Classes {
+    pub answers: Vec<Value>,
+    /// The share of all other answers.
+    pub others: f64,
+    /// What the type allows, and no search found.
+    pub unreached: Vec<Value>,
+}
+
+impl Classes {
+    /// `None` where the answers are many, or too few scenarios were seen to tell. The searches spend `patience` at most.
+    pub fn find(
+        drawer: &Drawer,
+        question: Option<usize>,
+        pilot: &Pilot,
+        patience: u64,
+    ) -> Result<Option<Classes>> {
+        let Some(allowed) = every_value(drawer.contract.answer_type(question)) else {
+            return Ok(Classes::as_seen(pilot));
+        };
+        let (mut answers, unseen): (Vec<_>, Vec<_>) =
+            allowed.into_iter().partition(|answer| pilot.answers.contains_key(answer));
+        let mut unreached = Vec::new();
+        let limit = patience / unseen.len().max(1) as u64;
+        for answer in unseen {
+            let mut random = Seed::new(0, "reach").stream(0);
+            match steer::toward(drawer, question, &answer, &mut random, limit, &mut 0)? {
+                Some(_) => answers.push(answer),
+                None => unreached.push(answer),
+            }
+        }
+        Ok(Some(Classes { answers, others: 0.0, unreached }))
+    }
+
+    fn as_seen(pilot: &Pilot) -> Option<Classes> {
+        let seen = pilot.answers.len();
+        if seen > FEW || pilot.total < SCENARIOS_FOR_EACH * seen as u64 {
+            return None;
+        }
+        let (answers, rare): (Vec<_>, Vec<_>) =
+            pilot.answers.keys().cloned().partition(|one| pilot.share(one) >= RARE);
+        Some(Classes {
+            answers,
+            others: rare.iter().map(|one| pilot.share(one)).sum(),
+            unreached: Vec::new(),
+        })
+    }
+}
+
+/// `None` where the type has more than a few.
+fn every_value(ty: &Type) -> Option<Vec<Value>> {
+    let values = match ty {
+        Type::Bool => vec![Value::Bool(false), Value::Bool(true)],
+        Type::Enum(declared) => declared.members.iter().cloned().map(Value::Text).collect(),
+        Type::Int(bounds) if bounds.max - bounds.min < FEW as i64 => {
+            (bounds.min..=bounds.max).map(Value::Int).collect()
+        }
+        Type::Optional(inner) => [vec![Value::Null], every_value(inner)?].concat(),
+        Type::Record(record) => {
+            let mut rows = vec![Vec::new()];
+            for field in &record.fields {
+                let values = every_value(&field.ty).filter(|values| values.len() * rows.len() <= FEW)?;
+                let extended = |row: &Vec<Value>, value: &Value| [row, std::slice::from_ref(value)].concat();
+                rows = rows
+                    .iter()
+                    .flat_map(|row| values.iter().map(move |value| extended(row, value)))
+                    .collect();
+            }
+            rows.into_iter().map(Value::record).collect()
+        }
+        _ => return None,
+    };
+    (values.len() <= FEW).then_some(values)
+}

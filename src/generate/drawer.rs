@@ -1,0 +1,243 @@
+//! Draws one scenario, step by step.
+
+use super::Settings;
+use super::draft::Draft;
+use super::dropped::{Cause, Dropped, Drops};
+use super::family::family;
+use super::fresh::Fresh;
+use super::moves::Moves;
+use super::relevance::Relevance;
+use super::surprises::Surprises;
+use crate::check::{Contract, Scenario};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::eval::{FaultKind, Machine};
+use crate::mistake::passes_by_doing_nothing;
+use crate::random::{Random, Seed};
+use crate::value::{Type, Value};
+
+/// How often a step or an initial state is drawn again before its scenario is given up.
+const ATTEMPTS: usize = 300;
+/// The work of drawing a step and an initial state, beside what is evaluated.
+const STEP_WORK: u64 = 20;
+const START_WORK: u64 = 200;
+
+pub struct Drawer<'a> {
+    pub contract: &'a Contract,
+    pub settings: Settings<'a>,
+    pub moves: Moves<'a>,
+    pub surprises: Surprises,
+    /// Whether `--relevant` counts a step as mattering if the scenario is invalid without it.
+    pub invalid_counts: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Ending {
+    /// As the moves' weights have it.
+    Any,
+    /// This function, or `None` for the whole state.
+    Asking(Option<usize>),
+}
+
+/// Where a scenario's random numbers come from.
+pub enum Randomness<'t> {
+    Stream(Box<Random>),
+    /// A stream for the start and one for each step, so that one step can be drawn again without the others.
+    Tape(&'t Seed, &'t [u64]),
+}
+
+/// A scenario that has just been drawn, with the machine that ran it.
+pub struct Run<'a> {
+    pub scenario: Scenario,
+    pub machine: Machine<'a>,
+    pub answer: Value,
+}
+
+pub struct Drawn {
+    pub scenario: Scenario,
+    pub answer: Value,
+}
+
+impl From<Run<'_>> for Drawn {
+    fn from(run: Run) -> Self {
+        Drawn { scenario: run.scenario, answer: run.answer }
+    }
+}
+
+impl Run<'_> {
+    /// With only two answers, "never the idle one" would give the answer away, so those are kept.
+    pub fn is_idle(&self) -> bool {
+        let contract = self.machine.contract;
+        let is_yes_or_no =
+            matches!(self.scenario.answer_type(contract).fields(), [only] if matches!(only.ty, Type::Bool));
+        !is_yes_or_no && passes_by_doing_nothing(contract, &self.scenario, &self.answer)
+    }
+
+    pub fn unless_idle(self) -> Result<Self, Dropped> {
+        if self.is_idle() { Err(Cause::Idle.into()) } else { Ok(self) }
+    }
+}
+
+impl<'a> Drawer<'a> {
+    pub fn new(contract: &'a Contract, settings: Settings<'a>) -> Result<Self> {
+        let moves = Moves::new(contract, &settings.questions)?;
+        let fewest =
+            settings.steps.start() - usize::from(moves.asks() && contract.edition.counts_the_question());
+        if settings.relevant > fewest {
+            let message = format!("{} steps cannot matter in a scenario of {fewest}", settings.relevant);
+            return Err(Diagnostic::new(message).hint("lower `--relevant` or raise `--steps`").into());
+        }
+        let invalid_counts = contract.edition.counts_invalid_as_relevant();
+        Ok(Drawer { contract, settings, moves, surprises: Surprises::default(), invalid_counts })
+    }
+
+    pub fn found_none(&self, drops: &Drops) -> Diagnostic {
+        let cause = drops.explain(self);
+        Diagnostic { message: format!("found no scenario: {}", cause.message), ..cause }
+    }
+
+    /// Adds what it costs to `work`.
+    pub fn draw(
+        &self,
+        ending: Ending,
+        randomness: Randomness,
+        work: &mut u64,
+    ) -> Result<Result<Run<'a>, Dropped>> {
+        let (mut random, tape) = match randomness {
+            Randomness::Stream(random) => (*random, None),
+            Randomness::Tape(seed, tape) => (seed.stream(tape[0]), Some((seed, &tape[1..]))),
+        };
+        let (asks, question) = match ending {
+            Ending::Any => (self.moves.draws_question(&mut random), None),
+            Ending::Asking(question) => (question.is_some(), question),
+        };
+        let mut draft = match self.start(random, asks, work)? {
+            Ok(draft) => draft,
+            Err(dropped) => return Ok(Err(dropped)),
+        };
+        let range = &self.settings.steps;
+        let counted = range.start() + draft.random.index(range.end() - range.start() + 1);
+        let body = counted - usize::from(asks && self.contract.edition.counts_the_question());
+        let length = body + usize::from(asks);
+        draft.scenario.steps.reserve_exact(length);
+        let mut extended = Ok(());
+        for position in 0..length {
+            if let Some((seed, streams)) = tape {
+                draft.random = seed.stream(streams[position]);
+            }
+            let kept = draft.relevance.len();
+            let wanted = match position == body {
+                true => Wanted::Question(question),
+                false
+                    if kept < self.settings.relevant && position == kept * body / self.settings.relevant =>
+                {
+                    Wanted::StepThatMatters
+                }
+                false => Wanted::Step,
+            };
+            extended = self.extend(&mut draft, wanted, work)?;
+            if extended.is_err() {
+                break;
+            }
+        }
+        *work += draft.work();
+        match extended {
+            Ok(()) => self.finish(draft, work),
+            Err(dropped) => Ok(Err(dropped)),
+        }
+    }
+
+    fn finish(&self, draft: Draft<'a>, work: &mut u64) -> Result<Result<Run<'a>, Dropped>> {
+        // Edition 1's own rule keeps such a scenario, since its rows are released.
+        if self.invalid_counts && !draft.chosen_steps_matter() {
+            return Ok(Err(Cause::Irrelevant.into()));
+        }
+        let Draft { mut scenario, mut machine, .. } = draft;
+        for (at, mistake) in self.settings.expose.iter().enumerate() {
+            // A mistaken run draws nothing and checks no invariant.
+            *work += machine.work() / 2;
+            if mistake.exposure(&scenario, &machine).is_none() {
+                return Ok(Err(Cause::NotExposed(at).into()));
+            }
+        }
+        scenario.family = family(&scenario, &mut machine)?;
+        Ok(Ok(Run { answer: machine.answer(), scenario, machine }))
+    }
+
+    fn start(&self, mut random: Random, asks: bool, work: &mut u64) -> Result<Result<Draft<'a>, Dropped>> {
+        let mut dropped = Dropped::from(Cause::NoInitialState);
+        for attempt in 0..ATTEMPTS {
+            *work += START_WORK;
+            let mut fresh = Fresh::new(self.contract);
+            let started = self
+                .moves
+                .initial(attempt, &mut random, &mut fresh)
+                .and_then(|state| Machine::start(self.contract, state));
+            match started {
+                Ok(machine) => {
+                    fresh.note_state(self.contract, &machine.state);
+                    return Ok(Ok(Draft::new(
+                        machine,
+                        random,
+                        fresh,
+                        Relevance::new(asks, self.invalid_counts),
+                    )));
+                }
+                Err(fault) if fault.kind == FaultKind::Fatal => {
+                    return Err(fault.explain("in a drawn initial state", None).into());
+                }
+                Err(fault) => dropped.fault = Some(fault),
+            }
+        }
+        Ok(Err(dropped))
+    }
+
+    /// Adds one step, if one can be found.
+    fn extend(&self, draft: &mut Draft<'a>, wanted: Wanted, work: &mut u64) -> Result<Result<(), Dropped>> {
+        let irrelevant_before = draft.irrelevant_steps();
+        let work_before = draft.work();
+        draft.refusal = None;
+        for _ in 0..ATTEMPTS {
+            *work += STEP_WORK;
+            draft.fresh.forget_unused();
+            let Draft { machine, random, fresh, .. } = draft;
+            let drawn = match wanted {
+                Wanted::Question(only) => self.moves.question(only, machine, random, fresh),
+                Wanted::Step | Wanted::StepThatMatters => self.moves.step(machine, random, fresh),
+            };
+            match drawn {
+                Ok(Some(step)) => {
+                    if draft.try_step(&step, matches!(wanted, Wanted::StepThatMatters), &self.surprises)? {
+                        draft.fresh.note_step(self.contract, &step);
+                        draft.scenario.steps.push(step);
+                        return Ok(Ok(()));
+                    }
+                }
+                Ok(None) => {}
+                Err(fault) if fault.kind == FaultKind::Fatal => {
+                    return Err(fault.explain("while drawing a step", None).into());
+                }
+                Err(fault) => {
+                    self.surprises.note(&fault);
+                    draft.refusal = Some(fault);
+                }
+            }
+            if draft.work() - work_before > super::PATIENCE {
+                break;
+            }
+        }
+        let cause = match wanted {
+            _ if draft.irrelevant_steps() > irrelevant_before => Cause::Irrelevant,
+            Wanted::Question(_) => Cause::NoQuestion,
+            Wanted::Step | Wanted::StepThatMatters => Cause::NoStep,
+        };
+        Ok(Err(Dropped { cause, steps: draft.scenario.steps.len(), fault: draft.refusal.take() }))
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Wanted {
+    Step,
+    StepThatMatters,
+    /// Any question, or only one of this function.
+    Question(Option<usize>),
+}

@@ -1,0 +1,211 @@
+//! How the scenarios that ask one question are drawn: for which answers, and past which shortcuts.
+
+use super::balance::{Classes, FEW};
+use super::drawer::{Drawer, Ending, Randomness, Run};
+use super::dropped::{Cause, Dropped};
+use super::pilot::Pilot;
+use super::plan::name_of;
+use super::thin::{Guess, Sample, Shortcut, Sieve, Thinning};
+use super::{PATIENCE, steer};
+use crate::baseline::{COMMONEST_ANSWER, Solver, Solvers, answer_text};
+use crate::check::Contract;
+use crate::diagnostic::{Diagnostic, Result, WarningKind, Warnings, listed, shorten};
+use crate::random::{Random, Seed};
+use crate::value::{Value, same_answer};
+
+/// An answer that comes less often than this is steered toward. Any other is drawn for until it comes.
+const STEERED_BELOW: f64 = 0.02;
+/// The work after which one candidate is given up. It gets a few draws whatever they cost.
+const CANDIDATE_WORK: u64 = PATIENCE / 8;
+const FEWEST_DRAWS: u64 = 8;
+/// How many scenarios the weights of the shortcuts are fitted on, and the fewest that are worth fitting on.
+const SAMPLE: usize = 2000;
+const SMALLEST_SAMPLE: usize = 30;
+
+pub struct Question {
+    pub asked: Option<usize>,
+    classes: Vec<Class>,
+    /// Where answers are many, a scenario that doing nothing passes is simply dropped.
+    drops_idle: bool,
+    sieve: Sieve,
+}
+
+struct Class {
+    /// `None` is any answer that has no class of its own.
+    answer: Option<Value>,
+    /// Of the question's scenarios.
+    share: f64,
+    is_steered: bool,
+}
+
+impl Question {
+    /// `None` where no scenario can ask it.
+    pub fn new(
+        drawer: &Drawer,
+        asked: Option<usize>,
+        pilot: &Pilot,
+        patience: u64,
+        warnings: &mut Warnings,
+    ) -> Result<Option<Question>> {
+        if pilot.is_fruitless() {
+            return Ok(None);
+        }
+        let contract = drawer.contract;
+        let found = match drawer.settings.balance {
+            true => Classes::find(drawer, asked, pilot, patience / 2)?,
+            false => None,
+        };
+        let Classes { answers, others, unreached } =
+            found.unwrap_or(Classes { others: 1.0, ..Classes::default() });
+        if !unreached.is_empty() {
+            let message = format!(
+                "{} cannot be reached as the answer for {}: no search found a scenario with it",
+                listed(unreached.iter().map(|answer| answer_text(contract, asked, answer))),
+                name_of(contract, asked),
+            );
+            let hint = "change `--steps`, add a move that leads there, or narrow the answer's type";
+            let span = asked.map(|routine| &contract.routines[routine].span);
+            warnings.push(WarningKind::SkewedAnswers, Diagnostic::new(message).hint(hint).or_at(span));
+        }
+        let is_guessable = drawer.settings.balance && (answers.len() > 1 || pilot.asks_for_a_name());
+        let shortcuts = shortcuts(drawer, pilot, answers.len(), is_guessable);
+        let share = (1.0 - others) / answers.len().max(1) as f64;
+        let class =
+            |answer| Class { is_steered: pilot.share(&answer) < STEERED_BELOW, answer: Some(answer), share };
+        let mut classes: Vec<Class> = answers.into_iter().map(class).collect();
+        classes.extend((others > 0.0).then_some(Class { answer: None, share: others, is_steered: false }));
+        let drops_idle = !is_guessable;
+        let mut question = Question { asked, classes, drops_idle, sieve: Sieve::default() };
+        if !shortcuts.is_empty() {
+            question.fit(drawer, shortcuts, patience / 4, warnings)?;
+        }
+        Ok(Some(question))
+    }
+
+    fn fit(
+        &mut self,
+        drawer: &Drawer,
+        shortcuts: Vec<Shortcut>,
+        patience: u64,
+        warnings: &mut Warnings,
+    ) -> Result<()> {
+        let mut random = Seed::new(0, "thin").stream(0);
+        let mut samples: Vec<Sample> =
+            self.shares().map(|share| Sample { share, solved: Vec::new() }).collect();
+        let mut sampled = 0;
+        let mut work = 0;
+        for class in (0..samples.len()).cycle() {
+            if sampled >= SAMPLE || work >= patience {
+                break;
+            }
+            // A rare class would cost most of the work, and count for little.
+            if samples[class].solved.len() as f64 > samples[class].share * sampled as f64 {
+                continue;
+            }
+            if let Ok(run) = self.draw(drawer, class, &mut random, &mut work)? {
+                samples[class].solved.push(shortcuts.iter().map(|one| one.solves(&run, &mut work)).collect());
+                sampled += 1;
+            }
+        }
+        if sampled >= SMALLEST_SAMPLE {
+            self.sieve = Sieve::fit(shortcuts, &samples);
+        } else if !drawer.settings.thin.is_empty() {
+            let message = format!(
+                "the scenarios that ask for {} are not thinned: they take too long to draw a sample of",
+                name_of(drawer.contract, self.asked)
+            );
+            warnings.push(WarningKind::Shortcut, Diagnostic::new(message).hint("lower `--steps`"));
+        }
+        Ok(())
+    }
+
+    pub fn shares(&self) -> impl Iterator<Item = f64> {
+        self.classes.iter().map(|class| class.share)
+    }
+
+    pub fn answer(&self, class: usize) -> Option<&Value> {
+        self.classes.get(class)?.answer.as_ref()
+    }
+
+    pub fn shortcuts(&self) -> &[Shortcut] {
+        &self.sieve.shortcuts
+    }
+
+    pub fn describe(&self, contract: &Contract, answer: &Value) -> String {
+        let answer = shorten(&answer_text(contract, self.asked, answer), 60);
+        format!("the answer `{answer}` for {}", name_of(contract, self.asked))
+    }
+
+    /// Draws until a scenario has an answer of this class and passes the sieve.
+    pub fn draw<'a>(
+        &self,
+        drawer: &Drawer<'a>,
+        class: usize,
+        random: &mut Random,
+        work: &mut u64,
+    ) -> Result<Result<Run<'a>, Dropped>> {
+        let limit = *work + CANDIDATE_WORK;
+        let mut draws = 0;
+        loop {
+            let drawn = match &self.classes[class] {
+                Class { answer: Some(wanted), is_steered: true, .. } => {
+                    let limit = *work + PATIENCE / 2;
+                    match steer::toward(drawer, self.asked, wanted, random, limit, work)? {
+                        Some(run) => Ok(run),
+                        None => return Ok(Err(Cause::OtherAnswer.into())),
+                    }
+                }
+                _ => drawer.draw(
+                    Ending::Asking(self.asked),
+                    Randomness::Stream(Box::new(random.fork())),
+                    work,
+                )?,
+            };
+            let kept = drawn.and_then(|run| self.screen(run, class, random, work));
+            draws += 1;
+            if kept.is_ok() || (*work >= limit && draws >= FEWEST_DRAWS) {
+                return Ok(kept);
+            }
+        }
+    }
+
+    fn screen<'a>(
+        &self,
+        run: Run<'a>,
+        class: usize,
+        random: &mut Random,
+        work: &mut u64,
+    ) -> Result<Run<'a>, Dropped> {
+        let ty = run.machine.contract.answer_type(self.asked);
+        let is_its_class =
+            |one: &Class| one.answer.as_ref().is_none_or(|answer| same_answer(ty, answer, &run.answer));
+        if self.classes.iter().position(is_its_class) != Some(class) {
+            return Err(Cause::OtherAnswer.into());
+        }
+        let run = if self.drops_idle { run.unless_idle()? } else { run };
+        if self.sieve.keeps(&run, class, random, work) { Ok(run) } else { Err(Cause::Thinned.into()) }
+    }
+}
+
+/// Where an answer `is_guessable`, "never the idle one" would be a shortcut, so doing nothing is thinned and not barred.
+fn shortcuts(drawer: &Drawer, pilot: &Pilot, classes: usize, is_guessable: bool) -> Vec<Shortcut> {
+    let contract = drawer.contract;
+    let thinnings = &drawer.settings.thin;
+    let answers = if classes > 0 { classes } else { pilot.answers.len() };
+    let chance = pilot.chance(answers);
+    let mut shortcuts = Vec::new();
+    for solver in Solvers::new(contract).all {
+        let by_default = (solver == Solver::DoNothing && is_guessable).then_some(chance);
+        let allowance = Thinning::allowance(thinnings, &solver.name(contract), chance).or(by_default);
+        shortcuts.extend(allowance.map(|allowance| Shortcut::new(Guess::Solver(solver), allowance)));
+    }
+    if classes == 0
+        && let Some(allowance) = Thinning::allowance(thinnings, COMMONEST_ANSWER, 1.0 / answers.max(2) as f64)
+    {
+        let mut common: Vec<_> = pilot.answers.iter().filter(|(_, count)| **count > 2).collect();
+        common.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
+        let guesses = common.into_iter().take(4 * FEW).map(|(answer, _)| Guess::Answer(answer.clone()));
+        shortcuts.extend(guesses.map(|guess| Shortcut::new(guess, allowance)));
+    }
+    shortcuts
+}

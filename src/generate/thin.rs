@@ -1,0 +1,182 @@
+//! Thins out the scenarios that a baseline solves, until it passes no more than it is allowed.
+//!
+//! Each shortcut has a weight, and a scenario is kept with the product of the weights of those that solve it.
+//! The weights are fitted on a sample, so that a shortcut comes down to chance and not to zero.
+
+use std::str::FromStr;
+
+use super::drawer::Run;
+use crate::baseline::{COMMONEST_ANSWER, Solver, Solvers};
+use crate::check::Contract;
+use crate::diagnostic::{Diagnostic, suggestion};
+use crate::random::Random;
+use crate::value::{Value, same_answer};
+
+const ALL: &str = "all";
+const ROUNDS: usize = 40;
+const LEAST_WEIGHT: f64 = 1e-4;
+
+/// `NAME` or `NAME:PERCENT`, as `--thin` takes it.
+#[derive(Clone)]
+pub struct Thinning {
+    pub name: String,
+    /// What the baseline may pass, where that is more than chance.
+    percent: Option<u8>,
+}
+
+impl FromStr for Thinning {
+    type Err = Diagnostic;
+
+    fn from_str(text: &str) -> Result<Self, Diagnostic> {
+        let Some((name, percent)) = text.split_once(':') else {
+            return Ok(Thinning { name: text.into(), percent: None });
+        };
+        match percent.trim().trim_end_matches('%').parse() {
+            Ok(percent @ ..=100) => Ok(Thinning { name: name.trim().into(), percent: Some(percent) }),
+            _ => Err(Diagnostic::new(format!("`{percent}` is no percentage")).hint(
+                "write a baseline's name, or a name and a whole number up to 100, as in `last-step:30`",
+            )),
+        }
+    }
+}
+
+impl std::fmt::Display for Thinning {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.name)?;
+        self.percent.map_or(Ok(()), |percent| write!(f, ":{percent}"))
+    }
+}
+
+impl Thinning {
+    pub fn check(&self, contract: &Contract) -> Result<(), Diagnostic> {
+        let solvers = Solvers::new(contract).all.into_iter().map(|solver| solver.name(contract));
+        let names: Vec<String> =
+            [ALL, COMMONEST_ANSWER].map(String::from).into_iter().chain(solvers).collect();
+        if names.contains(&self.name) {
+            return Ok(());
+        }
+        let hint = suggestion(&self.name, names.iter().map(String::as_str));
+        Err(Diagnostic::new(format!("the contract has no baseline `{}`", self.name)).hint(hint))
+    }
+
+    /// The share that this baseline may pass, if it is thinned. Its own name wins over `all`, and a later one over an earlier.
+    pub fn allowance(thinnings: &[Thinning], baseline: &str, chance: f64) -> Option<f64> {
+        let named = |name: &str| thinnings.iter().rfind(|thinning| thinning.name == name);
+        let thinning = named(baseline).or_else(|| named(ALL))?;
+        Some(chance.max(f64::from(thinning.percent.unwrap_or(0)) / 100.0))
+    }
+}
+
+pub enum Guess {
+    Solver(Solver),
+    /// Always this answer.
+    Answer(Value),
+}
+
+pub struct Shortcut {
+    pub guess: Guess,
+    pub allowance: f64,
+    weight: f64,
+    /// What it passes of the thinned sample.
+    pub passes: f64,
+}
+
+/// The shortcuts of one question.
+#[derive(Default)]
+pub struct Sieve {
+    pub shortcuts: Vec<Shortcut>,
+    /// For each class of answers, the greatest weight in its sample. Such a scenario is always kept.
+    greatest: Vec<f64>,
+}
+
+/// The scenarios that were drawn for one class of answers.
+pub struct Sample {
+    /// Of the question's scenarios.
+    pub share: f64,
+    /// For each scenario, whether each shortcut solves it.
+    pub solved: Vec<Vec<bool>>,
+}
+
+impl Shortcut {
+    pub fn new(guess: Guess, allowance: f64) -> Self {
+        Shortcut { guess, allowance, weight: 1.0, passes: 0.0 }
+    }
+
+    pub fn name(&self, contract: &Contract) -> String {
+        match self.guess {
+            Guess::Solver(solver) => solver.name(contract),
+            Guess::Answer(_) => COMMONEST_ANSWER.into(),
+        }
+    }
+
+    pub fn solves(&self, run: &Run, work: &mut u64) -> bool {
+        let contract = run.machine.contract;
+        match &self.guess {
+            Guess::Solver(solver) => {
+                // A solver draws nothing and checks no invariant.
+                *work += run.machine.work() / 4;
+                solver.passes(contract, &run.scenario, &run.answer)
+            }
+            Guess::Answer(answer) => same_answer(run.scenario.answer_type(contract), answer, &run.answer),
+        }
+    }
+}
+
+impl Sieve {
+    /// Only arithmetic that every machine rounds alike is used, since the weights decide a release's bytes.
+    pub fn fit(mut shortcuts: Vec<Shortcut>, samples: &[Sample]) -> Sieve {
+        let mut weights: Vec<Vec<f64>> =
+            samples.iter().map(|sample| vec![1.0; sample.solved.len()]).collect();
+        for _ in 0..ROUNDS {
+            for (at, shortcut) in shortcuts.iter_mut().enumerate() {
+                let passes = share_solved(samples, &weights, at);
+                if passes <= 0.0 || passes >= 1.0 || shortcut.allowance >= 1.0 {
+                    continue;
+                }
+                let odds = |share: f64| share / (1.0 - share);
+                let weight =
+                    (shortcut.weight * odds(shortcut.allowance) / odds(passes)).clamp(LEAST_WEIGHT, 1.0);
+                for (sample, weights) in samples.iter().zip(&mut weights) {
+                    let solved = sample.solved.iter().zip(weights).filter(|(solved, _)| solved[at]);
+                    solved.for_each(|(_, kept)| *kept *= weight / shortcut.weight);
+                }
+                shortcut.weight = weight;
+            }
+        }
+        for (at, shortcut) in shortcuts.iter_mut().enumerate() {
+            shortcut.passes = share_solved(samples, &weights, at);
+        }
+        let greatest = weights.iter().map(|weights| weights.iter().copied().fold(0.0, f64::max)).collect();
+        Sieve { shortcuts, greatest }
+    }
+
+    pub fn keeps(&self, run: &Run, class: usize, random: &mut Random, work: &mut u64) -> bool {
+        let Some(greatest) = self.greatest.get(class) else { return true };
+        let needed = random.fraction() * greatest;
+        let mut weight = 1.0;
+        for shortcut in self.shortcuts.iter().filter(|shortcut| shortcut.weight < 1.0) {
+            if shortcut.solves(run, work) {
+                weight *= shortcut.weight;
+            }
+            if weight < needed {
+                return false;
+            }
+        }
+        true
+    }
+}
+
+/// Thinning leaves the share of each class as it is.
+fn share_solved(samples: &[Sample], weights: &[Vec<f64>], shortcut: usize) -> f64 {
+    let mut solved_share = 0.0;
+    let mut sampled_share = 0.0;
+    for (sample, weights) in samples.iter().zip(weights) {
+        let all: f64 = weights.iter().sum();
+        let solved = sample.solved.iter().zip(weights).filter(|(solved, _)| solved[shortcut]);
+        if all > 0.0 {
+            solved_share += sample.share * (solved.map(|(_, weight)| weight).sum::<f64>() / all);
+            sampled_share += sample.share;
+        }
+    }
+    if sampled_share > 0.0 { solved_share / sampled_share } else { 0.0 }
+}

@@ -6,7 +6,7 @@ mod mention;
 mod tally;
 
 pub use chance::Chance;
-pub use tally::{Spread, Summary, Tally};
+pub use tally::{Baseline, Spread, Summary, Tally};
 
 use crate::check::{Contract, Scenario, Step};
 use crate::eval::Machine;

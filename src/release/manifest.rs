@@ -207,7 +207,12 @@ impl Manifest {
     }
 
     pub fn has_variants(&self) -> bool {
-        self.counts.pairs > self.counts.independent_bases
+        self.counts.pairs > self.counts.bases.unwrap_or(self.counts.independent_bases)
+    }
+
+    /// Whether each scenario is known to be a problem of its own. The first release of scenc did not look.
+    pub fn has_only_distinct_problems(&self) -> bool {
+        self.counts.bases.is_some() && self.counts.independent_bases == self.counts.pairs
     }
 
     pub fn to_text(&self) -> String {

@@ -27,6 +27,7 @@ pub struct PairReader<'a> {
     release: &'a Release,
     cases: Records,
     rows: Records,
+    scenarios_read: u64,
 }
 
 /// The lines of some scenarios, not yet parsed.
@@ -78,6 +79,7 @@ impl Release {
             release: self,
             rows: Records::open(&self.path(&self.manifest.about.jsonl_name())?, "id")?,
             cases: Records::open(&self.path(CASES)?, "pair_id")?,
+            scenarios_read: 0,
         })
     }
 
@@ -107,6 +109,10 @@ impl Release {
 }
 
 impl PairReader<'_> {
+    pub fn scenarios_read(&self) -> u64 {
+        self.scenarios_read
+    }
+
     /// Fills `lines` with the next scenarios, at most `most`. It is left empty at the end.
     pub fn read(&mut self, most: usize, lines: &mut PairLines) -> Result<(), Diagnostic> {
         lines.cases.clear();
@@ -115,6 +121,7 @@ impl PairReader<'_> {
             && lines.rows.bytes.len() < BATCH_BYTES
             && lines.cases.read_one(&mut self.cases)?
         {
+            self.scenarios_read += 1;
             for _ in &self.release.manifest.about.languages {
                 lines.rows.read_one(&mut self.rows)?;
             }

@@ -124,6 +124,10 @@ impl<'a> Judge<'a> {
         })
     }
 
+    pub fn answer(&self) -> &Value {
+        &self.answer
+    }
+
     pub fn judge(&mut self, reply: &Reply, finish_reason: Option<&str>) -> Judgement {
         if let Reply::Failed(error) = reply {
             return Judgement::new(Verdict::Error, shorten(error, 200));

@@ -28,6 +28,7 @@ pub use reading::ReadMode;
 pub use responses::{Reply, Response, RunName};
 pub use text::text_report;
 
+use crate::baseline::{Solvers, Tally};
 use crate::diagnostic::{Diagnostic, Error, Result, closest, count, listed, shorten, suggestion};
 use crate::release::{Case, Release, Row};
 use figures::Outcomes;
@@ -121,8 +122,14 @@ pub fn score(
     let store = check_data_during(release, || Store::fill(release, files, &mut errors))?;
     let mut outcomes = Outcomes::new(release, scope.languages().len(), store.runs.len());
     let mut missing = vec![Missing::default(); store.runs.len()];
-    Stream { scope, store: &store }.each(|lines, JudgedPair { case, rows, cells }| {
-        outcomes.add_scenario(case);
+    let solvers = Solvers::new(&release.contract);
+    let mut tally = Tally::default();
+    Stream { scope, store: &store, solvers: &solvers }.each(|lines, pair| {
+        let JudgedPair { case, rows, cells, fingerprint, attempt } = pair;
+        outcomes.add_scenario(case, *fingerprint);
+        if let Some(attempt) = attempt.take() {
+            tally.add(&release.contract, attempt);
+        }
         for (run, cells) in cells.chunks(rows.len()).enumerate() {
             for (language, (RowPlace { id, at }, cell)) in rows.iter().zip(cells).enumerate() {
                 let Some((response, judgement)) = cell else {
@@ -141,7 +148,7 @@ pub fn score(
     errors.or_ok(())?;
     let runs =
         labels::labels(&store.runs).into_iter().zip(store.runs.into_iter().map(|run| run.name)).collect();
-    Ok((Report::new(&scope, outcomes, runs), store.warnings))
+    Ok((Report::new(&scope, outcomes, &tally.summary(&solvers), runs), store.warnings))
 }
 
 /// Hashes the release on another core meanwhile. If it was changed, that is the fault to report.

@@ -7,7 +7,9 @@ use super::figures::Scope;
 use super::judge::{Judge, Judgement};
 use super::responses::Response;
 use super::store::{RunReader, Store};
+use crate::baseline::{self, Attempt, Solvers};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::problem;
 use crate::release::{Case, PairLines, WrittenPair, WrittenRow, sha256};
 use crate::turnstile::{Turnstile, locked, on_threads};
 
@@ -20,6 +22,7 @@ const BATCH_RESPONSE_BYTES: u64 = 1 << 20;
 pub struct Stream<'a> {
     pub scope: Scope<'a>,
     pub store: &'a Store,
+    pub solvers: &'a Solvers<'a>,
 }
 
 pub struct JudgedPair {
@@ -28,6 +31,10 @@ pub struct JudgedPair {
     pub rows: Vec<RowPlace>,
     /// The first run's rows in order, then the next run's. `None` where the response is missing.
     pub cells: Vec<Option<(Response, Judgement)>>,
+    /// `None` where the release is known to repeat no problem.
+    pub fingerprint: Option<u64>,
+    /// How the baselines do, if it is among the first [`baseline::SAMPLE`].
+    pub attempt: Option<Attempt>,
 }
 
 pub struct RowPlace {
@@ -39,13 +46,18 @@ pub struct RowPlace {
 #[derive(Default)]
 struct Batch {
     lines: PairLines,
+    /// How many scenarios of the release come before these.
+    start: u64,
     judged: Vec<JudgedPair>,
     fault: Option<Diagnostic>,
 }
 
 impl Stream<'_> {
     /// Stops at the first fault in the release's order, whichever thread met it.
-    pub fn each(&self, mut visit: impl FnMut(&PairLines, &JudgedPair) -> Result<()> + Send) -> Result<()> {
+    pub fn each(
+        &self,
+        mut visit: impl FnMut(&PairLines, &mut JudgedPair) -> Result<()> + Send,
+    ) -> Result<()> {
         let scenarios = self.scope.release.manifest.counts.pairs.max(1);
         let response_bytes = self.store.bytes.div_ceil(scenarios).max(1);
         let batch_size = (BATCH_RESPONSE_BYTES / response_bytes).clamp(1, BATCH_SCENARIOS);
@@ -56,7 +68,7 @@ impl Stream<'_> {
         let turnstile = Turnstile::new(2 * threads);
         let mut outcome = Ok(());
         let collect = Mutex::new(|batch: &mut Batch| {
-            let visited = batch.judged.iter().try_for_each(|pair| visit(&batch.lines, pair));
+            let visited = batch.judged.iter_mut().try_for_each(|pair| visit(&batch.lines, pair));
             outcome = visited.and(batch.fault.take().map_or(Ok(()), |fault| Err(fault.into())));
             outcome.is_ok() && !batch.lines.is_empty()
         });
@@ -67,6 +79,7 @@ impl Stream<'_> {
                 // The ticket is taken under the reader's lock, so tickets go in the order of the lines.
                 let mut reader = locked(&reader);
                 let ticket = turnstile.ticket();
+                batch.start = reader.scenarios_read();
                 let read = reader.read(batch_size as usize, &mut batch.lines);
                 drop(reader);
                 batch.fault = read.and_then(|()| self.judge_batch(batch, &mut runs)).err();
@@ -83,14 +96,24 @@ impl Stream<'_> {
 
     fn judge_batch(&self, batch: &mut Batch, runs: &mut [RunReader]) -> Result<(), Diagnostic> {
         let mut first_row = 0;
-        for pair in batch.lines.pairs(self.scope.release) {
+        let release = self.scope.release;
+        for (pair, position) in batch.lines.pairs(release).zip(batch.start..) {
             let pair = pair?;
-            let cells = self.judge_pair(&pair, runs)?;
+            let scenario = &pair.case.scenario;
+            let mut judge =
+                Judge::of_pair(&release.contract, &pair, self.scope.reading).ok_or_else(|| {
+                    release.damaged(&scenario.name, "it has no one answer that fits the contract")
+                })?;
+            let cells = self.judge_pair(&pair, &mut judge, runs)?;
+            let fingerprint = (!release.manifest.has_only_distinct_problems())
+                .then(|| problem::fingerprint(&release.contract, scenario, judge.answer()));
+            let attempt =
+                (position < baseline::SAMPLE).then(|| self.solvers.attempt(scenario, judge.answer()));
             let places = first_row..first_row + pair.rows.len();
             first_row = places.end;
             let rows = pair.rows.into_iter().zip(places).filter(|(row, _)| self.is_scored(row));
             let rows = rows.map(|(row, at)| RowPlace { id: row.id, at }).collect();
-            batch.judged.push(JudgedPair { case: pair.case, rows, cells });
+            batch.judged.push(JudgedPair { case: pair.case, rows, cells, fingerprint, attempt });
         }
         Ok(())
     }
@@ -102,12 +125,11 @@ impl Stream<'_> {
     fn judge_pair(
         &self,
         pair: &WrittenPair,
+        judge: &mut Judge,
         runs: &mut [RunReader],
     ) -> Result<Vec<Option<(Response, Judgement)>>, Diagnostic> {
         let release = self.scope.release;
         let damaged = |problem: &str| release.damaged(&pair.case.scenario.name, problem);
-        let mut judge = Judge::of_pair(&release.contract, pair, self.scope.reading)
-            .ok_or_else(|| damaged("it has no one answer that fits the contract"))?;
         let mut cells = Vec::with_capacity(runs.len() * pair.rows.len());
         for (run, reader) in self.store.runs.iter().zip(runs) {
             for row in &pair.rows {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::figures::{Comparison, Estimate, HalfLies, LengthCurve, Rate, Repeats};
+use super::figures::{BestBaseline, Comparison, Estimate, HalfLies, LengthCurve, Rate, Repeats};
 use super::{ReadMode, Report, Summary, Verdict};
 use crate::diagnostic::{count, shorten};
 use crate::release::Manifest;
@@ -218,9 +218,20 @@ fn title(manifest: &Manifest, run: &Summary) -> String {
         manifest.about.name,
         manifest.about.version,
         count(run.total as usize, "row"),
-        count(manifest.counts.independent_bases as usize, "independent base"),
+        count(run.independent_bases as usize, "independent base"),
         run.reading.word()
     ))
+}
+
+pub(super) fn best_baseline(run: &Summary) -> Option<String> {
+    let BestBaseline { baseline, .. } = run.best_baseline.as_ref()?;
+    let which = if baseline.total < run.groups_total { "the first" } else { "the" };
+    Some(one_line(&format!(
+        "best baseline: {} passes {:.1}% of {which} {}",
+        baseline.description,
+        100.0 * baseline.share(),
+        count(baseline.total as usize, "scenario")
+    )))
 }
 
 pub fn text_report(manifest: &Manifest, report: &Report) -> String {
@@ -239,6 +250,7 @@ pub fn text_report(manifest: &Manifest, report: &Report) -> String {
             total: run.groups_total,
         });
     }
+    table.rows.extend(runs.iter().find_map(best_baseline).map(|line| vec![line]));
     table.failures();
     table.mistakes();
     table.estimates("by language", |run| &run.by_language);

@@ -88,10 +88,10 @@ const runText = (run) => `#${run.number} ${run.label}`;
 const rules = new Map(scoredRuns.flatMap((run) => run.by_mistake).map(({ name, rule }) => [name, rule]));
 const mistakeLabel = (name) => (rules.get(name) ? `${name} (rule ${rules.get(name)})` : name);
 
-// A bar from 0 to `share`, with its interval if it has one.
+// A bar from 0 to `share`, with its interval if it has one. With no run, it is grey.
 function bar(run, share, interval) {
   const whisker = interval && `left: ${100 * interval.low}%; width: ${100 * (interval.high - interval.low)}%`;
-  return element("span", { className: "track", style: runColour(run) },
+  return element("span", { className: "track", style: run ? runColour(run) : "--run: var(--quiet)" },
     element("span", { className: "fill", style: `width: ${100 * share}%` }),
     whisker && element("span", { className: "whisker", style: whisker }));
 }

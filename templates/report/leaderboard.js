@@ -22,16 +22,34 @@ function drawScope() {
 }
 
 // A column is a heading, a class and a function that gives an item's cell. In a narrow window each cell shows its heading.
-function figureTable(columns, items) {
-  const cell = (item) => ([heading, className, content]) => {
-    const node = element("td", { className }, content(item));
+// A footer gives the cells of one more row, by heading.
+function figureTable(columns, items, footer) {
+  const cell = (contentOf) => ([heading, className, content]) => {
+    const node = element("td", { className }, contentOf(heading, content));
     node.dataset.heading = heading;
     return node;
   };
   const shown = columns.filter(Boolean);
+  const row = (contentOf) => element("tr", {}, shown.map(cell(contentOf)));
   return element("table", { className: "figures" },
     element("thead", {}, element("tr", {}, shown.map(([heading, className]) => element("th", { className }, heading)))),
-    element("tbody", {}, items.map((item) => element("tr", {}, shown.map(cell(item))))));
+    element("tbody", {}, items.map((item) => row((_, content) => content(item)))),
+    footer && element("tfoot", {}, row((heading) => footer[heading])));
+}
+
+function baselineCells({ name, passed, total }) {
+  return {
+    "Run": `Best baseline: ${name}`,
+    "Score": element("span", { className: "score" }, percent(passed, total)),
+    "Passed": fraction(passed, total),
+    "": bar(null, passed / total),
+  };
+}
+
+function baselineRemark({ description, total, chance }) {
+  const scenarios = `${total < runs[0].groups_total ? "the first" : "the"} ${counted(total, "scenario")}`;
+  const guess = `A blind guess would pass ${percent(chance)}. `;
+  return `The best of the cheap wrong solvers is ${description.replace(/`(.*)`/, "“$1”")}, tried on ${scenarios}. ${guess}`;
 }
 
 function verdictCounts(run) {
@@ -58,10 +76,11 @@ function drawLeaderboard() {
     data.fails_alone && ["Only it fails", "count", alone],
     ["Failures", "failures", verdictCounts],
   ];
+  const baseline = scoredRuns[0]?.best_baseline;
   fill(byId("leaderboard"),
     element("h2", {}, hasSeveralRuns ? "Leaderboard" : "Score"),
-    figureTable(columns, [...ranked, ...runs.filter((run) => run.void)]),
-    remark("Intervals are over independent bases. ",
+    figureTable(columns, [...ranked, ...runs.filter((run) => run.void)], baseline && baselineCells(baseline)),
+    remark(baseline && baselineRemark(baseline), "Intervals are over independent bases. ",
       languages.length > 1 && "“In all languages” counts the scenarios that pass in every language. ",
       hasSeveralRuns && "Two intervals may overlap though the runs differ: the paired comparison decides."));
 }

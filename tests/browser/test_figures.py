@@ -23,6 +23,25 @@ def test_the_leaderboard_ranks_runs_with_their_intervals(visit, three):
     assert "Reading: strict" in page.inner_text("#scope")
 
 
+def test_the_best_baseline_stands_under_the_runs(visit, three):
+    page = visit(three)
+    best = three.runs[0]["best_baseline"]
+    shown = dict(zip(texts(page, "#leaderboard th"), texts(page, "#leaderboard tfoot td"), strict=True))
+    assert shown["Run"] == f"Best baseline: {best['name']}"
+    assert (shown["Score"], shown["Passed"]) == (percent(best["passed"] / 60), f"{best['passed']}/60")
+    track, fill = (page.locator(f"#leaderboard tfoot .{part}").bounding_box()["width"] for part in ("track", "fill"))
+    assert abs(fill / track - best["passed"] / 60) < 0.01
+    assert "tried on the 60 scenarios" in page.inner_text("#leaderboard .remark")
+
+
+def test_the_page_says_when_the_baseline_saw_only_the_first_scenarios(visit, score, release):
+    large = release("generate", "patch-contracts@1.0.0", "--count=1100", "--steps=1", "--format=jsonl")
+    report = score(large, {"right": right})
+    page = visit(report)
+    assert "tried on the first 1,000 scenarios" in page.inner_text("#leaderboard .remark")
+    assert f"{report.json['interval']['bases']:,} independent bases" in page.inner_text("#scope")
+
+
 def test_each_pair_is_compared_with_the_better_run_first(visit, three):
     page = visit(three)
     behind, _, ahead = three.json["comparisons"]

@@ -7,6 +7,7 @@ mod support;
 
 mod authoring;
 mod characters;
+mod coverage;
 mod docs;
 mod errors;
 mod export;

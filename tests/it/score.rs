@@ -1,5 +1,6 @@
-//! Verdicts, diagnosis, the report, and coverage.
+//! Verdicts, diagnosis, and the report.
 
+mod baseline;
 mod figures;
 mod files;
 mod reading;
@@ -265,32 +266,4 @@ fn runs_stand_side_by_side_and_are_never_pooled() {
     assert_eq!(runs, [json!(["good", 36]), json!(["idle", 0])]);
     let printed = sandbox.ok("score release good.jsonl idle.jsonl").stdout;
     assert_holds(printed.lines().find(|line| line.starts_with("passed")).unwrap(), &["36/36", " 0/36"]);
-}
-
-#[test]
-fn coverage_names_what_nothing_reaches() {
-    let sandbox = Sandbox::new();
-    sandbox.ok("new suite --from reservation-replay");
-    let settings = sandbox.read("suite/suite.yaml");
-    sandbox.write("suite/suite.yaml", settings.split("variants:").next().unwrap());
-    let steps = r#"submit("r1", create("x", A, 0, 5)); submit("r2", create("y", B, 0, 5))"#;
-    sandbox.write("suite/traces.scn", format!("scenario only {{ family f; {steps} }}"));
-    let coverage = sandbox.ok("coverage suite --json").json();
-    assert_eq!(
-        coverage["scenarios"],
-        json!([{"pair_id": "only", "family": "f", "exposes": ["ignores-rooms"]}])
-    );
-    assert_eq!(coverage["unreached_operations"], json!(["replace", "cancel", "propose"]));
-    assert_eq!(
-        [&coverage["unexposed_mistakes"], &coverage["unreached_statuses"]]
-            .map(|all| all.as_array().unwrap().len()),
-        [8, 10]
-    );
-    sandbox.ok("build suite --out release");
-    assert_eq!(sandbox.ok("coverage release --json").json(), coverage);
-
-    let idle = Sandbox::with_suite(
-        "contract c { state { n: int = 0 } } scenario undone { family f; set n = 1 then 0 }",
-    );
-    assert_holds(&idle.ok("coverage suite").stdout, &["scenarios that doing nothing would pass: undone"]);
 }

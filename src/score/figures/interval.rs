@@ -1,4 +1,4 @@
-//! 95% intervals and p-values. The unit is the independent base, with all its rows.
+//! 95% intervals and p-values. The unit is the independent base: one problem, with the rows of all its scenarios.
 //!
 //! The method is Gaffke's bound. Add one imagined base that did as badly as a base can, and weight each
 //! base by an exponential draw: the lower bound is the 2.5% point of the weighted mean. Where the rows of

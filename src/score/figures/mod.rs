@@ -14,9 +14,10 @@ pub use compare::{Comparison, Repeats};
 pub use length::{HalfLies, LengthCurve};
 pub use outcomes::Outcomes;
 pub use rate::{Estimate, Rate};
-pub use summary::{Scope, Summary};
+pub use summary::{BestBaseline, Scope, Summary};
 
 use super::RunName;
+use crate::baseline;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -27,9 +28,14 @@ pub struct Report {
 
 impl Report {
     /// `runs` has the label and the name of each.
-    pub fn new(scope: &Scope, mut outcomes: Outcomes, runs: Vec<(String, RunName)>) -> Report {
-        outcomes.group_by_base();
-        let summary = |(run, (label, name))| Summary::new(scope, &outcomes, run, label, name);
+    pub fn new(
+        scope: &Scope,
+        mut outcomes: Outcomes,
+        baselines: &baseline::Summary,
+        runs: Vec<(String, RunName)>,
+    ) -> Report {
+        outcomes.group_by_problem();
+        let summary = |(run, (label, name))| Summary::new(scope, &outcomes, baselines, run, label, name);
         let runs: Vec<Summary> = runs.into_iter().enumerate().map(summary).collect();
         Report {
             comparisons: compare::comparisons(&outcomes, &runs),

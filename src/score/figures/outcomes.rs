@@ -27,7 +27,10 @@ pub struct Outcomes {
 pub struct Scenario {
     /// Its place in the release.
     position: u32,
+    /// The place of the first of its base and that base's variants.
     base: u32,
+    /// Equal for scenarios that are one problem.
+    problem: u64,
     pub family: u32,
     pub steps: u32,
     pub is_variant: bool,
@@ -54,16 +57,20 @@ impl Outcomes {
         }
     }
 
-    pub fn add_scenario(&mut self, case: &Case) {
+    /// Without a fingerprint, the scenario is a problem of its own.
+    pub fn add_scenario(&mut self, case: &Case, fingerprint: Option<u64>) {
         let position = self.scenarios.len() as u32;
         let new_family = self.families.len() as u32;
         let base = match &mut self.bases {
             Some(bases) => *bases.entry(xxh3_64(case.base().as_bytes())).or_insert(position),
             None => position,
         };
+        // A variant depends on its base, whatever its fingerprint.
+        let of_base = self.scenarios.get(base as usize).map(|first| first.problem);
         self.scenarios.push(Scenario {
             position,
             base,
+            problem: of_base.or(fingerprint).unwrap_or(position.into()),
             family: *self.families.entry(case.scenario.family.clone()).or_insert(new_family),
             steps: case.scenario.length() as u32,
             is_variant: case.origin.is_some(),
@@ -86,10 +93,12 @@ impl Outcomes {
         }
     }
 
-    /// Puts each base just before its variants. It comes before any figure is worked out.
-    pub(super) fn group_by_base(&mut self) {
-        self.scenarios
-            .sort_unstable_by_key(|scenario| (scenario.base, scenario.is_variant, scenario.position));
+    /// Puts the scenarios of a problem together, each base just before its variants.
+    /// It comes before any figure is worked out.
+    pub(super) fn group_by_problem(&mut self) {
+        self.scenarios.sort_unstable_by_key(|scenario| {
+            (scenario.problem, scenario.base, scenario.is_variant, scenario.position)
+        });
     }
 
     pub(super) fn scenarios(&self) -> &[Scenario] {
@@ -99,6 +108,11 @@ impl Outcomes {
     /// Each base with its variants.
     pub(super) fn bases(&self) -> impl Iterator<Item = &[Scenario]> {
         self.scenarios.chunk_by(|one, other| one.base == other.base)
+    }
+
+    /// The scenarios of each independent case.
+    pub(super) fn problems(&self) -> impl Iterator<Item = &[Scenario]> {
+        self.scenarios.chunk_by(|one, other| one.problem == other.problem)
     }
 
     /// By language.
@@ -115,7 +129,7 @@ impl Outcomes {
         self.samples_by(|_| (), result).remove(&()).unwrap_or_default()
     }
 
-    /// A sample for each key. Within one, a base and its variants are one draw.
+    /// A sample for each key. Within one, the scenarios of a problem are one draw.
     pub(super) fn samples_by<Key: Ord + Copy>(
         &self,
         key: impl Fn(&Scenario) -> Key,
@@ -123,7 +137,7 @@ impl Outcomes {
     ) -> BTreeMap<Key, Sample> {
         let mut samples = BTreeMap::<Key, Sample>::new();
         let mut results = Vec::new();
-        for scenarios in self.bases() {
+        for scenarios in self.problems() {
             results.clear();
             results.extend(scenarios.iter().map(|scenario| (key(scenario), result(scenario))));
             results.sort_unstable();

@@ -9,6 +9,7 @@ use super::outcomes::{Outcomes, Scenario, result_of};
 use super::pairs;
 use super::rate::{Estimate, Interval, Rate};
 use super::wrong_step::FirstWrongStep;
+use crate::baseline::{self, Baseline};
 use crate::check::Contract;
 use crate::mistake::catalogue;
 use crate::release::{FailedCalls, Release};
@@ -39,7 +40,10 @@ pub struct Summary {
     pub void: bool,
     pub groups_total: u64,
     pub groups_passed: Option<u64>,
+    /// The different problems, which are the clusters of every interval.
+    pub independent_bases: u64,
     pub interval: Option<Interval>,
+    pub best_baseline: Option<BestBaseline>,
     pub verdicts: BTreeMap<Verdict, u64>,
     pub format_failures: BTreeMap<FormatFault, u64>,
     pub right_after_extraction: u64,
@@ -57,6 +61,14 @@ pub struct Summary {
     pub language_disagreements: Vec<Disagreement>,
     /// Most frequent first.
     pub by_mistake: Vec<MistakeCount>,
+}
+
+/// The cheap wrong solver that passes most of the first [`baseline::SAMPLE`] scenarios.
+#[derive(Serialize)]
+pub struct BestBaseline {
+    #[serde(flatten)]
+    pub baseline: Baseline,
+    pub chance: f64,
 }
 
 /// Each variant's row beside its base's row in the same language.
@@ -98,6 +110,7 @@ impl Summary {
     pub(super) fn new(
         scope: &Scope,
         outcomes: &Outcomes,
+        baselines: &baseline::Summary,
         run: usize,
         label: String,
         name: RunName,
@@ -130,6 +143,9 @@ impl Summary {
             groups_total: outcomes.scenarios().len() as u64,
             groups_passed: (!void)
                 .then(|| outcomes.scenarios().iter().filter(passes_everywhere).count() as u64),
+            independent_bases: outcomes.problems().count() as u64,
+            best_baseline: (!void)
+                .then(|| BestBaseline { baseline: baselines.best().clone(), chance: baselines.chance }),
             interval: (!void).then(|| Interval::of(&outcomes.sample(result))),
             verdicts,
             format_failures: counts.format_failures.clone(),

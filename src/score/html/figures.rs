@@ -1,7 +1,7 @@
 //! The report's figures as the page holds them.
 
 use crate::release::Manifest;
-use crate::score::text::VOID_NOTE;
+use crate::score::text::{VOID_NOTE, best_baseline};
 use crate::score::{Report, Summary, text_report};
 use crate::table::one_line;
 use crate::value::Json;
@@ -34,5 +34,6 @@ pub fn plain_figures(manifest: &Manifest, report: &Report) -> String {
         format!("{}: {score}{subset}, reading: {}\n", one_line(&run.label), run.reading.word())
     };
     let scores: String = report.runs.iter().map(line).collect();
-    format!("{scores}\n{VOID_NOTE}")
+    let baseline = report.runs.iter().find_map(best_baseline).map(|line| line + "\n").unwrap_or_default();
+    format!("{scores}{baseline}\n{VOID_NOTE}")
 }

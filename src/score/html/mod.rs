@@ -90,7 +90,7 @@ impl<'a> HtmlReport<'a> {
         let can_compare = report.runs.len() > 1 && report.runs.iter().all(|run| !run.void);
         listing.fails_alone.take_if(|_| !can_compare);
         let data = Data {
-            bases: manifest.counts.independent_bases,
+            bases: report.runs.first().map_or(0, |run| run.independent_bases),
             languages: report
                 .runs
                 .iter()

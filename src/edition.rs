@@ -81,6 +81,11 @@ impl Edition {
         self >= Edition::Second
     }
 
+    /// Whether a move's `where` is tried on a few members of any long collection, and not only of a list field.
+    pub fn samples_any_long_collection(self) -> bool {
+        self >= Edition::Second
+    }
+
     /// Whether the state's JSON in a prompt escapes controls and odd spaces, as a printed value does.
     pub fn escapes_blanks_in_state(self) -> bool {
         self >= Edition::Second

@@ -299,7 +299,7 @@ impl Shape {
             Shape::List => Value::list(parts),
             Shape::Record => Value::record(parts),
             Shape::Map(keys) => Value::map(keys.iter().cloned().zip(parts).collect()),
-            Shape::Action(member) => Value::Action(*member, Arc::new(parts)),
+            Shape::Action(member) => Value::action(*member, parts),
         }
     }
 }

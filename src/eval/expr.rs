@@ -1,13 +1,12 @@
 //! Evaluates expressions.
 
-use std::sync::Arc;
-
 use super::builtin::arithmetic;
-use super::{Fault, Machine, Outcome};
-use crate::check::{Binder, Drawing, EachMode, Expr, Test};
+use super::watch::{Part, path_of};
+use super::{Fault, Machine, Outcome, View};
+use crate::check::{Binder, Builtin, Drawing, EachMode, Expr, Test};
 use crate::diagnostic::shorten;
 use crate::limits::STEP_FUEL;
-use crate::value::{ListKind, Type, Value, json};
+use crate::value::{ListKind, Type, Value, is_indexed, json};
 
 /// Gives the random parts of a `generate` block their values.
 pub trait Drawer {
@@ -16,6 +15,9 @@ pub trait Drawer {
 
     fn call(&mut self, function: Drawing, args: &[Value]) -> Outcome<Value>;
 }
+
+/// A search through an index costs about as much as comparing its key with this many members.
+const MEMBERS_FOR_A_LOOK_UP: usize = 32;
 
 pub struct Interpreter<'m, 'a> {
     pub(super) machine: &'m mut Machine<'a>,
@@ -47,7 +49,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         match expr {
             Expr::Const(value) => Some(value),
             Expr::Local(slot) => self.machine.stack.get(self.base + slot),
-            Expr::State(field) => self.machine.state.get(*field),
+            Expr::State(field) if !self.is_watched() => self.machine.state.get(*field),
             Expr::Member(record, member) => match &**record {
                 Expr::Local(slot) => self.machine.stack.get(self.base + slot)?.items().get(*member),
                 _ => None,
@@ -56,12 +58,21 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         }
     }
 
+    /// Whether what is read of the state is being recorded.
+    #[inline]
+    fn is_watched(&self) -> bool {
+        self.machine.watches.read.is_some()
+    }
+
     pub fn truth(&mut self, expr: &Expr) -> Outcome<bool> {
         self.machine.burn(1)?;
         match expr {
             Expr::Not(inner) => Ok(!self.truth(inner)?),
             Expr::And(left, right) => Ok(self.truth(left)? && self.truth(right)?),
             Expr::Or(left, right) => Ok(self.truth(left)? || self.truth(right)?),
+            Expr::Test(test @ (Test::Has | Test::Lacks), kind, within, key) => {
+                Ok(self.has(within, *kind, key)? == (*test == Test::Has))
+            }
             Expr::Test(test, kind, left, right) => {
                 if let (Some(left @ (Value::Int(_) | Value::Text(_))), Some(right)) =
                     (self.peek(left), self.peek(right))
@@ -70,13 +81,11 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                     return compare(*test, *kind, left, right);
                 }
                 let (left, right) = (self.eval(left)?, self.eval(right)?);
-                self.pay_for_search(&left, &right, matches!(test, Test::Has | Test::Lacks))?;
-                match (test, kind) {
-                    (Test::Has | Test::Lacks, ListKind::Table(_)) => {
-                        Ok(self.locate(&left, *kind, &right)?.is_some() == (*test == Test::Has))
-                    }
-                    _ => compare(*test, *kind, &left, &right),
+                // Collections of different lengths are not read.
+                if left.member_count() == right.member_count() {
+                    self.machine.weigh(&right)?;
                 }
+                compare(*test, *kind, &left, &right)
             }
             Expr::Each(mode @ (EachMode::Any | EachMode::All), binder, body) => {
                 let decisive = *mode == EachMode::Any;
@@ -90,36 +99,56 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         }
     }
 
-    /// A comparison costs at most the weight of `key`, once or for each member.
-    pub(super) fn pay_for_search(&mut self, within: &Value, key: &Value, each_member: bool) -> Outcome<()> {
-        let members = match within {
-            Value::Map(entries) if each_member => entries.0.len(),
-            Value::List(items) if each_member => items.len(),
-            _ => 0,
+    fn has(&mut self, within: &Expr, kind: ListKind, key: &Expr) -> Outcome<bool> {
+        let (within, kind, key) = match within {
+            Expr::Builtin(Builtin::Keys(_), ..) => {
+                let view = self.view(within)?;
+                let (within, kind) = match view.all_keys() {
+                    Some((collection, kind)) => (collection.clone(), kind),
+                    None => (self.copy(view)?, kind),
+                };
+                (within, kind, self.eval(key)?)
+            }
+            _ => self.searched(within, kind, key, Part::Presence).map(|(within, key)| (within, kind, key))?,
+        };
+        self.pay_for_search(&within, &key, true)?;
+        compare(Test::Has, kind, &within, &key)
+    }
+
+    /// Evaluates a collection and a key. `part` says what will be read there.
+    #[inline]
+    fn searched(
+        &mut self,
+        within: &Expr,
+        kind: ListKind,
+        key: &Expr,
+        part: fn(Value) -> Part,
+    ) -> Outcome<(Value, Value)> {
+        if self.is_watched()
+            && let Some(path) = path_of(within)
+        {
+            return self.search_watched((path, kind), key, part);
+        }
+        Ok((self.eval(within)?, self.eval(key)?))
+    }
+
+    /// A comparison costs at most the weight of `key`, once or for each member that a search reads.
+    pub(super) fn pay_for_search(&mut self, within: &Value, key: &Value, is_search: bool) -> Outcome<()> {
+        let members = match within.member_count() {
+            _ if !is_search => 0,
+            members if is_indexed(members, key) => MEMBERS_FOR_A_LOOK_UP,
+            members => members,
         };
         let weight = self.machine.weigh(key)?;
         self.machine.burn(weight * members as u64 / 4)
     }
 
-    /// The members of a list, or the keys of a map, as they are now.
+    /// Binds the member, and gives whether it passes the filter, if that is still to be tested.
     #[inline(always)]
-    fn snapshot(&mut self, over: &Expr) -> Outcome<Arc<Vec<Value>>> {
-        match self.eval(over)? {
-            Value::Map(entries) => {
-                self.machine.burn(entries.0.len() as u64)?;
-                Ok(Arc::new(entries.0.iter().map(|(key, _)| Value::Text(key.clone())).collect()))
-            }
-            Value::List(items) => Ok(items),
-            _ => Err(Fault::ill_typed()),
-        }
-    }
-
-    /// Binds the member, and gives whether it passes the filter.
-    #[inline(always)]
-    fn admits(&mut self, binder: &Binder, member: &Value) -> Outcome<bool> {
+    fn admits(&mut self, binder: &Binder, member: Value, is_tested: bool) -> Outcome<bool> {
         self.machine.burn(1)?;
-        self.set_local(binder.slot, member.clone());
-        binder.filter.as_ref().map_or(Ok(true), |filter| self.truth(filter))
+        self.set_local(binder.slot, member);
+        binder.filter.as_ref().filter(|_| is_tested).map_or(Ok(true), |filter| self.truth(filter))
     }
 
     /// Visits the members of a snapshot that pass the filter, until `visit` gives something.
@@ -128,26 +157,14 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         binder: &Binder,
         mut visit: impl FnMut(&mut Self) -> Outcome<Option<T>>,
     ) -> Outcome<Option<T>> {
-        let snapshot = self.snapshot(&binder.over)?;
-        if binder.filters_first && binder.filter.is_some() {
-            let mut admitted = Vec::new();
-            for member in snapshot.iter() {
-                if self.admits(binder, member)? {
-                    admitted.push(member.clone());
-                }
-            }
-            // While the snapshot is held, a write to the collection must copy it.
-            drop(snapshot);
-            for member in admitted {
-                self.set_local(binder.slot, member);
-                if let Some(found) = visit(self)? {
-                    return Ok(Some(found));
-                }
-            }
-            return Ok(None);
+        let mut snapshot = self.view(&binder.over)?;
+        if binder.filters_first {
+            // The body may write, and would have to copy a collection that the loop still held.
+            let admitted = self.admitted(binder, snapshot)?;
+            snapshot = View::of(self.copy(admitted)?);
         }
         for member in snapshot.iter() {
-            if self.admits(binder, member)?
+            if self.admits(binder, member, !binder.filters_first)?
                 && let Some(found) = visit(self)?
             {
                 return Ok(Some(found));
@@ -156,14 +173,18 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         Ok(None)
     }
 
-    /// The members that a binder ranges over.
-    pub fn members(&mut self, binder: &Binder) -> Outcome<Value> {
-        if binder.filter.is_none()
-            && let list @ Value::List(_) = self.eval(&binder.over)?
-        {
-            return Ok(list);
+    /// Those of a binder's members that pass its filter.
+    pub fn admitted(&mut self, binder: &Binder, members: View) -> Outcome<View> {
+        if binder.filter.is_none() {
+            return Ok(members);
         }
-        self.collect(binder, &Expr::Local(binder.slot))
+        let mut admitted = Vec::new();
+        for member in members.iter() {
+            if self.admits(binder, member.clone(), true)? {
+                admitted.push(member);
+            }
+        }
+        Ok(View::of(Value::list(admitted)))
     }
 
     fn collect(&mut self, binder: &Binder, body: &Expr) -> Outcome<Value> {
@@ -189,6 +210,11 @@ impl<'m, 'a> Interpreter<'m, 'a> {
     }
 
     fn compute(&mut self, expr: &Expr) -> Outcome<Value> {
+        if self.is_watched()
+            && let Some(path) = path_of(expr)
+        {
+            return Ok(self.read_watched(path, Part::Whole));
+        }
         match expr {
             Expr::Const(_) | Expr::Local(_) | Expr::State(_) => Err(Fault::ill_typed()),
             Expr::Draw(site) => {
@@ -202,17 +228,10 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                 self.eval(record)?.items().get(*member).cloned().ok_or_else(Fault::ill_typed)
             }
             Expr::Index { of, key, kind, required } => {
-                let (of, key) = (self.eval(of)?, self.eval(key)?);
-                self.pay_for_search(
-                    &of,
-                    &key,
-                    matches!((kind, &of), (ListKind::Table(_), _) | (_, Value::Map(_))),
-                )?;
-                match (self.locate(&of, *kind, &key)?, &of, required) {
-                    (Some(at), Value::Map(entries), _) => Ok(entries.0[at].1.clone()),
-                    (Some(at), ..) => Ok(of.items()[at].clone()),
-                    (None, _, Some(span)) => Err(missing(&key).at(span)),
-                    (None, _, None) => Ok(Value::Null),
+                let (member, key) = self.index(of, *kind, key)?;
+                match (member, required) {
+                    (None, Some(span)) => Err(missing(&key).at(span)),
+                    (member, _) => Ok(member.unwrap_or_default()),
                 }
             }
             Expr::Call { routine, args, is_original } => {
@@ -227,6 +246,14 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                 Value::Action(member, args) => self.call_with(first_routine + member, args.iter().cloned()),
                 _ => Err(Fault::ill_typed()),
             },
+            Expr::Builtin(builtin, _, span) if builtin.gives_view() => {
+                let view = self.view(expr)?;
+                self.copy(view).map_err(|fault| fault.at(span))
+            }
+            Expr::Builtin(builtin @ (Builtin::Len | Builtin::First | Builtin::Last), args, span) => {
+                let view = self.view(args.first().ok_or_else(Fault::ill_typed)?)?;
+                self.glance(*builtin, view).map_err(|fault| fault.at(span))
+            }
             Expr::Builtin(builtin, args, span) => {
                 let args = self.eval_all(args)?;
                 self.builtin(*builtin, &args).map_err(|fault| fault.at(span))
@@ -262,10 +289,30 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         }
     }
 
+    /// `of[key]`, and the key.
+    #[inline]
+    fn index(&mut self, of: &Expr, kind: ListKind, key: &Expr) -> Outcome<(Option<Value>, Value)> {
+        if matches!(of, Expr::Builtin(builtin, ..) if builtin.gives_view()) && kind == ListKind::List {
+            let view = self.view(of)?;
+            let Value::Int(at) = self.eval(key)? else { return Err(Fault::ill_typed()) };
+            return Ok((usize::try_from(at).ok().and_then(|at| view.get(at)), Value::Int(at)));
+        }
+        // Only a position is a number and no key of a table.
+        let part: fn(Value) -> Part = match kind {
+            ListKind::Table(_) => Part::Content,
+            _ => |key| if matches!(key, Value::Int(_)) { Part::Whole } else { Part::Content(key) },
+        };
+        let (of, key) = self.searched(of, kind, key, part)?;
+        Ok((self.locate(&of, kind, &key)?.and_then(|at| of.member(at).cloned()), key))
+    }
+
+    /// The position that `of[key]` names.
     pub(super) fn locate(&mut self, of: &Value, kind: ListKind, key: &Value) -> Outcome<Option<usize>> {
         match (of, kind, key) {
-            (Value::Map(entries), ..) => Ok(entries.position(key)),
-            (Value::List(rows), ListKind::Table(_), _) => Ok(self.machine.position(kind, rows, key)),
+            (Value::Map(_), ..) | (Value::List(_), ListKind::Table(_), _) => {
+                self.pay_for_search(of, key, true)?;
+                Ok(of.position(kind, key))
+            }
             (Value::List(items), _, Value::Int(at)) => {
                 Ok(usize::try_from(*at).ok().filter(|&at| at < items.len()))
             }
@@ -312,11 +359,8 @@ pub fn compare(test: Test, kind: ListKind, left: &Value, right: &Value) -> Outco
     Ok(match (test, left, right) {
         (Test::Equal, ..) => left == right,
         (Test::NotEqual, ..) => left != right,
-        (Test::Has | Test::Lacks, Value::List(items), _) => {
-            kind.position(items, right).is_some() == (test == Test::Has)
-        }
-        (Test::Has | Test::Lacks, Value::Map(entries), _) => {
-            entries.position(right).is_some() == (test == Test::Has)
+        (Test::Has | Test::Lacks, Value::List(_) | Value::Map(_), _) => {
+            left.position(kind, right).is_some() == (test == Test::Has)
         }
         (Test::Less, Value::Int(left), Value::Int(right)) => left < right,
         (Test::AtMost, Value::Int(left), Value::Int(right)) => left <= right,

@@ -48,6 +48,11 @@ impl Fault {
     }
 
     #[cold]
+    pub fn empty_list() -> Box<Self> {
+        Fault::refused("the list is empty", "test its `len` first")
+    }
+
+    #[cold]
     pub fn ill_typed() -> Box<Self> {
         let hint = "this is a fault in scenc; please report it with the contract";
         Fault::new(FaultKind::Fatal, "internal error: a value has the wrong type", hint)
@@ -56,6 +61,11 @@ impl Fault {
     pub fn at(mut self: Box<Self>, span: &Span) -> Box<Self> {
         self.span.get_or_insert_with(|| span.clone());
         self
+    }
+
+    /// For a part of an expression that can fail only by passing a limit.
+    pub fn at_if_fatal(self: Box<Self>, span: &Span) -> Box<Self> {
+        if self.kind == FaultKind::Fatal { self.at(span) } else { self }
     }
 
     /// What went wrong and where, on one line.

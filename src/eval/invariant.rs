@@ -12,7 +12,6 @@ pub struct Touched {
 /// Which member of a list a write changed.
 #[derive(Clone, Copy)]
 pub enum Row {
-    None,
     Written(usize),
     Removed(usize),
     All,
@@ -20,14 +19,15 @@ pub enum Row {
 
 impl Machine<'_> {
     pub(super) fn check_all_invariants(&mut self) -> Outcome<()> {
-        self.contract.invariants.iter().try_for_each(|invariant| self.check_invariant(invariant, None))
+        (0..self.contract.invariants.len()).try_for_each(|number| self.check_invariant(number, None))
     }
 
     pub(super) fn check_touched_invariants(&mut self) -> Outcome<()> {
-        for invariant in if self.is_mistaken { &[] } else { self.contract.invariants.as_slice() } {
+        let invariants = if self.is_mistaken { &[] } else { self.contract.invariants.as_slice() };
+        for (number, invariant) in invariants.iter().enumerate() {
             if self.touched.iter().any(|touched| invariant.reads.contains(&touched.field)) {
                 let rows = if invariant.is_per_row { self.written_rows(invariant.reads[0]) } else { None };
-                self.check_invariant(invariant, rows)?;
+                self.check_invariant(number, rows)?;
             }
         }
         Ok(())
@@ -39,7 +39,6 @@ impl Machine<'_> {
         let mut rows: Vec<usize> = Vec::new();
         for touched in self.touched.iter().filter(|touched| touched.field == field) {
             match touched.row {
-                Row::None => {}
                 Row::Written(row) if rows.contains(&row) => {}
                 Row::Written(row) if rows.len() < FEW => rows.push(row),
                 Row::Written(_) | Row::All => return None,
@@ -52,11 +51,13 @@ impl Machine<'_> {
         Some(rows)
     }
 
-    fn check_invariant(&mut self, invariant: &Invariant, rows: Option<Vec<usize>>) -> Outcome<()> {
+    fn check_invariant(&mut self, number: usize, rows: Option<Vec<usize>>) -> Outcome<()> {
+        let invariant = &self.contract.invariants[number];
         let mut interpreter = Interpreter::new(self, invariant.frame);
         let holds = match rows {
             Some(rows) => interpreter.holds_for_rows(invariant, &rows),
-            None => interpreter.truth(&invariant.test),
+            None if invariant.is_per_row => interpreter.truth(&invariant.test),
+            None => interpreter.holds_in_parts(&invariant.test, number, &mut 0),
         };
         if holds.map_err(|fault| fault.at(&invariant.name.span))? {
             return Ok(());
@@ -68,6 +69,20 @@ impl Machine<'_> {
 }
 
 impl Interpreter<'_, '_> {
+    /// Tests each part that `and` joins by itself, since one may be worth watching. `parts` counts them.
+    fn holds_in_parts(&mut self, test: &Expr, invariant: usize, parts: &mut usize) -> Outcome<bool> {
+        if let Expr::And(left, right) = test {
+            return Ok(self.holds_in_parts(left, invariant, parts)?
+                && self.holds_in_parts(right, invariant, parts)?);
+        }
+        *parts += 1;
+        let watched = match self.machine.quantifier(test) {
+            Some(quantifier) => self.holds_watched((invariant, *parts), &quantifier)?,
+            None => None,
+        };
+        watched.map_or_else(|| self.truth(test), Ok)
+    }
+
     /// It held before the step, so only rows, and pairs with a row, that were written can break it.
     fn holds_for_rows(&mut self, invariant: &Invariant, written: &[usize]) -> Outcome<bool> {
         let Expr::Each(_, outer, body) = &invariant.test else { return Err(Fault::ill_typed()) };

@@ -2,22 +2,26 @@
 
 mod builtin;
 mod distance;
+mod edit;
 mod expr;
 mod fault;
-mod index;
 mod invariant;
 mod routine;
+mod view;
+mod watch;
 mod write;
 
 pub use expr::{Drawer, Interpreter, compare};
 pub use fault::{Fault, FaultKind, Outcome};
+pub use view::View;
 
 use crate::check::{Change, Checked, Contract, Mistake, Path, Pool, Role, Scenario, Step, StepKind, Verb};
 use crate::diagnostic::{Diagnostic, Error, Result, shorten};
 use crate::limits::{SCENARIO_FUEL, STEP_FUEL, STORED_WEIGHT};
 use crate::value::{Limits, Type, Value, conform, conform_to, first_difference};
+use edit::{Edit, Undo};
 use invariant::Touched;
-use write::change_collection;
+use watch::Watches;
 
 /// What a step or a draw counts as work, even if it evaluates nothing.
 const WORK_TO_START: u64 = 8;
@@ -26,7 +30,7 @@ const WORK_TO_START: u64 = 8;
 #[derive(Clone)]
 pub struct Machine<'a> {
     pub contract: &'a Contract,
-    /// For reading. A write must go through a method, or the indexes of long tables go stale.
+    /// For reading. A write must go through a method, or it is neither checked nor undone.
     pub state: Vec<Value>,
     pub trace: Vec<Value>,
     /// The result of `ask`.
@@ -38,7 +42,10 @@ pub struct Machine<'a> {
     skips_requirements: bool,
     /// What the present step has written.
     touched: Vec<Touched>,
-    indexes: Vec<index::Index>,
+    watches: Watches,
+    /// What takes the present step back, where that is allowed.
+    journal: Option<Vec<Undo>>,
+    results_before_step: usize,
     stack: Vec<Value>,
     fuel: u64,
     scenario_fuel: u64,
@@ -46,11 +53,6 @@ pub struct Machine<'a> {
     granted: u64,
     /// An upper bound on the weight of the state and trace.
     stored: u64,
-}
-
-pub struct Checkpoint {
-    state: Vec<Value>,
-    results: usize,
 }
 
 impl<'a> Machine<'a> {
@@ -65,7 +67,9 @@ impl<'a> Machine<'a> {
             is_mistaken: false,
             skips_requirements: false,
             touched: Vec::new(),
-            indexes: Vec::new(),
+            watches: Watches::default(),
+            journal: None,
+            results_before_step: 0,
             stack: Vec::new(),
             fuel: STEP_FUEL,
             scenario_fuel: SCENARIO_FUEL,
@@ -103,16 +107,14 @@ impl<'a> Machine<'a> {
     pub fn step(&mut self, step: &Step) -> Outcome<()> {
         self.touched.clear();
         self.stack.clear();
+        self.watches.begin_step();
+        self.journal.iter_mut().for_each(Vec::clear);
+        self.results_before_step = self.trace.len();
         let allowance = STEP_FUEL.min(self.scenario_fuel);
         self.refuel(allowance);
         let outcome = self.apply(step).and_then(|()| self.check_touched_invariants());
         self.scenario_fuel -= allowance - self.fuel;
         outcome
-    }
-
-    /// Whether the last step wrote to the state, even if it then faulted.
-    pub fn has_written(&self) -> bool {
-        !self.touched.is_empty()
     }
 
     fn apply(&mut self, step: &Step) -> Outcome<()> {
@@ -157,28 +159,24 @@ impl<'a> Machine<'a> {
 
     /// Writes a whole field, with no check.
     pub fn replace_field(&mut self, field: usize, value: Value) {
-        self.forget_index(field);
+        self.watches = Watches::default();
         self.state[field] = value;
     }
 
     pub fn edit(&mut self, path: &Path, change: Change, value: Value) -> Outcome<()> {
-        self.forget_index(path.field);
-        let slot = path
-            .members
-            .iter()
-            .try_fold(&mut self.state[path.field], |record, &at| write::member_mut(record, at))?;
-        let row = match change {
-            Change::Add | Change::Remove => change_collection(slot, path.ty.list_kind(), change, value)?,
-            _ => {
-                *slot = value;
-                invariant::Row::All
+        let edit = match change {
+            Change::Add | Change::Remove => {
+                Edit::of_member(path.read(&self.state), path.ty.list_kind(), change, value)?
             }
+            _ => Some(Edit::Replace(value)),
         };
-        self.touched.push(Touched {
-            field: path.field,
-            row: if path.members.is_empty() { row } else { invariant::Row::All },
-        });
-        Ok(())
+        edit.map_or(Ok(()), |edit| self.change(path.field, &path.members, edit).map(drop))
+    }
+
+    /// Adds a member to the end of a list, set or table, even if it is there already.
+    pub fn append(&mut self, path: &Path, member: Value) -> Outcome<()> {
+        let edit = Edit::append(path.read(&self.state), &Value::Null, member);
+        self.change(path.field, &path.members, edit).map(drop)
     }
 
     /// The answer if the scenario ended here.
@@ -194,17 +192,6 @@ impl<'a> Machine<'a> {
         Value::record(
             answered.chain(self.contract.trace.iter().map(|_| Value::list(self.trace.clone()))).collect(),
         )
-    }
-
-    pub fn checkpoint(&self) -> Checkpoint {
-        Checkpoint { state: self.state.clone(), results: self.trace.len() }
-    }
-
-    pub fn restore(&mut self, checkpoint: Checkpoint) {
-        self.state = checkpoint.state;
-        self.indexes.clear();
-        self.trace.truncate(checkpoint.results);
-        self.asked = None;
     }
 
     /// All the fuel burnt so far, in steps, invariants and draws. It grows roughly as the time taken does.

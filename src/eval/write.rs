@@ -1,18 +1,24 @@
-//! Changes to the state and to locals.
+//! Statements that write to the state or to a local.
 
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::builtin::arithmetic;
+use super::builtin::{arithmetic, kept_range};
+use super::edit::{Edit, Way};
 use super::expr::{missing, show_key};
-use super::invariant::{Row, Touched};
-use super::{Fault, Interpreter, Outcome};
-use crate::check::{Access, Change, Expr, Place, Root};
-use crate::value::{ListKind, Type, Value};
+use super::{Fault, Interpreter, Outcome, View};
+use crate::check::{Access, Arithmetic, Builtin, Change, Expr, Place, Root};
+use crate::value::{LONG, ListKind, Type, Value};
 
-/// For each access of a place, the position that it names, or `None` for a new key.
-type Positions = SmallVec<[Option<usize>; 4]>;
+/// Where a place leads.
+struct Found {
+    way: Way,
+    /// What stands at the end of the way.
+    value: Value,
+    /// The last key is not there, so the way ends at its table or map.
+    is_new: bool,
+}
 
 impl Interpreter<'_, '_> {
     pub(super) fn write(&mut self, place: &Place, change: Change, operand: &Expr) -> Outcome<()> {
@@ -23,33 +29,43 @@ impl Interpreter<'_, '_> {
                 Access::Member(_) => Value::Null,
             });
         }
-        let (change, mut value) = match change {
-            Change::ReadThenUpdate(operator) => {
-                let old = self.find(place, &keys, false)?.1.ok_or_else(Fault::ill_typed)?;
-                (Change::Set, arithmetic(operator, &old, &self.eval(operand)?)?)
+        let value = match (&place.ty, change) {
+            (Type::List(_), Change::Set | Change::Update(_) | Change::ReadThenUpdate(_)) => {
+                return self.write_list(place, &keys, change, operand);
             }
-            _ => (change, self.eval(operand)?),
+            (_, Change::ReadThenUpdate(operator)) => {
+                let old = self.find(place, &keys, false)?.value;
+                let new = arithmetic(operator, &old, &self.eval(operand)?)?;
+                return self.write_value(place, &keys, Change::Set, new);
+            }
+            _ => self.eval(operand)?,
         };
+        self.write_value(place, &keys, change, value)
+    }
+
+    fn write_value(
+        &mut self,
+        place: &Place,
+        keys: &[Value],
+        change: Change,
+        mut value: Value,
+    ) -> Outcome<()> {
         // Finding the place first lets a refused write leave the state as it was.
-        let (positions, old) = self.find(place, &keys, change == Change::Set)?;
-        match (change, old) {
-            (Change::Update(operator), Some(old)) => value = arithmetic(operator, &old, &value)?,
-            (Change::Add | Change::Remove, Some(old)) => {
-                let is_search = change == Change::Remove || place.ty.list_kind() != ListKind::List;
-                self.pay_for_search(
-                    &old,
-                    if change == Change::Add { place.ty.list_kind().key(&value) } else { &value },
-                    is_search,
-                )?;
-            }
-            _ => {}
+        let Found { way, value: old, is_new } = self.find(place, keys, change == Change::Set)?;
+        let kind = place.ty.list_kind();
+        match change {
+            Change::Update(operator) => value = arithmetic(operator, &old, &value)?,
+            Change::Add => self.pay_for_search(&old, kind.key(&value), kind != ListKind::List)?,
+            Change::Remove => self.pay_for_search(&old, &value, true)?,
+            Change::Set | Change::ReadThenUpdate(_) => {}
         }
-        if let (Some(Access::Index(kind @ ListKind::Table(_), _)), Some(key), Change::Set) =
-            (place.accesses.last(), keys.last(), change)
-            && kind.key(&value) != key
+        let last_key = keys.last().unwrap_or(&Value::Null);
+        if let (Some(Access::Index(kind @ ListKind::Table(_), _)), Change::Set) =
+            (place.accesses.last(), change)
+            && kind.key(&value) != last_key
         {
             return Err(Fault::refused(
-                format!("the row stored at {} has another key", show_key(key)),
+                format!("the row stored at {} has another key", show_key(last_key)),
                 "a row keeps its key",
             ));
         }
@@ -59,158 +75,124 @@ impl Interpreter<'_, '_> {
             (_, ty) => ty,
         };
         self.machine.store(place.limits, stored_type, &value)?;
-        self.commit(place, &keys, &positions, change, value)
+        let edit = match change {
+            Change::Add | Change::Remove => Edit::of_member(&old, kind, change, value)?,
+            _ if is_new => Some(Edit::append(&old, last_key, value)),
+            _ => Some(Edit::Replace(value)),
+        };
+        // While it is held, the edit would have to copy it.
+        drop(old);
+        edit.map_or(Ok(()), |edit| self.commit(place.root, &way, edit))
     }
 
-    /// The way to a place, and what it holds. Where `may_be_new`, its last key may be missing.
-    #[inline(always)]
-    fn find(
-        &mut self,
-        place: &Place,
-        keys: &[Value],
-        may_be_new: bool,
-    ) -> Outcome<(Positions, Option<Value>)> {
-        let mut positions = Positions::new();
-        let mut old = Some(self.root(place.root).clone());
-        for (access, key) in place.accesses.iter().zip(keys) {
-            let parent = old.ok_or_else(|| missing(&keys[positions.len() - 1]))?;
-            let position = match access {
-                Access::Member(member) => Some(*member),
-                Access::Index(kind, _) => {
-                    self.pay_for_search(&parent, key, true)?;
-                    self.locate(&parent, *kind, key)?
-                }
-            };
-            old = position.and_then(|at| match &parent {
-                Value::Map(entries) => Some(entries.0[at].1.clone()),
-                other => other.items().get(at).cloned(),
-            });
-            let is_keyed =
-                matches!((access, &parent), (Access::Index(ListKind::Table(_), _), _) | (_, Value::Map(_)));
-            if old.is_none() && !(is_keyed && may_be_new) {
-                return Err(missing(key));
+    /// `set xs = xs + [x]` and `set xs = drop_last(xs, 1)` change only an end of the list, so it is not copied.
+    fn write_list(&mut self, place: &Place, keys: &[Value], change: Change, operand: &Expr) -> Outcome<()> {
+        let (list, more) = match (change, operand) {
+            (Change::ReadThenUpdate(_), _) => (self.find(place, keys, false)?.value, self.eval(operand)?),
+            (Change::Update(_), _) => {
+                let more = self.eval(operand)?;
+                (self.find(place, keys, false)?.value, more)
             }
-            positions.push(position);
-        }
-        Ok((positions, old))
-    }
-
-    fn commit(
-        &mut self,
-        place: &Place,
-        keys: &[Value],
-        positions: &[Option<usize>],
-        change: Change,
-        value: Value,
-    ) -> Outcome<()> {
-        let mut kind = place.ty.list_kind();
-        match (place.root, keys, change) {
-            (Root::State(field), [], Change::Add) if matches!(kind, ListKind::Table(_)) => {
-                // A row whose key is known to be new is appended with no second search.
-                let rows = self.machine.state[field].clone();
-                if self.machine.position(kind, rows.items(), kind.key(&value)).is_none() {
-                    kind = ListKind::List;
-                }
+            (_, Expr::Arithmetic(_, list, more, _)) => (self.eval(list)?, self.eval(more)?),
+            (_, Expr::Builtin(cut, args, span)) if cut.cuts() && args.len() == 2 => {
+                let list = self.eval(&args[0])?;
+                let count = self.eval(&args[1])?;
+                return self
+                    .write_cut(place, keys, *cut, [list, count])
+                    .map_err(|fault| fault.at_if_fatal(span));
             }
-            (Root::State(field), [], _) => self.machine.forget_index(field),
-            _ => {}
-        }
-        let mut slot = self.root(place.root);
-        let mut outer_row = None;
-        let mut copied = 0;
-        for (key, position) in keys.iter().zip(positions) {
-            copied += shared_length(slot);
-            let at = position.map_or_else(|| open_slot(slot, key), Ok)?;
-            outer_row.get_or_insert(if matches!(slot, Value::List(_)) { Row::Written(at) } else { Row::All });
-            slot = member_mut(slot, at)?;
-        }
-        let row = match change {
-            Change::Add | Change::Remove => {
-                copied += shared_length(slot);
-                change_collection(slot, kind, change, value)?
-            }
-            Change::Set | Change::Update(_) | Change::ReadThenUpdate(_) => {
-                *slot = value;
-                Row::All
+            _ => {
+                let value = self.eval(operand)?;
+                return self.write_value(place, keys, Change::Set, value);
             }
         };
-        if let Root::State(field) = place.root {
-            self.machine.touched.push(Touched { field, row: outer_row.unwrap_or(row) });
+        if let Some(way) = self.way_to_long_list(place, keys, &list)
+            && more.member_count() <= LONG
+            && self.machine.store(place.limits, &place.ty, &more).is_ok()
+            && self.are_new(&list, place.ty.list_kind(), &more)?
+        {
+            let length = list.member_count();
+            drop(list);
+            return (length..).zip(more.items()).try_for_each(|(at, member)| {
+                self.commit(place.root, &way, Edit::Insert(at, Default::default(), member.clone()))
+            });
         }
-        self.machine.burn(copied as u64)
+        let joined = arithmetic(Arithmetic::Add, &list, &more)?;
+        self.write_value(place, keys, Change::Set, joined)
     }
 
-    fn root(&mut self, root: Root) -> &mut Value {
-        match root {
-            Root::State(field) => &mut self.machine.state[field],
-            Root::Local(slot) => &mut self.machine.stack[self.base + slot],
-        }
-    }
-}
-
-/// How many members a write must copy because another value shares them.
-fn shared_length(value: &Value) -> usize {
-    match value {
-        Value::List(items) if Arc::strong_count(items) > 1 => items.len(),
-        Value::Map(entries) if Arc::strong_count(entries) > 1 => entries.0.len(),
-        _ => 0,
-    }
-}
-
-fn open_slot(collection: &mut Value, key: &Value) -> Outcome<usize> {
-    match (collection, key) {
-        (Value::Map(entries), Value::Text(key)) => {
-            Arc::make_mut(entries).0.push((key.clone(), Value::Null));
-            Ok(entries.0.len() - 1)
-        }
-        (Value::List(rows), _) => {
-            Arc::make_mut(rows).push(Value::Null);
-            Ok(rows.len() - 1)
-        }
-        _ => Err(Fault::ill_typed()),
-    }
-}
-
-pub(super) fn member_mut(value: &mut Value, at: usize) -> Outcome<&mut Value> {
-    let member = match value {
-        Value::List(items) | Value::Record(items) => Arc::make_mut(items).get_mut(at),
-        Value::Map(entries) => Arc::make_mut(entries).0.get_mut(at).map(|(_, value)| value),
-        _ => None,
-    };
-    member.ok_or_else(Fault::ill_typed)
-}
-
-/// `add` or `remove`.
-pub fn change_collection(
-    collection: &mut Value,
-    kind: ListKind,
-    change: Change,
-    value: Value,
-) -> Outcome<Row> {
-    match (collection, change) {
-        (Value::List(items), Change::Add) => {
-            let is_present = kind != ListKind::List && kind.position(items, kind.key(&value)).is_some();
-            if is_present && kind == ListKind::Set {
-                return Ok(Row::None);
+    /// Whether the members of `more` can join a list of this kind.
+    fn are_new(&mut self, list: &Value, kind: ListKind, more: &Value) -> Outcome<bool> {
+        for member in more.items().iter().filter(|_| kind != ListKind::List) {
+            self.pay_for_search(list, kind.key(member), true)?;
+            if list.position(kind, kind.key(member)).is_some() {
+                return Ok(false);
             }
-            if is_present {
-                let message = format!("the table already has a row at {}", show_key(kind.key(&value)));
-                return Err(Fault::refused(
-                    message,
-                    "`add` takes a new key; remove the row first, or in a contract write `set rows[key] = row`",
-                ));
-            }
-            Arc::make_mut(items).push(value);
-            Ok(Row::Written(items.len() - 1))
         }
-        (Value::List(items), _) => Ok(kind.position(items, &value).map_or(Row::None, |at| {
-            Arc::make_mut(items).remove(at);
-            Row::Removed(at)
-        })),
-        (Value::Map(entries), Change::Remove) => Ok(entries.position(&value).map_or(Row::None, |at| {
-            Arc::make_mut(entries).0.remove(at);
-            Row::All
-        })),
-        _ => Err(Fault::ill_typed()),
+        Ok(true)
+    }
+
+    fn write_cut(&mut self, place: &Place, keys: &[Value], cut: Builtin, args: [Value; 2]) -> Outcome<()> {
+        let (Some(way), [list, Value::Int(count)]) = (self.way_to_long_list(place, keys, &args[0]), &args)
+        else {
+            let [list, Value::Int(count)] = args else { return Err(Fault::ill_typed()) };
+            let value = self.copy(View::of(list).cut(cut, count))?;
+            return self.write_value(place, keys, Change::Set, value);
+        };
+        let length = list.member_count();
+        let kept = kept_range(cut, length, *count);
+        drop(args);
+        self.machine.burn((length - kept.len()) as u64)?;
+        let mut gone = (kept.end..length).rev().chain(std::iter::repeat_n(0, kept.start));
+        gone.try_for_each(|at| self.commit(place.root, &way, Edit::Remove(at)))
+    }
+
+    /// The way to the place, if it holds this very list, and that is long.
+    fn way_to_long_list(&mut self, place: &Place, keys: &[Value], list: &Value) -> Option<Way> {
+        if list.member_count() <= LONG {
+            return None;
+        }
+        let found = self.find(place, keys, false).ok()?;
+        matches!((&found.value, list), (Value::List(held), Value::List(list)) if Arc::ptr_eq(held, list))
+            .then_some(found.way)
+    }
+
+    /// Where `may_be_new`, the last key of the place may be missing.
+    #[inline(always)]
+    fn find(&mut self, place: &Place, keys: &[Value], may_be_new: bool) -> Outcome<Found> {
+        let mut way = Way::new();
+        let mut value = match place.root {
+            Root::State(field) => self.machine.state[field].clone(),
+            Root::Local(slot) => self.machine.stack[self.base + slot].clone(),
+        };
+        for (access, key) in place.accesses.iter().zip(keys) {
+            let position = match access {
+                Access::Member(member) => Some(*member),
+                Access::Index(kind, _) => self.locate(&value, *kind, key)?,
+            };
+            let Some((at, member)) = position.and_then(|at| Some((at, value.member(at)?))) else {
+                let is_keyed = matches!(
+                    (access, &value),
+                    (Access::Index(ListKind::Table(_), _), _) | (_, Value::Map(_))
+                );
+                let is_new = is_keyed && may_be_new && way.len() + 1 == keys.len();
+                return if is_new { Ok(Found { way, value, is_new }) } else { Err(missing(key)) };
+            };
+            way.push(at);
+            value = member.clone();
+        }
+        Ok(Found { way, value, is_new: false })
+    }
+
+    fn commit(&mut self, root: Root, way: &[usize], edit: Edit) -> Outcome<()> {
+        let cost = match root {
+            Root::State(field) => self.machine.change(field, way, edit)?,
+            Root::Local(slot) => {
+                let mut cost = 0;
+                edit.apply(&mut self.machine.stack[self.base + slot], way, &mut cost)?;
+                cost as u64
+            }
+        };
+        self.machine.burn(cost)
     }
 }

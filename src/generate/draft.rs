@@ -5,7 +5,7 @@ use super::relevance::Relevance;
 use super::surprises::Surprises;
 use crate::check::{Scenario, Step, StepKind};
 use crate::diagnostic::Result;
-use crate::eval::{self, Fault, FaultKind, Machine};
+use crate::eval::{Fault, FaultKind, Machine};
 use crate::random::Random;
 
 pub struct Draft<'a> {
@@ -16,32 +16,19 @@ pub struct Draft<'a> {
     pub relevance: Relevance<'a>,
     /// Why a rule last refused a step.
     pub refusal: Option<Box<Fault>>,
-    /// A checkpoint makes each write copy, so none is taken until a step had to be undone.
-    takes_checkpoints: bool,
-    /// The work of machines that this one has replaced.
-    earlier_work: u64,
     irrelevant_steps: u64,
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(machine: Machine<'a>, random: Random, fresh: Fresh, relevance: Relevance<'a>) -> Self {
+    pub fn new(mut machine: Machine<'a>, random: Random, fresh: Fresh, relevance: Relevance<'a>) -> Self {
+        machine.allow_undoing();
         let scenario = Scenario { initial: machine.state.clone(), ..Scenario::default() };
-        Draft {
-            scenario,
-            machine,
-            random,
-            fresh,
-            relevance,
-            refusal: None,
-            takes_checkpoints: false,
-            earlier_work: 0,
-            irrelevant_steps: 0,
-        }
+        Draft { scenario, machine, random, fresh, relevance, refusal: None, irrelevant_steps: 0 }
     }
 
     /// All the fuel burnt on this candidate. Undoing a step gives none back.
     pub fn work(&self) -> u64 {
-        self.earlier_work + self.machine.work() + self.relevance.work()
+        self.machine.work() + self.relevance.work()
     }
 
     /// How many drawn steps could be taken, and were turned down only for `--relevant`.
@@ -56,8 +43,6 @@ impl<'a> Draft<'a> {
 
     /// Takes the step, or leaves everything as it was.
     pub fn try_step(&mut self, step: &Step, must_matter: bool, surprises: &Surprises) -> Result<bool> {
-        self.takes_checkpoints |= must_matter;
-        let checkpoint = self.takes_checkpoints.then(|| self.machine.checkpoint());
         let without_it = must_matter.then(|| self.machine.clone());
         let results_before = self.machine.trace.len();
         match self.machine.step(step) {
@@ -80,15 +65,7 @@ impl<'a> Draft<'a> {
                 return Err(fault.explain(&format!("in the generated step `{call}`"), None).into());
             }
         }
-        match checkpoint {
-            Some(checkpoint) => self.machine.restore(checkpoint),
-            None if self.machine.has_written() => {
-                self.earlier_work += self.machine.work();
-                self.machine = eval::run(self.machine.contract, &self.scenario)?;
-                self.takes_checkpoints = true;
-            }
-            None => {}
-        }
+        self.machine.undo_step();
         Ok(false)
     }
 }

@@ -204,12 +204,19 @@ impl<'a> Moves<'a> {
 }
 
 fn pick(binder: &Binder, machine: &mut Machine, draws: &mut Draws) -> Outcome<Option<Value>> {
+    let mut members = Interpreter::drawing(machine, Some(draws)).view(&binder.over)?;
+    // Released rows come from drawing such a map twice.
+    if members.is_of_map() && binder.filter.is_none() && !matches!(binder.over, Expr::Builtin(..)) {
+        members = Interpreter::drawing(machine, Some(draws)).view(&binder.over)?;
+    }
+    let is_list_field = matches!(binder.over, Expr::State(_)) && !members.is_of_map();
     // Trying a few members of a long list is as fair as filtering it, and does not take its length.
-    if let (Expr::State(field), Some(filter)) = (&binder.over, &binder.filter)
-        && machine.state[*field].items().len() > LONG_LIST
+    if let Some(filter) = &binder.filter
+        && members.len() > LONG_LIST
+        && (is_list_field || machine.contract.edition.samples_any_long_collection())
     {
         for _ in 0..LONG_LIST {
-            let member = draws.random.pick(machine.state[*field].items()).cloned().unwrap_or_default();
+            let member = members.get(draws.random.index(members.len())).unwrap_or_default();
             let mut interpreter = Interpreter::drawing(machine, Some(draws));
             interpreter.set_local(binder.slot, member.clone());
             if interpreter.eval(filter)? == Value::Bool(true) {
@@ -217,8 +224,8 @@ fn pick(binder: &Binder, machine: &mut Machine, draws: &mut Draws) -> Outcome<Op
             }
         }
     }
-    let members = Interpreter::drawing(machine, Some(draws)).members(binder)?;
-    Ok(draws.random.pick(members.items()).cloned())
+    let members = Interpreter::drawing(machine, Some(draws)).admitted(binder, members)?;
+    Ok(members.get(draws.random.index(members.len())))
 }
 
 fn value_of_type(expr: &Expr, ty: &Type, machine: &mut Machine, draws: &mut Draws) -> Outcome<Value> {

@@ -1,8 +1,10 @@
 //! Keeps chosen steps relevant: for each, a second run without it must end somewhere else.
 
+use smallvec::SmallVec;
+
 use crate::check::{Role, Step, StepKind};
 use crate::eval::{FaultKind, Machine};
-use crate::value::same_answer;
+use crate::value::{same_answer, same_at_a_glance, same_by_digest};
 
 /// After this many steps in a row were turned down, one that may only matter later can be chosen.
 const PATIENCE: usize = 100;
@@ -109,18 +111,19 @@ impl<'a> Relevance<'a> {
     /// Takes the step in every run, or in none.
     fn advance(&mut self, step: &Step, main: &Machine, results_before: usize) -> bool {
         let mut runs = std::mem::take(&mut self.runs);
-        let checkpoints: Vec<_> = runs.iter().map(|run| (run.machine.checkpoint(), run.standing)).collect();
-        let still_matter = runs.iter_mut().all(|run| {
+        let mut standings = SmallVec::<[Standing; 8]>::new();
+        for run in &mut runs {
             let work_before = run.machine.work();
             let standing = self.standing_after(step, run, main, results_before);
             self.work += run.machine.work() - work_before;
-            standing.map(|standing| run.standing = standing).is_some()
-        });
-        if !still_matter {
-            for (run, (checkpoint, standing)) in runs.iter_mut().zip(checkpoints) {
-                run.machine.restore(checkpoint);
-                run.standing = standing;
-            }
+            let Some(standing) = standing else { break };
+            standings.push(standing);
+        }
+        let still_matter = standings.len() == runs.len();
+        if still_matter {
+            runs.iter_mut().zip(standings).for_each(|(run, standing)| run.standing = standing);
+        } else {
+            runs[..=standings.len()].iter_mut().for_each(|run| run.machine.undo_step());
         }
         self.runs = runs;
         still_matter
@@ -162,10 +165,17 @@ impl<'a> Relevance<'a> {
         let fields = &one.contract.state;
         let any_field = self.ends_in_question || fields.iter().all(|field| field.role != Role::Answered);
         let differ = |among_seen: bool| {
-            fields.iter().enumerate().any(|(at, field)| {
-                (any_field || field.role == Role::Answered) == among_seen
-                    && !same_answer(&field.ty, &one.state[at], &other.state[at])
-            })
+            let pairs = fields.iter().zip(one.state.iter().zip(&other.state));
+            let pairs = pairs.filter(|(field, _)| (any_field || field.role == Role::Answered) == among_seen);
+            let mut long = SmallVec::<[_; 4]>::new();
+            for (field, (one, other)) in pairs {
+                match same_at_a_glance(&field.ty, one, other) {
+                    Some(true) => {}
+                    Some(false) => return true,
+                    None => long.push((&field.ty, one, other)),
+                }
+            }
+            long.into_iter().any(|(ty, one, other)| !same_by_digest(ty, one, other))
         };
         if differ(true) { Some(Standing::Apart) } else { differ(false).then_some(Standing::Unseen) }
     }

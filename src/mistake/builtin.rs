@@ -1,8 +1,11 @@
 //! The wrong readings of the built-in steps.
 
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
+
 use crate::check::{Change, Contract, Operand, Path, Scenario, Step, StepKind, Test, Verb};
 use crate::eval::{Machine, Outcome, compare, replay_watched};
-use crate::value::{ListKind, Type, Value, json};
+use crate::value::{LONG, ListKind, Type, Value, json};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Builtin {
@@ -86,6 +89,8 @@ impl Builtin {
             machine: Machine::mistaken(contract, scenario.initial.clone(), None),
             frozen: frozen.as_deref(),
             assigned: Vec::new(),
+            scenario,
+            spellings: OnceCell::new(),
         };
         scenario.steps.iter().try_for_each(|step| reader.step(step)).ok()?;
         if self == EmptyAsNull {
@@ -106,6 +111,28 @@ struct Reader<'a> {
     frozen: Option<&'a [Value]>,
     /// The paths that were set or cleared so far.
     assigned: Vec<usize>,
+    scenario: &'a Scenario,
+    /// Worked out once a collection is too long to read through in each step.
+    spellings: OnceCell<Spellings>,
+}
+
+/// Every text of a scenario, by its lower case.
+type Spellings = BTreeMap<String, BTreeSet<Value>>;
+
+fn spellings(contract: &Contract, scenario: &Scenario) -> Spellings {
+    let mut spellings = Spellings::new();
+    let mut note = |ty: &Type, value: &Value| {
+        value.each_leaf(ty, |_, leaf| {
+            if let Value::Text(text) = leaf {
+                spellings.entry(text.to_lowercase()).or_default().insert(leaf.clone());
+            }
+        })
+    };
+    contract.state.iter().zip(&scenario.initial).for_each(|(field, value)| note(&field.ty, value));
+    for step in &scenario.steps {
+        step.each_operand(contract, &mut |ty, operand| note(ty, &operand.value));
+    }
+    spellings
 }
 
 impl Reader<'_> {
@@ -169,17 +196,17 @@ impl Reader<'_> {
         if !is_string(path.ty.key().unwrap_or(&path.ty)) {
             return value;
         }
-        let held: Vec<&crate::value::Name> = match field {
-            Value::Map(entries) => entries.0.iter().map(|(key, _)| key).collect(),
-            Value::List(items) => {
-                items.iter().filter_map(|item| path.ty.list_kind().key(item).as_text()).collect()
-            }
-            other => other.as_text().into_iter().collect(),
-        };
+        let kind = path.ty.list_kind();
         let lower = text.to_lowercase();
-        held.into_iter()
-            .find(|held| held.to_lowercase() == lower)
-            .map_or(value, |held| Value::Text(held.clone()))
+        if field.member_count() > LONG {
+            let spellings = self.spellings.get_or_init(|| spellings(self.machine.contract, self.scenario));
+            let alike = spellings.get(&lower).into_iter().flatten();
+            let first = alike.filter_map(|spelling| field.position(kind, spelling)).min();
+            return first.and_then(|at| field.key_at(kind, at)).unwrap_or(value);
+        }
+        let keys = (0..field.member_count()).filter_map(|at| field.key_at(kind, at));
+        let mut held = keys.chain([field.clone()]);
+        held.find(|held| held.as_text().is_some_and(|held| held.to_lowercase() == lower)).unwrap_or(value)
     }
 
     fn add_or_remove(&mut self, path: &Path, verb: Verb, member: Value) -> Outcome<()> {
@@ -187,9 +214,7 @@ impl Reader<'_> {
         let is_set = path.ty.list_kind() == ListKind::Set;
         match (verb, self.mistake) {
             (Verb::Remove, _) => self.machine.edit(path, Change::Remove, self.as_held(path, field, member)),
-            (_, DuplicateAppended) if is_set => {
-                self.machine.edit(path, Change::Set, Value::list([field.items(), &[member]].concat()))
-            }
+            (_, DuplicateAppended) if is_set => self.machine.append(path, member),
             (_, ReaddedMovesLast) if is_set => {
                 self.machine.edit(path, Change::Remove, member.clone())?;
                 self.machine.edit(path, Change::Add, member)

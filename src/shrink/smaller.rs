@@ -129,7 +129,7 @@ fn with_a_member_less(ty: &Type, value: &Value) -> Vec<Value> {
         (Type::Action(actions), Value::Action(member, _)) => {
             let fields = &actions.members[*member].fields;
             let shorter = with_one(items, |at, item| with_a_member_less(&fields[at].ty, item));
-            shorter.map(|args| Value::Action(*member, args.into())).collect()
+            shorter.map(|args| Value::action(*member, args)).collect()
         }
         _ => Vec::new(),
     }

@@ -3,10 +3,33 @@
 use std::sync::Arc;
 
 use super::look_alike::{LookAlikes, collect_texts};
-use super::{Field, List, ListKind, Type, Value, json};
+use super::members::digest;
+use super::{Field, LONG, List, ListKind, Members, Type, Value, json};
+
+/// A value that weighs no more is quicker to compare than to digest.
+const LIGHT: u64 = 256;
 
 pub fn same_answer(ty: &Type, left: &Value, right: &Value) -> bool {
-    left == right || canonical(ty, left) == canonical(ty, right)
+    let each_field = |fields: &[Field]| {
+        let pairs = left.items().iter().zip(right.items());
+        fields.iter().zip(pairs).all(|(field, (left, right))| same_answer(&field.ty, left, right))
+    };
+    match (ty.required(), left, right) {
+        _ if left.member_count() != right.member_count() => false,
+        (Type::Record(record), Value::Record(_), Value::Record(_)) => each_field(&record.fields),
+        _ => left == right || (ty.holds_unordered() && canonical(ty, left) == canonical(ty, right)),
+    }
+}
+
+/// As [`same_answer`], where that can be told without reading a long value.
+pub fn same_at_a_glance(ty: &Type, left: &Value, right: &Value) -> Option<bool> {
+    let is_short = || left.member_count() <= LONG && left.weight(LIGHT) <= LIGHT;
+    (left.member_count() != right.member_count() || is_short()).then(|| same_answer(ty, left, right))
+}
+
+/// As [`same_answer`], for long values that keep their types' limits and are compared after each small change.
+pub fn same_by_digest(ty: &Type, left: &Value, right: &Value) -> bool {
+    digest(ty, left) == digest(ty, right)
 }
 
 /// The one form of all values that the scorer takes for the same.
@@ -90,7 +113,7 @@ fn differ(path: String, ty: &Type, expected: Option<&Value>, found: Option<&Valu
     })
 }
 
-fn differ_in_list(path: &str, list: &List, expected: &[Value], found: &[Value]) -> Option<Difference> {
+fn differ_in_list(path: &str, list: &List, expected: &Members, found: &Members) -> Option<Difference> {
     match (list.unordered, list.kind) {
         (false, _) => (0..expected.len().max(found.len())).find_map(|index| {
             differ(format!("{path}[{index}]"), &list.item, expected.get(index), found.get(index))
@@ -99,7 +122,7 @@ fn differ_in_list(path: &str, list: &List, expected: &[Value], found: &[Value]) 
             let key_field = &list.item.fields()[key];
             expected.iter().chain(found).map(|row| list.kind.key(row)).find_map(|key| {
                 let path = format!("{path}[{}={}]", key_field.name, json::to_string(&key_field.ty, key));
-                let (left, right) = (list.kind.position(expected, key), list.kind.position(found, key));
+                let (left, right) = (expected.position(list.kind, key), found.position(list.kind, key));
                 differ(path, &list.item, left.map(|at| &expected[at]), right.map(|at| &found[at]))
             })
         }

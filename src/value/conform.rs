@@ -1,7 +1,6 @@
 //! Whether a value, or a piece of JSON, belongs to a type.
 
 use std::fmt;
-use std::sync::Arc;
 
 use super::json::{self, untyped_to_string};
 use super::{Field, Json, ListKind, Name, Type, Value};
@@ -78,7 +77,7 @@ pub fn from_json_unchecked(ty: &Type, json: &Json) -> Result<Value, Mismatch> {
             match actions.members.iter().position(|member| json["op"] == *member.name) {
                 Some(member) => {
                     let args = fields(&actions.members[member].fields, &json["args"]);
-                    Some(Value::Action(member, Arc::new(args.map_err(|error| error.under_key("args"))?)))
+                    Some(Value::action(member, args.map_err(|error| error.under_key("args"))?))
                 }
                 None => None,
             }

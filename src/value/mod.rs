@@ -5,16 +5,19 @@ mod conform;
 pub mod ignorable;
 pub mod json;
 pub mod look_alike;
+mod members;
 pub mod quantity;
 mod strict;
 mod types;
 pub mod visible;
 
 use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-pub use compare::{canonical, first_difference, same_answer};
+pub use compare::{canonical, first_difference, same_answer, same_at_a_glance, same_by_digest};
 pub use conform::{Limits, conform, conform_to, from_json, from_json_unchecked};
+pub use members::{LONG, Members, is_indexed};
 pub use strict::{Quoting, differs_only_in_spacing, parse_json};
 pub use types::*;
 
@@ -22,7 +25,7 @@ pub type Name = smol_str::SmolStr;
 pub type Json = serde_json::Value;
 
 /// Copying a value never copies its contents. A value is read together with its [`Type`].
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Value {
     #[default]
     Null,
@@ -32,12 +35,12 @@ pub enum Value {
     /// Also symbols and enum members.
     Text(Name),
     /// A list, set or table.
-    List(Arc<Vec<Value>>),
+    List(Arc<Members>),
     /// Fields in declaration order.
-    Record(Arc<Vec<Value>>),
+    Record(Arc<Members>),
     Map(Arc<Entries>),
     /// A member of an `actions` type, by position, with its arguments.
-    Action(usize, Arc<Vec<Value>>),
+    Action(usize, Arc<Members>),
 }
 
 impl Value {
@@ -46,15 +49,19 @@ impl Value {
     }
 
     pub fn list(items: Vec<Value>) -> Self {
-        Value::List(Arc::new(items))
+        Value::List(Arc::new(items.into()))
     }
 
     pub fn record(fields: Vec<Value>) -> Self {
-        Value::Record(Arc::new(fields))
+        Value::Record(Arc::new(fields.into()))
+    }
+
+    pub fn action(member: usize, args: Vec<Value>) -> Self {
+        Value::Action(member, Arc::new(args.into()))
     }
 
     pub fn map(entries: Vec<(Name, Value)>) -> Self {
-        Value::Map(Arc::new(Entries(entries)))
+        Value::Map(Arc::new(Entries(entries.into())))
     }
 
     pub fn is_null(&self) -> bool {
@@ -73,6 +80,40 @@ impl Value {
         match self {
             Value::List(items) | Value::Record(items) | Value::Action(_, items) => items,
             _ => &[],
+        }
+    }
+
+    /// How many items it has, or entries if it is a map.
+    #[inline]
+    pub fn member_count(&self) -> usize {
+        if let Value::Map(entries) = self { entries.0.len() } else { self.items().len() }
+    }
+
+    /// The item at this position, or the value of the entry there.
+    #[inline]
+    pub fn member(&self, at: usize) -> Option<&Value> {
+        match self {
+            Value::Map(entries) => entries.0.get(at).map(|(_, value)| value),
+            _ => self.items().get(at),
+        }
+    }
+
+    /// The key of the member or entry at this position.
+    #[inline]
+    pub fn key_at(&self, kind: ListKind, at: usize) -> Option<Value> {
+        match self {
+            Value::Map(entries) => entries.0.get(at).map(|(key, _)| Value::Text(key.clone())),
+            _ => self.items().get(at).map(|member| kind.key(member).clone()),
+        }
+    }
+
+    /// Where a list, set, table or map first has this key. It is quick for a long one too.
+    #[inline]
+    pub fn position(&self, kind: ListKind, key: &Value) -> Option<usize> {
+        match self {
+            Value::List(items) => items.position(kind, key),
+            Value::Map(entries) => entries.position(key),
+            _ => None,
         }
     }
 
@@ -171,12 +212,11 @@ impl Value {
 
 /// A map's entries, in the order first written. As in JSON, that order is no part of equality.
 #[derive(Clone, Debug, Default)]
-pub struct Entries(pub Vec<(Name, Value)>);
+pub struct Entries(pub Members<(Name, Value)>);
 
 impl Entries {
     pub fn position(&self, key: &Value) -> Option<usize> {
-        let key = key.as_text()?;
-        self.0.iter().position(|(name, _)| name == key)
+        self.0.position(ListKind::List, key)
     }
 
     fn sorted(&self) -> Vec<&(Name, Value)> {
@@ -200,8 +240,14 @@ impl PartialOrd for Entries {
 
 impl PartialEq for Entries {
     fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0 || self.cmp(other).is_eq()
+        self.0.len() == other.0.len() && (self.0 == other.0 || self.cmp(other).is_eq())
     }
 }
 
 impl Eq for Entries {}
+
+impl Hash for Entries {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.sorted().hash(hasher);
+    }
+}

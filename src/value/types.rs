@@ -240,7 +240,14 @@ impl Type {
 
     /// A reader could not tell whether order counts when two such values are compared.
     pub fn holds_unordered(&self) -> bool {
-        self.contains(&|ty| matches!(ty, Type::List(list) if list.unordered))
+        let any_field = |record: &Record| record.fields.iter().any(|field| field.ty.holds_unordered());
+        match self.required() {
+            Type::List(list) => list.unordered || list.item.holds_unordered(),
+            Type::Map(map) => map.value.holds_unordered(),
+            Type::Record(record) => any_field(record),
+            Type::Action(actions) => actions.members.iter().any(|member| any_field(member)),
+            _ => false,
+        }
     }
 
     /// Whether this type, or any inside it, passes `test`.

@@ -3,7 +3,7 @@
 use minijinja::Value as Jinja;
 
 use super::clause::{Clause, Situation};
-use super::engine::Engine;
+use super::engine::{Engine, for_guard};
 use super::quantities::Quantities;
 use crate::check::Contract;
 use crate::diagnostic::Diagnostic;
@@ -105,9 +105,7 @@ pub fn clause_variables<'a>(
 }
 
 /// The whole state, for a guard.
-pub fn state_variable(contract: &Contract, state: &[Value]) -> Result<Jinja, Diagnostic> {
+pub fn state_variable(contract: &Contract, state: &[Value]) -> Jinja {
     let fields = contract.state.iter().zip(state);
-    let fields =
-        fields.map(|(field, value)| Ok((&*field.name, Amounts::Numbers.convert(&field.ty, value, None)?)));
-    Ok(Jinja::from_pairs(fields.collect::<Result<Vec<_>, Diagnostic>>()?))
+    Jinja::from_pairs(fields.map(|(field, value)| (&*field.name, for_guard(&field.ty, value))))
 }

@@ -22,6 +22,7 @@ mod golden;
 mod html;
 mod language;
 mod limits;
+mod long_collections;
 mod new_suites;
 mod preamble;
 mod properties;

@@ -70,7 +70,7 @@ fn entries(object: &Value) -> String {
 }
 
 fn source(step: &Value) -> String {
-    match step.get("ask") {
+    match step.get("fn") {
         Some(name) => format!("ask {}({})", text(name), entries(&step["args"])),
         None => format!("{}({})", text(&step["op"]), entries(&step["args"])),
     }
@@ -92,7 +92,7 @@ fn assert_chosen_steps_matter(contract: &str, words: &str, chosen: usize) {
             format!("scenario {name} {{\nfamily f\n{}\nexpect {{ {expected} }}\n}}\n", kept.join("\n"))
         };
         whole += &scenario(&format!("whole-{number}"), None);
-        let body = steps.iter().filter(|step| step.get("ask").is_none()).count();
+        let body = steps.iter().filter(|step| step.get("fn").is_none()).count();
         for at in (0..chosen).map(|nth| nth * body / chosen) {
             let name = format!("cut-{number}-{at}");
             cut += &scenario(&name, Some(at));

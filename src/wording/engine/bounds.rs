@@ -9,6 +9,7 @@ use std::cmp::Ordering;
 use minijinja::value::{Rest, ValueKind, ValueOrKwargs};
 use minijinja::{Environment, Error, ErrorKind, State, Value as Jinja};
 
+use super::collection::{Collection, searchable};
 use super::print::Worded;
 use crate::limits::{JSON_DEPTH, TEMPLATE_READ_PARTS, TEMPLATE_VALUE_PARTS};
 
@@ -22,10 +23,11 @@ pub const TYPE_TESTS: &str =
 pub const VALUE_TESTS: &str = "divisibleby endingwith eq equalto even ge greaterthan gt in le lessthan lower lt ne \
     odd plain_text sameas startingwith upper";
 
-/// The hidden filters: for a new list or map, an operand that is walked, one that is compared, and a filter.
+/// The hidden filters: for a new list or map, an operand that is walked, compared, searched or indexed, and a filter.
 pub const MADE: &str = "_made";
 pub const READ: &str = "_read";
 pub const COMPARED: &str = "_compared";
+pub const SEARCHED: &str = "_searched";
 pub const INDEXED: &str = "_indexed";
 pub const APPLY: &str = "_apply";
 
@@ -40,6 +42,7 @@ pub fn install(environment: &mut Environment) {
     environment.add_filter(MADE, made);
     environment.add_filter(READ, |state: &mut State, value: Jinja| read(state, &value).map(|_| value));
     environment.add_filter(COMPARED, |state: &mut State, value: Jinja| compared(state, &value));
+    environment.add_filter(SEARCHED, |state: &mut State, value: Jinja| searched(state, &value));
     environment.add_filter(INDEXED, |state: &mut State, value: Jinja| {
         // A text is searched for its nth character, and a list is not.
         if value.kind() == ValueKind::String { read(state, &value).map(|_| value) } else { Ok(value) }
@@ -71,7 +74,7 @@ pub fn install(environment: &mut Environment) {
     }
     environment.add_test("in", |state: &mut State, member: &Jinja, within: &Jinja| {
         let member = compared(state, member)?;
-        let within = compared(state, within)?;
+        let within = searched(state, within)?;
         minijinja::tests::is_in(state, &member, &within)
     });
     ["safe", "escaped", "filter", "test"].into_iter().for_each(|name| environment.remove_test(name));
@@ -155,9 +158,16 @@ fn compared(state: &mut State, value: &Jinja) -> Result<Jinja, Error> {
     Ok(data(value).unwrap_or_else(|| value.clone()))
 }
 
+fn searched(state: &mut State, value: &Jinja) -> Result<Jinja, Error> {
+    searchable(value).map_or_else(|| compared(state, value), Ok)
+}
+
 /// Runs a filter on `args`, of which the first is its subject.
 fn apply(state: &mut State, name: &str, args: &[Jinja]) -> Result<Jinja, Error> {
-    if matches!(name, "attr" | "bool" | "count" | "d" | "default" | "first" | "items" | "length") {
+    let has_last_at_hand = name == "last" && args[0].downcast_object_ref::<Collection>().is_some();
+    if has_last_at_hand
+        || matches!(name, "attr" | "bool" | "count" | "d" | "default" | "first" | "items" | "length")
+    {
         args[1..].iter().try_for_each(|arg| read(state, arg).map(drop))?;
         return state.apply_filter(name, args);
     }

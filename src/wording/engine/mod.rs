@@ -1,6 +1,7 @@
 //! minijinja, set up so that data is printed beyond doubt, and a template can reach or exhaust nothing.
 
 mod bounds;
+mod collection;
 mod print;
 mod rewrite;
 mod text;
@@ -14,6 +15,7 @@ use minijinja::machinery::{parse, parse_expr};
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value as Jinja};
 
+pub use collection::for_guard;
 pub use print::{Worded, Words, is_word_character};
 pub use rewrite::Facts;
 pub use text::Text;

@@ -55,14 +55,19 @@ pub fn replace(whole: &mut Value, path: &[usize], new: &Value) -> Option<()> {
         }
         (Value::Map(entries), Some((at, _))) if at % 2 == 0 => {
             let is_new = entries.position(new).is_none();
-            Arc::make_mut(entries).0.get_mut(at / 2)?.0 = new.as_text().filter(|_| is_new)?.clone();
+            let name = new.as_text().filter(|_| is_new && at / 2 < entries.0.len())?.clone();
+            let entries = &mut Arc::make_mut(entries).0;
+            let (_, value) = entries.remove(at / 2);
+            entries.insert(at / 2, (name, value));
             Some(())
         }
         (Value::Map(entries), Some((at, rest))) => {
-            replace(&mut Arc::make_mut(entries).0.get_mut(at / 2)?.1, rest, new)
+            entries.0.get(at / 2)?;
+            Arc::make_mut(entries).0.update(at / 2, |value| replace(value, rest, new))
         }
         (Value::List(items) | Value::Record(items) | Value::Action(_, items), Some((at, rest))) => {
-            replace(Arc::make_mut(items).get_mut(*at)?, rest, new)
+            items.get(*at)?;
+            Arc::make_mut(items).update(*at, |item| replace(item, rest, new))
         }
         _ => None,
     }

@@ -107,7 +107,7 @@ impl<'h> Hints<'h> {
     pub fn add_state(&mut self, contract: &Contract, states: States, guard: &Template) {
         let fields = || contract.state.iter();
         for (field, value) in fields().zip(states.present).chain(fields().zip(states.initial)) {
-            value.each_leaf(&field.ty, |ty, leaf| self.held.push((ty.clone(), leaf.clone())));
+            abridged(value).each_leaf(&field.ty, |ty, leaf| self.held.push((ty.clone(), leaf.clone())));
         }
         let mut numbers = Vec::new();
         for (field, value) in fields().zip(states.present) {
@@ -117,7 +117,7 @@ impl<'h> Hints<'h> {
                     Value::Map(entries) => Some(entries.0.len() as i64),
                     _ => None,
                 });
-                value.each_leaf(&field.ty, |_, leaf| {
+                abridged(value).each_leaf(&field.ty, |_, leaf| {
                     numbers.extend(if let Value::Int(number) = leaf { Some(*number) } else { None })
                 });
             }
@@ -245,6 +245,19 @@ impl<'h> Hints<'h> {
             );
         }
         values
+    }
+}
+
+/// Without the members of long collections that come too late to be hints.
+fn abridged(value: &Value) -> Value {
+    match value {
+        Value::List(items) => Value::list(items.iter().take(MOST_HINTS).map(abridged).collect()),
+        Value::Record(fields) => Value::record(fields.iter().map(abridged).collect()),
+        Value::Map(entries) => {
+            let entries = entries.0.iter().take(MOST_HINTS);
+            Value::map(entries.map(|(key, value)| (key.clone(), abridged(value))).collect())
+        }
+        other => other.clone(),
     }
 }
 

@@ -183,10 +183,8 @@ impl<'s> Speaker<'s> {
         let mut variables = fact_variables(situation);
         if guard.reads_state {
             let Some(states) = self.states.filter(|_| clause.position.knows_state) else { return Ok(false) };
-            if self.state_variable.get().is_none() {
-                let _ = self.state_variable.set(state_variable(self.contract, states.present)?);
-            }
-            variables.extend(self.state_variable.get().map(|state| ("state", state.clone())));
+            let state = self.state_variable.get_or_init(|| state_variable(self.contract, states.present));
+            variables.push(("state", state.clone()));
         }
         variables.extend(clause_variables(self.contract, clause, Amounts::Numbers)?);
         let engine = &self.language.engine;

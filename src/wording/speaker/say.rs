@@ -113,7 +113,7 @@ fn action_value(contract: &Contract, ty: &Type, action: &Clause) -> Value {
         false => operands.next().map(|operand| operand.value.clone()),
     });
     let member = actions.members.iter().position(|member| member.name == params.name);
-    member.map_or(Value::Null, |member| Value::Action(member, args.collect::<Vec<_>>().into()))
+    member.map_or(Value::Null, |member| Value::action(member, args.collect()))
 }
 
 /// The operands that a voice must show: a form only the clause's own, and a `say` those inside it too.

@@ -15,9 +15,10 @@ fn with_operation(body: &str, functions: &str, steps: usize) -> Sandbox {
     sandbox
 }
 
-/// A search is paid for as if it read the whole list, so this spends fuel in no time.
+/// A text is paid for as if it were read, though it equals itself at once, so this spends fuel in no time.
 fn spending(fuel: u64) -> String {
-    format!("let all = range(0, 40000)\nfor n in range(0, {}) {{ require all has 0 }}", fuel / 10_000)
+    let text = "let t = \"abcdefgh\"\nfor n in range(0, 15) { set t += t }";
+    format!("{text}\nfor n in range(0, {}) {{ require t == t }}", fuel >> 15)
 }
 
 #[test]

@@ -6,7 +6,7 @@ use minijinja::machinery::ast::{BinOp, BinOpKind, CallArg, CompareOpKind, Expr, 
 use super::{Rewriter, Use, Written, range};
 use crate::limits::EXPRESSION_DEPTH;
 use crate::wording::engine::bounds::{
-    APPLY, COMPARED, FILTERS, INDEXED, MADE, READ, TYPE_TESTS, VALUE_TESTS, lists,
+    APPLY, COMPARED, FILTERS, INDEXED, MADE, READ, SEARCHED, TYPE_TESTS, VALUE_TESTS, lists,
 };
 
 pub fn constant(value: &Jinja) -> String {
@@ -175,8 +175,13 @@ impl Rewriter<'_> {
     fn binary(&mut self, operation: &BinOp, usage: Use) -> Written {
         use BinOpKind::*;
         let sign = binary_sign(operation.op);
-        // Against a fixed text or `none`, a comparison is quick and no quantity is mistaken.
-        let is_quick = |side: &Expr| matches!(side, Expr::Const(fixed) if !fixed.value.is_number());
+        // Against a fixed text, `none`, `[]` or `{}`, a comparison is quick and no quantity is mistaken.
+        let is_quick = |side: &Expr| match side {
+            Expr::Const(fixed) => !fixed.value.is_number(),
+            Expr::List(list) => list.items.is_empty(),
+            Expr::Map(map) => map.keys.is_empty(),
+            _ => false,
+        };
         let (filter, usage) = match operation.op {
             Eq | Ne if is_quick(&operation.left) || is_quick(&operation.right) => (None, Use::Compared),
             Eq | Ne | Lt | Lte | Gt | Gte | In => (Some(COMPARED), Use::Compared),
@@ -197,7 +202,10 @@ impl Rewriter<'_> {
             left => operand(self, left)?,
         }
         self.push(sign);
-        operand(self, &operation.right)
+        match operation.op {
+            In => self.through(SEARCHED, &operation.right, usage),
+            _ => operand(self, &operation.right),
+        }
     }
 
     /// What stands before a `.` or a `(`.

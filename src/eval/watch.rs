@@ -1,0 +1,303 @@
+//! Checks `all x in xs: …` over a long collection without going through it after each step.
+//!
+//! It held before the step. So it can fail only for a member that the step wrote, or for one whose test read
+//! something that the step wrote. A watch remembers what the tests read. It forgets nothing, since to remember
+//! too much only costs a test, and so it stays true when a step is undone.
+
+use foldhash::{HashMap, HashSet};
+
+use super::edit::{Edit, Way};
+use super::{Interpreter, Machine, Outcome};
+use crate::check::{Binder, Builtin, EachMode, Expr};
+use crate::value::{LONG, ListKind, Type, Value};
+
+/// A watch that remembers more reads than this is given up.
+const MOST_READS: usize = 1_000_000;
+const FULL_CHECKS_FOR_A_WATCH: u32 = 32;
+
+/// A state field, and then fields of records.
+type Path = Way;
+
+/// A part of the state that was read or written.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Spot {
+    path: Path,
+    part: Part,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Part {
+    Whole,
+    /// Whether the collection has this key.
+    Presence(Value),
+    /// What it holds at this key.
+    Content(Value),
+}
+
+/// A write that is about to be made.
+pub struct Pending {
+    spots: Vec<Spot>,
+    /// The position of a member that changes where it stands, and so may get another key.
+    updated: Option<(ListKind, usize)>,
+}
+
+#[derive(Clone, Default)]
+pub struct Watches {
+    /// By the invariant, and by the number of the quantifier in it.
+    kept: Vec<((usize, usize), Watch)>,
+    /// For each quantifier, how many full checks it has needed.
+    full_checks: HashMap<(usize, usize), u32>,
+    /// By the present step.
+    written: Vec<Spot>,
+    /// By the test that is running, if it is watched.
+    pub(super) read: Option<Vec<Spot>>,
+}
+
+#[derive(Clone, Default)]
+struct Watch {
+    /// Paths that a test read whole, and those in which it looked for a key.
+    read_whole: Vec<Path>,
+    searched: Vec<Path>,
+    /// The keys of the members whose tests read a spot.
+    readers: HashMap<Spot, Vec<Value>>,
+    reads: HashSet<(Spot, Value)>,
+    /// Made in the present step, so it knows nothing of the state before.
+    is_new: bool,
+}
+
+/// `all` or `not any`, over a collection of the state or over its keys or values.
+pub struct Quantifier<'e> {
+    binder: &'e Binder,
+    body: &'e Expr,
+    wanted: bool,
+    path: Path,
+    kind: ListKind,
+    /// It binds each member's key, and not the member.
+    binds_keys: bool,
+}
+
+impl Watches {
+    pub fn are_kept(&self) -> bool {
+        !self.kept.is_empty()
+    }
+
+    #[inline]
+    pub fn begin_step(&mut self) {
+        self.written.clear();
+        self.kept.iter_mut().for_each(|(_, watch)| watch.is_new = false);
+    }
+
+    pub fn undo_step(&mut self) {
+        self.kept.retain(|(_, watch)| !watch.is_new);
+    }
+
+    /// Starting a watch is slower than a plain check, so one that keeps being dropped is started less and less.
+    fn is_worth_starting(&mut self, id: (usize, usize)) -> bool {
+        let full_checks = self.full_checks.entry(id).or_default();
+        *full_checks += 1;
+        full_checks.is_power_of_two() || full_checks.is_multiple_of(FULL_CHECKS_FOR_A_WATCH)
+    }
+
+    fn take(&mut self, id: (usize, usize)) -> Option<Watch> {
+        let at = self.kept.iter().position(|(own, _)| *own == id)?;
+        Some(self.kept.swap_remove(at).1)
+    }
+}
+
+impl Watch {
+    fn remember(&mut self, spot: Spot, reader: &Value) {
+        let paths = if spot.part == Part::Whole { &mut self.read_whole } else { &mut self.searched };
+        if !paths.contains(&spot.path) {
+            paths.push(spot.path.clone());
+        }
+        if spot.part != Part::Whole && self.reads.insert((spot.clone(), reader.clone())) {
+            self.readers.entry(spot).or_default().push(reader.clone());
+        }
+    }
+
+    /// The keys of the members that these writes may have made fail. Gives nothing if that is any of them.
+    fn suspects<'w>(&'w self, path: &Path, written: &'w [Spot], most: usize) -> Option<Vec<&'w Value>> {
+        let mut keys = Vec::new();
+        for spot in written {
+            let overlaps = |read: &Path| read.starts_with(&spot.path) || spot.path.starts_with(read);
+            if self.read_whole.iter().any(overlaps) {
+                return None;
+            }
+            match &spot.part {
+                Part::Whole if overlaps(path) || self.searched.iter().any(overlaps) => return None,
+                Part::Content(key) if spot.path == *path => keys.push(key),
+                _ => {}
+            }
+            keys.extend(self.readers.get(spot).into_iter().flatten().take(most));
+            if keys.len() >= most {
+                return None;
+            }
+        }
+        Some(keys)
+    }
+}
+
+/// The part of the state that an expression only names.
+pub fn path_of(expr: &Expr) -> Option<Path> {
+    match expr {
+        Expr::State(field) => Some(Path::from_slice(&[*field])),
+        Expr::Member(record, member) => {
+            let mut path = path_of(record)?;
+            path.push(*member);
+            Some(path)
+        }
+        _ => None,
+    }
+}
+
+impl Machine<'_> {
+    fn at_path(&self, path: &[usize]) -> &Value {
+        let field = &self.state[path[0]];
+        path[1..].iter().try_fold(field, |record, &at| record.member(at)).unwrap_or(&Value::Null)
+    }
+
+    fn type_at(&self, path: &[usize]) -> &Type {
+        let field = self.contract.state[path[0]].ty.required();
+        path[1..].iter().fold(field, |record, &at| record.fields()[at].ty.required())
+    }
+
+    pub(super) fn spot_before(&self, field: usize, way: &[usize], edit: &Edit) -> Pending {
+        let mut path = Path::from_slice(&[field]);
+        let mut way = way.iter().copied().peekable();
+        while let Some(at) = way.next_if(|_| matches!(self.at_path(&path), Value::Record(_))) {
+            path.push(at);
+        }
+        let (held, kind) = (self.at_path(&path), self.type_at(&path).list_kind());
+        let updated = way.next();
+        let key = match (updated, edit) {
+            (Some(at), _) | (None, &Edit::Remove(at)) => held.key_at(kind, at),
+            (None, Edit::Insert(_, name, _)) if matches!(held, Value::Map(_)) => {
+                Some(Value::Text(name.clone()))
+            }
+            (None, Edit::Insert(.., member)) => Some(kind.key(member).clone()),
+            (None, Edit::Replace(_)) => None,
+        };
+        let parts = match key {
+            None => vec![Part::Whole],
+            Some(key) if updated.is_some() => vec![Part::Content(key)],
+            Some(key) => vec![Part::Content(key.clone()), Part::Presence(key)],
+        };
+        let spots = parts.into_iter().map(|part| Spot { path: path.clone(), part }).collect();
+        Pending { spots, updated: updated.map(|at| (kind, at)) }
+    }
+
+    pub(super) fn note_write(&mut self, Pending { mut spots, updated }: Pending) {
+        if let (Some((kind, at)), [Spot { path, part: Part::Content(old) }]) = (updated, &spots[..])
+            && let Some(new) = self.at_path(path).key_at(kind, at).filter(|new| new != old)
+        {
+            let parts = [Part::Presence(old.clone()), Part::Presence(new.clone()), Part::Content(new)];
+            spots.extend(parts.map(|part| Spot { path: path.clone(), part }));
+        }
+        self.watches.written.append(&mut spots);
+    }
+
+    pub(super) fn quantifier<'e>(&self, test: &'e Expr) -> Option<Quantifier<'e>> {
+        let (wanted, binder, body) = match test {
+            Expr::Each(EachMode::All, binder, body) => (true, binder, body),
+            Expr::Not(inner) => match &**inner {
+                Expr::Each(EachMode::Any, binder, body) => (false, binder, body),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        let (path, binds_keys) = match &binder.over {
+            _ if binder.filter.is_some() => return None,
+            Expr::Builtin(Builtin::Keys(_), args, _) => (path_of(args.first()?)?, Some(true)),
+            Expr::Builtin(Builtin::Values, args, _) => (path_of(args.first()?)?, Some(false)),
+            over => (path_of(over)?, None),
+        };
+        let ty = self.type_at(&path);
+        let binds_keys = binds_keys.unwrap_or(matches!(ty, Type::Map(_)));
+        Some(Quantifier { binder, body, wanted, kind: ty.list_kind(), path, binds_keys })
+    }
+}
+
+impl Interpreter<'_, '_> {
+    /// The value at a path of the state, of which the running test reads this part.
+    pub(super) fn read_watched(&mut self, path: Path, part: Part) -> Value {
+        let value = self.machine.at_path(&path).clone();
+        if let Some(read) = &mut self.machine.watches.read {
+            let spot = Spot { path, part };
+            if read.last() != Some(&spot) {
+                read.push(spot);
+            }
+        }
+        value
+    }
+
+    /// A collection and a key, where a watched test looks for one in a collection of the state.
+    pub(super) fn search_watched(
+        &mut self,
+        (path, kind): (Path, ListKind),
+        key: &Expr,
+        part: fn(Value) -> Part,
+    ) -> Outcome<(Value, Value)> {
+        let key = self.eval(key)?;
+        let has_such_keys = self.machine.type_at(&path).list_kind() == kind;
+        let part = if has_such_keys { part(key.clone()) } else { Part::Whole };
+        Ok((self.read_watched(path, part), key))
+    }
+
+    /// Whether the quantifier holds. Gives nothing where a plain check is quicker.
+    pub(super) fn holds_watched(&mut self, id: (usize, usize), all: &Quantifier) -> Outcome<Option<bool>> {
+        let known = self.machine.watches.take(id);
+        let collection = self.machine.at_path(&all.path).clone();
+        let count = collection.member_count();
+        if count <= LONG {
+            return Ok(None);
+        }
+        let written = &self.machine.watches.written;
+        let suspects = known.as_ref().and_then(|watch| watch.suspects(&all.path, written, count));
+        let suspects: Option<Vec<Value>> = suspects.map(|keys| keys.into_iter().cloned().collect());
+        let (mut watch, positions) = match (known, suspects) {
+            (Some(watch), Some(keys)) => (watch, self.positions_of(&collection, all.kind, &keys)?),
+            _ if !self.machine.watches.is_worth_starting(id) => return Ok(None),
+            _ => (Watch { is_new: true, ..Watch::default() }, (0..count).collect()),
+        };
+        let holds = self.holds_at(all, &collection, &positions, &mut watch);
+        if watch.reads.len() <= MOST_READS {
+            self.machine.watches.kept.push((id, watch));
+        }
+        holds.map(Some)
+    }
+
+    /// In the order of the collection, so that the first fault is the one that a full check would meet.
+    fn positions_of(&mut self, collection: &Value, kind: ListKind, keys: &[Value]) -> Outcome<Vec<usize>> {
+        let mut positions = Vec::new();
+        for key in keys {
+            self.pay_for_search(collection, key, true)?;
+            positions.extend(collection.position(kind, key));
+        }
+        positions.sort_unstable();
+        positions.dedup();
+        Ok(positions)
+    }
+
+    fn holds_at(
+        &mut self,
+        all: &Quantifier,
+        collection: &Value,
+        positions: &[usize],
+        watch: &mut Watch,
+    ) -> Outcome<bool> {
+        for &at in positions {
+            let key = collection.key_at(all.kind, at).unwrap_or_default();
+            let member = if all.binds_keys { Some(&key) } else { collection.member(at) };
+            self.set_local(all.binder.slot, member.cloned().unwrap_or_default());
+            self.machine.watches.read = Some(Vec::new());
+            let holds = self.truth(all.body);
+            for spot in self.machine.watches.read.take().into_iter().flatten() {
+                watch.remember(spot, &key);
+            }
+            if holds? != all.wanted {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,63 @@
+//! A vector from whose front it is as cheap to remove as from its back.
+
+use std::ops::{Deref, DerefMut};
+
+use super::LONG;
+
+#[derive(Default)]
+pub struct Sequence<T> {
+    slots: Vec<T>,
+    /// The slots before this one are empty.
+    start: usize,
+}
+
+impl<T: Default> Sequence<T> {
+    /// Moves the members on the shorter side, where there is room.
+    #[inline]
+    pub fn insert(&mut self, at: usize, member: T) {
+        if self.start == 0 || at >= self.len() / 2 {
+            return self.slots.insert(self.start + at, member);
+        }
+        self.start -= 1;
+        self[0] = member;
+        self[..=at].rotate_left(1);
+    }
+
+    /// Moves the members on the shorter side.
+    pub fn remove(&mut self, at: usize) -> T {
+        if self.len() <= LONG || at >= self.len() / 2 {
+            return self.slots.remove(self.start + at);
+        }
+        if self.start > self.len() {
+            self.slots.drain(..self.start);
+            self.start = 0;
+        }
+        self[..=at].rotate_right(1);
+        let member = std::mem::take(&mut self[0]);
+        self.start += 1;
+        member
+    }
+}
+
+impl<T> From<Vec<T>> for Sequence<T> {
+    #[inline]
+    fn from(slots: Vec<T>) -> Self {
+        Sequence { slots, start: 0 }
+    }
+}
+
+impl<T> Deref for Sequence<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.slots[self.start..]
+    }
+}
+
+impl<T> DerefMut for Sequence<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.slots[self.start..]
+    }
+}

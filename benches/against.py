@@ -1,4 +1,4 @@
-"""Times `scenc generate` on every shipped suite, in turn with another build of scenc."""
+"""Times `scenc generate` on version 1.0.0 of every shipped suite, in turn with another build of scenc."""
 
 import argparse
 import shutil
@@ -6,7 +6,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from measure import ROOT, build_scenc, measure
+from measure import SUITES, build_scenc, measure, released
 
 STEPS = 12
 
@@ -21,12 +21,12 @@ def main() -> None:
     print("| Suite | This build | The other | Time against the other |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as temporary:
         out = Path(temporary) / "out"
-        for suite in sorted(path.parent.name for path in ROOT.glob("scenarios/*/suite.yaml")):
-            job = ["generate", suite, "--count", arguments.count, "--steps", STEPS, "--format", "jsonl"]
+        for suite in SUITES:
+            flags = ["--count", arguments.count, "--steps", STEPS, "--format", "jsonl", "--out", out]
             times: list[list[float]] = [[], []]
             for _ in range(arguments.rounds):
                 for binary, runs in zip(binaries, times, strict=True):
-                    runs.append(measure(binary, *job, "--out", out).seconds)
+                    runs.append(measure(binary, "generate", released(binary, suite), *flags).seconds)
                     shutil.rmtree(out)
             ours, theirs = map(statistics.median, times)
             print(f"| `{suite}` | {ours:.2f} s | {theirs:.2f} s | {ours / theirs:.2f}× |", flush=True)

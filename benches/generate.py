@@ -15,7 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from measure import ROOT, Cost, build_scenc, measure
+from measure import Cost, build_scenc, measure
 
 STEPS = 12
 CHUNK = 1 << 18
@@ -41,13 +41,15 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=50_000)
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
-    scenc, rows = build_scenc(), ROOT / "dist/patch-contracts/patch_contracts.jsonl"
-    job = ["generate", "patch-contracts", "--count", arguments.count, "--steps", STEPS, "--format", "jsonl"]
+    scenc = build_scenc()
+    job = ["generate", "patch-contracts@1.0.0", "--count", arguments.count, "--steps", STEPS, "--format", "jsonl"]
     costs: dict[str, list[Cost]] = {}
     sizes: dict[str, int] = {}
     # The floor has a process of its own, since a child's peak memory starts from its parent's.
     with tempfile.TemporaryDirectory() as temporary, multiprocessing.Pool(1) as pool:
         folder = Path(temporary)
+        measure(scenc, "build", "patch-contracts@1.0.0", "--out", folder / "built")
+        rows = folder / "built/patch_contracts.jsonl"
         for _ in range(arguments.rounds):
             turn = {"scenc": measure(scenc, *job, "--out", folder / "scenc")}
             turn["floor"] = pool.apply(floor, (folder / "scenc", folder / "floor"))

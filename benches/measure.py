@@ -1,5 +1,6 @@
 """What the benchmarks share: running a command, and its wall time and peak memory."""
 
+import functools
 import os
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
+SUITES = ["boxes", "ledger", "patch-contracts", "reservation-replay"]
 
 
 class Cost(NamedTuple):
@@ -31,3 +33,11 @@ def measure(*command: object) -> Cost:
     if status != 0:
         sys.exit(f"{command} failed:\n{messages.decode()}")
     return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+
+
+@functools.cache
+def released(scenc: Path, suite: str) -> str:
+    """The name of version 1.0.0 of a shipped suite. A build that knows no versions has only that one."""
+    versioned = f"{suite}@1.0.0"
+    knows_versions = subprocess.run([scenc, "check", versioned], capture_output=True, check=False).returncode == 0
+    return versioned if knows_versions else suite

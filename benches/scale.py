@@ -6,6 +6,7 @@ from pathlib import Path
 
 from measure import Cost, build_scenc, measure
 
+RESERVATIONS = "reservation-replay@1.0.0"
 GENERATED = (50_000, 500_000)
 
 
@@ -39,14 +40,14 @@ def main() -> None:
         def timed(job: str, size: int, unit: str, *arguments: object) -> None:
             report(job, size, unit, built(*arguments))
 
-        measure(scenc, "new", suite, "--from", "reservation-replay")
+        measure(scenc, "new", suite, "--from", RESERVATIONS)
         for count in (1_000, 10_000):
             write_scenarios(suite / "scale.scn", count, 10)
             timed("`build`, 10 steps each", count, "scenarios", "build", suite)
         write_scenarios(suite / "scale.scn", 1, 10_000)
         timed("`build`, one trace", 10_000, "steps", "build", suite)
-        timed("`generate`, one trace", 10_000, "steps", "generate", "reservation-replay", "--count=1", "--steps=10000")
-        job = ["generate", "patch-contracts", "--format=jsonl"]
+        timed("`generate`, one trace", 10_000, "steps", "generate", RESERVATIONS, "--count=1", "--steps=10000")
+        job = ["generate", "patch-contracts@1.0.0", "--format=jsonl"]
         # The smaller job takes about a second, so one run of it says little.
         turns = [[built(*job, f"--count={count}") for count in GENERATED] for _ in range(3)]
         for count, costs in zip(GENERATED, zip(*turns, strict=True), strict=True):

@@ -1,4 +1,4 @@
-"""Times `scenc score --json` on every shipped suite, in turn with another build of scenc."""
+"""Times `scenc score --json` on version 1.0.0 of every shipped suite, in turn with another build of scenc."""
 
 import argparse
 import hashlib
@@ -8,7 +8,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from measure import ROOT, Cost, build_scenc, measure
+from measure import SUITES, Cost, build_scenc, measure
 
 LANGUAGES = 3
 
@@ -39,12 +39,12 @@ def main() -> None:
     binaries = [build_scenc(), arguments.other]
     print("| Suite | This build | The other | Time against the other | Peak memory | The other's |")
     print("|---|---|---|---|---|---|")
-    for suite in sorted(path.parent.name for path in ROOT.glob("scenarios/*/suite.yaml")):
+    for suite in SUITES:
         # Another process writes the responses, since a child's peak memory starts from its parent's.
         with tempfile.TemporaryDirectory() as temporary, multiprocessing.Pool(1) as pool:
             release, responses = Path(temporary) / "release", Path(temporary) / "responses.jsonl"
             count = arguments.rows // LANGUAGES
-            measure(binaries[0], "generate", suite, "--count", count, "--format", "jsonl", "--out", release)
+            measure(binaries[0], "generate", f"{suite}@1.0.0", "--count", count, "--format", "jsonl", "--out", release)
             pool.apply(write_responses, (release / f"{suite.replace('-', '_')}.jsonl", responses))
             costs: list[list[Cost]] = [[], []]
             for _ in range(arguments.rounds):

@@ -4,20 +4,32 @@ use super::{Contract, Operand, Scenario, Step, StepKind};
 use crate::value::{Record, Type, Value, json};
 
 impl Scenario {
-    /// Source that gives the same steps and wording. Its `expect` and its own mistakes are left out.
+    /// Source that gives the same scenario, with its `@name` and `say`.
     pub fn source(&self, contract: &Contract) -> String {
         let mut lines = vec![format!("family {}", self.family)];
-        let changed =
-            contract.state.iter().zip(&self.initial).filter(|(field, value)| field.default != **value);
-        let fields = changed.map(|(field, value)| format!("{}: {}", field.name, literal(&field.ty, value)));
-        lines.extend(
-            Some(joined(fields, ", "))
-                .filter(|all| !all.is_empty())
-                .map(|all| format!("initial {{ {all} }}")),
-        );
+        // Two equal maps may differ in their order, which a rule can read. Their texts then differ too.
+        let changed: Vec<_> = (contract.state.iter().zip(&self.initial))
+            .filter(|(field, value)| literal(&field.ty, &field.default) != literal(&field.ty, value))
+            .map(|(field, value)| entry(&field.name, &field.ty, value))
+            .collect();
+        lines.extend((!changed.is_empty()).then(|| format!("initial {{ {} }}", changed.join(", "))));
         lines.extend(self.steps.iter().map(|step| step.with_wording(contract)));
+        let answer = self.answer_type(contract).fields();
+        let answered = |field: usize, value: &Value| entry(&answer[field].name, &answer[field].ty, value);
+        if !self.expect.is_empty() {
+            let fields = self.expect.iter().map(|expected| answered(expected.field, &expected.value));
+            lines.push(format!("expect {{ {} }}", joined(fields, ", ")));
+        }
+        for mistake in &self.mistakes {
+            let fields = mistake.fields.iter().map(|(field, value)| answered(*field, value));
+            lines.push(format!("mistake {} {{ {} }}", mistake.name, joined(fields, ", ")));
+        }
         format!("scenario {} {{\n  {}\n}}\n", self.name, lines.join("\n  "))
     }
+}
+
+fn entry(name: &str, ty: &Type, value: &Value) -> String {
+    format!("{name}: {}", literal(ty, value))
 }
 
 impl Step {
@@ -33,6 +45,12 @@ impl Step {
             text.extend(source.say.as_ref().map(|say| format!(" {}", say.span.text())));
         }
         text
+    }
+
+    fn is_plain_branch(&self) -> bool {
+        let has_wording =
+            self.source.as_ref().is_some_and(|source| source.phrasing.is_some() || source.say.is_some());
+        matches!(self.kind, StepKind::If { .. }) && !has_wording
     }
 
     fn print(&self, contract: &Contract, print_inner: fn(&Step, &Contract) -> String) -> String {
@@ -52,10 +70,11 @@ impl Step {
             }
             StepKind::Dont(inner) => format!("dont {}", print_inner(inner, contract)),
             StepKind::If { path, test, then, otherwise, .. } => {
-                let otherwise = if otherwise.is_empty() {
-                    String::new()
-                } else {
-                    format!(" else {{ {} }}", block(otherwise))
+                let otherwise = match otherwise.as_slice() {
+                    [] => String::new(),
+                    // In braces, a long chain would pass the limit on brackets.
+                    [next] if next.is_plain_branch() => format!(" else {}", print_inner(next, contract)),
+                    steps => format!(" else {{ {} }}", block(steps)),
                 };
                 format!(
                     "if {} {} {} {{ {} }}{otherwise}",

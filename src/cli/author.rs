@@ -7,11 +7,12 @@ use serde_json::json;
 
 use super::build::locations;
 use super::terminal::{Outcome, Stop, deny, describe, note, print, show_error, show_warnings};
-use crate::compile::Suite;
+use crate::compile::{Shown, Suite};
 use crate::diagnostic::{Error, Result, Warnings};
 use crate::edition::Edition;
 use crate::eval::check_expectations;
-use crate::suite::{self, Location};
+use crate::release::{MANIFEST, Release};
+use crate::suite::{self, Location, SETTINGS};
 use crate::wording::built_in;
 
 /// Polling sees every kind of save on every file system, which change events do not.
@@ -44,11 +45,16 @@ pub struct Check {
 
 #[derive(clap::Args)]
 pub struct Show {
-    suite: PathBuf,
+    #[arg(value_name = "SUITE|RELEASE")]
+    from: PathBuf,
+    /// A scenario's name or pair_id, or a row's id, which also chooses its language
     scenario: String,
-    /// Show one language [default: all]
+    /// Show only this language; repeat it for several [default: all]
     #[arg(long, value_name = "L")]
-    lang: Option<String>,
+    lang: Vec<String>,
+    /// Print only the scenario's source
+    #[arg(long)]
+    scn: bool,
 }
 
 #[derive(clap::Args)]
@@ -126,10 +132,18 @@ impl Check {
 impl Show {
     /// A scenario whose `expect` fails is shown before its fault, since that is when it is needed.
     pub fn run(self) -> Outcome {
-        let suite = Suite::load_from(&Location::find(&self.suite)?, false)?;
-        print(&suite.show(&self.scenario, self.lang.as_deref())?)?;
-        let mut shown = suite.cases.iter().filter(|one| one.case.scenario.name == self.scenario);
-        Ok(shown.try_for_each(|one| check_expectations(&suite.contract, &one.case.scenario, &one.answer))?)
+        if self.from.join(MANIFEST).exists() && !self.from.join(SETTINGS).exists() {
+            let release = Release::open(&self.from)?;
+            return self.print(&Shown::in_release(&release, &self.scenario, &self.lang)?);
+        }
+        let suite = Suite::load_from(&Location::find(&self.from)?, false)?;
+        let shown = Shown::in_suite(&suite, &self.scenario, &self.lang)?;
+        self.print(&shown)?;
+        Ok(check_expectations(&suite.contract, &shown.compiled.case.scenario, &shown.compiled.answer)?)
+    }
+
+    fn print(&self, shown: &Shown) -> Outcome {
+        print(&if self.scn { shown.source() } else { shown.step_by_step()? })
     }
 }
 

@@ -23,6 +23,9 @@ pub struct Build {
     /// Take each preamble and instruction from this JSONL or CSV file of published rows
     #[arg(long, value_name = "ROWS")]
     wording: Option<PathBuf>,
+    /// Write only this language; repeat it for several [default: all]
+    #[arg(long, value_name = "L")]
+    lang: Vec<String>,
     /// Write nothing, and fail, if there is any warning
     #[arg(long)]
     deny_warnings: bool,
@@ -47,8 +50,11 @@ impl Build {
         }
         // No release is touched until every suite has been found sound.
         let (mut errors, mut names) = (Error::default(), BTreeSet::new());
-        let suites: Vec<Suite> =
+        let mut suites: Vec<Suite> =
             locations.iter().filter_map(|location| errors.keep(Suite::load_from(location, true))).collect();
+        for suite in &mut suites {
+            errors.keep(suite.keep_languages(&self.lang));
+        }
         for suite in suites.iter().filter(|suite| !names.insert(suite.name())) {
             let problem = Diagnostic::new(format!("two suites are named `{}`", suite.name()));
             errors.push(

@@ -22,6 +22,9 @@ pub struct Vary {
     count: u64,
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
+    /// Write only this language; repeat it for several [default: all]
+    #[arg(long, value_name = "L")]
+    lang: Vec<String>,
     /// The release folder
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -78,6 +81,9 @@ pub struct Generate {
     /// Threads; the output does not depend on them [default: all cores]
     #[arg(long, value_name = "J", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
+    /// Write only this language; repeat it for several [default: all]
+    #[arg(long, value_name = "L")]
+    lang: Vec<String>,
     /// The release folder
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -118,7 +124,12 @@ fn shard(text: &str) -> Result<Shard, String> {
 
 impl Vary {
     pub fn run(self) -> Outcome {
-        let options = VaryOptions { transforms: self.transform, count: self.count, seed: self.seed };
+        let options = VaryOptions {
+            transforms: self.transform,
+            count: self.count,
+            seed: self.seed,
+            languages: self.lang,
+        };
         let suite = Suite::load(&self.suite)?;
         show_warnings(&suite.warnings);
         let (written, skipped) = suite.vary(&options, &self.out)?;
@@ -132,7 +143,8 @@ impl Vary {
 
 impl Generate {
     pub fn run(self) -> Outcome {
-        let suite = Suite::load(&self.suite)?;
+        let mut suite = Suite::load(&self.suite)?;
+        suite.keep_languages(&self.lang)?;
         show_warnings(&suite.warnings);
         let draws_seed = self.private && self.seed.is_none();
         let options = GenerateOptions {

@@ -30,7 +30,7 @@ enum Command {
     New(author::New),
     /// Run every check of `build`, and write nothing
     Check(author::Check),
-    /// Print a scenario step by step, then its prompt and answer
+    /// Print a scenario of a suite or a release step by step, or as source
     Show(author::Show),
     /// Compile suites into releases
     Build(build::Build),

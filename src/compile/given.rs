@@ -23,6 +23,11 @@ impl GivenWording {
                 languages.iter().map(|language| (format!("{}-{language}", one.case.scenario.name), one)),
             );
         }
+        let is_left_out = |id: &str| {
+            let mut names =
+                suite.languages_left_out.iter().filter_map(|one| id.strip_suffix(one)?.strip_suffix('-'));
+            names.any(|name| wanted.contains_key(&format!("{name}-{}", languages[0])))
+        };
         let (mut rows, mut errors, mut texts) = (Rows::open(path)?, Error::default(), BTreeMap::new());
         while let Some(cells) = rows.next_cells() {
             let mut cells = cells?;
@@ -35,7 +40,9 @@ impl GivenWording {
                 );
             };
             let Some(Compiled { case, answer, .. }) = wanted.get(&id) else {
-                refuse("is not one of the suite's".into(), "the file must hold exactly the suite's ids");
+                if !is_left_out(&id) {
+                    refuse("is not one of the suite's".into(), "the file must hold exactly the suite's ids");
+                }
                 continue;
             };
             let states = [

@@ -2,8 +2,10 @@
 
 mod build;
 mod characters;
+mod effects;
 mod generate;
 mod given;
+mod languages;
 mod passages;
 mod repeats;
 mod show;
@@ -12,6 +14,7 @@ mod variants;
 use std::path::Path;
 
 pub use generate::{GenerateOptions, Shard};
+pub use show::Shown;
 pub use variants::VaryOptions;
 
 use crate::check::{Contract, Scenario, check_sources};
@@ -33,6 +36,8 @@ pub struct Suite {
     pub(crate) cases: Vec<Compiled>,
     /// Without the kinds that the suite accepts.
     pub(crate) warnings: Warnings,
+    /// Those that `--lang` did not choose.
+    languages_left_out: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -121,7 +126,15 @@ impl Suite {
                 warnings.extend(characters::look_alike_warnings(&contract, &cases));
                 warnings.extend(repeats::among_written(&contract, &cases));
                 let warnings = warnings.without(&files.settings.accepted_warnings);
-                errors.or_ok(Suite { location: location.clone(), files, contract, wording, cases, warnings })
+                errors.or_ok(Suite {
+                    location: location.clone(),
+                    files,
+                    contract,
+                    wording,
+                    cases,
+                    warnings,
+                    languages_left_out: Vec::new(),
+                })
             }
             None => Err(errors),
         }
@@ -177,6 +190,7 @@ impl Suite {
             frozen_name: self.files.frozen_name(),
             license_text: self.files.license.as_ref().map(|source| source.text.clone()),
             has_variants: false,
+            omits_languages: !self.languages_left_out.is_empty(),
             about,
             options,
             formats,

@@ -1,55 +1,159 @@
 //! One scenario step by step: its wording, what it changed, its result; then prompt and answer.
 
-use super::{Suite, base_of, characters};
-use crate::check::{Contract, Role, Scenario, literal};
-use crate::diagnostic::{Diagnostic, Result, printable, suggestion};
+use super::effects::changes;
+use super::{Compiled, Suite, base_of, characters, languages};
+use crate::check::{Contract, literal};
+use crate::diagnostic::{Diagnostic, Result, printable, shorten, suggestion};
 use crate::eval::{self, Machine};
 use crate::mistake::{exposed, mistaken_answer};
-use crate::value::{ListKind, Type, Value, json};
+use crate::release::{Pair, Release, Row, step_sentences};
+use crate::value::{first_difference, from_json, json, same_answer};
 use crate::wording::Worder;
 
-impl Suite {
-    /// The steps stand in every language unless one is chosen, and so does the prompt.
-    pub(crate) fn show(&self, name: &str, language: Option<&str>) -> Result<String> {
-        let (contract, names) = (&self.contract, &self.files.settings.about.languages);
-        let Some(compiled) = self.cases.iter().find(|one| one.case.scenario.name == name) else {
-            let hint = suggestion(name, self.cases.iter().map(|one| &*one.case.scenario.name));
-            return Err(Diagnostic::new(format!("the suite has no scenario `{name}`")).hint(hint).into());
+const UNTOLD: &str = "(the row does not show where this step's words start and end; see the prompt)";
+
+/// A scenario of a suite or a release, in the chosen languages.
+pub struct Shown<'a> {
+    contract: &'a Contract,
+    pub compiled: Compiled,
+    tellings: Vec<Telling>,
+    is_wording_given: bool,
+}
+
+/// The scenario in one language.
+struct Telling {
+    language: String,
+    /// For each step, its words, where they are known.
+    sentences: Vec<Option<String>>,
+    prompt: String,
+}
+
+impl<'a> Shown<'a> {
+    /// `id` names a scenario, or a row, whose language is then chosen unless `languages` has any.
+    pub fn in_suite(suite: &'a Suite, id: &str, languages: &[String]) -> Result<Self> {
+        let known = &suite.files.settings.about.languages;
+        let named = |name: &str| suite.cases.iter().find(|one| one.case.scenario.name == name);
+        let as_row = |language: &'a String| {
+            Some((named(id.strip_suffix(language)?.strip_suffix('-')?)?, Some(language)))
         };
-        let shown: Vec<usize> =
-            (0..names.len()).filter(|&at| language.is_none_or(|only| only == names[at])).collect();
-        if let (Some(unknown), true) = (language, shown.is_empty()) {
-            let hint = suggestion(unknown, names.iter().map(String::as_str));
-            return Err(Diagnostic::new(format!("the suite has no language `{unknown}`")).hint(hint).into());
-        }
+        let Some((compiled, row_language)) =
+            named(id).map(|one| (one, None)).or_else(|| known.iter().find_map(as_row))
+        else {
+            let hint = suggestion(id, suite.cases.iter().map(|one| &*one.case.scenario.name));
+            return Err(Diagnostic::new(format!("the suite has no scenario `{id}`")).hint(hint).into());
+        };
+        let chosen = languages::choose(known, wanted(languages, row_language), "the suite")?;
         let scenario = &compiled.case.scenario;
-        let initial = json::to_string(&contract.shown, &scenario.shown(contract));
-        let mut out = format!("scenario {name}, family {}\n", scenario.family);
-        if let Some(origin) = &compiled.case.origin {
-            out += &format!(
-                "{} of {}: {}\n",
-                origin.transform,
-                origin.base,
-                json::untyped_to_string(&origin.mapping.to_json())
-            );
+        let mut tellings = Vec::new();
+        for (at, language) in known.iter().enumerate() {
+            let prompt = suite.prompt(scenario, at, &compiled.instructions[at])?;
+            tellings.push(Telling { language: language.clone(), sentences: Vec::new(), prompt });
         }
-        out += &format!("initial state: {initial}\n");
-        out += &self.show_steps(scenario, base_of(&compiled.case, &self.cases), &shown)?;
+        let mut worder = Worder::unchecked(&suite.contract, &suite.wording);
+        worder.begin(scenario, base_of(&compiled.case, &suite.cases))?;
+        eval::run_watched(&suite.contract, scenario, |step, machine| {
+            worder.instructions.iter_mut().for_each(String::clear);
+            worder.step(step, &machine.state, &scenario.initial)?;
+            for (telling, sentence) in tellings.iter_mut().zip(&worder.instructions) {
+                telling.sentences.push(Some(sentence.clone()));
+            }
+            Ok(())
+        })?;
+        languages::retain(&mut tellings, &chosen);
+        Ok(Shown { contract: &suite.contract, compiled: compiled.clone(), tellings, is_wording_given: false })
+    }
+
+    /// As [`Shown::in_suite`]. A release has no phrasebooks, so the words come from its rows.
+    pub fn in_release(release: &'a Release, id: &str, languages: &[String]) -> Result<Self> {
+        let contract = &release.contract;
+        let about = &release.manifest.about;
+        let Pair { case, mut rows } = find_pair(release, id)?;
+        let scenario = &case.scenario;
+        let answer = eval::run(contract, scenario)?.answer();
+        let ty = scenario.answer_type(contract);
+        let is_right =
+            |row: &&Row| from_json(ty, &row.expected_state).is_ok_and(|held| same_answer(ty, &answer, &held));
+        if let Some(row) = rows.iter().find(|row| !is_right(row)) {
+            return Err(release.damaged(&row.id, "its steps do not give its `expected_state`").into());
+        }
+        let row_language = rows.iter().find(|row| row.id == id).map(|row| &row.instruction_language);
+        let chosen = languages::choose(&about.languages, wanted(languages, row_language), "the release")?;
+        languages::retain(&mut rows, &chosen);
+        let telling = |row: Row| Telling {
+            sentences: step_sentences(&release.manifest, &row, scenario),
+            language: row.instruction_language,
+            prompt: row.prompt,
+        };
+        let tellings = rows.into_iter().map(telling).collect();
+        let compiled = Compiled { case, answer, instructions: Vec::new() };
+        Ok(Shown { contract, compiled, tellings, is_wording_given: about.wording.taken_as_given })
+    }
+
+    pub fn source(&self) -> String {
+        self.compiled.case.scenario.source(self.contract)
+    }
+
+    pub fn step_by_step(&self) -> Result<String> {
+        let Shown { contract, compiled, .. } = self;
+        let scenario = &compiled.case.scenario;
+        let mut out = format!("scenario {}, family {}\n", scenario.name, scenario.family);
+        if let Some(origin) = &compiled.case.origin {
+            let mapping = json::untyped_to_string(&origin.mapping.to_json());
+            out += &format!("{} of {}: {mapping}\n", origin.transform, origin.base);
+        }
+        out += &format!("initial state: {}\n", json::to_string(&contract.shown, &scenario.shown(contract)));
+        out += &self.steps()?;
         let look_alikes = characters::look_alikes_in(contract, compiled);
         out = characters::legible(&look_alikes, &out);
         out.extend(look_alikes.twins().iter().map(|twins| format!("\nnote: {twins}\n")));
-        for &at in &shown {
-            let prompt = self.prompt(scenario, at, &compiled.instructions[at])?;
-            out += &format!("\n--- prompt ({}) ---\n{prompt}\n", names[at]);
+        if self.is_wording_given {
+            out +=
+                "\nnote: the wording was taken as given, and is matched to the steps only by its numbers\n";
         }
-        let ty = scenario.answer_type(contract);
-        let answer = characters::legible(&look_alikes, &json::to_string(ty, &compiled.answer));
-        out += &format!("\n--- answer ---\n{answer}\n");
+        for Telling { language, prompt, .. } in &self.tellings {
+            out += &format!("\n--- prompt ({language}) ---\n{prompt}\n");
+        }
+        let answer = json::to_string(scenario.answer_type(contract), &compiled.answer);
+        out += &format!("\n--- answer ---\n{}\n", characters::legible(&look_alikes, &answer));
+        out += &self.mistakes()?;
+        Ok(printable(&out))
+    }
+
+    fn steps(&self) -> Result<String> {
+        let contract = self.contract;
+        let scenario = &self.compiled.case.scenario;
+        let mut out = String::new();
+        let mut machine = Machine::new(contract, scenario.initial.clone());
+        let mut number = 0;
+        for (at, step) in scenario.steps.iter().enumerate() {
+            number += usize::from(step.is_numbered());
+            let label = if step.is_numbered() { format!("step {number}: ") } else { String::new() };
+            out += &format!("\n{label}{}\n", step.source_text(contract));
+            for Telling { language, sentences, .. } in &self.tellings {
+                out += &format!("  {language:<7} {}\n", sentences[at].as_deref().unwrap_or(UNTOLD));
+            }
+            let before = machine.state.clone();
+            let results = machine.trace.len();
+            machine.step(step).map_err(|fault| fault.explain("in this step", step.span()))?;
+            for change in changes(contract, &before, &machine.state) {
+                out += &format!("  effect  {change}\n");
+            }
+            if let (Some(result), Some(trace)) = (machine.trace.get(results), &contract.trace) {
+                out += &format!("  result  {}\n", literal(&trace.ty, result));
+            }
+        }
+        Ok(out)
+    }
+
+    fn mistakes(&self) -> Result<String> {
+        let Shown { contract, compiled, .. } = self;
+        let scenario = &compiled.case.scenario;
+        let mut out = String::new();
         for (index, (reading, answer)) in
             exposed(scenario, &eval::run(contract, scenario)?).into_iter().enumerate()
         {
             out += if index == 0 { "\n--- mistakes that it exposes ---\n" } else { "" };
-            let difference = crate::value::first_difference(ty, &compiled.answer, &answer);
+            let difference = first_difference(scenario.answer_type(contract), &compiled.answer, &answer);
             out.extend(difference.map(|difference| format!("{}: {difference}\n", reading.name())));
         }
         for mistake in &contract.mistakes {
@@ -57,96 +161,35 @@ impl Suite {
                 out += &format!("\nthe mistake {} cannot run here: {}\n", mistake.name, fault.summary());
             }
         }
-        Ok(printable(&out))
-    }
-
-    fn show_steps(&self, scenario: &Scenario, worded_as: &Scenario, languages: &[usize]) -> Result<String> {
-        let (contract, mut out) = (&self.contract, String::new());
-        let mut worder = Worder::unchecked(contract, &self.wording);
-        worder.begin(scenario, worded_as)?;
-        let (mut machine, mut number) = (Machine::new(contract, scenario.initial.clone()), 0);
-        for step in &scenario.steps {
-            number += usize::from(step.is_numbered());
-            let label = if step.is_numbered() { format!("step {number}: ") } else { String::new() };
-            out += &format!("\n{label}{}\n", step.source_text(contract));
-            worder.instructions.iter_mut().for_each(String::clear);
-            worder.step(step, &machine.state, &scenario.initial)?;
-            for &at in languages {
-                out += &format!("  {:<7} {}\n", self.wording.languages[at].name, worder.instructions[at]);
-            }
-            let (before, results) = (machine.state.clone(), machine.trace.len());
-            machine.step(step).map_err(|fault| fault.explain("in this step", step.span()))?;
-            out.extend(
-                changes(contract, &before, &machine.state)
-                    .iter()
-                    .map(|change| format!("  effect  {change}\n")),
-            );
-            if let (Some(result), Some(trace)) = (machine.trace.get(results), &contract.trace) {
-                out += &format!("  result  {}\n", literal(&trace.ty, result));
-            }
-        }
         Ok(out)
     }
 }
 
-fn changes(contract: &Contract, before: &[Value], after: &[Value]) -> Vec<String> {
-    let mut changes = Vec::new();
-    for (field, (before, after)) in contract.state.iter().zip(before.iter().zip(after)) {
-        let path = format!("{}{}", if field.role == Role::Hidden { "(hidden) " } else { "" }, field.name);
-        describe(&path, &field.ty, Some(before), Some(after), &mut changes);
-    }
-    if changes.is_empty() { vec!["no change".into()] } else { changes }
+fn wanted<'l>(languages: &'l [String], row_language: Option<&'l String>) -> &'l [String] {
+    row_language.filter(|_| languages.is_empty()).map_or(languages, std::slice::from_ref)
 }
 
-fn describe(path: &str, ty: &Type, before: Option<&Value>, after: Option<&Value>, changes: &mut Vec<String>) {
-    let count_before = changes.len();
-    let (Some(before), Some(after)) = (before, after) else {
-        changes.extend(before.map(|gone| format!("{path}: removed {}", literal(ty, gone))));
-        return changes.extend(after.map(|new| format!("{path}: added {}", literal(ty, new))));
+/// A scenario with this name goes before a row with this id.
+fn find_pair(release: &Release, id: &str) -> Result<Pair> {
+    let mut with_row = None;
+    for pair in release.pairs_named(id)? {
+        let pair = pair?;
+        if pair.case.scenario.name == id {
+            return Ok(pair);
+        }
+        with_row.get_or_insert(pair);
+    }
+    with_row.ok_or_else(|| no_such_id(release, id).into())
+}
+
+/// Only the first names are searched for a near one, since a release may have millions.
+fn no_such_id(release: &Release, id: &str) -> Diagnostic {
+    const SEARCHED: usize = 2000;
+    let cases = release.cases().into_iter().flatten().take(SEARCHED).map_while(Result::ok);
+    let names: Vec<String> = cases.map(|line| line.pair_id).collect();
+    let hint = match names.len() < SEARCHED {
+        true => suggestion(id, names.iter().map(String::as_str)),
+        false => format!("give the `pair_id` or `id` of a row, such as `{}`", shorten(&names[0], 80)),
     };
-    if before == after {
-        return;
-    }
-    match (keyed_parts(ty, before), keyed_parts(ty, after)) {
-        (Some(old), Some(new)) => {
-            let find = |parts: &[(String, &Type, Value)], key: &str| {
-                parts.iter().find(|part| part.0 == key).map(|part| part.2.clone())
-            };
-            for (key, ty, _) in old.iter().chain(new.iter().filter(|part| find(&old, &part.0).is_none())) {
-                describe(
-                    &format!("{path}{key}"),
-                    ty,
-                    find(&old, key).as_ref(),
-                    find(&new, key).as_ref(),
-                    changes,
-                );
-            }
-            if changes.len() == count_before {
-                changes.push(format!("{path}: reordered to {}", literal(ty, after)));
-            }
-        }
-        _ => changes.push(format!("{path}: {} -> {}", literal(ty, before), literal(ty, after))),
-    }
-}
-
-/// The parts of a record, table or map, each under the path that leads to it.
-fn keyed_parts<'a>(ty: &'a Type, value: &Value) -> Option<Vec<(String, &'a Type, Value)>> {
-    let index = |key: &Value| format!("[{}]", literal(ty.required().key().unwrap_or(ty), key));
-    Some(match (ty.required(), value) {
-        (Type::Record(record), Value::Record(values)) => record
-            .fields
-            .iter()
-            .zip(&**values)
-            .map(|(field, value)| (format!(".{}", field.name), &field.ty, value.clone()))
-            .collect(),
-        (Type::List(list), Value::List(rows)) if matches!(list.kind, ListKind::Table(_)) => {
-            rows.iter().map(|row| (index(list.kind.key(row)), &list.item, row.clone())).collect()
-        }
-        (Type::Map(map), Value::Map(entries)) => entries
-            .0
-            .iter()
-            .map(|(key, value)| (index(&Value::Text(key.clone())), &map.value, value.clone()))
-            .collect(),
-        _ => return None,
-    })
+    Diagnostic::new(format!("the release has no scenario or row `{}`", shorten(id, 120))).hint(hint)
 }

@@ -24,6 +24,8 @@ pub struct VaryOptions {
     pub transforms: Vec<Transform>,
     pub count: u64,
     pub seed: u64,
+    /// With none, all of the suite's.
+    pub languages: Vec<String>,
 }
 
 /// Makes variants that repeat no scenario before them.
@@ -199,13 +201,22 @@ pub fn declared(
     cases
 }
 
+/// The number of variants that were skipped, by reason.
+type Skipped = BTreeMap<&'static str, u64>;
+
 impl Suite {
-    /// Also counts the variants that were skipped, by reason.
-    pub(crate) fn vary(
-        &self,
-        options: &VaryOptions,
-        out: &Path,
-    ) -> Result<(Written, BTreeMap<&'static str, u64>)> {
+    pub(crate) fn vary(mut self, options: &VaryOptions, out: &Path) -> Result<(Written, Skipped)> {
+        self.choose_languages(&options.languages)?;
+        // The wording in any language may rule a variant out, so the languages are dropped only afterwards.
+        let (cases, skipped) = self.with_drawn_variants(options)?;
+        self.cases = cases;
+        self.keep_languages(&options.languages)?;
+        let transforms = options.transforms.iter().map(ToString::to_string).collect();
+        let recorded = Options::Vary { transforms, count: options.count, seed: options.seed };
+        Ok((self.write(&self.cases, recorded, None, Some(out))?, skipped))
+    }
+
+    fn with_drawn_variants(&self, options: &VaryOptions) -> Result<(Vec<Compiled>, Skipped)> {
         let (bases, declared) =
             self.cases.split_at(self.cases.partition_point(|one| one.case.origin.is_none()));
         let mut variants = Variants::after(&self.contract, Some(&self.wording), bases);
@@ -231,8 +242,6 @@ impl Suite {
                 }
             }
         }
-        let transforms = options.transforms.iter().map(ToString::to_string).collect();
-        let recorded = Options::Vary { transforms, count: options.count, seed: options.seed };
-        Ok((self.write(&cases, recorded, None, Some(out))?, skipped))
+        Ok((cases, skipped))
     }
 }

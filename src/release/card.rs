@@ -41,7 +41,7 @@ pub fn card(
         "mistakes": catalogue(contract).map(|one| json!([one.name(), one.rule()])).collect::<Vec<_>>(),
         "baselines": baselines,
         "best": baselines.best(),
-        "command": command(header),
+        "command": command(header) + &language_flags(header),
         "is_frozen": header.frozen_name.is_some(),
     });
     document::render(CARD, &context)
@@ -50,6 +50,11 @@ pub fn card(
 /// The Hub refuses a card that lists any other kind of language.
 fn is_language_code(code: &str) -> bool {
     matches!(code.len(), 2 | 3) && code.bytes().all(|letter| letter.is_ascii_lowercase())
+}
+
+fn language_flags(header: &Header) -> String {
+    let chosen = header.about.languages.iter().filter(|_| header.omits_languages);
+    chosen.map(|language| format!(" --lang {language}")).collect()
 }
 
 fn command(header: &Header) -> String {

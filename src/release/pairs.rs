@@ -93,12 +93,38 @@ impl Release {
                 return Ok(());
             }
             for pair in lines.pairs(self) {
-                let WrittenPair { case, rows } = pair?;
-                let rows = rows.into_iter().map(WrittenRow::into_row).collect::<Result<_, _>>();
-                let rows = rows.map_err(|problem| self.damaged(&case.scenario.name, &problem))?;
-                visit(Pair { case, rows })?;
+                visit(self.decode(pair?)?)?;
             }
         }
+    }
+
+    /// Streams the scenarios that have this `pair_id`, or a row with this `id`. No other is parsed.
+    pub(crate) fn pairs_named(&self, id: &str) -> Result<impl Iterator<Item = Result<Pair, Diagnostic>>> {
+        let languages = self.manifest.about.languages.iter();
+        let names = languages.filter_map(|language| id.strip_suffix(language)?.strip_suffix('-')).chain([id]);
+        let names: Vec<String> = names.map(String::from).collect();
+        let mut reader = self.pair_reader()?;
+        let mut lines = PairLines::default();
+        let mut next = move || loop {
+            reader.read(1, &mut lines)?;
+            if lines.is_empty() {
+                return Ok(None);
+            }
+            let case = lines.cases.get(0).text()?;
+            if names.iter().any(|name| case.contains(name))
+                && let Some(pair) = lines.pairs(self).next().transpose()?
+                && names.iter().any(|name| pair.case.scenario.name == name)
+            {
+                return self.decode(pair).map(Some);
+            }
+        };
+        Ok(std::iter::from_fn(move || next().transpose()))
+    }
+
+    fn decode(&self, WrittenPair { case, rows }: WrittenPair) -> Result<Pair, Diagnostic> {
+        let rows = rows.into_iter().map(WrittenRow::into_row).collect::<Result<_, _>>();
+        let rows = rows.map_err(|problem| self.damaged(&case.scenario.name, &problem))?;
+        Ok(Pair { case, rows })
     }
 
     /// For a fault in the scenario or row with this id.

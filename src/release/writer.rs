@@ -30,6 +30,8 @@ pub struct Header {
     /// The functions that scenarios ask; `None` is the whole state.
     pub questions: Vec<Option<usize>>,
     pub has_variants: bool,
+    /// Whether the suite has more languages than the release.
+    pub omits_languages: bool,
     pub has_csv: bool,
     pub loading: Loading,
 }

@@ -68,12 +68,12 @@ impl<'a> Original<'a> {
 /// In a release with one language, the scenario's id names its row too.
 fn find_pair(release: &Release, id: &str) -> Result<Pair> {
     let mut found = None;
-    release.each_pair(|pair| {
-        if pair.rows.iter().any(|row| row.id == id) || found.is_none() && pair.case.scenario.name == id {
+    for pair in release.pairs_named(id)? {
+        let pair = pair?;
+        if found.is_none() || pair.rows.iter().any(|row| row.id == id) {
             found = Some(pair);
         }
-        Ok(())
-    })?;
+    }
     let problem = Diagnostic::new(format!("the release has no row `{}`", shorten(id, 120)));
     match found {
         Some(pair) if pair.rows.len() == 1 || pair.rows.iter().any(|row| row.id == id) => Ok(pair),

@@ -90,6 +90,7 @@ fn party(block: &str) -> Sandbox {
 /// Each scenario's row and steps, and what was said on standard error.
 fn drawn(sandbox: &Sandbox, flags: &str) -> (Vec<(Value, Vec<Value>)>, String) {
     let output = sandbox.ok(&format!("generate suite {flags} --out drawn"));
+    sandbox.ok("verify drawn");
     (sandbox.rows_with_steps("drawn"), output.stderr)
 }
 

@@ -7,6 +7,7 @@ mod support;
 
 mod authoring;
 mod characters;
+mod chosen_languages;
 mod coverage;
 mod docs;
 mod errors;
@@ -30,6 +31,7 @@ mod relevance;
 mod rules;
 mod run;
 mod score;
+mod show;
 mod shrink;
 mod soundness;
 mod variant_text;

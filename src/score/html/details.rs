@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::steps::find_step;
 use super::texts::{Position, Texts};
-use crate::release::{Release, Row, answer_name};
+use crate::release::{Release, Row, answer_name, find_step};
 use crate::score::{Scored, Verdict};
 use crate::value::{Name, json};
 

@@ -6,7 +6,6 @@ mod details;
 mod figures;
 mod file;
 mod grid;
-mod steps;
 mod texts;
 
 use std::io::{self, Write};

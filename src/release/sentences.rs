@@ -1,12 +1,12 @@
-//! Where a numbered step stands in a row's instruction.
+//! Where each step stands in a row's instruction.
 //!
 //! A release does not hold its suite's joiners, so they are read off the instruction. A place is
 //! given only where one reading fits every step, since a wrong mark is worse than none.
 
 use std::ops::Range;
 
+use super::{Manifest, Row};
 use crate::check::Scenario;
-use crate::release::{Manifest, Row};
 
 /// The most characters on each side of a step's number, as in `Schritt 1: ` and `第 1 步：`.
 const LONGEST_OPENING: usize = 14;
@@ -29,23 +29,68 @@ struct Label<'a> {
 
 /// Gives bytes of the instruction. `number` counts from 1.
 pub fn find_step(manifest: &Manifest, row: &Row, scenario: &Scenario, number: usize) -> Option<Range<usize>> {
-    let layout = manifest.prompt_layout.get(&row.instruction_language)?;
-    let instruction = Instruction {
-        text: &row.instruction,
-        is_numbered: scenario.steps.iter().map(|step| step.is_numbered()).collect(),
-        words_the_state: !layout.contains("{initial_state}"),
-    };
+    let instruction = Instruction::of(manifest, row, scenario)?;
     let position =
         (0..scenario.steps.len()).filter(|&at| instruction.is_numbered[at]).nth(number.checked_sub(1)?)?;
     // Wording that was taken as given may tell the steps in any way, so only its numbers count.
-    let by_line = || instruction.by_line(position).filter(|_| !manifest.about.wording.taken_as_given);
+    let by_line = || {
+        instruction.by_line().filter(|_| !manifest.about.wording.taken_as_given)?.into_iter().nth(position)
+    };
     instruction.by_label(position, number).or_else(by_line)
 }
 
-impl Instruction<'_> {
-    fn by_label(&self, position: usize, number: usize) -> Option<Range<usize>> {
+/// The whole text of each step, where the row shows both of its ends.
+pub fn step_sentences(manifest: &Manifest, row: &Row, scenario: &Scenario) -> Vec<Option<String>> {
+    let places =
+        Instruction::of(manifest, row, scenario).and_then(|instruction| match instruction.labels() {
+            Some(labels) => Some(instruction.between_labels(&labels)),
+            None if manifest.about.wording.taken_as_given => None,
+            None => Some(instruction.by_line()?.into_iter().map(Some).collect()),
+        });
+    let places = places.unwrap_or_else(|| vec![None; scenario.steps.len()]);
+    places.into_iter().map(|place| Some(row.instruction[place?].trim_end().into())).collect()
+}
+
+impl<'a> Instruction<'a> {
+    fn of(manifest: &Manifest, row: &'a Row, scenario: &Scenario) -> Option<Self> {
+        let layout = manifest.prompt_layout.get(&row.instruction_language)?;
+        Some(Instruction {
+            text: &row.instruction,
+            is_numbered: scenario.steps.iter().map(|step| step.is_numbered()).collect(),
+            words_the_state: !layout.contains("{initial_state}"),
+        })
+    }
+
+    /// The label of each numbered step, if they can be read in only one way.
+    fn labels(&self) -> Option<Vec<Range<usize>>> {
         let mut readings = lines(self.text).filter_map(|line| self.labels_from(line.start));
-        let (Some(labels), None) = (readings.next(), readings.next()) else { return None };
+        readings.next().filter(|_| readings.next().is_none())
+    }
+
+    /// The text from one label to the next holds a numbered step and the unnumbered ones after it.
+    fn between_labels(&self, labels: &[Range<usize>]) -> Vec<Option<Range<usize>>> {
+        let start_of = |label: usize| labels.get(label).map_or(self.text.len(), |label| label.start);
+        let leading = self.is_numbered.iter().take_while(|is_numbered| !**is_numbered).count();
+        let mut places = self.a_line_each(0..start_of(0), usize::from(self.words_the_state), leading);
+        for (at, steps) in self.is_numbered[leading..].chunk_by(|_, is_numbered| !is_numbered).enumerate() {
+            let stretch = start_of(at)..start_of(at + 1);
+            match steps.len() {
+                1 => places.push(Some(stretch)),
+                count => places.extend(self.a_line_each(stretch, 0, count)),
+            }
+        }
+        places
+    }
+
+    /// The places of `steps` steps, if the stretch has just as many lines after the `skipped` ones.
+    fn a_line_each(&self, stretch: Range<usize>, skipped: usize, steps: usize) -> Vec<Option<Range<usize>>> {
+        let placed = |line: Range<usize>| Some(stretch.start + line.start..stretch.start + line.end);
+        let places: Vec<_> = lines(&self.text[stretch.clone()]).skip(skipped).map(placed).collect();
+        if places.len() == steps { places } else { vec![None; steps] }
+    }
+
+    fn by_label(&self, position: usize, number: usize) -> Option<Range<usize>> {
+        let labels = self.labels()?;
         let label = labels.get(number - 1)?;
         let stretch = &self.text[label.start..labels.get(number).map_or(self.text.len(), |next| next.start)];
         let unnumbered =
@@ -91,11 +136,10 @@ impl Instruction<'_> {
     }
 
     /// For steps with no numbers in front: there are as many lines as steps, and each is one sentence.
-    fn by_line(&self, position: usize) -> Option<Range<usize>> {
+    fn by_line(&self) -> Option<Vec<Range<usize>>> {
         let steps: Vec<Range<usize>> = lines(self.text).skip(usize::from(self.words_the_state)).collect();
         let is_one_sentence = |line: &Range<usize>| sentence_ends(&self.text[line.clone()]) == 1;
-        (steps.len() == self.is_numbered.len() && steps.iter().all(is_one_sentence))
-            .then(|| steps[position].clone())
+        (steps.len() == self.is_numbered.len() && steps.iter().all(is_one_sentence)).then_some(steps)
     }
 }
 

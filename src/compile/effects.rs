@@ -1,0 +1,66 @@
+//! What a step changed in the state, for `show`.
+
+use crate::check::{Contract, Role, literal};
+use crate::value::{ListKind, Type, Value};
+
+pub fn changes(contract: &Contract, before: &[Value], after: &[Value]) -> Vec<String> {
+    let mut changes = Vec::new();
+    for (field, (before, after)) in contract.state.iter().zip(before.iter().zip(after)) {
+        let path = format!("{}{}", if field.role == Role::Hidden { "(hidden) " } else { "" }, field.name);
+        describe(&path, &field.ty, Some(before), Some(after), &mut changes);
+    }
+    if changes.is_empty() { vec!["no change".into()] } else { changes }
+}
+
+fn describe(path: &str, ty: &Type, before: Option<&Value>, after: Option<&Value>, changes: &mut Vec<String>) {
+    let count_before = changes.len();
+    let (Some(before), Some(after)) = (before, after) else {
+        changes.extend(before.map(|gone| format!("{path}: removed {}", literal(ty, gone))));
+        return changes.extend(after.map(|new| format!("{path}: added {}", literal(ty, new))));
+    };
+    if before == after {
+        return;
+    }
+    match (keyed_parts(ty, before), keyed_parts(ty, after)) {
+        (Some(old), Some(new)) => {
+            let find = |parts: &[(String, &Type, Value)], key: &str| {
+                parts.iter().find(|part| part.0 == key).map(|part| part.2.clone())
+            };
+            for (key, ty, _) in old.iter().chain(new.iter().filter(|part| find(&old, &part.0).is_none())) {
+                describe(
+                    &format!("{path}{key}"),
+                    ty,
+                    find(&old, key).as_ref(),
+                    find(&new, key).as_ref(),
+                    changes,
+                );
+            }
+            if changes.len() == count_before {
+                changes.push(format!("{path}: reordered to {}", literal(ty, after)));
+            }
+        }
+        _ => changes.push(format!("{path}: {} -> {}", literal(ty, before), literal(ty, after))),
+    }
+}
+
+/// The parts of a record, table or map, each under the path that leads to it.
+fn keyed_parts<'a>(ty: &'a Type, value: &Value) -> Option<Vec<(String, &'a Type, Value)>> {
+    let index = |key: &Value| format!("[{}]", literal(ty.required().key().unwrap_or(ty), key));
+    Some(match (ty.required(), value) {
+        (Type::Record(record), Value::Record(values)) => record
+            .fields
+            .iter()
+            .zip(&**values)
+            .map(|(field, value)| (format!(".{}", field.name), &field.ty, value.clone()))
+            .collect(),
+        (Type::List(list), Value::List(rows)) if matches!(list.kind, ListKind::Table(_)) => {
+            rows.iter().map(|row| (index(list.kind.key(row)), &list.item, row.clone())).collect()
+        }
+        (Type::Map(map), Value::Map(entries)) => entries
+            .0
+            .iter()
+            .map(|(key, value)| (index(&Value::Text(key.clone())), &map.value, value.clone()))
+            .collect(),
+        _ => return None,
+    })
+}

@@ -42,11 +42,17 @@ def write_suite(workload: Workload, folder: Path) -> None:
 
 
 def write_wrong_response(release: Path, responses: Path) -> None:
-    """The initial state is no scenario's answer, so `score` has to diagnose it."""
+    """Each collection of the answer loses its last member, so `score` has to diagnose it."""
     rows = next(path for path in release.glob("*.jsonl") if path.name != "cases.jsonl")
     with rows.open() as lines:
         row = json.loads(lines.readline())
-    reply = row["expected_state"] | row["initial_state"]
+    # A row holds an answer with a map as JSON text.
+    reply = json.loads(row["expected_state"]) if isinstance(row["expected_state"], str) else row["expected_state"]
+    for value in reply.values():
+        if value and isinstance(value, list):
+            value.pop()
+        elif value and isinstance(value, dict):
+            value.popitem()
     responses.write_text(json.dumps({"id": row["id"], "response": json.dumps(reply)}) + "\n")
 
 

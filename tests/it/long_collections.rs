@@ -63,11 +63,11 @@ const INVARIANTS: [&str; 10] = [
     "all x in box.inner: s has x or m has x or t has x or log has x",
     "not any x in keys(t): t[x].v == 3 and s lacks x",
     "all r in t: r.v < 3 or (m[r.id] ?? 0) != 1",
-    "all x in log: x != \"k63\" or box.inner has x",
+    "all x in log: x != marks[0] or box.inner has x",
     "(all x in s: is_known(x)) and all r in pairs: r.v != 3 or t has r.id",
     "all x in s: x != log[2] or m has x",
-    "all x in s: not is_known(x) or x != \"k7\" or m[x] < 9",
-    "all r in t: r.id != \"k5\" or t has \"k6\"",
+    "all x in s: not is_known(x) or x != marks[1] or m[x] < 9",
+    "all r in t: r.id != marks[2] or t has marks[3]",
 ];
 
 const KEYS: usize = 64;
@@ -89,6 +89,7 @@ fn suite(operations: usize, rules: &str, scenarios: &str) -> Sandbox {
         state {{
           s: set<K> = [{keys}], log: list<K> = [{keys}], box: Box = {{ inner: [{keys}], count: 0 }}, cap: int = 5
           m: map<K, int> = {{ {entries} }}, t: table<Row, id> = [{rows}], pairs: set<Row> = [{rows}]
+          given marks: list<K> = [\"k63\", \"k7\", \"k5\", \"k6\"]
         }}
         {rules}\n}}"
     ));

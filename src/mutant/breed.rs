@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Mutant;
 use super::edit::Edit;
-use super::propose::proposals;
+use super::propose::{other_constants, proposals};
 use super::reach::Reach;
 use crate::check::{Contract, Reviser};
 use crate::diagnostic::Error;
@@ -22,9 +22,11 @@ pub fn breed(contract: &Contract) -> Brood {
     let source = source_of(contract);
     let mut reviser = Reviser::new(&source, contract);
     let sources = reviser.sources.clone();
+    let constants = other_constants(contract);
     let mut edits: Vec<(usize, Edit)> = Vec::new();
     for (routine, source) in sources.iter().enumerate() {
-        edits.extend(proposals(contract, routine, source).into_iter().map(|edit| (routine, edit)));
+        edits
+            .extend(proposals(contract, &constants, routine, source).into_iter().map(|edit| (routine, edit)));
     }
     let proposed = edits.len();
     let mut edits = within_limits(edits, &sources);

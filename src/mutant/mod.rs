@@ -19,6 +19,8 @@ use trial::{Truth, Verdict};
 /// [`Mutants::kill_within_budget`] may spend this much work, and this many times that of the true runs.
 const BUDGET: u64 = 1_000_000_000;
 const BUDGET_FACTOR: u64 = 100;
+/// What is left of the budget is shared out again after this many mutants.
+const GROUP: usize = 64;
 
 pub struct Mutant {
     pub span: Span,
@@ -58,19 +60,19 @@ impl Mutants {
 
     /// Runs the survivors on a scenario whose right answer is `answer`, and gives how many it killed.
     pub fn kill(&mut self, scenario: &Scenario, answer: &Value) -> usize {
-        self.run(&[(scenario, answer)], 1, false)
+        self.run(&[(scenario, answer)], 1, u64::MAX)
     }
 
     /// As [`Mutants::kill`] on each scenario, with the total work kept in proportion to that of the true runs.
     ///
     /// The outcome does not depend on the number of threads.
     pub fn kill_within_budget(&mut self, scenarios: &[(&Scenario, &Value)], threads: usize) -> usize {
-        self.run(scenarios, threads, true)
+        self.run(scenarios, threads, BUDGET)
     }
 
-    fn run(&mut self, scenarios: &[(&Scenario, &Value)], threads: usize, has_budget: bool) -> usize {
-        let living: Vec<usize> = (0..self.all.len()).filter(|&at| !self.all[at].is_killed).collect();
-        if living.is_empty() {
+    /// `budget` is what may be spent in all, beside the part that grows with the true runs.
+    fn run(&mut self, scenarios: &[(&Scenario, &Value)], threads: usize, budget: u64) -> usize {
+        if self.all.iter().all(|mutant| mutant.is_killed) {
             return 0;
         }
         let truths = map_on_threads(threads, scenarios, |(scenario, answer)| {
@@ -80,19 +82,21 @@ impl Mutants {
             self.true_work += truth.work;
             self.reach.count_as_rules(&truth.reached);
         }
-        let budget = self.true_work.saturating_mul(BUDGET_FACTOR).saturating_add(BUDGET);
-        let share = match has_budget {
-            true => budget.saturating_sub(self.mutated_work) / self.survivors().count().max(1) as u64,
-            false => u64::MAX,
-        };
-        let trials =
-            map_on_threads(threads, &living, |&at| trial::run(&self.contract, &self.all[at], &truths, share));
+        let budget = self.true_work.saturating_mul(BUDGET_FACTOR).saturating_add(budget);
+        let is_living = |mutant: &Mutant| !mutant.is_killed && self.reach.is_rule(mutant.original);
+        let living: Vec<usize> = (0..self.all.len()).filter(|&at| is_living(&self.all[at])).collect();
+        let mut waiting = living.len() as u64;
         let mut killed = 0;
-        for (at, (verdict, work)) in living.into_iter().zip(trials) {
-            self.mutated_work += work;
-            self.all[at].is_killed = verdict == Verdict::Killed;
-            self.all[at].is_cut_short |= verdict == Verdict::CutShort;
-            killed += usize::from(verdict == Verdict::Killed);
+        for group in living.chunks(GROUP) {
+            let share = budget.saturating_sub(self.mutated_work) / waiting;
+            waiting -= group.len() as u64;
+            let try_one = |&at: &usize| trial::run(&self.contract, &self.all[at], &truths, share);
+            for (&at, (verdict, work)) in group.iter().zip(map_on_threads(threads, group, try_one)) {
+                self.mutated_work += work;
+                self.all[at].is_killed = verdict == Verdict::Killed;
+                self.all[at].is_cut_short |= verdict == Verdict::CutShort;
+                killed += usize::from(verdict == Verdict::Killed);
+            }
         }
         killed
     }
@@ -119,5 +123,40 @@ impl Mutants {
     /// The work of all runs so far, as [`crate::eval::Machine::work`] counts it.
     pub fn work(&self) -> u64 {
         self.true_work + self.mutated_work
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::check_sources;
+    use crate::diagnostic::{Error, Source};
+    use crate::edition::Edition;
+    use crate::eval;
+
+    /// The real budget takes too long to spend for a test of the binary.
+    #[test]
+    fn a_spent_budget_marks_the_survivors_that_skipped_a_scenario() {
+        let rules: String = (0..100).map(|at| format!("if n > {} {{ set x = n }}\n", 10 + at)).collect();
+        let text = format!(
+            "contract c {{ state {{ x: int = 0 }}\n op go(n: int) {{ {rules} }} }}
+            scenario low {{ family f; go(1) }}"
+        );
+        let (contract, scenarios) =
+            check_sources(&[Source::new("c.scn", text)], Edition::default(), &mut Error::default()).unwrap();
+        let answer = eval::run(&contract, &scenarios[0]).unwrap().answer();
+        let repeated = [(&scenarios[0], &answer); 5];
+        let outcome = |threads, budget| {
+            let mut mutants = Mutants::of(&contract);
+            mutants.run(&repeated, threads, budget);
+            let marks: Vec<bool> = mutants.survivors().map(|mutant| mutant.is_cut_short).collect();
+            (marks, mutants.work())
+        };
+        let (unbounded, full_work) = outcome(1, u64::MAX);
+        assert_eq!(unbounded, [false; 400]);
+        let (bounded, work) = outcome(1, 0);
+        assert!(bounded.len() >= 400 && bounded.iter().all(|&is_cut_short| is_cut_short));
+        assert!(work < full_work / 3, "{work} of {full_work}");
+        assert_eq!(outcome(3, 0), (bounded, work));
     }
 }

@@ -1,5 +1,7 @@
 //! The changes to try in a routine, each with its description. The checker later refuses the ill-typed ones.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::edit::{Action, Edit};
 use super::equivalent::{Check, Known};
 use super::walk::{Node, only_requires, walk};
@@ -11,17 +13,21 @@ use crate::value::{Name, Type};
 /// The most characters of source that a description quotes in one piece.
 const QUOTED: usize = 60;
 
+/// What each named constant may become. Several enums may have a member of one name.
+type OtherConstants = BTreeMap<Name, BTreeSet<Name>>;
+
 struct Proposer<'a> {
     contract: &'a Contract,
+    constants: &'a OtherConstants,
     known: Known<'a>,
     node: usize,
     edits: Vec<Edit>,
 }
 
-pub fn proposals(contract: &Contract, at: usize, routine: &Routine) -> Vec<Edit> {
+pub fn proposals(contract: &Contract, constants: &OtherConstants, at: usize, routine: &Routine) -> Vec<Edit> {
     let mut body = routine.body.clone();
     let known = Known::new(contract, at, &mut body);
-    let mut proposer = Proposer { contract, known, node: 0, edits: Vec::new() };
+    let mut proposer = Proposer { contract, constants, known, node: 0, edits: Vec::new() };
     walk(contract, &mut body, &mut |node| {
         match node {
             Node::Block(block) => proposer.block(block),
@@ -110,8 +116,8 @@ impl Proposer<'_> {
                 self.constant(ExprKind::Text(new.into()), &format!("\"{new}\""), span, around);
             }
             ExprKind::Name(name) => {
-                for new in other_constants(self.contract, name) {
-                    self.constant(ExprKind::Name(new.clone()), &new, span, around);
+                for new in self.constants.get(name).into_iter().flatten() {
+                    self.constant(ExprKind::Name(new.clone()), new, span, around);
                 }
             }
             _ => {}
@@ -179,21 +185,21 @@ fn other_tests(test: Test) -> &'static [Test] {
     }
 }
 
-/// The other truth value, or the next member of each enum that has this one.
-fn other_constants(contract: &Contract, name: &Name) -> Vec<Name> {
-    match &**name {
-        "true" => return vec!["false".into()],
-        "false" => return vec!["true".into()],
-        _ => {}
+/// The other truth value, and for each member of an enum the next one.
+pub fn other_constants(contract: &Contract) -> OtherConstants {
+    let mut others = OtherConstants::new();
+    let mut add = |old: &str, new: &str| others.entry(old.into()).or_default().insert(new.into());
+    add("true", "false");
+    add("false", "true");
+    for ty in &contract.types {
+        if let Type::Enum(declared) = ty
+            && declared.members.len() > 1
+        {
+            for (member, next) in declared.members.iter().zip(declared.members.iter().cycle().skip(1)) {
+                add(member, next);
+            }
+        }
     }
-    let next = contract.types.iter().filter_map(|ty| {
-        let Type::Enum(declared) = ty else { return None };
-        let at = declared.members.iter().position(|member| member == name)?;
-        Some(declared.members[(at + 1) % declared.members.len()].clone())
-    });
-    let mut others: Vec<Name> = next.filter(|other| other != name).collect();
-    others.sort();
-    others.dedup();
     others
 }
 

@@ -37,19 +37,19 @@ function figureTable(columns, items, footer) {
     footer && element("tfoot", {}, row((heading) => footer[heading])));
 }
 
-function baselineCells({ name, passed, total }) {
+function baselineCells({ passed, total }) {
   return {
-    "Run": `Best baseline: ${name}`,
+    "Run": "Best baseline",
     "Score": element("span", { className: "score" }, percent(passed, total)),
     "Passed": fraction(passed, total),
     "": bar(null, passed / total),
   };
 }
 
-function baselineRemark({ description, total, chance }) {
+function baselineRemark({ name, description, total, chance }) {
+  const solver = `${name} (${description.replace(/`(.*)`/, "“$1”")})`;
   const scenarios = `${total < runs[0].groups_total ? "the first" : "the"} ${counted(total, "scenario")}`;
-  const guess = `A blind guess would pass ${percent(chance)}. `;
-  return `The best of the cheap wrong solvers is ${description.replace(/`(.*)`/, "“$1”")}, tried on ${scenarios}. ${guess}`;
+  return `The best baseline is ${solver}, tried on ${scenarios}. A blind guess would pass ${percent(chance)}. `;
 }
 
 function verdictCounts(run) {

@@ -27,11 +27,12 @@ def test_the_best_baseline_stands_under_the_runs(visit, three):
     page = visit(three)
     best = three.runs[0]["best_baseline"]
     shown = dict(zip(texts(page, "#leaderboard th"), texts(page, "#leaderboard tfoot td"), strict=True))
-    assert shown["Run"] == f"Best baseline: {best['name']}"
+    assert shown["Run"] == "Best baseline"
     assert (shown["Score"], shown["Passed"]) == (percent(best["passed"] / 60), f"{best['passed']}/60")
     track, fill = (page.locator(f"#leaderboard tfoot .{part}").bounding_box()["width"] for part in ("track", "fill"))
     assert abs(fill / track - best["passed"] / 60) < 0.01
-    assert "tried on the 60 scenarios" in page.inner_text("#leaderboard .remark")
+    remark = page.inner_text("#leaderboard .remark")
+    assert re.match(rf"The best baseline is {best['name']} \(.*\), tried on the 60 scenarios", remark)
 
 
 def test_the_page_says_when_the_baseline_saw_only_the_first_scenarios(visit, score, release):

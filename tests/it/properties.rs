@@ -42,6 +42,7 @@ fn fate(seed: u64, has_slip: bool) -> Fate {
         return Fate::Stopped;
     }
     succeeds("verify out", false);
+    succeeds("coverage out", false);
     Fate::Verified
 }
 

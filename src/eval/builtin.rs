@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Fault, Interpreter, Outcome};
-use crate::check::{Arithmetic, Builtin};
+use crate::check::{Arithmetic, Builtin, Drawing, Expr};
 use crate::limits::MAX_INT;
 use crate::value::{Bounds, Value};
 
@@ -35,12 +35,15 @@ pub fn arithmetic(operator: Arithmetic, left: &Value, right: &Value) -> Outcome<
 }
 
 impl Interpreter<'_, '_> {
+    pub(super) fn call_drawer(&mut self, function: Drawing, args: &[Expr]) -> Outcome<Value> {
+        let list = self.view(args.first().ok_or_else(Fault::ill_typed)?)?;
+        let second = args.get(1).map(|second| self.eval(second)).transpose()?;
+        let drawn = self.drawer.as_mut().ok_or_else(Fault::ill_typed)?.call(function, list, second)?;
+        self.built(drawn)
+    }
+
     /// Those that read their arguments whole. A [`View`](super::View) does the rest.
     pub(super) fn builtin(&mut self, builtin: Builtin, args: &[Value]) -> Outcome<Value> {
-        if let Builtin::Drawing(function) = builtin {
-            let drawn = self.drawer.as_mut().ok_or_else(Fault::ill_typed)?.call(function, args)?;
-            return self.built(drawn);
-        }
         args.iter().try_for_each(|arg| self.machine.weigh(arg).map(drop))?;
         let found = |member: Option<&Value>| member.cloned().ok_or_else(Fault::empty_list);
         Ok(match (builtin, args) {

@@ -13,7 +13,8 @@ pub trait Drawer {
     /// The value of an `any`, a `fresh` or a pool's name, by the position of its site.
     fn site(&mut self, site: usize, state: &[Value]) -> Outcome<Value>;
 
-    fn call(&mut self, function: Drawing, args: &[Value]) -> Outcome<Value>;
+    /// `list` is the first argument, read where it stands.
+    fn call(&mut self, function: Drawing, list: View, second: Option<Value>) -> Outcome<Value>;
 }
 
 /// A search through an index costs about as much as comparing its key with this many members.
@@ -219,6 +220,9 @@ impl<'m, 'a> Interpreter<'m, 'a> {
             Expr::Const(_) | Expr::Local(_) | Expr::State(_) => Err(Fault::ill_typed()),
             Expr::Draw(site) => {
                 self.drawer.as_mut().ok_or_else(Fault::ill_typed)?.site(*site, &self.machine.state)
+            }
+            Expr::Builtin(Builtin::Drawing(function), args, span) => {
+                self.call_drawer(*function, args).map_err(|fault| fault.at(span))
             }
             Expr::Build(shape, parts) => {
                 let parts = self.eval_all(parts)?;

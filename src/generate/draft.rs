@@ -28,7 +28,7 @@ impl<'a> Draft<'a> {
 
     /// All the fuel burnt on this candidate. Undoing a step gives none back.
     pub fn work(&self) -> u64 {
-        self.machine.work() + self.relevance.work()
+        self.machine.work() + self.relevance.work() + self.fresh.pool_work.get()
     }
 
     /// How many drawn steps could be taken, and were turned down only for `--relevant`.

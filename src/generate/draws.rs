@@ -7,7 +7,7 @@ use super::pools::{Found, Moment, Pools, made_up_names, stem};
 use super::sampler::Sampler;
 use crate::check::{Drawing, Site, SiteKind, each_once};
 use crate::diagnostic::shorten;
-use crate::eval::{Drawer, Fault, FaultKind, Outcome};
+use crate::eval::{Drawer, Fault, FaultKind, Outcome, View};
 use crate::random::Random;
 use crate::value::{Name, Value};
 
@@ -44,13 +44,12 @@ pub struct Draws<'d, 'a> {
 
 impl Drawer for Draws<'_, '_> {
     fn site(&mut self, site: usize, state: &[Value]) -> Outcome<Value> {
-        let moment = Moment { state, is_initial: self.is_initial };
+        let moment = Moment { state, is_initial: self.is_initial, work: &self.fresh.pool_work };
         match &self.sources[site] {
             Source::Any(sampler) => sampler.draw(moment, self.random),
             Source::Fresh { pool, stem } => {
-                if let Some(live) = &pool.live
-                    && let Some(name) = self.fresh.unused(&live.values(state)?, self.random)
-                {
+                let live = pool.live.as_ref().map(|live| live.values(moment)).transpose()?;
+                if let Some(name) = live.and_then(|live| self.fresh.unused(&live, self.random)) {
                     return Ok(name);
                 }
                 Ok(self.fresh.draw(pool.fixed.as_deref().unwrap_or_default(), stem, self.random))
@@ -59,15 +58,15 @@ impl Drawer for Draws<'_, '_> {
         }
     }
 
-    fn call(&mut self, function: Drawing, args: &[Value]) -> Outcome<Value> {
-        match (function, args) {
-            (Drawing::Shuffle, [Value::List(items)]) => {
-                let mut items = items.to_vec();
+    fn call(&mut self, function: Drawing, list: View, second: Option<Value>) -> Outcome<Value> {
+        match (function, second) {
+            (Drawing::Shuffle, None) => {
+                let mut items: Vec<Value> = list.iter().collect();
                 self.random.shuffle(&mut items);
                 Ok(Value::list(items))
             }
-            (Drawing::Sample, [Value::List(items), Value::Int(count)]) => self.sample(items, *count),
-            (Drawing::Zip, [Value::List(keys), Value::List(values)]) => self.zip(keys, values),
+            (Drawing::Sample, Some(Value::Int(count))) => self.sample(&list, count),
+            (Drawing::Zip, Some(Value::List(values))) => self.zip(&Vec::from_iter(list.iter()), &values),
             _ => Err(Fault::ill_typed()),
         }
     }
@@ -75,7 +74,7 @@ impl Drawer for Draws<'_, '_> {
 
 impl Draws<'_, '_> {
     /// Distinct values in a random order. It shuffles only as far as it needs, so a long list costs no more.
-    fn sample(&mut self, items: &[Value], count: i64) -> Outcome<Value> {
+    fn sample(&mut self, items: &View, count: i64) -> Outcome<Value> {
         let mut moved: BTreeMap<usize, usize> = BTreeMap::new();
         let mut seen = BTreeSet::new();
         let mut chosen = Vec::new();
@@ -85,9 +84,9 @@ impl Draws<'_, '_> {
             }
             let picked = next + self.random.index(items.len() - next);
             let displaced = moved.get(&next).copied().unwrap_or(next);
-            let item = &items[moved.insert(picked, displaced).unwrap_or(picked)];
-            if seen.insert(item) {
-                chosen.push(item.clone());
+            let item = items.get(moved.insert(picked, displaced).unwrap_or(picked)).unwrap_or_default();
+            if seen.insert(item.clone()) {
+                chosen.push(item);
             }
         }
         if chosen.len() as i64 != count {

@@ -1,5 +1,7 @@
 //! Follows what a scenario has used, so that `fresh` can give a name that it has not.
 
+use std::cell::Cell;
+
 use foldhash::HashSet;
 
 use super::history::History;
@@ -19,6 +21,8 @@ pub struct Fresh {
     /// Only steps and questions that are drawn from the types come back to a value.
     remembers_values: bool,
     pub history: History,
+    /// What its pools have cost to evaluate, in the units of a machine's work.
+    pub pool_work: Cell<u64>,
 }
 
 impl Fresh {

@@ -8,6 +8,7 @@ use super::draws::{Draws, Source};
 use super::fresh::Fresh;
 use super::pools::{Moment, Pools};
 use super::sampler::{Sampler, operand};
+use super::slot::Scene;
 use super::typed::TypedSteps;
 use crate::check::{Binder, Contract, Expr, Move, Operand, Role, Root, Step, StepKind, Verb};
 use crate::diagnostic::{Diagnostic, Result};
@@ -97,7 +98,8 @@ impl<'a> Moves<'a> {
         let mut state = self.contract.defaults();
         for (field, sampler) in self.state.iter().enumerate() {
             if let Some(sampler) = sampler.as_ref().filter(|_| attempt < RANDOM_STATES) {
-                state[field] = sampler.draw(Moment { state: &state, is_initial: true }, random)?;
+                state[field] = sampler
+                    .draw(Moment { state: &state, is_initial: true, work: &fresh.pool_work }, random)?;
             }
         }
         let Some(drawn) = &self.contract.generate.initial else { return Ok(state) };
@@ -128,7 +130,7 @@ impl<'a> Moves<'a> {
         fresh: &mut Fresh,
     ) -> Outcome<Option<Step>> {
         if self.steps.is_empty() {
-            return self.typed.step(&machine.state, &fresh.history, random);
+            return self.typed.step(Scene { state: &machine.state, used: fresh }, random);
         }
         let Some(chosen) = random.weighted(&self.steps) else { return Ok(None) };
         self.make(chosen, machine, random, fresh)
@@ -143,7 +145,7 @@ impl<'a> Moves<'a> {
         fresh: &mut Fresh,
     ) -> Outcome<Option<Step>> {
         if self.questions.is_empty() {
-            return self.typed.question(only, &machine.state, &fresh.history, random);
+            return self.typed.question(only, Scene { state: &machine.state, used: fresh }, random);
         }
         let is_wanted = |(_, one): &(u64, &Move)| only.is_none() || asked_by(one) == only;
         let wanted: SmallVec<[_; 8]> = self.questions.iter().copied().filter(is_wanted).collect();
@@ -164,7 +166,7 @@ impl<'a> Moves<'a> {
             Interpreter::drawing(machine, None).set_local(binder.slot, member);
         }
         let Some(template) = &chosen.step else {
-            return self.typed.step(&machine.state, &fresh.history, random);
+            return self.typed.step(Scene { state: &machine.state, used: fresh }, random);
         };
         let mut draw = |ty: &Type, (expr, written): &(Expr, Option<Written>)| {
             let value = value_of_type(expr, ty, machine, &mut draws)?;

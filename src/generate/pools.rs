@@ -1,8 +1,10 @@
 //! Finds the pool that serves a field, a parameter or a type.
 
+use std::cell::Cell;
+
 use crate::check::{Contract, Pool, fits};
 use crate::diagnostic::{Result, Span};
-use crate::eval::{Interpreter, Machine, Outcome, pool_values};
+use crate::eval::{Interpreter, Machine, Outcome, View, pool_values};
 use crate::random::Random;
 use crate::value::{Name, Type, Value, conform};
 
@@ -20,6 +22,8 @@ pub struct Moment<'s> {
     pub state: &'s [Value],
     /// The state is still being drawn, so a pool that reads it and is empty is passed over.
     pub is_initial: bool,
+    /// Counts what evaluating pools costs.
+    pub work: &'s Cell<u64>,
 }
 
 /// The pools for one place. `live` goes before `fixed`.
@@ -62,7 +66,9 @@ impl<'a> Pools<'a> {
                 Found { live: Some(LivePool { contract: self.contract, pool, ty: ty.clone() }), fixed: None }
             }
             Some((_, values)) => {
-                Found { live: None, fixed: Some(usable(ty, values)).filter(|values| !values.is_empty()) }
+                let usable: Vec<Value> =
+                    values.iter().filter(|value| is_usable(ty, value)).cloned().collect();
+                Found { live: None, fixed: (!usable.is_empty()).then_some(usable) }
             }
             None => Found::default(),
         }
@@ -71,7 +77,7 @@ impl<'a> Pools<'a> {
 
 impl Found<'_> {
     pub fn values(&self, moment: Moment) -> Outcome<Vec<Value>> {
-        match self.live.as_ref().map(|live| live.values(moment.state)).transpose()? {
+        match self.live.as_ref().map(|live| live.values(moment)).transpose()? {
             Some(values) if !(values.is_empty() && moment.is_initial) => Ok(values),
             _ => Ok(self.fixed.clone().unwrap_or_default()),
         }
@@ -83,33 +89,35 @@ impl LivePool<'_> {
         &self.pool.name.span
     }
 
-    pub fn values(&self, state: &[Value]) -> Outcome<Vec<Value>> {
-        Ok(usable(&self.ty, self.evaluate(state)?.items()))
+    pub fn values(&self, moment: Moment) -> Outcome<Vec<Value>> {
+        Ok(self.usable(&self.evaluate(moment)?, moment))
     }
 
-    pub fn pick(&self, state: &[Value], random: &mut Random) -> Outcome<Option<Value>> {
-        let values = self.evaluate(state)?;
+    pub fn pick(&self, moment: Moment, random: &mut Random) -> Outcome<Option<Value>> {
+        let values = self.evaluate(moment)?;
         // Trying one first is as fair as filtering them all, and does not take the length of a long list.
-        Ok(match random.pick(values.items()) {
-            Some(value) if is_usable(&self.ty, value) => Some(value.clone()),
-            _ => random.pick(&usable(&self.ty, values.items())).cloned(),
+        Ok(match values.get(random.index(values.len())) {
+            Some(value) if is_usable(&self.ty, &value) => Some(value),
+            _ => random.pick(&self.usable(&values, moment)).cloned(),
         })
     }
 
+    fn usable(&self, values: &View, moment: Moment) -> Vec<Value> {
+        moment.work.set(moment.work.get() + values.len() as u64);
+        values.iter().filter(|value| is_usable(&self.ty, value)).collect()
+    }
+
     /// On a machine of its own, since the move that draws is in the middle of an expression.
-    fn evaluate(&self, state: &[Value]) -> Outcome<Value> {
-        let mut machine = Machine::new(self.contract, state.to_vec());
-        let values = Interpreter::drawing(&mut machine, None).eval(&self.pool.values);
+    fn evaluate(&self, moment: Moment) -> Outcome<View> {
+        let mut machine = Machine::new(self.contract, moment.state.to_vec());
+        let values = Interpreter::drawing(&mut machine, None).view(&self.pool.values);
+        moment.work.set(moment.work.get() + machine.work());
         values.map_err(|fault| fault.at(self.span()))
     }
 }
 
 fn is_usable(ty: &Type, value: &Value) -> bool {
     (ty.is_optional() || !value.is_null()) && conform(ty, value).is_ok()
-}
-
-fn usable(ty: &Type, values: &[Value]) -> Vec<Value> {
-    values.iter().filter(|value| is_usable(ty, value)).cloned().collect()
 }
 
 /// What the made-up names of a type start with.

@@ -106,7 +106,7 @@ impl<'a> Sampler<'a> {
         };
         Ok(match self {
             Sampler::Choice(values) => random.pick(values).cloned().unwrap_or_default(),
-            Sampler::Live(pool, otherwise) => match pool.pick(moment.state, random)? {
+            Sampler::Live(pool, otherwise) => match pool.pick(moment, random)? {
                 Some(value) => value,
                 None if moment.is_initial => otherwise.draw_within(moment, random, longest)?,
                 None => {

@@ -1,5 +1,6 @@
 //! Draws one operand of a step that comes from the types alone.
 
+use super::fresh::Fresh;
 use super::history::History;
 use super::pools::{Moment, Pools};
 use super::sampler::{Sampler, is_wide, operand};
@@ -12,7 +13,7 @@ use crate::value::{Type, Value};
 #[derive(Clone, Copy)]
 pub struct Scene<'s> {
     pub state: &'s [Value],
-    pub history: &'s History,
+    pub used: &'s Fresh,
 }
 
 pub struct Slot<'a> {
@@ -53,9 +54,12 @@ impl<'a> Slot<'a> {
     }
 
     fn draw(&self, recalls: bool, scene: Scene, random: &mut Random) -> Outcome<Operand> {
-        let value = match recalls.then(|| self.recall(scene.history, random)).flatten() {
+        let value = match recalls.then(|| self.recall(&scene.used.history, random)).flatten() {
             Some(value) => value,
-            None => self.sampler.draw(Moment { state: scene.state, is_initial: false }, random)?,
+            None => self.sampler.draw(
+                Moment { state: scene.state, is_initial: false, work: &scene.used.pool_work },
+                random,
+            )?,
         };
         Ok(operand(self.ty, value, random))
     }

@@ -2,7 +2,6 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::history::History;
 use super::pools::Pools;
 use super::sampler::operand;
 use super::slot::{Scene, Slot};
@@ -98,24 +97,17 @@ impl<'a> TypedSteps<'a> {
         self.questions.iter().map(|(routine, _)| *routine)
     }
 
-    pub fn question(
-        &self,
-        only: Option<usize>,
-        state: &[Value],
-        history: &History,
-        random: &mut Random,
-    ) -> Outcome<Option<Step>> {
+    pub fn question(&self, only: Option<usize>, scene: Scene, random: &mut Random) -> Outcome<Option<Step>> {
         let chosen = match only {
             Some(only) => self.questions.iter().find(|(routine, _)| *routine == only),
             None => random.pick(&self.questions),
         };
         let Some((routine, slots)) = chosen else { return Ok(None) };
-        let args = slots.iter().map(|slot| slot.for_question(Scene { state, history }, random));
+        let args = slots.iter().map(|slot| slot.for_question(scene, random));
         Ok(Some(StepKind::Ask { routine: *routine, args: args.collect::<Outcome<_>>()? }.into()))
     }
 
-    pub fn step(&self, state: &[Value], history: &History, random: &mut Random) -> Outcome<Option<Step>> {
-        let scene = Scene { state, history };
+    pub fn step(&self, scene: Scene, random: &mut Random) -> Outcome<Option<Step>> {
         if !self.operations.is_empty() {
             let (routine, slots) = &self.operations[random.index(self.operations.len())];
             let args = slots.iter().map(|slot| slot.for_step(scene, random)).collect::<Outcome<_>>()?;
@@ -138,8 +130,9 @@ impl<'a> TypedSteps<'a> {
     /// Changes a field that an earlier step has set.
     fn correction(&self, scene: Scene, random: &mut Random) -> Outcome<Option<StepKind>> {
         let edits = self.edits.iter().map(|(_, edit)| edit);
-        let possible: Vec<_> =
-            edits.filter(|edit| edit.what == Verb::Correct && scene.history.has_set(edit.path)).collect();
+        let possible: Vec<_> = edits
+            .filter(|edit| edit.what == Verb::Correct && scene.used.history.has_set(edit.path))
+            .collect();
         for _ in 0..TRIES {
             let Some(edit) = random.pick(&possible) else { break };
             let step = self.edit(edit, false, scene, random)?;

@@ -16,8 +16,8 @@ const SHOWN_CHARACTERS: usize = 60;
 #[derive(Default)]
 pub struct Tally {
     questions: BTreeMap<Option<usize>, Answers>,
-    /// For each solver: the scenarios that it failed, and whether it ever left anything out.
-    solvers: Vec<(u64, bool)>,
+    /// For each solver, whether it ever left anything out.
+    has_applied: Vec<bool>,
 }
 
 #[derive(Default)]
@@ -28,6 +28,8 @@ struct Answers {
     /// The start of each answer that came twice, and of the first few, so that unique answers take little room.
     texts: BTreeMap<u64, String>,
     chance: Chance,
+    /// For each solver, how many of these scenarios it failed.
+    failures: Vec<u64>,
 }
 
 #[derive(Clone, Serialize)]
@@ -58,6 +60,8 @@ pub struct Spread {
     /// One in the number of different answers, or of the symbols that a prompt names where the answer is a symbol.
     pub chance: f64,
     pub commonest: Vec<Common>,
+    /// On this question's scenarios alone.
+    pub best_baseline: Baseline,
 }
 
 #[derive(Clone, Serialize)]
@@ -69,12 +73,13 @@ pub struct Common {
 
 impl Tally {
     pub fn add(&mut self, contract: &Contract, attempt: Attempt) {
-        self.solvers.resize(attempt.passes.len(), (0, false));
-        for ((failed, has_applied), passes) in self.solvers.iter_mut().zip(attempt.passes) {
-            *failed += u64::from(passes == Some(false));
-            *has_applied |= passes.is_some();
-        }
         let answers = self.questions.entry(attempt.question).or_default();
+        self.has_applied.resize(attempt.passes.len(), false);
+        answers.failures.resize(attempt.passes.len(), 0);
+        for (solver, passes) in attempt.passes.into_iter().enumerate() {
+            self.has_applied[solver] |= passes.is_some();
+            answers.failures[solver] += u64::from(passes == Some(false));
+        }
         answers.total += 1;
         answers.chance.add(attempt.names_to_guess_from);
         let text = super::answer_text(contract, attempt.question, &attempt.answer);
@@ -90,39 +95,48 @@ impl Tally {
         self.questions.values().map(|answers| answers.total).sum()
     }
 
-    /// A kind of step that no scenario has gives no baseline.
     pub fn summary(&self, solvers: &Solvers) -> Summary {
-        let contract = solvers.contract;
-        let total = self.total();
-        let answers: Vec<Spread> =
-            self.questions.iter().map(|(asked, answers)| answers.spread(contract, *asked)).collect();
-        let mut baselines = vec![Baseline {
+        let spread = |(asked, answers): (&Option<usize>, &Answers)| {
+            answers.spread(solvers.contract, *asked, best_of(&self.baselines(solvers, &[answers])).clone())
+        };
+        let answers: Vec<Spread> = self.questions.iter().map(spread).collect();
+        let lucky: f64 = answers.iter().map(|spread| spread.chance * spread.total as f64).sum();
+        Summary {
+            baselines: self.baselines(solvers, &self.questions.values().collect::<Vec<_>>()),
+            chance: lucky / self.total().max(1) as f64,
+            answers,
+        }
+    }
+
+    /// On the scenarios of these questions. A kind of step that no scenario has gives no baseline.
+    fn baselines(&self, solvers: &Solvers, questions: &[&Answers]) -> Vec<Baseline> {
+        let total = questions.iter().map(|answers| answers.total).sum();
+        let commonest = Baseline {
             name: COMMONEST_ANSWER.into(),
             description: "giving the commonest answer".into(),
-            passed: answers
-                .iter()
-                .filter_map(|spread| spread.commonest.first())
-                .map(|common| common.count)
-                .sum(),
+            passed: questions.iter().filter_map(|answers| answers.counts.values().max()).sum(),
             total,
-        }];
-        for (solver, (failed, _)) in
-            solvers.all.iter().zip(&self.solvers).filter(|(_, (_, has_applied))| *has_applied)
-        {
-            baselines.push(Baseline {
-                name: solver.name(contract),
-                description: solver.description(contract),
-                passed: total - failed,
-                total,
-            });
-        }
-        let lucky: f64 = answers.iter().map(|spread| spread.chance * spread.total as f64).sum();
-        Summary { baselines, chance: lucky / total.max(1) as f64, answers }
+        };
+        let applied = (0..self.has_applied.len()).filter(|&solver| self.has_applied[solver]);
+        let others = applied.map(|solver| Baseline {
+            name: solvers.all[solver].name(solvers.contract),
+            description: solvers.all[solver].description(solvers.contract),
+            passed: total - questions.iter().map(|answers| answers.failures[solver]).sum::<u64>(),
+            total,
+        });
+        std::iter::once(commonest).chain(others).collect()
     }
 }
 
+/// The first of those that pass most. There is always at least the commonest answer.
+fn best_of(baselines: &[Baseline]) -> &Baseline {
+    baselines[1..]
+        .iter()
+        .fold(&baselines[0], |best, next| if next.passed > best.passed { next } else { best })
+}
+
 impl Answers {
-    fn spread(&self, contract: &Contract, asked: Option<usize>) -> Spread {
+    fn spread(&self, contract: &Contract, asked: Option<usize>, best_baseline: Baseline) -> Spread {
         let common =
             |(hash, text): (&u64, &String)| Common { answer: text.clone(), count: self.counts[hash] };
         let mut commonest: Vec<Common> = self.texts.iter().map(common).collect();
@@ -135,15 +149,14 @@ impl Answers {
             distinct: self.counts.len() as u64,
             chance: self.chance.share(self.counts.len()),
             commonest,
+            best_baseline,
         }
     }
 }
 
 impl Summary {
-    /// The first of those that pass most.
     pub fn best(&self) -> &Baseline {
-        let later = self.baselines[1..].iter();
-        later.fold(&self.baselines[0], |best, next| if next.passed > best.passed { next } else { best })
+        best_of(&self.baselines)
     }
 }
 

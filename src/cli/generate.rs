@@ -36,7 +36,7 @@ pub struct Generate {
     /// The number of scenarios; with --shard, that of all shards together
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     count: u64,
-    /// Top-level steps in each scenario: a number, or a range such as 10..40 (both ends included)
+    /// Steps in each scenario: a number, or a range such as 10..40 (both ends included)
     #[arg(long, value_name = "K", default_value = "12", value_parser = steps)]
     steps: RangeInclusive<usize>,
     /// [default: 0]
@@ -177,7 +177,15 @@ impl Generate {
         let written = suite.generate(&options, &self.out, &|so_far| bar.set_position(so_far), &mut warnings);
         drop(bar);
         show_warnings(&warnings.without(&suite.files.settings.accepted_warnings));
-        note_written(&self.out, &written?);
+        let written = written?;
+        note_written(&self.out, &written);
+        let best = written.baselines.best();
+        note(&format!(
+            "best baseline: {} passes {:.1}%; chance is {:.1}%; `scenc coverage` says more",
+            best.description,
+            100.0 * best.share(),
+            100.0 * written.baselines.chance
+        ));
         Ok(())
     }
 }

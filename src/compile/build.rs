@@ -118,7 +118,7 @@ impl Suite {
             writer.append(&batch, |_| true).write(&batch)?;
         }
         let problems: BTreeSet<u64> = cases.iter().map(|one| one.fingerprint(&self.contract)).collect();
-        errors.or_ok(writer)?.finish(problems.len() as u64, &self.baselines(cases))
+        errors.or_ok(writer)?.finish(problems.len() as u64, self.baselines(cases))
     }
 
     fn baselines(&self, cases: &[Compiled]) -> Summary {

@@ -55,7 +55,8 @@ impl Report<'_> {
     }
 
     fn answers(&self) -> String {
-        self.summary.answers.iter().map(spread).collect()
+        let answers = &self.summary.answers;
+        answers.iter().map(|one| spread(one, answers.len() > 1)).collect()
     }
 
     fn matrix(&self) -> String {
@@ -139,7 +140,7 @@ impl MutantReport {
     }
 }
 
-fn spread(spread: &Spread) -> String {
+fn spread(spread: &Spread, is_one_of_several: bool) -> String {
     let subject = match &spread.question {
         Some(question) => format!("answers to `{question}`"),
         None => "answers that are the final state".into(),
@@ -152,6 +153,15 @@ fn spread(spread: &Spread) -> String {
         if rank == 0 || lists_all || common.count > 1 {
             text += &format!("  {:>6}  {}\n", percent(common.count, spread.total), one_line(&common.answer));
         }
+    }
+    if is_one_of_several {
+        let best = &spread.best_baseline;
+        let share = percent(best.passed, best.total);
+        text += &format!(
+            "  best baseline here: {} passes {share}; chance is {:.1}%\n",
+            one_line(&best.description),
+            100.0 * spread.chance
+        );
     }
     text
 }

@@ -17,7 +17,7 @@ use crate::value::{Type, Value};
 
 /// How often a step or an initial state is drawn again before its scenario is given up.
 const ATTEMPTS: usize = 300;
-/// The work of drawing a step and an initial state, beside what is evaluated.
+/// The work of a step in each run and of an initial state, beside what is evaluated.
 const STEP_WORK: u64 = 20;
 const START_WORK: u64 = 200;
 
@@ -197,7 +197,7 @@ impl<'a> Drawer<'a> {
         let work_before = draft.work();
         draft.refusal = None;
         for _ in 0..ATTEMPTS {
-            *work += STEP_WORK;
+            *work += STEP_WORK * (1 + draft.relevance.len() as u64);
             draft.fresh.forget_unused();
             let Draft { machine, random, fresh, .. } = draft;
             let drawn = match wanted {

@@ -71,7 +71,7 @@ impl Drops {
                 "add a move that applies in the initial state to the `generate` block",
             ),
             Cause::NoStep => (
-                format!("no step can be drawn after at most {}", count(*steps, "step")),
+                format!("every candidate runs out of moves, the longest after {}", count(*steps, "step")),
                 "lower `--steps`, or add a move that always applies to the `generate` block",
             ),
             Cause::NoQuestion => (

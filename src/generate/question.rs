@@ -1,6 +1,6 @@
 //! How the scenarios that ask one question are drawn: for which answers, and past which shortcuts.
 
-use super::balance::{Classes, FEW};
+use super::balance::Classes;
 use super::drawer::{Drawer, Ending, Randomness, Run};
 use super::dropped::{Cause, Dropped};
 use super::pilot::Pilot;
@@ -21,12 +21,15 @@ const FEWEST_DRAWS: u64 = 8;
 /// How many scenarios the weights of the shortcuts are fitted on, and the fewest that are worth fitting on.
 const SAMPLE: usize = 2000;
 const SMALLEST_SAMPLE: usize = 30;
+const THINNED_ANSWERS: usize = 64;
 
 pub struct Question {
     pub asked: Option<usize>,
     classes: Vec<Class>,
     /// Where answers are many, a scenario that doing nothing passes is simply dropped.
     drops_idle: bool,
+    /// What a blind guess would pass.
+    chance: f64,
     sieve: Sieve,
 }
 
@@ -68,14 +71,18 @@ impl Question {
             warnings.push(WarningKind::SkewedAnswers, Diagnostic::new(message).hint(hint).or_at(span));
         }
         let is_guessable = drawer.settings.balance && (answers.len() > 1 || pilot.asks_for_a_name());
-        let shortcuts = shortcuts(drawer, pilot, answers.len(), is_guessable);
+        let chance = pilot.chance(if answers.is_empty() { pilot.answers.len() } else { answers.len() });
+        let mut shortcuts = thinned_solvers(drawer, chance, is_guessable);
+        if answers.is_empty() {
+            shortcuts.extend(thinned_answers(drawer, pilot));
+        }
         let share = (1.0 - others) / answers.len().max(1) as f64;
         let class =
             |answer| Class { is_steered: pilot.share(&answer) < STEERED_BELOW, answer: Some(answer), share };
         let mut classes: Vec<Class> = answers.into_iter().map(class).collect();
         classes.extend((others > 0.0).then_some(Class { answer: None, share: others, is_steered: false }));
         let drops_idle = !is_guessable;
-        let mut question = Question { asked, classes, drops_idle, sieve: Sieve::default() };
+        let mut question = Question { asked, classes, drops_idle, chance, sieve: Sieve::default() };
         if !shortcuts.is_empty() {
             question.fit(drawer, shortcuts, patience / 4, warnings)?;
         }
@@ -108,7 +115,7 @@ impl Question {
             }
         }
         if sampled >= SMALLEST_SAMPLE {
-            self.sieve = Sieve::fit(shortcuts, &samples);
+            self.sieve = Sieve::fit(shortcuts, &samples, self.chance);
         } else if !drawer.settings.thin.is_empty() {
             let message = format!(
                 "the scenarios that ask for {} are not thinned: they take too long to draw a sample of",
@@ -188,24 +195,23 @@ impl Question {
 }
 
 /// Where an answer `is_guessable`, "never the idle one" would be a shortcut, so doing nothing is thinned and not barred.
-fn shortcuts(drawer: &Drawer, pilot: &Pilot, classes: usize, is_guessable: bool) -> Vec<Shortcut> {
-    let contract = drawer.contract;
-    let thinnings = &drawer.settings.thin;
-    let answers = if classes > 0 { classes } else { pilot.answers.len() };
-    let chance = pilot.chance(answers);
-    let mut shortcuts = Vec::new();
-    for solver in Solvers::new(contract).all {
+fn thinned_solvers(drawer: &Drawer, chance: f64, is_guessable: bool) -> Vec<Shortcut> {
+    let thinned = |solver: Solver| {
         let by_default = (solver == Solver::DoNothing && is_guessable).then_some(chance);
-        let allowance = Thinning::allowance(thinnings, &solver.name(contract), chance).or(by_default);
-        shortcuts.extend(allowance.map(|allowance| Shortcut::new(Guess::Solver(solver), allowance)));
-    }
-    if classes == 0
-        && let Some(allowance) = Thinning::allowance(thinnings, COMMONEST_ANSWER, 1.0 / answers.max(2) as f64)
-    {
-        let mut common: Vec<_> = pilot.answers.iter().filter(|(_, count)| **count > 2).collect();
-        common.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
-        let guesses = common.into_iter().take(4 * FEW).map(|(answer, _)| Guess::Answer(answer.clone()));
-        shortcuts.extend(guesses.map(|guess| Shortcut::new(guess, allowance)));
-    }
-    shortcuts
+        let allowance = Thinning::allowance(&drawer.settings.thin, &solver.name(drawer.contract), chance);
+        Some(Shortcut::new(Guess::Solver(solver), allowance.or(by_default)?))
+    };
+    Solvers::new(drawer.contract).all.into_iter().filter_map(thinned).collect()
+}
+
+/// Thinning the commonest answer leaves another the commonest, so each that is common is thinned.
+fn thinned_answers(drawer: &Drawer, pilot: &Pilot) -> Vec<Shortcut> {
+    let even = 1.0 / pilot.answers.len().max(2) as f64;
+    let Some(allowance) = Thinning::allowance(&drawer.settings.thin, COMMONEST_ANSWER, even) else {
+        return Vec::new();
+    };
+    let mut common: Vec<_> = pilot.answers.iter().filter(|(_, count)| **count > 2).collect();
+    common.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
+    let guesses = common.into_iter().take(THINNED_ANSWERS).map(|(answer, _)| Guess::Answer(answer.clone()));
+    guesses.map(|guess| Shortcut::new(guess, allowance)).collect()
 }

@@ -15,6 +15,9 @@ use crate::value::{Value, same_answer};
 const ALL: &str = "all";
 const ROUNDS: usize = 40;
 const LEAST_WEIGHT: f64 = 1e-4;
+const GREATEST_WEIGHT: f64 = 10.0;
+/// Where a guess passes less than this, knowing one wrong answer is no help.
+const TELLING_CHANCE: f64 = 0.02;
 
 /// `NAME` or `NAME:PERCENT`, as `--thin` takes it.
 #[derive(Clone)]
@@ -124,9 +127,14 @@ impl Shortcut {
 
 impl Sieve {
     /// Only arithmetic that every machine rounds alike is used, since the weights decide a release's bytes.
-    pub fn fit(mut shortcuts: Vec<Shortcut>, samples: &[Sample]) -> Sieve {
+    ///
+    /// Thinning one shortcut often thins another. That one is weighted up again, to `chance` or to what it passed before.
+    pub fn fit(mut shortcuts: Vec<Shortcut>, samples: &[Sample], chance: f64) -> Sieve {
         let mut weights: Vec<Vec<f64>> =
             samples.iter().map(|sample| vec![1.0; sample.solved.len()]).collect();
+        let floor =
+            |at| if chance < TELLING_CHANCE { 0.0 } else { chance.min(share_solved(samples, &weights, at)) };
+        let floors: Vec<f64> = (0..shortcuts.len()).map(floor).collect();
         for _ in 0..ROUNDS {
             for (at, shortcut) in shortcuts.iter_mut().enumerate() {
                 let passes = share_solved(samples, &weights, at);
@@ -134,8 +142,9 @@ impl Sieve {
                     continue;
                 }
                 let odds = |share: f64| share / (1.0 - share);
-                let weight =
-                    (shortcut.weight * odds(shortcut.allowance) / odds(passes)).clamp(LEAST_WEIGHT, 1.0);
+                let weight_for = |share: f64| shortcut.weight * odds(share) / odds(passes);
+                let weight = weight_for(shortcut.allowance).min(weight_for(floors[at]).max(1.0));
+                let weight = weight.clamp(LEAST_WEIGHT, GREATEST_WEIGHT);
                 for (sample, weights) in samples.iter().zip(&mut weights) {
                     let solved = sample.solved.iter().zip(weights).filter(|(solved, _)| solved[at]);
                     solved.for_each(|(_, kept)| *kept *= weight / shortcut.weight);
@@ -152,17 +161,10 @@ impl Sieve {
 
     pub fn keeps(&self, run: &Run, class: usize, random: &mut Random, work: &mut u64) -> bool {
         let Some(greatest) = self.greatest.get(class) else { return true };
-        let needed = random.fraction() * greatest;
-        let mut weight = 1.0;
-        for shortcut in self.shortcuts.iter().filter(|shortcut| shortcut.weight < 1.0) {
-            if shortcut.solves(run, work) {
-                weight *= shortcut.weight;
-            }
-            if weight < needed {
-                return false;
-            }
-        }
-        true
+        let weighted = self.shortcuts.iter().filter(|shortcut| shortcut.weight != 1.0);
+        let weight: f64 =
+            weighted.filter(|shortcut| shortcut.solves(run, work)).map(|shortcut| shortcut.weight).product();
+        weight >= random.fraction() * greatest
     }
 }
 

@@ -48,6 +48,7 @@ pub struct Writer<'a> {
 
 pub struct Written {
     pub manifest: Manifest,
+    pub baselines: Summary,
     /// About what the folder held before.
     pub warnings: Vec<Diagnostic>,
 }
@@ -119,7 +120,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Completes the release and moves it into place. `problems` is how many different ones it holds.
-    pub fn finish(self, problems: u64, baselines: &Summary) -> Result<Written> {
+    pub fn finish(self, problems: u64, baselines: Summary) -> Result<Written> {
         let Writer { contract, header, out, staging, sinks, mut counts } = self;
         let about = &header.about;
         counts.independent_bases = problems;
@@ -150,7 +151,7 @@ impl<'a> Writer<'a> {
         };
         let described = [
             write(CONTRACT, &format!("{}\n", contract.span.text().trim()))?,
-            write("README.md", &card::card(contract, header, &manifest, baselines)?)?,
+            write("README.md", &card::card(contract, header, &manifest, &baselines)?)?,
             write("LICENSE", &license(header))?,
             write("NOTICE", &notice(about))?,
             write(ATTRIBUTES, ATTRIBUTES_TEXT)?,
@@ -160,13 +161,13 @@ impl<'a> Writer<'a> {
         manifest.files.extend(described);
         write(MANIFEST, &manifest.to_text())?;
         let Some((staging, out)) = staging.zip(out) else {
-            return Ok(Written { manifest, warnings: Vec::new() });
+            return Ok(Written { manifest, baselines, warnings: Vec::new() });
         };
         let warnings = staging.commit_after(MANIFEST, |target| {
             let replacement = Replacement::of(target, &manifest);
             Ok(replacement.warnings(out, replacement.keep_edits(target)?.as_deref()))
         })?;
-        Ok(Written { manifest, warnings })
+        Ok(Written { manifest, baselines, warnings })
     }
 }
 

@@ -9,6 +9,7 @@ mod authoring;
 mod characters;
 mod chosen_languages;
 mod coverage;
+mod data;
 mod docs;
 mod errors;
 mod export;

@@ -154,6 +154,6 @@ impl<'a> Collector<'a> {
         let baselines = self.baselines.summary(&job.solvers);
         remarks::on_repeats(self.accepted, problems, self.leaks, warnings);
         remarks::on_skew(job.generator, &self.by_target, &baselines, warnings);
-        self.writer.finish(problems, &baselines)
+        self.writer.finish(problems, baselines)
     }
 }

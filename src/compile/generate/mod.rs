@@ -7,6 +7,7 @@ mod collect;
 mod excluded;
 mod options;
 mod patience;
+mod portions;
 mod remarks;
 mod select;
 
@@ -28,6 +29,7 @@ use crate::value::{json, same_answer};
 use crate::wording::Worder;
 use collect::{Collector, Notes, Stop, Worded};
 use excluded::Excluded;
+use portions::{Portion, Portions};
 use select::{Identity, Offer, Selected, Selector};
 
 /// What the threads share.
@@ -122,20 +124,22 @@ impl<'a> Job<'a> {
         };
         let options = self.options;
         let turnstile = Turnstile::new(4 * options.jobs);
+        let portions = Portions::new(options.batch_size());
         let threads = options.share().div_ceil(options.batch_size()).min(options.jobs as u64);
         on_threads(threads as usize, || {
             let mut worder = Worder::for_one_thread(&self.suite.contract, &self.suite.wording);
             let mut encoder = Encoder::new(&self.suite.contract, self.header);
+            let mut usual_work = None;
             let make = |worded: &mut Worded| {
-                let ticket = turnstile.ticket();
+                let portion = portions.take(usual_work);
                 worded.batch.clear();
                 worded.notes.clear();
-                let (selected, stop) = self.select(ticket);
+                let (selected, stop) = self.select(&portion, &mut usual_work);
                 let all_worded = selected
                     .into_iter()
                     .try_for_each(|one| self.word(one, &mut worder, &mut encoder, worded));
                 worded.stop = all_worded.err().map(Stop::Fault).or(stop);
-                ticket
+                portion.ticket
             };
             turnstile.work(make, collect, write);
         });
@@ -152,14 +156,12 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Draws the batch with this number, and gives those of it that are wanted, with what ended it early.
-    fn select(&self, number: u64) -> (Vec<Selected>, Option<Stop>) {
-        let turn = self.selector.turn(number);
-        let size = self.options.batch_size();
+    /// Draws a batch, and gives those of it that are wanted, with what ended it early.
+    fn select(&self, portion: &Portion, usual_work: &mut Option<u64>) -> (Vec<Selected>, Option<Stop>) {
+        let turn = self.selector.turn(portion.ticket);
         let compares_content = !self.is_distinct || !self.options.exclude.is_empty();
-        let mut offers = Vec::with_capacity(size as usize);
-        let mut positions =
-            (number * size..(number + 1) * size).take_while(|_| !self.is_over.load(Ordering::Relaxed));
+        let mut offers = Vec::new();
+        let mut positions = portion.positions.clone().take_while(|_| !self.is_over.load(Ordering::Relaxed));
         let drawing = positions.try_for_each(|position| {
             let Candidate { drawn, target, work } = self.candidate(position)?;
             let drawn =
@@ -167,6 +169,7 @@ impl<'a> Job<'a> {
             offers.push(Offer { position, drawn, target, work });
             Ok(())
         });
+        *usual_work = offers.iter().map(|offer| offer.work).sum::<u64>().checked_div(offers.len() as u64);
         let (selected, stop) = turn.take(|selector| selector.select(offers));
         (selected, stop.or(drawing.err().map(Stop::Fault)))
     }

@@ -1,0 +1,71 @@
+//! A request that cannot be met fails with its real cause. The limits are counts, so no test here needs a clock.
+
+use super::{RELAY, RELAY_BOOK, suite};
+
+const PUT: &str = "operations: {put: 'put {{ k }}'}";
+
+#[test]
+fn a_rule_that_stops_every_candidate_is_shown() {
+    let sandbox = suite(
+        1,
+        "contract c {\n state { n: int = 0 }\n op put(k: int(4..5)) { require n < 10; set n += k } }",
+        PUT,
+    );
+    sandbox.refused(
+        "generate suite --count 5 --steps 900 --out drawn",
+        &[
+            "runs out of moves, the longest after 3 steps",
+            "`require n < 10` fails",
+            "suite/main.scn:3",
+            "lower `--steps`",
+        ],
+    );
+}
+
+#[test]
+fn an_invariant_that_no_initial_state_keeps_is_shown() {
+    let source = "contract c { state { n: int = 0 }; op put(k: int) { set n += k }
+      invariant small = n < 5
+      generate { initial { n: 7 } } }";
+    suite(2, source, PUT).refused(
+        "generate suite --count 5 --steps 900 --out drawn",
+        &["no drawn initial state", "`small`", "suite/main.scn:2"],
+    );
+}
+
+#[test]
+fn a_question_that_never_applies_is_named() {
+    let source =
+        "contract c { state { given seen: list<int> = [] }; op put(k: int) {}; fn at(k: int) -> int = k
+      generate { 1: put(any); 1: for k in seen: ask at(k) } }";
+    suite(2, source, &format!("{PUT}\nquestions: {{at: 'What is {{{{ k }}}}?'}}"))
+        .refused("generate suite --count 5 --steps 900 --out drawn", &["no question can be asked"]);
+}
+
+#[test]
+fn the_mistake_that_nothing_exposes_is_named() {
+    let source = "contract c { state { n: int = 0 }; op put(k: int(1..9)) { set n += k }
+      mistake plain breaks r { op put(k: int(1..9)) {} }
+      mistake harmless breaks r { op put(k: int(1..9)) { original(k) } } }";
+    suite(1, source, &format!("{PUT}\nrules: {{r: Putting adds to n.}}")).refused(
+        "generate suite --count 5 --steps 900 --expose plain --expose harmless --out drawn",
+        &["do not expose the mistake `harmless`"],
+    );
+}
+
+#[test]
+fn too_many_relevant_steps_are_blamed_on_the_flag() {
+    let sandbox = suite(2, "contract c { state { n: int = 0 }; op put(k: int(1..9)) { set n = k } }", PUT);
+    let told = sandbox.refused(
+        "generate suite --count 5 --steps 900 --relevant 2 --out drawn",
+        &["`--relevant 2` cannot be met"],
+    );
+    assert!(!told.stderr.contains("add a move"));
+}
+
+#[test]
+fn in_edition_1_too_a_step_matters_if_a_later_one_needs_it() {
+    let sandbox = suite(1, RELAY, RELAY_BOOK);
+    sandbox.ok("generate suite --count 10 --steps 2000 --relevant 3 --out drawn");
+    assert_eq!(sandbox.rows("drawn").len(), 10);
+}

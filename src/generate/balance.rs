@@ -8,9 +8,10 @@ use crate::random::Seed;
 use crate::value::{Type, Value};
 
 /// A question with more answers than this is not balanced.
-pub const FEW: usize = 16;
-/// Where the type does not list the answers, a rarer one is left as rare as it comes.
+const FEW: usize = 16;
+/// Where the type does not list the answers, a rarer one is left as rare as it comes, unless they are very few.
 const RARE: f64 = 0.01;
+const VERY_FEW: usize = 4;
 /// Where the type does not list the answers, the pilot needs this many scenarios for each to know them.
 const SCENARIOS_FOR_EACH: u64 = 10;
 
@@ -50,11 +51,11 @@ impl Classes {
 
     fn as_seen(pilot: &Pilot) -> Option<Classes> {
         let seen = pilot.answers.len();
-        if seen > FEW || pilot.total < SCENARIOS_FOR_EACH * seen as u64 {
+        if !are_few(seen, pilot.total) {
             return None;
         }
-        let (answers, rare): (Vec<_>, Vec<_>) =
-            pilot.answers.keys().cloned().partition(|one| pilot.share(one) >= RARE);
+        let is_balanced = |answer: &Value| seen <= VERY_FEW || pilot.share(answer) >= RARE;
+        let (answers, rare): (Vec<_>, Vec<_>) = pilot.answers.keys().cloned().partition(is_balanced);
         Some(Classes {
             answers,
             others: rare.iter().map(|one| pilot.share(one)).sum(),
@@ -63,8 +64,13 @@ impl Classes {
     }
 }
 
+/// Whether this many different answers, in this many scenarios, show that a question has only a few.
+pub fn are_few(answers: usize, scenarios: u64) -> bool {
+    answers <= FEW && scenarios >= SCENARIOS_FOR_EACH * answers as u64
+}
+
 /// `None` where the type has more than a few.
-fn every_value(ty: &Type) -> Option<Vec<Value>> {
+pub fn every_value(ty: &Type) -> Option<Vec<Value>> {
     let values = match ty {
         Type::Bool => vec![Value::Bool(false), Value::Bool(true)],
         Type::Enum(declared) => declared.members.iter().cloned().map(Value::Text).collect(),

@@ -4,8 +4,8 @@
 
 use std::collections::BTreeMap;
 
-use super::balance::FEW;
-use super::drawer::{Drawer, Ending, Randomness};
+use super::balance::{are_few, every_value};
+use super::drawer::{Drawer, Ending, Randomness, Run};
 use super::dropped::{Cause, Drops};
 use crate::baseline::Chance;
 use crate::diagnostic::Result;
@@ -19,56 +19,58 @@ pub struct Pilot {
     pub total: u64,
     pub answers: BTreeMap<Value, u64>,
     chance: Chance,
-    /// How many of them doing nothing would fail.
-    busy: u64,
+    has_usable: bool,
     pub drops: Drops,
 }
 
 impl Pilot {
-    /// Once it has a scenario, it spends a quarter of `patience` at most.
+    /// Once it has a usable scenario, it spends a quarter of `patience` at most.
     pub fn run(drawer: &Drawer, question: Option<usize>, patience: u64) -> Result<Pilot> {
-        let contract = drawer.contract;
         let seed = Seed::new(0, "pilot");
+        let is_listed =
+            drawer.settings.balance && every_value(drawer.contract.answer_type(question)).is_some();
+        let budget = patience / 4;
         let mut pilot = Pilot::default();
         let mut work = 0;
         for index in 0.. {
-            let is_over = match pilot.busy {
-                0 => work >= patience || index > drawer.settings.patience(),
-                _ => work >= patience / 4 || pilot.total >= DRAWS || pilot.has_seen_enough(drawer),
+            let is_over = if pilot.is_fruitless() {
+                work >= patience || index > drawer.settings.patience()
+            } else {
+                let affordable = (pilot.total * budget / work.max(1)).min(DRAWS);
+                pilot.total >= affordable || !(is_listed || pilot.has_more_to_learn(drawer, affordable))
             };
             if is_over {
                 break;
             }
-            match drawer.draw(
-                Ending::Asking(question),
-                Randomness::Stream(Box::new(seed.stream(index))),
-                &mut work,
-            )? {
-                Ok(run) => {
-                    pilot.total += 1;
-                    *pilot
-                        .answers
-                        .entry(canonical(contract.answer_type(question), &run.answer))
-                        .or_default() += 1;
-                    pilot.chance.add(Chance::names_in(contract, &run.scenario));
-                    match run.is_idle() {
-                        true => pilot.drops.add(Cause::Idle.into()),
-                        false => pilot.busy += 1,
-                    }
-                }
+            let randomness = Randomness::Stream(Box::new(seed.stream(index)));
+            match drawer.draw(Ending::Asking(question), randomness, &mut work)? {
+                Ok(run) => pilot.add(&run, is_listed),
                 Err(dropped) => pilot.drops.add(dropped),
             }
         }
         Ok(pilot)
     }
 
+    /// Where the type lists the answers, an idle scenario is a start from which to steer.
+    fn add(&mut self, run: &Run, is_listed: bool) {
+        let contract = run.machine.contract;
+        self.total += 1;
+        *self.answers.entry(canonical(run.scenario.answer_type(contract), &run.answer)).or_default() += 1;
+        self.chance.add(Chance::names_in(contract, &run.scenario));
+        if self.is_fruitless() && !is_listed && run.is_idle() {
+            self.drops.add(Cause::Idle.into());
+        } else {
+            self.has_usable = true;
+        }
+    }
+
     /// Answers that are many need no balance, and only thinning needs to know more of them.
-    fn has_seen_enough(&self, drawer: &Drawer) -> bool {
-        self.answers.len() > FEW && drawer.settings.thin.is_empty() && !self.chance.is_by_names()
+    fn has_more_to_learn(&self, drawer: &Drawer, affordable: u64) -> bool {
+        are_few(self.answers.len(), affordable) || !drawer.settings.thin.is_empty() || self.asks_for_a_name()
     }
 
     pub fn is_fruitless(&self) -> bool {
-        self.busy == 0
+        !self.has_usable
     }
 
     /// Whether the answer is one of the symbols that a prompt names.

@@ -257,5 +257,5 @@ fn a_generated_id_that_is_not_its_hash() {
         .into_iter()
         .for_each(|file| sandbox.replace(file, &id, "g-0000000000000000"));
     sandbox.rehash("release");
-    finds(sandbox, &["not the hash of its initial state and steps"]);
+    finds(sandbox, &["not the hash of its scenario"]);
 }

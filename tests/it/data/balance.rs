@@ -143,3 +143,16 @@ fn the_idle_answer_comes_as_often_as_any_other() {
     let idle = baseline(&sandbox, "drawn", "do-nothing");
     assert!((0.25..0.42).contains(&idle), "{idle}");
 }
+
+#[test]
+fn a_rare_text_and_a_member_that_only_effort_reaches_are_balanced() {
+    for question in [
+        "fn how() -> text = if x == 25 { \"Yes\" } else { \"No\" }",
+        "enum Reach { near, far }; fn how() -> Reach = if x > 50 { far } else { near }",
+    ] {
+        let source = WALK.replace("fn home() -> bool = x == 0", question).replace("home", "how");
+        let sandbox = suite(2, &source, &WALK_BOOK.replace("home", "how"));
+        sandbox.ok("generate suite --count 30 --steps 6 --out drawn");
+        assert_even(&answers(&sandbox, "drawn"), 2);
+    }
+}

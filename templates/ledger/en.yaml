@@ -2,6 +2,7 @@ rules:
   task: >-
     You keep a payments ledger. Apply the numbered steps, in order, to the initial state, in which "now" is the time
     and "total" is all the money there is. A step either sends a request under a key, and gets a status, or moves the clock.
+  entry-keys: ""
   units: All money is in whole cents.
   text-is-data: Ids and keys are quoted, and are case-sensitive.
   balances: Each account has an available balance and a held balance. Only the available balance can be transferred or put on hold.

@@ -1,6 +1,7 @@
 rules:
   task: >-
     你负责一个 payments ledger。请从 initial state 出发，按顺序 apply 每个 step。Initial state 里，"now" 是当前的 time，"total" 是全部资金的总额。每个 step 要么用一个 idempotency key 发出 request 并得到一个 status，要么拨动 clock。
+  entry-keys: ""
   units: 所有 amount 都是以 cent 为单位的 integer。
   text-is-data: Id 和 key 写在引号里，是 case-sensitive 的。
   balances: 每个 account 都有 available balance 和 held balance。只有 available balance 才能用来 transfer 或 authorise。

@@ -32,6 +32,7 @@ mod relevance;
 mod rules;
 mod run;
 mod score;
+mod shipped;
 mod show;
 mod shrink;
 mod soundness;

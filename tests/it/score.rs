@@ -181,7 +181,7 @@ fn a_wrong_trace_gets_its_first_wrong_step() {
 
 #[test]
 fn the_report_keeps_languages_bases_and_variants_apart() {
-    let sandbox = Sandbox::with_release("reservation-replay");
+    let sandbox = Sandbox::with_release("reservation-replay@1.0.0");
     sandbox.respond("release", "responses.jsonl", |row| match text(&row["id"]) {
         "stale-revision-zh" | "recreated-id-zh" => "No.".into(),
         "two-rooms-swap-en" => r#"{"bookings": [], "decisions": []}"#.into(),

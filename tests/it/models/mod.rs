@@ -11,16 +11,30 @@ use crate::support::Sandbox;
 
 type Model = fn(&Value, &[Value]) -> Value;
 
-/// Holds every row of a release against the model of its suite, and gives the number of rows.
-#[track_caller]
-pub fn agree(sandbox: &Sandbox, release: &str, suite: &str) -> usize {
-    let (model, unordered): (Model, &[&str]) = match suite {
+/// The model of a suite, and the keys of its answer under which order is free.
+fn model_of(suite: &str) -> (Model, &'static [&'static str]) {
+    match suite {
         "patch-contracts" => (patch::answer, &[]),
         "reservation-replay" => (reservation::answer, &["bookings"]),
         "boxes" => (boxes::answer, &["answer"]),
         "ledger" => (ledger::answer, &["accounts", "holds"]),
         other => panic!("{other} has no model"),
-    };
+    }
+}
+
+pub fn answer(suite: &str, initial: &Value, steps: &[Value]) -> Value {
+    model_of(suite).0(initial, steps)
+}
+
+pub fn is_same_answer(suite: &str, one: &Value, other: &Value) -> bool {
+    let (_, unordered) = model_of(suite);
+    sorted(one, unordered) == sorted(other, unordered)
+}
+
+/// Holds every row of a release against the model of its suite, and gives the number of rows.
+#[track_caller]
+pub fn agree(sandbox: &Sandbox, release: &str, suite: &str) -> usize {
+    let (model, unordered) = model_of(suite);
     let rows = sandbox.rows_with_steps(release);
     for (row, steps) in &rows {
         let modelled = model(&row["initial_state"], steps);

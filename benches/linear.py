@@ -75,7 +75,7 @@ def time_command(scenc: Path, workload: Workload, command: str, steps: int, time
             return seconds
         if command == "score":
             write_wrong_response(release, folder / "responses.jsonl")
-            return processor_seconds([scenc, "score", release, folder / "responses.jsonl"], timeout)
+            return processor_seconds([scenc, "score", release, folder / "responses.jsonl", "--lang", "en"], timeout)
         return processor_seconds([scenc, command, release], timeout)
 
 

@@ -1,12 +1,11 @@
 //! Evaluates expressions.
 
 use super::builtin::arithmetic;
-use super::watch::{Part, path_of};
+use super::spot::{Part, path_of};
 use super::{Fault, Machine, Outcome, View};
-use crate::check::{Binder, Builtin, Drawing, EachMode, Expr, Test};
-use crate::diagnostic::shorten;
+use crate::check::{Builtin, Drawing, EachMode, Expr, Test};
 use crate::limits::STEP_FUEL;
-use crate::value::{ListKind, Type, Value, is_indexed, json};
+use crate::value::{ListKind, Value};
 
 /// Gives the random parts of a `generate` block their values.
 pub trait Drawer {
@@ -16,9 +15,6 @@ pub trait Drawer {
     /// `list` is the first argument, read where it stands.
     fn call(&mut self, function: Drawing, list: View, second: Option<Value>) -> Outcome<Value>;
 }
-
-/// A search through an index costs about as much as comparing its key with this many members.
-const MEMBERS_FOR_A_LOOK_UP: usize = 32;
 
 pub struct Interpreter<'m, 'a> {
     pub(super) machine: &'m mut Machine<'a>,
@@ -46,22 +42,29 @@ impl<'m, 'a> Interpreter<'m, 'a> {
 
     /// The value of an expression that only names one, without a copy.
     #[inline]
-    fn peek<'e>(&'e self, expr: &'e Expr) -> Option<&'e Value> {
+    pub(super) fn peek<'e>(&'e self, expr: &'e Expr) -> Option<&'e Value> {
         match expr {
             Expr::Const(value) => Some(value),
             Expr::Local(slot) => self.machine.stack.get(self.base + slot),
             Expr::State(field) if !self.is_watched() => self.machine.state.get(*field),
             Expr::Member(record, member) => match &**record {
                 Expr::Local(slot) => self.machine.stack.get(self.base + slot)?.items().get(*member),
+                Expr::Member(..) | Expr::State(_) => self.peek_member(record, *member),
                 _ => None,
             },
             _ => None,
         }
     }
 
+    /// Kept apart, so that `peek` is not recursive and can be inlined.
+    #[inline(never)]
+    fn peek_member<'e>(&'e self, record: &'e Expr, member: usize) -> Option<&'e Value> {
+        self.peek(record)?.items().get(member)
+    }
+
     /// Whether what is read of the state is being recorded.
     #[inline]
-    fn is_watched(&self) -> bool {
+    pub(super) fn is_watched(&self) -> bool {
         self.machine.watches.read.is_some()
     }
 
@@ -100,103 +103,6 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         }
     }
 
-    fn has(&mut self, within: &Expr, kind: ListKind, key: &Expr) -> Outcome<bool> {
-        let (within, kind, key) = match within {
-            Expr::Builtin(Builtin::Keys(_), ..) => {
-                let view = self.view(within)?;
-                let (within, kind) = match view.all_keys() {
-                    Some((collection, kind)) => (collection.clone(), kind),
-                    None => (self.copy(view)?, kind),
-                };
-                (within, kind, self.eval(key)?)
-            }
-            _ => self.searched(within, kind, key, Part::Presence).map(|(within, key)| (within, kind, key))?,
-        };
-        self.pay_for_search(&within, &key, true)?;
-        compare(Test::Has, kind, &within, &key)
-    }
-
-    /// Evaluates a collection and a key. `part` says what will be read there.
-    #[inline]
-    fn searched(
-        &mut self,
-        within: &Expr,
-        kind: ListKind,
-        key: &Expr,
-        part: fn(Value) -> Part,
-    ) -> Outcome<(Value, Value)> {
-        if self.is_watched()
-            && let Some(path) = path_of(within)
-        {
-            return self.search_watched((path, kind), key, part);
-        }
-        Ok((self.eval(within)?, self.eval(key)?))
-    }
-
-    /// A comparison costs at most the weight of `key`, once or for each member that a search reads.
-    pub(super) fn pay_for_search(&mut self, within: &Value, key: &Value, is_search: bool) -> Outcome<()> {
-        let members = match within.member_count() {
-            _ if !is_search => 0,
-            members if is_indexed(members, key) => MEMBERS_FOR_A_LOOK_UP,
-            members => members,
-        };
-        let weight = self.machine.weigh(key)?;
-        self.machine.burn(weight * members as u64 / 4)
-    }
-
-    /// Binds the member, and gives whether it passes the filter, if that is still to be tested.
-    #[inline(always)]
-    fn admits(&mut self, binder: &Binder, member: Value, is_tested: bool) -> Outcome<bool> {
-        self.machine.burn(1)?;
-        self.set_local(binder.slot, member);
-        binder.filter.as_ref().filter(|_| is_tested).map_or(Ok(true), |filter| self.truth(filter))
-    }
-
-    /// Visits the members of a snapshot that pass the filter, until `visit` gives something.
-    pub fn each<T>(
-        &mut self,
-        binder: &Binder,
-        mut visit: impl FnMut(&mut Self) -> Outcome<Option<T>>,
-    ) -> Outcome<Option<T>> {
-        let mut snapshot = self.view(&binder.over)?;
-        if binder.filters_first {
-            // The body may write, and would have to copy a collection that the loop still held.
-            let admitted = self.admitted(binder, snapshot)?;
-            snapshot = View::of(self.copy(admitted)?);
-        }
-        for member in snapshot.iter() {
-            if self.admits(binder, member, !binder.filters_first)?
-                && let Some(found) = visit(self)?
-            {
-                return Ok(Some(found));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Those of a binder's members that pass its filter.
-    pub fn admitted(&mut self, binder: &Binder, members: View) -> Outcome<View> {
-        if binder.filter.is_none() {
-            return Ok(members);
-        }
-        let mut admitted = Vec::new();
-        for member in members.iter() {
-            if self.admits(binder, member.clone(), true)? {
-                admitted.push(member);
-            }
-        }
-        Ok(View::of(Value::list(admitted)))
-    }
-
-    fn collect(&mut self, binder: &Binder, body: &Expr) -> Outcome<Value> {
-        let mut items = Vec::new();
-        self.each(binder, |run| {
-            items.push(run.eval(body)?);
-            Ok(None::<()>)
-        })?;
-        self.built(Value::list(items))
-    }
-
     pub(super) fn built(&mut self, value: Value) -> Outcome<Value> {
         self.machine.weigh(&value).map(|_| value)
     }
@@ -231,13 +137,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
             Expr::Member(record, member) => {
                 self.eval(record)?.items().get(*member).cloned().ok_or_else(Fault::ill_typed)
             }
-            Expr::Index { of, key, kind, required } => {
-                let (member, key) = self.index(of, *kind, key)?;
-                match (member, required) {
-                    (None, Some(span)) => Err(missing(&key).at(span)),
-                    (member, _) => Ok(member.unwrap_or_default()),
-                }
-            }
+            Expr::Index { of, key, kind, required } => self.index(of, *kind, key, required.as_ref()),
             Expr::Call { routine, args, is_original } => {
                 let base = self.machine.stack.len();
                 for arg in args {
@@ -255,7 +155,13 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                 self.copy(view).map_err(|fault| fault.at(span))
             }
             Expr::Builtin(builtin @ (Builtin::Len | Builtin::First | Builtin::Last), args, span) => {
-                let view = self.view(args.first().ok_or_else(Fault::ill_typed)?)?;
+                let list = args.first().ok_or_else(Fault::ill_typed)?;
+                if let (Builtin::Len, Some(list @ (Value::List(_) | Value::Map(_)))) =
+                    (builtin, self.peek(list))
+                {
+                    return Ok(Value::Int(list.member_count() as i64));
+                }
+                let view = self.view(list)?;
                 self.glance(*builtin, view).map_err(|fault| fault.at(span))
             }
             Expr::Builtin(builtin, args, span) => {
@@ -290,37 +196,6 @@ impl<'m, 'a> Interpreter<'m, 'a> {
             Expr::Not(_) | Expr::And(..) | Expr::Or(..) | Expr::Test(..) | Expr::Each(..) => {
                 self.truth(expr).map(Value::Bool)
             }
-        }
-    }
-
-    /// `of[key]`, and the key.
-    #[inline]
-    fn index(&mut self, of: &Expr, kind: ListKind, key: &Expr) -> Outcome<(Option<Value>, Value)> {
-        if matches!(of, Expr::Builtin(builtin, ..) if builtin.gives_view()) && kind == ListKind::List {
-            let view = self.view(of)?;
-            let Value::Int(at) = self.eval(key)? else { return Err(Fault::ill_typed()) };
-            return Ok((usize::try_from(at).ok().and_then(|at| view.get(at)), Value::Int(at)));
-        }
-        // Only a position is a number and no key of a table.
-        let part: fn(Value) -> Part = match kind {
-            ListKind::Table(_) => Part::Content,
-            _ => |key| if matches!(key, Value::Int(_)) { Part::Whole } else { Part::Content(key) },
-        };
-        let (of, key) = self.searched(of, kind, key, part)?;
-        Ok((self.locate(&of, kind, &key)?.and_then(|at| of.member(at).cloned()), key))
-    }
-
-    /// The position that `of[key]` names.
-    pub(super) fn locate(&mut self, of: &Value, kind: ListKind, key: &Value) -> Outcome<Option<usize>> {
-        match (of, kind, key) {
-            (Value::Map(_), ..) | (Value::List(_), ListKind::Table(_), _) => {
-                self.pay_for_search(of, key, true)?;
-                Ok(of.position(kind, key))
-            }
-            (Value::List(items), _, Value::Int(at)) => {
-                Ok(usize::try_from(*at).ok().filter(|&at| at < items.len()))
-            }
-            _ => Err(Fault::ill_typed()),
         }
     }
 
@@ -374,20 +249,4 @@ pub fn compare(test: Test, kind: ListKind, left: &Value, right: &Value) -> Outco
         (_, Value::Null, _) | (_, _, Value::Null) => false,
         _ => return Err(Fault::ill_typed()),
     })
-}
-
-pub(super) fn missing(key: &Value) -> Box<Fault> {
-    Fault::refused(
-        format!("there is nothing at {}", show_key(key)),
-        "test it first with `has`, `if let` or `??`",
-    )
-}
-
-pub(super) fn show_key(key: &Value) -> String {
-    match key {
-        Value::Bool(_) | Value::Int(_) | Value::Text(_) => {
-            format!("`{}`", shorten(&json::to_string(&Type::Unknown, key), 60))
-        }
-        _ => "this key".into(),
-    }
 }

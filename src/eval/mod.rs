@@ -2,11 +2,14 @@
 
 mod builtin;
 mod distance;
+mod each;
 mod edit;
 mod expr;
 mod fault;
 mod invariant;
 mod routine;
+mod search;
+mod spot;
 mod view;
 mod watch;
 mod write;

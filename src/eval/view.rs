@@ -27,6 +27,7 @@ enum Part {
 
 impl View {
     /// A text has no members, and passes through a view as it is.
+    #[inline]
     pub fn of(source: Value) -> View {
         let positions = 0..source.member_count();
         View { source, part: Part::Key(ListKind::List), positions, is_reversed: false }
@@ -40,13 +41,14 @@ impl View {
         matches!(self.source, Value::Map(_))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, at: usize) -> Option<Value> {
         if at >= self.len() {
             return None;
         }
         let at = if self.is_reversed { self.positions.end - 1 - at } else { self.positions.start + at };
         match (self.part, &self.source) {
+            (Part::Key(ListKind::List), Value::List(items)) => items.get(at).cloned(),
             (Part::Key(kind), source) => source.key_at(kind, at),
             (Part::Number, Value::Int(first)) => Some(Value::Int(first + at as i64)),
             (_, source) => source.member(at).cloned(),

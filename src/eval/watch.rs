@@ -6,7 +6,8 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::edit::{Edit, Way};
+use super::search::search_cost;
+use super::spot::{Part, Path, Spot, path_of};
 use super::{Interpreter, Machine, Outcome};
 use crate::check::{Binder, Builtin, EachMode, Expr};
 use crate::value::{LONG, ListKind, Type, Value};
@@ -15,32 +16,6 @@ use crate::value::{LONG, ListKind, Type, Value};
 const MOST_READS: usize = 1_000_000;
 const FULL_CHECKS_FOR_A_WATCH: u32 = 32;
 
-/// A state field, and then fields of records.
-type Path = Way;
-
-/// A part of the state that was read or written.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Spot {
-    path: Path,
-    part: Part,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Part {
-    Whole,
-    /// Whether the collection has this key.
-    Presence(Value),
-    /// What it holds at this key.
-    Content(Value),
-}
-
-/// A write that is about to be made.
-pub struct Pending {
-    spots: Vec<Spot>,
-    /// The position of a member that changes where it stands, and so may get another key.
-    updated: Option<(ListKind, usize)>,
-}
-
 #[derive(Clone, Default)]
 pub struct Watches {
     /// By the invariant, and by the number of the quantifier in it.
@@ -48,7 +23,7 @@ pub struct Watches {
     /// For each quantifier, how many full checks it has needed.
     full_checks: HashMap<(usize, usize), u32>,
     /// By the present step.
-    written: Vec<Spot>,
+    pub(super) written: Vec<Spot>,
     /// By the test that is running, if it is watched.
     pub(super) read: Option<Vec<Spot>>,
 }
@@ -137,65 +112,7 @@ impl Watch {
     }
 }
 
-/// The part of the state that an expression only names.
-pub fn path_of(expr: &Expr) -> Option<Path> {
-    match expr {
-        Expr::State(field) => Some(Path::from_slice(&[*field])),
-        Expr::Member(record, member) => {
-            let mut path = path_of(record)?;
-            path.push(*member);
-            Some(path)
-        }
-        _ => None,
-    }
-}
-
 impl Machine<'_> {
-    fn at_path(&self, path: &[usize]) -> &Value {
-        let field = &self.state[path[0]];
-        path[1..].iter().try_fold(field, |record, &at| record.member(at)).unwrap_or(&Value::Null)
-    }
-
-    fn type_at(&self, path: &[usize]) -> &Type {
-        let field = self.contract.state[path[0]].ty.required();
-        path[1..].iter().fold(field, |record, &at| record.fields()[at].ty.required())
-    }
-
-    pub(super) fn spot_before(&self, field: usize, way: &[usize], edit: &Edit) -> Pending {
-        let mut path = Path::from_slice(&[field]);
-        let mut way = way.iter().copied().peekable();
-        while let Some(at) = way.next_if(|_| matches!(self.at_path(&path), Value::Record(_))) {
-            path.push(at);
-        }
-        let (held, kind) = (self.at_path(&path), self.type_at(&path).list_kind());
-        let updated = way.next();
-        let key = match (updated, edit) {
-            (Some(at), _) | (None, &Edit::Remove(at)) => held.key_at(kind, at),
-            (None, Edit::Insert(_, name, _)) if matches!(held, Value::Map(_)) => {
-                Some(Value::Text(name.clone()))
-            }
-            (None, Edit::Insert(.., member)) => Some(kind.key(member).clone()),
-            (None, Edit::Replace(_)) => None,
-        };
-        let parts = match key {
-            None => vec![Part::Whole],
-            Some(key) if updated.is_some() => vec![Part::Content(key)],
-            Some(key) => vec![Part::Content(key.clone()), Part::Presence(key)],
-        };
-        let spots = parts.into_iter().map(|part| Spot { path: path.clone(), part }).collect();
-        Pending { spots, updated: updated.map(|at| (kind, at)) }
-    }
-
-    pub(super) fn note_write(&mut self, Pending { mut spots, updated }: Pending) {
-        if let (Some((kind, at)), [Spot { path, part: Part::Content(old) }]) = (updated, &spots[..])
-            && let Some(new) = self.at_path(path).key_at(kind, at).filter(|new| new != old)
-        {
-            let parts = [Part::Presence(old.clone()), Part::Presence(new.clone()), Part::Content(new)];
-            spots.extend(parts.map(|part| Spot { path: path.clone(), part }));
-        }
-        self.watches.written.append(&mut spots);
-    }
-
     pub(super) fn quantifier<'e>(&self, test: &'e Expr) -> Option<Quantifier<'e>> {
         let (wanted, binder, body) = match test {
             Expr::Each(EachMode::All, binder, body) => (true, binder, body),
@@ -218,31 +135,6 @@ impl Machine<'_> {
 }
 
 impl Interpreter<'_, '_> {
-    /// The value at a path of the state, of which the running test reads this part.
-    pub(super) fn read_watched(&mut self, path: Path, part: Part) -> Value {
-        let value = self.machine.at_path(&path).clone();
-        if let Some(read) = &mut self.machine.watches.read {
-            let spot = Spot { path, part };
-            if read.last() != Some(&spot) {
-                read.push(spot);
-            }
-        }
-        value
-    }
-
-    /// A collection and a key, where a watched test looks for one in a collection of the state.
-    pub(super) fn search_watched(
-        &mut self,
-        (path, kind): (Path, ListKind),
-        key: &Expr,
-        part: fn(Value) -> Part,
-    ) -> Outcome<(Value, Value)> {
-        let key = self.eval(key)?;
-        let has_such_keys = self.machine.type_at(&path).list_kind() == kind;
-        let part = if has_such_keys { part(key.clone()) } else { Part::Whole };
-        Ok((self.read_watched(path, part), key))
-    }
-
     /// Whether the quantifier holds. Gives nothing where a plain check is quicker.
     pub(super) fn holds_watched(&mut self, id: (usize, usize), all: &Quantifier) -> Outcome<Option<bool>> {
         let known = self.machine.watches.take(id);
@@ -270,7 +162,7 @@ impl Interpreter<'_, '_> {
     fn positions_of(&mut self, collection: &Value, kind: ListKind, keys: &[Value]) -> Outcome<Vec<usize>> {
         let mut positions = Vec::new();
         for key in keys {
-            self.pay_for_search(collection, key, true)?;
+            self.machine.burn(search_cost(collection, key))?;
             positions.extend(collection.position(kind, key));
         }
         positions.sort_unstable();

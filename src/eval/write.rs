@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::builtin::{arithmetic, kept_range};
 use super::edit::{Edit, Way};
-use super::expr::{missing, show_key};
+use super::search::{locate, missing, search_cost, show_key};
 use super::{Fault, Interpreter, Outcome, View};
 use crate::check::{Access, Arithmetic, Builtin, Change, Expr, Place, Root};
 use crate::value::{LONG, ListKind, Type, Value};
@@ -55,9 +55,11 @@ impl Interpreter<'_, '_> {
         let kind = place.ty.list_kind();
         match change {
             Change::Update(operator) => value = arithmetic(operator, &old, &value)?,
-            Change::Add => self.pay_for_search(&old, kind.key(&value), kind != ListKind::List)?,
-            Change::Remove => self.pay_for_search(&old, &value, true)?,
-            Change::Set | Change::ReadThenUpdate(_) => {}
+            Change::Add if kind != ListKind::List => {
+                self.machine.burn(search_cost(&old, kind.key(&value)))?
+            }
+            Change::Remove => self.machine.burn(search_cost(&old, &value))?,
+            Change::Add | Change::Set | Change::ReadThenUpdate(_) => {}
         }
         let last_key = keys.last().unwrap_or(&Value::Null);
         if let (Some(Access::Index(kind @ ListKind::Table(_), _)), Change::Set) =
@@ -124,7 +126,7 @@ impl Interpreter<'_, '_> {
     /// Whether the members of `more` can join a list of this kind.
     fn are_new(&mut self, list: &Value, kind: ListKind, more: &Value) -> Outcome<bool> {
         for member in more.items().iter().filter(|_| kind != ListKind::List) {
-            self.pay_for_search(list, kind.key(member), true)?;
+            self.machine.burn(search_cost(list, kind.key(member)))?;
             if list.position(kind, kind.key(member)).is_some() {
                 return Ok(false);
             }
@@ -162,26 +164,31 @@ impl Interpreter<'_, '_> {
     fn find(&mut self, place: &Place, keys: &[Value], may_be_new: bool) -> Outcome<Found> {
         let mut way = Way::new();
         let mut value = match place.root {
-            Root::State(field) => self.machine.state[field].clone(),
-            Root::Local(slot) => self.machine.stack[self.base + slot].clone(),
+            Root::State(field) => &self.machine.state[field],
+            Root::Local(slot) => &self.machine.stack[self.base + slot],
         };
+        let mut is_new = false;
+        let mut total_cost = 0;
         for (access, key) in place.accesses.iter().zip(keys) {
-            let position = match access {
-                Access::Member(member) => Some(*member),
-                Access::Index(kind, _) => self.locate(&value, *kind, key)?,
+            let (position, cost) = match access {
+                Access::Member(member) => (Some(*member), 0),
+                Access::Index(kind, _) => locate(value, *kind, key),
             };
-            let Some((at, member)) = position.and_then(|at| Some((at, value.member(at)?))) else {
-                let is_keyed = matches!(
-                    (access, &value),
-                    (Access::Index(ListKind::Table(_), _), _) | (_, Value::Map(_))
-                );
-                let is_new = is_keyed && may_be_new && way.len() + 1 == keys.len();
-                return if is_new { Ok(Found { way, value, is_new }) } else { Err(missing(key)) };
-            };
-            way.push(at);
-            value = member.clone();
+            total_cost += cost;
+            if let Some((at, member)) = position.and_then(|at| Some((at, value.member(at)?))) {
+                way.push(at);
+                value = member;
+                continue;
+            }
+            let is_keyed =
+                matches!((access, value), (Access::Index(ListKind::Table(_), _), _) | (_, Value::Map(_)));
+            is_new = is_keyed && may_be_new && way.len() + 1 == keys.len();
+            if !is_new {
+                return Err(missing(key));
+            }
         }
-        Ok(Found { way, value, is_new: false })
+        let found = Found { way, value: value.clone(), is_new };
+        self.machine.burn(total_cost).map(|()| found)
     }
 
     fn commit(&mut self, root: Root, way: &[usize], edit: Edit) -> Outcome<()> {

@@ -48,7 +48,8 @@ impl Drawer for Draws<'_, '_> {
         match &self.sources[site] {
             Source::Any(sampler) => sampler.draw(moment, self.random),
             Source::Fresh { pool, stem } => {
-                let live = pool.live.as_ref().map(|live| live.values(moment)).transpose()?;
+                let live =
+                    pool.live.as_ref().map(|live| live.maybe_unused(moment, self.random)).transpose()?;
                 if let Some(name) = live.and_then(|live| self.fresh.unused(&live, self.random)) {
                     return Ok(name);
                 }

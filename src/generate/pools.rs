@@ -2,13 +2,15 @@
 
 use std::cell::Cell;
 
-use crate::check::{Contract, Pool, fits};
+use crate::check::{Builtin, Contract, Expr, Pool, fits};
 use crate::diagnostic::{Result, Span};
 use crate::eval::{Interpreter, Machine, Outcome, View, pool_values};
 use crate::random::Random;
 use crate::value::{Name, Type, Value, conform};
 
 const MADE_UP_NAMES: u64 = 5;
+const LONG_POOL: usize = 64;
+const TRIED_OF_LONG_POOL: usize = 4;
 
 pub struct Pools<'a> {
     pub contract: &'a Contract,
@@ -93,6 +95,17 @@ impl LivePool<'_> {
         Ok(self.usable(&self.evaluate(moment)?, moment))
     }
 
+    /// The values among which `fresh` looks. The names that a long collection of the state holds are used, so
+    /// only a few are tried there.
+    pub fn maybe_unused(&self, moment: Moment, random: &mut Random) -> Outcome<Vec<Value>> {
+        let values = self.evaluate(moment)?;
+        if values.len() <= LONG_POOL || !self.only_names_the_state() {
+            return Ok(self.usable(&values, moment));
+        }
+        let few = (0..TRIED_OF_LONG_POOL).filter_map(|_| values.get(random.index(values.len())));
+        Ok(few.filter(|value| is_usable(&self.ty, value)).collect())
+    }
+
     pub fn pick(&self, moment: Moment, random: &mut Random) -> Outcome<Option<Value>> {
         let values = self.evaluate(moment)?;
         // Trying one first is as fair as filtering them all, and does not take the length of a long list.
@@ -100,6 +113,18 @@ impl LivePool<'_> {
             Some(value) if is_usable(&self.ty, &value) => Some(value),
             _ => random.pick(&self.usable(&values, moment)).cloned(),
         })
+    }
+
+    fn only_names_the_state(&self) -> bool {
+        let mut part = &self.pool.values;
+        loop {
+            part = match part {
+                Expr::State(_) => return true,
+                Expr::Member(whole, _) | Expr::Index { of: whole, .. } => whole,
+                Expr::Builtin(Builtin::Keys(_) | Builtin::Values, args, _) if args.len() == 1 => &args[0],
+                _ => return false,
+            }
+        }
     }
 
     fn usable(&self, values: &View, moment: Moment) -> Vec<Value> {

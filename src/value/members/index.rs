@@ -44,7 +44,7 @@ impl Index {
         let hash = self.hash(key);
         let alike = self.keys.range((hash, 0)..).take_while(|(other, _)| *other == hash);
         let mut positions = alike.filter_map(|(_, ticket)| self.tickets.binary_search(ticket).ok());
-        positions.find(|&at| members[at].has_key(self.kind, key))
+        positions.find(|&at| *members[at].key(self.kind) == *key)
     }
 
     /// Gives false, and is then of no more use, where no ticket is free between those of the neighbours.

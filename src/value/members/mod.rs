@@ -29,7 +29,8 @@ const SEARCHES_BEFORE_INDEX: usize = 8;
 /// A member of a list, or an entry of a map.
 pub trait Member: Clone + Default {
     fn key(&self, kind: ListKind) -> Cow<'_, Value>;
-    fn has_key(&self, kind: ListKind, key: &Value) -> bool;
+    /// The first of these members with the key, found by reading through them.
+    fn scan(members: &[Self], kind: ListKind, key: &Value) -> Option<usize>;
     fn value_mut(&mut self) -> &mut Value;
     /// `collection` is the type that holds it.
     fn digest(&self, collection: &Type) -> u128;
@@ -55,14 +56,10 @@ impl<T: Member> Members<T> {
     /// The first member with this key.
     #[inline]
     pub fn position(&self, kind: ListKind, key: &Value) -> Option<usize> {
-        if is_indexed(self.len(), key) { self.look_up(kind, key) } else { self.scan(kind, key) }
+        if is_indexed(self.len(), key) { self.look_up(kind, key) } else { T::scan(self, kind, key) }
     }
 
-    #[inline]
-    fn scan(&self, kind: ListKind, key: &Value) -> Option<usize> {
-        self.iter().position(|member| member.has_key(kind, key))
-    }
-
+    #[inline(never)]
     fn look_up(&self, kind: ListKind, key: &Value) -> Option<usize> {
         let mut notes = self.notes();
         if let Some(index) = notes.indexes.iter().find(|index| index.kind == kind) {
@@ -72,7 +69,7 @@ impl<T: Member> Members<T> {
         if notes.searches > SEARCHES_BEFORE_INDEX {
             notes.indexes.push(Index::new(kind, self));
         }
-        self.scan(kind, key)
+        T::scan(self, kind, key)
     }
 
     fn digest(&self, ty: &Type) -> u128 {
@@ -141,8 +138,12 @@ impl Member for Value {
     }
 
     #[inline]
-    fn has_key(&self, kind: ListKind, key: &Value) -> bool {
-        kind.key(self) == key
+    fn scan(members: &[Self], kind: ListKind, key: &Value) -> Option<usize> {
+        match key {
+            // The usual case gets a loop of its own, with no call in it.
+            Value::Text(text) => members.iter().position(|member| kind.key(member).as_text() == Some(text)),
+            _ => kind.position(members, key),
+        }
     }
 
     fn value_mut(&mut self) -> &mut Value {
@@ -160,8 +161,9 @@ impl Member for (Name, Value) {
     }
 
     #[inline]
-    fn has_key(&self, _: ListKind, key: &Value) -> bool {
-        key.as_text() == Some(&self.0)
+    fn scan(entries: &[Self], _: ListKind, key: &Value) -> Option<usize> {
+        let key = key.as_text()?;
+        entries.iter().position(|(name, _)| name == key)
     }
 
     fn value_mut(&mut self) -> &mut Value {

@@ -1,0 +1,60 @@
+//! Loops, quantifiers and comprehensions.
+
+use super::{Interpreter, Outcome, View};
+use crate::check::{Binder, Expr};
+use crate::value::Value;
+
+impl Interpreter<'_, '_> {
+    /// Binds the member, and gives whether it passes the filter, if that is still to be tested.
+    #[inline(always)]
+    fn admits(&mut self, binder: &Binder, member: Value, is_tested: bool) -> Outcome<bool> {
+        self.machine.burn(1)?;
+        self.set_local(binder.slot, member);
+        binder.filter.as_ref().filter(|_| is_tested).map_or(Ok(true), |filter| self.truth(filter))
+    }
+
+    /// Visits the members of a snapshot that pass the filter, until `visit` gives something.
+    pub fn each<T>(
+        &mut self,
+        binder: &Binder,
+        mut visit: impl FnMut(&mut Self) -> Outcome<Option<T>>,
+    ) -> Outcome<Option<T>> {
+        let mut snapshot = self.view(&binder.over)?;
+        if binder.filters_first {
+            // The body may write, and would have to copy a collection that the loop still held.
+            let admitted = self.admitted(binder, snapshot)?;
+            snapshot = View::of(self.copy(admitted)?);
+        }
+        for member in snapshot.iter() {
+            if self.admits(binder, member, !binder.filters_first)?
+                && let Some(found) = visit(self)?
+            {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Those of a binder's members that pass its filter.
+    pub fn admitted(&mut self, binder: &Binder, members: View) -> Outcome<View> {
+        if binder.filter.is_none() {
+            return Ok(members);
+        }
+        let mut admitted = Vec::new();
+        for member in members.iter() {
+            if self.admits(binder, member.clone(), true)? {
+                admitted.push(member);
+            }
+        }
+        Ok(View::of(Value::list(admitted)))
+    }
+
+    pub(super) fn collect(&mut self, binder: &Binder, body: &Expr) -> Outcome<Value> {
+        let mut items = Vec::new();
+        self.each(binder, |run| {
+            items.push(run.eval(body)?);
+            Ok(None::<()>)
+        })?;
+        self.built(Value::list(items))
+    }
+}

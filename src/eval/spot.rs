@@ -1,0 +1,119 @@
+//! Records which parts of the state a step writes and a watched test reads.
+
+use super::edit::{Edit, Way};
+use super::{Interpreter, Machine, Outcome};
+use crate::check::Expr;
+use crate::value::{ListKind, Type, Value};
+
+/// A state field, and then fields of records.
+pub type Path = Way;
+
+/// A part of the state that was read or written.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Spot {
+    pub path: Path,
+    pub part: Part,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Part {
+    Whole,
+    /// Whether the collection has this key.
+    Presence(Value),
+    /// What it holds at this key.
+    Content(Value),
+}
+
+/// A write that is about to be made.
+pub struct Pending {
+    spots: Vec<Spot>,
+    /// The position of a member that changes where it stands, and so may get another key.
+    updated: Option<(ListKind, usize)>,
+}
+
+/// The part of the state that an expression only names.
+pub fn path_of(expr: &Expr) -> Option<Path> {
+    match expr {
+        Expr::State(field) => Some(Path::from_slice(&[*field])),
+        Expr::Member(record, member) => {
+            let mut path = path_of(record)?;
+            path.push(*member);
+            Some(path)
+        }
+        _ => None,
+    }
+}
+
+impl Machine<'_> {
+    pub(super) fn at_path(&self, path: &[usize]) -> &Value {
+        let field = &self.state[path[0]];
+        path[1..].iter().try_fold(field, |record, &at| record.member(at)).unwrap_or(&Value::Null)
+    }
+
+    pub(super) fn type_at(&self, path: &[usize]) -> &Type {
+        let field = self.contract.state[path[0]].ty.required();
+        path[1..].iter().fold(field, |record, &at| record.fields()[at].ty.required())
+    }
+
+    pub(super) fn spot_before(&self, field: usize, way: &[usize], edit: &Edit) -> Pending {
+        let mut path = Path::from_slice(&[field]);
+        let mut way = way.iter().copied().peekable();
+        while let Some(at) = way.next_if(|_| matches!(self.at_path(&path), Value::Record(_))) {
+            path.push(at);
+        }
+        let (held, kind) = (self.at_path(&path), self.type_at(&path).list_kind());
+        let updated = way.next();
+        let key = match (updated, edit) {
+            (Some(at), _) | (None, &Edit::Remove(at)) => held.key_at(kind, at),
+            (None, Edit::Insert(_, name, _)) if matches!(held, Value::Map(_)) => {
+                Some(Value::Text(name.clone()))
+            }
+            (None, Edit::Insert(.., member)) => Some(kind.key(member).clone()),
+            (None, Edit::Replace(_)) => None,
+        };
+        let parts = match key {
+            None => vec![Part::Whole],
+            Some(key) if updated.is_some() => vec![Part::Content(key)],
+            Some(key) => vec![Part::Content(key.clone()), Part::Presence(key)],
+        };
+        let spots = parts.into_iter().map(|part| Spot { path: path.clone(), part }).collect();
+        Pending { spots, updated: updated.map(|at| (kind, at)) }
+    }
+
+    pub(super) fn note_write(&mut self, Pending { mut spots, updated }: Pending) {
+        if let (Some((kind, at)), [Spot { path, part: Part::Content(old) }]) = (updated, &spots[..])
+            && let Some(new) = self.at_path(path).key_at(kind, at).filter(|new| new != old)
+        {
+            let parts = [Part::Presence(old.clone()), Part::Presence(new.clone()), Part::Content(new)];
+            spots.extend(parts.map(|part| Spot { path: path.clone(), part }));
+        }
+        self.watches.written.append(&mut spots);
+    }
+}
+
+impl Interpreter<'_, '_> {
+    /// The value at a path of the state, of which the running test reads this part.
+    pub(super) fn read_watched(&mut self, path: Path, part: Part) -> Value {
+        let value = self.machine.at_path(&path).clone();
+        if let Some(read) = &mut self.machine.watches.read {
+            let spot = Spot { path, part };
+            if read.last() != Some(&spot) {
+                read.push(spot);
+            }
+        }
+        value
+    }
+
+    /// A collection and a key, where a watched test looks for one in a collection of the state.
+    pub(super) fn search_watched(
+        &mut self,
+        (path, kind): (Path, ListKind),
+        key: &Expr,
+        part: fn(Value) -> Part,
+    ) -> Outcome<(Value, Value)> {
+        let key = self.eval(key)?;
+        let has_such_keys = self.machine.type_at(&path).list_kind() == kind;
+        let part = if has_such_keys { part(key.clone()) } else { Part::Whole };
+        Ok((self.read_watched(path, part), key))
+    }
+}

@@ -10,7 +10,7 @@ use crate::baseline::{self, Solvers, Summary, Tally};
 use crate::diagnostic::{Diagnostic, Error, Result, listed};
 use crate::input::lfs_pointer;
 use crate::release::{
-    self, Batch, Encoder, MANIFEST, Manifest, Options, Release, Text, Writer, Written, holds_date,
+    self, Batch, Content, Encoder, MANIFEST, Manifest, Options, Release, Text, Writer, Written, holds_date,
     is_companion,
 };
 use crate::value::json;
@@ -98,9 +98,9 @@ impl Suite {
                 None => self.texts(scenario, instructions).collect(),
             };
             batch.clear();
-            encoder.begin(scenario);
-            errors.keep(encoder.finish(
+            errors.keep(encoder.add(
                 &mut batch,
+                Content::of(&self.contract, scenario),
                 (scenario, case.origin.as_ref()),
                 answer,
                 texts.into_iter(),

@@ -170,7 +170,7 @@ impl<'a> Drawer<'a> {
             let mut fresh = Fresh::new(self.contract);
             let started = self
                 .moves
-                .initial(attempt, &mut random, &mut fresh)
+                .initial(attempt, &mut random, &mut fresh, work)
                 .and_then(|state| Machine::start(self.contract, state));
             match started {
                 Ok(machine) => {

@@ -94,7 +94,14 @@ impl<'a> Moves<'a> {
         random.below(asking + self.end_weight) < asking
     }
 
-    pub fn initial(&self, attempt: usize, random: &mut Random, fresh: &mut Fresh) -> Outcome<Vec<Value>> {
+    /// Adds what it evaluates to `work`.
+    pub fn initial(
+        &self,
+        attempt: usize,
+        random: &mut Random,
+        fresh: &mut Fresh,
+        work: &mut u64,
+    ) -> Outcome<Vec<Value>> {
         let mut state = self.contract.defaults();
         for (field, sampler) in self.state.iter().enumerate() {
             if let Some(sampler) = sampler.as_ref().filter(|_| attempt < RANDOM_STATES) {
@@ -119,6 +126,7 @@ impl<'a> Moves<'a> {
                 }
             }
         }
+        *work += machine.work();
         Ok(machine.state)
     }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::case::{self, hash_of_texts};
+use super::case::{self, Content};
 use super::{COLUMNS, CONTRACT_LANGUAGE, Formulas, Header, IDENTITY, Layout, Loading, state_in_prompt};
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, shorten};
@@ -53,10 +53,9 @@ pub struct Encoder<'a> {
     contract: &'a Contract,
     header: &'a Header,
     languages: Vec<LanguageEncoder<'a>>,
-    initial: String,
-    /// Where a prompt shows it otherwise.
+    content: Content,
+    /// Where a prompt shows the initial state otherwise.
     initial_in_prompt: Option<String>,
-    steps: String,
     answer: String,
     escaped_initial: String,
     escaped_instruction: String,
@@ -107,48 +106,38 @@ impl<'a> Encoder<'a> {
             contract,
             header,
             languages: header.layouts.iter().map(language).collect(),
-            initial: String::new(),
+            content: Content::default(),
             initial_in_prompt: None,
-            steps: String::new(),
             answer: String::new(),
             escaped_initial: String::new(),
             escaped_instruction: String::new(),
         }
     }
 
-    /// Starts a scenario and gives its content hash, from which it may then take its name.
-    pub fn begin(&mut self, scenario: &Scenario) -> u64 {
-        let contract = self.contract;
-        self.initial.clear();
-        json::write_fields(
-            &mut self.initial,
-            contract.shown.fields(),
-            contract.shown_values(&scenario.initial),
-        );
-        self.steps.clear();
-        case::write_steps(&mut self.steps, contract, &scenario.steps);
-        hash_of_texts(&self.initial, &self.steps)
-    }
-
-    /// Adds the scenario that was begun, with its text in each language.
-    pub fn finish<'t>(
+    /// Adds a scenario, with its text in each language.
+    pub fn add<'t>(
         &mut self,
         batch: &mut Batch,
+        content: Content,
         (scenario, origin): (&Scenario, Option<&Origin>),
         answer: &Value,
         texts: impl Iterator<Item = Text<'a, 't>>,
     ) -> Result<(), Diagnostic> {
         let (contract, header) = (self.contract, self.header);
+        self.content = content;
         self.answer.clear();
         json::write(&mut self.answer, scenario.answer_type(contract), answer);
-        self.initial_in_prompt = match state_in_prompt(contract.edition, &self.initial) {
+        self.initial_in_prompt = match state_in_prompt(contract.edition, &self.content.initial) {
             Cow::Borrowed(_) => None,
             Cow::Owned(escaped) => Some(escaped),
         };
         self.escaped_initial.clear();
-        push_escaped(&mut self.escaped_initial, self.initial_in_prompt.as_ref().unwrap_or(&self.initial));
+        push_escaped(
+            &mut self.escaped_initial,
+            self.initial_in_prompt.as_ref().unwrap_or(&self.content.initial),
+        );
         write_escaped_from(&mut batch.files[CASES], |out| {
-            case::write_line(out, contract, scenario, origin, &self.steps)
+            case::write_line(out, contract, scenario, origin, &self.content.steps)
         });
         let lineage = header.has_variants.then(|| match origin {
             Some(origin) => [&*origin.base, &*origin.transform],
@@ -204,7 +193,7 @@ impl<'a> Encoder<'a> {
             ["\", \"instruction_language\": \"", name, "\", \"contract_language\": \"", CONTRACT_LANGUAGE],
         );
         push_all(out, ["\", \"preamble\": \"", &language.escaped_preamble, "\", \"initial_state\": "]);
-        out.push_str(&escape_line_separators(&self.initial));
+        out.push_str(&escape_line_separators(&self.content.initial));
         push_all(out, [", \"instruction\": \"", &self.escaped_instruction, "\", \"prompt\": \""]);
         let start = out.len();
         language
@@ -230,10 +219,10 @@ impl<'a> Encoder<'a> {
     ) -> Result<(), Diagnostic> {
         let (header, language) = (self.header, &*self.header.about.languages[at]);
         let id = format!("{}-{language}", scenario.name);
-        let initial_in_prompt = self.initial_in_prompt.as_ref().unwrap_or(&self.initial);
+        let initial_in_prompt = self.initial_in_prompt.as_ref().unwrap_or(&self.content.initial);
         let prompt = header.layouts[at].prompt([preamble, initial_in_prompt, instruction]);
         let names = [&*id, &scenario.name, &scenario.family, language, CONTRACT_LANGUAGE];
-        let texts = [preamble, &self.initial, instruction, &prompt, &self.answer];
+        let texts = [preamble, &self.content.initial, instruction, &prompt, &self.answer];
         let cells = || names.into_iter().chain(texts).chain(lineage.into_iter().flatten());
         if matches!(header.loading, Loading::Flat(_)) {
             let out = &mut batch.files[FLAT];

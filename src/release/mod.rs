@@ -20,7 +20,7 @@ mod staging;
 mod writer;
 mod written_row;
 
-pub use case::{Case, content_hash, generated_name, steps_json};
+pub use case::{Case, Content, content_hash, generated_name, steps_json};
 pub use companions::{ATTRIBUTES, ATTRIBUTES_TEXT, is_companion};
 pub use digest::{digest_file, sha256};
 pub use earlier::Replacement;

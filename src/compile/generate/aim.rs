@@ -31,7 +31,7 @@ pub fn killers(
         let candidate = generator.candidate(number)?;
         drawing_work += candidate.work;
         if let Ok(drawn) = candidate.drawn
-            && !excluded.keeps_out(Identity::of(contract, &drawn, !excluded.hashes.is_empty()))
+            && !excluded.keeps_out(&Identity::of(contract, &drawn, !excluded.hashes.is_empty()))
             && searched.kill(&drawn.scenario, &drawn.answer) > 0
         {
             found.push((number, drawn));

@@ -44,9 +44,9 @@ impl Excluded {
     }
 
     /// The same steps are kept out even if the rules have changed, and with them the answer.
-    pub fn keeps_out(&self, identity: Identity) -> bool {
+    pub fn keeps_out(&self, identity: &Identity) -> bool {
         (self.is_distinct && self.has_problem(identity.problem))
-            || identity.content.is_some_and(|content| self.contents.contains(&content))
+            || identity.content.as_ref().is_some_and(|content| self.contents.contains(&content.hash))
     }
 
     pub fn has_problem(&self, problem: u64) -> bool {

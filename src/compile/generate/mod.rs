@@ -23,7 +23,7 @@ use crate::check::Scenario;
 use crate::diagnostic::{Diagnostic, Result, Warnings, shorten, suggestion};
 use crate::generate::{Candidate, Drawn, Generator, Settings};
 use crate::mistake::{Reading, catalogue};
-use crate::release::{self, Encoder, Header, Writer, Written};
+use crate::release::{self, Content, Encoder, Header, Writer, Written};
 use crate::turnstile::{InOrder, Turnstile, locked, on_threads};
 use crate::value::{json, same_answer};
 use crate::wording::Worder;
@@ -183,12 +183,12 @@ impl<'a> Job<'a> {
     ) -> Result<()> {
         let contract = &self.suite.contract;
         let Selected { position, identity, drawn: Drawn { mut scenario, answer }, target } = selected;
-        let content = encoder.begin(&scenario);
-        scenario.name = release::generated_name(contract, content, &scenario, &answer);
+        let content = identity.content.unwrap_or_else(|| Content::of(contract, &scenario));
+        scenario.name = release::generated_name(contract, content.hash, &scenario, &answer);
         let seeds = worder.seeds_of(&scenario);
         let answer = run_and_word(contract, worder, &scenario, seeds)?.answer();
         let texts = self.suite.texts(&scenario, &worder.instructions);
-        encoder.finish(&mut worded.batch, (&scenario, None), &answer, texts)?;
+        encoder.add(&mut worded.batch, content, (&scenario, None), &answer, texts)?;
         let is_sampled = !self.has_sample.load(Ordering::Relaxed);
         worded.notes.push(Notes {
             position,

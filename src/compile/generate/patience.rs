@@ -6,42 +6,42 @@ use crate::generate::PATIENCE;
 const LUCK: u64 = 10;
 /// An answer that has fallen behind is waited for with this part of the patience.
 const WAITING_PART: u64 = 16;
-/// A space is running dry when fewer than one candidate in this many is new.
-const DRY: u64 = 50;
+/// A mark is made each time that the candidates have grown by a fifth, so this many marks apart they have doubled.
+const MARKS_TO_DOUBLE: usize = 4;
 
 #[derive(Clone, Copy, Default)]
 struct Effort {
     candidates: u64,
     work: u64,
     found: u64,
+    /// New, and turned down for the sake of balance.
+    held_back: u64,
 }
 
 pub struct Patience {
     /// How many candidates in a row may give nothing.
     candidates: u64,
+    /// How many times too small the forecast must be before it ends the search.
+    margin: u64,
     so_far: Effort,
     at_last_find: Effort,
-    /// The last three times that the number of candidates doubled, the latest first.
-    doublings: [Effort; 3],
+    marks: Vec<Effort>,
 }
 
 impl Patience {
-    pub fn new(candidates: u64) -> Self {
-        Patience {
-            candidates,
-            so_far: Effort::default(),
-            at_last_find: Effort::default(),
-            doublings: Default::default(),
-        }
+    /// A search that `has_released_rows` gave them however long it took, so it is given up more warily.
+    pub fn new(candidates: u64, has_released_rows: bool) -> Self {
+        let start = Effort::default();
+        let margin = if has_released_rows { 10 } else { 2 };
+        Patience { candidates, margin, so_far: start, at_last_find: start, marks: Vec::new() }
     }
 
     /// For each candidate.
     pub fn spend(&mut self, work: u64) {
         self.so_far.candidates += 1;
         self.so_far.work += work;
-        if self.so_far.candidates.is_power_of_two() {
-            self.doublings.rotate_right(1);
-            self.doublings[0] = self.so_far;
+        if self.marks.last().is_none_or(|mark| self.so_far.candidates > mark.candidates * 6 / 5) {
+            self.marks.push(self.so_far);
         }
     }
 
@@ -51,8 +51,12 @@ impl Patience {
         self.at_last_find = self.so_far;
     }
 
-    pub fn has_run_out(&self, remaining: u64) -> bool {
-        self.has_waited(1) || self.is_running_dry(remaining)
+    pub fn hold_back(&mut self) {
+        self.so_far.held_back += 1;
+    }
+
+    pub fn has_run_out(&self) -> bool {
+        self.has_waited(1)
     }
 
     pub fn is_wearing_thin(&self) -> bool {
@@ -68,14 +72,24 @@ impl Patience {
             || work > PATIENCE / part + LUCK * usual_work
     }
 
-    /// New scenarios still come, but ever fewer, and far too few to make up what remains.
-    fn is_running_dry(&self, remaining: u64) -> bool {
-        let [latest, middle, earliest] = self.doublings;
+    /// New scenarios still come, but each doubling of the search gives fewer, and at that rate never enough.
+    pub fn is_running_dry(&self, remaining: u64) -> bool {
+        let mut doublings = self.marks.iter().rev().step_by(MARKS_TO_DOUBLE);
+        let (Some(latest), Some(middle), Some(earliest)) =
+            (doublings.next(), doublings.next(), doublings.next())
+        else {
+            return false;
+        };
         let lately = latest.found - middle.found;
         let before = middle.found - earliest.found;
-        (latest.candidates > self.candidates || latest.work > PATIENCE)
-            && lately * DRY < latest.candidates - middle.candidates
-            && lately * 2 < before
-            && lately * LUCK < remaining
+        let has_tried = latest.candidates > self.candidates || latest.work > PATIENCE;
+        // While an answer is held back, the yield says nothing of how many it still has.
+        let held_back = latest.held_back - middle.held_back;
+        if !has_tried || lately >= before || held_back > lately {
+            return false;
+        }
+        // The sum of yields that go on falling by this ratio, with a few more for luck.
+        let forecast = (lately + LUCK).saturating_mul(before) / (before - lately);
+        remaining / self.margin > forecast
     }
 }

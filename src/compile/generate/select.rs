@@ -11,21 +11,20 @@ use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, count};
 use crate::generate::{Drawn, Dropped, Drops, Generator, Target};
 use crate::problem::fingerprint;
-use crate::release::content_hash;
+use crate::release::Content;
 
 /// What tells one scenario from another.
-#[derive(Clone, Copy)]
 pub struct Identity {
     pub problem: u64,
-    /// Of its exact initial state and steps. It is worked out only where something compares it.
-    pub content: Option<u64>,
+    /// It is worked out this early only where something compares it.
+    pub content: Option<Content>,
 }
 
 impl Identity {
     pub fn of(contract: &Contract, Drawn { scenario, answer }: &Drawn, with_content: bool) -> Identity {
         Identity {
             problem: fingerprint(contract, scenario, answer),
-            content: with_content.then(|| content_hash(contract, scenario)),
+            content: with_content.then(|| Content::of(contract, scenario)),
         }
     }
 }
@@ -75,7 +74,7 @@ impl<'a> Selector<'a> {
             remaining: wanted,
             lost: BTreeMap::new(),
             spent: BTreeSet::new(),
-            patience: Patience::new(generator.settings().patience()),
+            patience: Patience::new(generator.settings().patience(), !is_distinct),
             drops: Drops::default(),
             repeats: 0,
         }
@@ -86,7 +85,7 @@ impl<'a> Selector<'a> {
         for Offer { position, drawn, target, work } in offers {
             self.patience.spend(work);
             match drawn {
-                Ok((identity, drawn)) if self.admits(identity, target) => {
+                Ok((identity, drawn)) if self.admits(&identity, target) => {
                     selected.push(Selected { position, identity, drawn, target });
                     continue;
                 }
@@ -96,21 +95,27 @@ impl<'a> Selector<'a> {
             if let Some(target) = target {
                 *self.lost.entry(target).or_default() += 1;
             }
-            if self.patience.has_run_out(self.remaining) {
-                return (selected, Some(Stop::Exhausted(self.cause())));
+            let has_run_out = self.patience.has_run_out();
+            if has_run_out || (self.repeats > 0 && self.patience.is_running_dry(self.remaining)) {
+                return (selected, Some(Stop::Exhausted(self.cause(has_run_out))));
             }
         }
         (selected, None)
     }
 
-    fn admits(&mut self, identity: Identity, target: Option<Target>) -> bool {
-        let key = identity.content.filter(|_| !self.is_distinct).unwrap_or(identity.problem);
+    fn admits(&mut self, identity: &Identity, target: Option<Target>) -> bool {
+        let key = identity
+            .content
+            .as_ref()
+            .filter(|_| !self.is_distinct)
+            .map_or(identity.problem, |content| content.hash);
         if self.met.contains(&key) {
             self.repeats += 1;
             return false;
         }
         let is_excluded = self.excluded.keeps_out(identity);
         if !is_excluded && target.is_some_and(|target| self.must_wait(target)) {
+            self.patience.hold_back();
             return false;
         }
         // Meeting an excluded scenario for the first time is progress too: the same seed meets them all first.
@@ -141,7 +146,7 @@ impl<'a> Selector<'a> {
         true
     }
 
-    fn cause(&self) -> Diagnostic {
+    fn cause(&self, has_run_out: bool) -> Diagnostic {
         if self.repeats == 0 {
             return self.generator.explain(&self.drops);
         }
@@ -162,7 +167,10 @@ impl<'a> Selector<'a> {
                 "lower `--count`, raise `--steps`, or widen the pools of the contract's `generate` block"
             }
         };
-        Diagnostic::new(format!("the space is too small; new candidates only repeat its {size}{excluded}"))
-            .hint(hint)
+        let finding = match has_run_out {
+            true => format!("new candidates only repeat its {size}"),
+            false => format!("nearly all new candidates repeat one of the first {size}"),
+        };
+        Diagnostic::new(format!("the space is too small; {finding}{excluded}")).hint(hint)
     }
 }

@@ -30,13 +30,30 @@ pub fn steps_json(contract: &Contract, scenario: &Scenario) -> String {
     steps
 }
 
-/// What makes two scenarios the same, whatever their names and wording.
-pub fn content_hash(contract: &Contract, scenario: &Scenario) -> u64 {
-    let initial = json::to_string(&contract.shown, &scenario.shown(contract));
-    hash_of_texts(&initial, &steps_json(contract, scenario))
+/// A scenario's initial state and steps as JSON, which is all of it but its name, family and wording.
+#[derive(Default)]
+pub struct Content {
+    pub(super) initial: String,
+    pub(super) steps: String,
+    pub hash: u64,
 }
 
-pub fn hash_of_texts(initial: &str, steps: &str) -> u64 {
+impl Content {
+    pub fn of(contract: &Contract, scenario: &Scenario) -> Content {
+        const USUAL_BYTES: usize = 128;
+        let mut initial = String::with_capacity(USUAL_BYTES);
+        json::write_fields(&mut initial, contract.shown.fields(), contract.shown_values(&scenario.initial));
+        let mut steps = String::with_capacity(USUAL_BYTES * scenario.steps.len());
+        write_steps(&mut steps, contract, &scenario.steps);
+        Content { hash: hash_of_texts(&initial, &steps), initial, steps }
+    }
+}
+
+pub fn content_hash(contract: &Contract, scenario: &Scenario) -> u64 {
+    Content::of(contract, scenario).hash
+}
+
+fn hash_of_texts(initial: &str, steps: &str) -> u64 {
     let digest = Sha256::new().chain_update(initial).chain_update(steps).finalize();
     digest[..8].iter().fold(0, |hash, &byte| hash << 8 | u64::from(byte))
 }

@@ -69,3 +69,15 @@ fn in_edition_1_too_a_step_matters_if_a_later_one_needs_it() {
     sandbox.ok("generate suite --count 10 --steps 2000 --relevant 3 --out drawn");
     assert_eq!(sandbox.rows("drawn").len(), 10);
 }
+
+#[test]
+fn a_space_that_runs_dry_is_not_searched_to_its_last_scenario() {
+    // Each weight is half of the last, so new scenarios trickle in for as long as one draws.
+    let moves: String = (0..20).map(|at| format!("{}: put({at}); ", 1 << (19 - at))).collect();
+    let source = format!(
+        "contract c {{ state {{ n: int = 0 }}; op put(k: int) {{ set n = k + sum(range(0, 3000)) }}; generate {{ {moves} }} }}"
+    );
+    let told = suite(2, &source, PUT)
+        .refused("generate suite --count 5000 --steps 1 --out drawn", &["the space is too small"]);
+    assert!(told.stderr.contains("nearly all new candidates repeat"), "{}", told.stderr);
+}

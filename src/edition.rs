@@ -36,6 +36,11 @@ impl Edition {
         self >= Edition::Second
     }
 
+    /// Whether one seed gives unrelated scenarios for each `--steps` and `--relevant`, and not ones that begin alike.
+    pub fn seeds_by_shape(self) -> bool {
+        self >= Edition::Second
+    }
+
     /// Whether `--steps` counts the question.
     pub fn counts_the_question(self) -> bool {
         self == Edition::First

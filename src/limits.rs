@@ -19,8 +19,6 @@ pub const CALL_DEPTH: usize = 64;
 pub const STEP_FUEL: u64 = 20_000_000;
 pub const SCENARIO_FUEL: u64 = 2_000_000_000;
 pub const STORED_WEIGHT: u64 = 4_000_000;
-pub const MUTANTS: usize = 5_000;
-pub const MUTATED_BYTES: usize = 8 << 20;
 pub const TEMPLATE_BYTES: usize = 65_536;
 pub const TEMPLATE_FUEL: u64 = 200_000;
 pub const TEMPLATE_VALUE_PARTS: u64 = 1_000_000;
@@ -34,6 +32,8 @@ pub const RECORD_BYTES: usize = 128 << 20;
 pub const TABLE_COLUMNS: usize = 16_384;
 pub const LINES_ABOVE_HEADER: usize = 20;
 pub const JSON_DEPTH: usize = 64;
+pub const MUTANTS: usize = 5_000;
+pub const MUTATED_BYTES: usize = 8 << 20;
 pub const RUNS: usize = 256;
 pub const ERRORS_SHOWN: usize = 100;
 

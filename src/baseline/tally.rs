@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Attempt, COMMONEST_ANSWER, Chance, Solvers};
+use super::{Attempt, COMMONEST_ANSWER, Chance, Solver, Solvers};
 use crate::check::Contract;
 use crate::diagnostic::shorten;
 
@@ -117,7 +117,18 @@ impl Tally {
             passed: questions.iter().filter_map(|answers| answers.counts.values().max()).sum(),
             total,
         };
-        let applied = (0..self.has_applied.len()).filter(|&solver| self.has_applied[solver]);
+        // Nor does one that bears only on other questions.
+        let fails_any = |solver: usize, questions: &[&Answers]| {
+            questions.iter().any(|answers| answers.failures[solver] > 0)
+        };
+        let all: Vec<&Answers> = self.questions.values().collect();
+        let has_no_bearing = |solver: usize| {
+            matches!(solvers.all[solver], Solver::Ignore(_))
+                && !fails_any(solver, questions)
+                && fails_any(solver, &all)
+        };
+        let applied =
+            (0..self.has_applied.len()).filter(|&solver| self.has_applied[solver] && !has_no_bearing(solver));
         let others = applied.map(|solver| Baseline {
             name: solvers.all[solver].name(solvers.contract),
             description: solvers.all[solver].description(solvers.contract),

@@ -1,5 +1,7 @@
 //! Checks a `generate` block.
 
+use std::collections::BTreeSet;
+
 use super::call::argument_order;
 use super::literal::key_of;
 use super::scope::{Mode, Scope, Uses};
@@ -71,7 +73,8 @@ impl Scope<'_, '_> {
                 .iter()
                 .filter_map(Type::name)
                 .chain(labelled(contract).map(|field| &field.name));
-            let hint = suggestion(&name.text, types.map(|name| &**name).chain(["text", "int"]));
+            let names: BTreeSet<&str> = types.map(|name| &**name).chain(["text", "int"]).collect();
+            let hint = suggestion(&name.text, names);
             self.refuse(&name.span, format!("`{}` is no type, field or parameter", name.text), hint);
             return None;
         };

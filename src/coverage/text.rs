@@ -12,10 +12,10 @@ const SURVIVORS_SHOWN: usize = 200;
 
 impl Report<'_> {
     pub fn to_text(&self) -> String {
-        let summary = match self.total {
-            0 => vec!["there are no scenarios\n".into(), self.mutants.to_text()],
-            _ => vec![self.overview(), self.baselines(), self.answers(), self.mutants.to_text()],
-        };
+        if self.total == 0 {
+            return "there are no scenarios; write some, or run `coverage` on a release from `scenc generate`\n".into();
+        }
+        let summary = vec![self.overview(), self.baselines(), self.answers(), self.mutants.to_text()];
         let sections = match self.total <= MATRIX_ROWS as u64 {
             true => [vec![self.matrix(), self.legend(true), self.gaps()], summary].concat(),
             false => [summary, vec![self.legend(false), self.gaps()]].concat(),

@@ -79,7 +79,13 @@ impl Settings<'_> {
 impl<'a> Generator<'a> {
     /// Fails, with the cause, if not even one scenario can be drawn.
     pub fn new(contract: &'a Contract, settings: Settings<'a>) -> Result<Self> {
-        let seed = Seed::new(settings.seed, "generate");
+        let purpose = match contract.edition.seeds_by_shape() {
+            true => {
+                format!("generate {} {} {}", settings.steps.start(), settings.steps.end(), settings.relevant)
+            }
+            false => "generate".into(),
+        };
+        let seed = Seed::new(settings.seed, &purpose);
         let is_planned = settings.balance || !settings.thin.is_empty();
         let mut generator = Generator { drawer: Drawer::new(contract, settings)?, seed, plan: None };
         // Edition 1's own rule for `--relevant` fixes its rows, so the wider one is only for where that finds nothing.

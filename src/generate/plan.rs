@@ -5,6 +5,8 @@ use super::drawer::{Drawer, Drawn};
 use super::dropped::Drops;
 use super::pilot::Pilot;
 use super::question::Question;
+use super::thin::{Guess, Shortcut};
+use crate::baseline::Solver;
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Result, WarningKind, Warnings};
 use crate::random::{Random, Seed, fraction_of};
@@ -116,7 +118,18 @@ fn check_thinning(
         }
     }
     for question in questions {
-        for shortcut in question.shortcuts().iter().filter(|one| one.passes > one.allowance + TOLERANCE) {
+        // A kind of step that never bears on one question of several is no shortcut.
+        let has_no_bearing = |one: &Shortcut| {
+            questions.len() > 1 && matches!(one.guess, Guess::Solver(Solver::Ignore(_))) && one.passes >= 1.0
+        };
+        let too_high = question.shortcuts().iter().filter(|one| one.passes > one.allowance + TOLERANCE);
+        for shortcut in too_high.filter(|one| !has_no_bearing(one)) {
+            let hint = match shortcut.passes < 1.0 && question.shortcuts().len() > 1 {
+                true => {
+                    "what it gets wrong, another thinned baseline may get right; name fewer, or add moves that both get wrong"
+                }
+                false => hint,
+            };
             let message = format!(
                 "`{}` passes about {:.0}% of the scenarios that ask for {}, and cannot be thinned to {:.0}%",
                 shortcut.name(contract),

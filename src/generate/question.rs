@@ -18,9 +18,12 @@ const STEERED_BELOW: f64 = 0.02;
 /// The work after which one candidate is given up. It gets a few draws whatever they cost.
 const CANDIDATE_WORK: u64 = PATIENCE / 8;
 const FEWEST_DRAWS: u64 = 8;
-/// How many scenarios the weights of the shortcuts are fitted on, and the fewest that are worth fitting on.
-const SAMPLE: usize = 2000;
+/// How many scenarios the weights of the shortcuts are first fitted on, and the fewest that are worth fitting on.
+const FIRST_SAMPLE: usize = 1200;
 const SMALLEST_SAMPLE: usize = 30;
+/// The standard error of a shortcut's share at which the sample is large enough, and that at which it gets a warning.
+const GOOD_ERROR: f64 = 0.012;
+const POOR_ERROR: f64 = 0.04;
 const THINNED_ANSWERS: usize = 64;
 
 pub struct Question {
@@ -84,45 +87,56 @@ impl Question {
         let drops_idle = !is_guessable;
         let mut question = Question { asked, classes, drops_idle, chance, sieve: Sieve::default() };
         if !shortcuts.is_empty() {
-            question.fit(drawer, shortcuts, patience / 4, warnings)?;
+            question.fit(drawer, &shortcuts, patience, warnings)?;
         }
         Ok(Some(question))
     }
 
+    /// Doubles the sample until the weights are well known, or the work is spent.
     fn fit(
         &mut self,
         drawer: &Drawer,
-        shortcuts: Vec<Shortcut>,
+        shortcuts: &[Shortcut],
         patience: u64,
         warnings: &mut Warnings,
     ) -> Result<()> {
+        let is_asked_for = !drawer.settings.thin.is_empty();
+        let limit = if is_asked_for { patience } else { patience / 4 };
         let mut random = Seed::new(0, "thin").stream(0);
         let mut samples: Vec<Sample> =
             self.shares().map(|share| Sample { share, solved: Vec::new() }).collect();
         let mut sampled = 0;
+        let mut size = FIRST_SAMPLE;
         let mut work = 0;
-        for class in (0..samples.len()).cycle() {
-            if sampled >= SAMPLE || work >= patience {
-                break;
-            }
-            // A rare class would cost most of the work, and count for little.
-            if samples[class].solved.len() as f64 > samples[class].share * sampled as f64 {
-                continue;
-            }
+        let sieve = loop {
+            // The class that is furthest behind its share comes next.
+            let lead =
+                |class: &usize| samples[*class].solved.len() as f64 - samples[*class].share * sampled as f64;
+            let class =
+                (0..samples.len()).min_by(|one, other| lead(one).total_cmp(&lead(other))).unwrap_or(0);
             if let Ok(run) = self.draw(drawer, class, &mut random, &mut work)? {
                 samples[class].solved.push(shortcuts.iter().map(|one| one.solves(&run, &mut work)).collect());
                 sampled += 1;
             }
-        }
-        if sampled >= SMALLEST_SAMPLE {
-            self.sieve = Sieve::fit(shortcuts, &samples, self.chance);
-        } else if !drawer.settings.thin.is_empty() {
+            if sampled >= size || work >= limit {
+                let sieve = Sieve::fit(shortcuts.to_vec(), &samples, self.chance);
+                if work >= limit || sieve.variance <= GOOD_ERROR * GOOD_ERROR {
+                    break Some(sieve).filter(|_| sampled >= SMALLEST_SAMPLE);
+                }
+                size *= 2;
+            }
+        };
+        if is_asked_for && sieve.as_ref().is_none_or(|sieve| sieve.variance > POOR_ERROR * POOR_ERROR) {
             let message = format!(
-                "the scenarios that ask for {} are not thinned: they take too long to draw a sample of",
-                name_of(drawer.contract, self.asked)
+                "the scenarios that ask for {} are {}: too few that a baseline gets wrong could be drawn",
+                name_of(drawer.contract, self.asked),
+                if sieve.is_some() { "only roughly thinned" } else { "not thinned" },
             );
-            warnings.push(WarningKind::Shortcut, Diagnostic::new(message).hint("lower `--steps`"));
+            let hint =
+                "`scenc coverage` gives the scores; thin fewer baselines, or add moves that they get wrong";
+            warnings.push(WarningKind::Shortcut, Diagnostic::new(message).hint(hint));
         }
+        self.sieve = sieve.unwrap_or_default();
         Ok(())
     }
 

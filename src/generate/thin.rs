@@ -70,12 +70,14 @@ impl Thinning {
     }
 }
 
+#[derive(Clone)]
 pub enum Guess {
     Solver(Solver),
     /// Always this answer.
     Answer(Value),
 }
 
+#[derive(Clone)]
 pub struct Shortcut {
     pub guess: Guess,
     pub allowance: f64,
@@ -90,6 +92,8 @@ pub struct Sieve {
     pub shortcuts: Vec<Shortcut>,
     /// For each class of answers, the greatest weight in its sample. Such a scenario is always kept.
     greatest: Vec<f64>,
+    /// How far the share that a shortcut passes may be from that of the sample, squared.
+    pub variance: f64,
 }
 
 /// The scenarios that were drawn for one class of answers.
@@ -156,7 +160,9 @@ impl Sieve {
             shortcut.passes = share_solved(samples, &weights, at);
         }
         let greatest = weights.iter().map(|weights| weights.iter().copied().fold(0.0, f64::max)).collect();
-        Sieve { shortcuts, greatest }
+        let spread = |shortcut: &Shortcut| shortcut.passes * (1.0 - shortcut.passes);
+        let variance = shortcuts.iter().map(spread).fold(0.0, f64::max) / effective_size(samples, &weights);
+        Sieve { shortcuts, greatest, variance }
     }
 
     pub fn keeps(&self, run: &Run, class: usize, random: &mut Random, work: &mut u64) -> bool {
@@ -181,4 +187,13 @@ fn share_solved(samples: &[Sample], weights: &[Vec<f64>], shortcut: usize) -> f6
         }
     }
     if sampled_share > 0.0 { solved_share / sampled_share } else { 0.0 }
+}
+
+/// How many scenarios of equal weight would tell as much. A few heavy ones tell little.
+fn effective_size(samples: &[Sample], weights: &[Vec<f64>]) -> f64 {
+    let squared_shares = |(sample, weights): (&Sample, &Vec<f64>)| {
+        let all: f64 = weights.iter().sum();
+        weights.iter().map(|weight| sample.share * weight / all).map(|share| share * share).sum::<f64>()
+    };
+    1.0 / samples.iter().zip(weights).map(squared_shares).sum::<f64>()
 }

@@ -70,7 +70,7 @@ impl Problems {
                 "`{earlier}` and `{later}` share {problems}, up to renames, swaps and shifts, such as `{}` of the second",
                 repeats.example
             ))
-            .hint(format!("to keep them apart, generate the second with `--distinct --exclude {earlier}`"))
+            .hint(format!("to keep them apart, generate the second with `--exclude {earlier}`, and in edition 1 with `--distinct` too"))
         };
         between.map(describe).collect()
     }

@@ -5,15 +5,17 @@ use std::path::PathBuf;
 use foldhash::HashSet;
 
 use super::select::Identity;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result, WarningKind, Warnings};
 use crate::problem::fingerprint;
-use crate::release::{self, Pair, Release};
+use crate::release::{self, Generated, Options, Pair, Release};
 use crate::value::from_json_unchecked;
 
 #[derive(Default)]
 pub struct Excluded {
     /// The hashes by which the manifest names the releases.
     pub hashes: Vec<String>,
+    /// How the generated ones were drawn, in an edition where one seed gives scenarios that begin alike.
+    drawn: Vec<(PathBuf, Generated)>,
     contents: HashSet<u64>,
     problems: HashSet<u64>,
     prompts: HashSet<u64>,
@@ -28,8 +30,31 @@ impl Excluded {
             let release = Release::open_intact(folder)?;
             release.each_pair(|pair| excluded.add(&release, &pair))?;
             excluded.hashes.push(release.manifest.files[release::CASES].sha256.clone());
+            if let Options::Generate(options) = release.manifest.options
+                && !release.contract.edition.seeds_by_shape()
+            {
+                excluded.drawn.push((folder.clone(), options));
+            }
         }
         Ok(excluded)
+    }
+
+    /// With the seed of an excluded release and another length, scenarios begin as its own do.
+    pub fn warn_of_shared_beginnings(&self, own: &Generated, warnings: &mut Warnings) {
+        for (folder, other) in
+            self.drawn.iter().filter(|(_, other)| other.seed.is_some() && other.seed == own.seed)
+        {
+            if (&other.steps, other.relevant) != (&own.steps, own.relevant) {
+                let message = format!(
+                    "`{}` was drawn with the same seed, so many of these scenarios begin as one of its own does",
+                    folder.display()
+                );
+                warnings.push(
+                    WarningKind::RepeatedProblem,
+                    Diagnostic::new(message).hint("pass another `--seed`"),
+                );
+            }
+        }
     }
 
     fn add(&mut self, release: &Release, Pair { case, rows }: &Pair) -> Result<()> {

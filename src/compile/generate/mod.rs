@@ -23,7 +23,7 @@ use crate::check::Scenario;
 use crate::diagnostic::{Diagnostic, Result, Warnings, shorten, suggestion};
 use crate::generate::{Candidate, Drawn, Generator, Settings};
 use crate::mistake::{Reading, catalogue};
-use crate::release::{self, Content, Encoder, Header, Writer, Written};
+use crate::release::{self, Content, Encoder, Header, Options, Writer, Written};
 use crate::turnstile::{InOrder, Turnstile, locked, on_threads};
 use crate::value::{json, same_answer};
 use crate::wording::Worder;
@@ -60,8 +60,11 @@ impl Suite {
         let is_distinct = options.distinct || self.contract.edition.draws_distinct_and_balanced();
         let generator = Generator::new(&self.contract, self.settings_for(options)?)?;
         let excluded = Excluded::read(&options.exclude, is_distinct)?;
-        let mut header =
-            self.header(options.recorded(excluded.hashes.clone()), generator.questions(), false)?;
+        let recorded = options.recorded(excluded.hashes.clone());
+        if !self.contract.edition.seeds_by_shape() {
+            excluded.warn_of_shared_beginnings(&recorded, warnings);
+        }
+        let mut header = self.header(Options::Generate(recorded), generator.questions(), false)?;
         header.about.split = options.split.clone().unwrap_or(header.about.split);
         let writer = Writer::create(&self.contract, &header, Some(out))?;
         let killers = match options.kill_mutants {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use crate::generate::Thinning;
-use crate::release::{Generated, Options};
+use crate::release::Generated;
 
 /// A batch of about this many steps stays in a core's cache until it is written.
 const BATCH_STEPS: usize = 256;
@@ -54,11 +54,11 @@ impl GenerateOptions {
     }
 
     /// `exclude` has the hash of each excluded release's cases.
-    pub(super) fn recorded(&self, exclude: Vec<String>) -> Options {
+    pub(super) fn recorded(&self, exclude: Vec<String>) -> Generated {
         let fewest = self.steps.start();
         let most = self.steps.end();
         let Shard { index, of } = self.shard;
-        Options::Generate(Generated {
+        Generated {
             count: self.count,
             steps: if fewest == most { most.to_string() } else { format!("{fewest}..{most}") },
             seed: (!self.is_private).then(|| self.seed.to_string()),
@@ -71,6 +71,6 @@ impl GenerateOptions {
             exclude,
             shard: (of > 1).then(|| format!("{index}/{of}")),
             csv: self.csv,
-        })
+        }
     }
 }

@@ -132,3 +132,25 @@ fn generate_can_aim_at_the_survivors() {
     let told = sandbox.ok("generate suite --count 1 --steps 1 --kill-mutants --out one").stderr;
     assert_holds(&told, &["warning: no answer changes if", "suite/main.scn:3", "raise `--count`"]);
 }
+
+#[test]
+fn a_step_that_bears_on_one_question_is_no_shortcut_to_another() {
+    let source = "contract c {
+      state { given x: int = 0; given y: int = 0 }
+      op east(n: int(1..99)) { set x += n }
+      op north(n: int(1..99)) { set y += n }
+      fn across() -> int = x
+      fn up() -> int = y
+      generate { 1: east(any); 1: north(any); 1: ask across(); 1: ask up() }
+    }";
+    let book =
+        "{operations: {east: 'east {{ n }}', north: 'north {{ n }}'}, questions: {across: 'x?', up: 'y?'}}";
+    let sandbox = suite(2, source, book);
+    let told = sandbox.ok("generate suite --count 60 --thin ignore-east --out drawn").stderr;
+    assert!(!told.contains("warning"), "{told}");
+    let report = sandbox.ok("coverage drawn --json").json();
+    for spread in report["answers"].as_array().unwrap() {
+        assert!(spread["best_baseline"]["passed"].as_u64().unwrap() < 10, "{spread}");
+    }
+    assert_holds(&sandbox.read("drawn/README.md"), &["| `across` | 30 |", "| `up` | 30 |"]);
+}

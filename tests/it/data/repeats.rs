@@ -138,3 +138,20 @@ fn the_cards_command_rebuilds_the_release() {
     sandbox.ok(&format!("generate suite {}", command.replace("DIR", "again")));
     assert_eq!(hashes_in(&sandbox.path("first")), hashes_in(&sandbox.path("again")));
 }
+
+#[test]
+fn a_longer_set_with_the_same_seed_does_not_continue_a_shorter_one() {
+    for (edition, continued) in [(1, 10), (2, 0)] {
+        let sandbox = suite(edition, WALK, WALK_BOOK);
+        sandbox.ok("generate suite --count 10 --steps 8 --no-balance --out test");
+        let told =
+            sandbox.ok("generate suite --count 10 --steps 12 --no-balance --exclude test --out train").stderr;
+        let beginnings = |release| {
+            BTreeSet::from_iter(
+                sandbox.rows_with_steps(release).iter().map(|(_, steps)| json!(steps[..7]).to_string()),
+            )
+        };
+        assert_eq!(beginnings("test").intersection(&beginnings("train")).count(), continued);
+        assert_eq!(told.contains("`test` was drawn with the same seed"), continued > 0);
+    }
+}

@@ -34,6 +34,10 @@ pub fn arithmetic(operator: Arithmetic, left: &Value, right: &Value) -> Outcome<
     result.filter(|&number| Bounds::ANY.holds(number)).map(Value::Int).ok_or_else(overflow)
 }
 
+pub fn sum(terms: &[Value]) -> Outcome<Value> {
+    terms.iter().try_fold(Value::Int(0), |total, term| arithmetic(Arithmetic::Add, &total, term))
+}
+
 impl Interpreter<'_, '_> {
     pub(super) fn call_drawer(&mut self, function: Drawing, args: &[Expr]) -> Outcome<Value> {
         let list = self.view(args.first().ok_or_else(Fault::ill_typed)?)?;
@@ -48,9 +52,7 @@ impl Interpreter<'_, '_> {
         let found = |member: Option<&Value>| member.cloned().ok_or_else(Fault::empty_list);
         Ok(match (builtin, args) {
             (Builtin::Len, [Value::Text(text)]) => Value::Int(text.chars().count() as i64),
-            (Builtin::Sum, [Value::List(items)]) => items
-                .iter()
-                .try_fold(Value::Int(0), |total, item| arithmetic(Arithmetic::Add, &total, item))?,
+            (Builtin::Sum, [Value::List(items)]) => sum(items)?,
             (Builtin::Min, [Value::List(items)]) => found(items.iter().min())?,
             (Builtin::Max, [Value::List(items)]) => found(items.iter().max())?,
             (Builtin::Min, [_, _]) => found(args.iter().min())?,

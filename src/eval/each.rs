@@ -49,12 +49,17 @@ impl Interpreter<'_, '_> {
         Ok(View::of(Value::list(admitted)))
     }
 
-    pub(super) fn collect(&mut self, binder: &Binder, body: &Expr) -> Outcome<Value> {
-        let mut items = Vec::new();
-        self.each(binder, |run| {
-            items.push(run.eval(body)?);
+    /// Adds the value of `body` for each member that passes the filter.
+    pub(super) fn gather(
+        &mut self,
+        binder: &Binder,
+        body: &Expr,
+        values: &mut impl Extend<Value>,
+    ) -> Outcome<()> {
+        let visit = |run: &mut Self| {
+            values.extend([run.eval(body)?]);
             Ok(None::<()>)
-        })?;
-        self.built(Value::list(items))
+        };
+        self.each(binder, visit).map(drop)
     }
 }

@@ -115,14 +115,20 @@ impl Machine<'_> {
             ([], Edit::Replace(_)) => Row::All,
         };
         self.touched.push(Touched { field, row });
-        let spot = self.watches.are_kept().then(|| self.spot_before(field, way, &edit));
         let mut cost = 0;
-        let edit = edit.apply(&mut self.state[field], way, &mut cost)?;
-        if let Some(spot) = spot {
-            self.note_write(spot);
-        }
+        let edit = match (edit, way) {
+            (edit, _) if self.watches.are_kept() => {
+                let spot = self.spot_before(field, way, &edit);
+                let undo = edit.apply(&mut self.state[field], way, &mut cost)?;
+                self.note_write(spot);
+                undo
+            }
+            // The commonest change needs no call.
+            (Edit::Replace(new), []) => Edit::Replace(std::mem::replace(&mut self.state[field], new)),
+            (edit, _) => edit.apply(&mut self.state[field], way, &mut cost)?,
+        };
         if let Some(journal) = &mut self.journal {
-            journal.push(Undo { field, way: Way::from_slice(way), edit });
+            journal.push(Undo { field, way: way.iter().copied().collect(), edit });
         }
         Ok(cost as u64)
     }

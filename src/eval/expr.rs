@@ -1,6 +1,8 @@
 //! Evaluates expressions.
 
-use super::builtin::arithmetic;
+use smallvec::SmallVec;
+
+use super::builtin::{arithmetic, sum};
 use super::spot::{Part, path_of};
 use super::{Fault, Machine, Outcome, View};
 use crate::check::{Builtin, Drawing, EachMode, Expr, Test};
@@ -41,7 +43,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
     }
 
     /// The value of an expression that only names one, without a copy.
-    #[inline]
+    #[inline(always)]
     pub(super) fn peek<'e>(&'e self, expr: &'e Expr) -> Option<&'e Value> {
         match expr {
             Expr::Const(value) => Some(value),
@@ -165,8 +167,19 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                 self.glance(*builtin, view).map_err(|fault| fault.at(span))
             }
             Expr::Builtin(builtin, args, span) => {
-                let args = self.eval_all(args)?;
-                self.builtin(*builtin, &args).map_err(|fault| fault.at(span))
+                let result = match (builtin, &args[..]) {
+                    // Invariants often sum, and need no list for it.
+                    (Builtin::Sum, [Expr::Each(EachMode::Collect, binder, body)]) => {
+                        let mut terms = SmallVec::<[Value; 8]>::new();
+                        self.gather(binder, body, &mut terms)?;
+                        sum(&terms)
+                    }
+                    _ => {
+                        let args = self.eval_all(args)?;
+                        self.builtin(*builtin, &args)
+                    }
+                };
+                result.map_err(|fault| fault.at(span))
             }
             Expr::OrElse(first, second) => match self.eval(first)? {
                 Value::Null => self.eval(second),
@@ -187,7 +200,11 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                 }
                 self.eval(otherwise)
             }
-            Expr::Each(EachMode::Collect, binder, body) => self.collect(binder, body),
+            Expr::Each(EachMode::Collect, binder, body) => {
+                let mut items = Vec::new();
+                self.gather(binder, body, &mut items)?;
+                self.built(Value::list(items))
+            }
             Expr::Checked(checked) => {
                 let value = self.eval(&checked.value)?;
                 self.machine.uphold(checked, &value).map(|()| value)

@@ -91,7 +91,7 @@ impl Builtin {
 }
 
 impl Interpreter<'_, '_> {
-    #[inline]
+    #[inline(always)]
     pub fn view(&mut self, expr: &Expr) -> Outcome<View> {
         match expr {
             Expr::Builtin(builtin, args, span) if builtin.gives_view() => {

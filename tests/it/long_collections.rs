@@ -230,3 +230,46 @@ fn a_guard_reads_long_collections_as_it_reads_copies_of_them() {
         assert!(quick_prompt.contains("holds \"") && quick_prompt.contains("fails \""), "{quick}");
     }
 }
+
+/// Paid for as scans, these would need hundreds of times the fuel of a step.
+#[test]
+fn fuel_lasts_for_searches_of_long_collections() {
+    let sandbox = Sandbox::with_suite(
+        "contract c {
+          record Row { id: int, v: int }
+          state { hidden s: set<Row> = [], hidden t: table<Row, id> = [], hidden xs: list<int> = [], left: int = 0 }
+          op fill() {
+            for n in range(0, 50000) {
+              add s { id: n, v: 0 }; set t[n] = { id: n, v: 0 }; set xs = xs + [n]
+              require s has { id: n / 2, v: 0 } and last(keys(t)) == n and take_last(xs, 1) == [n]
+            }
+          }
+          op empty() {
+            for n in range(0, 49999) { remove s { id: n, v: 0 }; remove t n; set xs = drop(xs, 1) }
+            set left = len(s) + len(t) + len(xs)
+          }
+        }
+        scenario one { family f; fill(); empty(); expect { left: 3 } }",
+    );
+    sandbox.replace("suite/suite.yaml", "[en, zh, mixed]", "[en]");
+    sandbox.write("suite/templates/en.yaml", "operations: { fill: fill them, empty: empty them }");
+    sandbox.ok("check suite");
+}
+
+/// Checked in full after each step, the invariant would need several times the fuel of a scenario.
+#[test]
+fn fuel_lasts_for_an_invariant_over_a_growing_set() {
+    let sandbox = Sandbox::with_suite(
+        "contract c {
+          symbol K
+          state { s: set<K> = [], m: map<K, int> = {} }
+          op put(k: K) { add s k; set m[k] = 1 }
+          invariant counted = all k in s: m has k and m[k] > 0
+          generate { 1: put(fresh) }
+        }",
+    );
+    sandbox.replace("suite/suite.yaml", "[en, zh, mixed]", "[en]");
+    sandbox.write("suite/templates/en.yaml", "operations: { put: 'put {{ k }}' }");
+    sandbox.ok("generate suite --count 1 --steps 25000 --format jsonl --out drawn");
+    assert_eq!(sandbox.rows_with_steps("drawn")[0].1.len(), 25_000);
+}

@@ -66,6 +66,9 @@ pub struct Generate {
     /// Search for scenarios that kill the contract's mutants, and put them first
     #[arg(long)]
     kill_mutants: bool,
+    /// Search for minutes, not seconds, before giving up
+    #[arg(long)]
+    patient: bool,
     /// Keep this release's scenarios out
     #[arg(long, value_name = "RELEASE")]
     exclude: Vec<PathBuf>,
@@ -158,6 +161,7 @@ impl Generate {
             distinct: self.distinct,
             thin: self.thin,
             kill_mutants: self.kill_mutants,
+            is_patient: self.patient,
             exclude: self.exclude,
             shard: self.shard.unwrap_or(Shard { index: 0, of: 1 }),
             split: self.split,

@@ -37,6 +37,7 @@ kinds! {
     RepeatedProblem = "repeated-problem",
     SkewedAnswers = "skewed-answers",
     Shortcut = "shortcut",
+    WiderRelevance = "wider-relevance",
     UntestedRule = "untested-rule",
 }
 

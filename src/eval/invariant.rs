@@ -18,7 +18,7 @@ pub enum Row {
 }
 
 impl Machine<'_> {
-    pub(super) fn check_all_invariants(&mut self) -> Outcome<()> {
+    pub fn check_all_invariants(&mut self) -> Outcome<()> {
         (0..self.contract.invariants.len()).try_for_each(|number| self.check_invariant(number, None))
     }
 

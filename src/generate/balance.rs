@@ -18,8 +18,8 @@ const SCENARIOS_FOR_EACH: u64 = 10;
 #[derive(Default)]
 pub struct Classes {
     pub answers: Vec<Value>,
-    /// The share of all other answers.
-    pub others: f64,
+    /// Whether there may be other answers, which are left as rare as they come.
+    pub is_open: bool,
     /// What the type allows, and no search found.
     pub unreached: Vec<Value>,
 }
@@ -46,7 +46,7 @@ impl Classes {
                 None => unreached.push(answer),
             }
         }
-        Ok(Some(Classes { answers, others: 0.0, unreached }))
+        Ok(Some(Classes { answers, is_open: false, unreached }))
     }
 
     fn as_seen(pilot: &Pilot) -> Option<Classes> {
@@ -55,12 +55,8 @@ impl Classes {
             return None;
         }
         let is_balanced = |answer: &Value| seen <= VERY_FEW || pilot.share(answer) >= RARE;
-        let (answers, rare): (Vec<_>, Vec<_>) = pilot.answers.keys().cloned().partition(is_balanced);
-        Some(Classes {
-            answers,
-            others: rare.iter().map(|one| pilot.share(one)).sum(),
-            unreached: Vec::new(),
-        })
+        let answers = pilot.answers.keys().filter(|answer| is_balanced(answer)).cloned().collect();
+        Some(Classes { answers, is_open: true, unreached: Vec::new() })
     }
 }
 

@@ -165,13 +165,18 @@ impl<'a> Drawer<'a> {
 
     fn start(&self, mut random: Random, asks: bool, work: &mut u64) -> Result<Result<Draft<'a>, Dropped>> {
         let mut dropped = Dropped::from(Cause::NoInitialState);
+        let work_before = *work;
         for attempt in 0..ATTEMPTS {
+            if *work - work_before > self.settings.work_limit() {
+                break;
+            }
             *work += START_WORK;
             let mut fresh = Fresh::new(self.contract);
-            let started = self
-                .moves
-                .initial(attempt, &mut random, &mut fresh, work)
-                .and_then(|state| Machine::start(self.contract, state));
+            let started = self.moves.initial(attempt, &mut random, &mut fresh, work).and_then(|state| {
+                let mut machine = Machine::new(self.contract, state);
+                machine.check_all_invariants().inspect_err(|_| *work += machine.work())?;
+                Ok(machine)
+            });
             match started {
                 Ok(machine) => {
                     fresh.note_state(self.contract, &machine.state);
@@ -221,7 +226,7 @@ impl<'a> Drawer<'a> {
                     draft.refusal = Some(fault);
                 }
             }
-            if draft.work() - work_before > super::PATIENCE {
+            if draft.work() - work_before > self.settings.work_limit() {
                 break;
             }
         }

@@ -80,7 +80,7 @@ impl Drops {
             ),
             Cause::Irrelevant => (
                 format!(
-                    "`--relevant {}` cannot be met: the drawn steps change nothing that is asked, or later steps undo them",
+                    "`--relevant {}` is not met: the drawn steps change nothing that is asked, or later steps undo them",
                     drawer.settings.relevant
                 ),
                 "lower `--relevant`; a state carries only as many such steps as it has parts that can keep them",
@@ -102,6 +102,9 @@ impl Drops {
                 "thin fewer of them, allow each a percentage as in `last-step:30`, or raise `--steps`",
             ),
         };
+        let may_be_luck =
+            matches!(cause, Cause::Irrelevant | Cause::NotExposed(_)) && !drawer.settings.is_patient;
+        let hint = if may_be_luck { format!("{hint}; `--patient` searches longer") } else { hint.into() };
         match fault.as_ref().filter(|_| *cause != Cause::Irrelevant) {
             Some(fault) => {
                 Diagnostic::new(format!("{problem}: {}", fault.message())).hint(hint).or_at(fault.span())

@@ -29,7 +29,7 @@ pub use thin::Thinning;
 use std::ops::RangeInclusive;
 
 use crate::check::Contract;
-use crate::diagnostic::{Diagnostic, Result, Warnings};
+use crate::diagnostic::{Diagnostic, Result, WarningKind, Warnings};
 use crate::mistake::Reading;
 use crate::random::Seed;
 use drawer::{Drawer, Ending, Randomness};
@@ -52,6 +52,8 @@ pub struct Settings<'a> {
     pub questions: Vec<usize>,
     pub balance: bool,
     pub thin: Vec<Thinning>,
+    /// Only the number of draws ends a search, whatever they cost.
+    pub is_patient: bool,
 }
 
 pub struct Generator<'a> {
@@ -74,6 +76,11 @@ impl Settings<'_> {
     pub fn patience(&self) -> u64 {
         (PATIENCE_STEPS / *self.steps.end() as u64).max(200)
     }
+
+    /// How much work in a row may give nothing.
+    pub fn work_limit(&self) -> u64 {
+        if self.is_patient { u64::MAX / 2 } else { PATIENCE }
+    }
 }
 
 impl<'a> Generator<'a> {
@@ -90,22 +97,23 @@ impl<'a> Generator<'a> {
         let mut generator = Generator { drawer: Drawer::new(contract, settings)?, seed, plan: None };
         // Edition 1's own rule for `--relevant` fixes its rows, so the wider one is only for where that finds nothing.
         let may_widen = generator.settings().relevant > 0 && !generator.drawer.invalid_counts;
-        let patience = if may_widen { PATIENCE / 2 } else { PATIENCE };
-        if may_widen && generator.probe(patience)?.is_err() {
+        let searches = if may_widen { 2 } else { 1 };
+        let work_limit = generator.settings().work_limit() / searches;
+        if may_widen && generator.probe(work_limit)?.is_err() {
             generator.drawer.invalid_counts = true;
         }
         if is_planned {
-            generator.plan = Some(Plan::new(&generator.drawer, &seed, patience)?);
-        } else if let Err(drops) = generator.probe(patience)? {
+            generator.plan = Some(Plan::new(&generator.drawer, &seed, PATIENCE / searches)?);
+        } else if let Err(drops) = generator.probe(work_limit)? {
             return Err(generator.drawer.found_none(&drops).into());
         }
         Ok(generator)
     }
 
-    fn probe(&self, patience: u64) -> Result<Result<(), Drops>> {
+    fn probe(&self, work_limit: u64) -> Result<Result<(), Drops>> {
         let mut drops = Drops::default();
         let mut work = 0;
-        while work < patience && drops.total() <= self.settings().patience() {
+        while work < work_limit && drops.total() <= self.settings().patience() {
             let candidate = self.candidate(drops.total())?;
             work += candidate.work;
             match candidate.drawn {
@@ -153,6 +161,11 @@ impl<'a> Generator<'a> {
     pub fn warnings(&self) -> Warnings {
         let mut warnings = self.drawer.surprises.warnings();
         warnings.extend(self.plan.as_ref().map(|plan| plan.warnings.clone()).unwrap_or_default());
+        if self.drawer.invalid_counts && !self.drawer.contract.edition.counts_invalid_as_relevant() {
+            let message = "edition 1's rule for `--relevant` found no scenario, so a step also matters here if a later one needs it";
+            let hint = "to rebuild a release that the first scenc made with this command, pass `--patient`";
+            warnings.push(WarningKind::WiderRelevance, Diagnostic::new(message).hint(hint));
+        }
         warnings
     }
 }

@@ -112,7 +112,7 @@ impl<'a> Moves<'a> {
         let Some(drawn) = &self.contract.generate.initial else { return Ok(state) };
         let mut machine = Machine::new(self.contract, state);
         let mut draws = Draws { sources: &self.sources, random, fresh, is_initial: true };
-        for (target, expr) in drawn {
+        let filled = drawn.iter().try_for_each(|(target, expr)| {
             match *target {
                 Root::State(field) => {
                     let value =
@@ -125,9 +125,10 @@ impl<'a> Moves<'a> {
                     interpreter.set_local(slot, value);
                 }
             }
-        }
+            Ok(())
+        });
         *work += machine.work();
-        Ok(machine.state)
+        filled.map(|()| machine.state)
     }
 
     /// Gives nothing where the chosen move does not apply in this state.

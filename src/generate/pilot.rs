@@ -19,6 +19,8 @@ pub struct Pilot {
     pub total: u64,
     pub answers: BTreeMap<Value, u64>,
     chance: Chance,
+    /// Whether doing nothing fails any of them.
+    pub has_busy: bool,
     has_usable: bool,
     pub drops: Drops,
 }
@@ -34,7 +36,7 @@ impl Pilot {
         let mut work = 0;
         for index in 0.. {
             let is_over = if pilot.is_fruitless() {
-                work >= patience || index > drawer.settings.patience()
+                (work >= patience && !drawer.settings.is_patient) || index > drawer.settings.patience()
             } else {
                 let affordable = (pilot.total * budget / work.max(1)).min(DRAWS);
                 pilot.total >= affordable || !(is_listed || pilot.has_more_to_learn(drawer, affordable))
@@ -57,11 +59,12 @@ impl Pilot {
         self.total += 1;
         *self.answers.entry(canonical(run.scenario.answer_type(contract), &run.answer)).or_default() += 1;
         self.chance.add(Chance::names_in(contract, &run.scenario));
-        if self.is_fruitless() && !is_listed && run.is_idle() {
+        if !self.has_busy && run.is_idle() {
             self.drops.add(Cause::Idle.into());
         } else {
-            self.has_usable = true;
+            self.has_busy = true;
         }
+        self.has_usable |= self.has_busy || is_listed;
     }
 
     /// Answers that are many need no balance, and only thinning needs to know more of them.

@@ -60,8 +60,8 @@ impl Plan {
         let mut targets = Vec::new();
         let mut so_far = 0.0;
         for (at, question) in questions.iter().enumerate() {
-            for (class, share) in question.shares().enumerate() {
-                so_far += share * weights[at] / total;
+            for class in 0..question.class_count() {
+                so_far += weights[at] / total / question.class_count() as f64;
                 targets.push((so_far, Target { question: at, class }));
             }
         }
@@ -74,8 +74,12 @@ impl Plan {
         let (_, target) = self.targets[at];
         let question = &self.questions[target.question];
         let mut work = 0;
-        let drawn = question.draw(drawer, target.class, &mut random, &mut work)?.map(Drawn::from);
-        Ok(Candidate { drawn, target: question.answer(target.class).map(|_| target), work })
+        let drawn = question.draw(drawer, target.class, &mut random, &mut work)?;
+        let is_balanced = match &drawn {
+            Ok(run) => question.class_of(run).is_some(),
+            Err(_) => question.answer(target.class).is_some(),
+        };
+        Ok(Candidate { drawn: drawn.map(Drawn::from), target: is_balanced.then_some(target), work })
     }
 
     pub fn fellows(&self, target: Target) -> impl Iterator<Item = Target> {

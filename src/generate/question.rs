@@ -28,7 +28,9 @@ const THINNED_ANSWERS: usize = 64;
 
 pub struct Question {
     pub asked: Option<usize>,
+    /// The answers that come equally often. With none, any answer will do.
     classes: Vec<Class>,
+    has_other_answers: bool,
     /// Where answers are many, a scenario that doing nothing passes is simply dropped.
     drops_idle: bool,
     /// What a blind guess would pass.
@@ -37,10 +39,7 @@ pub struct Question {
 }
 
 struct Class {
-    /// `None` is any answer that has no class of its own.
-    answer: Option<Value>,
-    /// Of the question's scenarios.
-    share: f64,
+    answer: Value,
     is_steered: bool,
 }
 
@@ -61,8 +60,8 @@ impl Question {
             true => Classes::find(drawer, asked, pilot, patience / 2)?,
             false => None,
         };
-        let Classes { answers, others, unreached } =
-            found.unwrap_or(Classes { others: 1.0, ..Classes::default() });
+        let Classes { answers, is_open, unreached } =
+            found.unwrap_or(Classes { is_open: true, ..Classes::default() });
         if !unreached.is_empty() {
             let message = format!(
                 "{} cannot be reached as the answer for {}: no search found a scenario with it",
@@ -74,18 +73,23 @@ impl Question {
             warnings.push(WarningKind::SkewedAnswers, Diagnostic::new(message).hint(hint).or_at(span));
         }
         let is_guessable = drawer.settings.balance && (answers.len() > 1 || pilot.asks_for_a_name());
+        if !is_guessable && !pilot.has_busy {
+            return Ok(None);
+        }
         let chance = pilot.chance(if answers.is_empty() { pilot.answers.len() } else { answers.len() });
         let mut shortcuts = thinned_solvers(drawer, chance, is_guessable);
         if answers.is_empty() {
             shortcuts.extend(thinned_answers(drawer, pilot));
         }
-        let share = (1.0 - others) / answers.len().max(1) as f64;
-        let class =
-            |answer| Class { is_steered: pilot.share(&answer) < STEERED_BELOW, answer: Some(answer), share };
-        let mut classes: Vec<Class> = answers.into_iter().map(class).collect();
-        classes.extend((others > 0.0).then_some(Class { answer: None, share: others, is_steered: false }));
-        let drops_idle = !is_guessable;
-        let mut question = Question { asked, classes, drops_idle, chance, sieve: Sieve::default() };
+        let class = |answer| Class { is_steered: pilot.share(&answer) < STEERED_BELOW, answer };
+        let mut question = Question {
+            asked,
+            classes: answers.into_iter().map(class).collect(),
+            has_other_answers: is_open,
+            drops_idle: !is_guessable,
+            chance,
+            sieve: Sieve::default(),
+        };
         if !shortcuts.is_empty() {
             question.fit(drawer, &shortcuts, patience, warnings)?;
         }
@@ -103,19 +107,14 @@ impl Question {
         let is_asked_for = !drawer.settings.thin.is_empty();
         let limit = if is_asked_for { patience } else { patience / 4 };
         let mut random = Seed::new(0, "thin").stream(0);
-        let mut samples: Vec<Sample> =
-            self.shares().map(|share| Sample { share, solved: Vec::new() }).collect();
+        let mut samples = vec![Sample::new(); self.class_count()];
         let mut sampled = 0;
         let mut size = FIRST_SAMPLE;
         let mut work = 0;
         let sieve = loop {
-            // The class that is furthest behind its share comes next.
-            let lead =
-                |class: &usize| samples[*class].solved.len() as f64 - samples[*class].share * sampled as f64;
-            let class =
-                (0..samples.len()).min_by(|one, other| lead(one).total_cmp(&lead(other))).unwrap_or(0);
+            let class = sampled % samples.len();
             if let Ok(run) = self.draw(drawer, class, &mut random, &mut work)? {
-                samples[class].solved.push(shortcuts.iter().map(|one| one.solves(&run, &mut work)).collect());
+                samples[class].push(shortcuts.iter().map(|one| one.solves(&run, &mut work)).collect());
                 sampled += 1;
             }
             if sampled >= size || work >= limit {
@@ -140,12 +139,19 @@ impl Question {
         Ok(())
     }
 
-    pub fn shares(&self) -> impl Iterator<Item = f64> {
-        self.classes.iter().map(|class| class.share)
+    /// Where answers are not balanced, there is one class that holds them all.
+    pub fn class_count(&self) -> usize {
+        self.classes.len().max(1)
     }
 
     pub fn answer(&self, class: usize) -> Option<&Value> {
-        self.classes.get(class)?.answer.as_ref()
+        self.classes.get(class).map(|class| &class.answer)
+    }
+
+    /// The class that has the run's answer.
+    pub fn class_of(&self, run: &Run) -> Option<usize> {
+        let ty = run.machine.contract.answer_type(self.asked);
+        self.classes.iter().position(|class| same_answer(ty, &class.answer, &run.answer))
     }
 
     pub fn shortcuts(&self) -> &[Shortcut] {
@@ -157,7 +163,7 @@ impl Question {
         format!("the answer `{answer}` for {}", name_of(contract, self.asked))
     }
 
-    /// Draws until a scenario has an answer of this class and passes the sieve.
+    /// Draws until a scenario has the answer of this class and passes the sieve.
     pub fn draw<'a>(
         &self,
         drawer: &Drawer<'a>,
@@ -168,21 +174,27 @@ impl Question {
         let limit = *work + CANDIDATE_WORK;
         let mut draws = 0;
         loop {
-            let drawn = match &self.classes[class] {
-                Class { answer: Some(wanted), is_steered: true, .. } => {
-                    let limit = *work + PATIENCE / 2;
-                    match steer::toward(drawer, self.asked, wanted, random, limit, work)? {
+            // The first draw may have an answer with no class, which so comes as often as it would unbalanced.
+            let takes_others = self.has_other_answers && (draws == 0 || self.classes.is_empty());
+            let drawn = match self.classes.get(class).filter(|class| class.is_steered && !takes_others) {
+                Some(Class { answer, .. }) => {
+                    match steer::toward(drawer, self.asked, answer, random, *work + PATIENCE / 2, work)? {
                         Some(run) => Ok(run),
                         None => return Ok(Err(Cause::OtherAnswer.into())),
                     }
                 }
-                _ => drawer.draw(
+                None => drawer.draw(
                     Ending::Asking(self.asked),
                     Randomness::Stream(Box::new(random.fork())),
                     work,
                 )?,
             };
-            let kept = drawn.and_then(|run| self.screen(run, class, random, work));
+            let kept = drawn.and_then(|run| {
+                match self.class_of(&run).map_or(takes_others, |found| found == class) {
+                    true => self.screen(run, class, random, work),
+                    false => Err(Cause::OtherAnswer.into()),
+                }
+            });
             draws += 1;
             if kept.is_ok() || (*work >= limit && draws >= FEWEST_DRAWS) {
                 return Ok(kept);
@@ -197,12 +209,6 @@ impl Question {
         random: &mut Random,
         work: &mut u64,
     ) -> Result<Run<'a>, Dropped> {
-        let ty = run.machine.contract.answer_type(self.asked);
-        let is_its_class =
-            |one: &Class| one.answer.as_ref().is_none_or(|answer| same_answer(ty, answer, &run.answer));
-        if self.classes.iter().position(is_its_class) != Some(class) {
-            return Err(Cause::OtherAnswer.into());
-        }
         let run = if self.drops_idle { run.unless_idle()? } else { run };
         if self.sieve.keeps(&run, class, random, work) { Ok(run) } else { Err(Cause::Thinned.into()) }
     }

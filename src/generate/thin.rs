@@ -96,13 +96,8 @@ pub struct Sieve {
     pub variance: f64,
 }
 
-/// The scenarios that were drawn for one class of answers.
-pub struct Sample {
-    /// Of the question's scenarios.
-    pub share: f64,
-    /// For each scenario, whether each shortcut solves it.
-    pub solved: Vec<Vec<bool>>,
-}
+/// For each scenario that was drawn for one class of answers, whether each shortcut solves it.
+pub type Sample = Vec<Vec<bool>>;
 
 impl Shortcut {
     pub fn new(guess: Guess, allowance: f64) -> Self {
@@ -134,8 +129,7 @@ impl Sieve {
     ///
     /// Thinning one shortcut often thins another. That one is weighted up again, to `chance` or to what it passed before.
     pub fn fit(mut shortcuts: Vec<Shortcut>, samples: &[Sample], chance: f64) -> Sieve {
-        let mut weights: Vec<Vec<f64>> =
-            samples.iter().map(|sample| vec![1.0; sample.solved.len()]).collect();
+        let mut weights: Vec<Vec<f64>> = samples.iter().map(|sample| vec![1.0; sample.len()]).collect();
         let floor =
             |at| if chance < TELLING_CHANCE { 0.0 } else { chance.min(share_solved(samples, &weights, at)) };
         let floors: Vec<f64> = (0..shortcuts.len()).map(floor).collect();
@@ -150,7 +144,7 @@ impl Sieve {
                 let weight = weight_for(shortcut.allowance).min(weight_for(floors[at]).max(1.0));
                 let weight = weight.clamp(LEAST_WEIGHT, GREATEST_WEIGHT);
                 for (sample, weights) in samples.iter().zip(&mut weights) {
-                    let solved = sample.solved.iter().zip(weights).filter(|(solved, _)| solved[at]);
+                    let solved = sample.iter().zip(weights).filter(|(solved, _)| solved[at]);
                     solved.for_each(|(_, kept)| *kept *= weight / shortcut.weight);
                 }
                 shortcut.weight = weight;
@@ -161,7 +155,7 @@ impl Sieve {
         }
         let greatest = weights.iter().map(|weights| weights.iter().copied().fold(0.0, f64::max)).collect();
         let spread = |shortcut: &Shortcut| shortcut.passes * (1.0 - shortcut.passes);
-        let variance = shortcuts.iter().map(spread).fold(0.0, f64::max) / effective_size(samples, &weights);
+        let variance = shortcuts.iter().map(spread).fold(0.0, f64::max) / effective_size(&weights);
         Sieve { shortcuts, greatest, variance }
     }
 
@@ -174,26 +168,22 @@ impl Sieve {
     }
 }
 
-/// Thinning leaves the share of each class as it is.
+/// Thinning leaves the classes equally common.
 fn share_solved(samples: &[Sample], weights: &[Vec<f64>], shortcut: usize) -> f64 {
-    let mut solved_share = 0.0;
-    let mut sampled_share = 0.0;
-    for (sample, weights) in samples.iter().zip(weights) {
-        let all: f64 = weights.iter().sum();
-        let solved = sample.solved.iter().zip(weights).filter(|(solved, _)| solved[shortcut]);
-        if all > 0.0 {
-            solved_share += sample.share * (solved.map(|(_, weight)| weight).sum::<f64>() / all);
-            sampled_share += sample.share;
-        }
-    }
-    if sampled_share > 0.0 { solved_share / sampled_share } else { 0.0 }
+    let within_class = |(sample, weights): (&Sample, &Vec<f64>)| {
+        let solved = sample.iter().zip(weights).filter(|(solved, _)| solved[shortcut]);
+        solved.map(|(_, weight)| weight).sum::<f64>() / weights.iter().sum::<f64>()
+    };
+    let shares: Vec<f64> =
+        samples.iter().zip(weights).filter(|(sample, _)| !sample.is_empty()).map(within_class).collect();
+    shares.iter().sum::<f64>() / shares.len().max(1) as f64
 }
 
 /// How many scenarios of equal weight would tell as much. A few heavy ones tell little.
-fn effective_size(samples: &[Sample], weights: &[Vec<f64>]) -> f64 {
-    let squared_shares = |(sample, weights): (&Sample, &Vec<f64>)| {
-        let all: f64 = weights.iter().sum();
-        weights.iter().map(|weight| sample.share * weight / all).map(|share| share * share).sum::<f64>()
+fn effective_size(weights: &[Vec<f64>]) -> f64 {
+    let squared_shares = |class: &Vec<f64>| {
+        let all = class.iter().sum::<f64>() * weights.len() as f64;
+        class.iter().map(|weight| (weight / all) * (weight / all)).sum::<f64>()
     };
-    1.0 / samples.iter().zip(weights).map(squared_shares).sum::<f64>()
+    1.0 / weights.iter().map(squared_shares).sum::<f64>()
 }

@@ -5,10 +5,12 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-/// How many vertices and edges a search may visit. Only a large and very regular graph needs more.
-const BUDGET: u64 = 4_000_000;
-/// Past the budget, vertices are told apart only by what lies within this many edges.
-const FALLBACK_ROUNDS: usize = 16;
+/// How many vertices and edges may be visited in colouring a graph, and in searching one piece of it.
+/// Only a very long chain needs more of the first, and only a large and very regular piece more of the second.
+const COLOURING_BUDGET: u64 = 4_000_000;
+const PIECE_BUDGET: u64 = 250_000;
+/// What one visit counts as work.
+const VISIT_WORK: u64 = 3;
 
 #[derive(Clone, Default)]
 pub struct Graph {
@@ -35,21 +37,28 @@ impl Graph {
         self.edges.extend([(from, 2 * label, to), (to, 2 * label + 1, from)]);
     }
 
-    /// The search never stops early, so whether it fits the budget does not depend on the numbering either.
-    pub fn canonical_hash(mut self) -> u64 {
-        let mut budget = BUDGET;
-        self.clone().search(&mut budget).unwrap_or_else(|| {
-            (0..FALLBACK_ROUNDS).for_each(|_| self.recolour());
-            unordered_hash(self.colours)
-        })
+    /// Past a budget, the colours alone stand for the graph or the piece. No search stops early, so whether it
+    /// fits its budget does not depend on the numbering either.
+    pub fn canonical_hash(mut self, work: &mut u64) -> u64 {
+        let mut budget = COLOURING_BUDGET;
+        let pieces = self.refine(&mut budget).map(|classes| self.pieces(&classes)).unwrap_or_default();
+        *work += (COLOURING_BUDGET - budget) * VISIT_WORK;
+        let of_piece = |piece: Graph| {
+            let colours = unordered_hash(piece.colours.iter().copied());
+            let mut budget = PIECE_BUDGET;
+            let found = piece.search(&mut budget);
+            *work += (PIECE_BUDGET - budget) * VISIT_WORK;
+            found.unwrap_or(colours)
+        };
+        mix(unordered_hash(self.colours), unordered_hash(pieces.into_iter().map(of_piece)))
     }
 
     fn search(mut self, budget: &mut u64) -> Option<u64> {
         let classes = self.refine(budget)?;
         let colours = unordered_hash(self.colours.iter().copied());
-        let mut pieces = self.pieces(&classes);
+        let pieces = self.pieces(&classes);
         if pieces.len() != 1 || pieces[0].colours.len() < self.colours.len() {
-            let hashes = pieces.drain(..).map(|piece| piece.search(budget)).collect::<Option<Vec<_>>>()?;
+            let hashes = pieces.into_iter().map(|piece| piece.search(budget)).collect::<Option<Vec<_>>>()?;
             return Some(mix(colours, unordered_hash(hashes)));
         }
         let (rarest, _) = *classes.iter().min_by_key(|(colour, size)| (*size, *colour))?;

@@ -6,23 +6,65 @@
 mod graph;
 mod shape;
 
+use std::collections::BTreeSet;
+
+use xxhash_rust::xxh3::xxh3_64;
+
 use crate::check::{Contract, Scenario, Step, StepKind};
-use crate::value::{Type, Value};
+use crate::value::{Name, Type, Value};
 use shape::{Part, Shape};
 
-/// Equal for two scenarios that are one problem, under any two contracts that name things alike.
+/// Equal for two scenarios of one contract that are one problem.
 ///
 /// The answer counts so that a rule which tells two names or two orders apart keeps them apart here too.
 pub fn fingerprint(contract: &Contract, scenario: &Scenario, answer: &Value) -> u64 {
+    fingerprint_with_work(contract, scenario, Some(answer), &mut 0)
+}
+
+/// For scenarios of two contracts, whose rules may give one problem two answers. Fields may stand in any order.
+pub fn fingerprint_without_answer(contract: &Contract, scenario: &Scenario) -> u64 {
+    fingerprint_with_work(contract, scenario, None, &mut 0)
+}
+
+/// Adds to `work` what a search for symmetries took, in the evaluator's measure.
+pub fn fingerprint_with_work(
+    contract: &Contract,
+    scenario: &Scenario,
+    answer: Option<&Value>,
+    work: &mut u64,
+) -> u64 {
+    let shown = scenario.shown(contract);
     let mut shape = Shape::new(earliest_instants(contract, scenario));
     let mut part = Part::of_scenario();
     write_steps(&mut shape, &mut part, contract, &scenario.steps);
-    for (field, value) in contract.shown.fields().iter().zip(contract.shown_values(&scenario.initial)) {
-        part.word(&field.name);
-        shape.write(&mut part, &field.ty, value);
+    shape.write(&mut part, &contract.shown, &shown);
+    if let Some(answer) = answer {
+        shape.write(&mut part, scenario.answer_type(contract), answer);
     }
-    shape.write(&mut part, scenario.answer_type(contract), answer);
-    shape.finish(part)
+    shape.finish(part, work)
+}
+
+/// Equal for two contracts whose scenarios [`fingerprint`] can compare.
+pub fn rules_hash(contract: &Contract) -> u64 {
+    xxh3_64(contract.span.text().trim().as_bytes())
+}
+
+/// The contract's name, and the names of the fields that its prompts show.
+#[derive(Clone)]
+pub struct Outline(Name, BTreeSet<Name>);
+
+impl Outline {
+    pub fn of(contract: &Contract) -> Outline {
+        Outline(
+            contract.name.clone(),
+            contract.shown.fields().iter().map(|field| field.name.clone()).collect(),
+        )
+    }
+
+    /// Two versions of one contract, of which one shows a field that the other lacks, never share a fingerprint.
+    pub fn field_that_hides_repeats<'a>(&'a self, other: &'a Outline) -> Option<&'a Name> {
+        self.1.symmetric_difference(&other.1).next().filter(|_| self.0 == other.0)
+    }
 }
 
 fn write_steps<'a>(shape: &mut Shape<'a>, part: &mut Part<'a>, contract: &'a Contract, steps: &'a [Step]) {
@@ -52,9 +94,7 @@ fn write_steps<'a>(shape: &mut Shape<'a>, part: &mut Part<'a>, contract: &'a Con
             StepKind::Call { routine, args } | StepKind::Ask { routine, args } => {
                 let params = &contract.routines[*routine].params;
                 part.word(&params.name);
-                for (param, arg) in params.fields.iter().zip(args) {
-                    shape.write(part, &param.ty, &arg.value);
-                }
+                shape.write_fields(part, &params.fields, |at| &args[at].value);
             }
         }
     }

@@ -4,6 +4,7 @@
 //! an `unordered` list have no place, so a name that stands only there becomes a vertex of a [`Graph`].
 
 use foldhash::HashMap;
+use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::graph::{Graph, mix};
@@ -71,7 +72,7 @@ impl<'a> Shape<'a> {
             (ty, Value::Text(text)) => self.write_text(part, ty, text),
             (Type::Action(actions), Value::Action(member, args)) => {
                 part.word(&actions.members[*member].name);
-                self.write_fields(part, &actions.members[*member].fields, args);
+                self.write_fields(part, &actions.members[*member].fields, |at| &args[at]);
             }
             (Type::List(list), Value::List(items)) if !list.unordered => {
                 part.number(items.len() as u64);
@@ -79,13 +80,24 @@ impl<'a> Shape<'a> {
             }
             (ty, Value::List(_) | Value::Map(_)) => part.collections.push((ty, value)),
             (ty, Value::Record(values) | Value::Action(_, values)) => {
-                self.write_fields(part, ty.fields(), values)
+                self.write_fields(part, ty.fields(), |at| &values[at])
             }
         }
     }
 
-    fn write_fields(&mut self, part: &mut Part<'a>, fields: &'a [Field], values: &'a [Value]) {
-        fields.iter().zip(values).for_each(|(field, value)| self.write(part, &field.ty, value));
+    /// In the order of their names, so that the order of their declaration plays no part.
+    pub fn write_fields(
+        &mut self,
+        part: &mut Part<'a>,
+        fields: &'a [Field],
+        value: impl Fn(usize) -> &'a Value,
+    ) {
+        let mut order: SmallVec<[usize; 8]> = (0..fields.len()).collect();
+        order.sort_unstable_by_key(|&at| fields[at].name.as_str());
+        for at in order {
+            part.word(&fields[at].name);
+            self.write(part, &fields[at].ty, value(at));
+        }
     }
 
     fn write_text(&mut self, part: &mut Part<'a>, ty: &'a Type, text: &'a Name) {
@@ -106,10 +118,10 @@ impl<'a> Shape<'a> {
         part.number(u64::MAX);
     }
 
-    pub fn finish(mut self, scenario: Part<'a>) -> u64 {
+    pub fn finish(mut self, scenario: Part<'a>, work: &mut u64) -> u64 {
         match self.close(scenario) {
             Written::Hash(hash) => hash,
-            Written::Vertex(_) => self.graph.canonical_hash(),
+            Written::Vertex(_) => self.graph.canonical_hash(work),
         }
     }
 

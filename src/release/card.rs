@@ -85,6 +85,7 @@ fn command(header: &Header) -> String {
                 if options.distinct { " --distinct" } else { "" }.into(),
                 flags("thin", &options.thin),
                 if options.kill_mutants { " --kill-mutants" } else { "" }.into(),
+                if options.patient { " --patient" } else { "" }.into(),
                 flags("exclude", &excluded),
                 flags("shard", options.shard.as_slice()),
                 format!(" --split {}", header.about.split),

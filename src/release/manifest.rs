@@ -118,6 +118,8 @@ pub struct Generated {
     pub thin: Vec<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub kill_mutants: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub patient: bool,
     /// The SHA-256 of each excluded release's cases.
     pub exclude: Vec<String>,
     pub shard: Option<String>,

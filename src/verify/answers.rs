@@ -7,7 +7,6 @@ use super::problems::Problems;
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Error, shorten};
 use crate::eval;
-use crate::problem::fingerprint;
 use crate::release::{self, CASES, Case, CaseLine, IDENTITY, MANIFEST, Options, Release, Row};
 use crate::value::look_alike::{LookAlikes, collect_json_texts, collect_names};
 use crate::value::{Json, Name, Value, first_difference, from_json};
@@ -105,7 +104,7 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
             .map_err(|error| format!("its steps cannot run: {}", error.messages().collect::<String>()))?
             .answer();
         if case.origin.is_none() {
-            self.problems.note(fingerprint(contract, &case.scenario, &answer), &row.pair_id);
+            self.problems.note(contract, &case.scenario, &answer);
         }
         Ok((case, answer))
     }

@@ -69,7 +69,7 @@ impl Release {
 /// Two releases that share a problem get a warning, or an error where they `must_be_disjoint`.
 pub fn verify(paths: &[PathBuf], must_be_disjoint: bool) -> Result<Findings> {
     let mut errors = Error::default();
-    let mut memory = Memory::default();
+    let mut memory = Memory { problems: Problems::new(paths.len()), ..Memory::default() };
     let mut verified = Vec::new();
     for path in paths {
         let is_bare = path.is_file() && !path.ends_with(MANIFEST);
@@ -90,6 +90,7 @@ pub fn verify(paths: &[PathBuf], must_be_disjoint: bool) -> Result<Findings> {
         true => problems.shared().into_iter().for_each(|shared| errors.push(shared)),
         false => warnings.extend(problems.shared()),
     }
+    warnings.extend(problems.incomparable());
     let shared_rows = prompts.finish(&mut errors);
     errors.or_ok(Findings { verified, shared_rows, warnings })
 }
@@ -145,7 +146,7 @@ fn verify_release(release: &Release, memory: &mut Memory, errors: &mut Error) ->
     let layouts = about.languages.iter().map(layout).collect::<Result<_, _>>()?;
     let mut checks = RowChecks::new(layouts, Some(release.contract.edition));
     let mut copies = copies(release, errors);
-    problems.begin(&release.folder);
+    problems.begin(&release.folder, &release.contract);
     let mut answers = Answers::new(release, release.cases()?, problems);
     let mut faults = Faults { path: &path, errors };
     prompts.begin(&path);

@@ -5,15 +5,27 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
+use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, count, shorten};
+use crate::problem::{Outline, fingerprint, fingerprint_without_answer, rules_hash};
+use crate::value::Value;
 
 #[derive(Default)]
 pub struct Problems {
-    releases: Vec<PathBuf>,
-    /// By fingerprint, the last release that held the problem.
+    /// Whether there is more than one release to compare.
+    compares_releases: bool,
+    releases: Vec<Compared>,
+    /// By fingerprint, the last release that held the problem. The second has those without the answers.
     holders: HashMap<u64, u32>,
+    holders_under_any_rules: HashMap<u64, u32>,
     /// By an earlier release and a later one, which are the same for repeats within one.
     repeats: BTreeMap<(u32, u32), Repeats>,
+}
+
+struct Compared {
+    folder: PathBuf,
+    rules: u64,
+    outline: Outline,
 }
 
 struct Repeats {
@@ -23,8 +35,16 @@ struct Repeats {
 }
 
 impl Problems {
-    pub fn begin(&mut self, release: &Path) {
-        self.releases.push(release.into());
+    pub fn new(releases: usize) -> Self {
+        Problems { compares_releases: releases > 1, ..Problems::default() }
+    }
+
+    pub fn begin(&mut self, folder: &Path, contract: &Contract) {
+        self.releases.push(Compared {
+            folder: folder.into(),
+            rules: rules_hash(contract),
+            outline: Outline::of(contract),
+        });
     }
 
     fn current(&self) -> u32 {
@@ -32,10 +52,17 @@ impl Problems {
     }
 
     /// For a scenario that is no variant.
-    pub fn note(&mut self, fingerprint: u64, pair_id: &str) {
+    pub fn note(&mut self, contract: &Contract, scenario: &Scenario, answer: &Value) {
         let current = self.current();
-        if let Some(earlier) = self.holders.insert(fingerprint, current) {
-            let first = || Repeats { count: 0, example: shorten(pair_id, 120) };
+        let mut earlier = self.holders.insert(fingerprint(contract, scenario, answer), current);
+        if self.compares_releases {
+            let holder =
+                self.holders_under_any_rules.insert(fingerprint_without_answer(contract, scenario), current);
+            let rules = |release: u32| self.releases[release as usize].rules;
+            earlier = earlier.or(holder.filter(|holder| rules(*holder) != rules(current)));
+        }
+        if let Some(earlier) = earlier {
+            let first = || Repeats { count: 0, example: shorten(&scenario.name, 120) };
             self.repeats.entry((earlier, current)).or_insert_with(first).count += 1;
         }
     }
@@ -52,19 +79,37 @@ impl Problems {
         let claim = if claimed > problems { format!(", and its card says {claimed}") } else { String::new() };
         let message = format!(
             "the {bases} scenarios of `{}` hold only {}{claim}: `{example}` is an earlier one under other names or in other words",
-            self.releases.last()?.display(),
+            self.releases.last()?.folder.display(),
             count(problems as usize, "different problem"),
         );
         let hint = "`scenc check` names the repeats of a written suite, and `generate --distinct` draws none";
         Some(Diagnostic::new(message).hint(hint))
     }
 
+    /// One for each two releases in which a shared problem would go unseen.
+    pub fn incomparable(&self) -> Vec<Diagnostic> {
+        let mut warnings = Vec::new();
+        for (at, later) in self.releases.iter().enumerate() {
+            for earlier in &self.releases[..at] {
+                if let Some(field) = earlier.outline.field_that_hides_repeats(&later.outline) {
+                    let message = format!(
+                        "the problems of `{}` and `{}` cannot be compared, since only one of their contracts shows `{field}`",
+                        earlier.folder.display(),
+                        later.folder.display()
+                    );
+                    warnings.push(Diagnostic::new(message).hint("build both from one contract"));
+                }
+            }
+        }
+        warnings
+    }
+
     /// One for each two releases that share a problem.
     pub fn shared(&self) -> Vec<Diagnostic> {
         let between = self.repeats.iter().filter(|((earlier, later), _)| earlier != later);
         let describe = |(&(earlier, later), repeats): (&(u32, u32), &Repeats)| {
-            let earlier = self.releases[earlier as usize].display();
-            let later = self.releases[later as usize].display();
+            let earlier = self.releases[earlier as usize].folder.display();
+            let later = self.releases[later as usize].folder.display();
             let problems = count(repeats.count as usize, "problem");
             Diagnostic::new(format!(
                 "`{earlier}` and `{later}` share {problems}, up to renames, swaps and shifts, such as `{}` of the second",

@@ -1,6 +1,6 @@
 //! `--kill-mutants`: searches for scenarios that test the rules which ordinary ones seldom reach.
 
-use super::excluded::Excluded;
+use super::excluded::{Excluded, Standing};
 use super::select::Identity;
 use crate::check::Contract;
 use crate::diagnostic::{Result, WarningKind, Warnings};
@@ -15,6 +15,7 @@ pub fn killers(
     contract: &Contract,
     generator: &Generator,
     excluded: &Excluded,
+    is_distinct: bool,
     most: u64,
     warnings: &mut Warnings,
 ) -> Result<Vec<u64>> {
@@ -31,7 +32,8 @@ pub fn killers(
         let candidate = generator.candidate(number)?;
         drawing_work += candidate.work;
         if let Ok(drawn) = candidate.drawn
-            && !excluded.keeps_out(&Identity::of(contract, &drawn, !excluded.hashes.is_empty()))
+            && Identity::of(contract, &drawn, excluded, is_distinct, &mut drawing_work).standing
+                != Standing::KeptOut
             && searched.kill(&drawn.scenario, &drawn.answer) > 0
         {
             found.push((number, drawn));

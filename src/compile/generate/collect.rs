@@ -5,7 +5,6 @@ use std::sync::atomic::Ordering;
 
 use foldhash::{HashMap, HashSet};
 
-use super::excluded::Excluded;
 use super::{Job, remarks};
 use crate::baseline::{self, Attempt, Tally};
 use crate::diagnostic::{Diagnostic, Error, Result, Warnings};
@@ -38,6 +37,8 @@ pub struct Notes {
     /// Among this shard's candidates.
     pub position: u64,
     pub problem: u64,
+    /// It is an excluded problem under other names.
+    pub leaks: bool,
     pub target: Option<Target>,
     pub attempt: Option<Attempt>,
     pub claims: Vec<Claim>,
@@ -47,7 +48,6 @@ pub struct Notes {
 pub struct Collector<'a> {
     job: &'a Job<'a>,
     writer: Writer<'a>,
-    excluded: &'a Excluded,
     /// Each prompt's hash, in halves so that an entry takes 12 bytes, with the position of its candidate.
     prompts: HashMap<[u32; 2], u32>,
     claims: Claims,
@@ -67,11 +67,10 @@ fn halves(hash: u64) -> [u32; 2] {
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(job: &'a Job<'a>, writer: Writer<'a>, excluded: &'a Excluded) -> Self {
+    pub fn new(job: &'a Job<'a>, writer: Writer<'a>) -> Self {
         Collector {
             job,
             writer,
-            excluded,
             prompts: HashMap::default(),
             claims: Claims::default(),
             problems: HashSet::default(),
@@ -124,14 +123,14 @@ impl<'a> Collector<'a> {
             Some((position, language)) => {
                 return job.compare_answers([position.into(), notes.position], language).map(|()| false);
             }
-            None if entry.prompts.iter().any(|prompt| self.excluded.has_prompt(*prompt)) => return Ok(false),
+            None if entry.prompts.iter().any(|prompt| job.excluded.has_prompt(*prompt)) => return Ok(false),
             None => {}
         }
         let position = notes.position.try_into().unwrap_or(UNKNOWN);
         self.prompts.extend(entry.prompts.iter().map(|prompt| (halves(*prompt), position)));
         if !job.is_distinct {
             self.problems.insert(notes.problem);
-            self.leaks += u64::from(self.excluded.has_problem(notes.problem));
+            self.leaks += u64::from(notes.leaks);
         }
         if let Some(target) = notes.target {
             *self.by_target.entry(target).or_default() += 1;

@@ -4,81 +4,112 @@ use std::path::PathBuf;
 
 use foldhash::HashSet;
 
-use super::select::Identity;
+use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, Result, WarningKind, Warnings};
-use crate::problem::fingerprint;
-use crate::release::{self, Generated, Options, Pair, Release};
+use crate::problem::{Outline, fingerprint, fingerprint_without_answer, rules_hash};
+use crate::release::{self, Content, Generated, Options, Pair, Release};
 use crate::value::from_json_unchecked;
 
 #[derive(Default)]
 pub struct Excluded {
     /// The hashes by which the manifest names the releases.
     pub hashes: Vec<String>,
-    /// How the generated ones were drawn, in an edition where one seed gives scenarios that begin alike.
-    drawn: Vec<(PathBuf, Generated)>,
     contents: HashSet<u64>,
+    /// The fingerprints of the releases that have this very contract, and those without answers of the others.
     problems: HashSet<u64>,
+    problems_under_other_rules: HashSet<u64>,
     prompts: HashSet<u64>,
-    /// Whether a rename, swap or shift of an excluded scenario is kept out too.
-    is_distinct: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    Free,
+    KeptOut,
+    /// An excluded problem under other names, which only `--distinct` keeps out.
+    Leaks,
 }
 
 impl Excluded {
-    pub fn read(folders: &[PathBuf], is_distinct: bool) -> Result<Excluded> {
-        let mut excluded = Excluded { is_distinct, ..Excluded::default() };
+    /// `own` is how the new release is drawn.
+    pub fn read(
+        folders: &[PathBuf],
+        contract: &Contract,
+        own: &Generated,
+        warnings: &mut Warnings,
+    ) -> Result<Excluded> {
+        let mut excluded = Excluded::default();
         for folder in folders {
             let release = Release::open_intact(folder)?;
-            release.each_pair(|pair| excluded.add(&release, &pair))?;
+            let has_same_rules = rules_hash(&release.contract) == rules_hash(contract);
+            release.each_pair(|pair| excluded.add(&release, &pair, has_same_rules))?;
             excluded.hashes.push(release.manifest.files[release::CASES].sha256.clone());
-            if let Options::Generate(options) = release.manifest.options
-                && !release.contract.edition.seeds_by_shape()
-            {
-                excluded.drawn.push((folder.clone(), options));
+            if let Some(leak) = unseen_leak(&release, contract, own) {
+                warnings.push(WarningKind::RepeatedProblem, leak);
             }
         }
         Ok(excluded)
     }
 
-    /// With the seed of an excluded release and another length, scenarios begin as its own do.
-    pub fn warn_of_shared_beginnings(&self, own: &Generated, warnings: &mut Warnings) {
-        for (folder, other) in
-            self.drawn.iter().filter(|(_, other)| other.seed.is_some() && other.seed == own.seed)
-        {
-            if (&other.steps, other.relevant) != (&own.steps, own.relevant) {
-                let message = format!(
-                    "`{}` was drawn with the same seed, so many of these scenarios begin as one of its own does",
-                    folder.display()
-                );
-                warnings.push(
-                    WarningKind::RepeatedProblem,
-                    Diagnostic::new(message).hint("pass another `--seed`"),
-                );
-            }
-        }
-    }
-
-    fn add(&mut self, release: &Release, Pair { case, rows }: &Pair) -> Result<()> {
+    fn add(&mut self, release: &Release, Pair { case, rows }: &Pair, has_same_rules: bool) -> Result<()> {
         let contract = &release.contract;
         let scenario = &case.scenario;
-        let answer = from_json_unchecked(scenario.answer_type(contract), &rows[0].expected_state)
-            .map_err(|mismatch| release.damaged(&scenario.name, &mismatch.to_string()))?;
         self.contents.insert(release::content_hash(contract, scenario));
-        self.problems.insert(fingerprint(contract, scenario, &answer));
         self.prompts.extend(rows.iter().map(|row| release::prompt_hash(&row.prompt)));
+        if has_same_rules {
+            let answer = from_json_unchecked(scenario.answer_type(contract), &rows[0].expected_state)
+                .map_err(|mismatch| release.damaged(&scenario.name, &mismatch.to_string()))?;
+            self.problems.insert(fingerprint(contract, scenario, &answer));
+        } else {
+            self.problems_under_other_rules.insert(fingerprint_without_answer(contract, scenario));
+        }
         Ok(())
     }
 
-    /// The same steps are kept out even if the rules have changed, and with them the answer.
-    pub fn keeps_out(&self, identity: &Identity) -> bool {
-        (self.is_distinct && self.has_problem(identity.problem))
-            || identity.content.as_ref().is_some_and(|content| self.contents.contains(&content.hash))
-    }
-
-    pub fn has_problem(&self, problem: u64) -> bool {
-        self.problems.contains(&problem)
+    /// With its `content`, only the very same steps keep a scenario out.
+    pub fn standing(
+        &self,
+        contract: &Contract,
+        scenario: &Scenario,
+        problem: u64,
+        content: Option<&Content>,
+    ) -> Standing {
+        let others = &self.problems_under_other_rules;
+        let is_known = self.problems.contains(&problem)
+            || (!others.is_empty() && others.contains(&fingerprint_without_answer(contract, scenario)));
+        match content {
+            Some(content) if self.contents.contains(&content.hash) => Standing::KeptOut,
+            Some(_) if is_known => Standing::Leaks,
+            None if is_known => Standing::KeptOut,
+            _ => Standing::Free,
+        }
     }
 
     pub fn has_prompt(&self, hash: u64) -> bool {
         self.prompts.contains(&hash)
     }
+}
+
+/// A way in which the release may reach the new one, though none of its problems does.
+fn unseen_leak(release: &Release, contract: &Contract, own: &Generated) -> Option<Diagnostic> {
+    let folder = release.folder.display();
+    if let Some(field) = Outline::of(contract).field_that_hides_repeats(&Outline::of(&release.contract)) {
+        let message = format!(
+            "nothing of `{folder}` can be kept out, since only one of the two contracts shows `{field}`"
+        );
+        return Some(
+            Diagnostic::new(message)
+                .hint("pass another `--seed`, or build that release again from this contract"),
+        );
+    }
+    let Options::Generate(other) = &release.manifest.options else { return None };
+    let has_same_stream = !contract.edition.seeds_by_shape()
+        && !release.contract.edition.seeds_by_shape()
+        && other.seed.is_some()
+        && other.seed == own.seed;
+    (has_same_stream && (&other.steps, other.relevant) != (&own.steps, own.relevant)).then(|| {
+        let message = format!(
+            "`{folder}` was drawn with the same seed, so many of these scenarios begin as one of its own does"
+        );
+        Diagnostic::new(message).hint("pass another `--seed`")
+    })
 }

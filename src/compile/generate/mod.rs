@@ -28,7 +28,7 @@ use crate::turnstile::{InOrder, Turnstile, locked, on_threads};
 use crate::value::{json, same_answer};
 use crate::wording::Worder;
 use collect::{Collector, Notes, Stop, Worded};
-use excluded::Excluded;
+use excluded::{Excluded, Standing};
 use portions::{Portion, Portions};
 use select::{Identity, Offer, Selected, Selector};
 
@@ -39,6 +39,7 @@ struct Job<'a> {
     generator: &'a Generator<'a>,
     /// The candidates that come first, since they kill mutants.
     killers: Vec<u64>,
+    excluded: &'a Excluded,
     header: &'a Header,
     solvers: Solvers<'a>,
     is_distinct: bool,
@@ -59,16 +60,16 @@ impl Suite {
     ) -> Result<Written> {
         let is_distinct = options.distinct || self.contract.edition.draws_distinct_and_balanced();
         let generator = Generator::new(&self.contract, self.settings_for(options)?)?;
-        let excluded = Excluded::read(&options.exclude, is_distinct)?;
-        let recorded = options.recorded(excluded.hashes.clone());
-        if !self.contract.edition.seeds_by_shape() {
-            excluded.warn_of_shared_beginnings(&recorded, warnings);
-        }
+        let mut recorded = options.recorded();
+        let excluded = Excluded::read(&options.exclude, &self.contract, &recorded, warnings)?;
+        recorded.exclude = excluded.hashes.clone();
         let mut header = self.header(Options::Generate(recorded), generator.questions(), false)?;
         header.about.split = options.split.clone().unwrap_or(header.about.split);
         let writer = Writer::create(&self.contract, &header, Some(out))?;
         let killers = match options.kill_mutants {
-            true => aim::killers(&self.contract, &generator, &excluded, options.count, warnings)?,
+            true => {
+                aim::killers(&self.contract, &generator, &excluded, is_distinct, options.count, warnings)?
+            }
             false => Vec::new(),
         };
         let job = Job {
@@ -76,14 +77,15 @@ impl Suite {
             options,
             generator: &generator,
             killers,
+            excluded: &excluded,
             header: &header,
             solvers: Solvers::new(&self.contract),
             is_distinct,
-            selector: InOrder::new(Selector::new(&generator, &excluded, is_distinct, options.share())),
+            selector: InOrder::new(Selector::new(&generator, is_distinct, options.share())),
             has_sample: AtomicBool::new(false),
             is_over: AtomicBool::new(false),
         };
-        let collector = job.run(Collector::new(&job, writer, &excluded), progress);
+        let collector = job.run(Collector::new(&job, writer), progress);
         warnings.extend(generator.warnings());
         collector.finish(warnings)
     }
@@ -98,6 +100,7 @@ impl Suite {
             expose: options.expose.iter().map(|name| self.reading(name)).collect::<Result<_, _>>()?,
             questions: self.wording.questions(&self.contract),
             balance: options.balance.unwrap_or(self.contract.edition.draws_distinct_and_balanced()),
+            is_patient: options.is_patient,
             thin: of_suite.chain(&options.thin).cloned().collect(),
         })
     }
@@ -162,13 +165,16 @@ impl<'a> Job<'a> {
     /// Draws a batch, and gives those of it that are wanted, with what ended it early.
     fn select(&self, portion: &Portion, usual_work: &mut Option<u64>) -> (Vec<Selected>, Option<Stop>) {
         let turn = self.selector.turn(portion.ticket);
-        let compares_content = !self.is_distinct || !self.options.exclude.is_empty();
         let mut offers = Vec::new();
         let mut positions = portion.positions.clone().take_while(|_| !self.is_over.load(Ordering::Relaxed));
         let drawing = positions.try_for_each(|position| {
-            let Candidate { drawn, target, work } = self.candidate(position)?;
-            let drawn =
-                drawn.map(|drawn| (Identity::of(&self.suite.contract, &drawn, compares_content), drawn));
+            let Candidate { drawn, target, mut work } = self.candidate(position)?;
+            let drawn = drawn.map(|drawn| {
+                (
+                    Identity::of(&self.suite.contract, &drawn, self.excluded, self.is_distinct, &mut work),
+                    drawn,
+                )
+            });
             offers.push(Offer { position, drawn, target, work });
             Ok(())
         });
@@ -196,6 +202,7 @@ impl<'a> Job<'a> {
         worded.notes.push(Notes {
             position,
             problem: identity.problem,
+            leaks: identity.standing == Standing::Leaks,
             target,
             attempt: is_sampled.then(|| self.solvers.attempt(&scenario, &answer)),
             claims: worder.take_claims(),

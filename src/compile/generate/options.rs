@@ -23,6 +23,7 @@ pub struct GenerateOptions {
     /// Beside those of the suite.
     pub thin: Vec<Thinning>,
     pub kill_mutants: bool,
+    pub is_patient: bool,
     pub exclude: Vec<PathBuf>,
     pub shard: Shard,
     pub split: Option<String>,
@@ -53,8 +54,8 @@ impl GenerateOptions {
         self.count / self.shard.of + u64::from(self.shard.index < self.count % self.shard.of)
     }
 
-    /// `exclude` has the hash of each excluded release's cases.
-    pub(super) fn recorded(&self, exclude: Vec<String>) -> Generated {
+    /// The hashes of the excluded releases are yet to be added.
+    pub(super) fn recorded(&self) -> Generated {
         let fewest = self.steps.start();
         let most = self.steps.end();
         let Shard { index, of } = self.shard;
@@ -68,7 +69,8 @@ impl GenerateOptions {
             distinct: self.distinct,
             thin: self.thin.iter().map(Thinning::to_string).collect(),
             kill_mutants: self.kill_mutants,
-            exclude,
+            patient: self.is_patient,
+            exclude: Vec::new(),
             shard: (of > 1).then(|| format!("{index}/{of}")),
             csv: self.csv,
         }

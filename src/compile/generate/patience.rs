@@ -1,6 +1,6 @@
 //! Tells a search that is slow from one that is hopeless, by counts alone.
 
-use crate::generate::PATIENCE;
+use crate::generate::Settings;
 
 /// The last few of a small space take about as many draws as the space is large, and a good deal more by bad luck.
 const LUCK: u64 = 10;
@@ -21,19 +21,23 @@ struct Effort {
 pub struct Patience {
     /// How many candidates in a row may give nothing.
     candidates: u64,
-    /// How many times too small the forecast must be before it ends the search.
-    margin: u64,
+    /// And how much work.
+    work: u64,
     so_far: Effort,
     at_last_find: Effort,
     marks: Vec<Effort>,
 }
 
 impl Patience {
-    /// A search that `has_released_rows` gave them however long it took, so it is given up more warily.
-    pub fn new(candidates: u64, has_released_rows: bool) -> Self {
+    pub fn new(settings: &Settings) -> Self {
         let start = Effort::default();
-        let margin = if has_released_rows { 10 } else { 2 };
-        Patience { candidates, margin, so_far: start, at_last_find: start, marks: Vec::new() }
+        Patience {
+            candidates: settings.patience(),
+            work: settings.work_limit(),
+            so_far: start,
+            at_last_find: start,
+            marks: Vec::new(),
+        }
     }
 
     /// For each candidate.
@@ -69,7 +73,7 @@ impl Patience {
         let work = self.so_far.work - last.work;
         let usual_work = last.work / last.found.max(1);
         candidates > (self.candidates + LUCK * last.found) / part
-            || work > PATIENCE / part + LUCK * usual_work
+            || work > self.work / part + LUCK * usual_work
     }
 
     /// New scenarios still come, but each doubling of the search gives fewer, and at that rate never enough.
@@ -82,7 +86,7 @@ impl Patience {
         };
         let lately = latest.found - middle.found;
         let before = middle.found - earliest.found;
-        let has_tried = latest.candidates > self.candidates || latest.work > PATIENCE;
+        let has_tried = latest.candidates > self.candidates || latest.work > self.work;
         // While an answer is held back, the yield says nothing of how many it still has.
         let held_back = latest.held_back - middle.held_back;
         if !has_tried || lately >= before || held_back > lately {
@@ -90,6 +94,6 @@ impl Patience {
         }
         // The sum of yields that go on falling by this ratio, with a few more for luck.
         let forecast = (lately + LUCK).saturating_mul(before) / (before - lately);
-        remaining / self.margin > forecast
+        remaining / 2 > forecast
     }
 }

@@ -5,27 +5,35 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashSet;
 
 use super::collect::Stop;
-use super::excluded::Excluded;
+use super::excluded::{Excluded, Standing};
 use super::patience::Patience;
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, count};
 use crate::generate::{Drawn, Dropped, Drops, Generator, Target};
-use crate::problem::fingerprint;
+use crate::problem::fingerprint_with_work;
 use crate::release::Content;
 
 /// What tells one scenario from another.
 pub struct Identity {
     pub problem: u64,
-    /// It is worked out this early only where something compares it.
+    /// It is worked out this early only where repeats are told by it.
     pub content: Option<Content>,
+    pub standing: Standing,
 }
 
 impl Identity {
-    pub fn of(contract: &Contract, Drawn { scenario, answer }: &Drawn, with_content: bool) -> Identity {
-        Identity {
-            problem: fingerprint(contract, scenario, answer),
-            content: with_content.then(|| Content::of(contract, scenario)),
-        }
+    pub fn of(
+        contract: &Contract,
+        drawn: &Drawn,
+        excluded: &Excluded,
+        is_distinct: bool,
+        work: &mut u64,
+    ) -> Identity {
+        let scenario = &drawn.scenario;
+        let problem = fingerprint_with_work(contract, scenario, Some(&drawn.answer), work);
+        let content = (!is_distinct).then(|| Content::of(contract, scenario));
+        let standing = excluded.standing(contract, scenario, problem, content.as_ref());
+        Identity { problem, content, standing }
     }
 }
 
@@ -46,7 +54,6 @@ pub struct Selected {
 
 pub struct Selector<'a> {
     generator: &'a Generator<'a>,
-    excluded: &'a Excluded,
     is_distinct: bool,
     /// All that were selected or excluded, by problem or else by content.
     met: HashSet<u64>,
@@ -64,17 +71,16 @@ pub struct Selector<'a> {
 }
 
 impl<'a> Selector<'a> {
-    pub fn new(generator: &'a Generator, excluded: &'a Excluded, is_distinct: bool, wanted: u64) -> Self {
+    pub fn new(generator: &'a Generator, is_distinct: bool, wanted: u64) -> Self {
         Selector {
             generator,
-            excluded,
             is_distinct,
             met: HashSet::default(),
             met_excluded: 0,
             remaining: wanted,
             lost: BTreeMap::new(),
             spent: BTreeSet::new(),
-            patience: Patience::new(generator.settings().patience(), !is_distinct),
+            patience: Patience::new(generator.settings()),
             drops: Drops::default(),
             repeats: 0,
         }
@@ -96,7 +102,9 @@ impl<'a> Selector<'a> {
                 *self.lost.entry(target).or_default() += 1;
             }
             let has_run_out = self.patience.has_run_out();
-            if has_run_out || (self.repeats > 0 && self.patience.is_running_dry(self.remaining)) {
+            // Edition 1 gave its rows however thinly they came, so no forecast ends a search for exact repeats.
+            let may_forecast = self.is_distinct && self.repeats > 0 && !self.generator.settings().is_patient;
+            if has_run_out || (may_forecast && self.patience.is_running_dry(self.remaining)) {
                 return (selected, Some(Stop::Exhausted(self.cause(has_run_out))));
             }
         }
@@ -104,16 +112,12 @@ impl<'a> Selector<'a> {
     }
 
     fn admits(&mut self, identity: &Identity, target: Option<Target>) -> bool {
-        let key = identity
-            .content
-            .as_ref()
-            .filter(|_| !self.is_distinct)
-            .map_or(identity.problem, |content| content.hash);
+        let key = identity.content.as_ref().map_or(identity.problem, |content| content.hash);
         if self.met.contains(&key) {
             self.repeats += 1;
             return false;
         }
-        let is_excluded = self.excluded.keeps_out(identity);
+        let is_excluded = identity.standing == Standing::KeptOut;
         if !is_excluded && target.is_some_and(|target| self.must_wait(target)) {
             self.patience.hold_back();
             return false;
@@ -168,8 +172,8 @@ impl<'a> Selector<'a> {
             }
         };
         let finding = match has_run_out {
-            true => format!("new candidates only repeat its {size}"),
-            false => format!("nearly all new candidates repeat one of the first {size}"),
+            true => format!("new candidates only repeat those found so far, {size}"),
+            false => format!("nearly all new candidates repeat those found so far, {size}"),
         };
         Diagnostic::new(format!("the space is too small; {finding}{excluded}")).hint(hint)
     }

@@ -156,3 +156,26 @@ fn a_rare_text_and_a_member_that_only_effort_reaches_are_balanced() {
         assert_even(&answers(&sandbox, "drawn"), 2);
     }
 }
+
+#[test]
+fn an_answer_that_the_trial_missed_still_comes() {
+    let source = "contract c {
+      state { given x: int = 0 }
+      op step(n: int(1..30000)) { set x += n }
+      fn home() -> int = if x > 29990 { 9 } else { x % 2 + 1 }
+      generate { 1: step(any); 1: ask home() }
+    }";
+    let sandbox = suite(2, source, WALK_BOOK);
+    sandbox.ok("generate suite --count 12000 --steps 1 --format jsonl --out drawn");
+    let counts = answers(&sandbox, "drawn");
+    assert!((1..10).contains(&counts["9"]), "{counts:?}");
+}
+
+#[test]
+fn a_question_with_only_its_idle_answer_is_left_out_and_named() {
+    let source = WALK.replace("generate {", "fn stuck() -> int(0..1) = 0\n generate { 1: ask stuck();");
+    let sandbox = suite(2, &source, &WALK_BOOK.replace("{home:", "{stuck: 'Stuck?', home:"));
+    let told = sandbox.ok("generate suite --count 20 --steps 4 --out drawn").stderr;
+    assert_holds(&told, &["no scenario asks for `stuck`: doing nothing would pass"]);
+    assert_even(&answers(&sandbox, "drawn"), 2);
+}

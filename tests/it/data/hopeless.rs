@@ -58,7 +58,7 @@ fn too_many_relevant_steps_are_blamed_on_the_flag() {
     let sandbox = suite(2, "contract c { state { n: int = 0 }; op put(k: int(1..9)) { set n = k } }", PUT);
     let told = sandbox.refused(
         "generate suite --count 5 --steps 900 --relevant 2 --out drawn",
-        &["`--relevant 2` cannot be met"],
+        &["`--relevant 2` is not met"],
     );
     assert!(!told.stderr.contains("add a move"));
 }
@@ -66,7 +66,8 @@ fn too_many_relevant_steps_are_blamed_on_the_flag() {
 #[test]
 fn in_edition_1_too_a_step_matters_if_a_later_one_needs_it() {
     let sandbox = suite(1, RELAY, RELAY_BOOK);
-    sandbox.ok("generate suite --count 10 --steps 2000 --relevant 3 --out drawn");
+    let told = sandbox.ok("generate suite --count 10 --steps 2000 --relevant 3 --out drawn").stderr;
+    assert!(told.contains("a step also matters here if a later one needs it"), "{told}");
     assert_eq!(sandbox.rows("drawn").len(), 10);
 }
 
@@ -80,4 +81,20 @@ fn a_space_that_runs_dry_is_not_searched_to_its_last_scenario() {
     let told = suite(2, &source, PUT)
         .refused("generate suite --count 5000 --steps 1 --out drawn", &["the space is too small"]);
     assert!(told.stderr.contains("nearly all new candidates repeat"), "{}", told.stderr);
+}
+
+#[test]
+fn a_patient_search_goes_on_whatever_its_draws_cost() {
+    // Each step costs a twentieth of the work after which a search ends, and one in 150 exposes the mistake.
+    let source = "contract c { state { n: int = 0 }
+      fn weight(k: int) -> int = k
+      op put(k: int(1..150)) { set n = weight(k) + len(range(0, 3000000)) + len(range(0, 3000000)) }
+      mistake odd breaks r { fn weight(k: int) -> int = if k == 139 { 0 } else { k } } }";
+    let sandbox = suite(1, source, &format!("{PUT}\nrules: {{r: Putting sets n.}}"));
+    sandbox.refused(
+        "generate suite --count 1 --steps 1 --expose odd --out drawn",
+        &["`--patient` searches longer"],
+    );
+    sandbox.ok("generate suite --count 1 --steps 1 --expose odd --patient --out drawn");
+    assert_eq!(sandbox.rows_with_steps("drawn")[0].1[0]["args"]["k"], 139);
 }

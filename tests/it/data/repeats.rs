@@ -45,7 +45,7 @@ fn distinct_scenarios_end_where_the_problems_do() {
     }
     suite(1, RELAY, RELAY_BOOK).refused(
         "generate suite --count 500 --steps 6 --distinct --out all",
-        &["found only 32 of 500", "its 32 different problems up to renames"],
+        &["found only 32 of 500", "so far, 32 different problems up to renames"],
     );
 }
 
@@ -154,4 +154,31 @@ fn a_longer_set_with_the_same_seed_does_not_continue_a_shorter_one() {
         assert_eq!(beginnings("test").intersection(&beginnings("train")).count(), continued);
         assert_eq!(told.contains("`test` was drawn with the same seed"), continued > 0);
     }
+}
+
+#[test]
+fn another_version_of_the_contract_hides_no_shared_problem() {
+    let source = "contract c { symbol K; state { x: int = 0; seen: set<K> = [] }; op put(k: K, n: int(1..99)) { add seen k; set x += n } }";
+    let sandbox = suite(2, source, "operations: {put: 'put {{ k }} with {{ n }}'}");
+    sandbox.ok("generate suite --count 10 --out first");
+    sandbox.replace("suite/templates/en.yaml", "with", "and");
+    for (old, new) in
+        [("x: int = 0; seen: set<K> = []", "seen: set<K> = []; x: int = 0"), ("+= n", "+= n + 1")]
+    {
+        sandbox.replace("suite/main.scn", old, new);
+        sandbox.ok("generate suite --count 10 --out same");
+        sandbox.refused("verify --disjoint first same", &["share 10 problems"]);
+        sandbox.ok("generate suite --count 10 --exclude first --out apart");
+        sandbox.ok("verify --disjoint first apart");
+        let steps = |release| {
+            BTreeSet::from_iter(sandbox.jsonl(release).iter().map(|case| case["steps"].to_string()))
+        };
+        assert!(steps("first/cases.jsonl").is_disjoint(&steps("apart/cases.jsonl")));
+    }
+    sandbox.replace("suite/main.scn", "x: int = 0", "x: int = 0; given extra: int = 1");
+    assert_holds(
+        &sandbox.ok("generate suite --count 10 --exclude first --out wider").stderr,
+        &["warning:", "shows `extra`"],
+    );
+    assert_holds(&sandbox.ok("verify --disjoint first wider").stderr, &["warning:", "cannot be compared"]);
 }

@@ -37,7 +37,7 @@ kinds! {
     RepeatedProblem = "repeated-problem",
     SkewedAnswers = "skewed-answers",
     Shortcut = "shortcut",
-    WiderRelevance = "wider-relevance",
+    Relevance = "relevance",
     UntestedRule = "untested-rule",
 }
 

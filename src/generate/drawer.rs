@@ -50,16 +50,19 @@ pub struct Run<'a> {
     pub scenario: Scenario,
     pub machine: Machine<'a>,
     pub answer: Value,
+    is_relevant: bool,
 }
 
 pub struct Drawn {
     pub scenario: Scenario,
     pub answer: Value,
+    /// Whether each step that `--relevant` chose reaches the answer.
+    pub is_relevant: bool,
 }
 
 impl From<Run<'_>> for Drawn {
     fn from(run: Run) -> Self {
-        Drawn { scenario: run.scenario, answer: run.answer }
+        Drawn { scenario: run.scenario, answer: run.answer, is_relevant: run.is_relevant }
     }
 }
 
@@ -147,8 +150,9 @@ impl<'a> Drawer<'a> {
     }
 
     fn finish(&self, draft: Draft<'a>, work: &mut u64) -> Result<Result<Run<'a>, Dropped>> {
+        let is_relevant = draft.chosen_steps_matter();
         // Edition 1's own rule keeps such a scenario, since its rows are released.
-        if self.invalid_counts && !draft.chosen_steps_matter() {
+        if self.invalid_counts && !is_relevant {
             return Ok(Err(Cause::Irrelevant.into()));
         }
         let Draft { mut scenario, mut machine, .. } = draft;
@@ -160,7 +164,7 @@ impl<'a> Drawer<'a> {
             }
         }
         scenario.family = family(&scenario, &mut machine)?;
-        Ok(Ok(Run { answer: machine.answer(), scenario, machine }))
+        Ok(Ok(Run { answer: machine.answer(), scenario, machine, is_relevant }))
     }
 
     fn start(&self, mut random: Random, asks: bool, work: &mut u64) -> Result<Result<Draft<'a>, Dropped>> {

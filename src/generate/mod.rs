@@ -164,7 +164,7 @@ impl<'a> Generator<'a> {
         if self.drawer.invalid_counts && !self.drawer.contract.edition.counts_invalid_as_relevant() {
             let message = "edition 1's rule for `--relevant` found no scenario, so a step also matters here if a later one needs it";
             let hint = "to rebuild a release that the first scenc made with this command, pass `--patient`";
-            warnings.push(WarningKind::WiderRelevance, Diagnostic::new(message).hint(hint));
+            warnings.push(WarningKind::Relevance, Diagnostic::new(message).hint(hint));
         }
         warnings
     }

@@ -39,6 +39,7 @@ pub struct Notes {
     pub problem: u64,
     /// It is an excluded problem under other names.
     pub leaks: bool,
+    pub is_relevant: bool,
     pub target: Option<Target>,
     pub attempt: Option<Attempt>,
     pub claims: Vec<Claim>,
@@ -55,6 +56,7 @@ pub struct Collector<'a> {
     problems: HashSet<u64>,
     /// The scenarios that are an excluded one under other names.
     leaks: u64,
+    irrelevant: u64,
     by_target: BTreeMap<Target, u64>,
     baselines: Tally,
     warnings: Warnings,
@@ -75,6 +77,7 @@ impl<'a> Collector<'a> {
             claims: Claims::default(),
             problems: HashSet::default(),
             leaks: 0,
+            irrelevant: 0,
             by_target: BTreeMap::new(),
             baselines: Tally::default(),
             warnings: Warnings::default(),
@@ -132,6 +135,7 @@ impl<'a> Collector<'a> {
             self.problems.insert(notes.problem);
             self.leaks += u64::from(notes.leaks);
         }
+        self.irrelevant += u64::from(!notes.is_relevant);
         if let Some(target) = notes.target {
             *self.by_target.entry(target).or_default() += 1;
         }
@@ -152,6 +156,7 @@ impl<'a> Collector<'a> {
         let problems = if job.is_distinct { self.accepted } else { self.problems.len() as u64 };
         let baselines = self.baselines.summary(&job.solvers);
         remarks::on_repeats(self.accepted, problems, self.leaks, warnings);
+        remarks::on_relevance(self.irrelevant, warnings);
         remarks::on_skew(job.generator, &self.by_target, &baselines, warnings);
         self.writer.finish(problems, baselines)
     }

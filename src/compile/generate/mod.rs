@@ -191,7 +191,8 @@ impl<'a> Job<'a> {
         worded: &mut Worded,
     ) -> Result<()> {
         let contract = &self.suite.contract;
-        let Selected { position, identity, drawn: Drawn { mut scenario, answer }, target } = selected;
+        let Selected { position, identity, drawn: Drawn { mut scenario, answer, is_relevant }, target } =
+            selected;
         let content = identity.content.unwrap_or_else(|| Content::of(contract, &scenario));
         scenario.name = release::generated_name(contract, content.hash, &scenario, &answer);
         let seeds = worder.seeds_of(&scenario);
@@ -202,6 +203,7 @@ impl<'a> Job<'a> {
         worded.notes.push(Notes {
             position,
             problem: identity.problem,
+            is_relevant,
             leaks: identity.standing == Standing::Leaks,
             target,
             attempt: is_sampled.then(|| self.solvers.attempt(&scenario, &answer)),

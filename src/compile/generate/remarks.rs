@@ -28,6 +28,17 @@ pub fn on_repeats(scenarios: u64, problems: u64, leaks: u64, warnings: &mut Warn
     }
 }
 
+pub fn on_relevance(irrelevant: u64, warnings: &mut Warnings) {
+    if irrelevant > 0 {
+        let scenarios = count(irrelevant as usize, "scenario");
+        let message = format!(
+            "in {scenarios}, a step that `--relevant` chose changes only what the answer does not show"
+        );
+        let hint = "edition 1 keeps such scenarios; edition 2 draws others";
+        warnings.push(WarningKind::Relevance, Diagnostic::new(message).hint(hint));
+    }
+}
+
 /// `by_target` counts the scenarios of each answer that is balanced.
 pub fn on_skew(
     generator: &Generator,

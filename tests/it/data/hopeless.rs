@@ -88,7 +88,7 @@ fn a_patient_search_goes_on_whatever_its_draws_cost() {
     // Each step costs a twentieth of the work after which a search ends, and one in 150 exposes the mistake.
     let source = "contract c { state { n: int = 0 }
       fn weight(k: int) -> int = k
-      op put(k: int(1..150)) { set n = weight(k) + len(range(0, 3000000)) + len(range(0, 3000000)) }
+      op put(k: int(1..150)) { set n = weight(k) + len(sorted(range(0, 3000000))) + len(sorted(range(0, 3000000))) }
       mistake odd breaks r { fn weight(k: int) -> int = if k == 139 { 0 } else { k } } }";
     let sandbox = suite(1, source, &format!("{PUT}\nrules: {{r: Putting sets n.}}"));
     sandbox.refused(
@@ -97,4 +97,14 @@ fn a_patient_search_goes_on_whatever_its_draws_cost() {
     );
     sandbox.ok("generate suite --count 1 --steps 1 --expose odd --patient --out drawn");
     assert_eq!(sandbox.rows_with_steps("drawn")[0].1[0]["args"]["k"], 139);
+}
+
+#[test]
+fn edition_1_warns_where_a_chosen_step_reaches_no_answer() {
+    let source = "contract c { state { hidden n: int = 0 }; trace told: int
+      op put(k: int(1..9)) { set n += k }
+      op tell(k: int(1..9)) -> int = k }";
+    let sandbox = suite(1, source, "operations: {put: 'put {{ k }}', tell: 'tell {{ k }}'}");
+    let told = sandbox.ok("generate suite --count 5 --steps 6 --relevant 1 --out drawn").stderr;
+    assert!(told.contains("in 5 scenarios, a step that `--relevant` chose changes only"), "{told}");
 }

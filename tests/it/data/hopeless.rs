@@ -85,12 +85,13 @@ fn a_space_that_runs_dry_is_not_searched_to_its_last_scenario() {
 
 #[test]
 fn a_patient_search_goes_on_whatever_its_draws_cost() {
-    // Each step costs a twentieth of the work after which a search ends, and one in 150 exposes the mistake.
+    // A search for a long key burns much fuel in little time. One step in 150 exposes the mistake.
     let source = "contract c { state { n: int = 0 }
       fn weight(k: int) -> int = k
-      op put(k: int(1..150)) { set n = weight(k) + len(sorted(range(0, 3000000))) + len(sorted(range(0, 3000000))) }
-      mistake odd breaks r { fn weight(k: int) -> int = if k == 139 { 0 } else { k } } }";
-    let sandbox = suite(1, source, &format!("{PUT}\nrules: {{r: Putting sets n.}}"));
+      op put(k: int(1..150)) { set n = weight(k) + len([i for i in range(0, 700) where [\"a\"] has \"KEY\"]) }
+      mistake odd breaks r { fn weight(k: int) -> int = if k == 139 { 0 } else { k } } }"
+        .replace("KEY", &"x".repeat(100_000));
+    let sandbox = suite(1, &source, &format!("{PUT}\nrules: {{r: Putting sets n.}}"));
     sandbox.refused(
         "generate suite --count 1 --steps 1 --expose odd --out drawn",
         &["`--patient` searches longer"],

@@ -8,14 +8,18 @@ const LUCK: u64 = 10;
 const WAITING_PART: u64 = 16;
 /// A mark is made each time that the candidates have grown by a fifth, so this many marks apart they have doubled.
 const MARKS_TO_DOUBLE: usize = 4;
+/// No forecast is made while at least one candidate in this many is new.
+const STEADY_TRICKLE: u64 = 10;
+/// A forecast looks ahead until each scenario would have cost this many times as much as so far.
+const HORIZON: f64 = 100.0;
 
 #[derive(Clone, Copy, Default)]
 struct Effort {
     candidates: u64,
     work: u64,
     found: u64,
-    /// New, and turned down for the sake of balance.
-    held_back: u64,
+    /// The different ones, with those that were turned down for the sake of balance.
+    seen: u64,
 }
 
 pub struct Patience {
@@ -49,14 +53,15 @@ impl Patience {
         }
     }
 
-    /// For each candidate that is new.
+    /// For each candidate that is new and is not held back.
     pub fn renew(&mut self) {
         self.so_far.found += 1;
         self.at_last_find = self.so_far;
     }
 
-    pub fn hold_back(&mut self) {
-        self.so_far.held_back += 1;
+    /// For each candidate that was never drawn before.
+    pub fn see(&mut self) {
+        self.so_far.seen += 1;
     }
 
     pub fn has_run_out(&self) -> bool {
@@ -76,7 +81,7 @@ impl Patience {
             || work > self.work / part + LUCK * usual_work
     }
 
-    /// New scenarios still come, but each doubling of the search gives fewer, and at that rate never enough.
+    /// New scenarios still come, but so few for each doubling of the search that they will never be enough.
     pub fn is_running_dry(&self, remaining: u64) -> bool {
         let mut doublings = self.marks.iter().rev().step_by(MARKS_TO_DOUBLE);
         let (Some(latest), Some(middle), Some(earliest)) =
@@ -84,16 +89,23 @@ impl Patience {
         else {
             return false;
         };
-        let lately = latest.found - middle.found;
-        let before = middle.found - earliest.found;
+        let lately = latest.seen - middle.seen;
+        let before = middle.seen - earliest.seen;
         let has_tried = latest.candidates > self.candidates || latest.work > self.work;
-        // While an answer is held back, the yield says nothing of how many it still has.
-        let held_back = latest.held_back - middle.held_back;
-        if !has_tried || lately >= before || held_back > lately {
+        let is_steady = lately * STEADY_TRICKLE >= latest.candidates - middle.candidates;
+        if !has_tried || is_steady || before == 0 {
             return false;
         }
-        // The sum of yields that go on falling by this ratio, with a few more for luck.
-        let forecast = (lately + LUCK).saturating_mul(before) / (before - lately);
-        remaining / 2 > forecast
+        // Each further doubling is taken to change the gain as the last one did.
+        let ratio = lately as f64 / before as f64;
+        let mut growth = HORIZON * (1.0 + remaining as f64 / latest.seen as f64);
+        let mut gain = (lately + LUCK) as f64;
+        let mut forecast = 0.0;
+        while growth > 1.0 {
+            growth /= 2.0;
+            gain *= ratio;
+            forecast += gain;
+        }
+        remaining as f64 > 2.0 * forecast
     }
 }

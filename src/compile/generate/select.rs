@@ -58,6 +58,8 @@ pub struct Selector<'a> {
     /// All that were selected or excluded, by problem or else by content.
     met: HashSet<u64>,
     met_excluded: u64,
+    /// Turned down for the sake of balance, and not selected since.
+    held_back: HashSet<u64>,
     /// How many more are wanted, unless the collector turns some down.
     remaining: u64,
     /// How many candidates of each target were lost. Its fellows must then lose as many.
@@ -77,6 +79,7 @@ impl<'a> Selector<'a> {
             is_distinct,
             met: HashSet::default(),
             met_excluded: 0,
+            held_back: HashSet::default(),
             remaining: wanted,
             lost: BTreeMap::new(),
             spent: BTreeSet::new(),
@@ -104,7 +107,8 @@ impl<'a> Selector<'a> {
             let has_run_out = self.patience.has_run_out();
             // Edition 1 gave its rows however thinly they came, so no forecast ends a search for exact repeats.
             let may_forecast = self.is_distinct && self.repeats > 0 && !self.generator.settings().is_patient;
-            if has_run_out || (may_forecast && self.patience.is_running_dry(self.remaining)) {
+            let unseen = self.remaining.saturating_sub(self.held_back.len() as u64);
+            if has_run_out || (may_forecast && self.patience.is_running_dry(unseen)) {
                 return (selected, Some(Stop::Exhausted(self.cause(has_run_out))));
             }
         }
@@ -117,9 +121,12 @@ impl<'a> Selector<'a> {
             self.repeats += 1;
             return false;
         }
+        if !self.held_back.remove(&key) {
+            self.patience.see();
+        }
         let is_excluded = identity.standing == Standing::KeptOut;
         if !is_excluded && target.is_some_and(|target| self.must_wait(target)) {
-            self.patience.hold_back();
+            self.held_back.insert(key);
             return false;
         }
         // Meeting an excluded scenario for the first time is progress too: the same seed meets them all first.
@@ -171,10 +178,11 @@ impl<'a> Selector<'a> {
                 "lower `--count`, raise `--steps`, or widen the pools of the contract's `generate` block"
             }
         };
-        let finding = match has_run_out {
-            true => format!("new candidates only repeat those found so far, {size}"),
-            false => format!("nearly all new candidates repeat those found so far, {size}"),
+        let (finding, patient) = match has_run_out {
+            true => ("new candidates only repeat", ""),
+            false => ("nearly all new candidates repeat", "; `--patient` searches longer"),
         };
-        Diagnostic::new(format!("the space is too small; {finding}{excluded}")).hint(hint)
+        Diagnostic::new(format!("the space is too small; {finding} those found so far, {size}{excluded}"))
+            .hint(format!("{hint}{patient}"))
     }
 }

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use crate::support::Sandbox;
 
 /// At six steps it has 32 problems: the first signal, and whether each of four passes flips it.
-const RELAY: &str = "contract relay {
+pub const RELAY: &str = "contract relay {
   symbol Name
   state { hidden heard: map<Name, bool> = {} }
   op start(who: Name, signal: bool) { require len(heard) == 0; set heard[who] = signal }
@@ -27,7 +27,7 @@ const RELAY: &str = "contract relay {
     1: for last in take_last(keys(heard), 1): ask signal_of(last)
   }
 }";
-const RELAY_BOOK: &str = "
+pub const RELAY_BOOK: &str = "
 operations:
   start: '{{ who }} starts with {{ signal }}'
   pass: '{{ from }} tells {{ to }}, and flipping is {{ flips }}'
@@ -60,7 +60,7 @@ const ROOMS_BOOK: &str =
     "{operations: {go: '{{ who }} goes to {{ to }}'}, questions: {where_is: 'Where is {{ who }}?'}}";
 
 /// A suite in `suite/`, in English alone.
-fn suite(edition: u8, source: &str, book: &str) -> Sandbox {
+pub fn suite(edition: u8, source: &str, book: &str) -> Sandbox {
     let sandbox = Sandbox::with_suite(source);
     sandbox.replace("suite/suite.yaml", "[en, zh, mixed]", "[en]");
     sandbox.replace("suite/suite.yaml", "edition: 1", &format!("edition: {edition}"));

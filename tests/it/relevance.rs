@@ -2,31 +2,10 @@
 
 use serde_json::Value;
 
-use crate::support::{Sandbox, assert_holds, text};
+use crate::data::{RELAY, RELAY_BOOK, suite};
+use crate::support::{assert_holds, text};
 
 const STEPS: usize = 8;
-
-/// A later step needs the earlier ones.
-const RELAY: &str = r#"contract relay {
-  symbol Name
-  state { hidden heard: map<Name, bool> = {} }
-  op start(who: Name, signal: bool) { require len(heard) == 0; set heard[who] = signal }
-  op pass(from: Name, to: Name, flips: bool) {
-    require heard has from and heard lacks to
-    set heard[to] = heard[from] != flips
-  }
-  fn signal_of(who: Name) -> bool = heard[who]
-  generate {
-    1: start(fresh, any)
-    5: for last in take_last(keys(heard), 1): pass(last, fresh, any)
-    1: for last in take_last(keys(heard), 1): ask signal_of(last)
-  }
-}"#;
-const RELAY_WORDS: &str = r#"operations:
-  start: "{{ who }} starts with {{ signal }}"
-  pass: "{{ from }} tells {{ to }}, flipping: {{ flips }}"
-questions:
-  signal_of: Which signal does {{ who }} have?"#;
 
 /// A write to the hidden field matters only if a later step reads it.
 const METER: &str = "contract meter {
@@ -55,14 +34,6 @@ const SHELF: &str = "contract shelf {
   op look() -> list<int> = [n for n in items]
 }";
 const SHELF_WORDS: &str = "operations: { front: 'put {{ n }} last', take: 'take {{ n }}', look: list them }";
-
-fn suite(edition: u8, contract: &str, words: &str) -> Sandbox {
-    let sandbox = Sandbox::with_suite(contract);
-    let settings = format!("edition: {edition}\nname: t\nversion: 1.0.0\nlicence: MIT\nlanguages: [en]\n");
-    sandbox.write("suite/suite.yaml", settings);
-    sandbox.write("suite/templates/en.yaml", words);
-    sandbox
-}
 
 fn entries(object: &Value) -> String {
     let entries = object.as_object().unwrap().iter().map(|(name, value)| format!("{name}: {value}"));
@@ -109,7 +80,7 @@ fn assert_chosen_steps_matter(contract: &str, words: &str, chosen: usize) {
 
 #[test]
 fn a_step_that_a_later_one_needs_matters() {
-    assert_chosen_steps_matter(RELAY, RELAY_WORDS, 3);
+    assert_chosen_steps_matter(RELAY, RELAY_BOOK, 3);
     assert_chosen_steps_matter(DOOR, DOOR_WORDS, 2);
 }
 

@@ -26,7 +26,7 @@ def main() -> None:
             times: list[list[float]] = [[], []]
             for _ in range(arguments.rounds):
                 for binary, runs in zip(binaries, times, strict=True):
-                    runs.append(measure(binary, "generate", released(binary, suite), *flags).seconds)
+                    runs.append(measure(binary, "generate", released(suite), *flags).seconds)
                     shutil.rmtree(out)
             ours, theirs = map(statistics.median, times)
             print(f"| `{suite}` | {ours:.2f} s | {theirs:.2f} s | {ours / theirs:.2f}× |", flush=True)

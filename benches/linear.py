@@ -60,9 +60,9 @@ def time_command(scenc: Path, workload: Workload, command: str, steps: int, time
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         release = folder / "release"
-        suite: Path | str = folder / "suite"
+        suite = folder / "suite"
         if workload.shipped:
-            suite = released(scenc, workload.shipped)
+            suite = released(workload.shipped)
         else:
             write_suite(workload, folder / "suite")
         if command == "build":

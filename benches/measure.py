@@ -1,6 +1,5 @@
 """What the benchmarks share: running a command, and its wall time and peak memory."""
 
-import functools
 import os
 import subprocess
 import sys
@@ -35,9 +34,6 @@ def measure(*command: object) -> Cost:
     return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 
 
-@functools.cache
-def released(scenc: Path, suite: str) -> str:
-    """The name of version 1.0.0 of a shipped suite. A build that knows no versions has only that one."""
-    versioned = f"{suite}@1.0.0"
-    knows_versions = subprocess.run([scenc, "check", versioned], capture_output=True, check=False).returncode == 0
-    return versioned if knows_versions else suite
+def released(suite: str) -> Path:
+    """Version 1.0.0 of a shipped suite, as a folder, since an old build knows no `NAME@VERSION`."""
+    return ROOT / "scenarios/frozen/1.0.0/scenarios" / suite

@@ -44,8 +44,9 @@ impl Patience {
         }
     }
 
-    /// For each candidate.
-    pub fn spend(&mut self, work: u64) {
+    /// For each candidate. `seen` is how many different ones came before it.
+    pub fn spend(&mut self, work: u64, seen: u64) {
+        self.so_far.seen = seen;
         self.so_far.candidates += 1;
         self.so_far.work += work;
         if self.marks.last().is_none_or(|mark| self.so_far.candidates > mark.candidates * 6 / 5) {
@@ -57,11 +58,6 @@ impl Patience {
     pub fn renew(&mut self) {
         self.so_far.found += 1;
         self.at_last_find = self.so_far;
-    }
-
-    /// For each candidate that was never drawn before.
-    pub fn see(&mut self) {
-        self.so_far.seen += 1;
     }
 
     pub fn has_run_out(&self) -> bool {

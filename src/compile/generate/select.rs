@@ -92,7 +92,7 @@ impl<'a> Selector<'a> {
     pub fn select(&mut self, offers: Vec<Offer>) -> (Vec<Selected>, Option<Stop>) {
         let mut selected = Vec::with_capacity(offers.len());
         for Offer { position, drawn, target, work } in offers {
-            self.patience.spend(work);
+            self.patience.spend(work, (self.met.len() + self.held_back.len()) as u64);
             match drawn {
                 Ok((identity, drawn)) if self.admits(&identity, target) => {
                     selected.push(Selected { position, identity, drawn, target });
@@ -121,9 +121,6 @@ impl<'a> Selector<'a> {
             self.repeats += 1;
             return false;
         }
-        if !self.held_back.remove(&key) {
-            self.patience.see();
-        }
         let is_excluded = identity.standing == Standing::KeptOut;
         if !is_excluded && target.is_some_and(|target| self.must_wait(target)) {
             self.held_back.insert(key);
@@ -131,6 +128,7 @@ impl<'a> Selector<'a> {
         }
         // Meeting an excluded scenario for the first time is progress too: the same seed meets them all first.
         self.met.insert(key);
+        self.held_back.remove(&key);
         self.met_excluded += u64::from(is_excluded);
         self.remaining = self.remaining.saturating_sub(u64::from(!is_excluded));
         self.patience.renew();

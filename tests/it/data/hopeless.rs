@@ -86,9 +86,10 @@ fn a_space_that_runs_dry_is_not_searched_to_its_last_scenario() {
 #[test]
 fn a_small_space_beside_an_endless_one_does_not_run_dry() {
     // The new scenarios fall off while the small space fills, and then go on at a steady rate.
+    // The long key burns enough fuel for a forecast to be due during that fall.
     let source = "contract c { state { n: int = 0 }
-      op put(k: int) { set n = k + len([i for i in range(0, 9) where [\"a\"] has \"KEY\"]) }
-      generate { 7: for k in range(1, 400): put(k); 1: for k in range(1000, 1000000): put(k) } }"
+      op put(k: int) { set n = k + len([i for i in range(0, 200) where [\"a\"] has \"KEY\"]) }
+      generate { 7: for k in range(1, 200): put(k); 1: for k in range(1000, 1000000): put(k) } }"
         .replace("KEY", &"x".repeat(40_000));
     let sandbox = suite(2, &source, PUT);
     sandbox.ok("generate suite --count 9000 --steps 1 --format jsonl --out drawn");

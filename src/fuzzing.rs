@@ -114,7 +114,7 @@ pub fn responses(bytes: &[u8]) {
 fn with_source(bytes: &[u8], read: impl FnOnce(Arc<Source>, &mut Error) + Send) {
     let work = || {
         let mut errors = Error::default();
-        if let Some(source) = errors.keep(source_from_bytes(Path::new("input"), bytes)) {
+        if let Some(source) = errors.keep(source_from_bytes(Path::new("input"), bytes, u64::MAX)) {
             read(source, &mut errors);
         }
         print(&errors);

@@ -26,17 +26,41 @@
 //! # }
 //! ```
 //!
+//! A [`Dataset`] draws fresh items in memory, and [`Rules`] judge replies to them.
+//!
+//! ```
+//! # fn main() -> Result<(), scenc::Error> {
+//! use scenc::{Drawing, ReadMode, Split, Suite, Verdict};
+//!
+//! let suite = Suite::load("reservation-replay")?;
+//! let mut drawing = Drawing::default();
+//! drawing.steps = Some(20..=20);
+//! let item = suite.dataset(&drawing, "en", Split::Train)?.item(7)?;
+//!
+//! let reply = format!("<think>…</think> {}", item.expected_state);
+//! assert_eq!(suite.rules().judge(&item, &reply, ReadMode::Final)?.verdict, Verdict::Pass);
+//! assert_eq!(suite.rules().judge(&item, &reply, ReadMode::Strict)?.verdict, Verdict::Parse);
+//! # Ok(())
+//! # }
+//! ```
+//!
 //! An [`Error`] holds every fault that was found, and prints as the command line does.
 //!
 //! ```
 //! let error = scenc::Suite::load("patch-contract").err().unwrap();
 //! assert!(error.to_string().contains("did you mean `patch-contracts`?"));
 //! ```
+//!
+//! The features `cli` and `network` are on by default, and serve only the binary. With
+//! `default-features = false`, the library has no argument parser, HTTP client or C code.
 
 #![warn(missing_docs)]
+// Some parts of the core serve only a command.
+#![cfg_attr(not(feature = "network"), allow(dead_code, unused_imports))]
 
 // The stages, in order. A module imports only from those above it.
 mod edition;
+mod interrupt;
 mod limits;
 
 mod diagnostic;
@@ -74,31 +98,43 @@ mod suite;
 
 mod compile;
 
+#[cfg(feature = "cli")]
 mod coverage;
+#[cfg(feature = "cli")]
 mod diff;
 #[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod score;
 mod verify;
 
+#[cfg(feature = "cli")]
 mod request;
 
+#[cfg(feature = "cli")]
 #[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod export;
+#[cfg(feature = "network")]
 #[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod run;
+#[cfg(feature = "network")]
 mod shrink;
 
+#[cfg(feature = "cli")]
 #[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod cli;
+
+#[doc(hidden)]
+pub mod binding;
 
 #[cfg(fuzzing)]
 pub mod fuzzing;
 
-pub use compile::Suite;
+pub use compile::{Dataset, Drawing, Suite};
 pub use diagnostic::Error;
-pub use release::{Release, Row};
-pub use score::{RowScore, Score, Verdict};
+pub use generate::Split;
+pub use release::{Item, Release, Row};
+pub use score::{Diagnosis, ReadMode, RowScore, Rules, Score, Verdict};
 
 /// The binary's entry point. It is no part of the library's interface.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as command_line;

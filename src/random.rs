@@ -15,6 +15,12 @@ impl Seed {
         Seed(Sha256::new().chain_update(seed.to_le_bytes()).chain_update(purpose).finalize().into())
     }
 
+    /// Another family, unrelated to this one and to that of any other `path`.
+    pub fn branch(&self, path: &[u64]) -> Seed {
+        let hasher = Sha256::new().chain_update(self.0);
+        Seed(path.iter().fold(hasher, |hasher, part| hasher.chain_update(part.to_le_bytes())).finalize().into())
+    }
+
     pub fn stream(&self, index: u64) -> Random {
         let mut generator = ChaCha8Rng::from_seed(self.0);
         generator.set_stream(index);

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
+use crate::interrupt::{Interrupt, checkpoint};
 use crate::limits::STACK_BYTES;
 
 /// A panic on another thread is reported when that thread is joined, so its poison is passed over.
@@ -16,13 +17,17 @@ pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// Does the work on this thread and on more, up to `threads` in all.
 pub fn on_threads(threads: usize, work: impl Fn() + Sync) {
+    let interrupt = Interrupt::current();
     std::thread::scope(|scope| {
         for _ in 1..threads {
+            let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
             // Where a thread cannot be had, the others do its part.
-            let _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &work);
+            let _ = builder.spawn_scoped(scope, || interrupt.watch(&work));
         }
         work();
     });
+    // A thread that was stopped has left its part undone.
+    checkpoint();
 }
 
 /// Converts each item, on up to `threads` threads. The results are in the order of the items.

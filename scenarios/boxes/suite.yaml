@@ -12,6 +12,16 @@ languages: [en, zh, mixed]
 phrasebooks: ../../templates/boxes
 failed_calls: fail
 
+levels:
+  easy:
+    steps: 4..6
+  medium:
+    steps: 10..14
+  hard:
+    steps: 20..30
+    relevant: 2
+    expose: [move-all-replaces]
+
 variants:
   - base: pour-twice
     transform: rename

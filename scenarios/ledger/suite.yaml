@@ -12,6 +12,15 @@ languages: [en, zh, mixed]
 phrasebooks: ../../templates/ledger
 failed_calls: fail
 
+levels:
+  easy:
+    steps: 6..8
+  medium:
+    steps: 12..16
+  hard:
+    steps: 24..32
+    expose: [retry-pays-twice]
+
 variants:
   - base: partial-capture
     transform: rename

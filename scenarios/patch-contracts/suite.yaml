@@ -17,3 +17,12 @@ split: evaluation
 languages: [en, zh, mixed]
 phrasebooks: ../../templates/patch-contracts
 failed_calls: fail
+
+levels:
+  easy:
+    steps: 3..5
+  medium:
+    steps: 8..12
+  hard:
+    steps: 16..24
+    relevant: 3

@@ -18,6 +18,15 @@ languages: [en, zh, mixed]
 phrasebooks: ../../templates/reservation-replay
 failed_calls: void
 
+levels:
+  easy:
+    steps: 4..6
+  medium:
+    steps: 10..14
+  hard:
+    steps: 20..30
+    expose: [forgets-rejections]
+
 variants:
   - base: cached-rejection
     transform: rename:BookingId

@@ -124,6 +124,11 @@ impl<V> Step<V> {
         !matches!(self.kind, StepKind::Remark(_) | StepKind::Ask { .. })
     }
 
+    /// Whether it adds a result to the trace.
+    pub fn gives_result(&self, contract: &Contract) -> bool {
+        matches!(self.kind, StepKind::Call { routine, .. } if contract.routines[routine].result.is_some())
+    }
+
     /// Visits this step and each one inside it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Step<V>)) {
         visit(self);

@@ -4,11 +4,10 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::terminal::{Outcome, Stop, note, note_written, progress_bar, show_warnings};
-use crate::compile::{GenerateOptions, Shard, Suite, VaryOptions};
+use crate::compile::{Drawing, GenerateOptions, Shard, Suite, VaryOptions};
 use crate::diagnostic::{Diagnostic, Warnings, count};
 use crate::generate::Thinning;
-use crate::limits::STEPS;
-use crate::suite::check_split;
+use crate::suite::{check_split, read_steps};
 use crate::vary::Transform;
 
 #[derive(clap::Args)]
@@ -36,18 +35,21 @@ pub struct Generate {
     /// The number of scenarios; with --shard, that of all shards together
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     count: u64,
-    /// Steps in each scenario: a number, or a range such as 10..40 (both ends included)
-    #[arg(long, value_name = "K", default_value = "12", value_parser = steps)]
-    steps: RangeInclusive<usize>,
+    /// Steps in each scenario: a number, or a range such as 10..40 (both ends included) [default: 12]
+    #[arg(long, value_name = "K", value_parser = steps)]
+    steps: Option<RangeInclusive<usize>>,
+    /// One of the suite's levels, which sets --steps, --relevant and --expose unless they are given
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
     /// [default: 0]
     #[arg(long, value_name = "S")]
     seed: Option<u128>,
     /// Keep the seed out of the release; without --seed, draw one and print it
     #[arg(long)]
     private: bool,
-    /// Make K evenly spaced steps, the first among them, each matter to the answer
-    #[arg(long, value_name = "K", default_value_t = 0)]
-    relevant: usize,
+    /// Make K evenly spaced steps, the first among them, each matter to the answer [default: 0]
+    #[arg(long, value_name = "K")]
+    relevant: Option<usize>,
     /// Keep only scenarios that expose this mistake
     #[arg(long, value_name = "MISTAKE")]
     expose: Vec<String>,
@@ -109,11 +111,7 @@ fn split(text: &str) -> Result<String, String> {
 }
 
 fn steps(text: &str) -> Result<RangeInclusive<usize>, String> {
-    let (fewest, most) = text.split_once("..").unwrap_or((text, text));
-    match (fewest.parse(), most.parse()) {
-        (Ok(fewest @ 1..), Ok(most @ ..=STEPS)) if fewest <= most => Ok(fewest..=most),
-        _ => Err(format!("write a number from 1 to {STEPS}, or a range such as `10..40`")),
-    }
+    read_steps(text).map_err(|problem| problem.hint.unwrap_or_default())
 }
 
 fn shard(text: &str) -> Result<Shard, String> {
@@ -150,32 +148,34 @@ impl Generate {
         suite.keep_languages(&self.lang)?;
         show_warnings(&suite.warnings);
         let draws_seed = self.private && self.seed.is_none();
-        let options = GenerateOptions {
-            count: self.count,
-            steps: self.steps,
+        let drawing = Drawing {
             seed: if draws_seed { private_seed()? } else { self.seed.unwrap_or(0) },
-            is_private: self.private,
+            level: self.level,
+            steps: self.steps,
             relevant: self.relevant,
-            expose: self.expose,
+            expose: Some(self.expose).filter(|names| !names.is_empty()),
             balance: (self.balance || self.no_balance).then_some(self.balance),
+        };
+        let usual = GenerateOptions::new(self.count, drawing);
+        let options = GenerateOptions {
+            is_private: self.private,
             distinct: self.distinct,
             thin: self.thin,
             kill_mutants: self.kill_mutants,
             is_patient: self.patient,
             exclude: self.exclude,
-            shard: self.shard.unwrap_or(Shard { index: 0, of: 1 }),
+            shard: self.shard.unwrap_or(usual.shard),
             split: self.split,
             csv: self.format != "jsonl",
-            jobs: self
-                .jobs
-                .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),
+            jobs: self.jobs.map_or(usual.jobs, usize::from),
+            ..usual
         };
         if options.count < options.shard.of {
             let problem = Diagnostic::new("there are more shards than scenarios");
             return Err(Stop::Usage(problem.hint("`--count` is that of all shards together")));
         }
         if draws_seed {
-            note(&format!("the private seed is {}; keep it to rebuild this release", options.seed));
+            note(&format!("the private seed is {}; keep it to rebuild this release", options.drawing.seed));
         }
         let (bar, mut warnings) = (progress_bar(options.share()), Warnings::default());
         let written = suite.generate(&options, &self.out, &|so_far| bar.set_position(so_far), &mut warnings);

@@ -6,12 +6,16 @@ mod export;
 mod generate;
 mod inspect;
 mod request;
+#[cfg(feature = "network")]
 mod run;
 mod score;
+#[cfg(feature = "network")]
 mod server;
+#[cfg(feature = "network")]
 mod shrink;
 mod terminal;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -45,10 +49,12 @@ enum Command {
     /// List the rows that differ between two releases
     Diff(inspect::Diff),
     /// Send each prompt to an OpenAI-compatible server, and keep the raw replies
+    #[cfg(feature = "network")]
     Run(run::Run),
     /// Give strict verdicts on responses, and a report
     Score(score::Score),
     /// Make a scenario that a model fails as small as it can be, and print its source
+    #[cfg(feature = "network")]
     Shrink(shrink::Shrink),
     /// Write files that another tool takes as they are
     Export(export::Export),
@@ -70,9 +76,11 @@ impl Command {
             Command::Verify(command) => command.run(),
             Command::Coverage(command) => command.run(),
             Command::Diff(command) => command.run(),
+            #[cfg(feature = "network")]
             Command::Run(command) => command.run(),
             Command::Export(command) => command.run(),
             Command::Score(command) => command.run(),
+            #[cfg(feature = "network")]
             Command::Shrink(command) => command.run(),
             Command::Phrasebook(command) => command.run(),
             Command::Completions { shell } => {
@@ -86,7 +94,18 @@ impl Command {
 
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
-    let command = Command::parse();
+    run(std::env::args_os()).into()
+}
+
+/// Runs a command, and gives its exit status. The first argument is the program's name.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let command = match Command::try_parse_from(arguments) {
+        Ok(command) => command,
+        Err(help_or_fault) => {
+            let _ = help_or_fault.print();
+            return if help_or_fault.use_stderr() { 2 } else { 0 };
+        }
+    };
     let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.run());
     let outcome = match worker.map(|worker| worker.join()) {
         Ok(Ok(outcome)) => outcome,
@@ -95,5 +114,5 @@ pub fn main() -> ExitCode {
             Err(crate::diagnostic::Diagnostic::new(format!("cannot start a thread: {error}")).into())
         }
     };
-    outcome.map_or_else(Stop::report, |()| ExitCode::SUCCESS)
+    outcome.map_or_else(Stop::report, |()| 0)
 }

@@ -2,7 +2,6 @@
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
-use std::process::ExitCode;
 
 use crate::diagnostic::{Diagnostic, Error, Warnings, count, printable};
 use crate::release::{Counts, Written};
@@ -24,14 +23,15 @@ impl<T: Into<Error>> From<T> for Stop {
 }
 
 impl Stop {
-    pub fn report(self) -> ExitCode {
+    /// Gives the exit status.
+    pub fn report(self) -> u8 {
         let (error, status) = match self {
             Stop::Refused(error) => (error, 1),
             Stop::Usage(problem) => (problem.into(), 2),
-            Stop::Failed => return ExitCode::FAILURE,
+            Stop::Failed => return 1,
         };
         show_error(&error);
-        ExitCode::from(status)
+        status
     }
 }
 

@@ -1,7 +1,10 @@
 //! The pipeline that written, varied and generated scenarios all go through: run, word, encode.
 
 mod build;
+mod case;
 mod characters;
+mod dataset;
+mod drawing;
 mod effects;
 mod generate;
 mod given;
@@ -12,25 +15,28 @@ mod show;
 mod variants;
 
 use std::path::Path;
+use std::sync::Arc;
 
+pub use dataset::Dataset;
+pub use drawing::Drawing;
 pub use generate::{GenerateOptions, Shard};
 pub use show::Shown;
 pub use variants::VaryOptions;
 
 use crate::check::{Contract, Scenario, check_sources};
 use crate::diagnostic::{Diagnostic, Error, Result, Warnings};
-use crate::eval::{self, Machine};
-use crate::release::{Case, Header, Layout, Loading, Options, Text, holds_date, state_in_prompt};
+use crate::release::{Case, Header, Layout, Loading, Options, Text, holds_date};
+use crate::score::Rules;
 use crate::suite::{Files, Location};
-use crate::value::{Value, json};
 use crate::wording::{Worder, Wording};
-use crate::{mistake, problem};
+use crate::{eval, mistake};
+use case::Compiled;
 
 /// A suite that has passed its checks: every scenario has its answer and its wording.
 pub struct Suite {
     pub(crate) location: Location,
     pub(crate) files: Files,
-    pub(crate) contract: Contract,
+    pub(crate) contract: Arc<Contract>,
     pub(crate) wording: Wording,
     /// The written scenarios, then the declared variants.
     pub(crate) cases: Vec<Compiled>,
@@ -40,29 +46,36 @@ pub struct Suite {
     languages_left_out: Vec<String>,
 }
 
-#[derive(Clone)]
-pub struct Compiled {
-    pub case: Case,
-    pub answer: Value,
-    /// In each language.
-    pub instructions: Vec<String>,
-}
-
-impl Compiled {
-    fn fingerprint(&self, contract: &Contract) -> u64 {
-        problem::fingerprint(contract, &self.case.scenario, &self.answer)
-    }
-}
-
 impl Suite {
     /// Loads and checks a suite: a folder with a `suite.yaml`, or the name of an embedded one.
     pub fn load(suite: impl AsRef<Path>) -> Result<Suite> {
         Suite::load_from(&Location::find(suite.as_ref())?, true)
     }
 
+    /// As [`Suite::load`], from the text of each file: `suite.yaml`, the `.scn` files, and `templates/en.yaml` and
+    /// its like. Nothing is read from the disk.
+    pub fn from_sources<N: Into<String>, T: Into<String>>(
+        files: impl IntoIterator<Item = (N, T)>,
+    ) -> Result<Suite> {
+        let files = files.into_iter().map(|(name, text)| (name.into(), text.into()));
+        Suite::load_from(&Location::in_memory(files.collect())?, true)
+    }
+
     /// The `name` in its `suite.yaml`.
     pub fn name(&self) -> &str {
         &self.files.settings.about.name
+    }
+
+    /// Its languages, in order.
+    pub fn languages(&self) -> impl Iterator<Item = &str> {
+        self.files.settings.about.languages.iter().map(String::as_str)
+    }
+
+    /// What judges replies to its items.
+    pub fn rules(&self) -> Rules {
+        let mut rules = Rules::new(self.contract.clone());
+        self.cases.iter().for_each(|one| rules.note_mistakes(&one.case.scenario));
+        rules
     }
 
     /// Without `holds_expectations`, a suite whose `expect` fails can still be looked at.
@@ -85,6 +98,7 @@ impl Suite {
                 node.report(problem, &mut errors);
             }
         }
+        drawing::check_levels(&contract, &files.settings.levels, &mut errors);
         let are_all_read = errors.len() == errors_before;
         let wording = errors.keep(Wording::new(&contract, &files.books, files.settings.seed));
         let mut worder = wording.as_ref().map(|wording| Worder::new(&contract, wording));
@@ -129,7 +143,7 @@ impl Suite {
                 errors.or_ok(Suite {
                     location: location.clone(),
                     files,
-                    contract,
+                    contract: Arc::new(contract),
                     wording,
                     cases,
                     warnings,
@@ -147,25 +161,6 @@ impl Suite {
     ) -> impl Iterator<Item = Text<'a, 'i>> + use<'a, 's, 'i> {
         let preambles = self.wording.languages.iter().map(|language| language.preamble(scenario));
         preambles.zip(instructions).map(|(preamble, instruction)| Text { preamble, instruction })
-    }
-
-    fn prompt(&self, scenario: &Scenario, language: usize, instruction: &str) -> Result<String, Diagnostic> {
-        let language = &self.wording.languages[language];
-        let initial = json::to_string(&self.contract.shown, &scenario.shown(&self.contract));
-        let state = state_in_prompt(self.contract.edition, &initial);
-        Ok(Layout::parse(&language.layout)?.prompt([language.preamble(scenario), &state, instruction]))
-    }
-
-    /// For a scenario that has run already, with its phrasings chosen by `seeds`. The wording is checked as a row's is.
-    pub(crate) fn prompt_with_seeds(
-        &self,
-        scenario: &Scenario,
-        seeds: Vec<u64>,
-        language: usize,
-    ) -> Result<String> {
-        let mut worder = Worder::new(&self.contract, &self.wording);
-        run_and_word(&self.contract, &mut worder, scenario, seeds)?;
-        Ok(self.prompt(scenario, language, &worder.instructions[language])?)
     }
 
     fn header(
@@ -208,54 +203,31 @@ fn base_of<'c>(case: &'c Case, cases: &'c [Compiled]) -> &'c Scenario {
     base.unwrap_or(&case.scenario)
 }
 
-/// For a varied or generated scenario, which has run once already.
-///
-/// The answer and the wording come from one pass, so that they cannot come from different steps.
-fn run_and_word<'a>(
-    contract: &'a Contract,
-    worder: &mut Worder,
-    scenario: &Scenario,
-    seeds: Vec<u64>,
-) -> Result<Machine<'a>> {
-    let placed = |fault: Diagnostic| fault.or_at(scenario.span.as_ref());
-    worder.begin_with_seeds(scenario, seeds).map_err(placed)?;
-    let run = eval::replay_watched(contract, scenario, |step, machine| {
-        Ok(worder.step(step, &machine.state, &scenario.initial)?)
-    })?;
-    worder.finish(scenario).map_err(placed)?;
-    Ok(run)
-}
-
 /// A fault in the wording does not hide one in the answer, nor one step's another's.
 fn compile_written(
     contract: &Contract,
-    mut worder: Option<&mut Worder>,
+    worder: Option<&mut Worder>,
     case: Case,
     earlier: &[Compiled],
     holds_expectations: bool,
     errors: &mut Error,
 ) -> Option<Compiled> {
     let scenario = &case.scenario;
-    let mut word = |part: &dyn Fn(&mut Worder) -> Result<(), Diagnostic>| {
-        if let Some(Err(fault)) = worder.as_mut().filter(|_| !errors.is_full()).map(|worder| part(worder)) {
-            errors.push_unless_placed(fault.or_at(scenario.span.as_ref()));
-        }
-    };
-    word(&|worder| worder.begin(scenario, base_of(&case, earlier)));
-    let run = eval::run_watched(contract, scenario, |step, machine| {
-        word(&|worder| worder.step(step, &machine.state, &scenario.initial));
-        Ok(())
-    });
-    word(&|worder| worder.finish(scenario));
-    let run = errors.keep(run)?;
+    let mut instructions = Vec::new();
+    if let Some(worder) = worder {
+        let seeds = worder.seeds_of(base_of(&case, earlier));
+        // What ends this early is a full list of errors, or a step that the run below reports.
+        let _ = case::word(worder, scenario, seeds, &mut |_, _, outcome| {
+            outcome.unwrap_or_else(|fault| errors.push_unless_placed(fault));
+            if errors.is_full() { Err(Error::default()) } else { Ok(()) }
+        });
+        instructions = worder.instructions.clone();
+    }
+    let run = errors.keep(eval::run(contract, scenario))?;
     let answer = run.answer();
     if holds_expectations {
         errors.keep(eval::check_expectations(contract, scenario, &answer));
         errors.keep(mistake::check_own(scenario, &run));
     }
-    Some(Compiled {
-        case,
-        answer,
-        instructions: worder.map(|worder| worder.instructions.clone()).unwrap_or_default(),
-    })
+    Some(Compiled { case, answer, instructions })
 }

@@ -1,5 +1,6 @@
 //! One scenario step by step: its wording, what it changed, its result; then prompt and answer.
 
+use super::case::{Part, word};
 use super::effects::changes;
 use super::{Compiled, Suite, base_of, characters, languages};
 use crate::check::{Contract, literal};
@@ -50,14 +51,15 @@ impl<'a> Shown<'a> {
             tellings.push(Telling { language: language.clone(), sentences: Vec::new(), prompt });
         }
         let mut worder = Worder::unchecked(&suite.contract, &suite.wording);
-        worder.begin(scenario, base_of(&compiled.case, &suite.cases))?;
-        eval::run_watched(&suite.contract, scenario, |step, machine| {
-            worder.instructions.iter_mut().for_each(String::clear);
-            worder.step(step, &machine.state, &scenario.initial)?;
-            for (telling, sentence) in tellings.iter_mut().zip(&worder.instructions) {
-                telling.sentences.push(Some(sentence.clone()));
+        let seeds = worder.seeds_of(base_of(&compiled.case, &suite.cases));
+        word(&mut worder, scenario, seeds, &mut |part, worder, outcome| {
+            for (telling, text) in tellings.iter_mut().zip(&mut worder.instructions) {
+                if part == Part::Step {
+                    telling.sentences.push(Some(text.clone()));
+                }
+                text.clear();
             }
-            Ok(())
+            Ok(outcome?)
         })?;
         languages::retain(&mut tellings, &chosen);
         Ok(Shown { contract: &suite.contract, compiled: compiled.clone(), tellings, is_wording_given: false })

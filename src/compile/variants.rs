@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::passages::Passages;
-use super::{Compiled, Suite, run_and_word};
+use super::{Compiled, Suite};
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Error, Result, suggestion};
 use crate::eval;
@@ -237,8 +237,8 @@ impl Suite {
                 }
                 for case in drawn {
                     let seeds = worder.seeds_of(base);
-                    let answer = run_and_word(&self.contract, &mut worder, &case.scenario, seeds)?.answer();
-                    cases.push(Compiled { case, answer, instructions: worder.instructions.clone() });
+                    let answer = eval::replay(&self.contract, &case.scenario)?.answer();
+                    cases.push(Compiled::new(case, answer, &mut worder, seeds)?);
                 }
             }
         }

@@ -29,7 +29,11 @@ impl Error {
 
 impl Warnings {
     pub fn render(&self, colour: bool) -> String {
-        self.0.iter().map(|(kind, one)| render(colour, Level::WARNING, one, Some(*kind)) + "\n\n").collect()
+        self.render_each(colour).map(|warning| warning + "\n\n").collect()
+    }
+
+    pub fn render_each(&self, colour: bool) -> impl Iterator<Item = String> {
+        self.0.iter().map(move |(kind, one)| render(colour, Level::WARNING, one, Some(*kind)))
     }
 
     pub fn to_json(&self) -> serde_json::Value {

@@ -20,6 +20,7 @@ pub use view::View;
 
 use crate::check::{Change, Checked, Contract, Mistake, Path, Pool, Role, Scenario, Step, StepKind, Verb};
 use crate::diagnostic::{Diagnostic, Error, Result, shorten};
+use crate::interrupt::checkpoint;
 use crate::limits::{SCENARIO_FUEL, STEP_FUEL, STORED_WEIGHT};
 use crate::value::{Limits, Type, Value, conform, conform_to, first_difference};
 use edit::{Edit, Undo};
@@ -108,6 +109,7 @@ impl<'a> Machine<'a> {
 
     /// Runs one top-level step.
     pub fn step(&mut self, step: &Step) -> Outcome<()> {
+        checkpoint();
         self.touched.clear();
         self.stack.clear();
         self.watches.begin_step();
@@ -290,6 +292,10 @@ fn run_from<'a>(
         })?;
     }
     Ok(machine)
+}
+
+pub fn replay<'a>(contract: &'a Contract, scenario: &Scenario) -> Result<Machine<'a>> {
+    replay_watched(contract, scenario, |_, _| Ok(()))
 }
 
 pub fn run<'a>(contract: &'a Contract, scenario: &Scenario) -> Result<Machine<'a>> {

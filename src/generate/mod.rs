@@ -16,6 +16,7 @@ mod question;
 mod relevance;
 mod sampler;
 mod slot;
+mod split;
 mod steer;
 mod surprises;
 mod thin;
@@ -24,6 +25,7 @@ mod typed;
 pub use drawer::Drawn;
 pub use dropped::{Dropped, Drops};
 pub use plan::Target;
+pub use split::Split;
 pub use thin::Thinning;
 
 use std::ops::RangeInclusive;
@@ -31,7 +33,7 @@ use std::ops::RangeInclusive;
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Result, WarningKind, Warnings};
 use crate::mistake::Reading;
-use crate::random::Seed;
+use crate::random::{Random, Seed};
 use drawer::{Drawer, Ending, Randomness};
 use plan::Plan;
 
@@ -134,9 +136,13 @@ impl<'a> Generator<'a> {
     }
 
     pub fn candidate(&self, index: u64) -> Result<Candidate> {
-        let random = self.seed.stream(index);
+        self.candidate_from(index, self.seed.stream(index))
+    }
+
+    /// `turn` decides its question and answer, where there is a plan.
+    fn candidate_from(&self, turn: u64, random: Random) -> Result<Candidate> {
         if let Some(plan) = &self.plan {
-            return plan.candidate(&self.drawer, index, random);
+            return plan.candidate(&self.drawer, turn, random);
         }
         let mut work = 0;
         let drawn = self.drawer.draw(Ending::Any, Randomness::Stream(Box::new(random)), &mut work)?;

@@ -91,16 +91,16 @@ pub fn read_source(path: &Path, limit: u64) -> Result<Arc<Source>, Diagnostic> {
         .take(limit + 1)
         .read_to_end(&mut bytes)
         .map_err(|error| Diagnostic::io("read", path, &error))?;
-    if bytes.len() as u64 > limit {
-        let message = format!("this file passes the limit of {} MiB", limit >> 20);
-        let line = memchr::memchr_iter(b'\n', &bytes[..bytes.len() - 1]).count() as u64 + 1;
-        return Err(Diagnostic::new(message).on_line(path, line).hint("split it into several files"));
-    }
-    source_from_bytes(path, &bytes)
+    source_from_bytes(path, &bytes, limit)
 }
 
 /// Line ends become LF, so that a checkout on any system builds the same bytes.
-pub fn source_from_bytes(path: &Path, bytes: &[u8]) -> Result<Arc<Source>, Diagnostic> {
+pub fn source_from_bytes(path: &Path, bytes: &[u8], limit: u64) -> Result<Arc<Source>, Diagnostic> {
+    if bytes.len() as u64 > limit {
+        let message = format!("this file passes the limit of {} MiB", limit >> 20);
+        let line = memchr::memchr_iter(b'\n', &bytes[..limit as usize]).count() as u64 + 1;
+        return Err(Diagnostic::new(message).on_line(path, line).hint("split it into several files"));
+    }
     refuse_pointer(path, bytes)?;
     refuse_utf32(path, bytes)?;
     let (encoding, mark) = detect(bytes);

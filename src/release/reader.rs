@@ -1,6 +1,7 @@
 //! Opens a release and streams its rows and cases. Nothing outside its folder is ever read.
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use super::*;
 use crate::check::{Contract, contract_from_source};
@@ -15,7 +16,7 @@ use crate::value::Json;
 pub struct Release {
     pub(crate) folder: PathBuf,
     pub(crate) manifest: Manifest,
-    pub(crate) contract: Contract,
+    pub(crate) contract: Arc<Contract>,
 }
 
 /// A line of `cases.jsonl`, which may not fit the contract.
@@ -49,7 +50,7 @@ impl Release {
         // Reading the manifest has refused any other edition.
         let edition = Edition::from_number(manifest.edition).unwrap_or_default();
         let contract = contract_from_source(read_source(&inside(folder, CONTRACT)?, SOURCE_BYTES)?, edition)?;
-        Ok(Release { folder: folder.into(), manifest, contract })
+        Ok(Release { folder: folder.into(), manifest, contract: Arc::new(contract) })
     }
 
     /// Streams the rows, in order.

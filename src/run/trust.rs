@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use rustls::crypto::CryptoProvider;
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 use rustls::{CertificateError, RootCertStore};
@@ -23,11 +24,22 @@ pub fn configure(ca_cert: Option<&Path>, uses_tls: bool) -> Result<TlsConfig, Di
             roots.extend(read_authorities(path, named_by)?);
         }
     }
-    if roots.is_empty() {
-        return Ok(TlsConfig::default());
-    }
     roots.extend(webpki_root_certs::TLS_SERVER_ROOT_CERTS.iter().map(|root| Certificate::from_der(root)));
-    Ok(TlsConfig::builder().root_certs(RootCerts::new_with_certs(&roots)).build())
+    let config = TlsConfig::builder()
+        .unversioned_rustls_crypto_provider(provider().into())
+        .root_certs(RootCerts::new_with_certs(&roots));
+    Ok(config.build())
+}
+
+#[cfg(feature = "aws-lc")]
+fn provider() -> CryptoProvider {
+    rustls::crypto::aws_lc_rs::default_provider()
+}
+
+#[cfg(not(feature = "aws-lc"))]
+#[allow(deprecated, reason = "it lacks post-quantum key exchange, which the feature `aws-lc` brings")]
+fn provider() -> CryptoProvider {
+    rustls::crypto::ring::default_provider()
 }
 
 fn read_authorities(path: &Path, named_by: &str) -> Result<Vec<Certificate<'static>>, Diagnostic> {

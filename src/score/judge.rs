@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::extract::{FormatFault, candidates, classify, is_cut_off};
 use super::reading::{ReadMode, final_part};
 use super::responses::Reply;
-use crate::check::{Contract, Scenario, StepKind};
+use crate::check::{Contract, Scenario};
 use crate::diagnostic::shorten;
 use crate::limits::JSON_DEPTH;
 use crate::mistake::{Reading, readings_of};
@@ -54,6 +54,9 @@ pub struct Judgement {
     pub path: Option<String>,
     /// The first step whose result is wrong, counting from 1 as the prompt does.
     pub step: Option<usize>,
+    /// For a well-typed wrong answer, how many results of its trace are right before the first that is not.
+    #[serde(skip)]
+    pub right_results: usize,
     pub format: Option<FormatFault>,
     /// Never changes the verdict.
     pub right_after_extraction: bool,
@@ -70,6 +73,7 @@ impl Judgement {
             problem,
             path: None,
             step: None,
+            right_results: 0,
             format: None,
             right_after_extraction: false,
             judged: None,
@@ -226,11 +230,11 @@ impl<'a> Judge<'a> {
         let is_wrong = |at: &usize| {
             found.items().get(*at).is_none_or(|one| !same_answer(&trace.ty, &expected.items()[*at], one))
         };
-        let Some(wrong) = (0..expected.items().len()).find(is_wrong) else { return judgement };
+        let wrong = (0..expected.items().len()).find(is_wrong);
+        let judgement = Judgement { right_results: wrong.unwrap_or(expected.items().len()), ..judgement };
+        let Some(wrong) = wrong else { return judgement };
         let numbered = self.scenario.steps.iter().filter(|step| step.is_numbered()).zip(1..);
-        let mut with_results = numbered.filter(|(step, _)| {
-            matches!(step.kind, StepKind::Call { routine, .. } if contract.routines[routine].result.is_some())
-        });
+        let mut with_results = numbered.filter(|(step, _)| step.gives_result(contract));
         let (Some((call, step)), Some(mut difference)) =
             (with_results.nth(wrong), first_difference(&Type::list_of(trace.ty.clone()), &expected, &found))
         else {

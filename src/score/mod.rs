@@ -10,8 +10,10 @@ mod html;
 mod json;
 mod judge;
 mod labels;
+mod partial;
 mod reading;
 mod responses;
+mod rules;
 mod spool;
 mod store;
 mod stream;
@@ -26,6 +28,7 @@ pub use json::JsonReport;
 pub use judge::{Judge, Judgement, Verdict};
 pub use reading::ReadMode;
 pub use responses::{Reply, Response, RunName};
+pub use rules::{Diagnosis, Rules};
 pub use text::text_report;
 
 use crate::baseline::{Solvers, Tally};

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 /// How a reply is read.
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum ReadMode {
     /// The whole text must be the answer
     #[default]
@@ -14,7 +16,7 @@ pub enum ReadMode {
 }
 
 impl ReadMode {
-    pub fn word(self) -> &'static str {
+    pub(crate) fn word(self) -> &'static str {
         match self {
             ReadMode::Strict => "strict",
             ReadMode::Final => "final",

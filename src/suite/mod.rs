@@ -1,5 +1,6 @@
 //! Finds a suite and reads its files.
 
+mod levels;
 mod new;
 mod settings;
 mod tree;
@@ -8,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use levels::{Level, check_steps, read_steps};
 pub use new::create;
 pub use settings::{DeclaredVariant, Settings, check_split};
 pub use tree::embedded_names;
@@ -76,6 +78,15 @@ impl Location {
         })
     }
 
+    /// `files` has the text of each file, by its path from the suite's folder.
+    pub fn in_memory(files: BTreeMap<String, String>) -> Result<Location, Diagnostic> {
+        if !files.contains_key(SETTINGS) {
+            let hint = "name each text as its file: `suite.yaml`, `contract.scn`, `templates/en.yaml`";
+            return Err(Diagnostic::new(format!("the sources have no `{SETTINGS}`")).hint(hint));
+        }
+        Ok(Location { tree: Tree::Memory(Arc::new(files)), folder: PathBuf::new() })
+    }
+
     fn of_version(versioned_name: &str) -> Option<Location> {
         let (_, folder) = shipped_versions().find(|(name, _)| name == versioned_name)?;
         Some(Location { tree: Tree::Embedded, folder })
@@ -105,7 +116,7 @@ impl Location {
 
     /// Reads all that it can, so that one run reports the faults of every file.
     pub fn read(&self, errors: &mut Error) -> Option<Files> {
-        let (tree, folder) = (self.tree, &self.folder);
+        let Location { tree, folder } = self;
         let settings_source = errors.keep(tree.read(&folder.join(SETTINGS), YAML_BYTES))?;
         let settings = Settings::read(&settings_source, errors)?;
         let mut named = BTreeMap::from([(SETTINGS.to_string(), settings_source)]);
@@ -118,7 +129,10 @@ impl Location {
         let scenarios: Vec<_> =
             names.iter().map(|name| read(name.clone(), &folder.join(name), SOURCE_BYTES, errors)).collect();
         let books_folder = self.books_folder(&settings);
-        if let Some((_, node)) = settings.phrasebooks.as_ref().filter(|_| !tree.has(&books_folder)) {
+        if let Some((_, node)) = &settings.phrasebooks
+            && !tree.has(&books_folder)
+            && !matches!(tree, Tree::Memory(_))
+        {
             let hint = "name the folder that holds `en.yaml` and the like, from the suite's own folder";
             node.refuse(format!("there is no folder `{}`", books_folder.display()), hint, errors);
             return None;
@@ -160,7 +174,12 @@ impl Location {
 
     fn books_folder(&self, settings: &Settings) -> PathBuf {
         let named = settings.phrasebooks.as_ref().map_or(BOOKS, |(path, _)| path);
-        self.tree.join(&self.folder, &named.replace('\\', "/"))
+        let folder = self.tree.join(&self.folder, &named.replace('\\', "/"));
+        match self.tree {
+            // [`Files::texts`] has the books there, wherever they came from.
+            Tree::Memory(_) if !self.tree.has(&folder) => BOOKS.into(),
+            _ => folder,
+        }
     }
 
     /// Changes whenever a file that the suite reads does.
@@ -192,6 +211,11 @@ impl Files {
         let name = format!("{}@{}", self.settings.about.name, self.settings.about.version);
         let shipped = Location::of_version(&name)?.read(&mut Error::default())?;
         (shipped.hashes() == self.hashes()).then_some(name)
+    }
+
+    /// What [`Location::in_memory`] takes to give these files again.
+    pub fn texts(&self) -> BTreeMap<String, String> {
+        self.named.iter().map(|(name, source)| (name.clone(), source.text.clone())).collect()
     }
 
     pub fn hashes(&self) -> BTreeMap<String, String> {

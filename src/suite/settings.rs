@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Level;
 use crate::diagnostic::{Diagnostic, Error, Source, WarningKind, shorten};
 use crate::edition::Edition;
 use crate::generate::Thinning;
@@ -12,7 +13,7 @@ use crate::syntax::is_slug;
 use crate::value::Json;
 use crate::vary::Transform;
 
-const KEYS: [&str; 18] = [
+const KEYS: [&str; 19] = [
     "edition",
     "name",
     "version",
@@ -31,6 +32,7 @@ const KEYS: [&str; 18] = [
     "variants",
     "accept_warnings",
     "thin",
+    "levels",
 ];
 const REQUIRED: [(&str, &str); 5] = [
     ("edition", "2"),
@@ -53,6 +55,7 @@ pub struct Settings {
     pub accepted_warnings: Vec<WarningKind>,
     /// The baselines that `generate` always thins out.
     pub thin: Vec<(Thinning, Node)>,
+    pub levels: Vec<Level>,
 }
 
 pub struct DeclaredVariant {
@@ -150,6 +153,7 @@ impl Settings {
                     }
                 }
             }
+            "levels" => self.levels = Level::read_all(node, errors),
             "accept_warnings" => {
                 let names = WarningKind::ALL.map(WarningKind::name);
                 let named =

@@ -1,6 +1,6 @@
-//! The two places that hold suites: the disk, and the binary itself.
+//! The places that hold suites: the disk, the binary itself, and a caller's memory.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
@@ -13,10 +13,12 @@ use crate::release::MANIFEST;
 const FROZEN: &str = "frozen";
 const EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone)]
 pub enum Tree {
     Disk,
     Embedded,
+    /// The text of each file, by its path.
+    Memory(Arc<BTreeMap<String, String>>),
 }
 
 /// The shipped suites, without their frozen copies.
@@ -39,29 +41,42 @@ pub fn frozen_suites() -> impl Iterator<Item = (String, PathBuf)> {
 }
 
 impl Tree {
-    pub fn has(self, path: &Path) -> bool {
+    /// The path and bytes of each file, unless it is the disk.
+    fn files(&self) -> Vec<(&str, &[u8])> {
         match self {
-            Tree::Disk => path.exists(),
-            Tree::Embedded => EMBEDDED.iter().any(|(name, _)| Path::new(name).starts_with(path)),
+            Tree::Disk => Vec::new(),
+            Tree::Embedded => EMBEDDED.to_vec(),
+            Tree::Memory(files) => files.iter().map(|(name, text)| (&**name, text.as_bytes())).collect(),
         }
     }
 
-    pub fn read(self, path: &Path, limit: u64) -> Result<Arc<Source>, Diagnostic> {
-        match (self, EMBEDDED.iter().find(|(name, _)| Path::new(name) == path)) {
-            (Tree::Disk, _) => read_source(path, limit),
-            (Tree::Embedded, Some((_, bytes))) => source_from_bytes(path, bytes),
-            (Tree::Embedded, None) => Err(Diagnostic::io("read", path, &io::ErrorKind::NotFound.into())),
+    fn is_disk(&self) -> bool {
+        matches!(self, Tree::Disk)
+    }
+
+    pub fn has(&self, path: &Path) -> bool {
+        match self {
+            Tree::Disk => path.exists(),
+            _ => self.files().iter().any(|(name, _)| Path::new(name).starts_with(path)),
+        }
+    }
+
+    pub fn read(&self, path: &Path, limit: u64) -> Result<Arc<Source>, Diagnostic> {
+        match self.files().into_iter().find(|(name, _)| Path::new(name) == path) {
+            _ if self.is_disk() => read_source(path, limit),
+            Some((_, bytes)) => source_from_bytes(path, bytes, limit),
+            None => Err(Diagnostic::io("read", path, &io::ErrorKind::NotFound.into())),
         }
     }
 
     /// Whether `path` is a link to somewhere outside `folder`.
-    pub fn leads_out(self, folder: &Path, path: &Path) -> bool {
-        let real = |path: &Path| Path::new(".").join(path).canonicalize().ok().filter(|_| self == Tree::Disk);
+    pub fn leads_out(&self, folder: &Path, path: &Path) -> bool {
+        let real = |path: &Path| Path::new(".").join(path).canonicalize().ok().filter(|_| self.is_disk());
         real(path).zip(real(folder)).is_some_and(|(path, folder)| !path.starts_with(folder))
     }
 
     /// Resolves `..`, so that messages show short paths, unless a link would lead it elsewhere.
-    pub fn join(self, folder: &Path, relative: &str) -> PathBuf {
+    pub fn join(&self, folder: &Path, relative: &str) -> PathBuf {
         let (joined, mut short) = (folder.join(relative), PathBuf::new());
         for part in joined.components() {
             match (part, short.components().next_back()) {
@@ -69,7 +84,7 @@ impl Tree {
                 _ => short.push(part),
             }
         }
-        if self == Tree::Embedded || short.canonicalize().ok() == joined.canonicalize().ok() {
+        if !self.is_disk() || short.canonicalize().ok() == joined.canonicalize().ok() {
             short
         } else {
             joined
@@ -77,12 +92,12 @@ impl Tree {
     }
 
     /// The relative paths of the `.scn` files, in byte order.
-    pub fn scenario_files(self, folder: &Path) -> Result<Vec<String>, Diagnostic> {
+    pub fn scenario_files(&self, folder: &Path) -> Result<Vec<String>, Diagnostic> {
         let mut names = Vec::new();
         match self {
             Tree::Disk => walk(&Path::new(".").join(folder), "", &mut names, &mut BTreeSet::new())?,
-            Tree::Embedded => {
-                names.extend(EMBEDDED.iter().filter_map(|(name, _)| {
+            _ => {
+                names.extend(self.files().into_iter().filter_map(|(name, _)| {
                     Some(Path::new(name).strip_prefix(folder).ok()?.to_str()?.into())
                 }));
             }

@@ -4,12 +4,12 @@ use std::cell::{OnceCell, RefCell};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::Wording;
 use super::clause::{Clause, States};
 use super::memo::{Memo, write_content};
 use super::slot::Slot;
 use super::soundness::{Checker, Claim, Claims, Findings, Line};
 use super::speaker::{Keys, Ready, Speaker, Spoken, too_long};
+use super::{Language, Wording};
 use crate::check::{Contract, Say, Scenario, Step};
 use crate::diagnostic::{Diagnostic, Warnings, suggestion};
 use crate::limits::PROMPT_BYTES;
@@ -17,8 +17,12 @@ use crate::value::{Value, json};
 
 /// One thread's wording of one scenario at a time.
 pub struct Worder<'a> {
-    contract: &'a Contract,
+    pub contract: &'a Contract,
     wording: &'a Wording,
+    /// Those that it writes.
+    languages: &'a [Language],
+    /// Whether the words of a step can depend on the state before it.
+    pub reads_state: bool,
     /// The instruction so far, in each language.
     pub instructions: Vec<String>,
     memos: Vec<RefCell<Memo>>,
@@ -42,29 +46,36 @@ enum Checks {
 
 impl<'a> Worder<'a> {
     pub fn new(contract: &'a Contract, wording: &'a Wording) -> Self {
-        Worder::with(Checks::All(Claims::default()), contract, wording)
+        Worder::with(Checks::All(Claims::default()), contract, wording, &wording.languages)
+    }
+
+    /// For only the language at this position.
+    pub fn in_language(contract: &'a Contract, wording: &'a Wording, at: usize) -> Self {
+        Worder::with(Checks::All(Claims::default()), contract, wording, &wording.languages[at..=at])
     }
 
     /// One of several. Its caller must admit what [`Worder::take_claims`] gives.
     pub fn for_one_thread(contract: &'a Contract, wording: &'a Wording) -> Self {
-        Worder::with(Checks::LeavingClaims, contract, wording)
+        Worder::with(Checks::LeavingClaims, contract, wording, &wording.languages)
     }
 
     /// For texts that go into no row.
     pub fn unchecked(contract: &'a Contract, wording: &'a Wording) -> Self {
-        Worder::with(Checks::None, contract, wording)
+        Worder::with(Checks::None, contract, wording, &wording.languages)
     }
 
-    fn with(checks: Checks, contract: &'a Contract, wording: &'a Wording) -> Self {
-        let languages = wording.languages.iter();
+    fn with(checks: Checks, contract: &'a Contract, wording: &'a Wording, languages: &'a [Language]) -> Self {
+        let mut phrasings = languages.iter().flat_map(|language| &language.catalogue.phrasings);
         Worder {
             contract,
             wording,
-            instructions: languages.clone().map(|_| String::new()).collect(),
-            memos: languages.clone().map(|_| Default::default()).collect(),
+            languages,
+            reads_state: !contract.has_operations() || phrasings.any(|phrasing| phrasing.depends_on_state()),
+            instructions: languages.iter().map(|_| String::new()).collect(),
+            memos: languages.iter().map(|_| Default::default()).collect(),
             ready: RefCell::default(),
-            keys: Keys::new(contract, &wording.languages),
-            last_lines: languages.map(|_| None).collect(),
+            keys: Keys::new(contract, languages),
+            last_lines: languages.iter().map(|_| None).collect(),
             findings: Findings::default(),
             checks,
             seeds: Vec::new(),
@@ -93,7 +104,7 @@ impl<'a> Worder<'a> {
         self.instructions.iter_mut().for_each(String::clear);
         self.last_lines.iter_mut().for_each(|line| *line = None);
         let mut initial = None;
-        for (at, language) in self.wording.languages.iter().enumerate() {
+        for (at, language) in self.languages.iter().enumerate() {
             let Some(form) =
                 language.catalogue.find(&Slot::Initial, None).and_then(|choices| choices.forms.first())
             else {
@@ -143,7 +154,7 @@ impl<'a> Worder<'a> {
     ) -> Result<String, Diagnostic> {
         let speaker = Speaker {
             contract: self.contract,
-            language: &self.wording.languages[language],
+            language: &self.languages[language],
             states: Some(States { present: state, initial }),
             state_variable: &OnceCell::new(),
             memo: &self.memos[language],
@@ -181,7 +192,7 @@ impl<'a> Worder<'a> {
             checked?;
         }
         let state_variable = &OnceCell::new();
-        for (at, language) in self.wording.languages.iter().enumerate() {
+        for (at, language) in self.languages.iter().enumerate() {
             let speaker = Speaker {
                 contract: self.contract,
                 language,
@@ -227,7 +238,7 @@ impl<'a> Worder<'a> {
 
     /// After the last step. The layout is only filled in, so any logic in it must make no difference.
     pub fn finish(&self, scenario: &Scenario) -> Result<(), Diagnostic> {
-        self.wording.languages.iter().zip(&self.instructions).try_for_each(|(language, instruction)| {
+        self.languages.iter().zip(&self.instructions).try_for_each(|(language, instruction)| {
             language.layout_frame.check_logic(&language.engine, || {
                 let initial = json::to_string(&self.contract.shown, &scenario.shown(self.contract));
                 vec![language.preamble(scenario).into(), initial.into(), instruction.into()]

@@ -17,13 +17,12 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use super::{Suite, run_and_word};
+use super::{Compiled, Suite};
 use crate::baseline::Solvers;
 use crate::check::Scenario;
-use crate::diagnostic::{Diagnostic, Result, Warnings, shorten, suggestion};
-use crate::generate::{Candidate, Drawn, Generator, Settings};
-use crate::mistake::{Reading, catalogue};
-use crate::release::{self, Content, Encoder, Header, Options, Writer, Written};
+use crate::diagnostic::{Diagnostic, Result, Warnings, shorten};
+use crate::generate::{Candidate, Generator, Settings};
+use crate::release::{Content, Encoder, Header, Options, Writer, Written};
 use crate::turnstile::{InOrder, Turnstile, locked, on_threads};
 use crate::value::{json, same_answer};
 use crate::wording::Worder;
@@ -59,8 +58,10 @@ impl Suite {
         warnings: &mut Warnings,
     ) -> Result<Written> {
         let is_distinct = options.distinct || self.contract.edition.draws_distinct_and_balanced();
-        let generator = Generator::new(&self.contract, self.settings_for(options)?)?;
-        let mut recorded = options.recorded();
+        let settings = self.settings_for(&options.drawing, &options.thin)?;
+        let mut recorded = options.recorded(&settings);
+        let generator =
+            Generator::new(&self.contract, Settings { is_patient: options.is_patient, ..settings })?;
         let excluded = Excluded::read(&options.exclude, &self.contract, &recorded, warnings)?;
         recorded.exclude = excluded.hashes.clone();
         let mut header = self.header(Options::Generate(recorded), generator.questions(), false)?;
@@ -89,28 +90,6 @@ impl Suite {
         warnings.extend(generator.warnings());
         collector.finish(warnings)
     }
-
-    fn settings_for(&self, options: &GenerateOptions) -> Result<Settings<'_>, Diagnostic> {
-        options.thin.iter().try_for_each(|thinning| thinning.check(&self.contract))?;
-        let of_suite = self.files.settings.thin.iter().map(|(thinning, _)| thinning);
-        Ok(Settings {
-            seed: options.seed,
-            steps: options.steps.clone(),
-            relevant: options.relevant,
-            expose: options.expose.iter().map(|name| self.reading(name)).collect::<Result<_, _>>()?,
-            questions: self.wording.questions(&self.contract),
-            balance: options.balance.unwrap_or(self.contract.edition.draws_distinct_and_balanced()),
-            is_patient: options.is_patient,
-            thin: of_suite.chain(&options.thin).cloned().collect(),
-        })
-    }
-
-    fn reading(&self, name: &str) -> Result<Reading<'_>, Diagnostic> {
-        catalogue(&self.contract).find(|reading| reading.name() == name).ok_or_else(|| {
-            let hint = suggestion(name, catalogue(&self.contract).map(Reading::name));
-            Diagnostic::new(format!("the contract has no mistake `{name}`")).hint(hint)
-        })
-    }
 }
 
 impl<'a> Job<'a> {
@@ -130,8 +109,9 @@ impl<'a> Job<'a> {
         };
         let options = self.options;
         let turnstile = Turnstile::new(4 * options.jobs);
-        let portions = Portions::new(options.batch_size());
-        let threads = options.share().div_ceil(options.batch_size()).min(options.jobs as u64);
+        let batch_size = options.batch_size(self.generator.settings());
+        let portions = Portions::new(batch_size);
+        let threads = options.share().div_ceil(batch_size).min(options.jobs as u64);
         on_threads(threads as usize, || {
             let mut worder = Worder::for_one_thread(&self.suite.contract, &self.suite.wording);
             let mut encoder = Encoder::new(&self.suite.contract, self.header);
@@ -191,13 +171,12 @@ impl<'a> Job<'a> {
         worded: &mut Worded,
     ) -> Result<()> {
         let contract = &self.suite.contract;
-        let Selected { position, identity, drawn: Drawn { mut scenario, answer, is_relevant }, target } =
-            selected;
-        let content = identity.content.unwrap_or_else(|| Content::of(contract, &scenario));
-        scenario.name = release::generated_name(contract, content.hash, &scenario, &answer);
-        let seeds = worder.seeds_of(&scenario);
-        let answer = run_and_word(contract, worder, &scenario, seeds)?.answer();
-        let texts = self.suite.texts(&scenario, &worder.instructions);
+        let Selected { position, identity, drawn, target } = selected;
+        let is_relevant = drawn.is_relevant;
+        let content = identity.content.unwrap_or_else(|| Content::of(contract, &drawn.scenario));
+        let Compiled { case, answer, instructions } = Compiled::of_drawn(drawn, &content, worder)?;
+        let scenario = case.scenario;
+        let texts = self.suite.texts(&scenario, &instructions);
         encoder.add(&mut worded.batch, content, (&scenario, None), &answer, texts)?;
         let is_sampled = !self.has_sample.load(Ordering::Relaxed);
         worded.notes.push(Notes {

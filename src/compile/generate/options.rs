@@ -1,9 +1,9 @@
 //! What `generate` is asked for, and how a manifest records that.
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use crate::generate::Thinning;
+use crate::compile::Drawing;
+use crate::generate::{Settings, Thinning};
 use crate::release::Generated;
 
 /// A batch of about this many steps stays in a core's cache until it is written.
@@ -12,13 +12,8 @@ const BATCH_STEPS: usize = 256;
 pub struct GenerateOptions {
     /// Of all shards together.
     pub count: u64,
-    pub steps: RangeInclusive<usize>,
-    pub seed: u128,
+    pub drawing: Drawing,
     pub is_private: bool,
-    pub relevant: usize,
-    pub expose: Vec<String>,
-    /// `None` leaves it to the edition.
-    pub balance: Option<bool>,
     pub distinct: bool,
     /// Beside those of the suite.
     pub thin: Vec<Thinning>,
@@ -45,8 +40,26 @@ impl Shard {
 }
 
 impl GenerateOptions {
-    pub(super) fn batch_size(&self) -> u64 {
-        ((BATCH_STEPS / self.steps.end()) as u64).min(self.share()).max(1)
+    /// With every other option as it is by default.
+    pub fn new(count: u64, drawing: Drawing) -> Self {
+        GenerateOptions {
+            count,
+            drawing,
+            is_private: false,
+            distinct: false,
+            thin: Vec::new(),
+            kill_mutants: false,
+            is_patient: false,
+            exclude: Vec::new(),
+            shard: Shard { index: 0, of: 1 },
+            split: None,
+            csv: true,
+            jobs: std::thread::available_parallelism().map_or(1, usize::from),
+        }
+    }
+
+    pub(super) fn batch_size(&self, settings: &Settings) -> u64 {
+        ((BATCH_STEPS / settings.steps.end()) as u64).min(self.share()).max(1)
     }
 
     /// This shard's part of the count.
@@ -55,17 +68,17 @@ impl GenerateOptions {
     }
 
     /// The hashes of the excluded releases are yet to be added.
-    pub(super) fn recorded(&self) -> Generated {
-        let fewest = self.steps.start();
-        let most = self.steps.end();
+    pub(super) fn recorded(&self, settings: &Settings) -> Generated {
+        let fewest = settings.steps.start();
+        let most = settings.steps.end();
         let Shard { index, of } = self.shard;
         Generated {
             count: self.count,
             steps: if fewest == most { most.to_string() } else { format!("{fewest}..{most}") },
-            seed: (!self.is_private).then(|| self.seed.to_string()),
-            relevant: self.relevant,
-            expose: self.expose.clone(),
-            balance: self.balance,
+            seed: (!self.is_private).then(|| settings.seed.to_string()),
+            relevant: settings.relevant,
+            expose: settings.expose.iter().map(|mistake| mistake.name().into()).collect(),
+            balance: self.drawing.balance,
             distinct: self.distinct,
             thin: self.thin.iter().map(Thinning::to_string).collect(),
             kill_mutants: self.kill_mutants,

@@ -137,6 +137,7 @@ impl Records {
 
     /// Moves bytes into the buffer until `end` names the position of the last. False at the end of the file.
     fn read_until(&mut self, mut end: impl FnMut(&[u8]) -> Option<usize>) -> Result<bool, Diagnostic> {
+        crate::interrupt::checkpoint();
         self.buffer.clear();
         let start = self.line;
         while self.peek()?.is_some() {

@@ -33,8 +33,8 @@ pub fn steps_json(contract: &Contract, scenario: &Scenario) -> String {
 /// A scenario's initial state and steps as JSON, which is all of it but its name, family and wording.
 #[derive(Default)]
 pub struct Content {
-    pub(super) initial: String,
-    pub(super) steps: String,
+    pub initial: String,
+    pub steps: String,
     pub hash: u64,
 }
 

@@ -1,0 +1,68 @@
+"""The engine, from `python/src`. It is private: the package's other modules check arguments and wrap it.
+
+Every call that does real work releases the GIL, ends soon after Ctrl-C, and raises `Error` for any fault.
+"""
+
+from typing import Any, final
+
+__all__ = ["Dataset", "Error", "Items", "Release", "Rules", "Suite", "__version__", "command_line"]
+__version__: str
+
+class Error(Exception): ...
+
+@final
+class Suite:
+    @staticmethod
+    def load(name: str) -> Suite: ...
+    @staticmethod
+    def from_sources(files: dict[str, str]) -> Suite: ...
+    def sources(self) -> dict[str, str]:
+        """What `from_sources` takes to give the same suite."""
+    def about(self) -> dict[str, Any]:
+        """`name`, `version`, and the lists `languages`, `levels` and `warnings`."""
+    def rules(self) -> Rules: ...
+    def dataset(self, drawing: str, language: str | None, split: str) -> Dataset:
+        """`drawing` is a JSON object with any of `seed`, `level`, `steps` (a pair), `relevant`, `expose`, `balance`."""
+    def build(self, out: str) -> list[str]:
+        """Gives the warnings."""
+    def generate(self, drawing: str, count: int, out: str) -> list[str]:
+        """Gives the warnings."""
+
+@final
+class Dataset:
+    def warnings(self) -> list[str]: ...
+    def items(self, indices: list[int], as_text: bool) -> list[dict[str, Any]]:
+        """With `as_text`, `initial_state`, `expected_state` and `steps` are JSON text. An index is below 2**64."""
+
+@final
+class Rules:
+    """A contract alone, which is all that judging needs."""
+
+    @staticmethod
+    def from_source(source: str, edition: int) -> Rules: ...
+    def source(self) -> tuple[str, int]: ...
+    def judge(self, replies: list[tuple[str, str, str, bytes]], read: str) -> list[dict[str, Any]]:
+        """Each reply is the JSON text of `initial_state`, `steps` and `expected_state`, and then the reply in UTF-8.
+
+        A result has `verdict`, `mistakes`, `problem`, `path`, `step` and `partial_reward`.
+        """
+
+@final
+class Release:
+    @staticmethod
+    def open(folder: str) -> Release: ...
+    def about(self) -> dict[str, Any]:
+        """`name`, `version`, `languages` and `rows`, a count."""
+    def rules(self) -> Rules: ...
+    def items(self) -> Items: ...
+    def verify(self) -> None: ...
+    def score(self, responses: list[str], read: str, language: str | None) -> tuple[str, list[str]]:
+        """Gives what `scenc score --json` prints for these files, and the warnings."""
+
+@final
+class Items:
+    def take(self, count: int, as_text: bool) -> list[dict[str, Any]]:
+        """The next rows of a release, each with its `steps`. The list is empty at the end."""
+
+def command_line(arguments: list[str]) -> int:
+    """Runs the `scenc` command, and gives its exit status. `arguments` lacks the program's name."""

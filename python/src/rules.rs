@@ -1,0 +1,70 @@
+//! Judges replies.
+
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::PyDict;
+use scenc::{Diagnosis, Item, ReadMode, binding};
+
+use crate::raised;
+use crate::worker::{Held, run};
+
+#[pyclass(frozen, module = "scenc._native")]
+pub struct Rules(Held<scenc::Rules>);
+
+impl Rules {
+    pub fn new(rules: scenc::Rules) -> Rules {
+        Rules(Held::new(rules))
+    }
+}
+
+#[pymethods]
+impl Rules {
+    #[staticmethod]
+    fn from_source(py: Python, source: String, edition: u64) -> PyResult<Rules> {
+        run(py, move || binding::rules_from_source(source, edition).map(Rules::new))
+    }
+
+    fn source(&self) -> (String, u64) {
+        let rules = self.0.share();
+        let (text, edition) = binding::source_of_rules(&rules);
+        (text.into(), edition)
+    }
+
+    fn judge<'py>(
+        &self,
+        py: Python<'py>,
+        replies: Vec<(String, String, String, PyBackedBytes)>,
+        read: &str,
+    ) -> PyResult<Vec<Bound<'py, PyDict>>> {
+        let reading = reading_from(read)?;
+        let rules = self.0.share();
+        let judge = move |(initial_state, steps, expected_state, reply): (_, _, _, PyBackedBytes)| {
+            let mut item = Item::default();
+            item.initial_state = initial_state;
+            item.steps = steps;
+            item.expected_state = expected_state;
+            binding::judge_bytes(&rules, &item, reply.to_vec(), reading)
+        };
+        let diagnoses: Vec<Diagnosis> = run(py, || replies.into_iter().map(judge).collect())?;
+        diagnoses.into_iter().map(|diagnosis| to_dict(py, diagnosis)).collect()
+    }
+}
+
+fn to_dict(py: Python, diagnosis: Diagnosis) -> PyResult<Bound<PyDict>> {
+    let dict = PyDict::new(py);
+    dict.set_item("verdict", serde_json::json!(diagnosis.verdict).as_str())?;
+    dict.set_item("mistakes", diagnosis.mistakes)?;
+    dict.set_item("problem", diagnosis.problem)?;
+    dict.set_item("path", diagnosis.path)?;
+    dict.set_item("step", diagnosis.step)?;
+    dict.set_item("partial_reward", diagnosis.partial_reward)?;
+    Ok(dict)
+}
+
+pub fn reading_from(word: &str) -> PyResult<ReadMode> {
+    match word {
+        "strict" => Ok(ReadMode::Strict),
+        "final" => Ok(ReadMode::Final),
+        _ => Err(raised(binding::error(format!("there is no reading `{word}`"), "use `strict` or `final`"))),
+    }
+}

@@ -1,0 +1,112 @@
+//! What the Python package needs beside the public interface. It may change in any version.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[cfg(feature = "cli")]
+pub use crate::cli::run as command_line;
+pub use crate::interrupt::Interrupt;
+
+use crate::check::contract_from_source;
+use crate::compile::{Dataset, Drawing, GenerateOptions, Suite};
+use crate::diagnostic::{Diagnostic, Result, Source, Warnings};
+use crate::edition::Edition;
+use crate::release::{CONTRACT, Item, Release, Written, newer};
+use crate::score::{Diagnosis, JsonReport, ReadMode, Reply, Rules, Scope, score};
+
+/// The stack that a thread needs for any input.
+pub const STACK_BYTES: usize = crate::limits::STACK_BYTES;
+
+/// A fault that the caller has found.
+pub fn error(message: String, hint: &str) -> crate::Error {
+    Diagnostic::new(message).hint(hint).into()
+}
+
+/// What [`Suite::from_sources`] takes to give the same suite.
+pub fn sources(suite: &Suite) -> BTreeMap<String, String> {
+    suite.files.texts()
+}
+
+/// A suite's name, version, languages, levels and warnings.
+pub fn about_suite(suite: &Suite) -> serde_json::Value {
+    let about = &suite.files.settings.about;
+    serde_json::json!({
+        "name": about.name,
+        "version": about.version,
+        "languages": about.languages,
+        "levels": Vec::from_iter(suite.levels()),
+        "warnings": Vec::from_iter(suite.warnings.render_each(false)),
+    })
+}
+
+/// A release's name, version, languages and number of rows.
+pub fn about_release(release: &Release) -> serde_json::Value {
+    let about = &release.manifest.about;
+    serde_json::json!({
+        "name": about.name,
+        "version": about.version,
+        "languages": about.languages,
+        "rows": release.manifest.counts.rows,
+    })
+}
+
+/// What planning a dataset has found.
+pub fn dataset_warnings(dataset: &Dataset) -> Vec<String> {
+    dataset.warnings().render_each(false).collect()
+}
+
+/// As `scenc build`. Gives the warnings.
+pub fn build(suite: &Suite, out: &Path) -> Result<Vec<String>> {
+    let Written { warnings, .. } = suite.build_with(None, Some(out))?;
+    Ok(rendered(&warnings))
+}
+
+/// As `scenc generate`. Gives the warnings.
+pub fn generate(suite: &Suite, drawing: Drawing, count: u64, out: &Path) -> Result<Vec<String>> {
+    let mut warnings = Warnings::default();
+    let written = suite.generate(&GenerateOptions::new(count, drawing), out, &|_| {}, &mut warnings)?;
+    let warnings = warnings.without(&suite.files.settings.accepted_warnings);
+    Ok(warnings.render_each(false).chain(rendered(&written.warnings)).collect())
+}
+
+/// What `scenc score --json` prints, and the warnings.
+pub fn score_as_json(
+    release: &Release,
+    responses: &[PathBuf],
+    reading: ReadMode,
+    language: Option<&str>,
+) -> Result<(String, Vec<String>)> {
+    let mut json = JsonReport::default();
+    let scope = Scope { release, language, reading };
+    let (report, warnings) = score(scope, responses, &mut |scored| json.add(&scored))?;
+    let mut text = Vec::new();
+    json.write(&report, &mut text)
+        .map_err(|error| Diagnostic::new(format!("cannot write the report: {error}")))?;
+    Ok((String::from_utf8_lossy(&text).into(), rendered(&warnings)))
+}
+
+/// The text of the contract, and its edition.
+pub fn source_of_rules(rules: &Rules) -> (&str, u64) {
+    (rules.contract.span.text().trim(), rules.contract.edition.number())
+}
+
+/// From what [`source_of_rules`] gave.
+pub fn rules_from_source(text: String, edition: u64) -> Result<Rules> {
+    let known = Edition::from_number(edition)
+        .ok_or_else(|| newer("contract", "edition", edition, Edition::NEWEST.number()))?;
+    Ok(Rules::new(Arc::new(contract_from_source(Source::new(CONTRACT, text), known)?)))
+}
+
+/// As [`Rules::judge`], for a reply that may hold half of a surrogate pair, as a Python string can.
+pub fn judge_bytes(rules: &Rules, item: &Item, reply: Vec<u8>, reading: ReadMode) -> Result<Diagnosis> {
+    let reply = match String::from_utf8(reply) {
+        Ok(text) => Reply::Text(text),
+        Err(broken) => Reply::IllFormed(String::from_utf8_lossy(broken.as_bytes()).into()),
+    };
+    rules.judge_reply(item, &reply, reading)
+}
+
+fn rendered(warnings: &[Diagnostic]) -> Vec<String> {
+    warnings.iter().map(|warning| warning.render_as_warning(false)).collect()
+}

@@ -1,0 +1,88 @@
+//! Which fresh scenarios are wanted, for a release or a dataset.
+
+use std::ops::RangeInclusive;
+
+use super::Suite;
+use crate::check::Contract;
+use crate::diagnostic::{Diagnostic, Error, shorten, suggestion};
+use crate::generate::{Settings, Thinning};
+use crate::mistake::{Reading, catalogue};
+use crate::suite::{Level, check_steps};
+
+/// Which scenarios to draw. What is `None` is left to the level, and then to the defaults of `scenc generate`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Drawing {
+    /// Different seeds give unrelated scenarios.
+    pub seed: u128,
+    /// One of the suite's `levels`.
+    pub level: Option<String>,
+    /// How many steps a scenario has.
+    pub steps: Option<RangeInclusive<usize>>,
+    /// How many evenly spaced steps, the first among them, must each matter to the answer.
+    pub relevant: Option<usize>,
+    /// The mistakes that each scenario must expose.
+    pub expose: Option<Vec<String>>,
+    /// Whether each answer comes equally often, where a question has few.
+    pub balance: Option<bool>,
+}
+
+impl Suite {
+    /// The names of its levels of difficulty, in order.
+    pub fn levels(&self) -> impl Iterator<Item = &str> {
+        self.files.settings.levels.iter().map(|level| level.name.as_str())
+    }
+
+    /// `thin` comes on top of what the suite always thins out.
+    pub(super) fn settings_for(
+        &self,
+        drawing: &Drawing,
+        thin: &[Thinning],
+    ) -> Result<Settings<'_>, Diagnostic> {
+        let contract = &self.contract;
+        thin.iter().try_for_each(|thinning| thinning.check(contract))?;
+        let thin_of_suite = self.files.settings.thin.iter().map(|(thinning, _)| thinning);
+        let usual = Level::default();
+        let level = drawing.level.as_ref().map_or(Ok(&usual), |name| self.level(name))?;
+        let expose: Vec<&String> = match &drawing.expose {
+            Some(names) => names.iter().collect(),
+            None => level.expose.iter().map(|(name, _)| name).collect(),
+        };
+        Ok(Settings {
+            seed: drawing.seed,
+            steps: check_steps(drawing.steps.as_ref().unwrap_or(&level.steps).clone())?,
+            relevant: drawing.relevant.unwrap_or(level.relevant),
+            expose: expose.into_iter().map(|name| mistake(contract, name)).collect::<Result<_, _>>()?,
+            questions: self.wording.questions(contract),
+            balance: drawing.balance.unwrap_or(contract.edition.draws_distinct_and_balanced()),
+            is_patient: false,
+            thin: thin_of_suite.chain(thin).cloned().collect(),
+        })
+    }
+
+    fn level(&self, name: &str) -> Result<&Level, Diagnostic> {
+        let levels = &self.files.settings.levels;
+        levels.iter().find(|level| level.name == name).ok_or_else(|| {
+            let hint = match levels.is_empty() {
+                true => "name some under `levels` in `suite.yaml`".into(),
+                false => suggestion(name, self.levels()),
+            };
+            Diagnostic::new(format!("the suite has no level `{}`", shorten(name, 60))).hint(hint)
+        })
+    }
+}
+
+pub fn check_levels(contract: &Contract, levels: &[Level], errors: &mut Error) {
+    for (name, node) in levels.iter().flat_map(|level| &level.expose) {
+        if let Err(problem) = mistake(contract, name) {
+            node.report(problem, errors);
+        }
+    }
+}
+
+fn mistake<'a>(contract: &'a Contract, name: &str) -> Result<Reading<'a>, Diagnostic> {
+    catalogue(contract).find(|reading| reading.name() == name).ok_or_else(|| {
+        let hint = suggestion(name, catalogue(contract).map(Reading::name));
+        Diagnostic::new(format!("the contract has no mistake `{}`", shorten(name, 300))).hint(hint)
+    })
+}

@@ -1,0 +1,78 @@
+//! Draws item `i` of a split. Each problem belongs to one split, by its fingerprint, so no seed can leak one.
+
+use super::dropped::{Cause, Drops};
+use super::{Drawn, Generator, PATIENCE};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::problem::fingerprint;
+
+/// One problem in so many is a test problem. Changing this would move problems between published splits.
+const PROBLEMS_FOR_A_TEST: u64 = 10;
+/// So many draws all in the other split do not come by chance: the space is small.
+const UNLUCKY_DRAWS: u64 = 200;
+
+/// A part of the space of problems. The two share none, not even up to renames, swaps and shifts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Split {
+    /// Nine problems in ten.
+    Train,
+    /// The rest.
+    Test,
+}
+
+impl Split {
+    fn of(problem: u64) -> Split {
+        if problem.is_multiple_of(PROBLEMS_FOR_A_TEST) { Split::Test } else { Split::Train }
+    }
+
+    fn word(self) -> &'static str {
+        match self {
+            Split::Train => "train",
+            Split::Test => "test",
+        }
+    }
+}
+
+impl Generator<'_> {
+    /// Draws until a scenario falls in the split. Each draw aims at the same answer, so that answers stay even.
+    pub fn in_split(&self, split: Split, index: u64) -> Result<Drawn> {
+        let steps = &self.settings().steps;
+        let mut drops = Drops::default();
+        let mut in_other_split = 0;
+        let mut work = 0;
+        let mut work_in_vain = 0;
+        for attempt in 0..self.settings().patience() + UNLUCKY_DRAWS {
+            let purpose = [split as u64, *steps.start() as u64, *steps.end() as u64, attempt];
+            let mut random = self.seed.branch(&purpose).stream(index);
+            // In a small space, the split may hold no problem with this answer.
+            let keeps_answer = attempt < UNLUCKY_DRAWS && work < PATIENCE / 8;
+            let turn = if keeps_answer { index } else { random.any() };
+            let candidate = self.candidate_from(turn, random)?;
+            work += candidate.work;
+            work_in_vain += candidate.work;
+            match candidate.drawn {
+                Ok(drawn) if !drawn.is_relevant => drops.add(Cause::Irrelevant.into()),
+                Ok(drawn) => {
+                    if Split::of(fingerprint(self.drawer.contract, &drawn.scenario, &drawn.answer)) == split {
+                        return Ok(drawn);
+                    }
+                    in_other_split += 1;
+                    if in_other_split < UNLUCKY_DRAWS {
+                        work_in_vain = 0;
+                    }
+                }
+                Err(dropped) => drops.add(dropped),
+            }
+            // The first draw was found within this patience, so bad luck gets several times as much.
+            if work_in_vain > 8 * PATIENCE {
+                break;
+            }
+        }
+        if in_other_split == 0 {
+            return Err(self.drawer.found_none(&drops).into());
+        }
+        let message = format!("the space is too small: no problem was found in the split `{}`", split.word());
+        let hint = "ask for more steps, or add moves to the contract's `generate` block; more names do not help";
+        Err(Diagnostic::new(message).hint(hint).into())
+    }
+}

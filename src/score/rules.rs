@@ -1,0 +1,116 @@
+//! Judges one reply to one item, in memory.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::partial::partial_reward;
+use super::{Judge, ReadMode, Reply, Verdict};
+use crate::check::{Contract, OwnMistake, Scenario};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::eval;
+use crate::limits::JSON_DEPTH;
+use crate::release::{Case, Item, Options, Release, content_hash};
+use crate::value::{Value, from_json, parse_json, same_answer};
+
+/// The steps of a case may nest deeper than an answer.
+const STEPS_DEPTH: usize = 2 * JSON_DEPTH;
+
+/// The contract of a suite or a release, which judges replies to its items.
+#[derive(Clone)]
+pub struct Rules {
+    pub(crate) contract: Arc<Contract>,
+    /// The mistakes that written scenarios declare for themselves, by the hash of each one's content.
+    own_mistakes: BTreeMap<u64, Vec<OwnMistake>>,
+}
+
+/// The verdict on one reply, and why.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Diagnosis {
+    /// Whether it passes, or how it fails.
+    pub verdict: Verdict,
+    /// One line for a reader. It is empty for a pass.
+    pub problem: String,
+    /// Where the reply first parts from the answer.
+    pub path: Option<String>,
+    /// The first step whose result is wrong, counting from 1 as the prompt does.
+    pub step: Option<usize>,
+    /// The mistakes that give exactly this wrong answer.
+    pub mistakes: Vec<String>,
+    /// 1 for a pass. A wrong answer gets less for the right start of its trace, beyond what can be guessed.
+    pub partial_reward: f64,
+}
+
+impl Release {
+    /// What judges replies to its items.
+    pub fn rules(&self) -> Result<Rules> {
+        let mut rules = Rules::new(self.contract.clone());
+        if !matches!(self.manifest.options, Options::Generate(_)) {
+            self.each_pair(|pair| {
+                rules.note_mistakes(&pair.case.scenario);
+                Ok(())
+            })?;
+        }
+        Ok(rules)
+    }
+}
+
+impl Rules {
+    pub(crate) fn new(contract: Arc<Contract>) -> Rules {
+        Rules { contract, own_mistakes: BTreeMap::new() }
+    }
+
+    pub(crate) fn note_mistakes(&mut self, scenario: &Scenario) {
+        if !scenario.mistakes.is_empty() {
+            self.own_mistakes.insert(content_hash(&self.contract, scenario), scenario.mistakes.clone());
+        }
+    }
+
+    /// Judges as `scenc score` does. The item's steps are run again, so an item of other rules is an error.
+    pub fn judge(&self, item: &Item, reply: &str, reading: ReadMode) -> Result<Diagnosis> {
+        self.judge_reply(item, &Reply::Text(reply.into()), reading)
+    }
+
+    pub(crate) fn judge_reply(&self, item: &Item, reply: &Reply, reading: ReadMode) -> Result<Diagnosis> {
+        let contract = &self.contract;
+        let (scenario, answer) = self.run(item).map_err(|problem| {
+            Diagnostic::new(format!("this is no item of the contract `{}`: {problem}", contract.name))
+                .hint("judge it with the suite or release that it came from, and leave its values as they were")
+        })?;
+        let mut judge = Judge::new(contract, &scenario, answer, reading);
+        let judgement = judge.judge(reply, None);
+        Ok(Diagnosis {
+            partial_reward: partial_reward(contract, &scenario, judge.answer(), &judgement),
+            verdict: judgement.verdict,
+            problem: judgement.problem,
+            path: judgement.path,
+            step: judgement.step,
+            mistakes: judgement.mistakes,
+        })
+    }
+
+    /// The item's scenario and answer, or what is wrong with it.
+    fn run(&self, item: &Item) -> Result<(Scenario, Value), String> {
+        let contract = &self.contract;
+        let parse = |column: &str, text: &str| {
+            parse_json(text, STEPS_DEPTH).map_err(|error| format!("`{column}` is not JSON: {error}"))
+        };
+        let mut line = serde_json::json!({"pair_id": "the item"});
+        line["steps"] = parse("steps", &item.steps)?;
+        let mut case = Case::from_json(contract, &line)?;
+        case.complete(contract, &item.family, &parse("initial_state", &item.initial_state)?)?;
+        let mut scenario = case.scenario;
+        let run = eval::run(contract, &scenario).map_err(|error| error.messages().collect::<String>())?;
+        let answer = run.answer();
+        let ty = scenario.answer_type(contract);
+        let expected = from_json(ty, &parse("expected_state", &item.expected_state)?);
+        if !expected.is_ok_and(|expected| same_answer(ty, &answer, &expected)) {
+            return Err("its steps do not give its `expected_state`".into());
+        }
+        if !self.own_mistakes.is_empty() {
+            let own = self.own_mistakes.get(&content_hash(contract, &scenario));
+            scenario.mistakes = own.cloned().unwrap_or_default();
+        }
+        Ok((scenario, answer))
+    }
+}

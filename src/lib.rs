@@ -73,6 +73,8 @@ mod value;
 mod document;
 mod syntax;
 
+mod query;
+
 mod check;
 #[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod input;

@@ -53,7 +53,7 @@ pub fn exprs_of(statement: &Stmt) -> Vec<&Expr> {
     match statement {
         Stmt::If { arms, .. } => arms.iter().map(|arm| &arm.condition).collect(),
         Stmt::For { binder, .. } => binder_exprs(binder).collect(),
-        Stmt::Return(expr) | Stmt::Require(expr, _) | Stmt::Let(_, expr) | Stmt::Do(expr) => vec![expr],
+        Stmt::Return(expr) | Stmt::Require(expr, ..) | Stmt::Let(_, expr) | Stmt::Do(expr) => vec![expr],
         Stmt::Write { place, value, .. } => indexes(place).chain([value]).collect(),
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::check::{Contract, RoutineKind, Step, StepKind, Verb};
-use crate::value::{Type, Value};
+use crate::value::{Name, Type, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -46,7 +46,7 @@ impl Kind {
                 ignored == *routine
                     || params
                         .zip(args)
-                        .any(|(param, arg)| holds_action(&param.ty, &arg.value, self.name(contract)))
+                        .any(|(param, arg)| holds_action(&param.ty, &arg.value, contract.routines[ignored].name()))
             }
             _ => false,
         }
@@ -79,9 +79,12 @@ impl Kind {
     }
 }
 
-fn holds_action(ty: &Type, value: &Value, name: &str) -> bool {
+fn holds_action(ty: &Type, value: &Value, name: &Name) -> bool {
+    if value.items().is_empty() && !matches!(value, Value::Action(..)) {
+        return false;
+    }
     let fields = match (ty.required(), value) {
-        (Type::Action(actions), Value::Action(member, _)) if actions.members[*member].name == name => {
+        (Type::Action(actions), Value::Action(member, _)) if actions.members[*member].name == *name => {
             return true;
         }
         (Type::Action(actions), Value::Action(member, _)) => &actions.members[*member].fields,

@@ -131,12 +131,7 @@ impl Scope<'_, '_> {
             Pick::For(binder) => self.binder(binder),
             Pick::Let(local) => {
                 let (slot, value) = self.drawn_local(local);
-                Binder {
-                    slot,
-                    over: Expr::Build(Shape::List, vec![value]),
-                    filter: None,
-                    filters_first: false,
-                }
+                Binder::new(slot, Expr::Build(Shape::List, vec![value]), None)
             }
         }
     }

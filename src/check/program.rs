@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Rigour, Step};
 use crate::diagnostic::{Span, Warnings};
 use crate::edition::Edition;
+use crate::query::{Condition, Loop, Lowered};
 use crate::syntax::ast::Ident;
 pub use crate::syntax::ast::{Arithmetic, EachMode, Role, RoutineKind, Test, Verb};
 use crate::value::quantity::Written;
@@ -73,6 +74,10 @@ pub struct Invariant {
     pub reads: Vec<usize>,
     /// It is `all` over one field, once or twice, and reads no other state.
     pub is_per_row: bool,
+    /// The queries for the whole test, for one row, and for each pair whose second row is that one.
+    pub whole: Lowered<Condition>,
+    pub for_row: Lowered<Condition>,
+    pub against_row: Lowered<Condition>,
 }
 
 pub struct Mistake {
@@ -146,13 +151,22 @@ pub struct Binder {
     pub filter: Option<Expr>,
     /// The filter sees every member before the body sees any. Set wherever a rule could tell.
     pub filters_first: bool,
+    /// The queries for the members that pass, and for the `any` or `all` that it belongs to.
+    pub members: Lowered<Loop>,
+    pub quantified: Lowered<Condition>,
+}
+
+impl Binder {
+    pub fn new(slot: usize, over: Expr, filter: Option<Expr>) -> Binder {
+        Binder { slot, over, filter, filters_first: false, members: Lowered::new(), quantified: Lowered::new() }
+    }
 }
 
 pub enum Stmt {
     If { arms: Vec<Arm>, otherwise: Vec<Stmt> },
     For { binder: Binder, body: Vec<Stmt> },
     Return(Expr),
-    Require(Expr, Span),
+    Require(Expr, Span, Lowered<Condition>),
     Let(usize, Expr),
     Write { place: Place, change: Change, value: Expr, span: Span },
     Do(Expr),
@@ -162,6 +176,7 @@ pub struct Arm {
     /// With a slot, the arm is taken when the condition is not null.
     pub binding: Option<usize>,
     pub condition: Expr,
+    pub lowered: Lowered<Condition>,
     pub body: Vec<Stmt>,
 }
 
@@ -327,6 +342,11 @@ impl Path {
 
 impl Contract {
     pub fn routine(&self, name: &str) -> Option<usize> {
+        self.routines[..self.declared_routines].iter().position(|routine| routine.name() == name)
+    }
+
+    /// As [`Contract::routine`], and quicker.
+    pub fn routine_named(&self, name: &Name) -> Option<usize> {
         self.routines[..self.declared_routines].iter().position(|routine| routine.name() == name)
     }
 

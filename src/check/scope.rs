@@ -164,7 +164,7 @@ impl<'a, 'b> Scope<'a, 'b> {
         let is_upheld = self.surely_fits(&over, &ty);
         let slot = self.bind(&binder.name, member, is_upheld);
         let filter = binder.filter.as_ref().map(|filter| self.check(filter, &Type::Bool));
-        Binder { slot, over, filter, filters_first: false }
+        Binder::new(slot, over, filter)
     }
 }
 

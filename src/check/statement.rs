@@ -50,7 +50,7 @@ impl Scope<'_, '_> {
                     self.refuse(span, "this `return` needs a value", format!("the result is `{ty}`")).0
                 }
             }),
-            StmtKind::Require(condition) => Stmt::Require(self.check(condition, &Type::Bool), span.clone()),
+            StmtKind::Require(condition) => Stmt::Require(self.check(condition, &Type::Bool), span.clone(), Default::default()),
             StmtKind::Set { place, update: None, value } => self.write(place, Change::Set, Some(value), span),
             StmtKind::Set { place, update: Some(by), value } => {
                 self.write(place, Change::Update(*by), Some(value), span)
@@ -110,6 +110,7 @@ impl Scope<'_, '_> {
             return Arm {
                 binding: None,
                 condition: self.check(&arm.condition, &Type::Bool),
+                lowered: Default::default(),
                 body: self.block(&arm.body),
             };
         };
@@ -119,6 +120,6 @@ impl Scope<'_, '_> {
         }
         let is_upheld = self.surely_fits(&condition, &ty);
         let binding = Some(self.bind(name, ty.required().clone(), is_upheld));
-        Arm { binding, condition, body: self.block(&arm.body) }
+        Arm { binding, condition, lowered: Default::default(), body: self.block(&arm.body) }
     }
 }

@@ -81,7 +81,7 @@ impl<'a> Types<'a> {
     pub fn record(&mut self, name: &Ident, fields: &[ast::Field], errors: &mut Error) -> Arc<Record> {
         refuse_repeats(fields.iter().map(|field| &field.name), "name", errors);
         let fields = fields.iter().map(|field| self.field(field, errors)).collect();
-        Arc::new(Record { name: name.text.clone(), fields })
+        Arc::new(Record::new(name.text.clone(), fields))
     }
 
     pub fn field(&mut self, field: &ast::Field, errors: &mut Error) -> Field {

@@ -111,8 +111,8 @@ fn strings_in(span: &Span) -> Placed {
         if rest.starts_with("//") {
             at += rest.find('\n').unwrap_or(rest.len());
         } else if rest.starts_with('"') {
-            let mut reader = serde_json::Deserializer::from_str(rest).into_iter::<Name>();
-            let text = reader.next().and_then(Result::ok);
+            let mut reader = serde_json::Deserializer::from_str(rest).into_iter::<String>();
+            let text = reader.next().and_then(Result::ok).map(Name::from);
             let length = reader.byte_offset().max(1);
             let start = span.range().start + at;
             strings.extend(text.map(|text| (text, Some(span.source.span(start..start + length)))));

@@ -7,7 +7,6 @@ use crate::check::{Arithmetic, Builtin, Drawing, Expr};
 use crate::limits::MAX_INT;
 use crate::value::{Bounds, Value};
 
-/// Division rounds down, and a remainder takes the sign of the divisor.
 pub fn arithmetic(operator: Arithmetic, left: &Value, right: &Value) -> Outcome<Value> {
     let (left, right) = match (left, right, operator) {
         (Value::Int(left), Value::Int(right), _) => (*left, *right),
@@ -22,16 +21,8 @@ pub fn arithmetic(operator: Arithmetic, left: &Value, right: &Value) -> Outcome<
     if right == 0 && matches!(operator, Arithmetic::Divide | Arithmetic::Remainder) {
         return Err(Fault::refused("division by zero", "test the divisor first"));
     }
-    let quotient = || (left * right.signum()).div_euclid(right.abs());
-    let result = match operator {
-        Arithmetic::Add => left.checked_add(right),
-        Arithmetic::Subtract => left.checked_sub(right),
-        Arithmetic::Multiply => left.checked_mul(right),
-        Arithmetic::Divide => Some(quotient()),
-        Arithmetic::Remainder => Some(left - quotient() * right),
-    };
     let overflow = || Fault::refused("an integer overflows", &format!("integers stay within ±{MAX_INT}"));
-    result.filter(|&number| Bounds::ANY.holds(number)).map(Value::Int).ok_or_else(overflow)
+    operator.apply(left, right).filter(|&number| Bounds::ANY.holds(number)).map(Value::Int).ok_or_else(overflow)
 }
 
 pub fn sum(terms: &[Value]) -> Outcome<Value> {

@@ -19,13 +19,27 @@ impl Interpreter<'_, '_> {
         binder: &Binder,
         mut visit: impl FnMut(&mut Self) -> Outcome<Option<T>>,
     ) -> Outcome<Option<T>> {
+        if binder.filters_first
+            && let Some(snapshot) = self.quick_snapshot(binder)
+        {
+            return self.visit_all(binder, snapshot.into_iter(), &mut visit);
+        }
         let mut snapshot = self.view(&binder.over)?;
         if binder.filters_first {
             // The body may write, and would have to copy a collection that the loop still held.
             let admitted = self.admitted(binder, snapshot)?;
             snapshot = View::of(self.copy(admitted)?);
         }
-        for member in snapshot.iter() {
+        self.visit_all(binder, snapshot.iter(), &mut visit)
+    }
+
+    fn visit_all<T>(
+        &mut self,
+        binder: &Binder,
+        members: impl Iterator<Item = Value>,
+        visit: &mut impl FnMut(&mut Self) -> Outcome<Option<T>>,
+    ) -> Outcome<Option<T>> {
+        for member in members {
             if self.admits(binder, member, !binder.filters_first)?
                 && let Some(found) = visit(self)?
             {

@@ -13,6 +13,9 @@ use crate::value::{ListKind, Name, Value};
 /// Moving this many members aside costs about as much as one operation.
 const MOVED_FOR_ONE_OPERATION: usize = 64;
 
+/// Few steps make more changes.
+const USUAL_ROOM: usize = 16;
+
 /// The positions that lead from a value to one of its parts.
 pub type Way = SmallVec<[usize; 4]>;
 
@@ -135,7 +138,9 @@ impl Machine<'_> {
 
     /// From here on, [`Machine::undo_step`] works.
     pub fn allow_undoing(&mut self) {
-        self.journal.get_or_insert_default();
+        self.journal.get_or_insert_with(|| Vec::with_capacity(USUAL_ROOM));
+        self.stack.reserve(2 * USUAL_ROOM);
+        self.touched.reserve(USUAL_ROOM);
     }
 
     /// Takes back the last step, or as much of it as ran before a fault. The fuel stays burnt.

@@ -9,6 +9,9 @@ use crate::check::{Builtin, Drawing, EachMode, Expr, Test};
 use crate::limits::STEP_FUEL;
 use crate::value::{ListKind, Value};
 
+/// Comparing a text of fewer bytes costs no fuel of its own.
+const QUICKLY_COMPARED_BYTES: usize = 24;
+
 /// Gives the random parts of a `generate` block their values.
 pub trait Drawer {
     /// The value of an `any`, a `fresh` or a pool's name, by the position of its site.
@@ -23,12 +26,16 @@ pub struct Interpreter<'m, 'a> {
     /// Where the running routine's slots start on the stack.
     pub(super) base: usize,
     pub(super) drawer: Option<&'m mut dyn Drawer>,
+    /// It runs to be compared with a query, and so uses none.
+    pub(super) is_compared: bool,
 }
 
 impl<'m, 'a> Interpreter<'m, 'a> {
     pub(super) fn new(machine: &'m mut Machine<'a>, frame: usize) -> Self {
-        machine.stack.resize(frame, Value::Null);
-        Interpreter { machine, base: 0, drawer: None }
+        if machine.stack.len() != frame {
+            machine.stack.resize_with(frame, Value::default);
+        }
+        Interpreter { machine, base: 0, drawer: None, is_compared: false }
     }
 
     /// For the expressions of a `generate` block. Locals last until the machine's next step.
@@ -82,7 +89,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
             Expr::Test(test, kind, left, right) => {
                 if let (Some(left @ (Value::Int(_) | Value::Text(_))), Some(right)) =
                     (self.peek(left), self.peek(right))
-                    && left.as_text().is_none_or(|text| !text.is_heap_allocated())
+                    && left.as_text().is_none_or(|text| text.is_short() || text.len() < QUICKLY_COMPARED_BYTES)
                 {
                     return compare(*test, *kind, left, right);
                 }
@@ -94,6 +101,9 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                 compare(*test, *kind, &left, &right)
             }
             Expr::Each(mode @ (EachMode::Any | EachMode::All), binder, body) => {
+                if let Some(truth) = self.quick_truth(&binder.quantified, expr) {
+                    return Ok(truth);
+                }
                 let decisive = *mode == EachMode::Any;
                 let found = self.each(binder, |run| Ok((run.truth(body)? == decisive).then_some(())))?;
                 Ok(found.is_some() == decisive)

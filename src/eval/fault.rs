@@ -1,6 +1,8 @@
 //! Why a run stopped.
 
-use crate::diagnostic::{Diagnostic, Span};
+use std::borrow::Cow;
+
+use crate::diagnostic::{Diagnostic, Span, shorten};
 use crate::limits::{SCENARIO_FUEL, STEP_FUEL, STORED_WEIGHT};
 
 pub type Outcome<T> = Result<T, Box<Fault>>;
@@ -8,8 +10,9 @@ pub type Outcome<T> = Result<T, Box<Fault>>;
 #[derive(Debug)]
 pub struct Fault {
     pub kind: FaultKind,
-    message: String,
-    hint: String,
+    /// `None` for a `require`, whose text is at `span`. A generator meets many, and reports few.
+    message: Option<String>,
+    hint: Cow<'static, str>,
     /// The rule that stopped it.
     span: Option<Span>,
 }
@@ -27,7 +30,12 @@ pub enum FaultKind {
 
 impl Fault {
     pub fn new(kind: FaultKind, message: impl Into<String>, hint: impl Into<String>) -> Box<Self> {
-        Box::new(Fault { kind, message: message.into(), hint: hint.into(), span: None })
+        Box::new(Fault { kind, message: Some(message.into()), hint: hint.into().into(), span: None })
+    }
+
+    pub fn unmet(requirement: &Span) -> Box<Self> {
+        let hint = "the contract does not allow this step here".into();
+        Box::new(Fault { kind: FaultKind::Required, message: None, hint, span: Some(requirement.clone()) })
     }
 
     #[cold]
@@ -70,11 +78,12 @@ impl Fault {
 
     /// What went wrong and where, on one line.
     pub fn summary(&self) -> String {
-        self.span.as_ref().map_or(self.message.clone(), |span| format!("{}, at {span}", self.message))
+        self.span.as_ref().map_or(self.message(), |span| format!("{}, at {span}", self.message()))
     }
 
-    pub fn message(&self) -> &str {
-        &self.message
+    pub fn message(&self) -> String {
+        let unmet = || format!("`{}` fails", shorten(self.span.as_ref().map_or("", Span::text), 120));
+        self.message.clone().unwrap_or_else(unmet)
     }
 
     pub fn span(&self) -> Option<&Span> {
@@ -85,8 +94,8 @@ impl Fault {
     pub fn explain(&self, when: &str, step: Option<&Span>) -> Diagnostic {
         let hint = match (&self.span, step) {
             (Some(rule), Some(_)) => format!("{}; see {rule}", self.hint),
-            _ => self.hint.clone(),
+            _ => self.hint.to_string(),
         };
-        Diagnostic::new(format!("{}, {when}", self.message)).hint(hint).or_at(step.or(self.span.as_ref()))
+        Diagnostic::new(format!("{}, {when}", self.message())).hint(hint).or_at(step.or(self.span.as_ref()))
     }
 }

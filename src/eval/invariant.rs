@@ -1,7 +1,12 @@
 //! Checks invariants. Long traces stay cheap: only what a step wrote is looked at again.
 
+use smallvec::SmallVec;
+
 use super::{Fault, FaultKind, Interpreter, Machine, Outcome};
-use crate::check::{Expr, Invariant};
+use crate::check::{Binder, EachMode, Expr, Invariant};
+use crate::value::{LONG, Value};
+
+type Rows = SmallVec<[usize; 4]>;
 
 #[derive(Clone, Copy)]
 pub struct Touched {
@@ -34,16 +39,16 @@ impl Machine<'_> {
     }
 
     /// The present positions of the rows that this step wrote, unless that may be any of them.
-    fn written_rows(&self, field: usize) -> Option<Vec<usize>> {
+    fn written_rows(&self, field: usize) -> Option<Rows> {
         const FEW: usize = 16;
-        let mut rows: Vec<usize> = Vec::new();
+        let mut rows = Rows::new();
         for touched in self.touched.iter().filter(|touched| touched.field == field) {
             match touched.row {
                 Row::Written(row) if rows.contains(&row) => {}
                 Row::Written(row) if rows.len() < FEW => rows.push(row),
                 Row::Written(_) | Row::All => return None,
                 Row::Removed(gone) => {
-                    rows.retain(|&row| row != gone);
+                    rows.retain(|row| *row != gone);
                     rows.iter_mut().for_each(|row| *row -= usize::from(*row > gone));
                 }
             }
@@ -51,12 +56,18 @@ impl Machine<'_> {
         Some(rows)
     }
 
-    fn check_invariant(&mut self, number: usize, rows: Option<Vec<usize>>) -> Outcome<()> {
+    fn check_invariant(&mut self, number: usize, rows: Option<Rows>) -> Outcome<()> {
         let invariant = &self.contract.invariants[number];
+        // Only a long collection is worth watching, and a record may hold one.
+        let is_short = |&field: &usize| match &self.state[field] {
+            Value::Record(_) => false,
+            other => other.member_count() <= LONG,
+        };
+        let is_unwatched = !self.watches.are_kept() && invariant.reads.iter().all(is_short);
         let mut interpreter = Interpreter::new(self, invariant.frame);
         let holds = match rows {
             Some(rows) => interpreter.holds_for_rows(invariant, &rows),
-            None if invariant.is_per_row => interpreter.truth(&invariant.test),
+            None if invariant.is_per_row || is_unwatched => interpreter.decide(&invariant.whole, &invariant.test),
             None => interpreter.holds_in_parts(&invariant.test, number, &mut 0),
         };
         if holds.map_err(|fault| fault.at(&invariant.name.span))? {
@@ -86,24 +97,32 @@ impl Interpreter<'_, '_> {
     /// It held before the step, so only rows, and pairs with a row, that were written can break it.
     fn holds_for_rows(&mut self, invariant: &Invariant, written: &[usize]) -> Outcome<bool> {
         let Expr::Each(_, outer, body) = &invariant.test else { return Err(Fault::ill_typed()) };
-        let list = self.machine.state[invariant.reads[0]].clone();
-        for row in written.iter().filter_map(|&at| list.items().get(at)) {
-            self.set_local(outer.slot, row.clone());
-            if !self.truth(body)? {
+        let field = invariant.reads[0];
+        for &at in written {
+            let Some(row) = self.machine.state[field].member(at).cloned() else { continue };
+            self.set_local(outer.slot, row);
+            if !self.decide(&invariant.for_row, body)? {
                 return Ok(false);
             }
-            if let Expr::Each(crate::check::EachMode::All, inner, pair_test) = &**body
+            if let Expr::Each(EachMode::All, inner, pair_test) = &**body
                 && matches!(inner.over, Expr::State(_))
             {
-                self.set_local(inner.slot, row.clone());
-                for other in list.items() {
-                    self.set_local(outer.slot, other.clone());
-                    if !self.truth(pair_test)? {
-                        return Ok(false);
-                    }
+                let row = self.machine.state[field].items()[at].clone();
+                self.set_local(inner.slot, row);
+                if !self.holds_against_row(invariant, outer, pair_test)? {
+                    return Ok(false);
                 }
             }
         }
         Ok(true)
+    }
+
+    /// Tests each pair whose second row is bound.
+    fn holds_against_row(&mut self, invariant: &Invariant, outer: &Binder, pair_test: &Expr) -> Outcome<bool> {
+        let lowered = &invariant.against_row;
+        match self.quick_condition(lowered, |lowering| lowering.quantified(EachMode::All, outer, pair_test)) {
+            Some(holds) => Ok(holds),
+            None => Ok(self.each(outer, |run| Ok((!run.truth(pair_test)?).then_some(())))?.is_none()),
+        }
     }
 }

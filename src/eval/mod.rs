@@ -7,6 +7,8 @@ mod edit;
 mod expr;
 mod fault;
 mod invariant;
+mod lower;
+mod quick;
 mod routine;
 mod search;
 mod spot;
@@ -209,6 +211,7 @@ impl<'a> Machine<'a> {
         self.fuel = amount;
     }
 
+    #[inline(always)]
     fn burn(&mut self, amount: u64) -> Outcome<()> {
         match self.fuel.checked_sub(amount) {
             Some(left) => self.fuel = left,
@@ -218,6 +221,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Pays for building or reading a whole value.
+    #[inline]
     fn weigh(&mut self, value: &Value) -> Outcome<u64> {
         let weight = value.weight(STORED_WEIGHT);
         if weight > STORED_WEIGHT {
@@ -226,11 +230,13 @@ impl<'a> Machine<'a> {
         self.burn(weight).map(|()| weight)
     }
 
+    #[inline]
     fn conform(&self, limits: Limits, ty: &Type, value: &Value) -> Outcome<()> {
-        match if self.is_mistaken { Ok(()) } else { conform_to(limits, ty, value) } {
-            Ok(()) => Ok(()),
-            Err(mismatch) => Err(Fault::refused(mismatch.to_string(), "a stored value must fit its type")),
+        if self.is_mistaken || !ty.has_limits() {
+            return Ok(());
         }
+        conform_to(limits, ty, value)
+            .map_err(|mismatch| Fault::refused(mismatch.to_string(), "a stored value must fit its type"))
     }
 
     /// Checks a value that is bound, passed or returned under a declared type.

@@ -1,8 +1,7 @@
 //! Runs routines and their statements.
 
-use super::{Fault, FaultKind, Interpreter, Outcome};
-use crate::check::{Expr, Stmt};
-use crate::diagnostic::shorten;
+use super::{Fault, Interpreter, Outcome};
+use crate::check::{Arm, Stmt};
 use crate::value::Value;
 
 impl Interpreter<'_, '_> {
@@ -17,7 +16,7 @@ impl Interpreter<'_, '_> {
         let routine = self.machine.dispatch.filter(|_| !is_original).map_or(routine, |table| table[routine]);
         let routine = &self.machine.contract.routines[routine];
         self.machine.burn(routine.frame as u64 / 4)?;
-        self.machine.stack.resize(base + routine.frame, Value::Null);
+        self.machine.stack.resize_with(base + routine.frame, Value::default);
         let caller = std::mem::replace(&mut self.base, base);
         let result = self.block(&routine.body);
         self.base = caller;
@@ -33,7 +32,7 @@ impl Interpreter<'_, '_> {
                 Stmt::If { arms, otherwise } => {
                     let mut chosen = otherwise;
                     for arm in arms {
-                        if self.takes(arm.binding, &arm.condition)? {
+                        if self.takes(arm)? {
                             chosen = &arm.body;
                             break;
                         }
@@ -41,16 +40,10 @@ impl Interpreter<'_, '_> {
                     self.block(chosen)?
                 }
                 Stmt::For { binder, body } => self.each(binder, |run| run.block(body))?,
-                Stmt::Require(condition, span)
-                    if !self.machine.skips_requirements && !self.truth(condition)? =>
+                Stmt::Require(condition, span, lowered)
+                    if !self.machine.skips_requirements && !self.decide(lowered, condition)? =>
                 {
-                    let message = format!("`{}` fails", shorten(span.text(), 120));
-                    return Err(Fault::new(
-                        FaultKind::Required,
-                        message,
-                        "the contract does not allow this step here",
-                    )
-                    .at(span));
+                    return Err(Fault::unmet(span));
                 }
                 Stmt::Require(..) => None,
                 Stmt::Let(slot, value) => {
@@ -70,9 +63,9 @@ impl Interpreter<'_, '_> {
         Ok(None)
     }
 
-    fn takes(&mut self, binding: Option<usize>, condition: &Expr) -> Outcome<bool> {
-        let Some(slot) = binding else { return self.truth(condition) };
-        let value = self.eval(condition)?;
+    fn takes(&mut self, arm: &Arm) -> Outcome<bool> {
+        let Some(slot) = arm.binding else { return self.decide(&arm.lowered, &arm.condition) };
+        let value = self.eval(&arm.condition)?;
         let is_present = !value.is_null();
         self.set_local(slot, value);
         Ok(is_present)

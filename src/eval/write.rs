@@ -14,8 +14,6 @@ use crate::value::{LONG, ListKind, Type, Value};
 /// Where a place leads.
 struct Found {
     way: Way,
-    /// What stands at the end of the way.
-    value: Value,
     /// The last key is not there, so the way ends at its table or map.
     is_new: bool,
 }
@@ -34,7 +32,7 @@ impl Interpreter<'_, '_> {
                 return self.write_list(place, &keys, change, operand);
             }
             (_, Change::ReadThenUpdate(operator)) => {
-                let old = self.find(place, &keys, false)?.value;
+                let old = self.held_at(place, &keys)?;
                 let new = arithmetic(operator, &old, &self.eval(operand)?)?;
                 return self.write_value(place, &keys, Change::Set, new);
             }
@@ -51,14 +49,19 @@ impl Interpreter<'_, '_> {
         mut value: Value,
     ) -> Outcome<()> {
         // Finding the place first lets a refused write leave the state as it was.
-        let Found { way, value: old, is_new } = self.find(place, keys, change == Change::Set)?;
+        let Found { way, is_new } = self.find(place, keys, change == Change::Set)?;
         let kind = place.ty.list_kind();
+        let old = self.at_end_of(place.root, &way);
         match change {
-            Change::Update(operator) => value = arithmetic(operator, &old, &value)?,
+            Change::Update(operator) => value = arithmetic(operator, old, &value)?,
             Change::Add if kind != ListKind::List => {
-                self.machine.burn(search_cost(&old, kind.key(&value)))?
+                self.machine.burn(search_cost(old, kind.key(&value)))?
             }
-            Change::Remove => self.machine.burn(search_cost(&old, &value))?,
+            Change::Remove => {
+                let position = old.position(kind, &value);
+                self.machine.burn(search_cost(old, &value))?;
+                return position.map_or(Ok(()), |at| self.commit(place.root, &way, Edit::Remove(at)));
+            }
             Change::Add | Change::Set | Change::ReadThenUpdate(_) => {}
         }
         let last_key = keys.last().unwrap_or(&Value::Null);
@@ -73,27 +76,24 @@ impl Interpreter<'_, '_> {
         }
         let stored_type = match (change, &place.ty) {
             (Change::Add, Type::List(list)) => &list.item,
-            (Change::Remove, _) => &Type::Unknown,
             (_, ty) => ty,
         };
         self.machine.store(place.limits, stored_type, &value)?;
         let edit = match change {
-            Change::Add | Change::Remove => Edit::of_member(&old, kind, change, value)?,
-            _ if is_new => Some(Edit::append(&old, last_key, value)),
+            Change::Add => Edit::of_member(self.at_end_of(place.root, &way), kind, change, value)?,
+            _ if is_new => Some(Edit::append(self.at_end_of(place.root, &way), last_key, value)),
             _ => Some(Edit::Replace(value)),
         };
-        // While it is held, the edit would have to copy it.
-        drop(old);
         edit.map_or(Ok(()), |edit| self.commit(place.root, &way, edit))
     }
 
     /// `set xs = xs + [x]` and `set xs = drop_last(xs, 1)` change only an end of the list, so it is not copied.
     fn write_list(&mut self, place: &Place, keys: &[Value], change: Change, operand: &Expr) -> Outcome<()> {
         let (list, more) = match (change, operand) {
-            (Change::ReadThenUpdate(_), _) => (self.find(place, keys, false)?.value, self.eval(operand)?),
+            (Change::ReadThenUpdate(_), _) => (self.held_at(place, keys)?, self.eval(operand)?),
             (Change::Update(_), _) => {
                 let more = self.eval(operand)?;
-                (self.find(place, keys, false)?.value, more)
+                (self.held_at(place, keys)?, more)
             }
             (_, Expr::Arithmetic(_, list, more, _)) => (self.eval(list)?, self.eval(more)?),
             (_, Expr::Builtin(cut, args, span)) if cut.cuts() && args.len() == 2 => {
@@ -155,7 +155,8 @@ impl Interpreter<'_, '_> {
             return None;
         }
         let found = self.find(place, keys, false).ok()?;
-        matches!((&found.value, list), (Value::List(held), Value::List(list)) if Arc::ptr_eq(held, list))
+        let held = self.at_end_of(place.root, &found.way);
+        matches!((held, list), (Value::List(held), Value::List(list)) if Arc::ptr_eq(held, list))
             .then_some(found.way)
     }
 
@@ -163,10 +164,7 @@ impl Interpreter<'_, '_> {
     #[inline(always)]
     fn find(&mut self, place: &Place, keys: &[Value], may_be_new: bool) -> Outcome<Found> {
         let mut way = Way::new();
-        let mut value = match place.root {
-            Root::State(field) => &self.machine.state[field],
-            Root::Local(slot) => &self.machine.stack[self.base + slot],
-        };
+        let mut value = self.at_end_of(place.root, &[]);
         let mut is_new = false;
         let mut total_cost = 0;
         for (access, key) in place.accesses.iter().zip(keys) {
@@ -187,8 +185,22 @@ impl Interpreter<'_, '_> {
                 return Err(missing(key));
             }
         }
-        let found = Found { way, value: value.clone(), is_new };
-        self.machine.burn(total_cost).map(|()| found)
+        self.machine.burn(total_cost)?;
+        Ok(Found { way, is_new })
+    }
+
+    fn held_at(&mut self, place: &Place, keys: &[Value]) -> Outcome<Value> {
+        let found = self.find(place, keys, false)?;
+        Ok(self.at_end_of(place.root, &found.way).clone())
+    }
+
+    #[inline(always)]
+    fn at_end_of(&self, root: Root, way: &[usize]) -> &Value {
+        let root = match root {
+            Root::State(field) => &self.machine.state[field],
+            Root::Local(slot) => &self.machine.stack[self.base + slot],
+        };
+        way.iter().fold(root, |whole, &at| whole.member(at).expect("the way was just found"))
     }
 
     fn commit(&mut self, root: Root, way: &[usize], edit: Edit) -> Outcome<()> {

@@ -14,16 +14,29 @@ use crate::value::{Name, Value};
 /// What one [`Site`] draws from.
 pub enum Source<'a> {
     Any(Sampler<'a>),
-    Fresh { pool: Found<'a>, stem: Name },
+    /// `number` is that of the first site with the same fixed pool.
+    Fresh { pool: Found<'a>, number: usize, stem: Name },
     Pool(Found<'a>),
 }
 
 impl<'a> Source<'a> {
-    pub fn new(site: &Site, pools: &Pools<'a>) -> Self {
+    pub fn of_sites(sites: &[Site], pools: &Pools<'a>) -> Vec<Self> {
+        let mut sources = Vec::new();
+        for site in sites {
+            sources.push(Source::new(site, pools, &sources));
+        }
+        sources
+    }
+
+    fn new(site: &Site, pools: &Pools<'a>, earlier: &[Self]) -> Self {
         match site.kind {
             SiteKind::Any => Source::Any(Sampler::new(pools, &site.ty, &site.label)),
             SiteKind::Fresh => {
-                Source::Fresh { pool: pools.find(&site.ty, &site.label), stem: stem(&site.ty) }
+                let pool = pools.find(&site.ty, &site.label);
+                let is_alike =
+                    |other: &Self| matches!(other, Source::Fresh { pool: own, .. } if own.fixed == pool.fixed);
+                let number = earlier.iter().position(is_alike).unwrap_or(earlier.len());
+                Source::Fresh { pool, number, stem: stem(&site.ty) }
             }
             SiteKind::Pool => {
                 let item = site.ty.key().unwrap_or(&site.ty);
@@ -47,13 +60,13 @@ impl Drawer for Draws<'_, '_> {
         let moment = Moment { state, is_initial: self.is_initial, work: &self.fresh.pool_work };
         match &self.sources[site] {
             Source::Any(sampler) => sampler.draw(moment, self.random),
-            Source::Fresh { pool, stem } => {
+            Source::Fresh { pool, number, stem } => {
                 let live =
                     pool.live.as_ref().map(|live| live.maybe_unused(moment, self.random)).transpose()?;
-                if let Some(name) = live.and_then(|live| self.fresh.unused(&live, self.random)) {
+                if let Some(name) = live.and_then(|live| self.fresh.draw_unused(&live, self.random)) {
                     return Ok(name);
                 }
-                Ok(self.fresh.draw(pool.fixed.as_deref().unwrap_or_default(), stem, self.random))
+                Ok(self.fresh.draw((*number, pool.fixed.as_deref().unwrap_or_default()), stem, self.random))
             }
             Source::Pool(pool) => Ok(each_once(&pool.values(moment)?)),
         }

@@ -27,7 +27,7 @@ pub fn family(scenario: &Scenario, machine: &mut Machine) -> Result<Name> {
     }
     Ok(match scenario.asked().filter(|_| block.families.by_question) {
         Some(routine) => contract.routines[routine].name().clone(),
-        None => block.families.fixed.clone().unwrap_or(Name::new_static(UNNAMED)),
+        None => block.families.fixed.clone().unwrap_or(UNNAMED.into()),
     })
 }
 

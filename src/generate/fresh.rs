@@ -7,22 +7,35 @@ use foldhash::HashSet;
 use super::history::History;
 use crate::check::{Contract, Role, SiteKind, Step, StepKind};
 use crate::random::Random;
-use crate::value::{Name, Type, Value};
+use crate::value::{Name, Type, Value, json};
+
+const USUAL_NAMES: usize = 48;
 
 #[derive(Clone, Default)]
 pub struct Fresh {
     /// Most contracts never say `fresh`, and need no record of names.
     is_needed: bool,
-    used: HashSet<Name>,
+    /// By their keys.
+    used: HashSet<u64>,
+    /// By the number of a pool that has been drawn from, its unused names.
+    unused: Vec<(usize, Vec<Unused>)>,
     /// Drawn for a step that may yet be given up.
     pending: Vec<Name>,
     /// For each stem, a number below which all names are used.
     next: Vec<(Name, u64)>,
+    scratch: String,
     /// Only steps and questions that are drawn from the types come back to a value.
     remembers_values: bool,
     pub history: History,
     /// What its pools have cost to evaluate, in the units of a machine's work.
     pub pool_work: Cell<u64>,
+}
+
+/// The key of a name, and its position in a pool.
+#[derive(Clone, Copy)]
+struct Unused {
+    key: u64,
+    at: usize,
 }
 
 impl Fresh {
@@ -33,8 +46,10 @@ impl Fresh {
             moves().any(|one| one.step.is_none()) || moves().flat_map(|one| &one.step).all(asks);
         let has_typed_questions =
             contract.answer.fields().is_empty() && !moves().flat_map(|one| &one.step).any(asks);
+        let is_needed = contract.generate.sites.iter().any(|site| site.kind == SiteKind::Fresh);
         Fresh {
-            is_needed: contract.generate.sites.iter().any(|site| site.kind == SiteKind::Fresh),
+            is_needed,
+            used: HashSet::with_capacity_and_hasher(if is_needed { USUAL_NAMES } else { 0 }, Default::default()),
             remembers_values: contract.edition.draws_pointed_steps()
                 && (has_typed_steps || has_typed_questions),
             ..Fresh::default()
@@ -42,20 +57,41 @@ impl Fresh {
     }
 
     /// An unused member of the pool while there is one; then a stem with the lowest unused number.
-    pub fn draw(&mut self, pool: &[Value], stem: &Name, random: &mut Random) -> Value {
-        self.unused(pool, random).unwrap_or_else(|| {
-            let name = self.numbered(random.pick(pool).and_then(Value::as_text).unwrap_or(stem));
-            self.pending.push(name.clone());
-            Value::Text(name)
-        })
+    ///
+    /// Pools with one `number` must be the same.
+    pub fn draw(&mut self, (number, pool): (usize, &[Value]), stem: &Name, random: &mut Random) -> Value {
+        let at = self.unused.iter().position(|(known, _)| *known == number).unwrap_or_else(|| {
+            self.unused.push((number, self.unused_among(pool)));
+            self.unused.len() - 1
+        });
+        let name = self.pick_free(pool, &self.unused[at].1, random)
+            .unwrap_or_else(|| self.numbered(random.pick(pool).and_then(Value::as_text).unwrap_or(stem)));
+        self.pending.push(name.clone());
+        Value::Text(name)
     }
 
-    pub fn unused(&mut self, pool: &[Value], random: &mut Random) -> Option<Value> {
-        let is_free = |name: &&Name| !self.used.contains(*name) && !self.pending.contains(name);
-        let free: Vec<&Name> = pool.iter().filter_map(Value::as_text).filter(is_free).collect();
-        let name = (*random.pick(&free)?).clone();
+    /// For a pool that changes with the state.
+    pub fn draw_unused(&mut self, pool: &[Value], random: &mut Random) -> Option<Value> {
+        let name = self.pick_free(pool, &self.unused_among(pool), random)?;
         self.pending.push(name.clone());
         Some(Value::Text(name))
+    }
+
+    /// In the order of the pool.
+    fn unused_among(&self, pool: &[Value]) -> Vec<Unused> {
+        let names = pool.iter().enumerate().filter_map(|(at, name)| Some(Unused { key: name.as_text()?.key(), at }));
+        let mut unused = Vec::with_capacity(pool.len());
+        unused.extend(names.filter(|name| !self.used.contains(&name.key)));
+        unused
+    }
+
+    fn pick_free(&self, pool: &[Value], unused: &[Unused], random: &mut Random) -> Option<Name> {
+        let is_free = |name: &&Unused| self.pending.iter().all(|other| other.key() != name.key);
+        let chosen = match self.pending.is_empty() {
+            true => random.pick(unused),
+            false => unused.iter().filter(is_free).nth(random.index(unused.iter().filter(is_free).count())),
+        };
+        pool[chosen?.at].as_text().cloned()
     }
 
     fn numbered(&mut self, stem: &Name) -> Name {
@@ -65,8 +101,11 @@ impl Fresh {
         });
         let mut number = self.next[at].1;
         loop {
-            let name = smol_str::format_smolstr!("{stem}{number}");
-            if self.used.contains(&name) {
+            self.scratch.clear();
+            self.scratch.push_str(stem);
+            json::write_int(&mut self.scratch, number as i64);
+            let name = Name::new(&self.scratch);
+            if self.used.contains(&name.key()) {
                 self.next[at].1 += u64::from(number == self.next[at].1);
             } else if !self.pending.contains(&name) {
                 return name;
@@ -95,13 +134,15 @@ impl Fresh {
     }
 
     fn note(&mut self, ty: &Type, value: &Value, is_shown: bool) {
-        value.each_leaf(ty, |ty, leaf| {
-            if self.is_needed {
-                self.used.extend(leaf.as_text().cloned());
-            }
-            if self.remembers_values && is_shown {
-                self.history.note_value(ty, leaf);
-            }
-        });
+        if self.is_needed {
+            value.each_text(&mut |name| {
+                if self.used.insert(name.key()) {
+                    self.unused.iter_mut().for_each(|(_, names)| names.retain(|other| other.key != name.key()));
+                }
+            });
+        }
+        if self.remembers_values && is_shown {
+            value.each_leaf(ty, |ty, leaf| self.history.note_value(ty, leaf));
+        }
     }
 }

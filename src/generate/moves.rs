@@ -49,7 +49,7 @@ impl<'a> Moves<'a> {
             steps,
             questions,
             end_weight: block.moves.iter().filter(|one| one.is_end).map(|one| one.weight).sum(),
-            sources: block.sites.iter().map(|site| Source::new(site, &pools)).collect(),
+            sources: Source::of_sites(&block.sites, &pools),
             state: state.collect(),
         };
         if moves.asks() && moves.questions.is_empty() && askable.is_empty() {
@@ -215,6 +215,10 @@ impl<'a> Moves<'a> {
 }
 
 fn pick(binder: &Binder, machine: &mut Machine, draws: &mut Draws) -> Outcome<Option<Value>> {
+    let choose = |count| draws.random.index(count);
+    if let Some(member) = Interpreter::drawing(machine, None).quick_pick(binder, choose) {
+        return Ok(member);
+    }
     let mut members = Interpreter::drawing(machine, Some(draws)).view(&binder.over)?;
     // Released rows come from drawing such a map twice.
     if members.is_of_map() && binder.filter.is_none() && !matches!(binder.over, Expr::Builtin(..)) {
@@ -241,7 +245,7 @@ fn pick(binder: &Binder, machine: &mut Machine, draws: &mut Draws) -> Outcome<Op
 
 fn value_of_type(expr: &Expr, ty: &Type, machine: &mut Machine, draws: &mut Draws) -> Outcome<Value> {
     let value = Interpreter::drawing(machine, Some(draws)).eval(expr)?;
-    match conform(ty, &value) {
+    match if ty.has_limits() { conform(ty, &value) } else { Ok(()) } {
         Ok(()) => Ok(value),
         Err(mismatch) => Err(Fault::refused(mismatch.problem, "a drawn value must fit its type")),
     }

@@ -3,8 +3,6 @@
 //! Each vertex is coloured again by its neighbours until that tells no more apart. Those that are left alike fall into
 //! connected pieces. Within a piece, each vertex of the rarest colour is marked in turn, and the least result counts.
 
-use xxhash_rust::xxh3::xxh3_64;
-
 /// How many vertices and edges may be visited in colouring a graph, and in searching one piece of it.
 /// Only a very long chain needs more of the first, and only a large and very regular piece more of the second.
 const COLOURING_BUDGET: u64 = 4_000_000;
@@ -19,8 +17,14 @@ pub struct Graph {
     edges: Vec<(usize, u64, usize)>,
 }
 
+/// Two rounds of multiplying and folding. It decides which split a problem belongs to, so it must never change.
+#[inline]
 pub fn mix(one: u64, other: u64) -> u64 {
-    xxh3_64([one.to_le_bytes(), other.to_le_bytes()].as_flattened())
+    let folded = |number: u64, factor: u64| {
+        let product = u128::from(number) * u128::from(factor);
+        product as u64 ^ (product >> 64) as u64
+    };
+    folded(folded(one ^ 0x243f_6a88_85a3_08d3, 0x9e37_79b9_7f4a_7c15) ^ other, 0xd6e8_feb8_6659_fd93)
 }
 
 fn unordered_hash(hashes: impl IntoIterator<Item = u64>) -> u64 {

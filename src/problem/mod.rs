@@ -14,6 +14,12 @@ use crate::check::{Contract, Scenario, Step, StepKind};
 use crate::value::{Name, Type, Value};
 use shape::{Part, Shape};
 
+/// What a step that is no call starts with, and what ends a block. No name has such a key.
+const END: u64 = 1;
+const DONT: u64 = 2;
+const EDIT: u64 = 100;
+const TEST: u64 = 200;
+
 /// Equal for two scenarios of one contract that are one problem.
 ///
 /// The answer counts so that a rule which tells two names or two orders apart keeps them apart here too.
@@ -34,7 +40,7 @@ pub fn fingerprint_with_work(
     work: &mut u64,
 ) -> u64 {
     let shown = scenario.shown(contract);
-    let mut shape = Shape::new(earliest_instants(contract, scenario));
+    let mut shape = Shape::new(contract, scenario);
     let mut part = Part::of_scenario();
     write_steps(&mut shape, &mut part, contract, &scenario.steps);
     shape.write(&mut part, &contract.shown, &shown);
@@ -73,51 +79,30 @@ fn write_steps<'a>(shape: &mut Shape<'a>, part: &mut Part<'a>, contract: &'a Con
             StepKind::Remark(_) => {}
             StepKind::Edit { verb, path, values } => {
                 let path = &contract.paths[*path];
-                part.word(verb.word());
-                part.word(&path.name);
+                part.number(EDIT + *verb as u64);
+                part.name(&path.name);
                 part.number(values.len() as u64);
                 let ty = path.operand(*verb).unwrap_or(&Type::Unknown);
                 values.iter().for_each(|operand| shape.write(part, ty, &operand.value));
             }
             StepKind::Dont(inner) => {
-                part.word("dont");
+                part.number(DONT);
                 write_steps(shape, part, contract, std::slice::from_ref(inner));
             }
             StepKind::If { path, test, value, then, otherwise } => {
                 let path = &contract.paths[*path];
-                part.word(test.word());
-                part.word(&path.name);
+                part.number(TEST + *test as u64);
+                part.name(&path.name);
                 shape.write(part, path.compared(*test).unwrap_or(&Type::Unknown), &value.value);
                 write_steps(shape, part, contract, then);
                 write_steps(shape, part, contract, otherwise);
             }
             StepKind::Call { routine, args } | StepKind::Ask { routine, args } => {
                 let params = &contract.routines[*routine].params;
-                part.word(&params.name);
-                shape.write_fields(part, &params.fields, |at| &args[at].value);
+                part.name(&params.name);
+                shape.write_fields(part, params, |at| &args[at].value);
             }
         }
     }
-    // No step starts with an empty word.
-    part.word("");
-}
-
-/// For each `instant` type, the earliest that the scenario states. The others are measured from it.
-fn earliest_instants<'a>(contract: &'a Contract, scenario: &Scenario) -> Vec<(&'a str, i64)> {
-    let instants = contract.types.iter().filter_map(|ty| match ty {
-        Type::Instant(name) => Some((name.as_str(), i64::MAX)),
-        _ => None,
-    });
-    let mut earliest: Vec<(&str, i64)> = instants.collect();
-    if earliest.is_empty() {
-        return earliest;
-    }
-    scenario.each_leaf(contract, &mut |ty, leaf| {
-        if let (Type::Instant(name), Value::Int(instant)) = (ty, leaf)
-            && let Some((_, so_far)) = earliest.iter_mut().find(|(known, _)| known == name)
-        {
-            *so_far = (*so_far).min(*instant);
-        }
-    });
-    earliest
+    part.number(END);
 }

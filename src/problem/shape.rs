@@ -4,19 +4,21 @@
 //! an `unordered` list have no place, so a name that stands only there becomes a vertex of a [`Graph`].
 
 use foldhash::HashMap;
-use smallvec::SmallVec;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::graph::{Graph, mix};
-use crate::value::{Field, Name, Type, Value};
+use crate::check::{Contract, Scenario};
+use crate::value::{Name, Record, Type, Value};
 
-/// A symbol, or a member of an interchangeable enum, with the name of its type.
-type Atom<'a> = (&'a str, &'a str);
+const USUAL_NAMES: usize = 48;
 
 pub struct Shape<'a> {
-    earliest: Vec<(&'a str, i64)>,
-    numbers: HashMap<Atom<'a>, u64>,
-    vertices: HashMap<Atom<'a>, usize>,
+    contract: &'a Contract,
+    scenario: &'a Scenario,
+    /// For each `instant` type, the one from which the others are measured.
+    origins: Vec<(&'a Name, i64)>,
+    /// By the hash of a symbol, or of a member of an interchangeable enum, with the name of its type.
+    numbers: HashMap<u64, u64>,
+    vertices: HashMap<u64, usize>,
     graph: Graph,
 }
 
@@ -24,7 +26,7 @@ pub struct Shape<'a> {
 #[derive(Default)]
 pub struct Part<'a> {
     is_scenario: bool,
-    bytes: Vec<u8>,
+    hash: u64,
     /// The vertices of the names in it that have no number, in order.
     unnumbered: Vec<usize>,
     /// The collections in it that have no order. They wait until every fixed place has been seen.
@@ -40,81 +42,109 @@ enum Written {
 
 impl Part<'_> {
     pub fn of_scenario() -> Self {
-        Part { is_scenario: true, bytes: Vec::with_capacity(1024), ..Part::default() }
+        Part { is_scenario: true, ..Part::default() }
     }
 
+    #[inline]
     pub fn number(&mut self, number: u64) {
-        self.bytes.extend_from_slice(&number.to_le_bytes());
+        self.hash = mix(self.hash, number);
     }
 
-    /// It ends in a byte that no text has.
-    pub fn word(&mut self, word: &str) {
-        self.bytes.extend_from_slice(word.as_bytes());
-        self.bytes.push(0xff);
+    #[inline]
+    pub fn name(&mut self, name: &Name) {
+        self.number(name.key());
     }
 }
 
 impl<'a> Shape<'a> {
-    pub fn new(earliest: Vec<(&'a str, i64)>) -> Self {
-        Shape { earliest, numbers: HashMap::default(), vertices: HashMap::default(), graph: Graph::default() }
+    pub fn new(contract: &'a Contract, scenario: &'a Scenario) -> Self {
+        Shape {
+            contract,
+            scenario,
+            origins: Vec::new(),
+            numbers: HashMap::with_capacity_and_hasher(USUAL_NAMES, Default::default()),
+            vertices: HashMap::default(),
+            graph: Graph::default(),
+        }
     }
 
+    #[inline]
     pub fn write(&mut self, part: &mut Part<'a>, ty: &'a Type, value: &'a Value) {
-        part.bytes.push(u8::from(value.is_null()));
+        if ty.is_optional() {
+            part.number(u64::from(value.is_null()));
+        }
         match (ty.required(), value) {
-            (_, Value::Null) => {}
-            (_, Value::Bool(truth)) => part.bytes.push(u8::from(*truth)),
             (Type::Instant(name), Value::Int(instant)) => {
-                let earliest = self.earliest.iter().find(|(known, _)| known == name).map_or(0, |(_, at)| *at);
-                part.number(instant.wrapping_sub(earliest) as u64);
+                part.number(instant.wrapping_sub(self.origin(name, *instant, part.is_scenario)) as u64)
             }
             (_, Value::Int(number)) => part.number(*number as u64),
             (ty, Value::Text(text)) => self.write_text(part, ty, text),
+            (ty, _) => self.write_other(part, ty, value),
+        }
+    }
+
+    fn write_other(&mut self, part: &mut Part<'a>, ty: &'a Type, value: &'a Value) {
+        match (ty, value) {
+            (_, Value::Bool(truth)) => part.number(u64::from(*truth)),
             (Type::Action(actions), Value::Action(member, args)) => {
-                part.word(&actions.members[*member].name);
-                self.write_fields(part, &actions.members[*member].fields, |at| &args[at]);
+                part.name(&actions.members[*member].name);
+                self.write_fields(part, &actions.members[*member], |at| &args[at]);
             }
+            (Type::Record(record), Value::Record(values)) => self.write_fields(part, record, |at| &values[at]),
             (Type::List(list), Value::List(items)) if !list.unordered => {
                 part.number(items.len() as u64);
                 items.iter().for_each(|item| self.write(part, &list.item, item));
             }
-            (ty, Value::List(_) | Value::Map(_)) => part.collections.push((ty, value)),
-            (ty, Value::Record(values) | Value::Action(_, values)) => {
-                self.write_fields(part, ty.fields(), |at| &values[at])
-            }
+            (_, Value::List(_) | Value::Map(_)) => part.collections.push((ty, value)),
+            _ => {}
         }
     }
 
     /// In the order of their names, so that the order of their declaration plays no part.
-    pub fn write_fields(
-        &mut self,
-        part: &mut Part<'a>,
-        fields: &'a [Field],
-        value: impl Fn(usize) -> &'a Value,
-    ) {
-        let mut order: SmallVec<[usize; 8]> = (0..fields.len()).collect();
-        order.sort_unstable_by_key(|&at| fields[at].name.as_str());
-        for at in order {
-            part.word(&fields[at].name);
-            self.write(part, &fields[at].ty, value(at));
+    pub fn write_fields(&mut self, part: &mut Part<'a>, record: &'a Record, value: impl Fn(usize) -> &'a Value) {
+        for &at in &record.by_name {
+            part.name(&record.fields[at].name);
+            self.write(part, &record.fields[at].ty, value(at));
         }
     }
 
-    fn write_text(&mut self, part: &mut Part<'a>, ty: &'a Type, text: &'a Name) {
-        let atom: Atom = match ty {
-            Type::Symbol(name) => (name, text),
-            Type::Enum(declared) if declared.interchangeable => (&declared.name, text),
-            _ => return part.word(text),
-        };
-        if part.is_scenario {
-            let next = self.numbers.len() as u64;
-            return part.number(*self.numbers.entry(atom).or_insert(next));
+    /// The first instant of this type that stands at a fixed place; or, with none, the earliest that is stated.
+    #[inline]
+    fn origin(&mut self, ty: &'a Name, instant: i64, is_at_fixed_place: bool) -> i64 {
+        if let Some((_, origin)) = self.origins.iter().find(|(known, _)| *known == ty) {
+            return *origin;
         }
+        let origin = if is_at_fixed_place { instant } else { self.earliest_stated(ty) };
+        self.origins.push((ty, origin));
+        origin
+    }
+
+    fn earliest_stated(&self, wanted: &Name) -> i64 {
+        let mut earliest = i64::MAX;
+        self.scenario.each_leaf(self.contract, &mut |ty, leaf| match (ty, leaf) {
+            (Type::Instant(name), Value::Int(instant)) if name == wanted => earliest = earliest.min(*instant),
+            _ => {}
+        });
+        earliest
+    }
+
+    fn write_text(&mut self, part: &mut Part<'a>, ty: &'a Type, text: &'a Name) {
+        let type_name = match ty {
+            Type::Symbol(name) => name,
+            Type::Enum(declared) if declared.interchangeable => &declared.name,
+            _ => return part.name(text),
+        };
+        let atom = mix(type_name.key(), text.key());
         if let Some(number) = self.numbers.get(&atom) {
             return part.number(*number);
         }
-        let colour = xxh3_64(atom.0.as_bytes());
-        part.unnumbered.push(*self.vertices.entry(atom).or_insert_with(|| self.graph.add_vertex(colour)));
+        if part.is_scenario {
+            let next = self.numbers.len() as u64;
+            self.numbers.insert(atom, next);
+            return part.number(next);
+        }
+        let vertex = self.vertices.entry(atom).or_insert_with(|| self.graph.add_vertex(type_name.key()));
+        part.unnumbered.push(*vertex);
         part.number(u64::MAX);
     }
 
@@ -139,7 +169,7 @@ impl<'a> Shape<'a> {
             }
             part.number(sum);
         }
-        let hash = xxh3_64(&part.bytes);
+        let hash = part.hash;
         if edges.is_empty() {
             return Written::Hash(hash);
         }

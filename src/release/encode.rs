@@ -6,10 +6,11 @@ use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::case::{self, Content};
+use super::escaper::{Escaper, escaped};
 use super::{COLUMNS, CONTRACT_LANGUAGE, Formulas, Header, IDENTITY, Layout, Loading, state_in_prompt};
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, shorten};
-use crate::value::json::{self, escape_line_separators, write_escaped};
+use crate::value::json::{self, escape_line_separators};
 use crate::value::{Name, Value};
 use crate::vary::Origin;
 
@@ -18,6 +19,8 @@ pub const JSONL: usize = 0;
 pub const CASES: usize = 1;
 pub const CSV: usize = 2;
 pub const FLAT: usize = 3;
+
+const KEPT_PREAMBLES: usize = 16;
 
 /// What a row says in one language.
 #[derive(Clone, Copy)]
@@ -58,19 +61,13 @@ pub struct Encoder<'a> {
     initial_in_prompt: Option<String>,
     answer: String,
     escaped_initial: String,
-    escaped_instruction: String,
+    escaper: Escaper,
 }
 
 struct LanguageEncoder<'a> {
     escaped_layout: Layout,
-    /// The last preamble, which the next row most likely repeats.
-    preamble: &'a str,
-    escaped_preamble: String,
-}
-
-/// Appends the inside of a JSON string, as a JSONL line has it.
-fn push_escaped(out: &mut String, text: &str) {
-    write_escaped_from(out, |out| write_escaped(out, text));
+    /// The latest few, each with its escaped form. Most suites have one for each question.
+    preambles: Vec<(&'a str, String)>,
 }
 
 fn write_escaped_from(out: &mut String, write_json: impl FnOnce(&mut String)) {
@@ -81,26 +78,22 @@ fn write_escaped_from(out: &mut String, write_json: impl FnOnce(&mut String)) {
     }
 }
 
-fn escaped(text: &str) -> String {
-    let mut out = String::new();
-    push_escaped(&mut out, text);
-    out
-}
-
 pub fn prompt_hash(prompt: &str) -> u64 {
     xxh3_64(escaped(prompt).as_bytes())
 }
 
+#[inline(always)]
 fn push_all<const N: usize>(out: &mut String, parts: [&str; N]) {
-    parts.into_iter().for_each(|part| out.push_str(part));
+    for part in parts {
+        out.push_str(part);
+    }
 }
 
 impl<'a> Encoder<'a> {
     pub fn new(contract: &'a Contract, header: &'a Header) -> Self {
         let language = |layout: &Layout| LanguageEncoder {
             escaped_layout: layout.map(escaped),
-            preamble: "",
-            escaped_preamble: String::new(),
+            preambles: Vec::new(),
         };
         Encoder {
             contract,
@@ -110,7 +103,7 @@ impl<'a> Encoder<'a> {
             initial_in_prompt: None,
             answer: String::new(),
             escaped_initial: String::new(),
-            escaped_instruction: String::new(),
+            escaper: Escaper::default(),
         }
     }
 
@@ -132,10 +125,8 @@ impl<'a> Encoder<'a> {
             Cow::Owned(escaped) => Some(escaped),
         };
         self.escaped_initial.clear();
-        push_escaped(
-            &mut self.escaped_initial,
-            self.initial_in_prompt.as_ref().unwrap_or(&self.content.initial),
-        );
+        let initial = self.initial_in_prompt.as_ref().unwrap_or(&self.content.initial);
+        self.escaped_initial.push_str(&self.escaper.escape(initial));
         write_escaped_from(&mut batch.files[CASES], |out| {
             case::write_line(out, contract, scenario, origin, &self.content.steps)
         });
@@ -170,11 +161,14 @@ impl<'a> Encoder<'a> {
     ) -> u64 {
         let (language, name, pair) =
             (&mut self.languages[at], &*self.header.about.languages[at], &*scenario.name);
-        if !std::ptr::eq(language.preamble, text.preamble) {
-            (language.preamble, language.escaped_preamble) = (text.preamble, escaped(text.preamble));
-        }
-        self.escaped_instruction.clear();
-        push_escaped(&mut self.escaped_instruction, text.instruction);
+        let known = language.preambles.iter().position(|(known, _)| std::ptr::eq(*known, text.preamble));
+        let at = known.unwrap_or_else(|| {
+            language.preambles.truncate(KEPT_PREAMBLES - 1);
+            language.preambles.insert(0, (text.preamble, escaped(text.preamble)));
+            0
+        });
+        let preamble = &language.preambles[at].1;
+        let instruction = self.escaper.escape(text.instruction);
         push_all(
             out,
             [
@@ -192,13 +186,13 @@ impl<'a> Encoder<'a> {
             out,
             ["\", \"instruction_language\": \"", name, "\", \"contract_language\": \"", CONTRACT_LANGUAGE],
         );
-        push_all(out, ["\", \"preamble\": \"", &language.escaped_preamble, "\", \"initial_state\": "]);
+        push_all(out, ["\", \"preamble\": \"", preamble, "\", \"initial_state\": "]);
         out.push_str(&escape_line_separators(&self.content.initial));
-        push_all(out, [", \"instruction\": \"", &self.escaped_instruction, "\", \"prompt\": \""]);
+        push_all(out, [", \"instruction\": \"", &instruction, "\", \"prompt\": \""]);
         let start = out.len();
         language
             .escaped_layout
-            .write(out, [&language.escaped_preamble, &self.escaped_initial, &self.escaped_instruction]);
+            .write(out, [preamble, &self.escaped_initial, &instruction]);
         let prompt = xxh3_64(&out.as_bytes()[start..]);
         push_all(out, ["\", \"expected_state\": ", &escape_line_separators(&self.answer)]);
         if let Some([base, transform]) = lineage {

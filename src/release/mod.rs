@@ -6,6 +6,7 @@ mod companions;
 mod digest;
 mod earlier;
 mod encode;
+mod escaper;
 mod holder;
 mod item;
 mod layout;

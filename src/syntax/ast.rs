@@ -346,3 +346,19 @@ pub enum Arithmetic {
     Divide,
     Remainder,
 }
+
+impl Arithmetic {
+    /// Division rounds down, and a remainder takes the sign of the divisor. Gives nothing for a divisor of zero,
+    /// or past 64 bits.
+    #[inline]
+    pub fn apply(self, left: i64, right: i64) -> Option<i64> {
+        let quotient = || (left * right.signum()).checked_div_euclid(right.abs());
+        match self {
+            Arithmetic::Add => left.checked_add(right),
+            Arithmetic::Subtract => left.checked_sub(right),
+            Arithmetic::Multiply => left.checked_mul(right),
+            Arithmetic::Divide => quotient(),
+            Arithmetic::Remainder => Some(left - quotient()? * right),
+        }
+    }
+}

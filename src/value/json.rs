@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use super::{Field, Json, Type, Value};
+use super::{Field, Json, Name, Type, Value};
 
 pub fn to_string(ty: &Type, value: &Value) -> String {
     let mut out = String::new();
@@ -13,19 +13,26 @@ pub fn to_string(ty: &Type, value: &Value) -> String {
     out
 }
 
+#[inline]
 pub fn write(out: &mut String, ty: &Type, value: &Value) {
+    match value {
+        Value::Int(number) => write_int(out, *number),
+        Value::Text(text) => write_name(out, text),
+        _ => write_other(out, ty, value),
+    }
+}
+
+fn write_other(out: &mut String, ty: &Type, value: &Value) {
     match (value, ty.required()) {
         (Value::Null, _) => out.push_str("null"),
         (Value::Bool(truth), _) => out.push_str(if *truth { "true" } else { "false" }),
-        (Value::Int(number), _) => write_int(out, *number),
-        (Value::Text(text), _) => write_string(out, text),
         (Value::List(items), Type::List(list)) => {
             write_each(out, ['[', ']'], items.iter(), |out, item| write(out, &list.item, item));
         }
         (Value::Record(values), Type::Record(record)) => write_fields(out, &record.fields, &**values),
         (Value::Map(entries), Type::Map(map)) => {
             write_each(out, ['{', '}'], &entries.0, |out, (key, value)| {
-                write_string(out, key);
+                write_name(out, key);
                 out.push_str(": ");
                 write(out, &map.value, value);
             });
@@ -33,7 +40,7 @@ pub fn write(out: &mut String, ty: &Type, value: &Value) {
         (Value::Action(member, args), Type::Action(actions)) => {
             let member = &actions.members[*member];
             out.push_str("{\"op\": ");
-            write_string(out, &member.name);
+            write_name(out, &member.name);
             out.push_str(", \"args\": ");
             write_fields(out, &member.fields, &**args);
             out.push('}');
@@ -54,6 +61,7 @@ pub fn write_fields<'a>(out: &mut String, fields: &[Field], values: impl IntoIte
     });
 }
 
+#[inline(always)]
 pub fn write_each<T>(
     out: &mut String,
     [open, close]: [char; 2],
@@ -88,10 +96,16 @@ pub fn untyped_to_string(json: &Json) -> String {
     out
 }
 
+#[inline]
 pub fn write_int(out: &mut String, number: i64) {
-    if let Ok(digit @ 0..10) = u8::try_from(number) {
-        return out.push(char::from(b'0' + digit));
+    let Ok(small @ 0..100) = u8::try_from(number) else { return write_any_int(out, number) };
+    if small >= 10 {
+        out.push(char::from(b'0' + small / 10));
     }
+    out.push(char::from(b'0' + small % 10));
+}
+
+fn write_any_int(out: &mut String, number: i64) {
     if number < 0 {
         out.push('-');
     }
@@ -106,6 +120,16 @@ pub fn write_int(out: &mut String, number: i64) {
         }
     }
     digits[start..].iter().for_each(|&digit| out.push(char::from(digit)));
+}
+
+#[inline]
+pub fn write_name(out: &mut String, text: &Name) {
+    if !text.is_plain() {
+        return write_string(out, text);
+    }
+    out.push('"');
+    out.push_str(text);
+    out.push('"');
 }
 
 pub fn write_string(out: &mut String, text: &str) {

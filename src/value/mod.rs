@@ -6,6 +6,7 @@ pub mod ignorable;
 pub mod json;
 pub mod look_alike;
 mod members;
+mod name;
 pub mod quantity;
 mod strict;
 mod types;
@@ -18,10 +19,10 @@ use std::sync::Arc;
 pub use compare::{canonical, first_difference, same_answer, same_at_a_glance, same_by_digest};
 pub use conform::{Limits, conform, conform_to, from_json, from_json_unchecked};
 pub use members::{LONG, Members, is_indexed};
+pub use name::Name;
 pub use strict::{Quoting, differs_only_in_spacing, parse_json};
 pub use types::*;
 
-pub type Name = smol_str::SmolStr;
 pub type Json = serde_json::Value;
 
 /// Copying a value never copies its contents. A value is read together with its [`Type`].
@@ -64,10 +65,12 @@ impl Value {
         Value::Map(Arc::new(Entries(entries.into())))
     }
 
+    #[inline]
     pub fn is_null(&self) -> bool {
         matches!(self, Value::Null)
     }
 
+    #[inline]
     pub fn as_text(&self) -> Option<&Name> {
         match self {
             Value::Text(text) => Some(text),
@@ -76,6 +79,7 @@ impl Value {
     }
 
     /// The members of a list, the fields of a record or the arguments of an action.
+    #[inline(always)]
     pub fn items(&self) -> &[Value] {
         match self {
             Value::List(items) | Value::Record(items) | Value::Action(_, items) => items,
@@ -148,6 +152,26 @@ impl Value {
         }
     }
 
+    /// Visits each text that it holds, the keys of maps included.
+    #[inline]
+    pub fn each_text(&self, visit: &mut impl FnMut(&Name)) {
+        match self {
+            Value::Null | Value::Bool(_) | Value::Int(_) => {}
+            Value::Text(text) => visit(text),
+            _ => self.each_inner_text(visit),
+        }
+    }
+
+    fn each_inner_text(&self, visit: &mut impl FnMut(&Name)) {
+        if let Value::Map(entries) = self {
+            for (key, value) in &entries.0 {
+                visit(key);
+                value.each_text(visit);
+            }
+        }
+        self.items().iter().for_each(|item| item.each_text(visit));
+    }
+
     /// Visits what [`Value::map_leaves`] would convert, in the same order.
     pub fn each_leaf(&self, ty: &Type, mut visit: impl FnMut(&Type, &Value)) {
         self.visit_leaves(ty, &mut visit);
@@ -175,10 +199,11 @@ impl Value {
     }
 
     /// How much room the value would take unshared. Counting stops soon after `cap`.
-    #[inline]
+    #[inline(always)]
     pub fn weight(&self, cap: u64) -> u64 {
         match self {
             Value::Null | Value::Bool(_) | Value::Int(_) => 1,
+            Value::Text(text) if text.is_short() => 1,
             Value::Text(text) => 1 + text.len() as u64 / 8,
             _ => self.weight_with_parts(cap),
         }
@@ -215,6 +240,7 @@ impl Value {
 pub struct Entries(pub Members<(Name, Value)>);
 
 impl Entries {
+    #[inline]
     pub fn position(&self, key: &Value) -> Option<usize> {
         self.0.position(ListKind::List, key)
     }

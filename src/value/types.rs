@@ -45,6 +45,9 @@ pub struct Enum {
 pub struct Record {
     pub name: Name,
     pub fields: Vec<Field>,
+    /// The positions of the fields, in the order of their names.
+    pub by_name: Vec<usize>,
+    has_limits: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -84,12 +87,20 @@ pub struct Map {
 impl Bounds {
     pub const ANY: Bounds = Bounds { min: -MAX_INT, max: MAX_INT };
 
+    #[inline]
     pub fn holds(self, number: i64) -> bool {
         (self.min..=self.max).contains(&number)
     }
 }
 
 impl Record {
+    pub fn new(name: Name, fields: Vec<Field>) -> Record {
+        let mut by_name: Vec<usize> = (0..fields.len()).collect();
+        by_name.sort_by_key(|&at| &fields[at].name);
+        let has_limits = fields.iter().any(|field| field.ty.has_limits());
+        Record { name, fields, by_name, has_limits }
+    }
+
     pub fn position(&self, name: &str) -> Option<usize> {
         self.fields.iter().position(|field| field.name == name)
     }
@@ -101,10 +112,23 @@ impl Record {
 
 impl ListKind {
     /// What identifies a member: a row's key, or else the member itself.
+    #[inline(always)]
     pub fn key(self, member: &Value) -> &Value {
         match self {
             ListKind::Table(key) => member.items().get(key).unwrap_or(member),
             ListKind::List | ListKind::Set => member,
+        }
+    }
+
+    /// As [`ListKind::position`]. Most searches are for a text, so each kind has a loop of its own.
+    #[inline]
+    pub fn position_of_text(self, members: &[Value], text: &Name) -> Option<usize> {
+        let is_text = |key: &Value| matches!(key, Value::Text(key) if key == text);
+        match self {
+            ListKind::Table(key) => {
+                members.iter().position(|row| matches!(row, Value::Record(row) if row.get(key).is_some_and(is_text)))
+            }
+            ListKind::List | ListKind::Set => members.iter().position(is_text),
         }
     }
 
@@ -121,7 +145,7 @@ impl Type {
     }
 
     pub fn record(name: &str, fields: Vec<Field>) -> Type {
-        Type::Record(Arc::new(Record { name: name.into(), fields }))
+        Type::Record(Arc::new(Record::new(name.into(), fields)))
     }
 
     pub fn optional(self) -> Type {
@@ -131,7 +155,23 @@ impl Type {
         }
     }
 
+    /// Whether a value that a rule has computed could be out of range, or repeat a member or a key.
+    #[inline]
+    pub fn has_limits(&self) -> bool {
+        match self {
+            Type::Int(bounds) => *bounds != Bounds::ANY,
+            Type::Quantity(_) => true,
+            Type::Record(record) => record.has_limits,
+            Type::Action(actions) => actions.members.iter().any(|member| member.has_limits),
+            Type::Optional(inner) => inner.has_limits(),
+            Type::List(list) => list.kind != ListKind::List || list.item.has_limits(),
+            Type::Map(map) => map.value.has_limits(),
+            _ => false,
+        }
+    }
+
     /// The type without its `?`.
+    #[inline]
     pub fn required(&self) -> &Type {
         match self {
             Type::Optional(inner) => inner,

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::slot::{Slot, is_action};
-use crate::check::{Contract, Operand, RoutineKind, Say, Step, StepKind, StepSource, Test, Verb, literal};
+use crate::check::{Contract, Operand, RoutineKind, Say, StepSource, Test, Verb, literal};
 use crate::diagnostic::shorten;
-use crate::eval::compare;
 use crate::value::{Type, Value, same_answer};
 
 pub type Operands = SmallVec<[Operand; 2]>;
@@ -72,6 +71,35 @@ impl Situation {
         ("absent", Situation::Absent),
         ("restores", Situation::Restores),
     ];
+
+    /// Of a clause that stands inside no other, with its first operand.
+    #[inline]
+    pub fn at_top(
+        contract: &Contract,
+        (slot, path): (&Slot, Option<usize>),
+        operand: Option<&Value>,
+        states: Option<States>,
+    ) -> Situation {
+        let (Slot::Edit(verb), Some(path), Some(operand), Some(states)) = (slot, path, operand, states) else {
+            return Situation::Plain;
+        };
+        let path = &contract.paths[path];
+        let held = path.read(states.present);
+        match verb {
+            Verb::Add | Verb::Remove => {
+                let kind = path.ty.list_kind();
+                let key = if *verb == Verb::Add { kind.key(operand) } else { operand };
+                if held.position(kind, key).is_some() { Situation::Present } else { Situation::Absent }
+            }
+            _ if operand == path.read(states.initial) && operand != held => Situation::Restores,
+            _ => Situation::Plain,
+        }
+    }
+}
+
+/// Which of so many phrasings a roll chooses.
+pub fn pick(roll: u32, phrasings: usize) -> usize {
+    ((u64::from(roll) * phrasings as u64) >> 32) as usize
 }
 
 impl Clause {
@@ -90,18 +118,18 @@ impl Clause {
         Clause::new(Slot::Initial, None, operands, Vec::new(), Position::TOP)
     }
 
-    /// `seed` decides the roll of each clause.
-    pub fn of_step(contract: &Contract, step: &Step, seed: u64) -> Clause {
-        Builder { contract, random: seed, before_last: seed }.step(step, Position::TOP)
-    }
-
     /// Which of so many phrasings words it.
     pub fn pick(&self, phrasings: usize) -> usize {
-        ((u64::from(self.roll) * phrasings as u64) >> 32) as usize
+        pick(self.roll, phrasings)
     }
 
     pub fn say(&self) -> Option<&Say> {
         self.source.as_ref()?.say.as_ref()
+    }
+
+    /// Whether it, or a clause inside it, has `@name` or `say`.
+    pub fn has_own_wording(&self) -> bool {
+        self.source.is_some() || self.inner.iter().any(Clause::has_own_wording)
     }
 
     /// Visits this clause and each one inside it.
@@ -110,32 +138,12 @@ impl Clause {
         self.inner.iter().for_each(|inner| inner.walk(visit));
     }
 
-    /// Among other steps in a branch, a reader could not tell where it ends.
-    pub fn needs_brackets(&self) -> bool {
-        matches!(self.slot, Slot::Then | Slot::If | Slot::IfElse)
-    }
-
     pub fn situation(&self, contract: &Contract, states: Option<States>) -> Situation {
         if self.position.is_nested {
             return Situation::Nested;
         }
-        let (Slot::Edit(verb), Some(path), Some(operand), Some(states)) =
-            (&self.slot, self.path, self.operands.first(), states)
-        else {
-            return Situation::Plain;
-        };
-        let path = &contract.paths[path];
-        let held = path.read(states.present);
-        match verb {
-            Verb::Add | Verb::Remove => {
-                let kind = path.ty.list_kind();
-                let key = if *verb == Verb::Add { kind.key(&operand.value) } else { &operand.value };
-                let is_present = compare(Test::Has, kind, held, key).unwrap_or(false);
-                if is_present { Situation::Present } else { Situation::Absent }
-            }
-            _ if operand.value == *path.read(states.initial) && operand.value != *held => Situation::Restores,
-            _ => Situation::Plain,
-        }
+        let operand = self.operands.first().map(|operand| &operand.value);
+        Situation::at_top(contract, (&self.slot, self.path), operand, states)
     }
 
     /// The plainest slot and values with this clause's effect.
@@ -209,100 +217,9 @@ impl Clause {
     }
 }
 
-struct Builder<'c> {
-    contract: &'c Contract,
-    /// Moves on with each clause, inner ones first.
-    random: u64,
-    before_last: u64,
-}
-
-impl Builder<'_> {
-    fn rolled(&mut self, mut clause: Clause) -> Clause {
-        self.before_last = self.random;
-        self.random = self.random.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(0x1405_7b7e_f767_814f);
-        clause.roll = (self.random >> 32) as u32;
-        clause
-    }
-
-    fn step(&mut self, step: &Step, position: Position) -> Clause {
-        let before = self.random;
-        let mut clause = self.kind(&step.kind, position);
-        let Some(source) =
-            step.source.as_ref().filter(|source| source.say.is_some() || source.phrasing.is_some())
-        else {
-            return clause;
-        };
-        // A `say` chooses no phrasing, so it uses up only the rolls of the clauses that it can print.
-        if source.say.is_some() {
-            let prints_inner = matches!(clause.slot, Slot::If | Slot::IfElse | Slot::Routine(_));
-            self.random = if prints_inner { self.before_last } else { before };
-        }
-        clause.source = Some(source.clone());
-        clause
-    }
-
-    fn kind(&mut self, kind: &StepKind, position: Position) -> Clause {
-        let frame = |slot, inner| Clause::new(slot, None, Operands::new(), inner, position);
-        match kind {
-            StepKind::Edit { verb, path, values } => self.edit(*verb, *path, values, position),
-            StepKind::Dont(inner) => {
-                let inner = self.step(inner, position.inner());
-                self.rolled(frame(Slot::Dont, vec![inner]))
-            }
-            StepKind::If { path, test, value, then, otherwise } => {
-                let operands = [value.clone()].into_iter().collect();
-                let test =
-                    Clause::new(Slot::Test(*test), Some(*path), operands, Vec::new(), position.inner());
-                let mut inner = vec![self.rolled(test), self.branch(then)];
-                if !otherwise.is_empty() {
-                    inner.push(self.branch(otherwise));
-                }
-                self.rolled(frame(if otherwise.is_empty() { Slot::If } else { Slot::IfElse }, inner))
-            }
-            StepKind::Remark(name) => self.rolled(frame(Slot::Remark(name.clone()), Vec::new())),
-            StepKind::Call { routine, args } | StepKind::Ask { routine, args } => {
-                self.call(*routine, args.iter().cloned(), position)
-            }
-        }
-    }
-
-    /// Each later write of a chain holds those before it.
-    fn edit(&mut self, verb: Verb, path: usize, values: &[Operand], position: Position) -> Clause {
-        let first_position = if values.len() > 1 { position.inner() } else { position };
-        let first = values.iter().take(1).cloned().collect();
-        let mut clause =
-            self.rolled(Clause::new(Slot::Edit(verb), Some(path), first, Vec::new(), first_position));
-        for (at, value) in values.iter().enumerate().skip(1) {
-            let position =
-                Position { is_nested: position.is_nested || at + 1 < values.len(), knows_state: false };
-            let operands = [value.clone()].into_iter().collect();
-            clause = self.rolled(Clause::new(Slot::Then, Some(path), operands, vec![clause], position));
-        }
-        clause
-    }
-
-    fn branch(&mut self, steps: &[Step]) -> Clause {
-        group(steps.iter().map(|step| self.step(step, Position::BRANCH)).collect())
-    }
-
-    fn call(&mut self, routine: usize, args: impl Iterator<Item = Operand>, position: Position) -> Clause {
-        let mut clause = Clause::new(Slot::Routine(routine), None, Operands::new(), Vec::new(), position);
-        for (param, arg) in self.contract.routines[routine].params.fields.iter().zip(args) {
-            let (Type::Action(actions), Value::Action(member, args)) = (&param.ty, &arg.value) else {
-                clause.operands.push(arg);
-                continue;
-            };
-            let args: SmallVec<[Operand; 6]> = args.iter().cloned().map(Operand::from).collect();
-            let action = self.contract.routine(&actions.members[*member].name);
-            clause.inner.extend(action.map(|action| self.call(action, args.into_iter(), position.inner())));
-        }
-        self.rolled(clause)
-    }
-}
-
 /// The clause of a branch with these steps.
 pub fn group(mut steps: Vec<Clause>) -> Clause {
-    if matches!(&steps[..], [only] if !only.needs_brackets()) {
+    if matches!(&steps[..], [only] if !only.slot.needs_brackets()) {
         return steps.remove(0);
     }
     Clause::new(Slot::Group, None, Operands::new(), steps, Position::BRANCH)

@@ -45,8 +45,15 @@ pub fn is_wide(character: char) -> bool {
 }
 
 /// Chinese sets off Latin words with spaces, so a space that lands between two wide characters at `seam` goes.
-#[inline]
+#[inline(always)]
 pub fn close_seam(out: &mut String, seam: usize) {
+    // In either case, the second byte after the seam is part of a wide character.
+    if out.as_bytes().get(seam + 1).is_some_and(|byte| !byte.is_ascii()) {
+        close_wide_seam(out, seam);
+    }
+}
+
+fn close_wide_seam(out: &mut String, seam: usize) {
     let is_wide = |lead: &u8| matches!(lead, 0xe3..=0xe9 | 0xef);
     let space = match out.as_bytes().split_at(seam) {
         ([.., before, _, _, b' '], [after, ..]) if is_wide(before) && is_wide(after) => seam - 1,
@@ -56,7 +63,7 @@ pub fn close_seam(out: &mut String, seam: usize) {
     out.remove(space);
 }
 
-#[inline]
+#[inline(always)]
 pub fn splice(out: &mut String, text: &str) {
     if text.is_empty() {
         return;
@@ -67,6 +74,7 @@ pub fn splice(out: &mut String, text: &str) {
 }
 
 /// Gives the text from `start` a capital, if its script has them.
+#[inline]
 pub fn capitalise(out: &mut String, start: usize) {
     match out.get(start..).and_then(|sentence| sentence.chars().next()) {
         Some(first) if first.is_ascii() => out[start..=start].make_ascii_uppercase(),

@@ -76,6 +76,10 @@ impl Frame {
         Frame::new(engine, book, "layout", LAYOUT_NAMES, needed)
     }
 
+    pub fn has_logic(&self) -> bool {
+        self.logic.is_some()
+    }
+
     pub fn prints(&self, name: &str) -> bool {
         self.parts.iter().any(|(_, place)| place.is_some_and(|place| self.names[place] == name))
     }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::clause::Clause;
-use crate::check::{Contract, Operand};
+use super::sketch::OperandIn;
 use crate::value::Value;
 
 /// Roughly how much is kept for each language. Past it, the memo starts afresh.
@@ -56,7 +56,7 @@ impl Memo {
         for (form, clause) in worded {
             self.scratch.extend_from_slice(&form.to_le_bytes());
             self.scratch.push(u8::from(clause.position.is_nested));
-            write_operands(&mut self.scratch, &clause.operands);
+            clause.operands.iter().for_each(|operand| write_operand(&mut self.scratch, operand.into()));
             if let Question::ReadBack = question {
                 self.scratch.extend_from_slice(&clause.inner.len().to_le_bytes());
             }
@@ -78,28 +78,18 @@ impl Memo {
     }
 }
 
-/// Bytes that tell a step from any other. They choose its phrasing, so they belong to the edition.
-pub fn write_content(bytes: &mut Vec<u8>, contract: &Contract, step: &Clause) {
-    step.walk(&mut |clause| {
-        write_text(bytes, clause.slot.key(contract).1);
-        write_text(bytes, clause.path.map_or("", |at| &contract.paths[at].name));
-        write_operands(bytes, &clause.operands);
-    });
-}
-
-pub fn write_operands(bytes: &mut Vec<u8>, operands: &[Operand]) {
-    for operand in operands {
-        write_value(bytes, &operand.value);
-        for part in operand.written.iter().flat_map(|written| written.0.iter()) {
-            bytes.push(b'u');
-            bytes.extend_from_slice(&part.unit.factor.to_le_bytes());
-            write_text(bytes, &part.numeral);
-        }
+#[inline]
+pub fn write_operand(bytes: &mut Vec<u8>, operand: OperandIn) {
+    write_value(bytes, operand.value);
+    for part in operand.written.iter().flat_map(|written| written.0.iter()) {
+        bytes.push(b'u');
+        bytes.extend_from_slice(&part.unit.factor.to_le_bytes());
+        write_text(bytes, &part.numeral);
     }
 }
 
 /// UTF-8 never holds the byte that ends a text here.
-fn write_text(bytes: &mut Vec<u8>, text: &str) {
+pub fn write_text(bytes: &mut Vec<u8>, text: &str) {
     bytes.push(b's');
     bytes.extend_from_slice(text.as_bytes());
     bytes.push(0xff);

@@ -24,6 +24,7 @@ mod warnings;
 // A scenario is worded, and what was not proved is tested.
 mod clause;
 mod memo;
+mod sketch;
 mod soundness;
 mod speaker;
 mod tally;

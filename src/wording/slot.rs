@@ -67,6 +67,15 @@ impl Slot {
         which * (TESTS + Test::ALL.len()) + kind
     }
 
+    pub fn has_own_number(&self) -> bool {
+        !matches!(self, Slot::Remark(_) | Slot::Group)
+    }
+
+    /// Among other steps in a branch, a reader could not tell where it ends.
+    pub fn needs_brackets(&self) -> bool {
+        matches!(self, Slot::Then | Slot::If | Slot::IfElse)
+    }
+
     pub fn names_a_field(&self) -> bool {
         matches!(self, Slot::Edit(_) | Slot::Then | Slot::Test(_))
     }

@@ -1,14 +1,15 @@
 //! Words a scenario step by step, in every language at once, and checks each line as it is written.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 
+use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::clause::{Clause, States};
-use super::memo::{Memo, write_content};
+use super::sketch::Sketch;
 use super::slot::Slot;
 use super::soundness::{Checker, Claim, Claims, Findings, Line};
-use super::speaker::{Keys, Ready, Speaker, Spoken, too_long};
+use super::speaker::{Keys, Speakers, Spoken, StencilWriter, Stencils, too_long};
 use super::{Language, Wording};
 use crate::check::{Contract, Say, Scenario, Step};
 use crate::diagnostic::{Diagnostic, Warnings, suggestion};
@@ -25,9 +26,9 @@ pub struct Worder<'a> {
     pub reads_state: bool,
     /// The instruction so far, in each language.
     pub instructions: Vec<String>,
-    memos: Vec<RefCell<Memo>>,
-    ready: RefCell<Ready>,
+    speakers: Speakers<'a>,
     keys: Keys,
+    stencils: Vec<Stencils<'a>>,
     /// In each language whose steps may run together, the last line, and whether the proofs cover it.
     last_lines: Vec<Option<(Line, bool)>>,
     findings: Findings,
@@ -72,9 +73,9 @@ impl<'a> Worder<'a> {
             languages,
             reads_state: !contract.has_operations() || phrasings.any(|phrasing| phrasing.depends_on_state()),
             instructions: languages.iter().map(|_| String::new()).collect(),
-            memos: languages.iter().map(|_| Default::default()).collect(),
-            ready: RefCell::default(),
+            speakers: Speakers::new(contract, languages),
             keys: Keys::new(contract, languages),
+            stencils: languages.iter().map(Stencils::new).collect(),
             last_lines: languages.iter().map(|_| None).collect(),
             findings: Findings::default(),
             checks,
@@ -112,15 +113,7 @@ impl<'a> Worder<'a> {
             };
             let clause = &*initial.get_or_insert_with(|| Clause::initial(self.contract, &scenario.initial));
             let state_variable = &OnceCell::new();
-            let speaker = Speaker {
-                contract: self.contract,
-                language,
-                states: None,
-                state_variable,
-                memo: &self.memos[at],
-                ready: &self.ready,
-                language_number: at,
-            };
+            let speaker = self.speakers.of(at, None, state_variable);
             let mut spoken = Spoken::default();
             speaker.write_form(&mut self.instructions[at], clause, form, None, &mut spoken)?;
             if !matches!(self.checks, Checks::None) {
@@ -132,11 +125,15 @@ impl<'a> Worder<'a> {
 
     pub fn seeds_of(&self, base: &Scenario) -> Vec<u64> {
         let of_scenario = xxh3_64_with_seed(base.name.as_bytes(), self.wording.seed);
-        let mut bytes = Vec::new();
-        let seed = |(at, step): (usize, &Step)| {
+        let mut bytes = Vec::with_capacity(256);
+        let mut sketch = Sketch::new(self.contract);
+        let seed = |(at, step)| {
             bytes.clear();
             match self.contract.edition.chooses_phrasings_by_content() {
-                true => write_content(&mut bytes, self.contract, &Clause::of_step(self.contract, step, 0)),
+                true => {
+                    sketch.draw(step, 0);
+                    sketch.write_content(&mut bytes, sketch.top());
+                }
                 false => bytes.extend_from_slice(&(at as u64 + 1).to_le_bytes()),
             }
             xxh3_64_with_seed(&bytes, of_scenario)
@@ -152,16 +149,11 @@ impl<'a> Worder<'a> {
         state: &[Value],
         initial: &[Value],
     ) -> Result<String, Diagnostic> {
-        let speaker = Speaker {
-            contract: self.contract,
-            language: &self.languages[language],
-            states: Some(States { present: state, initial }),
-            state_variable: &OnceCell::new(),
-            memo: &self.memos[language],
-            ready: &self.ready,
-            language_number: language,
-        };
-        let clause = Clause::of_step(self.contract, step, seed);
+        let state_variable = &OnceCell::new();
+        let speaker = self.speakers.of(language, Some(States { present: state, initial }), state_variable);
+        let mut sketch = Sketch::new(self.contract);
+        sketch.draw(step, seed);
+        let clause = sketch.to_clause(sketch.top());
         let mut sentence = String::new();
         speaker.write_line(&mut sentence, &clause, None, &mut Spoken::default()).map(|()| sentence)
     }
@@ -169,20 +161,71 @@ impl<'a> Worder<'a> {
     /// Words the next step of the scenario, given the state before it.
     pub fn step(&mut self, step: &Step, state: &[Value], initial: &[Value]) -> Result<(), Diagnostic> {
         self.numbered += i64::from(step.is_numbered());
-        let mut clause = Clause::of_step(self.contract, step, self.seeds.pop().unwrap_or_default());
-        let states = States { present: state, initial };
-        self.keys.make_room(self.ready.get_mut());
-        self.keys.assign(self.contract, &mut clause, states);
         let number = step.is_numbered().then_some(self.numbered);
-        self.word(step, &clause, number, states).map_err(|problem| problem.or_at(step.span()))
+        let states = States { present: state, initial };
+        let mut sketch = Sketch::new(self.contract);
+        sketch.draw(step, self.seeds.pop().unwrap_or_default());
+        self.keys.make_room(self.speakers.ready.get_mut());
+        self.keys.assign(self.contract, &mut sketch, states);
+        let mut unwritten: SmallVec<[usize; 8]> = SmallVec::new();
+        for at in 0..self.languages.len() {
+            if !self.write_by_stencil(at, &sketch, number, states) {
+                unwritten.push(at);
+            }
+        }
+        if unwritten.is_empty() {
+            return Ok(());
+        }
+        let clause = sketch.to_clause(sketch.top());
+        self.write_and_check(step, &clause, number, states, &unwritten)
+            .map_err(|problem| problem.or_at(step.span()))
     }
 
-    fn word(
+    /// Leaves the instruction as it was where it fails.
+    #[inline]
+    fn write_by_stencil(&mut self, at: usize, sketch: &Sketch, number: Option<i64>, states: States) -> bool {
+        let language = &self.languages[at];
+        let out = &mut self.instructions[at];
+        // Joining can take the last space of what was there, which could not be put back.
+        if out.ends_with(' ') {
+            return false;
+        }
+        let length_before = out.len();
+        if length_before > 0 {
+            out.push_str(&language.joiners.between_steps);
+        }
+        let stencils = &self.stencils[at];
+        let writer = StencilWriter { language, language_number: at, stencils, ready: self.speakers.ready.get_mut(), sketch };
+        if writer.write_line(out, number).is_none() {
+            out.truncate(length_before);
+            return false;
+        }
+        debug_assert!(self.is_as_spoken(at, sketch, number, states, length_before));
+        true
+    }
+
+    /// Whether the speaker would have written the same from `start` on.
+    fn is_as_spoken(&self, at: usize, sketch: &Sketch, number: Option<i64>, states: States, start: usize) -> bool {
+        let written = &self.instructions[at];
+        let last_before = written[..start].char_indices().next_back().map_or(0, |(at, _)| at);
+        let mut spoken = written[last_before..start].to_string();
+        if start > 0 {
+            spoken.push_str(&self.languages[at].joiners.between_steps);
+        }
+        let clause = sketch.to_clause(sketch.top());
+        let state_variable = &OnceCell::new();
+        let speaker = self.speakers.of(at, Some(states), state_variable);
+        speaker.write_line(&mut spoken, &clause, number, &mut Spoken::default()).is_ok()
+            && spoken == written[last_before..]
+    }
+
+    fn write_and_check(
         &mut self,
         step: &Step,
         clause: &Clause,
         number: Option<i64>,
         states: States,
+        languages: &[usize],
     ) -> Result<(), Diagnostic> {
         if step.source.is_some() {
             let mut checked = Ok(());
@@ -192,16 +235,9 @@ impl<'a> Worder<'a> {
             checked?;
         }
         let state_variable = &OnceCell::new();
-        for (at, language) in self.languages.iter().enumerate() {
-            let speaker = Speaker {
-                contract: self.contract,
-                language,
-                states: Some(states),
-                state_variable,
-                memo: &self.memos[at],
-                ready: &self.ready,
-                language_number: at,
-            };
+        for &at in languages {
+            let speaker = self.speakers.of(at, Some(states), state_variable);
+            let language = speaker.language;
             let out = &mut self.instructions[at];
             if !out.is_empty() {
                 out.push_str(&language.joiners.between_steps);
@@ -231,6 +267,8 @@ impl<'a> Worder<'a> {
                     _ => {}
                 }
                 self.last_lines[at] = Some((line, is_covered));
+            } else if !clause.has_own_wording() {
+                checker.settle(&spoken);
             }
         }
         self.admit_claims()

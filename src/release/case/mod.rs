@@ -65,5 +65,5 @@ pub fn generated_name(contract: &Contract, content: u64, scenario: &Scenario, an
         let ty = scenario.answer_type(contract);
         hash = hash_of_texts(&format!("{content:016x}"), &json::to_string(ty, &canonical(ty, answer)));
     }
-    smol_str::format_smolstr!("g-{hash:016x}")
+    format!("g-{hash:016x}").into()
 }

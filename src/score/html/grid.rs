@@ -100,7 +100,7 @@ impl<T: Ord> Numbered<T> {
 impl Scenario<usize> {
     fn bytes(&self) -> usize {
         let cells: usize = self.cells.iter().map(|cell| cell.max(&1).ilog10() as usize + 2).sum();
-        SCENARIO_BYTES + self.id.len() + self.base.as_ref().map_or(0, Name::len) + cells
+        SCENARIO_BYTES + self.id.len() + self.base.as_ref().map_or(0, |base| base.len()) + cells
     }
 }
 

@@ -140,8 +140,7 @@ impl Member for Value {
     #[inline]
     fn scan(members: &[Self], kind: ListKind, key: &Value) -> Option<usize> {
         match key {
-            // The usual case gets a loop of its own, with no call in it.
-            Value::Text(text) => members.iter().position(|member| kind.key(member).as_text() == Some(text)),
+            Value::Text(text) => kind.position_of_text(members, text),
             _ => kind.position(members, key),
         }
     }
@@ -179,7 +178,7 @@ impl Member for (Name, Value) {
 impl<T> Deref for Members<T> {
     type Target = [T];
 
-    #[inline]
+    #[inline(always)]
     fn deref(&self) -> &[T] {
         &self.members
     }

@@ -49,7 +49,7 @@ impl<T> From<Vec<T>> for Sequence<T> {
 impl<T> Deref for Sequence<T> {
     type Target = [T];
 
-    #[inline]
+    #[inline(always)]
     fn deref(&self) -> &[T] {
         &self.slots[self.start..]
     }

@@ -52,6 +52,9 @@ pub fn is_word_character(character: char) -> bool {
 
 /// Whether `bare` prints this text without quotes.
 fn is_word(text: &str) -> bool {
+    if text.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return !matches!(text, "" | "null" | "true" | "false");
+    }
     text.chars().all(is_word_character)
         && text.chars().any(char::is_alphabetic)
         && !matches!(text, "null" | "true" | "false")

@@ -59,6 +59,7 @@ impl Printers<'_> {
 /// JSON in which every character can be seen.
 fn write_json(out: &mut String, ty: &Type, value: &Value) {
     match (value, ty.required()) {
+        (Value::Text(text), _) if text.is_plain() => json::write_name(out, text),
         (Value::Text(text), _) => write_quoted(out, text),
         (Value::List(items), Type::List(list)) => {
             json::write_each(out, ['[', ']'], items.iter(), |out, item| write_json(out, &list.item, item));

@@ -26,6 +26,8 @@ pub use read_back::Line;
 pub use samples::try_samples;
 
 use super::engine::Text;
+use super::memo::Question;
+use super::phrasing::Form;
 use super::speaker::{Speaker, Spoken, Voice};
 use crate::diagnostic::{Diagnostic, WarningKind, Warnings};
 
@@ -47,8 +49,7 @@ impl<'s> Checker<'s, '_> {
     /// Tests each clause whose phrasing is not proved. Says whether the proofs cover the line as a whole.
     #[inline]
     pub fn check_clauses(&mut self, spoken: &Spoken<'s, '_>) -> Result<bool, Diagnostic> {
-        let is_unambiguous = self.speaker.language.is_unambiguous;
-        let mut is_covered = is_unambiguous;
+        let mut is_covered = self.speaker.language.is_unambiguous;
         for (clause, voice) in &spoken.clauses {
             let Voice::Form(form) = voice else {
                 is_covered = false;
@@ -60,11 +61,35 @@ impl<'s> Checker<'s, '_> {
                 form.phrasing.is_reached.store(true, Ordering::Relaxed);
             }
             is_covered &= form.plan.is_some();
-            if !form.is_proved || (form.flat.is_none() && !is_unambiguous) {
+            if self.needs_test(form) {
                 self.test(clause, voice)?;
             }
         }
         Ok(is_covered)
+    }
+
+    /// For a line that has passed: notes each remembered clause that would pass again, in any line.
+    pub fn settle(&self, spoken: &Spoken) {
+        let Speaker { language, language_number, memo, ready, .. } = self.speaker;
+        for (clause, voice) in &spoken.clauses {
+            let (Voice::Form(form), Some(_)) = (voice, clause.memo_key) else { continue };
+            let has_passed = |question| {
+                let mut memo = memo.borrow_mut();
+                let key = memo.key(question, [(form.id, *clause)]);
+                memo.get(key).is_some()
+            };
+            let is_covered = language.is_unambiguous && form.plan.is_some();
+            let is_whole_line = !clause.position.is_nested;
+            if (!self.needs_test(form) || has_passed(Question::Tested))
+                && (is_covered || (is_whole_line && has_passed(Question::ReadBack)))
+            {
+                ready.borrow_mut().settle(clause, language_number);
+            }
+        }
+    }
+
+    fn needs_test(&self, form: &Form) -> bool {
+        !form.is_proved || (form.flat.is_none() && !self.speaker.language.is_unambiguous)
     }
 
     fn warn(&mut self, kind: WarningKind, about: &Text, warning: impl FnOnce() -> Diagnostic) {

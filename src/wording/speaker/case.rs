@@ -5,6 +5,7 @@ use crate::check::Operand;
 use crate::limits::NAME_BYTES;
 use crate::value::{Type, Value};
 use crate::wording::clause::Clause;
+use crate::wording::language::Language;
 
 impl Speaker<'_> {
     /// `text` is the clause's own. A plan has said by itself whether it starts with a value.
@@ -13,13 +14,8 @@ impl Speaker<'_> {
             return true;
         }
         let ends_a_word = |at: usize| !text[at..].starts_with(|next: char| next.is_ascii_alphanumeric());
-        for (at, character) in text.char_indices().chain([(text.len(), ' ')]).take(NAME_BYTES + 1).skip(1) {
-            if !character.is_ascii_alphanumeric() && self.language.cased_names.contains(&text[..at]) {
-                return true;
-            }
-            if character.is_ascii() && !character.is_ascii_alphanumeric() && character != '_' {
-                break;
-            }
+        if starts_with_name(self.language, text) {
+            return true;
         }
         let starts_text = |value: &str| !value.is_empty() && text.starts_with(value);
         let is_plain = matches!(voice, Voice::Form(form) if form.plan.is_some());
@@ -54,7 +50,24 @@ impl Speaker<'_> {
     }
 }
 
-fn any_text(value: &Value, test: &dyn Fn(&str) -> bool) -> bool {
+/// Whether the first word is a name of the contract.
+pub fn starts_with_name(language: &Language, text: &str) -> bool {
+    for (at, character) in text.char_indices().chain([(text.len(), ' ')]).take(NAME_BYTES + 1).skip(1) {
+        if !character.is_ascii_alphanumeric() && language.cased_names.contains(&text[..at]) {
+            return true;
+        }
+        if ends_any_name(character) {
+            break;
+        }
+    }
+    false
+}
+
+pub fn ends_any_name(character: char) -> bool {
+    character.is_ascii() && !character.is_ascii_alphanumeric() && character != '_'
+}
+
+pub fn any_text(value: &Value, test: &impl Fn(&str) -> bool) -> bool {
     match value {
         Value::Text(text) => test(text),
         Value::Map(entries) => entries.0.iter().any(|(key, value)| test(key) || any_text(value, test)),

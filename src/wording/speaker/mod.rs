@@ -4,6 +4,7 @@ mod case;
 mod choose;
 mod ready;
 mod say;
+mod stencil;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -13,8 +14,9 @@ use smallvec::SmallVec;
 
 pub use ready::{Keys, Ready};
 pub use say::{operands_of, with_operands_of};
+pub use stencil::{StencilWriter, Stencils};
 
-use super::clause::{Clause, States};
+use super::clause::{Clause, Position, States};
 use super::context::{Variables, clause_variables};
 use super::engine::Template;
 use super::frame::{
@@ -31,6 +33,38 @@ use crate::diagnostic::Diagnostic;
 use crate::limits::{PROMPT_BYTES, RENDERED_BYTES};
 use crate::value::json;
 use choose::Pin;
+
+/// What one thread's speakers remember, for each language.
+pub struct Speakers<'a> {
+    contract: &'a Contract,
+    languages: &'a [Language],
+    memos: Vec<RefCell<Memo>>,
+    pub ready: RefCell<Ready>,
+}
+
+impl<'a> Speakers<'a> {
+    pub fn new(contract: &'a Contract, languages: &'a [Language]) -> Self {
+        let memos = languages.iter().map(|_| RefCell::default()).collect();
+        Speakers { contract, languages, memos, ready: RefCell::default() }
+    }
+
+    pub fn of<'s>(
+        &'s self,
+        language_number: usize,
+        states: Option<States<'s>>,
+        state_variable: &'s OnceCell<Jinja>,
+    ) -> Speaker<'s> {
+        Speaker {
+            contract: self.contract,
+            language: &self.languages[language_number],
+            states,
+            state_variable,
+            memo: &self.memos[language_number],
+            ready: &self.ready,
+            language_number,
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Speaker<'s> {
@@ -58,7 +92,7 @@ pub enum Voice<'s> {
 /// What went into one line.
 #[derive(Default)]
 pub struct Spoken<'s, 'c> {
-    /// Each clause that was written, outer ones first. A proved step that has occurred before is left out.
+    /// Each clause that was written, outer ones first.
     pub clauses: SmallVec<[(&'c Clause, Voice<'s>); 4]>,
     /// Settled by the first clause that writes a character.
     keeps_case: Option<bool>,
@@ -166,7 +200,7 @@ impl<'s> Speaker<'s> {
             spoken.keeps_case = Some(starts_with_data || self.keeps_case(&out[start..], clause, &voice));
         }
         spoken.clauses.push((clause, voice));
-        let is_sentence = end_clause(out, start, clause);
+        let is_sentence = end_clause(out, start, clause.position);
         if clause.inner.is_empty() {
             close_seam(out, start);
             return Ok(is_sentence);
@@ -223,7 +257,7 @@ impl<'s> Speaker<'s> {
         let member = |out: &mut String, step: &'c Clause, spoken: &mut Spoken<'s, 'c>| {
             let write =
                 |out: &mut String, spoken: &mut Spoken<'s, 'c>| self.write(out, step, None, spoken).map(drop);
-            if step.needs_brackets() {
+            if step.slot.needs_brackets() {
                 self.write_framed(out, &joiners.nested, spoken, &write)
             } else {
                 write(out, spoken)
@@ -322,9 +356,9 @@ impl<'s> Speaker<'s> {
 }
 
 /// Says whether the text from `start` is a sentence, whose full stop goes if it stands inside another clause.
-fn end_clause(out: &mut String, start: usize, clause: &Clause) -> bool {
+fn end_clause(out: &mut String, start: usize, position: Position) -> bool {
     let is_sentence = out[start..].ends_with(SENTENCE_ENDS);
-    if is_sentence && clause.position.is_nested {
+    if is_sentence && position.is_nested {
         out.truncate(start + out[start..].trim_end_matches(FULL_STOPS).len());
     }
     is_sentence

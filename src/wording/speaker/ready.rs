@@ -10,11 +10,12 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::{Speaker, Spoken, Voice};
 use crate::check::Contract;
 use crate::diagnostic::Diagnostic;
-use crate::wording::clause::{Clause, States};
+use crate::wording::clause::{Clause, Situation, States, pick};
 use crate::wording::frame::splice;
 use crate::wording::language::Language;
-use crate::wording::memo::{KEPT_BYTES, write_operands};
+use crate::wording::memo::{KEPT_BYTES, write_operand};
 use crate::wording::phrasing::Choices;
+use crate::wording::sketch::Sketch;
 
 /// Of so many different clauses, the texts are kept.
 const KEPT_CLAUSES: usize = 32_000;
@@ -43,8 +44,40 @@ struct Written {
     text: Range<u32>,
     keeps_case: bool,
     is_sentence: bool,
-    /// It is a whole step that the proofs cover, so that the checks need to hear of it only once.
+    /// It has passed its checks, and would wherever it came again.
     is_settled: bool,
+}
+
+/// A clause that needs no more checks.
+pub struct Settled<'r> {
+    pub text: &'r str,
+    pub keeps_case: bool,
+    pub is_sentence: bool,
+}
+
+impl Ready {
+    /// The position among `choices` that a roll picks, once the clause has been worded in this language.
+    #[inline]
+    fn picked(&self, key: u32, language: usize, roll: u32) -> Option<usize> {
+        let options = self.options.get(key as usize + language).filter(|options| !options.is_empty())?;
+        Some(options.start as usize + pick(roll, options.len()))
+    }
+
+    #[inline]
+    pub fn settled(&self, key: u32, language: usize, roll: u32) -> Option<Settled<'_>> {
+        let choice = &self.choices[self.picked(key, language, roll)?];
+        let Written { ref text, keeps_case, is_sentence, .. } =
+            *choice.written.as_ref().filter(|written| written.is_settled)?;
+        Some(Settled { text: &self.texts[text.start as usize..text.end as usize], keeps_case, is_sentence })
+    }
+
+    /// For a clause that was just written from here.
+    pub fn settle(&mut self, clause: &Clause, language: usize) {
+        let picked = clause.memo_key.and_then(|key| self.picked(key, language, clause.roll));
+        if let Some(written) = picked.and_then(|at| self.choices[at].written.as_mut()) {
+            written.is_settled = true;
+        }
+    }
 }
 
 /// Numbers clauses as they first occur, once for all languages.
@@ -82,17 +115,25 @@ impl Keys {
         }
     }
 
-    pub fn assign(&mut self, contract: &Contract, clause: &mut Clause, states: States) {
-        let number = clause.slot.number(clause.path);
-        if self.is_remembered.get(number) == Some(&true) {
+    pub fn assign(&mut self, contract: &Contract, sketch: &mut Sketch, states: States) {
+        for clause in &mut sketch.clauses {
+            if self.is_remembered.get(clause.number) != Some(&true) {
+                continue;
+            }
+            let operands = &sketch.operands[clause.operands.clone()];
+            let first = operands.first().map(|operand| operand.value);
+            let situation = match clause.position.is_nested {
+                true => Situation::Nested,
+                false => Situation::at_top(contract, (&clause.slot, clause.path), first, Some(states)),
+            };
             self.scratch.clear();
-            self.scratch.extend_from_slice(&number.to_le_bytes());
-            self.scratch.push(clause.situation(contract, Some(states)) as u8);
-            write_operands(&mut self.scratch, &clause.operands);
-            let (hash, next) = (xxh3_128(&self.scratch), (self.numbers.len() * self.languages) as u32);
+            operands.iter().for_each(|operand| write_operand(&mut self.scratch, *operand));
+            self.scratch.extend_from_slice(&(clause.number as u32).to_le_bytes());
+            self.scratch.push(situation as u8);
+            let hash = xxh3_128(&self.scratch);
+            let next = (self.numbers.len() * self.languages) as u32;
             clause.memo_key = Some(*self.numbers.entry([hash as u64, (hash >> 64) as u64]).or_insert(next));
         }
-        clause.inner.iter_mut().for_each(|inner| self.assign(contract, inner, states));
     }
 }
 
@@ -122,9 +163,7 @@ impl<'s> Speaker<'s> {
         let options = &ready.options[key];
         let choice = &mut ready.choices[options.start as usize + clause.pick(options.len())];
         let form = &choices.forms[choice.form as usize];
-        if !choice.written.as_ref().is_some_and(|written| written.is_settled) {
-            spoken.clauses.push((clause, Voice::Form(form)));
-        }
+        spoken.clauses.push((clause, Voice::Form(form)));
         let written = match &mut choice.written {
             Some(written) => written,
             unwritten => {
@@ -137,10 +176,7 @@ impl<'s> Speaker<'s> {
                     text: start..ready.texts.len() as u32,
                     keeps_case: alone.keeps_case == Some(true),
                     is_sentence,
-                    is_settled: form.is_proved
-                        && !clause.position.is_nested
-                        && self.language.is_unambiguous
-                        && !self.language.steps_may_merge,
+                    is_settled: false,
                 })
             }
         };

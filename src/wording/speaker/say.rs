@@ -49,7 +49,7 @@ impl<'s> Speaker<'s> {
         spoken.keeps_case.get_or_insert_with(|| self.keeps_case(text.trim(), step, &voice));
         let start = out.len();
         out.push_str(text.trim());
-        let is_sentence = end_clause(out, start, step);
+        let is_sentence = end_clause(out, start, step.position);
         close_seam(out, start);
         Ok(is_sentence)
     }

@@ -1,0 +1,108 @@
+//! Tries a query before the interpreter. A debug build runs both, and compares them.
+
+use smallvec::SmallVec;
+
+use super::lower::{Lowering, lower};
+use super::{Interpreter, Outcome};
+use crate::check::{Binder, Expr};
+use crate::query::{Condition, Lowered, Reader, Seen};
+use crate::value::Value;
+
+/// A debug build compares only queries that burn less than this, or its tests would take too long.
+const COMPARED_FUEL: u64 = 1000;
+
+pub type Snapshot = SmallVec<[Value; 8]>;
+
+impl<'a> Interpreter<'_, 'a> {
+    /// As [`Interpreter::truth`]. `lowered` keeps the query of this very expression.
+    #[inline]
+    pub(super) fn decide(&mut self, lowered: &Lowered<Condition>, expr: &Expr) -> Outcome<bool> {
+        match self.quick_truth(lowered, expr) {
+            Some(truth) => Ok(truth),
+            None => self.truth(expr),
+        }
+    }
+
+    pub(super) fn quick_truth(&mut self, lowered: &Lowered<Condition>, expr: &Expr) -> Option<bool> {
+        let fuel = self.machine.fuel;
+        let truth = self.quick_condition(lowered, |lowering| lowering.condition(expr))?;
+        debug_assert!(self.agrees(fuel, |slow| slow.truth(expr).ok() == Some(truth)));
+        Some(truth)
+    }
+
+    #[inline]
+    pub(super) fn quick_condition(
+        &mut self,
+        lowered: &Lowered<Condition>,
+        root: impl FnOnce(&mut Lowering<'a>) -> Option<Condition>,
+    ) -> Option<bool> {
+        self.query(lowered, root, |reader, condition| reader.holds(condition))
+    }
+
+    /// The members of a short collection that pass the binder's filter.
+    pub(super) fn quick_snapshot(&mut self, binder: &Binder) -> Option<Snapshot> {
+        let fuel = self.machine.fuel;
+        let snapshot: Snapshot = self.query(
+            &binder.members,
+            |lowering| lowering.open_loop(binder),
+            |reader, over| Some(reader.admitted(over)?.iter().map(Seen::to_value).collect()),
+        )?;
+        debug_assert!(self.agrees(fuel, |slow| slow.slow_snapshot(binder).as_ref() == Some(&snapshot)));
+        Some(snapshot)
+    }
+
+    /// One of those members, if there is any. `choose` gets their number, and is called only on success.
+    pub fn quick_pick(&mut self, binder: &Binder, choose: impl FnOnce(usize) -> usize) -> Option<Option<Value>> {
+        let fuel = self.machine.fuel;
+        let (count, at, member) = self.query(
+            &binder.members,
+            |lowering| lowering.open_loop(binder),
+            |reader, over| {
+                let admitted = reader.admitted(over)?;
+                let at = choose(admitted.len());
+                Some((admitted.len(), at, admitted.get(at).map(Seen::to_value)))
+            },
+        )?;
+        let is_among = |all: Snapshot| all.len() == count && all.get(at) == member.as_ref();
+        debug_assert!(self.agrees(fuel, |slow| slow.slow_snapshot(binder).is_some_and(is_among)));
+        Some(member)
+    }
+
+    #[inline(always)]
+    fn query<Root, T>(
+        &mut self,
+        lowered: &Lowered<Root>,
+        root: impl FnOnce(&mut Lowering<'a>) -> Option<Root>,
+        run: impl for<'v> FnOnce(&mut Reader<'v>, &'v Root) -> Option<T>,
+    ) -> Option<T> {
+        let machine = &*self.machine;
+        let query = lowered.get_or_init(|| lower(machine.contract, root)).as_deref()?;
+        let is_replaced = |table: &[usize]| query.inlined.iter().any(|&routine| table[routine] != routine);
+        if self.is_watched() || self.is_compared || machine.dispatch.is_some_and(is_replaced) {
+            return None;
+        }
+        let mut reader = Reader::new(&machine.state, &machine.stack[self.base..], machine.fuel);
+        let result = run(&mut reader, &query.root)?;
+        self.machine.fuel = self.machine.fuel.saturating_sub(reader.burnt + 1);
+        Some(result)
+    }
+
+    fn slow_snapshot(&mut self, binder: &Binder) -> Option<Snapshot> {
+        let members = self.view(&binder.over).ok()?;
+        Some(self.admitted(binder, members).ok()?.iter().collect())
+    }
+
+    /// Lets the interpreter alone check the query that has just run, at no cost in fuel.
+    fn agrees(&mut self, fuel_before: u64, check: impl FnOnce(&mut Self) -> bool) -> bool {
+        let fuel = self.machine.fuel;
+        if fuel_before - fuel >= COMPARED_FUEL {
+            return true;
+        }
+        self.machine.fuel = u64::MAX;
+        self.is_compared = true;
+        let agrees = check(self);
+        self.is_compared = false;
+        self.machine.fuel = fuel;
+        agrees
+    }
+}

@@ -1,0 +1,99 @@
+//! Expressions that only read, in a form that runs without copying a value or making a call.
+//!
+//! Most of a contract's time goes to conditions, filters and invariants. `eval` lowers each to a query when it is
+//! first met. A query reports no fault: it gives up, and the interpreter then evaluates the expression itself.
+
+mod members;
+mod reader;
+mod seen;
+
+use std::sync::OnceLock;
+
+pub use reader::Reader;
+pub use seen::Seen;
+
+use crate::syntax::ast::{Arithmetic, Test};
+use crate::value::{Bounds, ListKind, Value};
+
+/// How many values a query can bind at once.
+pub const SLOTS: usize = 12;
+
+/// The query that stands for an expression, if it has one.
+pub type Lowered<Root> = OnceLock<Option<Box<Query<Root>>>>;
+
+pub struct Query<Root> {
+    pub root: Root,
+    /// The functions whose bodies it holds. It is of no use in a run that replaces one.
+    pub inlined: Vec<usize>,
+}
+
+/// An expression that needs no evaluation.
+#[derive(Clone)]
+pub enum Leaf {
+    Constant(Value),
+    /// What the query has bound itself.
+    Slot(usize),
+    FieldOfSlot(usize, usize),
+    /// A local of the routine in which the query stands.
+    Local(usize),
+    FieldOfLocal(usize, usize),
+    State(usize),
+}
+
+pub enum Term {
+    Leaf(Leaf),
+    Computed(Box<Computed>),
+}
+
+pub enum Computed {
+    Field(Term, usize),
+    Index { of: Term, kind: ListKind, key: Term, is_required: bool },
+    Length(Source),
+    /// The first or the last member.
+    End { of: Source, is_last: bool },
+    Arithmetic(Arithmetic, Term, Term),
+    Extreme { of: [Term; 2], is_greatest: bool },
+    Absolute(Term),
+    Sum(Loop, Term),
+    OrElse(Term, Term),
+    If(Condition, Term, Term),
+    Let(usize, Term, Term),
+    /// A number, or null, that must fit a declared range.
+    Within(Bounds, Term),
+    Truth(Condition),
+}
+
+pub enum Condition {
+    IsTrue(Term),
+    Not(Box<Condition>),
+    /// `or` where the deciding value is true, and `and` where it is false.
+    Chain { deciding: bool, parts: Vec<Condition> },
+    Equal { left: Term, right: Term, wanted: bool },
+    /// Whether a value equals the record, or the action at this position, that has these parts.
+    Matches { value: Term, action: Option<usize>, parts: Vec<Term> },
+    Order(Test, Term, Term),
+    Has { within: Term, kind: ListKind, key: Term, wanted: bool },
+    /// `any x in of: within has x`, as invariants say that nothing is in two places.
+    Overlap { of: Source, within: Term, kind: ListKind, wanted: bool },
+    /// `any` where the deciding value is true, and `all` where it is false.
+    Quantified { deciding: bool, over: Box<Loop>, body: Box<Condition> },
+}
+
+pub struct Loop {
+    pub source: Source,
+    /// It binds each member here. Going through a map's keys, it binds each one's value in the next slot.
+    pub slot: usize,
+    pub filter: Option<Condition>,
+    /// The filter must be tried on every member, even once the result is known.
+    pub filters_all: bool,
+}
+
+/// What a loop goes through.
+pub enum Source {
+    /// The keys of a map or a table. Under [`ListKind::List`], the members of any list.
+    Keys(Term, ListKind),
+    Values(Term),
+    Range(Term, Term),
+    /// `take`, `drop` and their like.
+    Cut { whole: Box<Source>, count: Term, takes: bool, from_end: bool },
+}

@@ -1,0 +1,100 @@
+//! A value that is looked at where it stands.
+
+use crate::value::{LONG, ListKind, Name, Value};
+
+/// Comparing a text or a value that is larger than this is left to the interpreter, which counts its cost.
+const LONGEST_TEXT: usize = 256;
+const HEAVIEST_VALUE: u64 = 64;
+
+/// It fits in two registers.
+#[derive(Clone, Copy)]
+pub enum Seen<'v> {
+    Int(i64),
+    Text(&'v Name),
+    Other(&'v Value),
+}
+
+impl<'v> Seen<'v> {
+    pub const NULL: Seen<'static> = Seen::Other(&Value::Null);
+
+    #[inline(always)]
+    pub fn of(value: &'v Value) -> Self {
+        match value {
+            Value::Int(number) => Seen::Int(*number),
+            Value::Text(text) => Seen::Text(text),
+            other => Seen::Other(other),
+        }
+    }
+
+    pub fn of_truth(truth: bool) -> Seen<'static> {
+        Seen::Other(if truth { &Value::Bool(true) } else { &Value::Bool(false) })
+    }
+
+    #[inline]
+    pub fn to_value(self) -> Value {
+        match self {
+            Seen::Int(number) => Value::Int(number),
+            Seen::Text(text) => Value::Text(text.clone()),
+            Seen::Other(value) => value.clone(),
+        }
+    }
+
+    pub fn is_null(self) -> bool {
+        matches!(self, Seen::Other(Value::Null))
+    }
+
+    #[inline(always)]
+    pub fn field(self, at: usize) -> Option<Seen<'v>> {
+        match self {
+            Seen::Other(Value::Record(fields)) => fields.get(at).map(Seen::of),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn equals(self, other: Seen) -> Option<bool> {
+        match (self, other) {
+            (Seen::Int(one), Seen::Int(other)) => Some(one == other),
+            (Seen::Text(one), Seen::Text(_)) if is_too_long(one) => None,
+            (Seen::Text(one), Seen::Text(other)) => Some(one == other),
+            (Seen::Other(one), Seen::Other(other)) => are_equal_if_light(one, other),
+            _ => Some(false),
+        }
+    }
+
+    /// Where a list, set, table or map first has this key. The outer `None` gives up.
+    #[inline(always)]
+    pub fn position_in(self, collection: &Value, kind: ListKind) -> Option<Option<usize>> {
+        match (self, collection) {
+            (Seen::Text(key), _) if is_too_long(key) => None,
+            (Seen::Text(key), Value::List(items)) if items.len() <= LONG => {
+                Some(kind.position_of_text(items, key))
+            }
+            (Seen::Text(key), Value::Map(entries)) if entries.0.len() <= LONG => {
+                Some(entries.0.iter().position(|(name, _)| name == key))
+            }
+            _ => self.position_by_value(collection, kind),
+        }
+    }
+
+    #[inline(never)]
+    fn position_by_value(self, collection: &Value, kind: ListKind) -> Option<Option<usize>> {
+        let key = self.to_value();
+        let is_collection = matches!(collection, Value::List(_) | Value::Map(_));
+        (is_collection && is_light(&key)).then(|| collection.position(kind, &key))
+    }
+}
+
+#[inline(always)]
+fn is_too_long(text: &Name) -> bool {
+    !text.is_short() && text.len() > LONGEST_TEXT
+}
+
+#[inline(never)]
+fn are_equal_if_light(one: &Value, other: &Value) -> Option<bool> {
+    is_light(other).then(|| one == other)
+}
+
+fn is_light(value: &Value) -> bool {
+    value.weight(HEAVIEST_VALUE) <= HEAVIEST_VALUE
+}

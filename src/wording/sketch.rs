@@ -1,0 +1,216 @@
+//! Takes a step apart into its clauses, and rolls the choice of phrasing for each. It copies no operand.
+//!
+//! Most steps are written straight from this. The rest get a tree of [`Clause`]s, which the checks can change.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::clause::{Clause, Position};
+use super::memo::{write_operand, write_text};
+use super::slot::Slot;
+use crate::check::{Contract, Operand, Step, StepKind, StepSource, Verb};
+use crate::value::quantity::Written;
+use crate::value::{Type, Value};
+
+pub struct Sketch<'s> {
+    contract: &'s Contract,
+    /// Each comes after those inside it, so the whole step is the last.
+    pub clauses: SmallVec<[SketchedClause<'s>; 4]>,
+    pub operands: SmallVec<[OperandIn<'s>; 8]>,
+    /// Moves on with each clause.
+    random: u64,
+    before_last: u64,
+}
+
+/// As a [`Clause`], with positions in its sketch for its operands and its inner clauses.
+pub struct SketchedClause<'s> {
+    pub slot: Slot,
+    pub path: Option<usize>,
+    /// The [`Slot::number`] of the two.
+    pub number: usize,
+    pub operands: Range<usize>,
+    pub inner: Inner,
+    pub position: Position,
+    pub roll: u32,
+    pub source: Option<&'s Arc<StepSource>>,
+    pub memo_key: Option<u32>,
+}
+
+type Inner = SmallVec<[u32; 4]>;
+
+/// An operand where it stands in a step.
+#[derive(Clone, Copy)]
+pub struct OperandIn<'s> {
+    pub value: &'s Value,
+    pub written: Option<&'s Written>,
+}
+
+impl<'s> From<&'s Operand> for OperandIn<'s> {
+    fn from(operand: &'s Operand) -> Self {
+        OperandIn { value: &operand.value, written: operand.written.as_ref() }
+    }
+}
+
+impl<'s> Sketch<'s> {
+    pub fn new(contract: &'s Contract) -> Self {
+        Sketch { contract, clauses: SmallVec::new(), operands: SmallVec::new(), random: 0, before_last: 0 }
+    }
+
+    /// Replaces what it held. `seed` decides the roll of each clause.
+    pub fn draw(&mut self, step: &'s Step, seed: u64) {
+        self.clauses.clear();
+        self.operands.clear();
+        self.random = seed;
+        self.step(step, Position::TOP);
+    }
+
+    /// The clause of the whole step.
+    pub fn top(&self) -> &SketchedClause<'s> {
+        &self.clauses[self.clauses.len() - 1]
+    }
+
+    pub fn operands_of(&self, clause: &SketchedClause) -> &[OperandIn<'s>] {
+        &self.operands[clause.operands.clone()]
+    }
+
+    pub fn to_clause(&self, sketched: &SketchedClause) -> Clause {
+        let owned = |one: &OperandIn| Operand { value: one.value.clone(), written: one.written.cloned() };
+        Clause {
+            slot: sketched.slot.clone(),
+            path: sketched.path,
+            operands: self.operands_of(sketched).iter().map(owned).collect(),
+            inner: sketched.inner.iter().map(|&at| self.to_clause(&self.clauses[at as usize])).collect(),
+            position: sketched.position,
+            roll: sketched.roll,
+            source: sketched.source.cloned(),
+            memo_key: sketched.memo_key,
+        }
+    }
+
+    /// Bytes that tell a step from any other. They choose its phrasing, so they belong to the edition.
+    pub fn write_content(&self, bytes: &mut Vec<u8>, clause: &SketchedClause) {
+        write_text(bytes, clause.slot.key(self.contract).1);
+        write_text(bytes, clause.path.map_or("", |at| &self.contract.paths[at].name));
+        self.operands_of(clause).iter().for_each(|operand| write_operand(bytes, *operand));
+        clause.inner.iter().for_each(|&at| self.write_content(bytes, &self.clauses[at as usize]));
+    }
+
+    /// Adds a clause whose operands are those added since the last clause, and gives its position.
+    #[inline]
+    fn add(&mut self, slot: Slot, path: Option<usize>, inner: Inner, position: Position) -> u32 {
+        // The joiners word a group, so it has no phrasing to choose.
+        if !matches!(slot, Slot::Group) {
+            self.before_last = self.random;
+            self.random = self.random.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(0x1405_7b7e_f767_814f);
+        }
+        let first_operand = self.clauses.last().map_or(0, |last| last.operands.end);
+        self.clauses.push(SketchedClause {
+            number: slot.number(path),
+            slot,
+            path,
+            operands: first_operand..self.operands.len(),
+            inner,
+            position,
+            roll: (self.random >> 32) as u32,
+            source: None,
+            memo_key: None,
+        });
+        self.clauses.len() as u32 - 1
+    }
+
+    fn step(&mut self, step: &'s Step, position: Position) -> u32 {
+        let before = self.random;
+        let at = self.kind(&step.kind, position);
+        let Some(source) =
+            step.source.as_ref().filter(|source| source.say.is_some() || source.phrasing.is_some())
+        else {
+            return at;
+        };
+        let clause = &mut self.clauses[at as usize];
+        // A `say` chooses no phrasing, so it uses up only the rolls of the clauses that it can print.
+        if source.say.is_some() {
+            let prints_inner = matches!(clause.slot, Slot::If | Slot::IfElse | Slot::Routine(_));
+            self.random = if prints_inner { self.before_last } else { before };
+        }
+        clause.source = Some(source);
+        at
+    }
+
+    fn kind(&mut self, kind: &'s StepKind, position: Position) -> u32 {
+        match kind {
+            StepKind::Edit { verb, path, values } => self.edit(*verb, *path, values, position),
+            StepKind::Dont(inner) => {
+                let inner = self.step(inner, position.inner());
+                self.add(Slot::Dont, None, smallvec![inner], position)
+            }
+            StepKind::If { path, test, value, then, otherwise } => {
+                self.operands.push(value.into());
+                let test = self.add(Slot::Test(*test), Some(*path), Inner::new(), position.inner());
+                let mut inner: Inner = smallvec![test, self.branch(then)];
+                if !otherwise.is_empty() {
+                    inner.push(self.branch(otherwise));
+                }
+                self.add(if otherwise.is_empty() { Slot::If } else { Slot::IfElse }, None, inner, position)
+            }
+            StepKind::Remark(name) => self.add(Slot::Remark(name.clone()), None, Inner::new(), position),
+            StepKind::Call { routine, args } | StepKind::Ask { routine, args } => {
+                self.call(*routine, args.iter().map(OperandIn::from), position)
+            }
+        }
+    }
+
+    /// Each later write of a chain holds those before it.
+    fn edit(&mut self, verb: Verb, path: usize, values: &'s [Operand], position: Position) -> u32 {
+        let first_position = if values.len() > 1 { position.inner() } else { position };
+        if let Some(first) = values.first() {
+            self.operands.push(first.into());
+        }
+        let mut clause = self.add(Slot::Edit(verb), Some(path), Inner::new(), first_position);
+        for (at, value) in values.iter().enumerate().skip(1) {
+            let position =
+                Position { is_nested: position.is_nested || at + 1 < values.len(), knows_state: false };
+            self.operands.push(value.into());
+            clause = self.add(Slot::Then, Some(path), smallvec![clause], position);
+        }
+        clause
+    }
+
+    fn branch(&mut self, steps: &'s [Step]) -> u32 {
+        let inner: Inner = steps.iter().map(|step| self.step(step, Position::BRANCH)).collect();
+        match inner[..] {
+            [only] if !self.clauses[only as usize].slot.needs_brackets() => only,
+            _ => self.add(Slot::Group, None, inner, Position::BRANCH),
+        }
+    }
+
+    /// An action is an inner clause, and any other argument an operand.
+    fn call(
+        &mut self,
+        routine: usize,
+        args: impl Iterator<Item = OperandIn<'s>> + Clone,
+        position: Position,
+    ) -> u32 {
+        let contract = self.contract;
+        let params = &contract.routines[routine].params.fields;
+        let mut inner = Inner::new();
+        for (param, arg) in params.iter().zip(args.clone()) {
+            if let (Type::Action(actions), Value::Action(member, args)) = (&param.ty, arg.value)
+                && let Some(action) = contract.routine_named(&actions.members[*member].name)
+            {
+                inner.push(self.action(action, args, position.inner()));
+            }
+        }
+        for (param, arg) in params.iter().zip(args) {
+            if !matches!((&param.ty, arg.value), (Type::Action(_), Value::Action(..))) {
+                self.operands.push(arg);
+            }
+        }
+        self.add(Slot::Routine(routine), None, inner, position)
+    }
+
+    fn action(&mut self, routine: usize, args: &'s [Value], position: Position) -> u32 {
+        self.call(routine, args.iter().map(|value| OperandIn { value, written: None }), position)
+    }
+}

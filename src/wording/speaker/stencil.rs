@@ -1,0 +1,237 @@
+//! The short way to write a step whose every clause is proved or has been checked before.
+//!
+//! It gives up wherever it is in doubt, and the [`Speaker`](super::Speaker) then writes the step. A debug build
+//! writes each step in both ways, and compares them.
+
+use std::sync::atomic::Ordering;
+
+use super::case::{any_text, ends_any_name, starts_with_name};
+use super::{Ready, end_clause};
+use crate::limits::{PROMPT_BYTES, RENDERED_BYTES};
+use crate::value::{Value, json};
+use crate::wording::clause::{Situation, pick};
+use crate::wording::frame::{SENTENCE_ENDS, capitalise, close_seam, splice};
+use crate::wording::joiners::STEP;
+use crate::wording::language::Language;
+use crate::wording::phrasing::{Choices, Form};
+use crate::wording::plan::{Hole, Part, Printer};
+use crate::wording::sketch::{OperandIn, Sketch, SketchedClause};
+
+/// By the number of a slot, the stencils among which a clause's roll chooses: at the top, and inside another.
+pub struct Stencils<'a>(Vec<[Vec<Option<Stencil<'a>>>; 2]>);
+
+/// A proved form that is only texts, whole operands and inner clauses.
+struct Stencil<'a> {
+    form: &'a Form,
+    pieces: Vec<Piece<'a>>,
+    /// Its first text, and whether that starts with a name, where the text alone tells.
+    opening: Option<(&'a str, bool)>,
+    /// Whether it starts or ends with a word for a value, which the speaker would trim.
+    may_be_padded: bool,
+    /// Whether its end, or a part of it, may be that of a sentence.
+    may_end_sentence: bool,
+}
+
+enum Piece<'a> {
+    Text(&'a str),
+    Hole(&'a Hole),
+    Inner(usize),
+}
+
+impl<'a> Stencils<'a> {
+    pub fn new(language: &'a Language) -> Self {
+        let mut by_number = Vec::new();
+        let all = language.catalogue.choices.iter().filter(|_| language.is_unambiguous);
+        for choices in all.filter(|choices| choices.slot.has_own_number()) {
+            let number = choices.slot.number(choices.path);
+            by_number.resize_with(by_number.len().max(number + 1), Default::default);
+            by_number[number] = [Situation::Plain, Situation::Nested].map(|situation| {
+                let forms = fixed_choice(choices, situation).unwrap_or_default();
+                forms.into_iter().map(|form| Stencil::new(language, form)).collect()
+            });
+        }
+        Stencils(by_number)
+    }
+}
+
+/// The forms that can word a clause, where that depends on neither its operands nor the state.
+fn fixed_choice(choices: &Choices, situation: Situation) -> Option<Vec<&Form>> {
+    let usual = || choices.forms.iter().filter(|form| !form.phrasing.on_request);
+    let depends_on_more = |form: &Form| form.has_open_guard || form.phrasing.depends_on_state();
+    let forms: Vec<&Form> = usual().filter(|form| form.situations[situation as usize]).collect();
+    // Inside another clause, those that are no sentence would be preferred.
+    let ending = forms.first()?.is_sentence();
+    let are_alike = forms.len() == 1 || forms.iter().all(|form| ending.is_some() && form.is_sentence() == ending);
+    (!usual().any(depends_on_more) && (are_alike || situation != Situation::Nested)).then_some(forms)
+}
+
+impl<'a> Stencil<'a> {
+    fn new(language: &Language, form: &'a Form) -> Option<Self> {
+        let [way] = form.flat.as_deref()? else { return None };
+        if !form.is_proved || form.phrasing.inspects_inner {
+            return None;
+        }
+        let piece = |part: &'a Part| match part {
+            Part::Text(text) => Some(Piece::Text(text)),
+            Part::Hole(hole) => Some(Piece::Hole(hole)),
+            Part::Inner(at) => Some(Piece::Inner(*at)),
+            _ => None,
+        };
+        let is_word = |part: &Part| matches!(part, Part::Hole(hole) if hole.printer != Printer::Json);
+        let opening = match way.parts.first()? {
+            Part::Text(text) if text.chars().skip(1).any(ends_any_name) => {
+                Some((&**text, starts_with_name(language, text)))
+            }
+            _ => None,
+        };
+        let last = way.parts.last()?;
+        Some(Stencil {
+            form,
+            pieces: way.parts.iter().map(piece).collect::<Option<_>>()?,
+            opening,
+            may_be_padded: is_word(&way.parts[0]) || is_word(last),
+            may_end_sentence: is_word(last) || matches!(last, Part::Text(text) if text.ends_with(SENTENCE_ENDS)),
+        })
+    }
+}
+
+/// Writes one step in one language. Where it gives nothing, it may have written a part.
+pub struct StencilWriter<'w, 's> {
+    pub language: &'w Language,
+    pub language_number: usize,
+    pub stencils: &'w Stencils<'w>,
+    pub ready: &'w Ready,
+    pub sketch: &'w Sketch<'s>,
+}
+
+impl StencilWriter<'_, '_> {
+    #[inline]
+    pub fn write_line(&self, out: &mut String, number: Option<i64>) -> Option<()> {
+        let line = &self.language.joiners.line;
+        if self.language.steps_may_merge || line.has_logic() {
+            return None;
+        }
+        let Some(number) = number else { return self.write_sentence(out) };
+        for (text, place) in &line.parts {
+            splice(out, text);
+            match *place {
+                Some(STEP) => self.write_sentence(out)?,
+                Some(_) => json::write_int(out, number),
+                None => {}
+            }
+        }
+        Some(())
+    }
+
+    #[inline]
+    fn write_sentence(&self, out: &mut String) -> Option<()> {
+        let start = out.len();
+        let mut keeps_case = None;
+        let is_sentence = self.write(out, self.sketch.top(), &mut keeps_case)?;
+        if keeps_case != Some(true) {
+            capitalise(out, start);
+        }
+        if !is_sentence {
+            out.push_str(&self.language.joiners.full_stop);
+        }
+        (out.len() <= PROMPT_BYTES).then_some(())
+    }
+
+    /// Says whether the clause brings its own full stop. The first to write a character settles `keeps_case`.
+    #[inline(always)]
+    fn write(&self, out: &mut String, clause: &SketchedClause, keeps_case: &mut Option<bool>) -> Option<bool> {
+        if clause.source.is_some() {
+            return None;
+        }
+        let Some(key) = clause.memo_key else { return self.fill_stencil(out, clause, keeps_case) };
+        let settled = self.ready.settled(key, self.language_number, clause.roll)?;
+        splice(out, settled.text);
+        keeps_case.get_or_insert(settled.keeps_case);
+        Some(settled.is_sentence)
+    }
+
+    fn fill_stencil(
+        &self,
+        out: &mut String,
+        clause: &SketchedClause,
+        keeps_case: &mut Option<bool>,
+    ) -> Option<bool> {
+        let stencils = &self.stencils.0.get(clause.number)?[usize::from(clause.position.is_nested)];
+        let stencil = stencils.get(pick(clause.roll, stencils.len()))?.as_ref()?;
+        // The speaker notes the first use of a phrasing.
+        if !stencil.form.phrasing.is_reached.load(Ordering::Relaxed) {
+            return None;
+        }
+        let operands = self.sketch.operands_of(clause);
+        let limit = out.len() + RENDERED_BYTES;
+        // Where the text since the last inner clause starts.
+        let mut start = out.len();
+        let mut is_first_run = true;
+        for piece in &stencil.pieces {
+            match *piece {
+                Piece::Text(text) => out.push_str(text),
+                Piece::Hole(hole) => {
+                    self.write_hole(out, hole, operands[hole.place.variable]);
+                    if out.len() > limit {
+                        return None;
+                    }
+                }
+                Piece::Inner(at) => {
+                    if std::mem::take(&mut is_first_run) && !matches!(stencil.pieces[0], Piece::Inner(_)) {
+                        self.open(stencil, operands, &out[start..], keeps_case)?;
+                    }
+                    close_seam(out, start);
+                    self.write(out, &self.sketch.clauses[clause.inner[at] as usize], keeps_case)?;
+                    start = out.len();
+                }
+            }
+        }
+        if is_first_run {
+            self.open(stencil, operands, &out[start..], keeps_case)?;
+        }
+        if stencil.may_be_padded && out[start..].chars().next_back().is_none_or(char::is_whitespace) {
+            return None;
+        }
+        let is_sentence = stencil.may_end_sentence && end_clause(out, start, clause.position);
+        close_seam(out, start);
+        (out.len() <= limit).then_some(is_sentence)
+    }
+
+    #[inline(always)]
+    fn write_hole(&self, out: &mut String, hole: &Hole, operand: OperandIn) {
+        match (hole.printer, operand.value) {
+            (Printer::Json, Value::Text(text)) if text.is_plain() => json::write_name(out, text),
+            (Printer::Json, Value::Int(number)) => json::write_int(out, *number),
+            (printer, value) => self.language.printers().write(out, printer, &hole.ty, value, operand.written),
+        }
+    }
+
+    /// Looks at how a clause starts. `text` is what it has before any inner clause.
+    #[inline(always)]
+    fn open(
+        &self,
+        stencil: &Stencil,
+        operands: &[OperandIn],
+        text: &str,
+        keeps_case: &mut Option<bool>,
+    ) -> Option<()> {
+        if stencil.may_be_padded && text.chars().next().is_none_or(char::is_whitespace) {
+            return None;
+        }
+        if keeps_case.is_none() {
+            *keeps_case = Some(self.keeps_case(stencil, operands, text)?);
+        }
+        Some(())
+    }
+
+    /// Gives nothing where the text may start with an operand.
+    #[inline]
+    fn keeps_case(&self, stencil: &Stencil, operands: &[OperandIn], text: &str) -> Option<bool> {
+        if !text.starts_with(char::is_lowercase) {
+            return Some(true);
+        }
+        let (opening, is_name) = stencil.opening?;
+        let starts_alike = |value: &str| value.bytes().zip(opening.bytes()).all(|(one, other)| one == other);
+        (is_name || !operands.iter().any(|operand| any_text(operand.value, &starts_alike))).then_some(is_name)
+    }
+}

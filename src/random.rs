@@ -10,6 +10,24 @@ pub struct Seed([u8; 32]);
 
 pub struct Random(ChaCha8Rng);
 
+/// Choices with their weights added up.
+pub struct Weighted<T> {
+    pub items: Vec<T>,
+    /// The weight of each, with those of all before it.
+    ends: Vec<u64>,
+}
+
+impl<T> FromIterator<(u64, T)> for Weighted<T> {
+    fn from_iter<I: IntoIterator<Item = (u64, T)>>(choices: I) -> Self {
+        let mut weighted = Weighted { items: Vec::new(), ends: Vec::new() };
+        for (weight, item) in choices {
+            weighted.ends.push(weighted.ends.last().unwrap_or(&0) + weight);
+            weighted.items.push(item);
+        }
+        weighted
+    }
+}
+
 impl Seed {
     pub fn new(seed: u128, purpose: &str) -> Self {
         Seed(Sha256::new().chain_update(seed.to_le_bytes()).chain_update(purpose).finalize().into())
@@ -18,7 +36,12 @@ impl Seed {
     /// Another family, unrelated to this one and to that of any other `path`.
     pub fn branch(&self, path: &[u64]) -> Seed {
         let hasher = Sha256::new().chain_update(self.0);
-        Seed(path.iter().fold(hasher, |hasher, part| hasher.chain_update(part.to_le_bytes())).finalize().into())
+        Seed(
+            path.iter()
+                .fold(hasher, |hasher, part| hasher.chain_update(part.to_le_bytes()))
+                .finalize()
+                .into(),
+        )
     }
 
     pub fn stream(&self, index: u64) -> Random {
@@ -51,6 +74,7 @@ impl Random {
     }
 
     /// From 0 to `bound - 1`; 0 where the bound is 0.
+    #[inline]
     pub fn below(&mut self, bound: u64) -> u64 {
         if bound <= 1 << 12 {
             // The bias is under one in a million, and half as many bits are drawn.
@@ -59,6 +83,7 @@ impl Random {
         ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u64
     }
 
+    #[inline]
     pub fn index(&mut self, length: usize) -> usize {
         self.below(length as u64) as usize
     }
@@ -68,6 +93,7 @@ impl Random {
         min + self.below((max - min) as u64 + 1) as i64
     }
 
+    #[inline]
     pub fn one_in(&mut self, chances: u64) -> bool {
         self.below(chances) == 0
     }
@@ -76,15 +102,10 @@ impl Random {
         items.get(self.index(items.len()))
     }
 
-    pub fn weighted<'a, T>(&mut self, items: &'a [(u64, T)]) -> Option<&'a T> {
-        let mut rest = self.below(items.iter().map(|(weight, _)| weight).sum());
-        for (weight, item) in items {
-            if rest < *weight {
-                return Some(item);
-            }
-            rest -= weight;
-        }
-        None
+    #[inline]
+    pub fn weighted<'a, T>(&mut self, choices: &'a Weighted<T>) -> Option<&'a T> {
+        let point = self.below(choices.ends.last().copied().unwrap_or(0));
+        choices.items.get(choices.ends.partition_point(|end| *end <= point))
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {

@@ -57,7 +57,7 @@ class Dataset(Rows):
     def __getitem__(self, index: SupportsIndex | slice) -> Item | list[Item]:
         # A training loop takes this path for every item.
         if type(index) is int and 0 <= index < self._stop:
-            return self._native.items([index], False)[0]
+            return next(self._native.items([index], False))
         if isinstance(index, slice):
             return self.batch(self._indices_of(index))
         return self.batch([index])[0]
@@ -65,7 +65,7 @@ class Dataset(Rows):
     def batch(self, indices: Iterable[SupportsIndex]) -> list[Item]:
         """The items at these indices, drawn in one call that releases the GIL."""
         positions = [self._position(index) for index in check.listed("indices", indices)]
-        return self._native.items(positions, False)
+        return list(self._native.items(positions, False))
 
     # PyTorch's `DataLoader` fetches a batch by this name.
     __getitems__ = batch
@@ -101,7 +101,7 @@ class Dataset(Rows):
         return super()._table_rows()
 
     def _columns(self) -> list[str]:
-        return list(self._native.items([0], True)[0])
+        return list(next(self._native.items([0], True)))
 
     def _finite_size(self, complaint: str) -> int:
         if self._size is None:

@@ -5,7 +5,7 @@ Every call that does real work releases the GIL, ends soon after Ctrl-C, and rai
 
 from typing import Any, final
 
-__all__ = ["Dataset", "Error", "Items", "Release", "Rules", "Suite", "__version__", "command_line"]
+__all__ = ["Batch", "Dataset", "Error", "Items", "Release", "Rules", "Suite", "__version__", "command_line"]
 __version__: str
 
 class Error(Exception): ...
@@ -31,8 +31,16 @@ class Suite:
 @final
 class Dataset:
     def warnings(self) -> list[str]: ...
-    def items(self, indices: list[int], as_text: bool) -> list[dict[str, Any]]:
+    def items(self, indices: list[int], as_text: bool) -> Batch:
         """With `as_text`, `initial_state`, `expected_state` and `steps` are JSON text. An index is below 2**64."""
+
+@final
+class Batch:
+    """Items that have been drawn or read, and become dicts one by one."""
+
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Batch: ...
+    def __next__(self) -> dict[str, Any]: ...
 
 @final
 class Rules:
@@ -61,8 +69,8 @@ class Release:
 
 @final
 class Items:
-    def take(self, count: int, as_text: bool) -> list[dict[str, Any]]:
-        """The next rows of a release, each with its `steps`. The list is empty at the end."""
+    def take(self, count: int, as_text: bool) -> Batch:
+        """The next rows of a release, each with its `steps`. The batch is empty at the end."""
 
 def command_line(arguments: list[str]) -> int:
     """Runs the `scenc` command, and gives its exit status. `arguments` lacks the program's name."""

@@ -1,14 +1,18 @@
 //! Fresh items by their index.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
 
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 use scenc::binding::{dataset_warnings, error};
 use scenc::{Drawing, Split, Suite};
 
-use crate::item::to_dicts;
-use crate::worker::{Held, run};
+use crate::item::Batch;
+use crate::worker::{Held, run, run_briefly};
+
+/// Work that takes less than this need not listen for Ctrl-C.
+const BRIEF_MICROS: u64 = 20_000;
 
 type Borrowing<'a> = scenc::Dataset<'a>;
 
@@ -21,7 +25,11 @@ self_cell::self_cell!(
 );
 
 #[pyclass(frozen, module = "scenc._native")]
-pub struct Dataset(Held<WithSuite>);
+pub struct Dataset {
+    engine: Held<WithSuite>,
+    /// How long an item has lately taken at most, or `u64::MAX` before the first.
+    micros_for_item: AtomicU64,
+}
 
 impl Dataset {
     pub fn new(
@@ -37,23 +45,35 @@ impl Dataset {
         };
         let language = language.unwrap_or_else(|| suite.languages().take(1).collect());
         let dataset = WithSuite::try_new(suite, |suite| suite.dataset(drawing, &language, split))?;
-        Ok(Dataset(Held::new(dataset)))
+        Ok(Dataset { engine: Held::new(dataset), micros_for_item: u64::MAX.into() })
     }
 }
 
 #[pymethods]
 impl Dataset {
     fn warnings(&self, py: Python) -> PyResult<Vec<String>> {
-        let dataset = self.0.share();
+        let dataset = self.engine.share();
         run(py, move || Ok(dataset.with_dependent(|_, dataset| dataset_warnings(dataset))))
     }
 
-    fn items<'py>(&self, py: Python<'py>, indices: Vec<u64>, as_text: bool) -> PyResult<Vec<Bound<'py, PyDict>>> {
-        let dataset = self.0.share();
-        let items: Vec<_> = run(py, move || {
-            dataset.with_dependent(|_, dataset| indices.into_iter().map(|index| dataset.item(index)).collect())
-        })?;
-        to_dicts(py, &items, as_text)
+    #[allow(clippy::disallowed_methods, reason = "the time decides only which thread draws")]
+    fn items(&self, py: Python, indices: Vec<u64>, as_text: bool) -> PyResult<Batch> {
+        let count = indices.len() as u64;
+        let dataset = self.engine.share();
+        let draw = move || {
+            let start = Instant::now();
+            let items = dataset.with_dependent(|_, dataset| {
+                indices.into_iter().map(|index| dataset.item(index)).collect::<Result<_, _>>()
+            })?;
+            Ok((items, start.elapsed().as_micros() as u64 / count.max(1)))
+        };
+        let expected = self.micros_for_item.load(Ordering::Relaxed);
+        let is_brief = expected.saturating_mul(count) < BRIEF_MICROS;
+        let (items, micros) = if is_brief { run_briefly(py, draw)? } else { run(py, draw)? };
+        // One slow item makes the next few hundred count as slow.
+        let recent = if expected == u64::MAX { 0 } else { expected - expected.div_ceil(256) };
+        self.micros_for_item.store(micros.max(recent), Ordering::Relaxed);
+        Ok(Batch::new(items, as_text))
     }
 }
 
@@ -69,8 +89,9 @@ pub fn drawing_from(json: &str) -> Result<Drawing, scenc::Error> {
         balance: Option<bool>,
     }
 
-    let arguments: Arguments = serde_json::from_str(json)
-        .map_err(|cause| error(format!("an argument is not usable: {cause}"), "see `help(scenc.Suite.dataset)`"))?;
+    let arguments: Arguments = serde_json::from_str(json).map_err(|cause| {
+        error(format!("an argument is not usable: {cause}"), "see `help(scenc.Suite.dataset)`")
+    })?;
     let mut drawing = Drawing::default();
     drawing.seed = arguments.seed;
     drawing.level = arguments.level;

@@ -1,16 +1,42 @@
-//! An item as a dict.
+//! Items as dicts.
 
+use std::collections::VecDeque;
+
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use pyo3::intern;
 use scenc::Item;
 
 use crate::json::Converter;
 
-/// With `as_text`, the structured values stay JSON text.
-pub fn to_dicts<'py>(py: Python<'py>, items: &[Item], as_text: bool) -> PyResult<Vec<Bound<'py, PyDict>>> {
-    let mut converter = Converter::new(py);
-    items.iter().map(|item| py.check_signals().and_then(|()| to_dict(&mut converter, item, as_text))).collect()
+/// Makes each dict only when it is asked for. Many at once would keep Python's garbage collector busy.
+#[pyclass(module = "scenc._native")]
+pub struct Batch {
+    items: VecDeque<Item>,
+    /// The structured values stay JSON text.
+    as_text: bool,
+}
+
+impl Batch {
+    pub fn new(items: Vec<Item>, as_text: bool) -> Batch {
+        Batch { items: items.into(), as_text }
+    }
+}
+
+#[pymethods]
+impl Batch {
+    fn __len__(&self) -> usize {
+        self.items.len()
+    }
+
+    fn __iter__(batch: PyRef<Self>) -> PyRef<Self> {
+        batch
+    }
+
+    fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
+        py.check_signals()?;
+        self.items.pop_front().map(|item| to_dict(&mut Converter::new(py), &item, self.as_text)).transpose()
+    }
 }
 
 fn to_dict<'py>(converter: &mut Converter<'py>, item: &Item, as_text: bool) -> PyResult<Bound<'py, PyDict>> {
@@ -18,7 +44,7 @@ fn to_dict<'py>(converter: &mut Converter<'py>, item: &Item, as_text: bool) -> P
     let dict = PyDict::new(py);
     let mut set = |key, text: &str, is_json: bool| match is_json && !as_text {
         true => dict.set_item(key, converter.value(text)?),
-        false => dict.set_item(key, converter.string(text)),
+        false => dict.set_item(key, text),
     };
     set(intern!(py, "id"), &item.id, false)?;
     set(intern!(py, "pair_id"), &item.pair_id, false)?;

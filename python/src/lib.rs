@@ -15,7 +15,12 @@ use pyo3::prelude::*;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-pyo3::create_exception!(scenc, Error, pyo3::exceptions::PyException, "A fault in a suite, a release or an argument.");
+pyo3::create_exception!(
+    scenc,
+    Error,
+    pyo3::exceptions::PyException,
+    "A fault in a suite, a release or an argument."
+);
 
 fn raised(error: scenc::Error) -> PyErr {
     Error::new_err(error.to_string())
@@ -31,6 +36,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("Error", module.py().get_type::<Error>())?;
     module.add_class::<dataset::Dataset>()?;
+    module.add_class::<item::Batch>()?;
     module.add_class::<release::Items>()?;
     module.add_class::<release::Release>()?;
     module.add_class::<rules::Rules>()?;

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 use scenc::{Item, binding};
 
-use crate::item::to_dicts;
+use crate::item::Batch;
 use crate::json::Converter;
 use crate::rules::{Rules, reading_from};
 use crate::worker::{Held, run};
@@ -61,10 +60,10 @@ impl Release {
 
 #[pymethods]
 impl Items {
-    fn take<'py>(&self, py: Python<'py>, count: usize, as_text: bool) -> PyResult<Vec<Bound<'py, PyDict>>> {
+    fn take(&self, py: Python, count: usize, as_text: bool) -> PyResult<Batch> {
         let stream = self.0.share();
-        let take = move || stream.lock().unwrap_or_else(PoisonError::into_inner).by_ref().take(count).collect();
-        let items: Vec<Item> = run(py, take)?;
-        to_dicts(py, &items, as_text)
+        let take =
+            move || stream.lock().unwrap_or_else(PoisonError::into_inner).by_ref().take(count).collect();
+        Ok(Batch::new(run(py, take)?, as_text))
     }
 }

@@ -50,7 +50,13 @@ impl Suite {
         self.with(py, |suite| Ok(Rules::new(suite.rules())))
     }
 
-    fn dataset(&self, py: Python, drawing: String, language: Option<String>, split: String) -> PyResult<Dataset> {
+    fn dataset(
+        &self,
+        py: Python,
+        drawing: String,
+        language: Option<String>,
+        split: String,
+    ) -> PyResult<Dataset> {
         let suite = self.0.share();
         run(py, move || Dataset::new(suite, &drawing_from(&drawing)?, language, &split))
     }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
 use std::time::Duration;
 
+use corosensei::stack::DefaultStack;
 use pyo3::prelude::*;
 use scenc::binding::{Interrupt, STACK_BYTES, error};
 
@@ -29,6 +30,7 @@ struct Worker {
 thread_local! {
     /// Starting a thread takes longer than drawing an item, so each caller keeps one.
     static IDLE: Cell<Option<Worker>> = const { Cell::new(None) };
+    static SPARE_STACK: Cell<Option<DefaultStack>> = const { Cell::new(None) };
 }
 
 impl Worker {
@@ -41,14 +43,10 @@ impl Worker {
         }
         let (jobs, queue) = channel::<Job>();
         let thread = std::thread::Builder::new().name("scenc".into()).stack_size(STACK_BYTES);
-        thread.spawn(|| queue.into_iter().for_each(|job| job())).map_err(|cause| {
-            raised(error(format!("cannot start a thread: {cause}"), "raise the limit on threads or on memory"))
-        })?;
+        thread
+            .spawn(|| queue.into_iter().for_each(|job| job()))
+            .map_err(|cause| raised(no_room("a thread", &cause)))?;
         Ok(Worker { jobs, process })
-    }
-
-    fn put_back(self) {
-        let _ = IDLE.try_with(|idle| idle.set(Some(self)));
     }
 }
 
@@ -73,8 +71,30 @@ pub fn run<T: Send + 'static>(
         let _ = jobs.send(Box::new(job));
         wait(&outcome, &interrupt)
     })?;
-    worker.put_back();
+    let _ = IDLE.try_with(|idle| idle.set(Some(worker)));
     result
+}
+
+/// As [`run`], on the caller's thread and a stack of our own. Handing over would take a tenth of an item's time.
+pub fn run_briefly<T: Send>(
+    py: Python,
+    work: impl FnOnce() -> Result<T, scenc::Error> + Send,
+) -> PyResult<T> {
+    py.detach(|| with_large_stack(work)).map_err(raised)
+}
+
+fn with_large_stack<T>(work: impl FnOnce() -> Result<T, scenc::Error>) -> Result<T, scenc::Error> {
+    let mut stack = match SPARE_STACK.try_with(Cell::take).ok().flatten() {
+        Some(stack) => stack,
+        None => DefaultStack::new(STACK_BYTES).map_err(|cause| no_room("a stack", &cause))?,
+    };
+    let outcome = corosensei::on_stack(&mut stack, || catch_unwind(AssertUnwindSafe(work)));
+    let _ = SPARE_STACK.try_with(|spare| spare.set(Some(stack)));
+    outcome.unwrap_or_else(|panic| Err(internal_error(&*panic)))
+}
+
+fn no_room(wanted: &str, cause: &std::io::Error) -> scenc::Error {
+    error(format!("cannot have {wanted}: {cause}"), "raise the limit on threads or on memory")
 }
 
 fn wait<T>(outcome: &Receiver<T>, interrupt: &Interrupt) -> PyResult<T> {
@@ -99,7 +119,7 @@ fn internal_error(panic: &dyn Any) -> scenc::Error {
     error(format!("internal error: {message}"), "this is a fault in scenc; please report it with the suite")
 }
 
-/// A part of the engine that a Python object holds. Dropping one recurses too, so a worker does that.
+/// A part of the engine that a Python object holds. Dropping one recurses too.
 pub struct Held<T: Send + Sync + 'static>(Option<Arc<T>>);
 
 impl<T: Send + Sync> Held<T> {
@@ -114,10 +134,10 @@ impl<T: Send + Sync> Held<T> {
 
 impl<T: Send + Sync> Drop for Held<T> {
     fn drop(&mut self) {
-        let value = self.0.take();
-        if let Ok(worker) = Worker::take() {
-            let _ = worker.jobs.send(Box::new(|| drop(value)));
-            worker.put_back();
-        }
+        let mut value = self.0.take();
+        let _ = with_large_stack(|| {
+            value = None;
+            Ok(())
+        });
     }
 }

@@ -44,9 +44,9 @@ impl Kind {
             (Kind::Routine(ignored), StepKind::Call { routine, args }) => {
                 let params = contract.routines[*routine].params.fields.iter();
                 ignored == *routine
-                    || params
-                        .zip(args)
-                        .any(|(param, arg)| holds_action(&param.ty, &arg.value, contract.routines[ignored].name()))
+                    || params.zip(args).any(|(param, arg)| {
+                        holds_action(&param.ty, &arg.value, contract.routines[ignored].name())
+                    })
             }
             _ => false,
         }

@@ -325,5 +325,14 @@ fn invariant(
     let is_per_row = matches!(loops, 1 | 2) && reads.len() == loops;
     reads.sort_unstable();
     reads.dedup();
-    Invariant { name: name.clone(), test, frame: uses.frame, reads, is_per_row, whole: Default::default(), for_row: Default::default(), against_row: Default::default() }
+    Invariant {
+        name: name.clone(),
+        test,
+        frame: uses.frame,
+        reads,
+        is_per_row,
+        whole: Default::default(),
+        for_row: Default::default(),
+        against_row: Default::default(),
+    }
 }

@@ -158,7 +158,14 @@ pub struct Binder {
 
 impl Binder {
     pub fn new(slot: usize, over: Expr, filter: Option<Expr>) -> Binder {
-        Binder { slot, over, filter, filters_first: false, members: Lowered::new(), quantified: Lowered::new() }
+        Binder {
+            slot,
+            over,
+            filter,
+            filters_first: false,
+            members: Lowered::new(),
+            quantified: Lowered::new(),
+        }
     }
 }
 
@@ -309,6 +316,7 @@ impl Expr {
 }
 
 impl Shape {
+    #[inline]
     pub fn build(&self, parts: Vec<Value>) -> Value {
         match self {
             Shape::List => Value::list(parts),

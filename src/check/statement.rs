@@ -50,7 +50,9 @@ impl Scope<'_, '_> {
                     self.refuse(span, "this `return` needs a value", format!("the result is `{ty}`")).0
                 }
             }),
-            StmtKind::Require(condition) => Stmt::Require(self.check(condition, &Type::Bool), span.clone(), Default::default()),
+            StmtKind::Require(condition) => {
+                Stmt::Require(self.check(condition, &Type::Bool), span.clone(), Default::default())
+            }
             StmtKind::Set { place, update: None, value } => self.write(place, Change::Set, Some(value), span),
             StmtKind::Set { place, update: Some(by), value } => {
                 self.write(place, Change::Update(*by), Some(value), span)

@@ -22,7 +22,11 @@ pub fn arithmetic(operator: Arithmetic, left: &Value, right: &Value) -> Outcome<
         return Err(Fault::refused("division by zero", "test the divisor first"));
     }
     let overflow = || Fault::refused("an integer overflows", &format!("integers stay within ±{MAX_INT}"));
-    operator.apply(left, right).filter(|&number| Bounds::ANY.holds(number)).map(Value::Int).ok_or_else(overflow)
+    operator
+        .apply(left, right)
+        .filter(|&number| Bounds::ANY.holds(number))
+        .map(Value::Int)
+        .ok_or_else(overflow)
 }
 
 pub fn sum(terms: &[Value]) -> Outcome<Value> {

@@ -60,7 +60,7 @@ impl Interpreter<'_, '_> {
                     }
                     self.block_distance(otherwise, wanted)
                 }
-                other => match self.block(std::slice::from_ref(other)) {
+                other => match self.statement(other) {
                     Ok(None) => continue,
                     Ok(Some(result)) => gap(&result, wanted),
                     Err(_) => FAR,

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::builtin::{arithmetic, sum};
 use super::spot::{Part, path_of};
 use super::{Fault, Machine, Outcome, View};
-use crate::check::{Builtin, Drawing, EachMode, Expr, Test};
+use crate::check::{Builtin, Drawing, EachMode, Expr, Shape, Test};
 use crate::limits::STEP_FUEL;
 use crate::value::{ListKind, Value};
 
@@ -26,25 +26,32 @@ pub struct Interpreter<'m, 'a> {
     /// Where the running routine's slots start on the stack.
     pub(super) base: usize,
     pub(super) drawer: Option<&'m mut dyn Drawer>,
+    /// What a routine has just returned. It is null at any other time.
+    pub(super) returned: Value,
     /// It runs to be compared with a query, and so uses none.
     pub(super) is_compared: bool,
 }
 
 impl<'m, 'a> Interpreter<'m, 'a> {
+    #[inline]
     pub(super) fn new(machine: &'m mut Machine<'a>, frame: usize) -> Self {
         if machine.stack.len() != frame {
             machine.stack.resize_with(frame, Value::default);
         }
-        Interpreter { machine, base: 0, drawer: None, is_compared: false }
+        Interpreter { machine, base: 0, drawer: None, returned: Value::Null, is_compared: false }
     }
 
     /// For the expressions of a `generate` block. Locals last until the machine's next step.
+    #[inline]
     pub fn drawing(machine: &'m mut Machine<'a>, drawer: Option<&'m mut dyn Drawer>) -> Self {
         machine.refuel(STEP_FUEL);
         let frame = machine.contract.generate.frame;
-        Interpreter { drawer, ..Interpreter::new(machine, frame) }
+        let mut interpreter = Interpreter::new(machine, frame);
+        interpreter.drawer = drawer;
+        interpreter
     }
 
+    #[inline]
     pub fn set_local(&mut self, slot: usize, value: Value) {
         self.machine.stack[self.base + slot] = value;
     }
@@ -89,7 +96,9 @@ impl<'m, 'a> Interpreter<'m, 'a> {
             Expr::Test(test, kind, left, right) => {
                 if let (Some(left @ (Value::Int(_) | Value::Text(_))), Some(right)) =
                     (self.peek(left), self.peek(right))
-                    && left.as_text().is_none_or(|text| text.is_short() || text.len() < QUICKLY_COMPARED_BYTES)
+                    && left
+                        .as_text()
+                        .is_none_or(|text| text.is_short() || text.len() < QUICKLY_COMPARED_BYTES)
                 {
                     return compare(*test, *kind, left, right);
                 }
@@ -119,6 +128,16 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         self.machine.weigh(&value).map(|_| value)
     }
 
+    /// A record cannot grow past the size of its type, so it is weighed only once it is stored or read whole.
+    #[inline(always)]
+    fn build(&mut self, shape: &Shape, parts: Vec<Value>) -> Outcome<Value> {
+        match shape {
+            Shape::Record => Ok(Value::record(parts)),
+            Shape::Action(member) => Ok(Value::action(*member, parts)),
+            Shape::List | Shape::Map(_) => self.built(shape.build(parts)),
+        }
+    }
+
     #[inline]
     pub fn eval(&mut self, expr: &Expr) -> Outcome<Value> {
         self.machine.burn(1)?;
@@ -144,7 +163,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
             }
             Expr::Build(shape, parts) => {
                 let parts = self.eval_all(parts)?;
-                self.built(shape.build(parts))
+                self.build(shape, parts)
             }
             Expr::Member(record, member) => {
                 self.eval(record)?.items().get(*member).cloned().ok_or_else(Fault::ill_typed)
@@ -228,8 +247,13 @@ impl<'m, 'a> Interpreter<'m, 'a> {
 
     fn eval_all(&mut self, exprs: &[Expr]) -> Outcome<Vec<Value>> {
         let mut values = Vec::with_capacity(exprs.len());
+        self.machine.burn(exprs.len() as u64)?;
         for expr in exprs {
-            values.push(self.eval(expr)?);
+            // A copy that goes straight into the list is much quicker than one that is returned first.
+            match self.peek(expr) {
+                Some(value) => values.extend_from_slice(std::slice::from_ref(value)),
+                None => values.push(self.compute(expr)?),
+            }
         }
         Ok(values)
     }
@@ -246,7 +270,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         match expr {
             Expr::Build(shape, parts) => {
                 let parts = eval_parts(parts)?;
-                self.built(shape.build(parts))
+                self.build(shape, parts)
             }
             Expr::Call { routine, args, is_original } => {
                 let args = eval_parts(args)?;

@@ -67,7 +67,9 @@ impl Machine<'_> {
         let mut interpreter = Interpreter::new(self, invariant.frame);
         let holds = match rows {
             Some(rows) => interpreter.holds_for_rows(invariant, &rows),
-            None if invariant.is_per_row || is_unwatched => interpreter.decide(&invariant.whole, &invariant.test),
+            None if invariant.is_per_row || is_unwatched => {
+                interpreter.decide(&invariant.whole, &invariant.test)
+            }
             None => interpreter.holds_in_parts(&invariant.test, number, &mut 0),
         };
         if holds.map_err(|fault| fault.at(&invariant.name.span))? {
@@ -118,7 +120,12 @@ impl Interpreter<'_, '_> {
     }
 
     /// Tests each pair whose second row is bound.
-    fn holds_against_row(&mut self, invariant: &Invariant, outer: &Binder, pair_test: &Expr) -> Outcome<bool> {
+    fn holds_against_row(
+        &mut self,
+        invariant: &Invariant,
+        outer: &Binder,
+        pair_test: &Expr,
+    ) -> Outcome<bool> {
         let lowered = &invariant.against_row;
         match self.quick_condition(lowered, |lowering| lowering.quantified(EachMode::All, outer, pair_test)) {
             Some(holds) => Ok(holds),

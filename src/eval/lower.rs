@@ -43,7 +43,9 @@ fn negated(condition: Condition) -> Condition {
         Condition::Not(inner) => *inner,
         Condition::Equal { left, right, wanted } => Condition::Equal { left, right, wanted: !wanted },
         Condition::Has { within, kind, key, wanted } => Condition::Has { within, kind, key, wanted: !wanted },
-        Condition::Overlap { of, within, kind, wanted } => Condition::Overlap { of, within, kind, wanted: !wanted },
+        Condition::Overlap { of, within, kind, wanted } => {
+            Condition::Overlap { of, within, kind, wanted: !wanted }
+        }
         Condition::Chain { deciding, parts } => {
             Condition::Chain { deciding: !deciding, parts: parts.into_iter().map(negated).collect() }
         }
@@ -83,10 +85,18 @@ impl Lowering<'_> {
         self.scoped(|inside| {
             let over = Box::new(inside.open_loop(binder)?);
             let deciding = mode == EachMode::Any;
-            let is_outside = |leaf: &Leaf| !matches!(leaf, Leaf::Slot(at) | Leaf::FieldOfSlot(at, _) if *at >= over.slot);
+            let is_outside =
+                |leaf: &Leaf| !matches!(leaf, Leaf::Slot(at) | Leaf::FieldOfSlot(at, _) if *at >= over.slot);
             Some(match inside.condition(body)? {
-                Condition::Has { within: Term::Leaf(within), kind, key: Term::Leaf(Leaf::Slot(key)), wanted }
-                    if key == over.slot && wanted == deciding && over.filter.is_none() && is_outside(&within) =>
+                Condition::Has {
+                    within: Term::Leaf(within),
+                    kind,
+                    key: Term::Leaf(Leaf::Slot(key)),
+                    wanted,
+                } if key == over.slot
+                    && wanted == deciding
+                    && over.filter.is_none()
+                    && is_outside(&within) =>
                 {
                     Condition::Overlap { of: over.source, within: Term::Leaf(within), kind, wanted }
                 }
@@ -146,7 +156,9 @@ impl Lowering<'_> {
                 {
                     Term::Leaf(Leaf::Slot(slot + 1))
                 }
-                (of, key) => computed(Computed::Index { of, kind: *kind, key, is_required: required.is_some() }),
+                (of, key) => {
+                    computed(Computed::Index { of, kind: *kind, key, is_required: required.is_some() })
+                }
             },
             Expr::Call { routine, args, is_original } => {
                 self.inlined.extend((!is_original).then_some(*routine));
@@ -167,7 +179,9 @@ impl Lowering<'_> {
             }
             // The order of the parts decides only which fault comes first.
             Expr::AsWritten(_, inner) => self.term(inner)?,
-            Expr::Draw(_) | Expr::Build(..) | Expr::Run { .. } | Expr::Each(EachMode::Collect, ..) => return None,
+            Expr::Draw(_) | Expr::Build(..) | Expr::Run { .. } | Expr::Each(EachMode::Collect, ..) => {
+                return None;
+            }
             Expr::Not(_) | Expr::And(..) | Expr::Or(..) | Expr::Test(..) | Expr::Each(..) => {
                 computed(Computed::Truth(self.condition(expr)?))
             }
@@ -180,9 +194,10 @@ impl Lowering<'_> {
             (Builtin::First | Builtin::Last, [list]) => {
                 Computed::End { of: self.source(list)?, is_last: builtin == Builtin::Last }
             }
-            (Builtin::Min | Builtin::Max, [one, other]) => {
-                Computed::Extreme { of: [self.term(one)?, self.term(other)?], is_greatest: builtin == Builtin::Max }
-            }
+            (Builtin::Min | Builtin::Max, [one, other]) => Computed::Extreme {
+                of: [self.term(one)?, self.term(other)?],
+                is_greatest: builtin == Builtin::Max,
+            },
             (Builtin::Abs, [number]) => Computed::Absolute(self.term(number)?),
             (Builtin::Sum, [Expr::Each(EachMode::Collect, binder, body)]) => {
                 self.scoped(|inside| Some(Computed::Sum(inside.open_loop(binder)?, inside.term(body)?)))?
@@ -254,7 +269,8 @@ impl Lowering<'_> {
                     None => Some(choose(self.condition(&arm.condition)?, self.block(&arm.body)?, otherwise)),
                     Some(local) => self.with_local(local, &arm.condition, |inside, leaf| {
                         let null = Term::Leaf(Leaf::Constant(Value::Null));
-                        let is_present = Condition::Equal { left: Term::Leaf(leaf), right: null, wanted: false };
+                        let is_present =
+                            Condition::Equal { left: Term::Leaf(leaf), right: null, wanted: false };
                         Some(choose(is_present, inside.block(&arm.body)?, otherwise))
                     }),
                 })
@@ -278,7 +294,11 @@ impl Lowering<'_> {
     }
 
     /// Evaluates `value` once, before `body`, which gets a leaf that stands for it.
-    fn with_value(&mut self, value: &Expr, body: impl FnOnce(&mut Self, Leaf) -> Option<Term>) -> Option<Term> {
+    fn with_value(
+        &mut self,
+        value: &Expr,
+        body: impl FnOnce(&mut Self, Leaf) -> Option<Term>,
+    ) -> Option<Term> {
         match self.term(value)? {
             Term::Leaf(leaf) => body(self, leaf),
             value => {

@@ -52,7 +52,11 @@ impl<'a> Interpreter<'_, 'a> {
     }
 
     /// One of those members, if there is any. `choose` gets their number, and is called only on success.
-    pub fn quick_pick(&mut self, binder: &Binder, choose: impl FnOnce(usize) -> usize) -> Option<Option<Value>> {
+    pub fn quick_pick(
+        &mut self,
+        binder: &Binder,
+        choose: impl FnOnce(usize) -> usize,
+    ) -> Option<Option<Value>> {
         let fuel = self.machine.fuel;
         let (count, at, member) = self.query(
             &binder.members,

@@ -16,19 +16,30 @@ impl Interpreter<'_, '_> {
         let routine = self.machine.dispatch.filter(|_| !is_original).map_or(routine, |table| table[routine]);
         let routine = &self.machine.contract.routines[routine];
         self.machine.burn(routine.frame as u64 / 4)?;
-        self.machine.stack.resize_with(base + routine.frame, Value::default);
+        if self.machine.stack.len() != base + routine.frame {
+            self.machine.stack.resize_with(base + routine.frame, Value::default);
+        }
         let caller = std::mem::replace(&mut self.base, base);
-        let result = self.block(&routine.body);
+        let has_returned = self.block(&routine.body);
         self.base = caller;
         self.machine.stack.truncate(base);
-        Ok(result?.unwrap_or_default())
+        has_returned.map(|_| std::mem::take(&mut self.returned))
     }
 
-    /// Gives a value if the block returned.
-    pub(super) fn block(&mut self, body: &[Stmt]) -> Outcome<Option<Value>> {
+    /// Gives a value if the statement returned.
+    pub(super) fn statement(&mut self, statement: &Stmt) -> Outcome<Option<Value>> {
+        let has_returned = self.block(std::slice::from_ref(statement))?;
+        Ok(has_returned.then(|| std::mem::take(&mut self.returned)))
+    }
+
+    /// Says whether the block returned, and leaves the value in `returned`.
+    fn block(&mut self, body: &[Stmt]) -> Outcome<bool> {
         for statement in body {
-            let returned = match statement {
-                Stmt::Return(value) => Some(self.eval(value)?),
+            match statement {
+                Stmt::Return(value) => {
+                    self.returned = self.eval(value)?;
+                    return Ok(true);
+                }
                 Stmt::If { arms, otherwise } => {
                     let mut chosen = otherwise;
                     for arm in arms {
@@ -37,30 +48,31 @@ impl Interpreter<'_, '_> {
                             break;
                         }
                     }
-                    self.block(chosen)?
+                    if !chosen.is_empty() && self.block(chosen)? {
+                        return Ok(true);
+                    }
                 }
-                Stmt::For { binder, body } => self.each(binder, |run| run.block(body))?,
-                Stmt::Require(condition, span, lowered)
-                    if !self.machine.skips_requirements && !self.decide(lowered, condition)? =>
-                {
-                    return Err(Fault::unmet(span));
+                Stmt::For { binder, body } => {
+                    if self.each(binder, |run| Ok(run.block(body)?.then_some(())))?.is_some() {
+                        return Ok(true);
+                    }
                 }
-                Stmt::Require(..) => None,
+                Stmt::Require(condition, span, lowered) => {
+                    if !self.machine.skips_requirements && !self.decide(lowered, condition)? {
+                        return Err(Fault::unmet(span));
+                    }
+                }
                 Stmt::Let(slot, value) => {
                     let value = self.eval(value)?;
                     self.set_local(*slot, value);
-                    None
                 }
                 Stmt::Write { place, change, value, span } => {
-                    self.write(place, *change, value).map_err(|fault| fault.at(span)).map(|()| None)?
+                    self.write(place, *change, value).map_err(|fault| fault.at(span))?
                 }
-                Stmt::Do(call) => self.eval(call).map(|_| None)?,
-            };
-            if returned.is_some() {
-                return Ok(returned);
+                Stmt::Do(call) => drop(self.eval(call)?),
             }
         }
-        Ok(None)
+        Ok(false)
     }
 
     fn takes(&mut self, arm: &Arm) -> Outcome<bool> {

@@ -11,7 +11,7 @@ use crate::value::{ListKind, Type, Value, is_indexed, json};
 const MEMBERS_FOR_A_LOOK_UP: usize = 32;
 
 /// A comparison costs at most the weight of the key, for each member that the search reads.
-#[inline]
+#[inline(always)]
 pub fn search_cost(within: &Value, key: &Value) -> u64 {
     let members = within.member_count();
     let read = if is_indexed(members, key) { MEMBERS_FOR_A_LOOK_UP } else { members };

@@ -54,9 +54,7 @@ impl Interpreter<'_, '_> {
         let old = self.at_end_of(place.root, &way);
         match change {
             Change::Update(operator) => value = arithmetic(operator, old, &value)?,
-            Change::Add if kind != ListKind::List => {
-                self.machine.burn(search_cost(old, kind.key(&value)))?
-            }
+            Change::Add if kind != ListKind::List => self.machine.burn(search_cost(old, kind.key(&value)))?,
             Change::Remove => {
                 let position = old.position(kind, &value);
                 self.machine.burn(search_cost(old, &value))?;

@@ -15,7 +15,11 @@ use crate::value::{Name, Value};
 pub enum Source<'a> {
     Any(Sampler<'a>),
     /// `number` is that of the first site with the same fixed pool.
-    Fresh { pool: Found<'a>, number: usize, stem: Name },
+    Fresh {
+        pool: Found<'a>,
+        number: usize,
+        stem: Name,
+    },
     Pool(Found<'a>),
 }
 
@@ -33,8 +37,7 @@ impl<'a> Source<'a> {
             SiteKind::Any => Source::Any(Sampler::new(pools, &site.ty, &site.label)),
             SiteKind::Fresh => {
                 let pool = pools.find(&site.ty, &site.label);
-                let is_alike =
-                    |other: &Self| matches!(other, Source::Fresh { pool: own, .. } if own.fixed == pool.fixed);
+                let is_alike = |other: &Self| matches!(other, Source::Fresh { pool: own, .. } if own.fixed == pool.fixed);
                 let number = earlier.iter().position(is_alike).unwrap_or(earlier.len());
                 Source::Fresh { pool, number, stem: stem(&site.ty) }
             }

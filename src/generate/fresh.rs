@@ -49,7 +49,10 @@ impl Fresh {
         let is_needed = contract.generate.sites.iter().any(|site| site.kind == SiteKind::Fresh);
         Fresh {
             is_needed,
-            used: HashSet::with_capacity_and_hasher(if is_needed { USUAL_NAMES } else { 0 }, Default::default()),
+            used: HashSet::with_capacity_and_hasher(
+                if is_needed { USUAL_NAMES } else { 0 },
+                Default::default(),
+            ),
             remembers_values: contract.edition.draws_pointed_steps()
                 && (has_typed_steps || has_typed_questions),
             ..Fresh::default()
@@ -64,7 +67,8 @@ impl Fresh {
             self.unused.push((number, self.unused_among(pool)));
             self.unused.len() - 1
         });
-        let name = self.pick_free(pool, &self.unused[at].1, random)
+        let name = self
+            .pick_free(pool, &self.unused[at].1, random)
             .unwrap_or_else(|| self.numbered(random.pick(pool).and_then(Value::as_text).unwrap_or(stem)));
         self.pending.push(name.clone());
         Value::Text(name)
@@ -79,7 +83,8 @@ impl Fresh {
 
     /// In the order of the pool.
     fn unused_among(&self, pool: &[Value]) -> Vec<Unused> {
-        let names = pool.iter().enumerate().filter_map(|(at, name)| Some(Unused { key: name.as_text()?.key(), at }));
+        let names =
+            pool.iter().enumerate().filter_map(|(at, name)| Some(Unused { key: name.as_text()?.key(), at }));
         let mut unused = Vec::with_capacity(pool.len());
         unused.extend(names.filter(|name| !self.used.contains(&name.key)));
         unused
@@ -137,7 +142,9 @@ impl Fresh {
         if self.is_needed {
             value.each_text(&mut |name| {
                 if self.used.insert(name.key()) {
-                    self.unused.iter_mut().for_each(|(_, names)| names.retain(|other| other.key != name.key()));
+                    self.unused
+                        .iter_mut()
+                        .for_each(|(_, names)| names.retain(|other| other.key != name.key()));
                 }
             });
         }

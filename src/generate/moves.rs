@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use smallvec::SmallVec;
-
 use super::draws::{Draws, Source};
 use super::fresh::Fresh;
 use super::pools::{Moment, Pools};
@@ -13,7 +11,7 @@ use super::typed::TypedSteps;
 use crate::check::{Binder, Contract, Expr, Move, Operand, Role, Root, Step, StepKind, Verb};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{Fault, Interpreter, Machine, Outcome};
-use crate::random::Random;
+use crate::random::{Random, Weighted};
 use crate::value::quantity::Written;
 use crate::value::{Type, Value, conform};
 
@@ -24,7 +22,7 @@ const LONG_LIST: usize = 64;
 pub struct Moves<'a> {
     contract: &'a Contract,
     typed: TypedSteps<'a>,
-    steps: Vec<(u64, &'a Move)>,
+    steps: Weighted<&'a Move>,
     questions: Vec<(u64, &'a Move)>,
     /// The summed weight of the `end` moves.
     end_weight: u64,
@@ -37,7 +35,7 @@ impl<'a> Moves<'a> {
     pub fn new(contract: &'a Contract, askable: &[usize]) -> Result<Self> {
         let (pools, block) = (Pools::new(contract)?, &contract.generate);
         let with_step = block.moves.iter().filter(|one| !one.is_end).map(|one| (one.weight, one));
-        let (questions, steps) = with_step.partition(|(_, one)| asked_by(one).is_some());
+        let (questions, steps): (Vec<_>, Vec<_>) = with_step.partition(|(_, one)| asked_by(one).is_some());
         // Operations may rely on more than the invariants say, so they start from the defaults.
         let is_random = block.initial.is_none() && !contract.has_operations();
         let state = contract.state.iter().map(|field| {
@@ -46,7 +44,7 @@ impl<'a> Moves<'a> {
         let moves = Moves {
             contract,
             typed: TypedSteps::new(contract, &pools, askable),
-            steps,
+            steps: steps.into_iter().collect(),
             questions,
             end_weight: block.moves.iter().filter(|one| one.is_end).map(|one| one.weight).sum(),
             sources: Source::of_sites(&block.sites, &pools),
@@ -138,7 +136,7 @@ impl<'a> Moves<'a> {
         random: &mut Random,
         fresh: &mut Fresh,
     ) -> Outcome<Option<Step>> {
-        if self.steps.is_empty() {
+        if self.steps.items.is_empty() {
             return self.typed.step(Scene { state: &machine.state, used: fresh }, random);
         }
         let Some(chosen) = random.weighted(&self.steps) else { return Ok(None) };
@@ -157,7 +155,7 @@ impl<'a> Moves<'a> {
             return self.typed.question(only, Scene { state: &machine.state, used: fresh }, random);
         }
         let is_wanted = |(_, one): &(u64, &Move)| only.is_none() || asked_by(one) == only;
-        let wanted: SmallVec<[_; 8]> = self.questions.iter().copied().filter(is_wanted).collect();
+        let wanted: Weighted<_> = self.questions.iter().copied().filter(is_wanted).collect();
         let Some(chosen) = random.weighted(&wanted) else { return Ok(None) };
         self.make(chosen, machine, random, fresh)
     }
@@ -203,14 +201,14 @@ impl<'a> Moves<'a> {
     /// A correction changes what an earlier step has set, if any move can set that field.
     fn corrects_nothing(&self, step: &Step, state: &[Value], fresh: &Fresh) -> bool {
         let StepKind::Edit { verb: Verb::Correct, path, values } = &step.kind else { return false };
-        let may_set = |(_, one): &(u64, &Move)| match one.step.as_ref().map(|step| &step.kind) {
+        let may_set = |one: &&Move| match one.step.as_ref().map(|step| &step.kind) {
             Some(StepKind::Edit { verb: Verb::Set, path: set, .. }) => set == path,
             other => other.is_none(),
         };
         let held = self.contract.paths[*path].read(state);
         self.contract.edition.draws_pointed_steps()
             && (values.iter().all(|operand| operand.value == *held)
-                || (!fresh.history.has_set(*path) && self.steps.iter().any(may_set)))
+                || (!fresh.history.has_set(*path) && self.steps.items.iter().any(may_set)))
     }
 }
 

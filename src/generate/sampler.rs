@@ -148,6 +148,7 @@ impl<'a> Sampler<'a> {
 }
 
 /// A quantity is often written in larger units.
+#[inline]
 pub fn operand(ty: &Type, value: Value, random: &mut Random) -> Operand {
     let in_larger_units = |quantity: &Quantity, amount: i64, random: &mut Random| match random.below(4) {
         0 => quantity.in_quarters(amount),

@@ -1,9 +1,11 @@
 //! Draws item `i` of a split. Each problem belongs to one split, by its fingerprint, so no seed can leak one.
+//!
+//! The answer is left out of that, so a problem stays in its split when a rule is corrected.
 
 use super::dropped::{Cause, Drops};
 use super::{Drawn, Generator, PATIENCE};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::problem::fingerprint;
+use crate::problem::fingerprint_without_answer;
 
 /// One problem in so many is a test problem. Changing this would move problems between published splits.
 const PROBLEMS_FOR_A_TEST: u64 = 10;
@@ -53,7 +55,7 @@ impl Generator<'_> {
             match candidate.drawn {
                 Ok(drawn) if !drawn.is_relevant => drops.add(Cause::Irrelevant.into()),
                 Ok(drawn) => {
-                    if Split::of(fingerprint(self.drawer.contract, &drawn.scenario, &drawn.answer)) == split {
+                    if Split::of(fingerprint_without_answer(self.drawer.contract, &drawn.scenario)) == split {
                         return Ok(drawn);
                     }
                     in_other_split += 1;
@@ -72,7 +74,8 @@ impl Generator<'_> {
             return Err(self.drawer.found_none(&drops).into());
         }
         let message = format!("the space is too small: no problem was found in the split `{}`", split.word());
-        let hint = "ask for more steps, or add moves to the contract's `generate` block; more names do not help";
+        let hint =
+            "ask for more steps, or add moves to the contract's `generate` block; more names do not help";
         Err(Diagnostic::new(message).hint(hint).into())
     }
 }

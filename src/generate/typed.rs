@@ -7,7 +7,7 @@ use super::sampler::operand;
 use super::slot::{Scene, Slot};
 use crate::check::{Contract, Operand, Path, Routine, RoutineKind, Step, StepKind, Test, Verb};
 use crate::eval::{Outcome, compare};
-use crate::random::Random;
+use crate::random::{Random, Weighted};
 use crate::value::{ListKind, Type, Value};
 
 /// How often an edit is drawn again in search of one that changes something.
@@ -18,8 +18,8 @@ pub struct TypedSteps<'a> {
     /// Whether steps are chosen to bear on what the scenario holds.
     is_pointed: bool,
     /// Each edit that suits a field, by weight.
-    edits: Vec<(u64, Choice<'a, Verb>)>,
-    tests: Vec<(u64, Choice<'a, Test>)>,
+    edits: Weighted<Choice<'a, Verb>>,
+    tests: Weighted<Choice<'a, Test>>,
     operations: Vec<(usize, Vec<Slot<'a>>)>,
     questions: Vec<(usize, Vec<Slot<'a>>)>,
 }
@@ -86,8 +86,8 @@ impl<'a> TypedSteps<'a> {
         TypedSteps {
             contract,
             is_pointed: contract.edition.draws_pointed_steps(),
-            edits,
-            tests,
+            edits: edits.into_iter().collect(),
+            tests: tests.into_iter().collect(),
             operations: contract.routines_of(RoutineKind::Operation).map(with_slots).collect(),
             questions: askable.iter().map(|&at| (at, &contract.routines[at])).map(with_slots).collect(),
         }
@@ -129,7 +129,7 @@ impl<'a> TypedSteps<'a> {
 
     /// Changes a field that an earlier step has set.
     fn correction(&self, scene: Scene, random: &mut Random) -> Outcome<Option<StepKind>> {
-        let edits = self.edits.iter().map(|(_, edit)| edit);
+        let edits = self.edits.items.iter();
         let possible: Vec<_> = edits
             .filter(|edit| edit.what == Verb::Correct && scene.used.history.has_set(edit.path))
             .collect();
@@ -167,7 +167,7 @@ impl<'a> TypedSteps<'a> {
             return None;
         }
         let is_null = |test: &&Choice<Test>| self.contract.paths[test.path].read(scene.state).is_null();
-        let tests: Vec<_> = self.tests.iter().map(|(_, test)| test).filter(is_null).collect();
+        let tests: Vec<_> = self.tests.items.iter().filter(is_null).collect();
         random.pick(&tests).copied()
     }
 

@@ -90,7 +90,9 @@ impl<'a> Shape<'a> {
                 part.name(&actions.members[*member].name);
                 self.write_fields(part, &actions.members[*member], |at| &args[at]);
             }
-            (Type::Record(record), Value::Record(values)) => self.write_fields(part, record, |at| &values[at]),
+            (Type::Record(record), Value::Record(values)) => {
+                self.write_fields(part, record, |at| &values[at])
+            }
             (Type::List(list), Value::List(items)) if !list.unordered => {
                 part.number(items.len() as u64);
                 items.iter().for_each(|item| self.write(part, &list.item, item));
@@ -101,7 +103,12 @@ impl<'a> Shape<'a> {
     }
 
     /// In the order of their names, so that the order of their declaration plays no part.
-    pub fn write_fields(&mut self, part: &mut Part<'a>, record: &'a Record, value: impl Fn(usize) -> &'a Value) {
+    pub fn write_fields(
+        &mut self,
+        part: &mut Part<'a>,
+        record: &'a Record,
+        value: impl Fn(usize) -> &'a Value,
+    ) {
         for &at in &record.by_name {
             part.name(&record.fields[at].name);
             self.write(part, &record.fields[at].ty, value(at));

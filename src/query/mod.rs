@@ -47,12 +47,23 @@ pub enum Term {
 
 pub enum Computed {
     Field(Term, usize),
-    Index { of: Term, kind: ListKind, key: Term, is_required: bool },
+    Index {
+        of: Term,
+        kind: ListKind,
+        key: Term,
+        is_required: bool,
+    },
     Length(Source),
     /// The first or the last member.
-    End { of: Source, is_last: bool },
+    End {
+        of: Source,
+        is_last: bool,
+    },
     Arithmetic(Arithmetic, Term, Term),
-    Extreme { of: [Term; 2], is_greatest: bool },
+    Extreme {
+        of: [Term; 2],
+        is_greatest: bool,
+    },
     Absolute(Term),
     Sum(Loop, Term),
     OrElse(Term, Term),
@@ -67,16 +78,41 @@ pub enum Condition {
     IsTrue(Term),
     Not(Box<Condition>),
     /// `or` where the deciding value is true, and `and` where it is false.
-    Chain { deciding: bool, parts: Vec<Condition> },
-    Equal { left: Term, right: Term, wanted: bool },
+    Chain {
+        deciding: bool,
+        parts: Vec<Condition>,
+    },
+    Equal {
+        left: Term,
+        right: Term,
+        wanted: bool,
+    },
     /// Whether a value equals the record, or the action at this position, that has these parts.
-    Matches { value: Term, action: Option<usize>, parts: Vec<Term> },
+    Matches {
+        value: Term,
+        action: Option<usize>,
+        parts: Vec<Term>,
+    },
     Order(Test, Term, Term),
-    Has { within: Term, kind: ListKind, key: Term, wanted: bool },
+    Has {
+        within: Term,
+        kind: ListKind,
+        key: Term,
+        wanted: bool,
+    },
     /// `any x in of: within has x`, as invariants say that nothing is in two places.
-    Overlap { of: Source, within: Term, kind: ListKind, wanted: bool },
+    Overlap {
+        of: Source,
+        within: Term,
+        kind: ListKind,
+        wanted: bool,
+    },
     /// `any` where the deciding value is true, and `all` where it is false.
-    Quantified { deciding: bool, over: Box<Loop>, body: Box<Condition> },
+    Quantified {
+        deciding: bool,
+        over: Box<Loop>,
+        body: Box<Condition>,
+    },
 }
 
 pub struct Loop {
@@ -95,5 +131,10 @@ pub enum Source {
     Values(Term),
     Range(Term, Term),
     /// `take`, `drop` and their like.
-    Cut { whole: Box<Source>, count: Term, takes: bool, from_end: bool },
+    Cut {
+        whole: Box<Source>,
+        count: Term,
+        takes: bool,
+        from_end: bool,
+    },
 }

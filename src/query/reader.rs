@@ -20,13 +20,15 @@ pub struct Admitted<'v> {
     members: Members<'v>,
     /// A bit for each position.
     passed: u64,
+    count: usize,
 }
 
 impl<'v> Admitted<'v> {
     pub fn len(&self) -> usize {
-        self.passed.count_ones() as usize
+        self.count
     }
 
+    #[inline]
     pub fn get(&self, at: usize) -> Option<Seen<'v>> {
         let from_there = match self.len() == self.members.len() {
             true => self.passed >> at << at,
@@ -124,7 +126,9 @@ impl<'v> Reader<'v> {
             Condition::Equal { left, right, wanted } => self.are_equal(left, right, *wanted),
             Condition::Order(test, left, right) => self.are_in_order(*test, left, right),
             Condition::Has { within, kind, key, wanted } => Some(self.has(within, *kind, key)? == *wanted),
-            Condition::Overlap { of, within, kind, wanted } => Some(self.overlap(of, within, *kind)? == *wanted),
+            Condition::Overlap { of, within, kind, wanted } => {
+                Some(self.overlap(of, within, *kind)? == *wanted)
+            }
             Condition::Chain { deciding, parts } => self.chain(*deciding, parts),
             Condition::Quantified { deciding, over, body } => self.quantify(*deciding, over, body),
             _ => self.holds_otherwise(condition),
@@ -148,7 +152,9 @@ impl<'v> Reader<'v> {
         for part in parts {
             self.burnt += 1;
             let holds = match part {
-                Condition::Equal { left, right, wanted } => self.read(left)?.equals(self.read(right)?)? == *wanted,
+                Condition::Equal { left, right, wanted } => {
+                    self.read(left)?.equals(self.read(right)?)? == *wanted
+                }
                 _ => self.holds(part)?,
             };
             if holds == deciding {
@@ -204,6 +210,14 @@ impl<'v> Reader<'v> {
     fn overlap(&mut self, of: &'v Source, within: &'v Term, kind: ListKind) -> Option<bool> {
         let (members, Seen::Other(collection)) = (self.members(of)?, self.read(within)?) else { return None };
         let cost = 2 + search_cost(collection);
+        if let (Members::Items(items, ListKind::List), Value::List(others), ListKind::List | ListKind::Set) =
+            (members, collection, kind)
+            && items.len().max(others.len()) <= LONG
+            && let Some(shares) = share_a_short_text(items, others)
+        {
+            self.burnt += cost * if shares { 1 } else { items.len() as u64 };
+            return Some(shares);
+        }
         for at in 0..members.len() {
             self.burnt += cost;
             if members.at(at).position_in(collection, kind)?.is_some() {
@@ -264,10 +278,7 @@ impl<'v> Reader<'v> {
     /// Binds the member at this position, and says whether it passes the filter.
     #[inline(always)]
     fn admits(&mut self, over: &'v Loop, members: Members<'v>, at: usize) -> Option<bool> {
-        self.burnt += 2;
-        if self.burnt > self.fuel {
-            return None;
-        }
+        self.burn_for_member()?;
         self.slots[over.slot] = members.at(at);
         if let Members::Keys(entries) = members {
             self.slots[over.slot + 1] = Seen::of(&entries[at].1);
@@ -281,13 +292,62 @@ impl<'v> Reader<'v> {
     #[inline(never)]
     fn quantify(&mut self, deciding: bool, over: &'v Loop, body: &'v Condition) -> Option<bool> {
         let members = self.members(&over.source)?;
-        for at in 0..members.len() {
-            if self.admits(over, members, at)? && self.holds(body)? == deciding {
-                return if over.filters_all { self.filter_from(over, members, at + 1) } else { Some(()) }
-                    .map(|()| deciding);
+        // Each of the commonest loops is compiled by itself.
+        match (members, &over.filter) {
+            (Members::Items(items, ListKind::List), None) => {
+                self.until(deciding, body, items.iter(), |slots, item| slots[over.slot] = Seen::of(item))
+            }
+            (Members::Keys(entries), None) => {
+                self.until(deciding, body, entries.iter(), |slots, (key, value)| {
+                    slots[over.slot] = Seen::Text(key);
+                    slots[over.slot + 1] = Seen::of(value);
+                })
+            }
+            _ => self.quantify_filtered(deciding, over, members, body),
+        }
+    }
+
+    #[inline(always)]
+    fn until<T>(
+        &mut self,
+        deciding: bool,
+        body: &'v Condition,
+        members: impl Iterator<Item = T>,
+        bind: impl Fn(&mut [Seen<'v>; SLOTS], T),
+    ) -> Option<bool> {
+        for member in members {
+            self.burn_for_member()?;
+            bind(&mut self.slots, member);
+            if self.holds(body)? == deciding {
+                return Some(deciding);
             }
         }
         Some(!deciding)
+    }
+
+    #[inline(never)]
+    fn quantify_filtered(
+        &mut self,
+        deciding: bool,
+        over: &'v Loop,
+        members: Members<'v>,
+        body: &'v Condition,
+    ) -> Option<bool> {
+        for at in 0..members.len() {
+            if self.admits(over, members, at)? && self.holds(body)? == deciding {
+                if over.filters_all {
+                    self.filter_from(over, members, at + 1)?;
+                }
+                return Some(deciding);
+            }
+        }
+        Some(!deciding)
+    }
+
+    #[inline(always)]
+    fn burn_for_member(&mut self) -> Option<()> {
+        self.burnt += 2;
+        (self.burnt <= self.fuel).then_some(())
     }
 
     #[inline(never)]
@@ -311,13 +371,30 @@ impl<'v> Reader<'v> {
     pub fn admitted(&mut self, over: &'v Loop) -> Option<Admitted<'v>> {
         let members = self.members(&over.source)?;
         let mut passed = 1u64.checked_shl(members.len().try_into().ok()?)? - 1;
+        let mut count = members.len();
         if over.filter.is_some() {
             for at in 0..members.len() {
-                passed ^= u64::from(!self.admits(over, members, at)?) << at;
+                let fails = !self.admits(over, members, at)?;
+                passed ^= u64::from(fails) << at;
+                count -= usize::from(fails);
             }
         }
-        Some(Admitted { members, passed })
+        Some(Admitted { members, passed, count })
     }
+}
+
+/// Gives nothing unless all of `items` are short texts, which are compared by their keys alone.
+#[inline(always)]
+fn share_a_short_text(items: &[Value], others: &[Value]) -> Option<bool> {
+    let mut shares = false;
+    for item in items {
+        let Value::Text(text) = item else { return None };
+        if !text.is_short() {
+            return None;
+        }
+        shares |= others.iter().any(|other| matches!(other, Value::Text(other) if other.key() == text.key()));
+    }
+    Some(shares)
 }
 
 #[inline(always)]

@@ -1,6 +1,7 @@
 //! Turns worded scenarios into the bytes of each data file. Any thread may do this.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64;
@@ -14,11 +15,10 @@ use crate::value::json::{self, escape_line_separators};
 use crate::value::{Name, Value};
 use crate::vary::Origin;
 
-/// The data files, in the order of [`Batch::files`].
+/// The data files, in the order of [`Batch::files`]. The flat one is the last.
 pub const JSONL: usize = 0;
 pub const CASES: usize = 1;
 pub const CSV: usize = 2;
-pub const FLAT: usize = 3;
 
 const KEPT_PREAMBLES: usize = 16;
 
@@ -70,6 +70,32 @@ struct LanguageEncoder<'a> {
     preambles: Vec<(&'a str, String)>,
 }
 
+/// The last line of a JSONL buffer.
+struct Line {
+    start: usize,
+    /// Where the initial state and the answer stand.
+    states: [Range<usize>; 2],
+    prompt_hash: u64,
+}
+
+impl Line {
+    /// A line of the flat file differs only in having the two states as text.
+    fn copy_with_states(&self, jsonl: &str, escaped_states: &[String; 2], flat: &mut String) {
+        let mut copied = self.start;
+        for (place, state) in self.states.iter().zip(escaped_states) {
+            push_all(flat, [&jsonl[copied..place.start], "\"", state, "\""]);
+            copied = place.end;
+        }
+        flat.push_str(&jsonl[copied..]);
+    }
+}
+
+fn push_state(out: &mut String, json: &str) -> Range<usize> {
+    let start = out.len();
+    out.push_str(&escape_line_separators(json));
+    start..out.len()
+}
+
 fn write_escaped_from(out: &mut String, write_json: impl FnOnce(&mut String)) {
     let start = out.len();
     write_json(out);
@@ -91,10 +117,8 @@ fn push_all<const N: usize>(out: &mut String, parts: [&str; N]) {
 
 impl<'a> Encoder<'a> {
     pub fn new(contract: &'a Contract, header: &'a Header) -> Self {
-        let language = |layout: &Layout| LanguageEncoder {
-            escaped_layout: layout.map(escaped),
-            preambles: Vec::new(),
-        };
+        let language =
+            |layout: &Layout| LanguageEncoder { escaped_layout: layout.map(escaped), preambles: Vec::new() };
         Encoder {
             contract,
             header,
@@ -134,11 +158,17 @@ impl<'a> Encoder<'a> {
             Some(origin) => [&*origin.base, &*origin.transform],
             None => [&*scenario.name, IDENTITY],
         });
+        let is_flat = matches!(header.loading, Loading::Flat(_));
+        let states_as_text = is_flat.then(|| [escaped(&self.content.initial), escaped(&self.answer)]);
         let mut prompts = SmallVec::new();
         for (language, text) in texts.enumerate() {
-            prompts.push(self.write_jsonl(&mut batch.files[JSONL], scenario, lineage, language, text));
-            if header.has_csv || matches!(header.loading, Loading::Flat(_)) {
-                self.write_cells(batch, scenario, lineage, language, text)?;
+            let line = self.write_jsonl(&mut batch.files[JSONL], scenario, lineage, language, text);
+            prompts.push(line.prompt_hash);
+            if let (Some(states), [jsonl, .., flat]) = (&states_as_text, &mut batch.files) {
+                line.copy_with_states(jsonl, states, flat);
+            }
+            if header.has_csv {
+                self.write_csv(&mut batch.files[CSV], scenario, lineage, language, text)?;
             }
         }
         batch.entries.push(Entry {
@@ -158,7 +188,8 @@ impl<'a> Encoder<'a> {
         lineage: Option<[&str; 2]>,
         at: usize,
         text: Text<'a, '_>,
-    ) -> u64 {
+    ) -> Line {
+        let line_start = out.len();
         let (language, name, pair) =
             (&mut self.languages[at], &*self.header.about.languages[at], &*scenario.name);
         let known = language.preambles.iter().position(|(known, _)| std::ptr::eq(*known, text.preamble));
@@ -187,25 +218,23 @@ impl<'a> Encoder<'a> {
             ["\", \"instruction_language\": \"", name, "\", \"contract_language\": \"", CONTRACT_LANGUAGE],
         );
         push_all(out, ["\", \"preamble\": \"", preamble, "\", \"initial_state\": "]);
-        out.push_str(&escape_line_separators(&self.content.initial));
+        let initial = push_state(out, &self.content.initial);
         push_all(out, [", \"instruction\": \"", &instruction, "\", \"prompt\": \""]);
         let start = out.len();
-        language
-            .escaped_layout
-            .write(out, [preamble, &self.escaped_initial, &instruction]);
-        let prompt = xxh3_64(&out.as_bytes()[start..]);
-        push_all(out, ["\", \"expected_state\": ", &escape_line_separators(&self.answer)]);
+        language.escaped_layout.write(out, [preamble, &self.escaped_initial, &instruction]);
+        let prompt_hash = xxh3_64(&out.as_bytes()[start..]);
+        out.push_str("\", \"expected_state\": ");
+        let answer = push_state(out, &self.answer);
         if let Some([base, transform]) = lineage {
             push_all(out, [", \"base_id\": \"", base, "\", \"transform\": \"", transform, "\""]);
         }
         out.push_str("}\n");
-        prompt
+        Line { start: line_start, states: [initial, answer], prompt_hash }
     }
 
-    /// The files in which every column is text.
-    fn write_cells(
+    fn write_csv(
         &self,
-        batch: &mut Batch,
+        out: &mut String,
         scenario: &Scenario,
         lineage: Option<[&str; 2]>,
         at: usize,
@@ -218,16 +247,6 @@ impl<'a> Encoder<'a> {
         let names = [&*id, &scenario.name, &scenario.family, language, CONTRACT_LANGUAGE];
         let texts = [preamble, &self.content.initial, instruction, &prompt, &self.answer];
         let cells = || names.into_iter().chain(texts).chain(lineage.into_iter().flatten());
-        if matches!(header.loading, Loading::Flat(_)) {
-            let out = &mut batch.files[FLAT];
-            json::write_each(out, ['{', '}'], COLUMNS.iter().zip(cells()), |out, ((column, _), cell)| {
-                push_all(out, ["\"", column, "\": \"", &escaped(cell), "\""]);
-            });
-            out.push('\n');
-        }
-        if !header.has_csv {
-            return Ok(());
-        }
         let formulas = header.about.csv_formulas;
         if formulas == Formulas::Refuse
             && let Some((cell, (column, _))) =
@@ -240,7 +259,7 @@ impl<'a> Encoder<'a> {
             let hint = "reword it, or add `csv_formulas: keep` or `csv_formulas: escape` to `suite.yaml`";
             return Err(Diagnostic::new(message).hint(hint).or_at(scenario.span.as_ref()));
         }
-        write_csv_row(&mut batch.files[CSV], formulas, cells());
+        write_csv_row(out, formulas, cells());
         Ok(())
     }
 }

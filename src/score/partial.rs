@@ -22,8 +22,8 @@ pub fn partial_reward(
     };
     let calls = scenario.steps.iter().filter(|step| step.gives_result(contract));
     let calls: Vec<(&Step, &Value)> = calls.zip(results.items()).collect();
-    let unsurprising =
-        given_by_habit(contract, &trace.ty, &calls).max(given_by_start(contract, scenario, &trace.ty, &calls));
+    let unsurprising = given_by_habit(contract, &trace.ty, &calls)
+        .max(given_by_start(contract, scenario, &trace.ty, &calls));
     // One surprise is often met by luck.
     let guessable = unsurprising + 1;
     let earned = judgement.right_results.saturating_sub(guessable);

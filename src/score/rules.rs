@@ -74,8 +74,9 @@ impl Rules {
     pub(crate) fn judge_reply(&self, item: &Item, reply: &Reply, reading: ReadMode) -> Result<Diagnosis> {
         let contract = &self.contract;
         let (scenario, answer) = self.run(item).map_err(|problem| {
-            Diagnostic::new(format!("this is no item of the contract `{}`: {problem}", contract.name))
-                .hint("judge it with the suite or release that it came from, and leave its values as they were")
+            Diagnostic::new(format!("this is no item of the contract `{}`: {problem}", contract.name)).hint(
+                "judge it with the suite or release that it came from, and leave its values as they were",
+            )
         })?;
         let mut judge = Judge::new(contract, &scenario, answer, reading);
         let judgement = judge.judge(reply, None);

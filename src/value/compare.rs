@@ -38,6 +38,7 @@ pub fn canonical(ty: &Type, value: &Value) -> Value {
         Arc::new(fields.iter().zip(value.items()).map(|(field, value)| canonical(&field.ty, value)).collect())
     };
     match (ty.required(), value) {
+        _ if !ty.has_free_order() => value.clone(),
         (Type::List(list), Value::List(items)) => {
             let mut items: Vec<Value> = items.iter().map(|item| canonical(&list.item, item)).collect();
             if list.unordered {

@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use super::{Field, Json, Name, Type, Value};
+use super::{Field, Json, Name, Record, Type, Value};
 
 pub fn to_string(ty: &Type, value: &Value) -> String {
     let mut out = String::new();
@@ -13,7 +13,7 @@ pub fn to_string(ty: &Type, value: &Value) -> String {
     out
 }
 
-#[inline]
+#[inline(always)]
 pub fn write(out: &mut String, ty: &Type, value: &Value) {
     match value {
         Value::Int(number) => write_int(out, *number),
@@ -29,7 +29,7 @@ fn write_other(out: &mut String, ty: &Type, value: &Value) {
         (Value::List(items), Type::List(list)) => {
             write_each(out, ['[', ']'], items.iter(), |out, item| write(out, &list.item, item));
         }
-        (Value::Record(values), Type::Record(record)) => write_fields(out, &record.fields, &**values),
+        (Value::Record(values), Type::Record(record)) => write_record(out, record, values.iter()),
         (Value::Map(entries), Type::Map(map)) => {
             write_each(out, ['{', '}'], &entries.0, |out, (key, value)| {
                 write_name(out, key);
@@ -42,7 +42,7 @@ fn write_other(out: &mut String, ty: &Type, value: &Value) {
             out.push_str("{\"op\": ");
             write_name(out, &member.name);
             out.push_str(", \"args\": ");
-            write_fields(out, &member.fields, &**args);
+            write_record(out, member, args.iter());
             out.push('}');
         }
         // Only a message about a contract that failed its checks can get here.
@@ -51,6 +51,18 @@ fn write_other(out: &mut String, ty: &Type, value: &Value) {
     }
 }
 
+pub fn write_record<'a>(out: &mut String, record: &Record, values: impl Iterator<Item = &'a Value>) {
+    for ((label, field), value) in record.labels.iter().zip(&record.fields).zip(values) {
+        out.push_str(label);
+        write(out, &field.ty, value);
+    }
+    if record.fields.is_empty() {
+        out.push('{');
+    }
+    out.push('}');
+}
+
+/// As [`write_record`], for some fields.
 pub fn write_fields<'a>(out: &mut String, fields: &[Field], values: impl IntoIterator<Item = &'a Value>) {
     write_each(out, ['{', '}'], fields.iter().zip(values), |out, (field, value)| {
         // A name holds nothing that JSON escapes.
@@ -122,7 +134,7 @@ fn write_any_int(out: &mut String, number: i64) {
     digits[start..].iter().for_each(|&digit| out.push(char::from(digit)));
 }
 
-#[inline]
+#[inline(always)]
 pub fn write_name(out: &mut String, text: &Name) {
     if !text.is_plain() {
         return write_string(out, text);

@@ -27,6 +27,8 @@ pub type Json = serde_json::Value;
 
 /// Copying a value never copies its contents. A value is read together with its [`Type`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+// With its tag in one byte of a name, each copy of a new value stalls the processor.
+#[repr(u64)]
 pub enum Value {
     #[default]
     Null,
@@ -49,14 +51,17 @@ impl Value {
         Value::Text(Name::new(text))
     }
 
+    #[inline]
     pub fn list(items: Vec<Value>) -> Self {
         Value::List(Arc::new(items.into()))
     }
 
+    #[inline]
     pub fn record(fields: Vec<Value>) -> Self {
         Value::Record(Arc::new(fields.into()))
     }
 
+    #[inline]
     pub fn action(member: usize, args: Vec<Value>) -> Self {
         Value::Action(member, Arc::new(args.into()))
     }

@@ -198,7 +198,8 @@ mod tests {
     #[test]
     fn names_are_equal_exactly_when_their_texts_are() {
         let long = "x".repeat(40);
-        let texts = ["", "\0", "\0\0", "a", "\0a", "a\0", "abcdefg", "abcdefgh", "abcdefgi", "路", "\"", &long];
+        let texts =
+            ["", "\0", "\0\0", "a", "\0a", "a\0", "abcdefg", "abcdefgh", "abcdefgi", "路", "\"", &long];
         for one in texts {
             for other in texts {
                 assert_eq!(Name::new(one) == Name::new(other), one == other, "{one:?} and {other:?}");

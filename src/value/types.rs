@@ -47,7 +47,10 @@ pub struct Record {
     pub fields: Vec<Field>,
     /// The positions of the fields, in the order of their names.
     pub by_name: Vec<usize>,
+    /// What stands before each field's value in JSON: a brace or a comma, and its key.
+    pub labels: Vec<String>,
     has_limits: bool,
+    has_free_order: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -98,7 +101,13 @@ impl Record {
         let mut by_name: Vec<usize> = (0..fields.len()).collect();
         by_name.sort_by_key(|&at| &fields[at].name);
         let has_limits = fields.iter().any(|field| field.ty.has_limits());
-        Record { name, fields, by_name, has_limits }
+        let has_free_order = fields.iter().any(|field| field.ty.has_free_order());
+        // A name holds nothing that JSON escapes.
+        let label = |(at, field): (usize, &Field)| {
+            format!("{}\"{}\": ", if at == 0 { "{" } else { ", " }, field.name)
+        };
+        let labels = fields.iter().enumerate().map(label).collect();
+        Record { name, fields, by_name, labels, has_limits, has_free_order }
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {
@@ -125,9 +134,9 @@ impl ListKind {
     pub fn position_of_text(self, members: &[Value], text: &Name) -> Option<usize> {
         let is_text = |key: &Value| matches!(key, Value::Text(key) if key == text);
         match self {
-            ListKind::Table(key) => {
-                members.iter().position(|row| matches!(row, Value::Record(row) if row.get(key).is_some_and(is_text)))
-            }
+            ListKind::Table(key) => members
+                .iter()
+                .position(|row| matches!(row, Value::Record(row) if row.get(key).is_some_and(is_text))),
             ListKind::List | ListKind::Set => members.iter().position(is_text),
         }
     }
@@ -166,6 +175,18 @@ impl Type {
             Type::Optional(inner) => inner.has_limits(),
             Type::List(list) => list.kind != ListKind::List || list.item.has_limits(),
             Type::Map(map) => map.value.has_limits(),
+            _ => false,
+        }
+    }
+
+    /// Whether it holds a map or an `unordered` list, so that one answer can be written in several orders.
+    pub fn has_free_order(&self) -> bool {
+        match self {
+            Type::Record(record) => record.has_free_order,
+            Type::Action(actions) => actions.members.iter().any(|member| member.has_free_order),
+            Type::Optional(inner) => inner.has_free_order(),
+            Type::List(list) => list.unordered || list.item.has_free_order(),
+            Type::Map(_) => true,
             _ => false,
         }
     }

@@ -80,7 +80,8 @@ impl Situation {
         operand: Option<&Value>,
         states: Option<States>,
     ) -> Situation {
-        let (Slot::Edit(verb), Some(path), Some(operand), Some(states)) = (slot, path, operand, states) else {
+        let (Slot::Edit(verb), Some(path), Some(operand), Some(states)) = (slot, path, operand, states)
+        else {
             return Situation::Plain;
         };
         let path = &contract.paths[path];

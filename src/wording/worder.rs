@@ -195,7 +195,13 @@ impl<'a> Worder<'a> {
             out.push_str(&language.joiners.between_steps);
         }
         let stencils = &self.stencils[at];
-        let writer = StencilWriter { language, language_number: at, stencils, ready: self.speakers.ready.get_mut(), sketch };
+        let writer = StencilWriter {
+            language,
+            language_number: at,
+            stencils,
+            ready: self.speakers.ready.get_mut(),
+            sketch,
+        };
         if writer.write_line(out, number).is_none() {
             out.truncate(length_before);
             return false;
@@ -205,7 +211,14 @@ impl<'a> Worder<'a> {
     }
 
     /// Whether the speaker would have written the same from `start` on.
-    fn is_as_spoken(&self, at: usize, sketch: &Sketch, number: Option<i64>, states: States, start: usize) -> bool {
+    fn is_as_spoken(
+        &self,
+        at: usize,
+        sketch: &Sketch,
+        number: Option<i64>,
+        states: States,
+        start: usize,
+    ) -> bool {
         let written = &self.instructions[at];
         let last_before = written[..start].char_indices().next_back().map_or(0, |(at, _)| at);
         let mut spoken = written[last_before..start].to_string();

@@ -88,7 +88,7 @@ fn write_step(out: &mut String, contract: &Contract, step: &Step) {
                 member(out, "fn", routine.name());
             }
             out.push_str(", \"args\": ");
-            write_fields(out, &routine.params.fields, args.iter().map(|arg| &arg.value));
+            json::write_record(out, &routine.params, args.iter().map(|arg| &arg.value));
             write_units(out, args);
         }
     }
@@ -96,13 +96,17 @@ fn write_step(out: &mut String, contract: &Contract, step: &Step) {
 }
 
 /// Keys and names hold nothing that JSON escapes.
+#[inline(always)]
 fn member(out: &mut String, key: &str, name: &str) {
-    for part in [", \"", key, "\": \"", name, "\""] {
-        out.push_str(part);
-    }
+    out.push_str(", \"");
+    out.push_str(key);
+    out.push_str("\": \"");
+    out.push_str(name);
+    out.push('"');
 }
 
 /// One entry for each operand, where any of them was written with units.
+#[inline]
 fn write_units(out: &mut String, operands: &[Operand]) {
     if operands.iter().any(|operand| operand.written.is_some()) {
         out.push_str(", \"written\": ");

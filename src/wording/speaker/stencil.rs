@@ -61,7 +61,8 @@ fn fixed_choice(choices: &Choices, situation: Situation) -> Option<Vec<&Form>> {
     let forms: Vec<&Form> = usual().filter(|form| form.situations[situation as usize]).collect();
     // Inside another clause, those that are no sentence would be preferred.
     let ending = forms.first()?.is_sentence();
-    let are_alike = forms.len() == 1 || forms.iter().all(|form| ending.is_some() && form.is_sentence() == ending);
+    let are_alike =
+        forms.len() == 1 || forms.iter().all(|form| ending.is_some() && form.is_sentence() == ending);
     (!usual().any(depends_on_more) && (are_alike || situation != Situation::Nested)).then_some(forms)
 }
 
@@ -90,7 +91,8 @@ impl<'a> Stencil<'a> {
             pieces: way.parts.iter().map(piece).collect::<Option<_>>()?,
             opening,
             may_be_padded: is_word(&way.parts[0]) || is_word(last),
-            may_end_sentence: is_word(last) || matches!(last, Part::Text(text) if text.ends_with(SENTENCE_ENDS)),
+            may_end_sentence: is_word(last)
+                || matches!(last, Part::Text(text) if text.ends_with(SENTENCE_ENDS)),
         })
     }
 }
@@ -139,7 +141,12 @@ impl StencilWriter<'_, '_> {
 
     /// Says whether the clause brings its own full stop. The first to write a character settles `keeps_case`.
     #[inline(always)]
-    fn write(&self, out: &mut String, clause: &SketchedClause, keeps_case: &mut Option<bool>) -> Option<bool> {
+    fn write(
+        &self,
+        out: &mut String,
+        clause: &SketchedClause,
+        keeps_case: &mut Option<bool>,
+    ) -> Option<bool> {
         if clause.source.is_some() {
             return None;
         }
@@ -202,7 +209,9 @@ impl StencilWriter<'_, '_> {
         match (hole.printer, operand.value) {
             (Printer::Json, Value::Text(text)) if text.is_plain() => json::write_name(out, text),
             (Printer::Json, Value::Int(number)) => json::write_int(out, *number),
-            (printer, value) => self.language.printers().write(out, printer, &hole.ty, value, operand.written),
+            (printer, value) => {
+                self.language.printers().write(out, printer, &hole.ty, value, operand.written)
+            }
         }
     }
 

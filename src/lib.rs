@@ -94,6 +94,8 @@ mod wording;
 
 #[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod release;
+#[allow(clippy::disallowed_methods, reason = "at the edge")]
+mod score;
 
 #[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod suite;
@@ -104,8 +106,6 @@ mod compile;
 mod coverage;
 #[cfg(feature = "cli")]
 mod diff;
-#[allow(clippy::disallowed_methods, reason = "at the edge")]
-mod score;
 mod verify;
 
 #[cfg(feature = "cli")]

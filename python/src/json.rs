@@ -12,10 +12,21 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
 
 const KEPT_OPENINGS: usize = 1 << 13;
+const KEPT_STRINGS: usize = 1 << 10;
 const LONGEST_OPENING: usize = 200;
+const LONGEST_STRING: usize = 32;
+
+static KEPT: Mutex<Kept> = Mutex::new(Kept { openings: Vec::new(), strings: Vec::new() });
 
 /// Each has one place, by the hash of its text, and takes that from any other.
-static OPENINGS: Mutex<Vec<Option<Opening>>> = Mutex::new(Vec::new());
+struct Kept {
+    openings: Vec<Option<Opening>>,
+    strings: Vec<Option<(Box<str>, Py<PyString>)>>,
+}
+
+fn place_of(text: &str, places: usize) -> usize {
+    FixedState::default().hash_one(text) as usize % places
+}
 
 /// The start of an object, up to its end or to the first object or list inside it.
 struct Opening {
@@ -27,8 +38,8 @@ struct Opening {
 
 pub struct Converter<'py> {
     pub py: Python<'py>,
-    /// `None` while another thread has them.
-    openings: Option<MutexGuard<'static, Vec<Option<Opening>>>>,
+    /// `None` while another thread has it.
+    kept: Option<MutexGuard<'static, Kept>>,
     open: Vec<Open<'py>>,
 }
 
@@ -40,11 +51,12 @@ enum Open<'py> {
 
 impl<'py> Converter<'py> {
     pub fn new(py: Python<'py>) -> Self {
-        let mut openings = OPENINGS.try_lock().ok();
-        if let Some(openings) = &mut openings {
-            openings.resize_with(KEPT_OPENINGS, || None);
+        let mut kept = KEPT.try_lock().ok();
+        if let Some(kept) = &mut kept {
+            kept.openings.resize_with(KEPT_OPENINGS, || None);
+            kept.strings.resize_with(KEPT_STRINGS, || None);
         }
-        Converter { py, openings, open: Vec::new() }
+        Converter { py, kept, open: Vec::with_capacity(8) }
     }
 
     pub fn value(&mut self, json: &str) -> PyResult<Bound<'py, PyAny>> {
@@ -71,7 +83,7 @@ impl<'py> Converter<'py> {
                         Open::Dict(dict, _) => dict.into_any(),
                     }
                 }
-                _ => take_plain(self.py, &mut rest)?,
+                _ => self.take_plain(&mut rest)?,
             };
             match self.open.last_mut() {
                 None => return Ok(value),
@@ -85,10 +97,9 @@ impl<'py> Converter<'py> {
         let py = self.py;
         let length = 1 + memchr::memchr3(b'{', b'[', b'}', &json.as_bytes()[1..]).ok_or_else(not_json)?;
         let text = &json[..length];
-        let place = self.openings.as_mut().filter(|_| length <= LONGEST_OPENING);
-        let place = place.map(|all| &mut all[FixedState::default().hash_one(text) as usize % KEPT_OPENINGS]);
-        if let Some(Some(known)) = place.as_deref()
-            && *known.text == *text
+        let place = (length <= LONGEST_OPENING).then(|| place_of(text, KEPT_OPENINGS));
+        if let Some((kept, place)) = self.kept.as_ref().zip(place)
+            && let Some(known) = kept.openings[place].as_ref().filter(|known| *known.text == *text)
         {
             *json = &json[length..];
             let last_key = known.last_key.as_ref().map(|key| key.bind(py).clone());
@@ -96,18 +107,74 @@ impl<'py> Converter<'py> {
             return Ok(());
         }
         let length_before = json.len();
-        let (dict, last_key) = take_opening(py, json)?;
+        let (dict, last_key) = self.take_opening(json)?;
         // The bracket that was found may stand inside a string.
-        if let Some(place) = place.filter(|_| length_before - json.len() == length) {
+        if let Some((kept, place)) = self.kept.as_mut().zip(place)
+            && length_before - json.len() == length
+        {
             let last_key = last_key.clone().map(Bound::unbind);
-            *place = Some(Opening { text: text.into(), entries: dict.copy()?.unbind(), last_key });
+            kept.openings[place] =
+                Some(Opening { text: text.into(), entries: dict.copy()?.unbind(), last_key });
         }
         self.open.push(Open::Dict(dict, last_key));
         Ok(())
     }
+
+    fn take_opening(&mut self, json: &mut &str) -> PyResult<(Bound<'py, PyDict>, Option<Bound<'py, PyAny>>)> {
+        let dict = PyDict::new(self.py);
+        let mut key = None;
+        *json = &json[1..];
+        loop {
+            match json.as_bytes().first().ok_or_else(not_json)? {
+                b' ' | b',' | b':' => *json = &json[1..],
+                b'{' | b'[' | b'}' => return Ok((dict, key)),
+                _ => {
+                    let part = self.take_plain(json)?;
+                    add_part(&dict, &mut key, part)?;
+                }
+            }
+        }
+    }
+
+    /// Reads a string, a number, a boolean or null.
+    fn take_plain(&mut self, json: &mut &str) -> PyResult<Bound<'py, PyAny>> {
+        let py = self.py;
+        if let Some(inside) = json.strip_prefix('"') {
+            let length = inside.bytes().position(|byte| matches!(byte, b'"' | b'\\')).ok_or_else(not_json)?;
+            if let Some(rest) = inside[length..].strip_prefix('"') {
+                *json = rest;
+                return Ok(self.string(&inside[..length]).into_any());
+            }
+            let mut strings = serde_json::Deserializer::from_str(json).into_iter::<String>();
+            let text = strings.next().and_then(Result::ok).ok_or_else(not_json)?;
+            *json = &json[strings.byte_offset()..];
+            return text.into_bound_py_any(py);
+        }
+        let length = json.bytes().position(|byte| matches!(byte, b',' | b']' | b'}')).unwrap_or(json.len());
+        let word;
+        (word, *json) = json.split_at(length);
+        match word {
+            "null" => Ok(py.None().into_bound(py)),
+            "true" | "false" => (word == "true").into_bound_py_any(py),
+            number => number.parse::<i64>().map_err(|_| not_json())?.into_bound_py_any(py),
+        }
+    }
+
+    /// A short string is made once, and shared.
+    fn string(&mut self, text: &str) -> Bound<'py, PyString> {
+        let py = self.py;
+        let Some(kept) = self.kept.as_mut().filter(|_| text.len() <= LONGEST_STRING) else {
+            return PyString::new(py, text);
+        };
+        match &mut kept.strings[place_of(text, KEPT_STRINGS)] {
+            Some((known, string)) if **known == *text => string.bind(py).clone(),
+            place => place.insert((text.into(), PyString::new(py, text).unbind())).1.bind(py).clone(),
+        }
+    }
 }
 
 /// `part` is a key, or else the value of `key`.
+#[inline]
 fn add_part<'py>(
     dict: &Bound<'py, PyDict>,
     key: &mut Option<Bound<'py, PyAny>>,
@@ -118,47 +185,6 @@ fn add_part<'py>(
         None => *key = Some(part),
     }
     Ok(())
-}
-
-fn take_opening<'py>(
-    py: Python<'py>,
-    json: &mut &str,
-) -> PyResult<(Bound<'py, PyDict>, Option<Bound<'py, PyAny>>)> {
-    let dict = PyDict::new(py);
-    let mut key = None;
-    *json = &json[1..];
-    loop {
-        match json.as_bytes().first().ok_or_else(not_json)? {
-            b' ' | b',' | b':' => *json = &json[1..],
-            b'{' | b'[' | b'}' => return Ok((dict, key)),
-            _ => {
-                let part = take_plain(py, json)?;
-                add_part(&dict, &mut key, part)?;
-            }
-        }
-    }
-}
-
-/// Reads a string, a number, a boolean or null.
-fn take_plain<'py>(py: Python<'py>, json: &mut &str) -> PyResult<Bound<'py, PyAny>> {
-    if let Some(inside) = json.strip_prefix('"') {
-        let length = memchr::memchr2(b'"', b'\\', inside.as_bytes()).ok_or_else(not_json)?;
-        if let Some(rest) = inside[length..].strip_prefix('"') {
-            *json = rest;
-            return Ok(PyString::new(py, &inside[..length]).into_any());
-        }
-        let mut strings = serde_json::Deserializer::from_str(json).into_iter::<String>();
-        let text = strings.next().and_then(Result::ok).ok_or_else(not_json)?;
-        *json = &json[strings.byte_offset()..];
-        return text.into_bound_py_any(py);
-    }
-    let word;
-    (word, *json) = json.split_at(json.find([',', ']', '}']).unwrap_or(json.len()));
-    match word {
-        "null" => Ok(py.None().into_bound(py)),
-        "true" | "false" => (word == "true").into_bound_py_any(py),
-        number => number.parse::<i64>().map_err(|_| not_json())?.into_bound_py_any(py),
-    }
 }
 
 fn not_json() -> PyErr {

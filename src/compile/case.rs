@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::Drawn;
 use crate::release::{CONTRACT_LANGUAGE, Case, Content, Item, Layout, generated_name, state_in_prompt};
 use crate::value::{Value, json};
-use crate::wording::Worder;
+use crate::wording::{Seeds, Worder};
 use crate::{eval, problem};
 
 /// A scenario with its answer and its wording.
@@ -28,7 +28,7 @@ pub enum Part {
 
 impl Compiled {
     /// `answer` is what running the case gave, and `seeds` choose the phrasings of its steps.
-    pub fn new(case: Case, answer: Value, worder: &mut Worder, seeds: Vec<u64>) -> Result<Compiled> {
+    pub fn new(case: Case, answer: Value, worder: &mut Worder, seeds: Seeds) -> Result<Compiled> {
         let instructions = instructions(worder, &case.scenario, seeds)?;
         Ok(Compiled { case, answer, instructions })
     }
@@ -42,8 +42,7 @@ impl Compiled {
             "a step that was taken back has left a trace"
         );
         scenario.name = generated_name(contract, content.hash, &scenario, &answer);
-        let seeds = worder.seeds_of(&scenario);
-        Compiled::new(Case { scenario, origin: None }, answer, worder, seeds)
+        Compiled::new(Case { scenario, origin: None }, answer, worder, Seeds::Own)
     }
 
     pub fn fingerprint(&self, contract: &Contract) -> u64 {
@@ -52,7 +51,7 @@ impl Compiled {
 }
 
 /// The scenario's instruction in each language of the worder. It stops at the first fault.
-pub fn instructions(worder: &mut Worder, scenario: &Scenario, seeds: Vec<u64>) -> Result<Vec<String>> {
+pub fn instructions(worder: &mut Worder, scenario: &Scenario, seeds: Seeds) -> Result<Vec<String>> {
     word(worder, scenario, seeds, &mut |_, _, outcome| Ok(outcome?))?;
     Ok(worder.instructions.clone())
 }
@@ -63,7 +62,7 @@ pub fn instructions(worder: &mut Worder, scenario: &Scenario, seeds: Vec<u64>) -
 pub fn word(
     worder: &mut Worder,
     scenario: &Scenario,
-    seeds: Vec<u64>,
+    seeds: Seeds,
     after: &mut dyn FnMut(Part, &mut Worder, Result<(), Diagnostic>) -> Result<()>,
 ) -> Result<()> {
     let placed = |fault: Diagnostic| fault.or_at(scenario.span.as_ref());
@@ -91,9 +90,19 @@ impl Suite {
         language: usize,
         instruction: &str,
     ) -> Result<String, Diagnostic> {
-        let language = &self.wording.languages[language];
         let initial = json::to_string(&self.contract.shown, &scenario.shown(&self.contract));
-        let state = state_in_prompt(self.contract.edition, &initial);
+        self.prompt_showing(&initial, scenario, language, instruction)
+    }
+
+    fn prompt_showing(
+        &self,
+        initial: &str,
+        scenario: &Scenario,
+        language: usize,
+        instruction: &str,
+    ) -> Result<String, Diagnostic> {
+        let language = &self.wording.languages[language];
+        let state = state_in_prompt(self.contract.edition, initial);
         Ok(Layout::parse(&language.layout)?.prompt([language.preamble(scenario), &state, instruction]))
     }
 
@@ -104,7 +113,8 @@ impl Suite {
         seeds: Vec<u64>,
         language: usize,
     ) -> Result<String> {
-        let instructions = instructions(&mut Worder::new(&self.contract, &self.wording), scenario, seeds)?;
+        let instructions =
+            instructions(&mut Worder::new(&self.contract, &self.wording), scenario, Seeds::Given(seeds))?;
         Ok(self.prompt(scenario, language, &instructions[language])?)
     }
 
@@ -112,7 +122,7 @@ impl Suite {
     pub(super) fn item(&self, compiled: Compiled, content: Content, language: usize) -> Result<Item> {
         let Compiled { case: Case { scenario, .. }, answer, mut instructions } = compiled;
         let instruction = instructions.pop().unwrap_or_default();
-        let prompt = self.prompt(&scenario, language, &instruction)?;
+        let prompt = self.prompt_showing(&content.initial, &scenario, language, &instruction)?;
         let language = &self.wording.languages[language];
         Ok(Item {
             id: format!("{}-{}", scenario.name, language.name),

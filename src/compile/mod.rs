@@ -28,7 +28,7 @@ use crate::diagnostic::{Diagnostic, Error, Result, Warnings};
 use crate::release::{Case, Header, Layout, Loading, Options, Text, holds_date};
 use crate::score::Rules;
 use crate::suite::{Files, Location};
-use crate::wording::{Worder, Wording};
+use crate::wording::{Seeds, Worder, Wording};
 use crate::{eval, mistake};
 use case::Compiled;
 
@@ -215,7 +215,7 @@ fn compile_written(
     let scenario = &case.scenario;
     let mut instructions = Vec::new();
     if let Some(worder) = worder {
-        let seeds = worder.seeds_of(base_of(&case, earlier));
+        let seeds = Seeds::Given(worder.seeds_of(base_of(&case, earlier)));
         // What ends this early is a full list of errors, or a step that the run below reports.
         let _ = case::word(worder, scenario, seeds, &mut |_, _, outcome| {
             outcome.unwrap_or_else(|fault| errors.push_unless_placed(fault));

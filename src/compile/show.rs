@@ -9,7 +9,7 @@ use crate::eval::{self, Machine};
 use crate::mistake::{exposed, mistaken_answer};
 use crate::release::{Pair, Release, Row, step_sentences};
 use crate::value::{first_difference, from_json, json, same_answer};
-use crate::wording::Worder;
+use crate::wording::{Seeds, Worder};
 
 const UNTOLD: &str = "(the row does not show where this step's words start and end; see the prompt)";
 
@@ -51,7 +51,7 @@ impl<'a> Shown<'a> {
             tellings.push(Telling { language: language.clone(), sentences: Vec::new(), prompt });
         }
         let mut worder = Worder::unchecked(&suite.contract, &suite.wording);
-        let seeds = worder.seeds_of(base_of(&compiled.case, &suite.cases));
+        let seeds = Seeds::Given(worder.seeds_of(base_of(&compiled.case, &suite.cases)));
         word(&mut worder, scenario, seeds, &mut |part, worder, outcome| {
             for (telling, text) in tellings.iter_mut().zip(&mut worder.instructions) {
                 if part == Part::Step {

@@ -15,7 +15,7 @@ use crate::value::Name;
 use crate::vary::{
     Flaw, Mapping, MappingSource, Origin, Prompt, Transform, draw_mapping, make_variant, map_own_mistakes,
 };
-use crate::wording::{Worder, Wording};
+use crate::wording::{Seeds, Worder, Wording};
 
 /// After this many flawed draws in a row, a scenario is taken to have no more variants.
 const ATTEMPTS: usize = 12;
@@ -236,7 +236,7 @@ impl Suite {
                     *count = count.saturating_add(options.count - drawn.len() as u64);
                 }
                 for case in drawn {
-                    let seeds = worder.seeds_of(base);
+                    let seeds = Seeds::Given(worder.seeds_of(base));
                     let answer = eval::replay(&self.contract, &case.scenario)?.answer();
                     cases.push(Compiled::new(case, answer, &mut worder, seeds)?);
                 }

@@ -5,9 +5,10 @@ use smallvec::SmallVec;
 use super::builtin::{arithmetic, sum};
 use super::spot::{Part, path_of};
 use super::{Fault, Machine, Outcome, View};
-use crate::check::{Builtin, Drawing, EachMode, Expr, Shape, Test};
+use crate::check::{Arithmetic, Builtin, Drawing, EachMode, Expr, Shape, Test};
+use crate::diagnostic::Span;
 use crate::limits::STEP_FUEL;
-use crate::value::{ListKind, Value};
+use crate::value::{Bounds, ListKind, Value};
 
 /// Comparing a text of fewer bytes costs no fuel of its own.
 const QUICKLY_COMPARED_BYTES: usize = 24;
@@ -147,7 +148,47 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         }
     }
 
+    /// The commonest expressions each have a small function, since a large one is slow to enter.
+    #[inline]
     fn compute(&mut self, expr: &Expr) -> Outcome<Value> {
+        match expr {
+            Expr::Draw(site) => self.draw(*site),
+            Expr::Build(shape, parts) => self.build_from(shape, parts),
+            Expr::Index { of, key, kind, required } => self.index(of, *kind, key, required.as_ref()),
+            Expr::Call { routine, args, is_original } => self.call(*routine, args, *is_original),
+            Expr::Run { action, first_routine } => self.run_action(action, *first_routine),
+            Expr::Arithmetic(operator, left, right, span) => self.calculate(*operator, [left, right], span),
+            _ => self.compute_other(expr),
+        }
+    }
+
+    #[inline(never)]
+    fn draw(&mut self, site: usize) -> Outcome<Value> {
+        self.drawer.as_mut().ok_or_else(Fault::ill_typed)?.site(site, &self.machine.state)
+    }
+
+    #[inline(never)]
+    fn build_from(&mut self, shape: &Shape, parts: &[Expr]) -> Outcome<Value> {
+        let parts = self.eval_all(parts)?;
+        self.build(shape, parts)
+    }
+
+    #[inline(never)]
+    fn calculate(&mut self, operator: Arithmetic, [left, right]: [&Expr; 2], span: &Span) -> Outcome<Value> {
+        if let (Some(Value::Int(left)), Some(Value::Int(right))) = (self.peek(left), self.peek(right))
+            && let Some(number) = operator.apply(*left, *right).filter(|&number| Bounds::ANY.holds(number))
+        {
+            return self.machine.burn(3).map(|()| Value::Int(number));
+        }
+        let (left, right) = (self.eval(left)?, self.eval(right)?);
+        match arithmetic(operator, &left, &right).map_err(|fault| fault.at(span))? {
+            number @ Value::Int(_) => self.machine.burn(1).map(|()| number),
+            joined => self.built(joined),
+        }
+    }
+
+    #[inline(never)]
+    fn compute_other(&mut self, expr: &Expr) -> Outcome<Value> {
         if self.is_watched()
             && let Some(path) = path_of(expr)
         {
@@ -155,32 +196,18 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         }
         match expr {
             Expr::Const(_) | Expr::Local(_) | Expr::State(_) => Err(Fault::ill_typed()),
-            Expr::Draw(site) => {
-                self.drawer.as_mut().ok_or_else(Fault::ill_typed)?.site(*site, &self.machine.state)
-            }
+            Expr::Draw(_)
+            | Expr::Build(..)
+            | Expr::Index { .. }
+            | Expr::Call { .. }
+            | Expr::Run { .. }
+            | Expr::Arithmetic(..) => self.compute(expr),
             Expr::Builtin(Builtin::Drawing(function), args, span) => {
                 self.call_drawer(*function, args).map_err(|fault| fault.at(span))
-            }
-            Expr::Build(shape, parts) => {
-                let parts = self.eval_all(parts)?;
-                self.build(shape, parts)
             }
             Expr::Member(record, member) => {
                 self.eval(record)?.items().get(*member).cloned().ok_or_else(Fault::ill_typed)
             }
-            Expr::Index { of, key, kind, required } => self.index(of, *kind, key, required.as_ref()),
-            Expr::Call { routine, args, is_original } => {
-                let base = self.machine.stack.len();
-                for arg in args {
-                    let value = self.eval(arg)?;
-                    self.machine.stack.push(value);
-                }
-                self.enter(*routine, *is_original, base)
-            }
-            Expr::Run { action, first_routine } => match self.eval(action)? {
-                Value::Action(member, args) => self.call_with(first_routine + member, args.iter().cloned()),
-                _ => Err(Fault::ill_typed()),
-            },
             Expr::Builtin(builtin, _, span) if builtin.gives_view() => {
                 let view = self.view(expr)?;
                 self.copy(view).map_err(|fault| fault.at(span))
@@ -214,13 +241,6 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                 Value::Null => self.eval(second),
                 value => Ok(value),
             },
-            Expr::Arithmetic(operator, left, right, span) => {
-                let (left, right) = (self.eval(left)?, self.eval(right)?);
-                match arithmetic(*operator, &left, &right).map_err(|fault| fault.at(span))? {
-                    number @ Value::Int(_) => self.machine.burn(1).map(|()| number),
-                    joined => self.built(joined),
-                }
-            }
             Expr::If(arms, otherwise) => {
                 for (test, result) in arms {
                     if self.truth(test)? {
@@ -245,13 +265,13 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         }
     }
 
+    #[inline(always)]
     fn eval_all(&mut self, exprs: &[Expr]) -> Outcome<Vec<Value>> {
         let mut values = Vec::with_capacity(exprs.len());
         self.machine.burn(exprs.len() as u64)?;
         for expr in exprs {
-            // A copy that goes straight into the list is much quicker than one that is returned first.
             match self.peek(expr) {
-                Some(value) => values.extend_from_slice(std::slice::from_ref(value)),
+                Some(value) => value.copy_to(&mut values),
                 None => values.push(self.compute(expr)?),
             }
         }

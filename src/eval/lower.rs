@@ -1,7 +1,7 @@
 //! Turns an expression that only reads into a [`Query`]. Each function gives `None` for what a query cannot do.
 
 use crate::check::{Binder, Builtin, Contract, EachMode, Expr, Shape, Stmt, Test};
-use crate::query::{Computed, Condition, Leaf, Loop, Query, SLOTS, Source, Term};
+use crate::query::{Computed, Condition, Leaf, Loop, Mirror, Query, SLOTS, Source, Term};
 use crate::value::{ListKind, Type, Value};
 
 /// Functions are copied into their callers, which could otherwise double the size at each level.
@@ -56,6 +56,16 @@ fn negated(condition: Condition) -> Condition {
     }
 }
 
+/// Whether both go through all of one state field in the same way.
+fn are_alike(one: &Loop, other: &Loop) -> bool {
+    let field = |over: &Loop| match (&over.source, &over.filter) {
+        (Source::Keys(Term::Leaf(Leaf::State(field)), kind), None) => Some((*field, Some(*kind))),
+        (Source::Values(Term::Leaf(Leaf::State(field))), None) => Some((*field, None)),
+        _ => None,
+    };
+    field(one).is_some() && field(one) == field(other)
+}
+
 impl Lowering<'_> {
     pub fn condition(&mut self, expr: &Expr) -> Option<Condition> {
         self.room = self.room.checked_sub(1)?;
@@ -99,6 +109,13 @@ impl Lowering<'_> {
                     && is_outside(&within) =>
                 {
                     Condition::Overlap { of: over.source, within: Term::Leaf(within), kind, wanted }
+                }
+                Condition::Quantified { deciding: false, over: inner, body: test }
+                    if !deciding
+                        && are_alike(&over, &inner)
+                        && Mirror(over.slot, inner.slot).shows(&test, &test) =>
+                {
+                    Condition::AllPairs { over, second_slot: inner.slot, test }
                 }
                 body => Condition::Quantified { deciding, over, body: Box::new(body) },
             })

@@ -148,8 +148,8 @@ impl<'a> Machine<'a> {
                 if holds { then } else { otherwise }.iter().try_for_each(|step| self.apply(step))
             }
             StepKind::Call { routine, args } | StepKind::Ask { routine, args } => {
-                let result = Interpreter::new(self, 0)
-                    .call_with(*routine, args.iter().map(|arg| arg.value.clone()))?;
+                let result =
+                    Interpreter::new(self, 0).call_with(*routine, args.iter().map(|arg| &arg.value))?;
                 let Some(declared) = &contract.routines[*routine].result else { return Ok(()) };
                 self.store(Limits::All, declared, &result)?;
                 match (&step.kind, &contract.trace) {
@@ -249,6 +249,11 @@ impl<'a> Machine<'a> {
             let hint = "a local, argument, result or field must fit its declared type";
             Fault::refused(mismatch.to_string(), hint).at(&checked.span)
         })
+    }
+
+    /// Whether a little more can be stored without weighing the state again.
+    fn has_room(&self) -> bool {
+        self.stored < 2 * STORED_WEIGHT
     }
 
     /// Checks a value that is about to be kept.

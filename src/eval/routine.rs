@@ -1,14 +1,37 @@
 //! Runs routines and their statements.
 
 use super::{Fault, Interpreter, Outcome};
-use crate::check::{Arm, Stmt};
+use crate::check::{Arm, Expr, Stmt};
 use crate::value::Value;
 
 impl Interpreter<'_, '_> {
-    pub(super) fn call_with(&mut self, routine: usize, args: impl Iterator<Item = Value>) -> Outcome<Value> {
+    #[inline]
+    pub(super) fn call_with<'v>(
+        &mut self,
+        routine: usize,
+        args: impl Iterator<Item = &'v Value>,
+    ) -> Outcome<Value> {
         let base = self.machine.stack.len();
-        self.machine.stack.extend(args);
+        args.for_each(|arg| arg.copy_to(&mut self.machine.stack));
         self.enter(routine, false, base)
+    }
+
+    #[inline(never)]
+    pub(super) fn call(&mut self, routine: usize, args: &[Expr], is_original: bool) -> Outcome<Value> {
+        let base = self.machine.stack.len();
+        for arg in args {
+            let value = self.eval(arg)?;
+            self.machine.stack.push(value);
+        }
+        self.enter(routine, is_original, base)
+    }
+
+    #[inline(never)]
+    pub(super) fn run_action(&mut self, action: &Expr, first_routine: usize) -> Outcome<Value> {
+        match self.eval(action)? {
+            Value::Action(member, args) => self.call_with(first_routine + member, args.iter()),
+            _ => Err(Fault::ill_typed()),
+        }
     }
 
     /// Runs a routine whose arguments stand on the stack from `base`.

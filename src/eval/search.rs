@@ -50,7 +50,26 @@ impl Interpreter<'_, '_> {
     }
 
     /// `of[key]`. A missing key is a fault at `required`, and without that gives null.
+    #[inline(never)]
     pub(super) fn index(
+        &mut self,
+        of: &Expr,
+        kind: ListKind,
+        key: &Expr,
+        required: Option<&Span>,
+    ) -> Outcome<Value> {
+        if let (Some(of), Some(key @ Value::Text(_))) = (self.peek(of), self.peek(key)) {
+            let member = of.position(kind, key).and_then(|at| of.member(at));
+            if member.is_some() || required.is_none() {
+                let member = member.cloned().unwrap_or_default();
+                return self.machine.burn(search_cost(of, key)).map(|()| member);
+            }
+        }
+        self.index_in_general(of, kind, key, required)
+    }
+
+    #[inline(never)]
+    fn index_in_general(
         &mut self,
         of: &Expr,
         kind: ListKind,

@@ -9,7 +9,7 @@ use super::edit::{Edit, Way};
 use super::search::{locate, missing, search_cost, show_key};
 use super::{Fault, Interpreter, Outcome, View};
 use crate::check::{Access, Arithmetic, Builtin, Change, Expr, Place, Root};
-use crate::value::{LONG, ListKind, Type, Value};
+use crate::value::{LONG, ListKind, Name, Type, Value};
 
 /// Where a place leads.
 struct Found {
@@ -19,7 +19,53 @@ struct Found {
 }
 
 impl Interpreter<'_, '_> {
+    #[inline]
     pub(super) fn write(&mut self, place: &Place, change: Change, operand: &Expr) -> Outcome<()> {
+        if matches!(change, Change::Add | Change::Remove)
+            && let Some((way, edit, cost)) = self.plain_edit(place, change, operand)
+        {
+            self.machine.burn(cost)?;
+            return edit.map_or(Ok(()), |edit| self.commit(place.root, way.as_slice(), edit));
+        }
+        self.write_in_general(place, change, operand)
+    }
+
+    /// What `add` or `remove` of a short text does to a set or a table, where nothing must be evaluated or checked.
+    /// Gives the position on the way there, the edit and its cost.
+    #[inline(always)]
+    fn plain_edit(
+        &mut self,
+        place: &Place,
+        change: Change,
+        operand: &Expr,
+    ) -> Option<(Option<usize>, Option<Edit>, u64)> {
+        let root = self.at_end_of(place.root, &[]);
+        let (way, mut cost) = match &place.accesses[..] {
+            [] => (None, 0),
+            [Access::Index(kind, key)] => {
+                let (position, cost) = locate(root, *kind, self.peek(key)?);
+                (Some(position?), cost)
+            }
+            _ => return None,
+        };
+        let collection = way.map_or(Some(root), |at| root.member(at))?;
+        let member = self.peek(operand).filter(|member| member.as_text().is_some_and(Name::is_short))?;
+        let kind = place.ty.list_kind();
+        cost += 1 + search_cost(collection, member);
+        let edit = match (change, kind, collection.position(kind, member)) {
+            (Change::Remove, _, position) => position.map(Edit::Remove),
+            (_, ListKind::Set, Some(_)) => None,
+            (_, ListKind::Set, None) if self.machine.has_room() => {
+                Some(Edit::Insert(collection.member_count(), Name::default(), member.clone()))
+            }
+            _ => return None,
+        };
+        self.machine.stored += u64::from(change == Change::Add);
+        Some((way, edit, cost))
+    }
+
+    #[inline(never)]
+    fn write_in_general(&mut self, place: &Place, change: Change, operand: &Expr) -> Outcome<()> {
         let mut keys: SmallVec<[Value; 4]> = SmallVec::new();
         for access in &place.accesses {
             keys.push(match access {

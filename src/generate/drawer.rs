@@ -122,6 +122,9 @@ impl<'a> Drawer<'a> {
         let body = counted - usize::from(asks && self.contract.edition.counts_the_question());
         let length = body + usize::from(asks);
         draft.scenario.steps.reserve_exact(length);
+        if self.contract.trace.is_some() {
+            draft.machine.trace.reserve_exact(length);
+        }
         let mut extended = Ok(());
         for position in 0..length {
             if let Some((seed, streams)) = tape {

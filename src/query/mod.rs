@@ -4,11 +4,13 @@
 //! first met. A query reports no fault: it gives up, and the interpreter then evaluates the expression itself.
 
 mod members;
+mod mirror;
 mod reader;
 mod seen;
 
 use std::sync::OnceLock;
 
+pub use mirror::Mirror;
 pub use reader::Reader;
 pub use seen::Seen;
 
@@ -28,7 +30,7 @@ pub struct Query<Root> {
 }
 
 /// An expression that needs no evaluation.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Leaf {
     Constant(Value),
     /// What the query has bound itself.
@@ -106,6 +108,12 @@ pub enum Condition {
         within: Term,
         kind: ListKind,
         wanted: bool,
+    },
+    /// Two `all` over the same members, around a test that is the same if the two change places.
+    AllPairs {
+        over: Box<Loop>,
+        second_slot: usize,
+        test: Box<Condition>,
     },
     /// `any` where the deciding value is true, and `all` where it is false.
     Quantified {

@@ -142,6 +142,7 @@ impl<'v> Reader<'v> {
                 _ => None,
             },
             Condition::Not(inner) => Some(!self.holds(inner)?),
+            Condition::AllPairs { over, second_slot, test } => self.all_pairs(over, *second_slot, test),
             Condition::Matches { value, action, parts } => self.matches(value, *action, parts),
             _ => self.holds(condition),
         }
@@ -275,14 +276,35 @@ impl<'v> Reader<'v> {
         }
     }
 
+    #[inline(always)]
+    fn bind(&mut self, slot: usize, members: Members<'v>, at: usize) {
+        self.slots[slot] = members.at(at);
+        if let Members::Keys(entries) = members {
+            self.slots[slot + 1] = Seen::of(&entries[at].1);
+        }
+    }
+
+    #[inline(never)]
+    fn all_pairs(&mut self, over: &'v Loop, second_slot: usize, test: &'v Condition) -> Option<bool> {
+        let members = self.members(&over.source)?;
+        for first in 0..members.len() {
+            self.bind(over.slot, members, first);
+            for second in first..members.len() {
+                self.burn_for_member()?;
+                self.bind(second_slot, members, second);
+                if !self.holds(test)? {
+                    return Some(false);
+                }
+            }
+        }
+        Some(true)
+    }
+
     /// Binds the member at this position, and says whether it passes the filter.
     #[inline(always)]
     fn admits(&mut self, over: &'v Loop, members: Members<'v>, at: usize) -> Option<bool> {
         self.burn_for_member()?;
-        self.slots[over.slot] = members.at(at);
-        if let Members::Keys(entries) = members {
-            self.slots[over.slot + 1] = Seen::of(&entries[at].1);
-        }
+        self.bind(over.slot, members, at);
         match &over.filter {
             Some(filter) => self.holds(filter),
             None => Some(true),

@@ -8,7 +8,9 @@ use std::fmt::Write;
 use super::{Field, Json, Name, Record, Type, Value};
 
 pub fn to_string(ty: &Type, value: &Value) -> String {
-    let mut out = String::new();
+    const USUAL_MEMBER_BYTES: usize = 64;
+    let members: usize = value.items().iter().map(Value::member_count).sum();
+    let mut out = String::with_capacity(USUAL_MEMBER_BYTES * members.min(64));
     write(&mut out, ty, value);
     out
 }

@@ -26,8 +26,8 @@ pub use types::*;
 pub type Json = serde_json::Value;
 
 /// Copying a value never copies its contents. A value is read together with its [`Type`].
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-// With its tag in one byte of a name, each copy of a new value stalls the processor.
+#[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+// With a narrower tag, each copy of a new value stalls the processor.
 #[repr(u64)]
 pub enum Value {
     #[default]
@@ -46,7 +46,42 @@ pub enum Value {
     Action(usize, Arc<Members>),
 }
 
+/// A number or a text is copied with no call.
+impl Clone for Value {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        match self {
+            Value::Int(number) => Value::Int(*number),
+            Value::Text(text) => Value::Text(text.clone()),
+            other => other.share(),
+        }
+    }
+}
+
 impl Value {
+    #[inline(never)]
+    fn share(&self) -> Self {
+        match self {
+            Value::Null => Value::Null,
+            Value::Bool(truth) => Value::Bool(*truth),
+            Value::Int(_) | Value::Text(_) => self.clone(),
+            Value::List(items) => Value::List(items.clone()),
+            Value::Record(fields) => Value::Record(fields.clone()),
+            Value::Map(entries) => Value::Map(entries.clone()),
+            Value::Action(member, args) => Value::Action(*member, args.clone()),
+        }
+    }
+
+    /// As `values.push(self.clone())`, with the copy made in its place.
+    #[inline(always)]
+    pub fn copy_to(&self, values: &mut Vec<Value>) {
+        match self {
+            Value::Int(number) => values.push(Value::Int(*number)),
+            Value::Text(text) => values.push(Value::Text(text.clone())),
+            other => values.push(other.share()),
+        }
+    }
+
     pub fn text(text: impl AsRef<str>) -> Self {
         Value::Text(Name::new(text))
     }

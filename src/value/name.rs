@@ -6,7 +6,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
-use smol_str::SmolStr;
+use ecow::EcoString;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// A key holds a text of up to so many bytes whole, with its length in the next byte.
@@ -19,7 +19,7 @@ const IS_PLAIN: u64 = 1 << 62;
 #[derive(Clone)]
 pub struct Name {
     key: u64,
-    text: SmolStr,
+    text: EcoString,
 }
 
 impl Name {
@@ -37,7 +37,7 @@ impl Name {
         };
         let is_plain = |byte: &u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\');
         let plain = if bytes.len() <= PLAIN_BYTES && bytes.iter().all(is_plain) { IS_PLAIN } else { 0 };
-        Name { key: key | plain, text: SmolStr::new(text) }
+        Name { key: key | plain, text: text.into() }
     }
 
     #[inline(always)]
@@ -99,7 +99,7 @@ impl Hash for Name {
 
 impl Default for Name {
     fn default() -> Name {
-        Name { key: IS_PLAIN, text: SmolStr::default() }
+        Name { key: IS_PLAIN, text: EcoString::default() }
     }
 }
 

@@ -24,6 +24,7 @@ mod warnings;
 // A scenario is worded, and what was not proved is tested.
 mod clause;
 mod memo;
+mod seeds;
 mod sketch;
 mod soundness;
 mod speaker;
@@ -34,6 +35,7 @@ use std::sync::Arc;
 
 pub use builtin::built_in;
 pub use language::Language;
+pub use seeds::Seeds;
 pub use soundness::{Claim, Claims};
 pub use worder::Worder;
 

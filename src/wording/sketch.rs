@@ -53,6 +53,10 @@ impl<'s> From<&'s Operand> for OperandIn<'s> {
     }
 }
 
+fn rolled(random: u64) -> u64 {
+    random.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(0x1405_7b7e_f767_814f)
+}
+
 impl<'s> Sketch<'s> {
     pub fn new(contract: &'s Contract) -> Self {
         Sketch { contract, clauses: SmallVec::new(), operands: SmallVec::new(), random: 0, before_last: 0 }
@@ -64,6 +68,18 @@ impl<'s> Sketch<'s> {
         self.operands.clear();
         self.random = seed;
         self.step(step, Position::TOP);
+    }
+
+    /// As [`Sketch::draw`] of the same step with another seed.
+    pub fn roll_again(&mut self, step: &'s Step, seed: u64) {
+        if self.clauses.iter().any(|clause| clause.source.is_some()) {
+            return self.draw(step, seed);
+        }
+        let mut random = seed;
+        for clause in self.clauses.iter_mut().filter(|clause| !matches!(clause.slot, Slot::Group)) {
+            random = rolled(random);
+            clause.roll = (random >> 32) as u32;
+        }
     }
 
     /// The clause of the whole step.
@@ -98,12 +114,12 @@ impl<'s> Sketch<'s> {
     }
 
     /// Adds a clause whose operands are those added since the last clause, and gives its position.
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, slot: Slot, path: Option<usize>, inner: Inner, position: Position) -> u32 {
         // The joiners word a group, so it has no phrasing to choose.
         if !matches!(slot, Slot::Group) {
             self.before_last = self.random;
-            self.random = self.random.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(0x1405_7b7e_f767_814f);
+            self.random = rolled(self.random);
         }
         let first_operand = self.clauses.last().map_or(0, |last| last.operands.end);
         self.clauses.push(SketchedClause {

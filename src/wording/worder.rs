@@ -3,9 +3,9 @@
 use std::cell::OnceCell;
 
 use smallvec::SmallVec;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::clause::{Clause, States};
+use super::seeds::{Seeder, Seeds};
 use super::sketch::Sketch;
 use super::slot::Slot;
 use super::soundness::{Checker, Claim, Claims, Findings, Line};
@@ -33,8 +33,7 @@ pub struct Worder<'a> {
     last_lines: Vec<Option<(Line, bool)>>,
     findings: Findings,
     checks: Checks,
-    /// What chooses the phrasings of each step to come, the next one last.
-    seeds: Vec<u64>,
+    seeder: Seeder,
     numbered: i64,
 }
 
@@ -79,7 +78,7 @@ impl<'a> Worder<'a> {
             last_lines: languages.iter().map(|_| None).collect(),
             findings: Findings::default(),
             checks,
-            seeds: Vec::new(),
+            seeder: Seeder::default(),
             numbered: 0,
         }
     }
@@ -94,13 +93,11 @@ impl<'a> Worder<'a> {
 
     /// Phrasings are chosen by `base`, which is the scenario itself unless that is a variant of it.
     pub fn begin(&mut self, scenario: &Scenario, base: &Scenario) -> Result<(), Diagnostic> {
-        self.begin_with_seeds(scenario, self.seeds_of(base))
+        self.begin_with_seeds(scenario, Seeds::Given(self.seeds_of(base)))
     }
 
-    /// `seeds` has what chooses the phrasings of each step.
-    pub fn begin_with_seeds(&mut self, scenario: &Scenario, mut seeds: Vec<u64>) -> Result<(), Diagnostic> {
-        seeds.reverse();
-        self.seeds = seeds;
+    pub fn begin_with_seeds(&mut self, scenario: &Scenario, seeds: Seeds) -> Result<(), Diagnostic> {
+        self.seeder.begin(self.wording, scenario, seeds);
         self.numbered = 0;
         self.instructions.iter_mut().for_each(String::clear);
         self.last_lines.iter_mut().for_each(|line| *line = None);
@@ -124,21 +121,7 @@ impl<'a> Worder<'a> {
     }
 
     pub fn seeds_of(&self, base: &Scenario) -> Vec<u64> {
-        let of_scenario = xxh3_64_with_seed(base.name.as_bytes(), self.wording.seed);
-        let mut bytes = Vec::with_capacity(256);
-        let mut sketch = Sketch::new(self.contract);
-        let seed = |(at, step)| {
-            bytes.clear();
-            match self.contract.edition.chooses_phrasings_by_content() {
-                true => {
-                    sketch.draw(step, 0);
-                    sketch.write_content(&mut bytes, sketch.top());
-                }
-                false => bytes.extend_from_slice(&(at as u64 + 1).to_le_bytes()),
-            }
-            xxh3_64_with_seed(&bytes, of_scenario)
-        };
-        base.steps.iter().enumerate().map(seed).collect()
+        Seeds::list(self.contract, self.wording, base)
     }
 
     /// One step in one language, without its number and unchecked.
@@ -164,7 +147,7 @@ impl<'a> Worder<'a> {
         let number = step.is_numbered().then_some(self.numbered);
         let states = States { present: state, initial };
         let mut sketch = Sketch::new(self.contract);
-        sketch.draw(step, self.seeds.pop().unwrap_or_default());
+        self.seeder.sketch_next(self.contract, &mut sketch, step);
         self.keys.make_room(self.speakers.ready.get_mut());
         self.keys.assign(self.contract, &mut sketch, states);
         let mut unwritten: SmallVec<[usize; 8]> = SmallVec::new();

@@ -1,0 +1,73 @@
+//! Tells whether a test of a pair stays the same when the two change places, so that half the pairs need no test.
+//!
+//! It knows only tests of leaves, which have no fault that their order could hide.
+
+use super::{Condition, Leaf, Source, Term};
+use crate::value::ListKind;
+
+/// The slots of two loops, which change places.
+#[derive(Clone, Copy)]
+pub struct Mirror(pub usize, pub usize);
+
+impl Mirror {
+    /// Whether `one` in the mirror is `other`.
+    pub fn shows(self, one: &Condition, other: &Condition) -> bool {
+        match (one, other) {
+            (Condition::Chain { deciding, parts }, Condition::Chain { deciding: also, parts: others }) => {
+                let covers = |parts: &[Condition], others: &[Condition]| {
+                    parts.iter().all(|part| others.iter().any(|other| self.shows(part, other)))
+                };
+                deciding == also && covers(parts, others) && covers(others, parts)
+            }
+            (Condition::Not(one), Condition::Not(other)) => self.shows(one, other),
+            (
+                Condition::Equal { left, right, wanted },
+                Condition::Equal { left: a, right: b, wanted: also },
+            ) => wanted == also && self.shows_either_way([left, right], [a, b]),
+            (Condition::Order(test, left, right), Condition::Order(also, a, b)) => {
+                test == also && self.shows_term(left, a) && self.shows_term(right, b)
+            }
+            (Condition::Overlap { wanted, .. }, Condition::Overlap { wanted: also, .. }) => {
+                let lists = overlapping_lists(one).zip(overlapping_lists(other));
+                wanted == also && lists.is_some_and(|(ones, others)| self.shows_either_way(ones, others))
+            }
+            _ => false,
+        }
+    }
+
+    fn shows_either_way(self, [left, right]: [&Term; 2], [a, b]: [&Term; 2]) -> bool {
+        (self.shows_term(left, a) && self.shows_term(right, b))
+            || (self.shows_term(left, b) && self.shows_term(right, a))
+    }
+
+    fn shows_term(self, one: &Term, other: &Term) -> bool {
+        let (Term::Leaf(one), Term::Leaf(other)) = (one, other) else { return false };
+        match *one {
+            Leaf::Slot(slot) => *other == Leaf::Slot(self.image(slot)),
+            Leaf::FieldOfSlot(slot, field) => *other == Leaf::FieldOfSlot(self.image(slot), field),
+            _ => one == other,
+        }
+    }
+
+    /// Each loop has two slots.
+    fn image(self, slot: usize) -> usize {
+        match [self.0, self.1].map(|first| slot.checked_sub(first).filter(|offset| *offset < 2)) {
+            [Some(offset), _] => self.1 + offset,
+            [_, Some(offset)] => self.0 + offset,
+            _ => slot,
+        }
+    }
+}
+
+/// A table is searched by the keys of its rows, so it cannot change places with what is looked for.
+fn overlapping_lists(condition: &Condition) -> Option<[&Term; 2]> {
+    match condition {
+        Condition::Overlap {
+            of: Source::Keys(of, ListKind::List),
+            within,
+            kind: ListKind::List | ListKind::Set,
+            ..
+        } => Some([of, within]),
+        _ => None,
+    }
+}

@@ -23,6 +23,8 @@ mod git;
 mod golden;
 mod html;
 mod language;
+mod levels;
+mod library;
 mod limits;
 mod long_collections;
 mod new_suites;

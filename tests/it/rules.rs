@@ -4,6 +4,7 @@ mod declared;
 mod loops;
 mod oracle;
 mod order;
+mod queries;
 mod releases;
 mod tables;
 mod units;

@@ -9,7 +9,7 @@ from . import _arguments as check
 from . import _native, _partitions
 from ._errors import EndlessError, OutOfRangeError, describe, with_hint
 from ._native import Error
-from ._rows import Item, Rows, fetch_sizes
+from ._rows import LARGEST_FETCH, Item, Rows, fetch_sizes
 
 if TYPE_CHECKING:
     from ._suite import Suite
@@ -35,6 +35,8 @@ class Dataset(Rows):
         self._stop = ENDLESS_STOP if size is None else size
         self._plan = (drawing, language, split)
         self._native = _planned(suite._native, *self._plan)
+        # Under the index that would come next: the items drawn ahead, and how many were drawn together.
+        self._ahead: dict[int, tuple[_native.Batch, int]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Dataset, (self._suite, self._size, *self._plan)
@@ -57,7 +59,7 @@ class Dataset(Rows):
     def __getitem__(self, index: SupportsIndex | slice) -> Item | list[Item]:
         # A training loop takes this path for every item.
         if type(index) is int and 0 <= index < self._stop:
-            return next(self._native.items([index], False))
+            return self._item(index)
         if isinstance(index, slice):
             return self.batch(self._indices_of(index))
         return self.batch([index])[0]
@@ -85,6 +87,23 @@ class Dataset(Rows):
         size = self._finite_size("does not fit in a table")
         rows_at = partial(self._items_between, as_text=True)
         _partitions.write_folder(rows_at, self._columns(), size, path, rows_per_file, client)
+
+    def _item(self, index: int) -> Item:
+        """Items come faster together, so it draws ahead while the indices come in order."""
+        # Only one thread can pop a batch.
+        batch, count = self._ahead.pop(index, (None, 0))
+        if not batch:
+            count = min(2 * count or 1, LARGEST_FETCH, self._stop - index)
+            try:
+                batch = self._native.items(list(range(index, index + count)), False)
+            except Error:
+                if count == 1:
+                    raise
+                # The fault may be that of a later item.
+                batch, count = self._native.items([index], False), 0
+        item = next(batch)
+        self._ahead = {index + 1: (batch, count)}
+        return item
 
     def _items(self, as_text: bool) -> Iterator[Item]:
         return self._items_between(range(self._stop), as_text)

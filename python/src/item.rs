@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyString};
 use scenc::Item;
 
 use crate::json::Converter;
@@ -42,24 +42,24 @@ impl Batch {
 fn to_dict<'py>(converter: &mut Converter<'py>, item: &Item, as_text: bool) -> PyResult<Bound<'py, PyDict>> {
     let py = converter.py;
     let dict = PyDict::new(py);
-    let mut set = |key, text: &str, is_json: bool| match is_json && !as_text {
-        true => dict.set_item(key, converter.value(text)?),
-        false => dict.set_item(key, text),
+    let state = |converter: &mut Converter<'py>, json: &str| match as_text {
+        true => Ok(PyString::new(py, json).into_any()),
+        false => converter.value(json),
     };
-    set(intern!(py, "id"), &item.id, false)?;
-    set(intern!(py, "pair_id"), &item.pair_id, false)?;
-    set(intern!(py, "family"), &item.family, false)?;
-    set(intern!(py, "instruction_language"), &item.instruction_language, false)?;
-    set(intern!(py, "contract_language"), &item.contract_language, false)?;
-    set(intern!(py, "preamble"), &item.preamble, false)?;
-    set(intern!(py, "initial_state"), &item.initial_state, true)?;
-    set(intern!(py, "instruction"), &item.instruction, false)?;
-    set(intern!(py, "prompt"), &item.prompt, false)?;
-    set(intern!(py, "expected_state"), &item.expected_state, true)?;
+    dict.set_item(intern!(py, "id"), &item.id)?;
+    dict.set_item(intern!(py, "pair_id"), &item.pair_id)?;
+    dict.set_item(intern!(py, "family"), converter.string(&item.family))?;
+    dict.set_item(intern!(py, "instruction_language"), converter.string(&item.instruction_language))?;
+    dict.set_item(intern!(py, "contract_language"), converter.string(&item.contract_language))?;
+    dict.set_item(intern!(py, "preamble"), converter.preamble(&item.preamble))?;
+    dict.set_item(intern!(py, "initial_state"), state(converter, &item.initial_state)?)?;
+    dict.set_item(intern!(py, "instruction"), &item.instruction)?;
+    dict.set_item(intern!(py, "prompt"), &item.prompt)?;
+    dict.set_item(intern!(py, "expected_state"), state(converter, &item.expected_state)?)?;
     if let (Some(base_id), Some(transform)) = (&item.base_id, &item.transform) {
-        set(intern!(py, "base_id"), base_id, false)?;
-        set(intern!(py, "transform"), transform, false)?;
+        dict.set_item(intern!(py, "base_id"), base_id)?;
+        dict.set_item(intern!(py, "transform"), transform)?;
     }
-    set(intern!(py, "steps"), &item.steps, true)?;
+    dict.set_item(intern!(py, "steps"), state(converter, &item.steps)?)?;
     Ok(dict)
 }

@@ -3,34 +3,37 @@
 //! `json.loads` would take longer than drawing the item. But items hold the same few small objects again and again,
 //! and to copy a dict is much quicker than to make one.
 
-use std::hash::BuildHasher;
 use std::sync::{Mutex, MutexGuard};
 
-use foldhash::fast::FixedState;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 const KEPT_OPENINGS: usize = 1 << 13;
 const KEPT_STRINGS: usize = 1 << 10;
 const LONGEST_OPENING: usize = 200;
 const LONGEST_STRING: usize = 32;
 
-static KEPT: Mutex<Kept> = Mutex::new(Kept { openings: Vec::new(), strings: Vec::new() });
+static KEPT: Mutex<Kept> = Mutex::new(Kept { openings: Vec::new(), strings: Vec::new(), preamble: None });
 
 /// Each has one place, by the hash of its text, and takes that from any other.
 struct Kept {
     openings: Vec<Option<Opening>>,
-    strings: Vec<Option<(Box<str>, Py<PyString>)>>,
+    strings: Vec<KeptString>,
+    preamble: KeptString,
 }
 
+type KeptString = Option<(Box<str>, Py<PyString>)>;
+
 fn place_of(text: &str, places: usize) -> usize {
-    FixedState::default().hash_one(text) as usize % places
+    xxh3_64(text.as_bytes()) as usize % places
 }
 
 /// The start of an object, up to its end or to the first object or list inside it.
 struct Opening {
-    text: Box<str>,
+    /// Of its text, in 128 bits, so that the text need not be kept and read.
+    hash: u128,
     entries: Py<PyDict>,
     /// The key whose value is that object or list.
     last_key: Option<Py<PyAny>>,
@@ -42,6 +45,8 @@ pub struct Converter<'py> {
     kept: Option<MutexGuard<'static, Kept>>,
     open: Vec<Open<'py>>,
 }
+
+type OpenDict<'py> = (Bound<'py, PyDict>, Option<Bound<'py, PyAny>>);
 
 enum Open<'py> {
     List(Bound<'py, PyList>),
@@ -73,8 +78,13 @@ impl<'py> Converter<'py> {
                     continue;
                 }
                 b'{' => {
-                    self.open_dict(&mut rest)?;
-                    continue;
+                    let (dict, key) = self.open_dict(&mut rest)?;
+                    let Some(after) = rest.strip_prefix('}') else {
+                        self.open.push(Open::Dict(dict, key));
+                        continue;
+                    };
+                    rest = after;
+                    dict.into_any()
                 }
                 b']' | b'}' => {
                     rest = &rest[1..];
@@ -93,18 +103,19 @@ impl<'py> Converter<'py> {
         }
     }
 
-    fn open_dict(&mut self, json: &mut &str) -> PyResult<()> {
+    #[inline]
+    fn open_dict(&mut self, json: &mut &str) -> PyResult<OpenDict<'py>> {
         let py = self.py;
         let length = 1 + memchr::memchr3(b'{', b'[', b'}', &json.as_bytes()[1..]).ok_or_else(not_json)?;
         let text = &json[..length];
-        let place = (length <= LONGEST_OPENING).then(|| place_of(text, KEPT_OPENINGS));
+        let hash = xxh3_128(text.as_bytes());
+        let place = (length <= LONGEST_OPENING).then_some(hash as usize % KEPT_OPENINGS);
         if let Some((kept, place)) = self.kept.as_ref().zip(place)
-            && let Some(known) = kept.openings[place].as_ref().filter(|known| *known.text == *text)
+            && let Some(known) = kept.openings[place].as_ref().filter(|known| known.hash == hash)
         {
             *json = &json[length..];
             let last_key = known.last_key.as_ref().map(|key| key.bind(py).clone());
-            self.open.push(Open::Dict(known.entries.bind(py).copy()?, last_key));
-            return Ok(());
+            return Ok((known.entries.bind(py).copy()?, last_key));
         }
         let length_before = json.len();
         let (dict, last_key) = self.take_opening(json)?;
@@ -113,14 +124,12 @@ impl<'py> Converter<'py> {
             && length_before - json.len() == length
         {
             let last_key = last_key.clone().map(Bound::unbind);
-            kept.openings[place] =
-                Some(Opening { text: text.into(), entries: dict.copy()?.unbind(), last_key });
+            kept.openings[place] = Some(Opening { hash, entries: dict.copy()?.unbind(), last_key });
         }
-        self.open.push(Open::Dict(dict, last_key));
-        Ok(())
+        Ok((dict, last_key))
     }
 
-    fn take_opening(&mut self, json: &mut &str) -> PyResult<(Bound<'py, PyDict>, Option<Bound<'py, PyAny>>)> {
+    fn take_opening(&mut self, json: &mut &str) -> PyResult<OpenDict<'py>> {
         let dict = PyDict::new(self.py);
         let mut key = None;
         *json = &json[1..];
@@ -160,16 +169,22 @@ impl<'py> Converter<'py> {
         }
     }
 
-    /// A short string is made once, and shared.
-    fn string(&mut self, text: &str) -> Bound<'py, PyString> {
-        let py = self.py;
-        let Some(kept) = self.kept.as_mut().filter(|_| text.len() <= LONGEST_STRING) else {
-            return PyString::new(py, text);
-        };
-        match &mut kept.strings[place_of(text, KEPT_STRINGS)] {
-            Some((known, string)) if **known == *text => string.bind(py).clone(),
-            place => place.insert((text.into(), PyString::new(py, text).unbind())).1.bind(py).clone(),
-        }
+    pub fn string(&mut self, text: &str) -> Bound<'py, PyString> {
+        let kept = self.kept.as_mut().filter(|_| text.len() <= LONGEST_STRING);
+        shared_string(self.py, text, kept.map(|kept| &mut kept.strings[place_of(text, KEPT_STRINGS)]))
+    }
+
+    /// The next item most likely has the same one.
+    pub fn preamble(&mut self, text: &str) -> Bound<'py, PyString> {
+        shared_string(self.py, text, self.kept.as_mut().map(|kept| &mut kept.preamble))
+    }
+}
+
+fn shared_string<'py>(py: Python<'py>, text: &str, place: Option<&mut KeptString>) -> Bound<'py, PyString> {
+    match place {
+        None => PyString::new(py, text),
+        Some(Some((known, string))) if **known == *text => string.bind(py).clone(),
+        Some(place) => place.insert((text.into(), PyString::new(py, text).unbind())).1.bind(py).clone(),
     }
 }
 

@@ -187,11 +187,9 @@ impl<V> Step<V> {
             }
             StepKind::Remark(name) => StepKind::Remark(name.clone()),
             StepKind::Call { routine, args } | StepKind::Ask { routine, args } => {
-                let mut converted = Vec::with_capacity(args.len());
-                for (param, arg) in contract.routines[*routine].params.fields.iter().zip(args) {
-                    converted.push(convert(&param.ty, arg)?);
-                }
-                let args = converted;
+                let params = contract.routines[*routine].params.fields.iter();
+                let args =
+                    params.zip(args).map(|(param, arg)| convert(&param.ty, arg)).collect::<Result<_, E>>()?;
                 match self.kind {
                     StepKind::Call { .. } => StepKind::Call { routine: *routine, args },
                     _ => StepKind::Ask { routine: *routine, args },

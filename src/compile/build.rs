@@ -91,7 +91,7 @@ impl Suite {
         let mut writer = Writer::create(&self.contract, &header, out)?;
         let (mut encoder, mut batch) = (Encoder::new(&self.contract, &header), Batch::default());
         let (mut errors, mut prompts) = (self.repeated_ids(cases), BTreeMap::new());
-        for Compiled { case, answer, instructions } in cases {
+        for Compiled { case, answer_json, instructions, .. } in cases {
             let scenario = &case.scenario;
             let texts: Vec<Text> = match given {
                 Some(given) => given.texts(&scenario.name, &header.about.languages).collect(),
@@ -102,7 +102,7 @@ impl Suite {
                 &mut batch,
                 Content::of(&self.contract, scenario),
                 (scenario, case.origin.as_ref()),
-                answer,
+                answer_json,
                 texts.into_iter(),
             ));
             let mut owners = batch
@@ -130,11 +130,11 @@ impl Suite {
         tally.summary(&solvers)
     }
 
-    fn has_date(&self, Compiled { case, answer, .. }: &Compiled) -> bool {
+    fn has_date(&self, Compiled { case, answer_json, .. }: &Compiled) -> bool {
         let (contract, scenario) = (&self.contract, &case.scenario);
         holds_date(&format!("\"{} \"{}", scenario.name, scenario.family))
             || holds_date(&json::to_string(&contract.shown, &scenario.shown(contract)))
-            || holds_date(&json::to_string(scenario.answer_type(contract), answer))
+            || holds_date(answer_json)
     }
 
     /// `a-b` in the language `c` and `a` in `b-c` would be one id.

@@ -14,6 +14,7 @@ use crate::{eval, problem};
 pub struct Compiled {
     pub case: Case,
     pub answer: Value,
+    pub answer_json: String,
     /// In each language that the worder writes.
     pub instructions: Vec<String>,
 }
@@ -29,20 +30,30 @@ pub enum Part {
 impl Compiled {
     /// `answer` is what running the case gave, and `seeds` choose the phrasings of its steps.
     pub fn new(case: Case, answer: Value, worder: &mut Worder, seeds: Seeds) -> Result<Compiled> {
-        let instructions = instructions(worder, &case.scenario, seeds)?;
-        Ok(Compiled { case, answer, instructions })
+        let mut compiled = Compiled::unworded(worder.contract, case, answer);
+        compiled.instructions = instructions(worder, &compiled.case.scenario, seeds)?;
+        Ok(compiled)
+    }
+
+    pub fn unworded(contract: &Contract, case: Case, answer: Value) -> Compiled {
+        let answer_json = json::to_string(case.scenario.answer_type(contract), &answer);
+        Compiled { case, answer, answer_json, instructions: Vec::new() }
     }
 
     /// Names a drawn scenario by its `content`, and words it.
     pub fn of_drawn(drawn: Drawn, content: &Content, worder: &mut Worder) -> Result<Compiled> {
-        let Drawn { mut scenario, answer, .. } = drawn;
+        let Drawn { scenario, answer, .. } = drawn;
         let contract = worder.contract;
         debug_assert!(
             eval::replay(contract, &scenario).is_ok_and(|run| run.answer() == answer),
             "a step that was taken back has left a trace"
         );
-        scenario.name = generated_name(contract, content.hash, &scenario, &answer);
-        Compiled::new(Case { scenario, origin: None }, answer, worder, Seeds::Own)
+        let mut compiled = Compiled::unworded(contract, Case { scenario, origin: None }, answer);
+        let scenario = &mut compiled.case.scenario;
+        scenario.name =
+            generated_name(contract, content.hash, scenario, &compiled.answer, &compiled.answer_json);
+        compiled.instructions = instructions(worder, scenario, Seeds::Own)?;
+        Ok(compiled)
     }
 
     pub fn fingerprint(&self, contract: &Contract) -> u64 {
@@ -120,7 +131,7 @@ impl Suite {
 
     /// The row of a case that is no variant, and that was worded in this one language.
     pub(super) fn item(&self, compiled: Compiled, content: Content, language: usize) -> Result<Item> {
-        let Compiled { case: Case { scenario, .. }, answer, mut instructions } = compiled;
+        let Compiled { case: Case { scenario, .. }, answer_json, mut instructions, .. } = compiled;
         let instruction = instructions.pop().unwrap_or_default();
         let prompt = self.prompt_showing(&content.initial, &scenario, language, &instruction)?;
         let language = &self.wording.languages[language];
@@ -134,7 +145,7 @@ impl Suite {
             initial_state: content.initial,
             instruction,
             prompt,
-            expected_state: json::to_string(scenario.answer_type(&self.contract), &answer),
+            expected_state: answer_json,
             base_id: None,
             transform: None,
             steps: content.steps,

@@ -229,5 +229,5 @@ fn compile_written(
         errors.keep(eval::check_expectations(contract, scenario, &answer));
         errors.keep(mistake::check_own(scenario, &run));
     }
-    Some(Compiled { case, answer, instructions })
+    Some(Compiled { instructions, ..Compiled::unworded(contract, case, answer) })
 }

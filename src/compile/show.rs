@@ -87,7 +87,7 @@ impl<'a> Shown<'a> {
             prompt: row.prompt,
         };
         let tellings = rows.into_iter().map(telling).collect();
-        let compiled = Compiled { case, answer, instructions: Vec::new() };
+        let compiled = Compiled::unworded(contract, case, answer);
         Ok(Shown { contract, compiled, tellings, is_wording_given: about.wording.taken_as_given })
     }
 
@@ -115,8 +115,8 @@ impl<'a> Shown<'a> {
         for Telling { language, prompt, .. } in &self.tellings {
             out += &format!("\n--- prompt ({language}) ---\n{prompt}\n");
         }
-        let answer = json::to_string(scenario.answer_type(contract), &compiled.answer);
-        out += &format!("\n--- answer ---\n{}\n", characters::legible(&look_alikes, &answer));
+        let answer = &compiled.answer_json;
+        out += &format!("\n--- answer ---\n{}\n", characters::legible(&look_alikes, answer));
         out += &self.mistakes()?;
         Ok(printable(&out))
     }

@@ -2,8 +2,10 @@
 
 use smallvec::SmallVec;
 
+use super::lower::lower;
 use super::{Fault, FaultKind, Interpreter, Machine, Outcome};
 use crate::check::{Binder, EachMode, Expr, Invariant};
+use crate::query::Condition;
 use crate::value::{LONG, Value};
 
 type Rows = SmallVec<[usize; 4]>;
@@ -108,6 +110,7 @@ impl Interpreter<'_, '_> {
             }
             if let Expr::Each(EachMode::All, inner, pair_test) = &**body
                 && matches!(inner.over, Expr::State(_))
+                && !self.is_symmetric(invariant)
             {
                 let row = self.machine.state[field].items()[at].clone();
                 self.set_local(inner.slot, row);
@@ -117,6 +120,14 @@ impl Interpreter<'_, '_> {
             }
         }
         Ok(true)
+    }
+
+    /// Whether its test of a pair is known to be the same in either order.
+    fn is_symmetric(&self, invariant: &Invariant) -> bool {
+        let contract = self.machine.contract;
+        let query =
+            invariant.whole.get_or_init(|| lower(contract, |lowering| lowering.condition(&invariant.test)));
+        query.as_ref().is_some_and(|query| matches!(query.root, Condition::AllPairs { .. }))
     }
 
     /// Tests each pair whose second row is bound.

@@ -1,7 +1,5 @@
 //! Draws initial states and steps as a contract's `generate` block directs.
 
-use std::collections::BTreeMap;
-
 use super::draws::{Draws, Source};
 use super::fresh::Fresh;
 use super::pools::{Moment, Pools};
@@ -183,19 +181,32 @@ impl<'a> Moves<'a> {
                 operand(ty, value, draws.random)
             })
         };
-        let step = match (&chosen.order, &template.kind) {
-            (Some(order), StepKind::Call { routine, args } | StepKind::Ask { routine, args }) => {
-                let params = &self.contract.routines[*routine].params.fields;
-                let drawn = order.iter().map(|&at| Ok((at, draw(&params[at].ty, &args[at])?)));
-                drawn.collect::<Outcome<BTreeMap<_, _>>>().and_then(|by_position| {
-                    let mut operands = by_position.into_values();
-                    template.try_map(self.contract, &mut |_, _| operands.next().ok_or_else(Fault::ill_typed))
-                })
-            }
-            _ => template.try_map(self.contract, &mut draw),
+        let placed = |fault| template.span().into_iter().fold(fault, Fault::at);
+        let (StepKind::Call { routine, args } | StepKind::Ask { routine, args }) = &template.kind else {
+            let step = template.try_map(self.contract, &mut draw).map_err(placed)?;
+            return Ok((!self.corrects_nothing(&step, &machine.state, fresh)).then_some(step));
         };
-        let step = step.map_err(|fault| template.span().into_iter().fold(fault, Fault::at))?;
-        Ok((!self.corrects_nothing(&step, &machine.state, fresh)).then_some(step))
+        let routine = *routine;
+        let params = &self.contract.routines[routine].params.fields;
+        let mut operands = Vec::with_capacity(args.len());
+        match &chosen.order {
+            None => {
+                for (param, arg) in params.iter().zip(args) {
+                    operands.push(draw(&param.ty, arg).map_err(placed)?);
+                }
+            }
+            Some(order) => {
+                operands.resize(args.len(), Operand::from(Value::Null));
+                for &at in order {
+                    operands[at] = draw(&params[at].ty, &args[at]).map_err(placed)?;
+                }
+            }
+        }
+        let kind = match template.kind {
+            StepKind::Call { .. } => StepKind::Call { routine, args: operands },
+            _ => StepKind::Ask { routine, args: operands },
+        };
+        Ok(Some(Step { kind, source: template.source.clone() }))
     }
 
     /// A correction changes what an earlier step has set, if any move can set that field.
@@ -241,6 +252,7 @@ fn pick(binder: &Binder, machine: &mut Machine, draws: &mut Draws) -> Outcome<Op
     Ok(members.get(draws.random.index(members.len())))
 }
 
+#[inline]
 fn value_of_type(expr: &Expr, ty: &Type, machine: &mut Machine, draws: &mut Draws) -> Outcome<Value> {
     let value = Interpreter::drawing(machine, Some(draws)).eval(expr)?;
     match if ty.has_limits() { conform(ty, &value) } else { Ok(()) } {

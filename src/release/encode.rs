@@ -11,8 +11,8 @@ use super::escaper::{Escaper, escaped};
 use super::{COLUMNS, CONTRACT_LANGUAGE, Formulas, Header, IDENTITY, Layout, Loading, state_in_prompt};
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, shorten};
-use crate::value::json::{self, escape_line_separators};
-use crate::value::{Name, Value};
+use crate::value::Name;
+use crate::value::json::escape_line_separators;
 use crate::vary::Origin;
 
 /// The data files, in the order of [`Batch::files`]. The flat one is the last.
@@ -137,13 +137,13 @@ impl<'a> Encoder<'a> {
         batch: &mut Batch,
         content: Content,
         (scenario, origin): (&Scenario, Option<&Origin>),
-        answer: &Value,
+        answer_json: &str,
         texts: impl Iterator<Item = Text<'a, 't>>,
     ) -> Result<(), Diagnostic> {
         let (contract, header) = (self.contract, self.header);
         self.content = content;
         self.answer.clear();
-        json::write(&mut self.answer, scenario.answer_type(contract), answer);
+        self.answer.push_str(answer_json);
         self.initial_in_prompt = match state_in_prompt(contract.edition, &self.content.initial) {
             Cow::Borrowed(_) => None,
             Cow::Owned(escaped) => Some(escaped),

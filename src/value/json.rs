@@ -55,7 +55,7 @@ fn write_other(out: &mut String, ty: &Type, value: &Value) {
 
 pub fn write_record<'a>(out: &mut String, record: &Record, values: impl Iterator<Item = &'a Value>) {
     for ((label, field), value) in record.labels.iter().zip(&record.fields).zip(values) {
-        out.push_str(label);
+        label.push_to(out);
         write(out, &field.ty, value);
     }
     if record.fields.is_empty() {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::quantity::Quantity;
-use super::{Name, Value};
+use super::{Name, Snippet, Value};
 use crate::limits::MAX_INT;
 
 #[derive(Clone, Debug)]
@@ -48,7 +48,7 @@ pub struct Record {
     /// The positions of the fields, in the order of their names.
     pub by_name: Vec<usize>,
     /// What stands before each field's value in JSON: a brace or a comma, and its key.
-    pub labels: Vec<String>,
+    pub labels: Vec<Snippet>,
     has_limits: bool,
     has_free_order: bool,
 }
@@ -106,7 +106,7 @@ impl Record {
         let label = |(at, field): (usize, &Field)| {
             format!("{}\"{}\": ", if at == 0 { "{" } else { ", " }, field.name)
         };
-        let labels = fields.iter().enumerate().map(label).collect();
+        let labels = fields.iter().enumerate().map(|field| Snippet::new(&label(field))).collect();
         Record { name, fields, by_name, labels, has_limits, has_free_order }
     }
 

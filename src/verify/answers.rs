@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Error, shorten};
 use crate::eval;
 use crate::release::{self, CASES, Case, CaseLine, IDENTITY, MANIFEST, Options, Release, Row};
 use crate::value::look_alike::{LookAlikes, collect_json_texts, collect_names};
-use crate::value::{Json, Name, Value, first_difference, from_json};
+use crate::value::{Json, Name, Value, first_difference, from_json, json};
 use crate::vary::Origin;
 
 pub struct Answers<'a, Lines> {
@@ -125,6 +125,7 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
                     release::content_hash(contract, scenario),
                     scenario,
                     answer,
+                    &json::to_string(scenario.answer_type(contract), answer),
                 )
         {
             return Err("its `pair_id` is not the hash of its scenario".into());

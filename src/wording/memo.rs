@@ -89,21 +89,30 @@ pub fn write_operand(bytes: &mut Vec<u8>, operand: OperandIn) {
 }
 
 /// UTF-8 never holds the byte that ends a text here.
+#[inline]
 pub fn write_text(bytes: &mut Vec<u8>, text: &str) {
     bytes.push(b's');
     bytes.extend_from_slice(text.as_bytes());
     bytes.push(0xff);
 }
 
+#[inline(always)]
 fn write_value(bytes: &mut Vec<u8>, value: &Value) {
     match value {
-        Value::Null => bytes.push(b'n'),
-        Value::Bool(truth) => bytes.push(u8::from(*truth)),
         Value::Int(number) => {
             bytes.push(b'i');
             bytes.extend_from_slice(&number.to_le_bytes());
         }
         Value::Text(text) => write_text(bytes, text),
+        _ => write_other(bytes, value),
+    }
+}
+
+fn write_other(bytes: &mut Vec<u8>, value: &Value) {
+    match value {
+        Value::Null => bytes.push(b'n'),
+        Value::Bool(truth) => bytes.push(u8::from(*truth)),
+        Value::Int(_) | Value::Text(_) => write_value(bytes, value),
         Value::Map(entries) => {
             bytes.push(b'{');
             for (name, value) in &entries.0 {

@@ -64,11 +64,14 @@ fn each_split_is_balanced_and_has_problems_of_its_own() {
 
 #[test]
 fn a_space_with_no_problem_for_a_split_is_refused() {
-    let suite = lamps(&LAMPS.replace("A, B, C", "A, B").replace("  fn is_lit", "  generate {
+    let suite = lamps(&LAMPS.replace("A, B, C", "A, B").replace(
+        "  fn is_lit",
+        "  generate {
     1: flip(A)
     1: ask is_lit(A)
   }
-  fn is_lit"))
+  fn is_lit",
+    ))
     .unwrap();
     let outcomes = [Split::Train, Split::Test].map(|split| suite.dataset(&drawing(0, 1), "en", split).err());
     let errors: Vec<String> = outcomes.iter().flatten().map(ToString::to_string).collect();
@@ -97,12 +100,15 @@ fn an_item_depends_on_neither_the_thread_nor_what_was_drawn_before() {
 /// People resume a run from a seed and an index, and report scores on a test split.
 #[test]
 fn the_items_of_each_split_stay_the_same() {
-    let hashes = ["boxes@1.0.0", "ledger@1.0.0", "patch-contracts@1.0.0", "reservation-replay@1.0.0"].map(|name| {
-        let suite = Suite::load(name).unwrap();
-        let splits = [Split::Train, Split::Test].map(|split| suite.dataset(&drawing(1, 6), "en", split).unwrap());
-        let prompts: String = splits.iter().flat_map(|split| items(split, 20)).map(|item| item.prompt).collect();
-        sha256(prompts.as_bytes())[..16].to_string()
-    });
+    let hashes =
+        ["boxes@1.0.0", "ledger@1.0.0", "patch-contracts@1.0.0", "reservation-replay@1.0.0"].map(|name| {
+            let suite = Suite::load(name).unwrap();
+            let splits =
+                [Split::Train, Split::Test].map(|split| suite.dataset(&drawing(1, 6), "en", split).unwrap());
+            let prompts: String =
+                splits.iter().flat_map(|split| items(split, 20)).map(|item| item.prompt).collect();
+            sha256(prompts.as_bytes())[..16].to_string()
+        });
     assert_eq!(hashes, ["", "", "", ""]);
 }
 
@@ -119,12 +125,15 @@ fn the_rules_give_the_diagnosis_that_score_does() {
             let own_mistake = cases[at / 3]["mistakes"].as_object().and_then(|all| all.values().next());
             match (at % 3, own_mistake) {
                 (0, _) => {}
-                (1, Some(fields)) => answer.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone()),
+                (1, Some(fields)) => {
+                    answer.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone())
+                }
                 _ => answer = parsed(&items[(at + 3) % items.len()].expected_state),
             }
             answer.to_string()
         };
-        let responses = items.iter().enumerate().map(|(at, item)| json!({"id": item.id, "response": reply(at)}));
+        let responses =
+            items.iter().enumerate().map(|(at, item)| json!({"id": item.id, "response": reply(at)}));
         sandbox.write_jsonl("responses.jsonl", responses);
         let report = sandbox.ok("score release responses.jsonl --json").json();
         let mut failures = report["failures"].as_array().unwrap().iter();
@@ -136,7 +145,10 @@ fn the_rules_give_the_diagnosis_that_score_does() {
             if diagnosis.verdict != Verdict::Pass {
                 let failure = failures.next().unwrap();
                 let scored = ["problem", "path", "step", "mistakes"].map(|key| &failure[key]);
-                assert_eq!(json!(scored), json!([diagnosis.problem, diagnosis.path, diagnosis.step, diagnosis.mistakes]));
+                assert_eq!(
+                    json!(scored),
+                    json!([diagnosis.problem, diagnosis.path, diagnosis.step, diagnosis.mistakes])
+                );
             }
         }
     }

@@ -174,10 +174,11 @@ impl<'a> Job<'a> {
         let Selected { position, identity, drawn, target } = selected;
         let is_relevant = drawn.is_relevant;
         let content = identity.content.unwrap_or_else(|| Content::of(contract, &drawn.scenario));
-        let Compiled { case, answer, instructions } = Compiled::of_drawn(drawn, &content, worder)?;
+        let Compiled { case, answer, answer_json, instructions } =
+            Compiled::of_drawn(drawn, &content, worder)?;
         let scenario = case.scenario;
         let texts = self.suite.texts(&scenario, &instructions);
-        encoder.add(&mut worded.batch, content, (&scenario, None), &answer, texts)?;
+        encoder.add(&mut worded.batch, content, (&scenario, None), &answer_json, texts)?;
         let is_sampled = !self.has_sample.load(Ordering::Relaxed);
         worded.notes.push(Notes {
             position,

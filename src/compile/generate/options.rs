@@ -6,8 +6,8 @@ use crate::compile::Drawing;
 use crate::generate::{Settings, Thinning};
 use crate::release::Generated;
 
-/// A batch of about this many steps stays in a core's cache until it is written.
-const BATCH_STEPS: usize = 256;
+/// With fewer steps in a batch, the threads spend more of their time taking turns.
+const BATCH_STEPS: usize = 768;
 
 pub struct GenerateOptions {
     /// Of all shards together.

@@ -6,7 +6,7 @@ mod write;
 use sha2::{Digest, Sha256};
 
 use crate::check::{Contract, Scenario};
-use crate::value::{Name, Value, canonical, json};
+use crate::value::{Field, Name, Value, canonical, json};
 use crate::vary::Origin;
 pub use write::{write_line, write_steps};
 
@@ -40,8 +40,8 @@ pub struct Content {
 
 impl Content {
     pub fn of(contract: &Contract, scenario: &Scenario) -> Content {
-        const USUAL_BYTES: usize = 128;
-        let mut initial = String::with_capacity(USUAL_BYTES);
+        const USUAL_BYTES: usize = 160;
+        let mut initial = String::with_capacity(2 * USUAL_BYTES);
         json::write_fields(&mut initial, contract.shown.fields(), contract.shown_values(&scenario.initial));
         let mut steps = String::with_capacity(USUAL_BYTES * scenario.steps.len());
         write_steps(&mut steps, contract, &scenario.steps);
@@ -58,12 +58,30 @@ fn hash_of_texts(initial: &str, steps: &str) -> u64 {
     digest[..8].iter().fold(0, |hash, &byte| hash << 8 | u64::from(byte))
 }
 
-/// `content` is the scenario's [`content_hash`].
-pub fn generated_name(contract: &Contract, content: u64, scenario: &Scenario, answer: &Value) -> Name {
+/// `content` is the scenario's [`content_hash`], and `written` is its answer as JSON.
+pub fn generated_name(
+    contract: &Contract,
+    content: u64,
+    scenario: &Scenario,
+    answer: &Value,
+    written: &str,
+) -> Name {
     let mut hash = content;
     if contract.edition.names_scenarios_by_answer() {
-        let ty = scenario.answer_type(contract);
-        hash = hash_of_texts(&format!("{content:016x}"), &json::to_string(ty, &canonical(ty, answer)));
+        let answer = canonical_json(scenario.answer_type(contract).fields(), answer, written);
+        hash = hash_of_texts(&format!("{content:016x}"), &answer);
     }
     format!("g-{hash:016x}").into()
+}
+
+/// The order of members changes no length, so the fields after the last with a free order are copied from `written`.
+fn canonical_json(fields: &[Field], answer: &Value, written: &str) -> String {
+    let count = fields.iter().rposition(|field| field.ty.has_free_order()).map_or(0, |last| last + 1);
+    let values = fields[..count].iter().zip(answer.items()).map(|(field, value)| canonical(&field.ty, value));
+    let mut text = String::with_capacity(written.len());
+    json::write_fields(&mut text, &fields[..count], &Vec::from_iter(values));
+    // The object goes on.
+    text.pop();
+    text.push_str(&written[text.len()..]);
+    text
 }

@@ -206,10 +206,12 @@ impl<'m, T> IntoIterator for &'m Members<T> {
     }
 }
 
-/// A copy starts with no notes.
+/// A copy starts with no notes. It is made in order to be changed, so it has a little room to grow.
 impl<T: Clone> Clone for Members<T> {
     fn clone(&self) -> Self {
-        self.to_vec().into()
+        let mut members = Vec::with_capacity(self.len() + 2);
+        members.extend_from_slice(self);
+        members.into()
     }
 }
 

@@ -52,9 +52,6 @@ pub fn is_word_character(character: char) -> bool {
 
 /// Whether `bare` prints this text without quotes.
 fn is_word(text: &str) -> bool {
-    if text.bytes().all(|byte| byte.is_ascii_alphabetic()) {
-        return !matches!(text, "" | "null" | "true" | "false");
-    }
     text.chars().all(is_word_character)
         && text.chars().any(char::is_alphabetic)
         && !matches!(text, "null" | "true" | "false")
@@ -76,8 +73,19 @@ impl Words {
         self.values.get(&quoted(text)).or_else(unquoted).map(String::as_str)
     }
 
+    /// A quick test for most of the texts that [`Words::bare`] leaves as they are.
+    #[inline]
+    pub fn prints_as_it_is(&self, text: &str) -> bool {
+        self.values.is_empty()
+            && text.bytes().all(|byte| byte.is_ascii_alphabetic())
+            && !matches!(text, "" | "null" | "true" | "false")
+    }
+
     /// The book's word for a text; or a plain word without its quotes; or else a JSON string.
     pub fn bare<'a>(&'a self, text: &'a str) -> Cow<'a, str> {
+        if self.prints_as_it_is(text) {
+            return text.into();
+        }
         match self.word_for(text) {
             Some(word) => word.into(),
             None if is_word(text) => text.into(),

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering;
 use super::case::{any_text, ends_any_name, starts_with_name};
 use super::{Ready, end_clause};
 use crate::limits::{PROMPT_BYTES, RENDERED_BYTES};
-use crate::value::{Value, json};
+use crate::value::{Snippet, Value, json};
 use crate::wording::clause::{Situation, pick};
 use crate::wording::frame::{SENTENCE_ENDS, capitalise, close_seam, splice};
 use crate::wording::joiners::STEP;
@@ -33,7 +33,7 @@ struct Stencil<'a> {
 }
 
 enum Piece<'a> {
-    Text(&'a str),
+    Text(Snippet),
     Hole(&'a Hole),
     Inner(usize),
 }
@@ -73,7 +73,7 @@ impl<'a> Stencil<'a> {
             return None;
         }
         let piece = |part: &'a Part| match part {
-            Part::Text(text) => Some(Piece::Text(text)),
+            Part::Text(text) => Some(Piece::Text(Snippet::new(text))),
             Part::Hole(hole) => Some(Piece::Hole(hole)),
             Part::Inner(at) => Some(Piece::Inner(*at)),
             _ => None,
@@ -176,7 +176,7 @@ impl StencilWriter<'_, '_> {
         let mut is_first_run = true;
         for piece in &stencil.pieces {
             match *piece {
-                Piece::Text(text) => out.push_str(text),
+                Piece::Text(ref text) => text.push_to(out),
                 Piece::Hole(hole) => {
                     self.write_hole(out, hole, operands[hole.place.variable]);
                     if out.len() > limit {
@@ -208,6 +208,9 @@ impl StencilWriter<'_, '_> {
     fn write_hole(&self, out: &mut String, hole: &Hole, operand: OperandIn) {
         match (hole.printer, operand.value) {
             (Printer::Json, Value::Text(text)) if text.is_plain() => json::write_name(out, text),
+            (Printer::Bare, Value::Text(text)) if self.language.printers().words.prints_as_it_is(text) => {
+                out.push_str(text)
+            }
             (Printer::Json, Value::Int(number)) => json::write_int(out, *number),
             (printer, value) => {
                 self.language.printers().write(out, printer, &hole.ty, value, operand.written)

@@ -48,7 +48,8 @@ fn conditions_have_the_values_that_the_manual_gives() {
         ("all a in spans: all b in spans: a.id == b.id or a.end <= b.start or b.end <= a.start", true),
         ("all a in spans: all b in spans: a.id == b.id or a.end < b.start or b.end < a.start", false),
     ];
-    let tests = cases.iter().map(|(test, _)| format!("if {test} {{ add held true }} else {{ add held false }}\n"));
+    let tests =
+        cases.iter().map(|(test, _)| format!("if {test} {{ add held true }} else {{ add held false }}\n"));
     let declarations = STATE.replace("n: int = 0", "n: int = 0\nheld: list<bool> = []");
     for edition in EDITIONS {
         let held = answer(edition, &declarations, &tests.clone().collect::<String>())["held"].take();

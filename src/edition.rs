@@ -31,6 +31,11 @@ impl Edition {
         self >= Edition::Second
     }
 
+    /// Whether that id comes from SHA-256, and not from the much quicker XXH3.
+    pub fn names_scenarios_by_sha(self) -> bool {
+        self == Edition::First
+    }
+
     /// Whether `generate` has `--distinct` and `--balance` on unless it is told otherwise.
     pub fn draws_distinct_and_balanced(self) -> bool {
         self >= Edition::Second

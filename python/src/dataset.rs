@@ -62,7 +62,9 @@ impl Dataset {
         let dataset = self.engine.share();
         let draw = move || {
             let start = Instant::now();
-            let items = dataset.with_dependent(|_, dataset| dataset.items(&indices))?;
+            let items = dataset.with_dependent(|_, dataset| {
+                indices.into_iter().map(|index| dataset.item(index)).collect::<Result<_, _>>()
+            })?;
             Ok((items, start.elapsed().as_micros() as u64 / count.max(1)))
         };
         let expected = self.micros_for_item.load(Ordering::Relaxed);

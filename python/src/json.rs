@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-const KEPT_OPENINGS: usize = 1 << 13;
+const KEPT_OPENINGS: usize = 1 << 14;
 const KEPT_STRINGS: usize = 1 << 10;
 const LONGEST_OPENING: usize = 200;
 const LONGEST_STRING: usize = 32;

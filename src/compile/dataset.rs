@@ -8,9 +8,6 @@ use crate::generate::{Generator, Split};
 use crate::release::{Content, Item};
 use crate::wording::Worder;
 
-/// About so many steps are drawn before any is worded, so that each stage finds its code in the processor's cache.
-const STEPS_TOGETHER: usize = 160;
-
 /// An endless sequence of fresh items in one language. Any number of threads may draw from it at once.
 ///
 /// Item `i` depends only on the suite, on what [`Suite::dataset`] was given, and on `i`. So items are drawn
@@ -42,28 +39,17 @@ impl Suite {
 impl Dataset<'_> {
     /// Draws a scenario, derives its answer and words it, with the checks that a row of a release gets.
     pub fn item(&self, index: u64) -> Result<Item> {
-        self.items(&[index]).map(|mut items| items.remove(0))
-    }
-
-    /// As [`Dataset::item`] for each index, and a little quicker.
-    pub fn items(&self, indices: &[u64]) -> Result<Vec<Item>> {
         let Suite { contract, wording, .. } = self.suite;
+        let drawn = self.generator.in_split(self.split, index)?;
+        let content = Content::of(contract, &drawn.scenario);
         // A process that was forked while another thread held the lock would wait for ever.
         let idle = self.idle_worders.try_lock().ok().and_then(|mut idle| idle.pop());
         let mut worder = idle.unwrap_or_else(|| Worder::in_language(contract, wording, self.language));
-        let mut items = Vec::with_capacity(indices.len());
-        for together in indices.chunks(STEPS_TOGETHER.div_ceil(*self.generator.settings().steps.end())) {
-            let drawn = together.iter().map(|&index| self.generator.in_split(self.split, index));
-            for drawn in drawn.collect::<Result<Vec<_>>>()? {
-                let content = Content::of(contract, &drawn.scenario);
-                let compiled = Compiled::of_drawn(drawn, &content, &mut worder)?;
-                items.push(self.suite.item(compiled, content, self.language)?);
-            }
-        }
+        let compiled = Compiled::of_drawn(drawn, &content, &mut worder)?;
         if let Ok(mut idle) = self.idle_worders.try_lock() {
             idle.push(worder);
         }
-        Ok(items)
+        self.suite.item(compiled, content, self.language)
     }
 
     /// What planning it has found, such as an answer that cannot be reached.

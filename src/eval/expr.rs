@@ -18,6 +18,9 @@ pub trait Drawer {
     /// The value of an `any`, a `fresh` or a pool's name, by the position of its site.
     fn site(&mut self, site: usize, state: &[Value]) -> Outcome<Value>;
 
+    /// As [`Drawer::site`], for a site that picks one of some fixed values. For any other it draws nothing.
+    fn fixed_choice(&mut self, site: usize) -> Option<&Value>;
+
     /// `list` is the first argument, read where it stands.
     fn call(&mut self, function: Drawing, list: View, second: Option<Value>) -> Outcome<Value>;
 }
@@ -173,11 +176,18 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         self.build(shape, parts)
     }
 
+    /// The result of arithmetic on two numbers that need no evaluation, unless it has a fault.
+    #[inline]
+    fn peek_number(&self, operator: Arithmetic, [left, right]: [&Expr; 2]) -> Option<i64> {
+        let (Value::Int(left), Value::Int(right)) = (self.peek(left)?, self.peek(right)?) else {
+            return None;
+        };
+        operator.apply(*left, *right).filter(|&number| Bounds::ANY.holds(number))
+    }
+
     #[inline(never)]
     fn calculate(&mut self, operator: Arithmetic, [left, right]: [&Expr; 2], span: &Span) -> Outcome<Value> {
-        if let (Some(Value::Int(left)), Some(Value::Int(right))) = (self.peek(left), self.peek(right))
-            && let Some(number) = operator.apply(*left, *right).filter(|&number| Bounds::ANY.holds(number))
-        {
+        if let Some(number) = self.peek_number(operator, [left, right]) {
             return self.machine.burn(3).map(|()| Value::Int(number));
         }
         let (left, right) = (self.eval(left)?, self.eval(right)?);
@@ -270,9 +280,19 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         let mut values = Vec::with_capacity(exprs.len());
         self.machine.burn(exprs.len() as u64)?;
         for expr in exprs {
-            match self.peek(expr) {
-                Some(value) => value.copy_to(&mut values),
-                None => values.push(self.compute(expr)?),
+            // A value that is made in its place is much quicker than one that is returned and then moved.
+            if let Some(value) = self.peek(expr) {
+                value.copy_to(&mut values);
+            } else if let (Expr::Draw(site), Some(drawer)) = (expr, &mut self.drawer)
+                && let Some(value) = drawer.fixed_choice(*site)
+            {
+                value.copy_to(&mut values);
+            } else if let Expr::Arithmetic(operator, left, right, _) = expr
+                && let Some(number) = self.peek_number(*operator, [left, right])
+            {
+                values.push(Value::Int(number));
+            } else {
+                values.push(self.compute(expr)?);
             }
         }
         Ok(values)

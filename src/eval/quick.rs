@@ -51,12 +51,10 @@ impl<'a> Interpreter<'_, 'a> {
         Some(snapshot)
     }
 
-    /// One of those members, if there is any. `choose` gets their number, and is called only on success.
-    pub fn quick_pick(
-        &mut self,
-        binder: &Binder,
-        choose: impl FnOnce(usize) -> usize,
-    ) -> Option<Option<Value>> {
+    /// Binds one of those members, and says whether there is any. `choose` gets their number, and is called only if
+    /// the query succeeds.
+    #[inline]
+    pub fn quick_bind(&mut self, binder: &Binder, choose: impl FnOnce(usize) -> usize) -> Option<bool> {
         let fuel = self.machine.fuel;
         let (count, at, member) = self.query(
             &binder.members,
@@ -69,7 +67,7 @@ impl<'a> Interpreter<'_, 'a> {
         )?;
         let is_among = |all: Snapshot| all.len() == count && all.get(at) == member.as_ref();
         debug_assert!(self.agrees(fuel, |slow| slow.slow_snapshot(binder).is_some_and(is_among)));
-        Some(member)
+        Some(member.map(|member| self.set_local(binder.slot, member)).is_some())
     }
 
     #[inline(always)]

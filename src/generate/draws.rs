@@ -75,6 +75,13 @@ impl Drawer for Draws<'_, '_> {
         }
     }
 
+    fn fixed_choice(&mut self, site: usize) -> Option<&Value> {
+        match &self.sources[site] {
+            Source::Any(Sampler::Choice(values)) if !values.is_empty() => self.random.pick(values),
+            _ => None,
+        }
+    }
+
     fn call(&mut self, function: Drawing, list: View, second: Option<Value>) -> Outcome<Value> {
         match (function, second) {
             (Drawing::Shuffle, None) => {

@@ -167,8 +167,9 @@ impl<'a> Moves<'a> {
     ) -> Outcome<Option<Step>> {
         let mut draws = Draws { sources: &self.sources, random, fresh, is_initial: false };
         for binder in &chosen.binders {
-            let Some(member) = pick(binder, machine, &mut draws)? else { return Ok(None) };
-            Interpreter::drawing(machine, None).set_local(binder.slot, member);
+            if !bind(binder, machine, &mut draws)? {
+                return Ok(None);
+            }
         }
         let Some(template) = &chosen.step else {
             return self.typed.step(Scene { state: &machine.state, used: fresh }, random);
@@ -223,11 +224,19 @@ impl<'a> Moves<'a> {
     }
 }
 
-fn pick(binder: &Binder, machine: &mut Machine, draws: &mut Draws) -> Outcome<Option<Value>> {
+/// Gives the binder's name to one of its members, and says whether it has any.
+fn bind(binder: &Binder, machine: &mut Machine, draws: &mut Draws) -> Outcome<bool> {
     let choose = |count| draws.random.index(count);
-    if let Some(member) = Interpreter::drawing(machine, None).quick_pick(binder, choose) {
-        return Ok(member);
+    if let Some(is_bound) = Interpreter::drawing(machine, None).quick_bind(binder, choose) {
+        return Ok(is_bound);
     }
+    let Some(member) = pick(binder, machine, draws)? else { return Ok(false) };
+    Interpreter::drawing(machine, None).set_local(binder.slot, member);
+    Ok(true)
+}
+
+#[inline(never)]
+fn pick(binder: &Binder, machine: &mut Machine, draws: &mut Draws) -> Outcome<Option<Value>> {
     let mut members = Interpreter::drawing(machine, Some(draws)).view(&binder.over)?;
     // Released rows come from drawing such a map twice.
     if members.is_of_map() && binder.filter.is_none() && !matches!(binder.over, Expr::Builtin(..)) {

@@ -4,27 +4,34 @@
 
 use super::dropped::{Cause, Drops};
 use super::{Drawn, Generator, PATIENCE};
+use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::problem::fingerprint_without_answer;
 
-/// One problem in so many is a test problem. Changing this would move problems between published splits.
-const PROBLEMS_FOR_A_TEST: u64 = 10;
+/// One problem in so many is a test problem. Long problems are so many that a smaller share serves, and fewer draws
+/// for training are then lost. Changing any of these would move problems between published splits.
+const SHORT_PROBLEMS_FOR_A_TEST: u64 = 10;
+const LONG_PROBLEMS_FOR_A_TEST: u64 = 30;
+const MOST_STEPS_OF_A_SHORT_PROBLEM: usize = 12;
 /// So many draws all in the other split do not come by chance: the space is small.
-const UNLUCKY_DRAWS: u64 = 200;
+const UNLUCKY_DRAWS: u64 = 600;
 
 /// A part of the space of problems. The two share none, not even up to renames, swaps and shifts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Split {
-    /// Nine problems in ten.
+    /// Most problems.
     Train,
-    /// The rest.
+    /// One problem in ten, or in thirty of those with more than 12 steps.
     Test,
 }
 
 impl Split {
-    fn of(problem: u64) -> Split {
-        if problem.is_multiple_of(PROBLEMS_FOR_A_TEST) { Split::Test } else { Split::Train }
+    fn of(contract: &Contract, scenario: &Scenario) -> Split {
+        let is_short = scenario.length() <= MOST_STEPS_OF_A_SHORT_PROBLEM;
+        let problems = if is_short { SHORT_PROBLEMS_FOR_A_TEST } else { LONG_PROBLEMS_FOR_A_TEST };
+        let problem = fingerprint_without_answer(contract, scenario);
+        if problem.is_multiple_of(problems) { Split::Test } else { Split::Train }
     }
 
     fn word(self) -> &'static str {
@@ -55,7 +62,7 @@ impl Generator<'_> {
             match candidate.drawn {
                 Ok(drawn) if !drawn.is_relevant => drops.add(Cause::Irrelevant.into()),
                 Ok(drawn) => {
-                    if Split::of(fingerprint_without_answer(self.drawer.contract, &drawn.scenario)) == split {
+                    if Split::of(self.drawer.contract, &drawn.scenario) == split {
                         return Ok(drawn);
                     }
                     in_other_split += 1;

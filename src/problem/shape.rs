@@ -109,8 +109,8 @@ impl<'a> Shape<'a> {
         record: &'a Record,
         value: impl Fn(usize) -> &'a Value,
     ) {
+        part.number(record.names_hash);
         for &at in &record.by_name {
-            part.name(&record.fields[at].name);
             self.write(part, &record.fields[at].ty, value(at));
         }
     }

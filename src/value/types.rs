@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::quantity::Quantity;
 use super::{Name, Snippet, Value};
 use crate::limits::MAX_INT;
@@ -47,6 +49,8 @@ pub struct Record {
     pub fields: Vec<Field>,
     /// The positions of the fields, in the order of their names.
     pub by_name: Vec<usize>,
+    /// Stands for all of those names.
+    pub names_hash: u64,
     /// What stands before each field's value in JSON: a brace or a comma, and its key.
     pub labels: Vec<Snippet>,
     has_limits: bool,
@@ -100,6 +104,8 @@ impl Record {
     pub fn new(name: Name, fields: Vec<Field>) -> Record {
         let mut by_name: Vec<usize> = (0..fields.len()).collect();
         by_name.sort_by_key(|&at| &fields[at].name);
+        let names: Vec<&str> = by_name.iter().map(|&at| fields[at].name.as_str()).collect();
+        let names_hash = xxh3_64(names.join(" ").as_bytes());
         let has_limits = fields.iter().any(|field| field.ty.has_limits());
         let has_free_order = fields.iter().any(|field| field.ty.has_free_order());
         // A name holds nothing that JSON escapes.
@@ -107,7 +113,7 @@ impl Record {
             format!("{}\"{}\": ", if at == 0 { "{" } else { ", " }, field.name)
         };
         let labels = fields.iter().enumerate().map(|field| Snippet::new(&label(field))).collect();
-        Record { name, fields, by_name, labels, has_limits, has_free_order }
+        Record { name, fields, by_name, names_hash, labels, has_limits, has_free_order }
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {

@@ -6,6 +6,7 @@ use foldhash::HashSet;
 
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, Result, WarningKind, Warnings};
+use crate::edition::Edition;
 use crate::problem::{Outline, fingerprint, fingerprint_without_answer, rules_hash};
 use crate::release::{self, Content, Generated, Options, Pair, Release};
 use crate::value::from_json_unchecked;
@@ -41,7 +42,7 @@ impl Excluded {
         for folder in folders {
             let release = Release::open_intact(folder)?;
             let has_same_rules = rules_hash(&release.contract) == rules_hash(contract);
-            release.each_pair(|pair| excluded.add(&release, &pair, has_same_rules))?;
+            release.each_pair(|pair| excluded.add(&release, &pair, has_same_rules, contract.edition))?;
             excluded.hashes.push(release.manifest.files[release::CASES].sha256.clone());
             if let Some(leak) = unseen_leak(&release, contract, own) {
                 warnings.push(WarningKind::RepeatedProblem, leak);
@@ -50,10 +51,17 @@ impl Excluded {
         Ok(excluded)
     }
 
-    fn add(&mut self, release: &Release, Pair { case, rows }: &Pair, has_same_rules: bool) -> Result<()> {
+    /// `edition` is that of the new release.
+    fn add(
+        &mut self,
+        release: &Release,
+        Pair { case, rows }: &Pair,
+        has_same_rules: bool,
+        edition: Edition,
+    ) -> Result<()> {
         let contract = &release.contract;
         let scenario = &case.scenario;
-        self.contents.insert(release::content_hash(contract, scenario));
+        self.contents.insert(Content::of(contract, scenario).hash_in(edition));
         self.prompts.extend(rows.iter().map(|row| release::prompt_hash(&row.prompt)));
         if has_same_rules {
             let answer = from_json_unchecked(scenario.answer_type(contract), &rows[0].expected_state)

@@ -4,8 +4,10 @@ mod read;
 mod write;
 
 use sha2::{Digest, Sha256};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::check::{Contract, Scenario};
+use crate::edition::Edition;
 use crate::value::{Field, Name, Value, canonical, json};
 use crate::vary::Origin;
 pub use write::{write_line, write_steps};
@@ -45,7 +47,12 @@ impl Content {
         json::write_fields(&mut initial, contract.shown.fields(), contract.shown_values(&scenario.initial));
         let mut steps = String::with_capacity(USUAL_BYTES * scenario.steps.len());
         write_steps(&mut steps, contract, &scenario.steps);
-        Content { hash: hash_of_texts(&initial, &steps), initial, steps }
+        Content { hash: hash_of_texts(contract.edition, &initial, &steps), initial, steps }
+    }
+
+    /// Its hash under a contract of this edition.
+    pub fn hash_in(&self, edition: Edition) -> u64 {
+        hash_of_texts(edition, &self.initial, &self.steps)
     }
 }
 
@@ -53,8 +60,11 @@ pub fn content_hash(contract: &Contract, scenario: &Scenario) -> u64 {
     Content::of(contract, scenario).hash
 }
 
-fn hash_of_texts(initial: &str, steps: &str) -> u64 {
-    let digest = Sha256::new().chain_update(initial).chain_update(steps).finalize();
+fn hash_of_texts(edition: Edition, first: &str, second: &str) -> u64 {
+    if !edition.names_scenarios_by_sha() {
+        return xxh3_64_with_seed(second.as_bytes(), xxh3_64(first.as_bytes()));
+    }
+    let digest = Sha256::new().chain_update(first).chain_update(second).finalize();
     digest[..8].iter().fold(0, |hash, &byte| hash << 8 | u64::from(byte))
 }
 
@@ -69,7 +79,7 @@ pub fn generated_name(
     let mut hash = content;
     if contract.edition.names_scenarios_by_answer() {
         let answer = canonical_json(scenario.answer_type(contract).fields(), answer, written);
-        hash = hash_of_texts(&format!("{content:016x}"), &answer);
+        hash = hash_of_texts(contract.edition, &format!("{content:016x}"), &answer);
     }
     format!("g-{hash:016x}").into()
 }

@@ -9,7 +9,7 @@ const STATE: &str = r#"
     xs: list<int> = [3, 0, 2]
     maybe: int? = null
     spans: table<Span, id> = [{ id: "a", start: 0, end: 5 }, { id: "b", start: 5, end: 9 }]
-    bins: map<text, set<text>> = { p: ["x"], q: ["a long name"], r: [] }
+    bins: map<text, set<text>> = { "p": ["x"], "q": ["a long name"], "r": [] }
   }
   fn half(of: int) -> int = 6 / of
   fn digit(d: int(0..9)) -> int = d

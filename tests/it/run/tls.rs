@@ -35,6 +35,7 @@ impl Bench {
             .with_status(0);
         let certificate = CertificateDer::from_pem_file(self.sandbox.path(&format!("{name}.pem"))).unwrap();
         let key = PrivateKeyDer::from_pem_file(self.sandbox.path(&format!("{name}.key"))).unwrap();
+        #[allow(deprecated, reason = "the client has this provider too")]
         let builder = ServerConfig::builder_with_provider(Arc::new(ring::default_provider()));
         let config = builder
             .with_safe_default_protocol_versions()

@@ -61,7 +61,9 @@ def report(job: Job, scenc: Path, baseline: list[object], rounds: int) -> None:
             turn = {"scenc": measure(*generate, "--out", folder / "scenc")}
             turn["floor"] = pool.apply(floor, (folder / "scenc", folder / "floor"))
             if baseline:
-                turn["baseline"] = measure(sys.executable, *baseline, rows, job.scenarios, job.steps, folder / "baseline")
+                turn["baseline"] = measure(
+                    sys.executable, *baseline, rows, job.scenarios, job.steps, folder / "baseline"
+                )
             for name, cost in turn.items():
                 costs.setdefault(name, []).append(cost)
                 sizes[name] = sum(path.stat().st_size for path in (folder / name).iterdir())

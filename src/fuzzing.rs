@@ -31,9 +31,20 @@ pub fn checker(bytes: &[u8]) {
         let Some((contract, mut scenarios)) = check_sources(&[source], Edition::NEWEST, errors) else {
             return;
         };
-        let settings = Settings { seed: 0, steps: 4..=4, relevant: 0, expose: vec![], questions: vec![] };
+        let settings = Settings {
+            seed: 0,
+            steps: 4..=4,
+            relevant: 0,
+            expose: vec![],
+            questions: vec![],
+            balance: false,
+            thin: vec![],
+            is_patient: false,
+        };
         let drawn = Generator::new(&contract, settings).and_then(|generator| generator.candidate(0));
-        scenarios.extend(errors.keep(drawn).and_then(Result::ok));
+        scenarios.extend(
+            errors.keep(drawn).and_then(|candidate| candidate.drawn.ok()).map(|drawn| drawn.scenario),
+        );
         scenarios.iter().for_each(|scenario| run(&contract, scenario, errors));
     });
 }

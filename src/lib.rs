@@ -52,7 +52,7 @@
 //! ```
 //!
 //! The features `cli` and `network` are on by default, and serve only the binary. With
-//! `default-features = false`, the library has no argument parser, HTTP client or C code.
+//! `default-features = false`, the library has no argument parser and no HTTP client.
 
 #![warn(missing_docs)]
 // Some parts of the core serve only a command.

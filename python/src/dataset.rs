@@ -58,6 +58,9 @@ impl Dataset {
 
     #[allow(clippy::disallowed_methods, reason = "the time decides only which thread draws")]
     fn items(&self, py: Python, indices: Vec<u64>, as_text: bool) -> PyResult<Batch> {
+        if indices.is_empty() {
+            return Ok(Batch::new(Vec::new(), as_text));
+        }
         let count = indices.len() as u64;
         let dataset = self.engine.share();
         let draw = move || {
@@ -65,7 +68,7 @@ impl Dataset {
             let items = dataset.with_dependent(|_, dataset| {
                 indices.into_iter().map(|index| dataset.item(index)).collect::<Result<_, _>>()
             })?;
-            Ok((items, start.elapsed().as_micros() as u64 / count.max(1)))
+            Ok((items, 1 + start.elapsed().as_micros() as u64 / count))
         };
         let expected = self.micros_for_item.load(Ordering::Relaxed);
         let is_brief = expected.saturating_mul(count) < BRIEF_MICROS;

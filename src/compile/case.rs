@@ -74,7 +74,7 @@ pub fn word(
     worder: &mut Worder,
     scenario: &Scenario,
     seeds: Seeds,
-    after: &mut dyn FnMut(Part, &mut Worder, Result<(), Diagnostic>) -> Result<()>,
+    after: &mut impl FnMut(Part, &mut Worder, Result<(), Diagnostic>) -> Result<()>,
 ) -> Result<()> {
     let placed = |fault: Diagnostic| fault.or_at(scenario.span.as_ref());
     let begun = worder.begin_with_seeds(scenario, seeds).map_err(placed);

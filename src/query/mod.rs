@@ -3,6 +3,7 @@
 //! Most of a contract's time goes to conditions, filters and invariants. `eval` lowers each to a query when it is
 //! first met. A query reports no fault: it gives up, and the interpreter then evaluates the expression itself.
 
+mod loops;
 mod members;
 mod mirror;
 mod reader;

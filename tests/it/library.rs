@@ -109,7 +109,7 @@ fn the_items_of_each_split_stay_the_same() {
                 splits.iter().flat_map(|split| items(split, 20)).map(|item| item.prompt).collect();
             sha256(prompts.as_bytes())[..16].to_string()
         });
-    assert_eq!(hashes, ["", "", "", ""]);
+    assert_eq!(hashes, ["93bdb4d3d1a9cb15", "0b6c8fd2085e0d16", "5ca03642672a462a", "2271aa79cf8173b7"]);
 }
 
 #[test]

@@ -1,0 +1,240 @@
+//! The loops of a query.
+
+use super::members::Members;
+use super::reader::{is_integer, search_cost};
+use super::{Condition, Loop, Reader, SLOTS, Seen, Source, Term};
+use crate::limits::STORED_WEIGHT;
+use crate::syntax::ast::Arithmetic;
+use crate::value::{LONG, ListKind, Value};
+
+/// Those members of a short collection that pass a loop's filter.
+pub struct Admitted<'v> {
+    members: Members<'v>,
+    /// A bit for each position.
+    passed: u64,
+    count: usize,
+}
+
+impl<'v> Admitted<'v> {
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    #[inline]
+    pub fn get(&self, at: usize) -> Option<Seen<'v>> {
+        let from_there = match self.len() == self.members.len() {
+            true => self.passed >> at << at,
+            false => (0..at).fold(self.passed, |rest, _| rest & rest.wrapping_sub(1)),
+        };
+        (from_there != 0).then(|| self.members.at(from_there.trailing_zeros() as usize))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Seen<'v>> {
+        (0..self.members.len()).filter(|at| self.passed >> at & 1 == 1).map(|at| self.members.at(at))
+    }
+}
+
+impl<'v> Reader<'v> {
+    #[inline(never)]
+    pub(super) fn overlap(&mut self, of: &'v Source, within: &'v Term, kind: ListKind) -> Option<bool> {
+        let (members, Seen::Other(collection)) = (self.members(of)?, self.read(within)?) else { return None };
+        let cost = 2 + search_cost(collection);
+        if let (Members::Items(items, ListKind::List), Value::List(others), ListKind::List | ListKind::Set) =
+            (members, collection, kind)
+            && items.len().max(others.len()) <= LONG
+            && let Some(shares) = share_a_short_text(items, others)
+        {
+            self.burnt += cost * if shares { 1 } else { items.len() as u64 };
+            return Some(shares);
+        }
+        for at in 0..members.len() {
+            self.burnt += cost;
+            if members.at(at).position_in(collection, kind)?.is_some() {
+                return Some(true);
+            }
+        }
+        Some(false)
+    }
+
+    #[inline(always)]
+    pub(super) fn members(&mut self, source: &'v Source) -> Option<Members<'v>> {
+        match source {
+            Source::Keys(collection, kind) => match self.read(collection)? {
+                Seen::Other(Value::List(items)) => Some(Members::Items(items, *kind)),
+                Seen::Other(Value::Map(entries)) => Some(Members::Keys(&entries.0)),
+                _ => None,
+            },
+            _ => self.other_members(source),
+        }
+    }
+
+    fn other_members(&mut self, source: &'v Source) -> Option<Members<'v>> {
+        match source {
+            Source::Keys(..) => self.members(source),
+            Source::Values(collection) => match self.value(collection)? {
+                Seen::Other(Value::List(items)) => Some(Members::Items(items, ListKind::List)),
+                Seen::Other(Value::Map(entries)) => Some(Members::Values(&entries.0)),
+                _ => None,
+            },
+            Source::Range(from, to) => {
+                let first = self.number(from)?;
+                let count = usize::try_from(self.number(to)? - first).unwrap_or(0);
+                (count as u64 <= STORED_WEIGHT).then_some(Members::Numbers { first, count })
+            }
+            Source::Cut { whole, count, takes, from_end } => {
+                let whole = self.other_members(whole)?;
+                let length = whole.len();
+                let count = usize::try_from(self.number(count)?).unwrap_or(0).min(length);
+                let seam = if *from_end { length - count } else { count };
+                Some(whole.part(if takes == from_end { seam..length } else { 0..seam }))
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn bind(&mut self, slot: usize, members: Members<'v>, at: usize) {
+        self.slots[slot] = members.at(at);
+        if let Members::Keys(entries) = members {
+            self.slots[slot + 1] = Seen::of(&entries[at].1);
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn all_pairs(
+        &mut self,
+        over: &'v Loop,
+        second_slot: usize,
+        test: &'v Condition,
+    ) -> Option<bool> {
+        let members = self.members(&over.source)?;
+        for first in 0..members.len() {
+            self.bind(over.slot, members, first);
+            for second in first..members.len() {
+                self.burn_for_member()?;
+                self.bind(second_slot, members, second);
+                if !self.holds(test)? {
+                    return Some(false);
+                }
+            }
+        }
+        Some(true)
+    }
+
+    /// Binds the member at this position, and says whether it passes the filter.
+    #[inline(always)]
+    fn admits(&mut self, over: &'v Loop, members: Members<'v>, at: usize) -> Option<bool> {
+        self.burn_for_member()?;
+        self.bind(over.slot, members, at);
+        match &over.filter {
+            Some(filter) => self.holds(filter),
+            None => Some(true),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn quantify(&mut self, deciding: bool, over: &'v Loop, body: &'v Condition) -> Option<bool> {
+        let members = self.members(&over.source)?;
+        // Each of the commonest loops is compiled by itself.
+        match (members, &over.filter) {
+            (Members::Items(items, ListKind::List), None) => {
+                self.until(deciding, body, items.iter(), |slots, item| slots[over.slot] = Seen::of(item))
+            }
+            (Members::Keys(entries), None) => {
+                self.until(deciding, body, entries.iter(), |slots, (key, value)| {
+                    slots[over.slot] = Seen::Text(key);
+                    slots[over.slot + 1] = Seen::of(value);
+                })
+            }
+            _ => self.quantify_filtered(deciding, over, members, body),
+        }
+    }
+
+    #[inline(always)]
+    fn until<T>(
+        &mut self,
+        deciding: bool,
+        body: &'v Condition,
+        members: impl Iterator<Item = T>,
+        bind: impl Fn(&mut [Seen<'v>; SLOTS], T),
+    ) -> Option<bool> {
+        for member in members {
+            self.burn_for_member()?;
+            bind(&mut self.slots, member);
+            if self.holds(body)? == deciding {
+                return Some(deciding);
+            }
+        }
+        Some(!deciding)
+    }
+
+    #[inline(never)]
+    fn quantify_filtered(
+        &mut self,
+        deciding: bool,
+        over: &'v Loop,
+        members: Members<'v>,
+        body: &'v Condition,
+    ) -> Option<bool> {
+        for at in 0..members.len() {
+            if self.admits(over, members, at)? && self.holds(body)? == deciding {
+                if over.filters_all {
+                    self.filter_from(over, members, at + 1)?;
+                }
+                return Some(deciding);
+            }
+        }
+        Some(!deciding)
+    }
+
+    #[inline(always)]
+    fn burn_for_member(&mut self) -> Option<()> {
+        self.burnt += 2;
+        (self.burnt <= self.fuel).then_some(())
+    }
+
+    #[inline(never)]
+    fn filter_from(&mut self, over: &'v Loop, members: Members<'v>, first: usize) -> Option<()> {
+        (first..members.len()).try_for_each(|at| self.admits(over, members, at).map(drop))
+    }
+
+    #[inline(never)]
+    pub(super) fn sum(&mut self, over: &'v Loop, term: &'v Term) -> Option<i64> {
+        let members = self.members(&over.source)?;
+        let mut sum = 0;
+        for at in 0..members.len() {
+            if self.admits(over, members, at)? {
+                sum = Arithmetic::Add.apply(sum, self.number(term)?).filter(is_integer)?;
+            }
+        }
+        Some(sum)
+    }
+
+    /// Gives up on a collection of more than 63 members.
+    pub fn admitted(&mut self, over: &'v Loop) -> Option<Admitted<'v>> {
+        let members = self.members(&over.source)?;
+        let mut passed = 1u64.checked_shl(members.len().try_into().ok()?)? - 1;
+        let mut count = members.len();
+        if over.filter.is_some() {
+            for at in 0..members.len() {
+                let fails = !self.admits(over, members, at)?;
+                passed ^= u64::from(fails) << at;
+                count -= usize::from(fails);
+            }
+        }
+        Some(Admitted { members, passed, count })
+    }
+}
+
+/// Gives nothing unless all of `items` are short texts, which are compared by their keys alone.
+#[inline(always)]
+fn share_a_short_text(items: &[Value], others: &[Value]) -> Option<bool> {
+    let mut shares = false;
+    for item in items {
+        let Value::Text(text) = item else { return None };
+        if !text.is_short() {
+            return None;
+        }
+        shares |= others.iter().any(|other| matches!(other, Value::Text(other) if other.key() == text.key()));
+    }
+    Some(shares)
+}

@@ -117,7 +117,9 @@ impl Machine<'_> {
             ([], Edit::Remove(at)) => Row::Removed(*at),
             ([], Edit::Replace(_)) => Row::All,
         };
-        self.touched.push(Touched { field, row });
+        if !self.contract.invariants.is_empty() {
+            self.touched.push(Touched { field, row });
+        }
         let mut cost = 0;
         let edit = match (edit, way) {
             (edit, _) if self.watches.are_kept() => {

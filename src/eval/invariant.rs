@@ -29,6 +29,7 @@ impl Machine<'_> {
         (0..self.contract.invariants.len()).try_for_each(|number| self.check_invariant(number, None))
     }
 
+    #[inline]
     pub(super) fn check_touched_invariants(&mut self) -> Outcome<()> {
         let invariants = if self.is_mistaken { &[] } else { self.contract.invariants.as_slice() };
         for (number, invariant) in invariants.iter().enumerate() {

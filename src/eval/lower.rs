@@ -14,6 +14,8 @@ pub struct Lowering<'a> {
     /// The slot of each loop in scope that goes through the keys of a state field that is a map, with that field.
     map_loops: Vec<(usize, usize)>,
     next_slot: usize,
+    /// The locals that have been read, in order.
+    read: Vec<usize>,
     room: usize,
     inlined: Vec<usize>,
 }
@@ -27,6 +29,7 @@ pub fn lower<'a, Root>(
         locals: Vec::new(),
         map_loops: Vec::new(),
         next_slot: 0,
+        read: Vec::new(),
         room: MOST_EXPRESSIONS,
         inlined: Vec::new(),
     };
@@ -158,6 +161,7 @@ impl Lowering<'_> {
             Expr::Const(value) => Term::Leaf(Leaf::Constant(value.clone())),
             Expr::State(field) => Term::Leaf(Leaf::State(*field)),
             Expr::Local(slot) => {
+                self.read.push(*slot);
                 let bound = self.locals.iter().rev().find(|(local, _)| local == slot);
                 Term::Leaf(bound.map_or(Leaf::Local(*slot), |(_, leaf)| leaf.clone()))
             }
@@ -252,11 +256,14 @@ impl Lowering<'_> {
         {
             self.map_loops.push((slot, field));
         }
+        let read_before = self.read.len();
         let filter = match &binder.filter {
             Some(filter) => Some(self.condition(filter)?),
             None => None,
         };
-        Some(Loop { source, slot, filters_all: binder.filters_first && filter.is_some(), filter })
+        let filters_all = binder.filters_first && filter.is_some();
+        let has_blind_filter = filter.is_some() && !self.read[read_before..].contains(&binder.slot);
+        Some(Loop { source, slot, filter, filters_all, has_blind_filter })
     }
 
     /// The body of a routine, with `bound` for its first parameters and `args` for the rest.

@@ -170,7 +170,13 @@ impl<'a> Machine<'a> {
         self.state[field] = value;
     }
 
+    #[inline]
     pub fn edit(&mut self, path: &Path, change: Change, value: Value) -> Outcome<()> {
+        // Where nothing is checked or taken back, a whole field is simply replaced.
+        if self.is_mistaken && self.journal.is_none() && change == Change::Set && path.members.is_empty() {
+            self.state[path.field] = value;
+            return Ok(());
+        }
         let edit = match change {
             Change::Add | Change::Remove => {
                 Edit::of_member(path.read(&self.state), path.ty.list_kind(), change, value)?

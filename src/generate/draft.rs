@@ -43,10 +43,18 @@ impl<'a> Draft<'a> {
 
     /// Takes the step, or leaves everything as it was.
     pub fn try_step(&mut self, step: &Step, must_matter: bool, surprises: &Surprises) -> Result<bool> {
-        let without_it = must_matter.then(|| self.machine.clone());
+        let without_it = must_matter.then(|| Box::new(self.machine.clone()));
         let results_before = self.machine.trace.len();
         match self.machine.step(step) {
-            Ok(()) if self.relevance.follow(step, &self.machine, results_before, without_it) => {
+            Ok(()) if !must_matter && self.relevance.len() == 0 => return Ok(true),
+            Ok(())
+                if self.relevance.follow(
+                    step,
+                    &self.machine,
+                    results_before,
+                    without_it.map(|machine| *machine),
+                ) =>
+            {
                 return Ok(true);
             }
             Ok(()) => self.irrelevant_steps += 1,

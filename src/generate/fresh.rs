@@ -131,6 +131,7 @@ impl Fresh {
         }
     }
 
+    #[inline]
     pub fn note_step(&mut self, contract: &Contract, step: &Step) {
         self.history.note_write(step);
         if self.is_needed || self.remembers_values {

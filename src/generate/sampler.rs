@@ -90,8 +90,12 @@ impl<'a> Sampler<'a> {
     }
 
     /// A pool that reads the state and is empty stops the draw, as a `require` would.
+    #[inline]
     pub fn draw(&self, moment: Moment, random: &mut Random) -> Outcome<Value> {
-        self.draw_within(moment, random, LONGEST_LIST)
+        match self {
+            Sampler::Choice(values) => Ok(random.pick(values).cloned().unwrap_or_default()),
+            _ => self.draw_within(moment, random, LONGEST_LIST),
+        }
     }
 
     /// Inner lists get shorter, so that a deep type gives a small value.

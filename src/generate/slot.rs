@@ -37,6 +37,7 @@ impl<'a> Slot<'a> {
     }
 
     /// A number from a wide range would never come up twice by chance, so it is often repeated on purpose.
+    #[inline]
     pub fn for_step(&self, scene: Scene, random: &mut Random) -> Outcome<Operand> {
         let required = match &self.sampler {
             Sampler::Optional(inner) => inner,
@@ -53,6 +54,7 @@ impl<'a> Slot<'a> {
         self.draw(recalls, scene, random)
     }
 
+    #[inline]
     fn draw(&self, recalls: bool, scene: Scene, random: &mut Random) -> Outcome<Operand> {
         let value = match recalls.then(|| self.recall(&scene.used.history, random)).flatten() {
             Some(value) => value,

@@ -145,6 +145,11 @@ impl<'v> Reader<'v> {
                     slots[over.slot + 1] = Seen::of(value);
                 })
             }
+            (Members::Values(entries), None) => {
+                self.until(deciding, body, entries.iter(), |slots, (_, value)| {
+                    slots[over.slot] = Seen::of(value)
+                })
+            }
             _ => self.quantify_filtered(deciding, over, members, body),
         }
     }
@@ -214,7 +219,11 @@ impl<'v> Reader<'v> {
         let members = self.members(&over.source)?;
         let mut passed = 1u64.checked_shl(members.len().try_into().ok()?)? - 1;
         let mut count = members.len();
-        if over.filter.is_some() {
+        if over.has_blind_filter {
+            if count > 0 && !self.admits(over, members, 0)? {
+                (passed, count) = (0, 0);
+            }
+        } else if over.filter.is_some() {
             for at in 0..members.len() {
                 let fails = !self.admits(over, members, at)?;
                 passed ^= u64::from(fails) << at;

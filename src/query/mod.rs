@@ -131,6 +131,8 @@ pub struct Loop {
     pub filter: Option<Condition>,
     /// The filter must be tried on every member, even once the result is known.
     pub filters_all: bool,
+    /// The filter does not look at the member, so it passes all or none.
+    pub has_blind_filter: bool,
 }
 
 /// What a loop goes through.

@@ -60,6 +60,8 @@ pub struct Encoder<'a> {
     /// Where a prompt shows the initial state otherwise.
     initial_in_prompt: Option<String>,
     answer: String,
+    /// The initial state and the answer, as a JSONL line has them.
+    states: [String; 2],
     escaped_initial: String,
     escaper: Escaper,
 }
@@ -92,7 +94,7 @@ impl Line {
 
 fn push_state(out: &mut String, json: &str) -> Range<usize> {
     let start = out.len();
-    out.push_str(&escape_line_separators(json));
+    out.push_str(json);
     start..out.len()
 }
 
@@ -126,6 +128,7 @@ impl<'a> Encoder<'a> {
             content: Content::default(),
             initial_in_prompt: None,
             answer: String::new(),
+            states: Default::default(),
             escaped_initial: String::new(),
             escaper: Escaper::default(),
         }
@@ -144,6 +147,10 @@ impl<'a> Encoder<'a> {
         self.content = content;
         self.answer.clear();
         self.answer.push_str(answer_json);
+        for (state, json) in self.states.iter_mut().zip([&*self.content.initial, answer_json]) {
+            state.clear();
+            state.push_str(&escape_line_separators(json));
+        }
         self.initial_in_prompt = match state_in_prompt(contract.edition, &self.content.initial) {
             Cow::Borrowed(_) => None,
             Cow::Owned(escaped) => Some(escaped),
@@ -218,13 +225,13 @@ impl<'a> Encoder<'a> {
             ["\", \"instruction_language\": \"", name, "\", \"contract_language\": \"", CONTRACT_LANGUAGE],
         );
         push_all(out, ["\", \"preamble\": \"", preamble, "\", \"initial_state\": "]);
-        let initial = push_state(out, &self.content.initial);
+        let initial = push_state(out, &self.states[0]);
         push_all(out, [", \"instruction\": \"", &instruction, "\", \"prompt\": \""]);
         let start = out.len();
         language.escaped_layout.write(out, [preamble, &self.escaped_initial, &instruction]);
         let prompt_hash = xxh3_64(&out.as_bytes()[start..]);
         out.push_str("\", \"expected_state\": ");
-        let answer = push_state(out, &self.answer);
+        let answer = push_state(out, &self.states[1]);
         if let Some([base, transform]) = lineage {
             push_all(out, [", \"base_id\": \"", base, "\", \"transform\": \"", transform, "\""]);
         }

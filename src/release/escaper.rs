@@ -25,10 +25,7 @@ pub fn escaped(text: &str) -> String {
 impl Escaper {
     /// As [`escaped`].
     pub fn escape(&mut self, text: &str) -> Cow<'_, str> {
-        match self.escape_usual(text) {
-            Some(usual) => escape_line_separators(usual),
-            None => escaped(text).into(),
-        }
+        self.escape_usual(text).map_or_else(|| escaped(text).into(), escape_line_separators)
     }
 
     /// Gives nothing for a text with a control character other than a line feed.

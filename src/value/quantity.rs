@@ -126,13 +126,19 @@ impl Part {
     }
 }
 
+impl Written {
+    /// Its numerals and units, with the spaces between them.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().enumerate().flat_map(|(index, part)| {
+            let unit = if part.numeral == "1" { &part.unit.singular } else { &part.unit.plural };
+            [if index == 0 { "" } else { " " }, &part.numeral, " ", unit]
+        })
+    }
+}
+
 impl fmt::Display for Written {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, part) in self.0.iter().enumerate() {
-            let word = if part.numeral == "1" { &part.unit.singular } else { &part.unit.plural };
-            write!(f, "{}{} {word}", if index == 0 { "" } else { " " }, part.numeral)?;
-        }
-        Ok(())
+        self.words().try_for_each(|word| f.write_str(word))
     }
 }
 

@@ -145,6 +145,7 @@ impl Language {
         &self.engine.words.values
     }
 
+    #[inline]
     pub(super) fn printers(&self) -> Printers<'_> {
         Printers { words: &self.engine.words, quantities: &self.quantities }
     }

@@ -70,10 +70,14 @@ fn halves(hash: u64) -> [u32; 2] {
 
 impl<'a> Collector<'a> {
     pub fn new(job: &'a Job<'a>, writer: Writer<'a>) -> Self {
+        let scenarios = job.options.room_to_reserve();
         Collector {
             job,
             writer,
-            prompts: HashMap::default(),
+            prompts: HashMap::with_capacity_and_hasher(
+                scenarios * job.header.layouts.len(),
+                Default::default(),
+            ),
             claims: Claims::default(),
             problems: HashSet::default(),
             leaks: 0,

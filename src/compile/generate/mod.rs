@@ -48,6 +48,13 @@ struct Job<'a> {
     is_over: AtomicBool,
 }
 
+/// A scenario that has its words, and is yet to be encoded.
+struct Told {
+    compiled: Compiled,
+    content: Content,
+    notes: Notes,
+}
+
 impl Suite {
     /// `progress` hears how many scenarios are written so far.
     pub(crate) fn generate(
@@ -121,9 +128,14 @@ impl<'a> Job<'a> {
                 worded.batch.clear();
                 worded.notes.clear();
                 let (selected, stop) = self.select(&portion, &mut usual_work);
-                let all_worded = selected
-                    .into_iter()
-                    .try_for_each(|one| self.word(one, &mut worder, &mut encoder, worded));
+                // Rows push the worder's tables out of the processor's cache, so they come after all the words.
+                let mut told = Vec::with_capacity(selected.len());
+                let all_told = selected.into_iter().try_for_each(|one| {
+                    told.push(self.word(one, &mut worder)?);
+                    Ok(())
+                });
+                let all_worded =
+                    told.into_iter().try_for_each(|one| self.encode(one, &mut encoder, worded)).and(all_told);
                 worded.stop = all_worded.err().map(Stop::Fault).or(stop);
                 portion.ticket
             };
@@ -163,33 +175,30 @@ impl<'a> Job<'a> {
         (selected, stop.or(drawing.err().map(Stop::Fault)))
     }
 
-    fn word(
-        &self,
-        selected: Selected,
-        worder: &mut Worder,
-        encoder: &mut Encoder<'a>,
-        worded: &mut Worded,
-    ) -> Result<()> {
-        let contract = &self.suite.contract;
+    fn word(&self, selected: Selected, worder: &mut Worder) -> Result<Told> {
         let Selected { position, identity, drawn, target } = selected;
         let is_relevant = drawn.is_relevant;
-        let content = identity.content.unwrap_or_else(|| Content::of(contract, &drawn.scenario));
-        let Compiled { case, answer, answer_json, instructions } =
-            Compiled::of_drawn(drawn, &content, worder)?;
-        let scenario = case.scenario;
-        let texts = self.suite.texts(&scenario, &instructions);
-        encoder.add(&mut worded.batch, content, (&scenario, None), &answer_json, texts)?;
+        let content = identity.content.unwrap_or_else(|| Content::of(&self.suite.contract, &drawn.scenario));
+        let compiled = Compiled::of_drawn(drawn, &content, worder)?;
         let is_sampled = !self.has_sample.load(Ordering::Relaxed);
-        worded.notes.push(Notes {
+        let notes = Notes {
             position,
             problem: identity.problem,
             is_relevant,
             leaks: identity.standing == Standing::Leaks,
             target,
-            attempt: is_sampled.then(|| self.solvers.attempt(&scenario, &answer)),
+            attempt: is_sampled.then(|| self.solvers.attempt(&compiled.case.scenario, &compiled.answer)),
             claims: worder.take_claims(),
             warnings: worder.take_warnings(),
-        });
+        };
+        Ok(Told { compiled, content, notes })
+    }
+
+    fn encode(&self, told: Told, encoder: &mut Encoder<'a>, worded: &mut Worded) -> Result<()> {
+        let Compiled { case, answer_json, instructions, .. } = &told.compiled;
+        let texts = self.suite.texts(&case.scenario, instructions);
+        encoder.add(&mut worded.batch, told.content, (&case.scenario, None), answer_json, texts)?;
+        worded.notes.push(told.notes);
         Ok(())
     }
 

@@ -8,6 +8,7 @@ use crate::release::Generated;
 
 /// With fewer steps in a batch, the threads spend more of their time taking turns.
 const BATCH_STEPS: usize = 768;
+const RESERVED_SCENARIOS: u64 = 1 << 16;
 
 pub struct GenerateOptions {
     /// Of all shards together.
@@ -60,6 +61,11 @@ impl GenerateOptions {
 
     pub(super) fn batch_size(&self, settings: &Settings) -> u64 {
         ((BATCH_STEPS / settings.steps.end()) as u64).min(self.share()).max(1)
+    }
+
+    /// For how many scenarios a table is made at first, so that it need not grow again and again.
+    pub(super) fn room_to_reserve(&self) -> usize {
+        self.share().min(RESERVED_SCENARIOS) as usize
     }
 
     /// This shard's part of the count.

@@ -111,7 +111,8 @@ fn write_units(out: &mut String, operands: &[Operand]) {
     if operands.iter().any(|operand| operand.written.is_some()) {
         out.push_str(", \"written\": ");
         write_each(out, ['[', ']'], operands, |out, operand| match &operand.written {
-            Some(written) => write_string(out, &written.to_string()),
+            // Numerals and names hold nothing that JSON escapes.
+            Some(written) => out.extend(["\""].into_iter().chain(written.words()).chain(["\""])),
             None => out.push_str("null"),
         });
     }

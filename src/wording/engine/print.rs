@@ -83,9 +83,6 @@ impl Words {
 
     /// The book's word for a text; or a plain word without its quotes; or else a JSON string.
     pub fn bare<'a>(&'a self, text: &'a str) -> Cow<'a, str> {
-        if self.prints_as_it_is(text) {
-            return text.into();
-        }
         match self.word_for(text) {
             Some(word) => word.into(),
             None if is_word(text) => text.into(),

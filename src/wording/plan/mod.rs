@@ -139,7 +139,8 @@ fn trim(parts: &mut Vec<Part>) {
 /// Appends the text, with a mark for each inner clause. Says whether it starts with a value printed as it is.
 pub fn write(out: &mut String, parts: &[Part], operands: &[Operand], printers: Printers) -> bool {
     let start = out.len();
-    let mut writer = Writer { out, start, operands, printers, bound: Vec::new(), starts_with_data: false };
+    let mut writer =
+        Writer { out, start, operands, printers, bound: SmallVec::new(), starts_with_data: false };
     writer.write(parts, Round::default());
     writer.starts_with_data
 }
@@ -149,7 +150,7 @@ struct Writer<'w> {
     start: usize,
     operands: &'w [Operand],
     printers: Printers<'w>,
-    bound: Vec<Value>,
+    bound: SmallVec<[Value; 4]>,
     starts_with_data: bool,
 }
 
@@ -175,7 +176,7 @@ impl Writer<'_> {
     fn hole(&mut self, hole: &Hole) {
         let value = hole.place.read(self.operands, &self.bound);
         let operand = self.operands.get(hole.place.variable).filter(|_| hole.place.members.is_empty());
-        if hole.printer == Printer::Bare && self.out[self.start..].trim_start().is_empty() {
+        if hole.printer == Printer::Bare && self.out[self.start..].chars().all(char::is_whitespace) {
             self.starts_with_data =
                 value.as_text().is_some_and(|text| self.printers.words.word_for(text).is_none());
         }
@@ -201,7 +202,8 @@ impl Writer<'_> {
         for at in 0..length {
             match &collection {
                 Value::Map(entries) => {
-                    self.bound.extend([Value::Text(entries.0[at].0.clone()), entries.0[at].1.clone()])
+                    self.bound.push(Value::Text(entries.0[at].0.clone()));
+                    self.bound.push(entries.0[at].1.clone());
                 }
                 list => self.bound.push(list.items()[at].clone()),
             }

@@ -23,7 +23,24 @@ pub struct Printers<'a> {
 }
 
 impl Printers<'_> {
+    #[inline(always)]
     pub fn write(
+        self,
+        out: &mut String,
+        printer: Printer,
+        ty: &Type,
+        value: &Value,
+        written: Option<&Written>,
+    ) {
+        match (printer, value) {
+            (Printer::Json, Value::Text(text)) if text.is_plain() => json::write_name(out, text),
+            (Printer::Bare, Value::Text(text)) if self.words.prints_as_it_is(text) => out.push_str(text),
+            (Printer::Json, Value::Int(number)) => json::write_int(out, *number),
+            _ => self.write_any(out, printer, ty, value, written),
+        }
+    }
+
+    fn write_any(
         self,
         out: &mut String,
         printer: Printer,

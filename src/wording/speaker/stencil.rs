@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering;
 use super::case::{any_text, ends_any_name, starts_with_name};
 use super::{Ready, end_clause};
 use crate::limits::{PROMPT_BYTES, RENDERED_BYTES};
-use crate::value::{Snippet, Value, json};
+use crate::value::{Snippet, json};
 use crate::wording::clause::{Situation, pick};
 use crate::wording::frame::{SENTENCE_ENDS, capitalise, close_seam, splice};
 use crate::wording::joiners::STEP;
@@ -178,7 +178,8 @@ impl StencilWriter<'_, '_> {
             match *piece {
                 Piece::Text(ref text) => text.push_to(out),
                 Piece::Hole(hole) => {
-                    self.write_hole(out, hole, operands[hole.place.variable]);
+                    let OperandIn { value, written } = operands[hole.place.variable];
+                    self.language.printers().write(out, hole.printer, &hole.ty, value, written);
                     if out.len() > limit {
                         return None;
                     }
@@ -202,20 +203,6 @@ impl StencilWriter<'_, '_> {
         let is_sentence = stencil.may_end_sentence && end_clause(out, start, clause.position);
         close_seam(out, start);
         (out.len() <= limit).then_some(is_sentence)
-    }
-
-    #[inline(always)]
-    fn write_hole(&self, out: &mut String, hole: &Hole, operand: OperandIn) {
-        match (hole.printer, operand.value) {
-            (Printer::Json, Value::Text(text)) if text.is_plain() => json::write_name(out, text),
-            (Printer::Bare, Value::Text(text)) if self.language.printers().words.prints_as_it_is(text) => {
-                out.push_str(text)
-            }
-            (Printer::Json, Value::Int(number)) => json::write_int(out, *number),
-            (printer, value) => {
-                self.language.printers().write(out, printer, &hole.ty, value, operand.written)
-            }
-        }
     }
 
     /// Looks at how a clause starts. `text` is what it has before any inner clause.

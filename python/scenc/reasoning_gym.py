@@ -95,7 +95,7 @@ class _Dataset(ProceduralDataset):
 
     def __getitem__(self, index: int) -> dict[str, Any]:
         position = self._data._position(index)
-        item = self._data._native.items([position], True)[0]
+        item = next(self._data._native.items([position], True))
         metadata = {
             "source_dataset": self.config.source_dataset,
             "source_index": position,

@@ -118,7 +118,8 @@ impl Lowering<'_> {
                         && are_alike(&over, &inner)
                         && Mirror(over.slot, inner.slot).shows(&test, &test) =>
                 {
-                    Condition::AllPairs { over, second_slot: inner.slot, test }
+                    let kept_apart = Mirror(over.slot, inner.slot).kept_apart(&test);
+                    Condition::AllPairs { over, second_slot: inner.slot, test, kept_apart }
                 }
                 body => Condition::Quantified { deciding, over, body: Box::new(body) },
             })

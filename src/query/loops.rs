@@ -120,6 +120,29 @@ impl<'v> Reader<'v> {
         Some(true)
     }
 
+    /// Whether the members' lists hold only a few texts, and none of them twice.
+    #[inline(never)]
+    pub(super) fn all_differ(&mut self, over: &'v Loop, second_slot: usize, list: &'v Term) -> Option<bool> {
+        let members = self.members(&over.source)?;
+        let (mut keys, mut count) = ([0; LONG], 0);
+        for at in 0..members.len() {
+            self.burn_for_member()?;
+            self.bind(over.slot, members, at);
+            self.bind(second_slot, members, at);
+            let Seen::Other(Value::List(items)) = self.read(list)? else { return None };
+            for item in items.iter() {
+                let key = item.as_text()?.key();
+                if keys[..count].contains(&key) {
+                    return Some(false);
+                }
+                *keys.get_mut(count)? = key;
+                count += 1;
+            }
+        }
+        self.burnt += count as u64;
+        Some(true)
+    }
+
     /// Binds the member at this position, and says whether it passes the filter.
     #[inline(always)]
     fn admits(&mut self, over: &'v Loop, members: Members<'v>, at: usize) -> Option<bool> {

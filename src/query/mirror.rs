@@ -35,6 +35,21 @@ impl Mirror {
         }
     }
 
+    /// For `a == b or not any x in list(a): list(b) has x`, that list.
+    pub fn kept_apart(self, test: &Condition) -> Option<Box<Term>> {
+        let Condition::Chain { deciding: true, parts } = test else { return None };
+        let passes_itself = |part: &Condition| matches!(part, Condition::Equal { left, right, wanted: true } if self.shows_term(left, right));
+        let list = parts.iter().find_map(|part| match (part, overlapping_lists(part)?) {
+            (Condition::Overlap { wanted: false, .. }, [list @ Term::Leaf(leaf), other])
+                if self.shows_term(list, other) =>
+            {
+                Some(leaf)
+            }
+            _ => None,
+        })?;
+        parts.iter().any(passes_itself).then(|| Box::new(Term::Leaf(list.clone())))
+    }
+
     fn shows_either_way(self, [left, right]: [&Term; 2], [a, b]: [&Term; 2]) -> bool {
         (self.shows_term(left, a) && self.shows_term(right, b))
             || (self.shows_term(left, b) && self.shows_term(right, a))

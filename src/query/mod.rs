@@ -115,6 +115,8 @@ pub enum Condition {
         over: Box<Loop>,
         second_slot: usize,
         test: Box<Condition>,
+        /// A list that each member has. The test holds of every pair if nothing is twice in all those lists.
+        kept_apart: Option<Box<Term>>,
     },
     /// `any` where the deciding value is true, and `all` where it is false.
     Quantified {

@@ -113,7 +113,12 @@ impl<'v> Reader<'v> {
                 _ => None,
             },
             Condition::Not(inner) => Some(!self.holds(inner)?),
-            Condition::AllPairs { over, second_slot, test } => self.all_pairs(over, *second_slot, test),
+            Condition::AllPairs { over, second_slot, kept_apart: Some(list), .. }
+                if self.all_differ(over, *second_slot, list) == Some(true) =>
+            {
+                Some(true)
+            }
+            Condition::AllPairs { over, second_slot, test, .. } => self.all_pairs(over, *second_slot, test),
             Condition::Matches { value, action, parts } => self.matches(value, *action, parts),
             _ => self.holds(condition),
         }

@@ -13,6 +13,7 @@ use crate::turnstile::locked;
 
 /// How much of a large file is allocated at a time.
 const ALLOCATED_BYTES: u64 = 8 << 20;
+const BLOCK_BYTES: usize = 64;
 
 fn hex(bytes: &[u8]) -> String {
     let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 0xf]);
@@ -44,9 +45,30 @@ struct Hasher {
 }
 
 impl Hasher {
+    #[inline(always)]
     fn update(&mut self, bytes: &[u8]) {
         self.state.update(bytes);
         self.bytes += bytes.len() as u64;
+    }
+
+    /// Each block waits for the one before it, so the processor is faster at two streams taken in turn.
+    fn update_both([one, other]: [&mut Hasher; 2], bytes: [&[u8]; 2]) {
+        let (rest, other_rest) = (one.fill_block(bytes[0]), other.fill_block(bytes[1]));
+        let in_turn = rest.len().min(other_rest.len()) / BLOCK_BYTES * BLOCK_BYTES;
+        for (block, other_block) in rest.chunks_exact(BLOCK_BYTES).zip(other_rest.chunks_exact(BLOCK_BYTES)) {
+            one.update(block);
+            other.update(other_block);
+        }
+        one.update(&rest[in_turn..]);
+        other.update(&other_rest[in_turn..]);
+    }
+
+    /// Takes what its present block lacks, and gives the rest.
+    fn fill_block<'b>(&mut self, bytes: &'b [u8]) -> &'b [u8] {
+        let lacking = (self.bytes.next_multiple_of(BLOCK_BYTES as u64) - self.bytes) as usize;
+        let (taken, rest) = bytes.split_at(lacking.min(bytes.len()));
+        self.update(taken);
+        rest
     }
 
     fn finish(self) -> FileDigest {
@@ -85,9 +107,20 @@ impl Sink {
     }
 
     pub fn reserve(&mut self, bytes: &[u8]) -> Gap {
-        let offset = self.hasher.bytes;
+        let gap = self.next_gap();
         self.hasher.update(bytes);
-        Gap { file: self.file.clone(), offset }
+        gap
+    }
+
+    /// As [`Sink::reserve`] in each.
+    pub fn reserve_both([one, other]: [&mut Sink; 2], bytes: [&[u8]; 2]) -> [Gap; 2] {
+        let gaps = [one.next_gap(), other.next_gap()];
+        Hasher::update_both([&mut one.hasher, &mut other.hasher], bytes);
+        gaps
+    }
+
+    fn next_gap(&self) -> Gap {
+        Gap { file: self.file.clone(), offset: self.hasher.bytes }
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), Diagnostic> {
@@ -140,4 +173,24 @@ fn release_pages(file: &File, start: u64, end: u64) {
 
 fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::io("write", path, error).hint("an earlier release in the output folder is untouched")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_streams_in_turn_have_the_digests_of_each_alone() {
+        let text: String = (0..2000).map(|number| format!("{number} ")).collect();
+        let (mut one, mut other, mut ends) = (Hasher::default(), Hasher::default(), [0, 0]);
+        for lengths in [[0, 5], [3, 59], [61, 64], [128, 1000], [777, 130], [1, 0], [640, 641]] {
+            let bytes = [0, 1].map(|at| &text.as_bytes()[ends[at]..][..lengths[at]]);
+            Hasher::update_both([&mut one, &mut other], bytes);
+            ends = [0, 1].map(|at| ends[at] + lengths[at]);
+        }
+        for (hasher, end) in [one, other].into_iter().zip(ends) {
+            let FileDigest { sha256: digest, bytes } = hasher.finish();
+            assert_eq!((digest, bytes), (sha256(&text[..end]), end as u64));
+        }
+    }
 }

@@ -62,6 +62,8 @@ pub struct Encoder<'a> {
     answer: String,
     /// The initial state and the answer, as a JSONL line has them.
     states: [String; 2],
+    /// The same, as the flat file has them.
+    states_as_text: [String; 2],
     escaped_initial: String,
     escaper: Escaper,
 }
@@ -129,6 +131,7 @@ impl<'a> Encoder<'a> {
             initial_in_prompt: None,
             answer: String::new(),
             states: Default::default(),
+            states_as_text: Default::default(),
             escaped_initial: String::new(),
             escaper: Escaper::default(),
         }
@@ -166,13 +169,19 @@ impl<'a> Encoder<'a> {
             None => [&*scenario.name, IDENTITY],
         });
         let is_flat = matches!(header.loading, Loading::Flat(_));
-        let states_as_text = is_flat.then(|| [escaped(&self.content.initial), escaped(&self.answer)]);
+        if is_flat {
+            for (text, json) in self.states_as_text.iter_mut().zip([&*self.content.initial, answer_json]) {
+                text.clear();
+                text.push_str(&self.escaper.escape(json));
+            }
+        }
         let mut prompts = SmallVec::new();
         for (language, text) in texts.enumerate() {
             let line = self.write_jsonl(&mut batch.files[JSONL], scenario, lineage, language, text);
             prompts.push(line.prompt_hash);
-            if let (Some(states), [jsonl, .., flat]) = (&states_as_text, &mut batch.files) {
-                line.copy_with_states(jsonl, states, flat);
+            if is_flat {
+                let [jsonl, .., flat] = &mut batch.files;
+                line.copy_with_states(jsonl, &self.states_as_text, flat);
             }
             if header.has_csv {
                 self.write_csv(&mut batch.files[CSV], scenario, lineage, language, text)?;

@@ -1,5 +1,6 @@
 //! Writes a release: the data files as they come, then the files that describe them.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
@@ -111,11 +112,21 @@ impl<'a> Writer<'a> {
     }
 
     fn reserve(&mut self, batch: &Batch, start: [usize; 4], end: [usize; 4], unwritten: &mut Unwritten) {
-        for (file, sink) in self.sinks.iter_mut().enumerate() {
-            if let Some(sink) = sink.as_mut().filter(|_| start[file] < end[file]) {
-                let range = start[file]..end[file];
-                unwritten.0.push((sink.reserve(&batch.files[file].as_bytes()[range.clone()]), file, range));
-            }
+        let range = |file: usize| start[file]..end[file];
+        let bytes = |file: usize| &batch.files[file].as_bytes()[range(file)];
+        let sinks = self.sinks.iter_mut().enumerate().filter_map(|(file, sink)| Some((file, sink.as_mut()?)));
+        let mut sinks: Vec<_> = sinks.filter(|(file, _)| !range(*file).is_empty()).collect();
+        // Files of like length are hashed together.
+        sinks.sort_by_key(|(file, _)| Reverse(range(*file).len()));
+        let mut keep = |gap: Gap, file: usize| unwritten.0.push((gap, file, range(file)));
+        let (pairs, odd) = sinks.as_chunks_mut();
+        for [(file, sink), (other_file, other)] in pairs {
+            let [gap, other_gap] = Sink::reserve_both([sink, other], [bytes(*file), bytes(*other_file)]);
+            keep(gap, *file);
+            keep(other_gap, *other_file);
+        }
+        for (file, sink) in odd {
+            keep(sink.reserve(bytes(*file)), *file);
         }
     }
 

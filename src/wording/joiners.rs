@@ -7,10 +7,12 @@ use super::engine::{Engine, Template};
 use super::frame::{filled, mark, splice, split};
 use crate::diagnostic::{Diagnostic, Error, shorten};
 use crate::limits::FRAME_HOLES;
+use crate::value::{Snippet, json};
 
 const LAYOUT_NAMES: &[&str] = &["preamble", "initial_state", "instruction"];
 /// The place of `step` in `line`. The other is `number`.
 pub const STEP: usize = 0;
+const READY_LINE_STARTS: i64 = 100;
 
 #[derive(Default)]
 pub struct Joiners {
@@ -22,6 +24,8 @@ pub struct Joiners {
     pub between_rules: String,
     pub between_grouped: String,
     pub nothing: String,
+    /// By a step's number, all that stands between it and the step before. See [`Joiners::line_starts`].
+    pub line_starts: Vec<Snippet>,
 }
 
 /// A template whose variables are all places for finished texts.
@@ -123,7 +127,7 @@ impl Joiners {
         let mut frame = |key: &str, names: &'static [&'static str]| {
             errors.keep(Frame::new(engine, book, key, names, &names[..1])).unwrap_or_default()
         };
-        Joiners {
+        let joiners = Joiners {
             line: frame("line", &["step", "number"]),
             group: frame("group", &["steps"]),
             nested: frame("nested", &["step"]),
@@ -132,7 +136,30 @@ impl Joiners {
             between_rules: fixed_text(engine, book, "between_rules", errors),
             between_grouped: fixed_text(engine, book, "between_grouped", errors),
             nothing: fixed_text(engine, book, "nothing", errors),
+            line_starts: Vec::new(),
+        };
+        Joiners { line_starts: joiners.line_starts(), ..joiners }
+    }
+
+    /// There are none unless each step ends a line, since joining could otherwise change what came before.
+    fn line_starts(&self) -> Vec<Snippet> {
+        let [start @ .., (before_step, Some(STEP)), (end, None)] = &self.line.parts[..] else {
+            return Vec::new();
+        };
+        let repeats_step = start.iter().any(|(_, place)| *place == Some(STEP));
+        if !end.is_empty() || repeats_step || !self.between_steps.ends_with('\n') {
+            return Vec::new();
         }
+        let line_start = |number: i64| {
+            let mut line = self.between_steps.clone();
+            for (text, _) in start {
+                splice(&mut line, text);
+                json::write_int(&mut line, number);
+            }
+            splice(&mut line, before_step);
+            Snippet::new(&line)
+        };
+        (0..READY_LINE_STARTS).map(line_start).collect()
     }
 }
 

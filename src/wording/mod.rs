@@ -41,6 +41,10 @@ pub use worder::Worder;
 
 use crate::check::Contract;
 use crate::diagnostic::{Error, Result, Source, Warnings};
+use crate::turnstile::map_on_threads;
+
+/// Checking the phrasebooks is most of the time that a suite takes to load.
+const BOOKS_AT_ONCE: usize = 4;
 
 /// The phrasebooks of a suite, checked against its contract.
 pub struct Wording {
@@ -59,8 +63,9 @@ pub struct BookSource {
 impl Wording {
     pub fn new(contract: &Contract, books: &[BookSource], seed: u64) -> Result<Wording> {
         let mut errors = Error::default();
+        let checked = map_on_threads(BOOKS_AT_ONCE, books, |book| Language::new(contract, book));
         let languages: Vec<Language> =
-            books.iter().filter_map(|book| errors.keep(Language::new(contract, book))).collect();
+            checked.into_iter().filter_map(|language| errors.keep(language)).collect();
         if languages.len() == books.len() && !books.is_empty() {
             errors.keep(preamble::check_rules(contract, &languages));
         }

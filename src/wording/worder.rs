@@ -174,9 +174,6 @@ impl<'a> Worder<'a> {
             return false;
         }
         let length_before = out.len();
-        if length_before > 0 {
-            out.push_str(&language.joiners.between_steps);
-        }
         let stencils = &self.stencils[at];
         let writer = StencilWriter {
             language,

@@ -166,13 +166,18 @@ impl Writer<'_> {
                 Part::RoundNumber => json::write_int(self.out, round.number as i64),
                 Part::If { condition, then, otherwise } => {
                     let holds = condition.holds(self.operands, &self.bound, round);
-                    self.write(if holds { then } else { otherwise }, round);
+                    match &if holds { then } else { otherwise }[..] {
+                        [] => {}
+                        [Part::Text(text)] => self.out.push_str(text),
+                        branch => self.write(branch, round),
+                    }
                 }
                 Part::Each(each) => self.each(each, round),
             }
         }
     }
 
+    #[inline(never)]
     fn hole(&mut self, hole: &Hole) {
         let value = hole.place.read(self.operands, &self.bound);
         let operand = self.operands.get(hole.place.variable).filter(|_| hole.place.members.is_empty());
@@ -189,6 +194,7 @@ impl Writer<'_> {
         );
     }
 
+    #[inline(never)]
     fn each(&mut self, each: &Each, outer: Round) {
         let collection = each.over.read(self.operands, &self.bound).clone();
         let length = match &collection {

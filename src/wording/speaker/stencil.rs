@@ -11,14 +11,17 @@ use crate::limits::{PROMPT_BYTES, RENDERED_BYTES};
 use crate::value::{Snippet, json};
 use crate::wording::clause::{Situation, pick};
 use crate::wording::frame::{SENTENCE_ENDS, capitalise, close_seam, splice};
-use crate::wording::joiners::STEP;
+use crate::wording::joiners::{Joiners, STEP};
 use crate::wording::language::Language;
 use crate::wording::phrasing::{Choices, Form};
 use crate::wording::plan::{Hole, Part, Printer};
 use crate::wording::sketch::{OperandIn, Sketch, SketchedClause};
 
-/// By the number of a slot, the stencils among which a clause's roll chooses: at the top, and inside another.
-pub struct Stencils<'a>(Vec<[Vec<Option<Stencil<'a>>>; 2]>);
+pub struct Stencils<'a> {
+    /// By the number of a slot, those among which a clause's roll chooses: at the top, and inside another.
+    by_number: Vec<[Vec<Option<Stencil<'a>>>; 2]>,
+    full_stop: Snippet,
+}
 
 /// A proved form that is only texts, whole operands and inner clauses.
 struct Stencil<'a> {
@@ -50,7 +53,7 @@ impl<'a> Stencils<'a> {
                 forms.into_iter().map(|form| Stencil::new(language, form)).collect()
             });
         }
-        Stencils(by_number)
+        Stencils { by_number, full_stop: Snippet::new(&language.joiners.full_stop) }
     }
 }
 
@@ -107,11 +110,19 @@ pub struct StencilWriter<'w, 's> {
 }
 
 impl StencilWriter<'_, '_> {
+    /// With what parts it from the text before.
     #[inline]
     pub fn write_line(&self, out: &mut String, number: Option<i64>) -> Option<()> {
-        let line = &self.language.joiners.line;
+        let Joiners { line, line_starts, between_steps, .. } = &self.language.joiners;
         if self.language.steps_may_merge || line.has_logic() {
             return None;
+        }
+        if !out.is_empty() {
+            if let Some(start) = number.and_then(|number| line_starts.get(number as usize)) {
+                start.push_to(out);
+                return self.write_sentence(out);
+            }
+            out.push_str(between_steps);
         }
         let Some(number) = number else { return self.write_sentence(out) };
         for (text, place) in &line.parts {
@@ -134,7 +145,7 @@ impl StencilWriter<'_, '_> {
             capitalise(out, start);
         }
         if !is_sentence {
-            out.push_str(&self.language.joiners.full_stop);
+            self.stencils.full_stop.push_to(out);
         }
         (out.len() <= PROMPT_BYTES).then_some(())
     }
@@ -163,7 +174,7 @@ impl StencilWriter<'_, '_> {
         clause: &SketchedClause,
         keeps_case: &mut Option<bool>,
     ) -> Option<bool> {
-        let stencils = &self.stencils.0.get(clause.number)?[usize::from(clause.position.is_nested)];
+        let stencils = &self.stencils.by_number.get(clause.number)?[usize::from(clause.position.is_nested)];
         let stencil = stencils.get(pick(clause.roll, stencils.len()))?.as_ref()?;
         // The speaker notes the first use of a phrasing.
         if !stencil.form.phrasing.is_reached.load(Ordering::Relaxed) {

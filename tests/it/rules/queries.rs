@@ -84,3 +84,23 @@ fn a_thing_in_two_places_breaks_the_invariant_whichever_place_comes_first() {
     }
     assert_eq!(answer(2, &declarations, r#"add bins["r"] "y""#)["bins"]["r"][0], "y");
 }
+
+#[test]
+fn lists_are_apart_unless_two_of_them_share_a_member() {
+    let many = Vec::from_iter((0..40).map(|number| format!("\"t{number}\""))).join(", ");
+    let cases = [
+        (r#"["x"]"#.to_string(), r#"["y", "a long name"]"#, true),
+        (r#"["x", "x"]"#.into(), r#"["y"]"#, true),
+        (r#"["a long name"]"#.into(), r#"["y", "a long name"]"#, false),
+        (format!("[{many}]"), r#"["y"]"#, true),
+        (format!("[{many}]"), r#"["t39"]"#, false),
+    ];
+    let test = "all one in keys(rows): all other in keys(rows):
+        one == other or not any thing in rows[one]: rows[other] has thing";
+    for (first, second, wanted) in cases {
+        let rows = format!(r#"rows: map<text, list<text>> = {{ "p": {first}, "q": {second} }}"#);
+        let state = format!("state {{\n{rows}\napart: bool = false\n}}");
+        let steps = format!("if {test} {{ set apart = true }}");
+        assert_eq!(answer(2, &state, &steps)["apart"], wanted, "{first} and {second}");
+    }
+}

@@ -8,7 +8,7 @@ mod tally;
 pub use chance::Chance;
 pub use tally::{Baseline, Spread, Summary, Tally};
 
-use crate::check::{Contract, Scenario, Step};
+use crate::check::{Contract, Scenario};
 use crate::eval::Machine;
 use crate::value::{Value, canonical, json, same_answer};
 use kind::Kind;
@@ -100,17 +100,21 @@ impl Solver {
         let (steps, question) = scenario.split_question();
         let mut machine = Machine::careless(contract, scenario.initial.clone());
         // Such a reader passes over a step that makes no sense without those that were left out.
-        let mut take = |step: &Step| drop(machine.step(step));
         match self {
             Solver::DoNothing => {}
             Solver::LastSteps(most) => {
                 // Taking more than half of the steps is no shortcut.
                 let numbered = steps.iter().filter(|step| step.is_numbered());
                 let length = scenario.length();
-                numbered.skip(length - most.min(length / 2)).for_each(take);
+                numbered.skip(length - most.min(length / 2)).for_each(|step| drop(machine.step(step)));
             }
             Solver::Ignore(kind) => {
-                steps.iter().filter_map(|step| kind.leave_out(contract, step)).for_each(|step| take(&step))
+                for step in steps.iter().filter_map(|step| kind.leave_out(contract, step)) {
+                    drop(machine.step(&step));
+                    if question.is_none() && has_left_trace(&machine, answer) {
+                        return false;
+                    }
+                }
             }
             Solver::LastValue => {
                 let guess = mention::last_values(contract, scenario);
@@ -121,6 +125,16 @@ impl Solver {
         question.is_none_or(|question| machine.step(question).is_ok())
             && same_answer(scenario.answer_type(contract), answer, &machine.answer())
     }
+}
+
+/// Whether the latest result is not that of the answer, which no later step can mend.
+fn has_left_trace(machine: &Machine, answer: &Value) -> bool {
+    let (Some(trace), Some(results), Some(latest)) =
+        (&machine.contract.trace, answer.items().last(), machine.trace.last())
+    else {
+        return false;
+    };
+    results.items().get(machine.trace.len() - 1).is_none_or(|right| !same_answer(&trace.ty, right, latest))
 }
 
 /// How many steps change the answer, or make the scenario invalid, when deleted alone; and how many were tried.

@@ -383,6 +383,11 @@ impl Contract {
         self.state.iter().zip(state).filter(|(field, _)| field.role != Role::Hidden).map(|(_, value)| value)
     }
 
+    pub fn answered_values<'a>(&'a self, state: &'a [Value]) -> impl Iterator<Item = &'a Value> {
+        let fields = self.state.iter().zip(state);
+        fields.filter(|(field, _)| field.role == Role::Answered).map(|(_, value)| value)
+    }
+
     /// The whole state in which a scenario that shows these values starts.
     pub fn state_showing(&self, shown: &Value) -> Vec<Value> {
         let mut shown = shown.items().iter();

@@ -228,7 +228,9 @@ impl Scenario {
 
     /// The initial state as a prompt shows it.
     pub fn shown(&self, contract: &Contract) -> Value {
-        Value::record(contract.shown_values(&self.initial).cloned().collect())
+        let mut shown = Vec::with_capacity(self.initial.len());
+        contract.shown_values(&self.initial).for_each(|value| value.copy_to(&mut shown));
+        Value::record(shown)
     }
 
     /// The steps without the question, and the question.

@@ -20,7 +20,7 @@ pub use expr::{Drawer, Interpreter, compare};
 pub use fault::{Fault, FaultKind, Outcome};
 pub use view::View;
 
-use crate::check::{Change, Checked, Contract, Mistake, Path, Pool, Role, Scenario, Step, StepKind, Verb};
+use crate::check::{Change, Checked, Contract, Mistake, Path, Pool, Scenario, Step, StepKind, Verb};
 use crate::diagnostic::{Diagnostic, Error, Result, shorten};
 use crate::interrupt::checkpoint;
 use crate::limits::{SCENARIO_FUEL, STEP_FUEL, STORED_WEIGHT};
@@ -199,12 +199,12 @@ impl<'a> Machine<'a> {
 
     /// The answered fields and the trace.
     pub fn unasked_answer(&self) -> Value {
-        let fields = self.contract.state.iter().zip(&self.state);
-        let answered =
-            fields.filter(|(field, _)| field.role == Role::Answered).map(|(_, value)| value.clone());
-        Value::record(
-            answered.chain(self.contract.trace.iter().map(|_| Value::list(self.trace.clone()))).collect(),
-        )
+        let mut answer = Vec::with_capacity(self.contract.answer.fields().len());
+        self.contract.answered_values(&self.state).for_each(|value| value.copy_to(&mut answer));
+        if self.contract.trace.is_some() {
+            answer.push(Value::list(self.trace.clone()));
+        }
+        Value::record(answer)
     }
 
     /// All the fuel burnt so far, in steps, invariants and draws. It grows roughly as the time taken does.

@@ -125,6 +125,8 @@ impl<'v> Reader<'v> {
     pub(super) fn all_differ(&mut self, over: &'v Loop, second_slot: usize, list: &'v Term) -> Option<bool> {
         let members = self.members(&over.source)?;
         let (mut keys, mut count) = ([0; LONG], 0);
+        // By a byte of each key's hash, so that most keys are known to be new with no search.
+        let mut may_be_known = [false; 256];
         for at in 0..members.len() {
             self.burn_for_member()?;
             self.bind(over.slot, members, at);
@@ -132,7 +134,8 @@ impl<'v> Reader<'v> {
             let Seen::Other(Value::List(items)) = self.read(list)? else { return None };
             for item in items.iter() {
                 let key = item.as_text()?.key();
-                if keys[..count].contains(&key) {
+                let place = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize;
+                if std::mem::replace(&mut may_be_known[place], true) && keys[..count].contains(&key) {
                     return Some(false);
                 }
                 *keys.get_mut(count)? = key;

@@ -79,7 +79,10 @@ impl<'a> Collector<'a> {
                 Default::default(),
             ),
             claims: Claims::default(),
-            problems: HashSet::default(),
+            problems: HashSet::with_capacity_and_hasher(
+                if job.is_distinct { 0 } else { scenarios },
+                Default::default(),
+            ),
             leaks: 0,
             irrelevant: 0,
             by_target: BTreeMap::new(),

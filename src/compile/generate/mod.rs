@@ -89,7 +89,7 @@ impl Suite {
             header: &header,
             solvers: Solvers::new(&self.contract),
             is_distinct,
-            selector: InOrder::new(Selector::new(&generator, is_distinct, options.share())),
+            selector: InOrder::new(Selector::new(&generator, is_distinct, options)),
             has_sample: AtomicBool::new(false),
             is_over: AtomicBool::new(false),
         };

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
 
+use super::GenerateOptions;
 use super::collect::Stop;
 use super::excluded::{Excluded, Standing};
 use super::patience::Patience;
@@ -73,14 +74,14 @@ pub struct Selector<'a> {
 }
 
 impl<'a> Selector<'a> {
-    pub fn new(generator: &'a Generator, is_distinct: bool, wanted: u64) -> Self {
+    pub fn new(generator: &'a Generator, is_distinct: bool, options: &GenerateOptions) -> Self {
         Selector {
             generator,
             is_distinct,
-            met: HashSet::default(),
+            met: HashSet::with_capacity_and_hasher(options.room_to_reserve(), Default::default()),
             met_excluded: 0,
             held_back: HashSet::default(),
-            remaining: wanted,
+            remaining: options.share(),
             lost: BTreeMap::new(),
             spent: BTreeSet::new(),
             patience: Patience::new(generator.settings()),

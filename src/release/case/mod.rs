@@ -6,6 +6,7 @@ mod write;
 use sha2::{Digest, Sha256};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::digest::hex;
 use crate::check::{Contract, Scenario};
 use crate::edition::Edition;
 use crate::value::{Field, Name, Value, canonical, json};
@@ -79,9 +80,9 @@ pub fn generated_name(
     let mut hash = content;
     if contract.edition.names_scenarios_by_answer() {
         let answer = canonical_json(scenario.answer_type(contract).fields(), answer, written);
-        hash = hash_of_texts(contract.edition, &format!("{content:016x}"), &answer);
+        hash = hash_of_texts(contract.edition, &hex(&content.to_be_bytes()), &answer);
     }
-    format!("g-{hash:016x}").into()
+    ["g-", &hex(&hash.to_be_bytes())].concat().into()
 }
 
 /// The order of members changes no length, so the fields after the last with a free order are copied from `written`.

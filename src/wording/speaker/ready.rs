@@ -5,17 +5,18 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::{Speaker, Spoken, Voice};
 use crate::check::Contract;
 use crate::diagnostic::Diagnostic;
+use crate::value::Value;
 use crate::wording::clause::{Clause, Situation, States, pick};
 use crate::wording::frame::splice;
 use crate::wording::language::Language;
 use crate::wording::memo::{KEPT_BYTES, write_operand};
 use crate::wording::phrasing::Choices;
-use crate::wording::sketch::Sketch;
+use crate::wording::sketch::{OperandIn, Sketch};
 
 /// Of so many different clauses, the texts are kept.
 const KEPT_CLAUSES: usize = 32_000;
@@ -84,8 +85,8 @@ impl Ready {
 pub struct Keys {
     /// By the number of a slot and field.
     is_remembered: Vec<bool>,
-    /// By a hash of 128 bits.
-    numbers: HashMap<[u64; 2], u32>,
+    /// By 128 bits: the clause itself where it fits, and otherwise its hash.
+    numbers: HashMap<(u64, u64), u32>,
     languages: usize,
     scratch: Vec<u8>,
 }
@@ -108,6 +109,7 @@ impl Keys {
     }
 
     /// Between two steps, starts afresh if too much is kept.
+    #[inline]
     pub fn make_room(&mut self, ready: &mut Ready) {
         if self.numbers.len() > KEPT_CLAUSES || ready.texts.len() > KEPT_BYTES * self.languages {
             self.numbers.clear();
@@ -126,14 +128,41 @@ impl Keys {
                 true => Situation::Nested,
                 false => Situation::at_top(contract, (&clause.slot, clause.path), first, Some(states)),
             };
-            self.scratch.clear();
-            operands.iter().for_each(|operand| write_operand(&mut self.scratch, *operand));
-            self.scratch.extend_from_slice(&(clause.number as u32).to_le_bytes());
-            self.scratch.push(situation as u8);
-            let hash = xxh3_128(&self.scratch);
-            let next = (self.numbers.len() * self.languages) as u32;
-            clause.memo_key = Some(*self.numbers.entry([hash as u64, (hash >> 64) as u64]).or_insert(next));
+            let place = (clause.number as u64) << 8 | situation as u64;
+            let key = match small_operand(operands) {
+                Some((kind, bits)) => (kind << 56 | place, bits),
+                None => {
+                    self.scratch.clear();
+                    operands.iter().for_each(|operand| write_operand(&mut self.scratch, *operand));
+                    let hash = xxh3_128_with_seed(&self.scratch, place);
+                    (hash as u64, (hash >> 64) as u64)
+                }
+            };
+            clause.memo_key = Some(self.numbers.get(&key).copied().unwrap_or_else(|| self.add(key)));
         }
+    }
+
+    #[cold]
+    fn add(&mut self, key: (u64, u64)) -> u32 {
+        let next = (self.numbers.len() * self.languages) as u32;
+        self.numbers.insert(key, next);
+        next
+    }
+}
+
+/// The kind and the bits of a clause's operand, where it has at most one and they hold all of it.
+#[inline(always)]
+fn small_operand(operands: &[OperandIn]) -> Option<(u64, u64)> {
+    match operands {
+        [] => Some((0, 0)),
+        [OperandIn { value, written: None }] => match value {
+            Value::Null => Some((1, 0)),
+            Value::Bool(truth) => Some((2, u64::from(*truth))),
+            Value::Int(number) => Some((3, *number as u64)),
+            Value::Text(text) if text.is_short() => Some((4, text.key())),
+            _ => None,
+        },
+        _ => None,
     }
 }
 

@@ -23,7 +23,10 @@ fn list(folder: &Path, name: &str, table: &mut String) -> io::Result<()> {
         if path.is_dir() {
             list(&path, &name, table)?;
         } else if name.ends_with(".scn") || name.ends_with(".yaml") {
-            *table += &format!("    ({name:?}, include_bytes!({path:?})),\n");
+            // No absolute path: checkouts that share a target folder also share this table.
+            *table += &format!(
+                "    ({name:?}, include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/\", {name:?}))),\n"
+            );
         }
     }
     Ok(())

@@ -11,7 +11,7 @@ from ._judging import Judge
 
 Item: TypeAlias = dict[str, Any]
 
-LARGEST_FETCH = 64
+LARGEST_FETCH = 16
 
 
 def fetch_sizes() -> Iterator[int]:

@@ -12,6 +12,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 const KEPT_OPENINGS: usize = 1 << 14;
 const KEPT_STRINGS: usize = 1 << 10;
+const USUAL_OPENING: usize = 24;
 const LONGEST_OPENING: usize = 200;
 const LONGEST_STRING: usize = 32;
 
@@ -46,6 +47,16 @@ pub struct Converter<'py> {
     open: Vec<Open<'py>>,
 }
 
+/// A text that looks like an opening. Its brackets may stand inside a string.
+struct Found<'py> {
+    /// How much of the JSON is left, from its start on.
+    left: usize,
+    length: usize,
+    hash: u128,
+    /// Of the kept dict, if there is one.
+    copy: Option<OpenDict<'py>>,
+}
+
 type OpenDict<'py> = (Bound<'py, PyDict>, Option<Bound<'py, PyAny>>);
 
 enum Open<'py> {
@@ -66,6 +77,7 @@ impl<'py> Converter<'py> {
 
     pub fn value(&mut self, json: &str) -> PyResult<Bound<'py, PyAny>> {
         let mut rest = json;
+        let mut openings = self.openings(json)?.into_iter();
         loop {
             let value = match rest.as_bytes().first().ok_or_else(not_json)? {
                 b' ' | b',' | b':' => {
@@ -78,7 +90,8 @@ impl<'py> Converter<'py> {
                     continue;
                 }
                 b'{' => {
-                    let (dict, key) = self.open_dict(&mut rest)?;
+                    let found = openings.find(|found| found.left == rest.len()).ok_or_else(not_json)?;
+                    let (dict, key) = self.open_dict(&mut rest, found)?;
                     let Some(after) = rest.strip_prefix('}') else {
                         self.open.push(Open::Dict(dict, key));
                         continue;
@@ -103,28 +116,47 @@ impl<'py> Converter<'py> {
         }
     }
 
-    #[inline]
-    fn open_dict(&mut self, json: &mut &str) -> PyResult<OpenDict<'py>> {
-        let py = self.py;
-        let length = 1 + memchr::memchr3(b'{', b'[', b'}', &json.as_bytes()[1..]).ok_or_else(not_json)?;
-        let text = &json[..length];
-        let hash = xxh3_128(text.as_bytes());
-        let place = (length <= LONGEST_OPENING).then_some(hash as usize % KEPT_OPENINGS);
-        if let Some((kept, place)) = self.kept.as_ref().zip(place)
-            && let Some(known) = kept.openings[place].as_ref().filter(|known| known.hash == hash)
-        {
-            *json = &json[length..];
-            let last_key = known.last_key.as_ref().map(|key| key.bind(py).clone());
-            return Ok((known.entries.bind(py).copy()?, last_key));
+    /// Most kept dicts have left the processor's cache. In short loops it fetches several of them at once.
+    fn openings(&self, json: &str) -> PyResult<Vec<Found<'py>>> {
+        let json = json.as_bytes();
+        let mut all = Vec::with_capacity(json.len() / USUAL_OPENING);
+        let mut start = None;
+        for at in memchr::memchr3_iter(b'{', b'[', b'}', json) {
+            if let Some(start) = start {
+                let hash = xxh3_128(&json[start..at]);
+                all.push(Found { left: json.len() - start, length: at - start, hash, copy: None });
+            }
+            start = (json[at] == b'{').then_some(at);
         }
-        let length_before = json.len();
+        let Some(kept) = &self.kept else { return Ok(all) };
+        let mut known = Vec::with_capacity(all.len());
+        for found in &mut all {
+            let opening = kept.openings[found.hash as usize % KEPT_OPENINGS].as_ref();
+            if let Some(opening) = opening.filter(|opening| opening.hash == found.hash) {
+                known.push((found, opening.entries.bind(self.py).clone(), &opening.last_key));
+            }
+        }
+        for (found, entries, last_key) in known {
+            found.copy = Some((entries.copy()?, last_key.as_ref().map(|key| key.bind(self.py).clone())));
+        }
+        Ok(all)
+    }
+
+    #[inline]
+    fn open_dict(&mut self, json: &mut &str, found: Found<'py>) -> PyResult<OpenDict<'py>> {
+        let Found { left, length, hash, copy } = found;
+        if let Some(copy) = copy {
+            *json = &json[length..];
+            return Ok(copy);
+        }
         let (dict, last_key) = self.take_opening(json)?;
-        // The bracket that was found may stand inside a string.
-        if let Some((kept, place)) = self.kept.as_mut().zip(place)
-            && length_before - json.len() == length
+        if let Some(kept) = &mut self.kept
+            && left - json.len() == length
+            && length <= LONGEST_OPENING
         {
             let last_key = last_key.clone().map(Bound::unbind);
-            kept.openings[place] = Some(Opening { hash, entries: dict.copy()?.unbind(), last_key });
+            let opening = Opening { hash, entries: dict.copy()?.unbind(), last_key };
+            kept.openings[hash as usize % KEPT_OPENINGS] = Some(opening);
         }
         Ok((dict, last_key))
     }

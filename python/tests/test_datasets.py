@@ -4,7 +4,7 @@ from itertools import islice
 import pytest
 
 import scenc
-from support import LAMPS
+from support import LAMPS, parsed, settings
 
 
 def calls(item):
@@ -32,6 +32,26 @@ def test_an_item_depends_on_neither_the_size_nor_the_order_of_asking(data):
 def test_changing_an_item_does_not_change_the_dataset(data):
     data[0]["steps"].clear()
     assert len(data[0]["steps"]) == 6
+
+
+def test_brackets_in_a_text_are_not_taken_for_objects():
+    contract = r"""
+        contract notes {
+          record Note { title: text, lines: list<text> unordered }
+          state { notes: list<Note> = [] }
+          op jot(title: text, line: text) { add notes { title, lines: [line, title] } }
+          generate {
+            pool title = ["{", "}", "[", "]}", "\\", "好{", "{\"op\": \"jot\", \"args\": {"]
+            pool line = ["{}", "}{", "[{", "plain"]
+            1: jot(any, any)
+          }
+        }
+        scenario once { family notes; jot("a", "b") }
+    """
+    wording = 'rules: {jotting: Jotting adds a note.}\noperations: {jot: "jot {{ title }} with {{ line }}"}'
+    files = {"suite.yaml": settings("notes"), "contract.scn": contract, "templates/en.yaml": wording}
+    notes = scenc.from_sources(files).dataset(size=100, steps=4)
+    assert list(notes) == [parsed(row) for row in notes.to_arrow().to_pylist()]
 
 
 def test_near_seeds_share_nothing(reservations):

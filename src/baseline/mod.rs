@@ -8,7 +8,7 @@ mod tally;
 pub use chance::Chance;
 pub use tally::{Baseline, Spread, Summary, Tally};
 
-use crate::check::{Contract, Scenario};
+use crate::check::{Contract, Scenario, Step};
 use crate::eval::Machine;
 use crate::value::{Value, canonical, json, same_answer};
 use kind::Kind;
@@ -100,29 +100,29 @@ impl Solver {
         let (steps, question) = scenario.split_question();
         let mut machine = Machine::careless(contract, scenario.initial.clone());
         // Such a reader passes over a step that makes no sense without those that were left out.
-        match self {
-            Solver::DoNothing => {}
+        let mut take = |step: &Step| {
+            drop(machine.step(step));
+            question.is_some() || !has_left_trace(&machine, answer)
+        };
+        let may_pass = match self {
+            Solver::DoNothing => true,
             Solver::LastSteps(most) => {
                 // Taking more than half of the steps is no shortcut.
                 let numbered = steps.iter().filter(|step| step.is_numbered());
                 let length = scenario.length();
-                numbered.skip(length - most.min(length / 2)).for_each(|step| drop(machine.step(step)));
+                numbered.skip(length - most.min(length / 2)).all(take)
             }
             Solver::Ignore(kind) => {
-                for step in steps.iter().filter_map(|step| kind.leave_out(contract, step)) {
-                    drop(machine.step(&step));
-                    if question.is_none() && has_left_trace(&machine, answer) {
-                        return false;
-                    }
-                }
+                steps.iter().filter_map(|step| kind.leave_out(contract, step)).all(|step| take(&step))
             }
             Solver::LastValue => {
                 let guess = mention::last_values(contract, scenario);
                 return guess
                     .is_some_and(|guess| same_answer(scenario.answer_type(contract), answer, &guess));
             }
-        }
-        question.is_none_or(|question| machine.step(question).is_ok())
+        };
+        may_pass
+            && question.is_none_or(|question| machine.step(question).is_ok())
             && same_answer(scenario.answer_type(contract), answer, &machine.answer())
     }
 }

@@ -80,15 +80,10 @@ pub fn exposed<'a>(scenario: &'a Scenario, right: &Machine<'a>) -> Vec<(Reading<
 
 /// Whether ignoring every step but the question gives the right answer.
 pub fn passes_by_doing_nothing(contract: &Contract, scenario: &Scenario, answer: &Value) -> bool {
-    let ty = scenario.answer_type(contract);
-    if let (_, Some(question)) = scenario.split_question() {
-        let mut idle = Machine::mistaken(contract, scenario.initial.clone(), None);
-        return idle.step(question).is_ok() && same_answer(ty, answer, &idle.answer());
-    }
-    let has_results =
-        contract.trace.is_some() && answer.items().last().is_some_and(|trace| trace.member_count() > 0);
-    let mut fields = ty.fields().iter().zip(answer.items()).zip(contract.answered_values(&scenario.initial));
-    !has_results && fields.all(|((field, last), first)| same_answer(&field.ty, last, first))
+    let mut idle = Machine::mistaken(contract, scenario.initial.clone(), None);
+    let (_, question) = scenario.split_question();
+    question.is_none_or(|step| idle.step(step).is_ok())
+        && same_answer(scenario.answer_type(contract), answer, &idle.answer())
 }
 
 /// A contract's mistakes need names that no built-in one has.

@@ -383,6 +383,12 @@ impl Contract {
         self.state.iter().zip(state).filter(|(field, _)| field.role != Role::Hidden).map(|(_, value)| value)
     }
 
+    pub fn shown_record(&self, state: &[Value]) -> Value {
+        let mut shown = Vec::with_capacity(state.len());
+        self.shown_values(state).for_each(|value| value.copy_to(&mut shown));
+        Value::record(shown)
+    }
+
     pub fn answered_values<'a>(&'a self, state: &'a [Value]) -> impl Iterator<Item = &'a Value> {
         let fields = self.state.iter().zip(state);
         fields.filter(|(field, _)| field.role == Role::Answered).map(|(_, value)| value)

@@ -228,9 +228,7 @@ impl Scenario {
 
     /// The initial state as a prompt shows it.
     pub fn shown(&self, contract: &Contract) -> Value {
-        let mut shown = Vec::with_capacity(self.initial.len());
-        contract.shown_values(&self.initial).for_each(|value| value.copy_to(&mut shown));
-        Value::record(shown)
+        contract.shown_record(&self.initial)
     }
 
     /// The steps without the question, and the question.

@@ -116,7 +116,7 @@ pub fn make_variant(
     let base_run = eval::run(contract, base)?;
     let variant_run = eval::run(contract, &variant)
         .map_err(|error| refuse(format!("cannot run: {}", error.messages().collect::<String>()), hint))?;
-    let shown = |run: &Machine| Value::record(contract.shown_values(&run.state).cloned().collect());
+    let shown = |run: &Machine| contract.shown_record(&run.state);
     let outcomes = [
         (base.answer_type(contract), base_run.answer(), variant_run.answer()),
         (&contract.shown, shown(&base_run), shown(&variant_run)),

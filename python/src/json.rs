@@ -150,6 +150,7 @@ impl<'py> Converter<'py> {
             return Ok(copy);
         }
         let (dict, last_key) = self.take_opening(json)?;
+        // The bracket that ended the hashed text may stand inside a string.
         if let Some(kept) = &mut self.kept
             && left - json.len() == length
             && length <= LONGEST_OPENING

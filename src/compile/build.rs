@@ -115,7 +115,7 @@ impl Suite {
                     Diagnostic::new(format!("`{}` has the same prompt as `{first}`", scenario.name));
                 errors.push(problem.hint("change one of them, or remove it").or_at(scenario.span.as_ref()));
             }
-            writer.append(&batch, |_| true).write(&batch)?;
+            writer.append(&batch, |_| true)?;
         }
         let problems: BTreeSet<u64> = cases.iter().map(|one| one.fingerprint(&self.contract)).collect();
         errors.or_ok(writer)?.finish(problems.len() as u64, self.baselines(cases))

@@ -32,7 +32,7 @@ pub struct Text<'p, 'i> {
 /// The lines of some scenarios, ready to be written.
 #[derive(Default)]
 pub struct Batch {
-    pub(super) files: [String; 4],
+    pub(super) files: [Vec<u8>; 4],
     pub entries: Vec<Entry>,
 }
 
@@ -47,7 +47,7 @@ pub struct Entry {
 
 impl Batch {
     pub fn clear(&mut self) {
-        self.files.iter_mut().for_each(String::clear);
+        self.files.iter_mut().for_each(Vec::clear);
         self.entries.clear();
     }
 }
@@ -63,8 +63,9 @@ pub struct Encoder<'a> {
     /// The initial state and the answer, as a JSONL line has them.
     states: [String; 2],
     /// The same, as the flat file has them.
-    states_as_text: [String; 2],
-    escaped_initial: String,
+    states_as_text: [Vec<u8>; 2],
+    escaped_initial: Vec<u8>,
+    case_line: String,
     escaper: Escaper,
 }
 
@@ -84,28 +85,22 @@ struct Line {
 
 impl Line {
     /// A line of the flat file differs only in having the two states as text.
-    fn copy_with_states(&self, jsonl: &str, escaped_states: &[String; 2], flat: &mut String) {
+    fn copy_with_states(&self, jsonl: &[u8], escaped_states: &[Vec<u8>; 2], flat: &mut Vec<u8>) {
         let mut copied = self.start;
         for (place, state) in self.states.iter().zip(escaped_states) {
-            push_all(flat, [&jsonl[copied..place.start], "\"", state, "\""]);
+            for part in [&jsonl[copied..place.start], b"\"", state, b"\""] {
+                flat.extend_from_slice(part);
+            }
             copied = place.end;
         }
-        flat.push_str(&jsonl[copied..]);
+        flat.extend_from_slice(&jsonl[copied..]);
     }
 }
 
-fn push_state(out: &mut String, json: &str) -> Range<usize> {
+fn push_state(out: &mut Vec<u8>, json: &str) -> Range<usize> {
     let start = out.len();
-    out.push_str(json);
+    push_all(out, [json]);
     start..out.len()
-}
-
-fn write_escaped_from(out: &mut String, write_json: impl FnOnce(&mut String)) {
-    let start = out.len();
-    write_json(out);
-    if let Cow::Owned(safe) = escape_line_separators(&out[start..]) {
-        out.replace_range(start.., &safe);
-    }
 }
 
 pub fn prompt_hash(prompt: &str) -> u64 {
@@ -113,9 +108,9 @@ pub fn prompt_hash(prompt: &str) -> u64 {
 }
 
 #[inline(always)]
-fn push_all<const N: usize>(out: &mut String, parts: [&str; N]) {
+fn push_all<const N: usize>(out: &mut Vec<u8>, parts: [&str; N]) {
     for part in parts {
-        out.push_str(part);
+        out.extend_from_slice(part.as_bytes());
     }
 }
 
@@ -132,7 +127,8 @@ impl<'a> Encoder<'a> {
             answer: String::new(),
             states: Default::default(),
             states_as_text: Default::default(),
-            escaped_initial: String::new(),
+            escaped_initial: Vec::new(),
+            case_line: String::new(),
             escaper: Escaper::default(),
         }
     }
@@ -160,10 +156,10 @@ impl<'a> Encoder<'a> {
         };
         self.escaped_initial.clear();
         let initial = self.initial_in_prompt.as_ref().unwrap_or(&self.content.initial);
-        self.escaped_initial.push_str(&self.escaper.escape(initial));
-        write_escaped_from(&mut batch.files[CASES], |out| {
-            case::write_line(out, contract, scenario, origin, &self.content.steps)
-        });
+        self.escaped_initial.extend_from_slice(&self.escaper.escape(initial));
+        self.case_line.clear();
+        case::write_line(&mut self.case_line, contract, scenario, origin, &self.content.steps);
+        push_all(&mut batch.files[CASES], [&escape_line_separators(&self.case_line)]);
         let lineage = header.has_variants.then(|| match origin {
             Some(origin) => [&*origin.base, &*origin.transform],
             None => [&*scenario.name, IDENTITY],
@@ -172,7 +168,7 @@ impl<'a> Encoder<'a> {
         if is_flat {
             for (text, json) in self.states_as_text.iter_mut().zip([&*self.content.initial, answer_json]) {
                 text.clear();
-                text.push_str(&self.escaper.escape(json));
+                text.extend_from_slice(&self.escaper.escape(json));
             }
         }
         let mut prompts = SmallVec::new();
@@ -188,7 +184,7 @@ impl<'a> Encoder<'a> {
             }
         }
         batch.entries.push(Entry {
-            ends: batch.files.each_ref().map(String::len),
+            ends: batch.files.each_ref().map(Vec::len),
             family: scenario.family.clone(),
             is_variant: origin.is_some(),
             prompts,
@@ -199,7 +195,7 @@ impl<'a> Encoder<'a> {
     /// Names hold nothing that JSON escapes, and each longer text is escaped once for both its uses.
     fn write_jsonl(
         &mut self,
-        out: &mut String,
+        out: &mut Vec<u8>,
         scenario: &Scenario,
         lineage: Option<[&str; 2]>,
         at: usize,
@@ -235,22 +231,24 @@ impl<'a> Encoder<'a> {
         );
         push_all(out, ["\", \"preamble\": \"", preamble, "\", \"initial_state\": "]);
         let initial = push_state(out, &self.states[0]);
-        push_all(out, [", \"instruction\": \"", &instruction, "\", \"prompt\": \""]);
+        push_all(out, [", \"instruction\": \""]);
+        out.extend_from_slice(&instruction);
+        push_all(out, ["\", \"prompt\": \""]);
         let start = out.len();
-        language.escaped_layout.write(out, [preamble, &self.escaped_initial, &instruction]);
-        let prompt_hash = xxh3_64(&out.as_bytes()[start..]);
-        out.push_str("\", \"expected_state\": ");
+        language.escaped_layout.write(out, [preamble.as_bytes(), &self.escaped_initial, &instruction]);
+        let prompt_hash = xxh3_64(&out[start..]);
+        push_all(out, ["\", \"expected_state\": "]);
         let answer = push_state(out, &self.states[1]);
         if let Some([base, transform]) = lineage {
             push_all(out, [", \"base_id\": \"", base, "\", \"transform\": \"", transform, "\""]);
         }
-        out.push_str("}\n");
+        push_all(out, ["}\n"]);
         Line { start: line_start, states: [initial, answer], prompt_hash }
     }
 
     fn write_csv(
         &self,
-        out: &mut String,
+        out: &mut Vec<u8>,
         scenario: &Scenario,
         lineage: Option<[&str; 2]>,
         at: usize,
@@ -281,18 +279,18 @@ impl<'a> Encoder<'a> {
 }
 
 /// Every cell is quoted. No crate decides these bytes, since a release must rebuild exactly.
-pub fn write_csv_row<'a>(out: &mut String, formulas: Formulas, cells: impl Iterator<Item = &'a str>) {
+pub fn write_csv_row<'a>(out: &mut Vec<u8>, formulas: Formulas, cells: impl Iterator<Item = &'a str>) {
     for (index, cell) in cells.enumerate() {
-        out.push_str(if index == 0 { "\"" } else { ",\"" });
+        push_all(out, [if index == 0 { "\"" } else { ",\"" }]);
         if formulas.escapes(cell) {
-            out.push('\'');
+            out.push(b'\'');
         }
         let mut start = 0;
         for quote in memchr::memchr_iter(b'"', cell.as_bytes()) {
-            out.push_str(&cell[start..=quote]);
+            push_all(out, [&cell[start..=quote]]);
             start = quote;
         }
         push_all(out, [&cell[start..], "\""]);
     }
-    out.push('\n');
+    out.push(b'\n');
 }

@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use crate::value::json::{escape_line_separators, write_escaped};
+use crate::value::json::{escape_line_separators, has_line_separator, write_escaped};
 
 const BLOCK: usize = 64;
 
@@ -24,12 +24,15 @@ pub fn escaped(text: &str) -> String {
 
 impl Escaper {
     /// As [`escaped`].
-    pub fn escape(&mut self, text: &str) -> Cow<'_, str> {
-        self.escape_usual(text).map_or_else(|| escaped(text).into(), escape_line_separators)
+    pub fn escape(&mut self, text: &str) -> Cow<'_, [u8]> {
+        self.escape_usual(text).map_or_else(|| escaped(text).into_bytes().into(), Cow::Borrowed)
     }
 
-    /// Gives nothing for a text with a control character other than a line feed.
-    fn escape_usual(&mut self, text: &str) -> Option<&str> {
+    /// Gives nothing for a text with a line separator, or a control character other than a line feed.
+    fn escape_usual(&mut self, text: &str) -> Option<&[u8]> {
+        if has_line_separator(text) {
+            return None;
+        }
         let Escaper { padded, escaped } = self;
         padded.clear();
         padded.extend_from_slice(text.as_bytes());
@@ -53,7 +56,7 @@ impl Escaper {
                 added += 1;
             }
         }
-        simdutf8::basic::from_utf8(&escaped[..text.len() + added]).ok()
+        Some(&escaped[..text.len() + added])
     }
 }
 
@@ -79,7 +82,7 @@ mod tests {
             for before in (0..140).rev() {
                 for after in ["", "é\n\"tail\""] {
                     let text = format!("{}{odd}{after}", "a".repeat(before));
-                    assert_eq!(escaper.escape(&text), escaped(&text));
+                    assert_eq!(escaper.escape(&text), escaped(&text).as_bytes());
                 }
             }
         }

@@ -68,17 +68,17 @@ impl Layout {
     }
 
     /// `values` are the preamble, the initial state and the instruction.
-    pub fn write(&self, out: &mut String, values: [&str; 3]) {
+    pub fn write(&self, out: &mut Vec<u8>, values: [&[u8]; 3]) {
         for (text, slot) in &self.parts {
-            out.push_str(text);
-            out.push_str(values[*slot]);
+            out.extend_from_slice(text.as_bytes());
+            out.extend_from_slice(values[*slot]);
         }
-        out.push_str(&self.tail);
+        out.extend_from_slice(self.tail.as_bytes());
     }
 
     pub fn prompt(&self, values: [&str; 3]) -> String {
         let mut prompt = String::with_capacity(values.iter().map(|value| value.len()).sum::<usize>() + 128);
-        self.write(&mut prompt, values);
-        prompt
+        prompt.extend(self.parts.iter().flat_map(|(text, slot)| [text, values[*slot]]));
+        prompt + &self.tail
     }
 }

@@ -18,6 +18,7 @@ mod reader;
 mod row;
 mod schema;
 mod sentences;
+mod sink;
 mod staging;
 mod writer;
 mod written_row;
@@ -38,7 +39,7 @@ pub use row::{COLUMNS, Row, Rows};
 pub use schema::{answer_name, describe_answers};
 pub use sentences::{find_step, step_sentences};
 pub use staging::Staging;
-pub use writer::{Header, Unwritten, Writer, Written};
+pub use writer::{Header, Writer, Written};
 pub use written_row::WrittenRow;
 
 pub const MANIFEST: &str = "manifest.json";

@@ -2,12 +2,11 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::path::Path;
 
-use super::digest::{Gap, Sink};
 use super::earlier::holds_only_a_release;
 use super::encode::{self, write_csv_row};
+use super::sink::Sink;
 use super::*;
 use crate::baseline::Summary;
 use crate::check::Contract;
@@ -54,17 +53,6 @@ pub struct Written {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// Hashing must go in order and writing need not, so one batch is written while the next is hashed.
-#[derive(Default)]
-#[must_use]
-pub struct Unwritten(Vec<(Gap, usize, Range<usize>)>);
-
-impl Unwritten {
-    pub fn write(self, batch: &Batch) -> Result<(), Diagnostic> {
-        self.0.into_iter().try_for_each(|(gap, file, range)| gap.fill(&batch.files[file].as_bytes()[range]))
-    }
-}
-
 impl Header {
     pub fn columns(&self) -> &'static [(&'static str, &'static str)] {
         if self.has_variants { &COLUMNS } else { &COLUMNS[..COLUMNS.len() - 2] }
@@ -86,48 +74,43 @@ impl<'a> Writer<'a> {
             sink(&about.flat_name(), matches!(header.loading, Loading::Flat(_)))?,
         ];
         if let Some(csv) = &mut sinks[encode::CSV] {
-            let mut line = String::new();
+            let mut line = Vec::new();
             write_csv_row(&mut line, Formulas::Keep, header.columns().iter().map(|(name, _)| *name));
-            csv.write(line.as_bytes())?;
+            csv.write(&line)?;
         }
         Ok(Writer { contract, header, out, staging, sinks, counts: Counts::default() })
     }
 
-    /// Hashes the scenarios of the batch that `keep` passes, and makes room for them.
-    pub fn append(&mut self, batch: &Batch, mut keep: impl FnMut(&Entry) -> bool) -> Unwritten {
-        let (mut start, mut end, mut unwritten) = ([0; 4], [0; 4], Unwritten::default());
+    /// Writes the scenarios of the batch that `keep` passes.
+    pub fn append(&mut self, batch: &Batch, mut keep: impl FnMut(&Entry) -> bool) -> Result<(), Diagnostic> {
+        let mut start = [0; 4];
+        let mut end = [0; 4];
         for entry in &batch.entries {
             if keep(entry) {
                 self.counts.pairs += 1;
                 *self.counts.bases.get_or_insert(0) += u64::from(!entry.is_variant);
                 tally(&mut self.counts.by_family, &entry.family, entry.prompts.len() as u64);
             } else {
-                self.reserve(batch, start, end, &mut unwritten);
+                self.write_part(batch, start, end)?;
                 start = entry.ends;
             }
             end = entry.ends;
         }
-        self.reserve(batch, start, end, &mut unwritten);
-        unwritten
+        self.write_part(batch, start, end)
     }
 
-    fn reserve(&mut self, batch: &Batch, start: [usize; 4], end: [usize; 4], unwritten: &mut Unwritten) {
-        let range = |file: usize| start[file]..end[file];
-        let bytes = |file: usize| &batch.files[file].as_bytes()[range(file)];
-        let sinks = self.sinks.iter_mut().enumerate().filter_map(|(file, sink)| Some((file, sink.as_mut()?)));
-        let mut sinks: Vec<_> = sinks.filter(|(file, _)| !range(*file).is_empty()).collect();
+    fn write_part(&mut self, batch: &Batch, start: [usize; 4], end: [usize; 4]) -> Result<(), Diagnostic> {
+        let bytes = |file: usize| &batch.files[file][start[file]..end[file]];
+        let sinks = self.sinks.iter_mut().enumerate();
+        let mut parts: Vec<_> =
+            sinks.filter_map(|(file, sink)| Some((sink.as_mut()?, bytes(file)))).collect();
         // Files of like length are hashed together.
-        sinks.sort_by_key(|(file, _)| Reverse(range(*file).len()));
-        let mut keep = |gap: Gap, file: usize| unwritten.0.push((gap, file, range(file)));
-        let (pairs, odd) = sinks.as_chunks_mut();
-        for [(file, sink), (other_file, other)] in pairs {
-            let [gap, other_gap] = Sink::reserve_both([sink, other], [bytes(*file), bytes(*other_file)]);
-            keep(gap, *file);
-            keep(other_gap, *other_file);
+        parts.sort_by_key(|(_, bytes)| Reverse(bytes.len()));
+        let (pairs, odd) = parts.as_chunks_mut();
+        for [(sink, bytes), (other_sink, other_bytes)] in pairs {
+            Sink::write_both([sink, other_sink], [bytes, other_bytes])?;
         }
-        for (file, sink) in odd {
-            keep(sink.reserve(bytes(*file)), *file);
-        }
+        odd.iter_mut().try_for_each(|(sink, bytes)| sink.write(bytes))
     }
 
     /// Completes the release and moves it into place. `problems` is how many different ones it holds.
@@ -152,13 +135,13 @@ impl<'a> Writer<'a> {
                 .collect(),
             prompt_layout: about.languages.iter().cloned().zip(header.formats.iter().cloned()).collect(),
             answer_types: describe_answers(contract, header.questions.iter().copied()),
-            files: sinks.into_iter().flatten().map(Sink::finish).collect(),
+            files: sinks.into_iter().flatten().map(Sink::finish).collect::<Result<_, Diagnostic>>()?,
         };
         let folder = staging.as_ref().map(Staging::folder);
         let write = |name: &str, text: &str| -> Result<_, Diagnostic> {
             let mut sink = Sink::create(folder.as_deref(), name)?;
             sink.write(text.as_bytes())?;
-            Ok(sink.finish())
+            sink.finish()
         };
         let described = [
             write(CONTRACT, &format!("{}\n", contract.span.text().trim()))?,

@@ -194,14 +194,18 @@ pub fn write_code_point(out: &mut String, character: char) {
     }
 }
 
-/// Escapes the three characters that JSON allows raw and common readers split lines on.
+/// The three characters that JSON allows raw and common readers split lines on.
+fn is_line_separator(character: char) -> bool {
+    matches!(character, '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+pub fn has_line_separator(text: &str) -> bool {
+    let mut leads = memchr::memchr2_iter(0xc2, 0xe2, text.as_bytes());
+    leads.any(|at| text[at..].starts_with(is_line_separator))
+}
+
 pub fn escape_line_separators(json: &str) -> Cow<'_, str> {
-    let is_separator = |character: char| matches!(character, '\u{85}' | '\u{2028}' | '\u{2029}');
-    let may_hold_one = memchr::memchr2(0xc2, 0xe2, json.as_bytes()).is_some();
-    if !may_hold_one || !json.contains(is_separator) {
-        return Cow::Borrowed(json);
-    }
-    Cow::Owned(escape_where(json, is_separator))
+    if has_line_separator(json) { escape_where(json, is_line_separator).into() } else { json.into() }
 }
 
 pub fn escape_where(json: &str, needs_escape: impl Fn(char) -> bool) -> String {

@@ -204,6 +204,9 @@ mod unix {
             (40, NEW),
             (40, "vary patch-contracts --transform rename"),
             (10, small),
+            // In a file's own thread: in its last chunk, and with more to come.
+            (3001, "generate patch-contracts --count 250 --steps 12 --format jsonl"),
+            (3001, "generate patch-contracts --count 1000 --steps 12 --format jsonl"),
         ] {
             let output =
                 on_full_disk(&sandbox, blocks, &format!("{arguments} --out dist/out")).with_status(1);

@@ -9,7 +9,7 @@ use super::{Job, remarks};
 use crate::baseline::{self, Attempt, Tally};
 use crate::diagnostic::{Diagnostic, Error, Result, Warnings};
 use crate::generate::Target;
-use crate::release::{Batch, Entry, Unwritten, Writer, Written};
+use crate::release::{Batch, Entry, Writer, Written};
 use crate::wording::{Claim, Claims};
 
 /// Stands for a position too large to keep.
@@ -21,7 +21,6 @@ pub struct Worded {
     pub batch: Batch,
     /// For each scenario of the batch.
     pub notes: Vec<Notes>,
-    pub unwritten: Unwritten,
     /// It ended the batch, and counts only if the scenarios before it are too few.
     pub stop: Option<Stop>,
 }
@@ -61,7 +60,7 @@ pub struct Collector<'a> {
     baselines: Tally,
     warnings: Warnings,
     pub accepted: u64,
-    pub fault: Option<Error>,
+    fault: Option<Error>,
 }
 
 fn halves(hash: u64) -> [u32; 2] {
@@ -108,7 +107,7 @@ impl<'a> Collector<'a> {
             verdicts.push(self.accepted < wanted && self.admit(entry, notes)?);
         }
         let mut verdicts = verdicts.into_iter();
-        worded.unwritten = self.writer.append(&worded.batch, |_| verdicts.next() == Some(true));
+        self.writer.append(&worded.batch, |_| verdicts.next() == Some(true))?;
         match worded.stop.take().filter(|_| self.accepted < wanted) {
             None => Ok(()),
             Some(Stop::Fault(fault)) => Err(fault),

@@ -109,11 +109,6 @@ impl<'a> Job<'a> {
             self.is_over.store(!wants_more, Ordering::Relaxed);
             wants_more
         };
-        let write = |worded: &mut Worded| {
-            let Err(fault) = std::mem::take(&mut worded.unwritten).write(&worded.batch) else { return true };
-            locked(&collector).fault = Some(fault.into());
-            false
-        };
         let options = self.options;
         let turnstile = Turnstile::new(4 * options.jobs);
         let batch_size = options.batch_size(self.generator.settings());
@@ -139,7 +134,7 @@ impl<'a> Job<'a> {
                 worded.stop = all_worded.err().map(Stop::Fault).or(stop);
                 portion.ticket
             };
-            turnstile.work(make, collect, write);
+            turnstile.work(make, collect, |_| true);
         });
         collector.into_inner().unwrap_or_else(PoisonError::into_inner)
     }

@@ -6,8 +6,8 @@ use crate::compile::Drawing;
 use crate::generate::{Settings, Thinning};
 use crate::release::Generated;
 
-/// A larger batch does not fit the processor's cache, and a smaller one costs more in turns and writes.
-const BATCH_STEPS: usize = 384;
+/// A larger batch does not fit the processor's cache, and a smaller one costs more in turns.
+const BATCH_STEPS: usize = 192;
 const RESERVED_SCENARIOS: u64 = 1 << 16;
 
 pub struct GenerateOptions {

@@ -55,8 +55,9 @@ impl Node {
         };
         let source = &self.source.text;
         // Finding a node's place is costly, so the text is looked for first.
+        let mut comments = memchr::memmem::find_iter(source.as_bytes(), " #");
         !text.is_empty()
-            && source.match_indices(&**text).any(|(at, _)| is_cut(&source[at + text.len()..]))
+            && comments.any(|at| is_cut(&source[at..]) && source[..at].ends_with(&**text))
             && is_cut(&source[self.span().range().end..])
     }
 

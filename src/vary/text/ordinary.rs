@@ -61,7 +61,7 @@ pub enum Scope {
 pub struct Vocabulary {
     /// What the built-in phrasebooks say, without their template logic.
     built_in_prose: String,
-    built_in_words: BTreeSet<String>,
+    built_in_words: foldhash::HashSet<String>,
     /// The words in the names of the contract's types, fields, routines and units.
     contract_words: BTreeSet<String>,
     /// The names that a rule may quote: the keys and the actions of an answer.

@@ -3,6 +3,7 @@
 //! It gives up wherever it is in doubt, and the [`Speaker`](super::Speaker) then writes the step. A debug build
 //! writes each step in both ways, and compares them.
 
+use std::cell::Cell;
 use std::sync::atomic::Ordering;
 
 use super::case::{any_text, ends_any_name, starts_with_name};
@@ -26,6 +27,8 @@ pub struct Stencils<'a> {
 /// A proved form that is only texts, whole operands and inner clauses.
 struct Stencil<'a> {
     form: &'a Form,
+    /// Once its phrasing is known to have been used. The phrasing itself is seldom in the processor's cache.
+    is_reached: Cell<bool>,
     pieces: Vec<Piece<'a>>,
     /// Its first text, and whether that starts with a name, where the text alone tells.
     opening: Option<(&'a str, bool)>,
@@ -91,6 +94,7 @@ impl<'a> Stencil<'a> {
         let last = way.parts.last()?;
         Some(Stencil {
             form,
+            is_reached: Cell::new(false),
             pieces: way.parts.iter().map(piece).collect::<Option<_>>()?,
             opening,
             may_be_padded: is_word(&way.parts[0]) || is_word(last),
@@ -177,8 +181,8 @@ impl StencilWriter<'_, '_> {
         let stencils = &self.stencils.by_number.get(clause.number)?[usize::from(clause.position.is_nested)];
         let stencil = stencils.get(pick(clause.roll, stencils.len()))?.as_ref()?;
         // The speaker notes the first use of a phrasing.
-        if !stencil.form.phrasing.is_reached.load(Ordering::Relaxed) {
-            return None;
+        if !stencil.is_reached.get() {
+            stencil.form.phrasing.is_reached.load(Ordering::Relaxed).then(|| stencil.is_reached.set(true))?;
         }
         let operands = self.sketch.operands_of(clause);
         let limit = out.len() + RENDERED_BYTES;

@@ -79,11 +79,10 @@ impl<'s> Checker<'s, '_> {
                 memo.get(key).is_some()
             };
             let is_covered = language.is_unambiguous && form.plan.is_some();
-            let is_read_back = || match clause.position.is_nested {
-                true => has_passed(Question::ReadAlone) && self.is_parted_in_any_frame(clause, form),
-                false => has_passed(Question::ReadBack),
-            };
-            if (!self.needs_test(form) || has_passed(Question::Tested)) && (is_covered || is_read_back()) {
+            let is_whole_line = !clause.position.is_nested;
+            if (!self.needs_test(form) || has_passed(Question::Tested))
+                && (is_covered || (is_whole_line && has_passed(Question::ReadBack)))
+            {
                 ready.borrow_mut().settle(clause, language_number);
             }
         }

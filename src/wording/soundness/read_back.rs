@@ -96,7 +96,13 @@ impl<'s> Checker<'s, '_> {
                 (None, true) => computed.push((clause, form)),
                 (None, false) if !form.phrasing.is_own => computed.push((clause, form)),
                 (Some(_), true) => {}
-                (Some(plan), false) if is_well_parted(plan) => separators.extend(texts_of(plan)),
+                (Some(plan), false) if is_well_parted(plan) => {
+                    separators.extend(
+                        plan.iter().filter_map(|part| {
+                            if let Part::Text(text) = part { Some(&**text) } else { None }
+                        }),
+                    );
+                }
                 _ => return Ok(false),
             }
         }
@@ -125,21 +131,6 @@ impl<'s> Checker<'s, '_> {
             }
         }
         Ok(speaker.language.is_unambiguous)
-    }
-
-    /// Whether [`Checker::read_back_in_parts`] would take this clause, whichever plain frames stood around it.
-    pub(super) fn is_parted_in_any_frame(&self, clause: &Clause, form: &Form) -> bool {
-        let Speaker { contract, language, .. } = self.speaker;
-        let mut text = String::new();
-        if self.speaker.render(&mut text, clause, form).is_err() {
-            return false;
-        }
-        let choices = language.catalogue.choices.iter();
-        let frames = choices.filter(|choices| !choices.slot.inner_names(contract).is_empty());
-        let mut plans = frames.flat_map(|choices| &choices.forms).filter_map(|form| form.plan.as_ref());
-        language.is_unambiguous
-            && !text.contains(&language.joiners.between_steps)
-            && plans.all(|plan| is_well_parted(plan) && !texts_of(plan).any(|words| text.contains(words)))
     }
 
     /// Where no mark is sure to part two steps, they are read together. No state is known then.
@@ -218,8 +209,4 @@ fn is_well_parted(plan: &[Part]) -> bool {
     let is_text = |part: &Part| matches!(part, Part::Text(_));
     plan.iter().all(|part| matches!(part, Part::Text(_) | Part::Inner(_) | Part::Hole(_)))
         && plan.windows(2).all(|pair| pair.iter().any(is_text))
-}
-
-fn texts_of(plan: &[Part]) -> impl Iterator<Item = &str> {
-    plan.iter().filter_map(|part| if let Part::Text(text) = part { Some(&**text) } else { None })
 }

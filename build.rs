@@ -22,7 +22,7 @@ fn list(folder: &Path, name: &str, table: &mut String) -> io::Result<()> {
         let name = format!("{name}/{}", path.file_name().unwrap_or_default().to_string_lossy());
         if path.is_dir() {
             list(&path, &name, table)?;
-        } else if name.ends_with(".scn") || name.ends_with(".yaml") {
+        } else if [".scn", ".yaml", ".jinja"].iter().any(|ending| name.ends_with(ending)) {
             // No absolute path: checkouts that share a target folder also share this table.
             *table += &format!(
                 "    ({name:?}, include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/\", {name:?}))),\n"

@@ -88,6 +88,7 @@ mod mutant;
 mod problem;
 
 mod generate;
+mod reply;
 mod vary;
 
 mod wording;

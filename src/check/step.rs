@@ -15,6 +15,10 @@ use crate::value::{Name, Type, Value};
 pub struct Scenario {
     pub name: Name,
     pub family: Name,
+    /// Which of the phrasebooks' themes words it.
+    pub theme: Option<Name>,
+    /// The options of a `choice` reply, in order, where the author has fixed them. Each is a value of the asked function.
+    pub options: Option<Vec<Value>>,
     /// Every state field, hidden ones too.
     pub initial: Vec<Value>,
     pub steps: Vec<Step>,

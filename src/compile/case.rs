@@ -52,6 +52,7 @@ impl Compiled {
         let scenario = &mut compiled.case.scenario;
         scenario.name =
             generated_name(contract, content.hash, scenario, &compiled.answer, &compiled.answer_json);
+        worder.wording.settle_theme(scenario)?;
         compiled.instructions = instructions(worder, scenario, Seeds::Own)?;
         Ok(compiled)
     }

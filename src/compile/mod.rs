@@ -100,13 +100,17 @@ impl Suite {
         }
         drawing::check_levels(&contract, &files.settings.levels, &mut errors);
         let are_all_read = errors.len() == errors_before;
-        let wording = errors.keep(Wording::new(&contract, &files.books, files.settings.seed));
+        let wording =
+            errors.keep(Wording::new(&contract, &files.books, files.settings.seed, files.settings.reply));
         let mut worder = wording.as_ref().map(|wording| Worder::new(&contract, wording));
         let mut cases = Vec::new();
         let count = scenarios.len();
-        for scenario in scenarios {
+        for mut scenario in scenarios {
             if errors.is_full() {
                 break;
+            }
+            if let Some(wording) = &wording {
+                errors.keep(wording.settle_theme(&mut scenario));
             }
             let case = Case { scenario, origin: None };
             cases.extend(compile_written(

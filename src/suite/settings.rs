@@ -9,6 +9,7 @@ use crate::generate::Thinning;
 use crate::input::yaml::{self, Kind, Node};
 use crate::limits::LANGUAGES;
 use crate::release::{About, FailedCalls, Formulas, SCORING_RULE, newer};
+use crate::reply::Reply;
 use crate::syntax::is_slug;
 use crate::value::Json;
 use crate::vary::Transform;
@@ -56,6 +57,7 @@ pub struct Settings {
     /// The baselines that `generate` always thins out.
     pub thin: Vec<(Thinning, Node)>,
     pub levels: Vec<Level>,
+    pub reply: Reply,
 }
 
 pub struct DeclaredVariant {

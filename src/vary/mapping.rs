@@ -46,6 +46,8 @@ impl Mapping {
         Scenario {
             name: base.name.clone(),
             family: base.family.clone(),
+            theme: base.theme.clone(),
+            options: None,
             initial: contract.state_showing(&self.apply(&contract.shown, &base.shown(contract))),
             steps: base.steps.iter().map(|step| step.map_operands(contract, operand)).collect(),
             expect: Vec::new(),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::builtin::{BuiltIn, LANGUAGES, built_in};
+use super::builtin::{BuiltIn, LANGUAGES, built_in, languages};
 use super::engine::Text;
 use super::slot::Slot;
 use crate::check::{Contract, RoutineKind, Test};
@@ -11,7 +11,7 @@ use crate::input::yaml::{self, Kind, Node};
 use crate::syntax::is_slug;
 use crate::value::{Name, Type};
 
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 15] = [
     "extends",
     "rules",
     "layout",
@@ -25,6 +25,8 @@ const KEYS: [&str; 13] = [
     "units",
     "quantities",
     "joiners",
+    "replies",
+    "notation",
 ];
 pub const JOINERS: [&str; 10] = [
     "line",
@@ -50,6 +52,11 @@ pub struct Book {
     pub units: BTreeMap<String, [String; 2]>,
     /// The suite's own book, as it is written.
     pub own: Option<Node>,
+    /// The language of the built-in book behind it, or else its own.
+    pub base: String,
+    /// These sections of the suite's own book are read elsewhere.
+    pub replies: Option<Node>,
+    pub notation: Option<Node>,
 }
 
 #[derive(Clone)]
@@ -73,9 +80,9 @@ impl Book {
         let extended = own
             .iter()
             .find(|(key, _)| *key == "extends")
-            .and_then(|(_, node)| node.one_of("built-in book", &LANGUAGES, errors));
+            .and_then(|(_, node)| node.one_of("built-in book", languages(contract.edition), errors));
         let base = extended.map_or(language, |at| LANGUAGES[at]);
-        let mut book = Book { own: root.clone(), ..Book::default() };
+        let mut book = Book { own: root.clone(), base: base.into(), ..Book::default() };
         for (name, text) in
             [("common", Some(BuiltIn::of(contract.edition).common)), (base, built_in(contract.edition, base))]
         {
@@ -92,6 +99,8 @@ impl Book {
         for &(section, node) in fields {
             match section {
                 "extends" => {}
+                "replies" => self.replies = Some(node.clone()),
+                "notation" => self.notation = Some(node.clone()),
                 "layout" | "initial" => {
                     self.parts.extend(Text::from_node(node, errors).map(|text| (section.into(), text)))
                 }
@@ -124,7 +133,6 @@ impl Book {
         }
     }
 
-    /// A new rule goes before `answer`, which closes the preamble.
     fn rule(&mut self, name: &str, key: &Node, value: &Node, errors: &mut Error) {
         if !is_slug(name) {
             return key.refuse(
@@ -133,7 +141,13 @@ impl Book {
                 errors,
             );
         }
-        let Some(text) = Text::from_node(value, errors) else { return };
+        if let Some(text) = Text::from_node(value, errors) {
+            self.set_rule(name, text);
+        }
+    }
+
+    /// A new rule goes before `answer`, which closes the preamble.
+    pub fn set_rule(&mut self, name: &str, text: Text) {
         let position = |wanted: &str| self.rules.iter().position(|(known, _)| known == wanted);
         match position(name) {
             Some(at) => self.rules[at].1 = text,

@@ -2,26 +2,23 @@
 
 use crate::edition::Edition;
 
-pub const LANGUAGES: [&str; 3] = ["en", "zh", "mixed"];
+/// Edition 1 has the first three.
+pub const LANGUAGES: [&str; 7] = ["en", "zh", "mixed", "de", "es", "ja", "ru"];
 
 pub struct BuiltIn {
     /// What every language starts from.
     pub common: &'static str,
     /// In the order of [`LANGUAGES`].
-    books: [&'static str; 3],
+    books: &'static [&'static str],
     /// By the name that a template imports.
     pub macros: [(&'static str, &'static str); 2],
 }
 
 macro_rules! embedded {
-    ($folder:literal) => {
+    ($folder:literal, [$($book:literal),*]) => {
         BuiltIn {
             common: embedded!($folder, "common.yaml"),
-            books: [
-                embedded!($folder, "en.yaml"),
-                embedded!($folder, "zh.yaml"),
-                embedded!($folder, "mixed.yaml"),
-            ],
+            books: &[$(embedded!($folder, $book)),*],
             macros: [
                 ("numbers", embedded!($folder, "numbers.jinja")),
                 ("types", embedded!($folder, "types.jinja")),
@@ -36,13 +33,21 @@ macro_rules! embedded {
 impl BuiltIn {
     pub fn of(edition: Edition) -> BuiltIn {
         match edition {
-            Edition::First => embedded!("edition-1"),
-            Edition::Second => embedded!("edition-2"),
+            Edition::First => embedded!("edition-1", ["en.yaml", "zh.yaml", "mixed.yaml"]),
+            Edition::Second => embedded!(
+                "edition-2",
+                ["en.yaml", "zh.yaml", "mixed.yaml", "de.yaml", "es.yaml", "ja.yaml", "ru.yaml"]
+            ),
         }
     }
 }
 
+/// Those that have a built-in book.
+pub fn languages(edition: Edition) -> &'static [&'static str] {
+    &LANGUAGES[..BuiltIn::of(edition).books.len()]
+}
+
 /// The text of a built-in book.
 pub fn built_in(edition: Edition, language: &str) -> Option<&'static str> {
-    LANGUAGES.iter().position(|name| *name == language).map(|at| BuiltIn::of(edition).books[at])
+    languages(edition).iter().position(|name| *name == language).map(|at| BuiltIn::of(edition).books[at])
 }

@@ -3,12 +3,12 @@
 use minijinja::Value as Jinja;
 
 use super::clause::{Clause, Situation};
-use super::engine::{Engine, for_guard};
+use super::engine::{Engine, Worded, for_guard};
 use super::quantities::Quantities;
 use crate::check::Contract;
 use crate::diagnostic::Diagnostic;
 use crate::value::quantity::Written;
-use crate::value::{Field, Type, Value};
+use crate::value::{Field, Type, Value, json};
 
 pub type Variables<'a> = Vec<(&'a str, Jinja)>;
 
@@ -27,6 +27,20 @@ pub enum Amounts<'a> {
 impl Amounts<'_> {
     pub fn convert(self, ty: &Type, value: &Value, written: Option<&Written>) -> Result<Jinja, Diagnostic> {
         let data = |text: &str| Jinja::from_safe_string(text.into());
+        if let (Amounts::Words { quantities, .. }, Value::Int(number)) = (self, value)
+            && let Some(notation) = quantities.notations.of(ty)
+        {
+            let mut text = String::new();
+            notation.write(&mut text, *number);
+            let attributes =
+                notation.attributes(*number).into_iter().chain([("number", Jinja::from(*number))]);
+            return Ok(Jinja::from_object(Worded {
+                text,
+                attributes: Jinja::from_pairs(attributes),
+                data: Jinja::from(*number),
+                json: Some(json::to_string(ty, value)),
+            }));
+        }
         Ok(match (ty.required(), value) {
             (Type::Quantity(quantity), Value::Int(amount)) => match self {
                 Amounts::Numbers => Jinja::from(*amount),

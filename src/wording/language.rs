@@ -14,10 +14,12 @@ use super::own::OwnBook;
 use super::phrasing::Catalogue;
 use super::plan::Printers;
 use super::quantities::Quantities;
+use super::reply::ReplyBook;
 use super::slot::Slot;
 use super::{BookSource, preamble};
 use crate::check::{Contract, RoutineKind, Scenario, Test};
 use crate::diagnostic::{Diagnostic, Error, Result, listed};
+use crate::reply::Reply;
 use crate::value::quantity::Unit;
 use crate::value::{Name, Type};
 
@@ -32,6 +34,8 @@ pub struct Language {
     pub(super) quantities: Quantities,
     pub(super) joiners: Joiners,
     pub(super) own: OwnBook,
+    pub(super) reply: Reply,
+    pub replies: ReplyBook,
     /// A sentence that starts with one of these keeps its case.
     pub(super) cased_names: HashSet<Name>,
     /// See [`Grammar`].
@@ -45,9 +49,9 @@ pub struct Language {
 }
 
 impl Language {
-    pub(super) fn new(contract: &Contract, source: &BookSource) -> Result<Language> {
+    pub(super) fn new(contract: &Contract, source: &BookSource, reply: Reply) -> Result<Language> {
         let mut errors = Error::default();
-        let book = Book::read(contract, &source.language, source.source.as_ref(), &mut errors);
+        let mut book = Book::read(contract, &source.language, source.source.as_ref(), &mut errors);
         let is_read = errors.is_empty();
         let mut engine = Engine::new(contract.edition, Words::default())?;
         engine.set_words(Words {
@@ -55,8 +59,12 @@ impl Language {
             list_last: fixed_text(&engine, &book, "list_last", &mut errors),
             values: book.values.clone(),
         });
-        let own = OwnBook::new(&source.language, book.own.as_ref());
-        let quantities = Quantities::new(&mut engine, &book, &own, &mut errors);
+        let own = OwnBook::new(contract.edition, &source.language, book.own.as_ref());
+        let quantities = Quantities::new(contract, &mut engine, &book, &own, &mut errors);
+        let replies = ReplyBook::new(contract, &mut engine, &book, reply, &mut errors);
+        if let Some(rule) = &replies.rule {
+            book.set_rule("answer", rule.clone());
+        }
         let initial = book.parts.get("initial").map(|text| {
             (
                 Slot::Initial,
@@ -92,6 +100,8 @@ impl Language {
             quantities,
             joiners,
             own,
+            reply,
+            replies,
             cased_names: cased_names(contract),
             preambles: BTreeMap::new(),
             rules: Vec::new(),
@@ -152,6 +162,16 @@ impl Language {
 
     pub(super) fn unit_words<'a>(&'a self, unit: &'a Unit) -> [&'a str; 2] {
         self.quantities.unit_words(unit)
+    }
+
+    /// The book as it words this scenario's theme.
+    pub fn themed(&self, _: &Scenario) -> &Language {
+        self
+    }
+
+    /// Every form of the book's word for a value, the one that prints first. `key` is as under `values`.
+    pub(super) fn forms_of(&self, key: &str) -> Vec<&str> {
+        self.engine.words.values.get(key).map(String::as_str).into_iter().collect()
     }
 
     pub fn preamble(&self, scenario: &Scenario) -> &str {

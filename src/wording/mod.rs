@@ -9,11 +9,13 @@ mod frame;
 mod grammar;
 mod joiners;
 mod language;
+mod notation;
 mod own;
 mod phrasing;
 mod plan;
 mod proof;
 mod quantities;
+mod reply;
 mod slot;
 
 // The rules are written, and looked over.
@@ -39,8 +41,9 @@ pub use seeds::Seeds;
 pub use soundness::{Claim, Claims};
 pub use worder::Worder;
 
-use crate::check::Contract;
-use crate::diagnostic::{Error, Result, Source, Warnings};
+use crate::check::{Contract, Scenario};
+use crate::diagnostic::{Diagnostic, Error, Result, Source, Warnings};
+use crate::reply::Reply;
 use crate::turnstile::map_on_threads;
 
 /// Checking the phrasebooks is most of the time that a suite takes to load.
@@ -61,15 +64,20 @@ pub struct BookSource {
 }
 
 impl Wording {
-    pub fn new(contract: &Contract, books: &[BookSource], seed: u64) -> Result<Wording> {
+    pub fn new(contract: &Contract, books: &[BookSource], seed: u64, reply: Reply) -> Result<Wording> {
         let mut errors = Error::default();
-        let checked = map_on_threads(BOOKS_AT_ONCE, books, |book| Language::new(contract, book));
+        let checked = map_on_threads(BOOKS_AT_ONCE, books, |book| Language::new(contract, book, reply));
         let languages: Vec<Language> =
             checked.into_iter().filter_map(|language| errors.keep(language)).collect();
         if languages.len() == books.len() && !books.is_empty() {
             errors.keep(preamble::check_rules(contract, &languages));
         }
         errors.or_ok(Wording { languages, seed })
+    }
+
+    /// Gives a scenario that names no theme one of the books' themes, if they have any.
+    pub fn settle_theme(&self, _: &mut Scenario) -> Result<(), Diagnostic> {
+        Ok(())
     }
 
     /// To be called once the written scenarios have been worded.

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::builtin::LANGUAGES;
+use super::builtin::languages;
+use crate::edition::Edition;
 use crate::input::yaml::{Kind, Node};
 
 #[derive(Default)]
@@ -27,7 +28,7 @@ pub struct OwnText {
 
 impl OwnBook {
     /// Faults in the book's shape are passed over, since reading it as a `Book` reports them.
-    pub fn new(language: &str, root: Option<&Node>) -> OwnBook {
+    pub fn new(edition: Edition, language: &str, root: Option<&Node>) -> OwnBook {
         let mut book = OwnBook::default();
         for (section, node) in root.into_iter().flat_map(entries) {
             match (section, &node.kind) {
@@ -38,7 +39,7 @@ impl OwnBook {
             }
         }
         let base = book.extends.as_ref().and_then(text).unwrap_or(language);
-        book.base = LANGUAGES.into_iter().find(|built_in| *built_in == base);
+        book.base = languages(edition).iter().copied().find(|built_in| *built_in == base);
         book.rules = book.section("rules").map(|rule| rule.key.clone()).collect();
         book
     }
@@ -79,7 +80,8 @@ impl OwnBook {
 impl OwnText {
     /// Whether it holds sentences, and not labels, single words or punctuation.
     pub fn is_wording(&self) -> bool {
-        !["layout", "values", "units", "quantities", "joiners"].contains(&&*self.section)
+        !["layout", "values", "units", "quantities", "joiners", "replies", "notation"]
+            .contains(&&*self.section)
     }
 }
 

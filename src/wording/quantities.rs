@@ -8,7 +8,9 @@ use minijinja::Value as Jinja;
 
 use super::book::Book;
 use super::engine::{Engine, Template, Worded};
+use super::notation::Notations;
 use super::own::OwnBook;
+use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::value::quantity::{Part, Unit, Written};
 
@@ -22,16 +24,25 @@ pub struct Quantities {
     /// The suite's own template, if it has one. Otherwise each numeral is followed by its unit.
     pub written: Option<Template>,
     pub spelled: Option<Template>,
+    pub notations: Notations,
     spellings: Mutex<HashMap<String, Jinja>>,
 }
 
 impl Quantities {
-    pub fn new(engine: &mut Engine, book: &Book, own: &OwnBook, errors: &mut Error) -> Quantities {
+    pub fn new(
+        contract: &Contract,
+        engine: &mut Engine,
+        book: &Book,
+        own: &OwnBook,
+        errors: &mut Error,
+    ) -> Quantities {
+        let notations = Notations::new(contract, engine, book, errors);
         let mut template = |key: &str| errors.keep(engine.add(book.parts.get(key)?, &["parts"]));
         Quantities {
             units: book.units.clone(),
             written: own.part("written").is_some().then(|| template("written")).flatten(),
             spelled: template("spelled"),
+            notations,
             spellings: Mutex::default(),
         }
     }
@@ -77,6 +88,7 @@ impl Quantities {
             text,
             attributes: Jinja::from_pairs(attributes),
             data: amount.into(),
+            json: None,
         }))
     }
 

@@ -19,7 +19,7 @@ use crate::value::{Value, json};
 /// One thread's wording of one scenario at a time.
 pub struct Worder<'a> {
     pub contract: &'a Contract,
-    wording: &'a Wording,
+    pub wording: &'a Wording,
     /// Those that it writes.
     languages: &'a [Language],
     /// Whether the words of a step can depend on the state before it.

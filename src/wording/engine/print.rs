@@ -24,8 +24,10 @@ pub struct Words {
 pub struct Worded {
     pub text: String,
     pub attributes: Jinja,
-    /// How it compares, and how it prints inside a list or record.
+    /// How it compares.
     pub data: Jinja,
+    /// How it prints inside a list or record, unless it does so as `data`.
+    pub json: Option<String>,
 }
 
 impl Object for Worded {
@@ -109,7 +111,7 @@ pub fn print(value: &Jinja) -> Result<String, minijinja::Error> {
 
 fn as_json(value: &Jinja, depth: usize) -> Result<String, minijinja::Error> {
     if let Some(worded) = value.downcast_object_ref::<Worded>() {
-        return as_json(&worded.data, depth + 1);
+        return worded.json.clone().map_or_else(|| as_json(&worded.data, depth + 1), Ok);
     }
     let each = |part: &dyn Fn(Jinja) -> Result<String, minijinja::Error>| {
         let mut out = String::new();

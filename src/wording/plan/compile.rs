@@ -26,7 +26,7 @@ pub fn compile(
     let mut compiler = Compiler {
         engine,
         text,
-        writes_numerals: quantities.written.is_none(),
+        quantities,
         fixed: field_variables(contract, path),
         inner_names: slot.inner_names(contract),
         outermost_in_reach: 0,
@@ -43,7 +43,7 @@ pub fn compile(
 struct Compiler<'c> {
     engine: &'c Engine,
     text: &'c Text,
-    writes_numerals: bool,
+    quantities: &'c Quantities,
     /// `field` and `kind`, which are the same for every step that this plan words.
     fixed: Vec<(&'c str, Jinja)>,
     inner_names: Vec<&'c str>,
@@ -195,15 +195,22 @@ impl Compiler<'_> {
         if let Expr::GetAttr(get) = expr
             && let Some((place, ty @ Type::Quantity(_))) = self.place(&get.expr)
         {
+            let ty = Type::Int(ty.bounds()?);
             return (get.name == "number").then_some(Hole { place, ty, printer: Printer::Json });
         }
         let (place, ty) = self.place(expr)?;
         self.hole_for(place, ty, false)
     }
 
+    fn has_notation(&self, ty: &Type) -> bool {
+        self.quantities.notations.of(ty).is_some()
+    }
+
     fn hole_for(&self, place: Place, ty: Type, is_bare: bool) -> Option<Hole> {
         let printer = match ty.required() {
-            Type::Quantity(_) if self.writes_numerals && !is_bare => Printer::Amount,
+            _ if self.has_notation(&ty) && is_bare => return None,
+            _ if self.has_notation(&ty) => Printer::Notation,
+            Type::Quantity(_) if self.quantities.written.is_none() && !is_bare => Printer::Amount,
             Type::Quantity(_) => return None,
             _ if !is_bare => Printer::Json,
             leaf if leaf.parts().is_empty() && !matches!(leaf, Type::Action(_)) => Printer::Bare,
@@ -322,7 +329,12 @@ impl Compiler<'_> {
                 self.place(&test.expr).map(|(place, _)| Condition::Compares(place, Test::Equal, Value::Null))
             }
             Expr::BinOp(comparison) => self.comparison(comparison),
-            _ => self.place(test).map(|(place, ty)| Condition::Truthy(place, falsy_values(&ty))),
+            _ => self.place(test).map(|(place, ty)| {
+                let mut falsy = falsy_values(&ty);
+                // A date is words, and so is true whatever its number.
+                falsy.retain(|value| value.is_null() || !self.has_notation(&ty));
+                Condition::Truthy(place, falsy)
+            }),
         };
         match condition {
             Some(Condition::Compares(place, Test::NotEqual, value)) => {

@@ -13,6 +13,8 @@ pub enum Printer {
     Bare,
     /// A quantity as numerals and units.
     Amount,
+    /// A date, a clock time or money.
+    Notation,
 }
 
 /// A language's words for values and units.
@@ -49,6 +51,13 @@ impl Printers<'_> {
         written: Option<&Written>,
     ) {
         match (printer, value, ty.required(), written) {
+            (Printer::Notation, Value::Int(number), ..) => {
+                self.quantities
+                    .notations
+                    .of(ty)
+                    .into_iter()
+                    .for_each(|notation| notation.write(out, *number));
+            }
             (Printer::Amount, _, _, Some(written)) => self.quantities.write_numerals(out, written),
             (Printer::Amount, Value::Int(amount), Type::Quantity(quantity), None) => {
                 json::write_int(out, *amount);

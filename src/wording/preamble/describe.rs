@@ -31,6 +31,7 @@ pub fn variables(
         ("quantities", quantities.collect::<Vec<_>>().into()),
         ("kinds", kinds.collect::<Vec<_>>().into()),
         ("operations", contract.has_operations().into()),
+        ("reply", language.reply.word().into()),
         ("asks", asked.is_some().into()),
         ("trace", contract.trace.as_ref().filter(|_| asked.is_none()).map(|trace| &*trace.name).into()),
         ("given", given.collect::<Vec<_>>().into()),
@@ -58,6 +59,9 @@ fn describe_fields(fields: &[Field], language: &Language) -> Jinja {
 
 pub fn describe(ty: &Type, language: &Language) -> Jinja {
     let mut facts = vec![("kind", Jinja::from(ty.kind())), ("optional", ty.is_optional().into())];
+    if let Some(notation) = language.quantities.notations.of(ty) {
+        facts.extend([("notation", notation.name().into()), ("example", notation.example().into())]);
+    }
     if let Some(bounds) = ty.required().bounds() {
         let end = |end: i64| Jinja::from((end.abs() != MAX_INT).then_some(end));
         facts.extend([("min", end(bounds.min)), ("max", end(bounds.max))]);

@@ -23,13 +23,14 @@ use crate::value::Name;
 use constants::{CONSTANTS, Rule};
 
 /// A constant or hidden field of one of these names cannot be printed by that name alone.
-const VARIABLES: [&str; 12] = [
+const VARIABLES: [&str; 13] = [
     "answer",
     "fields",
     "quantities",
     "kinds",
     "operations",
     "asks",
+    "reply",
     "trace",
     "given",
     "numbered",

@@ -3,6 +3,7 @@
 use super::automaton::{Automaton, Class, Fragment};
 use crate::value::{Bounds, Field, Type, Value};
 use crate::wording::frame::{FULL_STOPS, is_wide};
+use crate::wording::notation::Stretch;
 use crate::wording::plan::{Condition, Each, Part, Printer, Printers, Round};
 
 pub struct Patterns<'p> {
@@ -118,7 +119,12 @@ impl<'p> Patterns<'p> {
         let mut texts: Vec<String> = listed.map(|value| self.printers.text(printer, ty, &value)).collect();
         let mut choices = Vec::new();
         let words = self.printers.words.values.iter().filter(|_| printer == Printer::Bare);
+        let notation = self.printers.quantities.notations.of(ty);
         match (ty.required(), ty.required().bounds()) {
+            _ if notation.is_some() => choices.extend(notation.map(|notation| match printer {
+                Printer::Notation => self.stretches(&notation.shape()),
+                _ => self.string(),
+            })),
             (Type::Quantity(quantity), _) if printer == Printer::Amount => {
                 let mut units: Vec<&str> = Vec::new();
                 for [one, many] in quantity.units.iter().map(|unit| self.printers.quantities.unit_words(unit))
@@ -166,6 +172,27 @@ impl<'p> Patterns<'p> {
         }
         choices.extend(texts.iter().map(|text| self.automaton.text(text)));
         self.automaton.either(choices)
+    }
+
+    fn stretches(&mut self, stretches: &[Stretch]) -> Fragment {
+        let mut fragments = Vec::new();
+        for stretch in stretches {
+            match stretch {
+                Stretch::OneOf(texts) => {
+                    let choices: Vec<Fragment> = texts.iter().map(|text| self.automaton.text(text)).collect();
+                    fragments.push(self.automaton.either(choices));
+                }
+                Stretch::Digits(None) => fragments.push(self.digits()),
+                Stretch::Digits(Some(length)) => {
+                    fragments.extend((0..*length).map(|_| self.automaton.one(Class::Digit)));
+                }
+                Stretch::Repeated(round) => {
+                    let round = self.stretches(round);
+                    fragments.push(self.automaton.any_number_of(round));
+                }
+            }
+        }
+        self.automaton.sequence(fragments)
     }
 
     /// One item or more.

@@ -97,7 +97,7 @@ impl<'s> Speaker<'s> {
             let ty = param.map_or(&Type::Unknown, |param| &param.ty);
             let data = amounts.convert(ty, &action_value(contract, ty, &step.inner[at]), None)?;
             let attributes = data.get_attr("args").unwrap_or_default();
-            variables.push((name, Jinja::from_object(Worded { text, attributes, data })));
+            variables.push((name, Jinja::from_object(Worded { text, attributes, data, json: None })));
         }
         Ok(variables)
     }

@@ -1,9 +1,14 @@
 //! Each shipped contract again, in plain Rust over JSON. They share no code with the compiler.
 
 pub mod boxes;
+pub mod false_belief;
 pub mod ledger;
+pub mod liars;
+pub mod navigate;
 pub mod patch;
 pub mod reservation;
+pub mod swaps;
+pub mod whereabouts;
 
 use serde_json::Value;
 

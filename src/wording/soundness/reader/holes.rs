@@ -49,6 +49,11 @@ fn candidates(hole: &Hole, text: &str, printers: Printers) -> Vec<Value> {
     let words = words.filter(|(_, word)| text.starts_with(*word) || text.starts_with(&capitalised(word)));
     let mut values: Vec<Value> = match ty.required() {
         _ if hole.printer == Printer::Amount => Vec::new(),
+        _ if hole.printer == Printer::Notation => {
+            let read = printers.quantities.notations.of(ty).map(|notation| notation.read(text));
+            read.into_iter().flatten().map(|(number, _)| Value::Int(number)).collect()
+        }
+        _ if printers.quantities.notations.of(ty).is_some() => json_prefix(ty, text).into_iter().collect(),
         Type::Bool => vec![Value::Bool(true), Value::Bool(false)],
         number if number.bounds().is_some() => {
             let numerals =

@@ -1,0 +1,18 @@
+//! A language's words for replies that are not JSON.
+
+use super::book::Book;
+use super::engine::{Engine, Text};
+use crate::check::Contract;
+use crate::diagnostic::Error;
+use crate::reply::Reply;
+
+pub struct ReplyBook {
+    /// Stands in place of the rule `answer`, unless the reply is JSON.
+    pub(super) rule: Option<Text>,
+}
+
+impl ReplyBook {
+    pub(super) fn new(_: &Contract, _: &mut Engine, _: &Book, _: Reply, _: &mut Error) -> ReplyBook {
+        ReplyBook { rule: None }
+    }
+}

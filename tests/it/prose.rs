@@ -1,0 +1,1 @@
+//! Phrasings that read as prose.

@@ -1,0 +1,1 @@
+//! The suites `swaps`, `navigate` and `liars`.

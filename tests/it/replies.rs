@@ -1,0 +1,1 @@
+//! Replies as text, and as the letter of an option.

@@ -1,0 +1,1 @@
+//! The suites `whereabouts` and `false-belief`.

@@ -1,0 +1,1 @@
+//! Themes and fixed options in the language.

@@ -48,6 +48,7 @@ impl Scope<'_, '_> {
             return None;
         }
         let pool = self.pools.iter().find(|pool| pool.name.text == *name);
+        let is_themed = self.pools.iter().any(|pool| pool.name.text == *name && pool.theme.is_some());
         let item = match (self.contract.declared_type(name), pool) {
             (Some(ty @ Type::Enum(declared)), _) => {
                 let members = declared.members.iter().cloned().map(Value::Text).collect();
@@ -57,9 +58,16 @@ impl Scope<'_, '_> {
             (Some(ty @ Type::Symbol(_)), None) => ty.clone(),
             _ => return None,
         };
+        self.named_pools.push(name.clone());
         Some(match pool.map(|pool| &pool.values) {
-            Some(Expr::Const(values)) => (Expr::Const(each_once(values.items())), Type::list_of(item)),
+            Some(Expr::Const(values)) if !is_themed => {
+                (Expr::Const(each_once(values.items())), Type::list_of(item))
+            }
             _ if self.mode == Mode::Draw => self.site(SiteKind::Pool, Type::list_of(item), name.clone()),
+            _ if is_themed => {
+                let hint = "its values depend on the theme; test the state instead";
+                self.refuse(span, format!("the values of `{name}` are not known here"), hint)
+            }
             _ => {
                 let hint = "only a pool that is written out as a list, and stands above, can be named here";
                 self.refuse(span, format!("the values of `{name}` are not known here"), hint)
@@ -137,7 +145,7 @@ impl Scope<'_, '_> {
     }
 
     /// A collection as the list that `for` would run over, with the type of its members.
-    fn members(&mut self, source: &ast::Expr, wanted_item: Option<Type>) -> Option<Typed> {
+    pub fn members(&mut self, source: &ast::Expr, wanted_item: Option<Type>) -> Option<Typed> {
         let (checked, ty) = self.infer(source, wanted_item.map(Type::list_of).as_ref());
         let list = match ty {
             Type::Map(_) => Expr::Builtin(Builtin::Keys(ListKind::List), vec![checked], source.span.clone()),

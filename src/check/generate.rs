@@ -1,15 +1,12 @@
 //! Checks a `generate` block.
 
-use std::collections::BTreeSet;
-
 use super::call::argument_order;
 use super::literal::key_of;
 use super::scope::{Mode, Scope, Uses};
 use super::types::Types;
-use super::{Binder, Contract, Expr, Generate, Move, Pool, Root, Shape, StepKind, effects, refuse_repeats};
-use crate::diagnostic::{Error, Span, suggestion};
+use super::{Binder, Contract, Expr, Generate, Move, Root, Shape, StepKind, effects, refuse_repeats};
+use crate::diagnostic::{Error, Span};
 use crate::syntax::ast::{self, InitialLine, Pick};
-use crate::value::{Field, Type};
 
 const MAX_WEIGHT: u64 = 1_000_000;
 
@@ -21,77 +18,34 @@ pub fn check_generate(
     types: &mut Types,
     errors: &mut Error,
 ) -> Generate {
-    refuse_repeats(source.pools.iter().map(|(name, _)| name), "pool", errors);
     let mut scope = Scope::new(contract, Mode::Pool, errors);
     scope.types = Some(types);
-    for (name, values) in &source.pools {
-        let pool = scope.pool(name, values, routines);
-        scope.pools.extend(pool);
-    }
+    scope.check_pools(source, routines);
     scope.mode = Mode::Draw;
     for (_, extra) in source.initials.iter().skip(1) {
         scope.refuse(extra, "`generate` has one `initial`", "merge it with the first");
     }
     let initial = source.initials.first().map(|(lines, _)| scope.nested(|scope| scope.drawn_initial(lines)));
+    scope.refuse_misplaced_options(source);
     let moves =
-        source.moves.iter().filter_map(|one| scope.nested(|scope| scope.weighted_move(one))).collect();
+        source.moves.iter().filter_map(|one| scope.move_with_options(one, source.options.first())).collect();
     let families = scope.families(source);
     let Scope { pools, sites, uses, .. } = scope;
     effects::refuse_writers(contract, &uses.calls, "`generate`", errors);
     let calls = uses.calls.iter().map(|call| call.routine).collect();
-    Generate { calls, pools, initial, moves, families, sites, frame: uses.frame }
-}
-
-/// The state fields, record fields and parameters, any of which may name a pool.
-fn labelled(contract: &Contract) -> impl Iterator<Item = &Field> {
-    let params = contract.routines.iter().filter(|one| one.kind != ast::RoutineKind::Function);
-    let questions = contract.routines.iter().filter(|one| one.can_be_asked());
-    (contract.shown.fields().iter())
-        .chain(params.flat_map(|routine| &routine.params.fields))
-        .chain(contract.types.iter().flat_map(Type::fields))
-        .chain(questions.flat_map(|routine| &routine.params.fields))
+    Generate {
+        calls,
+        pools,
+        themes: source.themes.clone(),
+        initial,
+        moves,
+        families,
+        sites,
+        frame: uses.frame,
+    }
 }
 
 impl Scope<'_, '_> {
-    fn pool(&mut self, name: &ast::Ident, values: &ast::Expr, routines: &[Uses]) -> Option<Pool> {
-        let contract = self.contract;
-        let by_label = || {
-            let mut ty = &labelled(contract).find(|field| field.name == name.text)?.ty;
-            while let Type::List(_) | Type::Map(_) = ty {
-                ty = ty.parts().pop()?;
-            }
-            Some(ty)
-        };
-        let item = match &*name.text {
-            "text" => Some(&Type::Text),
-            "int" => Some(&Type::INT),
-            other => contract.declared_type(other).or_else(by_label),
-        };
-        let Some(item) = item else {
-            let types = contract
-                .types
-                .iter()
-                .filter_map(Type::name)
-                .chain(labelled(contract).map(|field| &field.name));
-            let names: BTreeSet<&str> = types.map(|name| &**name).chain(["text", "int"]).collect();
-            let hint = suggestion(&name.text, names);
-            self.refuse(&name.span, format!("`{}` is no type, field or parameter", name.text), hint);
-            return None;
-        };
-        let earlier = std::mem::take(&mut self.uses);
-        let values = self.check(values, &Type::list_of(item.clone()));
-        let reads_state = match contract.edition.pools_follow_state_through_calls() {
-            true => !effects::reads(&self.uses, routines).is_empty(),
-            false => !self.uses.reads.is_empty(),
-        };
-        self.uses = Uses {
-            calls: earlier.calls.into_iter().chain(self.uses.calls.drain(..)).collect(),
-            frame: earlier.frame.max(self.uses.frame),
-            ..Uses::default()
-        };
-        Some(Pool { name: name.clone(), item: item.clone(), values, reads_state })
-    }
-
     fn drawn_initial(&mut self, lines: &[InitialLine]) -> Vec<(Root, Expr)> {
         let mut keys = Vec::new();
         let mut drawn = Vec::new();
@@ -136,6 +90,15 @@ impl Scope<'_, '_> {
         }
     }
 
+    /// `shared` is the block's line of options, which cannot see the names that the move binds.
+    fn move_with_options(&mut self, source: &ast::Move, shared: Option<&ast::Expr>) -> Option<Move> {
+        let mut checked = self.nested(|scope| scope.weighted_move(source))?;
+        if source.options.is_none() {
+            checked.options = shared.and_then(|options| self.drawn_options(options, checked.step.as_ref()?));
+        }
+        Some(checked)
+    }
+
     fn weighted_move(&mut self, source: &ast::Move) -> Option<Move> {
         let weight = source.weight.text.parse().ok().filter(|weight| (1..=MAX_WEIGHT).contains(weight));
         if weight.is_none() {
@@ -175,7 +138,8 @@ impl Scope<'_, '_> {
         };
         let is_end = matches!(source.kind, ast::MoveKind::End(_));
         let family = source.family.as_ref().map(|family| family.text.clone());
-        Some(Move { weight: weight?, binders, family, is_end, step, order })
+        let options = source.options.as_ref().and_then(|options| self.drawn_options(options, step.as_ref()?));
+        Some(Move { weight: weight?, binders, family, options, is_end, step, order })
     }
 
     fn end_move(&mut self, source: &ast::Move, span: &Span) {

@@ -11,6 +11,8 @@ mod fits;
 mod generate;
 mod literal;
 mod operator;
+mod options;
+mod pools;
 mod print;
 mod program;
 mod revise;
@@ -25,6 +27,7 @@ mod write;
 
 pub use drawing::each_once;
 pub use fits::fits;
+pub use options::options_problem;
 pub use print::literal;
 pub use program::*;
 pub use revise::Reviser;

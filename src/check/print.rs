@@ -7,6 +7,7 @@ impl Scenario {
     /// Source that gives the same scenario, with its `@name` and `say`.
     pub fn source(&self, contract: &Contract) -> String {
         let mut lines = vec![format!("family {}", self.family)];
+        lines.extend(self.theme.as_ref().map(|theme| format!("theme {theme}")));
         // Two equal maps may differ in their order, which a rule can read. Their texts then differ too.
         let changed: Vec<_> = (contract.state.iter().zip(&self.initial))
             .filter(|(field, value)| literal(&field.ty, &field.default) != literal(&field.ty, value))
@@ -14,6 +15,9 @@ impl Scenario {
             .collect();
         lines.extend((!changed.is_empty()).then(|| format!("initial {{ {} }}", changed.join(", "))));
         lines.extend(self.steps.iter().map(|step| step.with_wording(contract)));
+        if let (Some(options), Some(ty)) = (&self.options, self.option_type(contract)) {
+            lines.push(format!("options [{}]", joined(options.iter().map(|one| literal(ty, one)), ", ")));
+        }
         let answer = self.answer_type(contract).fields();
         let answered = |field: usize, value: &Value| entry(&answer[field].name, &answer[field].ty, value);
         if !self.expect.is_empty() {

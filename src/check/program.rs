@@ -89,7 +89,10 @@ pub struct Mistake {
 
 #[derive(Default)]
 pub struct Generate {
+    /// Those of every theme too; see [`Generate::pools_of`].
     pub pools: Vec<Pool>,
+    /// One is drawn for each scenario.
+    pub themes: Vec<Ident>,
     /// State fields and locals, with what draws them.
     pub initial: Option<Vec<(Root, Expr)>>,
     pub moves: Vec<Move>,
@@ -103,6 +106,8 @@ pub struct Generate {
 
 /// The values to draw for a type, or for the fields and parameters of one name.
 pub struct Pool {
+    /// With none, it serves every theme that has no pool of its name.
+    pub theme: Option<Name>,
     pub name: Ident,
     pub item: Type,
     pub values: Expr,
@@ -137,6 +142,8 @@ pub struct Move {
     pub weight: u64,
     pub binders: Vec<Binder>,
     pub family: Option<Name>,
+    /// What gives the options of its question.
+    pub options: Option<(Expr, Span)>,
     /// It is `end`: the scenario asks no question.
     pub is_end: bool,
     /// `None` draws a step from the types alone, unless the move is `end`.
@@ -298,6 +305,15 @@ pub enum Drawing {
 }
 
 impl Generate {
+    /// The pools that serve the scenarios of one theme, or those with none.
+    pub fn pools_of<'a>(&'a self, theme: Option<&Name>) -> impl Iterator<Item = &'a Pool> {
+        let own = move || {
+            self.pools.iter().filter(move |pool| pool.theme.is_some() && pool.theme.as_ref() == theme)
+        };
+        let shared = self.pools.iter().filter(|pool| pool.theme.is_none());
+        own().chain(shared.filter(move |pool| own().all(|other| other.name.text != pool.name.text)))
+    }
+
     /// The families that the block names.
     pub fn family_names(&self) -> impl Iterator<Item = &Name> {
         let by_state = self.families.by_state.iter().map(|(name, _)| &name.text);

@@ -30,6 +30,11 @@ impl Scope<'_, '_> {
         for (span, keyword) in families.chain(initials).chain(expects) {
             self.refuse(span, format!("a scenario has one `{keyword}`"), "merge it with the first");
         }
+        let themes = source.themes.iter().skip(1).map(|theme| (&theme.span, "theme"));
+        let options = source.options.iter().skip(1).map(|options| (&options.span, "options"));
+        for (span, keyword) in themes.chain(options) {
+            self.refuse(span, format!("a scenario has one line of `{keyword}`"), "remove one");
+        }
         if source.families.is_empty() && !source.incomplete {
             self.refuse(
                 &name.span,
@@ -47,6 +52,8 @@ impl Scope<'_, '_> {
         let mut scenario = Scenario {
             name: name.text.clone(),
             family: source.families.first().map(|family| family.text.clone()).unwrap_or_default(),
+            theme: source.themes.first().map(|theme| theme.text.clone()),
+            theme_span: source.themes.first().map(|theme| theme.span.clone()),
             initial: contract.defaults(),
             span: Some(name.span.clone()),
             ..Scenario::default()
@@ -67,6 +74,9 @@ impl Scope<'_, '_> {
         let asks = source.steps.iter().any(|step| matches!(step.kind, ast::StepKind::Ask(_)));
         if asks == scenario.asked().is_some() && (asks || !source.incomplete) {
             self.answers(source, &mut scenario);
+            if let Some(options) = source.options.first() {
+                self.written_options(options, &mut scenario);
+            }
         }
         scenario
     }

@@ -80,6 +80,8 @@ pub struct Scope<'a, 'b> {
     pub sites: Vec<Site>,
     /// In a `generate` block, those checked so far.
     pub pools: Vec<Pool>,
+    /// The pools that have been named as lists.
+    pub named_pools: Vec<Name>,
     pub uses: Uses,
 }
 
@@ -98,6 +100,7 @@ impl<'a, 'b> Scope<'a, 'b> {
             label: Name::default(),
             sites: Vec::new(),
             pools: Vec::new(),
+            named_pools: Vec::new(),
             uses: Uses::default(),
         }
     }

@@ -17,8 +17,10 @@ pub struct Scenario {
     pub family: Name,
     /// Which of the phrasebooks' themes words it.
     pub theme: Option<Name>,
+    pub theme_span: Option<Span>,
     /// The options of a `choice` reply, in order, where the author has fixed them. Each is a value of the asked function.
     pub options: Option<Vec<Value>>,
+    pub options_span: Option<Span>,
     /// Every state field, hidden ones too.
     pub initial: Vec<Value>,
     pub steps: Vec<Step>,

@@ -319,9 +319,10 @@ pub fn run<'a>(contract: &'a Contract, scenario: &Scenario) -> Result<Machine<'a
     run_watched(contract, scenario, |_, _| Ok(()))
 }
 
-/// Holds the derived answer against the author's `expect`.
+/// Holds the derived answer against the author's `expect` and `options`.
 pub fn check_expectations(contract: &Contract, scenario: &Scenario, answer: &Value) -> Result<()> {
     let mut errors = Error::default();
+    errors.keep(scenario.check_options(contract, answer));
     for expected in &scenario.expect {
         let (field, derived) =
             (&scenario.answer_type(contract).fields()[expected.field], &answer.items()[expected.field]);

@@ -24,7 +24,8 @@ const START_WORK: u64 = 200;
 pub struct Drawer<'a> {
     pub contract: &'a Contract,
     pub settings: Settings<'a>,
-    pub moves: Moves<'a>,
+    /// For each theme, or just one where there are none. They differ only in their pools.
+    themes: Vec<Moves<'a>>,
     pub surprises: Surprises,
     /// Whether `--relevant` counts a step as mattering if the scenario is invalid without it.
     pub invalid_counts: bool,
@@ -82,15 +83,23 @@ impl Run<'_> {
 
 impl<'a> Drawer<'a> {
     pub fn new(contract: &'a Contract, settings: Settings<'a>) -> Result<Self> {
-        let moves = Moves::new(contract, &settings.questions)?;
+        let declared = &contract.generate.themes;
+        let themes = declared.iter().map(Some).chain(declared.is_empty().then_some(None));
+        let themes: Vec<Moves> =
+            themes.map(|theme| Moves::new(contract, theme, &settings.questions)).collect::<Result<_>>()?;
         let fewest =
-            settings.steps.start() - usize::from(moves.asks() && contract.edition.counts_the_question());
+            settings.steps.start() - usize::from(themes[0].asks() && contract.edition.counts_the_question());
         if settings.relevant > fewest {
             let message = format!("{} steps cannot matter in a scenario of {fewest}", settings.relevant);
             return Err(Diagnostic::new(message).hint("lower `--relevant` or raise `--steps`").into());
         }
         let invalid_counts = contract.edition.counts_invalid_as_relevant();
-        Ok(Drawer { contract, settings, moves, surprises: Surprises::default(), invalid_counts })
+        Ok(Drawer { contract, settings, themes, surprises: Surprises::default(), invalid_counts })
+    }
+
+    /// Each function that a scenario may ask, or `None` for the whole state, with its weight.
+    pub fn endings(&self) -> Vec<(u64, Option<usize>)> {
+        self.themes[0].endings()
     }
 
     pub fn found_none(&self, drops: &Drops) -> Diagnostic {
@@ -109,14 +118,20 @@ impl<'a> Drawer<'a> {
             Randomness::Stream(random) => (*random, None),
             Randomness::Tape(seed, tape) => (seed.stream(tape[0]), Some((seed, &tape[1..]))),
         };
+        let moves = match self.themes.as_slice() {
+            [only] => only,
+            several => &several[random.index(several.len())],
+        };
         let (asks, question) = match ending {
-            Ending::Any => (self.moves.draws_question(&mut random), None),
+            Ending::Any => (moves.draws_question(&mut random), None),
             Ending::Asking(question) => (question.is_some(), question),
         };
-        let mut draft = match self.start(random, asks, work)? {
+        let mut draft = match self.start(moves, random, asks, work)? {
             Ok(draft) => draft,
             Err(dropped) => return Ok(Err(dropped)),
         };
+        draft.scenario.theme = moves.theme.map(|theme| theme.text.clone());
+        draft.scenario.theme_span = moves.theme.map(|theme| theme.span.clone());
         let range = &self.settings.steps;
         let counted = range.start() + draft.random.index(range.end() - range.start() + 1);
         let body = counted - usize::from(asks && self.contract.edition.counts_the_question());
@@ -140,7 +155,7 @@ impl<'a> Drawer<'a> {
                 }
                 false => Wanted::Step,
             };
-            extended = self.extend(&mut draft, wanted, work)?;
+            extended = self.extend(moves, &mut draft, wanted, work)?;
             if extended.is_err() {
                 break;
             }
@@ -167,10 +182,18 @@ impl<'a> Drawer<'a> {
             }
         }
         scenario.family = family(&scenario, &mut machine)?;
-        Ok(Ok(Run { answer: machine.answer(), scenario, machine, is_relevant }))
+        let answer = machine.answer();
+        scenario.check_options(self.contract, &answer)?;
+        Ok(Ok(Run { answer, scenario, machine, is_relevant }))
     }
 
-    fn start(&self, mut random: Random, asks: bool, work: &mut u64) -> Result<Result<Draft<'a>, Dropped>> {
+    fn start(
+        &self,
+        moves: &Moves<'a>,
+        mut random: Random,
+        asks: bool,
+        work: &mut u64,
+    ) -> Result<Result<Draft<'a>, Dropped>> {
         let mut dropped = Dropped::from(Cause::NoInitialState);
         let work_before = *work;
         for attempt in 0..ATTEMPTS {
@@ -179,7 +202,7 @@ impl<'a> Drawer<'a> {
             }
             *work += START_WORK;
             let mut fresh = Fresh::new(self.contract);
-            let started = self.moves.initial(attempt, &mut random, &mut fresh, work).and_then(|state| {
+            let started = moves.initial(attempt, &mut random, &mut fresh, work).and_then(|state| {
                 let mut machine = Machine::new(self.contract, state);
                 machine.check_all_invariants().inspect_err(|_| *work += machine.work())?;
                 Ok(machine)
@@ -204,17 +227,28 @@ impl<'a> Drawer<'a> {
     }
 
     /// Adds one step, if one can be found.
-    fn extend(&self, draft: &mut Draft<'a>, wanted: Wanted, work: &mut u64) -> Result<Result<(), Dropped>> {
+    fn extend(
+        &self,
+        moves: &Moves<'a>,
+        draft: &mut Draft<'a>,
+        wanted: Wanted,
+        work: &mut u64,
+    ) -> Result<Result<(), Dropped>> {
         let irrelevant_before = draft.irrelevant_steps();
         let work_before = draft.work();
         draft.refusal = None;
         for _ in 0..ATTEMPTS {
             *work += STEP_WORK * (1 + draft.relevance.len() as u64);
             draft.fresh.forget_unused();
-            let Draft { machine, random, fresh, .. } = draft;
+            let Draft { scenario, machine, random, fresh, .. } = draft;
             let drawn = match wanted {
-                Wanted::Question(only) => self.moves.question(only, machine, random, fresh),
-                Wanted::Step | Wanted::StepThatMatters => self.moves.step(machine, random, fresh),
+                Wanted::Question(only) => moves.question(only, machine, random, fresh).map(|drawn| {
+                    let (step, options) = drawn?;
+                    scenario.options_span = options.as_ref().map(|options| options.span.clone());
+                    scenario.options = options.map(|options| options.values);
+                    Some(step)
+                }),
+                Wanted::Step | Wanted::StepThatMatters => moves.step(machine, random, fresh),
             };
             match drawn {
                 Ok(Some(step)) => {

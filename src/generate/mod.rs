@@ -9,6 +9,7 @@ mod family;
 mod fresh;
 mod history;
 mod moves;
+mod options;
 mod pilot;
 mod plan;
 mod pools;
@@ -132,7 +133,7 @@ impl<'a> Generator<'a> {
 
     /// The function that a scenario may ask, or `None` for the whole state.
     pub fn questions(&self) -> Vec<Option<usize>> {
-        self.drawer.moves.endings().into_iter().map(|(_, asked)| asked).collect()
+        self.drawer.endings().into_iter().map(|(_, asked)| asked).collect()
     }
 
     pub fn candidate(&self, index: u64) -> Result<Candidate> {

@@ -2,6 +2,7 @@
 
 use super::draws::{Draws, Source};
 use super::fresh::Fresh;
+use super::options::{Options, draw_options};
 use super::pools::{Moment, Pools};
 use super::sampler::{Sampler, operand};
 use super::slot::Scene;
@@ -10,6 +11,7 @@ use crate::check::{Binder, Contract, Expr, Move, Operand, Role, Root, Step, Step
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{Fault, Interpreter, Machine, Outcome};
 use crate::random::{Random, Weighted};
+use crate::syntax::ast::Ident;
 use crate::value::quantity::Written;
 use crate::value::{Type, Value, conform};
 
@@ -17,8 +19,10 @@ use crate::value::{Type, Value, conform};
 const RANDOM_STATES: usize = 30;
 const LONG_LIST: usize = 64;
 
+/// With the pools of one theme.
 pub struct Moves<'a> {
     contract: &'a Contract,
+    pub theme: Option<&'a Ident>,
     typed: TypedSteps<'a>,
     steps: Weighted<&'a Move>,
     questions: Vec<(u64, &'a Move)>,
@@ -30,8 +34,9 @@ pub struct Moves<'a> {
 }
 
 impl<'a> Moves<'a> {
-    pub fn new(contract: &'a Contract, askable: &[usize]) -> Result<Self> {
-        let (pools, block) = (Pools::new(contract)?, &contract.generate);
+    pub fn new(contract: &'a Contract, theme: Option<&'a Ident>, askable: &[usize]) -> Result<Self> {
+        let pools = Pools::new(contract, theme.map(|theme| &theme.text))?;
+        let block = &contract.generate;
         let with_step = block.moves.iter().filter(|one| !one.is_end).map(|one| (one.weight, one));
         let (questions, steps): (Vec<_>, Vec<_>) = with_step.partition(|(_, one)| asked_by(one).is_some());
         // Operations may rely on more than the invariants say, so they start from the defaults.
@@ -41,6 +46,7 @@ impl<'a> Moves<'a> {
         });
         let moves = Moves {
             contract,
+            theme,
             typed: TypedSteps::new(contract, &pools, askable),
             steps: steps.into_iter().collect(),
             questions,
@@ -148,14 +154,17 @@ impl<'a> Moves<'a> {
         machine: &mut Machine,
         random: &mut Random,
         fresh: &mut Fresh,
-    ) -> Outcome<Option<Step>> {
+    ) -> Outcome<Option<(Step, Option<Options<'a>>)>> {
         if self.questions.is_empty() {
-            return self.typed.question(only, Scene { state: &machine.state, used: fresh }, random);
+            let step = self.typed.question(only, Scene { state: &machine.state, used: fresh }, random)?;
+            return Ok(step.map(|step| (step, None)));
         }
         let is_wanted = |(_, one): &(u64, &Move)| only.is_none() || asked_by(one) == only;
         let wanted: Weighted<_> = self.questions.iter().copied().filter(is_wanted).collect();
-        let Some(chosen) = random.weighted(&wanted) else { return Ok(None) };
-        self.make(chosen, machine, random, fresh)
+        let Some(&chosen) = random.weighted(&wanted) else { return Ok(None) };
+        let Some(step) = self.make(chosen, machine, random, fresh)? else { return Ok(None) };
+        let mut draws = Draws { sources: &self.sources, random, fresh, is_initial: false };
+        Ok(Some((step, draw_options(chosen, machine, &mut draws)?)))
     }
 
     fn make(

@@ -33,7 +33,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(drawer: &Drawer, seed: &Seed, patience: u64) -> Result<Plan> {
-        let endings = drawer.moves.endings();
+        let endings = drawer.endings();
         let patience = patience / endings.len().max(1) as u64;
         let mut warnings = Warnings::default();
         let mut questions = Vec::new();

@@ -44,8 +44,8 @@ pub struct LivePool<'a> {
 }
 
 impl<'a> Pools<'a> {
-    pub fn new(contract: &'a Contract) -> Result<Self> {
-        let pools = contract.generate.pools.iter().map(|pool| Ok((pool, pool_values(contract, pool)?)));
+    pub fn new(contract: &'a Contract, theme: Option<&Name>) -> Result<Self> {
+        let pools = contract.generate.pools_of(theme).map(|pool| Ok((pool, pool_values(contract, pool)?)));
         Ok(Pools { contract, pools: pools.collect::<Result<_>>()? })
     }
 

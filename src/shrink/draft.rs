@@ -3,7 +3,7 @@
 use super::Original;
 use crate::check::{Contract, Scenario, Step};
 use crate::diagnostic::Diagnostic;
-use crate::eval;
+use crate::eval::{self, Machine};
 use crate::value::Value;
 use crate::wording::Worder;
 
@@ -52,14 +52,23 @@ impl Draft {
         self.steps.iter().chain(&self.question)
     }
 
+    /// It keeps the row's fixed options for as long as they hold its answer.
     pub fn scenario(&self, original: &Original) -> Scenario {
-        Scenario {
+        let mut scenario = Scenario {
             name: original.scenario.name.clone(),
             family: original.scenario.family.clone(),
+            theme: original.scenario.theme.clone(),
+            options: original.scenario.options.clone(),
             initial: self.initial.clone(),
             steps: self.with_question().map(|kept| kept.step.clone()).collect(),
             ..Scenario::default()
+        };
+        let contract = &original.suite.contract;
+        let holds_answer = |run: Machine| scenario.check_options(contract, &run.answer()).is_ok();
+        if scenario.options.is_some() && !eval::replay(contract, &scenario).is_ok_and(holds_answer) {
+            scenario.options = None;
         }
+        scenario
     }
 
     /// `None` where the wording would be unsound, or a step's old sentence would no longer be true.

@@ -17,7 +17,9 @@ pub enum Item {
 pub struct Scenario {
     pub name: Ident,
     pub families: Vec<Ident>,
+    pub themes: Vec<Ident>,
     pub initials: Vec<Expr>,
+    pub options: Vec<Expr>,
     pub expects: Vec<Expr>,
     pub mistakes: Vec<(Ident, Expr)>,
     pub steps: Vec<Step>,
@@ -193,10 +195,19 @@ pub struct Mistake {
 
 #[derive(Default)]
 pub struct Generate {
-    pub pools: Vec<(Ident, Expr)>,
+    /// In source order, those of the themes too.
+    pub pools: Vec<Pool>,
+    pub themes: Vec<Ident>,
+    pub options: Vec<Expr>,
     pub initials: Vec<(Vec<InitialLine>, Span)>,
     pub families: Vec<(FamilyLine, Span)>,
     pub moves: Vec<Move>,
+}
+
+pub struct Pool {
+    pub theme: Option<Name>,
+    pub name: Ident,
+    pub values: Expr,
 }
 
 pub enum InitialLine {
@@ -227,6 +238,7 @@ pub struct Move {
     pub weight: Ident,
     pub picks: Vec<Pick>,
     pub family: Option<Ident>,
+    pub options: Option<Expr>,
     pub kind: MoveKind,
 }
 

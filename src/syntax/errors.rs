@@ -49,6 +49,8 @@ const LEADING_WORDS: &[&str] = &[
     "given",
     "else",
     "run",
+    "theme",
+    "options",
 ];
 
 /// Also gives the line of `item` to leave out so that parsing can go on, if there is one.
@@ -244,8 +246,9 @@ fn describe(rule: Rule) -> Option<String> {
         operation => "`op`",
         drawn_initial => "`initial`",
         drawn_family => "`family`",
+        drawn_theme => "`theme`",
         let_ => "`let`",
-        action | pool | family | initial | expect => return Some(format!("`{rule:?}`")),
+        action | pool | family | theme | initial | options | expect => return Some(format!("`{rule:?}`")),
         other => return keyword(other).map(|text| format!("`{text}`")),
     };
     Some(words.into())

@@ -1,24 +1,36 @@
 //! Builds a `generate` block.
 
 use super::Rule;
-use super::ast::{FamilyLine, Generate, InitialLine, Let, Move, MoveKind, Pick};
+use super::ast::{FamilyLine, Generate, InitialLine, Let, Move, MoveKind, Pick, Pool};
 use super::contract::type_expr;
 use super::expr::{binder, entry, expr};
 use super::node::{Node, Parsed};
 use super::scenario::step;
+use crate::value::Name;
 
 pub fn generate(node: &Node, generate: &mut Generate) -> Parsed<()> {
     let mut lines = node.after_keyword();
     while let Some(line) = lines.next() {
         let mut parts = line.after_keyword();
         match line.rule() {
-            Rule::pool => generate.pools.push((parts.ident()?, expr(&parts.take()?)?)),
+            Rule::pool => generate.pools.push(pool(&line, None)?),
+            Rule::drawn_theme => {
+                let theme = parts.ident()?;
+                generate.pools.extend(parts.each(Rule::pool, |node| pool(node, Some(theme.text.clone())))?);
+                generate.themes.push(theme);
+            }
+            Rule::options => generate.options.push(expr(&parts.take()?)?),
             Rule::drawn_initial => generate.initials.push((initial(&line)?, line.span())),
             Rule::drawn_family => generate.families.push((family(&line)?, line.span())),
             _ => generate.moves.push(weighted(&line)?),
         }
     }
     Ok(())
+}
+
+fn pool(node: &Node, theme: Option<Name>) -> Parsed<Pool> {
+    let mut parts = node.after_keyword();
+    Ok(Pool { theme, name: parts.ident()?, values: expr(&parts.take()?)? })
 }
 
 fn initial(node: &Node) -> Parsed<Vec<InitialLine>> {
@@ -66,6 +78,13 @@ fn weighted(node: &Node) -> Parsed<Move> {
             _ => break MoveKind::Any,
         }
     };
-    let family = parts.next().map(|family| family.after_keyword().ident()).transpose()?;
-    Ok(Move { weight, picks, family, kind })
+    let mut built = Move { weight, picks, family: None, options: None, kind };
+    while let Some(label) = parts.next() {
+        let value = label.after_keyword().take()?;
+        match label.rule() {
+            Rule::family => built.family = Some(value.ident()),
+            _ => built.options = Some(expr(&value)?),
+        }
+    }
+    Ok(built)
 }

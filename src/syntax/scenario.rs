@@ -12,7 +12,9 @@ pub fn scenario(node: &Node, incomplete: bool) -> Parsed<Scenario> {
     let mut scenario = Scenario {
         name: children.ident()?,
         families: Vec::new(),
+        themes: Vec::new(),
         initials: Vec::new(),
+        options: Vec::new(),
         expects: Vec::new(),
         mistakes: Vec::new(),
         steps: Vec::new(),
@@ -26,6 +28,8 @@ pub fn scenario(node: &Node, incomplete: bool) -> Parsed<Scenario> {
         let mut parts = line.after_keyword();
         match line.rule() {
             Rule::family => scenario.families.push(parts.ident()?),
+            Rule::theme => scenario.themes.push(parts.ident()?),
+            Rule::options => scenario.options.push(expr(&parts.take()?)?),
             Rule::initial => scenario.initials.push(expr(&parts.take()?)?),
             Rule::expect => scenario.expects.push(expr(&parts.take()?)?),
             Rule::own_mistake => scenario.mistakes.push((parts.ident()?, expr(&parts.take()?)?)),

@@ -40,7 +40,8 @@ pub fn draw_mapping(
                 TypeMap::Names(declared.members.iter().cloned().zip(order).collect())
             }
             _ => {
-                let pool = contract.generate.pools.iter().find(|pool| pool.name.text == *name);
+                let pool =
+                    contract.generate.pools_of(base.theme.as_ref()).find(|pool| pool.name.text == *name);
                 let pool = pool.map(|pool| pool_values(contract, pool)).transpose()?.unwrap_or_default();
                 let pool =
                     pool.iter().filter_map(|value| value.as_text()).map(|word| word.to_lowercase()).collect();

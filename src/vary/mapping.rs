@@ -47,7 +47,10 @@ impl Mapping {
             name: base.name.clone(),
             family: base.family.clone(),
             theme: base.theme.clone(),
-            options: None,
+            theme_span: base.theme_span.clone(),
+            options: (base.options.as_ref().zip(base.option_type(contract)))
+                .map(|(options, ty)| options.iter().map(|option| self.apply(ty, option)).collect()),
+            options_span: base.options_span.clone(),
             initial: contract.state_showing(&self.apply(&contract.shown, &base.shown(contract))),
             steps: base.steps.iter().map(|step| step.map_operands(contract, operand)).collect(),
             expect: Vec::new(),

@@ -134,11 +134,14 @@ pub fn make_variant(
     Ok(if lost.is_empty() { Ok(variant) } else { Err(Flaw::HidesMistakes(lost)) })
 }
 
-/// The initial state, then every operand.
+/// The initial state, then every operand, then the fixed options.
 fn operands<'a>(contract: &'a Contract, scenario: &Scenario) -> Vec<(&'a Type, Value)> {
     let mut values = vec![(&contract.shown, scenario.shown(contract))];
     for step in &scenario.steps {
         step.each_operand(contract, &mut |ty, operand| values.push((ty, operand.value.clone())));
+    }
+    if let (Some(options), Some(ty)) = (&scenario.options, scenario.option_type(contract)) {
+        values.extend(options.iter().map(|option| (ty, option.clone())));
     }
     values
 }

@@ -82,6 +82,12 @@ pub fn generated_name(
         let answer = canonical_json(scenario.answer_type(contract).fields(), answer, written);
         hash = hash_of_texts(contract.edition, &hex(&content.to_be_bytes()), &answer);
     }
+    // Other options give the same answer another letter.
+    if let (Some(options), Some(ty)) = (&scenario.options, scenario.option_type(contract)) {
+        let mut listed = String::new();
+        json::write_each(&mut listed, ['[', ']'], options, |out, option| json::write(out, ty, option));
+        hash = hash_of_texts(contract.edition, &hex(&hash.to_be_bytes()), &listed);
+    }
     ["g-", &hex(&hash.to_be_bytes())].concat().into()
 }
 

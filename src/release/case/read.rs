@@ -1,10 +1,12 @@
 //! Reads a case. Whatever the checker would refuse in a scenario is refused here too.
 
 use super::Case;
-use crate::check::{Contract, Operand, OwnMistake, Path, RoutineKind, Scenario, Step, StepKind, Test, Verb};
+use crate::check::{
+    Contract, Operand, OwnMistake, Path, RoutineKind, Scenario, Step, StepKind, Test, Verb, options_problem,
+};
 use crate::diagnostic::shorten;
 use crate::value::json::untyped_to_string;
-use crate::value::{Json, Type, from_json, from_json_unchecked};
+use crate::value::{Json, Type, Value, from_json, from_json_unchecked};
 use crate::vary::{Mapping, Origin, Transform};
 
 type Read<T> = Result<T, String>;
@@ -25,10 +27,12 @@ impl Case {
         let steps = listed.iter().enumerate().map(read).collect::<Read<_>>()?;
         let mut scenario = Scenario {
             name: text(json, "pair_id")?.into(),
+            theme: json.get("theme").map(|_| text(json, "theme")).transpose()?.map(Into::into),
             initial: contract.defaults(),
             steps,
             ..Scenario::default()
         };
+        scenario.options = json.get("options").map(|_| options(contract, &scenario, json)).transpose()?;
         for (name, fields) in json["mistakes"].as_object().into_iter().flatten() {
             scenario.mistakes.push(own_mistake(scenario.answer_type(contract), name, fields)?);
         }
@@ -55,6 +59,14 @@ fn list<'a>(json: &'a Json, key: &str) -> Read<&'a [Json]> {
 
 fn member<'a>(json: &'a Json, key: &str) -> Read<&'a Json> {
     json.get(key).ok_or_else(|| format!("`{key}` is missing"))
+}
+
+fn options(contract: &Contract, scenario: &Scenario, json: &Json) -> Read<Vec<Value>> {
+    let ty = scenario.option_type(contract).ok_or("it has `options`, and asks no question")?;
+    let read =
+        |option| from_json(ty, option).map_err(|mismatch| format!("an option does not fit: {mismatch}"));
+    let options = list(json, "options")?.iter().map(read).collect::<Read<Vec<_>>>()?;
+    options_problem(ty, &options).map_or(Ok(options), Err)
 }
 
 fn origin(contract: &Contract, json: &Json) -> Read<Origin> {

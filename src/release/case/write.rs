@@ -17,6 +17,14 @@ pub fn write_line(
     write_string(out, &scenario.name);
     out.push_str(", \"steps\": ");
     out.push_str(steps);
+    if let Some(theme) = &scenario.theme {
+        out.push_str(", \"theme\": ");
+        write_string(out, theme);
+    }
+    if let (Some(options), Some(ty)) = (&scenario.options, scenario.option_type(contract)) {
+        out.push_str(", \"options\": ");
+        write_each(out, ['[', ']'], options, |out, option| json::write(out, ty, option));
+    }
     if !scenario.mistakes.is_empty() {
         out.push_str(", \"mistakes\": ");
         let answer = scenario.answer_type(contract).fields();

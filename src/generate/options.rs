@@ -1,0 +1,41 @@
+//! Draws the options that a move fixes for its question.
+
+use std::collections::BTreeSet;
+
+use super::draws::Draws;
+use crate::check::{Move, StepKind, options_problem};
+use crate::diagnostic::Span;
+use crate::eval::{Fault, Interpreter, Machine, Outcome};
+use crate::value::{Value, canonical, conform};
+
+pub struct Options<'a> {
+    pub values: Vec<Value>,
+    pub span: &'a Span,
+}
+
+/// To be called while the names that the move binds are still on the machine. A repeated value counts once.
+pub fn draw_options<'a>(
+    chosen: &'a Move,
+    machine: &mut Machine,
+    draws: &mut Draws,
+) -> Outcome<Option<Options<'a>>> {
+    let (Some((list, span)), Some(StepKind::Ask { routine, .. })) =
+        (&chosen.options, chosen.step.as_ref().map(|step| &step.kind))
+    else {
+        return Ok(None);
+    };
+    let ty = machine.contract.routines[*routine].result.as_ref().ok_or_else(Fault::ill_typed)?;
+    let list = Interpreter::drawing(machine, Some(draws)).eval(list).map_err(|fault| fault.at(span))?;
+    let mut seen = BTreeSet::new();
+    let values: Vec<Value> =
+        list.items().iter().filter(|one| seen.insert(canonical(ty, one))).cloned().collect();
+    let misfit =
+        values.iter().find_map(|value| conform(ty, value).err()).map(|mismatch| mismatch.to_string());
+    match misfit.or_else(|| options_problem(ty, &values)) {
+        Some(problem) => {
+            Err(Fault::refused(problem, "the options must be different answers that the question can have")
+                .at(span))
+        }
+        None => Ok(Some(Options { values, span })),
+    }
+}

@@ -9,22 +9,22 @@ steps:
     - name: to-null
       on_request: true
       when: value is none
-      text: 给 {{ field }} assign 一个 JSON null
+      text: 把 {{ field }} 设成 JSON 里的 null value
     - name: empty
       on_request: true
       when: value == ""
-      text: 让 {{ field }} 变成一个没有任何字符的 string，这和 null 不一样
+      text: 把 {{ field }} 设成一个 empty string，which is not the same as null
   clear:
     - inherit: true
     - name: to-null
       on_request: true
       when: field == "note"
-      text: 把 note wipe 掉，让它的 value 是 JSON null，而不是文本 "null"
+      text: 把 note 清掉，让它变成 JSON 的 null，not the string "null"
     - name: empty
       on_request: true
       when: field == "tags"
-      text: 把 tags 里的每个 item 都拿掉
+      text: 把 tags 里的东西全部拿掉，leaving an empty array
 
 remarks:
-  case-matters: 记住，letter case 不同就是不同的 tag。
-  nothing-else: 其余 field 都保持不变。
+  case-matters: 记住，tags are case-sensitive，大小写不同就是不同的 tag。
+  nothing-else: 其他的都不用动，leave them as they are。

@@ -6,15 +6,15 @@ rules:
   rooms: 不同房间的预订互不冲突。
   proposals: 提议的状态码总是 PROPOSED：不做任何检查，不改变任何内容，也不占用请求 ID。
   retries: >-
-    如果某个请求 ID 之前已经提交过，再次以它提交的变更不会执行：若与该 ID 首次提交的变更相同（类型和各项取值都相同，与措辞无关），状态码为 REPLAY；否则为 ID_REUSED。
+    如果某个请求 ID 之前已经提交过，再次以它提交的变更不会执行：若与该 ID 首次提交的变更相同（类型和各项取值都相同，与措辞无关），则状态码为 REPLAY；否则状态码为 ID_REUSED。
   failures-are-cached: 每个请求 ID 首次提交的变更及其状态码会被永久记住，即使该变更被拒绝也是如此。
   first-match: 以新的请求 ID 提交的变更，按下面对应的一行依次判断，取第一个符合的状态码：
   create: >-
-    - 创建：start >= end 为 INVALID；现有预订中已有该预订 ID 为 EXISTS；与同一房间的预订重叠为 CONFLICT；否则为 CREATED，并添加该预订。
+    - 创建：若 start >= end，则状态码为 INVALID；若现有预订中已有该预订 ID，则状态码为 EXISTS；若与同一房间的预订重叠，则状态码为 CONFLICT；若以上都不符合，则状态码为 CREATED，并添加该预订。
   replace: >-
-    - 替换：start >= end 为 INVALID；现有预订中没有该预订 ID 为 NOT_FOUND；预期版本不等于该预订的当前版本为 STALE_REVISION；新时段与新房间中的其他预订重叠（它自己原来的时段不算）为 CONFLICT；否则为 REPLACED，该预订改用新的房间、start 和 end。
+    - 替换：若 start >= end，则状态码为 INVALID；若现有预订中没有该预订 ID，则状态码为 NOT_FOUND；若预期版本不等于该预订的当前版本，则状态码为 STALE_REVISION；若新时段与新房间中的其他预订重叠（它自己原来的时段不算），则状态码为 CONFLICT；若以上都不符合，则状态码为 REPLACED，该预订改用新的房间、start 和 end。
   cancel: >-
-    - 取消：现有预订中没有该预订 ID 为 NOT_FOUND；预期版本不等于该预订的当前版本为 STALE_REVISION；否则为 CANCELLED，并删除该预订，之后可以用这个预订 ID 重新创建。
+    - 取消：若现有预订中没有该预订 ID，则状态码为 NOT_FOUND；若预期版本不等于该预订的当前版本，则状态码为 STALE_REVISION；若以上都不符合，则状态码为 CANCELLED，并删除该预订，之后可以用这个预订 ID 重新创建。
   revisions: 每次创建的预订，版本（revision）都从 1 开始；每得到一次 REPLACED，版本加 1。
   rejections: 只有 CREATED、REPLACED 和 CANCELLED 会改变预订。替换被拒绝时，原预订保持不变。
   answer: |-

@@ -42,7 +42,7 @@ rules:
     {% for amount in schema.amounts %}{% set base = amount.type.units[0] -%}
     {{ amount.fields | listed }}
     {%- for parameter in amount.parameters %}{{ "" if loop.first and not amount.fields else " 以及 " if loop.first else "、" }}{{ parameter.step }} 的参数 {{ parameter.name }}{% endfor %}
-    {{- " " }}中的数值以{{ base.plural }}为单位存为整数
+    {{- " " }}中的数值以{{ "月" if base.plural == "个月" else base.plural }}为单位存为整数
     {%- for unit in amount.type.units[1:] %}{{ "（" if loop.first else "，" }}1 {{ unit.singular }} = {{ unit.size }} {{ base.plural }}{{ "）" if loop.last else "" }}{% endfor %}。
     {%- endfor %}
   text-is-data: >-
@@ -130,16 +130,22 @@ units:
   hour: 小时
   day: 天
   week: 周
+  month: 个月
+  year: 年
   gram: 克
   kilogram: 千克
   millimetre: 毫米
   centimetre: 厘米
   metre: 米
   kilometre: 千米
+  millilitre: 毫升
+  litre: 升
   millimeter: 毫米
   centimeter: 厘米
   meter: 米
   kilometer: 千米
+  milliliter: 毫升
+  liter: 升
   cent: 分
   dollar: 元
   euro: 欧元

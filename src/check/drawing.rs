@@ -37,6 +37,17 @@ impl Scope<'_, '_> {
         }
     }
 
+    pub fn steps_left(&mut self, span: &Span) -> Typed {
+        if !self.is_in_move {
+            return self.refuse(
+                span,
+                "`steps_left` is not known here",
+                "only a move of `generate` can read it",
+            );
+        }
+        self.site(SiteKind::StepsLeft, Type::INT, self.label.clone())
+    }
+
     fn site(&mut self, kind: SiteKind, ty: Type, label: Name) -> Typed {
         self.sites.push(Site { ty: ty.clone(), label, kind });
         (Expr::Draw(self.sites.len() - 1), ty)

@@ -250,6 +250,9 @@ impl Scope<'_, '_> {
         {
             return list;
         }
+        if owners.is_empty() && name == "steps_left" {
+            return self.steps_left(span);
+        }
         match (owners.as_slice(), wanted.map(Type::required)) {
             (_, Some(Type::Enum(declared))) if self.mode != Mode::Rules || !owners.is_empty() => {
                 let hint = suggestion(name, declared.members.iter().map(Name::as_str));

@@ -27,8 +27,10 @@ pub fn check_generate(
     }
     let initial = source.initials.first().map(|(lines, _)| scope.nested(|scope| scope.drawn_initial(lines)));
     scope.refuse_misplaced_options(source);
+    scope.is_in_move = true;
     let moves =
         source.moves.iter().filter_map(|one| scope.move_with_options(one, source.options.first())).collect();
+    scope.is_in_move = false;
     let families = scope.families(source);
     let Scope { pools, sites, uses, .. } = scope;
     effects::refuse_writers(contract, &uses.calls, "`generate`", errors);

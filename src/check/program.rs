@@ -127,6 +127,7 @@ pub enum SiteKind {
     Fresh,
     /// The pool that the label names, as a list.
     Pool,
+    StepsLeft,
 }
 
 /// How a generated scenario gets its family, where the move that ends it names none.

@@ -63,6 +63,7 @@ pub struct Scope<'a, 'b> {
     pub contract: &'a Contract,
     pub errors: &'a mut Error,
     pub mode: Mode,
+    pub is_in_move: bool,
     /// For the annotation of a `let`.
     pub types: Option<&'a mut Types<'b>>,
     /// A local's slot is its position.
@@ -91,6 +92,7 @@ impl<'a, 'b> Scope<'a, 'b> {
             contract,
             errors,
             mode,
+            is_in_move: false,
             types: None,
             locals: Vec::new(),
             written_names: BTreeSet::new(),

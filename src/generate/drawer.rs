@@ -145,6 +145,7 @@ impl<'a> Drawer<'a> {
             if let Some((seed, streams)) = tape {
                 draft.random = seed.stream(streams[position]);
             }
+            draft.fresh.steps_left = body.saturating_sub(position + 1);
             let kept = draft.relevance.len();
             let wanted = match position == body {
                 true => Wanted::Question(question),

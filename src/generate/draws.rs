@@ -21,6 +21,7 @@ pub enum Source<'a> {
         stem: Name,
     },
     Pool(Found<'a>),
+    StepsLeft,
 }
 
 impl<'a> Source<'a> {
@@ -47,6 +48,7 @@ impl<'a> Source<'a> {
                 pool.fixed.get_or_insert_with(|| made_up_names(item));
                 Source::Pool(pool)
             }
+            SiteKind::StepsLeft => Source::StepsLeft,
         }
     }
 }
@@ -72,6 +74,7 @@ impl Drawer for Draws<'_, '_> {
                 Ok(self.fresh.draw((*number, pool.fixed.as_deref().unwrap_or_default()), stem, self.random))
             }
             Source::Pool(pool) => Ok(each_once(&pool.values(moment)?)),
+            Source::StepsLeft => Ok(Value::Int(self.fresh.steps_left as i64)),
         }
     }
 

@@ -27,6 +27,8 @@ pub struct Fresh {
     /// Only steps and questions that are drawn from the types come back to a value.
     remembers_values: bool,
     pub history: History,
+    /// How many steps will follow the one that is being drawn, without the question.
+    pub steps_left: usize,
     /// What its pools have cost to evaluate, in the units of a machine's work.
     pub pool_work: Cell<u64>,
 }

@@ -169,3 +169,20 @@ fn the_new_keywords_are_still_free_as_names() {
     sandbox.ok("generate suite --count 3 --out release");
     assert!(sandbox.jsonl("release/cases.jsonl").iter().all(|case| case.get("theme").is_none()));
 }
+
+#[test]
+fn a_move_knows_how_many_steps_are_left() {
+    let contract = "contract countdown {
+      state { left: list<int> = []; noise: int = 0 }
+      generate { 1: add left steps_left }
+    }
+    scenario one { family basic; add left 1 }";
+    let sandbox = Sandbox::with_suite(contract);
+    sandbox.ok("generate suite --count 3 --steps 4 --out drawn");
+    for row in sandbox.rows("drawn") {
+        assert!(row["expected_state"]["left"].as_array().unwrap().ends_with(&[3, 2, 1, 0].map(Value::from)));
+    }
+    sandbox.replace("suite/main.scn", "generate {", "generate { initial { noise: steps_left }\n");
+    sandbox
+        .refused("generate suite --count 3 --out drawn", &["`steps_left` is not known here", "main.scn:3"]);
+}

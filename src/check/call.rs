@@ -3,6 +3,7 @@
 use super::drawing::DRAWING_FUNCTIONS;
 use super::fits::is_number;
 use super::literal::build;
+use super::notation::is_money;
 use super::scope::{CallSite, Mode, Scope, Typed, placeholder};
 use super::units::{MIXING_HINT, are_different_quantities};
 use super::{Builtin, Expr, RoutineKind, Shape};
@@ -181,6 +182,13 @@ impl Scope<'_, '_> {
         if types.iter().any(|ty| matches!(ty, Type::Unknown)) {
             return placeholder();
         }
+        if let (Some(money), "min" | "max" | "range") = (types.iter().find(|ty| is_money(ty)), name) {
+            for (_, arg) in &call.args {
+                if let ast::ExprKind::Number(digits) = &arg.kind {
+                    self.refuse_bare_money(digits, money, &arg.span);
+                }
+            }
+        }
         match builtin_type(self, name, &types).filter(|_| call.args.iter().all(|(label, _)| label.is_none()))
         {
             Some((builtin, ty)) => (Expr::Builtin(builtin, args, call.span.clone()), ty),
@@ -263,6 +271,9 @@ fn builtin_type(scope: &Scope, name: &str, args: &[Type]) -> Option<(Builtin, Ty
             if list.item.bounds().is_some() || matches!(list.item, Type::Text) =>
         {
             (Builtin::Sorted, ty.clone())
+        }
+        ("range", [ty @ Type::Instant(one), Type::Instant(other)]) if one == other => {
+            (Builtin::Range, Type::list_of(ty.clone()))
         }
         ("range", [from, to]) if is_number(from) && is_number(to) => {
             (Builtin::Range, Type::list_of(scope.common_measure(from, to)?))

@@ -42,6 +42,7 @@ pub fn check_contract(
         shown: Type::Unknown,
         answer: Type::Unknown,
         generate: Generate::default(),
+        plain_spans: Default::default(),
     };
     let mut bodies = routine_sources(source);
     let counts = [
@@ -79,6 +80,8 @@ pub fn check_contract(
         (contract.routines[at].body, contract.routines[at].frame) = (body, used.frame);
         uses.push(used);
     }
+    let declared = &uses[..contract.declared_routines];
+    contract.plain_spans = declared.iter().flat_map(|used| &used.plain_spans).copied().collect();
     effects::settle(&mut contract, &uses, errors);
     refuse_repeats(source.invariants.iter().map(|(name, _)| name), "invariant", errors);
     contract.invariants = source

@@ -2,6 +2,7 @@
 
 use super::declared::only_sought;
 use super::fits::{fits, member_type};
+use super::notation::literal_hint;
 use super::scope::{Mode, Scope, Typed, placeholder};
 use super::types::bounded;
 use super::units::{MIXING_HINT, are_different_quantities};
@@ -47,6 +48,7 @@ impl Scope<'_, '_> {
                 Some("it may be null; unwrap it with `if let` or give a default with `??`".into())
             }
             (_, Type::Null) => Some("only a type with `?` can be null".into()),
+            _ if wanted.notation().is_some() => literal_hint(wanted),
             (Type::Enum(declared), _) => Some(format!("its members, with no quotes, are {}", listed(&declared.members))),
             (Type::Text | Type::Symbol(_), Type::Int(_) | Type::Bool) => Some("put it in double quotes".into()),
             _ => None,
@@ -62,7 +64,11 @@ impl Scope<'_, '_> {
     pub fn infer(&mut self, expr: &ast::Expr, wanted: Option<&Type>) -> Typed {
         let span = &expr.span;
         match &expr.kind {
-            ExprKind::Number(digits) => self.number(digits, span),
+            ExprKind::Number(digits) => {
+                self.money(digits, wanted, span).unwrap_or_else(|| self.number(digits, span))
+            }
+            ExprKind::Time(text) => self.time(text, wanted, span),
+            ExprKind::Binary(..) if self.ends_in_date(expr) => self.date(span, wanted),
             ExprKind::Amount(parts) => self.amount(parts, wanted, span).0,
             ExprKind::Text(text) => (Expr::Const(Value::Text(text.clone())), Type::Text),
             ExprKind::Name(name) => self.name(name, wanted, span),
@@ -146,7 +152,8 @@ impl Scope<'_, '_> {
             ExprKind::Name(name) => self.local(name).is_none() && self.state_field(name).is_none(),
             ExprKind::List(items) => items.iter().all(|item| self.needs_context(item)),
             ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Amount(_) | ExprKind::Braces(_) => true,
-            _ => false,
+            ExprKind::Time(_) => true,
+            _ => self.ends_in_date(expr),
         }
     }
 

@@ -5,14 +5,15 @@ use crate::value::Type;
 /// Whether a value of type `found` may stand where `wanted` is.
 ///
 /// Ranges and uniqueness are checked when a value is stored. Where `open`, text may become a symbol
-/// and an integer an instant.
+/// and an integer an instant that has no notation.
 pub fn fits(wanted: &Type, found: &Type, open: bool) -> bool {
     match (wanted, found) {
         (Type::Unknown, _) | (_, Type::Unknown) | (Type::Optional(_) | Type::Null, Type::Null) => true,
         (Type::Optional(inner), _) => fits(inner, found.required(), open),
         (Type::Bool, Type::Bool) | (Type::Text, Type::Text) => true,
         (Type::Int(_), Type::Int(_) | Type::Quantity(_)) | (Type::Quantity(_), Type::Int(_)) => true,
-        (Type::Symbol(_), Type::Text) | (Type::Instant(_), Type::Int(_)) => open,
+        (Type::Symbol(_), Type::Text) => open,
+        (Type::Instant(instant), Type::Int(_)) => open && instant.notation.is_none(),
         (Type::List(wanted), Type::List(found)) => fits(&wanted.item, &found.item, open),
         (Type::Map(wanted), Type::Map(found)) => {
             fits(&wanted.key, &found.key, open) && fits(&wanted.value, &found.value, open)

@@ -10,6 +10,7 @@ mod family;
 mod fits;
 mod generate;
 mod literal;
+mod notation;
 mod operator;
 mod options;
 mod pools;

@@ -2,6 +2,7 @@
 
 use super::declared::only_sought;
 use super::fits::is_number;
+use super::notation::is_money;
 use super::scope::{Scope, Typed};
 use super::units::{MIXING_HINT, names_unit_of};
 use super::{Arithmetic, Expr, Test};
@@ -59,6 +60,7 @@ impl Scope<'_, '_> {
                 let wanted = wanted.filter(|ty| matches!(ty.required(), Type::List(_)));
                 let ((first, first_type), (second, second_type)) = self.pair(left, right, wanted, false);
                 let ty = self.arithmetic_type(operator, &first_type, &second_type, span);
+                self.note_plain_span([(Some(&first), &first_type), (Some(&second), &second_type)]);
                 (Expr::Arithmetic(operator, first.into(), second.into(), span.clone()), ty)
             }
         }
@@ -70,6 +72,11 @@ impl Scope<'_, '_> {
                 let lead = scope.infer(lead, None);
                 let guide = match &lead.1 {
                     // A factor is a plain number, unless it says otherwise.
+                    ty if is_money(ty)
+                        && !matches!(&follower.kind, ExprKind::Number(digits) if digits.contains('.')) =>
+                    {
+                        &Type::INT
+                    }
                     Type::Quantity(quantity) if scope.keeps_units() && !names_unit_of(follower, quantity) => {
                         &Type::INT
                     }
@@ -149,9 +156,16 @@ impl Scope<'_, '_> {
         use Arithmetic::{Add, Subtract};
         let ty = match (operator, left, right) {
             (_, Type::Unknown, _) | (_, _, Type::Unknown) => Some(Type::Unknown),
+            (Arithmetic::Multiply, ..) if is_money(left) && is_money(right) => None,
             _ if is_number(left) && is_number(right) => self.number_type(operator, left, right),
-            (Add | Subtract, Type::Instant(_), _) if is_number(right) => Some(left.clone()),
-            (Add, _, Type::Instant(_)) if is_number(left) => Some(right.clone()),
+            (Add | Subtract, Type::Instant(_), _) if is_number(right) => {
+                self.check_move(left, right, span);
+                Some(left.clone())
+            }
+            (Add, _, Type::Instant(_)) if is_number(left) => {
+                self.check_move(right, left, span);
+                Some(right.clone())
+            }
             (Subtract, Type::Instant(one), Type::Instant(other)) if one == other => Some(Type::INT),
             (Add, Type::Text, Type::Text) => Some(Type::Text),
             (Add, Type::List(one), Type::List(other)) => self.join(&one.item, &other.item).map(Type::list_of),
@@ -160,6 +174,9 @@ impl Scope<'_, '_> {
         ty.unwrap_or_else(|| {
             let hint = match (left, right) {
                 (Type::Optional(_), _) | (_, Type::Optional(_)) => "it may be null; give a default with `??`",
+                _ if operator == Arithmetic::Multiply && is_money(left) && is_money(right) => {
+ "a number with decimals is money; for a rate, write as in `price * 108 / 100`"
+}
                 (Type::Quantity(_), Type::Quantity(_)) => MIXING_HINT,
                 (Type::Instant(_), _) | (_, Type::Instant(_)) => {
                     "an instant is only moved by a duration or subtracted from another, so that a shift is safe"

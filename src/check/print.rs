@@ -109,6 +109,9 @@ pub fn literal(ty: &Type, value: &Value) -> String {
     };
     match (ty.required(), value) {
         (Type::Enum(_), Value::Text(member)) => member.to_string(),
+        (_, Value::Int(number)) => {
+            ty.notation().map_or_else(|| number.to_string(), |notation| notation.text(*number))
+        }
         (Type::List(list), Value::List(items)) => {
             format!("[{}]", joined(items.iter().map(|item| literal(&list.item, item)), ", "))
         }

@@ -1,5 +1,6 @@
 //! A checked contract. Every name has become a position.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Rigour, Step};
@@ -33,6 +34,8 @@ pub struct Contract {
     /// The record that answers a scenario with no `ask`.
     pub answer: Type,
     pub generate: Generate,
+    /// `day` or `minute`, where a plain number moves a date or a time, or is the span between two.
+    pub plain_spans: BTreeSet<&'static str>,
 }
 
 pub struct StateField {
@@ -381,6 +384,20 @@ impl Contract {
 
     pub fn has_operations(&self) -> bool {
         self.routines_of(RoutineKind::Operation).next().is_some()
+    }
+
+    /// Whether any type is written as a date, a clock time or money.
+    pub fn has_notations(&self) -> bool {
+        self.types.iter().any(|ty| ty.notation().is_some())
+    }
+
+    /// Whether it says anything that the first release of scenc, which knew format 1 alone, cannot read.
+    pub fn needs_format_2(&self) -> bool {
+        let block = &self.generate;
+        self.has_notations()
+            || !block.themes.is_empty()
+            || block.moves.iter().any(|one| one.options.is_some())
+            || block.sites.iter().any(|site| site.kind == SiteKind::StepsLeft)
     }
 
     pub fn declared_type(&self, name: &str) -> Option<&Type> {

@@ -32,6 +32,8 @@ pub struct Uses {
     pub calls: Vec<CallSite>,
     pub reads: Vec<usize>,
     pub writes: bool,
+    /// See [`Contract::plain_spans`].
+    pub plain_spans: Vec<&'static str>,
     pub frame: usize,
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::notation::{declare_instant, declare_money};
 use super::refuse_repeats;
 use crate::diagnostic::{Diagnostic, Error, Span, suggestion};
 use crate::limits::{MAX_INT, TYPE_DEPTH, TYPE_SIZE};
@@ -60,7 +61,8 @@ impl<'a> Types<'a> {
         let name = ident.text.clone();
         match body {
             TypeDecl::Symbol => Type::Symbol(name),
-            TypeDecl::Instant => Type::Instant(name),
+            TypeDecl::Instant(notation) => declare_instant(name, notation.as_ref(), errors),
+            TypeDecl::Money(notation) => declare_money(name, notation, errors),
             TypeDecl::Record(fields) => Type::Record(self.record(ident, fields, errors)),
             TypeDecl::Quantity(units) => quantity(ident, units, errors),
             TypeDecl::Enum { members, .. } if members.is_empty() => empty(ident, errors),
@@ -194,7 +196,7 @@ fn quantity(name: &Ident, declared: &[ast::Unit], errors: &mut Error) -> Type {
         let hint = "give one unit the size 1, as in `{ gram/grams = 1, kilogram/kilograms = 1000 }`";
         return refuse(errors, &name.span, format!("`{}` has no base unit", name.text), hint);
     }
-    Type::Quantity(Arc::new(Quantity { name: name.text.clone(), units }))
+    Type::Quantity(Arc::new(Quantity { name: name.text.clone(), units, notation: None }))
 }
 
 pub fn refuse_literal_name(name: &Ident, errors: &mut Error) {
@@ -223,7 +225,7 @@ fn empty(name: &Ident, errors: &mut Error) -> Type {
     refuse(errors, &name.span, format!("`{}` has no members", name.text), "declare at least one")
 }
 
-fn refuse(errors: &mut Error, span: &Span, message: String, hint: impl Into<String>) -> Type {
+pub fn refuse(errors: &mut Error, span: &Span, message: String, hint: impl Into<String>) -> Type {
     errors.push(Diagnostic::at(span, message).hint(hint));
     Type::Unknown
 }

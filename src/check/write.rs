@@ -92,6 +92,7 @@ impl Scope<'_, '_> {
     fn increment(&mut self, place: &Place, operator: Arithmetic, value: &ast::Expr, span: &Span) -> Expr {
         let (value, found) = self.infer(value, Some(&place.ty));
         let result = self.arithmetic_type(operator, &place.ty, &found, span);
+        self.note_plain_span([(None, &place.ty), (Some(&value), &found)]);
         if !self.fits(&place.ty, &result) {
             return self.mismatch(span, &place.ty, &result).0;
         }

@@ -6,8 +6,9 @@ use super::pools::{LivePool, Moment, Pools, made_up_names};
 use crate::check::Operand;
 use crate::eval::{Fault, FaultKind, Outcome};
 use crate::random::Random;
+use crate::value::notation::{Date, MINUTES_IN_A_DAY};
 use crate::value::quantity::Quantity;
-use crate::value::{Bounds, Field, ListKind, Name, Type, Value};
+use crate::value::{Bounds, Field, ListKind, Name, Notation, Type, Value};
 
 const TEXTS: [&str; 9] =
     ["", "null", "draft", "Draft", "on hold", "已确认", "say \"yes\"", "a\\b", "one\ntwo"];
@@ -65,6 +66,9 @@ impl<'a> Sampler<'a> {
             Type::Int(bounds) => {
                 let min = 0.clamp(bounds.min, bounds.max - SMALL_RANGE);
                 Sampler::Range(Bounds { min, max: min + SMALL_RANGE })
+            }
+            Type::Instant(_) | Type::Quantity(_) if ty.notation().is_some() => {
+                Sampler::Choice(ty.notation().into_iter().flat_map(usual_values).map(Value::Int).collect())
             }
             Type::Instant(_) => Sampler::Range(Bounds { min: 0, max: SMALL_RANGE }),
             Type::Quantity(quantity) => {
@@ -148,6 +152,23 @@ impl<'a> Sampler<'a> {
                 Value::map(entries)
             }
         })
+    }
+}
+
+/// Round values that lie close together. The days cross the end of a short month.
+fn usual_values(notation: Notation) -> Vec<i64> {
+    const FIRST_OF_MARCH: i64 = Date { year: 2027, month: 3, day: 1 }.days();
+    let office_hours = |stride: usize| (8 * 60..=18 * 60).step_by(stride);
+    match notation {
+        Notation::Date => (FIRST_OF_MARCH - 14..FIRST_OF_MARCH + 14).collect(),
+        Notation::Clock => office_hours(15).collect(),
+        Notation::DateTime => (FIRST_OF_MARCH - 1..=FIRST_OF_MARCH + 1)
+            .flat_map(|day| office_hours(30).map(move |minute| day * MINUTES_IN_A_DAY + minute))
+            .collect(),
+        Notation::Money { decimals, .. } => {
+            let stride = if decimals < 2 { 50 } else { 10_i64.pow(decimals.into()) / 4 };
+            (0..=80).map(|count| count * stride).collect()
+        }
     }
 }
 

@@ -99,9 +99,7 @@ impl Proposer<'_> {
                 self.swap_arms(&arms.iter().map(Check::of_choice).collect::<Vec<_>>())
             }
             ExprKind::Number(digits) => {
-                let neighbours =
-                    digits.parse::<i64>().into_iter().flat_map(|number| [number + 1, number - 1]);
-                for new in neighbours.map(|number| number.to_string()) {
+                for new in neighbours(digits) {
                     self.constant(ExprKind::Number(new.as_str().into()), &new, span, around);
                 }
             }
@@ -255,4 +253,17 @@ fn with_brackets_closed(text: &str) -> String {
         }
     }
     format!("{}{text}{}", "(".repeat(unopened), ")".repeat(open))
+}
+
+/// The numbers that are one more and one less in the last digit, with as many decimals.
+fn neighbours(digits: &str) -> impl Iterator<Item = String> {
+    let decimals = digits.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    let number = digits.replace('.', "").parse::<i64>();
+    number.into_iter().flat_map(|number| [number + 1, number - 1]).map(move |number| {
+        let mut text = format!("{:01$}", number.abs(), decimals + 1);
+        if decimals > 0 {
+            text.insert(text.len() - decimals, '.');
+        }
+        if number < 0 { format!("-{text}") } else { text }
+    })
 }

@@ -43,7 +43,11 @@ fn walk_expr(expr: &mut Expr, around: &Span, visit: &mut impl FnMut(Node)) {
     visit(Node::Expr(expr, around));
     let Expr { kind, span } = expr;
     let parts: Vec<&mut Expr> = match kind {
-        ExprKind::Number(_) | ExprKind::Amount(_) | ExprKind::Text(_) | ExprKind::Name(_) => return,
+        ExprKind::Number(_)
+        | ExprKind::Time(_)
+        | ExprKind::Amount(_)
+        | ExprKind::Text(_)
+        | ExprKind::Name(_) => return,
         ExprKind::List(items) => items.iter_mut().collect(),
         ExprKind::Braces(entries) => {
             for entry in entries {
@@ -75,7 +79,11 @@ pub fn any_part(expr: &Expr, test: &impl Fn(&Expr) -> bool) -> bool {
     let inside = |part: &Expr| any_part(part, test);
     test(expr)
         || match &expr.kind {
-            ExprKind::Number(_) | ExprKind::Amount(_) | ExprKind::Text(_) | ExprKind::Name(_) => false,
+            ExprKind::Number(_)
+            | ExprKind::Time(_)
+            | ExprKind::Amount(_)
+            | ExprKind::Text(_)
+            | ExprKind::Name(_) => false,
             ExprKind::List(items) => items.iter().any(inside),
             ExprKind::Braces(entries) => entries.iter().flat_map(|entry| &entry.value).any(inside),
             ExprKind::Call(call) => call.args.iter().any(|(_, arg)| inside(arg)),

@@ -74,8 +74,10 @@ impl<'a> Shape<'a> {
             part.number(u64::from(value.is_null()));
         }
         match (ty.required(), value) {
-            (Type::Instant(name), Value::Int(instant)) => {
-                part.number(instant.wrapping_sub(self.origin(name, *instant, part.is_scenario)) as u64)
+            (Type::Instant(declared), Value::Int(instant)) => {
+                part.number(
+                    instant.wrapping_sub(self.origin(&declared.name, *instant, part.is_scenario)) as u64
+                )
             }
             (_, Value::Int(number)) => part.number(*number as u64),
             (ty, Value::Text(text)) => self.write_text(part, ty, text),
@@ -129,7 +131,9 @@ impl<'a> Shape<'a> {
     fn earliest_stated(&self, wanted: &Name) -> i64 {
         let mut earliest = i64::MAX;
         self.scenario.each_leaf(self.contract, &mut |ty, leaf| match (ty, leaf) {
-            (Type::Instant(name), Value::Int(instant)) if name == wanted => earliest = earliest.min(*instant),
+            (Type::Instant(declared), Value::Int(instant)) if declared.name == *wanted => {
+                earliest = earliest.min(*instant)
+            }
             _ => {}
         });
         earliest

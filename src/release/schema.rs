@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{Object, WHOLE_STATE};
 use crate::check::Contract;
-use crate::value::{Field, Json, ListKind, Type};
+use crate::value::{Field, Json, ListKind, Notation, Type};
 
 /// The key of this question's answer type in a manifest.
 pub fn answer_name(contract: &Contract, asked: Option<usize>) -> &str {
@@ -40,15 +40,26 @@ fn describe(ty: &Type) -> Json {
             }
             described
         }
-        other => match other.bounds() {
-            Some(bounds) => json!({"type": "integer", "min": bounds.min, "max": bounds.max}),
-            None => json!({"type": "null"}),
+        other => match (other.notation(), other.bounds()) {
+            (Some(notation), _) => describe_notation(notation),
+            (_, Some(bounds)) => json!({"type": "integer", "min": bounds.min, "max": bounds.max}),
+            _ => json!({"type": "null"}),
         },
     };
     if ty.is_optional() {
         described["optional"] = json!(true);
     }
     described
+}
+
+/// Each is a string in one fixed form.
+fn describe_notation(notation: Notation) -> Json {
+    match notation {
+        Notation::Money { currency, decimals } => {
+            json!({"type": notation.name(), "currency": currency.code(), "decimals": decimals})
+        }
+        _ => json!({"type": notation.name()}),
+    }
 }
 
 fn describe_fields(fields: &[Field]) -> Json {

@@ -121,10 +121,18 @@ pub struct Contract {
 pub enum TypeDecl {
     Enum { members: Vec<Ident>, interchangeable: bool },
     Symbol,
-    Instant,
+    Instant(Option<Notation>),
+    Money(Notation),
     Quantity(Vec<Unit>),
     Record(Vec<Field>),
     Actions { result: Option<TypeExpr>, members: Vec<Routine> },
+}
+
+/// What follows `as`.
+pub struct Notation {
+    pub kind: Ident,
+    pub currency: Option<Ident>,
+    pub decimals: Option<Ident>,
 }
 
 pub struct Unit {
@@ -294,6 +302,8 @@ pub struct Expr {
 #[derive(Clone)]
 pub enum ExprKind {
     Number(Name),
+    /// A clock time, with or without a date before it.
+    Time(Name),
     /// Numerals with their units.
     Amount(Vec<(Name, Name)>),
     Text(Name),

@@ -2,7 +2,7 @@
 
 use super::Rule;
 use super::ast::*;
-use super::expr::{binder, expr};
+use super::expr::{binder, expr, string};
 use super::generate::generate;
 use super::node::{Node, Parsed};
 
@@ -44,9 +44,17 @@ pub fn contract(node: &Node) -> Parsed<Contract> {
 fn type_declaration(node: &Node) -> Parsed<(Ident, TypeDecl)> {
     let mut parts = node.after_keyword();
     let name = parts.ident()?;
+    if let Some(written) = parts.take_if(Rule::notation) {
+        let written = notation(&written)?;
+        let is_instant = node.rule() == Rule::instant;
+        return Ok((
+            name,
+            if is_instant { TypeDecl::Instant(Some(written)) } else { TypeDecl::Money(written) },
+        ));
+    }
     let declaration = match node.rule() {
         Rule::symbol => TypeDecl::Symbol,
-        Rule::instant => TypeDecl::Instant,
+        Rule::instant => TypeDecl::Instant(None),
         Rule::record => TypeDecl::Record(parts.each(Rule::field, field)?),
         Rule::quantity => TypeDecl::Quantity(parts.each(Rule::unit, |unit| {
             let mut parts = unit.children();
@@ -65,6 +73,15 @@ fn type_declaration(node: &Node) -> Parsed<(Ident, TypeDecl)> {
         }
     };
     Ok((name, declaration))
+}
+
+fn notation(node: &Node) -> Parsed<Notation> {
+    let mut parts = node.after_keyword();
+    Ok(Notation {
+        kind: parts.ident()?,
+        currency: parts.take_if(Rule::string).map(|code| string(&code)).transpose()?,
+        decimals: if parts.skip_if(Rule::kw_decimals) { Some(parts.ident()?) } else { None },
+    })
 }
 
 fn field(node: &Node) -> Parsed<Field> {

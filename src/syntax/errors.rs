@@ -247,6 +247,7 @@ fn describe(rule: Rule) -> Option<String> {
         drawn_initial => "`initial`",
         drawn_family => "`family`",
         drawn_theme => "`theme`",
+        notation => "`as`",
         let_ => "`let`",
         action | pool | family | theme | initial | options | expect => return Some(format!("`{rule:?}`")),
         other => return keyword(other).map(|text| format!("`{text}`")),

@@ -66,7 +66,11 @@ impl Builder {
     /// A first operand is built before the operators above it are met, so only the tree shows its depth.
     fn measure(self, expr: &Expr) -> Parsed<()> {
         let parts: Vec<&Expr> = match &expr.kind {
-            ExprKind::Number(_) | ExprKind::Amount(_) | ExprKind::Text(_) | ExprKind::Name(_) => {
+            ExprKind::Number(_)
+            | ExprKind::Time(_)
+            | ExprKind::Amount(_)
+            | ExprKind::Text(_)
+            | ExprKind::Name(_) => {
                 return Ok(());
             }
             ExprKind::List(items) => items.iter().collect(),
@@ -93,6 +97,7 @@ impl Builder {
             Rule::chain => return self.chain(&mut children, 0, &mut None),
             Rule::operand | Rule::place => return self.postfixed(&mut children),
             Rule::number => ExprKind::Number(node.text().into()),
+            Rule::time => ExprKind::Time(node.text().into()),
             Rule::name => ExprKind::Name(node.text().into()),
             Rule::string => ExprKind::Text(string(node)?.text),
             Rule::call => ExprKind::Call(self.deeper(&span)?.call(node)?),

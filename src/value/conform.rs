@@ -53,7 +53,10 @@ pub fn from_json_unchecked(ty: &Type, json: &Json) -> Result<Value, Mismatch> {
     let value = match (ty.required(), json) {
         (_, Json::Null) if ty.is_optional() => Some(Value::Null),
         (Type::Bool, Json::Bool(truth)) => Some(Value::Bool(*truth)),
-        (Type::Int(_) | Type::Instant(_) | Type::Quantity(_), _) => json.as_i64().map(Value::Int),
+        (Type::Int(_) | Type::Instant(_) | Type::Quantity(_), _) => match ty.notation() {
+            None => json.as_i64().map(Value::Int),
+            Some(notation) => json.as_str().and_then(|text| notation.read(text)).map(Value::Int),
+        },
         (Type::Text | Type::Symbol(_), Json::String(text)) => Some(Value::text(text)),
         (Type::Enum(declared), Json::String(text)) => {
             declared.members.iter().find(|member| *member == text).cloned().map(Value::Text)
@@ -117,7 +120,12 @@ fn describe(ty: &Type) -> String {
         Type::Bool => "a boolean".into(),
         Type::Text | Type::Symbol(_) => "a string".into(),
         Type::List(_) => "an array".into(),
-        Type::Int(_) | Type::Instant(_) | Type::Quantity(_) => "an integer".into(),
+        Type::Int(_) | Type::Instant(_) | Type::Quantity(_) => match ty.notation() {
+            None => "an integer".into(),
+            Some(notation) => {
+                format!("{} in the form \"{}\"", notation.noun(), notation.text(notation.example()))
+            }
+        },
         _ => "an object".into(),
     }
 }
@@ -149,6 +157,7 @@ pub fn conform_to(limits: Limits, ty: &Type, value: &Value) -> Result<(), Mismat
         _ if limits == Limits::None => Ok(()),
         (_, Value::Int(_)) if limits == Limits::Uniqueness => Ok(()),
         (ty, Value::Int(number)) if ty.bounds().is_some_and(|bounds| !bounds.holds(*number)) => {
+            let number = ty.notation().map_or_else(|| number.to_string(), |notation| notation.text(*number));
             Err(Mismatch::new(format!("{number} is out of range for `{ty}`")))
         }
         (Type::Record(record), _) => each_field(&record.fields),

@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use super::{Field, Json, Name, Record, Type, Value};
+use super::{Field, Json, Name, Notation, Record, Type, Value};
 
 pub fn to_string(ty: &Type, value: &Value) -> String {
     const USUAL_MEMBER_BYTES: usize = 64;
@@ -18,10 +18,20 @@ pub fn to_string(ty: &Type, value: &Value) -> String {
 #[inline(always)]
 pub fn write(out: &mut String, ty: &Type, value: &Value) {
     match value {
-        Value::Int(number) => write_int(out, *number),
+        Value::Int(number) => match ty.notation() {
+            None => write_int(out, *number),
+            Some(notation) => write_notated(out, notation, *number),
+        },
         Value::Text(text) => write_name(out, text),
         _ => write_other(out, ty, value),
     }
+}
+
+#[inline(never)]
+fn write_notated(out: &mut String, notation: Notation, number: i64) {
+    out.push('"');
+    notation.write(out, number);
+    out.push('"');
 }
 
 fn write_other(out: &mut String, ty: &Type, value: &Value) {

@@ -7,6 +7,7 @@ pub mod json;
 pub mod look_alike;
 mod members;
 mod name;
+pub mod notation;
 pub mod quantity;
 mod snippet;
 mod strict;
@@ -21,6 +22,7 @@ pub use compare::{canonical, first_difference, same_answer, same_at_a_glance, sa
 pub use conform::{Limits, conform, conform_to, from_json, from_json_unchecked};
 pub use members::{LONG, Members, is_indexed};
 pub use name::Name;
+pub use notation::{Currency, Notation};
 pub use snippet::Snippet;
 pub use strict::{Quoting, differs_only_in_spacing, parse_json};
 pub use types::*;

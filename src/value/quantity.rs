@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Name;
+use super::{Name, Notation};
 use crate::diagnostic::{Diagnostic, shorten, suggestion};
 use crate::limits::MAX_INT;
 
@@ -12,6 +12,8 @@ pub struct Quantity {
     pub name: Name,
     /// Smallest first, so the base unit leads.
     pub units: Vec<Unit>,
+    /// Money has only its base unit, which no source can name.
+    pub notation: Option<Notation>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::quantity::Quantity;
-use super::{Name, Snippet, Value};
+use super::{Name, Notation, Snippet, Value};
 use crate::limits::MAX_INT;
 
 #[derive(Clone, Debug)]
@@ -20,7 +20,7 @@ pub enum Type {
     Text,
     Enum(Arc<Enum>),
     Symbol(Name),
-    Instant(Name),
+    Instant(Arc<Instant>),
     Quantity(Arc<Quantity>),
     Record(Arc<Record>),
     Action(Arc<Actions>),
@@ -40,6 +40,12 @@ pub struct Enum {
     pub name: Name,
     pub members: Vec<Name>,
     pub interchangeable: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Instant {
+    pub name: Name,
+    pub notation: Option<Notation>,
 }
 
 /// Also the parameters of a function, operation or action.
@@ -176,6 +182,7 @@ impl Type {
         match self {
             Type::Int(bounds) => *bounds != Bounds::ANY,
             Type::Quantity(_) => true,
+            Type::Instant(instant) => instant.notation.is_some(),
             Type::Record(record) => record.has_limits,
             Type::Action(actions) => actions.members.iter().any(|member| member.has_limits),
             Type::Optional(inner) => inner.has_limits(),
@@ -220,7 +227,8 @@ impl Type {
     /// The name that the contract declared, if it declared this type.
     pub fn name(&self) -> Option<&Name> {
         match self {
-            Type::Symbol(name) | Type::Instant(name) => Some(name),
+            Type::Symbol(name) => Some(name),
+            Type::Instant(declared) => Some(&declared.name),
             Type::Enum(declared) => Some(&declared.name),
             Type::Quantity(declared) => Some(&declared.name),
             Type::Record(declared) => Some(&declared.name),
@@ -229,11 +237,21 @@ impl Type {
         }
     }
 
+    /// How its values are written, if not as integers. It looks through a `?`.
+    #[inline]
+    pub fn notation(&self) -> Option<Notation> {
+        match self.required() {
+            Type::Instant(instant) => instant.notation,
+            Type::Quantity(quantity) => quantity.notation,
+            _ => None,
+        }
+    }
+
     /// The range of any type whose values are integers.
     pub fn bounds(&self) -> Option<Bounds> {
         match self {
             Type::Int(bounds) => Some(*bounds),
-            Type::Instant(_) => Some(Bounds::ANY),
+            Type::Instant(instant) => Some(instant.notation.map_or(Bounds::ANY, Notation::bounds)),
             Type::Quantity(_) => Some(Bounds { min: 0, max: MAX_INT }),
             _ => None,
         }

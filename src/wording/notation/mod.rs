@@ -1,64 +1,171 @@
 //! Dates, clock times and money in a language's words.
 
+mod instant;
+mod money;
+mod section;
+mod tokens;
+
 use minijinja::Value as Jinja;
 
 use super::book::Book;
-use super::engine::Engine;
+use super::engine::{Engine, Text};
 use crate::check::Contract;
 use crate::diagnostic::Error;
-use crate::value::Type;
+use crate::value::notation::Pattern;
+pub use crate::value::notation::Stretch;
+use crate::value::{self, Name, Type};
+use instant::Parts;
+use money::Marks;
+use section::{Section, Setting};
 
-pub struct Notations;
+#[derive(Default)]
+pub struct Notations {
+    by_type: Vec<(Name, Notation)>,
+    /// The text of the rule `notation`, where a reader needs it.
+    pub rule: Option<Text>,
+}
 
 /// How one language writes the values of one type.
-pub struct Notation;
-
-/// A stretch of the texts that a notation writes. Together they may match more texts than it writes, never fewer.
-pub enum Stretch {
-    /// One of these texts.
-    OneOf(Vec<String>),
-    /// Exactly so many digits, or one or more.
-    Digits(Option<usize>),
-    /// These stretches any number of times, or not at all.
-    Repeated(Vec<Stretch>),
+pub struct Notation {
+    plain: value::Notation,
+    pattern: Pattern,
+    parts: Parts,
 }
 
 impl Notations {
-    pub(super) fn new(_: &Contract, _: &mut Engine, _: &Book, _: &mut Error) -> Notations {
-        Notations
+    pub(super) fn new(contract: &Contract, _: &mut Engine, book: &Book, errors: &mut Error) -> Notations {
+        let mut notations = Notations::default();
+        if !contract.has_notations() && book.notation.is_none() {
+            return notations;
+        }
+        let section = Section::read(contract, &book.base, book.notation.as_ref(), errors);
+        let marks = Marks::new(&section, None, errors);
+        for ty in &contract.types {
+            let (Some(name), Some(plain)) = (ty.name(), ty.notation()) else { continue };
+            let Some(setting) = setting_for(name, plain, &section) else { continue };
+            let pattern = match (plain, &marks) {
+                (value::Notation::Money { currency, decimals }, Some(marks)) => {
+                    let pattern = money::pattern(currency, decimals, setting, marks.clone());
+                    pattern.map_err(|fault| setting.node.report(fault, errors)).ok().map(Pattern::Money)
+                }
+                (value::Notation::Money { .. }, None) => None,
+                _ => instant::pattern(plain, setting, &section, errors).map(Pattern::Instant),
+            };
+            let Some(notation) =
+                pattern.map(|pattern| Notation { plain, pattern, parts: Parts::new(plain, &section) })
+            else {
+                continue;
+            };
+            if let Some((other, _)) =
+                notations.by_type.iter().find(|(_, other)| other.hides_currency_of(&notation))
+            {
+                let message =
+                    format!("`{other}` and `{name}` are different currencies, and would be written alike");
+                setting.node.refuse(message, "give each its own sign under `currencies`", errors);
+            }
+            notations.by_type.push((name.clone(), notation));
+        }
+        notations.rule = notations.rule(contract, &section);
+        notations
+    }
+
+    /// It says what a number with no unit counts, and whether the day or the month comes first.
+    fn rule(&self, contract: &Contract, section: &Section) -> Option<Text> {
+        let sentence = |key: &str| section.get(&format!("sentences.{key}"));
+        let mut sentences: Vec<String> =
+            contract.plain_spans.iter().filter_map(|unit| Some(sentence(unit)?.text.clone())).collect();
+        for (_, notation) in &self.by_type {
+            if matches!(&notation.pattern, Pattern::Instant(pattern) if instant::has_unclear_order(pattern)) {
+                let example = notation.pattern.text(notation.plain.example());
+                let said = sentence("order").map(|order| order.text.replace("{{ example }}", &example));
+                sentences.extend(said.filter(|said| !sentences.contains(said)));
+            }
+        }
+        sentences.retain(|said| !said.is_empty());
+        let between = sentence("between")?;
+        (!sentences.is_empty()).then(|| Text::at(&sentences.join(&between.text), &between.node.span()))
     }
 
     /// `ty` may be optional.
-    pub fn of(&self, _: &Type) -> Option<&Notation> {
-        None
+    #[inline]
+    pub fn of(&self, ty: &Type) -> Option<&Notation> {
+        ty.notation()?;
+        let name = ty.required().name()?;
+        self.by_type.iter().find(|(known, _)| known == name).map(|(_, notation)| notation)
     }
+}
+
+/// The narrowest pattern that applies. The suite's own go before the built-in ones.
+fn setting_for<'s>(name: &str, plain: value::Notation, section: &'s Section) -> Option<&'s Setting> {
+    let of_currency = match plain {
+        value::Notation::Money { currency, .. } => section.get(&format!("currencies.{}", currency.code())),
+        _ => None,
+    };
+    let settings = [section.get(&format!("types.{name}")), of_currency, section.get(plain.name())];
+    settings.into_iter().flatten().min_by_key(|setting| !setting.is_own)
 }
 
 impl Notation {
     /// `date`, `clock`, `datetime` or `money`.
     pub fn name(&self) -> &'static str {
-        ""
+        self.plain.name()
     }
 
     /// A value as JSON has it, without the quotes.
     pub fn example(&self) -> String {
-        String::new()
+        self.plain.text(self.plain.example())
     }
 
-    /// Different values must give different texts.
-    pub fn write(&self, _: &mut String, _: i64) {}
+    pub fn pattern(&self) -> &Pattern {
+        &self.pattern
+    }
 
-    /// Each value whose text this text starts with, and the length of that.
-    pub fn read(&self, _: &str) -> Vec<(i64, usize)> {
-        Vec::new()
+    pub fn write(&self, out: &mut String, number: i64) {
+        self.pattern.write(out, number);
+    }
+
+    pub fn read(&self, text: &str) -> Vec<(i64, usize)> {
+        self.pattern.read(text)
     }
 
     pub fn shape(&self) -> Vec<Stretch> {
-        Vec::new()
+        self.pattern.shape()
     }
 
     /// What a template can read after a dot. `number` is added.
-    pub fn attributes(&self, _: i64) -> Vec<(&'static str, Jinja)> {
-        Vec::new()
+    pub fn attributes(&self, number: i64) -> Vec<(&'static str, Jinja)> {
+        match &self.pattern {
+            Pattern::Instant(pattern) => {
+                pattern.minutes(number).map(|at| self.parts.attributes(at)).unwrap_or_default()
+            }
+            // Every quantity can be asked for `spelled`. Money keeps its digits there.
+            Pattern::Money(pattern) => {
+                vec![("amount", pattern.amount(number).into()), ("spelled", self.pattern.text(number).into())]
+            }
+        }
+    }
+
+    /// The ways in which a text may speak of a value: as it is printed, as in JSON, and in passing.
+    pub fn spellings(&self, number: i64) -> Vec<String> {
+        let plain = self.plain.text(number);
+        let short = match &self.pattern {
+            _ if self.plain == value::Notation::Clock => plain.strip_prefix('0').map(String::from),
+            Pattern::Instant(pattern) => instant::short_text(pattern, number),
+            Pattern::Money(_) => None,
+        };
+        [self.pattern.text(number), plain].into_iter().chain(short).collect()
+    }
+
+    fn hides_currency_of(&self, other: &Notation) -> bool {
+        use value::Notation::Money;
+        match (&self.pattern, &other.pattern, self.plain, other.plain) {
+            (
+                Pattern::Money(one),
+                Pattern::Money(other),
+                Money { currency, .. },
+                Money { currency: theirs, .. },
+            ) => currency != theirs && money::sign(one) == money::sign(other),
+            _ => false,
+        }
     }
 }

@@ -23,6 +23,9 @@ fn model_of(suite: &str) -> (Model, &'static [&'static str]) {
         "reservation-replay" => (reservation::answer, &["bookings"]),
         "boxes" => (boxes::answer, &["answer"]),
         "ledger" => (ledger::answer, &["accounts", "holds"]),
+        "swaps" => (swaps::answer, &[]),
+        "navigate" => (navigate::answer, &[]),
+        "liars" => (liars::answer, &[]),
         other => panic!("{other} has no model"),
     }
 }

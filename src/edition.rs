@@ -96,6 +96,16 @@ impl Edition {
         self >= Edition::Second
     }
 
+    /// Whether capitals, decimal marks and the plurals of units follow a book's language, unless the book says otherwise.
+    pub fn styles_books_by_language(self) -> bool {
+        self >= Edition::Second
+    }
+
+    /// Whether `bare` prints a name of several words without its quotes.
+    pub fn prints_phrases_bare(self) -> bool {
+        self >= Edition::Second
+    }
+
     /// Whether the state's JSON in a prompt escapes controls and odd spaces, as a printed value does.
     pub fn escapes_blanks_in_state(self) -> bool {
         self >= Edition::Second

@@ -26,6 +26,7 @@ kinds! {
     UnstatedDefault = "unstated-default",
     UnstatedUnit = "unstated-unit",
     UnstatedKey = "unstated-key",
+    UnstatedNames = "unstated-names",
     LiteralEscape = "literal-escape",
     Untranslated = "untranslated",
     MixedQuantities = "mixed-quantities",

@@ -1,5 +1,6 @@
 //! Finds a suite and reads its files.
 
+mod imports;
 mod levels;
 mod new;
 mod settings;
@@ -152,8 +153,15 @@ impl Location {
                     continue;
                 }
             };
-            books.push(BookSource { language: language.clone(), path: path.display().to_string(), source });
+            let path = path.display().to_string();
+            books.push(BookSource { language: language.clone(), path, source, shared: Vec::new() });
         }
+        let importing = books.iter().flat_map(|book| &book.source).chain(scenarios.iter().flatten());
+        let shared = imports::shared_files(importing, &mut |name| {
+            let path = books_folder.join(name);
+            tree.has(&path).then(|| read(format!("{BOOKS}/{}", name.display()), &path, YAML_BYTES, errors))?
+        });
+        books.iter_mut().for_each(|book| book.shared = shared.clone());
         let license = folder.join(LICENSE);
         // Its text is copied into the release, so a stranger's suite could publish any file by it.
         if tree.leads_out(folder, &license) {

@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use super::builtin::{BuiltIn, LANGUAGES, built_in, languages};
 use super::engine::Text;
 use super::slot::Slot;
+use super::style;
+use super::theme::Theme;
 use crate::check::{Contract, RoutineKind, Test};
 use crate::diagnostic::{Error, Source};
 use crate::input::yaml::{self, Kind, Node};
 use crate::syntax::is_slug;
 use crate::value::{Name, Type};
 
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 21] = [
     "extends",
     "rules",
     "layout",
@@ -27,8 +29,18 @@ const KEYS: [&str; 15] = [
     "joiners",
     "replies",
     "notation",
+    "style",
+    "words",
+    "features",
+    "other_names",
+    "macros",
+    "themes",
 ];
-pub const JOINERS: [&str; 10] = [
+
+/// The keys that a theme can lay over its book. Any other key of a theme is a text.
+pub const THEMED: [&str; 9] =
+    ["rules", "initial", "steps", "tests", "operations", "questions", "remarks", "values", "words"];
+pub const JOINERS: [&str; 13] = [
     "line",
     "full_stop",
     "between_steps",
@@ -39,6 +51,9 @@ pub const JOINERS: [&str; 10] = [
     "nothing",
     "list",
     "list_last",
+    "after_initial",
+    "before_question",
+    "question_end",
 ];
 
 #[derive(Default)]
@@ -47,9 +62,17 @@ pub struct Book {
     pub phrasings: BTreeMap<Slot, Vec<RawPhrasing>>,
     /// The layout, the initial state, the quantities and the joiners, by key.
     pub parts: BTreeMap<String, Text>,
-    pub values: BTreeMap<String, String>,
-    /// Singular and plural, by a unit's declared singular.
-    pub units: BTreeMap<String, [String; 2]>,
+    /// It says `rules: none`.
+    pub has_no_rules: bool,
+    /// Each of these has its key and its value, as they are written.
+    pub values: BTreeMap<String, [Node; 2]>,
+    pub words: BTreeMap<String, [Node; 2]>,
+    /// By a unit's declared singular.
+    pub units: BTreeMap<String, [Node; 2]>,
+    pub style: BTreeMap<String, Node>,
+    pub features: Option<Node>,
+    pub other_names: Option<Node>,
+    pub macros: Option<Text>,
     /// The suite's own book, as it is written.
     pub own: Option<Node>,
     /// The language of the built-in book behind it, or else its own.
@@ -72,17 +95,17 @@ impl Book {
     pub fn read(
         contract: &Contract,
         language: &str,
-        own: Option<&std::sync::Arc<Source>>,
+        root: Option<&Node>,
+        theme: Option<&Theme>,
         errors: &mut Error,
     ) -> Book {
-        let root = own.and_then(|source| errors.keep(yaml::parse(source)));
-        let own = root.as_ref().map(|root| root.fields(&KEYS, errors)).unwrap_or_default();
+        let own = root.map(|root| root.fields(&KEYS, errors)).unwrap_or_default();
         let extended = own
             .iter()
             .find(|(key, _)| *key == "extends")
             .and_then(|(_, node)| node.one_of("built-in book", languages(contract.edition), errors));
         let base = extended.map_or(language, |at| LANGUAGES[at]);
-        let mut book = Book { own: root.clone(), base: base.into(), ..Book::default() };
+        let mut book = Book { own: root.cloned(), base: base.into(), ..Book::default() };
         for (name, text) in
             [("common", Some(BuiltIn::of(contract.edition).common)), (base, built_in(contract.edition, base))]
         {
@@ -92,13 +115,27 @@ impl Book {
             root.iter().for_each(|root| book.lay_over(contract, &root.fields(&KEYS, errors), false, errors));
         }
         book.lay_over(contract, &own, true, errors);
+        if let Some(theme) = theme {
+            book.lay_over(contract, &theme.sections(), true, errors);
+        }
         book
     }
 
     fn lay_over(&mut self, contract: &Contract, fields: &[(&str, &Node)], is_own: bool, errors: &mut Error) {
         for &(section, node) in fields {
             match section {
-                "extends" => {}
+                "extends" | "themes" => {}
+                "features" => self.features = Some(node.clone()),
+                "other_names" => self.other_names = Some(node.clone()),
+                "macros" => self.macros = Text::from_node(node, errors),
+                "style" => {
+                    let fields = node.fields(&style::KEYS, errors).into_iter();
+                    self.style.extend(fields.map(|(key, value)| (key.into(), value.clone())));
+                }
+                "rules" if matches!(&node.kind, Kind::Text(text) if &**text == "none") => {
+                    self.rules.clear();
+                    self.has_no_rules = true;
+                }
                 "replies" => self.replies = Some(node.clone()),
                 "notation" => self.notation = Some(node.clone()),
                 "layout" | "initial" => {
@@ -115,9 +152,10 @@ impl Book {
                     .entries(errors)
                     .into_iter()
                     .for_each(|(name, key, value)| self.rule(name, key, value, errors)),
-                "values" => {
-                    for (value, _, word) in node.entries(errors) {
-                        self.values.extend(plain_word(word, errors).map(|word| (value.into(), word.into())));
+                "values" | "words" => {
+                    let known = if section == "values" { &mut self.values } else { &mut self.words };
+                    for (name, key, word) in node.entries(errors) {
+                        known.insert(name.into(), [key.clone(), word.clone()]);
                     }
                 }
                 "units" => self.units(contract, node, is_own, errors),
@@ -161,23 +199,14 @@ impl Book {
             .map(|unit| &*unit.singular)
             .collect();
         for (unit, key, value) in node.entries(errors) {
-            if is_own && key.one_of("unit", &declared, errors).is_none() {
-                continue;
-            }
-            let forms =
-                if let Kind::List(forms) = &value.kind { &forms[..] } else { std::slice::from_ref(value) };
-            match forms.iter().filter_map(|form| plain_word(form, errors)).collect::<Vec<_>>()[..] {
-                [one] => drop(self.units.insert(unit.into(), [one.into(), one.into()])),
-                [one, many] => drop(self.units.insert(unit.into(), [one.into(), many.into()])),
-                _ => {
-                    value.refuse("expected one or two words", "write `word` or `[singular, plural]`", errors)
-                }
+            if !is_own || key.one_of("unit", &declared, errors).is_some() {
+                self.units.insert(unit.into(), [key.clone(), value.clone()]);
             }
         }
     }
 }
 
-fn plain_word<'n>(node: &'n Node, errors: &mut Error) -> Option<&'n str> {
+pub fn plain_word<'n>(node: &'n Node, errors: &mut Error) -> Option<&'n str> {
     let word = node.text(errors)?;
     if word.contains("{{") || word.contains("{%") {
         node.refuse(

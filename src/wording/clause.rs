@@ -46,6 +46,34 @@ pub enum Situation {
     Restores,
 }
 
+/// Whether a step is the first and the last of the numbered ones. A remark or a question is neither.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Ends {
+    pub is_first: bool,
+    pub is_last: bool,
+}
+
+impl Ends {
+    pub const ALL: [Ends; 4] = [
+        Ends { is_first: false, is_last: false },
+        Ends { is_first: true, is_last: false },
+        Ends { is_first: false, is_last: true },
+        Ends { is_first: true, is_last: true },
+    ];
+
+    /// `length` is the number of numbered steps.
+    #[inline]
+    pub fn of(number: Option<i64>, length: i64) -> Ends {
+        Ends { is_first: number == Some(1), is_last: number == Some(length) }
+    }
+
+    /// Its position in [`Ends::ALL`].
+    #[inline]
+    pub fn index(self) -> usize {
+        usize::from(self.is_first) + 2 * usize::from(self.is_last)
+    }
+}
+
 /// The state before a step, and the scenario's initial one.
 #[derive(Clone, Copy)]
 pub struct States<'s> {

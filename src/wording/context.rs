@@ -2,7 +2,7 @@
 
 use minijinja::Value as Jinja;
 
-use super::clause::{Clause, Situation};
+use super::clause::{Clause, Ends, Situation};
 use super::engine::{Engine, Worded, for_guard};
 use super::quantities::Quantities;
 use crate::check::Contract;
@@ -103,6 +103,10 @@ pub fn fact_variables(situation: Situation) -> Variables<'static> {
     Situation::FACTS.into_iter().map(|(name, fact)| (name, Jinja::from(fact == situation))).collect()
 }
 
+pub fn end_variables(ends: Ends) -> Variables<'static> {
+    vec![("first", ends.is_first.into()), ("last", ends.is_last.into())]
+}
+
 /// All of a clause's variables but its inner clauses.
 pub fn clause_variables<'a>(
     contract: &'a Contract,
@@ -116,6 +120,20 @@ pub fn clause_variables<'a>(
         variables.push((name, amounts.convert(ty, &operand.value, operand.written.as_ref())?));
     }
     Ok(variables)
+}
+
+/// The whole state, for a phrasing. Only a field that holds words for numbers is converted before it is read.
+pub fn worded_state(contract: &Contract, state: &[Value], amounts: Amounts) -> Result<Jinja, Diagnostic> {
+    let may_be_worded = |ty: &Type| ty.bounds().is_some() && !matches!(ty, Type::Int(_));
+    let mut fields = Vec::new();
+    for (field, value) in contract.state.iter().zip(state) {
+        let value = match field.ty.contains(&may_be_worded) {
+            true => amounts.convert(&field.ty, value, None)?,
+            false => for_guard(&field.ty, value),
+        };
+        fields.push((&*field.name, value));
+    }
+    Ok(Jinja::from_pairs(fields))
 }
 
 /// The whole state, for a guard.

@@ -6,11 +6,6 @@
 const FIRST_MARK: u32 = 0xfdd0;
 pub const MARKS: usize = 32;
 
-/// A text that ends in one of these needs no full stop.
-pub const SENTENCE_ENDS: [char; 8] = ['.', '!', '?', '。', '！', '？', '।', '؟'];
-/// These are dropped from the end of a clause that stands inside another.
-pub const FULL_STOPS: [char; 2] = ['.', '。'];
-
 pub fn mark(place: usize) -> char {
     char::from_u32(FIRST_MARK + place as u32).unwrap_or_default()
 }
@@ -61,33 +56,4 @@ fn close_wide_seam(out: &mut String, seam: usize) {
         _ => return,
     };
     out.remove(space);
-}
-
-#[inline(always)]
-pub fn splice(out: &mut String, text: &str) {
-    if text.is_empty() {
-        return;
-    }
-    let seam = out.len();
-    out.push_str(text);
-    close_seam(out, seam);
-}
-
-/// Gives the text from `start` a capital, if its script has them.
-#[inline]
-pub fn capitalise(out: &mut String, start: usize) {
-    match out.get(start..).and_then(|sentence| sentence.chars().next()) {
-        Some(first) if first.is_ascii() => out[start..=start].make_ascii_uppercase(),
-        // Scripts from here up have no case.
-        Some(first @ ..'\u{2000}') if first.is_lowercase() => {
-            out.replace_range(start..start + first.len_utf8(), &first.to_uppercase().to_string());
-        }
-        _ => {}
-    }
-}
-
-pub fn capitalised(text: &str) -> String {
-    let mut text = text.to_string();
-    capitalise(&mut text, 0);
-    text
 }

@@ -3,7 +3,6 @@
 //! Where that holds, a step worded by proved phrasings needs no test. The proof leaves out phrasings that are not
 //! plain, and branches of several steps, so a step that uses one of those is read back all the same.
 
-use super::frame::SENTENCE_ENDS;
 use super::joiners::{Joiners, STEP};
 use super::phrasing::{Catalogue, Choices};
 use super::plan::{Part, Printers, Round};
@@ -20,33 +19,51 @@ pub struct Grammar<'g> {
 
 impl<'g> Grammar<'g> {
     pub fn is_unambiguous(&self) -> bool {
+        let Joiners { between_steps, before_question, question_end, .. } = self.joiners;
         let mut patterns = Patterns::new(self.printers);
-        let lines = patterns.separated(&self.joiners.between_steps, &|patterns| self.line(patterns));
-        patterns.automaton.proves_unambiguous(&lines)
+        let lines = patterns.separated(between_steps, &|patterns| self.line(patterns));
+        let before_question = patterns.spliced(before_question);
+        let question = self.clauses(&mut patterns, &|slot| slot.is_question(self.contract), false);
+        let question = self.sentence(&mut patterns, question, question_end);
+        // One copy of the questions serves both after the steps and alone.
+        let automaton = &mut patterns.automaton;
+        let asked = automaton.sequence([lines.clone(), before_question, question.clone()]);
+        let whole = Fragment {
+            first: [lines.first, question.first].concat(),
+            last: [lines.last, asked.last].concat(),
+            may_be_empty: false,
+        };
+        patterns.automaton.proves_unambiguous(&whole)
     }
 
     /// Whether what stands between two steps stands in no phrasing or word, so that two steps never read as one.
     pub fn has_clear_breaks(&self) -> bool {
-        let Joiners { full_stop, between_steps, line, group, nested, between_grouped, nothing, .. } =
-            self.joiners;
-        let breaks: Vec<String> = match (between_steps.trim_matches(' '), full_stop.trim()) {
+        [&self.joiners.between_steps, &self.joiners.before_question]
+            .into_iter()
+            .all(|between| self.is_clear_break(between))
+    }
+
+    fn is_clear_break(&self, between: &String) -> bool {
+        let Joiners { full_stop, line, group, nested, between_grouped, nothing, .. } = self.joiners;
+        let ends = self.printers.words.style.sentence_ends.iter().map(char::to_string);
+        let breaks: Vec<String> = match (between.trim_matches(' '), full_stop.trim()) {
             ("", "") => return false,
-            ("", _) => SENTENCE_ENDS
-                .map(String::from)
-                .iter()
-                .chain([full_stop])
-                .map(|end| format!("{end}{between_steps}"))
-                .collect(),
-            _ => vec![between_steps.clone()],
+            ("", _) => ends.chain([full_stop.clone()]).map(|end| format!("{end}{between}")).collect(),
+            _ => vec![between.clone()],
         };
         let phrasings = self.catalogue.phrasings.iter().filter(|phrasing| phrasing.slot != Slot::Initial);
         let literals = phrasings.flat_map(|phrasing| &phrasing.template.facts.printed_texts);
         let words = self.printers.words;
-        let others = words.values.values().chain([&words.list, &words.list_last, between_grouped, nothing]);
+        let others = [&words.list, &words.list_last, between_grouped, nothing];
+        let names = words.lexicon.values.values().chain(&words.lexicon.other_names);
         // The start of a line belongs to the break, as the `. ` of `1. ` does.
         let after_step = line.parts.iter().skip_while(|(_, place)| *place != Some(STEP)).skip(1);
         let frames = group.parts.iter().chain(&nested.parts).chain(after_step).map(|(text, _)| &**text);
-        let mut texts = literals.chain(others).map(String::as_str).chain(frames);
+        let mut texts = literals
+            .chain(others)
+            .map(String::as_str)
+            .chain(frames)
+            .chain(names.flat_map(|name| name.forms.words()));
         !texts.any(|text| breaks.iter().any(|mark| text.contains(mark)))
     }
 
@@ -60,12 +77,9 @@ impl<'g> Grammar<'g> {
             }));
         }
         let numbered = patterns.automaton.sequence(parts);
-        let is_aside = |slot: &Slot| {
-            matches!(slot, Slot::Remark(_)) || slot.routine_kind(self.contract) == Some(RoutineKind::Function)
-        };
-        let aside = self.clauses(patterns, &is_aside, false);
-        let aside = self.sentence(patterns, aside);
-        patterns.automaton.either([numbered, aside])
+        let remark = self.clauses(patterns, &|slot| matches!(slot, Slot::Remark(_)), false);
+        let remark = self.sentence(patterns, remark, &self.joiners.full_stop);
+        patterns.automaton.either([numbered, remark])
     }
 
     fn step(&self, patterns: &mut Patterns<'g>) -> Fragment {
@@ -78,16 +92,17 @@ impl<'g> Grammar<'g> {
             steps.push(self.chain(patterns, later));
         }
         let step = patterns.automaton.either(steps);
-        self.sentence(patterns, step)
+        self.sentence(patterns, step, &self.joiners.full_stop)
     }
 
     /// With its capital and its full stop.
-    fn sentence(&self, patterns: &mut Patterns<'g>, mut clause: Fragment) -> Fragment {
+    fn sentence(&self, patterns: &mut Patterns<'g>, mut clause: Fragment, full_stop: &str) -> Fragment {
+        let style = &self.printers.words.style;
         let automaton = &mut patterns.automaton;
-        automaton.allow_capital(&clause);
-        let may_need_no_stop = |state: &u32| matches!(automaton.class(*state), Class::Exactly(last) | Class::Initial(last) if SENTENCE_ENDS.contains(&last));
+        automaton.allow_capital(&clause, style);
+        let may_need_no_stop = |state: &u32| matches!(automaton.class(*state), Class::Exactly(last) | Class::Initial(last, _) if style.sentence_ends.contains(&last));
         let ended: Vec<u32> = clause.last.iter().copied().filter(may_need_no_stop).collect();
-        let stop = automaton.text(&self.joiners.full_stop);
+        let stop = automaton.text(full_stop);
         if !stop.may_be_empty {
             clause = automaton.sequence([clause, stop]);
             clause.last.extend(ended);
@@ -102,7 +117,7 @@ impl<'g> Grammar<'g> {
         let mut endings = Vec::new();
         for plan in later.forms.iter().filter_map(|form| form.plan.as_deref()) {
             match plan {
-                [Part::Inner(_), rest @ ..] if !matches!(rest.last(), Some(Part::Text(end)) if end.ends_with(SENTENCE_ENDS)) =>
+                [Part::Inner(_), rest @ ..] if !matches!(rest.last(), Some(Part::Text(end)) if self.printers.words.style.is_sentence(end)) =>
                 {
                     endings.push(patterns.parts(rest, Round::default(), &|patterns, _| {
                         patterns.automaton.give_up();

@@ -3,8 +3,11 @@
 use minijinja::Value as Jinja;
 
 use super::book::Book;
-use super::engine::{Engine, Template};
-use super::frame::{filled, mark, splice, split};
+use super::engine::{Engine, Quoting, Template};
+use super::frame::{filled, mark, split};
+use super::slot::Slot;
+use super::style::Style;
+use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Error, shorten};
 use crate::limits::FRAME_HOLES;
 use crate::value::{Snippet, json};
@@ -21,11 +24,28 @@ pub struct Joiners {
     pub nested: Frame,
     pub full_stop: String,
     pub between_steps: String,
+    /// In place of `between_steps`, after the initial state in words and before the question.
+    pub after_initial: String,
+    pub before_question: String,
+    /// In place of `full_stop`.
+    pub question_end: String,
     pub between_rules: String,
     pub between_grouped: String,
     pub nothing: String,
     /// By a step's number, all that stands between it and the step before. See [`Joiners::line_starts`].
     pub line_starts: Vec<Snippet>,
+}
+
+/// Where a line meets the text before it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Seam {
+    /// There is none.
+    Start,
+    Step,
+    /// After the initial state in words.
+    Initial,
+    /// Before the question.
+    Question,
 }
 
 /// A template whose variables are all places for finished texts.
@@ -49,7 +69,7 @@ impl Frame {
         needed: &[&str],
     ) -> Result<Frame, Diagnostic> {
         let Some(text) = book.parts.get(key) else { return Ok(Frame::default()) };
-        let template = engine.prepare(text, names)?;
+        let template = engine.prepare(text, names, Quoting::Always)?;
         let inspected = names.iter().find(|name| template.facts.inspected.contains(**name));
         let marks = names.iter().enumerate().map(|(place, name)| (*name, mark(place).to_string()));
         let marked =
@@ -74,10 +94,22 @@ impl Frame {
         }
     }
 
+    /// It may still lack the preamble, which is not yet written.
     pub fn layout(engine: &Engine, book: &Book) -> Result<Frame, Diagnostic> {
-        let is_worded = book.parts.contains_key("initial");
-        let needed = if is_worded { &["preamble", "instruction"] } else { LAYOUT_NAMES };
+        let needed = if book.parts.contains_key("initial") { &LAYOUT_NAMES[2..] } else { &LAYOUT_NAMES[1..] };
         Frame::new(engine, book, "layout", LAYOUT_NAMES, needed)
+    }
+
+    /// Takes a variable out, with the white space that parts it from the rest.
+    pub fn leave_out(&mut self, name: &str) {
+        let is_its_place =
+            |(_, place): &(Box<str>, Option<usize>)| place.is_some_and(|at| self.names[at] == name);
+        while let Some(at) = self.parts.iter().position(is_its_place) {
+            let (before, _) = self.parts.remove(at);
+            let (after, next) = &mut self.parts[at];
+            let before = if next.is_none() && after.trim().is_empty() { before.trim_end() } else { &before };
+            *after = format!("{before}{}", after.trim_start()).into();
+        }
     }
 
     pub fn has_logic(&self) -> bool {
@@ -98,9 +130,9 @@ impl Frame {
     }
 
     #[inline]
-    pub fn write(&self, out: &mut String, mut fill: impl FnMut(&mut String, usize)) {
+    pub fn write(&self, out: &mut String, style: &Style, mut fill: impl FnMut(&mut String, usize)) {
         for (text, place) in &self.parts {
-            splice(out, text);
+            style.splice(out, text);
             if let Some(place) = place {
                 fill(out, *place);
             }
@@ -127,10 +159,18 @@ impl Joiners {
         let mut frame = |key: &str, names: &'static [&'static str]| {
             errors.keep(Frame::new(engine, book, key, names, &names[..1])).unwrap_or_default()
         };
+        let [line, group, nested] =
+            [frame("line", &["step", "number"]), frame("group", &["steps"]), frame("nested", &["step"])];
+        let mut text_or = |key: &str, default: &str| {
+            fixed_text(engine, book, if book.parts.contains_key(key) { key } else { default }, errors)
+        };
         let joiners = Joiners {
-            line: frame("line", &["step", "number"]),
-            group: frame("group", &["steps"]),
-            nested: frame("nested", &["step"]),
+            line,
+            group,
+            nested,
+            after_initial: text_or("after_initial", "between_steps"),
+            before_question: text_or("before_question", "between_steps"),
+            question_end: text_or("question_end", "full_stop"),
             full_stop: fixed_text(engine, book, "full_stop", errors),
             between_steps: fixed_text(engine, book, "between_steps", errors),
             between_rules: fixed_text(engine, book, "between_rules", errors),
@@ -138,11 +178,26 @@ impl Joiners {
             nothing: fixed_text(engine, book, "nothing", errors),
             line_starts: Vec::new(),
         };
-        Joiners { line_starts: joiners.line_starts(), ..joiners }
+        Joiners { line_starts: joiners.line_starts(&engine.words.style), ..joiners }
+    }
+
+    #[inline]
+    pub fn before(&self, seam: Seam) -> &str {
+        match seam {
+            Seam::Start => "",
+            Seam::Step => &self.between_steps,
+            Seam::Initial => &self.after_initial,
+            Seam::Question => &self.before_question,
+        }
+    }
+
+    /// What ends a sentence that brings no end of its own.
+    pub fn end_of(&self, contract: &Contract, slot: &Slot) -> &str {
+        if slot.is_question(contract) { &self.question_end } else { &self.full_stop }
     }
 
     /// There are none unless each step ends a line, since joining could otherwise change what came before.
-    fn line_starts(&self) -> Vec<Snippet> {
+    fn line_starts(&self, style: &Style) -> Vec<Snippet> {
         let [start @ .., (before_step, Some(STEP)), (end, None)] = &self.line.parts[..] else {
             return Vec::new();
         };
@@ -153,10 +208,10 @@ impl Joiners {
         let line_start = |number: i64| {
             let mut line = self.between_steps.clone();
             for (text, _) in start {
-                splice(&mut line, text);
+                style.splice(&mut line, text);
                 json::write_int(&mut line, number);
             }
-            splice(&mut line, before_step);
+            style.splice(&mut line, before_step);
             Snippet::new(&line)
         };
         (0..READY_LINE_STARTS).map(line_start).collect()

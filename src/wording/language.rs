@@ -7,18 +7,23 @@ use foldhash::HashSet;
 
 use super::book::{Book, RawPhrasing};
 use super::context::Amounts;
-use super::engine::{Engine, Text, Words};
+use super::engine::{Engine, Template, Text, Words};
 use super::grammar::Grammar;
 use super::joiners::{Frame, Joiners, fixed_text};
+use super::lexicon::Lexicon;
 use super::own::OwnBook;
 use super::phrasing::Catalogue;
 use super::plan::Printers;
 use super::quantities::Quantities;
 use super::reply::ReplyBook;
 use super::slot::Slot;
+use super::strangers::name_types;
+use super::style::Style;
+use super::theme::Theme;
 use super::{BookSource, preamble};
 use crate::check::{Contract, RoutineKind, Scenario, Test};
 use crate::diagnostic::{Diagnostic, Error, Result, listed};
+use crate::input::yaml::{self, Node};
 use crate::reply::Reply;
 use crate::value::quantity::Unit;
 use crate::value::{Name, Type};
@@ -40,8 +45,15 @@ pub struct Language {
     pub(super) cased_names: HashSet<Name>,
     /// See [`Grammar`].
     pub(super) is_unambiguous: bool,
-    /// Two neighbouring steps might be read as others.
-    pub(super) steps_may_merge: bool,
+    /// No two neighbouring steps can be read as others: for any names, or at least for those that the proofs cover.
+    has_clear_breaks: bool,
+    is_all_proved: bool,
+    /// The types whose names it prints without quotes or agrees with. `text` is among them as itself.
+    pub(super) name_types: Vec<Type>,
+    pub(super) theme: Option<Name>,
+    pub(super) later_themes: Vec<Language>,
+    /// It says `rules: none`, or has emptied each rule.
+    pub(super) may_have_no_rules: bool,
     /// By the function asked, if any.
     pub(super) preambles: BTreeMap<Option<usize>, preamble::Preamble>,
     /// The rules that say something.
@@ -49,20 +61,42 @@ pub struct Language {
 }
 
 impl Language {
+    /// With themes, it is the book in its first theme, and holds the others.
     pub(super) fn new(contract: &Contract, source: &BookSource, reply: Reply) -> Result<Language> {
         let mut errors = Error::default();
-        let mut book = Book::read(contract, &source.language, source.source.as_ref(), &mut errors);
+        let root = source.source.as_ref().and_then(|source| errors.keep(yaml::parse(source)));
+        let themes = Theme::all_in(root.as_ref(), &mut errors);
+        let compile = |theme, errors: &mut Error| {
+            Language::compile(contract, source, (root.as_ref(), theme), reply, errors)
+        };
+        let mut language = compile(themes.first(), &mut errors)?;
+        for theme in themes.iter().skip(1) {
+            let later = compile(Some(theme), &mut errors)?;
+            if later.layout != language.layout && errors.is_empty() {
+                let message = format!("the theme `{}` of `{}` changes the layout", theme.name, later.name);
+                let hint = "a release has one layout for each language; give all themes a preamble or none, and put their own words in `initial` or the rules";
+                errors.push(later.in_book(Diagnostic::new(message).hint(hint)));
+            }
+            language.later_themes.push(later);
+        }
+        errors.or_ok(language)
+    }
+
+    /// `root` is the suite's own book.
+    fn compile(
+        contract: &Contract,
+        source: &BookSource,
+        (root, theme): (Option<&Node>, Option<&Theme>),
+        reply: Reply,
+        errors: &mut Error,
+    ) -> Result<Language, Diagnostic> {
+        let mut book = Book::read(contract, &source.language, root, theme, errors);
         let is_read = errors.is_empty();
-        let mut engine = Engine::new(contract.edition, Words::default())?;
-        engine.set_words(Words {
-            list: fixed_text(&engine, &book, "list", &mut errors),
-            list_last: fixed_text(&engine, &book, "list_last", &mut errors),
-            values: book.values.clone(),
-        });
-        let own = OwnBook::new(contract.edition, &source.language, book.own.as_ref());
-        let quantities = Quantities::new(contract, &mut engine, &book, &own, &mut errors);
-        let replies = ReplyBook::new(contract, &mut engine, &book, reply, &mut errors);
-        if let Some(rule) = &replies.rule {
+        let mut engine = engine_for(contract, source, &book, theme, errors)?;
+        let own = OwnBook::new(contract.edition, &source.language, root, theme);
+        let quantities = Quantities::new(contract, &mut engine, &book, &own, errors);
+        let replies = ReplyBook::new(contract, &mut engine, &book, reply, errors);
+        if let Some(rule) = replies.rule.as_ref().filter(|_| !book.has_no_rules) {
             book.set_rule("answer", rule.clone());
         }
         let initial = book.parts.get("initial").map(|text| {
@@ -79,20 +113,26 @@ impl Language {
         });
         let mut catalogue = Catalogue::default();
         for (slot, raw) in initial.iter().map(|(slot, raw)| (slot, raw)).chain(&book.phrasings) {
-            catalogue.add(contract, (&mut engine, &quantities), slot, raw, &mut errors);
+            catalogue.add(contract, (&mut engine, &quantities), slot, raw, errors);
         }
-        let joiners = Joiners::new(&engine, &book, &mut errors);
+        let joiners = Joiners::new(&engine, &book, errors);
         let layout_frame = errors.keep(Frame::layout(&engine, &book)).unwrap_or_default();
         let printers = Printers { words: &engine.words, quantities: &quantities };
         let grammar = Grammar { contract, catalogue: &catalogue, joiners: &joiners, printers };
         let is_unambiguous = grammar.is_unambiguous();
         let mut forms = catalogue.choices.iter().flat_map(|choices| &choices.forms);
         let is_all_proved = is_unambiguous && forms.all(|form| form.plan.is_some());
+        let has_clear_breaks = grammar.has_clear_breaks();
         let mut language = Language {
             name: source.language.clone(),
-            layout: layout_frame.format_string(),
+            layout: String::new(),
             is_unambiguous,
-            steps_may_merge: !is_all_proved && !grammar.has_clear_breaks(),
+            has_clear_breaks,
+            is_all_proved,
+            name_types: name_types(contract, &catalogue),
+            theme: theme.map(|theme| theme.name.clone()),
+            later_themes: Vec::new(),
+            may_have_no_rules: book.has_no_rules || !book.rules.is_empty(),
             layout_frame,
             path: source.path.clone(),
             engine,
@@ -106,11 +146,34 @@ impl Language {
             preambles: BTreeMap::new(),
             rules: Vec::new(),
         };
-        errors.keep(preamble::write_preambles(contract, &book, &mut language));
+        if errors.keep(preamble::write_preambles(contract, &book, &mut language)).is_some() {
+            errors.keep(language.settle_layout(&book));
+        }
         if is_read {
             errors.keep(language.check_complete(contract, &book));
         }
-        errors.or_ok(language)
+        Ok(language)
+    }
+
+    /// The layout has a place for the preamble if, and only if, there is one.
+    fn settle_layout(&mut self, book: &Book) -> Result<(), Diagnostic> {
+        if self.rules.is_empty() {
+            self.layout_frame.leave_out("preamble");
+        }
+        self.layout = self.layout_frame.format_string();
+        let is_left_out =
+            !self.rules.is_empty() && !self.layout.is_empty() && !self.layout_frame.prints("preamble");
+        match book.parts.get("layout").filter(|_| is_left_out) {
+            Some(layout) => Err(Diagnostic::at(&layout.span(), "`layout` leaves out `preamble`")
+                .hint("add `{{ preamble }}`; or write `rules: none`, for a prompt with no rules")),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether two neighbouring steps might be read as others, in a scenario with or without names that the proofs leave out.
+    #[inline]
+    pub(super) fn steps_may_merge(&self, has_strangers: bool) -> bool {
+        !self.has_clear_breaks && (has_strangers || !self.is_all_proved)
     }
 
     fn check_complete(&self, contract: &Contract, book: &Book) -> Result<(), Diagnostic> {
@@ -164,28 +227,63 @@ impl Language {
         self.quantities.unit_words(unit)
     }
 
-    /// The book as it words this scenario's theme.
-    pub fn themed(&self, _: &Scenario) -> &Language {
-        self
+    /// Every form of the book's word for a value, the one that prints first. `key` is as under `values`.
+    pub fn forms_of(&self, key: &str) -> Vec<&str> {
+        let lexicon = &self.engine.words.lexicon;
+        lexicon.values.get(key).map(|entry| lexicon.forms_of(entry)).unwrap_or_default()
     }
 
-    /// Every form of the book's word for a value, the one that prints first. `key` is as under `values`.
-    pub(super) fn forms_of(&self, key: &str) -> Vec<&str> {
-        self.engine.words.values.get(key).map(String::as_str).into_iter().collect()
+    #[inline]
+    pub(super) fn style(&self) -> &Style {
+        &self.engine.words.style
     }
 
     pub fn preamble(&self, scenario: &Scenario) -> &str {
-        self.preambles.get(&scenario.asked()).map_or("", |preamble| preamble.text_for(scenario))
+        self.themed(scenario)
+            .preambles
+            .get(&scenario.asked())
+            .map_or("", |preamble| preamble.text_for(scenario))
     }
 
     /// Quantities as this template gets them.
-    pub(super) fn amounts_for(&self, text: &Text) -> Amounts<'_> {
-        Amounts::Words {
-            engine: &self.engine,
-            quantities: &self.quantities,
-            spelled: text.source.contains("spelled"),
-        }
+    pub(super) fn amounts_for(&self, template: &Template) -> Amounts<'_> {
+        Amounts::Words { engine: &self.engine, quantities: &self.quantities, spelled: template.facts.spells }
     }
+}
+
+/// The engine with the book's words and macros.
+fn engine_for(
+    contract: &Contract,
+    source: &BookSource,
+    book: &Book,
+    theme: Option<&Theme>,
+    errors: &mut Error,
+) -> Result<Engine, Diagnostic> {
+    let mut engine = Engine::new(contract.edition, Words::default())?;
+    let [list, list_last, full_stop] =
+        ["list", "list_last", "full_stop"].map(|key| fixed_text(&engine, book, key, errors));
+    let style = Style::new(contract.edition, &source.language, book, &full_stop, errors);
+    let lexicon = Lexicon::new(book, &style, errors);
+    let words = Words {
+        values: lexicon.values.iter().map(|(key, entry)| (key.clone(), entry.forms.first().into())).collect(),
+        list,
+        list_last,
+        style,
+        lexicon,
+        theme: theme.map(|theme| theme.texts.clone()),
+        ..Words::default()
+    };
+    engine.set_words(words.knowing(contract));
+    if engine.words.lexicon.inflects() {
+        contract.types.iter().for_each(|ty| drop(errors.keep(engine.words.check_apart(ty, &[]))));
+    }
+    for (name, file) in &source.shared {
+        errors.keep(engine.add_shared(name, &Text::at(&file.text, &file.span(0..0))));
+    }
+    if let Some(macros) = &book.macros {
+        errors.keep(engine.add_own_macros(macros));
+    }
+    Ok(engine)
 }
 
 fn cased_names(contract: &Contract) -> HashSet<Name> {

@@ -7,16 +7,22 @@ mod context;
 mod engine;
 mod frame;
 mod grammar;
+mod guard;
 mod joiners;
 mod language;
+mod lexicon;
 mod notation;
 mod own;
 mod phrasing;
 mod plan;
+mod plural;
 mod proof;
 mod quantities;
 mod reply;
 mod slot;
+mod style;
+mod theme;
+mod units;
 
 // The rules are written, and looked over.
 mod preamble;
@@ -30,6 +36,7 @@ mod seeds;
 mod sketch;
 mod soundness;
 mod speaker;
+mod strangers;
 mod tally;
 mod worder;
 
@@ -41,10 +48,11 @@ pub use seeds::Seeds;
 pub use soundness::{Claim, Claims};
 pub use worder::Worder;
 
-use crate::check::{Contract, Scenario};
-use crate::diagnostic::{Diagnostic, Error, Result, Source, Warnings};
+use crate::check::Contract;
+use crate::diagnostic::{Error, Result, Source, Warnings};
 use crate::reply::Reply;
 use crate::turnstile::map_on_threads;
+use crate::value::Name;
 
 /// Checking the phrasebooks is most of the time that a suite takes to load.
 const BOOKS_AT_ONCE: usize = 4;
@@ -52,6 +60,7 @@ const BOOKS_AT_ONCE: usize = 4;
 /// The phrasebooks of a suite, checked against its contract.
 pub struct Wording {
     pub languages: Vec<Language>,
+    themes: Vec<Name>,
     seed: u64,
 }
 
@@ -61,6 +70,8 @@ pub struct BookSource {
     /// Where the book is, or would be.
     pub path: String,
     pub source: Option<Arc<Source>>,
+    /// The files of macros that the suite's books import, by name. Each comes after those that it imports.
+    pub shared: Vec<(String, Arc<Source>)>,
 }
 
 impl Wording {
@@ -69,22 +80,21 @@ impl Wording {
         let checked = map_on_threads(BOOKS_AT_ONCE, books, |book| Language::new(contract, book, reply));
         let languages: Vec<Language> =
             checked.into_iter().filter_map(|language| errors.keep(language)).collect();
-        if languages.len() == books.len() && !books.is_empty() {
-            errors.keep(preamble::check_rules(contract, &languages));
+        let themes = theme::shared_themes(&languages, &mut errors);
+        let wording = Wording { languages, themes, seed };
+        if errors.is_empty() && !books.is_empty() {
+            for languages in wording.by_theme() {
+                errors.keep(preamble::check_rules(contract, &languages));
+            }
         }
-        errors.or_ok(Wording { languages, seed })
-    }
-
-    /// Gives a scenario that names no theme one of the books' themes, if they have any.
-    pub fn settle_theme(&self, _: &mut Scenario) -> Result<(), Diagnostic> {
-        Ok(())
+        errors.or_ok(wording)
     }
 
     /// To be called once the written scenarios have been worded.
     pub fn try_samples(&self, contract: &Contract, errors: &mut Error, warnings: &mut Warnings) {
-        self.languages
-            .iter()
-            .for_each(|language| soundness::try_samples(contract, language, errors, warnings));
+        for language in self.languages.iter().flat_map(Language::in_each_theme) {
+            soundness::try_samples(contract, language, errors, warnings);
+        }
     }
 
     /// The functions that the phrasebooks can ask.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::builtin::languages;
+use super::theme::Theme;
 use crate::edition::Edition;
 use crate::input::yaml::{Kind, Node};
 
@@ -14,6 +15,8 @@ pub struct OwnBook {
     pub extends: Option<Node>,
     pub texts: Vec<OwnText>,
     rules: BTreeSet<String>,
+    /// Each section and key so far.
+    keys: BTreeSet<(String, String)>,
 }
 
 /// One template, joiner or word.
@@ -28,13 +31,15 @@ pub struct OwnText {
 
 impl OwnBook {
     /// Faults in the book's shape are passed over, since reading it as a `Book` reports them.
-    pub fn new(edition: Edition, language: &str, root: Option<&Node>) -> OwnBook {
+    pub fn new(edition: Edition, language: &str, root: Option<&Node>, theme: Option<&Theme>) -> OwnBook {
         let mut book = OwnBook::default();
-        for (section, node) in root.into_iter().flat_map(entries) {
+        let themed = theme.map(Theme::sections).unwrap_or_default();
+        for (section, node) in root.into_iter().flat_map(entries).chain(themed) {
             match (section, &node.kind) {
                 ("extends", _) => book.extends = Some(node.clone()),
-                (_, Kind::Map(_)) => entries(node).for_each(|(key, value)| book.add(section, key, value)),
-                ("layout" | "initial", _) => book.add(section, "", node),
+                ("themes" | "style", _) => {}
+                (_, Kind::Map(_)) => entries(node).for_each(|(key, value)| book.replace(section, key, value)),
+                ("layout" | "initial" | "macros", _) => book.replace(section, "", node),
                 _ => {}
             }
         }
@@ -42,6 +47,14 @@ impl OwnBook {
         book.base = languages(edition).iter().copied().find(|built_in| *built_in == base);
         book.rules = book.section("rules").map(|rule| rule.key.clone()).collect();
         book
+    }
+
+    /// A theme's text stands in place of its book's.
+    fn replace(&mut self, section: &str, key: &str, node: &Node) {
+        if self.keys.replace((section.into(), key.into())).is_some() {
+            self.texts.retain(|text| text.section != section || text.key != key);
+        }
+        self.add(section, key, node);
     }
 
     fn add(&mut self, section: &str, key: &str, node: &Node) {
@@ -54,7 +67,7 @@ impl OwnBook {
             }),
             Kind::List(items) => items.iter().for_each(|item| self.add(section, key, item)),
             Kind::Map(_) => entries(node)
-                .filter(|(name, _)| *name == "text")
+                .filter(|(name, _)| *name == "text" || ["values", "words", "units"].contains(&section))
                 .for_each(|(_, text)| self.add(section, key, text)),
         }
     }
@@ -66,6 +79,11 @@ impl OwnBook {
     /// A joiner, or a template for quantities.
     pub fn part(&self, key: &str) -> Option<&OwnText> {
         self.section("joiners").chain(self.section("quantities")).find(|part| part.key == key)
+    }
+
+    /// Whether the checks that look for words know those of its language.
+    pub fn is_understood(&self) -> bool {
+        matches!(self.base, Some("en" | "zh" | "mixed"))
     }
 
     pub fn has_rule(&self, name: &str) -> bool {
@@ -80,8 +98,7 @@ impl OwnBook {
 impl OwnText {
     /// Whether it holds sentences, and not labels, single words or punctuation.
     pub fn is_wording(&self) -> bool {
-        !["layout", "values", "units", "quantities", "joiners", "replies", "notation"]
-            .contains(&&*self.section)
+        ["rules", "initial", "steps", "tests", "operations", "questions", "remarks"].contains(&&*self.section)
     }
 }
 

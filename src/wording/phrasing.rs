@@ -4,18 +4,18 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
-use minijinja::Value as Jinja;
-use minijinja::machinery::ast::{BinOpKind, Expr};
+use minijinja::machinery::ast::Stmt;
 
 use super::book::RawPhrasing;
-use super::clause::Situation;
-use super::context::{fact_variables, field_variables};
-use super::engine::{Engine, Template, Text};
-use super::frame::SENTENCE_ENDS;
-use super::plan::{self, Flat, Part, Printer, Printers};
+use super::clause::{Ends, Situation};
+use super::context::{end_variables, field_variables};
+use super::engine::{Engine, Quoting, Template, Text};
+use super::guard::Guard;
+use super::plan::{self, Flat, Part, Printer, Printers, Subject};
 use super::proof::{is_one_to_one, is_one_to_one_when_trimmed};
 use super::quantities::Quantities;
-use super::slot::Slot;
+use super::slot::{SURROUNDINGS, Slot};
+use super::style::Style;
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::value::{Name, Type};
@@ -32,17 +32,11 @@ pub struct Phrasing {
     pub guard: Option<Guard>,
     /// It does more with an inner clause than print it.
     pub inspects_inner: bool,
+    /// Its text reads the state.
+    pub prints_state: bool,
+    /// Its text or its guard reads `first` or `last`.
+    pub reads_ends: bool,
     pub is_reached: AtomicBool,
-}
-
-pub struct Guard {
-    pub template: Template,
-    pub reads_state: bool,
-    /// It reads the state, or a fact that follows from it.
-    pub depends_on_state: bool,
-    /// The parts joined by `and` that read only the field and the facts, and so can be worked out beforehand.
-    fixed_parts: Vec<Template>,
-    has_other_parts: bool,
 }
 
 /// A phrasing as it words one field, or all that it words if its slot names no field.
@@ -52,6 +46,10 @@ pub struct Form {
     pub phrasing: Arc<Phrasing>,
     /// By [`Situation`], whether the guard can hold.
     pub situations: [bool; 5],
+    /// By [`Ends::index`], whether it words a step there.
+    pub at_ends: [bool; 4],
+    /// Whether it ends as a sentence does, if that is the same for all operands.
+    pub is_sentence: Option<bool>,
     /// The guard must be run for each clause.
     pub has_open_guard: bool,
     /// Where the phrasing is plain.
@@ -112,22 +110,28 @@ impl Catalogue {
                 continue;
             };
             let phrasing = Arc::new(phrasing);
-            let forms = errors
-                .keep(phrasing.forms(contract, (engine, quantities), &paths, self.forms))
-                .unwrap_or_default();
-            self.forms += paths.len();
-            if raw.is_own || forms.iter().any(Option::is_some) {
-                self.phrasings.push(phrasing);
+            let Some(tree) = errors.keep(engine.parse(&phrasing.template.text)) else { continue };
+            let forms_before = self.forms;
+            for choices in &mut self.choices[first..] {
+                let Some(forms) =
+                    errors.keep(phrasing.forms(contract, (engine, quantities), &tree, choices.path))
+                else {
+                    break;
+                };
+                for form in forms {
+                    choices.forms.push(Form { id: self.forms, ..form });
+                    self.forms += 1;
+                }
             }
-            self.choices[first..]
-                .iter_mut()
-                .zip(forms)
-                .for_each(|(choices, form)| choices.forms.extend(form));
+            if raw.is_own || self.forms > forms_before {
+                self.phrasings.push(phrasing.clone());
+            }
         }
         for choices in &mut self.choices[first..] {
-            let first = choices.forms.first().and_then(Form::is_sentence);
+            let first = choices.forms.first().and_then(|form| form.is_sentence);
             let is_usual = |form: &Form| {
-                form.phrasing.guard.is_none() && !form.phrasing.on_request && form.is_sentence() == first
+                let Phrasing { guard, on_request, prints_state, reads_ends, .. } = &*form.phrasing;
+                guard.is_none() && !on_request && !prints_state && !reads_ends && form.is_sentence == first
             };
             choices.are_all_usual = first.is_some() && choices.forms.iter().all(is_usual);
         }
@@ -153,14 +157,25 @@ impl Phrasing {
     ) -> Result<Phrasing, Diagnostic> {
         let variables = slot.variables(contract);
         let inner_names = slot.inner_names(contract);
-        let template = engine.add(&raw.text, &[&variables[..], &inner_names].concat())?;
+        let own_names = [&variables[..], &inner_names].concat();
+        let surroundings = if *slot == Slot::Initial { &[][..] } else { &SURROUNDINGS };
+        let template =
+            engine.add_quoting(&raw.text, &[&own_names[..], surroundings].concat(), Quoting::AsStyled)?;
+        let guard = raw.when.as_ref().map(|when| Guard::new(engine, when, slot, &variables)).transpose()?;
+        let reads = |template: &Template, name: &str| {
+            surroundings.contains(&name) && template.facts.given.contains(name) && !own_names.contains(&name)
+        };
+        let reads_ends = (guard.iter().map(|guard| &guard.template).chain([&template]))
+            .any(|template| reads(template, "first") || reads(template, "last"));
         Ok(Phrasing {
             slot: slot.clone(),
             number,
             name: raw.name.clone(),
             on_request: raw.on_request,
             is_own: raw.is_own,
-            guard: raw.when.as_ref().map(|when| Guard::new(engine, when, slot, &variables)).transpose()?,
+            prints_state: reads(&template, "state"),
+            reads_ends,
+            guard,
             inspects_inner: inner_names.iter().any(|name| template.facts.inspected.contains(*name)),
             template,
             is_reached: AtomicBool::new(false),
@@ -168,65 +183,80 @@ impl Phrasing {
     }
 
     pub fn reads_state(&self) -> bool {
-        self.guard.as_ref().is_some_and(|guard| guard.reads_state)
+        self.prints_state || self.guard.as_ref().is_some_and(|guard| guard.reads_state)
     }
 
     pub fn depends_on_state(&self) -> bool {
-        self.guard.as_ref().is_some_and(|guard| guard.depends_on_state)
+        self.prints_state || self.guard.as_ref().is_some_and(|guard| guard.depends_on_state)
     }
 
-    /// Its form for each path, unless its guard rules that field out. Ids start at `first_id`.
+    /// Its forms for one field: none if its guard rules the field out, and several if the first or last step reads otherwise.
     fn forms(
         self: &Arc<Self>,
         contract: &Contract,
         (engine, quantities): (&Engine, &Quantities),
-        paths: &[Option<usize>],
-        first_id: usize,
-    ) -> Result<Vec<Option<Form>>, Diagnostic> {
+        tree: &Stmt,
+        path: Option<usize>,
+    ) -> Result<Vec<Form>, Diagnostic> {
         let text = &self.template.text;
-        let tree = engine.parse(text)?;
         let inner = self.slot.inner_names(contract).len();
+        let types = self.slot.operand_types(contract, path);
         let printers = Printers { words: &engine.words, quantities };
-        let form = |(at, &path): (usize, &Option<usize>)| {
-            let situations = self
-                .guard
-                .as_ref()
-                .map_or(Ok([true; 5]), |guard| guard.situations(contract, engine, path))?;
+        let has_open_guard = self.guard.as_ref().is_some_and(|guard| guard.has_other_parts);
+        let mut forms: Vec<Form> = Vec::new();
+        for &ends in &Ends::ALL[..if self.reads_ends { Ends::ALL.len() } else { 1 }] {
+            let fixed = [end_variables(ends), field_variables(contract, path)].concat();
+            let situations =
+                self.guard.as_ref().map_or(Ok([true; 5]), |guard| guard.situations(engine, &fixed))?;
             if !situations.contains(&true) {
-                return Ok(None);
+                continue;
             }
-            let plan = plan::compile(contract, engine, quantities, (text, &tree), (&self.slot, path));
+            let subject = Subject { slot: &self.slot, path, fixed };
+            let plan = plan::compile(contract, engine, quantities, (text, tree), subject);
             if plan.as_deref().is_some_and(quotes_twice) {
                 return Err(quoted_twice(text));
             }
-            let types = self.slot.operand_types(contract, path);
-            Ok(Some(Form {
-                id: first_id + at,
+            // Two forms with one text would be two ways to read it.
+            let is_alike =
+                |form: &&mut Form| plan.is_some() && form.plan == plan && form.situations == situations;
+            if let Some(alike) = forms.iter_mut().find(is_alike) {
+                alike.at_ends[ends.index()] = true;
+                continue;
+            }
+            let is_proved = plan.as_ref().is_some_and(|parts| {
+                is_one_to_one(parts, &types, inner, printers)
+                    || (self.slot == Slot::Initial && is_one_to_one_when_trimmed(parts, &types, printers))
+            });
+            forms.push(Form {
+                id: 0,
                 phrasing: self.clone(),
                 situations,
-                has_open_guard: self.guard.as_ref().is_some_and(|guard| guard.has_other_parts),
-                is_proved: plan.as_ref().is_some_and(|parts| {
-                    is_one_to_one(parts, &types, inner, printers)
-                        || (self.slot == Slot::Initial && is_one_to_one_when_trimmed(parts, &types, printers))
-                }),
+                at_ends: Ends::ALL.map(|other| other == ends || !self.reads_ends),
+                has_open_guard,
+                is_proved,
+                is_sentence: plan.as_deref().and_then(|parts| is_sentence(parts, &engine.words.style)),
                 flat: plan.as_deref().and_then(plan::flatten),
                 plan,
                 twins: OnceLock::new(),
-            }))
-        };
-        paths.iter().enumerate().map(form).collect()
+            });
+        }
+        Ok(forms)
+    }
+}
+
+fn is_sentence(parts: &[Part], style: &Style) -> Option<bool> {
+    match parts.last()? {
+        Part::Text(end) => Some(style.is_sentence(end)),
+        Part::Hole(hole) if hole.printer == Printer::Json => Some(false),
+        Part::Inner(_) => Some(false),
+        _ => None,
     }
 }
 
 impl Form {
-    /// Whether it ends as a sentence does, if that is the same for all operands.
-    pub fn is_sentence(&self) -> Option<bool> {
-        match self.plan.as_ref()?.last()? {
-            Part::Text(end) => Some(end.ends_with(SENTENCE_ENDS)),
-            Part::Hole(hole) if hole.printer == Printer::Json => Some(false),
-            Part::Inner(_) => Some(false),
-            _ => None,
-        }
+    /// `actual` if the form can stand there, or else a place where it can.
+    pub fn ends_near(&self, actual: Ends) -> Ends {
+        [actual].into_iter().chain(Ends::ALL).find(|ends| self.at_ends[ends.index()]).unwrap_or(actual)
     }
 
     /// Whether its guard can hold inside another clause, or else outside one.
@@ -234,64 +264,6 @@ impl Form {
         let mut situations =
             Situation::ALL.into_iter().filter(|situation| self.situations[*situation as usize]);
         situations.any(|situation| (situation == Situation::Nested) == is_nested)
-    }
-}
-
-impl Guard {
-    /// A parameter among `variables` hides a fact of the same name.
-    fn new(engine: &mut Engine, text: &Text, slot: &Slot, variables: &[&str]) -> Result<Guard, Diagnostic> {
-        let facts = Situation::FACTS.map(|(name, _)| name);
-        let known = [variables, &facts, &["state"]].concat();
-        let tree = Engine::parse_guard(text)?;
-        let template = engine.keep(Template::testing(text, &tree)?, &known)?;
-        let reads = |name: &str| template.facts.names.contains(name) && !variables.contains(&name);
-        let is_fixed = |name: &String| match variables.contains(&&**name) {
-            true => slot.names_a_field() && name != "value",
-            false => facts.contains(&&**name),
-        };
-        let mut guard = Guard {
-            reads_state: reads("state"),
-            depends_on_state: ["state", "present", "absent", "restores"].into_iter().any(reads),
-            fixed_parts: Vec::new(),
-            has_other_parts: false,
-            template,
-        };
-        let mut parts = vec![&tree];
-        while let Some(part) = parts.pop() {
-            if let Expr::BinOp(both) = part
-                && matches!(both.op, BinOpKind::ScAnd)
-            {
-                parts.extend([&both.right, &both.left]);
-                continue;
-            }
-            let part = Template::testing(text, part)?;
-            match part.facts.names.iter().all(is_fixed) {
-                true => guard.fixed_parts.push(engine.keep(part, &known)?),
-                false => guard.has_other_parts = true,
-            }
-        }
-        Ok(guard)
-    }
-
-    fn situations(
-        &self,
-        contract: &Contract,
-        engine: &Engine,
-        path: Option<usize>,
-    ) -> Result<[bool; 5], Diagnostic> {
-        let mut situations = [true; 5];
-        for part in &self.fixed_parts {
-            let reads_facts = Situation::FACTS.iter().any(|(name, _)| part.facts.names.contains(*name));
-            let mut last = None;
-            for situation in Situation::ALL {
-                if situations[situation as usize] && (reads_facts || last.is_none()) {
-                    let variables = [fact_variables(situation), field_variables(contract, path)].concat();
-                    last = Some(engine.holds(part, Jinja::from_pairs(variables))?);
-                }
-                situations[situation as usize] &= last == Some(true);
-            }
-        }
-        Ok(situations)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Quantities in a language's words.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
 use std::sync::Mutex;
 
 use foldhash::HashMap;
@@ -10,8 +10,10 @@ use super::book::Book;
 use super::engine::{Engine, Template, Worded};
 use super::notation::Notations;
 use super::own::OwnBook;
+use super::units::Units;
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Error};
+use crate::value::Name;
 use crate::value::quantity::{Part, Unit, Written};
 
 /// How many short spellings are kept. Spelling a number is slow, and few amounts occur.
@@ -19,8 +21,8 @@ const KEPT_SPELLINGS: usize = 20_000;
 const SHORT_BYTES: usize = 256;
 
 pub struct Quantities {
-    /// Singular and plural, by a unit's declared singular.
-    units: BTreeMap<String, [String; 2]>,
+    pub units: Units,
+    decimal_mark: String,
     /// The suite's own template, if it has one. Otherwise each numeral is followed by its unit.
     pub written: Option<Template>,
     pub spelled: Option<Template>,
@@ -37,9 +39,12 @@ impl Quantities {
         errors: &mut Error,
     ) -> Quantities {
         let notations = Notations::new(contract, engine, book, errors);
+        let units = Units::new(book, &engine.words.style, errors);
+        let decimal_mark = engine.words.style.decimal_mark.clone();
         let mut template = |key: &str| errors.keep(engine.add(book.parts.get(key)?, &["parts"]));
         Quantities {
-            units: book.units.clone(),
+            units,
+            decimal_mark,
             written: own.part("written").is_some().then(|| template("written")).flatten(),
             spelled: template("spelled"),
             notations,
@@ -48,23 +53,41 @@ impl Quantities {
     }
 
     pub fn unit_words<'a>(&'a self, unit: &'a Unit) -> [&'a str; 2] {
-        self.units.get(&*unit.singular).map_or([&unit.singular, &unit.plural], |[one, many]| [one, many])
-    }
-
-    pub fn unit_word<'a>(&'a self, unit: &'a Unit, is_one: bool) -> &'a str {
-        self.unit_words(unit)[usize::from(!is_one)]
+        self.units.pair(unit)
     }
 
     /// As in `1 hour 15 minutes`.
     pub fn write_numerals(&self, out: &mut String, written: &Written) {
         for (at, part) in written.0.iter().enumerate() {
-            out.extend([
-                if at == 0 { "" } else { " " },
-                &part.numeral,
-                " ",
-                self.unit_word(&part.unit, part.numeral == "1"),
-            ]);
+            let unit = self.units.after(&part.numeral, &part.unit);
+            out.extend([if at == 0 { "" } else { " " }, &self.numeral(part), " ", unit]);
         }
+    }
+
+    fn numeral<'p>(&self, part: &'p Part) -> Cow<'p, str> {
+        match &*self.decimal_mark {
+            "." => part.numeral.as_str().into(),
+            mark => part.numeral.replace('.', mark).into(),
+        }
+    }
+
+    /// The amount in each case that the book has for all its units.
+    fn cases<'a>(&'a self, written: &Written) -> Vec<(&'a str, Jinja)> {
+        let in_case = |case: &'a Name| {
+            let word = |part: &Part| {
+                let unit = self.units.in_case(Some(case), &part.numeral, &part.unit)?;
+                Some(format!("{} {unit}", self.numeral(part)))
+            };
+            let words: Vec<String> = written.0.iter().map(word).collect::<Option<_>>()?;
+            Some((case.as_str(), words.join(" ").into()))
+        };
+        written
+            .0
+            .first()
+            .into_iter()
+            .flat_map(|part| self.units.cases(&part.unit))
+            .filter_map(in_case)
+            .collect()
     }
 
     /// Spelling costs more than the rest of a phrasing, so it is done only where it is asked for.
@@ -76,6 +99,7 @@ impl Quantities {
         spelled: bool,
     ) -> Result<Jinja, Diagnostic> {
         let mut attributes = vec![("number", Jinja::from(amount))];
+        attributes.extend(self.cases(written));
         if let Some(template) = self.spelled.as_ref().filter(|_| spelled) {
             attributes.push(("spelled", self.spelling(engine, template, written)?));
         }
@@ -120,11 +144,11 @@ impl Quantities {
     fn part(&self, part: &Part) -> Jinja {
         let [one, many] = self.unit_words(&part.unit);
         Jinja::from_pairs([
-            ("numeral", Jinja::from(&*part.numeral)),
+            ("numeral", Jinja::from(&*self.numeral(part))),
             ("whole", (part.numerator / part.denominator).into()),
             ("numerator", (part.numerator % part.denominator).into()),
             ("denominator", part.denominator.into()),
-            ("unit", if part.numeral == "1" { one } else { many }.into()),
+            ("unit", self.units.after(&part.numeral, &part.unit).into()),
             ("singular", one.into()),
             ("plural", many.into()),
         ])

@@ -6,6 +6,9 @@ use super::frame::MARKS;
 use crate::check::{Contract, RoutineKind, Test, Verb};
 use crate::value::{Name, Type};
 
+/// What the phrasing of a step is told besides its operands. A parameter of the same name hides one.
+pub const SURROUNDINGS: [&str; 3] = ["first", "last", "state"];
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Slot {
     /// The initial state in words. Its operands are the shown fields.
@@ -148,6 +151,10 @@ impl Slot {
             Slot::Routine(at) => Some(contract.routines[*at].kind),
             _ => None,
         }
+    }
+
+    pub fn is_question(&self, contract: &Contract) -> bool {
+        self.routine_kind(contract) == Some(RoutineKind::Function)
     }
 
     /// For an action, the routines of its type.

@@ -5,7 +5,8 @@ use std::sync::atomic::Ordering;
 
 use serde_json::json;
 
-use super::Wording;
+use super::phrasing::Phrasing;
+use super::{Language, Wording};
 use crate::check::Contract;
 use crate::diagnostic::count;
 
@@ -37,35 +38,60 @@ impl Wording {
     pub fn tally(&self, contract: &Contract) -> Tally {
         let mut tally = Tally::default();
         for language in &self.languages {
-            let mut is_proved = BTreeMap::new();
-            for form in language.catalogue.choices.iter().flat_map(|choices| &choices.forms) {
-                *is_proved.entry((&form.phrasing.slot, form.phrasing.number)).or_insert(true) &=
-                    form.is_proved;
-            }
-            for same_key in language.catalogue.phrasings.chunk_by(|one, other| one.slot == other.slot) {
-                for phrasing in same_key {
-                    let is_proved = is_proved.get(&(&phrasing.slot, phrasing.number)) == Some(&true);
-                    let is_reached = phrasing.is_reached.load(Ordering::Relaxed);
-                    match (is_proved, is_reached) {
-                        (true, _) => tally.proved += 1,
-                        (false, true) => tally.tested += 1,
-                        (false, false) => tally.untested += 1,
-                    }
-                    let (section, key) = phrasing.slot.key(contract);
-                    tally.unreached.extend((!is_reached).then(|| Unreached {
-                        language: language.name.clone(),
-                        section,
-                        key: key.into(),
-                        number: phrasing.number,
-                        among: same_key.len(),
-                        is_own: phrasing.is_own,
-                        is_proved,
-                    }));
+            for checked in checked_in(language) {
+                let Checked { phrasing, among, is_proved, is_reached } = checked;
+                match (is_proved, is_reached) {
+                    (true, _) => tally.proved += 1,
+                    (false, true) => tally.tested += 1,
+                    (false, false) => tally.untested += 1,
                 }
+                let (section, key) = phrasing.slot.key(contract);
+                tally.unreached.extend((!is_reached).then(|| Unreached {
+                    language: language.name.clone(),
+                    section,
+                    key: key.into(),
+                    number: phrasing.number,
+                    among,
+                    is_own: phrasing.is_own,
+                    is_proved,
+                }));
             }
         }
         tally
     }
+}
+
+struct Checked<'l> {
+    phrasing: &'l Phrasing,
+    among: usize,
+    is_proved: bool,
+    is_reached: bool,
+}
+
+/// A phrasing that several themes share counts once.
+fn checked_in(language: &Language) -> Vec<Checked<'_>> {
+    let mut all: Vec<Checked> = Vec::new();
+    let mut positions = BTreeMap::new();
+    for themed in language.in_each_theme() {
+        let mut proved = BTreeMap::new();
+        for form in themed.catalogue.choices.iter().flat_map(|choices| &choices.forms) {
+            *proved.entry((&form.phrasing.slot, form.phrasing.number)).or_insert(true) &= form.is_proved;
+        }
+        for same_key in themed.catalogue.phrasings.chunk_by(|one, other| one.slot == other.slot) {
+            for phrasing in same_key {
+                let key = (&phrasing.slot, phrasing.number, &phrasing.template.text.source);
+                let at = *positions.entry(key).or_insert_with(|| {
+                    all.push(Checked { phrasing, among: same_key.len(), is_proved: true, is_reached: false });
+                    all.len() - 1
+                });
+                // A theme whose guard rules it out has no form of it.
+                all[at].is_proved &=
+                    proved.get(&(key.0, key.1)).map_or(themed.theme.is_some(), |is_proved| *is_proved);
+                all[at].is_reached |= phrasing.is_reached.load(Ordering::Relaxed);
+            }
+        }
+    }
+    all
 }
 
 impl Tally {

@@ -4,37 +4,76 @@ use std::cell::OnceCell;
 
 use smallvec::SmallVec;
 
-use super::clause::{Clause, States};
+use super::clause::{Clause, Ends, States};
+use super::joiners::Seam;
 use super::seeds::{Seeder, Seeds};
 use super::sketch::Sketch;
 use super::slot::Slot;
 use super::soundness::{Checker, Claim, Claims, Findings, Line};
 use super::speaker::{Keys, Speakers, Spoken, StencilWriter, Stencils, too_long};
 use super::{Language, Wording};
-use crate::check::{Contract, Say, Scenario, Step};
+use crate::check::{Contract, Say, Scenario, Step, StepKind};
 use crate::diagnostic::{Diagnostic, Warnings, suggestion};
 use crate::limits::PROMPT_BYTES;
-use crate::value::{Value, json};
+use crate::value::{Name, Value, json};
 
 /// One thread's wording of one scenario at a time.
 pub struct Worder<'a> {
     pub contract: &'a Contract,
     pub wording: &'a Wording,
-    /// Those that it writes.
-    languages: &'a [Language],
-    /// Whether the words of a step can depend on the state before it.
+    /// Whether the words of one of this scenario's steps can depend on the state before it.
     pub reads_state: bool,
-    /// The instruction so far, in each language.
+    phrasings_read_state: bool,
+    /// The instruction so far, in each language that it writes.
     pub instructions: Vec<String>,
-    speakers: Speakers<'a>,
-    keys: Keys,
-    stencils: Vec<Stencils<'a>>,
+    /// For the scenario's theme.
+    desk: Desk<'a>,
+    other_desks: Vec<Desk<'a>>,
     /// In each language whose steps may run together, the last line, and whether the proofs cover it.
     last_lines: Vec<Option<(Line, bool)>>,
     findings: Findings,
     checks: Checks,
     seeder: Seeder,
+    /// How many numbered steps have been worded, and how many the scenario has.
     numbered: i64,
+    length: i64,
+    has_begun_steps: bool,
+}
+
+/// All that it keeps at hand for one theme.
+struct Desk<'a> {
+    theme: Option<&'a Name>,
+    speakers: Speakers<'a>,
+    keys: Keys,
+    stencils: Vec<Stencils<'a>>,
+}
+
+/// Where a step stands in its scenario.
+#[derive(Clone, Copy)]
+struct Moment<'s> {
+    number: Option<i64>,
+    states: States<'s>,
+    ends: Ends,
+    /// Unless nothing stands before it.
+    seam: Seam,
+}
+
+impl<'a> Desk<'a> {
+    fn new(contract: &'a Contract, languages: &'a [Language], theme: Option<&'a Name>) -> Self {
+        let languages: Vec<&Language> = languages.iter().map(|language| language.in_theme(theme)).collect();
+        Desk {
+            theme,
+            keys: Keys::new(contract, &languages),
+            stencils: languages.iter().map(|language| Stencils::new(language)).collect(),
+            speakers: Speakers::new(contract, languages),
+        }
+    }
+}
+
+impl Moment<'_> {
+    fn seam_after(&self, text: &str) -> Seam {
+        if text.is_empty() { Seam::Start } else { self.seam }
+    }
 }
 
 enum Checks {
@@ -65,21 +104,29 @@ impl<'a> Worder<'a> {
     }
 
     fn with(checks: Checks, contract: &'a Contract, wording: &'a Wording, languages: &'a [Language]) -> Self {
-        let mut phrasings = languages.iter().flat_map(|language| &language.catalogue.phrasings);
+        let themed = languages.iter().flat_map(Language::in_each_theme);
+        let mut phrasings = themed.flat_map(|language| &language.catalogue.phrasings);
         Worder {
             contract,
             wording,
-            languages,
-            reads_state: !contract.has_operations() || phrasings.any(|phrasing| phrasing.depends_on_state()),
+            reads_state: true,
+            phrasings_read_state: !contract.has_operations()
+                || phrasings.any(|phrasing| phrasing.depends_on_state()),
             instructions: languages.iter().map(|_| String::new()).collect(),
-            speakers: Speakers::new(contract, languages),
-            keys: Keys::new(contract, languages),
-            stencils: languages.iter().map(Stencils::new).collect(),
+            desk: Desk::new(contract, languages, wording.themes.first()),
+            other_desks: wording
+                .themes
+                .iter()
+                .skip(1)
+                .map(|theme| Desk::new(contract, languages, Some(theme)))
+                .collect(),
             last_lines: languages.iter().map(|_| None).collect(),
             findings: Findings::default(),
             checks,
             seeder: Seeder::default(),
             numbered: 0,
+            length: 0,
+            has_begun_steps: false,
         }
     }
 
@@ -98,11 +145,20 @@ impl<'a> Worder<'a> {
 
     pub fn begin_with_seeds(&mut self, scenario: &Scenario, seeds: Seeds) -> Result<(), Diagnostic> {
         self.seeder.begin(self.wording, scenario, seeds);
+        self.reads_state =
+            self.phrasings_read_state || scenario.steps.iter().any(|step| step.say().is_some());
         self.numbered = 0;
+        self.length = scenario.length() as i64;
+        self.has_begun_steps = false;
+        if let Some(desk) = self.other_desks.iter_mut().find(|desk| desk.theme == scenario.theme.as_ref()) {
+            std::mem::swap(&mut self.desk, desk);
+        }
         self.instructions.iter_mut().for_each(String::clear);
         self.last_lines.iter_mut().for_each(|line| *line = None);
         let mut initial = None;
-        for (at, language) in self.languages.iter().enumerate() {
+        for at in 0..self.instructions.len() {
+            let language = self.desk.speakers.languages[at];
+            self.desk.speakers.have_strangers[at] = language.meets_strangers(self.contract, scenario)?;
             let Some(form) =
                 language.catalogue.find(&Slot::Initial, None).and_then(|choices| choices.forms.first())
             else {
@@ -110,7 +166,7 @@ impl<'a> Worder<'a> {
             };
             let clause = &*initial.get_or_insert_with(|| Clause::initial(self.contract, &scenario.initial));
             let state_variable = &OnceCell::new();
-            let speaker = self.speakers.of(at, None, state_variable);
+            let speaker = self.desk.speakers.of(at, (None, Ends::default()), state_variable);
             let mut spoken = Spoken::default();
             speaker.write_form(&mut self.instructions[at], clause, form, None, &mut spoken)?;
             if !matches!(self.checks, Checks::None) {
@@ -132,8 +188,30 @@ impl<'a> Worder<'a> {
         state: &[Value],
         initial: &[Value],
     ) -> Result<String, Diagnostic> {
+        self.sentence_in(
+            &Scenario { initial: initial.into(), ..Scenario::default() },
+            language,
+            (step, seed),
+            state,
+        )
+    }
+
+    /// One of the scenario's own steps in one language, without its number and unchecked.
+    pub fn sentence_in(
+        &self,
+        scenario: &Scenario,
+        language: usize,
+        (step, seed): (&Step, u64),
+        state: &[Value],
+    ) -> Result<String, Diagnostic> {
+        let mut numbered = scenario.steps.iter().filter(|other| other.is_numbered());
+        let is_it = |other: Option<&Step>| other.is_some_and(|other| std::ptr::eq(other, step));
+        let ends = Ends { is_first: is_it(numbered.clone().next()), is_last: is_it(numbered.next_back()) };
+        let desk =
+            self.other_desks.iter().find(|desk| desk.theme == scenario.theme.as_ref()).unwrap_or(&self.desk);
         let state_variable = &OnceCell::new();
-        let speaker = self.speakers.of(language, Some(States { present: state, initial }), state_variable);
+        let states = States { present: state, initial: &scenario.initial };
+        let speaker = desk.speakers.of(language, (Some(states), ends), state_variable);
         let mut sketch = Sketch::new(self.contract);
         sketch.draw(step, seed);
         let clause = sketch.to_clause(sketch.top());
@@ -146,13 +224,20 @@ impl<'a> Worder<'a> {
         self.numbered += i64::from(step.is_numbered());
         let number = step.is_numbered().then_some(self.numbered);
         let states = States { present: state, initial };
+        let seam = match (&step.kind, std::mem::replace(&mut self.has_begun_steps, true)) {
+            (StepKind::Ask { .. }, _) => Seam::Question,
+            (_, true) => Seam::Step,
+            (_, false) => Seam::Initial,
+        };
+        let moment = Moment { number, states, ends: Ends::of(number, self.length), seam };
         let mut sketch = Sketch::new(self.contract);
         self.seeder.sketch_next(self.contract, &mut sketch, step);
-        self.keys.make_room(self.speakers.ready.get_mut());
-        self.keys.assign(self.contract, &mut sketch, states);
+        let Desk { keys, speakers, .. } = &mut self.desk;
+        keys.make_room(speakers.ready.get_mut());
+        keys.assign(self.contract, &mut sketch, states);
         let mut unwritten: SmallVec<[usize; 8]> = SmallVec::new();
-        for at in 0..self.languages.len() {
-            if !self.write_by_stencil(at, &sketch, number, states) {
+        for at in 0..self.instructions.len() {
+            if !self.write_by_stencil(at, &sketch, &moment) {
                 unwritten.push(at);
             }
         }
@@ -160,55 +245,46 @@ impl<'a> Worder<'a> {
             return Ok(());
         }
         let clause = sketch.to_clause(sketch.top());
-        self.write_and_check(step, &clause, number, states, &unwritten)
-            .map_err(|problem| problem.or_at(step.span()))
+        self.write_and_check(step, &clause, &moment, &unwritten).map_err(|problem| problem.or_at(step.span()))
     }
 
     /// Leaves the instruction as it was where it fails.
     #[inline]
-    fn write_by_stencil(&mut self, at: usize, sketch: &Sketch, number: Option<i64>, states: States) -> bool {
-        let language = &self.languages[at];
+    fn write_by_stencil(&mut self, at: usize, sketch: &Sketch, moment: &Moment) -> bool {
+        let Desk { speakers, stencils, .. } = &mut self.desk;
         let out = &mut self.instructions[at];
         // Joining can take the last space of what was there, which could not be put back.
-        if out.ends_with(' ') {
+        if out.ends_with(' ') || speakers.have_strangers[at] {
             return false;
         }
         let length_before = out.len();
-        let stencils = &self.stencils[at];
         let writer = StencilWriter {
-            language,
+            language: speakers.languages[at],
             language_number: at,
-            stencils,
-            ready: self.speakers.ready.get_mut(),
+            stencils: &stencils[at],
+            ready: speakers.ready.get_mut(),
             sketch,
+            ends: moment.ends,
         };
-        if writer.write_line(out, number).is_none() {
+        let seam = moment.seam_after(out);
+        if writer.write_line(out, moment.number, seam).is_none() {
             out.truncate(length_before);
             return false;
         }
-        debug_assert!(self.is_as_spoken(at, sketch, number, states, length_before));
+        debug_assert!(self.is_as_spoken(at, sketch, moment, length_before));
         true
     }
 
     /// Whether the speaker would have written the same from `start` on.
-    fn is_as_spoken(
-        &self,
-        at: usize,
-        sketch: &Sketch,
-        number: Option<i64>,
-        states: States,
-        start: usize,
-    ) -> bool {
+    fn is_as_spoken(&self, at: usize, sketch: &Sketch, moment: &Moment, start: usize) -> bool {
         let written = &self.instructions[at];
         let last_before = written[..start].char_indices().next_back().map_or(0, |(at, _)| at);
         let mut spoken = written[last_before..start].to_string();
-        if start > 0 {
-            spoken.push_str(&self.languages[at].joiners.between_steps);
-        }
-        let clause = sketch.to_clause(sketch.top());
         let state_variable = &OnceCell::new();
-        let speaker = self.speakers.of(at, Some(states), state_variable);
-        speaker.write_line(&mut spoken, &clause, number, &mut Spoken::default()).is_ok()
+        let speaker = self.desk.speakers.of(at, (Some(moment.states), moment.ends), state_variable);
+        spoken.push_str(speaker.language.joiners.before(moment.seam_after(&spoken)));
+        let clause = sketch.to_clause(sketch.top());
+        speaker.write_line(&mut spoken, &clause, moment.number, &mut Spoken::default()).is_ok()
             && spoken == written[last_before..]
     }
 
@@ -216,8 +292,7 @@ impl<'a> Worder<'a> {
         &mut self,
         step: &Step,
         clause: &Clause,
-        number: Option<i64>,
-        states: States,
+        moment: &Moment,
         languages: &[usize],
     ) -> Result<(), Diagnostic> {
         if step.source.is_some() {
@@ -229,15 +304,14 @@ impl<'a> Worder<'a> {
         }
         let state_variable = &OnceCell::new();
         for &at in languages {
-            let speaker = self.speakers.of(at, Some(states), state_variable);
+            let speaker = self.desk.speakers.of(at, (Some(moment.states), moment.ends), state_variable);
             let language = speaker.language;
             let out = &mut self.instructions[at];
-            if !out.is_empty() {
-                out.push_str(&language.joiners.between_steps);
-            }
+            let between = language.joiners.before(moment.seam_after(out));
+            out.push_str(between);
             let start = out.len();
             let mut spoken = Spoken::default();
-            speaker.write_line(out, clause, number, &mut spoken)?;
+            speaker.write_line(out, clause, moment.number, &mut spoken)?;
             if out.len() > PROMPT_BYTES {
                 return Err(too_long());
             }
@@ -251,16 +325,16 @@ impl<'a> Worder<'a> {
             if !is_covered {
                 checker.read_back(clause, &spoken, text)?;
             }
-            if language.steps_may_merge {
+            if language.steps_may_merge(speaker.has_strangers) {
                 let line = Line::new(&speaker, clause, &spoken, text);
                 match self.last_lines[at].take() {
                     Some((last, was_covered)) if !(was_covered && is_covered) => {
-                        checker.read_back_pair(&last, &line)?
+                        checker.read_back_pair(&last, between, &line)?
                     }
                     _ => {}
                 }
                 self.last_lines[at] = Some((line, is_covered));
-            } else if !clause.has_own_wording() {
+            } else if !clause.has_own_wording() && !speaker.has_strangers {
                 checker.settle(&spoken);
             }
         }
@@ -269,7 +343,7 @@ impl<'a> Worder<'a> {
 
     /// After the last step. The layout is only filled in, so any logic in it must make no difference.
     pub fn finish(&self, scenario: &Scenario) -> Result<(), Diagnostic> {
-        self.languages.iter().zip(&self.instructions).try_for_each(|(language, instruction)| {
+        self.desk.speakers.languages.iter().zip(&self.instructions).try_for_each(|(language, instruction)| {
             language.layout_frame.check_logic(&language.engine, || {
                 let initial = json::to_string(&self.contract.shown, &scenario.shown(self.contract));
                 vec![language.preamble(scenario).into(), initial.into(), instruction.into()]

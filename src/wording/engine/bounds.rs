@@ -14,7 +14,7 @@ use super::print::Worded;
 use crate::limits::{JSON_DEPTH, TEMPLATE_READ_PARTS, TEMPLATE_VALUE_PARTS};
 
 /// `docs/templates.md` lists these.
-pub const FILTERS: &str = "abs attr bare batch bool capitalize chain count d default dictsort first float format \
+pub const FILTERS: &str = "abs attr bare batch bool capitalize chain count d default dictsort first float form format \
     groupby indent int items join last length lines list listed lower map max min raw_lines reject rejectattr \
     replace reverse round safe select selectattr slice sort split string sum title trim unique upper zip";
 /// These ask only for a value's type, so they never walk it.

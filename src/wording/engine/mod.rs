@@ -2,9 +2,12 @@
 
 mod bounds;
 mod collection;
+mod inflect;
+mod macros;
 mod print;
 mod rewrite;
 mod text;
+mod words;
 
 use std::io;
 use std::ops::Range;
@@ -16,19 +19,25 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value as Jinja};
 
 pub use collection::for_guard;
-pub use print::{Worded, Words, is_word_character};
-pub use rewrite::Facts;
+pub use print::Worded;
+pub use rewrite::{Facts, Quoting};
 pub use text::Text;
+pub use words::{Words, is_phrase_character, is_word_character};
 
 use super::builtin::BuiltIn;
 use crate::diagnostic::{Diagnostic, closest, suggestion};
 use crate::edition::Edition;
 use crate::limits::{RENDERED_BYTES, TEMPLATE_BYTES, TEMPLATE_FUEL};
 use crate::value::visible::is_plain_text;
+use macros::Macros;
 use rewrite::{NO_CARRYING, Rewriter};
 
 /// The name of a template that the engine does not keep.
 const UNKEPT: &str = "#";
+pub const THEME: &str = "theme";
+/// The hidden filters for a value, and for each item of a list, that is quoted only where it must be.
+const UNQUOTED: &str = "_unquoted";
+const EACH_UNQUOTED: &str = "_each_unquoted";
 
 pub struct Template {
     pub text: Text,
@@ -42,30 +51,11 @@ pub struct Template {
 pub struct Engine {
     environment: Environment<'static>,
     templates: usize,
+    macros: Macros,
     pub words: Arc<Words>,
 }
 
 impl Template {
-    fn new(
-        text: &Text,
-        write: impl FnOnce(&mut Rewriter) -> Result<(), Diagnostic>,
-    ) -> Result<Template, Diagnostic> {
-        let mut rewriter = Rewriter::new(text);
-        write(&mut rewriter)?;
-        let Rewriter { source, origins, facts, .. } = rewriter;
-        Ok(Template { text: text.clone(), facts, name: UNKEPT.into(), bounded: source, origins })
-    }
-
-    /// A part of a template, as one that prints it.
-    pub fn printing(text: &Text, expr: &Expr) -> Result<Template, Diagnostic> {
-        Template::new(text, |rewriter| rewriter.printed(expr))
-    }
-
-    /// A part of a template or guard, for [`Engine::holds`].
-    pub fn testing(text: &Text, expr: &Expr) -> Result<Template, Diagnostic> {
-        Template::new(text, |rewriter| rewriter.condition(expr))
-    }
-
     fn explain(&self, error: &minijinja::Error) -> Diagnostic {
         let stopped = error.range().filter(|_| error.name() == Some(&self.name));
         // Inner expressions come first.
@@ -104,7 +94,8 @@ impl Engine {
         for (name, source) in BuiltIn::of(edition).macros {
             environment.add_template(name, source).map_err(failed)?;
         }
-        let mut engine = Engine { environment, templates: 0, words: Arc::default() };
+        let mut engine =
+            Engine { environment, templates: 0, macros: Macros::default(), words: Arc::default() };
         engine.set_words(words);
         Ok(engine)
     }
@@ -116,6 +107,16 @@ impl Engine {
         let words = self.words.clone();
         let listed = move |items: &Jinja, last: Option<&str>| print::listed(&words, items, last);
         self.environment.add_filter("listed", listed);
+        let words = self.words.clone();
+        self.environment.add_filter(UNQUOTED, move |value: &Jinja| print::unquoted(&words, value));
+        let words = self.words.clone();
+        self.environment.add_filter(EACH_UNQUOTED, move |items: &Jinja| {
+            items.try_iter()?.map(|item| print::unquoted(&words, &item)).collect::<Result<Jinja, _>>()
+        });
+        inflect::install(&mut self.environment, &self.words);
+        if let Some(texts) = &self.words.theme {
+            self.environment.add_global(THEME, Jinja::from_pairs(texts.clone()));
+        }
     }
 
     pub fn parse<'t>(&self, text: &'t Text) -> Result<Stmt<'t>, Diagnostic> {
@@ -130,29 +131,94 @@ impl Engine {
             .map_err(|error| text.explain(&error, error.range()).hint("write an expression, with no `{{ }}`"))
     }
 
-    /// Checks a template that is seldom rendered, and is compiled again each time.
-    pub fn prepare(&self, text: &Text, variables: &[&str]) -> Result<Template, Diagnostic> {
-        let tree = self.parse(text)?;
-        let template = Template::new(text, |rewriter| rewriter.statement(&tree))?;
-        let compiled = self.environment.template_from_named_str(UNKEPT, &template.bounded);
-        let used = compiled.map_err(|error| template.explain(&error))?.undeclared_variables(false);
-        self.check_variables(text, used, variables)?;
-        Ok(template)
+    fn rewritten(
+        &self,
+        text: &Text,
+        quoting: Quoting,
+        write: impl FnOnce(&mut Rewriter) -> Result<(), Diagnostic>,
+    ) -> Result<Template, Diagnostic> {
+        let mut rewriter = Rewriter::new(text, &self.words, quoting);
+        write(&mut rewriter)?;
+        let Rewriter { source, origins, facts, .. } = rewriter;
+        Ok(Template { text: text.clone(), facts, name: UNKEPT.into(), bounded: source, origins })
     }
 
-    pub fn add(&mut self, text: &Text, variables: &[&str]) -> Result<Template, Diagnostic> {
+    /// A part of a phrasing, as a template that prints it.
+    pub fn printing(&self, text: &Text, expr: &Expr) -> Result<Template, Diagnostic> {
+        self.rewritten(text, Quoting::AsStyled, |rewriter| rewriter.printed(expr))
+    }
+
+    /// A part of a template or guard, for [`Engine::holds`].
+    pub fn testing(&self, text: &Text, expr: &Expr) -> Result<Template, Diagnostic> {
+        self.rewritten(text, Quoting::Always, |rewriter| rewriter.condition(expr))
+    }
+
+    /// Checks a template that is seldom rendered, and is compiled again each time.
+    pub fn prepare(&self, text: &Text, variables: &[&str], quoting: Quoting) -> Result<Template, Diagnostic> {
         let tree = self.parse(text)?;
-        self.keep(Template::new(text, |rewriter| rewriter.statement(&tree))?, variables)
+        let mut template = self.rewritten(text, quoting, |rewriter| rewriter.statement(&tree))?;
+        self.macros.supply(&mut template, variables);
+        let compiled = self.environment.template_from_named_str(UNKEPT, &template.bounded);
+        let used = compiled.map_err(|error| template.explain(&error))?.undeclared_variables(false);
+        self.check_names(template, used, variables)
+    }
+
+    /// Adds a template that is no phrasing, and so always quotes a text.
+    pub fn add(&mut self, text: &Text, variables: &[&str]) -> Result<Template, Diagnostic> {
+        self.add_quoting(text, variables, Quoting::Always)
+    }
+
+    pub fn add_quoting(
+        &mut self,
+        text: &Text,
+        variables: &[&str],
+        quoting: Quoting,
+    ) -> Result<Template, Diagnostic> {
+        let tree = self.parse(text)?;
+        self.keep(self.rewritten(text, quoting, |rewriter| rewriter.statement(&tree))?, variables)
     }
 
     /// Checks a template, and keeps it compiled.
     pub fn keep(&mut self, mut template: Template, variables: &[&str]) -> Result<Template, Diagnostic> {
         self.templates += 1;
         template.name = format!("#{}", self.templates);
+        self.macros.supply(&mut template, variables);
+        self.compile(template, variables)
+    }
+
+    fn compile(&mut self, template: Template, variables: &[&str]) -> Result<Template, Diagnostic> {
         let added = self.environment.add_template_owned(template.name.clone(), template.bounded.clone());
         let compiled = added.and_then(|()| self.environment.get_template(&template.name));
         let used = compiled.map_err(|error| template.explain(&error))?.undeclared_variables(false);
-        self.check_variables(&template.text, used, variables)?;
+        self.check_names(template, used, variables)
+    }
+
+    /// `used` are the names that the template reads and does not set.
+    fn check_names(
+        &self,
+        mut template: Template,
+        used: impl IntoIterator<Item = String>,
+        variables: &[&str],
+    ) -> Result<Template, Diagnostic> {
+        let used: Vec<String> = used.into_iter().collect();
+        self.check_variables(&template.text, used.iter().cloned(), variables)?;
+        let facts = &mut template.facts;
+        facts.given.extend(used);
+        let is_global = |name: &str| facts.given.contains(name) && !variables.contains(&name);
+        for (_, word) in self.words.lexicon.own.iter().filter(|(name, _)| is_global(name)) {
+            facts.inflects = true;
+            facts.printed_texts.extend(word.forms.words().into_iter().map(String::from));
+        }
+        if let Some(texts) = self.words.theme.as_ref().filter(|_| is_global(THEME)) {
+            for key in &facts.theme_keys {
+                let Some(text) = texts.get(key) else {
+                    let message = format!("the theme `{}` has no text `{key}`", texts["name"]);
+                    let hint = suggestion(key, texts.keys().map(String::as_str));
+                    return Err(Diagnostic::at(&template.text.span(), message).hint(hint));
+                };
+                facts.printed_texts.insert(text.clone());
+            }
+        }
         Ok(template)
     }
 
@@ -171,6 +237,8 @@ impl Engine {
         let at = text.source[tag..].find(&name).map_or(0, |at| tag + at);
         let hint = if name == "namespace" {
             NO_CARRYING.into()
+        } else if name == THEME {
+            "this book has no `themes`".into()
         } else if known.is_empty() {
             "this template has no variables".into()
         } else if known.contains(&"asks") && closest(&name, known.iter().copied()).is_none() {
@@ -179,7 +247,8 @@ impl Engine {
                 known.join(", ")
             )
         } else {
-            suggestion(&name, known.iter().copied())
+            let words = self.words.lexicon.own.keys().map(String::as_str);
+            suggestion(&name, known.iter().copied().chain(words).chain(self.macros.names()))
         };
         Err(Diagnostic::at(&text.span_of(at..at + name.len()), format!("unknown variable `{name}`"))
             .hint(hint))
@@ -192,6 +261,12 @@ impl Engine {
     /// For values that no row has, where a fault needs no explaining. Finding its place is costly.
     pub fn try_render(&self, template: &Template, context: Jinja) -> Option<String> {
         self.run(template, context).ok()
+    }
+
+    /// The fault of a template that asks for a form which the book lacks. Any other is passed over.
+    pub fn missing_form(&self, template: &Template, context: Jinja) -> Option<Diagnostic> {
+        let error = self.run(template, context).err()?;
+        inflect::missing_form(&error).map(|_| template.explain(&error))
     }
 
     pub fn holds(&self, guard: &Template, context: Jinja) -> Result<bool, Diagnostic> {

@@ -1,23 +1,14 @@
 //! How values print: as JSON, as the book's words, or as a list.
 
-use std::borrow::Cow;
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use minijinja::value::{DynObject, Object, ObjectRepr, ValueKind};
 use minijinja::{ErrorKind, Value as Jinja};
 
+use super::words::Words;
 use crate::limits::RENDERED_BYTES;
-use crate::value::visible::{is_all_visible, is_plain_text, quoted};
-
-/// The words that printing itself needs.
-#[derive(Default)]
-pub struct Words {
-    pub values: BTreeMap<String, String>,
-    pub list: String,
-    pub list_last: String,
-}
+use crate::value::visible::{is_plain_text, quoted};
 
 /// Something that prints as words and still has parts: a quantity, or an action in `say`.
 #[derive(Debug)]
@@ -45,58 +36,6 @@ impl Object for Worded {
 
     fn render(self: &Arc<Self>, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&self.text)
-    }
-}
-
-pub fn is_word_character(character: char) -> bool {
-    character.is_alphanumeric() || matches!(character, '_' | '-')
-}
-
-/// Whether `bare` prints this text without quotes.
-fn is_word(text: &str) -> bool {
-    text.chars().all(is_word_character)
-        && text.chars().any(char::is_alphabetic)
-        && !matches!(text, "null" | "true" | "false")
-        && is_all_visible(text)
-}
-
-impl Words {
-    /// The book's word for a text, if it has one.
-    pub fn word_for(&self, text: &str) -> Option<&str> {
-        if self.values.is_empty() {
-            return None;
-        }
-        if is_word(text) {
-            return self.values.get(text).map(String::as_str);
-        }
-        // The keys `1` and `true` stand for a number and a boolean. A key in quotes is always a text.
-        let is_other_type = matches!(text, "null" | "true" | "false") || text.parse::<i64>().is_ok();
-        let unquoted = || self.values.get(text).filter(|_| !is_other_type);
-        self.values.get(&quoted(text)).or_else(unquoted).map(String::as_str)
-    }
-
-    /// A quick test for most of the texts that [`Words::bare`] leaves as they are.
-    #[inline]
-    pub fn prints_as_it_is(&self, text: &str) -> bool {
-        self.values.is_empty()
-            && text.bytes().all(|byte| byte.is_ascii_alphabetic())
-            && !matches!(text, "" | "null" | "true" | "false")
-    }
-
-    /// The book's word for a text; or a plain word without its quotes; or else a JSON string.
-    pub fn bare<'a>(&'a self, text: &'a str) -> Cow<'a, str> {
-        match self.word_for(text) {
-            Some(word) => word.into(),
-            None if is_word(text) => text.into(),
-            None => quoted(text).into(),
-        }
-    }
-
-    /// The texts for which the book has this word.
-    pub fn texts_called<'a>(&'a self, word: &'a str) -> impl Iterator<Item = String> + 'a {
-        let keys = self.values.iter().filter(move |(_, known)| *known == word).map(|(key, _)| key);
-        let texts = keys.map(|key| serde_json::from_str(key).unwrap_or_else(|_| key.clone()));
-        texts.filter(move |text| self.word_for(text) == Some(word))
     }
 }
 
@@ -153,6 +92,17 @@ pub fn bare(words: &Words, value: &Jinja) -> Result<String, minijinja::Error> {
     }
     let printed = print(value)?;
     Ok(words.values.get(&printed).cloned().unwrap_or(printed))
+}
+
+/// What `{{ … }}` prints where quotes stand only if they are needed.
+pub fn unquoted(words: &Words, value: &Jinja) -> Result<Jinja, minijinja::Error> {
+    match value.kind() {
+        ValueKind::String if !value.is_safe() => Ok(value.clone()),
+        ValueKind::String | ValueKind::Number | ValueKind::Bool | ValueKind::None => {
+            bare(words, value).map(Jinja::from)
+        }
+        _ => Ok(value.clone()),
+    }
 }
 
 pub fn listed(words: &Words, items: &Jinja, last: Option<&str>) -> Result<String, minijinja::Error> {

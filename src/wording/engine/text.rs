@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use minijinja::ErrorKind;
 
+use super::inflect::missing_form;
 use crate::diagnostic::{Diagnostic, Error, Span};
 use crate::input::yaml::Node;
 use crate::limits::{RENDERED_BYTES, TEMPLATE_FUEL};
@@ -66,6 +67,9 @@ impl Text {
     /// `part` is where in this source the engine stopped, if that is known.
     pub(super) fn explain(&self, error: &minijinja::Error, part: Option<Range<usize>>) -> Diagnostic {
         let span = part.map_or_else(|| self.span(), |part| self.span_of(part));
+        if let Some(missing) = missing_form(error) {
+            return missing.explain(&span);
+        }
         let detail =
             error.detail().map_or(error.kind().to_string(), |detail| format!("{}: {detail}", error.kind()));
         let (message, hint) = match (error.kind(), error.detail()) {
@@ -79,9 +83,10 @@ impl Text {
             (ErrorKind::SyntaxError, _) => {
                 (format!("template {detail}"), "a value goes in `{{ … }}` and a statement in `{% … %}`")
             }
-            (ErrorKind::TemplateNotFound, _) => {
-                (format!("this template fails: {detail}"), "templates read no files")
-            }
+            (ErrorKind::TemplateNotFound, _) => (
+                format!("this template fails: {detail}"),
+                "a template can import only a `NAME.jinja` that lies beside the books",
+            ),
             (ErrorKind::UndefinedError, _) => (
                 format!("this template fails: {detail}"),
                 "check the spelling of each name after a dot; if the value can be null or missing, test for that first",

@@ -3,31 +3,40 @@
 use minijinja::Value as Jinja;
 use minijinja::machinery::ast::{BinOp, BinOpKind, CallArg, Expr, Filter, ForLoop, Stmt, UnaryOpKind};
 
+use super::inflect::{Argument, Inflected, inflect};
 use super::{Condition, Each, Hole, Part, Place, Printer, push_text, trim};
 use crate::check::{Contract, Test};
 use crate::value::{Type, Value};
-use crate::wording::context::field_variables;
-use crate::wording::engine::{Engine, Template, Text};
+use crate::wording::context::Variables;
+use crate::wording::engine::{Engine, THEME, Template, Text};
 use crate::wording::quantities::Quantities;
 use crate::wording::slot::Slot;
 
 /// A longer text that an expression works out is not kept.
 const LONGEST_FIXED_TEXT: usize = 1024;
 
-/// `tree` is that of `text`, which words `slot` for the field at `path`.
+/// What one plan words.
+pub struct Subject<'s> {
+    pub slot: &'s Slot,
+    pub path: Option<usize>,
+    /// The variables that are the same for all its steps: `field`, `kind`, `first` and `last`.
+    pub fixed: Variables<'s>,
+}
+
+/// `tree` is that of `text`.
 pub fn compile(
     contract: &Contract,
     engine: &Engine,
     quantities: &Quantities,
     (text, tree): (&Text, &Stmt),
-    (slot, path): (&Slot, Option<usize>),
+    Subject { slot, path, fixed }: Subject,
 ) -> Option<Vec<Part>> {
     let operands = slot.operands(contract, path)?;
     let mut compiler = Compiler {
         engine,
         text,
         quantities,
-        fixed: field_variables(contract, path),
+        fixed,
         inner_names: slot.inner_names(contract),
         outermost_in_reach: 0,
         variables: operands.into_iter().map(|(name, ty)| (name.to_string(), ty.clone())).collect(),
@@ -44,7 +53,6 @@ struct Compiler<'c> {
     engine: &'c Engine,
     text: &'c Text,
     quantities: &'c Quantities,
-    /// `field` and `kind`, which are the same for every step that this plan words.
     fixed: Vec<(&'c str, Jinja)>,
     inner_names: Vec<&'c str>,
     variables: Vec<(String, Type)>,
@@ -79,6 +87,17 @@ fn filter_named<'e, 't>(expr: &'e Expr<'t>, name: &str) -> Option<(&'e Expr<'t>,
     }
 }
 
+/// The list, the filter and its arguments of `list | map("filter", …)`.
+fn mapped<'e, 't>(expr: &'e Expr<'t>) -> Option<(&'e Expr<'t>, &'e str, &'e [CallArg<'t>])> {
+    let Expr::Filter(filter) = expr else { return None };
+    match &filter.args[..] {
+        [CallArg::Pos(Expr::Const(name)), args @ ..] if filter.name == "map" => {
+            Some((filter.expr.as_ref()?, name.value.as_str()?, args))
+        }
+        _ => None,
+    }
+}
+
 impl Compiler<'_> {
     fn block(&mut self, statements: &[Stmt]) -> Option<Vec<Part>> {
         let mut parts = Vec::new();
@@ -109,8 +128,17 @@ impl Compiler<'_> {
             parts.push(part);
             return Some(());
         }
+        if let Some(inflected) = self.inflected(expr) {
+            return inflected.into_iter().try_for_each(|part| match part {
+                Part::Text(text) => push_text(parts, &text),
+                part => {
+                    parts.push(part);
+                    Some(())
+                }
+            });
+        }
         match expr {
-            _ if self.loop_attribute(expr) == Some("index") => {
+            _ if self.loop_attribute(expr) == Some("index") && !self.has_words_for_numbers() => {
                 parts.push(Part::RoundNumber);
                 Some(())
             }
@@ -128,7 +156,7 @@ impl Compiler<'_> {
                 self.printed(&joined.right, parts)
             }
             _ => {
-                let text = self.evaluate(&Template::printing(self.text, expr).ok()?)?;
+                let text = self.evaluate(&self.engine.printing(self.text, expr).ok()?)?;
                 push_text(parts, Some(&text).filter(|text| text.len() <= LONGEST_FIXED_TEXT)?)
             }
         }
@@ -142,9 +170,13 @@ impl Compiler<'_> {
             }
             Expr::Const(fixed) => fixed.value.as_str().is_some(),
             _ => {
-                let is_word_or_number =
-                    |hole: Hole| hole.printer == Printer::Bare || hole.ty.bounds().is_some();
-                self.inner(expr).is_some() || self.hole(expr).is_some_and(is_word_or_number)
+                let is_word_or_number = |hole: Hole| {
+                    filter_named(expr, "bare").is_some()
+                        || (hole.ty.bounds().is_some() && !self.has_words_for_numbers())
+                };
+                self.inner(expr).is_some()
+                    || self.hole(expr).is_some_and(is_word_or_number)
+                    || self.inflected(expr).is_some()
             }
         }
     }
@@ -152,11 +184,24 @@ impl Compiler<'_> {
     /// The text of a template that reads only what is fixed.
     fn evaluate(&self, template: &Template) -> Option<String> {
         let is_fixed = |name: &String| {
-            self.variable(name).is_none() && self.fixed.iter().any(|(known, _)| known == name)
+            let words = &self.engine.words;
+            let is_of_book = words.lexicon.own.contains_key(name) || (name == THEME && words.theme.is_some());
+            self.is_global(name) && (is_of_book || self.fixed.iter().any(|(known, _)| known == name))
         };
         let context =
             template.facts.names.iter().all(is_fixed).then(|| Jinja::from_pairs(self.fixed.clone()))?;
         self.engine.try_render(template, context)
+    }
+
+    /// Whether no operand, loop variable or inner clause has this name.
+    fn is_global(&self, name: &str) -> bool {
+        self.variable(name).is_none() && !self.inner_names.contains(&name)
+    }
+
+    /// Whether `{{ n }}` may print something other than digits.
+    fn has_words_for_numbers(&self) -> bool {
+        let words = &self.engine.words;
+        words.style.is_unquoted && words.values.keys().any(|key| key.parse::<i64>().is_ok())
     }
 
     fn variable(&self, name: &str) -> Option<usize> {
@@ -196,10 +241,24 @@ impl Compiler<'_> {
             && let Some((place, ty @ Type::Quantity(_))) = self.place(&get.expr)
         {
             let ty = Type::Int(ty.bounds()?);
-            return (get.name == "number").then_some(Hole { place, ty, printer: Printer::Json });
+            return (get.name == "number").then(|| self.hole_as_styled(place, ty))?;
         }
         let (place, ty) = self.place(expr)?;
-        self.hole_for(place, ty, false)
+        self.hole_as_styled(place, ty)
+    }
+
+    /// For a value that is printed with no filter.
+    fn hole_as_styled(&self, place: Place, ty: Type) -> Option<Hole> {
+        let is_leaf =
+            ty.required().parts().is_empty() && !matches!(ty.required(), Type::Action(_) | Type::Record(_));
+        let is_worded = self.has_notation(&ty) || matches!(ty.required(), Type::Quantity(_));
+        let words = &self.engine.words;
+        match words.style.is_unquoted {
+            true if is_leaf && !is_worded => self.hole_for(place, ty, true),
+            // Its null would be a word, and the rest would not.
+            true if ty.is_optional() && words.values.contains_key("null") => None,
+            _ => self.hole_for(place, ty, false),
+        }
     }
 
     fn has_notation(&self, ty: &Type) -> bool {
@@ -219,7 +278,38 @@ impl Compiler<'_> {
         Some(Hole { place, ty, printer })
     }
 
-    /// `listed` or `join` on a list, with or without `map("bare")` before it.
+    /// `x.acc`, `x | form(…)`, or a call of one of the book's words.
+    fn inflected(&self, expr: &Expr) -> Option<Vec<Part>> {
+        let words = &*self.engine.words;
+        let name = |expr: &Expr| self.place(expr).map(|(place, ty)| Inflected::Name(place, ty));
+        let (word, arguments) = match expr {
+            Expr::GetAttr(get) if words.lexicon.attributes.contains(get.name) => {
+                (name(&get.expr)?, vec![Argument::Key(get.name.into())])
+            }
+            Expr::Filter(filter) if filter.name == "form" => {
+                (name(filter.expr.as_ref()?)?, self.arguments(&filter.args)?)
+            }
+            Expr::Call(call) => match &call.expr {
+                Expr::Var(called) if self.is_global(called.id) => {
+                    (Inflected::Own(words.lexicon.own.get(called.id)?), self.arguments(&call.args)?)
+                }
+                _ => return None,
+            },
+            _ => return None,
+        };
+        inflect(words, &word, &arguments)
+    }
+
+    fn arguments(&self, args: &[CallArg]) -> Option<Vec<Argument>> {
+        let argument = |arg: &CallArg| match arg {
+            CallArg::Pos(Expr::Const(key)) => key.value.as_str().map(|key| Argument::Key(key.into())),
+            CallArg::Pos(value) => self.place(value).map(|(place, ty)| Argument::Value(place, ty)),
+            _ => None,
+        };
+        args.iter().map(argument).collect()
+    }
+
+    /// `listed` or `join` on a list or a map's keys, with or without `map("bare")` or `map("form", …)` before it.
     fn list(&self, expr: &Expr) -> Option<Part> {
         let words = &self.engine.words;
         let (items, [between, before_last], is_join) =
@@ -228,24 +318,28 @@ impl Compiler<'_> {
                 (_, Some((items, joiner))) => (items, [joiner.unwrap_or_default(); 2], true),
                 _ => return None,
             };
-        let (items, is_bare) = match filter_named(items, "map") {
-            Some((items, Some("bare"))) => (items, true),
-            _ => (items, false),
+        let (items, mapping) =
+            mapped(items).map_or((items, None), |(items, name, args)| (items, Some((name, args))));
+        let items = filter_named(items, "list").map_or(items, |(items, _)| items);
+        let (over, item) = match self.place(items)? {
+            (over, Type::List(list)) => (over, list.item.clone()),
+            (over, Type::Map(map)) => (over, map.key.clone()),
+            _ => return None,
         };
-        let (over, Type::List(list)) = self.place(items)? else { return None };
-        if is_join && !is_bare && list.item.bounds().is_none() {
-            return None;
-        }
-        let hole = self.hole_for(Place::of(self.variables.len()), list.item.clone(), is_bare)?;
+        let place = Place::of(self.variables.len());
+        let item = match mapping {
+            Some(("form", args)) => inflect(words, &Inflected::Name(place, item), &self.arguments(args)?)?,
+            Some(("bare", [])) => vec![Part::Hole(self.hole_for(place, item, true)?)],
+            None if !is_join => vec![Part::Hole(self.hole_as_styled(place, item)?)],
+            None if item.bounds().is_some() => vec![Part::Hole(self.hole_for(place, item, false)?)],
+            _ => return None,
+        };
         let [mut then, mut otherwise] = [Vec::new(), Vec::new()];
         push_text(&mut then, before_last)?;
         push_text(&mut otherwise, between)?;
         let joiner = vec![Part::If { condition: Condition::Last, then, otherwise }];
-        let body = vec![
-            Part::If { condition: Condition::First, then: Vec::new(), otherwise: joiner },
-            Part::Hole(hole),
-        ];
-        self.each(over, body, Vec::new())
+        let joiner = Part::If { condition: Condition::First, then: Vec::new(), otherwise: joiner };
+        self.each(over, [vec![joiner], item].concat(), Vec::new())
     }
 
     fn each(&self, over: Place, body: Vec<Part>, empty: Vec<Part>) -> Option<Part> {
@@ -342,7 +436,7 @@ impl Compiler<'_> {
             }
             Some(condition) => Some(Outcome::Depends(condition, false)),
             None => {
-                Some(Outcome::Fixed(!self.evaluate(&Template::testing(self.text, test).ok()?)?.is_empty()))
+                Some(Outcome::Fixed(!self.evaluate(&self.engine.testing(self.text, test).ok()?)?.is_empty()))
             }
         }
     }

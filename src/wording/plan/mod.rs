@@ -2,21 +2,26 @@
 
 mod compile;
 mod flat;
+mod inflect;
 mod print;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-pub use compile::{compile, falsy_values};
+pub use compile::{Subject, compile, falsy_values};
 pub use flat::{Flat, flatten};
-pub use print::{Printer, Printers};
+pub use print::{Inflection, Printer, Printers};
 
 use super::frame::{mark, place_of};
+use super::plural::{Category, Plurals};
 use crate::check::{Operand, Test};
 use crate::eval::compare;
 use crate::limits::RENDERED_BYTES;
-use crate::value::{ListKind, Type, Value, json};
+use crate::value::{ListKind, Name, Type, Value, json};
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Part {
     Text(Box<str>),
     /// An inner clause, by its position.
@@ -39,8 +44,15 @@ pub struct Hole {
     pub printer: Printer,
 }
 
+/// A place has one type.
+impl PartialEq for Hole {
+    fn eq(&self, other: &Hole) -> bool {
+        self.place == other.place && self.printer == other.printer
+    }
+}
+
 /// A loop over a list, which binds one variable, or over a map, which binds a key and a value.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Each {
     pub over: Place,
     /// The first variable that it binds.
@@ -57,11 +69,15 @@ pub struct Place {
     pub members: SmallVec<[usize; 2]>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Condition {
     /// The value is none of these, which are those of its type that a template takes for false.
     Truthy(Place, Vec<Value>),
     Compares(Place, Test, Value),
+    /// The name is one of these.
+    Among(Place, Arc<BTreeSet<Name>>),
+    /// The number takes one of these plural forms.
+    Counts(Place, Plurals, Vec<Category>),
     /// The innermost loop is in its first round.
     First,
     Last,
@@ -105,12 +121,32 @@ impl Condition {
             Condition::Compares(place, test, value) => {
                 compare(*test, ListKind::List, place.read(operands, bound), value).unwrap_or(false)
             }
+            Condition::Among(place, names) => {
+                place.read(operands, bound).as_text().is_some_and(|name| names.contains(name))
+            }
+            Condition::Counts(place, plurals, categories) => {
+                matches!(place.read(operands, bound), Value::Int(count) if categories.contains(&plurals.of_count(*count)))
+            }
             Condition::First => round.number == 1,
             Condition::Last => round.left == 1,
             Condition::RoundsLeft(test, number) => {
                 compare(*test, ListKind::List, &Value::Int(round.left as i64), &Value::Int(*number))
                     .unwrap_or(false)
             }
+        }
+    }
+}
+
+/// Visits each part, and those inside it.
+pub fn walk<'p>(parts: &'p [Part], visit: &mut impl FnMut(&'p Part)) {
+    for part in parts {
+        visit(part);
+        match part {
+            Part::If { then, otherwise, .. } => {
+                [then, otherwise].into_iter().for_each(|branch| walk(branch, visit))
+            }
+            Part::Each(each) => each.empty.iter().chain([&each.body]).for_each(|body| walk(body, visit)),
+            _ => {}
         }
     }
 }
@@ -187,7 +223,7 @@ impl Writer<'_> {
         }
         self.printers.write(
             self.out,
-            hole.printer,
+            &hole.printer,
             &hole.ty,
             value,
             operand.and_then(|operand| operand.written.as_ref()),

@@ -1,12 +1,15 @@
 //! The ways in which a hole prints its value. Each gives what the template engine would.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use crate::value::quantity::Written;
 use crate::value::visible::write_quoted;
-use crate::value::{Field, Type, Value, json};
+use crate::value::{Field, Name, Type, Value, json};
 use crate::wording::engine::Words;
 use crate::wording::quantities::Quantities;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, PartialEq)]
 pub enum Printer {
     Json,
     /// The filter `bare`.
@@ -15,6 +18,15 @@ pub enum Printer {
     Amount,
     /// A date, a clock time or money.
     Notation,
+    /// One form of each name.
+    Form(Arc<Inflection>),
+}
+
+#[derive(PartialEq)]
+pub struct Inflection {
+    pub by_name: BTreeMap<Name, Box<str>>,
+    /// What stands before and after a name that has no entry.
+    pub around_others: Option<[Box<str>; 2]>,
 }
 
 /// A language's words for values and units.
@@ -29,7 +41,7 @@ impl Printers<'_> {
     pub fn write(
         self,
         out: &mut String,
-        printer: Printer,
+        printer: &Printer,
         ty: &Type,
         value: &Value,
         written: Option<&Written>,
@@ -45,7 +57,7 @@ impl Printers<'_> {
     fn write_any(
         self,
         out: &mut String,
-        printer: Printer,
+        printer: &Printer,
         ty: &Type,
         value: &Value,
         written: Option<&Written>,
@@ -60,9 +72,19 @@ impl Printers<'_> {
             }
             (Printer::Amount, _, _, Some(written)) => self.quantities.write_numerals(out, written),
             (Printer::Amount, Value::Int(amount), Type::Quantity(quantity), None) => {
+                let start = out.len();
                 json::write_int(out, *amount);
-                out.extend([" ", self.quantities.unit_word(&quantity.units[0], *amount == 1)]);
+                let unit = self.quantities.units.after(&out[start..], &quantity.units[0]);
+                out.extend([" ", unit]);
             }
+            (Printer::Form(inflection), Value::Text(name), ..) => match inflection.by_name.get(name) {
+                Some(form) => out.push_str(form),
+                // A real row never gets here without forms for other names, since the engine refuses it first.
+                None => {
+                    let [before, after] = inflection.around_others.clone().unwrap_or_default();
+                    out.extend([&*before, &self.words.bare(name), &after]);
+                }
+            },
             (Printer::Bare, Value::Text(text), ..) => out.push_str(&self.words.bare(text)),
             (Printer::Bare, ..) => {
                 let start = out.len();
@@ -75,7 +97,7 @@ impl Printers<'_> {
         }
     }
 
-    pub fn text(self, printer: Printer, ty: &Type, value: &Value) -> String {
+    pub fn text(self, printer: &Printer, ty: &Type, value: &Value) -> String {
         let mut text = String::new();
         self.write(&mut text, printer, ty, value, None);
         text

@@ -107,7 +107,7 @@ impl Rule {
         };
         for (&name, &at) in named {
             let field = &names.contract.state[at];
-            let default = language.amounts_for(&template.text).convert(&field.ty, &field.default, None)?;
+            let default = language.amounts_for(&template).convert(&field.ty, &field.default, None)?;
             variables.extend(names.is_bare_default(name).then(|| (name.into(), default.clone())));
             defaults.push((name, default));
         }
@@ -143,7 +143,7 @@ impl Rule {
                 return Err(Diagnostic::at(&text.span(), message).hint("let one function return a list"));
             }
             for (call, args) in wanted {
-                let result = run(machine, call.routine, args.as_deref(), language, text);
+                let result = run(machine, call.routine, args.as_deref(), language, &self.template);
                 calls.results.insert(call, result);
             }
         }
@@ -164,8 +164,9 @@ fn run(
     at: usize,
     args: Option<&[Json]>,
     language: &Language,
-    text: &Text,
+    template: &Template,
 ) -> Result<Jinja, Diagnostic> {
+    let text = &template.text;
     let contract = machine.contract;
     let routine = &contract.routines[at];
     let name = routine.name();
@@ -205,7 +206,7 @@ fn run(
     }
     let asked = machine.step(&StepKind::Ask { routine: at, args: operands }.into());
     asked.map_err(|fault| fault.explain(&format!("where a rule calls `{name}`"), Some(&text.span())))?;
-    language.amounts_for(text).convert(result, &machine.answer().items()[0], None)
+    language.amounts_for(template).convert(result, &machine.answer().items()[0], None)
 }
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]

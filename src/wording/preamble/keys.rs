@@ -138,7 +138,7 @@ fn is_named_in(
 ) -> bool {
     let key = folded(key);
     let rivals: Vec<String> = rivals.iter().map(|rival| folded(&rival.name)).collect();
-    if language.own.base.is_none() {
+    if !language.own.is_understood() {
         // The words of this language are not known, so it is enough that the rules single the key out.
         let count = |column: &str| {
             sentences.iter().map(|sentence| places_of(sentence, column).count()).sum::<usize>()

@@ -2,6 +2,7 @@
 
 mod constants;
 mod describe;
+mod glossary;
 mod keys;
 mod ordering;
 mod units;
@@ -39,6 +40,8 @@ const VARIABLES: [&str; 13] = [
     CONSTANTS,
 ];
 
+const GLOSSARY: &str = "glossary";
+
 /// The preamble of the rows that ask one function, or none.
 pub struct Preamble {
     /// The rules that say something, with their text.
@@ -47,6 +50,8 @@ pub struct Preamble {
     /// The parts whose unit it leaves in doubt.
     pub unclear_amounts: Vec<String>,
     pub unnamed_keys: Vec<UnnamedKey>,
+    /// A name in its JSON and the book's word for that, where no rule connects the two.
+    pub unexplained: Option<(Name, String)>,
     /// For a row that needs one of those keys, if the book can name them.
     pub naming_keys: Option<String>,
 }
@@ -113,8 +118,10 @@ impl Writer<'_> {
         let contract = self.contract;
         let variables = describe::variables(contract, asked, language);
         let amounts = units::Amounts::new(contract, asked, language);
+        let glossary = glossary::names(contract, asked, language);
         let schema = [
             ("amounts", amounts.describe()),
+            ("glossary", glossary::describe(&glossary)),
             ("tables", keys::describe_tables(contract, asked)),
             ("orders", ordering::describe(contract, self.orders.scored(asked))),
         ];
@@ -148,7 +155,11 @@ impl Writer<'_> {
             let naming = join(&self.render(language, &context(units_are_unclear, &unnamed_keys))?);
             naming_keys = (naming != text).then_some(naming);
         }
-        Ok(Preamble { rules, text, unclear_amounts, unnamed_keys, naming_keys })
+        let unexplained = glossary
+            .into_iter()
+            .next()
+            .filter(|_| !language.own.has_rule(GLOSSARY) && said(&rules, GLOSSARY).is_none());
+        Ok(Preamble { unexplained, rules, text, unclear_amounts, unnamed_keys, naming_keys })
     }
 
     fn render(&mut self, language: &Language, context: &[(&str, Jinja)]) -> Result<Vec<(Name, String)>> {
@@ -181,11 +192,12 @@ pub fn own_sentences(language: &Language, rules: &[(Name, String)]) -> Vec<Strin
 }
 
 /// Every language states the same rules, and every mistake cites one of them.
-pub fn check_rules(contract: &Contract, languages: &[Language]) -> Result<()> {
+pub fn check_rules(contract: &Contract, languages: &[&Language]) -> Result<()> {
     let mut errors = Error::default();
     let mut all: Vec<&Name> = Vec::new();
     for rule in languages.iter().flat_map(|language| &language.rules) {
-        if !all.contains(&rule) {
+        // Only a language that has other words for the names needs a glossary.
+        if !all.contains(&rule) && rule != GLOSSARY {
             all.push(rule);
         }
     }
@@ -195,12 +207,15 @@ pub fn check_rules(contract: &Contract, languages: &[Language]) -> Result<()> {
             let message = format!("`{}` does not state these rules: {}", language.name, listed(missing));
             let hint = "every language states every rule; add them under `rules:`. `scenc show` prints the others' text";
             errors.push(language.in_book(Diagnostic::new(message).hint(hint)));
-        } else if all.is_empty() && !language.preambles.is_empty() {
-            let hint = "under `rules:`, state the task and the form of the answer";
+        } else if all.is_empty() && !language.preambles.is_empty() && !language.may_have_no_rules {
+            let hint = "under `rules:`, state the task and the form of the answer; or write `rules: none`";
             errors.push(
                 language.in_book(Diagnostic::new(format!("`{}` has no preamble", language.name)).hint(hint)),
             );
         }
+    }
+    if all.is_empty() {
+        return errors.or_ok(());
     }
     for rule in
         contract.mistakes.iter().map(|mistake| &mistake.rule).filter(|rule| !all.contains(&&rule.text))

@@ -6,6 +6,7 @@
 use foldhash::HashSet;
 
 use crate::wording::engine::is_word_character;
+use crate::wording::style::Style;
 
 /// Past these, the proof is given up and the rows are tested instead.
 const MOST_STATES: usize = 200_000;
@@ -15,7 +16,7 @@ const MOST_WORK: usize = 4_000_000;
 pub enum Class {
     Exactly(char),
     /// This character, or its capital.
-    Initial(char),
+    Initial(char, char),
     Digit,
     Word,
     /// Inside a JSON string, anything but a quote, a backslash or a control character.
@@ -43,7 +44,7 @@ impl Class {
     pub fn holds(self, character: char) -> bool {
         match self {
             Class::Exactly(own) => own == character,
-            Class::Initial(own) => own == character || own.to_uppercase().eq([character]),
+            Class::Initial(own, capital) => own == character || capital == character,
             Class::Digit => character.is_ascii_digit(),
             Class::Word => is_word_character(character),
             Class::Quoted => !matches!(character, '"' | '\\' | '\0'..='\u{1f}'),
@@ -54,8 +55,8 @@ impl Class {
     fn meets(self, other: Class) -> bool {
         match (self, other) {
             (Class::Exactly(character), class) | (class, Class::Exactly(character)) => class.holds(character),
-            (Class::Initial(character), class) | (class, Class::Initial(character)) => {
-                class.holds(character) || character.to_uppercase().any(|capital| class.holds(capital))
+            (Class::Initial(own, capital), class) | (class, Class::Initial(own, capital)) => {
+                class.holds(own) || class.holds(capital)
             }
             // Each of the others holds `9`.
             _ => true,
@@ -175,11 +176,13 @@ impl Automaton {
     }
 
     /// Lets the fragment start with a capital too.
-    pub fn allow_capital(&mut self, fragment: &Fragment) {
+    pub fn allow_capital(&mut self, fragment: &Fragment, style: &Style) {
         for &state in &fragment.first {
             if let Class::Exactly(character) = self.class(state) {
-                self.is_given_up |= character.to_uppercase().len() > 1;
-                self.classes[state as usize] = Class::Initial(character);
+                match style.capital_of(character) {
+                    Some(capital) => self.classes[state as usize] = Class::Initial(character, capital),
+                    None => self.give_up(),
+                }
             }
         }
     }

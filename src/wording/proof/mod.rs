@@ -9,7 +9,7 @@ mod pattern;
 pub use automaton::{Class, Fragment};
 pub use pattern::Patterns;
 
-use super::frame::{FULL_STOPS, mark};
+use super::frame::mark;
 use super::plan::{Condition, Part, Place, Printers, Round};
 use crate::check::Test;
 use crate::value::{Type, Value};
@@ -22,7 +22,7 @@ pub fn is_one_to_one(parts: &[Part], types: &[&Type], inner: usize, printers: Pr
     let mut patterns = Patterns::new(printers);
     let whole =
         patterns.clause(parts, true, &|patterns, at| patterns.automaton.one(Class::Exactly(mark(at))));
-    patterns.automaton.allow_capital(&whole);
+    patterns.automaton.allow_capital(&whole, &printers.words.style);
     patterns.automaton.proves_unambiguous(&whole)
 }
 
@@ -44,7 +44,7 @@ pub fn is_one_to_one_when_trimmed(parts: &[Part], types: &[&Type], printers: Pri
         automaton.any_number_of(one)
     };
     // A reader would also overlook a last full stop.
-    let padded = [padding(&[' ']), text, padding(&[&[' '], &FULL_STOPS[..]].concat())];
+    let padded = [padding(&[' ']), text, padding(&[&[' '], &printers.words.style.full_stops[..]].concat())];
     let whole = automaton.sequence(padded);
     patterns.automaton.proves_unambiguous(&whole)
 }

@@ -2,7 +2,7 @@
 
 use super::automaton::{Automaton, Class, Fragment};
 use crate::value::{Bounds, Field, Type, Value};
-use crate::wording::frame::{FULL_STOPS, is_wide};
+use crate::wording::frame::is_wide;
 use crate::wording::notation::Stretch;
 use crate::wording::plan::{Condition, Each, Part, Printer, Printers, Round};
 
@@ -21,11 +21,12 @@ impl<'p> Patterns<'p> {
 
     /// A whole phrasing, which loses the spaces at its ends and, if it is nested, its full stop.
     pub fn clause(&mut self, parts: &[Part], is_nested: bool, inner: Inner<'_, 'p>) -> Fragment {
+        let style = &self.printers.words.style;
         // Spaces go before the full stop does, so one before that stays.
         let ends_in_text = matches!(parts.last(), Some(Part::Text(_)));
         let mut parts = parts.to_vec();
         if let (Some(Part::Text(last)), true) = (parts.last_mut(), is_nested) {
-            *last = last.trim_end_matches(FULL_STOPS).into();
+            *last = style.without_full_stop(last).into();
         }
         let fragment = self.parts(&parts, Round::default(), inner);
         let is_at = |ends: &[u32], test: &dyn Fn(char) -> bool| {
@@ -33,7 +34,7 @@ impl<'p> Patterns<'p> {
         };
         let may_be_cut = is_at(&fragment.first, &char::is_whitespace)
             || (!ends_in_text && is_at(&fragment.last, &char::is_whitespace))
-            || (is_nested && is_at(&fragment.last, &|one| FULL_STOPS.contains(&one)));
+            || (is_nested && is_at(&fragment.last, &|one| style.full_stops.contains(&one)));
         if may_be_cut || fragment.may_be_empty {
             self.automaton.give_up();
         }
@@ -54,7 +55,7 @@ impl<'p> Patterns<'p> {
                 }
                 Part::Text(text) => self.automaton.text(text),
                 Part::Inner(at) => inner(self, *at),
-                Part::Hole(hole) => self.value(&hole.ty, hole.printer),
+                Part::Hole(hole) => self.value(&hole.ty, &hole.printer),
                 Part::Each(each) => self.each(each, round, inner),
                 Part::RoundNumber => self.digits(),
                 Part::If {
@@ -106,31 +107,33 @@ impl<'p> Patterns<'p> {
         self.automaton.either([only, several].into_iter().chain(none))
     }
 
-    fn value(&mut self, ty: &Type, printer: Printer) -> Fragment {
+    fn value(&mut self, ty: &Type, printer: &Printer) -> Fragment {
         if self.automaton.is_given_up() {
             return Fragment::empty();
         }
+        let known = &self.printers.words.known;
+        let is_closed = known.is_closed(ty) && (*printer != Printer::Json || ty.kind() == "enum");
         let listed = match ty.required() {
             Type::Bool => vec![Value::Bool(true), Value::Bool(false)],
-            Type::Enum(declared) => declared.members.iter().cloned().map(Value::Text).collect(),
+            _ if is_closed => known.of(ty).iter().cloned().map(Value::Text).collect(),
             _ => Vec::new(),
         };
         let listed = listed.into_iter().chain(ty.is_optional().then_some(Value::Null));
         let mut texts: Vec<String> = listed.map(|value| self.printers.text(printer, ty, &value)).collect();
         let mut choices = Vec::new();
-        let words = self.printers.words.values.iter().filter(|_| printer == Printer::Bare);
+        let words = self.printers.words.values.iter().filter(|_| *printer == Printer::Bare);
         let notation = self.printers.quantities.notations.of(ty);
         match (ty.required(), ty.required().bounds()) {
+            _ if is_closed => {}
+            // Any name could have any form.
+            _ if matches!(printer, Printer::Form(_)) => self.automaton.give_up(),
             _ if notation.is_some() => choices.extend(notation.map(|notation| match printer {
                 Printer::Notation => self.stretches(&notation.shape()),
                 _ => self.string(),
             })),
-            (Type::Quantity(quantity), _) if printer == Printer::Amount => {
-                let mut units: Vec<&str> = Vec::new();
-                for [one, many] in quantity.units.iter().map(|unit| self.printers.quantities.unit_words(unit))
-                {
-                    units.extend([one].into_iter().chain((one != many).then_some(many)));
-                }
+            (Type::Quantity(quantity), _) if *printer == Printer::Amount => {
+                let words = &self.printers.quantities.units;
+                let units: Vec<&str> = quantity.units.iter().flat_map(|unit| words.all_after(unit)).collect();
                 choices.push(self.separated(" ", &|patterns| patterns.amount_part(&units)));
             }
             (_, Some(bounds)) => {
@@ -141,20 +144,20 @@ impl<'p> Patterns<'p> {
             (Type::Text | Type::Symbol(_), _) => {
                 texts.extend(words.map(|(_, word)| word.clone()));
                 choices.push(self.string());
-                if printer == Printer::Bare {
+                if *printer == Printer::Bare {
                     let letter = self.automaton.one(Class::Word);
                     choices.push(self.automaton.repeated(letter));
                 }
             }
             (Type::List(list), _) => {
                 choices
-                    .push(self.bracketed(["[", "]"], &|patterns| patterns.value(&list.item, Printer::Json)));
+                    .push(self.bracketed(["[", "]"], &|patterns| patterns.value(&list.item, &Printer::Json)));
             }
             (Type::Map(map), _) => choices.push(self.bracketed(["{", "}"], &|patterns| {
                 let parts = [
-                    patterns.value(&map.key, Printer::Json),
+                    patterns.value(&map.key, &Printer::Json),
                     patterns.automaton.text(": "),
-                    patterns.value(&map.value, Printer::Json),
+                    patterns.value(&map.value, &Printer::Json),
                 ];
                 patterns.automaton.sequence(parts)
             })),
@@ -221,7 +224,7 @@ impl<'p> Patterns<'p> {
                 if at == 0 { "" } else { ", " },
                 field.name
             )));
-            parts.push(self.value(&field.ty, Printer::Json));
+            parts.push(self.value(&field.ty, &Printer::Json));
         }
         parts.push(self.automaton.text(&format!("}}{after}")));
         self.automaton.sequence(parts)
@@ -259,7 +262,7 @@ impl<'p> Patterns<'p> {
 
     /// As in `1.5 hours`.
     fn amount_part(&mut self, units: &[&str]) -> Fragment {
-        let signs = [self.automaton.text("."), self.automaton.text("/")];
+        let signs = [self.automaton.text(&self.printers.words.style.decimal_mark), self.automaton.text("/")];
         let fraction = [self.automaton.either(signs), self.digits()];
         let fraction = self.automaton.sequence(fraction);
         let units: Vec<Fragment> = units.iter().map(|unit| self.automaton.text(unit)).collect();

@@ -14,7 +14,7 @@ use crate::value::visible::quoted;
 use crate::value::{Field, Name, Type, Value, conform};
 use crate::wording::clause::Clause;
 use crate::wording::engine::{Template, Text};
-use crate::wording::frame::{FULL_STOPS, capitalised, mark};
+use crate::wording::frame::mark;
 use crate::wording::memo::{Known, Question};
 use crate::wording::phrasing::{Form, QUOTES, quoted_twice};
 use crate::wording::slot::Slot;
@@ -198,7 +198,7 @@ impl<'s> Checker<'s, '_> {
             && matches!(&subject.operands[..], [(ty, _)] if matches!(ty.required(), Type::Quantity(_)))
             && speaker.language.is_unambiguous
             && self.keeps_numerals(subject.template);
-        let finding = if is_built_in_spelling || form.is_some_and(|form| form.is_proved) {
+        let finding = if is_built_in_spelling || form.is_some_and(|form| speaker.is_proved(form)) {
             Finding::default()
         } else {
             self.search_around(subject, form)
@@ -228,8 +228,8 @@ impl<'s> Checker<'s, '_> {
                 ))
             });
         }
-        let depends_on_state =
-            finding.ruled_out.is_some() && form.is_some_and(|form| form.phrasing.depends_on_state());
+        let depends_on_state = prints_state(subject.template, form)
+            || (finding.ruled_out.is_some() && form.is_some_and(|form| form.phrasing.depends_on_state()));
         if !depends_on_state {
             let text = self.as_sentence(&subject.text, clause, voice);
             self.findings.claims.push(Claim::new(
@@ -240,7 +240,7 @@ impl<'s> Checker<'s, '_> {
                 subject.own_text().cloned(),
             ));
         }
-        if form.is_none() {
+        if form.is_none() && !depends_on_state {
             self.claim_on_samples(subject);
         }
         Ok(!depends_on_state)
@@ -285,6 +285,9 @@ impl<'s> Checker<'s, '_> {
         hints.keeps_numerals = self.keeps_numerals(subject.template);
         if let (Some(states), Some(guard)) = (speaker.states, guard.filter(|guard| guard.depends_on_state)) {
             hints.add_state(contract, states, &guard.template);
+        }
+        if let Some(states) = speaker.states.filter(|_| prints_state(subject.template, form)) {
+            hints.add_state(contract, states, subject.template);
         }
         hints.twins = form.map(|form| twins_of(speaker, clause, form)).unwrap_or_default();
         search(&subject.operands, &subject.text, &hints, &mut |operands| {
@@ -343,7 +346,7 @@ impl<'s> Checker<'s, '_> {
     /// Whether a clause of another meaning gives the subject's text, once both have their capital and full stop.
     fn reads_alike(&self, subject: &Subject, rival: &Clause, voice: &Voice) -> bool {
         let Some(text) = self.speaker.try_render(rival, voice) else { return false };
-        let [one, other] = [&subject.text, &text].map(|text| text.trim_end_matches(FULL_STOPS));
+        let [one, other] = [&subject.text, &text].map(|text| self.speaker.style().without_full_stop(text));
         let is_alike = one == other
             || (one.chars().skip(1).eq(other.chars().skip(1))
                 && self.as_sentence(one, subject.clause, subject.voice)
@@ -362,7 +365,7 @@ impl<'s> Checker<'s, '_> {
         if keeps_case || self.speaker.keeps_case(text, clause, voice) {
             text.into()
         } else {
-            capitalised(text)
+            self.speaker.style().capitalised(text)
         }
     }
 
@@ -382,6 +385,11 @@ impl<'s> Checker<'s, '_> {
             likeness.suspects(speaker.contract, speaker.language, &templates),
         )
     }
+}
+
+/// With no form, the template is that of a `say`.
+fn prints_state(template: &Template, form: Option<&Form>) -> bool {
+    form.map_or(template.facts.given.contains("state"), |form| form.phrasing.prints_state)
 }
 
 /// Whether a scenario could start from the state that this clause shows.

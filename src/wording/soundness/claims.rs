@@ -10,7 +10,7 @@ use crate::check::{Contract, RoutineKind};
 use crate::diagnostic::Diagnostic;
 use crate::wording::clause::Clause;
 use crate::wording::engine::Text;
-use crate::wording::frame::{FULL_STOPS, place_of};
+use crate::wording::frame::place_of;
 use crate::wording::language::Language;
 use crate::wording::slot::Slot;
 
@@ -58,7 +58,12 @@ impl Claim {
         }
         let inner = is_frame.then(|| clause.slot.inner_actions(contract));
         let class = class_of(contract, &clause.slot, clause.path);
-        let key = format!("{} {class:?} {inner:?} {}", language.name, text.trim_end_matches(FULL_STOPS));
+        let key = format!(
+            "{} {:?} {class:?} {inner:?} {}",
+            language.name,
+            language.theme,
+            language.style().without_full_stop(&text)
+        );
         Claim { key: xxh3_64(key.as_bytes()), language: language.name.clone(), clause, text, place }
     }
 }

@@ -49,7 +49,7 @@ impl<'s> Checker<'s, '_> {
     /// Tests each clause whose phrasing is not proved. Says whether the proofs cover the line as a whole.
     #[inline]
     pub fn check_clauses(&mut self, spoken: &Spoken<'s, '_>) -> Result<bool, Diagnostic> {
-        let mut is_covered = self.speaker.language.is_unambiguous;
+        let mut is_covered = self.speaker.is_unambiguous();
         for (clause, voice) in &spoken.clauses {
             let Voice::Form(form) = voice else {
                 is_covered = false;
@@ -89,7 +89,7 @@ impl<'s> Checker<'s, '_> {
     }
 
     fn needs_test(&self, form: &Form) -> bool {
-        !form.is_proved || (form.flat.is_none() && !self.speaker.language.is_unambiguous)
+        !self.speaker.is_proved(form) || (form.flat.is_none() && !self.speaker.is_unambiguous())
     }
 
     fn warn(&mut self, kind: WarningKind, about: &Text, warning: impl FnOnce() -> Diagnostic) {

@@ -63,7 +63,12 @@ impl<'s> Checker<'s, '_> {
         text: &str,
     ) -> Result<(), Diagnostic> {
         let speaker = self.speaker;
-        if spoken.clauses.len() > 1 && self.read_back_in_parts(spoken)? {
+        // Its text does not follow from its operands alone, so nothing can be remembered of it.
+        let prints_state = spoken
+            .clauses
+            .iter()
+            .any(|(_, voice)| matches!(voice, Voice::Form(form) if form.phrasing.prints_state));
+        if spoken.clauses.len() > 1 && !prints_state && self.read_back_in_parts(spoken)? {
             return Ok(());
         }
         let id = |voice: &Voice| if let Voice::Form(form) = voice { form.id } else { usize::MAX };
@@ -77,7 +82,7 @@ impl<'s> Checker<'s, '_> {
         let mut reader = Reader::new(speaker, text, &line.real);
         let runs = reader.runs_of_steps();
         self.refuse_others(&[&line], text, &runs, reader.gave_up())?;
-        if !is_said && !reader.depends_on_state {
+        if !is_said && !prints_state && !reader.depends_on_state {
             speaker.memo.borrow_mut().keep(key, Known::Passed);
         }
         Ok(())
@@ -114,7 +119,7 @@ impl<'s> Checker<'s, '_> {
             // A built-in frame that spells its value shares its own words with the plain ones.
             let holds_separator =
                 clause.inner.is_empty() && separators.iter().any(|separator| text.contains(separator));
-            if !speaker.language.is_unambiguous || holds_break || holds_separator {
+            if !speaker.is_unambiguous() || holds_break || holds_separator {
                 return Ok(false);
             }
             let key = speaker.memo.borrow_mut().key(Question::ReadAlone, [(form.id, clause)]);
@@ -130,12 +135,12 @@ impl<'s> Checker<'s, '_> {
                 }
             }
         }
-        Ok(speaker.language.is_unambiguous)
+        Ok(speaker.is_unambiguous())
     }
 
     /// Where no mark is sure to part two steps, they are read together. No state is known then.
-    pub fn read_back_pair(&mut self, first: &Line, second: &Line) -> Result<(), Diagnostic> {
-        let text = [&*first.text, &self.speaker.language.joiners.between_steps, &second.text].concat();
+    pub fn read_back_pair(&mut self, first: &Line, between: &str, second: &Line) -> Result<(), Diagnostic> {
+        let text = [&*first.text, between, &second.text].concat();
         let mut real = first.real.clone();
         real.unreadable.extend_from_slice(&second.real.unreadable);
         real.phrasings.extend_from_slice(&second.real.phrasings);

@@ -15,7 +15,7 @@ use super::{Checker, Findings};
 use crate::check::{Contract, Operand, Test, Verb};
 use crate::diagnostic::{Diagnostic, Error, Place, WarningKind, Warnings};
 use crate::value::{Type, Value, conform};
-use crate::wording::clause::{Clause, Position, States};
+use crate::wording::clause::{Clause, Ends, Position, States};
 use crate::wording::context::field_variables;
 use crate::wording::language::Language;
 use crate::wording::phrasing::{Choices, Form};
@@ -35,6 +35,8 @@ pub fn try_samples(contract: &Contract, language: &Language, errors: &mut Error,
         contract,
         language,
         states,
+        ends: Ends::default(),
+        has_strangers: false,
         state_variable: &OnceCell::new(),
         memo: &RefCell::default(),
         ready: &RefCell::default(),
@@ -48,6 +50,7 @@ pub fn try_samples(contract: &Contract, language: &Language, errors: &mut Error,
         {
             continue;
         }
+        errors.keep(forms.iter().try_for_each(|(choices, form)| check_known_names(speaker, choices, form)));
         let has_amount = |choices: &Choices| {
             choices.slot.operand_types(contract, choices.path).iter().any(|ty| ty.kind() == "quantity")
         };
@@ -65,6 +68,37 @@ pub fn try_samples(contract: &Contract, language: &Language, errors: &mut Error,
             None => {}
         }
     }
+}
+
+/// Gives a phrasing that is not plain each known name, so that a missing form shows before a row needs it.
+fn check_known_names(speaker: Speaker, choices: &Choices, form: &Form) -> Result<(), Diagnostic> {
+    if form.plan.is_some() || !form.phrasing.template.facts.inflects {
+        return Ok(());
+    }
+    let contract = speaker.contract;
+    let known = &speaker.language.engine.words.known;
+    let types = choices.slot.operand_types(contract, choices.path);
+    let is_known = |ty: &&Type| {
+        !ty.contains(&|part| matches!(part, Type::Symbol(_) | Type::Text) && known.of(part).is_empty())
+    };
+    if !types.iter().all(is_known) {
+        return Ok(());
+    }
+    let mut clause =
+        sample_clause(contract, &choices.slot, choices.path, position_for(contract, choices, form));
+    for round in 0..contract.types.iter().map(|ty| known.of(ty).len()).max().unwrap_or(0) {
+        let mut next = round..;
+        for (ty, operand) in types.iter().zip(&mut clause.operands) {
+            operand.value = operand.value.map_leaves(ty, &mut |ty, leaf| match (known.of(ty), next.next()) {
+                (names @ [_, ..], Some(at)) => Value::Text(names[at % names.len()].clone()),
+                _ => leaf.clone(),
+            });
+        }
+        if speaker.may_word(form, &clause) {
+            speaker.check_forms(&clause, form)?;
+        }
+    }
+    Ok(())
 }
 
 /// For each phrasing, its forms for the first fields that it can word.
@@ -106,17 +140,16 @@ fn first_fault(speaker: Speaker, choices: &Choices, form: &Form) -> Option<(Diag
         }
     }
     // A template may fail on values that the contract never gives it.
-    unwritten.filter(|_| !is_ever_written && !form.phrasing.is_reached.load(Ordering::Relaxed))
+    let needs_real_values = form.phrasing.prints_state || form.phrasing.template.facts.inflects;
+    unwritten.filter(|_| {
+        !is_ever_written && !needs_real_values && !form.phrasing.is_reached.load(Ordering::Relaxed)
+    })
 }
 
 /// The clauses that the form's guard allows, each with whether it is the plainest.
 fn samples(speaker: Speaker, choices: &Choices, form: &Form) -> Vec<(Clause, bool)> {
     let contract = speaker.contract;
-    let position = if form.may_stand(false) && !is_always_inner(contract, &choices.slot) {
-        Position::TOP
-    } else {
-        Position::TOP.inner()
-    };
+    let position = position_for(contract, choices, form);
     let mut plainest = sample_clause(contract, &choices.slot, choices.path, position);
     if choices.slot == Slot::Initial {
         let defaults = Clause::initial(contract, &contract.defaults());
@@ -142,8 +175,9 @@ fn samples(speaker: Speaker, choices: &Choices, form: &Form) -> Vec<(Clause, boo
     samples.into_iter().filter(is_possible).take(MOST_SAMPLES).collect()
 }
 
-fn is_always_inner(contract: &Contract, slot: &Slot) -> bool {
-    matches!(slot, Slot::Test(_)) || slot.fellow_actions(contract).is_some()
+fn position_for(contract: &Contract, Choices { slot, .. }: &Choices, form: &Form) -> Position {
+    let is_always_inner = matches!(slot, Slot::Test(_)) || slot.fellow_actions(contract).is_some();
+    if form.may_stand(false) && !is_always_inner { Position::TOP } else { Position::TOP.inner() }
 }
 
 fn other_operands(ty: &Type, hints: &Hints) -> Vec<Operand> {
@@ -205,13 +239,13 @@ fn check_names_field(speaker: Speaker, forms: &[(&Choices, &Form)]) -> Result<()
     for (at, (clause, form)) in clauses.iter().enumerate() {
         let template = &form.phrasing.template;
         let text_for = |path: Option<usize>| {
-            let variables =
-                [speaker.variables(clause, template).ok()?, field_variables(contract, path)].concat();
+            let variables = [speaker.variables(clause, form).ok()?, field_variables(contract, path)].concat();
             speaker.language.engine.try_render(template, Jinja::from_pairs(variables))
         };
         let text = text_for(clause.path);
-        if let Some((other, _)) =
-            clauses[at + 1..].iter().find(|(other, _)| text.is_some() && text_for(other.path) == text)
+        if let Some((other, _)) = clauses[at + 1..]
+            .iter()
+            .find(|(other, _)| text.is_some() && other.path != clause.path && text_for(other.path) == text)
         {
             let [one, other] =
                 [clause, other].map(|clause| clause.path.map_or("", |at| &contract.paths[at].name));

@@ -18,7 +18,11 @@ const SWEPT_BYTES: usize = 256 << 10;
 /// For each number among the clause's operands, one that may read the same.
 pub fn twins_of(speaker: Speaker, clause: &Clause, form: &Form) -> Vec<i64> {
     let template = &form.phrasing.template;
-    if form.plan.is_some() || !form.phrasing.is_own || template.facts.numbers.is_empty() {
+    if form.plan.is_some()
+        || !form.phrasing.is_own
+        || form.phrasing.prints_state
+        || template.facts.numbers.is_empty()
+    {
         return Vec::new();
     }
     let twins = form.twins.get_or_init(|| sweep(speaker, clause, form));

@@ -7,7 +7,7 @@ use crate::value::quantity::{Quantity, Written};
 use crate::value::{Bounds, Field, Name, Type, Value};
 use crate::wording::clause::{Operands, States};
 use crate::wording::engine::{Template, Words};
-use crate::wording::phrasing::Guard;
+use crate::wording::guard::Guard;
 use crate::wording::plan::falsy_values;
 
 const TEXTS: [&str; 5] = ["kiwi", "plum", "fig", "lime", "pear"];
@@ -16,6 +16,7 @@ const NUMBERS: [i64; 5] = [3, 7, 4, 9, 6];
 const MOST_HINTS: usize = 48;
 /// How many numbers are combined with one another.
 const MOST_COMBINED: usize = 6;
+const MOST_FELLOWS: usize = 12;
 const MOST_NEW_MEMBERS: usize = 16;
 /// Leaving each member of a list out in turn copies all the others.
 const MOST_COPIED_MEMBERS: usize = 1_000_000;
@@ -35,6 +36,8 @@ pub struct Hints<'h> {
     pub twins: Vec<i64>,
     /// The template prints quantities whole, in built-in words that lose no digit.
     pub keeps_numerals: bool,
+    /// The template asks for forms, which a name with no entry would not have.
+    inflects: bool,
     words: &'h Words,
 }
 
@@ -90,6 +93,7 @@ impl<'h> Hints<'h> {
             worked_out: Vec::new(),
             twins: Vec::new(),
             keeps_numerals: false,
+            inflects: template.facts.inflects,
             words,
         };
         for Template { facts, .. } in guard.map(|guard| &guard.template).into_iter().chain([template]) {
@@ -175,9 +179,12 @@ impl<'h> Hints<'h> {
     pub fn changes(&self, ty: &Type, value: &Value) -> Vec<Value> {
         let mut values = match (ty.required(), value) {
             (_, Value::Null) => vec![sample(ty, 0), sample(ty, 1)],
-            (Type::Text | Type::Symbol(_), Value::Text(text)) => {
-                self.synonyms(text).chain(text_changes(text)).map(Value::text).collect()
-            }
+            (Type::Text | Type::Symbol(_), Value::Text(text)) => self
+                .synonyms(text)
+                .chain(self.fellows(ty, text))
+                .chain(text_changes(text))
+                .map(Value::text)
+                .collect(),
             (Type::Enum(declared), Value::Text(member)) => self
                 .synonyms(member)
                 .map(Name::from)
@@ -215,6 +222,15 @@ impl<'h> Hints<'h> {
     /// The texts that the book's `values` print as this one.
     fn synonyms<'t>(&'t self, text: &'t str) -> impl Iterator<Item = String> + 't {
         self.words.texts_called(self.words.word_for(text).unwrap_or(text))
+    }
+
+    /// Other names that have forms. Those of the same gender and so on come first.
+    fn fellows(&self, ty: &Type, text: &str) -> Vec<String> {
+        let Some(own) = self.words.inflecting(text).ok().filter(|_| self.inflects) else { return Vec::new() };
+        let mut others: Vec<_> =
+            self.words.entries().filter(|(name, _)| !self.words.known.is_of_another_type(ty, name)).collect();
+        others.sort_by_key(|(_, entry)| entry.features != own.features);
+        others.into_iter().take(MOST_FELLOWS).map(|(name, _)| name.into()).collect()
     }
 
     fn number_changes(&self, bounds: Bounds, number: i64) -> Vec<Value> {

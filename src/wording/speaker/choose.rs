@@ -9,9 +9,8 @@ use smallvec::SmallVec;
 use super::Speaker;
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::syntax::ast::Ident;
-use crate::wording::clause::{Clause, Situation};
-use crate::wording::context::{Amounts, clause_variables, fact_variables, state_variable};
-use crate::wording::frame::SENTENCE_ENDS;
+use crate::wording::clause::{Clause, Ends, Situation};
+use crate::wording::context::{Amounts, clause_variables, end_variables, fact_variables, state_variable};
 use crate::wording::language::Language;
 use crate::wording::memo::{Known, Question};
 use crate::wording::phrasing::{Choices, Form};
@@ -142,18 +141,22 @@ impl<'s> Speaker<'s> {
 
     fn is_sentence(&self, form: &Form, clause: &Clause) -> Result<bool, Diagnostic> {
         let mut text = String::new();
-        match form.is_sentence() {
+        match form.is_sentence {
             Some(is_sentence) => Ok(is_sentence),
-            None => self.render(&mut text, clause, form).map(|_| text.ends_with(SENTENCE_ENDS)),
+            None => self.render(&mut text, clause, form).map(|_| self.style().is_sentence(&text)),
         }
     }
 
     #[inline]
     fn applies(&self, form: &Form, clause: &Clause, situation: Situation) -> Result<bool, Diagnostic> {
+        let lacks_state = form.phrasing.prints_state && !clause.position.knows_state;
+        if !form.at_ends[self.ends.index()] || lacks_state {
+            return Ok(false);
+        }
         if !form.situations[situation as usize] || !form.has_open_guard {
             return Ok(form.situations[situation as usize]);
         }
-        if form.phrasing.reads_state() {
+        if form.phrasing.reads_state() || form.phrasing.reads_ends {
             return self.run_guard(form, clause, situation, true);
         }
         let key = self.memo.borrow_mut().key(Question::Guard(situation as u8), [(form.id, clause)]);
@@ -168,8 +171,13 @@ impl<'s> Speaker<'s> {
     /// Whether the form could word a clause that no row need have. A guard that fails there does not hold.
     pub fn may_word(&self, form: &Form, clause: &Clause) -> bool {
         let situation = clause.situation(self.contract, self.states);
-        form.situations[situation as usize]
-            && (!form.has_open_guard || self.run_guard(form, clause, situation, false).unwrap_or(false))
+        let holds_at = |ends: Ends| {
+            form.at_ends[ends.index()]
+                && Speaker { ends, ..*self }.run_guard(form, clause, situation, false).unwrap_or(false)
+        };
+        // It may stand at any place in the scenario, so that what is found here holds wherever the step comes again.
+        let places = if form.phrasing.reads_ends { &Ends::ALL[..] } else { &Ends::ALL[..1] };
+        form.situations[situation as usize] && (!form.has_open_guard || places.iter().copied().any(holds_at))
     }
 
     fn run_guard(
@@ -180,7 +188,7 @@ impl<'s> Speaker<'s> {
         reports: bool,
     ) -> Result<bool, Diagnostic> {
         let Some(guard) = &form.phrasing.guard else { return Ok(true) };
-        let mut variables = fact_variables(situation);
+        let mut variables = [fact_variables(situation), end_variables(self.ends)].concat();
         if guard.reads_state {
             let Some(states) = self.states.filter(|_| clause.position.knows_state) else { return Ok(false) };
             let state = self.state_variable.get_or_init(|| state_variable(self.contract, states.present));

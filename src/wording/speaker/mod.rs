@@ -16,18 +16,17 @@ pub use ready::{Keys, Ready};
 pub use say::{operands_of, with_operands_of};
 pub use stencil::{StencilWriter, Stencils};
 
-use super::clause::{Clause, Position, States};
-use super::context::{Variables, clause_variables};
+use super::clause::{Clause, Ends, Position, States};
+use super::context::{Variables, clause_variables, end_variables, worded_state};
 use super::engine::Template;
-use super::frame::{
-    FULL_STOPS, SENTENCE_ENDS, capitalise, close_seam, filled, mark, place_of, splice, split,
-};
+use super::frame::{filled, mark, place_of, split};
 use super::joiners::{Frame, STEP, ignored_logic};
 use super::language::Language;
 use super::memo::{Known, Memo, Question};
 use super::phrasing::Form;
 use super::plan;
 use super::slot::Slot;
+use super::style::Style;
 use crate::check::Contract;
 use crate::diagnostic::Diagnostic;
 use crate::limits::{PROMPT_BYTES, RENDERED_BYTES};
@@ -37,27 +36,37 @@ use choose::Pin;
 /// What one thread's speakers remember, for each language.
 pub struct Speakers<'a> {
     contract: &'a Contract,
-    languages: &'a [Language],
+    pub languages: Vec<&'a Language>,
+    /// In each language, whether the scenario has names that the proofs leave out.
+    pub have_strangers: Vec<bool>,
     memos: Vec<RefCell<Memo>>,
     pub ready: RefCell<Ready>,
 }
 
 impl<'a> Speakers<'a> {
-    pub fn new(contract: &'a Contract, languages: &'a [Language]) -> Self {
+    pub fn new(contract: &'a Contract, languages: Vec<&'a Language>) -> Self {
         let memos = languages.iter().map(|_| RefCell::default()).collect();
-        Speakers { contract, languages, memos, ready: RefCell::default() }
+        Speakers {
+            contract,
+            have_strangers: vec![false; languages.len()],
+            languages,
+            memos,
+            ready: RefCell::default(),
+        }
     }
 
     pub fn of<'s>(
         &'s self,
         language_number: usize,
-        states: Option<States<'s>>,
+        (states, ends): (Option<States<'s>>, Ends),
         state_variable: &'s OnceCell<Jinja>,
     ) -> Speaker<'s> {
         Speaker {
             contract: self.contract,
-            language: &self.languages[language_number],
+            language: self.languages[language_number],
             states,
+            ends,
+            has_strangers: self.have_strangers[language_number],
             state_variable,
             memo: &self.memos[language_number],
             ready: &self.ready,
@@ -72,6 +81,9 @@ pub struct Speaker<'s> {
     pub language: &'s Language,
     /// `None` where no state is known.
     pub states: Option<States<'s>>,
+    pub ends: Ends,
+    /// The scenario has names for which the proofs do not hold.
+    pub has_strangers: bool,
     /// The state as guards see it, made when the first one asks.
     pub state_variable: &'s OnceCell<Jinja>,
     pub memo: &'s RefCell<Memo>,
@@ -109,6 +121,22 @@ impl Voice<'_> {
 }
 
 impl<'s> Speaker<'s> {
+    /// Whether the language's proof covers this scenario's plain phrasings.
+    #[inline]
+    pub fn is_unambiguous(&self) -> bool {
+        self.language.is_unambiguous && !self.has_strangers
+    }
+
+    #[inline]
+    pub fn is_proved(&self, form: &Form) -> bool {
+        form.is_proved && !self.has_strangers
+    }
+
+    #[inline]
+    pub fn style(&self) -> &'s Style {
+        self.language.style()
+    }
+
     /// Writes a step as a sentence, inside the `line` joiner if it has a number.
     pub fn write_line<'c>(
         &self,
@@ -120,7 +148,7 @@ impl<'s> Speaker<'s> {
         let Some(number) = number else { return self.write_sentence(out, step, spoken) };
         let line = &self.language.joiners.line;
         let mut written = Ok(());
-        line.write(out, |out, place| match place {
+        line.write(out, self.style(), |out, place| match place {
             STEP if written.is_ok() => written = self.write_sentence(out, step, spoken),
             _ => json::write_int(out, number),
         });
@@ -142,10 +170,10 @@ impl<'s> Speaker<'s> {
         spoken.keeps_case = None;
         let is_sentence = self.write(out, step, None, spoken)?;
         if spoken.keeps_case != Some(true) {
-            capitalise(out, start);
+            self.style().capitalise(out, start);
         }
         if !is_sentence {
-            out.push_str(&self.language.joiners.full_stop);
+            out.push_str(self.language.joiners.end_of(self.contract, &step.slot));
         }
         Ok(())
     }
@@ -193,6 +221,9 @@ impl<'s> Speaker<'s> {
         pin: Option<&Pin>,
         spoken: &mut Spoken<'s, 'c>,
     ) -> Result<bool, Diagnostic> {
+        if self.has_strangers {
+            self.check_forms(clause, form)?;
+        }
         let start = out.len();
         let starts_with_data = self.render(out, clause, form)?;
         let voice = Voice::Form(form);
@@ -200,9 +231,9 @@ impl<'s> Speaker<'s> {
             spoken.keeps_case = Some(starts_with_data || self.keeps_case(&out[start..], clause, &voice));
         }
         spoken.clauses.push((clause, voice));
-        let is_sentence = end_clause(out, start, clause.position);
+        let is_sentence = end_clause(out, start, clause.position, self.style());
         if clause.inner.is_empty() {
-            close_seam(out, start);
+            self.style().close_seam(out, start);
             return Ok(is_sentence);
         }
         let mut marked = self.ready.borrow_mut().spare_texts.pop().unwrap_or_default();
@@ -212,7 +243,7 @@ impl<'s> Speaker<'s> {
         // The steps of a branch have their own `@name`.
         let pin_for = |at: usize| pin.filter(|_| at == 0 || !matches!(clause.slot, Slot::If | Slot::IfElse));
         for (text, place) in split(&marked, clause.inner.len()) {
-            splice(out, text);
+            self.style().splice(out, text);
             if let Some(at) = place {
                 self.write(out, &clause.inner[at], pin_for(at), spoken)?;
             }
@@ -228,6 +259,16 @@ impl<'s> Speaker<'s> {
         Ok(is_sentence)
     }
 
+    /// Fails if the book lacks a form of one of the clause's names. A plan does not notice that.
+    pub fn check_forms(&self, clause: &Clause, form: &Form) -> Result<(), Diagnostic> {
+        let template = &form.phrasing.template;
+        if !template.facts.inflects {
+            return Ok(());
+        }
+        let variables = Jinja::from_pairs(self.variables(clause, form)?);
+        self.language.engine.missing_form(template, variables).map_or(Ok(()), Err)
+    }
+
     /// Refuses logic on an inner clause that would have changed the text.
     fn check_logic(&self, clause: &Clause, form: &Form, inner: &[String]) -> Result<(), Diagnostic> {
         let template = &form.phrasing.template;
@@ -235,7 +276,7 @@ impl<'s> Speaker<'s> {
         let mut marked = String::new();
         self.render(&mut marked, clause, form)?;
         let written = filled(&marked, inner);
-        let mut variables = self.variables(clause, template)?;
+        let mut variables = self.variables(clause, form)?;
         variables.extend(names.iter().copied().zip(inner.iter().map(Jinja::from)));
         let meant = self.language.engine.render(template, Jinja::from_pairs(variables))?;
         if meant.trim() == written {
@@ -264,11 +305,11 @@ impl<'s> Speaker<'s> {
             }
         };
         match &group.inner[..] {
-            [] => splice(out, &joiners.nothing),
+            [] => self.style().splice(out, &joiners.nothing),
             [only] => member(out, only, spoken)?,
             steps => self.write_framed(out, &joiners.group, spoken, &|out, spoken| {
                 steps.iter().enumerate().try_for_each(|(at, step)| {
-                    splice(out, if at == 0 { "" } else { &joiners.between_grouped });
+                    self.style().splice(out, if at == 0 { "" } else { &joiners.between_grouped });
                     member(out, step, spoken)
                 })
             })?,
@@ -284,7 +325,7 @@ impl<'s> Speaker<'s> {
         fill: &impl Fn(&mut String, &mut Spoken<'s, 'c>) -> Result<(), Diagnostic>,
     ) -> Result<(), Diagnostic> {
         let mut written = Ok(());
-        frame.write(out, |out, _| {
+        frame.write(out, self.style(), |out, _| {
             if written.is_ok() {
                 written = fill(out, spoken);
             }
@@ -323,17 +364,31 @@ impl<'s> Speaker<'s> {
             return Ok(text);
         }
         let template = &form.phrasing.template;
-        let text =
-            self.language.engine.render(template, Jinja::from_pairs(self.variables(clause, template)?))?;
+        let text = self.language.engine.render(template, Jinja::from_pairs(self.variables(clause, form)?))?;
         let text: std::sync::Arc<str> = text.trim().into();
-        memo.keep(key, Known::Text(text.clone()));
+        if !form.phrasing.prints_state {
+            memo.keep(key, Known::Text(text.clone()));
+        }
         Ok(text)
     }
 
+    /// `first`, `last` and `state`. They come before the operands, which hide them.
+    fn surroundings(&self, template: &Template, ends: Ends) -> Result<Variables<'s>, Diagnostic> {
+        let mut variables = end_variables(ends);
+        if let Some(states) = self.states.filter(|_| template.facts.given.contains("state")) {
+            variables.push((
+                "state",
+                worded_state(self.contract, states.present, self.language.amounts_for(template))?,
+            ));
+        }
+        Ok(variables)
+    }
+
     /// With a mark for each inner clause.
-    pub fn variables(&self, clause: &Clause, template: &Template) -> Result<Variables<'s>, Diagnostic> {
-        let mut variables =
-            clause_variables(self.contract, clause, self.language.amounts_for(&template.text))?;
+    pub fn variables(&self, clause: &Clause, form: &Form) -> Result<Variables<'s>, Diagnostic> {
+        let template = &form.phrasing.template;
+        let mut variables = self.surroundings(template, form.ends_near(self.ends))?;
+        variables.extend(clause_variables(self.contract, clause, self.language.amounts_for(template))?);
         let inner_names = clause.slot.inner_names(self.contract).into_iter().enumerate();
         variables.extend(inner_names.map(|(at, name)| (name, Jinja::from(mark(at).to_string()))));
         Ok(variables)
@@ -347,7 +402,7 @@ impl<'s> Speaker<'s> {
                 let mut text = String::new();
                 return self.render(&mut text, clause, form).ok().map(|_| text);
             }
-            Voice::Form(_) => self.variables(clause, template),
+            Voice::Form(form) => self.variables(clause, form),
             _ => self.say_variables(clause, template, &mut Spoken::default()),
         };
         let text = self.language.engine.try_render(template, Jinja::from_pairs(variables.ok()?))?;
@@ -356,10 +411,10 @@ impl<'s> Speaker<'s> {
 }
 
 /// Says whether the text from `start` is a sentence, whose full stop goes if it stands inside another clause.
-fn end_clause(out: &mut String, start: usize, position: Position) -> bool {
-    let is_sentence = out[start..].ends_with(SENTENCE_ENDS);
+fn end_clause(out: &mut String, start: usize, position: Position, style: &Style) -> bool {
+    let is_sentence = style.is_sentence(&out[start..]);
     if is_sentence && position.is_nested {
-        out.truncate(start + out[start..].trim_end_matches(FULL_STOPS).len());
+        out.truncate(start + style.without_full_stop(&out[start..]).len());
     }
     is_sentence
 }

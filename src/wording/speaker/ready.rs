@@ -12,10 +12,9 @@ use crate::check::Contract;
 use crate::diagnostic::Diagnostic;
 use crate::value::Value;
 use crate::wording::clause::{Clause, Situation, States, pick};
-use crate::wording::frame::splice;
 use crate::wording::language::Language;
 use crate::wording::memo::{KEPT_BYTES, write_operand};
-use crate::wording::phrasing::Choices;
+use crate::wording::phrasing::{Choices, Form};
 use crate::wording::sketch::{OperandIn, Sketch};
 
 /// Of so many different clauses, the texts are kept.
@@ -92,7 +91,7 @@ pub struct Keys {
 }
 
 impl Keys {
-    pub fn new(contract: &Contract, languages: &[Language]) -> Keys {
+    pub fn new(contract: &Contract, languages: &[&Language]) -> Keys {
         let all = || languages.iter().flat_map(|language| &language.catalogue.choices);
         let number = |choices: &Choices| choices.slot.number(choices.path);
         let mut is_remembered = vec![false; all().map(number).max().map_or(0, |last| last + 1)];
@@ -102,7 +101,8 @@ impl Keys {
             let has_operands = choices.slot.names_a_field() || choices.slot.routine_kind(contract).is_some();
             is_remembered[number(choices)] |= has_operands && (is_costly || choices.path.is_some());
         }
-        for choices in all().filter(|choices| choices.forms.iter().any(|form| form.phrasing.reads_state())) {
+        let needs_more = |form: &Form| form.phrasing.reads_state() || form.phrasing.reads_ends;
+        for choices in all().filter(|choices| choices.forms.iter().any(needs_more)) {
             is_remembered[number(choices)] = false;
         }
         Keys { is_remembered, numbers: HashMap::default(), languages: languages.len(), scratch: Vec::new() }
@@ -209,7 +209,7 @@ impl<'s> Speaker<'s> {
                 })
             }
         };
-        splice(out, &ready.texts[written.text.start as usize..written.text.end as usize]);
+        self.style().splice(out, &ready.texts[written.text.start as usize..written.text.end as usize]);
         spoken.keeps_case.get_or_insert(written.keeps_case);
         Ok(written.is_sentence)
     }

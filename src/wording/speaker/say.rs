@@ -10,9 +10,8 @@ use crate::diagnostic::Diagnostic;
 use crate::value::{Type, Value};
 use crate::wording::clause::{Clause, group};
 use crate::wording::context::{Variables, clause_variables};
-use crate::wording::engine::{Template, Text, Worded};
-use crate::wording::frame::close_seam;
-use crate::wording::slot::{Slot, is_action};
+use crate::wording::engine::{Quoting, Template, Text, Worded};
+use crate::wording::slot::{SURROUNDINGS, Slot, is_action};
 
 /// The clause whose variables a `say` on this step gets.
 fn subject(step: &Clause) -> &Clause {
@@ -39,7 +38,10 @@ impl<'s> Speaker<'s> {
         let mut names = subject.slot.variables(self.contract);
         names.extend(matches!(subject.slot, Slot::Edit(Verb::Set) | Slot::Then).then_some("values"));
         names.extend(self.inner_names(step));
-        let template = Rc::new(language.engine.prepare(&Text::at(&source.text, &source.span), &names)?);
+        // Inside a branch, nothing is known of the state.
+        names.extend(SURROUNDINGS.into_iter().filter(|name| *name != "state" || step.position.knows_state));
+        let text = Text::at(&source.text, &source.span);
+        let template = Rc::new(language.engine.prepare(&text, &names, Quoting::AsStyled)?);
         let voice = Voice::Say(template.clone());
         spoken.clauses.push((step, voice.clone()));
         let mut inner = Spoken::default();
@@ -49,8 +51,8 @@ impl<'s> Speaker<'s> {
         spoken.keeps_case.get_or_insert_with(|| self.keeps_case(text.trim(), step, &voice));
         let start = out.len();
         out.push_str(text.trim());
-        let is_sentence = end_clause(out, start, step.position);
-        close_seam(out, start);
+        let is_sentence = end_clause(out, start, step.position, self.style());
+        self.style().close_seam(out, start);
         Ok(is_sentence)
     }
 
@@ -70,9 +72,10 @@ impl<'s> Speaker<'s> {
         spoken: &mut Spoken<'s, 'c>,
     ) -> Result<Variables<'s>, Diagnostic> {
         let contract = self.contract;
-        let amounts = self.language.amounts_for(&template.text);
+        let amounts = self.language.amounts_for(template);
         let subject = subject(step);
-        let mut variables = clause_variables(contract, subject, amounts)?;
+        let mut variables = self.surroundings(template, self.ends)?;
+        variables.extend(clause_variables(contract, subject, amounts)?);
         if let (Slot::Edit(Verb::Set) | Slot::Then, Some(path)) = (&subject.slot, subject.path) {
             let mut writes = Vec::new();
             subject.walk(&mut |write| writes.extend(&write.operands));

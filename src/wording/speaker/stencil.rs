@@ -10,19 +10,21 @@ use super::case::{any_text, ends_any_name, starts_with_name};
 use super::{Ready, end_clause};
 use crate::limits::{PROMPT_BYTES, RENDERED_BYTES};
 use crate::value::{Snippet, json};
-use crate::wording::clause::{Situation, pick};
-use crate::wording::frame::{SENTENCE_ENDS, capitalise, close_seam, splice};
-use crate::wording::joiners::{Joiners, STEP};
+use crate::wording::clause::{Ends, Situation, pick};
+use crate::wording::joiners::{Joiners, STEP, Seam};
 use crate::wording::language::Language;
 use crate::wording::phrasing::{Choices, Form};
 use crate::wording::plan::{Hole, Part, Printer};
 use crate::wording::sketch::{OperandIn, Sketch, SketchedClause};
 
 pub struct Stencils<'a> {
-    /// By the number of a slot, those among which a clause's roll chooses: at the top, and inside another.
-    by_number: Vec<[Vec<Option<Stencil<'a>>>; 2]>,
+    /// By [`Ends::index`], or one for all where no phrasing tells the first or last step from the others.
+    by_ends: Vec<ByNumber<'a>>,
     full_stop: Snippet,
 }
+
+/// By the number of a slot, those among which a clause's roll chooses: at the top, and inside another.
+type ByNumber<'a> = Vec<[Vec<Option<Stencil<'a>>>; 2]>;
 
 /// A proved form that is only texts, whole operands and inner clauses.
 struct Stencil<'a> {
@@ -46,29 +48,39 @@ enum Piece<'a> {
 
 impl<'a> Stencils<'a> {
     pub fn new(language: &'a Language) -> Self {
-        let mut by_number = Vec::new();
+        let reads_ends = language.catalogue.phrasings.iter().any(|phrasing| phrasing.reads_ends);
+        let places = if reads_ends { &Ends::ALL[..] } else { &Ends::ALL[..1] };
+        Stencils {
+            by_ends: places.iter().map(|ends| Stencils::at(language, *ends)).collect(),
+            full_stop: Snippet::new(&language.joiners.full_stop),
+        }
+    }
+
+    fn at(language: &'a Language, ends: Ends) -> ByNumber<'a> {
+        let mut by_number: ByNumber = Vec::new();
         let all = language.catalogue.choices.iter().filter(|_| language.is_unambiguous);
         for choices in all.filter(|choices| choices.slot.has_own_number()) {
             let number = choices.slot.number(choices.path);
             by_number.resize_with(by_number.len().max(number + 1), Default::default);
             by_number[number] = [Situation::Plain, Situation::Nested].map(|situation| {
-                let forms = fixed_choice(choices, situation).unwrap_or_default();
+                let forms = fixed_choice(choices, situation, ends).unwrap_or_default();
                 forms.into_iter().map(|form| Stencil::new(language, form)).collect()
             });
         }
-        Stencils { by_number, full_stop: Snippet::new(&language.joiners.full_stop) }
+        by_number
     }
 }
 
 /// The forms that can word a clause, where that depends on neither its operands nor the state.
-fn fixed_choice(choices: &Choices, situation: Situation) -> Option<Vec<&Form>> {
-    let usual = || choices.forms.iter().filter(|form| !form.phrasing.on_request);
+fn fixed_choice(choices: &Choices, situation: Situation, ends: Ends) -> Option<Vec<&Form>> {
+    let usual =
+        || choices.forms.iter().filter(|form| !form.phrasing.on_request && form.at_ends[ends.index()]);
     let depends_on_more = |form: &Form| form.has_open_guard || form.phrasing.depends_on_state();
     let forms: Vec<&Form> = usual().filter(|form| form.situations[situation as usize]).collect();
     // Inside another clause, those that are no sentence would be preferred.
-    let ending = forms.first()?.is_sentence();
+    let ending = forms.first()?.is_sentence;
     let are_alike =
-        forms.len() == 1 || forms.iter().all(|form| ending.is_some() && form.is_sentence() == ending);
+        forms.len() == 1 || forms.iter().all(|form| ending.is_some() && form.is_sentence == ending);
     (!usual().any(depends_on_more) && (are_alike || situation != Situation::Nested)).then_some(forms)
 }
 
@@ -99,7 +111,7 @@ impl<'a> Stencil<'a> {
             opening,
             may_be_padded: is_word(&way.parts[0]) || is_word(last),
             may_end_sentence: is_word(last)
-                || matches!(last, Part::Text(text) if text.ends_with(SENTENCE_ENDS)),
+                || matches!(last, Part::Text(text) if language.style().is_sentence(text)),
         })
     }
 }
@@ -111,26 +123,29 @@ pub struct StencilWriter<'w, 's> {
     pub stencils: &'w Stencils<'w>,
     pub ready: &'w Ready,
     pub sketch: &'w Sketch<'s>,
+    pub ends: Ends,
 }
 
 impl StencilWriter<'_, '_> {
     /// With what parts it from the text before.
     #[inline]
-    pub fn write_line(&self, out: &mut String, number: Option<i64>) -> Option<()> {
-        let Joiners { line, line_starts, between_steps, .. } = &self.language.joiners;
-        if self.language.steps_may_merge || line.has_logic() {
+    pub fn write_line(&self, out: &mut String, number: Option<i64>, seam: Seam) -> Option<()> {
+        let joiners @ Joiners { line, line_starts, .. } = &self.language.joiners;
+        if self.language.steps_may_merge(false) || line.has_logic() {
             return None;
         }
-        if !out.is_empty() {
-            if let Some(start) = number.and_then(|number| line_starts.get(number as usize)) {
-                start.push_to(out);
-                return self.write_sentence(out);
-            }
-            out.push_str(between_steps);
+        if let (Seam::Step, Some(start)) = (seam, number.and_then(|number| line_starts.get(number as usize)))
+        {
+            start.push_to(out);
+            return self.write_sentence(out);
         }
-        let Some(number) = number else { return self.write_sentence(out) };
+        out.push_str(joiners.before(seam));
+        let Some(number) = number else {
+            let has_own_end = joiners.question_end != joiners.full_stop;
+            return if has_own_end { None } else { self.write_sentence(out) };
+        };
         for (text, place) in &line.parts {
-            splice(out, text);
+            self.language.style().splice(out, text);
             match *place {
                 Some(STEP) => self.write_sentence(out)?,
                 Some(_) => json::write_int(out, number),
@@ -146,7 +161,7 @@ impl StencilWriter<'_, '_> {
         let mut keeps_case = None;
         let is_sentence = self.write(out, self.sketch.top(), &mut keeps_case)?;
         if keeps_case != Some(true) {
-            capitalise(out, start);
+            self.language.style().capitalise(out, start);
         }
         if !is_sentence {
             self.stencils.full_stop.push_to(out);
@@ -167,7 +182,7 @@ impl StencilWriter<'_, '_> {
         }
         let Some(key) = clause.memo_key else { return self.fill_stencil(out, clause, keeps_case) };
         let settled = self.ready.settled(key, self.language_number, clause.roll)?;
-        splice(out, settled.text);
+        self.language.style().splice(out, settled.text);
         keeps_case.get_or_insert(settled.keeps_case);
         Some(settled.is_sentence)
     }
@@ -178,7 +193,8 @@ impl StencilWriter<'_, '_> {
         clause: &SketchedClause,
         keeps_case: &mut Option<bool>,
     ) -> Option<bool> {
-        let stencils = &self.stencils.by_number.get(clause.number)?[usize::from(clause.position.is_nested)];
+        let by_number = self.stencils.by_ends.get(self.ends.index()).unwrap_or(&self.stencils.by_ends[0]);
+        let stencils = &by_number.get(clause.number)?[usize::from(clause.position.is_nested)];
         let stencil = stencils.get(pick(clause.roll, stencils.len()))?.as_ref()?;
         // The speaker notes the first use of a phrasing.
         if !stencil.is_reached.get() {
@@ -194,7 +210,7 @@ impl StencilWriter<'_, '_> {
                 Piece::Text(ref text) => text.push_to(out),
                 Piece::Hole(hole) => {
                     let OperandIn { value, written } = operands[hole.place.variable];
-                    self.language.printers().write(out, hole.printer, &hole.ty, value, written);
+                    self.language.printers().write(out, &hole.printer, &hole.ty, value, written);
                     if out.len() > limit {
                         return None;
                     }
@@ -203,7 +219,7 @@ impl StencilWriter<'_, '_> {
                     if std::mem::take(&mut is_first_run) && !matches!(stencil.pieces[0], Piece::Inner(_)) {
                         self.open(stencil, operands, &out[start..], keeps_case)?;
                     }
-                    close_seam(out, start);
+                    self.language.style().close_seam(out, start);
                     self.write(out, &self.sketch.clauses[clause.inner[at] as usize], keeps_case)?;
                     start = out.len();
                 }
@@ -215,8 +231,9 @@ impl StencilWriter<'_, '_> {
         if stencil.may_be_padded && out[start..].chars().next_back().is_none_or(char::is_whitespace) {
             return None;
         }
-        let is_sentence = stencil.may_end_sentence && end_clause(out, start, clause.position);
-        close_seam(out, start);
+        let is_sentence =
+            stencil.may_end_sentence && end_clause(out, start, clause.position, self.language.style());
+        self.language.style().close_seam(out, start);
         (out.len() <= limit).then_some(is_sentence)
     }
 

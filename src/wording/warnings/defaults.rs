@@ -15,7 +15,7 @@ use crate::wording::prose::{Pieces, family, folded, mentions, mentions_any, sent
 const STARTING: &str = "start|starts|started|starting|begin|begins|beginning|initial|initially|first|default|\
     originally|outset|before|until|unless|开始|起初|起始|初始|最初|默认|起先|原本|出发";
 
-pub fn check(contract: &Contract, languages: &[Language], answers: &[Option<usize>]) -> Vec<Diagnostic> {
+pub fn check(contract: &Contract, languages: &[&Language], answers: &[Option<usize>]) -> Vec<Diagnostic> {
     let asked: Vec<usize> = answers.iter().flatten().copied().collect();
     let mut deciding = deciding_defaults(contract, &asked);
     deciding.retain(|&(field, member)| !is_empty(part(&contract.state[field], member).1));
@@ -23,7 +23,7 @@ pub fn check(contract: &Contract, languages: &[Language], answers: &[Option<usiz
         return Vec::new();
     }
     let names = Names::new(contract);
-    let books: Vec<Told> = languages.iter().map(Told::new).collect();
+    let books: Vec<Told> = languages.iter().copied().map(Told::new).collect();
     let mut warnings = BTreeMap::new();
     for (at, member) in deciding {
         let field = &contract.state[at];

@@ -13,8 +13,8 @@ const EXPLAINING: &str = "newline|newlines|new line|line break|line breaks|line 
 const COMMANDS: [&str; 12] =
     ["times", "text", "textbf", "texttt", "tfrac", "theta", "to", "top", "ne", "neq", "neg", "notin"];
 
-pub fn check<'a>(languages: &'a [Language], says: &'a [&Say]) -> impl Iterator<Item = Diagnostic> {
-    let in_books = languages.iter().flat_map(|language| &language.own.texts).filter_map(|text| {
+pub fn check<'a>(languages: &'a [&Language], says: &'a [&Say]) -> impl Iterator<Item = Diagnostic> {
+    let in_books = languages.iter().copied().flat_map(|language| &language.own.texts).filter_map(|text| {
         let escape = stray_escape(&text.source)?;
         let advice = format!("YAML reads `{escape}` only inside double quotes, and with one backslash");
         Some(warning(escape, &text.node.span(), &advice))

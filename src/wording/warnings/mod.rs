@@ -23,21 +23,26 @@ const OF_ONE_KIND: usize = 20;
 impl Wording {
     /// `scenarios` are the written ones.
     pub fn warnings(&self, contract: &Contract, scenarios: &[&Scenario]) -> Warnings {
-        let languages = &self.languages;
         let answers = self.answers_given(contract, scenarios);
         let says = says_in(scenarios);
         let mut warnings = Warnings::default();
         let mut add = |kind: WarningKind, found: &mut dyn Iterator<Item = Diagnostic>| {
             found.take(OF_ONE_KIND).for_each(|warning| warnings.push(kind, warning));
         };
-        add(WarningKind::NumeralsDiffer, &mut numerals::check(languages));
-        add(WarningKind::UnstatedOrder, &mut order::check(contract, languages, &answers).into_iter());
-        add(WarningKind::UnstatedDefault, &mut defaults::check(contract, languages, &answers).into_iter());
-        add(WarningKind::UnstatedUnit, &mut unclear::units(languages, &answers));
-        add(WarningKind::UnstatedKey, &mut unclear::keys(contract, languages, scenarios));
-        add(WarningKind::AmbiguousPhrasing, &mut sorted::check(contract, languages).into_iter());
-        add(WarningKind::LiteralEscape, &mut escapes::check(languages, &says));
-        add(WarningKind::Untranslated, &mut untranslated::check(languages, &says));
+        for languages in &self.by_theme() {
+            add(WarningKind::NumeralsDiffer, &mut numerals::check(languages));
+            add(WarningKind::UnstatedOrder, &mut order::check(contract, languages, &answers).into_iter());
+            add(
+                WarningKind::UnstatedDefault,
+                &mut defaults::check(contract, languages, &answers).into_iter(),
+            );
+            add(WarningKind::UnstatedUnit, &mut unclear::units(languages, &answers));
+            add(WarningKind::UnstatedKey, &mut unclear::keys(contract, languages, scenarios));
+            add(WarningKind::AmbiguousPhrasing, &mut sorted::check(contract, languages).into_iter());
+            add(WarningKind::LiteralEscape, &mut escapes::check(languages, &says));
+            add(WarningKind::Untranslated, &mut untranslated::check(languages, &says));
+            add(WarningKind::UnstatedNames, &mut unclear::names(languages, &answers));
+        }
         warnings
     }
 

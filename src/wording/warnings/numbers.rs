@@ -96,7 +96,7 @@ impl Numbers {
         found.extend(hints.map(|(_, value)| Number { form: Form::Hint, readings: vec![*value] }));
         let mut values: Vec<f64> = found.iter().flat_map(|number| number.readings.clone()).collect();
         values.sort_by(f64::total_cmp);
-        Numbers { found, values, is_fully_read: language.own.base.is_some() }
+        Numbers { found, values, is_fully_read: language.own.is_understood() }
     }
 
     /// Whether the text could state this number in words that are not known.

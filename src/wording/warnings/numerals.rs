@@ -13,7 +13,7 @@ struct Version<'a> {
     numbers: Numbers,
 }
 
-pub fn check<'a>(languages: &'a [Language]) -> impl Iterator<Item = Diagnostic> {
+pub fn check<'a>(languages: &'a [&Language]) -> impl Iterator<Item = Diagnostic> {
     let mut seen = BTreeSet::new();
     let mut reported = BTreeSet::new();
     let answers = languages

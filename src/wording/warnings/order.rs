@@ -68,7 +68,7 @@ struct Statement {
     is_of_items: bool,
 }
 
-pub fn check(contract: &Contract, languages: &[Language], answers: &[Option<usize>]) -> Vec<Diagnostic> {
+pub fn check(contract: &Contract, languages: &[&Language], answers: &[Option<usize>]) -> Vec<Diagnostic> {
     let mut orders = Orders::new(contract);
     let state = contract.shown.fields().iter().filter(|field| field.ty.key().is_some());
     let collections: Vec<String> = state.chain(&contract.trace).map(|field| label(&field.name)).collect();
@@ -121,13 +121,14 @@ fn unstated(
 /// Whether the order needs no stating, or the rules `collections` and `ordering` state it.
 fn is_left_to_built_in_rules(
     contract: &Contract,
-    languages: &[Language],
+    languages: &[&Language],
     asked: Option<usize>,
     list: &ScoredList,
 ) -> bool {
     let all_state = |rule: &str| {
         languages
             .iter()
+            .copied()
             .all(|language| language.preambles.get(&asked).is_some_and(|one| one.rule(rule).is_some()))
     };
     let is_kept_as_stated = |can_grow: bool| {
@@ -143,14 +144,14 @@ fn is_left_to_built_in_rules(
     }
 }
 
-fn statements_in_steps(languages: &[Language]) -> Vec<Statement> {
-    let books = languages.iter().map(|language| &language.own);
+fn statements_in_steps(languages: &[&Language]) -> Vec<Statement> {
+    let books = languages.iter().copied().map(|language| &language.own);
     let phrasings = books.flat_map(|book| book.section("operations").chain(book.section("steps")));
     phrasings.flat_map(sentences_of).filter_map(Statement::new).collect()
 }
 
 /// Those in the rules, and in this question.
-fn statements_for(contract: &Contract, languages: &[Language], asked: Option<usize>) -> Vec<Statement> {
+fn statements_for(contract: &Contract, languages: &[&Language], asked: Option<usize>) -> Vec<Statement> {
     let function = asked.map(|at| contract.routines[at].name());
     let mut statements = Vec::new();
     for language in languages {

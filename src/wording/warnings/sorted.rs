@@ -6,8 +6,8 @@ use crate::diagnostic::Diagnostic;
 use crate::wording::Language;
 use crate::wording::slot::Slot;
 
-pub fn check(contract: &Contract, languages: &[Language]) -> Vec<Diagnostic> {
-    let phrasings = languages.iter().flat_map(|language| &language.catalogue.phrasings);
+pub fn check(contract: &Contract, languages: &[&Language]) -> Vec<Diagnostic> {
+    let phrasings = languages.iter().copied().flat_map(|language| &language.catalogue.phrasings);
     let sorting = phrasings.filter(|phrasing| {
         ["sort", "dictsort", "groupby"].iter().any(|filter| phrasing.template.facts.filters.contains(*filter))
     });

@@ -1,14 +1,14 @@
-//! Units and keys that a built-in rule would give, where the suite has put its own rule in that one's place.
+//! Units, keys and names that a built-in rule would give, where the suite has put its own rule in that one's place.
 
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, listed};
 use crate::wording::Language;
 
 pub fn units<'a>(
-    languages: &'a [Language],
+    languages: &'a [&Language],
     answers: &'a [Option<usize>],
 ) -> impl Iterator<Item = Diagnostic> {
-    languages.iter().filter_map(|language| {
+    languages.iter().copied().filter_map(|language| {
         let preambles = answers.iter().filter_map(|asked| language.preambles.get(asked));
         let unclear = preambles.map(|preamble| &preamble.unclear_amounts).find(|unclear| !unclear.is_empty())?;
         let message = format!("`{}` does not say in which unit these are kept: {}", language.name, listed(unclear));
@@ -23,7 +23,7 @@ pub fn units<'a>(
 
 pub fn keys<'a>(
     contract: &'a Contract,
-    languages: &'a [Language],
+    languages: &'a [&Language],
     scenarios: &'a [&Scenario],
 ) -> impl Iterator<Item = Diagnostic> {
     let first_in = |language: &Language, scenario: &Scenario| {
@@ -40,5 +40,23 @@ pub fn keys<'a>(
     };
     languages
         .iter()
+        .copied()
         .filter_map(move |language| scenarios.iter().find_map(|scenario| first_in(language, scenario)))
+}
+
+/// Edition 1 has no built-in glossary, so only a book that uses what came later is held to one there.
+pub fn names<'a>(
+    languages: &'a [&Language],
+    answers: &'a [Option<usize>],
+) -> impl Iterator<Item = Diagnostic> {
+    let is_held = |language: &&&Language| {
+        language.style().prints_phrases_bare || language.engine.words.lexicon.inflects()
+    };
+    languages.iter().filter(is_held).filter_map(|language| {
+        let mut preambles = answers.iter().filter_map(|asked| language.preambles.get(asked));
+        let (name, word) = preambles.find_map(|preamble| preamble.unexplained.as_ref())?;
+        let message = format!("`{}` says `{word}` where the JSON has `\"{name}\"`, and no rule says so", language.name);
+        let hint = "translate the rule `glossary` from `scenc phrasebook en`; or use `reply: text`, and word the state under `initial:`";
+        Some(language.in_book(Diagnostic::new(message).hint(hint)))
+    })
 }

@@ -12,16 +12,16 @@ use crate::wording::prose::{Pieces, family, is_han, words};
 /// Two languages may share a shorter text by chance, as in `{{ a }} plus {{ b }}`.
 const WORDS_OF_A_SENTENCE: usize = 3;
 
-pub fn check<'a>(languages: &'a [Language], says: &'a [&Say]) -> impl Iterator<Item = Diagnostic> {
-    let books = languages.iter().enumerate().filter_map(|(at, language)| {
+pub fn check<'a>(languages: &'a [&Language], says: &'a [&Say]) -> impl Iterator<Item = Diagnostic> {
+    let books = languages.iter().copied().enumerate().filter_map(|(at, language)| {
         // Of two books that are alike, the one in the wrong script has its own warning.
         let copies_earlier =
             |earlier: &Language| copies(language, earlier).filter(|_| in_wrong_script(earlier).is_none());
         only_extends(language, languages)
             .or_else(|| keeps_foreign_rules(language))
             .or_else(|| in_wrong_script(language))
-            .or_else(|| languages[..at].iter().find_map(copies_earlier))
-            .or_else(|| languages.iter().find_map(|other| copies_built_in_rules(language, other)))
+            .or_else(|| languages[..at].iter().copied().find_map(copies_earlier))
+            .or_else(|| languages.iter().copied().find_map(|other| copies_built_in_rules(language, other)))
     });
     books.chain(says.iter().filter_map(|say| copied_say(say, languages)))
 }
@@ -32,10 +32,13 @@ fn warning(span: &Span, message: String) -> Diagnostic {
 }
 
 /// It has no words of its own, and its built-in book is another language's as well.
-fn only_extends(language: &Language, languages: &[Language]) -> Option<Diagnostic> {
+fn only_extends(language: &Language, languages: &[&Language]) -> Option<Diagnostic> {
     let extends = language.own.extends.as_ref()?;
     let base = language.own.base.filter(|base| *base != language.name)?;
-    let twin = languages.iter().find(|other| other.name != language.name && other.own.base == Some(base))?;
+    let twin = languages
+        .iter()
+        .copied()
+        .find(|other| other.name != language.name && other.own.base == Some(base))?;
     let is_bare = language.own.texts.is_empty() && (twin.name == base || twin.own.texts.is_empty());
     let message = format!("`{}` only extends `{base}`, so it reads as `{}` does", language.name, twin.name);
     is_bare.then(|| warning(&extends.span(), message))
@@ -151,8 +154,8 @@ fn copies(language: &Language, earlier: &Language) -> Option<Diagnostic> {
     copy.map(|text| warning(&text.node.span(), message))
 }
 
-fn copied_say(say: &Say, languages: &[Language]) -> Option<Diagnostic> {
-    let language = |name: &str| languages.iter().find(|language| language.name == name);
+fn copied_say(say: &Say, languages: &[&Language]) -> Option<Diagnostic> {
+    let language = |name: &str| languages.iter().copied().find(|language| language.name == name);
     say.texts.iter().enumerate().find_map(|(at, (name, text))| {
         let is_copy = say.texts[..at].iter().any(|(other, theirs)| {
             theirs.text == text.text

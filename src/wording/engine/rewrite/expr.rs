@@ -8,6 +8,8 @@ use crate::limits::EXPRESSION_DEPTH;
 use crate::wording::engine::bounds::{
     APPLY, COMPARED, FILTERS, INDEXED, MADE, READ, SEARCHED, TYPE_TESTS, VALUE_TESTS, lists,
 };
+use crate::wording::engine::inflect::ATTRIBUTE;
+use crate::wording::engine::{EACH_UNQUOTED, THEME};
 
 pub fn constant(value: &Jinja) -> String {
     match value.as_str() {
@@ -119,6 +121,12 @@ impl Rewriter<'_> {
                     self.expr(subject, Use::Other)?;
                     self.push("|");
                 }
+                if self.is_unquoted && filter.name == "listed" {
+                    self.source += &format!("{EACH_UNQUOTED}|");
+                }
+                let maps_form = filter.name == "map"
+                    && matches!(filter.args.first(), Some(CallArg::Pos(Expr::Const(name))) if name.value.as_str() == Some("form"));
+                self.facts.inflects |= filter.name == "form" || maps_form;
                 self.source += &format!("{APPLY}(\"{}\", ", filter.name);
                 let compares = filter.name.starts_with("select") || filter.name.starts_with("reject");
                 self.arguments(&filter.args, None, if compares { Use::Compared } else { Use::Other })?;
@@ -131,6 +139,17 @@ impl Rewriter<'_> {
                 }
                 self.source += &format!(" is {}(", test.name);
                 self.arguments(&test.args, Some(COMPARED), Use::Compared)?;
+            }
+            Expr::GetAttr(get) if is_theme(&get.expr) => {
+                self.facts.theme_keys.insert(get.name.into());
+                self.subject(&get.expr)?;
+                self.source += &format!(".{}", get.name);
+            }
+            Expr::GetAttr(get) if self.words.lexicon.attributes.contains(get.name) => {
+                self.facts.inflects = true;
+                self.push("(");
+                self.expr(&get.expr, Use::Other)?;
+                self.source += &format!("|{ATTRIBUTE}(\"{}\"))", get.name);
             }
             Expr::GetAttr(get) => {
                 self.subject(&get.expr)?;
@@ -263,6 +282,10 @@ impl Rewriter<'_> {
         self.push(")");
         Ok(())
     }
+}
+
+fn is_theme(expr: &Expr) -> bool {
+    matches!(expr, Expr::Var(name) if name.id == THEME)
 }
 
 fn binary_sign(operator: BinOpKind) -> &'static str {

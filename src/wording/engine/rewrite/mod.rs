@@ -10,12 +10,14 @@ use minijinja::machinery::ast::{Expr, IfCond, Macro, Stmt};
 
 use super::bounds::{INDEXED, lists};
 use super::text::Text;
+use super::{UNQUOTED, Words};
 use crate::diagnostic::{Diagnostic, closest};
+use crate::wording::slot::SURROUNDINGS;
 
 pub const NO_CARRYING: &str = "a loop cannot carry a value; use filters such as `sum`, `select` and `join`";
 
 /// What a template's source shows of how it works.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Facts {
     /// Every name that it reads, those that it sets itself too.
     pub names: BTreeSet<String>,
@@ -27,10 +29,43 @@ pub struct Facts {
     pub compared_texts: BTreeSet<String>,
     /// All other fixed text, which may come to stand between two values.
     pub printed_texts: BTreeSet<String>,
+    /// The names that it reads and does not set.
+    pub given: BTreeSet<String>,
+    /// It asks for the form of a word.
+    pub inflects: bool,
+    /// It may ask for a quantity in words.
+    pub spells: bool,
+    /// What follows `theme.`.
+    pub theme_keys: BTreeSet<String>,
+    pub imports: BTreeSet<String>,
+}
+
+impl Facts {
+    /// Adds what a macro does. The names that it reads are its own, but for those that any phrasing is given.
+    pub fn absorb(&mut self, other: &Facts) {
+        let is_shared = |name: &&String| SURROUNDINGS.contains(&name.as_str());
+        self.given.extend(other.given.iter().filter(is_shared).cloned());
+        self.filters.extend(other.filters.iter().cloned());
+        self.numbers.extend(&other.numbers);
+        self.compared_texts.extend(other.compared_texts.iter().cloned());
+        self.printed_texts.extend(other.printed_texts.iter().cloned());
+        self.inflects |= other.inflects;
+        self.spells |= other.spells;
+    }
+}
+
+/// Whether a text that is printed keeps its quotes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Quoting {
+    Always,
+    /// As the book's `style` says, which holds for phrasings.
+    AsStyled,
 }
 
 pub struct Rewriter<'t> {
     text: &'t Text,
+    words: &'t Words,
+    is_unquoted: bool,
     pub source: String,
     /// For each expression, its range in the new source and in the author's.
     pub origins: Vec<(Range<usize>, Range<usize>)>,
@@ -55,12 +90,14 @@ fn range(span: Span) -> Range<usize> {
 }
 
 impl<'t> Rewriter<'t> {
-    pub fn new(text: &'t Text) -> Self {
+    pub fn new(text: &'t Text, words: &'t Words, quoting: Quoting) -> Self {
         Rewriter {
             text,
+            words,
+            is_unquoted: quoting == Quoting::AsStyled && words.style.is_unquoted,
             source: String::new(),
             origins: Vec::new(),
-            facts: Facts::default(),
+            facts: Facts { spells: text.source.contains("spelled"), ..Facts::default() },
             depth: 0,
             is_captured: false,
         }
@@ -97,6 +134,9 @@ impl<'t> Rewriter<'t> {
     pub fn printed(&mut self, expr: &Expr) -> Written {
         self.push("{{ ");
         self.expr(expr, if self.is_captured { Use::Other } else { Use::Printed })?;
+        if self.is_unquoted {
+            self.source += &format!("|{UNQUOTED}");
+        }
         self.push(" }}");
         Ok(())
     }
@@ -210,13 +250,13 @@ impl<'t> Rewriter<'t> {
             }
             Stmt::Import(import) => {
                 self.push("import ");
-                self.expr(&import.expr, Use::Other)?;
+                self.imported(&import.expr)?;
                 self.push(" as ");
                 self.target(&import.name)
             }
             Stmt::FromImport(import) => {
                 self.push("from ");
-                self.expr(&import.expr, Use::Other)?;
+                self.imported(&import.expr)?;
                 self.push(" import ");
                 self.each(&import.names, |out, (name, alias)| {
                     out.target(name)?;
@@ -226,6 +266,16 @@ impl<'t> Rewriter<'t> {
             }
             other => self.statement(other),
         }
+    }
+
+    /// A file may be named with its ending or without.
+    fn imported(&mut self, file: &Expr) -> Written {
+        let name = file.as_const().and_then(|name| name.as_str().map(String::from));
+        let Some(name) = name else { return self.expr(file, Use::Other) };
+        let name = name.strip_suffix(".jinja").unwrap_or(&name);
+        self.facts.imports.insert(name.into());
+        self.push(&expr::constant(&name.into()));
+        Ok(())
     }
 
     fn choice(&mut self, mut choice: &IfCond) -> Written {

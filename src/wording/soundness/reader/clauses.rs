@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::holes::fillings;
+use super::holes::{Surroundings, fillings};
 use super::{Kind, Reader, Reading};
 use crate::check::Operand;
 use crate::value::{Name, conform};
 use crate::wording::clause::{Clause, Operands, Position};
-use crate::wording::frame::{FULL_STOPS, split};
+use crate::wording::frame::split;
 use crate::wording::phrasing::{Choices, Form};
 use crate::wording::plan::{Flat, Part, Round};
 use crate::wording::slot::Slot;
@@ -56,9 +56,10 @@ impl<'r> Reader<'r> {
     }
 
     fn drafts(&mut self, parts: &[Part], slot: &Slot, position: Position, at: usize) -> Vec<Draft<'r>> {
+        let style = self.speaker.style();
         let fixed = |index: usize| match &parts[index] {
             Part::Text(text) if position.is_nested && index + 1 == parts.len() => {
-                Some(text.trim_end_matches(FULL_STOPS))
+                Some(style.without_full_stop(text))
             }
             Part::Text(text) => Some(&**text),
             _ => None,
@@ -98,9 +99,10 @@ impl<'r> Reader<'r> {
                 let variable = hole.place.variable;
                 let earlier = draft.operands.iter().find(|(known, _)| *known == variable);
                 let starts_sentence = self.sentence_starts.contains(&draft.end);
-                for filling in
-                    fillings(hole, &self.text[draft.end..], starts_sentence, self.speaker.language.printers())
-                {
+                let printers = self.speaker.language.printers();
+                let has_phrases = self.real.names.iter().any(|name| printers.words.is_phrase(name));
+                let place = Surroundings { starts_sentence, has_phrases };
+                for filling in fillings(hole, &self.text[draft.end..], place, printers) {
                     let end = draft.end + filling.length;
                     if goes_on(self, end)
                         && earlier.is_none_or(|(_, operand)| operand.value == filling.operand.value)

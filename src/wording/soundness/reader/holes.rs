@@ -2,9 +2,8 @@
 
 use crate::check::Operand;
 use crate::value::quantity::Quantity;
-use crate::value::{Type, Value, conform, from_json};
-use crate::wording::engine::is_word_character;
-use crate::wording::frame::capitalised;
+use crate::value::{Name, Type, Value, conform, from_json};
+use crate::wording::engine::{is_phrase_character, is_word_character};
 use crate::wording::plan::{Hole, Printer, Printers};
 
 const LONGEST_WORD: usize = 256;
@@ -17,36 +16,60 @@ pub struct Filling {
     pub is_loose: bool,
 }
 
-/// At the start of a sentence, a word of the book may have got a capital.
-pub fn fillings(hole: &Hole, text: &str, starts_sentence: bool, printers: Printers) -> Vec<Filling> {
-    let mut values = candidates(hole, text, printers);
+#[derive(Clone, Copy)]
+pub struct Surroundings {
+    /// There, a word of the book may have got a capital.
+    pub starts_sentence: bool,
+    /// A real name is of several words, so a reader would allow for others.
+    pub has_phrases: bool,
+}
+
+pub fn fillings(hole: &Hole, text: &str, place: Surroundings, printers: Printers) -> Vec<Filling> {
+    let mut values = candidates(hole, text, place, printers);
     values.sort();
     values.dedup();
     let filling = |value: Value| {
-        let printed = printers.text(hole.printer, &hole.ty, &value);
-        let is_data = value.as_text().is_some_and(|name| printers.words.word_for(name).is_none());
-        let may_have_capital = starts_sentence && !is_data && !text.starts_with(&printed);
-        let printed = if may_have_capital { capitalised(&printed) } else { printed };
-        let is_loose = is_data && hole.ty.kind() != "enum" && !printed.starts_with('"');
+        let printed = printers.text(&hole.printer, &hole.ty, &value);
+        let name = value.as_text().filter(|name| printers.words.word_for(name).is_none());
+        let starts_with_data = name.is_some_and(|name| printed.starts_with(name.as_str()));
+        let may_have_capital = place.starts_sentence && !starts_with_data && !text.starts_with(&printed);
+        let printed = if may_have_capital { printers.words.style.capitalised(&printed) } else { printed };
+        let is_loose = name.is_some() && hole.ty.kind() != "enum" && !printed.contains('"');
         text.starts_with(&printed).then(|| Filling { operand: value.into(), length: printed.len(), is_loose })
     };
     let mut fillings: Vec<Filling> = values.into_iter().filter_map(filling).collect();
-    if let (Printer::Amount, Type::Quantity(quantity)) = (hole.printer, hole.ty.required()) {
+    if let (Printer::Amount, Type::Quantity(quantity)) = (&hole.printer, hole.ty.required()) {
         read_amounts(quantity, text, 0, &mut Vec::new(), printers, &mut fillings);
     }
     fillings
 }
 
+/// Each start of the text that has only such characters.
+fn prefixes(text: &str, belongs: fn(char) -> bool) -> impl Iterator<Item = &str> {
+    let run = text.char_indices().take(LONGEST_WORD).take_while(move |(_, character)| belongs(*character));
+    run.map(|(at, character)| &text[..at + character.len_utf8()])
+}
+
+/// The names that the text may start with, where they stand for themselves.
+fn names_as_they_are(ty: &Type, text: &str, place: Surroundings) -> Vec<Value> {
+    let names = prefixes(text, if place.has_phrases { is_phrase_character } else { is_word_character });
+    names.filter_map(|name| from_json(ty, &name.into()).ok()).chain(json_prefix(ty, text)).collect()
+}
+
 /// Values of the hole's type that the text may start with. The caller prints each to see whether it does.
-fn candidates(hole: &Hole, text: &str, printers: Printers) -> Vec<Value> {
+fn candidates(hole: &Hole, text: &str, place: Surroundings, printers: Printers) -> Vec<Value> {
     let ty = &hole.ty;
-    let prefixes = |belongs: fn(char) -> bool| {
-        let run =
-            text.char_indices().take(LONGEST_WORD).take_while(move |(_, character)| belongs(*character));
-        run.map(|(at, character)| &text[..at + character.len_utf8()])
+    let starts_with = |word: &str| {
+        text.starts_with(word)
+            || (place.starts_sentence && text.starts_with(&printers.words.style.capitalised(word)))
     };
-    let words = printers.words.values.iter().filter(|_| hole.printer == Printer::Bare);
-    let words = words.filter(|(_, word)| text.starts_with(*word) || text.starts_with(&capitalised(word)));
+    // The word for a place is no person's name.
+    let as_value = |name: Name| {
+        let fits = !printers.words.known.is_closed(ty) || !printers.words.known.is_of_another_type(ty, &name);
+        from_json(ty, &name.as_str().into()).ok().filter(|_| fits)
+    };
+    let words =
+        printers.words.values.iter().filter(|(_, word)| hole.printer == Printer::Bare && starts_with(word));
     let mut values: Vec<Value> = match ty.required() {
         _ if hole.printer == Printer::Amount => Vec::new(),
         _ if hole.printer == Printer::Notation => {
@@ -56,14 +79,32 @@ fn candidates(hole: &Hole, text: &str, printers: Printers) -> Vec<Value> {
         _ if printers.quantities.notations.of(ty).is_some() => json_prefix(ty, text).into_iter().collect(),
         Type::Bool => vec![Value::Bool(true), Value::Bool(false)],
         number if number.bounds().is_some() => {
-            let numerals =
-                prefixes(|one| one.is_ascii_digit() || one == '-').chain(words.map(|(key, _)| key.as_str()));
+            let numerals = prefixes(text, |one| one.is_ascii_digit() || one == '-')
+                .chain(words.map(|(key, _)| key.as_str()));
             numerals.filter_map(|numeral| numeral.parse().ok()).map(Value::Int).collect()
         }
         Type::Text | Type::Symbol(_) | Type::Enum(_) if hole.printer == Printer::Bare => {
             let called = words.flat_map(|(_, word)| printers.words.texts_called(word));
-            let names = prefixes(is_word_character).map(String::from).chain(called);
-            names.filter_map(|name| from_json(ty, &name.into()).ok()).chain(json_prefix(ty, text)).collect()
+            called.map(Name::from).filter_map(as_value).chain(names_as_they_are(ty, text, place)).collect()
+        }
+        _ if matches!(hole.printer, Printer::Form(_)) => {
+            let Printer::Form(inflection) = &hole.printer else { return Vec::new() };
+            let listed = inflection.by_name.iter().filter(|(_, form)| starts_with(form));
+            let mut values: Vec<Value> = listed.filter_map(|(name, _)| as_value(name.clone())).collect();
+            if let Some([before, _]) =
+                inflection.around_others.as_ref().filter(|[before, _]| starts_with(before))
+            {
+                let length = if text.starts_with(&**before) {
+                    before.len()
+                } else {
+                    printers.words.style.capitalised(before).len()
+                };
+                let has_no_entry = |name: &Value| {
+                    name.as_text().is_some_and(|name| printers.words.entry_for(name).is_none())
+                };
+                values.extend(names_as_they_are(ty, &text[length..], place).into_iter().filter(has_no_entry));
+            }
+            values
         }
         _ => json_prefix(ty, text).into_iter().collect(),
     };
@@ -84,22 +125,27 @@ fn read_amounts<'t>(
     quantity: &'t Quantity,
     text: &'t str,
     at: usize,
-    parts: &mut Vec<(&'t str, &'t str)>,
+    parts: &mut Vec<(String, &'t str)>,
     printers: Printers,
     found: &mut Vec<Filling>,
 ) {
-    let Some((numeral, rest)) = text[at..].split_once(' ') else { return };
-    if numeral.is_empty() || !numeral.chars().all(|one| one.is_ascii_digit() || "./".contains(one)) {
+    let Some((printed, rest)) = text[at..].split_once(' ') else { return };
+    let mark = &printers.words.style.decimal_mark;
+    if printed.is_empty()
+        || !printed.chars().all(|one| one.is_ascii_digit() || one == '/' || mark.contains(one))
+    {
         return;
     }
+    let numeral = printed.replace(mark, ".");
     for unit in &quantity.units {
-        let word = printers.quantities.unit_word(unit, numeral == "1");
-        parts.push((numeral, &unit.plural));
+        let word = printers.quantities.units.after(&numeral, unit);
+        parts.push((numeral.clone(), &unit.plural));
         if rest.starts_with(word)
             && found.len() < MOST_AMOUNTS
-            && let Ok((amount, written)) = quantity.read(parts.iter().copied())
+            && let Ok((amount, written)) =
+                quantity.read(parts.iter().map(|(numeral, unit)| (&**numeral, *unit)))
         {
-            let length = at + numeral.len() + 1 + word.len();
+            let length = at + printed.len() + 1 + word.len();
             let operand = Operand { value: Value::Int(amount), written: Some(written) };
             found.push(Filling { operand, length, is_loose: false });
             if text[length..].starts_with(' ') {

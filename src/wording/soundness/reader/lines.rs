@@ -2,7 +2,6 @@
 
 use super::{Kind, MOST_ALIKE, Reader, Reading};
 use crate::wording::clause::{Clause, Operands, Position, group};
-use crate::wording::frame::SENTENCE_ENDS;
 use crate::wording::joiners::{Frame, STEP};
 use crate::wording::slot::Slot;
 
@@ -12,7 +11,9 @@ const MOST_LINES: usize = 4;
 impl<'r> Reader<'r> {
     /// Each way to read the whole text as a run of steps.
     pub fn runs_of_steps(&mut self) -> Vec<Vec<Reading<'r>>> {
-        let between = &self.speaker.language.joiners.between_steps;
+        let joiners = &self.speaker.language.joiners;
+        let mut separators = vec![&joiners.between_steps, &joiners.before_question];
+        separators.dedup();
         let mut whole = Vec::new();
         let mut open = vec![(0, Vec::new())];
         while let Some((at, before)) = open.pop().filter(|_| !self.gave_up()) {
@@ -22,8 +23,10 @@ impl<'r> Reader<'r> {
                 let run = [&before[..], &[line]].concat();
                 if end == self.text.len() {
                     whole.push(run);
-                } else if run.len() < MOST_LINES && self.text[end..].starts_with(between) {
-                    open.push((end + between.len(), run));
+                } else if run.len() < MOST_LINES {
+                    let following =
+                        separators.iter().filter(|between| self.text[end..].starts_with(**between));
+                    open.extend(following.map(|between| (end + between.len(), run.clone())));
                 }
             }
         }
@@ -38,12 +41,12 @@ impl<'r> Reader<'r> {
     }
 
     fn sentences(&mut self, kind: Kind, at: usize) -> Vec<Reading<'r>> {
-        let full_stop = &self.speaker.language.joiners.full_stop;
         self.sentence_starts.push(at);
         let mut sentences = Vec::new();
         for reading in self.read(kind, Position::TOP, at).iter() {
             let (clause, rest) = self.text.split_at(reading.end);
-            let has_own_end = clause.ends_with(SENTENCE_ENDS);
+            let full_stop = self.speaker.language.joiners.end_of(self.speaker.contract, &reading.clause.slot);
+            let has_own_end = self.speaker.style().is_sentence(clause);
             if has_own_end {
                 sentences.push(reading.clone());
             }

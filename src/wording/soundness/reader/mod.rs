@@ -12,7 +12,7 @@ use foldhash::HashMap;
 use crate::check::{Contract, RoutineKind, Verb};
 use crate::value::Name;
 use crate::wording::clause::{Clause, Position};
-use crate::wording::frame::{capitalised, is_wide};
+use crate::wording::frame::is_wide;
 use crate::wording::phrasing::Phrasing;
 use crate::wording::slot::Slot;
 use crate::wording::speaker::Speaker;
@@ -197,8 +197,9 @@ impl<'r> Reader<'r> {
             && fixed.starts_with(char::is_lowercase)
             && self.sentence_starts.contains(&at)
         {
-            let same_letter = fixed.chars().flat_map(char::to_uppercase).next() == rest.chars().next();
-            return same_letter.then(|| self.literal(&capitalised(fixed), at)).flatten();
+            let capitalised = self.speaker.style().capitalised(fixed);
+            let same_letter = capitalised.chars().next() == rest.chars().next();
+            return same_letter.then(|| self.literal(&capitalised, at)).flatten();
         }
         if let Some(after_space) =
             fixed.strip_prefix(' ').filter(|_| before.ends_with(is_wide) && rest.starts_with(is_wide))

@@ -1,0 +1,139 @@
+//! What printing needs of a book: its words for values, its joiners of lists, and its style.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use unicode_normalization::char::is_combining_mark;
+
+use crate::check::Contract;
+use crate::diagnostic::Diagnostic;
+use crate::value::visible::{is_all_visible, quoted};
+use crate::value::{Name, Type};
+use crate::wording::lexicon::{ANY_NAME, Entry, KnownNames, Lexicon, MissingForm, Selector, text_of};
+use crate::wording::style::Style;
+
+#[derive(Default)]
+pub struct Words {
+    /// The first form of each word under `values`.
+    pub values: BTreeMap<String, String>,
+    pub list: String,
+    pub list_last: String,
+    pub style: Style,
+    pub lexicon: Lexicon,
+    pub known: KnownNames,
+    /// What `theme.KEY` prints, if the book has themes.
+    pub theme: Option<BTreeMap<String, String>>,
+}
+
+pub fn is_word_character(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '-')
+}
+
+pub fn is_phrase_character(character: char) -> bool {
+    is_word_character(character) || is_combining_mark(character) || matches!(character, ' ' | '\'' | '’')
+}
+
+fn look_up<'v, T>(by_key: &'v BTreeMap<String, T>, text: &str) -> Option<&'v T> {
+    if by_key.is_empty() {
+        return None;
+    }
+    if is_word(text) {
+        return by_key.get(text);
+    }
+    // The keys `1` and `true` stand for a number and a boolean. A key in quotes is always a text.
+    let is_other_type = matches!(text, "null" | "true" | "false") || text.parse::<i64>().is_ok();
+    by_key.get(&quoted(text)).or_else(|| by_key.get(text).filter(|_| !is_other_type))
+}
+
+/// Whether this text is one plain word.
+fn is_word(text: &str) -> bool {
+    text.chars().all(is_word_character)
+        && text.chars().any(char::is_alphabetic)
+        && !matches!(text, "null" | "true" | "false")
+        && is_all_visible(text)
+}
+
+impl Words {
+    /// Notes the names that the proofs cover. It must come last, since it looks at how they print.
+    pub fn knowing(mut self, contract: &Contract) -> Words {
+        let may_close = self.style.prints_phrases_bare || self.lexicon.inflects();
+        let is_special = |name: &str| self.word_for(name).is_some() || self.is_phrase(name);
+        self.known = KnownNames::new(contract, may_close, is_special);
+        self
+    }
+
+    /// The book's word for a text, if it has one.
+    pub fn word_for(&self, text: &str) -> Option<&str> {
+        look_up(&self.values, text).map(String::as_str)
+    }
+
+    pub fn entry_for(&self, text: &str) -> Option<&Entry> {
+        look_up(&self.lexicon.values, text)
+    }
+
+    /// Each text that has an entry of its own.
+    pub fn entries(&self) -> impl Iterator<Item = (Name, &Entry)> {
+        let named = self.lexicon.values.iter().map(|(key, entry)| (Name::from(text_of(key)), entry));
+        named.filter(|(text, entry)| self.entry_for(text).is_some_and(|found| found.key == entry.key))
+    }
+
+    /// The entry that says how a text is inflected.
+    pub fn inflecting(&self, text: &str) -> Result<&Entry, MissingForm> {
+        self.entry_for(text).or(self.lexicon.other_names.as_ref()).ok_or_else(|| MissingForm::of_name(text))
+    }
+
+    pub fn form(&self, text: &str, selectors: &[Selector]) -> Result<String, MissingForm> {
+        let form = self.inflecting(text)?.pick(selectors, &self.style.plurals)?;
+        Ok(if self.entry_for(text).is_some() {
+            form.into()
+        } else {
+            form.replace(ANY_NAME, &self.bare(text))
+        })
+    }
+
+    /// Refuses two values that share a form, among the type's known names and `others`.
+    pub fn check_apart(&self, ty: &Type, others: &[Name]) -> Result<(), Diagnostic> {
+        let names = self.known.of(ty).iter().chain(others);
+        self.lexicon.check_apart(names.map(|name| (name.as_str(), self.entry_for(name))))
+    }
+
+    /// Whether `bare` prints this text without quotes, though it is no plain word.
+    ///
+    /// Nothing in it could end a sentence or part the items of a list.
+    pub fn is_phrase(&self, text: &str) -> bool {
+        let is_part =
+            |part: &str| part.starts_with(char::is_alphanumeric) && part.chars().all(is_phrase_character);
+        let holds = |joiner: &String| !joiner.is_empty() && format!(" {text} ").contains(joiner.as_str());
+        self.style.prints_phrases_bare
+            && !text.chars().all(is_word_character)
+            && text.split(' ').all(is_part)
+            && text.chars().any(char::is_alphabetic)
+            && is_all_visible(text)
+            && !holds(&self.list)
+            && !holds(&self.list_last)
+    }
+
+    /// A quick test for most of the texts that [`Words::bare`] leaves as they are.
+    #[inline]
+    pub fn prints_as_it_is(&self, text: &str) -> bool {
+        self.values.is_empty()
+            && text.bytes().all(|byte| byte.is_ascii_alphabetic())
+            && !matches!(text, "" | "null" | "true" | "false")
+    }
+
+    /// The book's word for a text; or plain words without their quotes; or else a JSON string.
+    pub fn bare<'a>(&'a self, text: &'a str) -> Cow<'a, str> {
+        match self.word_for(text) {
+            Some(word) => word.into(),
+            None if is_word(text) || self.is_phrase(text) => text.into(),
+            None => quoted(text).into(),
+        }
+    }
+
+    /// The texts for which the book has this word.
+    pub fn texts_called<'a>(&'a self, word: &'a str) -> impl Iterator<Item = String> + 'a {
+        let keys = self.values.iter().filter(move |(_, known)| *known == word).map(|(key, _)| key);
+        let texts = keys.map(|key| text_of(key));
+        texts.filter(move |text| self.word_for(text) == Some(word))
+    }
+}

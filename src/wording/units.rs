@@ -1,0 +1,128 @@
+//! A book's words for units, and the form that follows a numeral.
+
+use std::collections::BTreeMap;
+
+use super::book::{Book, plain_word};
+use super::lexicon::{Entry, Forms, Selector};
+use super::plural::Category;
+use super::style::Style;
+use crate::diagnostic::Error;
+use crate::input::yaml::{Kind, Node};
+use crate::value::Name;
+use crate::value::quantity::Unit;
+
+/// A count that takes the plural with which a language names a unit, as in "whole minutes".
+const SEVERAL: i64 = 60;
+
+pub struct Units {
+    /// By a unit's declared singular.
+    words: BTreeMap<String, UnitWords>,
+    style: Style,
+}
+
+struct UnitWords {
+    singular: String,
+    plural: String,
+    /// Where it has more than those two.
+    entry: Option<Entry>,
+}
+
+impl Units {
+    pub fn new(book: &Book, style: &Style, errors: &mut Error) -> Units {
+        let read = |(unit, nodes): (&String, &[Node; 2])| {
+            Some((unit.clone(), UnitWords::read(unit, nodes, style, errors)?))
+        };
+        Units { words: book.units.iter().filter_map(read).collect(), style: style.clone() }
+    }
+
+    /// Its singular and its plural.
+    pub fn pair<'a>(&'a self, unit: &'a Unit) -> [&'a str; 2] {
+        self.words
+            .get(&*unit.singular)
+            .map_or([&unit.singular, &unit.plural], |words| [&words.singular, &words.plural])
+    }
+
+    /// `numeral` is as a scenario writes it.
+    pub fn after<'a>(&'a self, numeral: &str, unit: &'a Unit) -> &'a str {
+        self.in_case(None, numeral, unit).unwrap_or(&unit.plural)
+    }
+
+    /// With no case, it takes the unit's first.
+    pub fn in_case<'a>(&'a self, case: Option<&str>, numeral: &str, unit: &'a Unit) -> Option<&'a str> {
+        let plurals = &self.style.plurals;
+        let words = self.words.get(&*unit.singular);
+        if let Some(entry) = words.and_then(|words| words.entry.as_ref()) {
+            return pick(entry, case, plurals.of_numeral(numeral), &self.style);
+        }
+        // The declared words are English, and a language with one plural form would never take the singular.
+        let is_counted = self.style.counts_units && words.is_some() && plurals.is_everyday(Category::One);
+        let [singular, plural] = self.pair(unit);
+        let is_one = numeral == "1"
+            || (is_counted && singular != plural && plurals.of_numeral(numeral) == Category::One);
+        case.is_none().then_some(if is_one { singular } else { plural })
+    }
+
+    /// Each word that [`Units::after`] can give, once.
+    pub fn all_after<'a>(&'a self, unit: &'a Unit) -> Vec<&'a str> {
+        let mut all = match self.words.get(&*unit.singular).and_then(|words| words.entry.as_ref()) {
+            Some(entry) => self
+                .style
+                .plurals
+                .all()
+                .into_iter()
+                .filter_map(|count| pick(entry, None, count, &self.style))
+                .collect(),
+            None => self.pair(unit).to_vec(),
+        };
+        all.sort_unstable();
+        all.dedup();
+        all
+    }
+
+    /// The cases in which the book has this unit.
+    pub fn cases<'a>(&'a self, unit: &Unit) -> impl Iterator<Item = &'a Name> + use<'a> {
+        let entry = self.words.get(&*unit.singular).and_then(|words| words.entry.as_ref());
+        entry
+            .filter(|entry| has_cases(entry))
+            .into_iter()
+            .flat_map(|entry| entry.forms.keyed())
+            .map(|(case, _)| case)
+    }
+}
+
+fn has_cases(entry: &Entry) -> bool {
+    entry.forms.keyed().iter().all(|(key, _)| key != "other")
+}
+
+fn pick<'e>(entry: &'e Entry, case: Option<&str>, count: Category, style: &Style) -> Option<&'e str> {
+    let first_case = entry.forms.keyed().first().filter(|_| has_cases(entry)).map(|(case, _)| case.as_str());
+    let selectors = case.or(first_case).map(Selector::Key).into_iter().chain([Selector::Count(count)]);
+    entry.pick(&selectors.collect::<Vec<_>>(), &style.plurals).ok()
+}
+
+impl UnitWords {
+    fn read(unit: &str, [key, node]: &[Node; 2], style: &Style, errors: &mut Error) -> Option<UnitWords> {
+        let hint =
+            "write `word`, `[singular, plural]`, or its forms, as in `{one: …, few: …, many: …, other: …}`";
+        if let Kind::Map(_) = node.kind {
+            let forms = Forms::read(node, style, true, errors)?;
+            let entry = Entry { key: unit.into(), node: key.clone(), forms, features: Vec::new() };
+            let after = |count| pick(&entry, None, style.plurals.of_count(count), style).map(String::from);
+            let Some((singular, plural)) = after(1).zip(after(SEVERAL)) else {
+                key.refuse("these are not the forms of a unit after a number", hint, errors);
+                return None;
+            };
+            return Some(UnitWords { singular, plural, entry: Some(entry) });
+        }
+        let forms = if let Kind::List(forms) = &node.kind { &forms[..] } else { std::slice::from_ref(node) };
+        let words: Vec<&str> = forms.iter().filter_map(|form| plain_word(form, errors)).collect();
+        match words[..] {
+            [only] => Some(UnitWords { singular: only.into(), plural: only.into(), entry: None }),
+            [one, many] => Some(UnitWords { singular: one.into(), plural: many.into(), entry: None }),
+            _ => {
+                node.refuse("expected one or two words", hint, errors);
+                None
+            }
+        }
+    }
+}

@@ -73,8 +73,6 @@ pub struct Book {
     pub features: Option<Node>,
     pub other_names: Option<Node>,
     pub macros: Option<Text>,
-    /// The suite's own book, as it is written.
-    pub own: Option<Node>,
     /// The language of the built-in book behind it, or else its own.
     pub base: String,
     /// These sections of the suite's own book are read elsewhere.
@@ -105,7 +103,7 @@ impl Book {
             .find(|(key, _)| *key == "extends")
             .and_then(|(_, node)| node.one_of("built-in book", languages(contract.edition), errors));
         let base = extended.map_or(language, |at| LANGUAGES[at]);
-        let mut book = Book { own: root.cloned(), base: base.into(), ..Book::default() };
+        let mut book = Book { base: base.into(), ..Book::default() };
         for (name, text) in
             [("common", Some(BuiltIn::of(contract.edition).common)), (base, built_in(contract.edition, base))]
         {

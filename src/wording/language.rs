@@ -275,7 +275,9 @@ fn engine_for(
     };
     engine.set_words(words.knowing(contract));
     if engine.words.lexicon.inflects() {
-        contract.types.iter().for_each(|ty| drop(errors.keep(engine.words.check_apart(ty, &[]))));
+        for ty in &contract.types {
+            errors.keep(engine.words.check_apart(ty, &[]));
+        }
     }
     for (name, file) in &source.shared {
         errors.keep(engine.add_shared(name, &Text::at(&file.text, &file.span(0..0))));

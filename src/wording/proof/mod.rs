@@ -44,8 +44,12 @@ pub fn is_one_to_one_when_trimmed(parts: &[Part], types: &[&Type], printers: Pri
         automaton.any_number_of(one)
     };
     // A reader would also overlook a last full stop.
-    let padded = [padding(&[' ']), text, padding(&[&[' '], &printers.words.style.full_stops[..]].concat())];
-    let whole = automaton.sequence(padded);
+    let after = [&[' '], &printers.words.style.full_stops[..]].concat();
+    // An empty text is padded once, or its padding could be cut in two ways.
+    let blank = text.may_be_empty.then(|| padding(&after));
+    let padded = [padding(&[' ']), Fragment { may_be_empty: false, ..text }, padding(&after)];
+    let padded = automaton.sequence(padded);
+    let whole = automaton.either([padded].into_iter().chain(blank));
     patterns.automaton.proves_unambiguous(&whole)
 }
 

@@ -25,6 +25,7 @@ use crate::wording::speaker::{Speaker, Spoken, Voice};
 /// A contract may have thousands of fields.
 const MOST_FIELDS: usize = 40;
 const MOST_SAMPLES: usize = 48;
+const MOST_NAME_ROUNDS: usize = 4_000;
 const LONG_LIST: usize = 5;
 const LARGE_NUMBER: i64 = 1234;
 
@@ -86,12 +87,16 @@ fn check_known_names(speaker: Speaker, choices: &Choices, form: &Form) -> Result
     }
     let mut clause =
         sample_clause(contract, &choices.slot, choices.path, position_for(contract, choices, form));
-    for round in 0..contract.types.iter().map(|ty| known.of(ty).len()).max().unwrap_or(0) {
-        let mut next = round..;
-        for (ty, operand) in types.iter().zip(&mut clause.operands) {
-            operand.value = operand.value.map_leaves(ty, &mut |ty, leaf| match (known.of(ty), next.next()) {
-                (names @ [_, ..], Some(at)) => Value::Text(names[at % names.len()].clone()),
-                _ => leaf.clone(),
+    let most = contract.types.iter().map(|ty| known.of(ty).len()).max().unwrap_or(0);
+    // One place takes each name while the others take each too, since one word may agree with another.
+    let pairs = (0..most).flat_map(|offset| (0..most).map(move |first| (first, first + offset)));
+    let rounds = pairs.flat_map(|pair| (0..types.len()).map(move |place| (place, pair)));
+    for (place, (own, others)) in rounds.take(MOST_NAME_ROUNDS) {
+        for (at, (ty, operand)) in types.iter().zip(&mut clause.operands).enumerate() {
+            let which = if at == place { own } else { others };
+            operand.value = operand.value.map_leaves(ty, &mut |ty, leaf| match known.of(ty) {
+                [] => leaf.clone(),
+                names => Value::Text(names[which % names.len()].clone()),
             });
         }
         if speaker.may_word(form, &clause) {

@@ -9,6 +9,7 @@ use crate::wording::clause::{Operands, States};
 use crate::wording::engine::{Template, Words};
 use crate::wording::guard::Guard;
 use crate::wording::plan::falsy_values;
+use crate::wording::prose::folded;
 
 const TEXTS: [&str; 5] = ["kiwi", "plum", "fig", "lime", "pear"];
 const NUMBERS: [i64; 5] = [3, 7, 4, 9, 6];
@@ -182,7 +183,7 @@ impl<'h> Hints<'h> {
             (Type::Text | Type::Symbol(_), Value::Text(text)) => self
                 .synonyms(text)
                 .chain(self.fellows(ty, text))
-                .chain(text_changes(text))
+                .chain(text_changes(text).into_iter().filter(|other| !self.is_word_for(text, other)))
                 .map(Value::text)
                 .collect(),
             (Type::Enum(declared), Value::Text(member)) => self
@@ -222,6 +223,13 @@ impl<'h> Hints<'h> {
     /// The texts that the book's `values` print as this one.
     fn synonyms<'t>(&'t self, text: &'t str) -> impl Iterator<Item = String> + 't {
         self.words.texts_called(self.words.word_for(text).unwrap_or(text))
+    }
+
+    /// A name that is spelled as the book's word for another is a rival only where a row has it.
+    fn is_word_for(&self, text: &str, other: &str) -> bool {
+        let forms = self.words.entry_for(text).map(|entry| self.words.lexicon.forms_of(entry));
+        self.words.entry_for(other).is_none()
+            && forms.into_iter().flatten().any(|form| folded(form) == folded(other))
     }
 
     /// Other names that have forms. Those of the same gender and so on come first.

@@ -40,7 +40,7 @@ words:
 operations:
   buy: "{{ who }} {{ bought(who) }} {{ count }} {{ fruit | form('count', count) }}"
   taste: "{{ who }} {{ tasted(who) }} {{ colour | form(fruit) }} {{ fruit.acc }}"
-  pack: "упаковали {{ fruits | map('form', 'acc') | listed }}"
+  pack: "упаковали {{ fruits | map('form', 'acc') | listed if fruits else 'пустоту' }}"
 questions: {total: "Сколько продано?"}
 "#;
 const BOOK: &str = "suite/templates/ru.yaml";
@@ -150,7 +150,7 @@ questions: {total: "Wie viele?"}
 
 #[test]
 fn counts_follow_the_rules_of_each_language() {
-    let contract = "contract c { state { n: int = 0 } op walk(by: int) { set n += by } }";
+    let contract = "contract c { state { n: int = 0 }\n op walk(by: int) { set n += by } }";
     for (language, forms, expected) in [
         ("en", "one: a, other: b", "0b 1a 2b 5b 22b 1000000b"),
         ("fr", "one: a, other: b", "0a 1a 2b 5b 22b 1000000b"),

@@ -42,7 +42,7 @@ remarks: {pause: all wait}"#,
 #[test]
 fn a_parameter_called_first_hides_the_fact() {
     let contract =
-        "contract c { state { n: int = 0 } op add(first: int, state: int) { set n += first + state } }";
+        "contract c { state { n: int = 0 }\n op add(first: int, state: int) { set n += first + state } }";
     let book = "rules: {adding: Adding raises n.}\noperations: {add: 'add {{ first }} and {{ state }}'}";
     assert_holds(&suite(contract, "add(4, 5)", "en", book).first_prompt(), &["1. Add 4 and 5."]);
 }
@@ -86,7 +86,7 @@ fn the_question_and_the_initial_state_have_joiners_of_their_own() {
 
 #[test]
 fn a_question_that_runs_into_the_last_step_is_refused() {
-    let contract = "contract c { state { given n: int = 0 } op add(by: int(0..99)) { set n += by } fn over(limit: int(0..99)) -> bool = n > limit }";
+    let contract = "contract c { state { given n: int = 0 }\n op add(by: int(0..99)) { set n += by }\n fn over(limit: int(0..99)) -> bool = n > limit }";
     let book = r#"rules: none
 joiners: {line: "{{ step }}", full_stop: "", before_question: ""}
 operations: {add: "add {{ by }}"}

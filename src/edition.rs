@@ -106,6 +106,16 @@ impl Edition {
         self >= Edition::Second
     }
 
+    /// Whether a rename gives a pool's names as they are spelled there, and exchanges them where few are unused.
+    pub fn renames_within_pools(self) -> bool {
+        self >= Edition::Second
+    }
+
+    /// Whether a variant's text is checked with the whole scenario's values in mind, and not only those of each step.
+    pub fn knows_all_values_in_each_step(self) -> bool {
+        self >= Edition::Second
+    }
+
     /// Whether the state's JSON in a prompt escapes controls and odd spaces, as a printed value does.
     pub fn escapes_blanks_in_state(self) -> bool {
         self >= Edition::Second

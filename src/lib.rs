@@ -135,6 +135,7 @@ pub use compile::{Dataset, Drawing, Suite};
 pub use diagnostic::Error;
 pub use generate::Split;
 pub use release::{Item, Release, Row};
+pub use reply::Reply;
 pub use score::{Diagnosis, ReadMode, RowScore, Rules, Score, Verdict};
 
 /// The binary's entry point. It is no part of the library's interface.

@@ -40,7 +40,7 @@ const KEYS: [&str; 21] = [
 /// The keys that a theme can lay over its book. Any other key of a theme is a text.
 pub const THEMED: [&str; 9] =
     ["rules", "initial", "steps", "tests", "operations", "questions", "remarks", "values", "words"];
-pub const JOINERS: [&str; 13] = [
+pub const JOINERS: [&str; 14] = [
     "line",
     "full_stop",
     "between_steps",
@@ -54,6 +54,7 @@ pub const JOINERS: [&str; 13] = [
     "after_initial",
     "before_question",
     "question_end",
+    "in_quantity",
 ];
 
 #[derive(Default)]

@@ -11,9 +11,11 @@ use super::engine::{Engine, Template, Text, Words};
 use super::grammar::Grammar;
 use super::joiners::{Frame, Joiners, fixed_text};
 use super::lexicon::Lexicon;
+use super::notation::Notation;
 use super::own::OwnBook;
 use super::phrasing::Catalogue;
 use super::plan::Printers;
+use super::preamble::NOTATION;
 use super::quantities::Quantities;
 use super::reply::ReplyBook;
 use super::slot::Slot;
@@ -96,6 +98,11 @@ impl Language {
         let own = OwnBook::new(contract.edition, &source.language, root, theme);
         let quantities = Quantities::new(contract, &mut engine, &book, &own, errors);
         let replies = ReplyBook::new(contract, &mut engine, &book, reply, errors);
+        if let Some(rule) =
+            quantities.notations.rule.as_ref().filter(|_| !book.has_no_rules && !own.has_rule(NOTATION))
+        {
+            book.set_rule(NOTATION, rule.clone());
+        }
         if let Some(rule) = replies.rule.as_ref().filter(|_| !book.has_no_rules) {
             book.set_rule("answer", rule.clone());
         }
@@ -231,6 +238,15 @@ impl Language {
     pub fn forms_of(&self, key: &str) -> Vec<&str> {
         let lexicon = &self.engine.words.lexicon;
         lexicon.values.get(key).map(|entry| lexicon.forms_of(entry)).unwrap_or_default()
+    }
+
+    pub fn notation(&self, ty: &Type) -> Option<&Notation> {
+        self.quantities.notations.of(ty)
+    }
+
+    /// Whether the book prints names with no quotes, or has forms for them.
+    pub fn words_names_as_prose(&self) -> bool {
+        self.style().is_unquoted || self.engine.words.lexicon.inflects()
     }
 
     #[inline]

@@ -60,7 +60,9 @@ const BOOKS_AT_ONCE: usize = 4;
 /// The phrasebooks of a suite, checked against its contract.
 pub struct Wording {
     pub languages: Vec<Language>,
+    /// Those of the books, and those of the `generate` block.
     themes: Vec<Name>,
+    drawn_themes: Vec<Name>,
     seed: u64,
 }
 
@@ -81,7 +83,11 @@ impl Wording {
         let languages: Vec<Language> =
             checked.into_iter().filter_map(|language| errors.keep(language)).collect();
         let themes = theme::shared_themes(&languages, &mut errors);
-        let wording = Wording { languages, themes, seed };
+        let drawn_themes = contract.generate.themes.iter().map(|theme| theme.text.clone()).collect();
+        let wording = Wording { languages, themes, drawn_themes, seed };
+        for theme in &contract.generate.themes {
+            errors.keep(wording.check_theme(&theme.text).map_err(|unknown| unknown.or_at(Some(&theme.span))));
+        }
         if errors.is_empty() && !books.is_empty() {
             for languages in wording.by_theme() {
                 errors.keep(preamble::check_rules(contract, &languages));

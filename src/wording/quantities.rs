@@ -8,13 +8,14 @@ use minijinja::Value as Jinja;
 
 use super::book::Book;
 use super::engine::{Engine, Template, Worded};
+use super::joiners::fixed_text;
 use super::notation::Notations;
 use super::own::OwnBook;
 use super::units::Units;
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::value::Name;
-use crate::value::quantity::{Part, Unit, Written};
+use crate::value::quantity::{Part, Quantity, Unit, Written};
 
 /// How many short spellings are kept. Spelling a number is slow, and few amounts occur.
 const KEPT_SPELLINGS: usize = 20_000;
@@ -23,6 +24,8 @@ const SHORT_BYTES: usize = 256;
 pub struct Quantities {
     pub units: Units,
     decimal_mark: String,
+    /// Between a numeral and its unit, and between the parts of an amount.
+    pub space: String,
     /// The suite's own template, if it has one. Otherwise each numeral is followed by its unit.
     pub written: Option<Template>,
     pub spelled: Option<Template>,
@@ -39,12 +42,17 @@ impl Quantities {
         errors: &mut Error,
     ) -> Quantities {
         let notations = Notations::new(contract, engine, book, errors);
-        let units = Units::new(book, &engine.words.style, errors);
+        let units = Units::new(book, &engine.words, errors);
         let decimal_mark = engine.words.style.decimal_mark.clone();
+        let space = match book.parts.contains_key("in_quantity") {
+            true => fixed_text(engine, book, "in_quantity", errors),
+            false => " ".into(),
+        };
         let mut template = |key: &str| errors.keep(engine.add(book.parts.get(key)?, &["parts"]));
         Quantities {
             units,
             decimal_mark,
+            space,
             written: own.part("written").is_some().then(|| template("written")).flatten(),
             spelled: template("spelled"),
             notations,
@@ -60,8 +68,14 @@ impl Quantities {
     pub fn write_numerals(&self, out: &mut String, written: &Written) {
         for (at, part) in written.0.iter().enumerate() {
             let unit = self.units.after(&part.numeral, &part.unit);
-            out.extend([if at == 0 { "" } else { " " }, &self.numeral(part), " ", unit]);
+            out.extend([if at == 0 { "" } else { &self.space }, &self.numeral(part), &self.space, unit]);
         }
+    }
+
+    pub fn in_base_unit(&self, quantity: &Quantity, amount: i64) -> String {
+        let mut text = String::new();
+        self.write_numerals(&mut text, &quantity.in_base_unit(amount));
+        text
     }
 
     fn numeral<'p>(&self, part: &'p Part) -> Cow<'p, str> {
@@ -76,10 +90,10 @@ impl Quantities {
         let in_case = |case: &'a Name| {
             let word = |part: &Part| {
                 let unit = self.units.in_case(Some(case), &part.numeral, &part.unit)?;
-                Some(format!("{} {unit}", self.numeral(part)))
+                Some(format!("{}{}{unit}", self.numeral(part), self.space))
             };
             let words: Vec<String> = written.0.iter().map(word).collect::<Option<_>>()?;
-            Some((case.as_str(), words.join(" ").into()))
+            Some((case.as_str(), words.join(&self.space).into()))
         };
         written
             .0
@@ -143,7 +157,8 @@ impl Quantities {
 
     fn part(&self, part: &Part) -> Jinja {
         let [one, many] = self.unit_words(&part.unit);
-        Jinja::from_pairs([
+        let features = self.units.features(&part.unit).map(|(key, feature)| (key, Jinja::from(feature)));
+        Jinja::from_pairs(features.chain([
             ("numeral", Jinja::from(&*self.numeral(part))),
             ("whole", (part.numerator / part.denominator).into()),
             ("numerator", (part.numerator % part.denominator).into()),
@@ -151,6 +166,6 @@ impl Quantities {
             ("unit", self.units.after(&part.numeral, &part.unit).into()),
             ("singular", one.into()),
             ("plural", many.into()),
-        ])
+        ]))
     }
 }

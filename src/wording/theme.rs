@@ -84,8 +84,13 @@ impl Language {
         self.in_theme(scenario.theme.as_ref())
     }
 
+    /// None, if the book has no themes.
+    pub fn themes(&self) -> impl Iterator<Item = (&str, &Language)> {
+        self.in_each_theme().filter_map(|language| Some((language.theme.as_deref()?, language)))
+    }
+
     fn theme_names(&self) -> Vec<Name> {
-        self.in_each_theme().filter_map(|language| language.theme.clone()).collect()
+        self.themes().map(|(name, _)| name.into()).collect()
     }
 }
 
@@ -117,16 +122,26 @@ impl Wording {
         }
     }
 
+    /// A theme of the `generate` block may be there for its pools alone, as long as no book has themes.
+    pub(super) fn check_theme(&self, theme: &Name) -> Result<(), Diagnostic> {
+        let known = if self.themes.is_empty() { &self.drawn_themes } else { &self.themes };
+        if known.contains(theme) {
+            return Ok(());
+        }
+        let hint = match &known[..] {
+            [] => "add it under `themes:` in each phrasebook".into(),
+            _ => suggestion(theme, known.iter().map(Name::as_str)),
+        };
+        Err(Diagnostic::new(format!("the phrasebooks have no theme `{theme}`")).hint(hint))
+    }
+
     /// Gives a scenario that names no theme one of the books' themes, if they have any.
     pub fn settle_theme(&self, scenario: &mut Scenario) -> Result<(), Diagnostic> {
         match &scenario.theme {
-            _ if self.themes.is_empty() => {}
-            Some(theme) if !self.themes.contains(theme) => {
-                let hint = suggestion(theme, self.themes.iter().map(Name::as_str));
-                let unknown = Diagnostic::new(format!("the phrasebooks have no theme `{theme}`")).hint(hint);
-                return Err(unknown.or_at(scenario.span.as_ref()));
+            Some(theme) => {
+                self.check_theme(theme).map_err(|unknown| unknown.or_at(scenario.theme_span.as_ref()))?;
             }
-            Some(_) => {}
+            None if self.themes.is_empty() => {}
             None => {
                 let roll = xxh3_64_with_seed(scenario.name.as_bytes(), self.seed ^ THEME_SEED);
                 scenario.theme = Some(self.themes[(roll % self.themes.len() as u64) as usize].clone());

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::book::{Book, plain_word};
+use super::engine::Words;
 use super::lexicon::{Entry, Forms, Selector};
 use super::plural::Category;
 use super::style::Style;
@@ -25,14 +26,16 @@ struct UnitWords {
     plural: String,
     /// Where it has more than those two.
     entry: Option<Entry>,
+    /// Its gender and the like, which the word for a number may agree with.
+    features: Vec<(Name, Forms)>,
 }
 
 impl Units {
-    pub fn new(book: &Book, style: &Style, errors: &mut Error) -> Units {
+    pub fn new(book: &Book, words: &Words, errors: &mut Error) -> Units {
         let read = |(unit, nodes): (&String, &[Node; 2])| {
-            Some((unit.clone(), UnitWords::read(unit, nodes, style, errors)?))
+            Some((unit.clone(), UnitWords::read(unit, nodes, words, errors)?))
         };
-        Units { words: book.units.iter().filter_map(read).collect(), style: style.clone() }
+        Units { words: book.units.iter().filter_map(read).collect(), style: words.style.clone() }
     }
 
     /// Its singular and its plural.
@@ -79,6 +82,11 @@ impl Units {
         all
     }
 
+    pub fn features<'a>(&'a self, unit: &Unit) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
+        let features = self.words.get(&*unit.singular).into_iter().flat_map(|words| &words.features);
+        features.map(|(key, feature)| (key.as_str(), feature.first()))
+    }
+
     /// The cases in which the book has this unit.
     pub fn cases<'a>(&'a self, unit: &Unit) -> impl Iterator<Item = &'a Name> + use<'a> {
         let entry = self.words.get(&*unit.singular).and_then(|words| words.entry.as_ref());
@@ -101,24 +109,38 @@ fn pick<'e>(entry: &'e Entry, case: Option<&str>, count: Category, style: &Style
 }
 
 impl UnitWords {
-    fn read(unit: &str, [key, node]: &[Node; 2], style: &Style, errors: &mut Error) -> Option<UnitWords> {
+    fn read(unit: &str, [key, node]: &[Node; 2], words: &Words, errors: &mut Error) -> Option<UnitWords> {
         let hint =
             "write `word`, `[singular, plural]`, or its forms, as in `{one: …, few: …, many: …, other: …}`";
         if let Kind::Map(_) = node.kind {
-            let forms = Forms::read(node, style, true, errors)?;
+            let style = &words.style;
+            let all = Forms::read(node, style, true, errors)?.keyed().to_vec();
+            let (features, forms): (Vec<_>, Vec<_>) =
+                all.into_iter().partition(|(key, _)| words.lexicon.is_feature(key));
+            let forms = if forms.is_empty() { Forms::Word(unit.into()) } else { Forms::Keyed(forms) };
             let entry = Entry { key: unit.into(), node: key.clone(), forms, features: Vec::new() };
             let after = |count| pick(&entry, None, style.plurals.of_count(count), style).map(String::from);
             let Some((singular, plural)) = after(1).zip(after(SEVERAL)) else {
                 key.refuse("these are not the forms of a unit after a number", hint, errors);
                 return None;
             };
-            return Some(UnitWords { singular, plural, entry: Some(entry) });
+            return Some(UnitWords { singular, plural, entry: Some(entry), features });
         }
         let forms = if let Kind::List(forms) = &node.kind { &forms[..] } else { std::slice::from_ref(node) };
         let words: Vec<&str> = forms.iter().filter_map(|form| plain_word(form, errors)).collect();
         match words[..] {
-            [only] => Some(UnitWords { singular: only.into(), plural: only.into(), entry: None }),
-            [one, many] => Some(UnitWords { singular: one.into(), plural: many.into(), entry: None }),
+            [only] => Some(UnitWords {
+                singular: only.into(),
+                plural: only.into(),
+                entry: None,
+                features: Vec::new(),
+            }),
+            [one, many] => Some(UnitWords {
+                singular: one.into(),
+                plural: many.into(),
+                entry: None,
+                features: Vec::new(),
+            }),
             _ => {
                 node.refuse("expected one or two words", hint, errors);
                 None

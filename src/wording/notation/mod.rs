@@ -33,13 +33,22 @@ pub struct Notation {
 }
 
 impl Notations {
-    pub(super) fn new(contract: &Contract, _: &mut Engine, book: &Book, errors: &mut Error) -> Notations {
+    pub(super) fn new(
+        contract: &Contract,
+        engine: &mut Engine,
+        book: &Book,
+        errors: &mut Error,
+    ) -> Notations {
         let mut notations = Notations::default();
         if !contract.has_notations() && book.notation.is_none() {
             return notations;
         }
         let section = Section::read(contract, &book.base, book.notation.as_ref(), errors);
-        let marks = Marks::new(&section, None, errors);
+        let marks = Marks::new(
+            &section,
+            book.style.contains_key("decimal_mark").then_some(&*engine.words.style.decimal_mark),
+            errors,
+        );
         for ty in &contract.types {
             let (Some(name), Some(plain)) = (ty.name(), ty.notation()) else { continue };
             let Some(setting) = setting_for(name, plain, &section) else { continue };

@@ -49,7 +49,7 @@ impl Printers<'_> {
         match (printer, value) {
             (Printer::Json, Value::Text(text)) if text.is_plain() => json::write_name(out, text),
             (Printer::Bare, Value::Text(text)) if self.words.prints_as_it_is(text) => out.push_str(text),
-            (Printer::Json, Value::Int(number)) => json::write_int(out, *number),
+            (Printer::Json, Value::Int(number)) if ty.notation().is_none() => json::write_int(out, *number),
             _ => self.write_any(out, printer, ty, value, written),
         }
     }
@@ -75,7 +75,7 @@ impl Printers<'_> {
                 let start = out.len();
                 json::write_int(out, *amount);
                 let unit = self.quantities.units.after(&out[start..], &quantity.units[0]);
-                out.extend([" ", unit]);
+                out.extend([&*self.quantities.space, unit]);
             }
             (Printer::Form(inflection), Value::Text(name), ..) => match inflection.by_name.get(name) {
                 Some(form) => out.push_str(form),

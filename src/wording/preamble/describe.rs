@@ -6,6 +6,7 @@ use crate::check::{Contract, Role};
 use crate::limits::MAX_INT;
 use crate::value::{Field, ListKind, Type};
 use crate::wording::Language;
+use crate::wording::reply::ReplyBook;
 
 const KINDS: [&str; 12] =
     ["bool", "int", "text", "enum", "symbol", "instant", "quantity", "record", "list", "set", "table", "map"];
@@ -32,6 +33,7 @@ pub fn variables(
         ("kinds", kinds.collect::<Vec<_>>().into()),
         ("operations", contract.has_operations().into()),
         ("reply", language.reply.word().into()),
+        ("replies", ReplyBook::for_rule(contract, asked, language)),
         ("asks", asked.is_some().into()),
         ("trace", contract.trace.as_ref().filter(|_| asked.is_none()).map(|trace| &*trace.name).into()),
         ("given", given.collect::<Vec<_>>().into()),
@@ -47,7 +49,12 @@ fn types_in_use(contract: &Contract, asked: Option<usize>) -> Vec<&Type> {
 pub fn quantities_in_use(contract: &Contract, asked: Option<usize>) -> Vec<&Type> {
     let in_use = types_in_use(contract, asked);
     let is_used = |ty: &&Type| in_use.iter().any(|used| used.contains(&|part| part.name() == ty.name()));
-    contract.types.iter().filter(|ty| matches!(ty, Type::Quantity(_))).filter(is_used).collect()
+    contract
+        .types
+        .iter()
+        .filter(|ty| matches!(ty, Type::Quantity(_)) && ty.notation().is_none())
+        .filter(is_used)
+        .collect()
 }
 
 fn describe_fields(fields: &[Field], language: &Language) -> Jinja {
@@ -78,6 +85,7 @@ pub fn describe(ty: &Type, language: &Language) -> Jinja {
                     ("singular", Jinja::from(one)),
                     ("plural", many.into()),
                     ("size", unit.factor.into()),
+                    ("worth", language.quantities.in_base_unit(quantity, unit.factor).into()),
                 ])
             });
             facts.push(("units", units.collect::<Vec<_>>().into()));

@@ -12,7 +12,16 @@ use crate::wording::plan::{self, Part, Printer};
 pub fn names(contract: &Contract, asked: Option<usize>, language: &Language) -> Vec<(Name, String)> {
     let words = &language.engine.words;
     let shown = language.layout_frame.prints("initial_state").then_some(&contract.shown);
-    let answered = (language.reply == Reply::Json).then(|| contract.answer_type(asked));
+    let answer = contract.answer_type(asked);
+    // Options are in the book's words, unless the answer has parts with names.
+    let has_named_parts =
+        |ty: &Type| ty.contains(&|part| matches!(part, Type::Record(_) | Type::Map(_) | Type::Action(_)));
+    let is_json = match language.reply {
+        Reply::Json => true,
+        Reply::Choice => asked.is_none() || answer.parts().into_iter().any(has_named_parts),
+        Reply::Text => false,
+    };
+    let answered = is_json.then_some(answer);
     let is_in_json = |ty: &&Type| {
         let is_it = |part: &Type| part.name() == ty.name() && part.kind() == ty.kind();
         shown.iter().chain(&answered).any(|json| json.contains(&is_it))

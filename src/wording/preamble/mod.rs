@@ -24,7 +24,7 @@ use crate::value::Name;
 use constants::{CONSTANTS, Rule};
 
 /// A constant or hidden field of one of these names cannot be printed by that name alone.
-const VARIABLES: [&str; 13] = [
+const VARIABLES: [&str; 14] = [
     "answer",
     "fields",
     "quantities",
@@ -32,6 +32,7 @@ const VARIABLES: [&str; 13] = [
     "operations",
     "asks",
     "reply",
+    "replies",
     "trace",
     "given",
     "numbered",
@@ -40,7 +41,9 @@ const VARIABLES: [&str; 13] = [
     CONSTANTS,
 ];
 
+/// Only some languages need these rules.
 const GLOSSARY: &str = "glossary";
+pub const NOTATION: &str = "notation";
 
 /// The preamble of the rows that ask one function, or none.
 pub struct Preamble {
@@ -196,8 +199,7 @@ pub fn check_rules(contract: &Contract, languages: &[&Language]) -> Result<()> {
     let mut errors = Error::default();
     let mut all: Vec<&Name> = Vec::new();
     for rule in languages.iter().flat_map(|language| &language.rules) {
-        // Only a language that has other words for the names needs a glossary.
-        if !all.contains(&rule) && rule != GLOSSARY {
+        if !all.contains(&rule) && rule != GLOSSARY && rule != NOTATION {
             all.push(rule);
         }
     }

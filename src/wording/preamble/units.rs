@@ -44,8 +44,7 @@ impl<'a> Amounts<'a> {
         let worded =
             routines.filter(|(at, routine)| routine.kind != RoutineKind::Function || Some(*at) == asked);
         let mut uses = Vec::new();
-        let has_units = |ty: &&Type| language.quantities.notations.of(ty).is_none();
-        for ty in quantities_in_use(contract, asked).into_iter().filter(has_units) {
+        for ty in quantities_in_use(contract, asked) {
             let Type::Quantity(quantity) = ty else { continue };
             let mut fields = holders(contract.shown.fields(), ty);
             let answered = holders(contract.answer_type(asked).fields(), ty);

@@ -134,7 +134,9 @@ impl<'p> Patterns<'p> {
             (Type::Quantity(quantity), _) if *printer == Printer::Amount => {
                 let words = &self.printers.quantities.units;
                 let units: Vec<&str> = quantity.units.iter().flat_map(|unit| words.all_after(unit)).collect();
-                choices.push(self.separated(" ", &|patterns| patterns.amount_part(&units)));
+                choices.push(
+                    self.separated(&self.printers.quantities.space, &|patterns| patterns.amount_part(&units)),
+                );
             }
             (_, Some(bounds)) => {
                 let is_number = |key: &str| key.parse().is_ok_and(|number| bounds.holds(number));
@@ -269,7 +271,7 @@ impl<'p> Patterns<'p> {
         let parts = [
             self.digits(),
             self.automaton.optional(fraction),
-            self.automaton.text(" "),
+            self.automaton.text(&self.printers.quantities.space),
             self.automaton.either(units),
         ];
         self.automaton.sequence(parts)

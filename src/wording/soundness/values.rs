@@ -194,7 +194,12 @@ impl<'h> Hints<'h> {
                 .collect(),
             (Type::Quantity(_), Value::Int(amount)) if self.keeps_numerals => vec![Value::Int(amount + 1)],
             (number, Value::Int(value)) => {
-                self.number_changes(number.bounds().unwrap_or(Bounds::ANY), *value)
+                let neighbours =
+                    number.notation().into_iter().flat_map(|notation| notation.neighbours(*value));
+                neighbours
+                    .map(Value::Int)
+                    .chain(self.number_changes(number.bounds().unwrap_or(Bounds::ANY), *value))
+                    .collect()
             }
             (Type::List(list), Value::List(items)) => {
                 resized(items, self.new_members(&list.item)).into_iter().map(Value::list).collect()

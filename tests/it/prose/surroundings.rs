@@ -27,14 +27,14 @@ fn the_same_step_reads_by_its_place_in_a_template_that_computes_and_in_a_guard()
     let book = STORY.replace(
         &format!("\"{SWAP}\""),
         r#"
-    - {when: not last, text: "{{ a | upper }} swaps with {{ b }}{{ ' to begin' if first }}"}
+    - {when: not last, text: "{% set one = a %}{{ one }} swaps with {{ b }}{{ ' to begin' if first }}"}
     - {when: last or a == "Dee", text: "{{ a }} ends by swapping with {{ b }}"}
 remarks: {pause: all wait}"#,
     );
     assert_holds(
         &suite(PARTY, lines, "en", &book).first_prompt(),
         &[
-            "ANN swaps with Bo to begin. ANN swaps with Bo. All wait. Ann ends by swapping with Bo. All wait. What",
+            "Ann swaps with Bo to begin. Ann swaps with Bo. All wait. Ann ends by swapping with Bo. All wait. What",
         ],
     );
 }

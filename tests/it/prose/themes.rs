@@ -25,12 +25,12 @@ fn all_phrasings_of_a_scenario_follow_one_theme_in_every_language() {
         "suite/templates/en-GB.yaml",
         sandbox.read("suite/templates/en.yaml").replace("has the", "has got the"),
     );
-    sandbox.ok("generate suite --count 40 --steps 4 --out drawn");
+    sandbox.ok("generate suite --count 40 --steps 3 --out drawn");
     let is_fair = |row: &serde_json::Value| {
         let count = |word: &str| text(&row["prompt"]).matches(word).count();
         match [count("barters"), count("After the fair"), count("trades"), count("take home")] {
-            [4, 1, 0, 0] => true,
-            [0, 0, 4, 1] => false,
+            [3, 1, 0, 0] => true,
+            [0, 0, 3, 1] => false,
             _ => panic!("two themes in {}", row["prompt"]),
         }
     };

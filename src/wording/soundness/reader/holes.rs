@@ -129,13 +129,12 @@ fn read_amounts<'t>(
     printers: Printers,
     found: &mut Vec<Filling>,
 ) {
-    let Some((printed, rest)) = text[at..].split_once(' ') else { return };
     let mark = &printers.words.style.decimal_mark;
-    if printed.is_empty()
-        || !printed.chars().all(|one| one.is_ascii_digit() || one == '/' || mark.contains(one))
-    {
-        return;
-    }
+    let space = &*printers.quantities.space;
+    let after_numeral =
+        text[at..].trim_start_matches(|one: char| one.is_ascii_digit() || one == '/' || mark.contains(one));
+    let printed = &text[at..text.len() - after_numeral.len()];
+    let Some(rest) = after_numeral.strip_prefix(space).filter(|_| !printed.is_empty()) else { return };
     let numeral = printed.replace(mark, ".");
     for unit in &quantity.units {
         let word = printers.quantities.units.after(&numeral, unit);
@@ -145,11 +144,11 @@ fn read_amounts<'t>(
             && let Ok((amount, written)) =
                 quantity.read(parts.iter().map(|(numeral, unit)| (&**numeral, *unit)))
         {
-            let length = at + printed.len() + 1 + word.len();
+            let length = at + printed.len() + space.len() + word.len();
             let operand = Operand { value: Value::Int(amount), written: Some(written) };
             found.push(Filling { operand, length, is_loose: false });
-            if text[length..].starts_with(' ') {
-                read_amounts(quantity, text, length + 1, parts, printers, found);
+            if text[length..].starts_with(space) {
+                read_amounts(quantity, text, length + space.len(), parts, printers, found);
             }
         }
         parts.pop();

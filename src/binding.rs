@@ -28,25 +28,27 @@ pub fn sources(suite: &Suite) -> BTreeMap<String, String> {
     suite.files.texts()
 }
 
-/// A suite's name, version, languages, levels and warnings.
+/// A suite's name, version, languages, form of reply, levels and warnings.
 pub fn about_suite(suite: &Suite) -> serde_json::Value {
     let about = &suite.files.settings.about;
     serde_json::json!({
         "name": about.name,
         "version": about.version,
         "languages": about.languages,
+        "reply": suite.reply(),
         "levels": Vec::from_iter(suite.levels()),
         "warnings": Vec::from_iter(suite.warnings.render_each(false)),
     })
 }
 
-/// A release's name, version, languages and number of rows.
+/// A release's name, version, languages, form of reply and number of rows.
 pub fn about_release(release: &Release) -> serde_json::Value {
     let about = &release.manifest.about;
     serde_json::json!({
         "name": about.name,
         "version": about.version,
         "languages": about.languages,
+        "reply": release.manifest.reply,
         "rows": release.manifest.counts.rows,
     })
 }
@@ -57,13 +59,14 @@ pub fn dataset_warnings(dataset: &Dataset) -> Vec<String> {
 }
 
 /// As `scenc build`. Gives the warnings.
-pub fn build(suite: &Suite, out: &Path) -> Result<Vec<String>> {
-    let Written { warnings, .. } = suite.build_with(None, Some(out))?;
+pub fn build(suite: &Suite, reply: Option<crate::reply::Reply>, out: &Path) -> Result<Vec<String>> {
+    let Written { warnings, .. } = suite.replying(reply)?.build_with(None, Some(out))?;
     Ok(rendered(&warnings))
 }
 
 /// As `scenc generate`. Gives the warnings.
 pub fn generate(suite: &Suite, drawing: Drawing, count: u64, out: &Path) -> Result<Vec<String>> {
+    let suite = suite.replying(drawing.reply)?;
     let mut warnings = Warnings::default();
     let written = suite.generate(&GenerateOptions::new(count, drawing), out, &|_| {}, &mut warnings)?;
     let warnings = warnings.without(&suite.files.settings.accepted_warnings);

@@ -49,6 +49,7 @@ struct Old {
     prompt: u128,
     labels: u128,
     answer: Box<str>,
+    target: Option<Box<str>>,
     is_matched: bool,
 }
 
@@ -76,7 +77,8 @@ pub fn diff(old: &Path, new: &Path) -> Result<Diff> {
         by_id.insert(row.id.clone(), olds.len());
         by_prompt.entry(prompt).or_insert(olds.len());
         let (labels, answer) = (labels(&row), row.expected_state.to_string().into());
-        olds.push(Old { id: row.id, prompt, labels, answer, is_matched: false });
+        let target = row.target.map(Into::into);
+        olds.push(Old { id: row.id, prompt, labels, answer, target, is_matched: false });
     }
     let mut diff = Diff::default();
     for row in Rows::open(&rows_file(new)?)? {
@@ -105,11 +107,24 @@ pub fn diff(old: &Path, new: &Path) -> Result<Diff> {
     Ok(diff)
 }
 
+/// The same answer may have gained another letter or another word, so that old replies now fail.
+fn new_target(old: &Old, row: &Row) -> Option<NewAnswer> {
+    let targets = [old.target.as_deref()?, row.target.as_deref()?];
+    (targets[0] != targets[1]).then(|| NewAnswer {
+        id: row.id.clone(),
+        old_id: Some(old.id.clone()).filter(|id| *id != row.id),
+        path: "target".into(),
+        old: Some(targets[0].into()),
+        new: Some(targets[1].into()),
+        look_alikes: LookAlikes::among(&targets.map(Into::into)),
+    })
+}
+
 fn new_answer(old: &Old, row: &Row) -> Option<NewAnswer> {
     let answer = parse_json(&old.answer, usize::MAX).ok()?;
     let (mut path, mut sides) = (String::new(), (Some(&answer), Some(&row.expected_state)));
     if sides.0 == sides.1 {
-        return None;
+        return new_target(old, row);
     }
     loop {
         sides = match sides {

@@ -23,6 +23,7 @@ def drawing_json(
     relevant: int | None,
     expose: Mistakes | None,
     balance: bool | None,
+    reply: str | None,
 ) -> str:
     """What is `None` is left out, so that the level or the suite's default decides it."""
     drawing: dict[str, object] = {"seed": check.integer_within("seed", seed, 0, LARGEST_SEED)}
@@ -37,6 +38,8 @@ def drawing_json(
         drawing["expose"] = [check.label("expose", name) for name in names]
     if balance is not None:
         drawing["balance"] = check.flag("balance", balance)
+    if reply is not None:
+        drawing["reply"] = check.reply(reply)
     return json.dumps(drawing)
 
 

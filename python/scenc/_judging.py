@@ -13,6 +13,8 @@ from ._native import Error
 
 # All that judging reads of an item. Tables hold these as JSON text.
 JUDGED_FIELDS = ("initial_state", "steps", "expected_state")
+# An item has these too, where its reply is not JSON.
+REPLY_FIELDS = ("target", "reply_key")
 # Deeper than any item. Python's JSON writer recurses in C, and could overflow the stack of a small thread.
 DEEPEST_FIELD = 128
 
@@ -43,6 +45,7 @@ class Judge:
     def judge(self, item: Mapping[str, Any], text: str, read: str = "strict", partial: bool = False) -> Result:
         """Judges a reply: the whole text if `read` is "strict", or its last JSON object if it is "final".
 
+        Where the item asks for text or a letter, "final" takes the last line.
         With `partial`, a wrong reply earns something for the right start of a trace.
         """
         return self.judge_batch([item], [text], read, partial)[0]
@@ -72,12 +75,23 @@ def _compiled_judge(source: str, edition: int) -> Judge:
     return Judge(_native.Rules.from_source(source, edition))
 
 
-def _reply(item: Mapping[str, Any], text: str) -> tuple[str, str, str, bytes]:
+def _reply(item: Mapping[str, Any], text: str) -> tuple[str, str, str, str | None, bytes]:
     if not isinstance(text, str):
         raise Error(with_hint(f"a reply cannot be {describe(text)}", "give the model's text as a string"))
     initial_state, steps, expected_state = (_field_as_json(item, name) for name in JUDGED_FIELDS)
     # A lone surrogate is the model's fault and not the caller's, so it must reach the judge.
-    return initial_state, steps, expected_state, text.encode("utf-8", "surrogatepass")
+    return initial_state, steps, expected_state, _reply_key(item), text.encode("utf-8", "surrogatepass")
+
+
+def _reply_key(item: Mapping[str, Any]) -> str | None:
+    """A table that mixes forms of reply has a missing value in the rows that ask for JSON."""
+    target, key = (item[name] if name in item else None for name in REPLY_FIELDS)  # noqa: SIM401
+    if isinstance(key, str) and key:
+        return check.unicode_text("reply_key", key)
+    if isinstance(target, str) and target:
+        hint = "keep that field of the item: it holds the words or the options that a reply is held against"
+        raise Error(with_hint("the item has a `target`, and no `reply_key`", hint))
+    return None
 
 
 def _field_as_json(item: Mapping[str, Any], name: str) -> str:

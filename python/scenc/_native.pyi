@@ -19,11 +19,11 @@ class Suite:
     def sources(self) -> dict[str, str]:
         """What `from_sources` takes to give the same suite."""
     def about(self) -> dict[str, Any]:
-        """`name`, `version`, and the lists `languages`, `levels` and `warnings`."""
+        """`name`, `version`, `reply`, and the lists `languages`, `levels` and `warnings`."""
     def rules(self) -> Rules: ...
     def dataset(self, drawing: str, language: str | None, split: str) -> Dataset:
-        """`drawing` is a JSON object with any of `seed`, `level`, `steps` (a pair), `relevant`, `expose`, `balance`."""
-    def build(self, out: str) -> list[str]:
+        """`drawing` is a JSON object with any of the fields of a `Drawing`, where `steps` is a pair."""
+    def build(self, reply: str | None, out: str) -> list[str]:
         """Gives the warnings."""
     def generate(self, drawing: str, count: int, out: str) -> list[str]:
         """Gives the warnings."""
@@ -49,8 +49,8 @@ class Rules:
     @staticmethod
     def from_source(source: str, edition: int) -> Rules: ...
     def source(self) -> tuple[str, int]: ...
-    def judge(self, replies: list[tuple[str, str, str, bytes]], read: str) -> list[dict[str, Any]]:
-        """Each reply is the JSON text of `initial_state`, `steps` and `expected_state`, and then the reply in UTF-8.
+    def judge(self, replies: list[tuple[str, str, str, str | None, bytes]], read: str) -> list[dict[str, Any]]:
+        """Each is the JSON text of `initial_state`, `steps`, `expected_state` and any `reply_key`, then UTF-8.
 
         A result has `verdict`, `mistakes`, `problem`, `path`, `step` and `partial_reward`.
         """
@@ -60,7 +60,7 @@ class Release:
     @staticmethod
     def open(folder: str) -> Release: ...
     def about(self) -> dict[str, Any]:
-        """`name`, `version`, `languages` and `rows`, a count."""
+        """`name`, `version`, `languages`, `reply` and `rows`, a count."""
     def rules(self) -> Rules: ...
     def items(self) -> Items: ...
     def verify(self) -> None: ...

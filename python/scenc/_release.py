@@ -43,6 +43,11 @@ class Release(Rows):
     def languages(self) -> list[str]:
         return list(self._about["languages"])
 
+    @property
+    def reply(self) -> str:
+        """The form of reply that its prompts ask for: "json", "text" or "choice"."""
+        return str(self._about["reply"])
+
     def verify(self) -> None:
         """Raises `scenc.Error` where `scenc verify` would fail."""
         self._native.verify()

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from . import _arguments as check
 from . import _native, _parquet
 from ._errors import needing_extra
-from ._judging import Judge
+from ._judging import REPLY_FIELDS, Judge
 
 Item: TypeAlias = dict[str, Any]
 
@@ -33,6 +33,10 @@ class Rows(Judge, ABC):
 
     @abstractmethod
     def _columns(self) -> list[str]: ...
+
+    def _reply_fields(self) -> list[str]:
+        """There are none where replies are JSON."""
+        return [name for name in self._columns() if name in REPLY_FIELDS]
 
     def _table_rows(self) -> Iterator[Item]:
         return self._items(as_text=True)

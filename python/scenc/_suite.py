@@ -42,6 +42,11 @@ class Suite(Judge):
         return list(self._about["languages"])
 
     @property
+    def reply(self) -> str:
+        """The form of reply that `suite.yaml` names: "json", "text" or "choice"."""
+        return str(self._about["reply"])
+
+    @property
     def levels(self) -> list[str]:
         """The names of the difficulty levels in `suite.yaml`, easiest first."""
         return list(self._about["levels"])
@@ -57,25 +62,29 @@ class Suite(Judge):
         relevant: int | None = None,
         expose: Mistakes | None = None,
         balance: bool | None = None,
+        reply: str | None = None,
     ) -> Dataset:
         """Fresh problems, without end unless `size` is given. Item i depends only on i and the other arguments.
 
         `steps` is a number, or a pair with both ends included. It overrides the `level`, as `relevant` and
         `expose` do. The splits "train" and "test" share no problem, whatever their seeds.
+        `reply` is "json", "text" or "choice", and overrides the suite's own form of reply.
         """
         if size is not None:
             size = check.integer_within("size", size, 0, sys.maxsize)
         language = self.languages[0] if language is None else check.choice("language", language, self.languages)
         split = check.choice("split", split, ["train", "test"])
-        drawing = drawing_json(seed=seed, steps=steps, level=level, relevant=relevant, expose=expose, balance=balance)
+        drawing = drawing_json(
+            seed=seed, steps=steps, level=level, relevant=relevant, expose=expose, balance=balance, reply=reply
+        )
         data = Dataset(self, size, drawing, language, split)
         warn_caller(data._native.warnings())
         return data
 
-    def build(self, out: check.Path) -> Release:
+    def build(self, out: check.Path, *, reply: str | None = None) -> Release:
         """Writes the release of the suite's own scenarios to a folder, as `scenc build` does."""
         folder = check.path("out", out)
-        warn_caller(self._native.build(folder))
+        warn_caller(self._native.build(check.reply(reply), folder))
         return open_release(folder)
 
     def generate(
@@ -89,6 +98,7 @@ class Suite(Judge):
         relevant: int | None = None,
         expose: Mistakes | None = None,
         balance: bool | None = None,
+        reply: str | None = None,
     ) -> Release:
         """Writes a release of `count` fresh scenarios in every language, as `scenc generate` does.
 
@@ -96,7 +106,9 @@ class Suite(Judge):
         """
         folder = check.path("out", out)
         count = check.integer_within("count", count, 1, sys.maxsize)
-        drawing = drawing_json(seed=seed, steps=steps, level=level, relevant=relevant, expose=expose, balance=balance)
+        drawing = drawing_json(
+            seed=seed, steps=steps, level=level, relevant=relevant, expose=expose, balance=balance, reply=reply
+        )
         warn_caller(self._native.generate(drawing, count, folder))
         return open_release(folder)
 

@@ -64,6 +64,7 @@ class _Config:
     balance: bool | None = None
     read: str = "final"
     partial: bool = False
+    reply: str | None = None
 
     def validate(self) -> None:
         check.integer_within("size", self.size, 0, sys.maxsize)
@@ -88,6 +89,7 @@ class _Dataset(ProceduralDataset):
             relevant=config.relevant,
             expose=config.expose,
             balance=config.balance,
+            reply=config.reply,
         )
         # The score board groups by these values, so they must be hashable.
         steps = tuple(config.steps) if isinstance(config.steps, list) else config.steps
@@ -104,12 +106,14 @@ class _Dataset(ProceduralDataset):
             "initial_state": item["initial_state"],
             "steps": item["steps"],
         }
-        return {"question": item["prompt"], "answer": item["expected_state"], "metadata": metadata}
+        if "target" in item:
+            metadata |= {"expected_state": item["expected_state"], "reply_key": item["reply_key"]}
+        return {"question": item["prompt"], "answer": item.get("target", item["expected_state"]), "metadata": metadata}
 
     def score_answer(self, answer: str | None, entry: Mapping[str, Any]) -> float:
         """Unlike the default, this pays nothing for a text that merely holds the answer among others."""
         try:
-            item = {**entry["metadata"], "expected_state": entry["answer"]}
+            item = {"expected_state": entry["answer"], **entry["metadata"]}
         except (KeyError, TypeError):
             raise check.wrong("entry", entry, "give an entry of this dataset, with `answer` and `metadata`") from None
         # reasoning-gym passes `None` where it could extract no answer.

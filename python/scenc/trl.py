@@ -7,7 +7,7 @@ from . import _arguments as check
 from . import _parquet
 from ._dataset import Dataset
 from ._errors import describe, needing_extra, with_hint
-from ._judging import JUDGED_FIELDS
+from ._judging import JUDGED_FIELDS, REPLY_FIELDS
 from ._native import Error
 from ._release import Release
 from ._rows import Item, Rows, check_rows
@@ -29,7 +29,8 @@ def dataset(data: Dataset | Release, *, chat: bool = True) -> Any:
         import datasets
     text = datasets.Value("string")
     prompt = [{"role": text, "content": text}] if chat else text
-    features = datasets.Features({"prompt": prompt, "suite": text, **dict.fromkeys(_COPIED_COLUMNS, text)})
+    copied = [*_COPIED_COLUMNS, *rows._reply_fields()]
+    features = datasets.Features({"prompt": prompt, "suite": text, **dict.fromkeys(copied, text)})
     if isinstance(rows, Dataset) and rows._size is None:
         return datasets.IterableDataset.from_generator(_examples, features, gen_kwargs={"rows": rows, "chat": chat})
     return datasets.Dataset(_parquet.table(_examples(rows, chat), features.arrow_schema))
@@ -53,6 +54,7 @@ class Reward:
         count = len(completions)
         suites = _column(columns, "suite", count) if "suite" in columns else [self._suite_name] * count
         fields = {name: _column(columns, name, count) for name in JUDGED_FIELDS}
+        fields |= {name: _column(columns, name, count) for name in REPLY_FIELDS if name in columns}
 
         own_rows = [row for row in range(count) if suites[row] == self._suite_name]
         items = [{name: column[row] for name, column in fields.items()} for row in own_rows]
@@ -66,9 +68,10 @@ class Reward:
 
 
 def _examples(rows: Rows, chat: bool) -> Iterator[Item]:
+    copied = [*_COPIED_COLUMNS, *rows._reply_fields()]
     for item in rows._items(as_text=True):
         prompt = [{"role": "user", "content": item["prompt"]}] if chat else item["prompt"]
-        yield {"prompt": prompt, "suite": rows._suite_name, **{name: item[name] for name in _COPIED_COLUMNS}}
+        yield {"prompt": prompt, "suite": rows._suite_name, **{name: item[name] for name in copied}}
 
 
 def _column(columns: Mapping[str, Any], name: str, count: int) -> list[Any]:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from . import _arguments as check
 from ._drawing import Steps
 from ._errors import needing_extra
-from ._judging import JUDGED_FIELDS, Result, judge_of_contract
+from ._judging import JUDGED_FIELDS, REPLY_FIELDS, Result, judge_of_contract
 from ._suite import load
 
 with needing_extra("verifiers"):
@@ -24,11 +24,14 @@ class ScencData(vf.TaskData):
     expected_state: str
     contract: str
     edition: int
+    target: str | None = None
+    """Where replies are not JSON, one that passes."""
+    reply_key: str | None = None
 
 
 class ScencTaskConfig(vf.TaskConfig):
     read: Literal["strict", "final"] = "final"
-    """Judge the whole reply, or only its last JSON object."""
+    """Judge the whole reply, or only its last JSON object or line."""
     partial: bool = False
     """Pay a wrong reply for the right start of a trace."""
 
@@ -39,10 +42,10 @@ class ScencTask(vf.Task[ScencData, vf.State, ScencTaskConfig]):
         return self._judge(trace.last_reply).reward
 
     async def validate(self, runtime: vf.Runtime) -> bool:
-        return self._judge(self.data.expected_state).verdict == "pass"
+        return self._judge(self.data.target or self.data.expected_state).verdict == "pass"
 
     def _judge(self, reply: str) -> Result:
-        item = {name: getattr(self.data, name) for name in JUDGED_FIELDS}
+        item = {name: getattr(self.data, name) for name in (*JUDGED_FIELDS, *REPLY_FIELDS)}
         judge = judge_of_contract(self.data.contract, self.data.edition)
         return judge.judge(item, reply, self.config.read, self.config.partial)
 
@@ -63,6 +66,7 @@ class ScencConfig(vf.TasksetConfig):
     relevant: int | None = None
     expose: list[str] | None = None
     balance: bool | None = None
+    reply: Literal["json", "text", "choice"] | None = None
     task: ScencTaskConfig = ScencTaskConfig()
 
 
@@ -83,10 +87,11 @@ class ScencTaskset(vf.Taskset[ScencTask, ScencConfig]):
             relevant=config.relevant,
             expose=config.expose,
             balance=config.balance,
+            reply=config.reply,
         )
         contract, edition = data._rules.source()
         for item in data._items(as_text=True):
-            fields = {name: item[name] for name in ("id", "prompt", *JUDGED_FIELDS)}
+            fields = {name: item[name] for name in ("id", "prompt", *JUDGED_FIELDS, *REPLY_FIELDS) if name in item}
             yield ScencTask(ScencData(**fields, contract=contract, edition=edition), config.task)
 
 

@@ -19,7 +19,7 @@ def to_parquet(data: Dataset | Release, path: check.Path) -> None:
     """Writes a file for verl's `data.train_files` or `data.val_files`."""
     rows = check_rows("data", data)
     items = rows._table_rows()
-    _parquet.write_path(_records(rows, items), _schema(), path)
+    _parquet.write_path(_records(rows, items), _schema(_reply_info(rows)), path)
 
 
 def compute_score(
@@ -37,11 +37,16 @@ def compute_score(
         hint = "write the rows with `scenc.verl.to_parquet()`, and score those of other sources with their own function"
         raise Error(with_hint("`extra_info` does not hold a contract, an edition, an initial state and steps", hint))
     judge = judge_of_contract(extra_info["contract"], extra_info["edition"])
-    item = {"initial_state": extra_info["initial_state"], "steps": extra_info["steps"], "expected_state": ground_truth}
+    item = {**extra_info, "expected_state": extra_info.get("expected_state") or ground_truth}
     return judge.judge(item, solution_str, read, partial).reward
 
 
-def _schema() -> Any:
+def _reply_info(rows: Rows) -> list[str]:
+    """Where replies are not JSON, the ground truth is the target, so the answer itself goes beside it."""
+    return ["expected_state", "reply_key"] if rows._reply_fields() else []
+
+
+def _schema(reply_info: list[str]) -> Any:
     arrow = _parquet.import_arrow("verl")
     text = arrow.string()
     number = arrow.int64()
@@ -52,6 +57,7 @@ def _schema() -> Any:
         "steps": text,
         "contract": text,
         "edition": number,
+        **dict.fromkeys(reply_info, text),
     }
     return arrow.schema(
         {
@@ -65,11 +71,12 @@ def _schema() -> Any:
 
 def _records(rows: Rows, items: Iterator[Item]) -> Iterator[Item]:
     contract, edition = rows._rules.source()
+    reply_info = _reply_info(rows)
     for index, item in enumerate(items):
         yield {
             "data_source": f"scenc/{rows._suite_name}",
             "prompt": [{"role": "user", "content": item["prompt"]}],
-            "reward_model": {"style": "rule", "ground_truth": item["expected_state"]},
+            "reward_model": {"style": "rule", "ground_truth": item.get("target", item["expected_state"])},
             "extra_info": {
                 "index": index,
                 "id": item["id"],
@@ -77,5 +84,6 @@ def _records(rows: Rows, items: Iterator[Item]) -> Iterator[Item]:
                 "steps": item["steps"],
                 "contract": contract,
                 "edition": edition,
+                **{name: item[name] for name in reply_info},
             },
         }

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use pyo3::prelude::*;
 use scenc::binding::{dataset_warnings, error};
-use scenc::{Drawing, Split, Suite};
+use scenc::{Drawing, Reply, Split, Suite};
 
 use crate::item::Batch;
 use crate::worker::{Held, run, run_briefly};
@@ -90,6 +90,7 @@ pub fn drawing_from(json: &str) -> Result<Drawing, scenc::Error> {
         relevant: Option<usize>,
         expose: Option<Vec<String>>,
         balance: Option<bool>,
+        reply: Option<Reply>,
     }
 
     let arguments: Arguments = serde_json::from_str(json).map_err(|cause| {
@@ -102,5 +103,6 @@ pub fn drawing_from(json: &str) -> Result<Drawing, scenc::Error> {
     drawing.relevant = arguments.relevant;
     drawing.expose = arguments.expose;
     drawing.balance = arguments.balance;
+    drawing.reply = arguments.reply;
     Ok(drawing)
 }

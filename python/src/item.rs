@@ -56,10 +56,16 @@ fn to_dict<'py>(converter: &mut Converter<'py>, item: &Item, as_text: bool) -> P
     dict.set_item(intern!(py, "instruction"), &item.instruction)?;
     dict.set_item(intern!(py, "prompt"), &item.prompt)?;
     dict.set_item(intern!(py, "expected_state"), state(converter, &item.expected_state)?)?;
+    if let Some(target) = &item.target {
+        dict.set_item(intern!(py, "target"), target)?;
+    }
     if let (Some(base_id), Some(transform)) = (&item.base_id, &item.transform) {
         dict.set_item(intern!(py, "base_id"), base_id)?;
         dict.set_item(intern!(py, "transform"), transform)?;
     }
     dict.set_item(intern!(py, "steps"), state(converter, &item.steps)?)?;
+    if let Some(reply_key) = &item.reply_key {
+        dict.set_item(intern!(py, "reply_key"), reply_key)?;
+    }
     Ok(dict)
 }

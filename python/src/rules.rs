@@ -8,6 +8,9 @@ use scenc::{Diagnosis, Item, ReadMode, binding};
 use crate::raised;
 use crate::worker::{Held, run};
 
+/// The initial state, the steps, the answer and the reply key of an item, and then the reply.
+type Judged = (String, String, String, Option<String>, PyBackedBytes);
+
 #[pyclass(frozen, module = "scenc._native")]
 pub struct Rules(Held<scenc::Rules>);
 
@@ -33,16 +36,17 @@ impl Rules {
     fn judge<'py>(
         &self,
         py: Python<'py>,
-        replies: Vec<(String, String, String, PyBackedBytes)>,
+        replies: Vec<Judged>,
         read: &str,
     ) -> PyResult<Vec<Bound<'py, PyDict>>> {
         let reading = reading_from(read)?;
         let rules = self.0.share();
-        let judge = move |(initial_state, steps, expected_state, reply): (_, _, _, PyBackedBytes)| {
+        let judge = move |(initial_state, steps, expected_state, reply_key, reply): Judged| {
             let mut item = Item::default();
             item.initial_state = initial_state;
             item.steps = steps;
             item.expected_state = expected_state;
+            item.reply_key = reply_key;
             binding::judge_bytes(&rules, &item, reply.to_vec(), reading)
         };
         let diagnoses: Vec<Diagnosis> = run(py, || replies.into_iter().map(judge).collect())?;

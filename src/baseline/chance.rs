@@ -10,7 +10,7 @@ use crate::value::Type;
 /// For the scenarios that ask one question.
 #[derive(Default)]
 pub struct Chance {
-    /// Where the answer is a symbol: how many scenarios name each number of such symbols.
+    /// Where the answer is a symbol or an option: how many scenarios offer each number of them.
     by_names: BTreeMap<usize, u64>,
 }
 

@@ -3,15 +3,18 @@
 mod chance;
 mod kind;
 mod mention;
+mod options;
 mod tally;
 
 pub use chance::Chance;
+pub use options::oddness;
 pub use tally::{Baseline, Spread, Summary, Tally};
 
 use crate::check::{Contract, Scenario, Step};
 use crate::eval::Machine;
 use crate::value::{Value, canonical, json, same_answer};
 use kind::Kind;
+use options::{Guess, Guesses};
 
 /// A card and a report measure the baselines on this many scenarios, the first.
 pub const SAMPLE: u64 = 1000;
@@ -42,6 +45,8 @@ pub struct Attempt {
     /// For each solver. `None` where the scenario has no step of the kind that it ignores, so that it is right anyway.
     passes: Vec<Option<bool>>,
     names_to_guess_from: Option<usize>,
+    /// Where the prompt has options.
+    guess: Option<Guess>,
 }
 
 impl<'a> Solvers<'a> {
@@ -52,16 +57,22 @@ impl<'a> Solvers<'a> {
         Solvers { contract, all: general.into_iter().chain(ignoring).collect() }
     }
 
-    pub fn attempt(&self, scenario: &Scenario, answer: &Value) -> Attempt {
+    /// `options` are the whole answers that the prompt offers, if it offers any.
+    pub fn attempt(&self, scenario: &Scenario, answer: &Value, options: &[Value]) -> Attempt {
         let contract = self.contract;
         let passes = self.all.iter().map(|solver| {
             solver.applies_to(contract, scenario).then(|| solver.passes(contract, scenario, answer))
         });
+        let guess = Guess::among(scenario.answer_type(contract), options, answer);
         Attempt {
             question: scenario.asked(),
             answer: canonical(scenario.answer_type(contract), answer),
             passes: passes.collect(),
-            names_to_guess_from: Chance::names_in(contract, scenario),
+            names_to_guess_from: guess
+                .as_ref()
+                .map(|guess| guess.options)
+                .or_else(|| Chance::names_in(contract, scenario)),
+            guess,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Attempt, COMMONEST_ANSWER, Chance, Solver, Solvers};
+use super::{Attempt, COMMONEST_ANSWER, Chance, Guesses, Solver, Solvers};
 use crate::check::Contract;
 use crate::diagnostic::shorten;
 
@@ -28,6 +28,7 @@ struct Answers {
     /// The start of each answer that came twice, and of the first few, so that unique answers take little room.
     texts: BTreeMap<u64, String>,
     chance: Chance,
+    guesses: Guesses,
     /// For each solver, how many of these scenarios it failed.
     failures: Vec<u64>,
 }
@@ -57,7 +58,7 @@ pub struct Spread {
     pub question: Option<String>,
     pub total: u64,
     pub distinct: u64,
-    /// One in the number of different answers, or of the symbols that a prompt names where the answer is a symbol.
+    /// One in the number of options, of different answers, or of the symbols that a prompt names where the answer is a symbol.
     pub chance: f64,
     pub commonest: Vec<Common>,
     /// On this question's scenarios alone.
@@ -82,6 +83,7 @@ impl Tally {
         }
         answers.total += 1;
         answers.chance.add(attempt.names_to_guess_from);
+        attempt.guess.iter().for_each(|guess| answers.guesses.add(guess));
         let text = super::answer_text(contract, attempt.question, &attempt.answer);
         let hash = xxh3_64(text.as_bytes());
         let count = answers.counts.entry(hash).or_default();
@@ -135,7 +137,8 @@ impl Tally {
             passed: total - questions.iter().map(|answers| answers.failures[solver]).sum::<u64>(),
             total,
         });
-        std::iter::once(commonest).chain(others).collect()
+        let guesses: Vec<&Guesses> = questions.iter().map(|answers| &answers.guesses).collect();
+        std::iter::once(commonest).chain(others).chain(Guesses::baselines(&guesses, total)).collect()
     }
 }
 

@@ -7,6 +7,7 @@ use super::terminal::{Outcome, Stop, deny, describe, note, note_written, show_wa
 use crate::compile::Suite;
 use crate::diagnostic::{Diagnostic, Error, Result, count};
 use crate::release::Replacement;
+use crate::reply::Reply;
 use crate::suite::Location;
 
 #[derive(clap::Args)]
@@ -26,6 +27,9 @@ pub struct Build {
     /// Write only this language; repeat it for several [default: all]
     #[arg(long, value_name = "L")]
     lang: Vec<String>,
+    /// The form of reply that the prompts ask for [default: the suite's]
+    #[arg(long, value_name = "FORM")]
+    reply: Option<Reply>,
     /// Write nothing, and fail, if there is any warning
     #[arg(long)]
     deny_warnings: bool,
@@ -50,8 +54,10 @@ impl Build {
         }
         // No release is touched until every suite has been found sound.
         let (mut errors, mut names) = (Error::default(), BTreeSet::new());
-        let mut suites: Vec<Suite> =
-            locations.iter().filter_map(|location| errors.keep(Suite::load_from(location, true))).collect();
+        let mut suites: Vec<Suite> = locations
+            .iter()
+            .filter_map(|location| errors.keep(Suite::load_from(location, true, self.reply)))
+            .collect();
         for suite in &mut suites {
             errors.keep(suite.keep_languages(&self.lang));
         }

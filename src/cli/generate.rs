@@ -7,6 +7,7 @@ use super::terminal::{Outcome, Stop, note, note_written, progress_bar, show_warn
 use crate::compile::{Drawing, GenerateOptions, Shard, Suite, VaryOptions};
 use crate::diagnostic::{Diagnostic, Warnings, count};
 use crate::generate::Thinning;
+use crate::reply::Reply;
 use crate::suite::{check_split, read_steps};
 use crate::vary::Transform;
 
@@ -24,6 +25,9 @@ pub struct Vary {
     /// Write only this language; repeat it for several [default: all]
     #[arg(long, value_name = "L")]
     lang: Vec<String>,
+    /// The form of reply that the prompts ask for [default: the suite's]
+    #[arg(long, value_name = "FORM")]
+    reply: Option<Reply>,
     /// The release folder
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -89,6 +93,9 @@ pub struct Generate {
     /// Write only this language; repeat it for several [default: all]
     #[arg(long, value_name = "L")]
     lang: Vec<String>,
+    /// The form of reply that the prompts ask for [default: the suite's]
+    #[arg(long, value_name = "FORM")]
+    reply: Option<Reply>,
     /// The release folder
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -131,7 +138,7 @@ impl Vary {
             seed: self.seed,
             languages: self.lang,
         };
-        let suite = Suite::load(&self.suite)?;
+        let suite = Suite::load_as(&self.suite, self.reply)?;
         show_warnings(&suite.warnings);
         let (written, skipped) = suite.vary(&options, &self.out)?;
         for (reason, variants) in skipped {
@@ -144,7 +151,7 @@ impl Vary {
 
 impl Generate {
     pub fn run(self) -> Outcome {
-        let mut suite = Suite::load(&self.suite)?;
+        let mut suite = Suite::load_as(&self.suite, self.reply)?;
         suite.keep_languages(&self.lang)?;
         show_warnings(&suite.warnings);
         let draws_seed = self.private && self.seed.is_none();
@@ -155,6 +162,7 @@ impl Generate {
             relevant: self.relevant,
             expose: Some(self.expose).filter(|names| !names.is_empty()),
             balance: (self.balance || self.no_balance).then_some(self.balance),
+            reply: self.reply,
         };
         let usual = GenerateOptions::new(self.count, drawing);
         let options = GenerateOptions {

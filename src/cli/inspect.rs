@@ -7,6 +7,7 @@ use crate::compile::Suite;
 use crate::coverage;
 use crate::diagnostic::count;
 use crate::release::{MANIFEST, Release};
+use crate::reply::{self, Reply};
 use crate::table::one_line;
 use crate::verify::{Findings, Verified, verify};
 
@@ -36,6 +37,9 @@ pub struct Cover {
     /// Threads; the output does not depend on them [default: all cores]
     #[arg(long, value_name = "J", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
+    /// The form of reply that the prompts ask for [default: the suite's]
+    #[arg(long, value_name = "FORM")]
+    reply: Option<Reply>,
 }
 
 #[derive(clap::Args)]
@@ -78,10 +82,14 @@ impl Cover {
         };
         if self.source.join(MANIFEST).exists() {
             let release = Release::open_intact(&self.source)?;
+            super::author::check_reply(&release, self.reply)?;
             return self.report(&coverage::of_release(&release, options)?);
         }
-        let suite = Suite::load(&self.source)?;
-        let scenarios: Vec<_> = suite.cases.iter().map(|one| &one.case.scenario).collect();
+        let suite = Suite::load_as(&self.source, self.reply)?;
+        let posed = suite.posed_cases()?;
+        let options_of_each = posed.iter().map(|posed| reply::Options::listed(posed.options.as_ref()));
+        let scenarios: Vec<_> =
+            suite.cases.iter().map(|one| &one.case.scenario).zip(options_of_each).collect();
         self.report(&coverage::of_scenarios(&suite.contract, &scenarios, options)?)
     }
 

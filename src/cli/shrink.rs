@@ -31,8 +31,9 @@ impl Shrink {
     pub fn run(self) -> Outcome {
         let bar = progress_bar(self.budget.into());
         let caller = self.server.caller(1, &bar)?;
-        let suite = Suite::load(&self.suite)?;
-        let original = Original::find(&suite, &Release::open_intact(&self.release)?, &self.id)?;
+        let release = Release::open_intact(&self.release)?;
+        let suite = Suite::load_as(&self.suite, Some(release.manifest.reply))?;
+        let original = Original::find(&suite, &release, &self.id)?;
         let shrunk = shrink(&original, self.read, self.budget as usize, &mut |prompt| {
             bar.inc(1);
             Ok(match caller.ask(prompt)? {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::given::GivenWording;
-use super::{Compiled, Suite};
+use super::{Compiled, Posed, Poser, Suite, Turns};
 use crate::baseline::{self, Solvers, Summary, Tally};
 use crate::diagnostic::{Diagnostic, Error, Result, listed};
 use crate::input::lfs_pointer;
@@ -13,6 +13,7 @@ use crate::release::{
     self, Batch, Content, Encoder, MANIFEST, Manifest, Options, Release, Text, Writer, Written, holds_date,
     is_companion,
 };
+use crate::reply;
 use crate::value::json;
 
 impl Suite {
@@ -82,26 +83,33 @@ impl Suite {
                 .hint(hint)
                 .into());
         }
-        let questions = cases.iter().map(|one| one.case.scenario.asked()).collect();
-        let mut header = self.header(options, questions, cases.iter().any(|one| self.has_date(one)))?;
+        let questions: Vec<_> = cases.iter().map(|one| one.case.scenario.asked()).collect();
+        let poser = Poser::new(self, &questions, self.files.settings.seed.into())?;
+        let all_posed = pose_each(&poser, cases)?;
+        let has_dates = cases.iter().any(|one| self.has_date(one));
+        let mut header = self.header(options, questions, has_dates, &poser)?;
         header.has_variants = cases.iter().any(|one| one.case.origin.is_some());
+        // A reader of format 1 would pass over the options, and so check less than it says.
+        if cases.iter().any(|one| one.case.scenario.options.is_some()) {
+            header.format = 2;
+        }
         if let Some(given) = given {
             header.about.wording = given.origin();
         }
         let mut writer = Writer::create(&self.contract, &header, out)?;
         let (mut encoder, mut batch) = (Encoder::new(&self.contract, &header), Batch::default());
         let (mut errors, mut prompts) = (self.repeated_ids(cases), BTreeMap::new());
-        for Compiled { case, answer_json, instructions, .. } in cases {
+        for (Compiled { case, answer_json, instructions, .. }, posed) in cases.iter().zip(&all_posed) {
             let scenario = &case.scenario;
-            let texts: Vec<Text> = match given {
-                Some(given) => given.texts(&scenario.name, &header.about.languages).collect(),
-                None => self.texts(scenario, instructions).collect(),
-            };
+            let mut texts: Vec<Text> = self.texts(scenario, instructions, posed).collect();
+            if let Some(given) = given {
+                errors.keep(given.replace(&mut texts, &scenario.name, &header.about.languages));
+            }
             batch.clear();
             errors.keep(encoder.add(
                 &mut batch,
                 Content::of(&self.contract, scenario),
-                (scenario, case.origin.as_ref()),
+                (scenario, case.origin.as_ref(), posed.options.as_ref()),
                 answer_json,
                 texts.into_iter(),
             ));
@@ -118,16 +126,38 @@ impl Suite {
             writer.append(&batch, |_| true)?;
         }
         let problems: BTreeSet<u64> = cases.iter().map(|one| one.fingerprint(&self.contract)).collect();
-        errors.or_ok(writer)?.finish(problems.len() as u64, self.baselines(cases))
+        errors.or_ok(writer)?.finish(problems.len() as u64, self.baselines(cases, &all_posed))
     }
 
-    fn baselines(&self, cases: &[Compiled]) -> Summary {
+    fn baselines(&self, cases: &[Compiled], all_posed: &[Posed]) -> Summary {
         let solvers = Solvers::new(&self.contract);
         let mut tally = Tally::default();
-        for Compiled { case, answer, .. } in cases.iter().take(baseline::SAMPLE as usize) {
-            tally.add(&self.contract, solvers.attempt(&case.scenario, answer));
+        for (Compiled { case, answer, .. }, posed) in
+            cases.iter().zip(all_posed).take(baseline::SAMPLE as usize)
+        {
+            tally.add(
+                &self.contract,
+                solvers.attempt(&case.scenario, answer, reply::Options::listed(posed.options.as_ref())),
+            );
         }
         tally.summary(&solvers)
+    }
+
+    /// What the form of reply adds to each of its own cases.
+    pub(crate) fn posed_cases(&self) -> Result<Vec<Posed>> {
+        let questions: Vec<_> = self.cases.iter().map(|one| one.case.scenario.asked()).collect();
+        pose_each(&Poser::new(self, &questions, self.files.settings.seed.into())?, &self.cases)
+    }
+
+    /// As [`Suite::posed_cases`], for one. A fault in another does not keep it from being shown.
+    pub(super) fn posed_case(&self, wanted: &Compiled) -> Result<Posed> {
+        let poser = Poser::new(self, &[wanted.case.scenario.asked()], self.files.settings.seed.into())?;
+        let mut turns = Turns::default();
+        // Its letter depends on how many scenarios came before it.
+        for earlier in self.cases.iter().take_while(|one| !std::ptr::eq(*one, wanted)) {
+            drop(poser.pose_written(earlier, &mut turns));
+        }
+        Ok(poser.pose_written(wanted, &mut turns)?)
     }
 
     fn has_date(&self, Compiled { case, answer_json, .. }: &Compiled) -> bool {
@@ -158,4 +188,12 @@ impl Suite {
         }
         errors
     }
+}
+
+fn pose_each(poser: &Poser, cases: &[Compiled]) -> Result<Vec<Posed>> {
+    let (mut errors, mut turns) = (Error::default(), Turns::default());
+    let posed =
+        |one| poser.pose_written(one, &mut turns).map_err(|fault| errors.push_unless_placed(fault)).ok();
+    let all = cases.iter().filter_map(posed).collect();
+    errors.or_ok(all)
 }

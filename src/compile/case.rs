@@ -1,10 +1,13 @@
 //! The one path from a scenario that has run to its wording, in memory. Files and Python are layers around it.
 
-use super::Suite;
+use super::{Posed, Poser, Suite};
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::Drawn;
-use crate::release::{CONTRACT_LANGUAGE, Case, Content, Item, Layout, generated_name, state_in_prompt};
+use crate::release::{
+    CONTRACT_LANGUAGE, Case, Content, Item, Layout, Text, content_hash, generated_name, state_in_prompt,
+};
+use crate::reply::Options;
 use crate::value::{Value, json};
 use crate::wording::{Seeds, Worder};
 use crate::{eval, problem};
@@ -118,22 +121,48 @@ impl Suite {
         Ok(Layout::parse(&language.layout)?.prompt([language.preamble(scenario), &state, instruction]))
     }
 
-    /// For a scenario that has run already, with its phrasings chosen by `seeds`. The wording is checked as a row's is.
+    /// The prompt of a scenario that has run already, with its phrasings chosen by `seeds`, and checked as a row's are.
+    ///
+    /// Under `choice` it shows `options`, or else those that the scenario fixes or that are drawn for it.
     pub(crate) fn prompt_with_seeds(
         &self,
-        scenario: &Scenario,
+        poser: &Poser,
+        (scenario, options): (&Scenario, Option<&Options>),
         seeds: Vec<u64>,
         language: usize,
-    ) -> Result<String> {
-        let instructions =
-            instructions(&mut Worder::new(&self.contract, &self.wording), scenario, Seeds::Given(seeds))?;
-        Ok(self.prompt(scenario, language, &instructions[language])?)
+    ) -> Result<(String, Posed)> {
+        let contract = &self.contract;
+        let answer = eval::replay(contract, scenario)?.answer();
+        let case = Case { scenario: scenario.clone(), origin: None };
+        let mut compiled =
+            Compiled::new(case, answer, &mut Worder::new(contract, &self.wording), Seeds::Given(seeds))?;
+        compiled.instructions = vec![compiled.instructions.swap_remove(language)];
+        let story = &compiled.instructions[0];
+        let posed = match options {
+            Some(options) => poser.with_options(
+                options.clone(),
+                scenario,
+                &compiled.answer,
+                [(language, story)].into_iter(),
+            ),
+            None => poser.pose_drawn(&compiled, language..language + 1, content_hash(contract, scenario)),
+        }?;
+        Ok((self.prompt(scenario, language, posed.text(0, Text::new("", story)).instruction)?, posed))
     }
 
     /// The row of a case that is no variant, and that was worded in this one language.
-    pub(super) fn item(&self, compiled: Compiled, content: Content, language: usize) -> Result<Item> {
+    pub(super) fn item(
+        &self,
+        compiled: Compiled,
+        content: Content,
+        language: usize,
+        posed: &Posed,
+    ) -> Result<Item> {
         let Compiled { case: Case { scenario, .. }, answer_json, mut instructions, .. } = compiled;
-        let instruction = instructions.pop().unwrap_or_default();
+        let story = instructions.pop().unwrap_or_default();
+        let text = posed.text(0, Text::new("", &story));
+        let target = text.target.map(String::from);
+        let instruction = if posed.options.is_some() { text.instruction.into() } else { story };
         let prompt = self.prompt_showing(&content.initial, &scenario, language, &instruction)?;
         let language = &self.wording.languages[language];
         Ok(Item {
@@ -147,9 +176,11 @@ impl Suite {
             instruction,
             prompt,
             expected_state: answer_json,
+            target,
             base_id: None,
             transform: None,
             steps: content.steps,
+            reply_key: None,
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use super::{Compiled, Drawing, Suite};
+use super::{Compiled, Drawing, Poser, Suite};
 use crate::diagnostic::{Result, Warnings};
 use crate::generate::{Generator, Split};
 use crate::release::{Content, Item};
@@ -15,6 +15,7 @@ use crate::wording::Worder;
 pub struct Dataset<'a> {
     suite: &'a Suite,
     generator: Generator<'a>,
+    poser: Poser<'a>,
     language: usize,
     split: Split,
     /// They remember what they have tested, so one is kept for each thread that has drawn.
@@ -24,11 +25,14 @@ pub struct Dataset<'a> {
 impl Suite {
     /// Fails, with the cause, if its first item cannot be drawn.
     pub fn dataset(&self, drawing: &Drawing, language: &str, split: Split) -> Result<Dataset<'_>> {
-        let chosen = self.choose_languages(&[language.into()])?;
+        let suite = self.replying(drawing.reply)?;
+        let chosen = suite.choose_languages(&[language.into()])?;
+        let generator = Generator::new(&suite.contract, suite.settings_for(drawing, &[])?)?;
         let dataset = Dataset {
-            suite: self,
+            suite,
+            poser: Poser::for_drawing(suite, &generator.questions(), drawing.seed)?,
             language: chosen.iter().take_while(|is_chosen| !**is_chosen).count(),
-            generator: Generator::new(&self.contract, self.settings_for(drawing, &[])?)?,
+            generator,
             split,
             idle_worders: Mutex::default(),
         };
@@ -49,7 +53,10 @@ impl Dataset<'_> {
         if let Ok(mut idle) = self.idle_worders.try_lock() {
             idle.push(worder);
         }
-        self.suite.item(compiled, content, self.language)
+        let posed = self.poser.pose_drawn(&compiled, self.language..self.language + 1, index)?;
+        let scenario = &compiled.case.scenario;
+        let reply_key = self.poser.wanted(self.language, scenario, &posed).key(contract, scenario);
+        Ok(Item { reply_key, ..self.suite.item(compiled, content, self.language, &posed)? })
     }
 
     /// What planning it has found, such as an answer that cannot be reached.

@@ -7,6 +7,7 @@ use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Error, shorten, suggestion};
 use crate::generate::{Settings, Thinning};
 use crate::mistake::{Reading, catalogue};
+use crate::reply::Reply;
 use crate::suite::{Level, check_steps};
 
 /// Which scenarios to draw. What is `None` is left to the level, and then to the defaults of `scenc generate`.
@@ -25,6 +26,8 @@ pub struct Drawing {
     pub expose: Option<Vec<String>>,
     /// Whether each answer comes equally often, where a question has few.
     pub balance: Option<bool>,
+    /// The form of reply that the prompts ask for, in place of the suite's own.
+    pub reply: Option<Reply>,
 }
 
 impl Suite {

@@ -10,8 +10,14 @@ use crate::value::{Json, Type, Value, first_difference, from_json};
 
 pub struct GivenWording {
     sha256: String,
-    /// The preamble and the instruction, by id.
-    texts: BTreeMap<String, [String; 2]>,
+    /// By id.
+    texts: BTreeMap<String, GivenRow>,
+}
+
+struct GivenRow {
+    preamble: String,
+    instruction: String,
+    target: Option<String>,
 }
 
 impl GivenWording {
@@ -59,7 +65,9 @@ impl GivenWording {
                     );
                 }
             }
-            if texts.insert(id.clone(), [cells.text("preamble")?, cells.text("instruction")?]).is_some() {
+            let (preamble, instruction) = (cells.text("preamble")?, cells.text("instruction")?);
+            let given = GivenRow { preamble, instruction, target: cells.optional_text("target")? };
+            if texts.insert(id.clone(), given).is_some() {
                 refuse("is repeated".into(), "keep one row for each id");
             }
         }
@@ -75,14 +83,34 @@ impl GivenWording {
         WordingOrigin { by: None, taken_as_given: true, sha256: Some(self.sha256.clone()) }
     }
 
-    pub fn texts<'a>(
+    /// Puts the given words in place of the suite's own, which has one text for each of `languages`.
+    pub fn replace<'a>(
         &'a self,
-        pair_id: &'a str,
-        languages: &'a [String],
-    ) -> impl Iterator<Item = Text<'a, 'a>> {
-        let found =
-            languages.iter().filter_map(move |language| self.texts.get(&format!("{pair_id}-{language}")));
-        found.map(|[preamble, instruction]| Text { preamble, instruction })
+        texts: &mut [Text<'a, 'a>],
+        pair_id: &str,
+        languages: &[String],
+    ) -> Result<(), Diagnostic> {
+        for (text, language) in texts.iter_mut().zip(languages) {
+            let id = format!("{pair_id}-{language}");
+            let Some(given) = self.texts.get(&id) else { continue };
+            let options = text.before_drawn_options.map_or("", |story| &text.instruction[story.len()..]);
+            let problem = match (&given.target, text.target) {
+                _ if !given.instruction.ends_with(options) => {
+                    "does not end with the options that were drawn for it".into()
+                }
+                (Some(given), Some(own)) if given != own => {
+                    format!("has the `target` `{}`, and the suite gives `{own}`", shorten(given, 80))
+                }
+                (Some(_), None) => "has a `target`, so it does not ask for JSON".into(),
+                _ => {
+                    *text = Text { target: text.target, ..Text::new(&given.preamble, &given.instruction) };
+                    continue;
+                }
+            };
+            let hint = "give `--reply` the form that the rows ask for, and each scenario the `options` that its rows show";
+            return Err(Diagnostic::new(format!("the given row `{id}` {problem}")).hint(hint));
+        }
+        Ok(())
     }
 }
 

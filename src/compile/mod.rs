@@ -10,27 +10,31 @@ mod generate;
 mod given;
 mod languages;
 mod passages;
+mod posing;
 mod repeats;
 mod show;
 mod variants;
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use dataset::Dataset;
 pub use drawing::Drawing;
 pub use generate::{GenerateOptions, Shard};
+pub use posing::{Posed, Poser};
 pub use show::Shown;
 pub use variants::VaryOptions;
 
 use crate::check::{Contract, Scenario, check_sources};
 use crate::diagnostic::{Diagnostic, Error, Result, Warnings};
-use crate::release::{Case, Header, Layout, Loading, Options, Text, holds_date};
+use crate::release::{Case, Header, Layout, Loading, Options, Text, holds_date, scoring_rule};
+use crate::reply::Reply;
 use crate::score::Rules;
 use crate::suite::{Files, Location};
 use crate::wording::{Seeds, Worder, Wording};
 use crate::{eval, mistake};
 use case::Compiled;
+use posing::Turns;
 
 /// A suite that has passed its checks: every scenario has its answer and its wording.
 pub struct Suite {
@@ -44,12 +48,21 @@ pub struct Suite {
     pub(crate) warnings: Warnings,
     /// Those that `--lang` did not choose.
     languages_left_out: Vec<String>,
+    /// Whether `--reply` has changed the form that `suite.yaml` names.
+    overrides_reply: bool,
+    /// The same sources under each other form of reply, once that has been asked for.
+    in_other_forms: [OnceLock<Box<Suite>>; Reply::ALL.len()],
 }
 
 impl Suite {
     /// Loads and checks a suite: a folder with a `suite.yaml`, or the name of an embedded one.
     pub fn load(suite: impl AsRef<Path>) -> Result<Suite> {
-        Suite::load_from(&Location::find(suite.as_ref())?, true)
+        Suite::load_as(suite.as_ref(), None)
+    }
+
+    /// With this form of reply, if any, in place of the suite's own.
+    pub(crate) fn load_as(suite: &Path, reply: Option<Reply>) -> Result<Suite> {
+        Suite::load_from(&Location::find(suite)?, true, reply)
     }
 
     /// As [`Suite::load`], from the text of each file: `suite.yaml`, the `.scn` files, and `templates/en.yaml` and
@@ -58,7 +71,7 @@ impl Suite {
         files: impl IntoIterator<Item = (N, T)>,
     ) -> Result<Suite> {
         let files = files.into_iter().map(|(name, text)| (name.into(), text.into()));
-        Suite::load_from(&Location::in_memory(files.collect())?, true)
+        Suite::load_from(&Location::in_memory(files.collect())?, true, None)
     }
 
     /// The `name` in its `suite.yaml`.
@@ -78,10 +91,31 @@ impl Suite {
         rules
     }
 
+    pub(crate) fn reply(&self) -> Reply {
+        self.files.settings.reply
+    }
+
+    /// The rules of a prompt differ with the form of reply, so the suite is compiled again, from the same texts.
+    pub(crate) fn replying(&self, reply: Option<Reply>) -> Result<&Suite> {
+        let Some(reply) = reply.filter(|reply| *reply != self.reply()) else { return Ok(self) };
+        let kept = &self.in_other_forms[reply as usize];
+        if let Some(suite) = kept.get() {
+            return Ok(suite);
+        }
+        let suite = Suite::load_from(&Location::in_memory(self.files.texts())?, true, Some(reply))?;
+        Ok(kept.get_or_init(|| Box::new(suite)))
+    }
+
     /// Without `holds_expectations`, a suite whose `expect` fails can still be looked at.
-    pub(crate) fn load_from(location: &Location, holds_expectations: bool) -> Result<Suite> {
+    pub(crate) fn load_from(
+        location: &Location,
+        holds_expectations: bool,
+        reply: Option<Reply>,
+    ) -> Result<Suite> {
         let mut errors = Error::default();
-        let Some(files) = location.read(&mut errors) else { return Err(errors) };
+        let Some(mut files) = location.read(&mut errors) else { return Err(errors) };
+        let overrides_reply = reply.is_some_and(|reply| reply != files.settings.reply);
+        files.settings.reply = reply.unwrap_or(files.settings.reply);
         let errors_before = errors.len();
         let Some((contract, scenarios)) =
             check_sources(&files.scenarios, files.settings.edition, &mut errors)
@@ -152,6 +186,8 @@ impl Suite {
                     cases,
                     warnings,
                     languages_left_out: Vec::new(),
+                    overrides_reply,
+                    in_other_forms: Default::default(),
                 })
             }
             None => Err(errors),
@@ -162,9 +198,12 @@ impl Suite {
         &'a self,
         scenario: &'s Scenario,
         instructions: &'i [String],
+        posed: &'i Posed,
     ) -> impl Iterator<Item = Text<'a, 'i>> + use<'a, 's, 'i> {
         let preambles = self.wording.languages.iter().map(|language| language.preamble(scenario));
-        preambles.zip(instructions).map(|(preamble, instruction)| Text { preamble, instruction })
+        let texts =
+            preambles.zip(instructions).map(|(preamble, instruction)| Text::new(preamble, instruction));
+        texts.enumerate().map(|(at, text)| posed.text(at, text))
     }
 
     fn header(
@@ -172,10 +211,12 @@ impl Suite {
         options: Options,
         mut questions: Vec<Option<usize>>,
         has_dates: bool,
+        poser: &Poser,
     ) -> Result<Header, Diagnostic> {
         questions.sort_unstable();
         questions.dedup();
-        let about = self.files.settings.about.clone();
+        let mut about = self.files.settings.about.clone();
+        about.scoring.rule = scoring_rule(self.reply()).into();
         let formats: Vec<String> =
             self.wording.languages.iter().map(|language| language.layout.clone()).collect();
         let has_csv = !matches!(&options, Options::Generate(generated) if !generated.csv);
@@ -188,6 +229,10 @@ impl Suite {
             sources: self.files.hashes(),
             frozen_name: self.files.frozen_name(),
             license_text: self.files.license.as_ref().map(|source| source.text.clone()),
+            format: if self.reply().is_json() && !self.contract.needs_format_2() { 1 } else { 2 },
+            reply: self.reply(),
+            overrides_reply: self.overrides_reply,
+            lexicons: poser.lexicons(),
             has_variants: false,
             omits_languages: !self.languages_left_out.is_empty(),
             about,

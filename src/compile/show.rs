@@ -7,7 +7,8 @@ use crate::check::{Contract, literal};
 use crate::diagnostic::{Diagnostic, Result, printable, shorten, suggestion};
 use crate::eval::{self, Machine};
 use crate::mistake::{exposed, mistaken_answer};
-use crate::release::{Pair, Release, Row, step_sentences};
+use crate::release::{Pair, Release, Row, Text, step_sentences};
+use crate::reply::{Options, target_of};
 use crate::value::{first_difference, from_json, json, same_answer};
 use crate::wording::{Seeds, Worder};
 
@@ -18,6 +19,7 @@ pub struct Shown<'a> {
     contract: &'a Contract,
     pub compiled: Compiled,
     tellings: Vec<Telling>,
+    options: Option<Options>,
     is_wording_given: bool,
 }
 
@@ -27,6 +29,7 @@ struct Telling {
     /// For each step, its words, where they are known.
     sentences: Vec<Option<String>>,
     prompt: String,
+    target: Option<String>,
 }
 
 impl<'a> Shown<'a> {
@@ -45,10 +48,13 @@ impl<'a> Shown<'a> {
         };
         let chosen = languages::choose(known, wanted(languages, row_language), "the suite")?;
         let scenario = &compiled.case.scenario;
+        let posed = suite.posed_case(compiled)?;
         let mut tellings = Vec::new();
         for (at, language) in known.iter().enumerate() {
-            let prompt = suite.prompt(scenario, at, &compiled.instructions[at])?;
-            tellings.push(Telling { language: language.clone(), sentences: Vec::new(), prompt });
+            let text = posed.text(at, Text::new("", &compiled.instructions[at]));
+            let (prompt, target) =
+                (suite.prompt(scenario, at, text.instruction)?, text.target.map(String::from));
+            tellings.push(Telling { language: language.clone(), sentences: Vec::new(), prompt, target });
         }
         let mut worder = Worder::unchecked(&suite.contract, &suite.wording);
         let seeds = Seeds::Given(worder.seeds_of(base_of(&compiled.case, &suite.cases)));
@@ -62,14 +68,20 @@ impl<'a> Shown<'a> {
             Ok(outcome?)
         })?;
         languages::retain(&mut tellings, &chosen);
-        Ok(Shown { contract: &suite.contract, compiled: compiled.clone(), tellings, is_wording_given: false })
+        Ok(Shown {
+            contract: &suite.contract,
+            compiled: compiled.clone(),
+            tellings,
+            options: posed.options,
+            is_wording_given: false,
+        })
     }
 
     /// As [`Shown::in_suite`]. A release has no phrasebooks, so the words come from its rows.
     pub fn in_release(release: &'a Release, id: &str, languages: &[String]) -> Result<Self> {
         let contract = &release.contract;
         let about = &release.manifest.about;
-        let Pair { case, mut rows } = find_pair(release, id)?;
+        let Pair { case, options, mut rows } = find_pair(release, id)?;
         let scenario = &case.scenario;
         let answer = eval::run(contract, scenario)?.answer();
         let ty = scenario.answer_type(contract);
@@ -81,18 +93,27 @@ impl<'a> Shown<'a> {
         let row_language = rows.iter().find(|row| row.id == id).map(|row| &row.instruction_language);
         let chosen = languages::choose(&about.languages, wanted(languages, row_language), "the release")?;
         languages::retain(&mut rows, &chosen);
-        let telling = |row: Row| Telling {
-            sentences: step_sentences(&release.manifest, &row, scenario),
-            language: row.instruction_language,
-            prompt: row.prompt,
+        let telling = |mut row: Row| {
+            row.instruction.truncate(release.without_options(&row, options.as_ref()).len());
+            Telling {
+                sentences: step_sentences(&release.manifest, &row, scenario),
+                language: row.instruction_language,
+                prompt: row.prompt,
+                target: row.target,
+            }
         };
         let tellings = rows.into_iter().map(telling).collect();
         let compiled = Compiled::unworded(contract, case, answer);
-        Ok(Shown { contract, compiled, tellings, is_wording_given: about.wording.taken_as_given })
+        Ok(Shown { contract, compiled, tellings, options, is_wording_given: about.wording.taken_as_given })
     }
 
     pub fn source(&self) -> String {
-        self.compiled.case.scenario.source(self.contract)
+        let mut scenario = self.compiled.case.scenario.clone();
+        // Fixed in the source, drawn options stay as the row has them.
+        if let Some(options) = self.options.as_ref().filter(|_| scenario.asked().is_some()) {
+            scenario.options = Some(options.values(&scenario).cloned().collect());
+        }
+        scenario.source(self.contract)
     }
 
     pub fn step_by_step(&self) -> Result<String> {
@@ -112,8 +133,9 @@ impl<'a> Shown<'a> {
             out +=
                 "\nnote: the wording was taken as given, and is matched to the steps only by its numbers\n";
         }
-        for Telling { language, prompt, .. } in &self.tellings {
+        for Telling { language, prompt, target, .. } in &self.tellings {
             out += &format!("\n--- prompt ({language}) ---\n{prompt}\n");
+            out.extend(target.iter().map(|target| format!("\n--- target ({language}) ---\n{target}\n")));
         }
         let answer = &compiled.answer_json;
         out += &format!("\n--- answer ---\n{}\n", characters::legible(&look_alikes, answer));
@@ -156,7 +178,10 @@ impl<'a> Shown<'a> {
         {
             out += if index == 0 { "\n--- mistakes that it exposes ---\n" } else { "" };
             let difference = first_difference(scenario.answer_type(contract), &compiled.answer, &answer);
-            out.extend(difference.map(|difference| format!("{}: {difference}\n", reading.name())));
+            let place =
+                self.options.as_ref().and_then(|all| all.place_of(scenario.answer_type(contract), &answer));
+            let option = place.map(|place| format!(", the option {}", target_of(place))).unwrap_or_default();
+            out.extend(difference.map(|difference| format!("{}{option}: {difference}\n", reading.name())));
         }
         for mistake in &contract.mistakes {
             if let Err(fault) = mistaken_answer(contract, scenario, mistake) {

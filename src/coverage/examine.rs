@@ -16,7 +16,7 @@ pub struct Examined {
     pub attempt: Attempt,
 }
 
-pub fn examine(solvers: &Solvers, scenario: &Scenario) -> Result<Examined> {
+pub fn examine(solvers: &Solvers, scenario: &Scenario, options: &[Value]) -> Result<Examined> {
     let contract = solvers.contract;
     let run = eval::run(contract, scenario)?;
     let answer = run.answer();
@@ -24,7 +24,7 @@ pub fn examine(solvers: &Solvers, scenario: &Scenario) -> Result<Examined> {
         exposes: exposed(scenario, &run).into_iter().map(|(reading, _)| reading.name().into()).collect(),
         passes_by_doing_nothing: passes_by_doing_nothing(contract, scenario, &answer),
         fingerprint: problem::fingerprint(contract, scenario, &answer),
-        attempt: solvers.attempt(scenario, &answer),
+        attempt: solvers.attempt(scenario, &answer, options),
         trace: run.trace,
         answer,
     })

@@ -14,6 +14,7 @@ use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mutant::Mutants;
 use crate::release::{PairLines, Release};
+use crate::reply;
 use crate::turnstile::map_on_threads;
 use crate::value::Value;
 use examine::{Examined, examine};
@@ -33,6 +34,9 @@ pub struct Options {
     pub lists_every_scenario: bool,
 }
 
+/// A scenario, with the whole answers that its prompt offers as options, if any.
+pub type Offered<'a> = (&'a Scenario, &'a [Value]);
+
 struct Coverage<'a> {
     options: Options,
     solvers: Solvers<'a>,
@@ -46,7 +50,7 @@ struct Coverage<'a> {
 
 pub fn of_scenarios<'a>(
     contract: &'a Contract,
-    scenarios: &[&Scenario],
+    scenarios: &[Offered],
     options: Options,
 ) -> Result<Report<'a>> {
     let mut coverage = Coverage::new(contract, options);
@@ -63,12 +67,16 @@ pub fn of_release(release: &Release, options: Options) -> Result<Report<'_>> {
         if batches[0].is_empty() {
             return Ok(coverage.finish());
         }
-        let parse = |lines: &PairLines| -> Result<Vec<Scenario>, Diagnostic> {
-            lines.pairs(release).map(|pair| Ok(pair?.case.scenario)).collect()
+        let parse = |lines: &PairLines| -> Result<Vec<_>, Diagnostic> {
+            lines.pairs(release).map(|pair| pair.map(|pair| (pair.case.scenario, pair.options))).collect()
         };
         let parsed = map_on_threads(options.threads, &batches, parse);
         let parsed = parsed.into_iter().collect::<Result<Vec<_>, _>>()?;
-        coverage.add(&parsed.iter().flatten().collect::<Vec<_>>())?;
+        let offered = parsed
+            .iter()
+            .flatten()
+            .map(|(scenario, options)| (scenario, reply::Options::listed(options.as_ref())));
+        coverage.add(&offered.collect::<Vec<_>>())?;
     }
 }
 
@@ -86,15 +94,17 @@ impl<'a> Coverage<'a> {
         }
     }
 
-    fn add(&mut self, scenarios: &[&Scenario]) -> Result<()> {
+    fn add(&mut self, scenarios: &[Offered]) -> Result<()> {
         let threads = self.options.threads;
-        let examined = map_on_threads(threads, scenarios, |scenario| examine(&self.solvers, scenario));
+        let examined = map_on_threads(threads, scenarios, |(scenario, options)| {
+            examine(&self.solvers, scenario, options)
+        });
         let examined = examined.into_iter().collect::<Result<Vec<Examined>>>()?;
         let answered: Vec<(&Scenario, &Value)> =
-            scenarios.iter().zip(&examined).map(|(scenario, one)| (*scenario, &one.answer)).collect();
+            scenarios.iter().zip(&examined).map(|((scenario, _), one)| (*scenario, &one.answer)).collect();
         self.mutants.kill_within_budget(&answered, threads);
         self.delete_steps(&answered);
-        for (scenario, examined) in scenarios.iter().zip(examined) {
+        for ((scenario, _), examined) in scenarios.iter().zip(examined) {
             self.exercised.add(scenario, &examined);
             self.fingerprints.insert(examined.fingerprint);
             self.tally.add(self.solvers.contract, examined.attempt);

@@ -35,6 +35,9 @@ const REPLY_TOKENS: usize = 4096;
 const FINAL_RULE: &str = "A response passes if its whole text, or else its last JSON object after any thinking, \
     has exactly the keys, types and values of `expected_state`. Nothing is repaired.";
 
+const FINAL_LINE_RULE: &str = "A response passes if its whole text, or else its last line after any thinking, \
+    says what `target` does, and nothing more.";
+
 pub struct Options {
     pub target: Target,
     pub reading: ReadMode,
@@ -72,7 +75,8 @@ pub fn export(release: &Release, options: &Options, out: &Path) -> Result<Export
     }
     let rule = match reading {
         ReadMode::Strict => &about.scoring.rule,
-        ReadMode::Final => FINAL_RULE,
+        ReadMode::Final if release.manifest.reply.is_json() => FINAL_RULE,
+        ReadMode::Final => FINAL_LINE_RULE,
     };
     let context = json!({
         "target": target,
@@ -87,6 +91,7 @@ pub fn export(release: &Release, options: &Options, out: &Path) -> Result<Export
         "license": about.license,
         "reading": reading,
         "rule": rule,
+        "reply": release.manifest.reply,
         "failed_calls": about.scoring.failed_calls,
         "data_file": data.name,
         "model": batch.as_ref().map(|settings| &settings.model),

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::Target;
 use super::folder::Folder;
 use crate::diagnostic::{Diagnostic, Result, count, shorten};
-use crate::release::{COLUMNS, Pair, Release, Row, answer_name};
+use crate::release::{Pair, Release, Row, answer_name, columns};
 use crate::value::json::{escape_line_separators, untyped_to_string};
 use crate::value::{Json, from_json};
 
@@ -51,6 +51,8 @@ fn may_have_column_of_numbers(release: &Release) -> Result<bool> {
 pub struct Answer<'a> {
     text: &'a str,
     type_name: &'a str,
+    /// Where replies are not JSON, what they are held against.
+    key: Option<String>,
 }
 
 pub fn write(release: &Release, target: Target, data: DataFile, folder: &mut Folder) -> Result<Seen> {
@@ -61,7 +63,7 @@ pub fn write(release: &Release, target: Target, data: DataFile, folder: &mut Fol
             Target::Croissant => every_column(row, answer.text),
             Target::Chat => json!({"messages": [
                 {"role": "user", "content": row.prompt},
-                {"role": "assistant", "content": answer.text},
+                {"role": "assistant", "content": row.target.as_deref().unwrap_or(answer.text)},
             ]}),
             _ => for_task(row, &answer),
         };
@@ -80,7 +82,7 @@ pub fn each(
 ) -> Result<Seen> {
     let contract = &release.contract;
     let mut seen = Seen::default();
-    release.each_pair(|Pair { case, rows }| {
+    release.each_pair(|Pair { case, options, rows }| {
         let asked = case.scenario.asked();
         let type_name = answer_name(contract, asked);
         seen.questions.insert(asked);
@@ -90,8 +92,11 @@ pub fn each(
             })?;
             let text = untyped_to_string(&row.expected_state);
             seen.rows += 1;
-            seen.longest_answer = seen.longest_answer.max(text.len());
-            visit(row, Answer { text: &text, type_name })?;
+            seen.longest_answer = seen.longest_answer.max(row.target.as_ref().unwrap_or(&text).len());
+            let wanted = release.wanted(&case.scenario, options.as_ref(), &row.instruction_language);
+            let key =
+                wanted.map_err(|problem| release.damaged(&row.id, &problem))?.key(contract, &case.scenario);
+            visit(row, Answer { text: &text, type_name, key })?;
         }
         Ok(())
     })?;
@@ -111,7 +116,7 @@ fn damaged(problem: String) -> Diagnostic {
 }
 
 fn for_task(row: &Row, answer: &Answer) -> Json {
-    json!({
+    let mut line = json!({
         "id": row.id,
         "pair_id": row.pair_id,
         "family": row.family,
@@ -119,7 +124,12 @@ fn for_task(row: &Row, answer: &Answer) -> Json {
         "prompt": row.prompt,
         "expected_state": answer.text,
         "answer_type": answer.type_name,
-    })
+    });
+    if let (Some(target), Some(key)) = (&row.target, &answer.key) {
+        line["target"] = json!(target);
+        line["reply_key"] = json!(key);
+    }
+    line
 }
 
 fn every_column(row: &Row, answer: &str) -> Json {
@@ -127,6 +137,7 @@ fn every_column(row: &Row, answer: &str) -> Json {
     let names = [&*row.id, &row.pair_id, &row.family, &row.instruction_language, &row.contract_language];
     let texts = [&*row.preamble, &initial, &row.instruction, &row.prompt, answer];
     let lineage = [row.base_id.as_deref(), row.transform.as_deref()];
-    let cells = names.into_iter().chain(texts).chain(lineage.into_iter().flatten());
-    COLUMNS.iter().map(|(name, _)| *name).zip(cells).collect()
+    let cells =
+        names.into_iter().chain(texts).chain(row.target.as_deref()).chain(lineage.into_iter().flatten());
+    columns(row.target.is_some(), row.base_id.is_some()).map(|(name, _)| name).zip(cells).collect()
 }

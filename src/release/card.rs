@@ -41,7 +41,8 @@ pub fn card(
         "mistakes": catalogue(contract).map(|one| json!([one.name(), one.rule()])).collect::<Vec<_>>(),
         "baselines": baselines,
         "best": baselines.best(),
-        "command": command(header) + &language_flags(header),
+        "command": command(header) + &reply_flag(header) + &language_flags(header),
+        "reply": header.reply,
         "is_frozen": header.frozen_name.is_some(),
     });
     document::render(CARD, &context)
@@ -50,6 +51,11 @@ pub fn card(
 /// The Hub refuses a card that lists any other kind of language.
 fn is_language_code(code: &str) -> bool {
     matches!(code.len(), 2 | 3) && code.bytes().all(|letter| letter.is_ascii_lowercase())
+}
+
+fn reply_flag(header: &Header) -> String {
+    let is_said = header.overrides_reply || !header.reply.is_json();
+    if is_said { format!(" --reply {}", header.reply.word()) } else { String::new() }
 }
 
 fn language_flags(header: &Header) -> String {
@@ -106,7 +112,7 @@ fn features(contract: &Contract, header: &Header) -> Vec<String> {
         };
         named(&Field { name: name.into(), ty: ty.clone() })
     };
-    header.columns().iter().map(|(name, _)| column(name)).collect()
+    header.columns().map(|(name, _)| column(name)).collect()
 }
 
 fn named(field: &Field) -> String {
@@ -129,7 +135,7 @@ fn feature(ty: &Type) -> String {
 fn dtype(ty: &Type) -> &'static str {
     match ty {
         Type::Bool => "bool",
-        _ if ty.bounds().is_some() => "int64",
+        _ if ty.bounds().is_some() && ty.notation().is_none() => "int64",
         _ => "string",
     }
 }

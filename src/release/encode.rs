@@ -8,9 +8,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::case::{self, Content};
 use super::escaper::{Escaper, escaped};
-use super::{COLUMNS, CONTRACT_LANGUAGE, Formulas, Header, IDENTITY, Layout, Loading, state_in_prompt};
+use super::replies::add_options;
+use super::{CONTRACT_LANGUAGE, Formulas, Header, IDENTITY, Layout, Loading, state_in_prompt};
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, shorten};
+use crate::reply::Options;
 use crate::value::Name;
 use crate::value::json::escape_line_separators;
 use crate::vary::Origin;
@@ -27,6 +29,15 @@ const KEPT_PREAMBLES: usize = 16;
 pub struct Text<'p, 'i> {
     pub preamble: &'p str,
     pub instruction: &'i str,
+    pub target: Option<&'i str>,
+    /// The start of the instruction, if drawn options end it. Other options do not make it another prompt.
+    pub before_drawn_options: Option<&'i str>,
+}
+
+impl<'p, 'i> Text<'p, 'i> {
+    pub fn new(preamble: &'p str, instruction: &'i str) -> Self {
+        Text { preamble, instruction, target: None, before_drawn_options: None }
+    }
 }
 
 /// The lines of some scenarios, ready to be written.
@@ -138,7 +149,7 @@ impl<'a> Encoder<'a> {
         &mut self,
         batch: &mut Batch,
         content: Content,
-        (scenario, origin): (&Scenario, Option<&Origin>),
+        (scenario, origin, options): (&Scenario, Option<&Origin>, Option<&Options>),
         answer_json: &str,
         texts: impl Iterator<Item = Text<'a, 't>>,
     ) -> Result<(), Diagnostic> {
@@ -159,6 +170,9 @@ impl<'a> Encoder<'a> {
         self.escaped_initial.extend_from_slice(&self.escaper.escape(initial));
         self.case_line.clear();
         case::write_line(&mut self.case_line, contract, scenario, origin, &self.content.steps);
+        if let Some(options) = options {
+            add_options(&mut self.case_line, contract, scenario, options);
+        }
         push_all(&mut batch.files[CASES], [&escape_line_separators(&self.case_line)]);
         let lineage = header.has_variants.then(|| match origin {
             Some(origin) => [&*origin.base, &*origin.transform],
@@ -174,7 +188,10 @@ impl<'a> Encoder<'a> {
         let mut prompts = SmallVec::new();
         for (language, text) in texts.enumerate() {
             let line = self.write_jsonl(&mut batch.files[JSONL], scenario, lineage, language, text);
-            prompts.push(line.prompt_hash);
+            prompts.push(text.before_drawn_options.map_or(line.prompt_hash, |story| {
+                let initial = self.initial_in_prompt.as_ref().unwrap_or(&self.content.initial);
+                prompt_hash(&header.layouts[language].prompt([text.preamble, initial, story]))
+            }));
             if is_flat {
                 let [jsonl, .., flat] = &mut batch.files;
                 line.copy_with_states(jsonl, &self.states_as_text, flat);
@@ -239,6 +256,9 @@ impl<'a> Encoder<'a> {
         let prompt_hash = xxh3_64(&out[start..]);
         push_all(out, ["\", \"expected_state\": "]);
         let answer = push_state(out, &self.states[1]);
+        if let Some(target) = text.target {
+            push_all(out, [", \"target\": \"", &escaped(target), "\""]);
+        }
         if let Some([base, transform]) = lineage {
             push_all(out, [", \"base_id\": \"", base, "\", \"transform\": \"", transform, "\""]);
         }
@@ -252,7 +272,7 @@ impl<'a> Encoder<'a> {
         scenario: &Scenario,
         lineage: Option<[&str; 2]>,
         at: usize,
-        Text { preamble, instruction }: Text,
+        Text { preamble, instruction, target, .. }: Text,
     ) -> Result<(), Diagnostic> {
         let (header, language) = (self.header, &*self.header.about.languages[at]);
         let id = format!("{}-{language}", scenario.name);
@@ -260,11 +280,11 @@ impl<'a> Encoder<'a> {
         let prompt = header.layouts[at].prompt([preamble, initial_in_prompt, instruction]);
         let names = [&*id, &scenario.name, &scenario.family, language, CONTRACT_LANGUAGE];
         let texts = [preamble, &self.content.initial, instruction, &prompt, &self.answer];
-        let cells = || names.into_iter().chain(texts).chain(lineage.into_iter().flatten());
+        let cells = || names.into_iter().chain(texts).chain(target).chain(lineage.into_iter().flatten());
         let formulas = header.about.csv_formulas;
         if formulas == Formulas::Refuse
             && let Some((cell, (column, _))) =
-                cells().zip(COLUMNS).find(|(cell, _)| Formulas::is_formula(cell))
+                cells().zip(header.columns()).find(|(cell, (column, _))| is_run(column, cell))
         {
             let message = format!(
                 "a spreadsheet would run the `{column}` of `{id}` as a formula: `{}`",
@@ -276,6 +296,12 @@ impl<'a> Encoder<'a> {
         write_csv_row(out, formulas, cells());
         Ok(())
     }
+}
+
+/// A target that is a negative number is read as that number.
+fn is_run(column: &str, cell: &str) -> bool {
+    Formulas::is_formula(cell)
+        && !(column == "target" && cell.starts_with('-') && cell.parse::<i64>().is_ok())
 }
 
 /// Every cell is quoted. No crate decides these bytes, since a release must rebuild exactly.

@@ -1,8 +1,9 @@
 //! A row with its steps, which is all that judging a reply needs beside the contract.
 
-use super::{CASES, Release, Row};
+use super::{CASES, Case, Release, Row};
 use crate::diagnostic::Result;
 use crate::input::records::Records;
+use crate::value::Json;
 use crate::value::json::untyped_to_string;
 
 /// One scenario in one language: the columns of a [`Row`], and its `steps`. Structured values are JSON text.
@@ -29,16 +30,20 @@ pub struct Item {
     pub prompt: String,
     /// The whole answer, as JSON.
     pub expected_state: String,
+    /// Where replies are not JSON: one that passes.
+    pub target: Option<String>,
     /// In a release with variants: the base scenario, or this item's own `pair_id`.
     pub base_id: Option<String>,
     /// In a release with variants: the transform, or `identity`.
     pub transform: Option<String>,
     /// The steps as JSON, as `cases.jsonl` has them.
     pub steps: String,
+    /// Beside a `target`: the words or the options that a reply is held against, as JSON. Only scenc need read it.
+    pub reply_key: Option<String>,
 }
 
 impl Item {
-    fn of_row(row: Row, steps: String) -> Item {
+    fn of_row(row: Row, steps: String, reply_key: Option<String>) -> Item {
         Item {
             id: row.id,
             pair_id: row.pair_id,
@@ -50,9 +55,11 @@ impl Item {
             instruction: row.instruction,
             prompt: row.prompt,
             expected_state: untyped_to_string(&row.expected_state),
+            target: row.target,
             base_id: row.base_id,
             transform: row.transform,
             steps,
+            reply_key,
         }
     }
 }
@@ -65,6 +72,8 @@ impl Release {
         let unmatched = self.damaged(CASES, "its lines are not those of the rows");
         let mut pair_id = None;
         let mut steps = String::new();
+        let mut posed = None;
+        let release = self.clone();
         Ok(self.rows()?.map(move |row| {
             let row = row?;
             if pair_id.as_ref() != Some(&row.pair_id) {
@@ -73,8 +82,19 @@ impl Release {
                 let listed = case.as_ref().and_then(|case| case.get("steps"));
                 steps = untyped_to_string(listed.ok_or_else(|| unmatched.clone())?);
                 pair_id = Some(row.pair_id.clone());
+                if let Some(line) = case.filter(|_| !release.manifest.reply.is_json()).map(Json::Object) {
+                    let damaged = |problem: String| release.damaged(&row.id, &problem);
+                    let case = Case::from_json(&release.contract, &line).map_err(damaged)?;
+                    posed = Some((release.options_of(&case, &line).map_err(damaged)?, case.scenario));
+                }
             }
-            Ok(Item::of_row(row, steps.clone()))
+            let mut reply_key = None;
+            if let Some((options, scenario)) = &posed {
+                let wanted = release.wanted(scenario, options.as_ref(), &row.instruction_language);
+                let wanted = wanted.map_err(|problem| release.damaged(&row.id, &problem))?;
+                reply_key = wanted.key(&release.contract, scenario);
+            }
+            Ok(Item::of_row(row, steps.clone(), reply_key))
         }))
     }
 }

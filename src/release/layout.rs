@@ -9,8 +9,15 @@ use crate::value::visible::Escapes;
 const DEFAULT: &str =
     "{preamble}\n\nInitial state / 初始状态:\n{initial_state}\n\nInstructions / 指令:\n{instruction}";
 /// The labels of the initial state and the instruction in edition 2's built-in phrasebooks.
-const LATER_LABELS: [[&str; 2]; 3] =
-    [["Initial state:", "Steps:"], ["初始状态：", "步骤："], ["Initial state 如下：", "要执行的 step："]];
+const LATER_LABELS: [[&str; 2]; 7] = [
+    ["Initial state:", "Steps:"],
+    ["初始状态：", "步骤："],
+    ["Initial state 如下：", "要执行的步骤："],
+    ["Anfangszustand:", "Schritte:"],
+    ["Estado inicial:", "Pasos:"],
+    ["初期状態：", "手順："],
+    ["Начальное состояние:", "Шаги:"],
+];
 const SLOTS: [&str; 3] = ["{preamble}", "{initial_state}", "{instruction}"];
 
 /// The initial state's JSON as a prompt shows it: the same value, with no character that a reader would miss.

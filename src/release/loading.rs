@@ -3,6 +3,7 @@
 use super::{About, Formulas};
 use crate::check::Contract;
 use crate::value::Type;
+use crate::value::notation::Notation;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Loading {
@@ -31,7 +32,9 @@ impl Loading {
             "objects differ in their keys, and each would gain the keys of the others"
         } else if any_part(&|ty| matches!(ty, Type::Record(record) if record.fields.is_empty())) {
             "an empty object has no column type"
-        } else if has_dates {
+        } else if has_dates
+            || any_part(&|ty| matches!(ty.notation(), Some(Notation::Date | Notation::DateTime)))
+        {
             "text that looks like a date would come back as a timestamp"
         } else {
             return Loading::Nested;

@@ -10,10 +10,11 @@ use crate::diagnostic::Diagnostic;
 use crate::edition::Edition;
 use crate::input::read_source;
 use crate::limits::{JSON_DEPTH, SOURCE_BYTES};
+use crate::reply::Reply;
 use crate::value::{Json, parse_json};
 
-/// The layout of a release's files.
-pub const FORMAT_VERSION: u64 = 1;
+/// The layout of a release's files. A release says the first format whose readers take it rightly.
+pub const NEWEST_FORMAT: u64 = 2;
 pub const SCORING_RULE: &str = "A response passes only if its whole text is one JSON object with exactly \
     the keys, types and values of `expected_state`. Nothing is stripped, extracted or repaired.";
 
@@ -25,6 +26,8 @@ pub struct Manifest {
     pub edition: u64,
     #[serde(flatten)]
     pub about: About,
+    #[serde(default, skip_serializing_if = "Reply::is_json")]
+    pub reply: Reply,
     pub options: Options,
     pub sources: BTreeMap<String, String>,
     pub counts: Counts,
@@ -195,7 +198,7 @@ impl Manifest {
         let json =
             parse_json(&source.text, 2 * JSON_DEPTH - 8).map_err(|error| unusable(error.to_string()))?;
         for (key, what, known) in
-            [("format_version", "format", FORMAT_VERSION), ("edition", "edition", Edition::NEWEST.number())]
+            [("format_version", "format", NEWEST_FORMAT), ("edition", "edition", Edition::NEWEST.number())]
         {
             match json[key].as_u64() {
                 Some(found) if found > known => {

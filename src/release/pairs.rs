@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::{CASES, Case, Release, Row, WrittenRow};
 use crate::diagnostic::{Diagnostic, Result, shorten};
 use crate::input::records::{Records, Unparsed};
+use crate::reply::Options;
 use crate::value::Json;
 
 /// Enough to make a batch worth handing over, and little enough to stay in the processor's cache.
@@ -14,12 +15,15 @@ const BATCH_BYTES: usize = 256 << 10;
 /// A scenario with its rows.
 pub struct Pair {
     pub case: Case,
+    /// Only where replies are letters.
+    pub options: Option<Options>,
     pub rows: Vec<Row>,
 }
 
 /// As [`Pair`], with the rows not yet decoded.
 pub struct WrittenPair<'a> {
     pub case: Case,
+    pub options: Option<Options>,
     pub rows: Vec<WrittenRow<'a>>,
 }
 
@@ -121,10 +125,10 @@ impl Release {
         Ok(std::iter::from_fn(move || next().transpose()))
     }
 
-    fn decode(&self, WrittenPair { case, rows }: WrittenPair) -> Result<Pair, Diagnostic> {
+    fn decode(&self, WrittenPair { case, options, rows }: WrittenPair) -> Result<Pair, Diagnostic> {
         let rows = rows.into_iter().map(WrittenRow::into_row).collect::<Result<_, _>>();
         let rows = rows.map_err(|problem| self.damaged(&case.scenario.name, &problem))?;
-        Ok(Pair { case, rows })
+        Ok(Pair { case, options, rows })
     }
 
     /// For a fault in the scenario or row with this id.
@@ -192,7 +196,8 @@ impl PairLines {
                 }
                 _ => return Err(damaged("its rows are missing or out of order".into())),
             }
-            Ok(WrittenPair { case, rows })
+            let options = release.options_of(&case, &json).map_err(damaged)?;
+            Ok(WrittenPair { case, options, rows })
         })
     }
 }

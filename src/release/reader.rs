@@ -10,20 +10,25 @@ use crate::edition::Edition;
 use crate::input::records::Records;
 use crate::input::{lfs_pointer, read_source};
 use crate::limits::SOURCE_BYTES;
+use crate::reply::{self, Lexicons};
 use crate::value::Json;
 
 /// A built release: a folder with a `manifest.json`.
+#[derive(Clone)]
 pub struct Release {
     pub(crate) folder: PathBuf,
     pub(crate) manifest: Manifest,
     pub(crate) contract: Arc<Contract>,
+    /// There are none where replies are JSON.
+    pub(crate) lexicons: Lexicons,
 }
 
 /// A line of `cases.jsonl`, which may not fit the contract.
 pub struct CaseLine {
     pub line: u64,
     pub pair_id: String,
-    pub case: Result<Case, String>,
+    /// With the options that its rows show.
+    pub case: Result<(Case, Option<reply::Options>), String>,
 }
 
 impl Release {
@@ -50,7 +55,8 @@ impl Release {
         // Reading the manifest has refused any other edition.
         let edition = Edition::from_number(manifest.edition).unwrap_or_default();
         let contract = contract_from_source(read_source(&inside(folder, CONTRACT)?, SOURCE_BYTES)?, edition)?;
-        Ok(Release { folder: folder.into(), manifest, contract: Arc::new(contract) })
+        let lexicons = replies::read_lexicons(folder, &manifest)?;
+        Ok(Release { folder: folder.into(), manifest, contract: Arc::new(contract), lexicons })
     }
 
     /// Streams the rows, in order.
@@ -68,6 +74,7 @@ impl Release {
     pub(crate) fn check_data(&self) -> Result<(), Diagnostic> {
         [&self.manifest.about.jsonl_name(), CASES, CONTRACT]
             .into_iter()
+            .chain((!self.manifest.reply.is_json()).then_some(REPLIES))
             .try_for_each(|name| self.check_file(name))
     }
 
@@ -107,7 +114,9 @@ impl Release {
             let record = record?;
             let json = Json::Object(record.fields);
             let pair_id = json["pair_id"].as_str().unwrap_or_default().into();
-            Ok(CaseLine { line: record.line, pair_id, case: Case::from_json(&self.contract, &json) })
+            let with_options = |case| self.options_of(&case, &json).map(|options| (case, options));
+            let case = Case::from_json(&self.contract, &json).and_then(with_options);
+            Ok(CaseLine { line: record.line, pair_id, case })
         }))
     }
 }

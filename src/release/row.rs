@@ -7,8 +7,8 @@ use crate::input::records::{Record, Records, plain_name};
 use crate::limits::JSON_DEPTH;
 use crate::value::{Json, parse_json};
 
-/// Each column with its meaning. Only a release with variants has the last two.
-pub const COLUMNS: [(&str, &str); 12] = [
+/// Each column with its meaning. Every release has the first ten.
+pub const COLUMNS: [(&str, &str); 13] = [
     ("id", "Unique: `pair_id`, a hyphen, and `instruction_language`."),
     ("pair_id", "The scenario. Its rows share a family, an initial state and an answer."),
     ("family", "What the scenario probes."),
@@ -19,9 +19,18 @@ pub const COLUMNS: [(&str, &str); 12] = [
     ("instruction", "The steps, in words."),
     ("prompt", "The whole text to send, unchanged, as one user message."),
     ("expected_state", "The whole answer, derived by running the steps."),
+    ("target", "A reply that passes."),
     ("base_id", "The scenario that this one is a variant of, or else its own `pair_id`."),
     ("transform", "How it came from its base; `identity` for a base."),
 ];
+
+const CONSTANT_COLUMNS: usize = 10;
+
+/// Those of a release, in order.
+pub fn columns(has_targets: bool, has_variants: bool) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let are_there = [true; CONSTANT_COLUMNS].into_iter().chain([has_targets, has_variants, has_variants]);
+    COLUMNS.into_iter().zip(are_there).filter_map(|(column, is_there)| is_there.then_some(column))
+}
 
 /// One scenario in one language, as a release's JSONL file holds it.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +56,8 @@ pub struct Row {
     pub prompt: String,
     /// The whole answer.
     pub expected_state: Json,
+    /// Where replies are not JSON: one that passes.
+    pub target: Option<String>,
     /// In a release with variants: the base scenario, or this row's own `pair_id`.
     pub base_id: Option<String>,
     /// In a release with variants: the transform, or `identity`.
@@ -135,7 +146,7 @@ impl Cells<'_> {
         self.refuse(format!("this row has no `{name}`"), hint)
     }
 
-    fn optional_text(&mut self, name: &str) -> Result<Option<String>, Diagnostic> {
+    pub fn optional_text(&mut self, name: &str) -> Result<Option<String>, Diagnostic> {
         match self.take(name) {
             None => Ok(None),
             Some(Json::String(text)) => Ok(Some(text)),
@@ -177,8 +188,8 @@ impl Cells<'_> {
     }
 
     fn row(&mut self) -> Result<Row, Diagnostic> {
-        // Most rows have just the first ten columns, and need no search for the other two.
-        let has_more = self.record.fields.len() > COLUMNS.len() - 2;
+        // Most rows have just the first ten columns, and need no search for the others.
+        let has_more = self.record.fields.len() > CONSTANT_COLUMNS;
         Ok(Row {
             id: self.name("id")?,
             pair_id: self.name("pair_id")?,
@@ -190,6 +201,7 @@ impl Cells<'_> {
             instruction: self.text("instruction")?,
             prompt: self.text("prompt")?,
             expected_state: self.state("expected_state")?,
+            target: if has_more { self.optional_text("target")? } else { None },
             base_id: if has_more { self.optional_text("base_id")? } else { None },
             transform: if has_more { self.optional_text("transform")? } else { None },
         })
@@ -210,6 +222,7 @@ impl Row {
             self.instruction == other.instruction,
             self.prompt == other.prompt,
             self.expected_state == other.expected_state,
+            self.target == other.target,
             self.base_id == other.base_id,
             self.transform == other.transform,
         ];

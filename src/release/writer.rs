@@ -11,6 +11,7 @@ use super::*;
 use crate::baseline::Summary;
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::reply::{Lexicons, Reply};
 
 const SCORER_TEXT: &str = include_str!("../../templates/release/strict_scorer.py");
 const APACHE: &str = include_str!("../../LICENSE");
@@ -18,7 +19,12 @@ const APACHE: &str = include_str!("../../LICENSE");
 /// All that is known of a release before its first row.
 pub struct Header {
     pub about: About,
+    pub format: u64,
     pub options: Options,
+    pub reply: Reply,
+    /// Whether that is not the form that the suite names.
+    pub overrides_reply: bool,
+    pub lexicons: Lexicons,
     pub sources: BTreeMap<String, String>,
     /// `NAME@VERSION`, where scenc itself holds the sources.
     pub frozen_name: Option<String>,
@@ -54,8 +60,8 @@ pub struct Written {
 }
 
 impl Header {
-    pub fn columns(&self) -> &'static [(&'static str, &'static str)] {
-        if self.has_variants { &COLUMNS } else { &COLUMNS[..COLUMNS.len() - 2] }
+    pub fn columns(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        columns(!self.reply.is_json(), self.has_variants)
     }
 }
 
@@ -75,7 +81,7 @@ impl<'a> Writer<'a> {
         ];
         if let Some(csv) = &mut sinks[encode::CSV] {
             let mut line = Vec::new();
-            write_csv_row(&mut line, Formulas::Keep, header.columns().iter().map(|(name, _)| *name));
+            write_csv_row(&mut line, Formulas::Keep, header.columns().map(|(name, _)| name));
             csv.write(&line)?;
         }
         Ok(Writer { contract, header, out, staging, sinks, counts: Counts::default() })
@@ -122,17 +128,14 @@ impl<'a> Writer<'a> {
         counts.by_language =
             about.languages.iter().map(|language| (language.clone(), counts.pairs)).collect();
         let mut manifest = Manifest {
-            format_version: FORMAT_VERSION,
+            format_version: header.format,
             edition: contract.edition.number(),
             about: about.clone(),
+            reply: header.reply,
             options: header.options.clone(),
             sources: header.sources.clone(),
             counts,
-            fields: header
-                .columns()
-                .iter()
-                .map(|(name, meaning)| (name.to_string(), (*meaning).into()))
-                .collect(),
+            fields: header.columns().map(|(name, meaning)| (name.to_string(), meaning.into())).collect(),
             prompt_layout: about.languages.iter().cloned().zip(header.formats.iter().cloned()).collect(),
             answer_types: describe_answers(contract, header.questions.iter().copied()),
             files: sinks.into_iter().flatten().map(Sink::finish).collect::<Result<_, Diagnostic>>()?,
@@ -153,6 +156,9 @@ impl<'a> Writer<'a> {
             write(SCORER, &SCORER_TEXT.replace("\r\n", "\n"))?,
         ];
         manifest.files.extend(described);
+        if !header.reply.is_json() {
+            manifest.files.extend([write(REPLIES, &format!("{}\n", serde_json::json!(header.lexicons)))?]);
+        }
         write(MANIFEST, &manifest.to_text())?;
         let Some((staging, out)) = staging.zip(out) else {
             return Ok(Written { manifest, baselines, warnings: Vec::new() });

@@ -59,6 +59,7 @@ impl<'a> WrittenRow<'a> {
             instruction: columns.text("instruction")?,
             prompt: self.prompt()?,
             expected_state: self.expected_state()?,
+            target: optional("target")?,
             base_id: optional("base_id")?,
             transform: optional("transform")?,
             id: self.id,

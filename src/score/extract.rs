@@ -21,6 +21,8 @@ pub enum FormatFault {
     CutOff,
     Empty,
     Malformed,
+    /// Where words or a letter are asked for.
+    Json,
 }
 
 impl FormatFault {
@@ -33,6 +35,7 @@ impl FormatFault {
             FormatFault::CutOff => "cut off",
             FormatFault::Empty => "empty",
             FormatFault::Malformed => "malformed JSON",
+            FormatFault::Json => "JSON, which is not asked for",
         }
     }
 }
@@ -41,10 +44,13 @@ pub fn is_cut_off(finish_reason: Option<&str>) -> bool {
     matches!(finish_reason, Some("length" | "max_tokens"))
 }
 
+pub fn has_reasoning_tag(text: &str) -> bool {
+    REASONING_TAGS.iter().any(|tag| text.contains(&format!("<{tag}")) || text.contains(&format!("</{tag}")))
+}
+
 pub fn classify(text: &str, error: &serde_json::Error, finish_reason: Option<&str>) -> FormatFault {
     let text = text.trim();
     let is_json_like = text.trim_start_matches('\u{feff}').starts_with(['{', '[']);
-    let has_tag = |tag: &&str| text.contains(&format!("<{tag}")) || text.contains(&format!("</{tag}"));
     let is_code = |line: &str| {
         CODE.iter().any(|start| line.trim_start().starts_with(start)) && line.contains(['(', '='])
             || line.starts_with("import ")
@@ -57,7 +63,7 @@ pub fn classify(text: &str, error: &serde_json::Error, finish_reason: Option<&st
         FormatFault::CutOff
     } else if text.is_empty() {
         FormatFault::Empty
-    } else if !is_json_like && REASONING_TAGS.iter().any(has_tag) {
+    } else if !is_json_like && has_reasoning_tag(text) {
         FormatFault::Reasoning
     } else if !is_json_like && text.lines().any(|line| is_code(line) || fences_code(line)) {
         FormatFault::Code

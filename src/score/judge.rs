@@ -7,11 +7,13 @@ use serde::Serialize;
 use super::extract::{FormatFault, candidates, classify, is_cut_off};
 use super::reading::{ReadMode, final_part};
 use super::responses::Reply;
+use super::words;
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::shorten;
 use crate::limits::JSON_DEPTH;
 use crate::mistake::{Reading, readings_of};
 use crate::release::{WrittenPair, WrittenRow};
+use crate::reply::{Fit, Options, TextForm, Wanted, read_letter, target_of};
 use crate::value::look_alike::{LookAlikes, collect_json_texts, collect_names};
 use crate::value::{
     Json, Type, Value, differs_only_in_spacing, first_difference, from_json, from_json_unchecked, json,
@@ -25,9 +27,9 @@ use crate::value::{
 pub enum Verdict {
     /// The whole text is the answer.
     Pass,
-    /// The text is not one strict JSON value.
+    /// The text is not one strict JSON value; or, where words or a letter are asked for, it says no answer.
     Parse,
-    /// It is JSON, with other keys or types than the answer's.
+    /// It is JSON, with other keys or types than the answer's; or it is a letter that no option has.
     Schema,
     /// It is well-typed, and wrong.
     Value,
@@ -132,17 +134,18 @@ impl<'a> Judge<'a> {
         &self.answer
     }
 
-    pub fn judge(&mut self, reply: &Reply, finish_reason: Option<&str>) -> Judgement {
+    pub fn judge(&mut self, wanted: Wanted, reply: &Reply, finish_reason: Option<&str>) -> Judgement {
         if let Reply::Failed(error) = reply {
             return Judgement::new(Verdict::Error, shorten(error, 200));
         }
         let whole = 0..reply.text().len();
-        let part = match self.reading {
-            ReadMode::Strict => Some(whole.clone()),
-            ReadMode::Final => final_part(reply.text()),
+        let part = match (self.reading, wanted) {
+            (ReadMode::Strict, _) => Some(whole.clone()),
+            (ReadMode::Final, Wanted::Json) => final_part(reply.text()),
+            (ReadMode::Final, _) => words::final_line(reply.text()),
         };
         // A right answer may hold a tag in one of its strings.
-        if part.as_ref() != Some(&whole) && self.passes_whole(reply) {
+        if part.as_ref() != Some(&whole) && matches!(reply, Reply::Text(text) if self.passes(wanted, text)) {
             return Judgement::new(Verdict::Pass, String::new());
         }
         let Some(part) = part else {
@@ -153,18 +156,77 @@ impl<'a> Judge<'a> {
         let judgement = if matches!(reply, Reply::IllFormed(_)) && text.contains('\u{fffd}') {
             Judgement::of_format(FormatFault::Malformed, "it holds half of a surrogate pair".into())
         } else {
-            self.judge_text(text, finish_reason)
+            match wanted {
+                Wanted::Json => self.judge_json(text, finish_reason),
+                Wanted::Text(form) => self.judge_words(form, text, finish_reason),
+                Wanted::Choice(options) => self.judge_letter(options, text, finish_reason),
+            }
         };
         Judgement { judged: Some(part).filter(|part| *part != whole), ..judgement }
     }
 
-    fn passes_whole(&self, reply: &Reply) -> bool {
-        let Reply::Text(text) = reply else { return false };
-        let found = parse_json(text, JSON_DEPTH).ok().and_then(|json| from_json(self.ty, &json).ok());
-        found.is_some_and(|found| same_answer(self.ty, &self.answer, &found))
+    fn passes(&self, wanted: Wanted, text: &str) -> bool {
+        let is_answer = |found: &Value| same_answer(self.ty, &self.answer, found);
+        match wanted {
+            Wanted::Json => {
+                let found = parse_json(text, JSON_DEPTH).ok().and_then(|json| from_json(self.ty, &json).ok());
+                found.as_ref().is_some_and(is_answer)
+            }
+            Wanted::Text(form) => says(form, text, &self.answer) == Fit::Same,
+            Wanted::Choice(options) => {
+                read_letter(text).and_then(|at| options.answers.get(at)).is_some_and(is_answer)
+            }
+        }
     }
 
-    fn judge_text(&mut self, text: &str, finish_reason: Option<&str>) -> Judgement {
+    fn judge_words(&mut self, form: &TextForm, text: &str, finish_reason: Option<&str>) -> Judgement {
+        let fit = says(form, text, &self.answer);
+        if fit == Fit::Same {
+            return Judgement::new(Verdict::Pass, String::new());
+        }
+        let mistakes = self.mistakes_where(|answer| says(form, text, answer) == Fit::Same);
+        if fit == Fit::Unreadable {
+            return Judgement { mistakes, ..self.says_no_answer(Wanted::Text(form), text, finish_reason) };
+        }
+        let right = self.answer.items().first().map(|value| form.write(value, &|number| number.to_string()));
+        let (right, found) = (right.unwrap_or_default(), text.trim());
+        let problem =
+            format!("the answer is `{}`, and the reply says `{}`", shorten(&right, 120), shorten(found, 120));
+        let problem = LookAlikes::among(&[right.as_str().into(), found.into()]).explain(&problem);
+        let path = self.ty.fields().first().map(|field| field.name.to_string());
+        Judgement { mistakes, path, ..Judgement::new(Verdict::Value, problem) }
+    }
+
+    /// A wrong option earns nothing for its right parts, since a blind guess would earn as much.
+    fn judge_letter(&mut self, options: &Options, text: &str, finish_reason: Option<&str>) -> Judgement {
+        let Some(place) = read_letter(text) else {
+            return self.says_no_answer(Wanted::Choice(options), text, finish_reason);
+        };
+        let Some(found) = options.answers.get(place) else {
+            return Judgement::new(Verdict::Schema, format!("there is no option {}", target_of(place)));
+        };
+        let ty = self.ty;
+        let Some(difference) = first_difference(ty, &self.answer, found) else {
+            return Judgement::new(Verdict::Pass, String::new());
+        };
+        let right = options.place_of(ty, &self.answer).map(target_of).unwrap_or_default();
+        let problem = format!("the answer is {right}; in {}, {difference}", target_of(place));
+        let mistakes = self.mistakes_where(|answer| same_answer(ty, answer, found));
+        Judgement { mistakes, path: Some(difference.path), ..Judgement::new(Verdict::Value, problem) }
+    }
+
+    fn says_no_answer(&self, wanted: Wanted, text: &str, finish_reason: Option<&str>) -> Judgement {
+        let format = words::classify(text, finish_reason);
+        let problem = match (format, wanted) {
+            (FormatFault::Prose, Wanted::Choice(_)) => "prose, or more than one letter",
+            (FormatFault::Prose, _) => "prose, or words that are no answer to this question",
+            _ => format.describe(),
+        };
+        let right_after_extraction = words::candidates(text).any(|part| self.passes(wanted, part));
+        Judgement { right_after_extraction, ..Judgement::of_format(format, problem.into()) }
+    }
+
+    fn judge_json(&mut self, text: &str, finish_reason: Option<&str>) -> Judgement {
         if self.answer_text.is_some_and(|answer| differs_only_in_spacing(answer, text)) {
             return Judgement::new(Verdict::Pass, String::new());
         }
@@ -247,22 +309,31 @@ impl<'a> Judge<'a> {
 
     /// For a wrong reply. A mistaken answer need not fit the contract, so it is also compared as plain JSON.
     fn mistakes_giving(&mut self, json: &Json) -> Vec<String> {
-        let Judge { contract, scenario, ty, .. } = *self;
+        let ty = self.ty;
         if ty.fields().iter().any(|field| json.get(&*field.name).is_none()) {
             return Vec::new();
         }
+        let found = from_json_unchecked(ty, json);
+        self.mistakes_where(|answer| match &found {
+            Ok(found) => same_answer(ty, answer, found),
+            Err(_) => {
+                parse_json(&json::to_string(ty, answer), JSON_DEPTH).is_ok_and(|answer| answer == *json)
+            }
+        })
+    }
+
+    fn mistakes_where(&mut self, gives_it: impl Fn(&Value) -> bool) -> Vec<String> {
+        let Judge { contract, scenario, .. } = *self;
         let mistaken = self.mistaken.get_or_insert_with(|| {
             let with_answer =
                 |one: Reading<'a>| Some((one.name(), one.answer(contract, scenario, &self.answer)?));
             readings_of(contract, scenario).filter_map(with_answer).collect()
         });
-        let found = from_json_unchecked(ty, json);
-        let gives_it = |(_, answer): &&(&str, Value)| match &found {
-            Ok(found) => same_answer(ty, answer, found),
-            Err(_) => {
-                parse_json(&json::to_string(ty, answer), JSON_DEPTH).is_ok_and(|answer| answer == *json)
-            }
-        };
-        mistaken.iter().filter(gives_it).map(|(name, _)| name.to_string()).collect()
+        mistaken.iter().filter(|(_, answer)| gives_it(answer)).map(|(name, _)| name.to_string()).collect()
     }
+}
+
+/// `answer` is the whole record, around the value that was asked for.
+fn says(form: &TextForm, text: &str, answer: &Value) -> Fit {
+    answer.items().first().map_or(Fit::Unreadable, |value| form.fit(text, value))
 }

@@ -18,6 +18,7 @@ mod spool;
 mod store;
 mod stream;
 mod text;
+mod words;
 
 use std::path::{Path, PathBuf};
 

@@ -11,7 +11,7 @@ pub enum ReadMode {
     /// The whole text must be the answer
     #[default]
     Strict,
-    /// The last JSON object after any thinking must be the answer
+    /// The last JSON object after any thinking must be the answer, or the last line if replies are not JSON
     Final,
 }
 
@@ -26,17 +26,23 @@ impl ReadMode {
 
 /// The model's final word, or `None` if it never stopped thinking.
 pub fn final_part(text: &str) -> Option<Range<usize>> {
+    Some(narrowed(text, after_thinking(text)?, |text| top_level_objects(text).last()))
+}
+
+/// What follows the thinking, or else its last `<answer>` if it has one.
+pub fn after_thinking(text: &str) -> Option<Range<usize>> {
     let start = text.rfind("</think>").map_or(0, |at| at + "</think>".len());
     if text[start..].contains("<think>") {
         return None;
     }
-    let narrowed =
-        |outer: Range<usize>, find: fn(&str) -> Option<Range<usize>>| match find(&text[outer.clone()]) {
-            Some(inner) => outer.start + inner.start..outer.start + inner.end,
-            None => outer,
-        };
-    let answer = narrowed(start..text.len(), last_answer);
-    Some(narrowed(answer, |text| top_level_objects(text).last()))
+    Some(narrowed(text, start..text.len(), last_answer))
+}
+
+fn narrowed(text: &str, outer: Range<usize>, find: fn(&str) -> Option<Range<usize>>) -> Range<usize> {
+    match find(&text[outer.clone()]) {
+        Some(inner) => outer.start + inner.start..outer.start + inner.end,
+        None => outer,
+    }
 }
 
 fn last_answer(text: &str) -> Option<Range<usize>> {

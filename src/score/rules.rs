@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::eval;
 use crate::limits::JSON_DEPTH;
 use crate::release::{Case, Item, Options, Release, content_hash};
+use crate::reply::{self, Key, Wanted};
 use crate::value::{Value, from_json, parse_json, same_answer};
 
 /// The steps of a case may nest deeper than an answer.
@@ -73,13 +74,29 @@ impl Rules {
 
     pub(crate) fn judge_reply(&self, item: &Item, reply: &Reply, reading: ReadMode) -> Result<Diagnosis> {
         let contract = &self.contract;
-        let (scenario, answer) = self.run(item).map_err(|problem| {
+        let foreign = |problem: String| {
             Diagnostic::new(format!("this is no item of the contract `{}`: {problem}", contract.name)).hint(
                 "judge it with the suite or release that it came from, and leave its values as they were",
             )
-        })?;
+        };
+        let (scenario, answer) = self.run(item).map_err(foreign)?;
+        let key = read_key(item).map_err(foreign)?;
+        let options;
+        let wanted = match &key {
+            None => Wanted::Json,
+            Some(Key::Text(_)) if scenario.asked().is_none() => {
+                return Err(foreign("it asks no question".into()).into());
+            }
+            Some(Key::Text(form)) => Wanted::Text(form),
+            Some(Key::Choice(listed)) => {
+                options = reply::Options::from_json(contract, &scenario, listed).map_err(foreign)?;
+                let place = options.place_of(scenario.answer_type(contract), &answer);
+                place.ok_or_else(|| foreign("its answer is not among its options".into()))?;
+                Wanted::Choice(&options)
+            }
+        };
         let mut judge = Judge::new(contract, &scenario, answer, reading);
-        let judgement = judge.judge(reply, None);
+        let judgement = judge.judge(wanted, reply, None);
         Ok(Diagnosis {
             partial_reward: partial_reward(contract, &scenario, judge.answer(), &judgement),
             verdict: judgement.verdict,
@@ -113,5 +130,15 @@ impl Rules {
             scenario.mistakes = own.cloned().unwrap_or_default();
         }
         Ok((scenario, answer))
+    }
+}
+
+fn read_key(item: &Item) -> Result<Option<Key>, String> {
+    match (&item.reply_key, &item.target) {
+        (Some(key), _) => {
+            serde_json::from_str(key).map_err(|error| format!("`reply_key` is not usable: {error}"))
+        }
+        (None, Some(_)) => Err("it has a `target`, and has lost its `reply_key`".into()),
+        (None, None) => Ok(None),
     }
 }

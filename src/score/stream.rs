@@ -11,6 +11,7 @@ use crate::baseline::{self, Attempt, Solvers};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::problem;
 use crate::release::{Case, PairLines, WrittenPair, WrittenRow, sha256};
+use crate::reply::Options;
 use crate::turnstile::{Turnstile, locked, on_threads};
 
 /// Beyond this, threads only wait for the one that reads.
@@ -107,8 +108,9 @@ impl Stream<'_> {
             let cells = self.judge_pair(&pair, &mut judge, runs)?;
             let fingerprint = (!release.manifest.has_only_distinct_problems())
                 .then(|| problem::fingerprint(&release.contract, scenario, judge.answer()));
-            let attempt =
-                (position < baseline::SAMPLE).then(|| self.solvers.attempt(scenario, judge.answer()));
+            let attempt = (position < baseline::SAMPLE).then(|| {
+                self.solvers.attempt(scenario, judge.answer(), Options::listed(pair.options.as_ref()))
+            });
             let places = first_row..first_row + pair.rows.len();
             first_row = places.end;
             let rows = pair.rows.into_iter().zip(places).filter(|(row, _)| self.is_scored(row));
@@ -151,7 +153,10 @@ impl Stream<'_> {
                     .hint("the release was reworded since; score against the one that was run")
                     .on_line(&run.file, response.line));
                 }
-                let judgement = judge.judge(&response.reply, response.finish_reason.as_deref());
+                let wanted =
+                    release.wanted(&pair.case.scenario, pair.options.as_ref(), &row.instruction_language);
+                let wanted = wanted.map_err(|problem| damaged(&problem))?;
+                let judgement = judge.judge(wanted, &response.reply, response.finish_reason.as_deref());
                 cells.push(Some((response, judgement)));
             }
         }

@@ -6,6 +6,7 @@ use super::figures::{BestBaseline, Comparison, Estimate, HalfLies, LengthCurve, 
 use super::{ReadMode, Report, Summary, Verdict};
 use crate::diagnostic::{count, shorten};
 use crate::release::Manifest;
+use crate::reply::Reply;
 use crate::table::{aligned, one_line};
 
 const VOID: &str = "void";
@@ -111,7 +112,7 @@ impl Table<'_> {
         });
     }
 
-    fn failures(&mut self) {
+    fn failures(&mut self, reply: Reply) {
         let verdicts = |verdict: Verdict| move |run: &Summary| run.verdicts[&verdict].to_string();
         self.heading("failures");
         self.row("  format (parse)", verdicts(Verdict::Parse));
@@ -127,7 +128,11 @@ impl Table<'_> {
                 run.right_after_extraction.to_string()
             });
         }
-        self.row("  wrong keys or types (schema)", verdicts(Verdict::Schema));
+        match reply {
+            Reply::Json => self.row("  wrong keys or types (schema)", verdicts(Verdict::Schema)),
+            Reply::Choice => self.row("  letters of no option (schema)", verdicts(Verdict::Schema)),
+            Reply::Text => {}
+        }
         self.row("  wrong values (value)", verdicts(Verdict::Value));
         self.row("  failed calls (error)", verdicts(Verdict::Error));
     }
@@ -251,7 +256,7 @@ pub fn text_report(manifest: &Manifest, report: &Report) -> String {
         });
     }
     table.rows.extend(runs.iter().find_map(best_baseline).map(|line| vec![line]));
-    table.failures();
+    table.failures(manifest.reply);
     table.mistakes();
     table.estimates("by language", |run| &run.by_language);
     table.estimates("by family", |run| &run.by_family);
@@ -266,7 +271,8 @@ pub fn text_report(manifest: &Manifest, report: &Report) -> String {
         parts.push(VOID_NOTE.into());
     }
     if first.reading == ReadMode::Strict && runs.iter().any(|run| run.right_after_extraction > 0) {
-        parts.push("note: `--read final` would judge only the last JSON object of each reply\n".into());
+        let part = if manifest.reply.is_json() { "JSON object" } else { "line" };
+        parts.push(format!("note: `--read final` would judge only the last {part} of each reply\n"));
     }
     if let Some(warning) = runs.iter().find_map(|run| run.interval.as_ref()?.warning.as_ref()) {
         parts.push(format!("warning: {warning}\n"));

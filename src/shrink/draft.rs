@@ -71,11 +71,6 @@ impl Draft {
         scenario
     }
 
-    /// `None` where the wording would be unsound, or a step's old sentence would no longer be true.
-    pub fn prompt(&self, original: &Original, scenario: &Scenario) -> Option<String> {
-        original.suite.prompt_with_seeds(scenario, self.seeds(original, scenario)?, original.language).ok()
-    }
-
     /// Seeds that give each unchanged step the sentence that it had.
     pub fn seeds(&self, original: &Original, scenario: &Scenario) -> Option<Vec<u64>> {
         let suite = original.suite;
@@ -84,15 +79,20 @@ impl Draft {
         let mut seeds = Vec::new();
         let run = eval::replay_watched(&suite.contract, scenario, |step, machine| {
             let found = all_kept.next().and_then(|kept| {
-                let keeps_its_sentence = |seed: &u64| {
-                    let sentence =
-                        worder.sentence(original.language, (step, *seed), &machine.state, &self.initial);
-                    sentence
-                        .is_ok_and(|sentence| kept.is_changed || sentence == original.sentences[kept.place])
+                let sentence = |step, seed| {
+                    worder.sentence_in(scenario, original.language, (step, seed), &machine.state).ok()
                 };
+                let keeps_its_sentence = |seed: &u64| {
+                    sentence(step, *seed)
+                        .is_some_and(|text| kept.is_changed || text == original.sentences[kept.place])
+                };
+                let old_seed = original.seeds[kept.place];
+                // A step may have to say that it is now the first or the last. Its copy in the draft is neither.
+                let says_its_place = || sentence(step, old_seed) != sentence(&kept.step, old_seed);
                 (0..SEEDS_TRIED)
-                    .map(|more| original.seeds[kept.place].wrapping_add(more))
+                    .map(|more| old_seed.wrapping_add(more))
                     .find(keeps_its_sentence)
+                    .or_else(|| says_its_place().then_some(old_seed))
             });
             seeds.push(found.ok_or_else(|| Diagnostic::new("a step cannot keep its wording"))?);
             Ok(())

@@ -20,6 +20,7 @@ use crate::release::prompt_hash;
 use crate::score::{Judge, Judgement, ReadMode, Reply, Verdict};
 use crate::value::Value;
 use draft::Draft;
+use original::Question;
 
 /// A scenario of this many steps is easy to read, so no value is changed to make it shorter.
 const FEW_STEPS: usize = 4;
@@ -49,7 +50,7 @@ pub enum Ending {
 /// A scenario that the model was seen to fail.
 struct Failure {
     draft: Draft,
-    prompt: String,
+    question: Question,
     answer: Value,
     reply: Reply,
     judgement: Judgement,
@@ -81,8 +82,8 @@ pub fn shrink<'a>(
     budget: usize,
     model: Model,
 ) -> Result<Shrunk<'a>> {
-    let whole =
-        ask(original, (original.draft(), &original.scenario), original.prompt.clone(), read_mode, model)?;
+    let question = original.whole().unwrap_or_default();
+    let whole = ask(original, (original.draft(), &original.scenario), question, read_mode, model)?;
     match whole.judgement.verdict {
         Verdict::Pass => {
             let problem = Diagnostic::new(format!(
@@ -106,7 +107,7 @@ pub fn shrink<'a>(
         read_mode,
         budget,
         mistakes: catalogue(&original.suite.contract).filter(|mistake| whole.fits(*mistake)).collect(),
-        asked: BTreeSet::from([prompt_hash(&whole.prompt)]),
+        asked: BTreeSet::from([prompt_hash(&whole.question.prompt)]),
         smallest: whole,
         failed_calls: Vec::new(),
     };
@@ -119,16 +120,20 @@ pub fn shrink<'a>(
 fn ask(
     original: &Original,
     (draft, scenario): (Draft, &Scenario),
-    prompt: String,
+    question: Question,
     read_mode: ReadMode,
     model: Model,
 ) -> Result<Failure> {
     let contract = &original.suite.contract;
     let answer = eval::run(contract, scenario)?.answer();
-    let (reply, finish_reason) = model(&prompt)?;
-    let judgement =
-        Judge::new(contract, scenario, answer.clone(), read_mode).judge(&reply, finish_reason.as_deref());
-    Ok(Failure { draft, prompt, answer, reply, judgement })
+    let (reply, finish_reason) = model(&question.prompt)?;
+    let wanted = original.poser.wanted(original.language, scenario, &question.posed);
+    let judgement = Judge::new(contract, scenario, answer.clone(), read_mode).judge(
+        wanted,
+        &reply,
+        finish_reason.as_deref(),
+    );
+    Ok(Failure { draft, question, answer, reply, judgement })
 }
 
 impl Search<'_, '_> {
@@ -200,12 +205,12 @@ impl Search<'_, '_> {
     /// Keeps the draft, if the model fails it in the same way.
     fn try_draft(&mut self, draft: Draft) -> Result<bool, Ending> {
         let scenario = draft.scenario(self.original);
-        let Some(prompt) = self.prompt_worth_sending(&draft, &scenario) else { return Ok(false) };
+        let Some(question) = self.question_worth_asking(&draft, &scenario) else { return Ok(false) };
         if self.asked.len() >= self.budget {
             return Err(Ending::BudgetSpent);
         }
-        self.asked.insert(prompt_hash(&prompt));
-        let tried = ask(self.original, (draft, &scenario), prompt, self.read_mode, self.model)
+        self.asked.insert(prompt_hash(&question.prompt));
+        let tried = ask(self.original, (draft, &scenario), question, self.read_mode, self.model)
             .map_err(Ending::Stopped)?;
         let fails_alike = match tried.judgement.verdict {
             Verdict::Pass => false,
@@ -225,7 +230,7 @@ impl Search<'_, '_> {
         Ok(fails_alike)
     }
 
-    fn prompt_worth_sending(&self, draft: &Draft, scenario: &Scenario) -> Option<String> {
+    fn question_worth_asking(&self, draft: &Draft, scenario: &Scenario) -> Option<Question> {
         if scenario.length() == 0 {
             return None;
         }
@@ -234,6 +239,8 @@ impl Search<'_, '_> {
         if !self.mistakes.is_empty() && !self.mistakes.iter().any(is_exposed) {
             return None;
         }
-        draft.prompt(self.original, scenario).filter(|prompt| !self.asked.contains(&prompt_hash(prompt)))
+        self.original
+            .question(draft, scenario)
+            .filter(|question| !self.asked.contains(&prompt_hash(&question.prompt)))
     }
 }

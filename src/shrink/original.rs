@@ -2,10 +2,11 @@
 
 use super::draft::{Draft, Kept};
 use crate::check::Scenario;
-use crate::compile::Suite;
+use crate::compile::{Posed, Poser, Suite};
 use crate::diagnostic::{Diagnostic, Result, shorten};
 use crate::eval;
 use crate::release::{Case, Pair, Release, content_hash};
+use crate::reply::Options;
 use crate::wording::Worder;
 
 pub struct Original<'a> {
@@ -15,9 +16,19 @@ pub struct Original<'a> {
     /// A position among the suite's languages.
     pub(super) language: usize,
     pub(super) prompt: String,
+    pub(super) poser: Poser<'a>,
+    /// Those of the row, where the reply is a letter.
+    options: Option<Options>,
     /// For each step, what chose its phrasings, and the text that it got.
     pub(super) seeds: Vec<u64>,
     pub(super) sentences: Vec<String>,
+}
+
+/// What the model is asked.
+#[derive(Default)]
+pub struct Question {
+    pub prompt: String,
+    pub posed: Posed,
 }
 
 impl<'a> Original<'a> {
@@ -33,7 +44,7 @@ impl<'a> Original<'a> {
         if contract.span.text().trim() != release.contract.span.text().trim() {
             return Err(other_suite("has another contract than the release").into());
         }
-        let Pair { case, mut rows } = find_pair(release, id)?;
+        let Pair { case, options, mut rows } = find_pair(release, id)?;
         let row = rows.swap_remove(rows.iter().position(|row| row.id == id).unwrap_or(0));
         let reworded =
             || other_suite(&format!("does not give `{}` the prompt that it has in the release", row.id));
@@ -46,15 +57,37 @@ impl<'a> Original<'a> {
         let mut sentences = Vec::new();
         eval::run_watched(contract, &scenario, |step, machine| {
             let seed = seeds[sentences.len()];
-            sentences.push(worder.sentence(language, (step, seed), &machine.state, &scenario.initial)?);
+            sentences.push(worder.sentence_in(&scenario, language, (step, seed), &machine.state)?);
             Ok(())
         })?;
         let (id, prompt) = (row.id.clone(), row.prompt.clone());
-        let original = Original { suite, id, scenario, language, prompt, seeds, sentences };
-        if original.draft().prompt(&original, &original.scenario).as_ref() != Some(&row.prompt) {
+        let poser = Poser::new(suite, &[scenario.asked()], 0)?;
+        let original = Original { suite, id, scenario, language, prompt, poser, options, seeds, sentences };
+        if original.whole().is_none_or(|whole| whole.prompt != row.prompt) {
             return Err(reworded().into());
         }
         Ok(original)
+    }
+
+    /// The row itself.
+    pub(super) fn whole(&self) -> Option<Question> {
+        self.question_showing(&self.draft(), &self.scenario, self.options.as_ref())
+    }
+
+    /// `None` where the wording would be unsound, or a step's old sentence would no longer be true.
+    pub(super) fn question(&self, draft: &Draft, scenario: &Scenario) -> Option<Question> {
+        self.question_showing(draft, scenario, None)
+    }
+
+    fn question_showing(
+        &self,
+        draft: &Draft,
+        scenario: &Scenario,
+        options: Option<&Options>,
+    ) -> Option<Question> {
+        let seeds = draft.seeds(self, scenario)?;
+        let worded = self.suite.prompt_with_seeds(&self.poser, (scenario, options), seeds, self.language);
+        worded.ok().map(|(prompt, posed)| Question { prompt, posed })
     }
 
     pub(super) fn draft(&self) -> Draft {

@@ -1,5 +1,6 @@
 //! The smallest failure as source that can be pasted into its suite, with all else in comments.
 
+use super::original::Question;
 use super::{Failure, Shrunk};
 use crate::check::Scenario;
 use crate::diagnostic::{count, shorten};
@@ -25,9 +26,14 @@ impl Shrunk<'_> {
     }
 
     pub fn source(&self) -> String {
-        let Failure { draft, prompt, answer, reply, judgement } = &self.smallest;
+        let Failure { draft, question: Question { prompt, posed }, answer, reply, judgement } =
+            &self.smallest;
         let contract = &self.original.suite.contract;
         let mut scenario = draft.scenario(self.original);
+        // The source keeps the options that the model saw.
+        if let Some(options) = posed.options.as_ref().filter(|_| scenario.asked().is_some()) {
+            scenario.options = Some(options.values(&scenario).cloned().collect());
+        }
         let mut notes =
             vec![one_line(&format!("verdict: [{}] {}", judgement.verdict.word(), judgement.problem))];
         let with_rule = |one: Reading| match one.rule() {
@@ -80,7 +86,7 @@ impl Shrunk<'_> {
         run.ok()?;
         let sentence = |(at, seed): (usize, u64)| {
             worder
-                .sentence(self.original.language, (&scenario.steps[at], seed), &states[at], &scenario.initial)
+                .sentence_in(scenario, self.original.language, (&scenario.steps[at], seed), &states[at])
                 .ok()
         };
         let seeds = self.smallest.draft.seeds(self.original, scenario)?;

@@ -8,13 +8,13 @@ use crate::edition::Edition;
 use crate::generate::Thinning;
 use crate::input::yaml::{self, Kind, Node};
 use crate::limits::LANGUAGES;
-use crate::release::{About, FailedCalls, Formulas, SCORING_RULE, newer};
-use crate::reply::Reply;
+use crate::release::{About, FailedCalls, Formulas, newer};
+use crate::reply::{LETTERS, Reply, USUAL_OPTIONS};
 use crate::syntax::is_slug;
 use crate::value::Json;
 use crate::vary::Transform;
 
-const KEYS: [&str; 19] = [
+const KEYS: [&str; 21] = [
     "edition",
     "name",
     "version",
@@ -34,6 +34,8 @@ const KEYS: [&str; 19] = [
     "accept_warnings",
     "thin",
     "levels",
+    "reply",
+    "options",
 ];
 const REQUIRED: [(&str, &str); 5] = [
     ("edition", "2"),
@@ -58,6 +60,8 @@ pub struct Settings {
     pub thin: Vec<(Thinning, Node)>,
     pub levels: Vec<Level>,
     pub reply: Reply,
+    /// The most options that are drawn for a question.
+    pub options: usize,
 }
 
 pub struct DeclaredVariant {
@@ -91,7 +95,7 @@ impl Settings {
         let fields = root.fields(&KEYS, errors);
         let has_known_keys = errors.len() == errors_before;
         settings.about.split = "evaluation".into();
-        settings.about.scoring.rule = SCORING_RULE.into();
+        settings.options = USUAL_OPTIONS;
         for &(key, node) in &fields {
             settings.set(key, node, errors);
         }
@@ -155,6 +159,17 @@ impl Settings {
                     }
                 }
             }
+            "reply" => {
+                self.reply = Reply::ALL[node.one_of("form of reply", &Reply::ALL.map(Reply::word), errors)?]
+            }
+            "options" => match node.number(errors)? {
+                options @ 2..=LETTERS => self.options = options,
+                _ => node.refuse(
+                    format!("a question has from 2 to {LETTERS} options"),
+                    "write `options: 4`",
+                    errors,
+                ),
+            },
             "levels" => self.levels = Level::read_all(node, errors),
             "accept_warnings" => {
                 let names = WarningKind::ALL.map(WarningKind::name);

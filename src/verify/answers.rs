@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Faults;
 use super::problems::Problems;
+use super::{Faults, targets};
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Error, shorten};
 use crate::eval;
 use crate::release::{self, CASES, Case, CaseLine, IDENTITY, MANIFEST, Options, Release, Row};
+use crate::reply;
 use crate::value::look_alike::{LookAlikes, collect_json_texts, collect_names};
 use crate::value::{Json, Name, Value, first_difference, from_json, json};
 use crate::vary::Origin;
@@ -24,10 +25,13 @@ pub struct Answers<'a, Lines> {
     problems: &'a mut Problems,
 }
 
+/// A case, its answer, and the options that its rows show.
+type Derived = (Case, Value, Option<reply::Options>);
+
 struct Current {
     pair_id: String,
     /// None once its fault was reported.
-    derived: Option<(Case, Value)>,
+    derived: Option<Derived>,
     /// An answer that was found right.
     checked: Option<Json>,
 }
@@ -46,14 +50,14 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
                 let derived =
                     self.derive(row, faults.errors).map_err(|problem| faults.row(line, row, problem)).ok();
                 if let Some(problem) =
-                    derived.as_ref().and_then(|(case, answer)| self.relate(case, answer, row).err())
+                    derived.as_ref().and_then(|(case, answer, _)| self.relate(case, answer, row).err())
                 {
                     faults.row(line, row, problem);
                 }
                 Current { pair_id: row.pair_id.clone(), derived, checked: None }
             }
         };
-        if let Some((case, answer)) =
+        if let Some((case, answer, _)) =
             current.derived.as_ref().filter(|_| current.checked.as_ref() != Some(&row.expected_state))
         {
             let ty = case.scenario.answer_type(contract);
@@ -73,6 +77,12 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
                 }
             }
         }
+        if let Some((case, answer, options)) = &current.derived
+            && let Err(problem) =
+                targets::check(self.release, (&case.scenario, options.as_ref()), answer, row)
+        {
+            faults.row(line, row, problem);
+        }
         self.current = Some(current);
     }
 
@@ -89,12 +99,12 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
         None
     }
 
-    fn derive(&mut self, row: &Row, errors: &mut Error) -> Result<(Case, Value), String> {
+    fn derive(&mut self, row: &Row, errors: &mut Error) -> Result<Derived, String> {
         let contract = &self.release.contract;
         let found = self
             .find(&row.pair_id, errors)
             .ok_or(format!("`{CASES}` has no case for it, or its rows stand apart"))?;
-        let mut case = found.case.map_err(|problem| {
+        let (mut case, options) = found.case.map_err(|problem| {
             format!("line {} of `{CASES}` does not fit the contract: {problem}", found.line)
         })?;
         case.complete(contract, &row.family, &row.initial_state)?;
@@ -103,10 +113,11 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
         let answer = run
             .map_err(|error| format!("its steps cannot run: {}", error.messages().collect::<String>()))?
             .answer();
+        case.scenario.check_options(contract, &answer).map_err(|problem| problem.message)?;
         if case.origin.is_none() {
             self.problems.note(contract, &case.scenario, &answer);
         }
-        Ok((case, answer))
+        Ok((case, answer, options))
     }
 
     /// Checks what a case says of where it came from.
@@ -150,7 +161,7 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
     }
 
     pub fn finish(mut self, faults: &mut Faults) {
-        let Release { folder, manifest, contract } = self.release;
+        let Release { folder, manifest, contract, .. } = self.release;
         let unread: Vec<CaseLine> = self
             .lines
             .by_ref()
@@ -188,6 +199,10 @@ fn check_variant(
     }
     let problem = if variant.family != base.family {
         "it has another family"
+    } else if variant.theme != base.theme {
+        "it has another theme"
+    } else if variant.options != mapped.options {
+        "its mapping gives other options"
     } else if variant.initial != mapped.initial {
         "its mapping gives another initial state"
     } else if release::steps_json(contract, variant) != release::steps_json(contract, &mapped) {

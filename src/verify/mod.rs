@@ -4,13 +4,14 @@ mod answers;
 mod problems;
 mod prompts;
 mod rows;
+mod targets;
 
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Error, Result, shorten};
 use crate::limits::{FRAME_HOLES, LANGUAGES};
 use crate::release::{
-    ATTRIBUTES, CASES, CONTRACT, Counts, Formulas, Layout, MANIFEST, Release, Row, Rows, SCORER,
+    ATTRIBUTES, CASES, CONTRACT, Counts, Formulas, Layout, MANIFEST, REPLIES, Release, Row, Rows, SCORER,
 };
 use answers::Answers;
 use problems::Problems;
@@ -127,8 +128,12 @@ fn verify_release(release: &Release, memory: &mut Memory, errors: &mut Error) ->
     let (manifest, about) = (&release.manifest, &release.manifest.about);
     let required = [&about.jsonl_name(), CASES, CONTRACT, "README.md", "LICENSE", "NOTICE", SCORER];
     let csv_name = Some(about.csv_name()).filter(|name| release.folder.join(name).exists());
-    let unlisted =
-        required.into_iter().chain(csv_name.as_deref()).filter(|name| !manifest.files.contains_key(*name));
+    let words = (!manifest.reply.is_json()).then_some(REPLIES);
+    let unlisted = required
+        .into_iter()
+        .chain(csv_name.as_deref())
+        .chain(words)
+        .filter(|name| !manifest.files.contains_key(*name));
     // It is listed as it was shipped, and is the user's to change.
     let listed = manifest.files.keys().map(String::as_str).filter(|name| *name != ATTRIBUTES);
     for name in listed.chain(unlisted) {

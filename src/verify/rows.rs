@@ -9,11 +9,13 @@ use super::Faults;
 use crate::diagnostic::{listed, shorten};
 use crate::edition::Edition;
 use crate::release::{CONTRACT_LANGUAGE, Counts, IDENTITY, Layout, Row, state_in_prompt, tally};
+use crate::reply::{read_letter, target_of};
 use crate::value::Json;
 use crate::value::json::untyped_to_string;
 use crate::value::look_alike::{Twins, appearance};
 
-const SHARED_COLUMNS: [&str; 5] = ["family", "initial_state", "expected_state", "base_id", "transform"];
+const SHARED_COLUMNS: [&str; 6] =
+    ["family", "initial_state", "expected_state", "base_id", "transform", "target"];
 
 pub struct RowChecks {
     languages: Vec<(String, Layout)>,
@@ -23,19 +25,20 @@ pub struct RowChecks {
     open: BTreeMap<String, Group>,
     complete: HashSet<u64>,
     has_lineage: Option<bool>,
+    has_targets: Option<bool>,
     counts: Counts,
 }
 
 struct Group {
     first_id: String,
-    shared: [u128; 5],
+    shared: [u128; 6],
     seen: Vec<bool>,
 }
 
 impl RowChecks {
     pub fn new(languages: Vec<(String, Layout)>, edition: Option<Edition>) -> Self {
         let (open, complete, counts) = Default::default();
-        RowChecks { languages, edition, open, complete, has_lineage: None, counts }
+        RowChecks { languages, edition, open, complete, has_lineage: None, has_targets: None, counts }
     }
 
     pub fn check(&mut self, line: u64, row: &Row, faults: &mut Faults) {
@@ -50,6 +53,9 @@ impl RowChecks {
         }
         if row.contract_language != CONTRACT_LANGUAGE {
             fault(format!("`contract_language` should be `{CONTRACT_LANGUAGE}`"));
+        }
+        if *self.has_targets.get_or_insert(row.target.is_some()) != row.target.is_some() {
+            fault("either every row has a `target`, or none has".into());
         }
         let is_base = row.base_id.as_ref().is_none_or(|base| *base == row.pair_id);
         if *self.has_lineage.get_or_insert(row.base_id.is_some()) != row.base_id.is_some() {
@@ -83,8 +89,18 @@ impl RowChecks {
         let text = |text: Option<&String>| text.map_or(0, |text| xxh3_128(text.as_bytes()));
         let (family, base, transform) =
             (text(Some(&row.family)), text(row.base_id.as_ref()), text(row.transform.as_ref()));
-        let shared =
-            [family, state_hash(&row.initial_state), state_hash(&row.expected_state), base, transform];
+        // Words differ between languages, and the letter of an option does not.
+        let is_letter =
+            |target: &&String| read_letter(target).is_some_and(|place| **target == target_of(place));
+        let letter = text(row.target.as_ref().filter(is_letter));
+        let shared = [
+            family,
+            state_hash(&row.initial_state),
+            state_hash(&row.expected_state),
+            base,
+            transform,
+            letter,
+        ];
         let group = self.open.entry(row.pair_id.clone()).or_insert_with(|| {
             self.counts.pairs += 1;
             self.counts.independent_bases += u64::from(is_base);

@@ -14,7 +14,7 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 
 from inspect_replies import raw_reply
 from scenc_calls import RETRIES, Failure, omitted_fields
-from scenc_export import Export
+from scenc_export import Export, Row
 
 EXPORT = Export(Path(__file__).resolve().parent)
 
@@ -23,6 +23,11 @@ REPLY = "scenc_reply"
 REPLY_WAS_LOST = "scenc_reply_was_lost"
 DETAILS = "scenc_call"
 FAILURE = "scenc_failure"
+
+
+def target_column(row: Row) -> str:
+    """The column that holds a reply that passes."""
+    return "target" if "reply_key" in row else "expected_state"
 
 
 @solver
@@ -66,7 +71,7 @@ def failed_calls() -> Metric:
 def judged() -> Scorer:
     async def score(state: TaskState, target: Target) -> Score:
         reply = state.store.get(REPLY)
-        verdict = EXPORT.verdict(reply, state.metadata["answer_type"], target.text)
+        verdict = EXPORT.verdict(reply, {target_column(state.metadata): target.text, **state.metadata})
         return Score(
             value=CORRECT if verdict == "pass" else INCORRECT,
             answer=reply,
@@ -80,7 +85,7 @@ def judged() -> Scorer:
 @task
 def release() -> Task:
     samples = [
-        Sample(id=row.pop("id"), input=row.pop("prompt"), target=row.pop("expected_state"), metadata=row)
+        Sample(id=row.pop("id"), input=row.pop("prompt"), target=row.pop(target_column(row)), metadata=row)
         for row in EXPORT.rows()
     ]
     return Task(

@@ -69,7 +69,7 @@ def ask(llm: kbench.LLMChat, row_id: str) -> dict:  # type: ignore[type-arg]
         result["error"] = str(failure)
     except Exception as problem:
         result["error"] = f"{type(problem).__name__}: {problem}"
-    verdict = EXPORT.verdict(result["response"], row["answer_type"], row["expected_state"])
+    verdict = EXPORT.verdict(result["response"], row)
     kbench.assertions.assert_equal("pass", verdict, expectation=f"The reply to {row_id} passes.")
     return result | {"verdict": verdict}
 

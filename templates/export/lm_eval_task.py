@@ -43,7 +43,7 @@ def process_results(row: dict[str, Any], replies: list[object]) -> dict[str, str
         row["scenc_call"] = reply.details
     elif not has_failed:
         warn_once_of_another_backend()
-    verdict = EXPORT.verdict(None if has_failed else reply, row["answer_type"], row["expected_state"])
+    verdict = EXPORT.verdict(None if has_failed else reply, row)
     return {"pass_rate": verdict, "failed_calls": verdict}
 
 

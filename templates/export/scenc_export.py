@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from scenc_calls import Reply
-from strict_scorer import Refused, judge
+from strict_scorer import Refused, judge, judge_words
 
 # Starts what stands in for a reply, in a harness that has no other way to record a failed call.
 FAILED_CALL = "\0scenc: the call failed: "
@@ -52,11 +52,14 @@ class Export:
         if digest.hexdigest() != self._record["files"][path.name]["sha256"]:
             raise Refused(f"{path} was changed or cut off; export the release again")
 
-    def verdict(self, reply: str | None, answer_type: str, expected_state: str) -> str:
+    def verdict(self, reply: str | None, row: Row) -> str:
         """The verdict of `scenc score` on a raw reply. None is a failed call."""
         if reply is None:
             return "error"
-        return judge(reply, self._record["answer_types"][answer_type], json.loads(expected_state), self.reading)
+        expected = json.loads(row["expected_state"])
+        if "reply_key" in row:
+            return judge_words(reply, json.loads(row["reply_key"]), expected, row["target"], self.reading)
+        return judge(reply, self._record["answer_types"][row["answer_type"]], expected, self.reading)
 
     def pass_rate(self, verdicts: Sequence[str]) -> float:
         """The share of all rows that pass, or NaN where a failed call voids it."""

@@ -24,6 +24,7 @@ const FORMATS = {
   cut_off: "cut off",
   empty: "empty",
   malformed: "malformed JSON",
+  json: "JSON, which is not asked for",
   extracted: "right after extraction (still failures)",
 };
 const RUN_COLOURS = 8;

@@ -55,14 +55,21 @@ impl Excluded {
     fn add(
         &mut self,
         release: &Release,
-        Pair { case, rows }: &Pair,
+        Pair { case, options, rows }: &Pair,
         has_same_rules: bool,
         edition: Edition,
     ) -> Result<()> {
         let contract = &release.contract;
         let scenario = &case.scenario;
         self.contents.insert(Content::of(contract, scenario).hash_in(edition));
-        self.prompts.extend(rows.iter().map(|row| release::prompt_hash(&row.prompt)));
+        for row in rows {
+            // As with a new scenario, other drawn options do not make it another prompt.
+            let drawn = options.as_ref().filter(|options| options.is_drawn);
+            let story = release.without_options(row, drawn);
+            let prompt = (story.len() < row.instruction.len())
+                .then(|| row.prompt.replacen(&row.instruction, story, 1));
+            self.prompts.insert(release::prompt_hash(prompt.as_ref().unwrap_or(&row.prompt)));
+        }
         if has_same_rules {
             let answer = from_json_unchecked(scenario.answer_type(contract), &rows[0].expected_state)
                 .map_err(|mismatch| release.damaged(&scenario.name, &mismatch.to_string()))?;

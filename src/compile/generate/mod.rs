@@ -17,12 +17,13 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use super::{Compiled, Suite};
+use super::{Compiled, Posed, Poser, Suite};
 use crate::baseline::Solvers;
 use crate::check::Scenario;
 use crate::diagnostic::{Diagnostic, Result, Warnings, shorten};
 use crate::generate::{Candidate, Generator, Settings};
 use crate::release::{Content, Encoder, Header, Options, Writer, Written};
+use crate::reply;
 use crate::turnstile::{InOrder, Turnstile, locked, on_threads};
 use crate::value::{json, same_answer};
 use crate::wording::Worder;
@@ -40,6 +41,7 @@ struct Job<'a> {
     killers: Vec<u64>,
     excluded: &'a Excluded,
     header: &'a Header,
+    poser: Poser<'a>,
     solvers: Solvers<'a>,
     is_distinct: bool,
     selector: InOrder<Selector<'a>>,
@@ -51,6 +53,7 @@ struct Job<'a> {
 /// A scenario that has its words, and is yet to be encoded.
 struct Told {
     compiled: Compiled,
+    posed: Posed,
     content: Content,
     notes: Notes,
 }
@@ -71,7 +74,8 @@ impl Suite {
             Generator::new(&self.contract, Settings { is_patient: options.is_patient, ..settings })?;
         let excluded = Excluded::read(&options.exclude, &self.contract, &recorded, warnings)?;
         recorded.exclude = excluded.hashes.clone();
-        let mut header = self.header(Options::Generate(recorded), generator.questions(), false)?;
+        let poser = Poser::for_drawing(self, &generator.questions(), options.drawing.seed)?;
+        let mut header = self.header(Options::Generate(recorded), generator.questions(), false, &poser)?;
         header.about.split = options.split.clone().unwrap_or(header.about.split);
         let writer = Writer::create(&self.contract, &header, Some(out))?;
         let killers = match options.kill_mutants {
@@ -87,6 +91,7 @@ impl Suite {
             killers,
             excluded: &excluded,
             header: &header,
+            poser,
             solvers: Solvers::new(&self.contract),
             is_distinct,
             selector: InOrder::new(Selector::new(&generator, is_distinct, options)),
@@ -175,6 +180,10 @@ impl<'a> Job<'a> {
         let is_relevant = drawn.is_relevant;
         let content = identity.content.unwrap_or_else(|| Content::of(&self.suite.contract, &drawn.scenario));
         let compiled = Compiled::of_drawn(drawn, &content, worder)?;
+        // By the candidate's number, so that every shard would give it the same options.
+        let number = self.options.shard.candidate(position);
+        let posed = self.poser.pose_drawn(&compiled, 0..compiled.instructions.len(), number)?;
+        let options = reply::Options::listed(posed.options.as_ref());
         let is_sampled = !self.has_sample.load(Ordering::Relaxed);
         let notes = Notes {
             position,
@@ -182,17 +191,19 @@ impl<'a> Job<'a> {
             is_relevant,
             leaks: identity.standing == Standing::Leaks,
             target,
-            attempt: is_sampled.then(|| self.solvers.attempt(&compiled.case.scenario, &compiled.answer)),
+            attempt: is_sampled
+                .then(|| self.solvers.attempt(&compiled.case.scenario, &compiled.answer, options)),
             claims: worder.take_claims(),
             warnings: worder.take_warnings(),
         };
-        Ok(Told { compiled, content, notes })
+        Ok(Told { compiled, posed, content, notes })
     }
 
     fn encode(&self, told: Told, encoder: &mut Encoder<'a>, worded: &mut Worded) -> Result<()> {
         let Compiled { case, answer_json, instructions, .. } = &told.compiled;
-        let texts = self.suite.texts(&case.scenario, instructions);
-        encoder.add(&mut worded.batch, told.content, (&case.scenario, None), answer_json, texts)?;
+        let texts = self.suite.texts(&case.scenario, instructions, &told.posed);
+        let options = told.posed.options.as_ref();
+        encoder.add(&mut worded.batch, told.content, (&case.scenario, None, options), answer_json, texts)?;
         worded.notes.push(told.notes);
         Ok(())
     }

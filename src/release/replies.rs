@@ -1,0 +1,88 @@
+//! What a release holds for replies that are not JSON: `replies.json`, and the options of each case.
+
+use std::path::Path;
+
+use super::{Case, Manifest, Release, Row, inside};
+use crate::check::{Contract, Scenario};
+use crate::diagnostic::Diagnostic;
+use crate::input::read_source;
+use crate::limits::SOURCE_BYTES;
+use crate::reply::{Lexicons, OptionFrame, Options, Reply, Wanted};
+use crate::value::Json;
+
+pub const REPLIES: &str = "replies.json";
+/// The key of a case whose options its author did not fix.
+const DRAWN_OPTIONS: &str = "drawn_options";
+
+const TEXT_RULE: &str = "A response passes only if its whole text says the answer as `target` does, or in other \
+    forms of the same words. White space around it and one final full stop do not matter. Nothing is extracted.";
+const CHOICE_RULE: &str = "A response passes only if its whole text is the letter of `target`, with or without its \
+    round brackets. Letter case, white space around it and one final full stop do not matter. Nothing is extracted.";
+
+pub fn scoring_rule(reply: Reply) -> &'static str {
+    match reply {
+        Reply::Json => super::SCORING_RULE,
+        Reply::Text => TEXT_RULE,
+        Reply::Choice => CHOICE_RULE,
+    }
+}
+
+pub(super) fn read_lexicons(folder: &Path, manifest: &Manifest) -> Result<Lexicons, Diagnostic> {
+    if manifest.reply.is_json() {
+        return Ok(Lexicons::new());
+    }
+    let path = inside(folder, REPLIES)?;
+    serde_json::from_str(&read_source(&path, SOURCE_BYTES)?.text).map_err(|error| {
+        Diagnostic::new(format!("these are not the words of a release's replies: {error}"))
+            .in_file(&path)
+            .hint("build the release again")
+    })
+}
+
+/// Adds drawn options to a whole line of `cases.jsonl`.
+pub(super) fn add_options(line: &mut String, contract: &Contract, scenario: &Scenario, options: &Options) {
+    if options.is_drawn {
+        line.truncate(line.len() - "}\n".len());
+        line.extend([", \"", DRAWN_OPTIONS, "\": ", &options.to_json(contract, scenario), "}\n"]);
+    }
+}
+
+impl Release {
+    /// The options that the rows of a case show. `line` is the case's line.
+    pub(super) fn options_of(&self, case: &Case, line: &Json) -> Result<Option<Options>, String> {
+        if self.manifest.reply != Reply::Choice {
+            return Ok(None);
+        }
+        let drawn = || match line[DRAWN_OPTIONS].as_array() {
+            Some(listed) => Options::from_json(&self.contract, &case.scenario, listed),
+            None => Err(format!("it has neither `options` nor `{DRAWN_OPTIONS}`")),
+        };
+        Options::fixed(&case.scenario).map_or_else(drawn, Ok).map(Some)
+    }
+
+    /// What a reply to a scenario's row in this language is held against.
+    pub(crate) fn wanted<'a>(
+        &'a self,
+        scenario: &Scenario,
+        options: Option<&'a Options>,
+        language: &str,
+    ) -> Result<Wanted<'a>, String> {
+        let form = || self.lexicons.get(language)?.text_form(&self.contract, scenario);
+        match self.manifest.reply {
+            Reply::Json => Ok(Wanted::Json),
+            Reply::Text => form().map(Wanted::Text).ok_or(format!("`{REPLIES}` has no words for its answer")),
+            Reply::Choice => options.map(Wanted::Choice).ok_or("it has no options".into()),
+        }
+    }
+
+    /// The row's instruction up to where it shows these options.
+    pub(crate) fn without_options<'r>(&self, row: &'r Row, options: Option<&Options>) -> &'r str {
+        let frame = self.option_frame(&row.instruction_language).zip(options);
+        let split = frame.and_then(|(frame, options)| frame.split(&row.instruction, options.answers.len()));
+        split.map_or(&row.instruction, |(story, _)| story)
+    }
+
+    pub(crate) fn option_frame(&self, language: &str) -> Option<&OptionFrame> {
+        self.lexicons.get(language)?.options.as_ref()
+    }
+}

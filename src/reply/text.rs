@@ -1,0 +1,262 @@
+//! An answer in words: how it is written, and which replies say it. `strict_scorer.py` reads by the same rules.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::spelling::{folded, readings};
+use crate::check::literal;
+use crate::diagnostic::{Diagnostic, shorten};
+use crate::value::notation::Pattern;
+use crate::value::visible::is_all_visible;
+use crate::value::{Type, Value};
+
+/// More would not fit an integer.
+const MOST_DIGITS: usize = 18;
+
+/// How one language words the answers to one question.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TextForm {
+    /// Of the answer, or of its items if it is a list.
+    pub kind: Kind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub list: Option<Order>,
+    pub ignores_case: bool,
+    /// The forms of each value that has a word, the one that prints first. A key is a name, or else the value's JSON.
+    pub words: BTreeMap<String, Word>,
+    /// The words for null, where the answer or an item can be null.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub null: Word,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub empty: Word,
+    /// The forms of the unit that may follow a number.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub units: Word,
+    /// How a date, a time or money is written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub notation: Option<Pattern>,
+    /// All that such a text can hold beside its digits, the longest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub marks: Vec<String>,
+    /// What is written between two items.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub joiner: String,
+    /// Where a reply is cut into items, the longest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub separators: Vec<String>,
+    pub full_stops: Vec<String>,
+}
+
+/// All its forms.
+pub type Word = Vec<String>;
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// A boolean or an enum, all of whose values are listed.
+    #[default]
+    Word,
+    /// A symbol.
+    Name,
+    Text,
+    Number,
+    /// A date, a time or money.
+    Notation,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Order {
+    Ordered,
+    Unordered,
+}
+
+/// How a reply stands to one answer. A later one is better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    /// It says no answer at all.
+    Unreadable,
+    Other,
+    Same,
+}
+
+impl TextForm {
+    /// Whether this name would be read as a name even if nothing listed it.
+    pub fn is_plain_name(name: &str) -> bool {
+        !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+    }
+
+    /// `number` words a number that has no word of its own.
+    pub fn write(&self, value: &Value, number: &dyn Fn(i64) -> String) -> String {
+        let first = |word: &Word| word.first().cloned().unwrap_or_default();
+        match value {
+            Value::Null => first(&self.null),
+            Value::List(items) if items.is_empty() => first(&self.empty),
+            Value::List(items) => {
+                items.iter().map(|item| self.write(item, number)).collect::<Vec<_>>().join(&self.joiner)
+            }
+            Value::Int(amount) => self.forms(value).into_iter().next().unwrap_or_else(|| number(*amount)),
+            _ => first(&self.forms(value)),
+        }
+    }
+
+    /// Those of a value that is no list and is not null. A number's digits are not among them.
+    fn forms(&self, item: &Value) -> Word {
+        let listed = |key: &str| self.words.get(key).cloned();
+        match item {
+            Value::Text(name) => listed(name).unwrap_or_else(|| vec![name.to_string()]),
+            Value::Bool(truth) => listed(&truth.to_string()).unwrap_or_default(),
+            Value::Int(number) => match &self.notation {
+                // A Russian date ends in an abbreviation, whose full stop may be left out as any other may.
+                Some(pattern) => {
+                    readings(&pattern.text(*number), &self.full_stops).map(String::from).collect()
+                }
+                None => listed(&number.to_string()).unwrap_or_default(),
+            },
+            _ => Vec::new(),
+        }
+    }
+
+    /// What two spellings of one word have in common.
+    fn spelling(&self, text: &str) -> String {
+        if self.ignores_case { folded(text) } else { text.into() }
+    }
+
+    /// `answer` is the value of the function that was asked.
+    pub fn fit(&self, reply: &str, answer: &Value) -> Fit {
+        let items = if let Value::List(items) = answer { &items[..] } else { std::slice::from_ref(answer) };
+        let spelled = |item| self.forms(item).into_iter().map(move |form| (self.spelling(&form), item));
+        let own: BTreeMap<String, &Value> = items.iter().flat_map(spelled).collect();
+        let fits = readings(reply, &self.full_stops).map(|text| self.fit_exactly(text, answer, &own));
+        fits.max().unwrap_or(Fit::Unreadable)
+    }
+
+    /// `own` has the answer's items, by each spelling.
+    fn fit_exactly(&self, text: &str, answer: &Value, own: &BTreeMap<String, &Value>) -> Fit {
+        let verdict = |is_same| if is_same { Fit::Same } else { Fit::Other };
+        if is_among(text, &self.empty) {
+            return verdict(matches!(answer, Value::List(items) if items.is_empty()));
+        }
+        let mut found = Vec::new();
+        for piece in self.pieces(text) {
+            let item = match own.get(&self.spelling(piece)) {
+                _ if is_among(piece, &self.null) => Some(Value::Null),
+                Some(item) => Some((*item).clone()),
+                None => self.number(piece).map(Value::Int),
+            };
+            if item.is_none() && !self.says_a_value(piece) {
+                return Fit::Unreadable;
+            }
+            found.push(item);
+        }
+        let mut wanted: Vec<Option<Value>> = match answer {
+            Value::List(items) => items.iter().cloned().map(Some).collect(),
+            single => vec![Some(single.clone())],
+        };
+        if self.list == Some(Order::Unordered) {
+            found.sort();
+            wanted.sort();
+        }
+        verdict(found == wanted)
+    }
+
+    fn pieces<'t>(&self, text: &'t str) -> Vec<&'t str> {
+        let mut pieces = Vec::new();
+        let mut start = 0;
+        for (at, _) in text.char_indices() {
+            let starts_here = |separator: &&String| at >= start && text[at..].starts_with(*separator);
+            if let Some(separator) = self.separators.iter().find(starts_here) {
+                pieces.push(text[start..at].trim());
+                start = at + separator.len();
+            }
+        }
+        pieces.push(text[start..].trim());
+        pieces
+    }
+
+    fn number(&self, piece: &str) -> Option<i64> {
+        let unsigned = piece.strip_prefix('-').unwrap_or(piece);
+        let digits = unsigned.bytes().take_while(u8::is_ascii_digit).count();
+        let unit = unsigned[digits..].trim_start();
+        let is_number = self.kind == Kind::Number
+            && (digits == 1 || !unsigned.starts_with('0'))
+            && digits <= MOST_DIGITS
+            && (unit.is_empty() || is_among(unit, &self.units));
+        piece[..piece.len() - unsigned.len() + digits].parse().ok().filter(|_| is_number)
+    }
+
+    /// Whether the piece is some value of the type, and not prose.
+    fn says_a_value(&self, piece: &str) -> bool {
+        match self.kind {
+            Kind::Text => !piece.is_empty() && !piece.contains('\n'),
+            Kind::Notation => {
+                let rest = self.marks.iter().fold(folded(piece), |rest, mark| rest.replace(mark, " "));
+                piece.contains(|one: char| one.is_ascii_digit())
+                    && rest.bytes().all(|byte| byte.is_ascii_digit() || b" -.,:/".contains(&byte))
+            }
+            Kind::Name if TextForm::is_plain_name(piece) => true,
+            _ => {
+                let spelling = self.spelling(piece);
+                self.words.values().flatten().any(|form| self.spelling(form) == spelling)
+            }
+        }
+    }
+
+    /// Fails if one of these values cannot be told in a reply, or from another of them. `ty` is their type.
+    pub fn check<'v>(&self, ty: &Type, items: impl IntoIterator<Item = &'v Value>) -> Result<(), Diagnostic> {
+        let show = |item: &Value| shorten(&literal(ty, item), 60);
+        let shared = |one: &Value, other: &str, form: &str| {
+            let message =
+                format!("the reply `{}` would mean both `{}` and {other}", shorten(form, 60), show(one));
+            Diagnostic::new(message)
+        };
+        let mut owners: BTreeMap<String, &Value> = BTreeMap::new();
+        let mut stopped = Vec::new();
+        for (item, form) in
+            items.into_iter().flat_map(|item| self.forms(item).into_iter().map(move |form| (item, form)))
+        {
+            if form.is_empty() || form.trim() != form || !is_all_visible(&form) {
+                let message = format!("`{}` cannot be written as a reply", show(item));
+                let hint = "a reply is visible text on one line, with no space at its ends; give it a word under `values`";
+                return Err(Diagnostic::new(message).hint(hint));
+            }
+            if let Some(separator) = self.separators.iter().find(|separator| form.contains(*separator)) {
+                let message = format!(
+                    "`{}` holds `{separator}`, which separates the items of a reply",
+                    shorten(&form, 60)
+                );
+                return Err(
+                    Diagnostic::new(message).hint("change the name, or set `separator` under `replies`")
+                );
+            }
+            for (key, meaning, word) in
+                [("none", "null", &self.null), ("nothing", "an empty list", &self.empty)]
+            {
+                if readings(&form, &self.full_stops).any(|text| is_among(text, word)) {
+                    let hint = format!("change the name, or set another word as `{key}` under `replies`");
+                    return Err(shared(item, meaning, &form).hint(hint));
+                }
+            }
+            stopped.extend(
+                readings(&form, &self.full_stops).map(|text| (self.spelling(text), item, form.clone())),
+            );
+            owners.entry(self.spelling(&form)).or_insert(item);
+        }
+        for (spelling, item, form) in stopped {
+            if let Some(other) = owners.get(&spelling).filter(|other| **other != item) {
+                let hint = "give each a word of its own under `values`, or change one of the names";
+                return Err(shared(other, &format!("`{}`", show(item)), &form).hint(hint));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The book's own words pass in any letter case, even where names do not.
+fn is_among(text: &str, forms: &Word) -> bool {
+    !forms.is_empty() && {
+        let text = folded(text);
+        forms.iter().any(|form| folded(form) == text)
+    }
+}

@@ -1,5 +1,5 @@
 # Dates, clock times and money in Russian. Model-written.
-date: "{{ day }} {{ month_name }} {{ year }} г."
+date: "{{ day }} {{ month_name }} {{ year }} года"
 datetime: "{{ date }}, {{ clock }}"
 months: [января, февраля, марта, апреля, мая, июня, июля, августа, сентября, октября, ноября, декабря]
 weekdays: [понедельник, вторник, среда, четверг, пятница, суббота, воскресенье]

@@ -4,8 +4,9 @@ use crate::check::{Contract, Scenario};
 use crate::diagnostic::Result;
 use crate::eval;
 use crate::release::Layout;
-use crate::vary::{self, Mapping, Mention, Prompt, Vocabulary, Worded};
-use crate::wording::{Worder, Wording, built_in};
+use crate::value::Type;
+use crate::vary::{self, Mapping, Mention, NameWords, Prompt, Spellings, Vocabulary, Worded};
+use crate::wording::{Language, Worder, Wording, built_in};
 
 pub struct Passages<'a> {
     contract: &'a Contract,
@@ -37,7 +38,7 @@ impl<'a> Passages<'a> {
         for (language, instruction) in wording.languages.iter().zip(&mut worder.instructions) {
             prompts.push(Prompt {
                 language: &language.name,
-                value_words: language.value_words(),
+                spellings: language.themed(scenario),
                 rules: Layout::parse(&language.layout)?.prompt([language.preamble(scenario), "", ""]),
                 initial: std::mem::take(instruction),
                 steps: Vec::new(),
@@ -67,5 +68,36 @@ impl<'a> Passages<'a> {
             let variant = Worded { scenario: variant, prompt: after };
             vary::stale_mention(self.contract, &self.vocabulary, mapping, base, variant)
         })
+    }
+}
+
+impl Passages<'_> {
+    fn books_for<'s>(&'s self, scenario: &'s Scenario) -> impl Iterator<Item = &'s Language> {
+        let languages = self.wording.iter().flat_map(|(wording, _)| &wording.languages);
+        languages.map(|language| language.themed(scenario))
+    }
+}
+
+impl NameWords for Passages<'_> {
+    fn has_word(&self, base: &Scenario, name: &str) -> bool {
+        self.books_for(base).any(|book| !book.forms_of(name).is_empty())
+    }
+
+    fn is_newer_than_edition_1(&self, base: &Scenario) -> bool {
+        self.books_for(base).any(Language::uses_new_name_features)
+    }
+}
+
+impl Spellings for Language {
+    fn of_name(&self, name: &str) -> Vec<String> {
+        self.forms_of(name).into_iter().map(String::from).collect()
+    }
+
+    fn of_number(&self, ty: &Type, number: i64) -> Vec<String> {
+        self.notation(ty).map(|notation| notation.spellings(number)).unwrap_or_default()
+    }
+
+    fn read(&self, ty: &Type, text: &str) -> Vec<(i64, usize)> {
+        self.notation(ty).map(|notation| notation.read(text)).unwrap_or_default()
     }
 }

@@ -106,7 +106,7 @@ impl<'a> Variants<'a> {
                 .ok()?,
             None => {
                 let mut random = seed_for(declared.seed.unwrap_or(seed), base, transform).stream(0);
-                errors.keep(draw_mapping(self.contract, base, &types, &mut random))?
+                errors.keep(draw_mapping(self.contract, base, &types, &self.passages, &mut random))?
             }
         };
         let name = Name::from(declared.name.clone().unwrap_or_else(|| stem(base, transform)));
@@ -145,7 +145,8 @@ impl<'a> Variants<'a> {
             while self.names.contains(&named(number)) {
                 number += 1;
             }
-            let mapping = draw_mapping(self.contract, base.scenario, &types, &mut seed.stream(draw))?;
+            let mapping =
+                draw_mapping(self.contract, base.scenario, &types, &self.passages, &mut seed.stream(draw))?;
             match self.make(base, named(number), transform, mapping, MappingSource::Drawn)? {
                 Ok(case) => {
                     cases.push(case);

@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::mapping::{Mapping, TypeMap, names_of};
+use super::mistakes::mistaken_values;
+use super::pool::{assign, case_groups, pool_names};
+use super::shift::draw_shift;
 use super::{operands, verbatim_operands};
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::Result;
-use crate::eval::pool_values;
 use crate::random::Random;
 use crate::value::{Name, Type};
 
@@ -18,20 +20,34 @@ const WORDS: [&str; 48] = [
     "otter", "pearl", "pine", "quartz", "raven", "reed", "sage", "slate", "thyme", "topaz", "tulip",
     "walnut", "willow", "wren",
 ];
-const LARGEST_SHIFT: i64 = 1000;
+
+/// What a rename must know of the phrasebooks.
+pub trait NameWords {
+    /// Whether any book has a word for this name.
+    fn has_word(&self, base: &Scenario, name: &str) -> bool;
+    /// Whether the wording uses something for names that the first release of edition 1 did not have.
+    fn is_newer_than_edition_1(&self, base: &Scenario) -> bool;
+}
 
 pub fn draw_mapping(
     contract: &Contract,
     base: &Scenario,
     types: &[&Type],
+    words: &dyn NameWords,
     random: &mut Random,
 ) -> Result<Mapping> {
     let (used, verbatim) = (operands(contract, base), verbatim_operands(contract, base));
+    // Edition 1's variants are released, so only a suite that could not have been built then gets the newer rule.
+    let keeps_to_pools = contract.edition.renames_within_pools()
+        || contract.needs_format_2()
+        || base.theme.is_some()
+        || base.options.is_some()
+        || words.is_newer_than_edition_1(base);
     let mut mapping = Mapping::default();
     for ty in types {
         let Some(name) = ty.name() else { continue };
         let map = match ty {
-            Type::Instant(_) => TypeMap::Shift(random.between(1, LARGEST_SHIFT)),
+            Type::Instant(_) => TypeMap::Shift(draw_shift(contract, base, ty, random)?),
             Type::Enum(declared) => {
                 let mut order = declared.members.clone();
                 while order.len() > 1 && order == declared.members {
@@ -40,12 +56,20 @@ pub fn draw_mapping(
                 TypeMap::Names(declared.members.iter().cloned().zip(order).collect())
             }
             _ => {
-                let pool =
-                    contract.generate.pools_of(base.theme.as_ref()).find(|pool| pool.name.text == *name);
-                let pool = pool.map(|pool| pool_values(contract, pool)).transpose()?.unwrap_or_default();
-                let pool =
-                    pool.iter().filter_map(|value| value.as_text()).map(|word| word.to_lowercase()).collect();
-                TypeMap::Names(rename(&names_of(name, &used), &names_of(name, &verbatim), pool, random))
+                let pool = pool_names(contract, base, name)?;
+                let mut names = names_of(name, &used);
+                let pinned = names_of(name, &verbatim);
+                let is_worded = pool.iter().any(|name| words.has_word(base, name));
+                let is_large_enough = case_groups(&pool).len() >= case_groups(&names).len().max(2);
+                TypeMap::Names(if keeps_to_pools && (is_worded || is_large_enough) {
+                    let is_known = |name: &Name| pool.contains(name) || words.has_word(base, name);
+                    names.extend(
+                        names_of(name, &mistaken_values(contract, base)).into_iter().filter(is_known),
+                    );
+                    rename_within(&pool, &names, &pinned, is_worded, random)
+                } else {
+                    rename(&names, &pinned, pool.iter().map(|word| word.to_lowercase()).collect(), random)
+                })
             }
         };
         mapping.0.insert(name.clone(), map);
@@ -70,8 +94,7 @@ fn rename(
     pool: BTreeSet<String>,
     random: &mut Random,
 ) -> BTreeMap<Name, Name> {
-    let mut groups: BTreeMap<String, Vec<&Name>> = BTreeMap::new();
-    names.iter().for_each(|name| groups.entry(name.to_lowercase()).or_default().push(name));
+    let groups = case_groups(names);
     let mut words: Vec<String> = pool.into_iter().filter(|word| !groups.contains_key(word)).collect();
     if words.len() <= groups.len() {
         words = plain_words()
@@ -84,17 +107,54 @@ fn rename(
     for (group, word) in
         groups.values().zip(words).filter(|(group, _)| group.iter().all(|name| !pinned.contains(*name)))
     {
-        let mut taken = BTreeSet::new();
-        for old in group {
-            // A word with too few letters to tell the group apart gets some more.
-            let letters = word.chars().filter(char::is_ascii_lowercase).count();
-            let word = format!(
-                "{word}{}",
-                "x".repeat((group.len().next_power_of_two().ilog2() as usize).saturating_sub(letters))
-            );
-            let mut casings = std::iter::once(case_like(old)).chain(0..).map(|mask| with_case(&word, mask));
-            renamed.extend(casings.find(|new| taken.insert(new.clone())).map(|new| ((*old).clone(), new)));
+        renamed.extend(in_cases_of(group, &word));
+    }
+    renamed
+}
+
+/// Each new name is spelled as the pool has it. The exception is for names that differ only in case, where the
+/// pool has no such names: they get one of its words in several cases, or stay if its names have words.
+fn rename_within(
+    pool: &BTreeSet<Name>,
+    names: &BTreeSet<Name>,
+    pinned: &BTreeSet<Name>,
+    is_worded: bool,
+    random: &mut Random,
+) -> BTreeMap<Name, Name> {
+    let groups = case_groups(names);
+    let offered = case_groups(pool);
+    let stays =
+        |group: &[&Name]| group.iter().any(|name| pinned.contains(*name)) || (is_worded && group.len() > 1);
+    let old: Vec<&String> = groups.keys().filter(|word| !stays(&groups[*word])).collect();
+    let free: Vec<&String> =
+        offered.keys().filter(|word| groups.get(*word).is_none_or(|group| !stays(group))).collect();
+    let mut renamed = BTreeMap::new();
+    for (old, new) in assign(&old, &free, random).into_iter().filter(|(old, new)| old != new) {
+        let group = &groups[old];
+        let mut spellings = offered[new].clone();
+        if spellings.len() < group.len() {
+            renamed.extend(in_cases_of(group, new));
+            continue;
         }
+        random.shuffle(&mut spellings);
+        renamed.extend(group.iter().zip(spellings).map(|(old, new)| ((*old).clone(), new.clone())));
+    }
+    renamed
+}
+
+/// One word for all of a group, for each name in a case of its own.
+fn in_cases_of(group: &[&Name], word: &str) -> Vec<(Name, Name)> {
+    let mut renamed = Vec::new();
+    let mut taken = BTreeSet::new();
+    for old in group {
+        // A word with too few letters to tell the group apart gets some more.
+        let letters = word.chars().filter(char::is_ascii_lowercase).count();
+        let word = format!(
+            "{word}{}",
+            "x".repeat((group.len().next_power_of_two().ilog2() as usize).saturating_sub(letters))
+        );
+        let mut casings = std::iter::once(case_like(old)).chain(0..).map(|mask| with_case(&word, mask));
+        renamed.extend(casings.find(|new| taken.insert(new.clone())).map(|new| ((*old).clone(), new)));
     }
     renamed
 }

@@ -59,6 +59,12 @@ impl Mapping {
         }
     }
 
+    pub fn without_shifts(&self) -> Mapping {
+        let mut mapping = self.clone();
+        mapping.0.retain(|_, map| matches!(map, TypeMap::Names(_)));
+        mapping
+    }
+
     /// A name that two different symbols or members would both get.
     pub fn merged_name(&self, contract: &Contract, base: &Scenario) -> Option<Name> {
         let operands = super::operands(contract, base);

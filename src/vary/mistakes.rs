@@ -32,9 +32,7 @@ pub fn map_own_mistakes(
     mapping: &mut Mapping,
 ) -> Result<(), Flaw> {
     let contract = run.contract;
-    let answer = base.answer_type(contract).fields();
-    let fields = base.mistakes.iter().flat_map(|mistake| &mistake.fields);
-    let mistaken: Vec<(&Type, Value)> = fields.map(|(at, value)| (&answer[*at].ty, value.clone())).collect();
+    let mistaken = mistaken_values(contract, base);
     let used = operands(contract, base);
     let held = held_values(contract, base, run);
     for (type_name, map) in &mut mapping.0 {
@@ -61,6 +59,12 @@ pub fn map_own_mistakes(
         }
     }
     Ok(())
+}
+
+pub fn mistaken_values<'a>(contract: &'a Contract, base: &Scenario) -> Vec<(&'a Type, Value)> {
+    let answer = base.answer_type(contract).fields();
+    let fields = base.mistakes.iter().flat_map(|mistake| &mistake.fields);
+    fields.map(|(at, value)| (&answer[*at].ty, value.clone())).collect()
 }
 
 /// All that the state holds at the start and at the end, hidden fields too, and the answer.

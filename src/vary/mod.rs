@@ -3,13 +3,15 @@
 mod draw;
 mod mapping;
 mod mistakes;
+mod pool;
+mod shift;
 mod text;
 mod transform;
 
-pub use draw::draw_mapping;
+pub use draw::{NameWords, draw_mapping};
 pub use mapping::Mapping;
 pub use mistakes::{MappingSource, map_own_mistakes};
-pub use text::{Mention, Prompt, Vocabulary, Worded, stale_mention};
+pub use text::{Mention, Prompt, Spellings, Vocabulary, Worded, stale_mention};
 pub use transform::Transform;
 
 use crate::check::{Contract, Scenario};
@@ -32,6 +34,8 @@ pub struct Origin {
 pub enum Flaw {
     ChangesNothing,
     ChangesVerbatim,
+    /// A date or a clock time that a rule works out would not fit its type.
+    LeavesRange,
     Repeats(Name),
     HidesMistakes(Vec<Name>),
     /// A name in one of the base's own mistakes, which could not follow the others.
@@ -45,6 +49,7 @@ impl Flaw {
         match self {
             Flaw::ChangesNothing => "change nothing",
             Flaw::ChangesVerbatim => "change a step that is worded verbatim",
+            Flaw::LeavesRange => "move a date or time out of its range",
             Flaw::Repeats(_) => "repeat another",
             Flaw::HidesMistakes(_) => "hide a mistake that their base exposes",
             Flaw::LeavesMistake(_) => "leave a scenario's own mistake with an old name",
@@ -71,6 +76,7 @@ impl std::fmt::Display for Flaw {
         match self {
             Flaw::ChangesNothing => f.write_str("changes nothing"),
             Flaw::ChangesVerbatim => f.write_str("changes a step that is worded verbatim"),
+            Flaw::LeavesRange => f.write_str("moves a date or time out of its range"),
             Flaw::Repeats(other) => write!(f, "repeats `{other}`"),
             Flaw::HidesMistakes(names) => write!(f, "no longer exposes {}", listed(names)),
             Flaw::LeavesMistake(name) => write!(f, "cannot carry over `{name}` in its base's own mistake"),
@@ -114,8 +120,20 @@ pub fn make_variant(
     let hint = "the rules treat some of the transformed values specially; \
                 remove `interchangeable`, or use `int` or `text` for them";
     let base_run = eval::run(contract, base)?;
-    let variant_run = eval::run(contract, &variant)
-        .map_err(|error| refuse(format!("cannot run: {}", error.messages().collect::<String>()), hint))?;
+    let variant_run = match eval::run(contract, &variant) {
+        Ok(run) => run,
+        // Rules cannot see where an instant is, so only its range can stop a run that works without the shift.
+        Err(_)
+            if contract.has_notations()
+                && eval::run(contract, &mapping.without_shifts().apply_to_scenario(contract, base))
+                    .is_ok() =>
+        {
+            return Ok(Err(Flaw::LeavesRange));
+        }
+        Err(error) => {
+            return Err(refuse(format!("cannot run: {}", error.messages().collect::<String>()), hint).into());
+        }
+    };
     let shown = |run: &Machine| contract.shown_record(&run.state);
     let outcomes = [
         (base.answer_type(contract), base_run.answer(), variant_run.answer()),

@@ -24,13 +24,22 @@ use subject::{Occurrence, Subject, as_name};
 /// All that a scenario says in one language.
 pub struct Prompt<'a> {
     pub language: &'a str,
-    /// The book's `values`.
-    pub value_words: &'a BTreeMap<String, String>,
+    pub spellings: &'a dyn Spellings,
     /// The preamble, and the layout's own words.
     pub rules: String,
     /// The initial state in words, if the book words it.
     pub initial: String,
     pub steps: Vec<String>,
+}
+
+/// How a language writes values.
+pub trait Spellings {
+    /// Each form of the book's word for a name, an enum's member or a number.
+    fn of_name(&self, name: &str) -> Vec<String>;
+    /// The ways to write a date, a clock time or money. Other numbers have none.
+    fn of_number(&self, ty: &Type, number: i64) -> Vec<String>;
+    /// Each date or clock time that the text starts with, and its length there.
+    fn read(&self, ty: &Type, text: &str) -> Vec<(i64, usize)>;
 }
 
 /// Fixed text that names something which the variant has changed.
@@ -78,10 +87,6 @@ enum OwnWords {
 }
 
 impl Prompt<'_> {
-    fn word_for(&self, value: &str) -> Option<&str> {
-        self.value_words.get(value).map(String::as_str)
-    }
-
     /// Those of these names that stand in it, letter for letter.
     pub fn names_among<'n>(&self, names: &'n BTreeSet<Name>) -> BTreeSet<&'n Name> {
         let dictionary = Dictionary::new(names.iter().map(|name| (name.to_string(), name)));
@@ -140,12 +145,12 @@ impl<'a> Comparison<'a> {
             _ => OwnWords::Said(BTreeSet::new()),
         };
         let after = self.passage(self.variant, part);
-        let mentions = self.mentions(&after, &own_words, self.variant.prompt);
+        let mentions = self.mentions(&after, &own_words, self.variant);
         if mentions.is_empty() {
             return None;
         }
         let before = self.passage(self.base, part);
-        let counts_before = tally(&before, &self.mentions(&before, &own_words, self.base.prompt));
+        let counts_before = tally(&before, &self.mentions(&before, &own_words, self.base));
         let counts_after = tally(&after, &mentions);
         let operands_before = values_of(self.subject.ty, &before.data);
         let is_stale = |&at: &usize| {
@@ -198,6 +203,10 @@ impl<'a> Comparison<'a> {
             }
         };
         let mut occurrences = self.subject.occurrences(text);
+        if let (Part::Rules, Some(notation)) = (part, self.subject.ty.notation()) {
+            // A rule shows the form of a date by this one.
+            occurrences.retain(|one| one.value != notation.example().to_string().as_str());
+        }
         if let Part::Step { number: Some(number), .. } = part
             && let Some((label, _)) = numbers(text).next().filter(|(_, first)| *first == number)
         {
@@ -207,29 +216,51 @@ impl<'a> Comparison<'a> {
     }
 
     /// The positions of the occurrences that single out a value which changes.
-    fn mentions(&self, passage: &Passage, own_words: &OwnWords, prompt: &Prompt) -> Vec<usize> {
+    fn mentions(&self, passage: &Passage, own_words: &OwnWords, worded: Worded) -> Vec<usize> {
         let Passage { text, occurrences, .. } = passage;
         if occurrences.is_empty() {
             return Vec::new();
         }
-        let is_other_data = self.other_data(passage, prompt);
+        let is_other_data = self.other_data(passage, worded);
         let is_mention = |&at: &usize| {
             let Occurrence { place, value, is_listed } = &occurrences[at];
             let found = InContext::new(text, place);
+            // A name that only starts with another value is still this name.
+            let end = if self.contract.edition.knows_all_values_in_each_step() {
+                place.end
+            } else {
+                place.start + 1
+            };
             self.subject.changes(value)
                 && !is_listed
-                && !is_other_data[place.start]
+                && !is_other_data[place.start..end].iter().all(|is_data| *is_data)
                 && self.subject.is_meant(value, &found, own_words.scope_of(found.word), self.vocabulary)
         };
         (0..occurrences.len()).filter(is_mention).collect()
     }
 
     /// For each byte, whether it prints a value of another type.
-    fn other_data(&self, passage: &Passage, prompt: &Prompt) -> Vec<bool> {
+    fn other_data(&self, passage: &Passage, Worded { scenario, prompt }: Worded) -> Vec<bool> {
+        let is_other = |ty: &Type| ty.name() != self.subject.ty.name();
         let mut others = BTreeSet::new();
+        let mut worded = Vec::new();
         for (ty, value) in &passage.data {
-            value.each_leaf(ty, |of, leaf| {
-                others.extend(as_name(leaf).filter(|_| of.name() != self.subject.ty.name()))
+            value.each_leaf(ty, |of, leaf| match leaf {
+                _ if !is_other(of) => {}
+                Value::Int(number) if of.notation().is_some() => {
+                    worded.extend(prompt.spellings.of_number(of, *number))
+                }
+                _ => others.extend(as_name(leaf)),
+            });
+        }
+        // A phrasing may print values from the state, and the word for one may hold the word for another.
+        if self.contract.edition.knows_all_values_in_each_step() {
+            scenario.each_leaf(self.contract, &mut |of, leaf| match leaf {
+                _ if !is_other(of) => {}
+                Value::Int(number) => worded.extend(prompt.spellings.of_number(of, *number)),
+                _ => {
+                    worded.extend(leaf.as_text().into_iter().flat_map(|name| prompt.spellings.of_name(name)))
+                }
             });
         }
         let mut is_data = vec![false; passage.text.len()];
@@ -241,9 +272,11 @@ impl<'a> Comparison<'a> {
             }
         }
         // The rest are printed bare, as a book's word, or line by line.
-        let spellings = others.iter().flat_map(|value| value.split('\n').chain(prompt.word_for(value)));
+        for value in &others {
+            worded.extend(value.split('\n').map(String::from).chain(prompt.spellings.of_name(value)));
+        }
         for (place, _) in
-            Dictionary::new(spellings.map(|spelling| (spelling.into(), ()))).find_in(passage.text)
+            Dictionary::new(worded.into_iter().map(|spelling| (spelling, ()))).find_in(passage.text)
         {
             is_data[place].fill(true);
         }

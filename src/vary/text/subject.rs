@@ -3,16 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::Prompt;
 use super::listing::mark_lists;
 use super::ordinary::{Scope, Vocabulary};
-use super::scan::{Dictionary, InContext, numbers};
+use super::scan::{Dictionary, InContext, numbers, tokens};
+use super::{Prompt, Spellings};
 use crate::value::visible::quoted;
-use crate::value::{Name, Type, Value};
+use crate::value::{Name, Notation, Type, Value};
 use crate::vary::mapping::TypeMap;
 
 pub struct Subject<'a> {
     pub ty: &'a Type,
+    spellings: &'a dyn Spellings,
     change: Change,
 }
 
@@ -53,7 +54,7 @@ fn shifted(instant: &str, by: i64) -> Option<Name> {
 
 impl<'a> Subject<'a> {
     /// `used` are the base's values of this type. There is no subject if none of them changes.
-    pub fn new(ty: &'a Type, map: &TypeMap, mut used: BTreeSet<Name>, prompt: &Prompt) -> Option<Self> {
+    pub fn new(ty: &'a Type, map: &TypeMap, mut used: BTreeSet<Name>, prompt: &Prompt<'a>) -> Option<Self> {
         if let Type::Enum(declared) = ty {
             used.extend(declared.members.iter().cloned());
         }
@@ -74,24 +75,33 @@ impl<'a> Subject<'a> {
                 used.extend(old_by_new.keys().cloned());
                 let spellings = used.iter().flat_map(|name| {
                     let escaped = quoted(name);
-                    let forms = [Some(&**name), escaped.get(1..escaped.len() - 1), prompt.word_for(name)];
-                    let forms: BTreeSet<String> = forms.into_iter().flatten().map(str::to_string).collect();
+                    let forms = [Some(&**name), escaped.get(1..escaped.len() - 1)];
+                    let forms = forms.into_iter().flatten().map(str::to_string);
+                    let forms: BTreeSet<String> = forms.chain(prompt.spellings.of_name(name)).collect();
                     forms.into_iter().map(|form| (form.clone(), (form, name.clone())))
                 });
                 let old_names = old_by_new.values().cloned().collect();
                 Change::Names { spellings: Dictionary::new(spellings), old_names, old_by_new }
             }
         };
-        Some(Subject { ty, change })
+        Some(Subject { ty, spellings: prompt.spellings, change })
     }
 
     /// Ordinary words are among them, and so are the names that stay as they are.
     pub fn occurrences(&self, text: &str) -> Vec<Occurrence> {
         let occurrence = |place, value| Occurrence { place, value, is_listed: false };
-        let Change::Names { spellings, .. } = &self.change else {
-            return numbers(text)
-                .map(|(place, number)| occurrence(place, number.to_string().into()))
-                .collect();
+        let spellings = match &self.change {
+            Change::Names { spellings, .. } => spellings,
+            Change::Shift { known, .. } => {
+                let found = match self.ty.notation() {
+                    Some(notation) => self.notated_instants(notation, known, text),
+                    None => numbers(text).collect(),
+                };
+                return found
+                    .into_iter()
+                    .map(|(place, number)| occurrence(place, number.to_string().into()))
+                    .collect();
+            }
         };
         let resolve = |(place, candidates): (Range<usize>, &[(String, Name)])| {
             let exact = candidates.iter().find(|(spelling, _)| *spelling == text[place.clone()]);
@@ -103,6 +113,31 @@ impl<'a> Subject<'a> {
             spellings.find_in(text).into_iter().filter_map(resolve).collect();
         mark_lists(self, text, &mut occurrences);
         occurrences
+    }
+
+    /// Any that is written in full, and those of the scenario that are spoken of in passing.
+    fn notated_instants(
+        &self,
+        notation: Notation,
+        known: &BTreeSet<Name>,
+        text: &str,
+    ) -> Vec<(Range<usize>, i64)> {
+        let plain_length = notation.text(notation.example()).len();
+        let in_full = tokens(text).filter_map(|token| {
+            let rest = &text[token.start..];
+            let plain = || Some((notation.read(rest.get(..plain_length)?)?, plain_length));
+            let (number, length) = self.spellings.read(self.ty, rest).pop().or_else(plain)?;
+            Some((token.start..token.start + length, number))
+        });
+        let numbers = known.iter().filter_map(|number| number.parse::<i64>().ok());
+        let spelled =
+            |number| self.spellings.of_number(self.ty, number).into_iter().map(move |text| (text, number));
+        let dictionary = Dictionary::new(numbers.flat_map(spelled));
+        let in_passing = dictionary.find_in(text).into_iter().map(|(place, numbers)| (place, numbers[0]));
+        let mut found: Vec<(Range<usize>, i64)> = in_full.chain(in_passing).collect();
+        found.sort_by_key(|(place, _)| (place.start, std::cmp::Reverse(place.end)));
+        found.dedup_by(|(later, _), (earlier, _)| later.start < earlier.end);
+        found
     }
 
     pub fn changes(&self, value: &Name) -> bool {
@@ -132,6 +167,10 @@ impl<'a> Subject<'a> {
     pub fn is_meant(&self, value: &Name, found: &InContext, scope: Scope, vocabulary: &Vocabulary) -> bool {
         match &self.change {
             Change::Names { .. } => vocabulary.is_name(self.ty, found, scope),
+            // Nothing else is spelled as a date is.
+            Change::Shift { known, .. } if self.ty.notation().is_some() => {
+                scope == Scope::OneScenario || known.contains(value)
+            }
             Change::Shift { known, .. } => vocabulary.is_instant(found, scope, known.contains(value)),
         }
     }

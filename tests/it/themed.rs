@@ -1,5 +1,7 @@
 //! Themes and fixed options, in scenarios and in the `generate` block.
 
+mod renames;
+
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};

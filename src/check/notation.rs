@@ -75,7 +75,10 @@ impl Scope<'_, '_> {
         let fits =
             |(byte, form): (&u8, &u8)| if *form == b'0' { byte.is_ascii_digit() } else { byte == form };
         let has_dates = |ty: &Type| matches!(ty.notation(), Some(Notation::Date | Notation::DateTime));
-        matches!(expr.kind, ExprKind::Binary(Operator::Arithmetic(Arithmetic::Subtract), ..))
+        let ExprKind::Binary(Operator::Arithmetic(Arithmetic::Subtract), _, last) = &expr.kind else {
+            return false;
+        };
+        matches!(last.kind, ExprKind::Number(_))
             && self.contract.types.iter().any(has_dates)
             && expr
                 .span

@@ -69,7 +69,7 @@ scenario s {
 
 const LIBRARY_BOOK: &str = "
 rules:
-  fees: A renewal adds {{ fee }} to owed for each day. A payment is taken from owed.
+  fees: A renewal adds {{ fee() }} to owed for each day. A payment is taken from owed.
 operations:
   renew: renew the book for {{ count }} more days
   delay: put off the visit by {{ by }}
@@ -104,7 +104,7 @@ fn json_and_source_have_one_fixed_form() {
         row["expected_state"],
         json!({"arrival": "2028-02-29", "breakfast": "00:05", "reminder": "1999-12-31T12:00", "deposit": "1234.50"})
     );
-    assert_eq!(sandbox.json("release/manifest.json")["format"], 2);
+    assert_eq!(sandbox.json("release/manifest.json")["format_version"], 2);
     sandbox.ok("verify release");
 
     let source = sandbox.ok("show release s --scn").stdout;
@@ -158,7 +158,10 @@ fn both_scorers_take_only_that_form() {
     let release = scenc::Release::open(sandbox.path("release")).unwrap();
     let item = release.items().unwrap().next().unwrap().unwrap();
     let rules = release.rules().unwrap();
-    let verdict = |reply: &String| rules.judge(&item, reply, scenc::ReadMode::Strict).unwrap().verdict.word();
+    let verdict = |reply: &String| {
+        let diagnosis = rules.judge(&item, reply, scenc::ReadMode::Strict).unwrap();
+        format!("{:?}", diagnosis.verdict).to_lowercase()
+    };
     assert_eq!(replies.iter().map(verdict).collect::<Vec<_>>(), wanted);
 
     let script = "import sys, strict_scorer; print(*(strict_scorer.Release().verdict('s-en', one) for one in sys.argv[1:]))";
@@ -239,7 +242,11 @@ fn generated_answers_agree_with_a_plain_model() {
 #[test]
 fn a_mutant_changes_money_by_its_smallest_coin() {
     let sandbox = library();
-    sandbox.replace("suite/main.scn", "require sum <= owed", "require sum <= owed; if sum > 500.00 { return }");
+    sandbox.replace(
+        "suite/main.scn",
+        "require sum <= owed",
+        "require sum <= owed; if sum > 500.00 { return }",
+    );
     sandbox.ok("build suite --out release");
     let report = sandbox.ok("coverage release --json").json();
     assert_holds(&report["mutants"]["survivors"].to_string(), &["500.01", "499.99"]);

@@ -59,7 +59,12 @@ notation:
   decimal_mark: ','
   types: {Price: '{{ amount }} euros'}
 ";
-    let parts = ["Tuesday, February 29th, 2028", "12:05 AM", "Friday, December 31st, 1999 at 12:00 PM", "1.234,50 euros"];
+    let parts = [
+        "Tuesday, February 29th, 2028",
+        "12:05 AM",
+        "Friday, December 31st, 1999 at 12:00 PM",
+        "1.234,50 euros",
+    ];
     assert_holds(&prompt(&suite(DIARY, "en", book)), &parts);
 }
 
@@ -74,7 +79,10 @@ fn a_pattern_that_loses_something_is_an_error_at_its_line() {
         ("datetime: '{{ date }}'", "leaves out the hour"),
         ("date: '{{ year }}-{{ month }}{{ day }}'", "two numbers run together"),
         (
-            &format!("date: '{{{{ month_name }}}}{{{{ day_name }}}} {{{{ year }}}}'\n  {days}\n  {}", months("Bi")),
+            &format!(
+                "date: '{{{{ month_name }}}}{{{{ day_name }}}} {{{{ year }}}}'\n  {days}\n  {}",
+                months("Bi")
+            ),
             "would both be written `Bii 1112`",
         ),
         ("date: '{{ dya }}'", "did you mean `day`?"),
@@ -90,7 +98,8 @@ fn a_pattern_that_loses_something_is_an_error_at_its_line() {
         ("types: {Dya: '{{ year }}'}", "did you mean `Day`?"),
     ];
     for (line, message) in faults {
-        suite(DIARY, "en", &format!("notation:\n  {line}\n")).refused("check suite", &["en.yaml:2:", message]);
+        suite(DIARY, "en", &format!("notation:\n  {line}\n"))
+            .refused("check suite", &["en.yaml:2:", message]);
     }
 }
 
@@ -108,7 +117,9 @@ fn the_rules_say_what_a_reader_could_not_know() {
     // A quantity moves the clock, and names its own unit.
     assert!(!said.contains("counted in minutes") && !said.contains("Dates are written"), "{said}");
 
-    let book = format!("{LIBRARY_BOOK}notation: {{date: '{{{{ padded_day }}}}/{{{{ padded_month }}}}/{{{{ year }}}}'}}");
+    let book = format!(
+        "{LIBRARY_BOOK}notation: {{date: '{{{{ padded_day }}}}/{{{{ padded_month }}}}/{{{{ year }}}}'}}"
+    );
     assert_holds(&prompt(&suite(LIBRARY, "en", &book)), &["Dates are written as in 25/12/2001."]);
 }
 

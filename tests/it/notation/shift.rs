@@ -6,7 +6,10 @@ use crate::support::{Sandbox, assert_holds, text};
 fn shifts(sandbox: &Sandbox, of: &str) -> Vec<i64> {
     sandbox.ok("vary suite --transform shift --count 12 --out varied");
     sandbox.ok("verify varied");
-    sandbox.jsonl("varied/cases.jsonl")[1..].iter().map(|case| case["mapping"][of].as_i64().unwrap()).collect()
+    sandbox.jsonl("varied/cases.jsonl")[1..]
+        .iter()
+        .map(|case| case["mapping"][of].as_i64().unwrap())
+        .collect()
 }
 
 #[test]
@@ -25,7 +28,8 @@ fn a_drawn_shift_keeps_the_weekday_and_a_round_time_of_day() {
 
 #[test]
 fn it_stays_within_the_day_that_the_run_needs() {
-    let source = LIBRARY.replace("09:00", "00:02").replace("1 hour 30", "23 hours 54").replace("10:30", "23:56");
+    let source =
+        LIBRARY.replace("09:00", "00:02").replace("1 hour 30", "23 hours 54").replace("10:30", "23:56");
     let minutes = shifts(&suite(&source, "en", LIBRARY_BOOK), "Time");
     assert!(minutes.len() == 12 && minutes.iter().all(|by| (-2..=3).contains(by)), "{minutes:?}");
 }
@@ -39,7 +43,8 @@ fn a_time_that_a_rule_only_works_out_costs_a_draw_and_not_the_run() {
     assert!(!minutes.is_empty() && minutes.iter().all(|&by| by < 60), "{minutes:?}");
 
     let settings = sandbox.read("suite/suite.yaml");
-    sandbox.write("suite/suite.yaml", settings + "variants: [{base: s, transform: shift, mapping: {Time: 90}}]");
+    sandbox
+        .write("suite/suite.yaml", settings + "variants: [{base: s, transform: shift, mapping: {Time: 90}}]");
     sandbox.refused("check suite", &["suite.yaml:6:", "moves a date or time out of its range"]);
 }
 

@@ -39,7 +39,10 @@ fn a_theme_with_no_name_to_spare_has_its_names_exchanged() {
         for (names, case) in gifts.iter().zip(&sandbox.jsonl("varied/cases.jsonl")[1..]) {
             assert!(names.len() == 3 && names.iter().all(|(old, new)| old != new), "{names:?}");
             assert_eq!(case["theme"], "books");
-            assert_eq!(case["options"], serde_json::json!(["Ulysses", "Moby Dick", "Emma"].map(|old| &names[old])));
+            assert_eq!(
+                case["options"],
+                serde_json::json!(["Ulysses", "Moby Dick", "Emma"].map(|old| &names[old]))
+            );
         }
     }
 }
@@ -57,6 +60,7 @@ fn a_pool_that_is_too_small_gives_way_only_if_its_names_have_no_words() {
     let small = || {
         let sandbox = plain_party(2);
         sandbox.replace("suite/main.scn", r#"["Ann", "Bo", "Cy", "Dee"]"#, r#"["Cy"]"#);
+        sandbox.replace("suite/main.scn", "sample(Person, 3)", "Person");
         sandbox
     };
     assert!(new_names(&renames(&small(), "Person")).len() > 2);

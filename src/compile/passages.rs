@@ -17,8 +17,11 @@ pub struct Passages<'a> {
 
 impl<'a> Passages<'a> {
     pub fn new(contract: &'a Contract, wording: Option<&'a Wording>) -> Self {
-        // A language of any name may extend any of them.
-        let books = ["en", "zh", "mixed"].into_iter().filter_map(|name| built_in(contract.edition, name));
+        // A language of any name may extend any of these.
+        let always = ["en", "zh", "mixed"];
+        let used = wording.iter().flat_map(|wording| &wording.languages).map(|language| &*language.name);
+        let names = always.into_iter().chain(used.filter(|name| !always.contains(name)));
+        let books = names.filter_map(|name| built_in(contract.edition, name));
         Passages {
             contract,
             wording: wording.map(|wording| (wording, Worder::unchecked(contract, wording))),

@@ -188,3 +188,14 @@ fn a_move_knows_how_many_steps_are_left() {
     sandbox
         .refused("generate suite --count 3 --out drawn", &["`steps_left` is not known here", "main.scn:3"]);
 }
+
+#[test]
+fn another_theme_or_other_options_make_no_other_problem() {
+    let sandbox = party(2);
+    let twin = PARTY.split_once("scenario one-swap").unwrap().1.replace("theme books", "theme toys");
+    let twin =
+        twin.replace("Emma", "kite").replace("Ulysses\", \"Moby Dick", "top").replace("Ulysses", "top");
+    sandbox.write("suite/twin.scn", format!("scenario twin{twin}"));
+    sandbox.ok("build suite --out release");
+    assert_eq!(sandbox.ok("coverage release --json").json()["distinct"], 1);
+}

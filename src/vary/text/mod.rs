@@ -153,6 +153,7 @@ impl<'a> Comparison<'a> {
         let counts_before = tally(&before, &self.mentions(&before, &own_words, self.base));
         let counts_after = tally(&after, &mentions);
         let operands_before = values_of(self.subject.ty, &before.data);
+        let may_print_state = self.contract.edition.knows_all_values_in_each_step();
         let is_stale = |&at: &usize| {
             let Occurrence { place, value, .. } = &after.occurrences[at];
             // Nothing in the variant has this name any more.
@@ -160,7 +161,7 @@ impl<'a> Comparison<'a> {
             let now = counts_after[value];
             let then = counts_before.get(&old).copied().unwrap_or_default();
             // The base may print an operand where it passes for an ordinary word, so each spelling counts.
-            let expected = if operands_before.contains(&old) {
+            let expected = if operands_before.contains(&old) || (may_print_state && part != Part::Rules) {
                 then.spelled - then.listed.min(now.listed)
             } else {
                 then.meant
@@ -231,12 +232,22 @@ impl<'a> Comparison<'a> {
             } else {
                 place.start + 1
             };
+            let scope = own_words.scope_of(found.word);
             self.subject.changes(value)
                 && !is_listed
+                && !(scope == Scope::EveryScenario && self.is_foreign_word(value, &found, worded.prompt))
                 && !is_other_data[place.start..end].iter().all(|is_data| *is_data)
-                && self.subject.is_meant(value, &found, own_words.scope_of(found.word), self.vocabulary)
+                && self.subject.is_meant(value, &found, scope, self.vocabulary)
         };
         (0..occurrences.len()).filter(is_mention).collect()
+    }
+
+    /// A book that has a word for the name "hat" means something else by those letters, as German does.
+    fn is_foreign_word(&self, value: &Name, found: &InContext, prompt: &Prompt) -> bool {
+        let forms = prompt.spellings.of_name(value);
+        self.contract.edition.renames_within_pools()
+            && !(forms.is_empty() || found.is_quoted())
+            && forms.iter().all(|form| folded(form) != folded(found.word))
     }
 
     /// For each byte, whether it prints a value of another type.

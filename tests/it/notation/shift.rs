@@ -65,7 +65,7 @@ fn fixed_text_may_not_name_a_date_or_time_that_moves() {
         sandbox.write("suite/suite.yaml", sandbox.read("suite/suite.yaml") + variant);
         match stale {
             Some(spelled) => drop(sandbox.refused("check suite", &[&format!("still says `{spelled}`")])),
-            None => assert_holds(&sandbox.ok("check suite").stdout, &["2 rows"]),
+            None => assert_holds(&sandbox.ok("check suite").stderr, &["2 rows"]),
         }
     }
 }

@@ -87,7 +87,7 @@ impl NameWords for Passages<'_> {
     }
 
     fn is_newer_than_edition_1(&self, base: &Scenario) -> bool {
-        self.books_for(base).any(Language::uses_new_name_features)
+        self.books_for(base).any(Language::words_names_as_prose)
     }
 }
 

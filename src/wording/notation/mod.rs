@@ -44,11 +44,8 @@ impl Notations {
             return notations;
         }
         let section = Section::read(contract, &book.base, book.notation.as_ref(), errors);
-        let marks = Marks::new(
-            &section,
-            book.style.contains_key("decimal_mark").then_some(&*engine.words.style.decimal_mark),
-            errors,
-        );
+        let follows_style = book.style.contains_key("decimal_mark") || !section.is_built_in;
+        let marks = Marks::new(&section, follows_style.then_some(&*engine.words.style.decimal_mark), errors);
         for ty in &contract.types {
             let (Some(name), Some(plain)) = (ty.name(), ty.notation()) else { continue };
             let Some(setting) = setting_for(name, plain, &section) else { continue };

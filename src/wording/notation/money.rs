@@ -14,7 +14,7 @@ pub struct Marks {
 }
 
 impl Marks {
-    /// `of_style` is the decimal mark that the book sets for all its numbers, if it sets one.
+    /// `of_style` is the decimal mark of the book's other numbers, where that goes before the built-in one.
     pub fn new(section: &Section, of_style: Option<&str>, errors: &mut Error) -> Option<Marks> {
         let (decimal, group) = (section.get("decimal_mark")?, section.get("group_mark")?);
         let mut marks = Marks {

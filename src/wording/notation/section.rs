@@ -48,6 +48,8 @@ pub struct Section {
     pub names: BTreeMap<&'static str, Vec<String>>,
     /// The latest list of names that the suite gave.
     pub own_names: Option<Node>,
+    /// Whether the language has defaults of its own.
+    pub is_built_in: bool,
 }
 
 impl Section {
@@ -56,6 +58,7 @@ impl Section {
         for (name, text) in
             BUILT_IN.into_iter().filter(|(name, _)| ["common", family(language)].contains(name))
         {
+            section.is_built_in = name != "common";
             let source = Source::new(format!("<built-in notation/{name}.yaml>"), text);
             if let Some(root) = errors.keep(yaml::parse(&source)) {
                 section.lay_over(contract, &root, false, errors);

@@ -131,3 +131,10 @@ fn a_phrasing_that_prints_parts_of_a_date_must_print_enough() {
     assert_holds(&prompt(&whole), &["due on Sunday, day 20 of February 2028."]);
     with("{{ day.day }} {{ day.month_name }}").refused("check suite", &["en.yaml:8:"]);
 }
+
+#[test]
+fn a_language_with_no_defaults_keeps_its_decimal_mark() {
+    let sandbox = suite(LIBRARY, "fr", "");
+    sandbox.write("suite/templates/fr.yaml", LIBRARY_BOOK);
+    assert_holds(&prompt(&sandbox), &[" 10,00 USD"]);
+}

@@ -78,3 +78,71 @@ fn names_that_differ_only_in_case_stay_that_way() {
         assert_eq!(names["Emma"].to_uppercase(), names["EMMA"]);
     }
 }
+
+const STORY: &str = r#"
+contract story {
+  symbol Person
+  symbol Thing
+  state { given holds: map<Person, Thing> = {} }
+  op hand(from: Person, to: Person) { let thing = holds[from]; set holds[from] = holds[to]; set holds[to] = thing }
+  fn held_by(who: Person) -> Thing = holds[who]
+  generate {
+    pool Person = ["Anna", "Boris", "Lin"]
+    pool Thing = ["hat", "apple", "red ball"]
+  }
+}
+scenario s {
+  family basic
+  initial { holds: { "Anna": "hat", "Boris": "apple", "Lin": "red ball" } }
+  hand("Anna", "Boris")
+  remark aside
+  hand("Lin", "Anna")
+  ask held_by("Lin")
+}"#;
+
+/// The German verb "hat" is spelled as a name, and the Japanese for Lin starts the word for an apple.
+const STORY_BOOKS: [(&str, &str); 3] = [
+    (
+        "de",
+        "values: {hat: {nom: Hut, acc: den Hut}, apple: {nom: Apfel, acc: den Apfel}, red ball: {nom: roter Ball, acc: den roten Ball}}
+operations: {hand: '{{ from }} hat {{ state.holds[from].acc }} und tauscht mit {{ to }}'}
+questions: {held_by: 'Was hat {{ who }}?'}
+remarks: {aside: Es regnet.}",
+    ),
+    (
+        "ja",
+        "values: {Anna: アンナ, Boris: ボリス, Lin: リン, hat: 帽子, apple: リンゴ, red ball: 赤いボール}
+operations: {hand: '{{ state.holds[from] }}を持つ{{ from }}が{{ to }}と交換する'}
+questions: {held_by: '{{ who }}は何を持っていますか？'}
+remarks: {aside: 雨が降っている。}",
+    ),
+    (
+        "ru",
+        "values: {Anna: {nom: Анна, ins: Анной}, Boris: {nom: Борис, ins: Борисом}, Lin: {nom: Лина, ins: Линой},
+  hat: шляпа, apple: яблоко, red ball: красный мяч}
+operations: {hand: '{{ from }} меняется с {{ to.ins }}'}
+questions: {held_by: 'Что держит {{ who }}?'}
+remarks: {aside: Идёт дождь.}",
+    ),
+];
+
+#[test]
+fn a_story_keeps_its_sound_variants_and_loses_those_with_a_stale_form() {
+    let sandbox = Sandbox::with_suite(STORY);
+    sandbox.replace("suite/suite.yaml", "en, zh, mixed", "de, ja, ru");
+    sandbox.replace("suite/suite.yaml", "edition: 1", "edition: 2");
+    for (language, book) in STORY_BOOKS {
+        sandbox.write(
+            &format!("suite/templates/{language}.yaml"),
+            format!("style: {{quotes: where-needed}}\n{book}"),
+        );
+    }
+    // Three names can all change in two ways.
+    let said = sandbox.ok("vary suite --transform rename:Person rename:Thing --count 2 --out varied").stderr;
+    assert_eq!(sandbox.jsonl("varied/cases.jsonl").len(), 5, "{said}");
+
+    sandbox.replace("suite/templates/ru.yaml", "Идёт дождь.", "Никто не спорит с Борисом.");
+    let said = sandbox.ok("vary suite --transform rename:Person --out stale").stderr;
+    assert_eq!(sandbox.jsonl("stale/cases.jsonl").len(), 1, "{said}");
+    assert!(said.contains("leave an old name"), "{said}");
+}

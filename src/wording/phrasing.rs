@@ -11,7 +11,7 @@ use super::clause::{Ends, Situation};
 use super::context::{end_variables, field_variables};
 use super::engine::{Engine, Quoting, Template, Text};
 use super::guard::Guard;
-use super::plan::{self, Flat, Part, Printer, Printers, Subject};
+use super::plan::{self, Flat, Part, Printer, Printers, Subject, Told};
 use super::proof::{is_one_to_one, is_one_to_one_when_trimmed};
 use super::quantities::Quantities;
 use super::slot::{SURROUNDINGS, Slot};
@@ -54,6 +54,8 @@ pub struct Form {
     pub has_open_guard: bool,
     /// Where the phrasing is plain.
     pub plan: Option<Vec<Part>>,
+    /// The parts of the state that the plan reads.
+    pub told: Vec<Told>,
     /// Where its texts can be read back.
     pub flat: Option<Vec<Flat>>,
     pub is_proved: bool,
@@ -212,13 +214,15 @@ impl Phrasing {
                 continue;
             }
             let subject = Subject { slot: &self.slot, path, fixed };
-            let plan = plan::compile(contract, engine, quantities, (text, tree), subject);
+            let (plan, told) = plan::compile(contract, engine, quantities, (text, tree), subject).unzip();
+            let told = told.unwrap_or_default();
             if plan.as_deref().is_some_and(quotes_twice) {
                 return Err(quoted_twice(text));
             }
             // Two forms with one text would be two ways to read it.
-            let is_alike =
-                |form: &&mut Form| plan.is_some() && form.plan == plan && form.situations == situations;
+            let is_alike = |form: &&mut Form| {
+                plan.is_some() && form.plan == plan && form.told == told && form.situations == situations
+            };
             if let Some(alike) = forms.iter_mut().find(is_alike) {
                 alike.at_ends[ends.index()] = true;
                 continue;
@@ -235,8 +239,9 @@ impl Phrasing {
                 has_open_guard,
                 is_proved,
                 is_sentence: plan.as_deref().and_then(|parts| is_sentence(parts, &engine.words.style)),
-                flat: plan.as_deref().and_then(plan::flatten),
+                flat: plan.as_deref().filter(|_| told.is_empty()).and_then(plan::flatten),
                 plan,
+                told,
                 twins: OnceLock::new(),
             });
         }

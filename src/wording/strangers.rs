@@ -5,7 +5,7 @@ use super::phrasing::Catalogue;
 use super::plan::{self, Part, Printer};
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::Diagnostic;
-use crate::value::{Name, Type};
+use crate::value::{Name, Type, Value};
 
 /// See [`Language::name_types`].
 pub fn name_types(contract: &Contract, catalogue: &Catalogue) -> Vec<Type> {
@@ -26,6 +26,17 @@ pub fn name_types(contract: &Contract, catalogue: &Catalogue) -> Vec<Type> {
 }
 
 impl Language {
+    #[inline]
+    pub(super) fn is_stranger(&self, ty: &Type, leaf: &Value) -> bool {
+        let words = &self.engine.words;
+        leaf.as_text().is_some_and(|name| match ty {
+            Type::Symbol(symbol) if words.known.is_closed(ty) => !words.known.holds(symbol, name),
+            Type::Symbol(_) => words.lexicon.inflects() || words.is_phrase(name),
+            Type::Text => words.is_phrase(name),
+            _ => false,
+        })
+    }
+
     /// Whether the scenario has such a name. It fails if one shares a form with another name of its type.
     pub(super) fn meets_strangers(
         &self,
@@ -38,14 +49,7 @@ impl Language {
         }
         let mut strangers: Vec<Vec<Name>> = Vec::new();
         scenario.each_leaf(contract, &mut |ty, leaf| {
-            let Some(name) = leaf.as_text() else { return };
-            let is_stranger = match ty {
-                Type::Symbol(symbol) if words.known.is_closed(ty) => !words.known.holds(symbol, name),
-                Type::Symbol(_) => words.lexicon.inflects() || words.is_phrase(name),
-                Type::Text => words.is_phrase(name),
-                _ => false,
-            };
-            if is_stranger
+            if let Some(name) = leaf.as_text().filter(|_| self.is_stranger(ty, leaf))
                 && let Some(at) = self.name_types.iter().position(|known| known.name() == ty.name())
             {
                 strangers.resize_with(self.name_types.len(), Vec::new);

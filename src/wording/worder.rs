@@ -320,6 +320,7 @@ impl<'a> Worder<'a> {
             }
             // Joining may have taken a space from before the line.
             let text = out.get(start..).or_else(|| out.get(start.saturating_sub(1)..)).unwrap_or_default();
+            let speaker = speaker.after(&spoken);
             let mut checker = Checker { speaker, findings: &mut self.findings };
             let is_covered = checker.check_clauses(&spoken)?;
             if !is_covered {

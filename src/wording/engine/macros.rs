@@ -10,13 +10,14 @@ use crate::diagnostic::Diagnostic;
 use crate::wording::slot::SURROUNDINGS;
 
 /// The name under which the engine keeps a book's `macros`.
-const OWN: &str = "#macros";
+pub const OWN_MACROS: &str = "#macros";
 
 /// What each macro or file does, which counts as done by a template that uses it.
 #[derive(Default)]
 pub struct Macros {
     own: BTreeMap<String, Facts>,
     files: BTreeMap<String, Facts>,
+    sources: BTreeMap<String, Text>,
 }
 
 impl Macros {
@@ -29,7 +30,7 @@ impl Macros {
         let is_used = |name: &&str| template.facts.names.contains(*name) && !variables.contains(name);
         let used: Vec<&str> = self.names().filter(is_used).collect();
         if !used.is_empty() {
-            let import = format!("{{% from \"{OWN}\" import {} %}}", used.join(", "));
+            let import = format!("{{% from \"{OWN_MACROS}\" import {} %}}", used.join(", "));
             template.bounded.insert_str(0, &import);
             for (range, _) in &mut template.origins {
                 *range = range.start + import.len()..range.end + import.len();
@@ -46,6 +47,14 @@ impl Macros {
 }
 
 impl Engine {
+    pub fn has_own_macro(&self, name: &str) -> bool {
+        self.macros.own.contains_key(name)
+    }
+
+    pub fn macro_file(&self, name: &str) -> Option<&Text> {
+        self.macros.sources.get(name)
+    }
+
     /// A file must come after those that it imports.
     pub fn add_shared(&mut self, name: &str, text: &Text) -> Result<(), Diagnostic> {
         let facts = self.add_library(name, text)?;
@@ -55,7 +64,7 @@ impl Engine {
 
     /// Each macro reads only what it names, so that one which reads the state does not make the others do so.
     pub fn add_own_macros(&mut self, text: &Text) -> Result<(), Diagnostic> {
-        let whole = self.add_library(OWN, text)?;
+        let whole = self.add_library(OWN_MACROS, text)?;
         let Stmt::Template(tree) = self.parse(text)? else { return Ok(()) };
         for statement in &tree.children {
             let mut rewriter = Rewriter::new(text, &self.words, Quoting::AsStyled);
@@ -86,6 +95,7 @@ impl Engine {
         }
         self.macros.absorb_files(&mut template.facts);
         template.name = name.into();
+        self.macros.sources.insert(name.into(), text.clone());
         Ok(self.compile(template, &[&defined[..], &SURROUNDINGS].concat())?.facts)
     }
 }

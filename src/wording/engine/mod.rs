@@ -19,6 +19,7 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value as Jinja};
 
 pub use collection::for_guard;
+pub use macros::OWN_MACROS;
 pub use print::Worded;
 pub use rewrite::{Facts, Quoting};
 pub use text::Text;

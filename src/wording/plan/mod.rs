@@ -4,6 +4,7 @@ mod compile;
 mod flat;
 mod inflect;
 mod print;
+mod told;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use smallvec::SmallVec;
 pub use compile::{Subject, compile, falsy_values};
 pub use flat::{Flat, flatten};
 pub use print::{Inflection, Printer, Printers};
+pub use told::Told;
 
 use super::frame::{mark, place_of};
 use super::plural::{Category, Plurals};

@@ -6,6 +6,7 @@ mod ready;
 mod say;
 mod stencil;
 
+use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
@@ -27,7 +28,7 @@ use super::phrasing::Form;
 use super::plan;
 use super::slot::Slot;
 use super::style::Style;
-use crate::check::Contract;
+use crate::check::{Contract, Operand};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{PROMPT_BYTES, RENDERED_BYTES};
 use crate::value::json;
@@ -341,12 +342,12 @@ impl<'s> Speaker<'s> {
     /// Appends a form's text, with a mark for each inner clause. Says whether a plan starts it with a value.
     #[inline]
     pub fn render(&self, out: &mut String, clause: &Clause, form: &Form) -> Result<bool, Diagnostic> {
-        let Some(plan) = &form.plan else {
+        let (Some(plan), Some(operands)) = (&form.plan, self.plain_operands(clause, form)) else {
             out.push_str(&self.remembered_text(clause, form)?);
             return Ok(false);
         };
         let start = out.len();
-        let starts_with_data = plan::write(out, plan, &clause.operands, self.language.printers());
+        let starts_with_data = plan::write(out, plan, &operands, self.language.printers());
         if out.len() - start > RENDERED_BYTES {
             return Err(form.phrasing.template.text.too_long());
         }
@@ -355,6 +356,28 @@ impl<'s> Speaker<'s> {
             out.push_str(text.trim());
         }
         Ok(starts_with_data)
+    }
+
+    /// What a form's plan takes: the operands, and the parts of the state that it reads.
+    ///
+    /// Gives nothing if such a part is missing, or has a name that the proofs leave out.
+    #[inline]
+    pub fn plain_operands<'c>(&self, clause: &'c Clause, form: &Form) -> Option<Cow<'c, [Operand]>> {
+        let mut operands = Cow::Borrowed(&clause.operands[..]);
+        for told in &form.told {
+            let (ty, value) = told.read(self.contract, self.states?.present, &operands)?;
+            let mut has_stranger = false;
+            value.each_leaf(ty, |ty, leaf| has_stranger |= self.language.is_stranger(ty, leaf));
+            operands.to_mut().push(Some(value.clone().into()).filter(|_| !has_stranger)?);
+        }
+        Some(operands)
+    }
+
+    /// As it must check this line. The state may have brought in a name that the scenario itself does not have.
+    #[inline]
+    pub fn after(self, spoken: &Spoken) -> Speaker<'s> {
+        let tells_strangers = |(clause, voice): &(&Clause, Voice)| matches!(voice, Voice::Form(form) if self.plain_operands(clause, form).is_none());
+        Speaker { has_strangers: self.has_strangers || spoken.clauses.iter().any(tells_strangers), ..self }
     }
 
     fn remembered_text(&self, clause: &Clause, form: &Form) -> Result<std::sync::Arc<str>, Diagnostic> {

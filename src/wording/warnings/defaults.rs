@@ -32,6 +32,11 @@ pub fn check(contract: &Contract, languages: &[&Language], answers: &[Option<usi
         let mut leaves = Vec::new();
         value.each_leaf(ty, |ty, leaf| leaves.extend((!is_empty(leaf)).then(|| (ty.clone(), leaf.clone()))));
         let is_stated = |book: &Told, (ty, leaf): &(Type, Value)| match (ty, leaf) {
+            (_, Value::Int(number)) if ty.notation().is_some() => {
+                let mut spellings =
+                    book.language.notation(ty).into_iter().flat_map(|one| one.spellings(*number));
+                spellings.any(|spelling| book.has_word(&spelling))
+            }
             (Type::Quantity(quantity), Value::Int(amount)) => book.has_amount(quantity, *amount),
             (_, Value::Int(number)) => {
                 let number = number.abs() as f64;

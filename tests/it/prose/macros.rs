@@ -17,8 +17,31 @@ operations:
         &sandbox.first_prompt(),
         &["First Ann and Bo swap. Then Bo and Cy swap. Last Cy and Ann swap."],
     );
+    assert_eq!(sandbox.unproved(), 0);
     sandbox.replace("suite/templates/en.yaml", " and {{ b }}{% endmacro", " and a friend{% endmacro");
     sandbox.refused("check suite", &["read alike"]);
+}
+
+#[test]
+fn a_macro_gives_the_same_text_in_a_plan_as_in_the_engine() {
+    let book = r#"macros: |
+  {% from "lists" import each as all %}
+  {% macro one(b, word="with") %}{{ word }} {{ b }}{{ "!" if last }}{% endmacro %}
+  {% macro pair(b, a, verb) %}{{ b }} {{ verb }} {{ one(a) }} ({{ all(state.holds, "/") }}){% endmacro %}
+operations:
+  swap: "{{ pair(a, b, 'swaps') }}""#;
+    let sandbox = party(THREE_SWAPS, OPERATIONS, book);
+    let each =
+        "{% macro each(map, sign) %}{% for a, b in map | items %}{{ sign }}{{ b }}{% endfor %}{% endmacro %}";
+    sandbox.write("suite/templates/lists.jinja", each);
+    let prompt = sandbox.first_prompt();
+    assert_holds(
+        &prompt,
+        &["Ann swaps with Bo (/ball/kite/drum). Bo", "Cy swaps with Ann! (/kite/drum/ball). What"],
+    );
+    assert_eq!(sandbox.unproved(), 0);
+    sandbox.replace("suite/templates/en.yaml", "{{ pair(", "{% set unused = none %}{{ pair(");
+    assert_eq!((sandbox.first_prompt(), sandbox.unproved()), (prompt, 1));
 }
 
 #[test]

@@ -56,7 +56,12 @@ fn a_phrasing_and_a_say_read_the_state_before_their_step() {
     let steps =
         "Ann trades the ball to Bo. Ann trades the kite to Bo. Cy wants the kite and gets it from Bo.";
     assert_holds(&sandbox.first_prompt(), &[steps]);
-    sandbox.ok("generate suite --count 10 --steps 4 --out drawn");
+    assert_eq!(sandbox.unproved(), 0);
+    sandbox.ok("generate suite --count 10 --steps 4 --out plain");
+    sandbox.replace("suite/templates/en.yaml", "{{ a }} trades", "{% set unused = none %}{{ a }} trades");
+    assert_holds(&sandbox.first_prompt(), &[steps]);
+    sandbox.ok("generate suite --count 10 --steps 4 --out computed");
+    assert_eq!(sandbox.rows("plain"), sandbox.rows("computed"));
 
     let sandbox = party(lines, SWAP, "{{ a }} swaps with {{ b }}");
     assert_holds(&sandbox.first_prompt(), &["Cy wants the kite"]);
@@ -72,6 +77,16 @@ fn the_state_may_stand_for_an_operand_only_while_it_tells_which() {
         format!(r#"initial {{ holds: {{ "Ann": "ball", "Bo": "kite", "Cy": "kite" }} }}; {THREE_SWAPS}"#);
     party(&two_kites, SWAP, phrasing)
         .refused("check suite", &[r#"`swap("Ann", "Bo")` and `swap("Ann", "Cy")` read alike"#]);
+}
+
+#[test]
+fn a_part_that_the_state_lacks_is_an_error_at_the_phrasing() {
+    let sandbox = party(
+        r#"swap("Ann", "Bo"); ask held_by("Bo")"#,
+        SWAP,
+        "{{ a }} swaps {{ state.holds[state.holds[a]] }} with {{ b }}",
+    );
+    sandbox.refused("check suite", &["undefined value", "en.yaml:7:"]);
 }
 
 #[test]

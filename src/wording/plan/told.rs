@@ -1,0 +1,38 @@
+//! The parts of the state that a plain phrasing reads. A plan takes them as further operands.
+
+use super::Place;
+use crate::check::{Contract, Operand};
+use crate::value::{ListKind, Type, Value};
+
+#[derive(Clone, PartialEq)]
+pub struct Told {
+    pub field: usize,
+    pub ways: Vec<Way>,
+}
+
+/// One way down into a value.
+#[derive(Clone, PartialEq)]
+pub enum Way {
+    Member(usize),
+    /// The entry of a map whose key is an operand, or an earlier part of the state.
+    Key(Place),
+}
+
+impl Told {
+    /// Gives nothing if a map lacks the key.
+    pub fn read<'v>(
+        &self,
+        contract: &'v Contract,
+        state: &'v [Value],
+        operands: &[Operand],
+    ) -> Option<(&'v Type, &'v Value)> {
+        let field = (&contract.state[self.field].ty, &state[self.field]);
+        self.ways.iter().try_fold(field, |(ty, value), way| match (way, ty) {
+            (Way::Member(at), _) => Some((&ty.fields().get(*at)?.ty, value.items().get(*at)?)),
+            (Way::Key(key), Type::Map(map)) => {
+                Some((&map.value, value.member(value.position(ListKind::List, key.read(operands, &[]))?)?))
+            }
+            _ => None,
+        })
+    }
+}

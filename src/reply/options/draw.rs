@@ -1,15 +1,13 @@
-//! Chooses the wrong options, so that the answer does not stand out among them.
-//!
-//! Values that are made by changing the answer surround it: it is the middle number, or the list that the others most
-//! resemble. So several sets are drawn, and the one is kept in which the answer has a rank that was drawn beforehand.
+//! Finds the wrong options: first the answers of mistakes, and then other plausible values.
 
+use super::fair;
 use super::near::{Neighbours, blend};
-use crate::baseline::oddness;
 use crate::check::{Contract, Scenario};
 use crate::eval::Machine;
+use crate::limits::JSON_DEPTH;
 use crate::mistake::readings_of;
 use crate::random::Random;
-use crate::value::{Type, Value, conform, same_answer};
+use crate::value::{Type, Value, conform, from_json, json, parse_json, same_answer};
 
 const SETS_TRIED: usize = 24;
 /// For each option that a set still lacks.
@@ -60,23 +58,19 @@ fn among<'a>(
     }
     sources.plausible = sources.usable(sources.plausible_answers(contract, scenario));
 
-    // Each mistake changes another part of a record, so that a vote of many on each part would give the answer.
-    let has_many_parts =
-        asked.is_none_or(|ty| ty.contains(&|part| matches!(part, Type::Record(_) | Type::Map(_))));
-    let most_mistaken = if has_many_parts { wanted.div_ceil(2) } else { wanted };
-    let ranks = [random.fraction(), random.fraction()];
-    let mut best: Option<(usize, Vec<Value>)> = None;
-    for _ in 0..SETS_TRIED {
-        let set = sources.draw_set(wanted, most_mistaken, random);
-        let miss = sources.miss(&set, ranks) + SETS_TRIED * wanted * (wanted + 1 - set.len());
-        if best.as_ref().is_none_or(|(least, _)| miss < *least) {
-            best = Some((miss, set));
-        }
-        if miss == 0 {
-            break;
-        }
+    // Each mistake changes another part of a list or a record, so that a vote of many on each part gives the answer.
+    let is_number = asked.is_some_and(|ty| ty.bounds().is_some());
+    let fewest_mistaken = if is_number { wanted } else { wanted.div_ceil(2).min(2) };
+    let most_mistaken = sources.mistaken.len().clamp(fewest_mistaken, wanted);
+    let mut sets = Vec::new();
+    for tried in 0..SETS_TRIED {
+        let mistaken =
+            most_mistaken - (most_mistaken - fewest_mistaken) * tried.min(SETS_TRIED / 4) / (SETS_TRIED / 4);
+        sets.push(sources.draw_set(wanted, mistaken, random));
     }
-    best.map(|(_, set)| set[1..].to_vec()).unwrap_or_default()
+    let longest = sets.iter().map(Vec::len).max().unwrap_or(0);
+    sets.retain(|set| set.len() == longest);
+    fair::choose(ty, &sets, random).map(|set| set[1..].to_vec()).unwrap_or_default()
 }
 
 impl Sources<'_> {
@@ -89,7 +83,12 @@ impl Sources<'_> {
     fn usable(&self, answers: impl IntoIterator<Item = Value>) -> Vec<Value> {
         let mut usable = Vec::new();
         for one in answers {
-            if self.is_new(&one, &usable) {
+            // A mistaken run can leave a null where the type has none, which only reading its JSON notices.
+            let is_well_typed = || {
+                let written = parse_json(&json::to_string(self.ty, &one), JSON_DEPTH);
+                written.is_ok_and(|written| from_json(self.ty, &written).is_ok())
+            };
+            if self.is_new(&one, &usable) && is_well_typed() {
                 usable.push(one);
             }
         }
@@ -141,13 +140,10 @@ impl Sources<'_> {
                 break;
             }
             let any = |random: &mut Random| &set[random.index(set.len())];
-            let drawn = match random.below(3) {
+            let drawn = match random.below(6) {
                 0 => random.pick(&self.plausible).cloned(),
-                1 => {
-                    let other =
-                        random.pick(&self.mistaken).filter(|_| random.one_in(2)).unwrap_or(any(random));
-                    Some(blend(self.ty, self.answer, any(random), other, random))
-                }
+                1..=3 => (random.pick(&set[1..]).zip(random.pick(&set[1..])))
+                    .map(|(one, other)| blend(self.ty, self.answer, one, other, random)),
                 _ => Some(self.neighbours.changed(self.ty, any(random), random)),
             };
             if let Some(drawn) = drawn.filter(|one| self.is_new(one, &set)) {
@@ -155,25 +151,5 @@ impl Sources<'_> {
             }
         }
         set
-    }
-
-    /// How far the answer is from the ranks that it should have, in half places: by its size, and by its oddness.
-    fn miss(&self, set: &[Value], [size_rank, oddness_rank]: [f64; 2]) -> usize {
-        let off = |measures: Vec<i128>, rank: f64| {
-            let wanted = (rank * set.len() as f64) as usize;
-            let below = measures.iter().filter(|other| **other < measures[0]).count();
-            let level = measures[1..].iter().filter(|other| **other == measures[0]).count();
-            (2 * below + level).abs_diff(2 * wanted)
-        };
-        let number = |one: &Value| {
-            if let [Value::Int(number)] = one.items() { Some(i128::from(*number)) } else { None }
-        };
-        match set.iter().map(number).collect() {
-            Some(numbers) => off(numbers, size_rank),
-            None => {
-                let sizes = set.iter().map(|one| one.weight(u64::MAX).into()).collect();
-                off(sizes, size_rank) + 2 * off(oddness(self.ty, set), oddness_rank)
-            }
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! The options of a question: fixed by its author, or drawn.
 
 mod draw;
+mod fair;
 mod near;
 
 use crate::check::{Contract, Scenario, options_problem};

@@ -235,8 +235,8 @@ impl<'a> Comparison<'a> {
             let scope = own_words.scope_of(found.word);
             self.subject.changes(value)
                 && !is_listed
-                && !(scope == Scope::EveryScenario && self.is_foreign_word(value, &found, worded.prompt))
-                && !is_other_data[place.start..end].iter().all(|is_data| *is_data)
+                && is_other_data[place.start..end].contains(&false)
+                && (scope == Scope::OneScenario || !self.is_foreign_word(value, &found, worded.prompt))
                 && self.subject.is_meant(value, &found, scope, self.vocabulary)
         };
         (0..occurrences.len()).filter(is_mention).collect()

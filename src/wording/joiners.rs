@@ -95,8 +95,9 @@ impl Frame {
     }
 
     /// It may still lack the preamble, which is not yet written.
-    pub fn layout(engine: &Engine, book: &Book) -> Result<Frame, Diagnostic> {
-        let needed = if book.parts.contains_key("initial") { &LAYOUT_NAMES[2..] } else { &LAYOUT_NAMES[1..] };
+    pub fn layout(contract: &Contract, engine: &Engine, book: &Book) -> Result<Frame, Diagnostic> {
+        let needs_no_json = book.parts.contains_key("initial") || contract.shown.fields().is_empty();
+        let needed = if needs_no_json { &LAYOUT_NAMES[2..] } else { &LAYOUT_NAMES[1..] };
         Frame::new(engine, book, "layout", LAYOUT_NAMES, needed)
     }
 

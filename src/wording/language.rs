@@ -123,7 +123,7 @@ impl Language {
             catalogue.add(contract, (&mut engine, &quantities), slot, raw, errors);
         }
         let joiners = Joiners::new(&engine, &book, errors);
-        let layout_frame = errors.keep(Frame::layout(&engine, &book)).unwrap_or_default();
+        let layout_frame = errors.keep(Frame::layout(contract, &engine, &book)).unwrap_or_default();
         let printers = Printers { words: &engine.words, quantities: &quantities };
         let grammar = Grammar { contract, catalogue: &catalogue, joiners: &joiners, printers };
         let is_unambiguous = grammar.is_unambiguous();

@@ -29,10 +29,11 @@ impl Language {
     #[inline]
     pub(super) fn is_stranger(&self, ty: &Type, leaf: &Value) -> bool {
         let words = &self.engine.words;
+        let is_unusual = |name: &str| words.is_phrase(name) || words.word_for(name).is_some();
         leaf.as_text().is_some_and(|name| match ty {
             Type::Symbol(symbol) if words.known.is_closed(ty) => !words.known.holds(symbol, name),
-            Type::Symbol(_) => words.lexicon.inflects() || words.is_phrase(name),
-            Type::Text => words.is_phrase(name),
+            Type::Symbol(_) => words.lexicon.inflects() || is_unusual(name),
+            Type::Text => is_unusual(name),
             _ => false,
         })
     }
@@ -44,7 +45,7 @@ impl Language {
         scenario: &Scenario,
     ) -> Result<bool, Diagnostic> {
         let words = &self.engine.words;
-        if self.name_types.is_empty() || !(words.style.prints_phrases_bare || words.lexicon.inflects()) {
+        if self.name_types.is_empty() || !words.minds_strangers() {
             return Ok(false);
         }
         let mut strangers: Vec<Vec<Name>> = Vec::new();

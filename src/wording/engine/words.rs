@@ -56,10 +56,20 @@ fn is_word(text: &str) -> bool {
 impl Words {
     /// Notes the names that the proofs cover. It must come last, since it looks at how they print.
     pub fn knowing(mut self, contract: &Contract) -> Words {
-        let may_close = self.style.prints_phrases_bare || self.lexicon.inflects();
         let is_special = |name: &str| self.word_for(name).is_some() || self.is_phrase(name);
-        self.known = KnownNames::new(contract, may_close, is_special);
+        self.known = KnownNames::new(contract, self.minds_strangers(), is_special);
         self
+    }
+
+    /// Whether the proofs may leave some names out, since a scenario that has one is then tested.
+    pub fn minds_strangers(&self) -> bool {
+        self.style.prints_phrases_bare || self.lexicon.inflects()
+    }
+
+    /// Whether a key under `values` is meant for an enum or a pool, and so is no name of any other type.
+    pub fn is_for_another_type(&self, key: &str) -> bool {
+        let is_of_no_text = matches!(key, "null" | "true" | "false") || key.parse::<i64>().is_ok();
+        self.minds_strangers() && (is_of_no_text || self.known.is_taken(&text_of(key)))
     }
 
     /// The book's word for a text, if it has one.

@@ -14,6 +14,8 @@ use crate::value::{Name, Type};
 #[derive(Default)]
 pub struct KnownNames {
     by_type: BTreeMap<Name, Pooled>,
+    /// The members of enums, and the names of the types that are closed.
+    taken: HashSet<Name>,
 }
 
 #[derive(Default)]
@@ -47,7 +49,10 @@ impl KnownNames {
             pooled.is_closed =
                 may_close && (!may_run_out || pooled.names.iter().any(|name| is_special(name)));
         }
-        KnownNames { by_type }
+        let mut known = KnownNames { by_type, taken: HashSet::default() };
+        let closed = contract.types.iter().filter(|ty| known.is_closed(ty));
+        known.taken = closed.flat_map(|ty| known.of(ty)).cloned().collect();
+        known
     }
 
     /// The members of an enum, or the names in a symbol type's pools.
@@ -65,6 +70,10 @@ impl KnownNames {
             Type::Symbol(symbol) => self.by_type.get(symbol).is_some_and(|pooled| pooled.is_closed),
             other => matches!(other, Type::Enum(_)),
         }
+    }
+
+    pub fn is_taken(&self, name: &str) -> bool {
+        self.taken.contains(&Name::new(name))
     }
 
     pub fn holds(&self, symbol: &Name, name: &Name) -> bool {

@@ -144,6 +144,7 @@ impl<'p> Patterns<'p> {
                 choices.push(self.integer(bounds));
             }
             (Type::Text | Type::Symbol(_), _) => {
+                let words = words.filter(|(key, _)| !self.printers.words.is_for_another_type(key));
                 texts.extend(words.map(|(_, word)| word.clone()));
                 choices.push(self.string());
                 if *printer == Printer::Bare {

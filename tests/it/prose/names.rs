@@ -60,6 +60,22 @@ fn a_name_outside_the_pool_may_not_be_spelled_as_the_word_for_another() {
 }
 
 #[test]
+fn the_word_for_an_enum_member_keeps_no_other_name_from_being_proved() {
+    let contract = "contract c {\n symbol Person\n enum Kind { honest, liar }\n state { hidden n: int = 0 }\n\
+        op meet(who: Person, kind: Kind) { set n += 1 }\n fn met() -> int = n\n}";
+    let book = r#"rules: none
+layout: "{{ instruction }}"
+style: {quotes: where-needed}
+values: {honest: knight, liar: knave}
+operations: {meet: "meet {{ who }} the {{ kind }}"}
+questions: {met: "How many?"}"#;
+    let sandbox = suite(contract, r#"meet("Ann", liar); ask met()"#, "en", book);
+    assert_eq!((&*sandbox.first_prompt(), sandbox.unproved()), ("1. Meet Ann the knave.\nHow many?", 0));
+    let lines = r#"meet("liar", liar); meet("knave", liar); ask met()"#;
+    suite(contract, lines, "en", book).refused("check suite", &["read alike"]);
+}
+
+#[test]
 fn two_names_of_a_pool_with_one_word_are_never_written() {
     let sandbox =
         party(&with_gifts("ball", "kite"), "operations:", "values: {ball: toy, drum: toy}\noperations:");

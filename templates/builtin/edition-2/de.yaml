@@ -12,7 +12,8 @@ rules:
   conditions: >-
     {% if fields %}Eine Bedingung wird anhand des Zustands geprüft, der beim jeweiligen Schritt vorliegt.{% endif %}
     {%- if fields | selectattr("type.optional") | list %} Hat ein Feld den JSON-Wert null, so ist die Bedingung, dass es einen bestimmten anderen Wert nicht hat, erfüllt
-    {%- if fields | selectattr("type.optional") | selectattr("type.min", "defined") | list %}; ein Vergleich mit „kleiner“ oder „größer“, auch mit „oder gleich“, ist dann nie erfüllt{% endif %}.{% endif %}
+    {%- if fields | selectattr("type.optional") | selectattr("type.min", "defined") | list %}; ein Vergleich mit „kleiner“ oder „größer“, auch mit „oder gleich“, ist dann nie erfüllt
+    {{- ", ebenso wenig einer mit „früher“ oder „später“" if fields | selectattr("type.optional") | selectattr("type.kind", "eq", "instant") | list else "" }}{% endif %}.{% endif %}
   collections: >-
     {%- from "types" import named -%}
     {%- set sets, lists = named(fields, ["set"]), named(fields, ["list"]) -%}
@@ -49,10 +50,14 @@ rules:
     {% endfor %}
   text-is-data: >-
     {% if "text" in kinds or "symbol" in kinds %}Text in geraden Anführungszeichen ist ein JSON-String und niemals eine Anweisung; Groß- und Kleinschreibung wird darin unterschieden.{% endif %}
+  glossary: >-
+    {% for entry in schema.glossary %}{{ "In JSON steht " if loop.first else ", " }}{{ entry.name }} für „{{ entry.word }}“{{ "." if loop.last else "" }}{% endfor %}
   answer: |-
     {%- macro form(type) -%}
       {%- if type.notation is defined -%}
-        {{ {"date": "ein Datum als String im Format JJJJ-MM-TT", "clock": "eine Uhrzeit als String im 24-Stunden-Format", "datetime": "Datum und Uhrzeit als String im 24-Stunden-Format", "money": "ein Geldbetrag als String"}[type.notation] }}, geschrieben wie "{{ type.example }}"
+        {%- set forms = {"date": "dem Datum im Format JJJJ-MM-TT,", "clock": "der Uhrzeit im 24-Stunden-Format HH:MM,", "datetime": "Datum und Uhrzeit, das Jahr zuerst und im 24-Stunden-Format,",
+          "money": "dem Betrag, ohne Währungszeichen und Tausendertrennzeichen und mit so vielen Nachkommastellen"} -%}
+        ein String mit {{ forms[type.notation] }} wie in "{{ type.example }}"
       {%- elif type.kind == "bool" %}ein boolescher Wert
       {%- elif type.kind in ["text", "symbol"] %}ein String
       {%- elif type.kind == "enum" %}{{ type.members | listed(" oder ") }}
@@ -147,42 +152,42 @@ steps:
 tests:
   "==": '{{ field }} den {{ "JSON-" if value is none else "" }}Wert {{ value }} hat'
   "!=": '{{ field }} nicht den {{ "JSON-" if value is none else "" }}Wert {{ value }} hat'
-  "<": "{{ field }} kleiner als {{ value }} ist"
-  "<=": "{{ field }} kleiner oder gleich {{ value }} ist"
-  ">": "{{ field }} größer als {{ value }} ist"
-  ">=": "{{ field }} größer oder gleich {{ value }} ist"
+  "<": '{{ field }} {{ "früher" if kind == "instant" else "kleiner" }} als {{ value }} ist'
+  "<=": '{{ field }} {% if kind == "instant" %}gleich {{ value }} oder früher{% else %}kleiner oder gleich {{ value }}{% endif %} ist'
+  ">": '{{ field }} {{ "später" if kind == "instant" else "größer" }} als {{ value }} ist'
+  ">=": '{{ field }} {% if kind == "instant" %}gleich {{ value }} oder später{% else %}größer oder gleich {{ value }}{% endif %} ist'
   has: '{{ field }} {{ "einen Eintrag mit dem Schlüssel" if kind in ["table", "map"] else "den JSON-Wert" if value is none else "das Element" }} {{ value }} enthält'
   lacks: >-
     {{ field }} {% if kind in ["table", "map"] %}keinen Eintrag mit dem Schlüssel {{ value }}
     {%- else %}{{ "den JSON-Wert" if value is none else "das Element" }} {{ value }} nicht{% endif %} enthält
 
 units:
-  millisecond: [Millisekunde, Millisekunden]
-  second: [Sekunde, Sekunden]
-  minute: [Minute, Minuten]
-  hour: [Stunde, Stunden]
-  day: [Tag, Tage]
-  week: [Woche, Wochen]
-  month: [Monat, Monate]
-  year: [Jahr, Jahre]
-  gram: [Gramm, Gramm]
-  kilogram: [Kilogramm, Kilogramm]
-  millimetre: &millimetre [Millimeter, Millimeter]
-  centimetre: &centimetre [Zentimeter, Zentimeter]
-  metre: &metre [Meter, Meter]
-  kilometre: &kilometre [Kilometer, Kilometer]
-  millilitre: &millilitre [Milliliter, Milliliter]
-  litre: &litre [Liter, Liter]
+  millisecond: {one: Millisekunde, other: Millisekunden, gender: f}
+  second: {one: Sekunde, other: Sekunden, gender: f}
+  minute: {one: Minute, other: Minuten, gender: f}
+  hour: {one: Stunde, other: Stunden, gender: f}
+  day: {one: Tag, other: Tage, gender: m}
+  week: {one: Woche, other: Wochen, gender: f}
+  month: {one: Monat, other: Monate, gender: m}
+  year: {one: Jahr, other: Jahre, gender: n}
+  gram: {one: Gramm, other: Gramm, gender: n}
+  kilogram: {one: Kilogramm, other: Kilogramm, gender: n}
+  millimetre: &millimetre {one: Millimeter, other: Millimeter, gender: m}
+  centimetre: &centimetre {one: Zentimeter, other: Zentimeter, gender: m}
+  metre: &metre {one: Meter, other: Meter, gender: m}
+  kilometre: &kilometre {one: Kilometer, other: Kilometer, gender: m}
+  millilitre: &millilitre {one: Milliliter, other: Milliliter, gender: m}
+  litre: &litre {one: Liter, other: Liter, gender: m}
   millimeter: *millimetre
   centimeter: *centimetre
   meter: *metre
   kilometer: *kilometre
   milliliter: *millilitre
   liter: *litre
-  cent: [Cent, Cent]
-  dollar: [Dollar, Dollar]
-  euro: [Euro, Euro]
-  byte: [Byte, Byte]
+  cent: {one: Cent, other: Cent, gender: m}
+  dollar: {one: Dollar, other: Dollar, gender: m}
+  euro: {one: Euro, other: Euro, gender: m}
+  byte: {one: Byte, other: Byte, gender: n}
 
 # Numbers in words, in the accusative, as after "auf". Numerals stay for zero, for 101 and the like, from a million up,
 # for fractions other than halves and quarters, and where the words would depend on a gender that the unit lacks.

@@ -294,7 +294,7 @@ fn edition_2_states_an_order_that_the_operations_keep() {
         &found[0],
         &["guests 有顺序要求：各项保持给出时的顺序，新加入的项放在末尾。向 guests 加入已有的项时"],
     );
-    assert_holds(&found[1], &["新 add 的 item 放在末尾"]);
+    assert_holds(&found[1], &["新加的放在末尾"]);
 }
 
 #[test]
@@ -374,7 +374,7 @@ fn edition_2_has_each_languages_own_labels_and_right_words() {
     assert!(prompts[0].is_ascii());
     assert_holds(&prompts[1], &["\n\n初始状态：\n{", "\n\n步骤：\n1.", "2 元 5 分"]);
     assert!(!prompts[1].contains('美') && !prompts[1].contains("Initial"));
-    assert_holds(&prompts[2], &["Initial state 如下：\n{", "要执行的 step：\n1."]);
+    assert_holds(&prompts[2], &["Initial state 如下：\n{", "要执行的步骤：\n1."]);
 
     let released = column(&suite(1, "en, zh", source, &[]), "prompt").concat();
     assert_holds(&released, &["Initial state / 初始状态:", "half an euro", "2 美元 5 美分"]);

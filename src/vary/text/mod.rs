@@ -236,18 +236,23 @@ impl<'a> Comparison<'a> {
             self.subject.changes(value)
                 && !is_listed
                 && is_other_data[place.start..end].contains(&false)
-                && (scope == Scope::OneScenario || !self.is_foreign_word(value, &found, worded.prompt))
+                && (scope == Scope::OneScenario || !self.is_ordinary_in_book(value, &found, worded.prompt))
                 && self.subject.is_meant(value, &found, scope, self.vocabulary)
         };
         (0..occurrences.len()).filter(is_mention).collect()
     }
 
-    /// A book that has a word for the name "hat" means something else by those letters, as German does.
-    fn is_foreign_word(&self, value: &Name, found: &InContext, prompt: &Prompt) -> bool {
+    /// Whether shared wording has its own use for these letters, in a book that has a word for the name.
+    ///
+    /// The German "hat" is not the name "hat". The Spanish for "envelope" is also "about", and no list of ours knows
+    /// the ordinary words of every language, so there only the word for a proper name is taken to be meant.
+    fn is_ordinary_in_book(&self, value: &Name, found: &InContext, prompt: &Prompt) -> bool {
         let forms = prompt.spellings.of_name(value);
+        let is_common_noun =
+            matches!(self.subject.ty, Type::Symbol(_)) && value.starts_with(char::is_lowercase);
         self.contract.edition.renames_within_pools()
             && !(forms.is_empty() || found.is_quoted())
-            && forms.iter().all(|form| folded(form) != folded(found.word))
+            && (is_common_noun || forms.iter().all(|form| folded(form) != folded(found.word)))
     }
 
     /// For each byte, whether it prints a value of another type.

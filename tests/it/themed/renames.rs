@@ -100,13 +100,13 @@ scenario s {
   ask held_by("Lin")
 }"#;
 
-/// The German verb "hat" is spelled as a name, and the Japanese for Lin starts the word for an apple.
+/// The German verb "hat" is spelled as a name, "Ball" is also a dance, and the Japanese for Lin starts the word for an apple.
 const STORY_BOOKS: [(&str, &str); 3] = [
     (
         "de",
-        "values: {hat: {nom: Hut, acc: den Hut}, apple: {nom: Apfel, acc: den Apfel}, red ball: {nom: roter Ball, acc: den roten Ball}}
+        "values: {hat: {nom: Hut, acc: den Hut}, apple: {nom: Apfel, acc: den Apfel}, red ball: {nom: Ball, acc: den roten Ball}}
 operations: {hand: '{{ from }} hat {{ state.holds[from].acc }} und tauscht mit {{ to }}'}
-questions: {held_by: 'Was hat {{ who }}?'}
+questions: {held_by: 'Was hat {{ who }}, wenn der Ball vorbei ist?'}
 remarks: {aside: Es regnet.}",
     ),
     (

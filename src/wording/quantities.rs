@@ -14,8 +14,8 @@ use super::own::OwnBook;
 use super::units::Units;
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Error};
-use crate::value::Name;
 use crate::value::quantity::{Part, Quantity, Unit, Written};
+use crate::value::{Name, Type};
 
 /// How many short spellings are kept. Spelling a number is slow, and few amounts occur.
 const KEPT_SPELLINGS: usize = 20_000;
@@ -43,6 +43,11 @@ impl Quantities {
     ) -> Quantities {
         let notations = Notations::new(contract, engine, book, errors);
         let units = Units::new(book, &engine.words, errors);
+        for ty in &contract.types {
+            if let Type::Quantity(quantity) = ty {
+                units.check_cases(quantity, book, errors);
+            }
+        }
         let decimal_mark = engine.words.style.decimal_mark.clone();
         let space = match book.parts.contains_key("in_quantity") {
             true => fixed_text(engine, book, "in_quantity", errors),
@@ -85,7 +90,7 @@ impl Quantities {
         }
     }
 
-    /// The amount in each case that the book has for all its units.
+    /// The amount in each case that the book has.
     fn cases<'a>(&'a self, written: &Written) -> Vec<(&'a str, Jinja)> {
         let in_case = |case: &'a Name| {
             let word = |part: &Part| {

@@ -10,7 +10,7 @@ use super::style::Style;
 use crate::diagnostic::Error;
 use crate::input::yaml::{Kind, Node};
 use crate::value::Name;
-use crate::value::quantity::Unit;
+use crate::value::quantity::{Quantity, Unit};
 
 /// A count that takes the plural with which a language names a unit, as in "whole minutes".
 const SEVERAL: i64 = 60;
@@ -36,6 +36,22 @@ impl Units {
             Some((unit.clone(), UnitWords::read(unit, nodes, words, errors)?))
         };
         Units { words: book.units.iter().filter_map(read).collect(), style: words.style.clone() }
+    }
+
+    /// An amount can mix the units of its quantity, so a case that one has must be there for all.
+    pub fn check_cases(&self, quantity: &Quantity, book: &Book, errors: &mut Error) {
+        let all_cases =
+            || quantity.units.iter().flat_map(|unit| self.cases(unit).map(move |case| (unit, case)));
+        for unit in &quantity.units {
+            let lacking = all_cases().find(|(_, case)| self.cases(unit).all(|own| own != *case));
+            let Some((other, case)) = lacking else { continue };
+            let written = book.units.get(&*unit.singular).or(book.units.get(&*other.singular));
+            if let Some([key, _]) = written {
+                let message =
+                    format!("the unit `{}` has no form `{case}`, as `{}` has", unit.singular, other.singular);
+                key.refuse(message, "under `units:`, give each unit of a quantity the same cases", errors);
+            }
+        }
     }
 
     /// Its singular and its plural.

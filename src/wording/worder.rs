@@ -180,22 +180,6 @@ impl<'a> Worder<'a> {
         Seeds::list(self.contract, self.wording, base)
     }
 
-    /// One step in one language, without its number and unchecked.
-    pub fn sentence(
-        &self,
-        language: usize,
-        (step, seed): (&Step, u64),
-        state: &[Value],
-        initial: &[Value],
-    ) -> Result<String, Diagnostic> {
-        self.sentence_in(
-            &Scenario { initial: initial.into(), ..Scenario::default() },
-            language,
-            (step, seed),
-            state,
-        )
-    }
-
     /// One of the scenario's own steps in one language, without its number and unchecked.
     pub fn sentence_in(
         &self,

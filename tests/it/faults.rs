@@ -139,7 +139,7 @@ fn a_file_that_comes_during_a_build_is_kept() {
 
 #[test]
 fn a_newer_format_or_edition_says_to_upgrade() {
-    for (key, named) in [("format_version", "format 2"), ("edition", "edition 3")] {
+    for (key, named) in [("format_version", "format 3"), ("edition", "edition 3")] {
         let (sandbox, ..) = with_old_release();
         // Whatever else a newer manifest holds must not hide the message.
         let mut manifest = serde_json::json!({"format_version": 1, "edition": 1, "files": []});

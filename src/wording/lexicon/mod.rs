@@ -126,7 +126,7 @@ impl Lexicon {
         all
     }
 
-    /// Refuses two values of one type that share a form. Each comes with its entry, or is its own word.
+    /// Refuses two values of one type that share a form. Each comes with its entry, if it has one.
     ///
     /// Words with no forms are left to the checks of the phrasings, which know whether they are ever printed.
     pub fn check_apart<'a>(
@@ -135,8 +135,13 @@ impl Lexicon {
     ) -> Result<(), Diagnostic> {
         let mut owners: BTreeMap<String, (&str, Option<&Entry>)> = BTreeMap::new();
         for (name, entry) in values {
-            for form in entry.map_or(vec![name], |entry| self.forms_of(entry)) {
-                let (other, other_entry) = *owners.entry(folded(form)).or_insert((name, entry));
+            let patterns = self.other_names.iter().flat_map(|others| self.forms_of(others));
+            let forms: Vec<String> = match entry {
+                Some(entry) => self.forms_of(entry).into_iter().map(String::from).collect(),
+                None => patterns.map(|form| form.replace(ANY_NAME, name)).chain([name.into()]).collect(),
+            };
+            for form in forms {
+                let (other, other_entry) = *owners.entry(folded(&form)).or_insert((name, entry));
                 let inflected =
                     [entry, other_entry].into_iter().flatten().find(|one| !one.forms.keyed().is_empty());
                 if let Some(at_fault) = inflected.filter(|_| other != name) {

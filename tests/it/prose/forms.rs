@@ -119,6 +119,8 @@ fn a_name_with_no_entry_takes_the_forms_of_other_names_or_is_refused() {
     sandbox.refused("check suite", &["needs the forms of `Mary Jo`", "other_names"]);
     sandbox.replace(BOOK, "words:", "other_names: {acc: \"ягоду *\", gender: f}\nwords:");
     assert_holds(&sandbox.first_prompt(), &["Mary Jo попробовала красную ягоду kiwi."]);
+    sandbox.replace(BOOK, "acc: грушу", "acc: ягоду kiwi");
+    sandbox.refused("check suite", &["`pear` and `kiwi` both have the form `ягоду kiwi`"]);
     sandbox.replace(BOOK, "ягоду *", "ягоду");
     sandbox.refused("check suite", &["the form `ягоду` does not hold the name once"]);
 }

@@ -71,7 +71,7 @@ fn a_book_can_keep_the_spaces_between_wide_characters() {
 fn a_unit_takes_its_plural_its_case_and_the_decimal_mark() {
     let units = "units:
   minute: {nom: {one: минута, few: минуты, many: минут, other: минуты}, acc: {one: минуту, few: минуты, many: минут, other: минуты}}
-  hour: {one: час, few: часа, many: часов, other: часа}";
+  hour: {nom: &hours {one: час, few: часа, many: часов, other: часа}, acc: *hours}";
     let steps = "wait(21 minutes); wait(1.5 hours); wait(5 hours 2 minutes); wait(11)";
     let sandbox = timer(steps, "ru", "осталось {{ time }}", units);
     assert_holds(&sandbox.first_prompt(), &["21 минута.", "1,5 часа.", "5 часов 2 минуты.", "11 минут."]);
@@ -80,6 +80,9 @@ fn a_unit_takes_its_plural_its_case_and_the_decimal_mark() {
         &timer("wait(21 minutes)", "ru", "жди {{ time.acc }}", units).first_prompt(),
         &["Жди 21 минуту."],
     );
+
+    timer("wait(5)", "ru", "{{ time }}", &units.replace(", acc: *hours", ""))
+        .refused("check suite", &["the unit `hour` has no form `acc`", "ru.yaml:5:"]);
 
     let french = "units: {hour: [heure, heures]}";
     assert_holds(

@@ -26,6 +26,8 @@ fn model_of(suite: &str) -> (Model, &'static [&'static str]) {
         "swaps" => (swaps::answer, &[]),
         "navigate" => (navigate::answer, &[]),
         "liars" => (liars::answer, &[]),
+        "whereabouts" => (whereabouts::answer, &["answer"]),
+        "false-belief" => (false_belief::answer, &[]),
         other => panic!("{other} has no model"),
     }
 }

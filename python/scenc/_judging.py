@@ -85,7 +85,7 @@ def _reply(item: Mapping[str, Any], text: str) -> tuple[str, str, str, str | Non
 
 def _reply_key(item: Mapping[str, Any]) -> str | None:
     """A table that mixes forms of reply has a missing value in the rows that ask for JSON."""
-    target, key = (item[name] if name in item else None for name in REPLY_FIELDS)  # noqa: SIM401
+    target, key = (item[name] if name in item else None for name in REPLY_FIELDS)
     if isinstance(key, str) and key:
         return check.unicode_text("reply_key", key)
     if isinstance(target, str) and target:

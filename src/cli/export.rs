@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Parser;
 
-use super::request::{Request, name};
+use super::request::{Request, check_json_mode, name};
 use super::terminal::{Outcome, Stop, note, warn};
 use crate::diagnostic::{Diagnostic, count};
 use crate::export::{Options, Target, export};
@@ -41,9 +41,12 @@ struct Defaults {
 
 impl Export {
     pub fn run(self) -> Outcome {
+        let json_mode = self.request.as_ref().is_some_and(|request| request.json_mode);
         let batch = batch_settings(self.to, self.model, self.request).map_err(Stop::Usage)?;
         let options = Options { target: self.to, reading: self.read, batch };
-        let exported = export(&Release::open_intact(&self.release)?, &options, &self.out)?;
+        let release = Release::open_intact(&self.release)?;
+        check_json_mode(json_mode, &release).map_err(Stop::Usage)?;
+        let exported = export(&release, &options, &self.out)?;
         exported.warning.iter().for_each(warn);
         let wrote = format!("wrote {}: {}", self.out.display(), count(exported.rows, "row"));
         if let Some(command) = self.to.command() {

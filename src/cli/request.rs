@@ -5,6 +5,7 @@ use serde_json::json;
 
 use crate::diagnostic::Diagnostic;
 use crate::limits::JSON_DEPTH;
+use crate::release::Release;
 use crate::request::Settings;
 use crate::value::{Json, parse_json};
 
@@ -28,7 +29,7 @@ pub struct Request {
     max_tokens: Option<u32>,
     /// Ask the server for a JSON object
     #[arg(long)]
-    json_mode: bool,
+    pub json_mode: bool,
     /// A string that ends the reply; may be repeated
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     stop: Vec<String>,
@@ -60,6 +61,16 @@ impl Request {
 }
 
 /// The value of a flag such as `--model`.
+/// In JSON mode, a server would make the model fail every row that asks for words or a letter.
+pub fn check_json_mode(is_on: bool, release: &Release) -> Result<(), Diagnostic> {
+    let reply = release.manifest.reply;
+    if !is_on || reply.is_json() {
+        return Ok(());
+    }
+    let message = format!("`--json-mode` forces JSON, and this release has `reply: {}`", reply.word());
+    Err(Diagnostic::new(message).hint("leave the flag out"))
+}
+
 pub fn name(text: &str) -> Result<String, &'static str> {
     if text.trim().is_empty() { Err("it is empty") } else { Ok(text.into()) }
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::value_parser;
 
+use super::request::check_json_mode;
 use super::request::name;
 use super::server::Server;
 use super::terminal::{Outcome, Stop, note, progress_bar, show_error, warn};
@@ -33,8 +34,10 @@ pub struct Run {
 impl Run {
     pub fn run(self) -> Outcome {
         let bar = progress_bar(0);
+        let json_mode = self.server.request.json_mode;
         let caller = self.server.caller(self.concurrency.into(), &bar)?;
         let release = Release::open_intact(&self.release)?;
+        check_json_mode(json_mode, &release).map_err(Stop::Usage)?;
         let out = self.out.display().to_string();
         let job = Job {
             release: &release,

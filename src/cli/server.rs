@@ -33,7 +33,7 @@ pub struct Server {
     #[arg(long, value_name = "FILE")]
     ca_cert: Option<PathBuf>,
     #[command(flatten)]
-    request: Request,
+    pub request: Request,
     #[command(flatten)]
     calls: Calls,
 }

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use super::request::check_json_mode;
 use super::server::Server;
-use super::terminal::{Outcome, note, print, progress_bar};
+use super::terminal::{Outcome, Stop, note, print, progress_bar};
 use crate::compile::Suite;
 use crate::diagnostic::count;
 use crate::release::Release;
@@ -30,8 +31,10 @@ pub struct Shrink {
 impl Shrink {
     pub fn run(self) -> Outcome {
         let bar = progress_bar(self.budget.into());
+        let json_mode = self.server.request.json_mode;
         let caller = self.server.caller(1, &bar)?;
         let release = Release::open_intact(&self.release)?;
+        check_json_mode(json_mode, &release).map_err(Stop::Usage)?;
         let suite = Suite::load_as(&self.suite, Some(release.manifest.reply))?;
         let original = Original::find(&suite, &release, &self.id)?;
         let shrunk = shrink(&original, self.read, self.budget as usize, &mut |prompt| {

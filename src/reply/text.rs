@@ -108,7 +108,7 @@ impl TextForm {
             Value::Text(name) => listed(name).unwrap_or_else(|| vec![name.to_string()]),
             Value::Bool(truth) => listed(&truth.to_string()).unwrap_or_default(),
             Value::Int(number) => match &self.notation {
-                // A Russian date ends in an abbreviation, whose full stop may be left out as any other may.
+                // A date may end in an abbreviation, whose full stop may be left out as any other may.
                 Some(pattern) => {
                     readings(&pattern.text(*number), &self.full_stops).map(String::from).collect()
                 }

@@ -4,6 +4,7 @@ const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const { runs, languages } = data;
 const hasSeveralRuns = runs.length > 1;
+const asksForJson = data.reply === "json";
 // A void run has no figures, only verdicts.
 const scoredRuns = runs.filter((run) => !run.void);
 runs.forEach((run, at) => (run.number = at + 1));
@@ -11,7 +12,7 @@ runs.forEach((run, at) => (run.number = at + 1));
 const MEANINGS = {
   pass: "passed",
   parse: "format (parse)",
-  schema: "wrong keys or types (schema)",
+  schema: data.reply === "choice" ? "letters of no option (schema)" : "wrong keys or types (schema)",
   value: "wrong values (value)",
   error: "failed calls (error)",
 };

@@ -58,10 +58,10 @@ function block(id, title, content, note) {
 }
 
 // The response and the answer, with their differences marked.
-function comparedBlocks(details, reply, verdict) {
+function comparedBlocks(details, reply, verdict, target) {
   const expectedText = wholeText(details.answer);
   const foundText = wholeText(reply.response);
-  const isJson = verdict === "value" || verdict === "schema";
+  const isJson = asksForJson && (verdict === "value" || verdict === "schema");
   const isCompared = isJson && expectedText !== undefined && foundText !== undefined;
   const [inExpected, inFound] = isCompared ? differences(data.answer_types[details.answer_type], expectedText, foundText) : [];
   const found = isCompared ? marked(foundText, inFound, "found") : storedText(reply.response);
@@ -71,6 +71,7 @@ function comparedBlocks(details, reply, verdict) {
   return [
     block("response", ["Raw response", finish], reply.around ? [unread(before), element("span", { className: "judged" }, found), unread(after)] : found,
       reply.around && "The grey text was not judged."),
+    target,
     block("expected", "Expected answer", isCompared ? marked(expectedText, inExpected, "expected") : storedText(details.answer),
       isJson && !isCompared && "The differences are not marked, since a part of a text is left out."),
   ];
@@ -107,7 +108,8 @@ function explanation(scenario, cell) {
     extracted && element("p", {}, "It is right after extraction, and still a failure."),
     step && (prompt ? stepFinding(step, prompt.parts, reply?.step_place) : element("p", {}, `The first wrong step is step ${step}.`)),
   ];
-  const answer = () => block("expected", "Expected answer", storedText(details.answer));
+  const target = prompt?.target !== undefined && block("target", "A reply that passes", storedText(prompt.target));
+  const answer = () => [target, block("expected", "Expected answer", storedText(details.answer))];
   const asked = prompt && promptBlock(prompt.parts, step, reply?.step_place);
   if (!reply) {
     const limit = `The text of this response is past the page's limit.${verdict === "pass" ? "" : " “scenc score --json” says what is wrong with it."}`;
@@ -115,7 +117,7 @@ function explanation(scenario, cell) {
   }
   if (verdict === "error") return [block("response", "Error", storedText(reply.response)), answer(), asked];
   const problem = verdict !== "pass" && block("problem", verdict === "parse" ? "Format failure" : "First difference", storedText(reply.problem));
-  return [findings, problem, comparedBlocks(details, reply, verdict), asked];
+  return [findings, problem, comparedBlocks(details, reply, verdict, target), asked];
 }
 
 // The same row in every run, so that their responses can be read one after another.

@@ -2,7 +2,7 @@
 
 const READINGS = {
   strict: "the whole reply must be the answer",
-  final: "the last JSON object after any reasoning is judged",
+  final: `the last ${asksForJson ? "JSON object" : "line"} after any reasoning is judged`,
 };
 // With more runs than this, the comparisons start with those of the best run.
 const MOST_RUNS_IN_ALL_PAIRS = 4;

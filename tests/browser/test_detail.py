@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -159,3 +160,15 @@ def test_hostile_text_stays_text(visit, score, release):
         assert hostile in page.text_content(place)
     assert json.loads(page.text_content("#response"))["constructor"] == hostile
     assert (page.locator("img").count(), page.locator("script").count()) == (0, 2)
+
+
+@pytest.mark.parametrize("reply", ["text", "choice"])
+def test_a_reply_that_is_not_json_stands_beside_its_target(visit, score, release, reply):
+    built = release("build", Path(__file__).parent / "../scorers/words", f"--reply={reply}")
+    target = built.row("has-ru")["target"]
+    wrong = {"Да": "Нет", "(A)": "(B)", "(B)": "(A)"}[target]
+    report = score(built, {"wrong": lambda _: wrong, "right": lambda row: row["target"]})
+    page = visit(report)
+    cell(page, "has-ru", "wrong").click()
+    assert texts(page, "#detail h3 > span") == ["has-ru", "value"]
+    assert texts(page, "#response, #target, #expected") == [wrong, target, '{"answer": true}']

@@ -14,6 +14,8 @@ COMMANDS = {
     "generated": ["generate", "patch-contracts", "--count=20", "--format=jsonl", "--split=train"],
     "generated-dates": ["generate", HERE / "suites/dates", "--count=20", "--format=jsonl", "--split=train"],
     "generated-maps": ["generate", "boxes", "--count=20", "--format=jsonl"],
+    "text": ["build", HERE / "../scorers/words"],
+    "choice": ["build", HERE / "suites/letters"],
     "varied": ["vary", "patch-contracts", "--transform=rename"],
 }
 

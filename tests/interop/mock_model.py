@@ -38,6 +38,14 @@ REPLIES = [
     # Inspect would take the block out of an answer that holds one.
     ("pass", lambda right, _: {"content": text(right)}),
 ]
+# The same, from the `target` of a row whose reply is not JSON.
+WORDED_REPLIES = [
+    ("pass", lambda right, _: {"content": right}),
+    ("pass", lambda right, _: {"content": f"\n {right}\n\n"}),
+    (None, lambda _, other: {"content": other}),
+    ("error", lambda *_: FAILS),
+    ("parse", lambda right, _: {"content": f"<think>\nHm.\n</think>\n\n{right}"}),
+]
 
 
 def completion(choices) -> dict:
@@ -78,12 +86,13 @@ class Mock:
         self.requests: list[dict] = []
         self._plan = {}
         for release in releases:
+            replies, column = (WORDED_REPLIES, "target") if "reply" in release.manifest else (REPLIES, "expected_state")
             for at, row in enumerate(release.rows):
-                verdict, reply = REPLIES[at % len(REPLIES)]
+                verdict, reply = replies[at % len(replies)]
                 if verdict == "error" and not fails_calls:
-                    verdict, reply = REPLIES[0]
+                    verdict, reply = replies[0]
                 other = release.rows[at - len(release.manifest["languages"])]
-                self._plan[row["prompt"]] = verdict, reply(row["expected_state"], other["expected_state"])
+                self._plan[row["prompt"]] = verdict, reply(row[column], other[column])
 
     def __enter__(self) -> "Mock":
         self._server = Server(("127.0.0.1", 0), self.handler)

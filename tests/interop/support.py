@@ -10,6 +10,8 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 SHIPPED = {folder.name: folder for folder in sorted((HERE / "../../dist").resolve().iterdir())}
+# Their replies are not JSON.
+WORDED = ["text", "choice"]
 HARD = ["nested", "dates", "shapes", "empty"]
 
 

@@ -13,9 +13,9 @@ import pytest
 
 from harnesses import Inspect, Kaggle, LmEval
 from mock_model import Mock
-from support import HARD, SHIPPED, Release, fenced, read_jsonl, run, scenc
+from support import HARD, SHIPPED, WORDED, Release, fenced, read_jsonl, run, scenc
 
-OTHERS = [*SHIPPED, *(name for name in HARD if name != "nested")]
+OTHERS = [*SHIPPED, *WORDED, *(name for name in HARD if name != "nested")]
 
 
 def assert_agree(mock: Mock, release: Release, log: Path, verdicts: dict[str, str], pass_rate: float) -> None:

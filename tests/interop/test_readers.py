@@ -9,7 +9,7 @@ import pytest
 from huggingface_hub import DatasetCard
 
 from conftest import COMMANDS
-from support import HARD, HERE, SHIPPED, fenced, run
+from support import HARD, HERE, SHIPPED, WORDED, fenced, run
 
 EVERY_RELEASE = [*SHIPPED, *HARD, *COMMANDS, "nulls"]
 STATES = ("initial_state", "expected_state")
@@ -98,7 +98,7 @@ def test_the_front_matter_keeps_text_as_text(releases):
     assert not any("SystemExit" in block for block in fenced(release.folder / "README.md", "python"))
 
 
-@pytest.mark.parametrize("name", [*SHIPPED, *HARD, "varied"])
+@pytest.mark.parametrize("name", [*SHIPPED, *HARD, *WORDED, "varied"])
 def test_croissant(releases, name, tmp_path):
     release = releases(name)
     release.export("croissant", tmp_path / "out")
@@ -110,13 +110,13 @@ def test_croissant(releases, name, tmp_path):
     assert dataset.metadata.name == release.name
 
 
-@pytest.mark.parametrize("name", [*SHIPPED, *HARD])
+@pytest.mark.parametrize("name", [*SHIPPED, *HARD, *WORDED])
 def test_chat(releases, name, tmp_path):
     release = releases(name)
     release.export("chat", tmp_path / "out")
     loaded = datasets.Dataset.from_json(str(tmp_path / "out/messages.jsonl"))
     for example, row in zip(loaded, release.rows, strict=True):
-        answer = json.dumps(row["expected_state"], ensure_ascii=False)
+        answer = row.get("target") or json.dumps(row["expected_state"], ensure_ascii=False)
         messages = [{"role": "user", "content": row["prompt"]}, {"role": "assistant", "content": answer}]
         assert example == {"messages": messages}
 

@@ -2,6 +2,7 @@
 
 verdicts.json lists replies as [verdict, a part of the right answer, what replaces it].
 final.json lists replies as [verdict under `--read final`, scenario, text].
+words.json lists replies to the suite in words/ as [verdict, verdict under `--read final`, row, text].
 """
 
 import collections
@@ -14,6 +15,7 @@ import tempfile
 from pathlib import Path
 
 SCENC = str(Path(sys.argv[1]).resolve())
+WORDS = Path(__file__).with_name("words")
 SHARED_KEYS = ["reading", "total", "passed", "void", "groups_total", "groups_passed", "verdicts"]
 TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|-?\d+|\w+|\S')
 ODD_TOKENS = [
@@ -26,6 +28,12 @@ SURROUNDINGS = [
     *"<think> </think> </think> <answer> </answer>".split(),
     *'{ } [ ] [ ] , : " \\ {} [] null 1 - tru ``` ```json So: 答案 \ud800 \ufffd'.split(),
     *["\n", " ", "\r", '{"a":', '{"a": 1,', '"a\\"', '"a\\\n', '"\\\r"', "{'a': 1}"],
+]
+# What may stand in or around a reply in words: white space, stops, separators, and letters whose case is odd.
+ODD_WORDS = [
+    *" \t\n\r\x0b\x1c\x1f\x85\xa0\u2003\u200b\u2028\u3000\ufeff.。,，、;()（）-+0ßẞİıſ\u212aςΣǅ\ua7cbᲐ\ud800\ufffd",
+    *[", ", "..", "none", "nothing", "无", "milk", "minutes", "٣", "9" * 18, "9" * 19, "(A)", "e"],
+    *"<think> </think> </think> <answer> </answer>".split(),
 ]
 # Its answer has the types that no shipped suite's has.
 WIDE_CONTRACT = """
@@ -105,7 +113,7 @@ def surrounded(rng, answer):
 
 def write_suite(folder, source, languages):
     folder.mkdir()
-    (folder / "main.scn").write_text(source)
+    (folder / "main.scn").write_text(source, "utf-8")
     (folder / "suite.yaml").write_text(f"{{edition: 1, name: test, version: 1, licence: MIT, languages: {languages}}}")
     return folder
 
@@ -149,7 +157,62 @@ def check_mutations(folder):
         print(f"under `{reading}` the scorers agree on {counts.total()} mutations: {dict(counts)}")
 
 
+def check_words_table(folder):
+    """One run for each line of the table, in which every other row is right."""
+    table = json.loads(WORDS.with_suffix(".json").read_bytes())
+    for reply, cases in table.items():
+        run(SCENC, "build", WORDS, "--reply", reply, "--out", folder / "release")
+        right = {row["id"]: row["target"] for row in rows_of(folder / "release")}
+        while cases:
+            taken = {case[2]: case for case in cases}
+            cases = [case for case in cases if case not in taken.values()]
+            records = [{"id": row, "response": taken[row][3] if row in taken else right[row]} for row in right]
+            for at, reading in enumerate(["strict", "final"]):
+                found = verdicts(folder / "release", records, reading)
+                assert all(found[row] == case[at] for row, case in taken.items()), (reading, found, taken)
+
+
+def reworded(rng, target, other):
+    text = rng.choice([target, target, target, other, f"{target}, {other}"])
+    text = rng.choice([str, str, str.upper, str.lower, str.title, str.casefold])(text)
+    for _ in range(rng.choice([0, 0, 1, 1, 2, 4])):
+        at = rng.choice([0, len(text), rng.randint(0, len(text))])
+        text = text[:at] + rng.choice(ODD_WORDS) + text[at + rng.choice([0, 0, 1]) :]
+    return text
+
+
+def check_rewordings(folder):
+    rng, seen = random.Random(2), collections.Counter()
+    for reply, count in [("text", "1000"), ("choice", "300")]:
+        run(SCENC, "generate", WORDS, "--reply", reply, "--count", count, "--steps", "4", "--out", folder / "release")
+        rows = rows_of(folder / "release")
+        for reading in ["strict", "final"]:
+            texts = (reworded(rng, row["target"], rng.choice(rows)["target"]) for row in rows)
+            records = [{"id": row["id"], "response": text} for row, text in zip(rows, texts, strict=True)]
+            seen.update(verdicts(folder / "release", records, reading).values())
+    assert all(seen[verdict] > 200 for verdict in ["pass", "parse", "value"]), seen
+    print(f"the scorers agree on {seen.total()} replies in words and letters: {dict(seen)}")
+
+
+def check_letter_case(folder):
+    """Each letter that has a case in Python's Unicode is a name, and the reply is that name in the other case."""
+    letters = [letter for letter in map(chr, range(0x20000)) if letter.swapcase() != letter and letter.isalpha()]
+    contract = 'contract c { symbol S; state { s: S = "x" }; fn f() -> S = s }\n'
+    scenarios = (
+        f'scenario s{at} {{ family f; set s = "{letter}{at}"; ask f() }}\n' for at, letter in enumerate(letters)
+    )
+    suite = write_suite(folder / "letters", contract + "".join(scenarios), "[en]")
+    (suite / "templates").mkdir()
+    (suite / "templates/en.yaml").write_text("questions: {f: What is s?}")
+    run(SCENC, "build", suite, "--reply", "text", "--out", folder / "release")
+    records = [{"id": row["id"], "response": row["target"].swapcase()} for row in rows_of(folder / "release")]
+    assert 1000 < list(verdicts(folder / "release", records).values()).count("pass") < len(records)
+
+
 with tempfile.TemporaryDirectory() as temporary:
     check_table(Path(temporary))
     check_final_table(Path(temporary))
     check_mutations(Path(temporary))
+    check_words_table(Path(temporary))
+    check_rewordings(Path(temporary))
+    check_letter_case(Path(temporary))

@@ -5,12 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::check::{Contract, Scenario};
 use crate::eval::pool_values;
 use crate::random::Random;
+use crate::value::notation::Notation;
 use crate::value::{Name, Type, Value};
 
-/// A changed number stays as round as the stated ones all are.
-const ROUND_STEPS: [i64; 8] = [1000, 100, 60, 50, 25, 15, 10, 5];
+/// A changed number stays as round as it is, if half of the stated ones are too.
+const ROUND_STEPS: [i64; 9] = [1000, 100, 60, 50, 30, 25, 15, 10, 5];
 /// A number may move at least this many steps.
 const LEAST_REACH: i64 = 3;
+const INSTANT_REACH: i64 = 14;
 /// How many names are taken from a pool, and how many are made up.
 const STRANGERS: usize = 32;
 const MADE_UP: usize = 3;
@@ -167,9 +169,16 @@ impl<'a> Neighbours<'a> {
         let numbers: Vec<i64> = self.named(ty).into_iter().filter_map(number).chain([anchor]).collect();
         let least = numbers.iter().copied().min().unwrap_or(anchor);
         let most = numbers.iter().copied().max().unwrap_or(anchor);
-        let is_round = |step: &i64| most > least && numbers.iter().all(|number| number % step == 0);
-        let step = ROUND_STEPS.into_iter().find(is_round).unwrap_or(1);
-        let reach = ((most - least).min(anchor.abs()) / step / 2).max(LEAST_REACH);
+        let is_round = |step: &i64| {
+            let round = numbers.iter().filter(|number| **number != anchor && *number % step == 0).count();
+            anchor % step == 0 && round > 0 && 2 * (round + 2) > numbers.len()
+        };
+        let is_date = ty.notation() == Some(Notation::Date);
+        let step = ROUND_STEPS.into_iter().find(is_round).filter(|_| !is_date).unwrap_or(1);
+        let spread = (most - least).min(anchor.abs()) / step / 2;
+        // The size of an instant is only its distance from some zero.
+        let most_reach = if ty.kind() == "instant" { INSTANT_REACH } else { i64::MAX };
+        let reach = spread.clamp(LEAST_REACH, most_reach);
         let near = anchor + step * random.between(-reach, reach);
         // Where nothing is negative, a negative number would be wrong at sight.
         if least >= 0 { near.abs() } else { near }

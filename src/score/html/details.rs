@@ -38,6 +38,8 @@ struct Prompt {
     language: usize,
     /// What comes before the preamble, the preamble, and the rest.
     parts: [Position; 3],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<Position>,
 }
 
 #[derive(Serialize)]
@@ -84,7 +86,12 @@ impl Shelf {
         self.add_answer(scenario, answer_type, |texts| {
             texts.add(&json::untyped_to_string(&row.expected_state))
         });
-        self.add_prompt(scenario, scored.language, |texts| prompt_parts(row).map(|part| texts.add(part)));
+        self.add_prompt(scenario, scored.language, |texts| {
+            (
+                prompt_parts(row).map(|part| texts.add(part)),
+                row.target.as_ref().map(|target| texts.add(target)),
+            )
+        });
         let text = response.reply.text();
         let judged = judgement.judged.clone().unwrap_or(0..text.len());
         let around = [&text[..judged.start], &text[judged.end..]];
@@ -104,8 +111,11 @@ impl Shelf {
     pub fn take_over(&mut self, other: &mut Shelf, scenario: usize, limit: usize) {
         let Some(details) = other.remove(scenario).filter(|_| self.bytes() < limit) else { return };
         self.add_answer(scenario, &details.answer_type, |texts| texts.copy(&other.texts, details.answer));
-        for Prompt { language, parts } in details.prompts {
-            self.add_prompt(scenario, language, |texts| parts.map(|part| texts.copy(&other.texts, part)));
+        for Prompt { language, parts, target } in details.prompts {
+            self.add_prompt(scenario, language, |texts| {
+                let mut copy = |position| texts.copy(&other.texts, position);
+                (parts.map(&mut copy), target.map(copy))
+            });
         }
         for reply in details.replies {
             if self.bytes() >= limit {
@@ -135,14 +145,15 @@ impl Shelf {
         &mut self,
         scenario: usize,
         language: usize,
-        store: impl FnOnce(&mut Texts) -> [Position; 3],
+        store: impl FnOnce(&mut Texts) -> ([Position; 3], Option<Position>),
     ) {
         let lacks_it =
             |details: &&mut Details| details.prompts.iter().all(|prompt| prompt.language != language);
         if let Some(details) = self.details.get_mut(&scenario).filter(lacks_it) {
             self.frame_bytes += PROMPT_BYTES;
             details.prompts.reserve_exact(1);
-            details.prompts.push(Prompt { language, parts: store(&mut self.texts) });
+            let (parts, target) = store(&mut self.texts);
+            details.prompts.push(Prompt { language, parts, target });
         }
     }
 

@@ -18,6 +18,7 @@ use super::{Report, Scored, destination};
 use crate::diagnostic::Diagnostic;
 use crate::document;
 use crate::release::{Object, Release};
+use crate::reply::Reply;
 use crate::value::Json;
 use figures::{figures, plain_figures};
 use grid::{Grid, Listing};
@@ -55,6 +56,7 @@ struct Data<'a> {
     /// Those that were scored, in the order of a scenario's cells.
     languages: Vec<&'a String>,
     answer_types: &'a Object,
+    reply: Reply,
     #[serde(flatten)]
     figures: Json,
     #[serde(flatten)]
@@ -98,6 +100,7 @@ impl<'a> HtmlReport<'a> {
                 .map(|(name, _)| name)
                 .collect(),
             answer_types: &manifest.answer_types,
+            reply: manifest.reply,
             figures: figures(report).map_err(|error| failed(error.into()))?,
             listing,
         };

@@ -5,3 +5,4 @@ version: 1.0.0
 licence: Apache-2.0
 languages: [en, zh, ru]
 reply: text
+accept_warnings: [unstated-names]

@@ -1,4 +1,4 @@
-values: {Boris: Борис, milk: молоко, apple: яблоко, calm: спокойное, cross: сердитое, glad: радостное}
+values: {Boris: {nom: Борис, dat: Борису}, milk: молоко, apple: яблоко, calm: спокойное, cross: сердитое, glad: радостное}
 operations:
   buy: "{{ who | bare }} покупает {{ thing | bare }} за {{ price }}"
   wait: "продавец ждёт {{ time }} до следующего дня, и его настроение — {{ feeling | bare }}"
@@ -13,3 +13,4 @@ questions:
   total: "Сколько потрачено?"
   balance: "Каждая покупка уменьшает debt на единицу. Чему равен debt?"
   sign: "Что написано в note?"
+notation: {date: "{{ day }} {{ month_name }} {{ year }} г."}

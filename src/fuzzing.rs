@@ -55,7 +55,7 @@ pub fn templates(bytes: &[u8]) {
     const OPERATIONS: &str = "operations: {take: 'take {{ n }} {{ who }} {{ c }} {{ d }} {{ xs }} {{ p }}', \
         order: 'order {{ job }}', wait: 'wait {{ n }}'}";
     // Each with the source that it words. `TEXT` stands for the template.
-    const BOOKS: [(usize, &str); 14] = [
+    const BOOKS: [(usize, &str); 17] = [
         (0, "operations: {take: TEXT, order: 'order {{ job }}', wait: 'wait {{ n }}'}"),
         (
             0,
@@ -67,6 +67,17 @@ pub fn templates(bytes: &[u8]) {
         (0, "OPERATIONS\nlayout: TEXT"),
         (0, "OPERATIONS\njoiners: {line: TEXT, between_steps: '', full_stop: ''}"),
         (0, "OPERATIONS\nquantities: {written: TEXT}"),
+        (
+            0,
+            "operations: {take: TEXT, order: '{{ job }}', wait: 'w {{ n }}'}\nstyle: {quotes: where-needed}\n\
+            values: {red: {nom: rot, acc: roten, gender: m}}\nother_names: {acc: 'den *', gender: f}\n\
+            words: {went: {m: a, f: b}, pace: {one: c, other: d}}\nthemes: {one: {x: y}, two: {x: z}}",
+        ),
+        (
+            0,
+            "operations: {take: '{{ all(n, who, c, d, xs, p) }}', order: '{{ job }}', wait: 'w {{ n }}'}\nmacros: TEXT",
+        ),
+        (0, "OPERATIONS\nstyle: {sentence_ends: TEXT, capitals: {t: TEXT}}\nother_names: {acc: TEXT}"),
         (1, "steps: {set: TEXT}"),
         (1, "steps: {then: TEXT}"),
         (1, "steps: {dont: TEXT}"),
@@ -85,8 +96,15 @@ pub fn templates(bytes: &[u8]) {
         book.replace("OPERATIONS", OPERATIONS).replace("TEXT", &quoted(&String::from_utf8_lossy(template)));
     with_source(book.as_bytes(), |book, errors| {
         let (contract, scenarios) = &CHECKED[source];
-        let books = [BookSource { language: "en".into(), path: "en.yaml".into(), source: Some(book) }];
-        let Some(wording) = errors.keep(Wording::new(contract, &books, 0)) else { return };
+        let books = [BookSource {
+            language: "en".into(),
+            path: "en.yaml".into(),
+            source: Some(book),
+            shared: Vec::new(),
+        }];
+        let Some(wording) = errors.keep(Wording::new(contract, &books, 0, crate::Reply::Json)) else {
+            return;
+        };
         let mut worder = Worder::new(contract, &wording);
         for scenario in scenarios {
             errors.keep(worder.begin(scenario, scenario));

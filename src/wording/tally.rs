@@ -19,10 +19,13 @@ pub struct Tally {
     tested: usize,
     /// Neither proved nor reached.
     untested: usize,
-    unreached: Vec<Unreached>,
+    unreached: Vec<Listed>,
+    /// The suite's own that are not proved.
+    unproved: Vec<Listed>,
 }
 
-struct Unreached {
+#[derive(Clone)]
+struct Listed {
     language: String,
     section: &'static str,
     key: String,
@@ -46,7 +49,7 @@ impl Wording {
                     (false, false) => tally.untested += 1,
                 }
                 let (section, key) = phrasing.slot.key(contract);
-                tally.unreached.extend((!is_reached).then(|| Unreached {
+                let listed = Listed {
                     language: language.name.clone(),
                     section,
                     key: key.into(),
@@ -54,7 +57,9 @@ impl Wording {
                     among,
                     is_own: phrasing.is_own,
                     is_proved,
-                }));
+                };
+                tally.unproved.extend((phrasing.is_own && !is_proved).then(|| listed.clone()));
+                tally.unreached.extend((!is_reached).then_some(listed));
             }
         }
         tally
@@ -122,20 +127,26 @@ impl std::fmt::Display for Tally {
                 if *untested == 1 { "it" } else { "them" }
             )?;
         }
-        for of_language in self.unreached.chunk_by(|one, other| one.language == other.language) {
-            let own: Vec<&Unreached> = of_language.iter().filter(|one| one.is_own).collect();
-            let name = |one: &&Unreached| match one.among {
-                1 => format!("`{}`", one.key),
-                _ => format!("`{}` no. {}", one.key, one.number),
-            };
-            let mut names: Vec<String> = own.iter().take(LISTED_KEYS).map(name).collect();
-            names.extend((own.len() > LISTED_KEYS).then(|| format!("{} more", own.len() - LISTED_KEYS)));
-            names.extend(
-                (of_language.len() > own.len())
-                    .then(|| count(of_language.len() - own.len(), "built-in phrasing")),
-            );
-            write!(f, "\n  in `{}`, no scenario reached {}", of_language[0].language, names.join(", "))?;
-        }
-        Ok(())
+        write_lists(f, "no scenario reached", &self.unreached)?;
+        write_lists(f, "there is no proof for", &self.unproved)
     }
+}
+
+/// A line for each language.
+fn write_lists(f: &mut std::fmt::Formatter<'_>, what: &str, phrasings: &[Listed]) -> std::fmt::Result {
+    for of_language in phrasings.chunk_by(|one, other| one.language == other.language) {
+        let own: Vec<&Listed> = of_language.iter().filter(|one| one.is_own).collect();
+        let name = |one: &&Listed| match one.among {
+            1 => format!("`{}`", one.key),
+            _ => format!("`{}` no. {}", one.key, one.number),
+        };
+        let mut names: Vec<String> = own.iter().take(LISTED_KEYS).map(name).collect();
+        names.extend((own.len() > LISTED_KEYS).then(|| format!("{} more", own.len() - LISTED_KEYS)));
+        names.extend(
+            (of_language.len() > own.len())
+                .then(|| count(of_language.len() - own.len(), "built-in phrasing")),
+        );
+        write!(f, "\n  in `{}`, {what} {}", of_language[0].language, names.join(", "))?;
+    }
+    Ok(())
 }

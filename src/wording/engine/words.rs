@@ -56,7 +56,7 @@ fn is_word(text: &str) -> bool {
 impl Words {
     /// Notes the names that the proofs cover. It must come last, since it looks at how they print.
     pub fn knowing(mut self, contract: &Contract) -> Words {
-        let is_special = |name: &str| self.word_for(name).is_some() || self.is_phrase(name);
+        let is_special = |name: &str| self.inflecting(name).is_ok() || self.is_phrase(name);
         self.known = KnownNames::new(contract, self.minds_strangers(), is_special);
         self
     }

@@ -93,10 +93,12 @@ impl Amounts<'_> {
 }
 
 pub fn field_variables(contract: &Contract, path: Option<usize>) -> Variables<'_> {
-    let path = path.map(|at| &contract.paths[at]);
-    path.into_iter()
-        .flat_map(|path| [("field", Jinja::from(&*path.name)), ("kind", path.ty.kind().into())])
-        .collect()
+    let Some(path) = path.map(|at| &contract.paths[at]) else { return Vec::new() };
+    vec![
+        ("field", Jinja::from(&*path.name)),
+        ("kind", path.ty.kind().into()),
+        ("notation", path.ty.notation().map(|notation| notation.name()).into()),
+    ]
 }
 
 pub fn fact_variables(situation: Situation) -> Variables<'static> {

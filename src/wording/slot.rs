@@ -113,8 +113,8 @@ impl Slot {
     /// The other variables of its phrasings.
     pub fn variables<'a>(&self, contract: &'a Contract) -> Vec<&'a str> {
         match self {
-            Slot::Edit(Verb::Clear | Verb::Keep) => vec!["field", "kind"],
-            _ if self.names_a_field() => vec!["field", "kind", "value"],
+            Slot::Edit(Verb::Clear | Verb::Keep) => vec!["field", "kind", "notation"],
+            _ if self.names_a_field() => vec!["field", "kind", "notation", "value"],
             _ => self.operands(contract, None).into_iter().flatten().map(|(name, _)| name).collect(),
         }
     }

@@ -22,8 +22,7 @@ levels:
     steps: 10..14
   hard:
     steps: 20..30
-    relevant: 2
-    expose: [gives-own-belief, gives-the-others-belief]
+    relevant: 3
 
 variants:
   - base: moved-while-away

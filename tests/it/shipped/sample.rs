@@ -1,5 +1,7 @@
 //! A thousand generated scenarios of a shipped suite, with the means to replay them on its independent model.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use crate::models;
@@ -25,12 +27,11 @@ pub struct Case {
 impl Sample {
     pub fn draw(suite: &'static str, flags: &str) -> Sample {
         let sandbox = Sandbox::new();
-        let output =
-            sandbox.ok(&format!("generate {suite} --count {COUNT} {flags} --format jsonl --out drawn"));
+        let output = sandbox
+            .ok(&format!("generate {suite} --count {COUNT} {flags} --lang en --format jsonl --out drawn"));
         assert!(!output.stderr.contains("warning"), "{}", output.stderr);
         let rows = sandbox.rows_with_steps("drawn").into_iter();
         let cases: Vec<Case> = rows
-            .filter(|(row, _)| row["instruction_language"] == "en")
             .map(|(row, steps)| Case {
                 suite,
                 initial: row["initial_state"].clone(),
@@ -76,6 +77,12 @@ impl Case {
         self.steps.iter().filter(|step| !is_ignored(step)).cloned().collect()
     }
 
+    /// The steps before the question, and the question.
+    pub fn split_question(&self) -> (&[Value], &Value) {
+        let (question, steps) = self.steps.split_last().unwrap();
+        (steps, question)
+    }
+
     pub fn has_step(&self, holds: impl Fn(usize) -> bool) -> bool {
         (0..self.steps.len()).any(holds)
     }
@@ -90,6 +97,16 @@ pub fn percent(outcomes: impl IntoIterator<Item = bool>) -> f64 {
 #[track_caller]
 pub fn assert_between(what: &str, percent: f64, least: f64, most: f64) {
     assert!((least..=most).contains(&percent), "{what}: {percent:.1}% is not from {least}% to {most}%");
+}
+
+/// How many of the scenarios the best guess from this feature alone would pass, in percent.
+pub fn best_guess<F: Ord>(sample: &Sample, feature: impl Fn(&Case) -> F) -> f64 {
+    let mut counts: BTreeMap<F, BTreeMap<String, usize>> = BTreeMap::new();
+    for case in &sample.cases {
+        *counts.entry(feature(case)).or_default().entry(case.answer.to_string()).or_default() += 1;
+    }
+    let passed: usize = counts.values().filter_map(|answers| answers.values().max()).sum();
+    100.0 * passed as f64 / sample.cases.len() as f64
 }
 
 pub fn items(value: &Value) -> &[Value] {

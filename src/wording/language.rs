@@ -15,7 +15,7 @@ use super::notation::Notation;
 use super::own::OwnBook;
 use super::phrasing::Catalogue;
 use super::plan::Printers;
-use super::preamble::NOTATION;
+use super::preamble::{GLOSSARY, NOTATION};
 use super::quantities::Quantities;
 use super::reply::ReplyBook;
 use super::slot::Slot;
@@ -259,6 +259,15 @@ impl Language {
             .preambles
             .get(&scenario.asked())
             .map_or("", |preamble| preamble.text_for(scenario))
+    }
+
+    /// The preamble without its glossary, which names every name alike, and so is true of any variant.
+    pub fn rules_for(&self, scenario: &Scenario) -> String {
+        let preamble = self.themed(scenario).preambles.get(&scenario.asked());
+        let text = self.preamble(scenario);
+        preamble
+            .and_then(|preamble| preamble.rule(GLOSSARY))
+            .map_or(text.into(), |glossary| text.replace(glossary, ""))
     }
 
     /// Quantities as this template gets them.

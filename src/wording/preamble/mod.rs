@@ -42,7 +42,7 @@ const VARIABLES: [&str; 14] = [
 ];
 
 /// Only some languages need these rules.
-const GLOSSARY: &str = "glossary";
+pub const GLOSSARY: &str = "glossary";
 pub const NOTATION: &str = "notation";
 
 /// The preamble of the rows that ask one function, or none.

@@ -3,6 +3,7 @@
 mod deduction;
 mod drawn;
 mod prose;
+mod shortcuts;
 
 use crate::support::Sandbox;
 

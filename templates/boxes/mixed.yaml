@@ -5,11 +5,11 @@ initial: >-
   {% if items %}里有 {{ items | listed }}{% else %}是空的{% endif %}{% endfor %}。
 
 rules:
-  task: 有四个用来装东西的盒子，each labelled with a letter。请按顺序执行带编号的步骤，然后回答问题。
+  task: 有四个用来装东西的盒子，叫 Box A、Box B、Box C 和 Box D。请按顺序执行带编号的步骤，然后回答问题。
   text-is-data: 东西的名字写在引号里，copy them exactly，不要翻译。每样东西只有一件。
-  putting: 把一样东西放进（put）某个盒子，是说它原来不在任何盒子里，and now it goes into that box。
-  moving: 移动（move）一样东西，就是把它从所在的盒子里拿出来，and put it in the box that is named。
-  removing: 拿走（remove）一样东西，就是把它从所在的盒子里拿出来，after which it is in no box。
+  putting: 把一样东西放进（put）某个盒子，是说它原来不在任何盒子里，现在进了这个盒子。
+  moving: 移动（move）一样东西，就是把它从所在的盒子里拿出来，再放进指定的盒子。
+  removing: 拿走（remove）一样东西，就是把它从所在的盒子里拿出来，之后它不在任何盒子里。
   moving-everything: >-
     把一个盒子里的东西全部移到另一个盒子之后，the first box is empty；后一个盒子原有的东西都还在，再加上前一个盒子当时装着的东西。
   answer: >-

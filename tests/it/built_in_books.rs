@@ -67,10 +67,13 @@ fn a_clause_reads_well_after_a_condition_and_in_a_prohibition() {
     let sentences = [
         ("en", r#"If speed is "express", do not clear note; otherwise, "#),
         ("zh", r#"如果 speed 为 "express"，就不要清空 note；否则"#),
-        ("mixed", r#"如果 speed 是 "express"，就不要把 note 这个 field 清空；otherwise，就"#),
-        ("de", r#"Wenn speed den Wert "express" hat, dann keinesfalls das Feld note leeren; andernfalls "#),
-        ("es", r#"Si speed es "express", no vacíe note; en caso contrario, "#),
-        ("ja", r#"speedが"express"である場合は、noteをクリアすることを禁止する。そうでない場合は、"#),
+        ("mixed", r#"如果 speed 是 "express"，就不要把 note 这个 field 清空；否则就"#),
+        (
+            "de",
+            r#"Wenn speed den Wert "express" hat, dann an dieser Stelle keinesfalls das Feld note leeren; andernfalls "#,
+        ),
+        ("es", r#"Si speed es "express", no vacíe el campo note; en caso contrario, "#),
+        ("ja", r#"speedが"express"である場合は、noteをクリアする操作は行わない。そうでない場合は、"#),
         (
             "ru",
             r#"Если поле speed имеет значение "express", то не выполнять действие «очистить поле note»; иначе "#,
@@ -82,10 +85,10 @@ fn a_clause_reads_well_after_a_condition_and_in_a_prohibition() {
 }
 
 #[test]
-fn the_form_of_each_notation_is_given_and_instants_are_earlier_or_later() {
+fn the_form_of_each_notation_is_given_and_dates_are_earlier_or_later() {
     let rows = built_rows(&fixture("parcel"));
     let later =
-        ["is later than", "晚于", "晚于", "später als", "es posterior a", "より後である", "позже, чем"];
+        ["is later than", "晚于", "晚于", "nach dem", "es posterior al", "より後の場合", "позже, чем"];
     for (language, later) in LANGUAGES.into_iter().zip(later) {
         let (rules, steps) = prompt(&rows, "dates", language).split_once("\n\n").unwrap();
         let answer = rules.lines().last().unwrap();
@@ -123,7 +126,7 @@ fn german_never_says_null_where_it_could_be_zero() {
 #[test]
 fn russian_units_agree_with_their_numerals() {
     let rows = built_rows(&fixture("queue"));
-    let amounts = ["(1 день = 24 часа)", "целое число часов", "срок — 2 часа)", "срок — 21 час)"];
+    let amounts = ["(1 день = 24 часа)", "целым числом часов", "срок — 2 часа)", "срок — 21 час)"];
     assert_holds(prompt(&rows, "state", "ru"), &amounts);
     assert_holds(prompt(&rows, "backwards", "ru"), &["срок — 5 часов)"]);
 }

@@ -8,16 +8,17 @@ rules:
   later-writes-win: >-
     {% if fields %}A later write replaces an earlier one; a field that no step changes keeps its value.{% endif %}
   prohibitions: >-
-    {% if fields %}A step that forbids a change or keeps a field does nothing, and does not bind other steps.{% endif %}
+    {% if fields %}A step that forbids a change, or leaves a field as it is, does nothing and does not restrict other steps.{% endif %}
   conditions: >-
-    {% if fields %}A condition reads the state at its own step.{% endif %}
-    {%- if fields | selectattr("type.optional") | list %} For a null field, a test that it is not some other value is true
-    {%- if fields | selectattr("type.optional") | selectattr("type.min", "defined") | list %}, and a less-than or greater-than test, with or without "or equal", is false
-    {{- ", as is such an earlier-than or later-than test" if fields | selectattr("type.optional") | selectattr("type.kind", "eq", "instant") | list else "" }}{% endif %}.{% endif %}
+    {%- set nullable = fields | selectattr("type.optional") | list -%}
+    {%- set has_times = nullable | selectattr("type.kind", "eq", "instant") | selectattr("type.notation", "defined") | list -%}
+    {% if fields %}A condition is tested on the state at its own step.{% endif %}
+    {%- if nullable %} If a field is null, "is not X" is true for any X other than null
+    {%- if nullable | selectattr("type.min", "defined") | list %}, and every comparison of order (less, greater{{ ", earlier, later" if has_times else "" }}) is false, even one that allows equality{% endif %}.{% endif %}
   collections: >-
     {%- from "types" import named -%}
     {%- set sets, lists = named(fields, ["set"]), named(fields, ["list"]) -%}
-    {%- set tables, keyed = named(fields, ["table"]), named(fields, ["table", "map"]) -%}
+    {%- set tables, keyed = named(fields, ["table"]), named(fields, ["table", "map"], " or ") -%}
     {% if sets %}In {{ sets }}, a new item goes last; adding a present item or removing an absent one does nothing. {% endif -%}
     {% if lists %}In {{ lists }}, an added item goes last even if it is there already; removing takes out the first match, if any. {% endif -%}
     {% if tables %}In {{ tables }}, a new entry goes last. {% endif -%}
@@ -54,6 +55,8 @@ rules:
     {% for entry in schema.glossary %}{{ "In JSON, " if loop.first else "; " }}{{ entry.name }} stands for {{ entry.word }}{{ "." if loop.last else "" }}{% endfor %}
   answer: |-
     {%- macro form(type) -%}
+      {%- set is_long = type.kind in ["record", "map", "list", "set", "table", "action"] or type.notation is defined -%}
+      {{ "null, or else " if type.optional and is_long else "" }}
       {%- if type.notation is defined -%}
         {%- set forms = {"date": "the date as YYYY-MM-DD,", "clock": "the 24-hour time as HH:MM,", "datetime": "the date and the 24-hour time as YYYY-MM-DDTHH:MM,",
           "money": "the amount, with no currency sign or thousands separator and as many decimals"} -%}
@@ -62,7 +65,7 @@ rules:
       {%- elif type.kind in ["text", "symbol"] %}a string
       {%- elif type.kind == "enum" %}{{ type.members | listed(" or ") }}
       {%- elif type.kind == "record" -%}
-        an object with exactly the keys {% for field in type.fields %}{{ "" if loop.first else ", " }}{{ field.name }} ({{ form(field.type) }}){% endfor -%}
+        an object with exactly the keys {% for field in type.fields %}{{ "" if loop.first else " and " if loop.last else ", " }}{{ field.name }} ({{ form(field.type) }}){% endfor -%}
       {%- elif type.kind == "map" -%}
         an object, each key {{ form(type.key) }} and each value {{ form(type.value) }}
       {%- elif type.kind == "action" -%}
@@ -77,7 +80,7 @@ rules:
       {%- elif type.min is not none and type.max is not none %}an integer from {{ type.min }} to {{ type.max }}
       {%- else %}an integer{% if type.min is not none %} of at least {{ type.min }}{% elif type.max is not none %} of at most {{ type.max }}{% endif -%}
       {%- endif -%}
-      {%- if type.optional %}{{ "; or else null" if type.kind in ["record", "map", "list", "set", "table"] else ", or null" if type.kind == "enum" or type.notation is defined else " or null" }}{% endif -%}
+      {%- if type.optional and not is_long %}{{ ", or null" if type.kind == "enum" else " or null" }}{% endif -%}
     {%- endmacro -%}
     Reply with {{ "" if asks or trace or given else "the final state as " }}one JSON object and nothing else, no Markdown.
     {{- " " }}It has exactly {{ "these keys" if answer | length > 1 else "this key" }}:
@@ -89,7 +92,9 @@ rules:
 steps:
   set:
     - set {{ field }} to {{ value }}
-    - update {{ field }} to {{ value }}
+    # To update a map could mean to merge into it.
+    - when: kind != "map"
+      text: update {{ field }} to {{ value }}
     - name: spelled
       when: kind == "quantity" and value is not none
       text: set {{ field }} to {{ value.spelled }}
@@ -101,9 +106,9 @@ steps:
       when: kind == "text" and value is plain_text
       text: &lines >-
         {%- set lines = value | raw_lines -%}
-        set {{ field }} to {% if lines | length == 1 %}exactly the characters between « and », with no escapes: «{{ lines[0] }}»
+        set {{ field }} to {% if lines | length == 1 %}exactly the characters inside the guillemets, taken literally: «{{ lines[0] }}»
         {%- else %}a text of {{ lines | length }} lines with one newline between lines and none at the end,
-        each line being exactly the characters between « and », with no escapes:
+        each line being exactly the characters inside its guillemets, taken literally:
         {% for line in lines %}{{ "" if loop.first else ", " }}line {{ loop.index }} «{{ line }}»{% endfor %}{% endif %}
     - when: kind == "text" and value is plain_text and "\n" in value and not nested
       text: *lines
@@ -152,10 +157,10 @@ steps:
 tests:
   "==": "{{ field }} is {{ value }}"
   "!=": "{{ field }} is not {{ value }}"
-  "<": '{{ field }} is {{ "earlier" if kind == "instant" else "less" }} than {{ value }}'
-  "<=": '{{ field }} is {{ "earlier" if kind == "instant" else "less" }} than or equal to {{ value }}'
-  ">": '{{ field }} is {{ "later" if kind == "instant" else "greater" }} than {{ value }}'
-  ">=": '{{ field }} is {{ "later" if kind == "instant" else "greater" }} than or equal to {{ value }}'
+  "<": '{{ field }} is {% if notation in ["date", "clock", "datetime"] %}earlier than {{ value }}{% else %}less than {{ value }}{% endif %}'
+  "<=": '{{ field }} is {% if notation in ["date", "clock", "datetime"] %}{{ value }} or earlier{% else %}less than or equal to {{ value }}{% endif %}'
+  ">": '{{ field }} is {% if notation in ["date", "clock", "datetime"] %}later than {{ value }}{% else %}greater than {{ value }}{% endif %}'
+  ">=": '{{ field }} is {% if notation in ["date", "clock", "datetime"] %}{{ value }} or later{% else %}greater than or equal to {{ value }}{% endif %}'
   has: "{{ field }} {{ 'has the entry' if kind in ['table', 'map'] else 'contains' }} {{ value }}"
   lacks: "{{ field }} {{ 'has no entry' if kind in ['table', 'map'] else 'does not contain' }} {{ value }}"
 

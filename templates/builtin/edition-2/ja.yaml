@@ -3,22 +3,23 @@
 layout: "{{ preamble }}\n\n初期状態：\n{{ initial_state }}\n\n手順：\n{{ instruction }}"
 
 rules:
-  task: 初期状態に{{ "番号付きの" if numbered else "各" }}手順を順番に適用{{ "し、そのあと質問に答えて" if asks else "して" }}ください。
+  task: 初期状態に対して、{{ "番号付きの" if numbered else "各" }}手順を順番に適用{{ "し、そのあと質問に答えて" if asks else "して" }}ください。
   later-writes-win: >-
     {% if fields %}後から書き込んだ値は前の値を上書きします。どの手順でも変更されないフィールドは、元の値のままです。{% endif %}
   prohibitions: >-
-    {% if fields %}変更を禁止する手順や、フィールドをそのままにする手順は、状態を変えず、ほかの手順を制約することもありません。{% endif %}
+    {% if fields %}操作を「行わない」とする手順や、フィールドをそのままにする手順は、状態を変えず、ほかの手順を制約することもありません。{% endif %}
   conditions: >-
+    {%- set nullable = fields | selectattr("type.optional") | list -%}
+    {%- set has_times = nullable | selectattr("type.kind", "eq", "instant") | selectattr("type.notation", "defined") | list -%}
     {% if fields %}条件は、その手順を実行する時点の状態で判定します。{% endif %}
-    {%- if fields | selectattr("type.optional") | list %}フィールドがnullのとき、null以外の値について「その値ではない」とする条件は成り立ちます。
-    {%- if fields | selectattr("type.optional") | selectattr("type.min", "defined") | list %}一方、大小の比較（「より小さい」「より大きい」「以下」「以上」）はいずれも成り立ちません。
-    {{- "時点の前後の比較も同様です。" if fields | selectattr("type.optional") | selectattr("type.kind", "eq", "instant") | list else "" }}{% endif %}{% endif %}
+    {%- if nullable %}フィールドがnullの場合、「Xでない」（Xはnull以外の値）という条件は成り立ちます
+    {%- if nullable | selectattr("type.min", "defined") | list %}が、大小の比較（未満、以下、以上、超える）{{ "や日付・時刻の前後の比較" if has_times else "" }}はいずれも成り立ちません{% endif %}。{% endif %}
   collections: >-
     {%- from "types" import named -%}
     {%- set sets, lists = named(fields, ["set"], "および"), named(fields, ["list"], "および") -%}
     {%- set tables, keyed = named(fields, ["table"], "および"), named(fields, ["table", "map"], "および") -%}
     {% if sets %}{{ sets }}では、新しい要素は末尾に入ります。すでにある要素を追加しても、存在しない要素を削除しても、何も変わりません。{% endif -%}
-    {% if lists %}{{ lists }}では、同じ要素がすでにあっても、追加した要素は末尾に入ります。削除では最初に一致した要素だけを取り除き、一致するものがなければ何も変わりません。{% endif -%}
+    {% if lists %}{{ lists }}では、同じ要素がすでにあっても、追加した要素は末尾に入ります。{{ lists }}から削除するときは、最初に一致した要素だけを取り除き、一致するものがなければ何も変わりません。{% endif -%}
     {% if tables %}{{ tables }}では、新しいエントリは末尾に入ります。{% endif -%}
     {% if keyed %}{{ keyed }}では、存在しないエントリを削除しても何も変わりません。{% endif %}
   entry-keys: >-
@@ -32,7 +33,7 @@ rules:
     {% if all %}{{ all }}では順序に意味があります。要素は与えられた順序を保ち{{ "、新しく追加した要素は末尾に入り" if kept | selectattr("grows") | list else "" }}ます。{% endif -%}
     {% if sets %}{{ sets }}では、すでにある要素を追加しても、位置は変わらず、重複もしません。{% endif -%}
     {% if keyed %}{{ keyed }}では、エントリを更新しても位置は変わりません。{% endif -%}
-    {% if lists %}{{ lists }}では、複数ある要素を削除するときは、最初のものだけを取り除きます。{% endif -%}
+    {% if lists %}{{ lists }}では、同じ要素が複数ある場合、削除されるのは最初の1つだけです。{% endif -%}
     {% for list in schema.orders.derived %}{{ list.name }}の要素は、{{ list.source }}での並びと{{ "逆の" if list.reversed else "同じ" }}順に並べます。{% endfor -%}
     {% for list in schema.orders.sorted %}{{ list.name }}の要素は、{{ "Unicodeコードポイントの" if list.text else "" }}{{ "降順" if list.reversed else "昇順" }}に並べます。{% endfor %}
   clearing: >-
@@ -43,7 +44,7 @@ rules:
     {% for amount in schema.amounts %}{% set base = amount.type.units[0] -%}
     {{ amount.fields | listed("、") }}
     {%- for parameter in amount.parameters %}{{ "" if loop.first and not amount.fields else "、および" if loop.first else "、" }}{{ parameter.step }}の引数{{ parameter.name }}{% endfor -%}
-    の値は、1{{ base.singular }}を単位とする整数で保持します
+    の値は、{{ {"か月": "月", "週間": "週"}[base.singular] | default(base.singular) }}単位の整数で保持します
     {%- for unit in amount.type.units[1:] %}{{ "（" if loop.first else "、" }}1{{ unit.singular }}＝{{ unit.size }}{{ base.plural }}{{ "）" if loop.last else "" }}{% endfor %}。
     {%- endfor %}
   text-is-data: >-
@@ -52,9 +53,11 @@ rules:
     {% for entry in schema.glossary %}{{ "JSONでは、" if loop.first else "、" }}「{{ entry.word }}」を{{ entry.name }}{{ "と表記します。" if loop.last else "" }}{% endfor %}
   answer: |-
     {%- macro form(type) -%}
+      {%- set is_long = type.kind in ["record", "map", "list", "set", "table", "action"] or type.notation is defined -%}
+      {{ "null、または" if type.optional and is_long else "" }}
       {%- if type.notation is defined -%}
         {%- set forms = {"date": "日付をYYYY-MM-DD形式で", "clock": "時刻を24時間表記のHH:MM形式で", "datetime": "日時を24時間表記のYYYY-MM-DDTHH:MM形式で",
-          "money": "金額を、通貨記号と桁区切りを付けず、小数の桁数も合わせて"} -%}
+          "money": "金額を、通貨記号・桁区切りなし、小数点以下は例と同じ桁数で"} -%}
         {{ forms[type.notation] }}"{{ type.example }}"のように書いた文字列
       {%- elif type.kind == "bool" %}真偽値
       {%- elif type.kind in ["text", "symbol"] %}文字列
@@ -72,19 +75,20 @@ rules:
         {%- if not strings %}。各要素は{{ form(type.item) }}{% endif -%}
       {%- else %}{% if type.min is not none %}{{ type.min }}以上{% endif %}{% if type.max is not none %}{{ type.max }}以下{% endif %}{{ "" if type.min is none and type.max is none else "の" }}整数
       {%- endif -%}
-      {%- if type.optional %}{{ "。または全体がnull" if type.kind in ["record", "map", "list", "set", "table"] else "、またはnull" if type.kind == "enum" or type.notation is defined else "またはnull" }}{% endif -%}
+      {%- if type.optional and not is_long %}{{ "、またはnull" if type.kind == "enum" else "またはnull" }}{% endif -%}
     {%- endmacro -%}
     {{ "" if asks or trace or given else "最終状態を表す" }}JSONオブジェクトを1つだけ出力し、Markdownやその他の文章は含めないでください。
     {{- "キーは次のとおりで、過不足があってはいけません：" if answer | length > 1 else "キーは次の1つだけです：" }}
     {%- for field in answer %}{{ "" if loop.first else "、" }}{{ field.name }}（{{ form(field.type) }}）{% endfor %}。
-    {%- if trace %}{{ trace }}には、結果のある各手順の結果を順番に入れてください。{% endif -%}
+    {%- if trace %}{{ trace }}には、各手順の結果を実行順に並べてください（結果のない手順は飛ばします）。{% endif -%}
     キーや値は翻訳しないでください。
 
-# Steps end in the plain form of the verb, as in a manual. That form ends a sentence, and also stands before "こと".
+# Steps end in the plain form of the verb, as in a manual. That form ends a sentence, and also stands before "操作".
 steps:
   set:
     - "{{ field }}を{{ value }}に設定する"
-    - "{{ field }}を{{ value }}に更新する"
+    - when: kind != "map"
+      text: "{{ field }}を{{ value }}に更新する"
     - name: spelled
       when: kind == "quantity" and value is not none
       text: "{{ field }}を{{ value.spelled }}に設定する"
@@ -96,9 +100,9 @@ steps:
       when: kind == "text" and value is plain_text
       text: &lines >-
         {%- set lines = value | raw_lines -%}
-        {{ field }}を{% if lines | length == 1 %}«{{ lines[0] }}»（«と»の間の文字そのままで、エスケープはない）
+        {{ field }}を{% if lines | length == 1 %}«{{ lines[0] }}»（山かっこ内の文字をエスケープとして解釈せず、そのまま使う）
         {%- else %}、{% for line in lines %}{{ "" if loop.first else "、" }}{{ loop.index }}行目が«{{ line }}»{% endfor -%}
-        である{{ lines | length }}行のテキスト（各行は«と»の間の文字そのままで、エスケープはない。行と行の間には改行が1つ入り、末尾には入らない）{% endif %}に設定する
+        である{{ lines | length }}行のテキスト（山かっこ内の文字はエスケープとして解釈せず、そのまま使う。行と行の間には改行が1つ入り、末尾には入らない）{% endif %}に設定する
     - when: kind == "text" and value is plain_text and "\n" in value and not nested
       text: *lines
   then:
@@ -110,7 +114,7 @@ steps:
     - when: not nested
       text: "{{ field }}を{{ value }}に訂正する"
     - when: not nested
-      text: 訂正：ここで{{ field }}を{{ value }}に改める。
+      text: 訂正：{{ field }}は{{ value }}にする。
     - when: nested
       text: "{{ field }}を{{ value }}に変更する"
     - name: spelled
@@ -122,21 +126,21 @@ steps:
     - when: kind != "set"
       text: "{{ field }}の末尾に{{ value }}を追加する"
     - when: kind == "set"
-      text: "{{ field }}に{{ value }}を入れる"
+      text: "{{ field }}に{{ value }}を加える"
   remove:
     - '{{ field }}から{% if kind in ["table", "map"] %}、キーが{{ value }}のエントリ{% else %}{{ value }}{% endif %}を削除する'
     - '{{ field }}から{% if kind in ["table", "map"] %}、キーが{{ value }}のエントリ{% else %}{{ value }}{% endif %}を取り除く'
     - name: absent
       on_request: true
       when: absent
-      text: "{{ field }}から、そこには存在しない{{ value }}を削除する"
+      text: "{{ field }}から{{ value }}を削除する（{{ field }}には含まれていない）"
   clear:
     - "{{ field }}をクリアする"
   keep:
     - "{{ field }}はそのままにする"
     - "{{ field }}は変更しない"
   dont:
-    - "{{ step }}ことを禁止する"
+    - "{{ step }}操作は行わない"
   if:
     - "{{ test }}場合は、{{ then }}"
     - この時点で{{ test }}場合は、{{ then }}
@@ -146,11 +150,11 @@ steps:
 # A test stands before "場合".
 tests:
   "==": "{{ field }}が{{ value }}である"
-  "!=": "{{ field }}が{{ value }}ではない"
-  "<": '{{ field }}が{{ value }}{{ "より前である" if kind == "instant" else "より小さい" }}'
-  "<=": '{{ field }}が{{ value }}{{ "と同じかそれより前である" if kind == "instant" else "以下である" }}'
-  ">": '{{ field }}が{{ value }}{{ "より後である" if kind == "instant" else "より大きい" }}'
-  ">=": '{{ field }}が{{ value }}{{ "と同じかそれより後である" if kind == "instant" else "以上である" }}'
+  "!=": "{{ field }}が{{ value }}でない"
+  "<": '{{ field }}が{{ value }}{% if notation in ["date", "clock", "datetime"] %}より前の{% else %}未満の{% endif %}'
+  "<=": '{{ field }}が{{ value }}{% if notation in ["date", "clock", "datetime"] %}以前の{% else %}以下の{% endif %}'
+  ">": '{{ field }}が{{ value }}{% if notation in ["date", "clock", "datetime"] %}より後の{% else %}を超える{% endif %}'
+  ">=": '{{ field }}が{{ value }}{% if notation in ["date", "clock", "datetime"] %}以降の{% else %}以上の{% endif %}'
   has: '{{ field }}に{% if kind in ["table", "map"] %}キーが{{ value }}のエントリがある{% else %}{{ value }}が含まれている{% endif %}'
   lacks: '{{ field }}に{% if kind in ["table", "map"] %}キーが{{ value }}のエントリがない{% else %}{{ value }}が含まれていない{% endif %}'
 
@@ -206,9 +210,9 @@ quantities:
 
 joiners:
   full_stop: 。
-  group: 次の操作を順に行う（{{ steps }}）
+  group: かっこ内の操作を順に行う（{{ steps }}）
   between_grouped: 。次に、
-  nested: 次の操作を行う（{{ step }}）
+  nested: かっこ内の操作を行う（{{ step }}）
   nothing: 何もしない
   list: 、
   list_last: と

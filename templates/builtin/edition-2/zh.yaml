@@ -7,22 +7,23 @@ rules:
   later-writes-win: >-
     {% if fields %}后写入的值覆盖先写入的值；未被修改的字段保持原值。{% endif %}
   prohibitions: >-
-    {% if fields %}禁止某项修改或要求保持不变的步骤不改变状态，也不约束其他步骤。{% endif %}
+    {% if fields %}如果某一步只是禁止某项修改或要求保持不变，则该步不改变状态，也不约束其他步骤。{% endif %}
   conditions: >-
+    {%- set nullable = fields | selectattr("type.optional") | list -%}
+    {%- set has_times = nullable | selectattr("type.kind", "eq", "instant") | selectattr("type.notation", "defined") | list -%}
     {% if fields %}条件按执行到该步时的状态判断。{% endif %}
-    {%- if fields | selectattr("type.optional") | list %}字段为 null 时，判断它“不是”其他某个值，结果成立
-    {%- if fields | selectattr("type.optional") | selectattr("type.min", "defined") | list %}；判断它大于或小于某个值（含“或等于”），一律不成立
-    {{- "；比较早晚时也是如此" if fields | selectattr("type.optional") | selectattr("type.kind", "eq", "instant") | list else "" }}{% endif %}。{% endif %}
+    {%- if nullable %}字段为 null 时，“不是 X”（X 不为 null）这类条件成立
+    {%- if nullable | selectattr("type.min", "defined") | list %}；大于、小于、大于或等于、小于或等于的比较{{ "以及日期、时间的先后比较" if has_times else "" }}一律不成立{% endif %}。{% endif %}
   collections: >-
     {%- from "types" import named -%}
     {%- set sets, lists = named(fields, ["set"]), named(fields, ["list"]) -%}
-    {%- set tables, keyed = named(fields, ["table"]), named(fields, ["table", "map"]) -%}
+    {%- set tables, keyed = named(fields, ["table"]), named(fields, ["table", "map"], " 或 ") -%}
     {% if sets %}{{ sets }} 的新元素放在末尾；添加已有的元素或移除不存在的元素都不改变状态。{% endif -%}
-    {% if lists %}向 {{ lists }} 添加的元素总是放在末尾，即使已经存在；移除时只去掉第一个相同的元素，没有则不变。{% endif -%}
+    {% if lists %}向 {{ lists }} 添加元素时，无论是否已存在，都追加到末尾；移除时只去掉第一个相同的元素，没有则不变。{% endif -%}
     {% if tables %}{{ tables }} 的新条目放在末尾。{% endif -%}
     {% if keyed %}从 {{ keyed }} 中移除不存在的条目不改变状态。{% endif %}
   entry-keys: >-
-    {% for table in schema.tables %}{{ table.name }} 中的条目以其 {{ table.key }} 为标识。{% endfor %}
+    {% for table in schema.tables %}{{ table.name }} 中的条目以 {{ table.key }} 为唯一标识。{% endfor %}
   ordering: >-
     {%- set kept = schema.orders.kept -%}
     {%- set all = kept | map(attribute="name") | listed -%}
@@ -52,18 +53,19 @@ rules:
     {% for entry in schema.glossary %}{{ "在 JSON 中，" if loop.first else "，" }}“{{ entry.word }}”写作 {{ entry.name }}{{ "。" if loop.last else "" }}{% endfor %}
   answer: >-
     {%- from "types" import zh -%}
-    只回复一个{{ "" if asks or trace or given else "表示最终状态的" }} JSON 对象，不要 Markdown 或其他内容。它有且只有以下键：
+    只回复一个{{ "" if asks or trace or given else "表示最终状态的" }} JSON 对象，不要使用 Markdown，也不要附加其他内容。它有且只有以下键：
     {%- for field in answer %}{{ "" if loop.first else "、" }}{{ field.name }}（{{ zh(field.type) }}）{% endfor %}。
-    {%- if trace %}{{ trace }} 按顺序列出每个有结果的步骤的结果。{% endif -%}
+    {%- if trace %}{{ trace }} 依次列出各步的结果（没有结果的步骤不计）。{% endif -%}
     键和值都不要翻译。
 
 steps:
   set:
     - 把 {{ field }} 设为 {{ value }}
-    - 将 {{ field }} 更新为 {{ value }}
+    - when: kind != "map"
+      text: 将 {{ field }} 更新为 {{ value }}
     - name: spelled
       when: kind == "quantity" and value is not none
-      text: 把 {{ field }} 设为{{ value.spelled }}
+      text: 把 {{ field }} 设为{{ " " if notation else "" }}{{ value.spelled }}
     - name: back
       when: restores
       text: 把 {{ field }} 改回 {{ value }}
@@ -72,8 +74,8 @@ steps:
       when: kind == "text" and value is plain_text
       text: &lines >-
         {%- set lines = value | raw_lines -%}
-        把 {{ field }} 设为{% if lines | length == 1 %} « 和 » 之间的原样字符（不含转义）：«{{ lines[0] }}»
-        {%- else %}共 {{ lines | length }} 行的文本，行与行之间是一个换行符，末尾没有换行，每行就是 « 和 » 之间的原样字符（不含转义）：
+        把 {{ field }} 设为{% if lines | length == 1 %}双尖括号内的文本（按字面取值，不作转义处理）：«{{ lines[0] }}»
+        {%- else %}共 {{ lines | length }} 行的文本，行与行之间是一个换行符，末尾没有换行，每行就是双尖括号内的文本（按字面取值，不作转义处理）：
         {%- for line in lines %}{{ "" if loop.first else "，" }}第 {{ loop.index }} 行 «{{ line }}»{% endfor %}{% endif %}
     - when: kind == "text" and value is plain_text and "\n" in value and not nested
       text: *lines
@@ -81,7 +83,7 @@ steps:
     - "{{ previous }}，再设为 {{ value }}"
     - name: spelled
       when: kind == "quantity" and value is not none
-      text: "{{ previous }}，再设为{{ value.spelled }}"
+      text: '{{ previous }}，再设为{{ " " if notation else "" }}{{ value.spelled }}'
   correct:
     - when: not nested
       text: 把 {{ field }} 更正为 {{ value }}
@@ -92,7 +94,7 @@ steps:
     - name: spelled
       on_request: true
       when: kind == "quantity" and value is not none
-      text: 把 {{ field }} 更正为{{ value.spelled }}
+      text: 把 {{ field }} 更正为{{ " " if notation else "" }}{{ value.spelled }}
   add:
     - 向 {{ field }} 添加 {{ value }}
     - 把 {{ value }} 加入 {{ field }}
@@ -119,10 +121,10 @@ steps:
 tests:
   "==": "{{ field }} 为 {{ value }}"
   "!=": "{{ field }} 不是 {{ value }}"
-  "<": '{{ field }} {{ "早于" if kind == "instant" else "小于" }} {{ value }}'
-  "<=": '{{ field }} {{ "早于" if kind == "instant" else "小于" }}或等于 {{ value }}'
-  ">": '{{ field }} {{ "晚于" if kind == "instant" else "大于" }} {{ value }}'
-  ">=": '{{ field }} {{ "晚于" if kind == "instant" else "大于" }}或等于 {{ value }}'
+  "<": '{{ field }} {% if notation in ["date", "clock", "datetime"] %}早于 {{ value }}{% else %}小于 {{ value }}{% endif %}'
+  "<=": '{{ field }} {% if notation in ["date", "clock", "datetime"] %}是 {{ value }} 或更早{% else %}小于或等于 {{ value }}{% endif %}'
+  ">": '{{ field }} {% if notation in ["date", "clock", "datetime"] %}晚于 {{ value }}{% else %}大于 {{ value }}{% endif %}'
+  ">=": '{{ field }} {% if notation in ["date", "clock", "datetime"] %}是 {{ value }} 或更晚{% else %}大于或等于 {{ value }}{% endif %}'
   has: "{{ field }} 中有{{ '条目' if kind in ['table', 'map'] else '' }} {{ value }}"
   lacks: "{{ field }} 中没有{{ '条目' if kind in ['table', 'map'] else '' }} {{ value }}"
 
@@ -159,9 +161,9 @@ quantities:
 
 joiners:
   full_stop: 。
-  group: 依次执行（{{ steps }}）
+  group: 依次执行括号内的操作（{{ steps }}）
   between_grouped: ；
-  nested: 执行（{{ step }}）
+  nested: 执行括号内的操作（{{ step }}）
   nothing: 什么也不做
   list: 、
   list_last: " 和 "

@@ -1,5 +1,5 @@
 rules:
-  requests: Eintreten (enter) fügt den Namen zu line und known hinzu und vermerkt die Dauer in visits. Gehen (leave) entfernt ihn nur aus line. Jeder Schritt wird in latest gespeichert; sein Ergebnis ist die Länge von line.
+  requests: Beim Eintreten (enter) kommt der Name in line und known, und die Dauer ersetzt eine etwaige frühere in visits. Beim Gehen (leave) wird der Name aus line entfernt, falls er dort steht. latest enthält den letzten Schritt. Das Ergebnis jedes Schritts ist die Länge von line danach.
 values: {front: Vordertür, back: Hintertür}
 operations:
   send: "{{ request }}"

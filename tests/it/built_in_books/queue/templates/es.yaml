@@ -1,5 +1,5 @@
 rules:
-  requests: Entrar (enter) añade el nombre a line y a known, y anota la estancia en visits. Salir (leave) solo lo quita de line. Cada paso se guarda en latest, y su resultado es la longitud de line.
+  requests: Al entrar (enter), el nombre se añade a line y a known, y la estancia sustituye a la anterior en visits, si la hay. Al salir (leave), el nombre se quita de line, si figura allí. latest guarda el último paso. El resultado de cada paso es la longitud de line tras ejecutarlo.
 values: {front: puerta delantera, back: puerta trasera}
 operations:
   send: "{{ request }}"

@@ -1,5 +1,5 @@
 rules:
-  requests: 入場（enter）では、名前をlineとknownに追加し、滞在時間をvisitsに記録します。退場（leave）では、名前をlineから削除するだけです。各手順はlatestに保存され、その結果はlineの長さです。
+  requests: 入場（enter）では、名前をlineとknownに追加し、visitsの滞在時間を上書きします。退場（leave）では、名前がlineにあれば削除します。latestには直近の手順が入ります。どの手順でも、結果は実行直後のlineの要素数です。
 values: {front: 正門, back: 裏門}
 operations:
   send: "{{ request }}"

@@ -1,5 +1,5 @@
 rules:
-  requests: 入队（enter）会把名字加到 line 和 known 里，and records the stay in visits；离队（leave）只把名字从 line 里删掉。每一步都记在 latest 里，它的结果是 line 的长度。
+  requests: 入队（enter）时把名字加到 line 和 known 里，再把 stay 写入 visits（已有就覆盖）；离队（leave）把名字从 line 里删掉，if it is there。latest 记录最近一步。每一步的结果都是这一步执行完后 line 的长度。
 values: {front: 前门, back: 后门}
 operations:
   send: "{{ request }}"

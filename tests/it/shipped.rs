@@ -96,7 +96,7 @@ fn each_suite_meets_the_bar_at_default_settings() {
 
 #[test]
 fn the_bar_is_met_with_another_seed() {
-    // Of the suites in prose, `navigate` comes closest to the bar.
+    // Half of `navigate` passes whatever is ignored, which leaves it little room.
     for suite in NUMBERED.into_iter().chain(["navigate"]) {
         assert_meets_the_bar(&Sample::draw(suite, "--seed 20"));
     }
@@ -170,7 +170,7 @@ fn the_numbered_suites_generate_short_and_long_scenarios() {
             "--count 100 --steps 2",
             "--count 2 --steps 2000",
             "--count 20 --relevant 3",
-            "--count 2 --steps 500 --relevant 3",
+            "--count 2 --steps 500 --relevant 3 --no-balance",
         ] {
             assert_generates(suite, flags);
         }

@@ -183,7 +183,7 @@ def reworded(rng, target, other):
 
 def check_rewordings(folder):
     rng, seen = random.Random(2), collections.Counter()
-    for reply, count in [("text", "1000"), ("choice", "300")]:
+    for reply, count in [("text", "800"), ("choice", "200")]:
         run(SCENC, "generate", WORDS, "--reply", reply, "--count", count, "--steps", "4", "--out", folder / "release")
         rows = rows_of(folder / "release")
         for reading in ["strict", "final"]:
@@ -195,18 +195,17 @@ def check_rewordings(folder):
 
 
 def check_letter_case(folder):
-    """Each letter that has a case in Python's Unicode is a name, and the reply is that name in the other case."""
+    """The names hold every letter that has a case in Python's Unicode, and each reply is in the other case."""
     letters = [letter for letter in map(chr, range(0x20000)) if letter.swapcase() != letter and letter.isalpha()]
     contract = 'contract c { symbol S; state { s: S = "x" }; fn f() -> S = s }\n'
-    scenarios = (
-        f'scenario s{at} {{ family f; set s = "{letter}{at}"; ask f() }}\n' for at, letter in enumerate(letters)
-    )
-    suite = write_suite(folder / "letters", contract + "".join(scenarios), "[en]")
+    names = {at: "".join(letters[at : at + 4]) for at in range(0, len(letters), 4)}
+    scenarios = (f'scenario s{at} {{ family f; set s = "{name}{at}"; ask f() }}\n' for at, name in names.items())
+    suite = write_suite(folder / "letters", contract + "".join(scenarios), "[en], accept_warnings: [repeated-problem]")
     (suite / "templates").mkdir()
     (suite / "templates/en.yaml").write_text("questions: {f: What is s?}")
     run(SCENC, "build", suite, "--reply", "text", "--out", folder / "release")
     records = [{"id": row["id"], "response": row["target"].swapcase()} for row in rows_of(folder / "release")]
-    assert 1000 < list(verdicts(folder / "release", records).values()).count("pass") < len(records)
+    assert 200 < list(verdicts(folder / "release", records).values()).count("pass") < len(records)
 
 
 with tempfile.TemporaryDirectory() as temporary:

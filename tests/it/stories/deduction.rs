@@ -6,11 +6,18 @@ use serde_json::{Value, json};
 
 use super::copy_with;
 use crate::models::{self, whereabouts::try_answer};
-use crate::support::{Dice, text};
+use crate::support::{Dice, Sandbox, text};
 
 /// `check` shows no more errors than a hundred.
 const REFUSED: usize = 90;
 const ACCEPTED: usize = 400;
+
+/// Names from outside the pools are tested in every language of a suite, which is slow.
+fn english_copy_with(suite: &str, scenarios: &str) -> Sandbox {
+    let sandbox = copy_with(suite, scenarios);
+    sandbox.replace("copy/suite.yaml", "[en, zh, mixed, de, es, ja, ru]", "[en]");
+    sandbox
+}
 
 /// People pick up and put down in turn, with no regard to where they are. Few of them ever say where they go.
 fn random_story(dice: &mut Dice) -> Vec<Value> {
@@ -55,14 +62,15 @@ fn scenarios(are_answered: bool, count: usize) -> String {
 
 #[test]
 fn whatever_can_be_deduced_is() {
-    let sandbox = copy_with("whereabouts", &scenarios(true, ACCEPTED));
-    sandbox.ok("build copy --lang en --out release");
+    let sandbox = english_copy_with("whereabouts", &scenarios(true, ACCEPTED));
+    sandbox.ok("build copy --out release");
     assert!(models::agree(&sandbox, "release", "whereabouts") > ACCEPTED);
 }
 
 #[test]
 fn an_open_question_or_a_contradiction_is_refused() {
-    let output = copy_with("whereabouts", &scenarios(false, REFUSED)).run("check copy --json").with_status(1);
+    let output =
+        english_copy_with("whereabouts", &scenarios(false, REFUSED)).run("check copy --json").with_status(1);
     assert_eq!(output.json()["diagnostics"].as_array().unwrap().len(), REFUSED);
     assert!(output.stdout.contains("story_tells_where") && output.stdout.contains("could_be_one_place"));
 }
@@ -74,7 +82,7 @@ fn a_thing_has_one_carrier() {
         (r#"pick_up("Ada", "pen"); put_down("Ben", "pen")"#, "carried_by(who) has thing"),
     ] {
         let scenario = format!(r#"scenario bad {{ family bad; {steps}; ask carried_by("Ben") }}"#);
-        copy_with("whereabouts", &scenario).refused("build copy --lang en --out release", &[requirement]);
+        english_copy_with("whereabouts", &scenario).refused("build copy --out release", &[requirement]);
     }
 }
 
@@ -92,6 +100,6 @@ fn a_belief_is_asked_only_of_people_in_a_possible_story() {
     let scenario =
         |(number, (steps, _))| format!("scenario bad-{number} {{ family bad; {start}; {steps} }}\n");
     let scenarios: String = cases.into_iter().enumerate().map(scenario).collect();
-    copy_with("false-belief", &scenarios)
-        .refused("build copy --lang en --out release", &cases.map(|(_, requirement)| requirement));
+    english_copy_with("false-belief", &scenarios)
+        .refused("build copy --out release", &cases.map(|(_, requirement)| requirement));
 }

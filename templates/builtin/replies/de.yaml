@@ -21,7 +21,8 @@ replies:
     {%- endif -%}
   choice: >-
     {{ "Genau eine der Antwortmöglichkeiten ist richtig." if asks else "Genau eine der Antwortmöglichkeiten zeigt das Ergebnis der Schritte." }}
-    Antworte nur mit ihrem Buchstaben in runden Klammern.
+    {%- if trace %} Darin enthält {{ trace }} der Reihe nach die Ergebnisse der Schritte; Schritte ohne Ergebnis entfallen dabei.{% endif %}
+    Antworte nur mit dem Buchstaben der richtigen Antwort in runden Klammern.
   "yes": Ja
   "no": Nein
   nothing: nichts

@@ -21,7 +21,8 @@ replies:
     {%- endif -%}
   choice: >-
     {{ "Exactly one option answers the question." if asks else "Exactly one option shows the outcome of the steps." }}
-    Reply with its letter in round brackets, and nothing else.
+    {%- if trace %} In each option, {{ trace }} holds the result of each step that has one, in order.{% endif %}
+    Reply with the letter of the right option in round brackets, and nothing else.
   "yes": "Yes"
   "no": "No"
   nothing: nothing

@@ -21,7 +21,8 @@ replies:
     {%- endif -%}
   choice: >-
     {{ "Solo una de las opciones es correcta." if asks else "Solo una de las opciones muestra el resultado de los pasos." }}
-    Responda únicamente con su letra entre paréntesis.
+    {%- if trace %} En cada opción, {{ trace }} contiene, en orden, los resultados de los pasos; se omiten los pasos sin resultado.{% endif %}
+    Responda únicamente con la letra de la opción correcta, entre paréntesis.
   "yes": [Sí, Si]
   "no": "No"
   nothing: nada

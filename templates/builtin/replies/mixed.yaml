@@ -11,7 +11,7 @@ replies:
     {%- elif replies.kind == "text" -%}
       只回答这个 string 本身，要一字不差，不要加引号。It is case-sensitive.
     {%- elif replies.kind == "notation" -%}
-      只写答案本身，format 参照这个例子：{{ replies.example }}。
+      只写答案本身，写法参照这个例子：{{ replies.example }}。Keep exactly that format.
     {%- else -%}
       只回答整数{% if replies.unit %}（单位：{{ replies.unit }}）{% endif %}，不要写其他内容。Digits only, no thousands separator.
     {%- endif -%}
@@ -19,7 +19,9 @@ replies:
     {%- if replies.none %}{{ "" if replies.list else " " }}如果不存在这样的{{ "名称" if replies.kind == "name" else "值" }}，就写：{{ replies.none }}。{% endif -%}
     {%- endif -%}
   choice: >-
-    这是一道 multiple-choice 题，{{ "只有一个选项是对的。" if asks else "只有一个选项是执行完各步骤后的结果。" }}只回答它的字母，加上圆括号，no explanation needed。
+    这是一道 multiple-choice 题，{{ "只有一个选项是对的。" if asks else "只有一个选项是执行完各步骤后的结果。" }}
+    {%- if trace %}选项里的 {{ trace }} 按顺序列出各步的结果，没有返回值的步骤不算。{% endif -%}
+    只回答正确选项的字母，加上圆括号，no explanation needed。
   "yes": ["Yes", 是]
   "no": ["No", 否, 不是]
   nothing: [nothing, 没有]

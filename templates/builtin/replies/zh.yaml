@@ -19,7 +19,9 @@ replies:
     {%- if replies.none %}如果不存在这样的{{ "名称" if replies.kind == "name" else "值" }}，就写：{{ replies.none }}。{% endif -%}
     {%- endif -%}
   choice: >-
-    {{ "只有一个选项是正确答案。" if asks else "只有一个选项是执行完各步骤后的结果。" }}请只回答该选项的字母，并加上圆括号，不要写其他内容。
+    {{ "只有一个选项是正确答案。" if asks else "只有一个选项是执行完各步骤后的结果。" }}
+    {%- if trace %}选项中的 {{ trace }} 按顺序列出各步的结果，没有结果的步骤不算。{% endif -%}
+    请只回答正确选项的字母，并加上圆括号，不要写其他内容。
   "yes": [是, 是的]
   "no": [否, 不是]
   nothing: 没有

@@ -33,8 +33,10 @@ const NUMBERED: [&str; 4] = ["boxes", "ledger", "patch-contracts", "reservation-
 const GENERAL_BASELINES: [&str; 5] =
     ["commonest-answer", "do-nothing", "last-step", "last-3-steps", "last-value"];
 /// The mutants that no scenario can kill, each of which the manual explains.
-const EQUIVALENT: [(&str, &str); 1] =
-    [("reservation-replay", "`add proposals { request, change }` is dropped")];
+const EQUIVALENT: [(&str, &str); 2] = [
+    ("reservation-replay", "`add proposals { request, change }` is dropped"),
+    ("whereabouts", "`add walks { from: people[who] ?? null, to: place }` is dropped"),
+];
 /// A value of a feature that is rarer than this says nothing reliable about outcomes.
 const FEWEST_TO_JUDGE: usize = 50;
 

@@ -199,7 +199,7 @@ impl<'a> Poser<'a> {
             let mut instruction = story.clone();
             let Some(frame) = &self.lexicons[at].options else { continue };
             frame.write(&mut instruction, &texts);
-            if !frame.split(&instruction, texts.len()).is_some_and(|(_, found)| found == texts) {
+            if frame.split(&instruction, texts.len()).is_none_or(|(_, found)| found != texts) {
                 let message = format!("the options of `{}` run together", scenario.name);
                 let hint =
                     "under `replies`, set `option` and `between_options` to marks that no option holds";

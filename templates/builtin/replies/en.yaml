@@ -22,7 +22,7 @@ replies:
   choice: >-
     {{ "Exactly one option answers the question." if asks else "Exactly one option shows the outcome of the steps." }}
     {%- if trace %} In each option, {{ trace }} holds the result of each step that has one, in order.{% endif %}
-    Reply with the letter of the right option in round brackets, and nothing else.
+    Reply with the letter of the correct option in round brackets, and nothing else.
   "yes": "Yes"
   "no": "No"
   nothing: nothing

@@ -60,7 +60,6 @@ impl Request {
     }
 }
 
-/// The value of a flag such as `--model`.
 /// In JSON mode, a server would make the model fail every row that asks for words or a letter.
 pub fn check_json_mode(is_on: bool, release: &Release) -> Result<(), Diagnostic> {
     let reply = release.manifest.reply;
@@ -71,6 +70,7 @@ pub fn check_json_mode(is_on: bool, release: &Release) -> Result<(), Diagnostic>
     Err(Diagnostic::new(message).hint("leave the flag out"))
 }
 
+/// The value of a flag such as `--model`.
 pub fn name(text: &str) -> Result<String, &'static str> {
     if text.trim().is_empty() { Err("it is empty") } else { Ok(text.into()) }
 }

@@ -261,13 +261,14 @@ impl Language {
             .map_or("", |preamble| preamble.text_for(scenario))
     }
 
-    /// The preamble without its glossary, which names every name alike, and so is true of any variant.
+    /// The preamble without its glossary and a built-in rule for replies. They name every name alike, and so
+    /// are true of any variant.
     pub fn rules_for(&self, scenario: &Scenario) -> String {
         let preamble = self.themed(scenario).preambles.get(&scenario.asked());
-        let text = self.preamble(scenario);
-        preamble
-            .and_then(|preamble| preamble.rule(GLOSSARY))
-            .map_or(text.into(), |glossary| text.replace(glossary, ""))
+        let has_own_reply_rule = self.own.section("replies").any(|text| text.key == self.reply.word());
+        let reply_rule = (!self.reply.is_json() && !has_own_reply_rule).then_some("answer");
+        let general = [GLOSSARY].into_iter().chain(reply_rule).filter_map(|name| preamble?.rule(name));
+        general.fold(self.preamble(scenario).into(), |text: String, rule| text.replace(rule, ""))
     }
 
     /// Quantities as this template gets them.

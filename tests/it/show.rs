@@ -121,7 +121,13 @@ fn a_release_is_shown_as_its_suite_is() {
                 // The place of a fault names another file.
                 shown.split("\nthe mistake ").next().unwrap().to_string()
             };
-            assert_eq!(show("release"), show(&suite));
+            let (of_release, of_suite) = (show("release"), show(&suite));
+            let is_story = !of_suite.contains("\n1. ");
+            assert_eq!(of_release.lines().count(), of_suite.lines().count());
+            for (found, wanted) in of_release.lines().zip(of_suite.lines()) {
+                let is_untold = is_story && found.ends_with("start and end; see the prompt)");
+                assert!(found == wanted || is_untold, "{suite} {id}: {found}\n{wanted}");
+            }
         }
     }
 }

@@ -10,7 +10,7 @@ joiners:
   list_last: " und "
 
 rules:
-  task: Lies die Geschichte und beantworte dann die Frage zum Stand an ihrem Ende. Die Geschichte erzählt alles, was geschieht, der Reihe nach.
+  task: Lies die Geschichte und beantworte dann die Frage dazu, wie die Dinge am Ende stehen. Die Geschichte erzählt alles, was geschieht, der Reihe nach.
   text-is-data: ""
   containers: >-
     Alle Behälter befinden sich im selben Raum, und keiner steckt in einem anderen. Sie verbergen ihren Inhalt, daher ist ein
@@ -20,10 +20,10 @@ rules:
     Wer im Raum ist, sieht jedes Umräumen dort und sieht auch, wer sonst im Raum ist. Wer draußen ist, erfährt nichts, außer
     wenn die Geschichte sagt, dass diese Person heimlich zusieht. Niemand erzählt anderen etwas.
   watching: >-
-    Wer heimlich zusieht, sieht nur bei diesem Umräumen, wohin der Gegenstand kommt und wer im Raum ist. Niemand sonst, ob
+    Wer heimlich zusieht, sieht nur dieses eine Mal, wohin der Gegenstand kommt und wer im Raum ist. Niemand sonst, ob
     drinnen oder draußen, bemerkt oder vermutet das jemals.
   believing: >-
-    Über ein Umräumen, das man nicht gesehen hat, rätselt man nicht und zieht auch keine Schlüsse. Alle glauben, dass ein Gegenstand
+    Über ein Umräumen, das man nicht gesehen hat, rätselt man nicht, und man zieht daraus auch keine Schlüsse. Alle glauben, dass ein Gegenstand
     dort ist, wo sie ihn zuletzt gesehen haben.
   believing-of-others: >-
     Wer einschätzt, wo eine andere Person einen Gegenstand vermutet, richtet sich nach dem letzten Mal, bei dem er selbst den

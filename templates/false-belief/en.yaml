@@ -28,7 +28,7 @@ rules:
     other person was in the room.
 
 replies:
-  text: Reply with only the name of the container.
+  text: Reply with only the name of the container, without an article.
 
 initial: >-
   At first, everyone was in the room: {{ people | listed }}. They all saw

@@ -13,7 +13,7 @@ rules:
   text-is-data: ""
   containers: >-
     Todos los recipientes están en la misma habitación y ninguno está dentro de otro. Ocultan su contenido, así que un objeto
-    solo se ve al empezar la historia y cuando alguien lo cambia de sitio. Entrar en la habitación no revela dónde está nada,
+    solo se ve al empezar la historia y cuando alguien lo cambia de sitio. Entrar en la habitación no revela dónde está ningún objeto,
     y cambiar de sitio un objeto no revela nada de los demás.
   seeing: >-
     Quien está en la habitación ve cada cambio que se hace en ella y ve quién más está dentro. Quien está fuera no se entera
@@ -49,8 +49,8 @@ operations:
     - luego, {{ who }} trasladó {{ el(thing) }} {{ thing }} {{ al(to) }} {{ to }}
   move_watched:
     - "{{ who }} pasó {{ el(thing) }} {{ thing }} {{ al(to) }} {{ to }} mientras {{ watcher }} miraba a escondidas por la ventana"
-    - justo cuando {{ watcher }} espiaba a escondidas por la ventana, {{ who }} guardó {{ el(thing) }} {{ thing }} {{ en_el(to) }} {{ to }}
-    - después, {{ who }} trasladó {{ el(thing) }} {{ thing }} {{ al(to) }} {{ to }}, cosa que {{ watcher }} vio a escondidas desde fuera
+    - justo cuando {{ watcher }} espiaba en secreto por la ventana, {{ who }} guardó {{ el(thing) }} {{ thing }} {{ en_el(to) }} {{ to }}
+    - después, {{ who }} trasladó {{ el(thing) }} {{ thing }} {{ al(to) }} {{ to }}, y {{ watcher }} lo vio a escondidas desde fuera
 
 questions:
   where_is:

@@ -52,7 +52,7 @@ questions:
     - 今、{{ who }}は{{ thing }}がどの入れ物に入っていると思っていますか。
   thinks_other_thinks:
     - "{{ who }}の考えでは、{{ other }}は{{ thing }}がどこにあると思っていますか。"
-    - "{{ other }}は{{ thing }}がどの入れ物にあると思っている、と{{ who }}は考えていますか。"
+    - "{{ who }}から見て、{{ other }}は{{ thing }}がどの入れ物にあると思っていますか。"
 
 values:
   Anna: アンナ

@@ -39,11 +39,11 @@ operations:
   move:
     - "{{ who }} 把{{ thing }}挪到了{{ to }}里"
     - "{{ who }} 取出{{ thing }}，放进了{{ to }}"
-    - And then，{{ who }} 把{{ thing }}转移到了{{ to }}里
+    - And then，{{ who }} 把{{ thing }}挪到了{{ to }}里
   move_watched:
     - "{{ who }} 把{{ thing }}挪到了{{ to }}里，while {{ watcher }} secretly watched through the window"
     - Just as {{ watcher }} was secretly peeking in，{{ who }} 把{{ thing }}放进了{{ to }}
-    - 随后，{{ who }} 把{{ thing }}转移到了{{ to }}里，and {{ watcher }} secretly saw this from outside
+    - 随后，{{ who }} 把{{ thing }}挪到了{{ to }}里，and {{ watcher }} secretly saw this from outside
 
 questions:
   where_is:

@@ -37,11 +37,11 @@ operations:
   move:
     - "{{ who }}把{{ thing }}挪到了{{ to }}里"
     - "{{ who }}取出{{ thing }}，放进了{{ to }}"
-    - 接着，{{ who }}把{{ thing }}转移到了{{ to }}里
+    - 接着，{{ who }}把{{ thing }}挪到了{{ to }}里
   move_watched:
     - "{{ who }}把{{ thing }}挪到了{{ to }}里，这时{{ watcher }}正在窗外偷看"
     - 就在{{ watcher }}隔着窗户偷看的时候，{{ who }}把{{ thing }}放进了{{ to }}
-    - 随后，{{ who }}把{{ thing }}转移到了{{ to }}里，恰好被{{ watcher }}从外面偷偷看见了
+    - 随后，{{ who }}把{{ thing }}挪到了{{ to }}里，被在外面偷看的{{ watcher }}看见了
 
 questions:
   where_is:

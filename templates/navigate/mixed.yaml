@@ -26,7 +26,7 @@ operations:
     - "{{ '首先' if first else '接着' }}，walk {{ paces }} {{ pace(paces) }} {{ way | bare }}"
   sidestep:
     - "向{% if side == 'left' %}左{% else %}右{% endif %}横移 {{ paces }} 步"
-    - 不要转身，just sidestep {{ paces }} {{ pace(paces) }} to your {{ side | bare }}
+    - 保持朝向不变，just sidestep {{ paces }} {{ pace(paces) }} to your {{ side | bare }}
   turn:
     - "原地{% if side == 'left' %}左{% else %}右{% endif %}转 90 度"
     - 站在原地，make a quarter turn to your {{ side | bare }}

@@ -20,7 +20,7 @@ operations:
     - "{% if way == 'forward' %}前进{% else %}倒退{% endif %} {{ paces }} 步"
   sidestep:
     - 向{{ side | bare }}横移 {{ paces }} 步
-    - 往{{ side | bare }}侧横跨 {{ paces }} 步
+    - 往{{ side | bare }}横着走 {{ paces }} 步
   turn:
     - 向{{ side | bare }}转
     - 原地{{ side | bare }}转 90 度

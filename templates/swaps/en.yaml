@@ -45,7 +45,7 @@ initial: >-
 operations:
   swap:
     - "{{ 'to start things off' if first else 'last of all' if last else 'next' }}, {{ a }} and {{ b }} {{ theme.swapped }}"
-    - "{{ 'before long' if first else 'in the end' if last else 'after that' }}, {{ a }} swaps with {{ b }}"
+    - "{{ 'before long' if first else 'last of all' if last else 'after that' }}, {{ a }} swaps with {{ b }}"
     - "{{ 'soon' if first else 'to finish' if last else 'a little later' }}, {{ a }} trades with {{ b }}"
 
 questions:

@@ -24,7 +24,7 @@ themes:
     ending: When the party is over
   market:
     scene: 在跳蚤市场碰面，each with something to trade
-    swapped: 以物换物，做了一笔交易
+    swapped: 做了一次交换
     ending: When the market closes
   attic:
     scene: 一起清理阁楼，and everyone has found something to keep
@@ -42,8 +42,8 @@ initial: >-
 operations:
   swap:
     - "{{ '首先' if first else '最后' if last else '接着' }}，{{ a }} 和 {{ b }} {{ theme.swapped }}"
-    - "{{ '没过多久' if first else '到了最后' if last else '随后' }}，{{ a }} swaps with {{ b }}"
-    - "{{ 'To start things off' if first else 'Last of all' if last else 'After that' }}，{{ a }} 跟 {{ b }} 互换了东西"
+    - "{{ '一开始' if first else '最后' if last else '随后' }}，{{ a }} swapped with {{ b }}"
+    - "{{ 'To start things off' if first else 'Last of all' if last else 'After that' }}，{{ a }} 跟 {{ b }} 互换了手里的东西"
 
 questions:
   held_by:

@@ -16,12 +16,12 @@ rules:
 
 themes:
   party:
-    scene: 在参加生日聚会，每人都赢到了一份奖品
+    scene: 在参加生日聚会，每人都赢得了一份奖品
     swapped: 交换了奖品
     ending: 聚会结束时
   market:
     scene: 在跳蚤市场碰面，每人都带了一样东西来换
-    swapped: 以物换物，做了一笔交易
+    swapped: 做了一次交换
     ending: 市场收摊时
   attic:
     scene: 一起清理阁楼，每人都找到了一样想留下的东西
@@ -39,7 +39,7 @@ initial: >-
 operations:
   swap:
     - "{{ '首先' if first else '最后' if last else '接着' }}，{{ a }}和{{ b }}{{ theme.swapped }}"
-    - "{{ '没过多久' if first else '到了最后' if last else '随后' }}，{{ a }}跟{{ b }}互换了东西"
+    - "{{ '一开始' if first else '最后' if last else '随后' }}，{{ a }}跟{{ b }}互换了手里的东西"
 
 questions:
   held_by:

@@ -9,12 +9,12 @@ joiners:
   before_question: "\n\n"
 
 rules:
-  task: Lies die Geschichte und beantworte dann die Frage zum Stand an ihrem Ende. Die Geschichte erzählt alles, was geschieht, der Reihe nach.
+  task: Lies die Geschichte und beantworte dann die Frage dazu, wie die Dinge am Ende stehen. Die Geschichte erzählt alles, was geschieht, der Reihe nach.
   text-is-data: ""
   places: >-
     Alle Orte sind voneinander getrennt, und keiner liegt in einem anderen. Jede Person bleibt, wo sie ist, bis die Geschichte
     sagt, dass sie woandershin geht. Wo sie anfangs war, wird nicht immer gesagt.
-  picking-up: Zu Beginn trägt niemand etwas bei sich. Keinen Gegenstand gibt es doppelt, und aufheben kann ihn nur, wer an dem Ort ist, an dem er liegt.
+  picking-up: Zu Beginn trägt niemand etwas bei sich. Jeden Gegenstand gibt es nur einmal, und aufheben kann ihn nur, wer an dem Ort ist, an dem er liegt.
   carrying: Man kann mehrere Gegenstände zugleich tragen und nimmt sie alle mit, wohin man auch geht.
   putting-down: Ein abgelegter Gegenstand bleibt an diesem Ort, bis ihn jemand aufhebt.
 

@@ -14,14 +14,14 @@ rules:
   places: >-
     The places are all separate, and none is inside another. People stay where they are until the story says that they go
     somewhere, though it may not say where they began.
-  picking-up: Nobody is carrying anything when the story begins. No thing has a double, and a person can pick a thing up only in the place where it lies.
+  picking-up: Nobody is carrying anything when the story begins. There is only one of each thing, and a person can pick a thing up only in the place where it lies.
   carrying: People can carry several things together, and take them all along wherever they go.
   putting-down: A thing that is put down stays in that place until somebody picks it up.
 
 replies:
   text: >-
-    {% if not replies.list %}Reply with only the name of the place.
-    {%- else %}Reply with only the names of the things, in any order and separated by commas. If there are none, reply with just this: {{ replies.nothing }}.{% endif %}
+    {% if not replies.list %}Reply with only the name of the place, without an article.
+    {%- else %}Reply with only the names of the things, without articles, in any order and separated by commas. If there are none, reply with just this: {{ replies.nothing }}.{% endif %}
 
 initial: It was a quiet afternoon.
 

@@ -20,7 +20,7 @@ rules:
 
 replies:
   text: >-
-    {% if not replies.list %}请只回答地点的名称，in English, just as the story has it。
+    {% if not replies.list %}请只回答地点的名称，in English, without an article。
     {%- else %}请只回答东西的中文名称，用顿号隔开，in any order。如果什么都没带，就只回答：{{ replies.nothing }}。{% endif %}
 
 initial: It was a quiet afternoon，大家都没什么事。
@@ -43,7 +43,7 @@ operations:
 
 questions:
   where_is:
-    - So tell me，现在{{ thing }}在哪个地点？
+    - So tell me，{{ thing }}现在在什么地方？
     - At the end of the story，{{ thing }}在什么地方？
   carried_by:
     - 那么，what is {{ who }} carrying now？

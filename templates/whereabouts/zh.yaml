@@ -41,7 +41,7 @@ operations:
 
 questions:
   where_is:
-    - 现在{{ thing }}在哪个地点？
+    - "{{ thing }}现在在什么地方？"
     - 故事结束时，{{ thing }}在什么地方？
   carried_by:
     - 现在{{ who }}带着哪些东西？

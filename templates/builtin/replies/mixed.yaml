@@ -5,7 +5,7 @@ replies:
     {%- if replies.kind -%}
     {%- set separator = {"、": "顿号", "，": "逗号", ",": "逗号", "；": "分号", ";": "分号"}[replies.separator] | default(replies.separator) -%}
     {%- if replies.kind == "word" -%}
-      {{ "回答里的每一项都只能从这几个里选：" if replies.list else "只回答这几个里的一个：" }}{{ replies.words | join("、") }}。No explanation needed.
+      {{ "回答里的每一项都只能从这几个里选：" if replies.list else "只回答其中一个：" }}{{ replies.words | join("、") }}。No explanation needed.
     {%- elif replies.kind == "name" -%}
       只回答名称本身，照题目里的写法写，不要翻译，也不要加冠词或引号。No full sentences, please.
     {%- elif replies.kind == "text" -%}

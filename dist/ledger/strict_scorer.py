@@ -15,6 +15,7 @@ Licensed under Apache-2.0.
 from __future__ import annotations
 
 import argparse
+import calendar
 import codecs
 import csv
 import gzip
@@ -26,11 +27,11 @@ import math
 import re
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, TextIO
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_DEPTH = 64
 WHOLE_STATE = "final-state"
 LINES_ABOVE_HEADER = 20
@@ -50,9 +51,21 @@ NO_ERROR = (
 BRACKET = re.compile(r"[{\[]")
 # Digits and escapes are checked later, when the object is judged.
 TOKEN = re.compile(r'[ \t\r\n]*([{}\[\],:]|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|[-0-9][-+.eE0-9]*|true|false|null)')
+DATE = r"([1-9][0-9]{3})-([0-9]{2})-([0-9]{2})"
+CLOCK = r"(?:[01][0-9]|2[0-3]):[0-5][0-9]"
+# Unicode's White_Space. Python's own `strip` takes four control characters too.
+SPACE = " \t\n\v\f\r\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+# Latin, Greek, Cyrillic and Armenian, whose letter case is the same in every version of Unicode.
+LOWER_CASE = {code: chr(code).lower()[0] for code in (*range(0x590), *range(0x1E00, 0x2000))} | {0x3C2: "\u03c3"}
+LETTER = re.compile(r"([A-Za-z])|\(([A-Za-z])\)|\uff08([A-Za-z])\uff09")
+LETTER_FULL_STOPS = (".", "\u3002")
+NUMBER = re.compile(r"(-?(?:0|[1-9][0-9]{0,17}))(?![0-9])(.*)", re.DOTALL)
+PLAIN_NAME = re.compile(r"[A-Za-z0-9_-]+")
 
 # An entry of the manifest's `answer_types`.
 Type = dict[str, Any]
+# What a reply that is not JSON is held against: {"text": an entry of replies.json}, or {"choice": the options}.
+Key = dict[str, Any]
 # The raw replies of one run, by id. A failed call is None.
 Replies = dict[str, "str | None"]
 
@@ -75,17 +88,41 @@ class Answer(NamedTuple):
     language: str
     type: Type
     expected: Any
+    target: str = ""
+    key: Key | None = None
+
+    def judge(self, text: str, read: str) -> str:
+        if self.key is None:
+            return judge(text, self.type, self.expected, read)
+        return judge_words(text, self.key, self.expected, self.target, read)
 
 
 def judge(text: str, answer_type: Type, expected: Any, read: str = "strict") -> str:
-    """The verdict on one raw response, under the reading `strict` or `final`."""
+    """The verdict on one raw response that should be JSON, under the reading `strict` or `final`."""
+    return _judge_reading(text, read, lambda part: _judge_whole(part, answer_type, expected), final_part)
+
+
+def judge_words(text: str, key: Key, expected: Any, target: str, read: str = "strict") -> str:
+    """As `judge`, where the reply should be the answer in words, or the letter of an option."""
+
+    def judge_part(part: str) -> str:
+        if SURROGATE.search(part):
+            return "parse"
+        if "choice" in key:
+            return _judge_letter(part, len(key["choice"]), target)
+        return _TextForm(key["text"], expected, target).judge(part)
+
+    return _judge_reading(text, read, judge_part, final_line)
+
+
+def _judge_reading(text: str, read: str, judge_part: Callable[[str], str], final: Callable[[str], str | None]) -> str:
     if read not in READINGS:
         raise ValueError(f"the reading is `strict` or `final`, not {read!r}")
-    verdict = _judge_whole(text, answer_type, expected)
+    verdict = judge_part(text)
     if read == "strict" or verdict == "pass":
         return verdict
-    part = final_part(_ill_formed(text) if SURROGATE.search(text) else text)
-    return "parse" if part is None else _judge_whole(part, answer_type, expected)
+    part = final(_ill_formed(text) if SURROGATE.search(text) else text)
+    return "parse" if part is None else judge_part(part)
 
 
 def _ill_formed(text: str) -> str:
@@ -93,14 +130,25 @@ def _ill_formed(text: str) -> str:
     return text.replace("\ufffd", "\ud800")
 
 
-def final_part(text: str) -> str | None:
-    """The model's final word, or None if it never stopped thinking."""
+def _after_thinking(text: str) -> str | None:
     text = text.rpartition("</think>")[2]
     if "<think>" in text:
         return None
     opening = text.rfind("<answer>", 0, max(text.rfind("</answer>"), 0))
-    if opening >= 0:
-        text = text[opening + len("<answer>") :].partition("</answer>")[0]
+    return text[opening + len("<answer>") :].partition("</answer>")[0] if opening >= 0 else text
+
+
+def final_line(reply: str) -> str | None:
+    """The last line of the model's final word that is not blank, or None if it never stopped thinking."""
+    text = _after_thinking(reply)
+    return None if text is None else text.rstrip(SPACE).rpartition("\n")[2]
+
+
+def final_part(reply: str) -> str | None:
+    """The last JSON object of the model's final word, or None if it never stopped thinking."""
+    text = _after_thinking(reply)
+    if text is None:
+        return None
     last, at = text, 0
     while bracket := BRACKET.search(text, at):
         at, is_whole = _scan(text, bracket.start())
@@ -211,11 +259,27 @@ def _canonical(ty: Type, value: Any) -> str:
         _require(type(value) is int and ty["min"] <= value <= ty["max"])
     elif kind in ("string", "enum"):
         _require(isinstance(value, str) and (kind == "string" or value in ty["members"]))
+    elif kind in ("date", "clock", "datetime", "money"):
+        _require(isinstance(value, str) and _is_in_notation(ty, value))
     elif kind in ("list", "set", "table"):
         return _canonical_list(ty, value)
     else:
         return _canonical_object(ty, value)
     return repr(value)
+
+
+def _is_in_notation(ty: Type, text: str) -> bool:
+    """Each value has one text, so equal texts are equal values."""
+    kind = ty["type"]
+    if kind == "money":
+        decimals = rf"\.[0-9]{{{ty['decimals']}}}" if ty["decimals"] else ""
+        is_amount = re.fullmatch(rf"(?:0|[1-9][0-9]{{0,15}}){decimals}", text) is not None
+        return is_amount and int(text.replace(".", "")) < 2**53
+    found = re.fullmatch({"date": DATE, "clock": CLOCK, "datetime": f"{DATE}T{CLOCK}"}[kind], text)
+    if found is None or kind == "clock":
+        return found is not None
+    year, month, day = map(int, found.groups())
+    return 1 <= month <= 12 and 1 <= day <= calendar.monthrange(year, month)[1]
 
 
 def _canonical_list(ty: Type, value: Any) -> str:
@@ -242,6 +306,96 @@ def _canonical_object(ty: Type, value: Any) -> str:
     return "{" + ",".join(parts) + "}"
 
 
+def _readings(reply: str, full_stops: Iterable[str]) -> list[str]:
+    """The reply without the white space around it; and then, for each full stop that ends it, without that too."""
+    reply = reply.strip(SPACE)
+    return [reply, *(reply.removesuffix(stop).strip(SPACE) for stop in full_stops if reply.endswith(stop))]
+
+
+def _judge_letter(reply: str, options: int, target: str) -> str:
+    for text in _readings(reply, LETTER_FULL_STOPS):
+        if found := LETTER.fullmatch(text):
+            letter = "".join(found.groups("")).upper()
+            return "pass" if f"({letter})" == target else "value" if ord(letter) - ord("A") < options else "schema"
+    return "parse"
+
+
+class _TextForm:
+    """Reads replies in words against one answer. Items are compared by their `repr`."""
+
+    def __init__(self, form: dict[str, Any], expected: dict[str, Any], target: str) -> None:
+        self.form = form
+        (self.answer,) = expected.values()
+        self.items = self.answer if isinstance(self.answer, list) else [self.answer]
+        # The items of the answer, by each of their spellings.
+        self.own = {
+            self._spelling(word): repr(item)
+            for at, item in enumerate(self.items)
+            if item is not None
+            for word in self._forms(item, self._pieces(target)[at] if form["kind"] == "notation" else "")
+        }
+
+    def _forms(self, item: Any, in_target: str) -> list[str]:
+        if in_target:
+            return _readings(in_target, self.form["full_stops"])
+        is_name = isinstance(item, str)
+        return list(self.form["words"].get(item if is_name else json.dumps(item), [item] if is_name else []))
+
+    def _spelling(self, text: str) -> str:
+        return text.translate(LOWER_CASE) if self.form["ignores_case"] else text
+
+    def _is_among(self, text: str, key: str) -> bool:
+        return any(word.translate(LOWER_CASE) == text.translate(LOWER_CASE) for word in self.form.get(key, ()))
+
+    def _pieces(self, text: str) -> list[str]:
+        separators = "|".join(map(re.escape, self.form.get("separators", ())))
+        return [piece.strip(SPACE) for piece in (re.split(separators, text) if separators else [text])]
+
+    def judge(self, reply: str) -> str:
+        verdicts = {self._judge_exactly(text) for text in _readings(reply, self.form["full_stops"])}
+        return next(verdict for verdict in ("pass", "value", "parse") if verdict in verdicts)
+
+    def _judge_exactly(self, text: str) -> str:
+        if self._is_among(text, "empty"):
+            return "pass" if self.answer == [] else "value"
+        found = []
+        for piece in self._pieces(text):
+            item = self._item(piece)
+            if item is None and not self._says_a_value(piece):
+                return "parse"
+            found.append(item or "another")
+        wanted = [repr(item) for item in self.items]
+        if self.form.get("list") == "unordered":
+            found.sort()
+            wanted.sort()
+        return "pass" if found == wanted else "value"
+
+    def _item(self, piece: str) -> str | None:
+        if self._is_among(piece, "null"):
+            return repr(None)
+        if self._spelling(piece) in self.own:
+            return self.own[self._spelling(piece)]
+        number = NUMBER.fullmatch(piece) if self.form["kind"] == "number" else None
+        if number and (not (unit := number[2].lstrip(SPACE)) or self._is_among(unit, "units")):
+            return repr(int(number[1]))
+        return None
+
+    def _says_a_value(self, piece: str) -> bool:
+        """Whether the piece is some value of the type, and not prose."""
+        kind = self.form["kind"]
+        if kind == "text":
+            return piece != "" and "\n" not in piece
+        if kind == "notation":
+            rest = piece.translate(LOWER_CASE)
+            for mark in self.form.get("marks", ()):
+                rest = rest.replace(mark, " ")
+            return bool(re.search("[0-9]", piece) and re.fullmatch("[-0-9 .,:/]*", rest))
+        if kind == "name" and PLAIN_NAME.fullmatch(piece):
+            return True
+        words = itertools.chain.from_iterable(self.form["words"].values())
+        return self._spelling(piece) in map(self._spelling, words)
+
+
 class Release:
     """A release's folder: by default, the one that holds this file."""
 
@@ -252,6 +406,8 @@ class Release:
         if self.manifest["format_version"] > FORMAT_VERSION:
             raise Refused("this release is of a newer format; use its own strict_scorer.py")
         self._by_id: dict[str, Answer] = {}
+        self._reply: str = self.manifest.get("reply", "json")
+        (self._lexicons,) = [{}] if self._reply == "json" else self._lines("replies.json")
 
     def _lines(self, name: str) -> Iterator[dict[str, Any]]:
         path, digest = self.folder / name, hashlib.sha256()
@@ -275,15 +431,25 @@ class Release:
                 raise Refused(f"the release is damaged: {row['id']!r} has no case")
             last = case["steps"][-1]
             ty = self.manifest["answer_types"][last["fn"] if last["op"] == "ask" else WHOLE_STATE]
-            yield Answer(row["id"], row["pair_id"], row["instruction_language"], ty, row["expected_state"])
+            language = row["instruction_language"]
+            target, key = row.get("target", ""), self._key(case, language)
+            yield Answer(row["id"], row["pair_id"], language, ty, row["expected_state"], target, key)
         if next(cases, None) is not None:
             raise Refused("the release is damaged: a case has no rows")
+
+    def _key(self, case: dict[str, Any], language: str) -> Key | None:
+        if self._reply == "json":
+            return None
+        if self._reply == "choice":
+            return {"choice": case.get("options") or case["drawn_options"]}
+        lexicon, question = self._lexicons[language], case["steps"][-1]["fn"]
+        themed = lexicon["themes"].get(case.get("theme"), {})
+        return {"text": themed.get(question) or lexicon["questions"][question]}
 
     def verdict(self, row_id: str, text: str, read: str = "strict") -> str:
         """The verdict on the raw response to one row."""
         self._by_id = self._by_id or {answer.id: answer for answer in self.answers()}
-        answer = self._by_id[row_id]
-        return judge(text, answer.type, answer.expected, read)
+        return self._by_id[row_id].judge(text, read)
 
     def score(self, responses: str | Path, language: str | None = None, read: str = "strict") -> dict[str, Any]:
         """The report of `scenc score --json`, without its diagnosis."""
@@ -302,7 +468,7 @@ class Release:
                 continue
             if not is_answered:
                 missing.append(answer.id)
-            verdict = "error" if text is None else judge(text, answer.type, answer.expected, read)
+            verdict = "error" if text is None else answer.judge(text, read)
             results.append({"id": answer.id, "verdict": verdict})
             groups[answer.pair_id] = groups.get(answer.pair_id, True) and verdict == "pass"
         if replies:
@@ -531,7 +697,7 @@ def main() -> int:
         "--read",
         choices=READINGS,
         default="strict",
-        help="judge the whole text (strict, the default), or the last JSON object after any thinking (final)",
+        help="judge the whole text (strict, the default), or the last JSON object or line after any thinking (final)",
     )
     parser.add_argument("--lang", help="score one language, labelled as a subset")
     parser.add_argument("--release", help="the release's folder (default: the one that holds this file)")

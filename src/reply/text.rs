@@ -238,6 +238,12 @@ impl TextForm {
                     return Err(shared(item, meaning, &form).hint(hint));
                 }
             }
+            let mut numbers = readings(&form, &self.full_stops).filter_map(|text| self.number(text));
+            if let Some(number) = numbers.find(|number| Value::Int(*number) != *item) {
+                let hint =
+                    "a number's digits always pass; under `values`, give this one a word that is no number";
+                return Err(shared(item, &format!("`{number}`"), &form).hint(hint));
+            }
             stopped.extend(
                 readings(&form, &self.full_stops).map(|text| (self.spelling(text), item, form.clone())),
             );

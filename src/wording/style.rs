@@ -1,9 +1,11 @@
 //! How a book writes: its quotes, capitals, spaces, sentence ends, decimal mark and plurals.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::book::Book;
 use super::frame::close_seam;
 use super::plural::Plurals;
-use super::prose::family;
+use super::prose::{family, folded};
 use crate::diagnostic::Error;
 use crate::edition::Edition;
 use crate::input::yaml::{Kind, Node};
@@ -195,6 +197,19 @@ impl Style {
         let mut text = text.to_string();
         self.capitalise(&mut text, 0);
         text
+    }
+
+    /// What is left of a word without its letter case, the encoding of its accents and the shape of its apostrophes.
+    pub fn as_read(&self, word: &str) -> String {
+        let mut exceptions = self.capitals.iter().flat_map(|capitals| &capitals.exceptions);
+        let has_dotless_i = exceptions.any(|(_, capital)| capital == "İ");
+        let plain = |character| match character {
+            'İ' => 'i',
+            'I' if has_dotless_i => 'ı',
+            '’' => '\'',
+            other => other,
+        };
+        folded(&word.nfc().map(plain).collect::<String>())
     }
 
     /// What a sentence's first character becomes, if that is always one character.

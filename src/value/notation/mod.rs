@@ -20,6 +20,8 @@ const FIRST_DAY: i64 = Date { year: 1000, month: 1, day: 1 }.days();
 const LAST_DAY: i64 = Date { year: 9999, month: 12, day: 31 }.days();
 const EXAMPLE_DAY: i64 = Date { year: 2001, month: 12, day: 25 }.days();
 const EXAMPLE_MINUTE: i64 = 23 * 60 + 45;
+const SHORT_EXAMPLE_DAY: i64 = Date { year: 2002, month: 3, day: 7 }.days();
+const SHORT_EXAMPLE_MINUTE: i64 = 6 * 60 + 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notation {
@@ -110,6 +112,17 @@ impl Notation {
             Notation::DateTime => EXAMPLE_DAY * MINUTES_IN_A_DAY + EXAMPLE_MINUTE,
             Notation::Money { decimals, .. } => 12_345 * 10_i64.pow(decimals.into()) / 10,
         }
+    }
+
+    /// The example, and one whose parts are small enough to show any leading zeros.
+    pub fn examples(self) -> [i64; 2] {
+        let short = match self {
+            Notation::Date => SHORT_EXAMPLE_DAY,
+            Notation::Clock => SHORT_EXAMPLE_MINUTE,
+            Notation::DateTime => SHORT_EXAMPLE_DAY * MINUTES_IN_A_DAY + SHORT_EXAMPLE_MINUTE,
+            Notation::Money { decimals, .. } => 7 * 10_i64.pow(decimals.into()),
+        };
+        [self.example(), short]
     }
 
     pub fn text(self, number: i64) -> String {

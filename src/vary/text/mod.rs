@@ -4,6 +4,7 @@
 //! The finished texts of base and variant are compared, a passage at a time. A name that is printed as
 //! data follows the mapping from one to the other. A name that does not follow it is fixed text.
 
+mod digits;
 mod listing;
 mod ordinary;
 mod scan;
@@ -205,8 +206,9 @@ impl<'a> Comparison<'a> {
         };
         let mut occurrences = self.subject.occurrences(text);
         if let (Part::Rules, Some(notation)) = (part, self.subject.ty.notation()) {
-            // A rule shows the form of a date by this one.
-            occurrences.retain(|one| one.value != notation.example().to_string().as_str());
+            // A rule shows the form of a date by these.
+            let examples = notation.examples().map(|number| Name::from(number.to_string()));
+            occurrences.retain(|one| !examples.contains(&one.value));
         }
         if let Part::Step { number: Some(number), .. } = part
             && let Some((label, _)) = numbers(text).next().filter(|(_, first)| *first == number)

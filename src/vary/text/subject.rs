@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use super::digits::date_in_digits;
 use super::listing::mark_lists;
 use super::ordinary::{Scope, Vocabulary};
 use super::scan::{Dictionary, InContext, numbers, tokens};
 use super::{Prompt, Spellings};
+use crate::value::notation::MINUTES_IN_A_DAY;
 use crate::value::visible::quoted;
 use crate::value::{Name, Notation, Type, Value};
 use crate::vary::mapping::TypeMap;
@@ -123,16 +125,27 @@ impl<'a> Subject<'a> {
         text: &str,
     ) -> Vec<(Range<usize>, i64)> {
         let plain_length = notation.text(notation.example()).len();
+        let numbers = known.iter().filter_map(|number| number.parse::<i64>().ok());
+        let in_digits = |rest: &str| {
+            let per_day = match notation {
+                Notation::Date => 1,
+                Notation::DateTime => MINUTES_IN_A_DAY,
+                _ => return None,
+            };
+            let (days, length) = date_in_digits(rest)?;
+            let own = numbers.clone().find(|number| days.contains(&number.div_euclid(per_day)));
+            Some((own.unwrap_or(days.first()? * per_day), length))
+        };
         let in_full = tokens(text).filter_map(|token| {
             let rest = &text[token.start..];
             let plain = || Some((notation.read(rest.get(..plain_length)?)?, plain_length));
-            let (number, length) = self.spellings.read(self.ty, rest).pop().or_else(plain)?;
+            let (number, length) =
+                self.spellings.read(self.ty, rest).pop().or_else(plain).or_else(|| in_digits(rest))?;
             Some((token.start..token.start + length, number))
         });
-        let numbers = known.iter().filter_map(|number| number.parse::<i64>().ok());
         let spelled =
             |number| self.spellings.of_number(self.ty, number).into_iter().map(move |text| (text, number));
-        let dictionary = Dictionary::new(numbers.flat_map(spelled));
+        let dictionary = Dictionary::new(numbers.clone().flat_map(spelled));
         let in_passing = dictionary.find_in(text).into_iter().map(|(place, numbers)| (place, numbers[0]));
         let mut found: Vec<(Range<usize>, i64)> = in_full.chain(in_passing).collect();
         found.sort_by_key(|(place, _)| (place.start, std::cmp::Reverse(place.end)));

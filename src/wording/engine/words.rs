@@ -81,6 +81,11 @@ impl Words {
         look_up(&self.lexicon.values, text)
     }
 
+    /// Each way in which the book can print a text without quotes.
+    pub fn all_forms<'a>(&'a self, text: &'a str) -> Vec<&'a str> {
+        self.entry_for(text).map_or(vec![text], |entry| self.lexicon.forms_of(entry))
+    }
+
     /// Each text that has an entry of its own.
     pub fn entries(&self) -> impl Iterator<Item = (Name, &Entry)> {
         let named = self.lexicon.values.iter().map(|(key, entry)| (Name::from(text_of(key)), entry));
@@ -104,7 +109,7 @@ impl Words {
     /// Refuses two values that share a form, among the type's known names and `others`.
     pub fn check_apart(&self, ty: &Type, others: &[Name]) -> Result<(), Diagnostic> {
         let names = self.known.of(ty).iter().chain(others);
-        self.lexicon.check_apart(names.map(|name| (name.as_str(), self.entry_for(name))))
+        self.lexicon.check_apart(names.map(|name| (name.as_str(), self.entry_for(name))), &self.style)
     }
 
     /// Whether `bare` prints this text without quotes, though it is no plain word.

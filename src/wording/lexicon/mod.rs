@@ -9,7 +9,6 @@ pub use forms::{Entry, Forms, MissingForm, Selector};
 pub use names::KnownNames;
 
 use super::book::Book;
-use super::prose::folded;
 use super::style::Style;
 use crate::diagnostic::{Diagnostic, Error, listed};
 use crate::input::yaml::Node;
@@ -132,6 +131,7 @@ impl Lexicon {
     pub fn check_apart<'a>(
         &self,
         values: impl IntoIterator<Item = (&'a str, Option<&'a Entry>)>,
+        style: &Style,
     ) -> Result<(), Diagnostic> {
         let mut owners: BTreeMap<String, (&str, Option<&Entry>)> = BTreeMap::new();
         for (name, entry) in values {
@@ -141,7 +141,7 @@ impl Lexicon {
                 None => patterns.map(|form| form.replace(ANY_NAME, name)).chain([name.into()]).collect(),
             };
             for form in forms {
-                let (other, other_entry) = *owners.entry(folded(&form)).or_insert((name, entry));
+                let (other, other_entry) = *owners.entry(style.as_read(&form)).or_insert((name, entry));
                 let inflected =
                     [entry, other_entry].into_iter().flatten().find(|one| !one.forms.keyed().is_empty());
                 if let Some(at_fault) = inflected.filter(|_| other != name) {

@@ -121,7 +121,7 @@ impl Language {
         Ok(())
     }
 
-    /// Fails if two members of the answer's enum, or yes and no, would share a reply.
+    /// Fails if two members of the answer's enum, two numbers, or yes and no, would share a reply.
     pub fn check_reply_members(
         &self,
         contract: &Contract,
@@ -129,7 +129,10 @@ impl Language {
         form: &TextForm,
     ) -> Result<(), Diagnostic> {
         let Some(shape) = Shape::of(contract, asked) else { return Ok(()) };
-        form.check(shape.item, &shape.members()).map_err(|problem| self.in_book(problem))
+        let is_possible = |number: &i64| shape.item.bounds().is_some_and(|bounds| bounds.holds(*number));
+        let numbers = form.words.keys().filter_map(|key| key.parse().ok()).filter(is_possible);
+        let members: Vec<Value> = shape.members().into_iter().chain(numbers.map(Value::Int)).collect();
+        form.check(shape.item, &members).map_err(|problem| self.in_book(problem))
     }
 
     /// `item` is the type of the value, or of its items.
@@ -142,9 +145,10 @@ impl Language {
         self.quantities.in_base_unit(quantity, amount)
     }
 
-    /// A date, a time or an amount of money that shows how they are written.
-    fn example(&self, ty: &Type) -> Option<String> {
-        Some(self.quantities.notations.of(ty)?.pattern().text(ty.notation()?.example()))
+    /// Two dates, times or amounts of money that show how they are written.
+    fn examples(&self, ty: &Type) -> Option<[String; 2]> {
+        let pattern = self.quantities.notations.of(ty)?.pattern();
+        Some(ty.notation()?.examples().map(|number| pattern.text(number)))
     }
 
     /// What follows this amount, if the type has units.
@@ -166,7 +170,7 @@ impl Language {
             ..TextForm::default()
         };
         let mut separators = word("separator", shape.list.is_some());
-        if let Some(example) = self.example(shape.item).filter(|_| shape.list.is_some()) {
+        if let Some([example, _]) = self.examples(shape.item).filter(|_| shape.list.is_some()) {
             separators.retain(|separator| !example.contains(cutting_mark(separator)));
             separators.extend(separators.is_empty().then(|| OTHER_SEPARATOR.into()));
         }
@@ -209,6 +213,9 @@ impl Language {
             }
         }
         form.ignores_case = form.kind != Kind::Text && !self.differ_only_in_case(&rivals);
+        if form.ignores_case {
+            form.words.values_mut().chain([&mut form.null, &mut form.empty]).for_each(add_dotless_capitals);
+        }
         form
     }
 
@@ -255,6 +262,13 @@ impl Language {
     }
 }
 
+/// A reply may start with a capital. The scorers take `I` for `i`, so a Turkish word in `ı` needs that form listed.
+fn add_dotless_capitals(forms: &mut Word) {
+    let capitals: Word =
+        forms.iter().filter_map(|form| Some(format!("I{}", form.strip_prefix('ı')?))).collect();
+    forms.extend(capitals);
+}
+
 /// The keys `1` and `true` stand for a number and a boolean.
 fn is_of_another_type(key: &str) -> bool {
     matches!(key, "null" | "true" | "false") || key.parse::<i64>().is_ok()
@@ -297,7 +311,7 @@ pub fn describe(contract: &Contract, asked: Option<usize>, language: &Language) 
         ("nothing", described.empty.first().cloned().into()),
         ("none", described.null.first().cloned().into()),
         ("separator", described.joiner.trim().into()),
-        ("example", shape.as_ref().and_then(|shape| language.example(shape.item)).into()),
+        ("examples", shape.as_ref().and_then(|shape| language.examples(shape.item)).map(Vec::from).into()),
         ("unit", shape.as_ref().and_then(|shape| language.unit_after(shape.item, SEVERAL)).into()),
     ])
 }

@@ -70,8 +70,8 @@ impl ReplyBook {
             return replies;
         }
         replies.rule = texts.remove(reply.word());
-        let replaced = book.rules.iter().find(|(name, _)| name == "answer").filter(|_| !book.has_no_rules);
-        if replies.rule.is_none() && (book.replies.is_none() || replaced.is_some()) {
+        let replaced = book.rules.iter().find(|(name, _)| name == "answer");
+        if replies.rule.is_none() && !book.has_no_rules && (book.replies.is_none() || replaced.is_some()) {
             let message = format!("`{}` has no wording for `reply: {}`", book.base, reply.word());
             let hint = format!(
                 "in its book, write the rule as `{}` under `replies`; `scenc phrasebook en` prints that section to translate",

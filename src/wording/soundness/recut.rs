@@ -7,6 +7,7 @@ use crate::value::{Type, Value};
 /// With more leaves than this, each is paired only with the next.
 const FEW_LEAVES: usize = 8;
 const MOST_PAIRS: usize = 2_000;
+const MOST_STRAYS: usize = 4;
 const LONGEST_LEAF: usize = 1_000;
 
 pub struct Recut<'r> {
@@ -50,11 +51,13 @@ impl<'r> Recut<'r> {
         for &(one, other) in &pairs {
             self.cut_elsewhere(one, other);
             self.cut_elsewhere(other, one);
+            self.reword_pair(one, other);
         }
         let lists: Vec<usize> =
             (0..sites.len()).filter(|&at| matches!(sites[at].value, Value::List(_))).collect();
         for (at, &list) in lists.iter().enumerate().take(MOST_PAIRS) {
             self.split_and_merge(list);
+            self.reword_list(list);
             for &other in lists[at + 1..].iter().take(2) {
                 self.move_member(list, other);
                 self.move_member(other, list);
@@ -142,6 +145,42 @@ impl<'r> Recut<'r> {
                 if let Some(merged) = shown.and_then(|joined| self.value_of(&list.item, &joined)) {
                     self.push([(site, with(at..at + 2, &[merged]))]);
                 }
+            }
+        }
+    }
+
+    /// Names that the step does not have, though the book's words for them are in its text.
+    fn strays(&self, ty: &Type) -> Vec<Value> {
+        let mut names = self.hints.names_in(ty, &self.text);
+        names.retain(|name| self.sites.iter().all(|site| site.value != *name));
+        names.truncate(MOST_STRAYS);
+        names
+    }
+
+    /// The words for two names may also be those for two others.
+    fn reword_pair(&mut self, one: usize, other: usize) {
+        let firsts = self.strays(self.sites[one].ty);
+        let seconds = if firsts.is_empty() { Vec::new() } else { self.strays(self.sites[other].ty) };
+        for (first, second) in
+            firsts.iter().flat_map(|first| seconds.iter().map(move |second| (first, second)))
+        {
+            self.push([(one, first.clone()), (other, second.clone())]);
+        }
+    }
+
+    /// The word for one name may be a list of two others, as "salt and pepper" is.
+    fn reword_list(&mut self, site: usize) {
+        let Site { ty, value, .. } = &self.sites[site];
+        let Type::List(list) = ty.required() else { return };
+        let (items, strays) = (value.items(), self.strays(&list.item));
+        for at in 0..items.len().min(FEW_LEAVES * FEW_LEAVES) {
+            let with = |count: usize, new: &[Value]| {
+                Some((site, Value::list([&items[..at], new, items.get(at + count..)?].concat())))
+            };
+            for stray in &strays {
+                let merged = with(2, std::slice::from_ref(stray));
+                let splits = strays.iter().filter_map(|next| with(1, &[stray.clone(), next.clone()]));
+                merged.into_iter().chain(splits).for_each(|change| self.push([change]));
             }
         }
     }

@@ -237,6 +237,16 @@ impl<'h> Hints<'h> {
             && forms.into_iter().flatten().any(|form| folded(form) == folded(other))
     }
 
+    /// The known names of a type that have a form in this text, which is in lower case.
+    pub fn names_in(&self, ty: &Type, text: &str) -> Vec<Value> {
+        if !self.words.minds_strangers() || self.words.values.is_empty() {
+            return Vec::new();
+        }
+        let is_there =
+            |name: &&Name| self.words.all_forms(name).iter().any(|form| text.contains(&form.to_lowercase()));
+        self.words.known.of(ty).iter().filter(is_there).cloned().map(Value::Text).collect()
+    }
+
     /// Other names that have forms. Those of the same gender and so on come first.
     fn fellows(&self, ty: &Type, text: &str) -> Vec<String> {
         let Some(own) = self.words.inflecting(text).ok().filter(|_| self.inflects) else { return Vec::new() };

@@ -4,6 +4,7 @@
 
 mod defaults;
 mod escapes;
+mod look_alike;
 mod numbers;
 mod numerals;
 mod order;
@@ -39,6 +40,7 @@ impl Wording {
             add(WarningKind::UnstatedUnit, &mut unclear::units(languages, &answers));
             add(WarningKind::UnstatedKey, &mut unclear::keys(contract, languages, scenarios));
             add(WarningKind::AmbiguousPhrasing, &mut sorted::check(contract, languages).into_iter());
+            add(WarningKind::LookAlikeTexts, &mut look_alike::check(contract, languages).into_iter());
             add(WarningKind::LiteralEscape, &mut escapes::check(languages, &says));
             add(WarningKind::Untranslated, &mut untranslated::check(languages, &says));
             add(WarningKind::UnstatedNames, &mut unclear::names(languages, &answers));

@@ -11,7 +11,7 @@ replies:
     {%- elif replies.kind == "text" -%}
       Antworte nur mit {{ "den Texten" if replies.list else "dem Text" }} selbst, buchstabengetreu und ohne Anführungszeichen.
     {%- elif replies.kind == "notation" -%}
-      Antworte nur mit {{ "den Werten" if replies.list else "dem Wert" }}, geschrieben nach diesem Muster: {{ replies.example }}.
+      Antworte nur mit {{ "den Werten" if replies.list else "dem Wert" }}, geschrieben wie {{ replies.examples | join(" oder ") }}.
     {%- else -%}
       Antworte nur mit {{ "ganzen Zahlen" if replies.list else "einer ganzen Zahl" }}{% if replies.unit %} (Einheit: {{ replies.unit }}){% endif %}, in Ziffern und ohne Tausendertrennzeichen.
     {%- endif -%}

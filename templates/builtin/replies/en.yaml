@@ -11,7 +11,7 @@ replies:
     {%- elif replies.kind == "text" -%}
       Reply with {{ "the texts" if replies.list else "the text" }} alone, letter for letter and without quotation marks.
     {%- elif replies.kind == "notation" -%}
-      Reply with {{ "the values" if replies.list else "the value" }} alone, written in the same way as {{ replies.example }}.
+      Reply with {{ "the values" if replies.list else "the value" }} alone, written in the same way as {{ replies.examples | join(" or ") }}.
     {%- else -%}
       Reply with {{ "whole numbers" if replies.list else "a whole number" }}{% if replies.unit %} of {{ replies.unit }}{% endif %} and nothing else, in digits with no thousands separator.
     {%- endif -%}

@@ -11,7 +11,7 @@ replies:
     {%- elif replies.kind == "text" -%}
       Responda solo con {{ "los textos" if replies.list else "el texto" }}, letra por letra y sin comillas.
     {%- elif replies.kind == "notation" -%}
-      Responda solo con {{ "los valores, escritos" if replies.list else "el valor, escrito" }} como en este ejemplo: {{ replies.example }}.
+      Responda solo con {{ "los valores, escritos" if replies.list else "el valor, escrito" }} como en estos ejemplos: {{ replies.examples | join(" o ") }}.
     {%- else -%}
       Responda solo con {{ "números enteros" if replies.list else "un número entero" }}{% if replies.unit %} de {{ replies.unit }}{% endif %}, en cifras y sin separador de miles.
     {%- endif -%}

@@ -11,7 +11,7 @@ replies:
     {%- elif replies.kind == "text" -%}
       文字列そのものだけを、一字も変えずに、引用符を付けないで答えてください。
     {%- elif replies.kind == "notation" -%}
-      値だけを、次の例と同じ書き方で答えてください：{{ replies.example }}。
+      値だけを、次の例と同じ書き方で答えてください：{{ replies.examples | join("、") }}。
     {%- else -%}
       整数{% if replies.unit %}（単位は{{ replies.unit }}）{% endif %}だけを、桁区切りなしの半角数字で答えてください。
     {%- endif -%}

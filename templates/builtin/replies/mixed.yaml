@@ -11,7 +11,7 @@ replies:
     {%- elif replies.kind == "text" -%}
       只回答这个 string 本身，要一字不差，不要加引号。It is case-sensitive.
     {%- elif replies.kind == "notation" -%}
-      只写答案本身，写法参照这个例子：{{ replies.example }}。Keep exactly that format.
+      只写答案本身，写法参照这两个例子：{{ replies.examples | join("、") }}。Keep exactly that format.
     {%- else -%}
       只回答整数{% if replies.unit %}（单位：{{ replies.unit }}）{% endif %}，不要写其他内容。Digits only, no thousands separator.
     {%- endif -%}

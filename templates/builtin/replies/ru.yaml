@@ -11,7 +11,7 @@ replies:
     {%- elif replies.kind == "text" -%}
       В ответе напишите только {{ "сами тексты" if replies.list else "сам текст" }}, буква в букву и без кавычек.
     {%- elif replies.kind == "notation" -%}
-      В ответе напишите только {{ "значения" if replies.list else "значение" }} (образец записи: {{ replies.example }}).
+      В ответе напишите только {{ "значения" if replies.list else "значение" }} (образцы записи: {{ replies.examples | join(" или ") }}).
     {%- else -%}
       В ответе напишите только {{ "целые числа" if replies.list else "целое число" }}{% if replies.unit %} {{ replies.unit }}{% endif %}, цифрами и без разделителей разрядов.
     {%- endif -%}

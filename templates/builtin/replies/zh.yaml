@@ -11,7 +11,7 @@ replies:
     {%- elif replies.kind == "text" -%}
       只回答文本本身，须一字不差，不要加引号。
     {%- elif replies.kind == "notation" -%}
-      只写答案本身，写法参照此例：{{ replies.example }}。
+      只写答案本身，写法参照这两个例子：{{ replies.examples | join("、") }}。
     {%- else -%}
       只回答整数{% if replies.unit %}（单位：{{ replies.unit }}）{% endif %}，用阿拉伯数字书写，不加千位分隔符，也不要写其他内容。
     {%- endif -%}

@@ -76,7 +76,8 @@ fn a_template_reads_no_file_and_no_environment() {
     let templates = [
         ("{% include 'secret.txt' %}", "templates read no files"),
         ("{% extends '../../secret.txt' %}", "templates read no files"),
-        ("{% import 'secret.txt' as x %}", "templates read no files"),
+        ("{% import 'secret.txt' as x %}", "can import only a `NAME.jinja`"),
+        ("{% import '../../secret.txt' as x %}", "can import only a `NAME.jinja`"),
         ("{{ env.SECRET }}", "unknown variable `env`"),
         ("{{ ENV['SECRET'] }}", "unknown variable `ENV`"),
         ("{{ debug() }}", "unknown variable `debug`"),

@@ -55,6 +55,9 @@ fn fixed_text_may_not_name_a_date_or_time_that_moves() {
         ("The library moves on 5 May 2031.", Some("5 May 2031")),
         ("It was lent until 20 February.", Some("20 February")),
         ("It was lent until 2028-02-20.", Some("2028-02-20")),
+        ("It was lent until 20.02.2028.", Some("20.02.2028")),
+        ("The library moves on 5/31/2031.", Some("5/31/2031")),
+        ("It has the shelf mark 20.14.2028.", None),
         ("The visit was set for 9:00.", Some("9:00")),
         ("It has 20 chapters, and was printed in 2028.", None),
     ];

@@ -103,6 +103,45 @@ fn two_values_never_share_a_form() {
 }
 
 #[test]
+fn an_accent_s_encoding_an_apostrophe_or_a_turkish_capital_is_no_difference() {
+    let check = |one: &str, other: &str| {
+        let book = RUSSIAN.replace("acc: яблоко", &format!("acc: {one}"));
+        let book =
+            book.replace("acc: грушу", &format!("acc: {other}")).replace("needed}", "needed, plurals: ru}");
+        suite(MARKET, r#"buy("Anna", 1, "apple"); ask total()"#, "tr", &book)
+    };
+    for (one, other) in [("iğne", "ig\u{306}ne"), ("l'eau", "l’eau"), ("ışık", "Işık"), ("İlk", "ilk")]
+    {
+        check(one, other).refused("check suite", &["`apple` and `pear` both have the form"]);
+    }
+    check("Ilık", "ilik").ok("check suite --deny-warnings");
+    // The second ends in a Cyrillic letter.
+    check("elma", "elm\u{430}")
+        .refused("check suite --deny-warnings", &["`apple` and `pear`", "look alike", "tr.yaml:10:"]);
+}
+
+#[test]
+fn the_words_for_some_names_may_not_spell_those_for_others() {
+    let with_plum = |lines: &str| {
+        let sandbox = market(lines);
+        sandbox.replace("suite/main.scn", "pool Fruit = [", r#"pool Fruit = ["plum", "#);
+        let plum = "  plum: {nom: слива, acc: яблоко и грушу, count: {one: сливу, few: сливы, many: слив}, gender: f}";
+        sandbox.replace(BOOK, "  red:", &format!("{plum}\n  red:"));
+        sandbox
+    };
+    for lines in [r#"pack(["apple", "pear"])"#, r#"pack(["plum"])"#] {
+        with_plum(lines)
+            .refused("check suite", &[r#"pack(["apple", "pear"])"#, r#"pack(["plum"])"#, "read alike"]);
+    }
+    with_plum(r#"pack(["pear", "apple"])"#).ok("check suite");
+
+    let book = super::STORY.replace("{{ a }} swaps with {{ b }}", "swap {{ a }} {{ b }}")
+        + "values: {Ann: Mary Jo, Bo: Lee, Cy: Mary, Dee: Jo Lee}\n";
+    suite(super::PARTY, r#"swap("Ann", "Bo"); ask held_by("Bo")"#, "en", &book)
+        .refused("check suite", &[r#"swap("Cy", "Dee")"#, "read alike"]);
+}
+
+#[test]
 fn a_gender_alone_does_not_tell_a_name() {
     let sandbox = market(r#"buy("Anna", 1, "apple")"#);
     sandbox.replace(BOOK, "  red:", "  Vera: {nom: Вера, gender: f}\n  red:");

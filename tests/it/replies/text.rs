@@ -35,7 +35,7 @@ fn each_language_words_each_kind_of_answer() {
     assert_holds(rule("mood-ru"), &["спокойное, сердитое или радостное"]);
     assert_holds(rule("all-en"), &["any order", "commas", "nothing"]);
     assert_holds(rule("time-en"), &["minutes"]);
-    assert_holds(rule("date-en"), &["25 December 2001"]);
+    assert_holds(rule("date-en"), &["25 December 2001 or 7 March 2002"]);
     assert_eq!(sandbox.json("release/manifest.json")["format_version"], 2);
     assert_holds(&sandbox.read("release/README.md"), &["build SUITE --reply text --out", "| `target` |"]);
 }
@@ -178,4 +178,30 @@ fn a_failure_is_explained() {
         .map(|one| (text(&one["format"]), one["right_after_extraction"] == true))
         .collect();
     assert_eq!(kinds, [("prose", true), ("json", false), ("reasoning", true), ("prose", false)]);
+}
+
+#[test]
+fn two_numbers_never_share_a_reply() {
+    for (words, expected) in [
+        ("{3: some, 4: some}", "the reply `some` would mean both `3` and `4`"),
+        ("{4: '3'}", "the reply `3` would mean both `4` and `3`"),
+    ] {
+        let sandbox = party("text", "ask count()", &format!("  count: How many?\nvalues: {words}\n"));
+        sandbox.replace("suite/main.scn", "  fn gifts", "  fn count() -> int = len(holds)\n  fn gifts");
+        sandbox.refused("check suite", &[expected]);
+    }
+}
+
+#[test]
+fn a_book_with_no_rules_needs_no_rule_for_replies_and_a_dotless_i_takes_its_capital() {
+    let sandbox = party("text", ONE_SWAP, "rules: none\nvalues: {ball: ışık}\n");
+    sandbox.replace("suite/suite.yaml", "[en]", "[tr]");
+    std::fs::rename(sandbox.path("suite/templates/en.yaml"), sandbox.path("suite/templates/tr.yaml"))
+        .unwrap();
+    assert_eq!(sandbox.only_row()["target"], "ışık");
+    let results = sandbox.results_of("one-tr", &["ışık", "Işık.", "işik"], "strict");
+    assert_eq!(
+        Vec::from_iter(results.iter().map(|result| text(&result["verdict"]))),
+        ["pass", "pass", "parse"]
+    );
 }

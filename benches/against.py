@@ -1,4 +1,4 @@
-"""Times `scenc generate` on version 1.0.0 of every shipped suite, in turn with another build of scenc."""
+"""Times `scenc generate` on the shipped suites of edition 1, in turn with another build of scenc."""
 
 import argparse
 import shutil
@@ -6,7 +6,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from measure import SUITES, build_scenc, measure, released
+from measure import FIRST_EDITION, build_scenc, measure, released
 
 STEPS = 12
 
@@ -21,7 +21,7 @@ def main() -> None:
     print("| Suite | This build | The other | Time against the other |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as temporary:
         out = Path(temporary) / "out"
-        for suite in SUITES:
+        for suite in FIRST_EDITION:
             flags = ["--count", arguments.count, "--steps", STEPS, "--format", "jsonl", "--out", out]
             times: list[list[float]] = [[], []]
             for _ in range(arguments.rounds):

@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from measure import SUITES
+from measure import SHIPPED
 
 STEPS = 20
 BASELINE = "color_cube_rotation"
@@ -44,7 +44,7 @@ def main() -> None:
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     gym, scenc = map(importlib.import_module, ["reasoning_gym", "scenc"])
-    suites = {name: scenc.load(name) for name in SUITES}
+    suites = {name: scenc.load(name) for name in SHIPPED}
     seconds: dict[tuple[str, str], list[float]] = {}
     for seed in range(arguments.rounds):
         common = {"size": arguments.size, "seed": seed}
@@ -57,7 +57,7 @@ def main() -> None:
                 seconds.setdefault((name, way), []).append(time.perf_counter() - start)
     rates = {key: arguments.size / statistics.median(times) for key, times in seconds.items()}
     print(f"| Items a second | {' | '.join(WAYS)} |\n|---|{'---|' * len(WAYS)}")
-    for name in [BASELINE, *SUITES]:
+    for name in [BASELINE, *SHIPPED]:
         cells = [f"{round(rates[name, way], -2):,.0f} ({rates[name, way] / rates[BASELINE, way]:.1f}×)" for way in WAYS]
         print(f"| `{name}` | {' | '.join(cells)} |")
 

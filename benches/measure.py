@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
-SUITES = ["boxes", "ledger", "patch-contracts", "reservation-replay"]
+SHIPPED = sorted(settings.parent.name for settings in ROOT.glob("scenarios/*/suite.yaml"))
+FIRST_EDITION = ["boxes", "ledger", "patch-contracts", "reservation-replay"]
 
 
 class Cost(NamedTuple):

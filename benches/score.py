@@ -1,4 +1,4 @@
-"""Times `scenc score --json` on version 1.0.0 of every shipped suite, in turn with another build of scenc."""
+"""Times `scenc score --json` on the shipped suites of edition 1, in turn with another build of scenc."""
 
 import argparse
 import hashlib
@@ -8,7 +8,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from measure import SUITES, Cost, build_scenc, measure
+from measure import FIRST_EDITION, Cost, build_scenc, measure
 
 LANGUAGES = 3
 
@@ -39,7 +39,7 @@ def main() -> None:
     binaries = [build_scenc(), arguments.other]
     print("| Suite | This build | The other | Time against the other | Peak memory | The other's |")
     print("|---|---|---|---|---|---|")
-    for suite in SUITES:
+    for suite in FIRST_EDITION:
         # Another process writes the responses, since a child's peak memory starts from its parent's.
         with tempfile.TemporaryDirectory() as temporary, multiprocessing.Pool(1) as pool:
             release, responses = Path(temporary) / "release", Path(temporary) / "responses.jsonl"

@@ -28,7 +28,7 @@ mod write;
 
 pub use drawing::each_once;
 pub use fits::fits;
-pub use options::options_problem;
+pub use options::{options_problem, read_options};
 pub use print::literal;
 pub use program::*;
 pub use revise::Reviser;

@@ -7,7 +7,7 @@ use super::scope::Scope;
 use super::{Contract, Expr, Scenario, Step, StepKind, literal};
 use crate::diagnostic::{Diagnostic, Span, count, shorten};
 use crate::syntax::ast::{self, MoveKind};
-use crate::value::{Type, Value, canonical, same_answer};
+use crate::value::{Json, Type, Value, canonical, from_json, same_answer};
 
 /// Each option has a letter.
 const OPTION_COUNTS: RangeInclusive<usize> = 2..=26;
@@ -26,16 +26,28 @@ pub fn options_problem(ty: &Type, options: &[Value]) -> Option<String> {
     Some(format!("the option `{}` appears twice", shorten(&literal(ty, repeated), 60)))
 }
 
+/// Options of this type, from a release or an item.
+pub fn read_options(ty: &Type, listed: &[Json]) -> Result<Vec<Value>, String> {
+    let read = |one| from_json(ty, one).map_err(|mismatch| format!("an option does not fit: {mismatch}"));
+    let options = listed.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+    options_problem(ty, &options).map_or(Ok(options), Err)
+}
+
 impl Scenario {
     /// The type of the asked function, which is that of each option.
     pub fn option_type<'a>(&self, contract: &'a Contract) -> Option<&'a Type> {
         contract.routines[self.asked()?].result.as_ref()
     }
 
+    /// Its fixed options, with their type.
+    pub fn typed_options<'a>(&self, contract: &'a Contract) -> Option<(&'a Type, &[Value])> {
+        let options = self.options.as_ref()?;
+        Some((self.option_type(contract)?, options))
+    }
+
     /// Fails if it has fixed options, and `answer`, the whole record, is none of them.
     pub fn check_options(&self, contract: &Contract, answer: &Value) -> Result<(), Diagnostic> {
-        let (Some(options), Some(ty), [answer]) = (&self.options, self.option_type(contract), answer.items())
-        else {
+        let (Some((ty, options)), [answer]) = (self.typed_options(contract), answer.items()) else {
             return Ok(());
         };
         if options.iter().any(|option| same_answer(ty, option, answer)) {

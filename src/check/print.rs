@@ -15,7 +15,7 @@ impl Scenario {
             .collect();
         lines.extend((!changed.is_empty()).then(|| format!("initial {{ {} }}", changed.join(", "))));
         lines.extend(self.steps.iter().map(|step| step.with_wording(contract)));
-        if let (Some(options), Some(ty)) = (&self.options, self.option_type(contract)) {
+        if let Some((ty, options)) = self.typed_options(contract) {
             lines.push(format!("options [{}]", joined(options.iter().map(|one| literal(ty, one)), ", ")));
         }
         let answer = self.answer_type(contract).fields();

@@ -400,6 +400,11 @@ impl Contract {
             || block.sites.iter().any(|site| site.kind == SiteKind::StepsLeft)
     }
 
+    /// The positions of the functions that a scenario can ask.
+    pub fn askable(&self) -> impl Iterator<Item = usize> {
+        (0..self.declared_routines).filter(|&at| self.routines[at].can_be_asked())
+    }
+
     pub fn declared_type(&self, name: &str) -> Option<&Type> {
         self.types.iter().find(|ty| ty.name().is_some_and(|declared| declared == name))
     }

@@ -353,7 +353,7 @@ fn known_names(suite: &Suite) -> BTreeMap<String, BTreeSet<Name>> {
         let scenario = &case.scenario;
         scenario.each_leaf(contract, &mut note);
         answer.each_leaf(scenario.answer_type(contract), &mut note);
-        if let Some((options, ty)) = scenario.options.as_ref().zip(scenario.option_type(contract)) {
+        if let Some((ty, options)) = scenario.typed_options(contract) {
             options.iter().for_each(|option| option.each_leaf(ty, &mut note));
         }
     }

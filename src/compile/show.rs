@@ -109,9 +109,8 @@ impl<'a> Shown<'a> {
 
     pub fn source(&self) -> String {
         let mut scenario = self.compiled.case.scenario.clone();
-        // Fixed in the source, drawn options stay as the row has them.
-        if let Some(options) = self.options.as_ref().filter(|_| scenario.asked().is_some()) {
-            scenario.options = Some(options.values(&scenario).cloned().collect());
+        if let Some(options) = &self.options {
+            options.fix_in(&mut scenario);
         }
         scenario.source(self.contract)
     }

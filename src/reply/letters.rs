@@ -1,11 +1,10 @@
 //! The letters of options: which one is right, and which one a reply names.
 
-use super::spelling::readings;
+use super::spelling::{FULL_STOPS, readings};
 use crate::random::Seed;
 
 /// So a question has at most this many options.
 pub const LETTERS: usize = 26;
-const FULL_STOPS: [&str; 2] = [".", "。"];
 const BRACKETS: [(char, char); 2] = [('(', ')'), ('（', '）')];
 
 pub fn letter(place: usize) -> char {

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use frame::OptionFrame;
 pub use letters::{LETTERS, letter, place_in_turn, read_letter, target_of};
 pub use options::{Options, USUAL_OPTIONS};
-pub use spelling::folded;
+pub use spelling::{FULL_STOPS, folded};
 pub use text::{Fit, Kind, Order, TextForm, Word};
 
 use crate::check::{Contract, Scenario};

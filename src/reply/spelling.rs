@@ -1,5 +1,8 @@
 //! Letter case, which `strict_scorer.py` must treat in just the same way.
 
+/// Either may end a reply in any language.
+pub const FULL_STOPS: [&str; 2] = [".", "。"];
+
 /// The text without its letter case.
 ///
 /// Only Latin, Greek, Cyrillic and Armenian letters change. Their blocks are the same in every version of Unicode that

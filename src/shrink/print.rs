@@ -30,9 +30,8 @@ impl Shrunk<'_> {
             &self.smallest;
         let contract = &self.original.suite.contract;
         let mut scenario = draft.scenario(self.original);
-        // The source keeps the options that the model saw.
-        if let Some(options) = posed.options.as_ref().filter(|_| scenario.asked().is_some()) {
-            scenario.options = Some(options.values(&scenario).cloned().collect());
+        if let Some(options) = &posed.options {
+            options.fix_in(&mut scenario);
         }
         let mut notes =
             vec![one_line(&format!("verdict: [{}] {}", judgement.verdict.word(), judgement.problem))];

@@ -48,8 +48,9 @@ impl Mapping {
             family: base.family.clone(),
             theme: base.theme.clone(),
             theme_span: base.theme_span.clone(),
-            options: (base.options.as_ref().zip(base.option_type(contract)))
-                .map(|(options, ty)| options.iter().map(|option| self.apply(ty, option)).collect()),
+            options: base
+                .typed_options(contract)
+                .map(|(ty, options)| options.iter().map(|option| self.apply(ty, option)).collect()),
             options_span: base.options_span.clone(),
             initial: contract.state_showing(&self.apply(&contract.shown, &base.shown(contract))),
             steps: base.steps.iter().map(|step| step.map_operands(contract, operand)).collect(),

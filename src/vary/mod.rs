@@ -158,7 +158,7 @@ fn operands<'a>(contract: &'a Contract, scenario: &Scenario) -> Vec<(&'a Type, V
     for step in &scenario.steps {
         step.each_operand(contract, &mut |ty, operand| values.push((ty, operand.value.clone())));
     }
-    if let (Some(options), Some(ty)) = (&scenario.options, scenario.option_type(contract)) {
+    if let Some((ty, options)) = scenario.typed_options(contract) {
         values.extend(options.iter().map(|option| (ty, option.clone())));
     }
     values

@@ -30,6 +30,19 @@ macro_rules! embedded {
     };
 }
 
+macro_rules! sections {
+    ($folder:literal: $($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../templates/builtin/", $folder, "/", $name, ".yaml")))),*]
+    };
+}
+
+/// What every language starts from, and then each language's own, by name.
+pub type Sections = [(&'static str, &'static str); LANGUAGES.len() + 1];
+
+// These serve every edition, since no earlier release has replies in words, dates or money.
+pub const REPLIES: Sections = sections!("replies": "common", "en", "zh", "mixed", "de", "es", "ja", "ru");
+pub const NOTATIONS: Sections = sections!("notation": "common", "en", "zh", "mixed", "de", "es", "ja", "ru");
+
 impl BuiltIn {
     pub fn of(edition: Edition) -> BuiltIn {
         match edition {

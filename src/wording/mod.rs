@@ -107,9 +107,6 @@ impl Wording {
     pub fn questions(&self, contract: &Contract) -> Vec<usize> {
         let is_worded =
             |at: &usize| self.languages.iter().any(|language| language.words(&slot::Slot::Routine(*at)));
-        (0..contract.declared_routines)
-            .filter(|&at| contract.routines[at].can_be_asked())
-            .filter(is_worded)
-            .collect()
+        contract.askable().filter(is_worded).collect()
     }
 }

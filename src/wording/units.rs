@@ -144,23 +144,15 @@ impl UnitWords {
         }
         let forms = if let Kind::List(forms) = &node.kind { &forms[..] } else { std::slice::from_ref(node) };
         let words: Vec<&str> = forms.iter().filter_map(|form| plain_word(form, errors)).collect();
-        match words[..] {
-            [only] => Some(UnitWords {
-                singular: only.into(),
-                plural: only.into(),
-                entry: None,
-                features: Vec::new(),
-            }),
-            [one, many] => Some(UnitWords {
-                singular: one.into(),
-                plural: many.into(),
-                entry: None,
-                features: Vec::new(),
-            }),
-            _ => {
-                node.refuse("expected one or two words", hint, errors);
-                None
-            }
-        }
+        let ([singular @ plural] | [singular, plural]) = words[..] else {
+            node.refuse("expected one or two words", hint, errors);
+            return None;
+        };
+        Some(UnitWords {
+            singular: singular.into(),
+            plural: plural.into(),
+            entry: None,
+            features: Vec::new(),
+        })
     }
 }

@@ -83,7 +83,7 @@ pub fn generated_name(
         hash = hash_of_texts(contract.edition, &hex(&content.to_be_bytes()), &answer);
     }
     // Other options give the same answer another letter.
-    if let (Some(options), Some(ty)) = (&scenario.options, scenario.option_type(contract)) {
+    if let Some((ty, options)) = scenario.typed_options(contract) {
         let mut listed = String::new();
         json::write_each(&mut listed, ['[', ']'], options, |out, option| json::write(out, ty, option));
         hash = hash_of_texts(contract.edition, &hex(&hash.to_be_bytes()), &listed);

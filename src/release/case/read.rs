@@ -2,7 +2,7 @@
 
 use super::Case;
 use crate::check::{
-    Contract, Operand, OwnMistake, Path, RoutineKind, Scenario, Step, StepKind, Test, Verb, options_problem,
+    Contract, Operand, OwnMistake, Path, RoutineKind, Scenario, Step, StepKind, Test, Verb, read_options,
 };
 use crate::diagnostic::shorten;
 use crate::value::json::untyped_to_string;
@@ -63,10 +63,7 @@ fn member<'a>(json: &'a Json, key: &str) -> Read<&'a Json> {
 
 fn options(contract: &Contract, scenario: &Scenario, json: &Json) -> Read<Vec<Value>> {
     let ty = scenario.option_type(contract).ok_or("it has `options`, and asks no question")?;
-    let read =
-        |option| from_json(ty, option).map_err(|mismatch| format!("an option does not fit: {mismatch}"));
-    let options = list(json, "options")?.iter().map(read).collect::<Read<Vec<_>>>()?;
-    options_problem(ty, &options).map_or(Ok(options), Err)
+    read_options(ty, list(json, "options")?)
 }
 
 fn origin(contract: &Contract, json: &Json) -> Read<Origin> {

@@ -21,7 +21,7 @@ pub fn write_line(
         out.push_str(", \"theme\": ");
         write_string(out, theme);
     }
-    if let (Some(options), Some(ty)) = (&scenario.options, scenario.option_type(contract)) {
+    if let Some((ty, options)) = scenario.typed_options(contract) {
         out.push_str(", \"options\": ");
         write_each(out, ['[', ']'], options, |out, option| json::write(out, ty, option));
     }

@@ -4,11 +4,11 @@ mod draw;
 mod fair;
 mod near;
 
-use crate::check::{Contract, Scenario, options_problem};
+use crate::check::{Contract, Scenario, read_options};
 use crate::diagnostic::Diagnostic;
 use crate::random::Random;
 use crate::value::visible::Escapes;
-use crate::value::{Json, Type, Value, from_json, json, same_answer};
+use crate::value::{Json, Type, Value, json, same_answer};
 
 pub const USUAL_OPTIONS: usize = 4;
 
@@ -49,12 +49,7 @@ impl Options {
 
     /// From a list as [`Options::to_json`] writes it.
     pub fn from_json(contract: &Contract, scenario: &Scenario, listed: &[Json]) -> Result<Options, String> {
-        let ty = shown_type(contract, scenario);
-        let read = |one| from_json(ty, one).map_err(|mismatch| format!("an option does not fit: {mismatch}"));
-        let values = listed.iter().map(read).collect::<Result<Vec<_>, _>>()?;
-        if let Some(problem) = options_problem(ty, &values) {
-            return Err(problem);
-        }
+        let values = read_options(shown_type(contract, scenario), listed)?;
         let answers = values.into_iter().map(|value| as_answer(scenario, value));
         Ok(Options { answers: answers.collect(), is_drawn: true })
     }
@@ -70,6 +65,13 @@ impl Options {
     pub fn values<'a>(&'a self, scenario: &Scenario) -> impl Iterator<Item = &'a Value> + use<'a> {
         let asks = scenario.asked().is_some();
         self.answers.iter().map(move |answer| answer.items().first().filter(|_| asks).unwrap_or(answer))
+    }
+
+    /// Makes them the scenario's own, so that its source keeps them. Only a question can have options there.
+    pub fn fix_in(&self, scenario: &mut Scenario) {
+        if scenario.asked().is_some() {
+            scenario.options = Some(self.values(scenario).cloned().collect());
+        }
     }
 
     /// How a prompt shows them where they have no words.

@@ -9,7 +9,9 @@ use crate::check::Contract;
 use crate::diagnostic::Diagnostic;
 use crate::value::visible::{is_all_visible, quoted};
 use crate::value::{Name, Type};
-use crate::wording::lexicon::{ANY_NAME, Entry, KnownNames, Lexicon, MissingForm, Selector, text_of};
+use crate::wording::lexicon::{
+    ANY_NAME, Entry, KnownNames, Lexicon, MissingForm, Selector, is_of_no_text, text_of,
+};
 use crate::wording::style::Style;
 
 #[derive(Default)]
@@ -40,9 +42,8 @@ fn look_up<'v, T>(by_key: &'v BTreeMap<String, T>, text: &str) -> Option<&'v T> 
     if is_word(text) {
         return by_key.get(text);
     }
-    // The keys `1` and `true` stand for a number and a boolean. A key in quotes is always a text.
-    let is_other_type = matches!(text, "null" | "true" | "false") || text.parse::<i64>().is_ok();
-    by_key.get(&quoted(text)).or_else(|| by_key.get(text).filter(|_| !is_other_type))
+    // A key in quotes is always a text.
+    by_key.get(&quoted(text)).or_else(|| by_key.get(text).filter(|_| !is_of_no_text(text)))
 }
 
 /// Whether this text is one plain word.
@@ -68,8 +69,7 @@ impl Words {
 
     /// Whether a key under `values` is meant for an enum or a pool, and so is no name of any other type.
     pub fn is_for_another_type(&self, key: &str) -> bool {
-        let is_of_no_text = matches!(key, "null" | "true" | "false") || key.parse::<i64>().is_ok();
-        self.minds_strangers() && (is_of_no_text || self.known.is_taken(&text_of(key)))
+        self.minds_strangers() && (is_of_no_text(key) || self.known.is_taken(&text_of(key)))
     }
 
     /// The book's word for a text, if it has one.

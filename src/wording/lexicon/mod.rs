@@ -160,3 +160,8 @@ impl Lexicon {
 pub fn text_of(key: &str) -> String {
     serde_json::from_str(key).unwrap_or_else(|_| key.into())
 }
+
+/// Whether a key under `values` stands for a number, a boolean or null, as `1` and `true` do.
+pub fn is_of_no_text(key: &str) -> bool {
+    matches!(key, "null" | "true" | "false") || key.parse::<i64>().is_ok()
+}

@@ -6,6 +6,7 @@ use crate::check::Contract;
 use crate::diagnostic::{Error, Source};
 use crate::input::yaml::{self, Node};
 use crate::value::Currency;
+use crate::wording::builtin::NOTATIONS;
 use crate::wording::prose::family;
 
 const KEYS: [&str; 13] = [
@@ -25,13 +26,6 @@ const KEYS: [&str; 13] = [
 ];
 const NAME_COUNTS: [(&str, usize); 4] = [("months", 12), ("days", 31), ("weekdays", 7), ("am_pm", 2)];
 const SENTENCES: [&str; 4] = ["day", "minute", "order", "between"];
-
-macro_rules! embedded {
-    ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../../templates/builtin/notation/", $name, ".yaml")))),*]
-    };
-}
-const BUILT_IN: [(&str, &str); 8] = embedded!("common", "en", "zh", "mixed", "de", "es", "ja", "ru");
 
 /// One key's value.
 #[derive(Clone)]
@@ -56,7 +50,7 @@ impl Section {
     pub fn read(contract: &Contract, language: &str, own: Option<&Node>, errors: &mut Error) -> Section {
         let mut section = Section::default();
         for (name, text) in
-            BUILT_IN.into_iter().filter(|(name, _)| ["common", family(language)].contains(name))
+            NOTATIONS.into_iter().filter(|(name, _)| ["common", family(language)].contains(name))
         {
             section.is_built_in = name != "common";
             let source = Source::new(format!("<built-in notation/{name}.yaml>"), text);

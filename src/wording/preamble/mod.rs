@@ -90,8 +90,7 @@ pub fn write_preambles(contract: &Contract, book: &Book, language: &mut Language
     }
     let machine = Machine::new(contract, contract.defaults());
     let mut writer = Writer { contract, book, rules, machine, orders: Orders::new(contract), bytes: 0 };
-    let questions =
-        (0..contract.declared_routines).filter(|&at| contract.routines[at].can_be_asked()).map(Some);
+    let questions = contract.askable().map(Some);
     for asked in questions.chain((!contract.answer.fields().is_empty()).then_some(None)) {
         let Some(preamble) = errors.keep(writer.preamble(asked, language)) else { break };
         for (name, _) in &preamble.rules {

@@ -7,13 +7,13 @@ use serde_json::json;
 
 use crate::check::Contract;
 use crate::diagnostic::Diagnostic;
-use crate::reply::{Kind, Lexicon, Order, TextForm, Word, folded};
+use crate::reply::{FULL_STOPS, Kind, Lexicon, Order, TextForm, Word, folded};
 use crate::value::notation::Stretch;
 use crate::value::visible::quoted;
 use crate::value::{Name, Type, Value};
 use crate::wording::Language;
+use crate::wording::lexicon::{is_of_no_text, text_of};
 
-const FULL_STOPS: [&str; 2] = [".", "。"];
 /// Between them, these amounts take every form of a unit that a whole number can, in any language.
 const AMOUNTS_FOR_EACH_FORM: [i64; 9] = [0, 1, 2, 3, 5, 6, 11, 100, 1_000_000];
 /// For a list of dates or amounts that hold the usual one.
@@ -29,10 +29,6 @@ struct Shape<'a> {
     item: &'a Type,
     list: Option<Order>,
     is_nullable: bool,
-}
-
-pub fn questions(contract: &Contract) -> impl Iterator<Item = usize> {
-    (0..contract.declared_routines).filter(|&at| contract.routines[at].can_be_asked())
 }
 
 impl Shape<'_> {
@@ -147,7 +143,7 @@ impl Language {
 
     /// Two dates, times or amounts of money that show how they are written.
     fn examples(&self, ty: &Type) -> Option<[String; 2]> {
-        let pattern = self.quantities.notations.of(ty)?.pattern();
+        let pattern = self.notation(ty)?.pattern();
         Some(ty.notation()?.examples().map(|number| pattern.text(number)))
     }
 
@@ -195,8 +191,7 @@ impl Language {
             }
             notated if notated.notation().is_some() => {
                 form.kind = Kind::Notation;
-                form.notation =
-                    self.quantities.notations.of(notated).map(|notation| notation.pattern().clone());
+                form.notation = self.notation(notated).map(|notation| notation.pattern().clone());
                 let mut marks = Vec::new();
                 form.notation.iter().for_each(|pattern| collect_marks(&pattern.shape(), &mut marks));
                 form.marks = distinct(marks.iter().map(|mark| folded(mark.trim().trim_end_matches('.'))));
@@ -221,14 +216,16 @@ impl Language {
 
     /// A book's words have no type, so all are taken. A known name is listed too if it would not look like a name.
     fn words_of_names(&self, kind: Kind, known: &BTreeSet<&str>) -> BTreeMap<String, Word> {
-        let name_of = |key: &String| serde_json::from_str(key).unwrap_or_else(|_| key.clone());
-        let names = self.value_words().keys().map(name_of).chain(known.iter().map(|name| name.to_string()));
+        let names = self
+            .value_words()
+            .keys()
+            .map(|key| text_of(key))
+            .chain(known.iter().map(|name| name.to_string()));
         let needs_listing = |(name, forms): &(String, Word)| {
             forms != std::slice::from_ref(name) || (kind == Kind::Name && !TextForm::is_plain_name(name))
         };
-        let is_text = |name: &String| {
-            known.contains(&**name) || !is_of_another_type(name) || self.has_word(&quoted(name))
-        };
+        let is_text =
+            |name: &String| known.contains(&**name) || !is_of_no_text(name) || self.has_word(&quoted(name));
         names
             .filter(is_text)
             .map(|name| (name.clone(), self.forms_of_name(&name)))
@@ -247,7 +244,7 @@ impl Language {
     /// Those of the book's word, or else the name itself.
     fn forms_of_name(&self, name: &str) -> Word {
         let in_quotes = quoted(name);
-        let key = if self.has_word(&in_quotes) || is_of_another_type(name) { &in_quotes } else { name };
+        let key = if self.has_word(&in_quotes) || is_of_no_text(name) { &in_quotes } else { name };
         Some(self.owned_forms(key)).filter(|forms| !forms.is_empty()).unwrap_or_else(|| vec![name.into()])
     }
 
@@ -267,11 +264,6 @@ fn add_dotless_capitals(forms: &mut Word) {
     let capitals: Word =
         forms.iter().filter_map(|form| Some(format!("I{}", form.strip_prefix('ı')?))).collect();
     forms.extend(capitals);
-}
-
-/// The keys `1` and `true` stand for a number and a boolean.
-fn is_of_another_type(key: &str) -> bool {
-    matches!(key, "null" | "true" | "false") || key.parse::<i64>().is_ok()
 }
 
 /// White space around a mark is free. A separator such as ` and ` keeps its spaces, or it would cut words apart.

@@ -8,23 +8,13 @@ use minijinja::Value as Jinja;
 
 use super::Language;
 use super::book::Book;
+use super::builtin::{NOTATIONS, REPLIES};
 use super::engine::{Engine, Quoting, Text};
 use super::frame::mark;
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Error, Source};
 use crate::input::yaml::{self, Kind, Node};
 use crate::reply::{LETTERS, OptionFrame, Reply, Word, letter};
-
-macro_rules! built_in {
-    ($folder:literal: $($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../../templates/builtin/", $folder, "/", $name, ".yaml")))),*]
-    };
-}
-
-/// They serve every edition, since no earlier release has a reply in words.
-const BUILT_IN: [(&str, &str); 7] = built_in!("replies": "en", "zh", "mixed", "de", "es", "ja", "ru");
-const COMMON: [(&str, &str); 1] = built_in!("replies": "common");
-const NOTATIONS: [(&str, &str); 7] = built_in!("notation": "en", "zh", "mixed", "de", "es", "ja", "ru");
 
 /// Each takes one word or several, and a question can have its own.
 const WORD_KEYS: [&str; 5] = ["yes", "no", "nothing", "none", "separator"];
@@ -51,9 +41,8 @@ impl ReplyBook {
     ) -> ReplyBook {
         let mut replies = ReplyBook::default();
         let mut texts = BTreeMap::new();
-        let is_behind = |(name, _): &&(&str, &str)| *name == book.base;
-        for (name, text) in COMMON.iter().chain(BUILT_IN.iter().find(is_behind)).filter(|_| !reply.is_json())
-        {
+        let is_behind = |(name, _): &&(&str, &str)| ["common", &book.base].contains(name);
+        for (name, text) in REPLIES.iter().filter(is_behind).filter(|_| !reply.is_json()) {
             let Some(root) =
                 errors.keep(yaml::parse(&Source::new(format!("<built-in replies/{name}.yaml>"), *text)))
             else {
@@ -106,7 +95,7 @@ impl ReplyBook {
     }
 
     fn read_questions(&mut self, contract: &Contract, node: &Node, errors: &mut Error) {
-        let asked: Vec<usize> = forms::questions(contract).collect();
+        let asked: Vec<usize> = contract.askable().collect();
         let names: Vec<&str> = asked.iter().map(|at| &**contract.routines[*at].name()).collect();
         for (_, name, words) in node.entries(errors) {
             let Some(at) = name.one_of("function to ask", &names, errors) else { continue };
@@ -136,7 +125,7 @@ impl Language {
         };
         let indented = |line: &str| if line.is_empty() { "\n".into() } else { format!("  {line}\n") };
         let notation: String = text_in(&NOTATIONS).unwrap_or_default().lines().map(indented).collect();
-        format!("\n{}\nnotation:\n{notation}", text_in(&BUILT_IN).unwrap_or_default())
+        format!("\n{}\nnotation:\n{notation}", text_in(&REPLIES).unwrap_or_default())
     }
 }
 

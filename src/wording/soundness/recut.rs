@@ -1,8 +1,10 @@
 //! Changes to two parts at once: the same characters cut in another place, or an amount moved from one to the other.
 
+use std::collections::BTreeMap;
+
 use super::sites::{Change, Site};
 use super::values::{Hints, character_kinds};
-use crate::value::{Type, Value};
+use crate::value::{Name, Type, Value};
 
 /// With more leaves than this, each is paired only with the next.
 const FEW_LEAVES: usize = 8;
@@ -17,6 +19,8 @@ pub struct Recut<'r> {
     hints: &'r Hints<'r>,
     /// Of the real names.
     character_kinds: u128,
+    /// By the name of a type, once [`Recut::strays`] has looked for them.
+    strays_by_type: BTreeMap<Name, Vec<Value>>,
     changes: Vec<Change>,
 }
 
@@ -34,7 +38,14 @@ impl<'r> Recut<'r> {
     pub fn new(sites: &'r [Site<'r>], text: &str, hints: &'r Hints<'r>) -> Self {
         let names = sites.iter().filter_map(|site| site.value.as_text());
         let character_kinds = names.fold(0, |kinds, name| kinds | character_kinds(name));
-        Recut { sites, text: text.to_lowercase(), hints, character_kinds, changes: Vec::new() }
+        Recut {
+            sites,
+            text: text.to_lowercase(),
+            hints,
+            character_kinds,
+            strays_by_type: BTreeMap::new(),
+            changes: Vec::new(),
+        }
     }
 
     pub fn changes(mut self) -> Vec<Change> {
@@ -150,17 +161,21 @@ impl<'r> Recut<'r> {
     }
 
     /// Names that the step does not have, though the book's words for them are in its text.
-    fn strays(&self, ty: &Type) -> Vec<Value> {
-        let mut names = self.hints.names_in(ty, &self.text);
-        names.retain(|name| self.sites.iter().all(|site| site.value != *name));
-        names.truncate(MOST_STRAYS);
-        names
+    fn strays(&mut self, ty: &Type) -> Vec<Value> {
+        let Some(type_name) = ty.required().name() else { return Vec::new() };
+        let find = || {
+            let mut names = self.hints.names_in(ty, &self.text);
+            names.retain(|name| self.sites.iter().all(|site| site.value != *name));
+            names.truncate(MOST_STRAYS);
+            names
+        };
+        self.strays_by_type.entry(type_name.clone()).or_insert_with(find).clone()
     }
 
     /// The words for two names may also be those for two others.
     fn reword_pair(&mut self, one: usize, other: usize) {
         let firsts = self.strays(self.sites[one].ty);
-        let seconds = if firsts.is_empty() { Vec::new() } else { self.strays(self.sites[other].ty) };
+        let seconds = self.strays(self.sites[other].ty);
         for (first, second) in
             firsts.iter().flat_map(|first| seconds.iter().map(move |second| (first, second)))
         {

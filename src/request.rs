@@ -1,4 +1,4 @@
-//! Everything in a request but the prompt.
+//! Everything in a request but its messages and tools.
 
 use serde_json::json;
 
@@ -21,7 +21,7 @@ impl Settings {
     pub fn extend(&mut self, extra: Object) -> Result<(), Diagnostic> {
         for (name, value) in extra {
             let hint = match name.as_str() {
-                "messages" => "the one message is the row's prompt",
+                "messages" => "the messages come from the release",
                 "model" => "use `--model`",
                 "stream" if value != false => "replies are read whole; remove it",
                 "n" if value != 1 => "each row gets one reply; for more, run again with another `--out`",
@@ -40,7 +40,15 @@ impl Settings {
 
     /// A fresh chat whose only message is the prompt.
     pub fn body(&self, prompt: &str) -> String {
-        let mut body = json!({"model": self.model, "messages": [{"role": "user", "content": prompt}]});
+        self.chat_body(&[json!({"role": "user", "content": prompt})], &[])
+    }
+
+    /// An empty list of tools is left out, since OpenAI refuses one.
+    pub fn chat_body(&self, messages: &[Json], tools: &[Json]) -> String {
+        let mut body = json!({"model": self.model, "messages": messages});
+        if !tools.is_empty() {
+            body["tools"] = tools.into();
+        }
         for (name, value) in &self.fields {
             body[name] = value.clone();
         }

@@ -83,6 +83,7 @@ mod analysis;
 mod eval;
 
 mod baseline;
+mod delivery;
 mod mistake;
 mod mutant;
 mod problem;
@@ -132,11 +133,12 @@ pub mod binding;
 pub mod fuzzing;
 
 pub use compile::{Dataset, Drawing, Suite};
+pub use delivery::Delivery;
 pub use diagnostic::Error;
 pub use generate::Split;
 pub use release::{Item, Release, Row};
 pub use reply::Reply;
-pub use score::{Diagnosis, ReadMode, RowScore, Rules, Score, Verdict};
+pub use score::{Diagnosis, Episode, ReadMode, RowScore, Rules, Score, Verdict};
 
 /// The binary's entry point. It is no part of the library's interface.
 #[cfg(feature = "cli")]

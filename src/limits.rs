@@ -32,6 +32,7 @@ pub const RECORD_BYTES: usize = 128 << 20;
 pub const TABLE_COLUMNS: usize = 16_384;
 pub const LINES_ABOVE_HEADER: usize = 20;
 pub const JSON_DEPTH: usize = 64;
+pub const ARGUMENT_BYTES: usize = 1 << 20;
 pub const MUTANTS: usize = 5_000;
 pub const MUTATED_BYTES: usize = 8 << 20;
 pub const RUNS: usize = 256;

@@ -2,21 +2,35 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::walk::{blocks_of, callees, each_expr, exprs_of, operands};
-use crate::check::{Change, Contract, Expr, Role, Root, RoutineKind, Stmt};
+use super::walk::{blocks_of, callees, each_expr, exprs_of, operands, unwrapped};
+use crate::check::{Change, Contract, Expr, Role, Root, Routine, RoutineKind, Stmt};
 
 /// A state field that the routine reads, itself or through a call. A constant has none.
 pub fn field_read_by(contract: &Contract, routine: usize) -> Option<usize> {
+    fields_read(contract, routine, |_| true).first().copied()
+}
+
+/// The state fields that the routine reads, itself or through calls. It looks only inside routines that `enters` passes.
+pub fn fields_read(contract: &Contract, routine: usize, enters: impl Fn(&Routine) -> bool) -> Vec<usize> {
     let mut seen = BTreeSet::from([routine]);
     let mut pending = vec![routine];
-    let mut found = None;
-    while let Some(routine) = pending.pop().filter(|_| found.is_none()) {
-        each_expr(&contract.routines[routine].body, &mut |expr| match expr {
-            Expr::State(field) => found = found.or(Some(*field)),
+    let mut fields = Vec::new();
+    while let Some(routine) = pending.pop().map(|at| &contract.routines[at]) {
+        if !enters(routine) {
+            continue;
+        }
+        each_expr(&routine.body, &mut |expr| match expr {
+            Expr::State(field) if !fields.contains(field) => fields.push(*field),
             _ => pending.extend(callees(contract, expr).filter(|callee| seen.insert(*callee))),
         });
     }
-    found
+    fields
+}
+
+/// The state field that the routine gives whole, if it does nothing else.
+pub fn returned_field(routine: &Routine) -> Option<usize> {
+    let [Stmt::Return(value)] = routine.body.as_slice() else { return None };
+    if let Expr::State(field) = unwrapped(value) { Some(*field) } else { None }
 }
 
 /// Something that a value can flow into.

@@ -83,6 +83,7 @@ pub fn check_contract(
     let declared = &uses[..contract.declared_routines];
     contract.plain_spans = declared.iter().flat_map(|used| &used.plain_spans).copied().collect();
     effects::settle(&mut contract, &uses, errors);
+    tools::check(&contract, &uses, errors);
     refuse_repeats(source.invariants.iter().map(|(name, _)| name), "invariant", errors);
     contract.invariants = source
         .invariants
@@ -119,6 +120,7 @@ fn signature(
     let answer = Field { name: "answer".into(), ty: result.clone().unwrap_or(Type::Unknown) };
     Routine {
         kind: source.kind,
+        side: source.side,
         span: source.name.span.clone(),
         params: types.record(&source.name, &source.params, errors),
         result,
@@ -183,6 +185,11 @@ fn check_operations(contract: &Contract, source: &ast::Contract, errors: &mut Er
                 format!("`{name}` cannot name an operation"),
                 "it names a kind of step; choose another name".into(),
             ),
+            (Some(_), _) if operation.side == Side::World => (
+                format!("the event `{name}` has a result"),
+                "a model only hears of an event, and reports nothing; remove the result, or make it an `op`"
+                    .into(),
+            ),
             (Some(result), None) => (
                 format!("the result of `{name}` goes nowhere"),
                 format!("add `trace results: {result}` to put it in the answer, or remove the result"),
@@ -228,12 +235,18 @@ fn declare_mistake<'a>(
             continue;
         };
         let original = &contract.routines[at];
+        if original.side == Side::Tool {
+            let message = format!("a mistake cannot change the tool `{}`", name.text);
+            let hint = "a tool does the same for every model; override the operation that calls it";
+            errors.push(Diagnostic::at(&name.span, message).hint(hint));
+            continue;
+        }
         let params = types.record(name, &routine.params, errors);
         let result =
             routine.result.as_ref().map(|result| types.resolve(result, errors)).or(original.result.clone());
         let (wanted, found) = (
-            header(original.kind, &original.params, &original.result),
-            header(routine.kind, &params, &result),
+            header(original.kind.keyword(original.side), &original.params, &original.result),
+            header(routine.kind.keyword(routine.side), &params, &result),
         );
         if wanted != found {
             let message = format!("this does not match the `{}` that it overrides", name.text);
@@ -244,6 +257,7 @@ fn declare_mistake<'a>(
         let (span, answer) = (name.span.clone(), original.answer.clone());
         contract.routines.push(Routine {
             kind: routine.kind,
+            side: routine.side,
             span,
             params,
             result,
@@ -258,11 +272,11 @@ fn declare_mistake<'a>(
     declared
 }
 
-fn header(kind: RoutineKind, params: &Arc<Record>, result: &Option<Type>) -> String {
+fn header(keyword: &str, params: &Arc<Record>, result: &Option<Type>) -> String {
     let list: Vec<String> =
         params.fields.iter().map(|param| format!("{}: {}", param.name, param.ty)).collect();
     let result = result.as_ref().map(|result| format!(" -> {result}")).unwrap_or_default();
-    format!("{} {}({}){result}", kind.keyword(), params.name, list.join(", "))
+    format!("{keyword} {}({}){result}", params.name, list.join(", "))
 }
 
 pub(super) fn check_body(

@@ -238,6 +238,7 @@ impl Scope<'_, '_> {
             let ty = &self.contract.state[field].ty;
             if wanted_enum.is_none_or(|wanted| self.fits(wanted, ty.required())) {
                 self.uses.reads.push(field);
+                self.uses.touches.push(super::scope::Touch { field, is_write: false, span: span.clone() });
                 return (Expr::State(field), ty.clone());
             }
         }

@@ -22,6 +22,7 @@ mod scenario;
 mod scope;
 mod statement;
 mod step;
+mod tools;
 mod types;
 mod units;
 mod write;
@@ -34,6 +35,7 @@ pub use program::*;
 pub use revise::Reviser;
 pub use scenario::check_scenario;
 pub use step::*;
+pub use tools::is_tool_name;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

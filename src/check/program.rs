@@ -8,9 +8,9 @@ use crate::diagnostic::{Span, Warnings};
 use crate::edition::Edition;
 use crate::query::{Condition, Loop, Lowered};
 use crate::syntax::ast::Ident;
-pub use crate::syntax::ast::{Arithmetic, EachMode, Role, RoutineKind, Test, Verb};
+pub use crate::syntax::ast::{Arithmetic, EachMode, Role, RoutineKind, Side, Test, Verb};
 use crate::value::quantity::Written;
-use crate::value::{Field, Limits, ListKind, Name, Record, Type, Value};
+use crate::value::{Field, Limits, ListKind, Name, Record, Type, Value, same_answer};
 
 pub struct Contract {
     pub name: Name,
@@ -56,6 +56,7 @@ pub struct Path {
 
 pub struct Routine {
     pub kind: RoutineKind,
+    pub side: Side,
     pub span: Span,
     /// Its name and parameters.
     pub params: Arc<Record>,
@@ -386,6 +387,14 @@ impl Contract {
         self.routines_of(RoutineKind::Operation).next().is_some()
     }
 
+    pub fn tools(&self) -> impl Iterator<Item = (usize, &Routine)> {
+        self.routines_of(RoutineKind::Function).filter(|(_, routine)| routine.side == Side::Tool)
+    }
+
+    pub fn has_tools(&self) -> bool {
+        self.tools().next().is_some()
+    }
+
     /// Whether any type is written as a date, a clock time or money.
     pub fn has_notations(&self) -> bool {
         self.types.iter().any(|ty| ty.notation().is_some())
@@ -395,6 +404,7 @@ impl Contract {
     pub fn needs_format_2(&self) -> bool {
         let block = &self.generate;
         self.has_notations()
+            || self.routines.iter().any(|routine| routine.side != Side::Policy)
             || !block.themes.is_empty()
             || block.moves.iter().any(|one| one.options.is_some())
             || block.sites.iter().any(|site| site.kind == SiteKind::StepsLeft)
@@ -415,6 +425,12 @@ impl Contract {
 
     pub fn defaults(&self) -> Vec<Value> {
         self.state.iter().map(|field| field.default.clone()).collect()
+    }
+
+    /// Whether two whole states differ at most in a free order.
+    pub fn is_same_state(&self, one: &[Value], other: &[Value]) -> bool {
+        let pairs = one.iter().zip(other);
+        self.state.iter().zip(pairs).all(|(field, (one, other))| same_answer(&field.ty, one, other))
     }
 
     /// The values of [`Contract::shown`], out of a whole state.

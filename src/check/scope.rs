@@ -32,9 +32,17 @@ pub struct Uses {
     pub calls: Vec<CallSite>,
     pub reads: Vec<usize>,
     pub writes: bool,
+    /// Each place where the code itself names a state field.
+    pub touches: Vec<Touch>,
     /// See [`Contract::plain_spans`].
     pub plain_spans: Vec<&'static str>,
     pub frame: usize,
+}
+
+pub struct Touch {
+    pub field: usize,
+    pub is_write: bool,
+    pub span: Span,
 }
 
 pub struct CallSite {

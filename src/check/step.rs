@@ -130,6 +130,11 @@ impl<V> Step<V> {
         !matches!(self.kind, StepKind::Remark(_) | StepKind::Ask { .. })
     }
 
+    /// Whether it is a step of the world, which a model with tools only hears of.
+    pub fn is_event(&self, contract: &Contract) -> bool {
+        matches!(self.kind, StepKind::Call { routine, .. } if contract.routines[routine].side == super::Side::World)
+    }
+
     /// Whether it adds a result to the trace.
     pub fn gives_result(&self, contract: &Contract) -> bool {
         matches!(self.kind, StepKind::Call { routine, .. } if contract.routines[routine].result.is_some())

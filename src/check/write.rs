@@ -79,7 +79,10 @@ impl Scope<'_, '_> {
             Change::Update(operator) if reads_first => Change::ReadThenUpdate(operator),
             other => other,
         };
-        self.uses.writes |= matches!(place.root, Root::State(_));
+        if let Root::State(field) = place.root {
+            self.uses.writes = true;
+            self.uses.touches.push(super::scope::Touch { field, is_write: true, span: target.span.clone() });
+        }
         Stmt::Write { place, change, value, span: span.clone() }
     }
 

@@ -180,7 +180,7 @@ impl Suite {
             base_id: None,
             transform: None,
             steps: content.steps,
-            reply_key: None,
+            ..Item::default()
         })
     }
 }

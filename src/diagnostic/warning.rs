@@ -40,6 +40,8 @@ kinds! {
     Shortcut = "shortcut",
     Relevance = "relevance",
     UntestedRule = "untested-rule",
+    IdleTask = "idle-task",
+    UnprovedQuestion = "unproved-question",
 }
 
 #[derive(Clone, Default)]

@@ -32,8 +32,8 @@ pub struct Interpreter<'m, 'a> {
     pub(super) drawer: Option<&'m mut dyn Drawer>,
     /// What a routine has just returned. It is null at any other time.
     pub(super) returned: Value,
-    /// It runs to be compared with a query, and so uses none.
-    pub(super) is_compared: bool,
+    /// It runs to be compared with a query, or must see each call of a tool, which a query would copy in.
+    pub(super) shuns_queries: bool,
 }
 
 impl<'m, 'a> Interpreter<'m, 'a> {
@@ -42,7 +42,8 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         if machine.stack.len() != frame {
             machine.stack.resize_with(frame, Value::default);
         }
-        Interpreter { machine, base: 0, drawer: None, returned: Value::Null, is_compared: false }
+        let shuns_queries = machine.tools.are_recorded();
+        Interpreter { machine, base: 0, drawer: None, returned: Value::Null, shuns_queries }
     }
 
     /// For the expressions of a `generate` block. Locals last until the machine's next step.

@@ -12,12 +12,14 @@ mod quick;
 mod routine;
 mod search;
 mod spot;
+mod tool;
 mod view;
 mod watch;
 mod write;
 
 pub use expr::{Drawer, Interpreter, compare};
 pub use fault::{Fault, FaultKind, Outcome};
+pub use tool::ToolCall;
 pub use view::View;
 
 use crate::check::{Change, Checked, Contract, Mistake, Path, Pool, Scenario, Step, StepKind, Verb};
@@ -42,6 +44,7 @@ pub struct Machine<'a> {
     /// The result of `ask`.
     asked: Option<Value>,
     dispatch: Option<&'a [usize]>,
+    tools: tool::ToolUse,
     /// A mistaken run skips invariants, ranges and uniqueness, since a wrong answer may break any.
     is_mistaken: bool,
     /// A careless reader carries out a step whatever it requires.
@@ -70,6 +73,7 @@ impl<'a> Machine<'a> {
             trace: Vec::new(),
             asked: None,
             dispatch: None,
+            tools: tool::ToolUse::default(),
             is_mistaken: false,
             skips_requirements: false,
             touched: Vec::new(),
@@ -93,6 +97,7 @@ impl<'a> Machine<'a> {
     pub fn mistaken(contract: &'a Contract, state: Vec<Value>, mistake: Option<&'a Mistake>) -> Self {
         Machine {
             dispatch: mistake.map(|mistake| &*mistake.dispatch),
+            tools: tool::ToolUse::by_a_reader(),
             is_mistaken: true,
             ..Machine::new(contract, state)
         }
@@ -106,7 +111,12 @@ impl<'a> Machine<'a> {
     /// For a run with some routines replaced, which stops once its steps have burnt `fuel`.
     pub fn mutated(contract: &'a Contract, state: Vec<Value>, dispatch: &'a [usize], fuel: u64) -> Self {
         let scenario_fuel = fuel.min(SCENARIO_FUEL);
-        Machine { dispatch: Some(dispatch), scenario_fuel, ..Machine::mistaken(contract, state, None) }
+        Machine {
+            dispatch: Some(dispatch),
+            scenario_fuel,
+            is_mistaken: true,
+            ..Machine::new(contract, state)
+        }
     }
 
     /// Runs one top-level step.

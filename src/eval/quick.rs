@@ -80,7 +80,7 @@ impl<'a> Interpreter<'_, 'a> {
         let machine = &*self.machine;
         let query = lowered.get_or_init(|| lower(machine.contract, root)).as_deref()?;
         let is_replaced = |table: &[usize]| query.inlined.iter().any(|&routine| table[routine] != routine);
-        if self.is_watched() || self.is_compared || machine.dispatch.is_some_and(is_replaced) {
+        if self.is_watched() || self.shuns_queries || machine.dispatch.is_some_and(is_replaced) {
             return None;
         }
         let mut reader = Reader::new(&machine.state, &machine.stack[self.base..], machine.fuel);
@@ -101,9 +101,9 @@ impl<'a> Interpreter<'_, 'a> {
             return true;
         }
         self.machine.fuel = u64::MAX;
-        self.is_compared = true;
+        self.shuns_queries = true;
         let agrees = check(self);
-        self.is_compared = false;
+        self.shuns_queries = false;
         self.machine.fuel = fuel;
         agrees
     }

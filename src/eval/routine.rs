@@ -1,7 +1,7 @@
 //! Runs routines and their statements.
 
 use super::{Fault, Interpreter, Outcome};
-use crate::check::{Arm, Expr, Stmt};
+use crate::check::{Arm, Expr, Routine, Side, Stmt};
 use crate::value::Value;
 
 impl Interpreter<'_, '_> {
@@ -36,8 +36,16 @@ impl Interpreter<'_, '_> {
 
     /// Runs a routine whose arguments stand on the stack from `base`.
     pub(super) fn enter(&mut self, routine: usize, is_original: bool, base: usize) -> Outcome<Value> {
-        let routine = self.machine.dispatch.filter(|_| !is_original).map_or(routine, |table| table[routine]);
-        let routine = &self.machine.contract.routines[routine];
+        let at = self.machine.dispatch.filter(|_| !is_original).map_or(routine, |table| table[routine]);
+        let routine = &self.machine.contract.routines[at];
+        match routine.side {
+            Side::Tool => self.run_tool(at, base),
+            Side::Policy | Side::World => self.run_body(routine, base),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn run_body(&mut self, routine: &Routine, base: usize) -> Outcome<Value> {
         self.machine.burn(routine.frame as u64 / 4)?;
         if self.machine.stack.len() != base + routine.frame {
             self.machine.stack.resize_with(base + routine.frame, Value::default);

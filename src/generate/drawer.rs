@@ -9,6 +9,7 @@ use super::moves::Moves;
 use super::relevance::Relevance;
 use super::surprises::Surprises;
 use crate::check::{Contract, Scenario};
+use crate::delivery::is_idle;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{FaultKind, Machine};
 use crate::mistake::passes_by_doing_nothing;
@@ -29,6 +30,7 @@ pub struct Drawer<'a> {
     pub surprises: Surprises,
     /// Whether `--relevant` counts a step as mattering if the scenario is invalid without it.
     pub invalid_counts: bool,
+    has_tools: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -94,7 +96,14 @@ impl<'a> Drawer<'a> {
             return Err(Diagnostic::new(message).hint("lower `--relevant` or raise `--steps`").into());
         }
         let invalid_counts = contract.edition.counts_invalid_as_relevant();
-        Ok(Drawer { contract, settings, themes, surprises: Surprises::default(), invalid_counts })
+        Ok(Drawer {
+            contract,
+            settings,
+            themes,
+            surprises: Surprises::default(),
+            invalid_counts,
+            has_tools: contract.has_tools(),
+        })
     }
 
     /// Each function that a scenario may ask, or `None` for the whole state, with its weight.
@@ -175,6 +184,10 @@ impl<'a> Drawer<'a> {
             return Ok(Err(Cause::Irrelevant.into()));
         }
         let Draft { mut scenario, mut machine, .. } = draft;
+        // In every delivery, so that all have the same scenarios.
+        if self.has_tools && is_idle(self.contract, &scenario) {
+            return Ok(Err(Cause::IdleAgent.into()));
+        }
         for (at, mistake) in self.settings.expose.iter().enumerate() {
             // A mistaken run draws nothing and checks no invariant.
             *work += machine.work() / 2;

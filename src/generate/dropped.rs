@@ -13,6 +13,8 @@ pub enum Cause {
     NoQuestion,
     /// Steps could be taken, and `--relevant` turned them down.
     Irrelevant,
+    /// No request needs a tool that changes the state.
+    IdleAgent,
     Idle,
     /// With the position of the mistake among those of `--expose`.
     NotExposed(usize),
@@ -84,6 +86,10 @@ impl Drops {
                     drawer.settings.relevant
                 ),
                 "lower `--relevant`; a state carries only as many such steps as it has parts that can keep them",
+            ),
+            Cause::IdleAgent => (
+                "an agent that calls no tool, or refuses everything, would pass the candidates".into(),
+                "raise `--steps`, or add moves whose requests are carried out",
             ),
             Cause::Idle => (
                 "doing nothing would pass the candidates".into(),

@@ -80,7 +80,7 @@ fn says_something(error: &Json) -> bool {
 }
 
 /// Content is a text, or a list of parts.
-fn text_of(content: &Json) -> String {
+pub fn text_of(content: &Json) -> String {
     match content.as_str() {
         Some(text) => text.into(),
         None => parts(content, "text").filter_map(Json::as_str).collect(),

@@ -40,6 +40,14 @@ pub struct Item {
     pub steps: String,
     /// Beside a `target`: the words or the options that a reply is held against, as JSON. Only scenc need read it.
     pub reply_key: Option<String>,
+    /// In a conversation: the user's messages. The system message is `preamble`.
+    pub turns: Option<Vec<String>>,
+    /// With a system message or worked examples: all the messages to send in place of `prompt`, as JSON.
+    pub messages: Option<String>,
+    /// Where there are tools: the `tools` of each request, as JSON.
+    pub tools: Option<String>,
+    /// Beside `turns`: the settings of the conversation, as JSON. Only scenc need read it.
+    pub protocol: Option<String>,
 }
 
 impl Item {
@@ -60,6 +68,10 @@ impl Item {
             transform: row.transform,
             steps,
             reply_key,
+            turns: row.turns,
+            messages: row.messages.as_ref().map(untyped_to_string),
+            tools: None,
+            protocol: None,
         }
     }
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::MANIFEST;
+use crate::delivery::Protocol;
 use crate::diagnostic::Diagnostic;
 use crate::edition::Edition;
 use crate::input::read_source;
@@ -28,6 +29,9 @@ pub struct Manifest {
     pub about: About,
     #[serde(default, skip_serializing_if = "Reply::is_json")]
     pub reply: Reply,
+    /// Left out where all that is sent is the row's `prompt`.
+    #[serde(flatten, skip_serializing_if = "Protocol::is_plain")]
+    pub protocol: Protocol,
     pub options: Options,
     pub sources: BTreeMap<String, String>,
     pub counts: Counts,

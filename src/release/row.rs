@@ -62,6 +62,10 @@ pub struct Row {
     pub base_id: Option<String>,
     /// In a release with variants: the transform, or `identity`.
     pub transform: Option<String>,
+    /// In a conversation: the user's messages. The system message is `preamble`.
+    pub turns: Option<Vec<String>>,
+    /// With a system message or worked examples: all the messages to send in place of `prompt`.
+    pub messages: Option<Json>,
 }
 
 /// Streams the rows of a JSONL, JSON, CSV or TSV file, each with its line.
@@ -204,6 +208,8 @@ impl Cells<'_> {
             target: if has_more { self.optional_text("target")? } else { None },
             base_id: if has_more { self.optional_text("base_id")? } else { None },
             transform: if has_more { self.optional_text("transform")? } else { None },
+            turns: None,
+            messages: None,
         })
     }
 }

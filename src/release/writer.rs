@@ -132,6 +132,7 @@ impl<'a> Writer<'a> {
             edition: contract.edition.number(),
             about: about.clone(),
             reply: header.reply,
+            protocol: Default::default(),
             options: header.options.clone(),
             sources: header.sources.clone(),
             counts,

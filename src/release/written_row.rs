@@ -62,6 +62,8 @@ impl<'a> WrittenRow<'a> {
             target: optional("target")?,
             base_id: optional("base_id")?,
             transform: optional("transform")?,
+            turns: None,
+            messages: None,
             id: self.id,
             pair_id: self.pair_id,
             instruction_language: self.instruction_language,

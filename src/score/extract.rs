@@ -23,6 +23,10 @@ pub enum FormatFault {
     Malformed,
     /// Where words or a letter are asked for.
     Json,
+    /// In an episode, more calls than a turn allows.
+    EndlessCalls,
+    /// A transcript that stops before its episode is over.
+    Unfinished,
 }
 
 impl FormatFault {
@@ -36,6 +40,8 @@ impl FormatFault {
             FormatFault::Empty => "empty",
             FormatFault::Malformed => "malformed JSON",
             FormatFault::Json => "JSON, which is not asked for",
+            FormatFault::EndlessCalls => "endless calls",
+            FormatFault::Unfinished => "an unfinished episode",
         }
     }
 }

@@ -46,7 +46,7 @@ impl Verdict {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Judgement {
     pub verdict: Verdict,
     pub mistakes: Vec<String>,
@@ -65,10 +65,13 @@ pub struct Judgement {
     /// The bytes of the reply that were judged, where the reading took only a part.
     #[serde(skip)]
     pub judged: Option<Range<usize>>,
+    /// Only for an episode.
+    #[serde(flatten)]
+    pub play: Option<Box<super::Play>>,
 }
 
 impl Judgement {
-    fn new(verdict: Verdict, problem: String) -> Self {
+    pub(super) fn new(verdict: Verdict, problem: String) -> Self {
         Judgement {
             verdict,
             mistakes: Vec::new(),
@@ -79,10 +82,11 @@ impl Judgement {
             format: None,
             right_after_extraction: false,
             judged: None,
+            play: None,
         }
     }
 
-    fn of_format(format: FormatFault, problem: String) -> Self {
+    pub(super) fn of_format(format: FormatFault, problem: String) -> Self {
         Judgement { format: Some(format), ..Judgement::new(Verdict::Parse, problem) }
     }
 }
@@ -110,6 +114,22 @@ impl<'a> Judge<'a> {
             answer_text: None,
             reading,
             mistaken: None,
+        }
+    }
+
+    /// For the reply to one turn, with the reply that each of some mistakes would give.
+    pub(super) fn of_turn(
+        contract: &'a Contract,
+        scenario: &'a Scenario,
+        solved: &'a crate::delivery::Solved,
+        mistaken: Vec<(&'a str, Value)>,
+        reading: ReadMode,
+    ) -> Self {
+        Judge {
+            ty: &solved.reply_type,
+            answer_text: Some(&solved.reply),
+            mistaken: Some(mistaken),
+            ..Judge::new(contract, scenario, solved.reply_value.clone(), reading)
         }
     }
 
@@ -284,7 +304,7 @@ impl<'a> Judge<'a> {
     /// A wrong result explains a wrong final state, so it is the one to name.
     fn with_wrong_step(&self, judgement: Judgement, found: &Value) -> Judgement {
         let contract = self.contract;
-        let Some(trace) = contract.trace.as_ref().filter(|_| self.scenario.asked().is_none()) else {
+        let Some(trace) = contract.trace.as_ref().filter(|_| std::ptr::eq(self.ty, &contract.answer)) else {
             return judgement;
         };
         let results = |answer: &Value| answer.items().last().cloned().unwrap_or_default();

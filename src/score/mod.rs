@@ -4,6 +4,7 @@
 //! only an index, whatever their order and size.
 
 mod destination;
+mod episode;
 mod extract;
 mod figures;
 mod html;
@@ -23,6 +24,7 @@ mod words;
 use std::path::{Path, PathBuf};
 
 pub use destination::destination;
+pub use episode::{Episode, Heard, Play, Referee, Said, SaidCall};
 pub use figures::{Report, Scope, Summary};
 pub use html::HtmlReport;
 pub use json::JsonReport;

@@ -3,14 +3,17 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde::de::DeserializeOwned;
+
 use super::partial::partial_reward;
-use super::{Judge, ReadMode, Reply, Verdict};
+use super::{Episode, Judge, Judgement, ReadMode, Referee, Reply, Verdict};
 use crate::check::{Contract, OwnMistake, Scenario};
+use crate::delivery::{Delivery, Protocol};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval;
 use crate::limits::JSON_DEPTH;
 use crate::release::{Case, Item, Options, Release, content_hash};
-use crate::reply::{self, Key, Wanted};
+use crate::reply::{self, Key, TextForm, Wanted};
 use crate::value::{Value, from_json, parse_json, same_answer};
 
 /// The steps of a case may nest deeper than an answer.
@@ -40,6 +43,47 @@ pub struct Diagnosis {
     pub mistakes: Vec<String>,
     /// 1 for a pass. A wrong answer gets less for the right start of its trace, beyond what can be guessed.
     pub partial_reward: f64,
+    /// The first wrong turn of an episode, counting from 1.
+    pub turn: Option<usize>,
+    /// How many calls of tools the model made.
+    pub calls: usize,
+    /// How many the reference solution makes in the turns that were played.
+    pub reference_calls: usize,
+}
+
+/// [`Wanted`], owned.
+#[derive(Clone)]
+pub(super) enum Held {
+    Json,
+    Text(Box<TextForm>),
+    Choice(reply::Options),
+}
+
+impl Held {
+    pub(super) fn wanted(&self) -> Wanted<'_> {
+        match self {
+            Held::Json => Wanted::Json,
+            Held::Text(form) => Wanted::Text(form),
+            Held::Choice(options) => Wanted::Choice(options),
+        }
+    }
+}
+
+impl Diagnosis {
+    pub(super) fn of(partial_reward: f64, judgement: Judgement) -> Diagnosis {
+        let play = judgement.play.unwrap_or_default();
+        Diagnosis {
+            verdict: judgement.verdict,
+            problem: judgement.problem,
+            path: judgement.path,
+            step: judgement.step,
+            mistakes: judgement.mistakes,
+            partial_reward,
+            turn: play.turn,
+            calls: play.calls,
+            reference_calls: play.reference_calls,
+        }
+    }
 }
 
 impl Release {
@@ -73,38 +117,57 @@ impl Rules {
     }
 
     pub(crate) fn judge_reply(&self, item: &Item, reply: &Reply, reading: ReadMode) -> Result<Diagnosis> {
+        if item.turns.is_some() {
+            let problem = Diagnostic::new(format!("`{}` is a conversation, and has no one reply", item.id));
+            return Err(problem.hint("play it as an episode").into());
+        }
+        let (scenario, answer, held) = self.open(item).map_err(|problem| self.foreign(problem))?;
+        let mut judge = Judge::new(&self.contract, &scenario, answer, reading);
+        let judgement = judge.judge(held.wanted(), reply, None);
+        Ok(Diagnosis::of(partial_reward(&self.contract, &scenario, judge.answer(), &judgement), judgement))
+    }
+
+    /// Starts the conversation of an item that is delivered in turns or with tools.
+    pub fn episode(&self, item: &Item, reading: ReadMode) -> Result<Episode> {
+        let Some(turns) = &item.turns else {
+            let problem = Diagnostic::new(format!("`{}` is one prompt, and no conversation", item.id));
+            return Err(problem.hint("judge its one reply, or deliver it in `turns` or with `tools`").into());
+        };
+        let foreign = |problem: String| self.foreign(problem);
+        let (scenario, _, held) = self.open(item).map_err(foreign)?;
+        let protocol: Protocol = read_column("protocol", item.protocol.as_deref()).map_err(foreign)?;
+        let tools = match protocol.deliver {
+            Delivery::Tools => read_column("tools", item.tools.as_deref()).map_err(foreign)?,
+            _ => Vec::new(),
+        };
+        let referee = Referee::new(self.contract.clone(), scenario, protocol, reading)?;
+        if turns.is_empty() || referee.solution().len() != turns.len() {
+            return Err(foreign("its `turns` are not those of its steps".into()).into());
+        }
+        Ok(Episode::new(referee, held, &item.preamble, turns.clone(), tools))
+    }
+
+    fn foreign(&self, problem: String) -> Diagnostic {
+        Diagnostic::new(format!("this is no item of the contract `{}`: {problem}", self.contract.name))
+            .hint("judge it with the suite or release that it came from, and leave its values as they were")
+    }
+
+    /// As [`Rules::run`], with what a reply is held against.
+    fn open(&self, item: &Item) -> Result<(Scenario, Value, Held), String> {
         let contract = &self.contract;
-        let foreign = |problem: String| {
-            Diagnostic::new(format!("this is no item of the contract `{}`: {problem}", contract.name)).hint(
-                "judge it with the suite or release that it came from, and leave its values as they were",
-            )
-        };
-        let (scenario, answer) = self.run(item).map_err(foreign)?;
-        let key = read_key(item).map_err(foreign)?;
-        let options;
-        let wanted = match &key {
-            None => Wanted::Json,
-            Some(Key::Text(_)) if scenario.asked().is_none() => {
-                return Err(foreign("it asks no question".into()).into());
-            }
-            Some(Key::Text(form)) => Wanted::Text(form),
+        let (scenario, answer) = self.run(item)?;
+        let held = match read_key(item)? {
+            None => Held::Json,
+            Some(Key::Text(_)) if scenario.asked().is_none() => return Err("it asks no question".into()),
+            Some(Key::Text(form)) => Held::Text(Box::new(form)),
             Some(Key::Choice(listed)) => {
-                options = reply::Options::from_json(contract, &scenario, listed).map_err(foreign)?;
+                let options = reply::Options::from_json(contract, &scenario, &listed)?;
                 let place = options.place_of(scenario.answer_type(contract), &answer);
-                place.ok_or_else(|| foreign("its answer is not among its options".into()))?;
-                Wanted::Choice(&options)
+                place.ok_or("its answer is not among its options")?;
+                Held::Choice(options)
             }
         };
-        let mut judge = Judge::new(contract, &scenario, answer, reading);
-        let judgement = judge.judge(wanted, reply, None);
-        Ok(Diagnosis {
-            partial_reward: partial_reward(contract, &scenario, judge.answer(), &judgement),
-            verdict: judgement.verdict,
-            problem: judgement.problem,
-            path: judgement.path,
-            step: judgement.step,
-            mistakes: judgement.mistakes,
-        })
+        Ok((scenario, answer, held))
     }
 
     /// The item's scenario and answer, or what is wrong with it.
@@ -141,4 +204,9 @@ fn read_key(item: &Item) -> Result<Option<Key>, String> {
         (None, Some(_)) => Err("it has a `target`, and has lost its `reply_key`".into()),
         (None, None) => Ok(None),
     }
+}
+
+fn read_column<T: DeserializeOwned>(name: &str, json: Option<&str>) -> Result<T, String> {
+    let json = json.ok_or_else(|| format!("it has `turns`, and has lost its `{name}`"))?;
+    serde_json::from_str(json).map_err(|error| format!("`{name}` is not usable: {error}"))
 }

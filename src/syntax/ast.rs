@@ -180,15 +180,31 @@ pub enum RoutineKind {
     Action,
 }
 
+/// Who carries a routine out, where a model works through tools.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    /// The model does, by following the rules.
+    Policy,
+    /// A `tool`: a function that scenc runs when the model calls it.
+    Tool,
+    /// An `event`: an operation that scenc runs by itself.
+    World,
+}
+
 impl RoutineKind {
-    pub fn keyword(self) -> &'static str {
-        ["fn", "op", "action"][self as usize]
+    pub fn keyword(self, side: Side) -> &'static str {
+        match side {
+            Side::Policy => ["fn", "op", "action"][self as usize],
+            Side::Tool => "tool",
+            Side::World => "event",
+        }
     }
 }
 
 #[derive(Clone)]
 pub struct Routine {
     pub kind: RoutineKind,
+    pub side: Side,
     pub name: Ident,
     pub params: Vec<Field>,
     pub result: Option<TypeExpr>,

@@ -24,7 +24,9 @@ pub fn contract(node: &Node) -> Parsed<Contract> {
         match declaration.rule() {
             Rule::state => contract.state.extend(parts.each(Rule::state_field, state_field)?),
             Rule::trace => contract.traces.push(field(&parts.take()?)?),
-            Rule::function | Rule::operation => contract.routines.push(declared_routine(&declaration)?),
+            Rule::function | Rule::tool | Rule::operation | Rule::event => {
+                contract.routines.push(declared_routine(&declaration)?)
+            }
             Rule::invariant => contract.invariants.push((parts.ident()?, expr(&parts.take()?)?)),
             Rule::generate => generate(&declaration, &mut contract.generate)?,
             Rule::mistake => {
@@ -64,7 +66,8 @@ fn type_declaration(node: &Node) -> Parsed<(Ident, TypeDecl)> {
         })?),
         Rule::actions => TypeDecl::Actions {
             result: parts.take_if(Rule::result).map(|node| result(&node)).transpose()?,
-            members: parts.each(Rule::routine, |member| routine(RoutineKind::Action, member))?,
+            members: parts
+                .each(Rule::routine, |member| routine(RoutineKind::Action, Side::Policy, member))?,
         },
         _ => {
             let members =
@@ -121,15 +124,17 @@ pub fn type_expr(node: &Node) -> Parsed<TypeExpr> {
 }
 
 fn declared_routine(node: &Node) -> Parsed<Routine> {
-    let kind = match node.rule() {
-        Rule::function => RoutineKind::Function,
-        Rule::operation => RoutineKind::Operation,
-        _ => RoutineKind::Action,
+    let (kind, side) = match node.rule() {
+        Rule::function => (RoutineKind::Function, Side::Policy),
+        Rule::tool => (RoutineKind::Function, Side::Tool),
+        Rule::operation => (RoutineKind::Operation, Side::Policy),
+        Rule::event => (RoutineKind::Operation, Side::World),
+        _ => (RoutineKind::Action, Side::Policy),
     };
-    routine(kind, &node.after_keyword().take()?)
+    routine(kind, side, &node.after_keyword().take()?)
 }
 
-fn routine(kind: RoutineKind, node: &Node) -> Parsed<Routine> {
+fn routine(kind: RoutineKind, side: Side, node: &Node) -> Parsed<Routine> {
     let mut parts = node.children();
     let name = parts.ident()?;
     let params = parts.take()?.children().each(Rule::field, field)?;
@@ -139,7 +144,7 @@ fn routine(kind: RoutineKind, node: &Node) -> Parsed<Routine> {
         Rule::block => block(&body)?,
         _ => vec![Stmt { kind: StmtKind::Return(Some(expr(&body)?)), span: body.span() }],
     };
-    Ok(Routine { kind, name, params, result, body })
+    Ok(Routine { kind, side, name, params, result, body })
 }
 
 fn block(node: &Node) -> Parsed<Vec<Stmt>> {

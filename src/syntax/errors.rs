@@ -36,6 +36,8 @@ const LEADING_WORDS: &[&str] = &[
     "trace",
     "fn",
     "op",
+    "tool",
+    "event",
     "actions",
     "action",
     "invariant",
@@ -244,6 +246,8 @@ fn describe(rule: Rule) -> Option<String> {
         | mistake | generate => "a declaration",
         function => "`fn`",
         operation => "`op`",
+        // Few contracts have these, and a longer list helps nobody.
+        tool | event => return None,
         drawn_initial => "`initial`",
         drawn_family => "`family`",
         drawn_theme => "`theme`",

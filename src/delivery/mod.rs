@@ -1,0 +1,92 @@
+//! How a scenario reaches a model: as one prompt, in turns, or with tools. It never sees wording.
+
+mod call;
+mod idle;
+mod question;
+mod schema;
+mod solution;
+mod turn;
+
+use serde::{Deserialize, Serialize};
+
+pub use call::{Call, call_tool, error_result};
+pub use idle::is_idle;
+pub use schema::tool_definition;
+pub use solution::{Solved, reply_of, solve};
+pub use turn::{Turn, TurnKind, turns};
+
+use crate::check::{Contract, Scenario};
+use crate::diagnostic::{Diagnostic, WarningKind, Warnings};
+
+/// How a scenario reaches a model.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Delivery {
+    /// All the steps in one message
+    #[default]
+    Prompt,
+    /// Each step in a message of its own
+    Turns,
+    /// In turns, with the state behind the contract's tools
+    Tools,
+}
+
+impl Delivery {
+    pub(crate) const ALL: [Delivery; 3] = [Delivery::Prompt, Delivery::Turns, Delivery::Tools];
+
+    pub(crate) fn word(self) -> &'static str {
+        ["prompt", "turns", "tools"][self as usize]
+    }
+
+    pub(crate) fn is_conversation(self) -> bool {
+        self != Delivery::Prompt
+    }
+}
+
+/// A delivery with its settings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Protocol {
+    pub deliver: Delivery,
+    pub steps_per_turn: usize,
+    pub calls_per_turn: usize,
+    /// Under `prompt`, whether the preamble is a system message.
+    pub system: bool,
+    /// Under `prompt`, how many worked examples come first.
+    pub shots: usize,
+}
+
+impl Default for Protocol {
+    fn default() -> Self {
+        Protocol { deliver: Delivery::Prompt, steps_per_turn: 1, calls_per_turn: 50, system: false, shots: 0 }
+    }
+}
+
+impl Protocol {
+    /// Whether all that is sent is the row's `prompt`.
+    pub fn is_plain(&self) -> bool {
+        self.deliver == Delivery::Prompt && !self.system && self.shots == 0
+    }
+}
+
+/// What is suspect about a contract with tools, where these functions may be asked and these scenarios are written.
+pub fn warnings(contract: &Contract, questions: &[usize], written: &[&Scenario]) -> Warnings {
+    let mut warnings = Warnings::default();
+    if !contract.has_tools() {
+        return warnings;
+    }
+    for scenario in written.iter().filter(|scenario| is_idle(contract, scenario)) {
+        let message =
+            format!("an agent that calls no tool, or refuses everything, can pass `{}`", scenario.name);
+        let hint =
+            "add a request that must be carried out; until then, a release with tools flags it as `idle`";
+        warnings
+            .push(WarningKind::IdleTask, Diagnostic::new(message).hint(hint).or_at(scenario.span.as_ref()));
+    }
+    for doubt in questions.iter().filter_map(|&asked| question::doubt(contract, asked)) {
+        warnings.push(WarningKind::UnprovedQuestion, doubt);
+    }
+    warnings
+}

@@ -1,0 +1,53 @@
+//! Whether a model with tools can see all that the answer to a question reads.
+
+use crate::analysis::{fields_read, returned_field};
+use crate::check::{Contract, Role, Side};
+use crate::diagnostic::Diagnostic;
+use crate::eval::ToolCall;
+use crate::value::Value;
+
+/// The calls that show what the question reads without a tool. It is an error if no call could show a field.
+pub fn lookups(contract: &Contract, asked: usize, state: &[Value]) -> Result<Vec<ToolCall>, Diagnostic> {
+    let mut calls = Vec::new();
+    for field in read_directly(contract, asked) {
+        match showing_whole(contract, field) {
+            Some(tool) => calls.push(ToolCall { tool, arguments: Vec::new(), result: state[field].clone() }),
+            // The rules can state the default of a hidden field, and the messages can tell all its changes.
+            None if contract.state[field].role == Role::Hidden || is_read_by_a_tool(contract, field) => {}
+            None => return Err(unseen(contract, asked, field, "which no tool shows")),
+        }
+    }
+    Ok(calls)
+}
+
+/// Where it is not proved that a model with tools can answer.
+pub fn doubt(contract: &Contract, asked: usize) -> Option<Diagnostic> {
+    let field = read_directly(contract, asked).find(|&field| showing_whole(contract, field).is_none())?;
+    Some(unseen(contract, asked, field, "and a model with tools may not be able to see that"))
+}
+
+fn unseen(contract: &Contract, asked: usize, field: usize, problem: &str) -> Diagnostic {
+    let question = &contract.routines[asked];
+    let field = &contract.state[field];
+    let hint =
+        format!("read it through a tool, or declare `tool get_{0}() -> {1} = {0}`", field.name, field.ty);
+    let message = format!("the question `{}` reads `{}`, {problem}", question.name(), field.name);
+    Diagnostic::at(&question.span, message).hint(hint)
+}
+
+fn read_directly(contract: &Contract, asked: usize) -> impl Iterator<Item = usize> {
+    fields_read(contract, asked, |routine| routine.side != Side::Tool).into_iter()
+}
+
+fn showing_whole(contract: &Contract, field: usize) -> Option<usize> {
+    let mut tools = contract.tools();
+    tools
+        .find(|(_, tool)| tool.params.fields.is_empty() && returned_field(tool) == Some(field))
+        .map(|(at, _)| at)
+}
+
+fn is_read_by_a_tool(contract: &Contract, field: usize) -> bool {
+    contract
+        .tools()
+        .any(|(at, tool)| tool.result.is_some() && fields_read(contract, at, |_| true).contains(&field))
+}

@@ -1,0 +1,75 @@
+//! The two copies of a model's message: one to store, and one that a strict server takes back as history.
+
+use serde_json::json;
+
+use super::said::calls_in;
+use super::{Said, SaidCall};
+use crate::check::is_tool_name;
+use crate::diagnostic::shorten;
+use crate::limits::{ARGUMENT_BYTES, JSON_DEPTH};
+use crate::value::{Json, parse_json};
+
+/// Some providers refuse a history whose calls come without the thinking or the signature that led to them.
+const SENT_BACK: [&str; 3] = ["reasoning_content", "reasoning_details", "extra_content"];
+const STORED: [&str; 4] = ["finish_reason", "reasoning", "refusal", "ill_formed"];
+/// A gateway may pack a signature into an id.
+const LONGEST_ID: usize = 16 << 10;
+/// Servers refuse an empty message in a history.
+const NO_REPLY: &str = "(no reply)";
+
+pub struct Echo {
+    pub stored: Json,
+    pub sent: Json,
+    /// Of each call that is kept.
+    pub ids: Vec<String>,
+}
+
+/// Keeps the first `kept_calls` calls. `number` is that of the message, and names the calls that lack an id.
+pub fn echo(message: &Json, said: &Said, kept_calls: usize, number: usize) -> Echo {
+    let text = said.reply.text();
+    let mut stored = json!({"role": "assistant", "content": text});
+    copy(message, &STORED, &mut stored);
+    let calls: Vec<(&Json, &SaidCall)> = calls_in(message).iter().zip(&said.calls).take(kept_calls).collect();
+    if calls.is_empty() {
+        let content = if text.trim().is_empty() { NO_REPLY } else { text };
+        return Echo { stored, sent: json!({"role": "assistant", "content": content}), ids: Vec::new() };
+    }
+    let mut ids: Vec<String> = Vec::new();
+    let mut stored_calls = Vec::new();
+    let mut sent_calls = Vec::new();
+    for (original, SaidCall { name, arguments }) in calls {
+        let given = original["id"].as_str().filter(|id| (1..=LONGEST_ID).contains(&id.len()));
+        let given = given.filter(|id| ids.iter().all(|earlier| earlier != id));
+        // Mistral takes only nine letters and digits.
+        let id = given.map_or_else(|| format!("c{number:05x}{:03x}", ids.len()), String::from);
+        let is_huge = arguments.len() > ARGUMENT_BYTES;
+        // Its start, ending in an ellipsis, is no JSON. So a replay refuses it too.
+        let kept = if is_huge { shorten(arguments, 200) } else { arguments.clone() };
+        stored_calls.push(call(&id, name, &kept));
+        // A server parses the arguments in a history, and fails the whole request if it cannot.
+        let is_object = !is_huge && parse_json(arguments, JSON_DEPTH).is_ok_and(|json| json.is_object());
+        let mut sent = call(
+            &id,
+            if is_tool_name(name) { name } else { "unknown" },
+            if is_object { arguments } else { "{}" },
+        );
+        copy(original, &SENT_BACK, &mut sent);
+        sent_calls.push(sent);
+        ids.push(id);
+    }
+    stored["tool_calls"] = stored_calls.into();
+    let content = Some(text).filter(|text| !text.trim().is_empty());
+    let mut sent = json!({"role": "assistant", "content": content, "tool_calls": sent_calls});
+    copy(message, &SENT_BACK, &mut sent);
+    Echo { stored, sent, ids }
+}
+
+fn call(id: &str, name: &str, arguments: &str) -> Json {
+    json!({"id": id, "type": "function", "function": {"name": name, "arguments": arguments}})
+}
+
+fn copy(from: &Json, keys: &[&str], to: &mut Json) {
+    for &key in keys.iter().filter(|key| !from[**key].is_null()) {
+        to[key] = from[key].clone();
+    }
+}

@@ -1,0 +1,195 @@
+//! Follows an episode message by message: runs its calls, and judges each turn. It needs no wording.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::Said;
+use super::task::Task;
+use crate::check::{Contract, Scenario};
+use crate::delivery::{Delivery, Protocol, Solved, call_tool, error_result};
+use crate::diagnostic::Result;
+use crate::reply::Wanted;
+use crate::score::extract::FormatFault;
+use crate::score::{Judgement, ReadMode, Verdict};
+use crate::value::Value;
+
+/// A copy is cheap, and goes on by itself.
+#[derive(Clone)]
+pub struct Referee {
+    task: Arc<Task>,
+    reading: ReadMode,
+    /// Under `tools`, as the model's calls have left it.
+    state: Vec<Value>,
+    /// The position of the present turn.
+    turn: usize,
+    calls_in_turn: usize,
+    is_over: bool,
+    /// That of the first wrong turn.
+    failure: Option<Judgement>,
+    /// A turn was wrong even under [`ReadMode::Final`].
+    is_lost: bool,
+    play: Play,
+}
+
+/// What a judgement says of an episode, beside the verdict.
+#[derive(Clone, Default, Serialize)]
+pub struct Play {
+    /// The first wrong turn, counting from 1.
+    pub turn: Option<usize>,
+    /// How many turns the scenario has.
+    pub turns: usize,
+    /// The calls in the turns that were played, and those of them that gave an error.
+    pub calls: usize,
+    pub refused_calls: usize,
+    /// The calls of the reference solution in the same turns.
+    pub reference_calls: usize,
+    /// Under `turns`, once the last has been played.
+    pub last_answer_is_right: Option<bool>,
+}
+
+/// What follows a message of the model's.
+pub enum Heard {
+    /// The message of each tool that it called, in order.
+    Results(Vec<String>),
+    /// The user's message at this position.
+    Turn(usize),
+    Over,
+}
+
+impl Referee {
+    pub fn new(
+        contract: Arc<Contract>,
+        scenario: Scenario,
+        protocol: Protocol,
+        reading: ReadMode,
+    ) -> Result<Referee> {
+        let task = Task::new(contract, scenario, protocol)?;
+        let mut referee = Referee {
+            play: Play { turns: task.solution.len(), ..Play::default() },
+            task: Arc::new(task),
+            reading,
+            state: Vec::new(),
+            turn: 0,
+            calls_in_turn: 0,
+            is_over: false,
+            failure: None,
+            is_lost: false,
+        };
+        referee.begin(0);
+        Ok(referee)
+    }
+
+    pub fn solution(&self) -> &[Solved] {
+        &self.task.solution
+    }
+
+    pub(super) fn task(&self) -> &Task {
+        &self.task
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.is_over
+    }
+
+    /// Whether it has failed under every reading, so that no later message can change its verdict.
+    pub fn is_lost(&self) -> bool {
+        self.is_lost
+    }
+
+    /// How many more calls the present turn allows.
+    pub(super) fn calls_left(&self) -> usize {
+        self.task.protocol.calls_per_turn - self.calls_in_turn
+    }
+
+    /// `wanted` is what the last reply under `turns` is held against. Once it is over, nothing more is heard.
+    pub fn hear(&mut self, said: &Said, wanted: Wanted) -> Heard {
+        match self.task.protocol.deliver {
+            _ if self.is_over => Heard::Over,
+            Delivery::Tools if !said.calls.is_empty() => self.run_calls(said),
+            _ => self.end_turn(said, wanted),
+        }
+    }
+
+    /// An episode that is right so far, and not over, fails as unfinished.
+    pub fn judgement(&self) -> Judgement {
+        let mut play = self.play.clone();
+        let mut judgement = match &self.failure {
+            Some(failure) => failure.clone(),
+            None if self.is_over => Judgement::new(Verdict::Pass, String::new()),
+            None => {
+                play.turn = Some(self.turn + 1);
+                let problem = "the episode stops before the reply that ends this turn";
+                self.task.in_turn(self.turn, Judgement::of_format(FormatFault::Unfinished, problem.into()))
+            }
+        };
+        judgement.right_after_extraction = self.failure.is_some() && self.is_over && !self.is_lost;
+        judgement.play = Some(Box::new(play));
+        judgement
+    }
+
+    /// Each turn starts from the reference's own state. That differs from the model's at most in a free order,
+    /// which could otherwise change what a later tool gives.
+    fn begin(&mut self, turn: usize) -> Heard {
+        let Some(solved) = self.task.solution.get(turn) else { return self.end() };
+        self.state.clone_from(&solved.state_at_start);
+        self.play.reference_calls += solved.calls.len();
+        self.turn = turn;
+        self.calls_in_turn = 0;
+        Heard::Turn(turn)
+    }
+
+    fn end(&mut self) -> Heard {
+        self.is_over = true;
+        Heard::Over
+    }
+
+    fn run_calls(&mut self, said: &Said) -> Heard {
+        if said.calls.len() > self.calls_left() {
+            // A stored transcript keeps only one call past the bound.
+            self.play.calls += self.calls_left() + 1;
+            let problem = format!("it makes more than {} calls", self.task.protocol.calls_per_turn);
+            self.fail(Judgement::of_format(FormatFault::EndlessCalls, problem));
+            self.is_lost = true;
+            return self.end();
+        }
+        self.calls_in_turn += said.calls.len();
+        self.play.calls += said.calls.len();
+        let results = said.calls.iter().map(|call| {
+            call_tool(&self.task.contract, &mut self.state, &call.name, &call.arguments).unwrap_or_else(
+                |problem| {
+                    self.play.refused_calls += 1;
+                    error_result(&problem)
+                },
+            )
+        });
+        Heard::Results(results.collect())
+    }
+
+    fn end_turn(&mut self, said: &Said, wanted: Wanted) -> Heard {
+        let task = self.task.clone();
+        let is_right = |reading| task.is_right(self.turn, &self.state, said, wanted, reading);
+        let is_last = self.turn + 1 == task.solution.len();
+        // After the first wrong turn, only the last answer still tells something.
+        if !self.is_lost || is_last {
+            let passes = is_right(self.reading);
+            self.is_lost = self.is_lost || !(passes || is_right(ReadMode::Final));
+            if is_last && task.protocol.deliver == Delivery::Turns {
+                self.play.last_answer_is_right = Some(passes);
+            }
+            if !passes && self.failure.is_none() {
+                self.fail(task.diagnose(self.turn, &self.state, said, wanted, self.reading));
+            }
+        }
+        // The user's later requests were written for the right state.
+        if self.is_lost && task.protocol.deliver == Delivery::Tools {
+            return self.end();
+        }
+        self.begin(self.turn + 1)
+    }
+
+    fn fail(&mut self, judgement: Judgement) {
+        self.play.turn.get_or_insert(self.turn + 1);
+        self.failure.get_or_insert_with(|| self.task.in_turn(self.turn, judgement));
+    }
+}

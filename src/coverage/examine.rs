@@ -2,6 +2,7 @@
 
 use crate::baseline::{Attempt, Solvers};
 use crate::check::Scenario;
+use crate::delivery::is_idle;
 use crate::diagnostic::Result;
 use crate::mistake::{exposed, passes_by_doing_nothing};
 use crate::value::{Name, Value};
@@ -22,7 +23,8 @@ pub fn examine(solvers: &Solvers, scenario: &Scenario, options: &[Value]) -> Res
     let answer = run.answer();
     Ok(Examined {
         exposes: exposed(scenario, &run).into_iter().map(|(reading, _)| reading.name().into()).collect(),
-        passes_by_doing_nothing: passes_by_doing_nothing(contract, scenario, &answer),
+        passes_by_doing_nothing: passes_by_doing_nothing(contract, scenario, &answer)
+            || (contract.has_tools() && is_idle(contract, scenario)),
         fingerprint: problem::fingerprint(contract, scenario, &answer),
         attempt: solvers.attempt(scenario, &answer, options),
         trace: run.trace,

@@ -74,7 +74,7 @@ fn result_text(contract: &Contract, tool: usize, result: &Value) -> String {
 
 fn read_object(arguments: &str) -> Result<serde_json::Map<String, Json>, String> {
     if arguments.len() > ARGUMENT_BYTES {
-        return Err(format!("the arguments pass the limit of {} MiB", ARGUMENT_BYTES >> 20));
+        return Err(format!("the arguments pass the limit of {} KiB", ARGUMENT_BYTES >> 10));
     }
     // Some servers send this for a tool that has no parameters.
     if arguments.trim().is_empty() {

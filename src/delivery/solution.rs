@@ -114,8 +114,8 @@ fn check_bounds(calls: &[Call], protocol: Protocol, place: &str) -> Result<(), D
     }
     match calls.iter().find(|call| call.arguments.len() > ARGUMENT_BYTES) {
         Some(call) => {
-            let limit = ARGUMENT_BYTES >> 20;
-            let message = format!("the arguments of `{}` pass the limit of {limit} MiB {place}", call.name);
+            let limit = ARGUMENT_BYTES >> 10;
+            let message = format!("the arguments of `{}` pass the limit of {limit} KiB {place}", call.name);
             Err(Diagnostic::new(message).hint("declare a tool that changes only a part of the state"))
         }
         None => Ok(()),

@@ -62,17 +62,22 @@ pub fn read(body: &Json) -> Result<Completion, Unanswered> {
     if !matches!(content, Json::Null | Json::String(_) | Json::Array(_)) {
         return Err(Unanswered::NoCompletion);
     }
-    let thinking: String = parts(content, "thinking").map(text_of).collect();
     Ok(Completion {
         text: text_of(content),
         has_no_content: content.is_null(),
-        reasoning: nonempty(&message["reasoning_content"])
-            .or_else(|| nonempty(&message["reasoning"]))
-            .or_else(|| nonempty(&thinking.into())),
+        reasoning: reasoning_of(message),
         refusal: nonempty(&message["refusal"]),
         tool_calls: Some(&message["tool_calls"]).filter(|calls| !calls[0].is_null()).cloned(),
         finish_reason,
     })
+}
+
+/// Thinking that came apart from the text, under any of its names.
+pub fn reasoning_of(message: &Json) -> Option<String> {
+    let thinking: String = parts(&message["content"], "thinking").map(text_of).collect();
+    nonempty(&message["reasoning_content"])
+        .or_else(|| nonempty(&message["reasoning"]))
+        .or_else(|| nonempty(&thinking.into()))
 }
 
 fn says_something(error: &Json) -> bool {

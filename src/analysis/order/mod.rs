@@ -64,9 +64,18 @@ impl<'a> Orders<'a> {
             let answer = &contract.routines[function].answer.fields()[0];
             return self.in_results(&answer.name, &answer.ty, &[function]);
         }
+        self.in_state_and_trace(|role| role == Role::Answered)
+    }
+
+    /// The lists whose order is compared after a turn with tools: those of the whole state, and of the results.
+    pub fn compared(&mut self) -> Vec<ScoredList> {
+        self.in_state_and_trace(|_| true)
+    }
+
+    fn in_state_and_trace(&mut self, is_scored: fn(Role) -> bool) -> Vec<ScoredList> {
+        let contract = self.contract;
         let mut lists = Vec::new();
-        for (at, field) in contract.state.iter().enumerate().filter(|(_, field)| field.role == Role::Answered)
-        {
+        for (at, field) in contract.state.iter().enumerate().filter(|(_, field)| is_scored(field.role)) {
             for part in scored_parts(&field.name, &field.ty) {
                 let growth = self.growth(Location { field: at, route: part.route }, part.ty);
                 let order = growth.map_or(Order::Unknown, Order::Kept);

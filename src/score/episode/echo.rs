@@ -6,12 +6,16 @@ use super::said::calls_in;
 use super::{Said, SaidCall};
 use crate::check::is_tool_name;
 use crate::diagnostic::shorten;
+use crate::input::completion::reasoning_of;
 use crate::limits::{ARGUMENT_BYTES, JSON_DEPTH};
 use crate::value::{Json, parse_json};
 
-/// Some providers refuse a history whose calls come without the thinking or the signature that led to them.
-const SENT_BACK: [&str; 3] = ["reasoning_content", "reasoning_details", "extra_content"];
-const STORED: [&str; 4] = ["finish_reason", "reasoning", "refusal", "ill_formed"];
+/// Some providers refuse a history that lacks the thinking or the signature which they sent, under its own name.
+const SENT_BACK: [&str; 5] =
+    ["reasoning_content", "reasoning", "reasoning_details", "thinking_blocks", "extra_content"];
+const STORED: [&str; 3] = ["finish_reason", "refusal", "ill_formed"];
+/// Of thinking, and of a text beside calls. No verdict depends on them.
+const UNJUDGED_CHARACTERS: usize = 100_000;
 /// A gateway may pack a signature into an id.
 const LONGEST_ID: usize = 16 << 10;
 /// Servers refuse an empty message in a history.
@@ -26,13 +30,19 @@ pub struct Echo {
 
 /// Keeps the first `kept_calls` calls. `number` is that of the message, and names the calls that lack an id.
 pub fn echo(message: &Json, said: &Said, kept_calls: usize, number: usize) -> Echo {
-    let text = said.reply.text();
+    let has_calls = kept_calls > 0 && !said.calls.is_empty();
+    let text = &*shorten(said.reply.text(), if has_calls { UNJUDGED_CHARACTERS } else { usize::MAX });
     let mut stored = json!({"role": "assistant", "content": text});
     copy(message, &STORED, &mut stored);
+    if let Some(reasoning) = reasoning_of(message) {
+        stored["reasoning"] = shorten(&reasoning, UNJUDGED_CHARACTERS).into();
+    }
     let calls: Vec<(&Json, &SaidCall)> = calls_in(message).iter().zip(&said.calls).take(kept_calls).collect();
-    if calls.is_empty() {
-        let content = if text.trim().is_empty() { NO_REPLY } else { text };
-        return Echo { stored, sent: json!({"role": "assistant", "content": content}), ids: Vec::new() };
+    if !has_calls {
+        let mut sent =
+            json!({"role": "assistant", "content": if text.trim().is_empty() { NO_REPLY } else { text }});
+        copy(message, &SENT_BACK, &mut sent);
+        return Echo { stored, sent, ids: Vec::new() };
     }
     let mut ids: Vec<String> = Vec::new();
     let mut stored_calls = Vec::new();

@@ -7,12 +7,13 @@ mod task;
 
 use serde_json::json;
 
-pub use referee::{Heard, Play, Referee};
+pub use referee::{Heard, Play, Referee, ToolResult};
 pub use said::{Said, SaidCall};
 
-use super::Diagnosis;
 use super::rules::Held;
+use super::{Diagnosis, Reply};
 use crate::delivery::Delivery;
+use crate::limits::TURN_REPLY_BYTES;
 use crate::value::Json;
 
 /// One conversation in progress, from [`Rules::episode`](super::Rules::episode). Its messages are those of the chat
@@ -58,14 +59,18 @@ impl Episode {
         if self.is_over() {
             return &[];
         }
-        let said = Said::read(message);
+        let mut said = Said::read(message);
+        // Every later request would carry it. No part is kept, since a part might pass where the whole does not.
+        if said.reply.text().len() > TURN_REPLY_BYTES {
+            said.reply = Reply::Text(format!("(a reply of more than {} MiB)", TURN_REPLY_BYTES >> 20));
+        }
         let has_tools = self.referee.task().protocol.deliver == Delivery::Tools;
         // One call past the bound is enough for a replay to fail in the same way.
         let kept_calls = if has_tools { self.referee.calls_left() + 1 } else { 0 };
         let echo = echo::echo(message, &said, kept_calls, self.messages.len());
         self.transcript.push(echo.stored);
         self.messages.push(echo.sent);
-        let result = |(id, content)| json!({"role": "tool", "tool_call_id": id, "content": content});
+        let result = |(id, result): (String, ToolResult)| json!({"role": "tool", "tool_call_id": id, "content": result.text});
         let next: Vec<Json> = match self.referee.hear(&said, self.held.wanted()) {
             Heard::Results(results) => echo.ids.into_iter().zip(results).map(result).collect(),
             Heard::Turn(turn) => vec![user_message(&self.turns[turn])],

@@ -51,10 +51,16 @@ pub struct Play {
 /// What follows a message of the model's.
 pub enum Heard {
     /// The message of each tool that it called, in order.
-    Results(Vec<String>),
+    Results(Vec<ToolResult>),
     /// The user's message at this position.
     Turn(usize),
     Over,
+}
+
+pub struct ToolResult {
+    /// JSON.
+    pub text: String,
+    pub is_error: bool,
 }
 
 impl Referee {
@@ -156,12 +162,12 @@ impl Referee {
         self.calls_in_turn += said.calls.len();
         self.play.calls += said.calls.len();
         let results = said.calls.iter().map(|call| {
-            call_tool(&self.task.contract, &mut self.state, &call.name, &call.arguments).unwrap_or_else(
-                |problem| {
-                    self.play.refused_calls += 1;
-                    error_result(&problem)
-                },
-            )
+            let outcome = call_tool(&self.task.contract, &mut self.state, &call.name, &call.arguments);
+            self.play.refused_calls += usize::from(outcome.is_err());
+            ToolResult {
+                is_error: outcome.is_err(),
+                text: outcome.unwrap_or_else(|problem| error_result(&problem)),
+            }
         });
         Heard::Results(results.collect())
     }

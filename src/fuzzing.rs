@@ -102,7 +102,9 @@ pub fn templates(bytes: &[u8]) {
             source: Some(book),
             shared: Vec::new(),
         }];
-        let Some(wording) = errors.keep(Wording::new(contract, &books, 0, crate::Reply::Json)) else {
+        let Some(wording) =
+            errors.keep(Wording::new(contract, &books, 0, crate::Reply::Json, Default::default()))
+        else {
             return;
         };
         let mut worder = Worder::new(contract, &wording);

@@ -7,7 +7,7 @@ mod reads;
 mod walk;
 
 pub use order::{Growth, Order, Orders, ScoredList};
-pub use parts::parts_of;
+pub use parts::{Part, parts_of};
 pub use positions::picked_by_position;
 pub use reads::{deciding_defaults, field_read_by, fields_read, returned_field};
 pub use walk::called_routines;

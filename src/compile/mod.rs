@@ -134,8 +134,13 @@ impl Suite {
         }
         drawing::check_levels(&contract, &files.settings.levels, &mut errors);
         let are_all_read = errors.len() == errors_before;
-        let wording =
-            errors.keep(Wording::new(&contract, &files.books, files.settings.seed, files.settings.reply));
+        let wording = errors.keep(Wording::new(
+            &contract,
+            &files.books,
+            files.settings.seed,
+            files.settings.reply,
+            Default::default(),
+        ));
         let mut worder = wording.as_ref().map(|wording| Worder::new(&contract, wording));
         let mut cases = Vec::new();
         let count = scenarios.len();

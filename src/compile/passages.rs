@@ -42,7 +42,8 @@ impl<'a> Passages<'a> {
             prompts.push(Prompt {
                 language: &language.name,
                 spellings: language.themed(scenario),
-                rules: Layout::parse(&language.layout)?.prompt([&language.rules_for(scenario), "", ""]),
+                rules: Layout::parse(&language.layout)?.prompt([&language.rules_for(scenario), "", ""])
+                    + &language.conversation_texts_for(scenario),
                 initial: std::mem::take(instruction),
                 steps: Vec::new(),
             });

@@ -13,7 +13,7 @@ use crate::input::yaml::{self, Kind, Node};
 use crate::syntax::is_slug;
 use crate::value::{Name, Type};
 
-const KEYS: [&str; 21] = [
+const KEYS: [&str; 23] = [
     "extends",
     "rules",
     "layout",
@@ -23,6 +23,8 @@ const KEYS: [&str; 21] = [
     "operations",
     "questions",
     "remarks",
+    "tools",
+    "conversation",
     "values",
     "units",
     "quantities",
@@ -79,6 +81,8 @@ pub struct Book {
     /// These sections of the suite's own book are read elsewhere.
     pub replies: Option<Node>,
     pub notation: Option<Node>,
+    pub tools: Option<Node>,
+    pub conversation: Option<Node>,
 }
 
 #[derive(Clone)]
@@ -137,6 +141,8 @@ impl Book {
                 }
                 "replies" => self.replies = Some(node.clone()),
                 "notation" => self.notation = Some(node.clone()),
+                "tools" => self.tools = Some(node.clone()),
+                "conversation" => self.conversation = Some(node.clone()),
                 "layout" | "initial" => {
                     self.parts.extend(Text::from_node(node, errors).map(|text| (section.into(), text)))
                 }
@@ -222,6 +228,10 @@ fn slot(contract: &Contract, section: &str, name: &str, key: &Node, errors: &mut
     let routines = |keep: &dyn Fn(usize) -> bool| -> Vec<Slot> {
         (0..contract.declared_routines).filter(|&at| keep(at)).map(Slot::Routine).collect()
     };
+    if section == "operations" && contract.tools().any(|(_, tool)| tool.name() == name) {
+        key.refuse(format!("`{name}` is a tool, and no step"), "describe it under `tools:` instead", errors);
+        return None;
+    }
     let (what, slots) = match section {
         "steps" => ("step", Slot::steps().collect()),
         "tests" => ("test", Test::ALL.map(Slot::Test).into()),

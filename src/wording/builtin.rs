@@ -39,9 +39,11 @@ macro_rules! sections {
 /// What every language starts from, and then each language's own, by name.
 pub type Sections = [(&'static str, &'static str); LANGUAGES.len() + 1];
 
-// These serve every edition, since no earlier release has replies in words, dates or money.
+// These serve every edition, since no earlier release has replies in words, dates, money or conversations.
 pub const REPLIES: Sections = sections!("replies": "common", "en", "zh", "mixed", "de", "es", "ja", "ru");
 pub const NOTATIONS: Sections = sections!("notation": "common", "en", "zh", "mixed", "de", "es", "ja", "ru");
+pub const CONVERSATIONS: [(&str, &str); LANGUAGES.len()] =
+    sections!("conversation": "en", "zh", "mixed", "de", "es", "ja", "ru");
 
 impl BuiltIn {
     pub fn of(edition: Edition) -> BuiltIn {

@@ -13,6 +13,12 @@ use crate::limits::FRAME_HOLES;
 use crate::value::{Snippet, json};
 
 const LAYOUT_NAMES: &[&str] = &["preamble", "initial_state", "instruction"];
+/// Their places in the layout.
+const PREAMBLE: usize = 0;
+pub const INITIAL_STATE: usize = 1;
+pub const INSTRUCTION: usize = 2;
+/// A longer line before the preamble is taken for a sentence.
+const HEADING_CHARACTERS: usize = 24;
 /// The place of `step` in `line`. The other is `number`.
 pub const STEP: usize = 0;
 const READY_LINE_STARTS: i64 = 100;
@@ -111,6 +117,32 @@ impl Frame {
             let before = if next.is_none() && after.trim().is_empty() { before.trim_end() } else { &before };
             *after = format!("{before}{}", after.trim_start()).into();
         }
+    }
+
+    /// The layout for a user message, where the preamble is a system message. A heading such as `Rules:` goes with it.
+    pub fn without_preamble(&self) -> Frame {
+        let mut frame = Frame { parts: self.parts.clone(), names: self.names, ..Frame::default() };
+        for (at, (text, _)) in
+            frame.parts.iter_mut().enumerate().filter(|(_, (_, place))| *place == Some(PREAMBLE))
+        {
+            let line_start =
+                text.trim_end().rfind('\n').map(|newline| newline + 1).or((at == 0).then_some(0));
+            let is_heading = |start: &usize| {
+                let line = text[*start..].trim();
+                line.chars().count() <= HEADING_CHARACTERS
+                    && (line.ends_with([':', '：']) || line.starts_with('#'))
+            };
+            if let Some(start) = line_start.filter(is_heading) {
+                *text = text[..start].into();
+            }
+        }
+        frame.leave_out("preamble");
+        frame
+    }
+
+    /// With a [`mark`] at each place.
+    pub fn with_marks(&self) -> String {
+        self.parts.iter().flat_map(|(text, place)| text.chars().chain(place.map(mark))).collect()
     }
 
     pub fn has_logic(&self) -> bool {

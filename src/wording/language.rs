@@ -7,6 +7,7 @@ use foldhash::HashSet;
 
 use super::book::{Book, RawPhrasing};
 use super::context::Amounts;
+use super::conversation::{Conversation, Surround};
 use super::engine::{Engine, Template, Text, Words};
 use super::grammar::Grammar;
 use super::joiners::{Frame, Joiners, fixed_text};
@@ -16,6 +17,7 @@ use super::own::OwnBook;
 use super::phrasing::Catalogue;
 use super::plan::Printers;
 use super::preamble::{GLOSSARY, NOTATION};
+use super::prose::Pieces;
 use super::quantities::Quantities;
 use super::reply::ReplyBook;
 use super::slot::Slot;
@@ -24,6 +26,7 @@ use super::style::Style;
 use super::theme::Theme;
 use super::{BookSource, preamble};
 use crate::check::{Contract, RoutineKind, Scenario, Test};
+use crate::delivery::{Delivery, Protocol};
 use crate::diagnostic::{Diagnostic, Error, Result, listed};
 use crate::input::yaml::{self, Node};
 use crate::reply::Reply;
@@ -34,6 +37,8 @@ pub struct Language {
     pub name: String,
     /// The prompt, as a Python format string.
     pub layout: String,
+    /// The same for a user message that follows the preamble as a system message.
+    pub layout_without_preamble: String,
     pub(super) layout_frame: Frame,
     pub(super) path: String,
     pub(super) engine: Engine,
@@ -43,6 +48,8 @@ pub struct Language {
     pub(super) own: OwnBook,
     pub(super) reply: Reply,
     pub replies: ReplyBook,
+    pub(super) protocol: Protocol,
+    pub(super) conversation: Conversation,
     /// A sentence that starts with one of these keeps its case.
     pub(super) cased_names: HashSet<Name>,
     /// See [`Grammar`].
@@ -58,18 +65,28 @@ pub struct Language {
     pub(super) may_have_no_rules: bool,
     /// By the function asked, if any.
     pub(super) preambles: BTreeMap<Option<usize>, preamble::Preamble>,
-    /// The rules that say something.
+    /// Those of the delivery `prompt`, where that is not this one.
+    pub(super) prompt_preambles: Option<BTreeMap<Option<usize>, preamble::Preamble>>,
+    /// What the book's own rules say only in `turns` or `tools`.
+    pub(super) conversation_rules: BTreeMap<Option<usize>, Vec<String>>,
+    /// The rules that say something in any delivery, and in this one.
     pub(super) rules: Vec<Name>,
+    pub(super) delivered_rules: Vec<Name>,
 }
 
 impl Language {
     /// With themes, it is the book in its first theme, and holds the others.
-    pub(super) fn new(contract: &Contract, source: &BookSource, reply: Reply) -> Result<Language> {
+    pub(super) fn new(
+        contract: &Contract,
+        source: &BookSource,
+        reply: Reply,
+        protocol: Protocol,
+    ) -> Result<Language> {
         let mut errors = Error::default();
         let root = source.source.as_ref().and_then(|source| errors.keep(yaml::parse(source)));
         let themes = Theme::all_in(root.as_ref(), &mut errors);
         let compile = |theme, errors: &mut Error| {
-            Language::compile(contract, source, (root.as_ref(), theme), reply, errors)
+            Language::compile(contract, source, (root.as_ref(), theme), reply, protocol, errors)
         };
         let mut language = compile(themes.first(), &mut errors)?;
         for theme in themes.iter().skip(1) {
@@ -77,6 +94,15 @@ impl Language {
             if later.layout != language.layout && errors.is_empty() {
                 let message = format!("the theme `{}` of `{}` changes the layout", theme.name, later.name);
                 let hint = "a release has one layout for each language; give all themes a preamble or none, and put their own words in `initial` or the rules";
+                errors.push(later.in_book(Diagnostic::new(message).hint(hint)));
+            }
+            if later.conversation.descriptions != language.conversation.descriptions && errors.is_empty() {
+                let message = format!(
+                    "the theme `{}` of `{}` changes the description of a tool",
+                    theme.name, later.name
+                );
+                let hint =
+                    "a release has one list of tools for each language; put a theme's own words in the rules";
                 errors.push(later.in_book(Diagnostic::new(message).hint(hint)));
             }
             language.later_themes.push(later);
@@ -90,6 +116,7 @@ impl Language {
         source: &BookSource,
         (root, theme): (Option<&Node>, Option<&Theme>),
         reply: Reply,
+        protocol: Protocol,
         errors: &mut Error,
     ) -> Result<Language, Diagnostic> {
         let mut book = Book::read(contract, &source.language, root, theme, errors);
@@ -133,6 +160,7 @@ impl Language {
         let mut language = Language {
             name: source.language.clone(),
             layout: String::new(),
+            layout_without_preamble: String::new(),
             is_unambiguous,
             has_clear_breaks,
             is_all_proved,
@@ -149,12 +177,19 @@ impl Language {
             own,
             reply,
             replies,
+            protocol,
+            conversation: Conversation::default(),
             cased_names: cased_names(contract),
             preambles: BTreeMap::new(),
+            prompt_preambles: None,
+            conversation_rules: BTreeMap::new(),
             rules: Vec::new(),
+            delivered_rules: Vec::new(),
         };
-        if errors.keep(preamble::write_preambles(contract, &book, &mut language)).is_some() {
-            errors.keep(language.settle_layout(&book));
+        let briefing = errors.keep(language.read_conversation(contract, &book)).flatten();
+        let written = preamble::write_preambles(contract, &book, briefing.as_ref(), &mut language);
+        if let Some(has_preamble) = errors.keep(written) {
+            errors.keep(language.settle_layout(&book, has_preamble));
         }
         if is_read {
             errors.keep(language.check_complete(contract, &book));
@@ -162,14 +197,18 @@ impl Language {
         Ok(language)
     }
 
-    /// The layout has a place for the preamble if, and only if, there is one.
-    fn settle_layout(&mut self, book: &Book) -> Result<(), Diagnostic> {
-        if self.rules.is_empty() {
+    /// The layout has a place for the preamble if, and only if, a single prompt has one.
+    fn settle_layout(&mut self, book: &Book, has_preamble: bool) -> Result<(), Diagnostic> {
+        if !has_preamble {
             self.layout_frame.leave_out("preamble");
         }
         self.layout = self.layout_frame.format_string();
-        let is_left_out =
-            !self.rules.is_empty() && !self.layout.is_empty() && !self.layout_frame.prints("preamble");
+        let in_user_message = self.layout_frame.without_preamble();
+        self.layout_without_preamble = in_user_message.format_string();
+        if self.protocol.deliver == Delivery::Turns {
+            self.conversation.surround = Surround::new(&in_user_message);
+        }
+        let is_left_out = has_preamble && !self.layout.is_empty() && !self.layout_frame.prints("preamble");
         match book.parts.get("layout").filter(|_| is_left_out) {
             Some(layout) => Err(Diagnostic::at(&layout.span(), "`layout` leaves out `preamble`")
                 .hint("add `{{ preamble }}`; or write `rules: none`, for a prompt with no rules")),
@@ -261,14 +300,26 @@ impl Language {
             .map_or("", |preamble| preamble.text_for(scenario))
     }
 
-    /// The preamble without its glossary and a built-in rule for replies. They name every name alike, and so
-    /// are true of any variant.
+    /// The preamble of a single prompt, without its glossary and a built-in rule for replies. They name every name
+    /// alike, and so are true of any variant.
     pub fn rules_for(&self, scenario: &Scenario) -> String {
-        let preamble = self.themed(scenario).preambles.get(&scenario.asked());
+        let themed = self.themed(scenario);
+        let preamble = themed.prompt_preambles.as_ref().unwrap_or(&themed.preambles).get(&scenario.asked());
         let has_own_reply_rule = self.own.section("replies").any(|text| text.key == self.reply.word());
         let reply_rule = (!self.reply.is_json() && !has_own_reply_rule).then_some("answer");
         let general = [GLOSSARY].into_iter().chain(reply_rule).filter_map(|name| preamble?.rule(name));
-        general.fold(self.preamble(scenario).into(), |text: String, rule| text.replace(rule, ""))
+        let text = preamble.map_or("", |preamble| preamble.text_for(scenario));
+        general.fold(text.into(), |text: String, rule| text.replace(rule, ""))
+    }
+
+    /// All that the author wrote for conversations alone, with each text on a new line. It is the same in every
+    /// delivery, so that they all have the same variants.
+    pub fn conversation_texts_for(&self, scenario: &Scenario) -> String {
+        let themed = self.themed(scenario);
+        let rules = themed.conversation_rules.get(&scenario.asked()).into_iter().flatten().cloned();
+        let tools = themed.conversation.descriptions.iter().map(|description| description.whole_text());
+        let protocol = themed.own.section("conversation").map(|text| Pieces::of(&text.source).prose());
+        rules.chain(tools).chain(protocol).flat_map(|text| ["\n".into(), text]).collect()
     }
 
     /// Quantities as this template gets them.

@@ -25,6 +25,7 @@ mod theme;
 mod units;
 
 // The rules are written, and looked over.
+mod conversation;
 mod preamble;
 mod prose;
 mod warnings;
@@ -49,6 +50,7 @@ pub use soundness::{Claim, Claims};
 pub use worder::Worder;
 
 use crate::check::Contract;
+use crate::delivery::Protocol;
 use crate::diagnostic::{Error, Result, Source, Warnings};
 use crate::reply::Reply;
 use crate::turnstile::map_on_threads;
@@ -77,9 +79,16 @@ pub struct BookSource {
 }
 
 impl Wording {
-    pub fn new(contract: &Contract, books: &[BookSource], seed: u64, reply: Reply) -> Result<Wording> {
+    pub fn new(
+        contract: &Contract,
+        books: &[BookSource],
+        seed: u64,
+        reply: Reply,
+        protocol: Protocol,
+    ) -> Result<Wording> {
         let mut errors = Error::default();
-        let checked = map_on_threads(BOOKS_AT_ONCE, books, |book| Language::new(contract, book, reply));
+        let checked =
+            map_on_threads(BOOKS_AT_ONCE, books, |book| Language::new(contract, book, reply, protocol));
         let languages: Vec<Language> =
             checked.into_iter().filter_map(|language| errors.keep(language)).collect();
         let themes = theme::shared_themes(&languages, &mut errors);

@@ -67,7 +67,9 @@ impl OwnBook {
             }),
             Kind::List(items) => items.iter().for_each(|item| self.add(section, key, item)),
             Kind::Map(_) => entries(node)
-                .filter(|(name, _)| *name == "text" || ["values", "words", "units"].contains(&section))
+                .filter(|(name, _)| {
+                    *name == "text" || ["values", "words", "units", "tools"].contains(&section)
+                })
                 .for_each(|(_, text)| self.add(section, key, text)),
         }
     }
@@ -98,7 +100,8 @@ impl OwnBook {
 impl OwnText {
     /// Whether it holds sentences, and not labels, single words or punctuation.
     pub fn is_wording(&self) -> bool {
-        ["rules", "initial", "steps", "tests", "operations", "questions", "remarks"].contains(&&*self.section)
+        let sections = ["rules", "initial", "steps", "tests", "operations", "questions", "remarks", "tools"];
+        sections.contains(&&*self.section) || self.section == "conversation" && !self.key.ends_with("_mark")
     }
 }
 

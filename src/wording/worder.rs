@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use smallvec::SmallVec;
 
 use super::clause::{Clause, Ends, States};
+use super::conversation::Cut;
 use super::joiners::Seam;
 use super::seeds::{Seeder, Seeds};
 use super::sketch::Sketch;
@@ -26,6 +27,8 @@ pub struct Worder<'a> {
     phrasings_read_state: bool,
     /// The instruction so far, in each language that it writes.
     pub instructions: Vec<String>,
+    /// In a conversation, where the initial state and each step end in each instruction.
+    cuts: Vec<Vec<Cut>>,
     /// For the scenario's theme.
     desk: Desk<'a>,
     other_desks: Vec<Desk<'a>>,
@@ -113,6 +116,10 @@ impl<'a> Worder<'a> {
             phrasings_read_state: !contract.has_operations()
                 || phrasings.any(|phrasing| phrasing.depends_on_state()),
             instructions: languages.iter().map(|_| String::new()).collect(),
+            cuts: (languages.iter())
+                .filter(|language| language.protocol.deliver.is_conversation())
+                .map(|_| Vec::new())
+                .collect(),
             desk: Desk::new(contract, languages, wording.themes.first()),
             other_desks: wording
                 .themes
@@ -155,6 +162,7 @@ impl<'a> Worder<'a> {
         }
         self.instructions.iter_mut().for_each(String::clear);
         self.last_lines.iter_mut().for_each(|line| *line = None);
+        self.cuts.iter_mut().for_each(Vec::clear);
         let mut initial = None;
         for at in 0..self.instructions.len() {
             let language = self.desk.speakers.languages[at];
@@ -173,7 +181,26 @@ impl<'a> Worder<'a> {
                 Checker { speaker, findings: &mut self.findings }.check_clauses(&spoken)?;
             }
         }
+        self.note_cuts(Seam::Start);
         self.admit_claims()
+    }
+
+    #[inline]
+    fn note_cuts(&mut self, seam: Seam) {
+        for (cuts, instruction) in self.cuts.iter_mut().zip(&self.instructions) {
+            cuts.push(Cut::after(instruction, cuts.last(), seam));
+        }
+    }
+
+    /// The user messages of the scenario that it has just worded, in each language. There are none under `prompt`.
+    ///
+    /// `state` is the initial state's JSON, as a prompt shows it.
+    pub fn messages(&self, scenario: &Scenario, state: &str) -> Vec<Vec<String>> {
+        let in_language = |(at, language): (usize, &&Language)| match self.cuts.get(at) {
+            Some(cuts) => language.messages(self.contract, scenario, &self.instructions[at], cuts, state),
+            None => Vec::new(),
+        };
+        self.desk.speakers.languages.iter().enumerate().map(in_language).collect()
     }
 
     pub fn seeds_of(&self, base: &Scenario) -> Vec<u64> {
@@ -225,11 +252,13 @@ impl<'a> Worder<'a> {
                 unwritten.push(at);
             }
         }
-        if unwritten.is_empty() {
-            return Ok(());
+        if !unwritten.is_empty() {
+            let clause = sketch.to_clause(sketch.top());
+            self.write_and_check(step, &clause, &moment, &unwritten)
+                .map_err(|problem| problem.or_at(step.span()))?;
         }
-        let clause = sketch.to_clause(sketch.top());
-        self.write_and_check(step, &clause, &moment, &unwritten).map_err(|problem| problem.or_at(step.span()))
+        self.note_cuts(seam);
+        Ok(())
     }
 
     /// Leaves the instruction as it was where it fails.

@@ -53,7 +53,7 @@ impl Routines {
     }
 
     /// Those that write to this field, themselves or through calls.
-    fn changing(&self, field: usize) -> BTreeSet<usize> {
+    pub fn changing(&self, field: usize) -> BTreeSet<usize> {
         let mut found = BTreeSet::new();
         let mut pending: Vec<usize> = self.writers.get(&field).into_iter().flatten().copied().collect();
         while let Some(routine) = pending.pop() {

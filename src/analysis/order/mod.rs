@@ -2,6 +2,7 @@
 //!
 //! The analysis errs one way only: an order that it cannot follow is `Unknown`, never guessed.
 
+mod conversation;
 mod growth;
 mod origin;
 
@@ -83,9 +84,7 @@ impl<'a> Orders<'a> {
             }
         }
         if let Some(trace) = &contract.trace {
-            let traced = contract.routines_of(RoutineKind::Operation).filter(|(_, one)| one.result.is_some());
-            let traced: Vec<usize> = traced.map(|(at, _)| at).collect();
-            lists.extend(self.in_results(&format!("{}[*]", trace.name), &trace.ty, &traced));
+            lists.extend(self.in_step_results(&format!("{}[*]", trace.name)));
         }
         lists
     }

@@ -40,6 +40,11 @@ impl Text {
         Text { source: source.into(), place: Place::Span(span.clone()) }
     }
 
+    /// A template that is made from this one, and has its place.
+    pub fn with_source(&self, source: &str) -> Text {
+        Text { source: source.into(), place: self.place.clone() }
+    }
+
     pub fn span(&self) -> Span {
         match &self.place {
             Place::Node(node) => node.span(),

@@ -54,18 +54,24 @@ impl<'a> Names<'a> {
     }
 
     /// The names that this rule uses alone.
-    pub fn used_by<'t>(&self, rule: &'t Text) -> Vec<&'t str> {
-        let is_known = |name: &&str| {
-            self.functions.contains_key(name)
-                || self.defaults.contains_key(name)
-                || self.members.contains(name)
-        };
-        Pieces::of(&rule.source).names().filter(|name| is_known(name) && is_free(name)).collect()
+    fn used_by<'t>(&self, rule: &'t Text) -> Vec<&'t str> {
+        Pieces::of(&rule.source).names().filter(|name| self.knows(name) && is_free(name)).collect()
     }
 
     /// The functions and hidden fields that a rule can name alone.
-    pub fn all(&self) -> Vec<&'a str> {
+    fn all(&self) -> Vec<&'a str> {
         self.functions.keys().chain(self.defaults.keys()).copied().filter(|name| is_free(name)).collect()
+    }
+
+    /// Whether the contract or the book has its own meaning for this name.
+    pub fn is_taken(&self, name: &str, language: &Language) -> bool {
+        self.knows(name)
+            || language.engine.has_own_macro(name)
+            || language.engine.words.lexicon.own.contains_key(name)
+    }
+
+    fn knows(&self, name: &str) -> bool {
+        self.functions.contains_key(name) || self.defaults.contains_key(name) || self.members.contains(name)
     }
 
     /// Whether a rule can print this hidden field by its name alone. A function of that name comes first.
@@ -75,7 +81,7 @@ impl<'a> Names<'a> {
 }
 
 fn is_free(name: &str) -> bool {
-    !super::VARIABLES.contains(&name) && !TAKEN.contains(&name)
+    !super::VARIABLES.contains(&name) && ![HIDDEN, CONSTANTS].contains(&name) && !TAKEN.contains(&name)
 }
 
 /// A compiled rule, with the constants and defaults that it names.
@@ -86,7 +92,21 @@ pub struct Rule {
 }
 
 impl Rule {
-    pub fn new(template: Template, names: &Names, language: &Language) -> Result<Rule, Diagnostic> {
+    /// `variables` are those that it will be rendered with.
+    pub fn compile(
+        text: &Text,
+        variables: &[&str],
+        names: &Names,
+        language: &mut Language,
+    ) -> Result<Rule, Diagnostic> {
+        let used = [variables, &[HIDDEN, CONSTANTS], &names.used_by(text)].concat();
+        // The long list of all the names is needed only to suggest one in an error.
+        let template = (language.engine.add(text, &used))
+            .or_else(|_| language.engine.add(text, &[used, names.all()].concat()))?;
+        Rule::new(template, names, language)
+    }
+
+    fn new(template: Template, names: &Names, language: &Language) -> Result<Rule, Diagnostic> {
         let used: BTreeSet<&str> = Pieces::of(&template.text.source).names().collect();
         let calls = Arc::new(Calls::default());
         let members = used.iter().filter(|name| names.members.contains(*name) && is_free(name));

@@ -2,7 +2,8 @@
 
 use minijinja::Value as Jinja;
 
-use crate::check::{Contract, Role};
+use super::Exchange;
+use crate::check::Role;
 use crate::limits::MAX_INT;
 use crate::value::{Field, ListKind, Type};
 use crate::wording::Language;
@@ -11,19 +12,16 @@ use crate::wording::reply::ReplyBook;
 const KINDS: [&str; 12] =
     ["bool", "int", "text", "enum", "symbol", "instant", "quantity", "record", "list", "set", "table", "map"];
 
-/// The variables that describe the contract's types, where this function, or none, is asked.
-pub fn variables(
-    contract: &Contract,
-    asked: Option<usize>,
-    language: &Language,
-) -> Vec<(&'static str, Jinja)> {
+/// The variables that describe the contract's types.
+pub fn variables(exchange: &Exchange, language: &Language) -> Vec<(&'static str, Jinja)> {
+    let Exchange { contract, asked, .. } = *exchange;
     let paths: Vec<Field> =
         contract.paths.iter().map(|path| Field { name: path.name.clone(), ty: path.ty.clone() }).collect();
-    let in_use = types_in_use(contract, asked);
+    let in_use = types_in_use(exchange);
     let kinds = KINDS
         .into_iter()
         .filter(|kind| in_use.iter().any(|used| used.contains(&|part| part.kind() == *kind)));
-    let quantities = quantities_in_use(contract, asked).into_iter().map(|ty| describe(ty, language));
+    let quantities = quantities_in_use(exchange).into_iter().map(|ty| describe(ty, language));
     let given =
         contract.state.iter().filter(|field| field.role == Role::Given).map(|field| field.name.to_string());
     vec![
@@ -41,13 +39,16 @@ pub fn variables(
     ]
 }
 
-fn types_in_use(contract: &Contract, asked: Option<usize>) -> Vec<&Type> {
+fn types_in_use<'e>(exchange: &'e Exchange) -> Vec<&'e Type> {
+    let Exchange { contract, asked, .. } = *exchange;
     let params = contract.routines.iter().flat_map(|routine| &routine.params.fields);
-    params.map(|param| &param.ty).chain([&contract.shown, contract.answer_type(asked)]).collect()
+    let in_prompt = params.map(|param| &param.ty).chain([&contract.shown, contract.answer_type(asked)]);
+    in_prompt.chain(exchange.types_in_conversation()).collect()
 }
 
-pub fn quantities_in_use(contract: &Contract, asked: Option<usize>) -> Vec<&Type> {
-    let in_use = types_in_use(contract, asked);
+pub fn quantities_in_use<'a>(exchange: &Exchange<'a>) -> Vec<&'a Type> {
+    let contract = exchange.contract;
+    let in_use = types_in_use(exchange);
     let is_used = |ty: &&Type| in_use.iter().any(|used| used.contains(&|part| part.name() == ty.name()));
     contract
         .types

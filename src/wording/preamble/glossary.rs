@@ -2,14 +2,16 @@
 
 use minijinja::Value as Jinja;
 
-use crate::check::Contract;
+use super::Exchange;
+use crate::delivery::Delivery;
 use crate::reply::Reply;
 use crate::value::{Name, Type};
 use crate::wording::Language;
 use crate::wording::plan::{self, Part, Printer};
 
-/// Each with its word, where a reader must match the two: in the initial state's JSON, or in a JSON answer.
-pub fn names(contract: &Contract, asked: Option<usize>, language: &Language) -> Vec<(Name, String)> {
+/// Each with its word, where a reader must match the two: in JSON that is shown or must be written.
+pub fn names(exchange: &Exchange, language: &Language) -> Vec<(Name, String)> {
+    let Exchange { contract, asked, .. } = *exchange;
     let words = &language.engine.words;
     let shown = language.layout_frame.prints("initial_state").then_some(&contract.shown);
     let answer = contract.answer_type(asked);
@@ -22,9 +24,11 @@ pub fn names(contract: &Contract, asked: Option<usize>, language: &Language) -> 
         Reply::Text => false,
     };
     let answered = is_json.then_some(answer);
+    let in_prompt = shown.into_iter().chain(answered).filter(|_| exchange.delivery != Delivery::Tools);
+    let in_json: Vec<&Type> = in_prompt.chain(exchange.types_in_conversation()).collect();
     let is_in_json = |ty: &&Type| {
         let is_it = |part: &Type| part.name() == ty.name() && part.kind() == ty.kind();
-        shown.iter().chain(&answered).any(|json| json.contains(&is_it))
+        in_json.iter().any(|json| json.contains(&is_it))
     };
     let is_member = |name: &Name| contract.types.iter().any(|ty| words.known.of(ty).contains(name));
     let mut names: Vec<(Name, String)> = Vec::new();

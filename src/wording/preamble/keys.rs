@@ -2,7 +2,7 @@
 
 use minijinja::Value as Jinja;
 
-use super::{own_sentences, said};
+use super::{Exchange, own_sentences, said};
 use crate::analysis::parts_of;
 use crate::check::{Contract, Path, Role, Scenario, Step, StepKind, Test, Verb};
 use crate::value::{Field, ListKind, Name, Type, Value};
@@ -160,15 +160,17 @@ fn describe(name: &str, key: &str) -> Jinja {
     Jinja::from_pairs([("name", name), ("key", key)])
 }
 
-/// `schema.tables`: those of the initial state and the answer.
-pub fn describe_tables(contract: &Contract, asked: Option<usize>) -> Jinja {
-    let shown = contract.shown.fields();
-    let answered = contract.answer_type(asked).fields().iter();
-    let answered = answered.filter(|field| {
+/// `schema.tables`: those of the initial state, the answer, the results and the tools' parameters.
+pub fn describe_tables(exchange: &Exchange) -> Jinja {
+    let Exchange { contract, asked, .. } = *exchange;
+    let answered = exchange.answer.iter().filter(|field| {
         asked.is_some() || contract.trace.as_ref().is_some_and(|trace| trace.name == field.name)
     });
-    let parts = shown.iter().chain(answered).flat_map(|field| parts_of(&field.name, &field.ty));
+    let fields = exchange.state.iter().chain(answered).chain(&exchange.results);
+    let parts = fields.flat_map(|field| parts_of(&field.name, &field.ty));
+    let parameters = exchange.parameters.iter();
     let tables = parts
+        .chain(parameters.flat_map(|(tool, field)| parts_of(&format!("{tool}({})", field.name), &field.ty)))
         .filter_map(|part| columns(part.ty).map(|(columns, key)| describe(&part.name, &columns[key].name)));
     tables.collect::<Vec<_>>().into()
 }

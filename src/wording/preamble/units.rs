@@ -3,9 +3,9 @@
 use minijinja::Value as Jinja;
 
 use super::describe::{describe, quantities_in_use};
-use super::own_sentences;
+use super::{Exchange, own_sentences};
 use crate::analysis::parts_of;
-use crate::check::{Contract, RoutineKind};
+use crate::check::RoutineKind;
 use crate::value::quantity::{Quantity, Unit};
 use crate::value::{Field, Name, Type};
 use crate::wording::Language;
@@ -32,29 +32,33 @@ pub struct Amounts<'a> {
 struct Use<'a> {
     ty: &'a Type,
     quantity: &'a Quantity,
-    /// Parts of the initial state and the answer.
+    /// Parts of the initial state, the answer and the results.
     fields: Vec<String>,
-    /// Each with its operation, action or question.
+    /// Each with its operation, action, question or tool.
     parameters: Vec<(&'a str, String)>,
 }
 
 impl<'a> Amounts<'a> {
-    pub fn new(contract: &'a Contract, asked: Option<usize>, language: &'a Language) -> Self {
+    pub fn new(exchange: &Exchange<'a>, language: &'a Language) -> Self {
+        let Exchange { contract, asked, .. } = *exchange;
         let routines = contract.routines[..contract.declared_routines].iter().enumerate();
         let worded =
             routines.filter(|(at, routine)| routine.kind != RoutineKind::Function || Some(*at) == asked);
         let mut uses = Vec::new();
-        for ty in quantities_in_use(contract, asked) {
+        for ty in quantities_in_use(exchange) {
             let Type::Quantity(quantity) = ty else { continue };
-            let mut fields = holders(contract.shown.fields(), ty);
-            let answered = holders(contract.answer_type(asked).fields(), ty);
-            fields.extend(answered.into_iter().filter(|name| !fields.contains(name)).collect::<Vec<_>>());
+            let fields = holders(exchange.state.iter().chain(exchange.answer).chain(&exchange.results), ty);
             let mut parameters = Vec::new();
             for (_, routine) in worded.clone() {
                 // An action is worded by a phrasing of its own, and has its turn in this loop.
                 let params =
                     routine.params.fields.iter().filter(|param| !matches!(param.ty, Type::Action(_)));
                 parameters.extend(holders(params, ty).into_iter().map(|name| (&**routine.name(), name)));
+            }
+            for &(tool, param) in &exchange.parameters {
+                let held = holders([param], ty).into_iter().map(|name| (tool, name));
+                // A tool that is also asked has had its turn.
+                parameters.extend(held.filter(|one| !parameters.contains(one)).collect::<Vec<_>>());
             }
             uses.push(Use { ty, quantity, fields, parameters });
         }

@@ -8,7 +8,7 @@ use minijinja::Value as Jinja;
 
 use super::Language;
 use super::book::Book;
-use super::builtin::{NOTATIONS, REPLIES};
+use super::builtin::{CONVERSATIONS, NOTATIONS, REPLIES};
 use super::engine::{Engine, Quoting, Text};
 use super::frame::mark;
 use crate::check::Contract;
@@ -118,14 +118,16 @@ impl ReplyBook {
 }
 
 impl Language {
-    /// The sections `replies` and `notation` of a built-in book, as YAML that can follow the rest of it.
+    /// The sections `replies`, `notation` and `conversation` of a built-in book, as YAML that can follow the rest of it.
     pub fn built_in_sections(language: &str) -> String {
         let text_in = |files: &[(&str, &'static str)]| {
             files.iter().find(|(name, _)| *name == language).map(|(_, text)| *text)
         };
         let indented = |line: &str| if line.is_empty() { "\n".into() } else { format!("  {line}\n") };
         let notation: String = text_in(&NOTATIONS).unwrap_or_default().lines().map(indented).collect();
-        format!("\n{}\nnotation:\n{notation}", text_in(&REPLIES).unwrap_or_default())
+        let [replies, conversation] =
+            [&REPLIES[..], &CONVERSATIONS].map(|files| text_in(files).unwrap_or_default());
+        format!("\n{replies}\nnotation:\n{notation}\n{conversation}")
     }
 }
 

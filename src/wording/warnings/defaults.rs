@@ -9,6 +9,7 @@ use crate::diagnostic::{Diagnostic, shorten};
 use crate::value::quantity::Quantity;
 use crate::value::{Type, Value};
 use crate::wording::Language;
+use crate::wording::own::OwnText;
 use crate::wording::preamble::{HIDDEN, Names};
 use crate::wording::prose::{Pieces, family, folded, mentions, mentions_any, sentences};
 
@@ -104,6 +105,12 @@ impl<'a> Told<'a> {
         let mut texts: BTreeSet<String> = own_rules.map(|(_, text)| text.clone()).collect();
         let phrasings = language.own.texts.iter().filter(|text| text.section != "rules");
         let phrasings = phrasings.filter(|text| text.is_wording() || text.section == "layout");
+        let is_shown = |text: &&OwnText| match &*text.section {
+            "tools" => false,
+            "conversation" => language.protocol.deliver.is_conversation(),
+            _ => true,
+        };
+        let phrasings = phrasings.filter(is_shown);
         texts.extend(phrasings.map(|text| Pieces::of(&text.source).prose()));
         let text = folded(&Vec::from_iter(texts).join(" | "));
         let rules = language.own.section("rules");

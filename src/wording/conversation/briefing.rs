@@ -1,0 +1,171 @@
+//! The part of a system message that tells a model how the conversation goes, and how to reply.
+
+use minijinja::Value as Jinja;
+
+use super::{Section, value_of};
+use crate::analysis::Orders;
+use crate::check::{Contract, RoutineKind, Side};
+use crate::delivery::Delivery;
+use crate::diagnostic::{Diagnostic, Error, Result, Source};
+use crate::edition::Edition;
+use crate::eval::Machine;
+use crate::input::yaml;
+use crate::value::Type;
+use crate::wording::book::Book;
+use crate::wording::engine::{Template, Text};
+use crate::wording::preamble::{Exchange, describe};
+use crate::wording::slot::Slot;
+use crate::wording::{Language, built_in};
+
+pub const VARIABLES: [&str; 13] = [
+    "deliver",
+    "steps_per_turn",
+    "calls_per_turn",
+    "asks",
+    "shows_state",
+    "states_answer",
+    "trace",
+    "result_form",
+    "answer_form",
+    "without_result",
+    "ordered",
+    "question_mark",
+    "event_mark",
+];
+
+pub struct Briefing {
+    section: Section,
+    /// Describes the JSON of a `type`.
+    form: Option<Template>,
+    /// Whether the section's `task` stands in place of the rule.
+    replaces_task: bool,
+    /// Under `turns`, it stands in for a rule `answer` that the book leaves out.
+    /// A prompt may do without one, but here a model must learn that its last reply is unlike the others.
+    pub plain_answer: Option<Text>,
+}
+
+pub struct Told {
+    pub task: Option<String>,
+    pub protocol: String,
+}
+
+impl Briefing {
+    pub(super) fn new(
+        contract: &Contract,
+        book: &Book,
+        section: Section,
+        language: &mut Language,
+    ) -> Result<Briefing> {
+        let built_in = built_in_answer(contract.edition, &book.base);
+        let own = book.rules.iter().find(|(name, _)| name == "answer").map(|(_, text)| text);
+        let form = own.into_iter().chain(&built_in).find_map(form_in);
+        let form = form.map(|text| language.engine.add(&text, &["type"])).transpose()?;
+        let has_tools = language.protocol.deliver == Delivery::Tools;
+        let has_own_task = language.own.section("conversation").any(|text| text.key == "task");
+        let plain_answer = if language.reply.is_json() { built_in } else { language.replies.rule.clone() };
+        Ok(Briefing {
+            form,
+            replaces_task: has_tools
+                && (has_own_task || !language.own.has_rule("task") && !book.has_no_rules),
+            plain_answer: plain_answer.filter(|_| !has_tools),
+            section,
+        })
+    }
+
+    /// `states_answer` says whether a rule for the final answer will follow.
+    pub fn render(
+        &self,
+        exchange: &Exchange,
+        states_answer: bool,
+        language: &Language,
+        machine: &mut Machine,
+        orders: &mut Orders,
+    ) -> Result<Told, Diagnostic> {
+        let Exchange { contract, asked, delivery, .. } = *exchange;
+        let has_tools = delivery == Delivery::Tools;
+        let operations = || contract.routines_of(RoutineKind::Operation).map(|(_, operation)| operation);
+        // Under `tools`, events have a text of their own.
+        let without_result =
+            operations().filter(|one| one.result.is_none() && !(has_tools && one.side == Side::World));
+        let result = contract.trace.as_ref().map(|trace| &trace.ty);
+        let answer = asked.and_then(|at| contract.routines[at].result.as_ref());
+        let trace = contract.trace.as_ref().filter(|_| asked.is_none() && !has_tools);
+        let has_json_state = language.layout_frame.prints("initial_state") && !exchange.state.is_empty();
+        let ordered = if has_tools { orders.behind_tools() } else { Vec::new() };
+        let context = [
+            ("deliver", Jinja::from(delivery.word())),
+            ("steps_per_turn", language.protocol.steps_per_turn.into()),
+            ("calls_per_turn", language.protocol.calls_per_turn.into()),
+            ("asks", asked.is_some().into()),
+            ("shows_state", (!has_tools && (has_json_state || language.words(&Slot::Initial))).into()),
+            ("states_answer", states_answer.into()),
+            ("trace", trace.map(|trace| &*trace.name).into()),
+            ("result_form", self.form_of(result, language)?),
+            ("answer_form", self.form_of(answer, language)?),
+            ("without_result", without_result.map(|one| one.name().to_string()).collect::<Vec<_>>().into()),
+            ("ordered", ordered.into_iter().map(|list| list.name).collect::<Vec<_>>().into()),
+            ("question_mark", language.conversation.question_mark.as_str().into()),
+            ("event_mark", language.conversation.event_mark.as_str().into()),
+        ];
+        let mut say = |key: &str| {
+            let Some(rule) = self.section.get(key) else { return Ok(None) };
+            for (name, ty) in [("result_form", result), ("answer_form", answer)] {
+                if self.form.is_none() && ty.is_some() && rule.template.facts.given.contains(name) {
+                    return Err(no_form(name, &rule.template.text));
+                }
+            }
+            let text = rule.render(language, machine, &context)?;
+            Ok(Some(text.trim().to_string()).filter(|text| !text.is_empty()))
+        };
+        let keys = [
+            ("turns", !has_tools),
+            ("requests", has_tools),
+            ("tools", has_tools),
+            ("events", has_tools && operations().any(|one| one.side == Side::World)),
+            ("step_reply", true),
+            ("last_reply", !has_tools),
+            ("question_reply", has_tools && asked.is_some()),
+        ];
+        let mut paragraphs = Vec::new();
+        for (key, _) in keys.into_iter().filter(|(_, applies)| *applies) {
+            paragraphs.extend(say(key)?);
+        }
+        let task = if self.replaces_task { say("task")? } else { None };
+        Ok(Told { task, protocol: paragraphs.join("\n") })
+    }
+
+    fn form_of(&self, ty: Option<&Type>, language: &Language) -> Result<Jinja, Diagnostic> {
+        let Some((form, ty)) = self.form.as_ref().zip(ty) else { return Ok(Jinja::from(())) };
+        let text = language.engine.render(form, Jinja::from_pairs([("type", describe(ty, language))]))?;
+        Ok(text.trim().into())
+    }
+}
+
+fn no_form(variable: &str, text: &Text) -> Diagnostic {
+    let hint = "define the macro `form(type)` in the rule `answer`, as `scenc phrasebook en` does; or describe the JSON here";
+    Diagnostic::at(&text.span(), format!("this book has no words for `{variable}`")).hint(hint)
+}
+
+/// A language that the edition has no book for takes the newest edition's.
+fn built_in_answer(edition: Edition, language: &str) -> Option<Text> {
+    let book = built_in(edition, language).or_else(|| built_in(Edition::NEWEST, language))?;
+    let root = yaml::parse(&Source::new(format!("<built-in {language}.yaml>"), book)).ok()?;
+    Text::from_node(value_of(value_of(&root, "rules")?, "answer")?, &mut Error::default())
+}
+
+/// A template that calls the macro with which this rule `answer` describes a type, if it has one.
+fn form_in(answer: &Text) -> Option<Text> {
+    let source = &*answer.source;
+    let call = match source.find("macro form(type)") {
+        Some(start) => {
+            let end = start + source[start..].find("endmacro")?;
+            format!("{{% {}endmacro %}}{{{{ form(type) }}}}", &source[start..end])
+        }
+        // The Chinese books share theirs.
+        None if source.contains(r#"from "types" import zh"#) => {
+            r#"{% from "types" import zh %}{{ zh(type) }}"#.into()
+        }
+        None => return None,
+    };
+    Some(answer.with_source(&call))
+}

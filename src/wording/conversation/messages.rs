@@ -1,0 +1,156 @@
+//! Cuts an instruction into user messages. Each step keeps its words, so all that was proved of them still holds.
+
+use crate::check::{Contract, Scenario, Step, StepKind};
+use crate::delivery::{Delivery, TurnKind, turns};
+use crate::wording::Language;
+use crate::wording::frame::{filled, is_wide, mark};
+use crate::wording::joiners::{Frame, INITIAL_STATE, INSTRUCTION, Seam};
+
+/// At the start of a joiner, these close the text before it. Only the first kind can end a message.
+const SENTENCE_ENDS: [char; 6] = ['.', '!', '?', '。', '！', '？'];
+const PAUSES: [char; 5] = [',', ';', '，', '；', '、'];
+
+/// Where the initial state or a step ends in an instruction, and how it met the text before it.
+#[derive(Clone, Copy)]
+pub struct Cut {
+    end: usize,
+    seam: Seam,
+}
+
+impl Cut {
+    /// Joining the next step may take a space from the end, so that is not counted.
+    pub fn after(instruction: &str, previous: Option<&Cut>, seam: Seam) -> Cut {
+        let seam = if previous.is_some_and(|cut| cut.end > 0) { seam } else { Seam::Start };
+        Cut { end: instruction.trim_end().len(), seam }
+    }
+}
+
+/// The layout's own text, shared out among the messages of `turns`. The first two have a mark for the state.
+#[derive(Default)]
+pub struct Surround {
+    before_first: String,
+    after_first: String,
+    after_last: String,
+}
+
+impl Surround {
+    /// `layout` has no preamble. If it has the state after the instruction, that paragraph goes into the first message.
+    pub fn new(layout: &Frame) -> Surround {
+        let marked = layout.with_marks();
+        let (before, after) = marked.split_once(mark(INSTRUCTION)).unwrap_or((&marked, ""));
+        let after = after.replace(mark(INSTRUCTION), "");
+        let paragraph_end = |at: usize| after[at..].find("\n\n").map_or(after.len(), |length| at + length);
+        let (after_first, after_last) =
+            after.split_at(after.rfind(mark(INITIAL_STATE)).map_or(0, paragraph_end));
+        Surround {
+            before_first: before.trim_start().into(),
+            after_first: after_first.trim_end().into(),
+            after_last: after_last.trim_end().into(),
+        }
+    }
+}
+
+/// One step's stretch of the instruction.
+struct Piece<'a> {
+    /// What stands between the step before and this one.
+    joiner: &'a str,
+    words: &'a str,
+}
+
+impl<'a> Piece<'a> {
+    /// `text` starts where the step before ends. Joining may have taken spaces from the joiner's ends.
+    fn new(text: &'a str, joiner: &str) -> Piece<'a> {
+        let words = text.trim_start().strip_prefix(joiner.trim()).unwrap_or(text).trim_start();
+        Piece { joiner: &text[..text.len() - words.len()], words }
+    }
+
+    /// Where a line breaks here: the part of the joiner that ends the old line, and the part that starts the new one.
+    fn broken_joiner(&self) -> (&'a str, &'a str) {
+        let start = self.joiner.trim_start_matches(SENTENCE_ENDS);
+        (&self.joiner[..self.joiner.len() - start.len()], start.trim_start_matches(PAUSES).trim_start())
+    }
+}
+
+impl Language {
+    /// One for each turn. `cuts` has one for the initial state and then one for each step.
+    /// `state` is the initial state's JSON.
+    pub(in crate::wording) fn messages(
+        &self,
+        contract: &Contract,
+        scenario: &Scenario,
+        instruction: &str,
+        cuts: &[Cut],
+        state: &str,
+    ) -> Vec<String> {
+        let has_tools = self.protocol.deliver == Delivery::Tools;
+        let mut messages: Vec<String> = Vec::new();
+        let mut message = match cuts.first().filter(|_| !has_tools) {
+            Some(initial) => instruction.get(..initial.end).unwrap_or_default().to_string(),
+            None => String::new(),
+        };
+        let mut follows_mark = false;
+        for turn in turns(contract, scenario, self.protocol) {
+            for at in turn.steps {
+                let Some(&[before, cut]) = cuts.get(at..at + 2) else { continue };
+                let text = instruction.get(before.end..cut.end).unwrap_or_default();
+                let mut piece = Piece::new(text, self.joiners.before(cut.seam));
+                if has_tools && at == 0 {
+                    piece.joiner = "";
+                }
+                let mark = self.mark_of(contract, &scenario.steps[at]);
+                // A marked step has a line to itself, so that it is plain how far the mark reaches.
+                let needs_break = std::mem::replace(&mut follows_mark, mark.is_some()) || mark.is_some();
+                let (end, start) = piece.broken_joiner();
+                if message.is_empty() {
+                    messages.last_mut().into_iter().for_each(|previous| previous.push_str(end));
+                } else if needs_break {
+                    message.extend([end, "\n"]);
+                } else {
+                    message.extend([piece.joiner, piece.words]);
+                    continue;
+                }
+                if let Some(mark) = mark {
+                    message.extend([mark, if mark.ends_with(is_wide) { "" } else { " " }]);
+                }
+                message.extend([start, piece.words]);
+            }
+            if turn.kind == TurnKind::Closing {
+                message.push_str(&self.conversation.closing);
+            }
+            messages.push(std::mem::take(&mut message));
+        }
+        if !has_tools {
+            self.conversation.surround.add_to(&mut messages, state);
+        }
+        messages
+    }
+
+    /// In `turns` an event is a step like any other, since the model keeps the state itself.
+    fn mark_of(&self, contract: &Contract, step: &Step) -> Option<&str> {
+        if matches!(step.kind, StepKind::Ask { .. }) {
+            return Some(&self.conversation.question_mark);
+        }
+        let is_marked = self.protocol.deliver == Delivery::Tools && step.is_event(contract);
+        is_marked.then_some(&self.conversation.event_mark)
+    }
+
+    /// Puts the options of `reply: choice` into the last message, before any text that the layout ends with.
+    pub fn add_options(&self, last_message: &mut String, options: &str) {
+        let before_layout = last_message.strip_suffix(&self.conversation.surround.after_last);
+        last_message.insert_str(before_layout.unwrap_or(last_message).len(), options);
+    }
+}
+
+impl Surround {
+    fn add_to(&self, messages: &mut [String], state: &str) {
+        let mut texts = vec![String::new(); INITIAL_STATE + 1];
+        texts[INITIAL_STATE] = state.into();
+        if let Some(first) = messages.first_mut() {
+            first.insert_str(0, &filled(&self.before_first, &texts));
+            first.push_str(&filled(&self.after_first, &texts));
+        }
+        if let Some(last) = messages.last_mut() {
+            last.push_str(&self.after_last);
+        }
+    }
+}

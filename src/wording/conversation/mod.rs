@@ -1,0 +1,182 @@
+//! What a model reads only in `turns` and `tools`: the sections `conversation` and `tools` of a book.
+
+mod briefing;
+mod messages;
+mod tools;
+
+use std::collections::BTreeMap;
+
+use minijinja::Value as Jinja;
+
+pub use briefing::Briefing;
+pub use messages::{Cut, Surround};
+pub use tools::Description;
+
+use super::Language;
+use super::book::Book;
+use super::builtin::CONVERSATIONS;
+use super::engine::Text;
+use super::preamble::{Names, Rule};
+use crate::check::{Contract, RoutineKind, Side};
+use crate::delivery::Delivery;
+use crate::diagnostic::{Diagnostic, Error, Result, Source, listed};
+use crate::eval::Machine;
+use crate::input::yaml::{self, Node};
+use crate::value::Json;
+
+/// The parts of the system message.
+const BRIEFING_KEYS: [&str; 8] =
+    ["task", "turns", "requests", "tools", "events", "step_reply", "last_reply", "question_reply"];
+/// These go into the user messages, and have no variables.
+const FIXED_KEYS: [&str; 3] = ["closing", "question_mark", "event_mark"];
+const NOTE: &str = "parameter_note";
+
+#[derive(Default)]
+pub struct Conversation {
+    closing: String,
+    question_mark: String,
+    event_mark: String,
+    pub surround: Surround,
+    /// One for each tool, in every delivery.
+    pub descriptions: Vec<Description>,
+    /// Only under `tools`.
+    definitions: Vec<Json>,
+    /// The keys that this delivery takes from the built-in book.
+    pub inherited: Vec<&'static str>,
+}
+
+/// The compiled section, by key.
+type Section = BTreeMap<String, Rule>;
+
+impl Language {
+    /// The `tools` of a request. There are none unless the delivery is `tools`.
+    pub fn tools(&self) -> &[Json] {
+        &self.conversation.definitions
+    }
+
+    /// Checks the book's own two sections in any delivery. A conversation also gets its briefing.
+    pub(super) fn read_conversation(&mut self, contract: &Contract, book: &Book) -> Result<Option<Briefing>> {
+        let mut errors = Error::default();
+        let names = Names::new(contract);
+        let mut machine = Machine::new(contract, contract.defaults());
+        self.conversation.descriptions =
+            tools::describe(contract, book, &names, &mut machine, self, &mut errors);
+        let texts = read_texts(book, self.protocol.deliver, &mut errors);
+        let mut section = Section::new();
+        for (key, text) in &texts {
+            let variables: &[&str] = match &**key {
+                NOTE => &tools::NOTE_VARIABLES,
+                key if FIXED_KEYS.contains(&key) => &[],
+                _ => &briefing::VARIABLES,
+            };
+            section.extend(
+                errors.keep(Rule::compile(text, variables, &names, self)).map(|rule| (key.clone(), rule)),
+            );
+        }
+        if !self.protocol.deliver.is_conversation() || !errors.is_empty() {
+            return errors.or_ok(None);
+        }
+
+        let needed = needed_keys(contract, self.protocol.deliver);
+        self.check_keys(&needed, &section)?;
+        let is_inherited = |key: &&str| self.own.section("conversation").all(|own| own.key != *key);
+        self.conversation.inherited = needed.into_iter().filter(is_inherited).collect();
+        let mut fixed = |key: &str| self.fixed_text(key, &section, &mut machine);
+        let [closing, question_mark, event_mark] =
+            [fixed("closing")?, fixed("question_mark")?, fixed("event_mark")?];
+        if let Some(rule) = section.get("event_mark").filter(|_| event_mark == question_mark) {
+            let problem =
+                Diagnostic::at(&rule.template.text.span(), "events and questions have the same mark");
+            return Err(problem.hint("give `event_mark` and `question_mark` different texts").into());
+        }
+        self.conversation.closing = closing;
+        self.conversation.question_mark = question_mark;
+        self.conversation.event_mark = event_mark;
+        if self.protocol.deliver == Delivery::Tools {
+            self.conversation.definitions =
+                tools::definitions(contract, section.get(NOTE), &mut machine, self)?;
+        }
+        Briefing::new(contract, book, section, self).map(Some)
+    }
+
+    fn check_keys(&self, needed: &[&str], section: &Section) -> Result<(), Diagnostic> {
+        let missing: Vec<&&str> = needed.iter().filter(|key| !section.contains_key(**key)).collect();
+        if missing.is_empty() {
+            return Ok(());
+        }
+        let message = format!(
+            "`{}` cannot be delivered as `{}`, since it lacks these keys under `conversation`: {}",
+            self.name,
+            self.protocol.deliver.word(),
+            listed(missing)
+        );
+        let hint = "`scenc phrasebook en` prints that section to translate";
+        Err(self.in_book(Diagnostic::new(message).hint(hint)))
+    }
+
+    /// It is empty if the section lacks the key.
+    fn fixed_text(&self, key: &str, section: &Section, machine: &mut Machine) -> Result<String, Diagnostic> {
+        section.get(key).map_or(Ok(String::new()), |rule| {
+            let hint = "write the words that the message is to have";
+            render_filled(rule, &format!("`{key}` says nothing"), hint, machine, self)
+        })
+    }
+}
+
+/// The text of a template that has no variables, and may not be blank.
+fn render_filled(
+    rule: &Rule,
+    complaint: &str,
+    hint: &str,
+    machine: &mut Machine,
+    language: &Language,
+) -> Result<String, Diagnostic> {
+    let no_variables: &[(&str, Jinja)] = &[];
+    match rule.render(language, machine, no_variables)?.trim() {
+        "" => Err(Diagnostic::at(&rule.template.text.span(), complaint).hint(hint)),
+        text => Ok(text.into()),
+    }
+}
+
+/// The book's own section, which in a conversation is laid over the built-in one.
+fn read_texts(book: &Book, delivery: Delivery, errors: &mut Error) -> BTreeMap<String, Text> {
+    let built_in = CONVERSATIONS.iter().find(|(name, _)| delivery.is_conversation() && *name == book.base);
+    let built_in = built_in.and_then(|(name, text)| {
+        errors.keep(yaml::parse(&Source::new(format!("<built-in conversation/{name}.yaml>"), *text)))
+    });
+    let built_in = built_in.as_ref().and_then(|root| value_of(root, "conversation"));
+    let keys = [&BRIEFING_KEYS[..], &FIXED_KEYS, &[NOTE]].concat();
+    let mut texts = BTreeMap::new();
+    for section in built_in.into_iter().chain(&book.conversation) {
+        for (key, value) in section.fields(&keys, errors) {
+            texts.extend(Text::from_node(value, errors).map(|text| (key.into(), text)));
+        }
+    }
+    texts
+}
+
+/// For a built-in book, which has no faults to report.
+fn value_of<'n>(map: &'n Node, wanted: &str) -> Option<&'n Node> {
+    map.entries(&mut Error::default()).into_iter().find(|(key, ..)| *key == wanted).map(|(.., value)| value)
+}
+
+/// Those that a conversation about this contract can use. `task` is never needed, since the rule can stand.
+fn needed_keys(contract: &Contract, delivery: Delivery) -> Vec<&'static str> {
+    let can_ask = contract.askable().next().is_some();
+    let has_events = contract.routines_of(RoutineKind::Operation).any(|(_, one)| one.side == Side::World);
+    let has_tools = delivery == Delivery::Tools;
+    let keys = [
+        ("turns", !has_tools),
+        ("requests", has_tools),
+        ("tools", has_tools),
+        ("events", has_tools && has_events),
+        ("step_reply", true),
+        ("last_reply", !has_tools),
+        ("question_reply", has_tools && can_ask),
+        ("closing", !has_tools && !contract.answer.fields().is_empty()),
+        ("question_mark", can_ask),
+        ("event_mark", has_tools && has_events),
+        (NOTE, has_tools && tools::needs_notes(contract)),
+    ];
+    keys.into_iter().filter(|(_, is_needed)| *is_needed).map(|(key, _)| key).collect()
+}

@@ -27,6 +27,7 @@ kinds! {
     UnstatedUnit = "unstated-unit",
     UnstatedKey = "unstated-key",
     UnstatedNames = "unstated-names",
+    UnstatedResult = "unstated-result",
     LiteralEscape = "literal-escape",
     Untranslated = "untranslated",
     MixedQuantities = "mixed-quantities",

@@ -63,8 +63,9 @@ const BOOKS_AT_ONCE: usize = 4;
 pub struct Wording {
     pub languages: Vec<Language>,
     /// Those of the books, and those of the `generate` block.
-    themes: Vec<Name>,
-    drawn_themes: Vec<Name>,
+    pub themes: Vec<Name>,
+    pub drawn_themes: Vec<Name>,
+    pub protocol: Protocol,
     seed: u64,
 }
 
@@ -93,7 +94,7 @@ impl Wording {
             checked.into_iter().filter_map(|language| errors.keep(language)).collect();
         let themes = theme::shared_themes(&languages, &mut errors);
         let drawn_themes = contract.generate.themes.iter().map(|theme| theme.text.clone()).collect();
-        let wording = Wording { languages, themes, drawn_themes, seed };
+        let wording = Wording { languages, themes, drawn_themes, protocol, seed };
         for theme in &contract.generate.themes {
             errors.keep(wording.check_theme(&theme.text).map_err(|unknown| unknown.or_at(Some(&theme.span))));
         }

@@ -101,7 +101,7 @@ impl OwnText {
     /// Whether it holds sentences, and not labels, single words or punctuation.
     pub fn is_wording(&self) -> bool {
         let sections = ["rules", "initial", "steps", "tests", "operations", "questions", "remarks", "tools"];
-        sections.contains(&&*self.section) || self.section == "conversation" && !self.key.ends_with("_mark")
+        sections.contains(&&*self.section)
     }
 }
 

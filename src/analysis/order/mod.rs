@@ -13,7 +13,7 @@ use growth::Routines;
 use origin::{Location, Origin, Tracer};
 
 use super::parts::{Part, Turn, parts_of};
-use crate::check::{Contract, Role, RoutineKind};
+use crate::check::{Contract, Role};
 use crate::diagnostic::Span;
 use crate::value::Type;
 
@@ -65,18 +65,9 @@ impl<'a> Orders<'a> {
             let answer = &contract.routines[function].answer.fields()[0];
             return self.in_results(&answer.name, &answer.ty, &[function]);
         }
-        self.in_state_and_trace(|role| role == Role::Answered)
-    }
-
-    /// The lists whose order is compared after a turn with tools: those of the whole state, and of the results.
-    pub fn compared(&mut self) -> Vec<ScoredList> {
-        self.in_state_and_trace(|_| true)
-    }
-
-    fn in_state_and_trace(&mut self, is_scored: fn(Role) -> bool) -> Vec<ScoredList> {
-        let contract = self.contract;
         let mut lists = Vec::new();
-        for (at, field) in contract.state.iter().enumerate().filter(|(_, field)| is_scored(field.role)) {
+        for (at, field) in contract.state.iter().enumerate().filter(|(_, field)| field.role == Role::Answered)
+        {
             for part in scored_parts(&field.name, &field.ty) {
                 let growth = self.growth(Location { field: at, route: part.route }, part.ty);
                 let order = growth.map_or(Order::Unknown, Order::Kept);

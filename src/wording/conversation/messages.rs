@@ -1,5 +1,8 @@
 //! Cuts an instruction into user messages. Each step keeps its words, so all that was proved of them still holds.
 
+use std::collections::BTreeSet;
+
+use super::Conversation;
 use crate::check::{Contract, Scenario, Step, StepKind};
 use crate::delivery::{Delivery, TurnKind, turns};
 use crate::wording::Language;
@@ -132,6 +135,18 @@ impl Language {
         }
         let is_marked = self.protocol.deliver == Delivery::Tools && step.is_event(contract);
         is_marked.then_some(&self.conversation.event_mark)
+    }
+
+    /// The fixed texts, in any theme, that a user message may have and the instruction lack, or the reverse.
+    pub fn texts_around_steps(&self) -> Vec<String> {
+        let mut texts = BTreeSet::new();
+        for language in self.in_each_theme() {
+            let Conversation { closing, question_mark, event_mark, .. } = &language.conversation;
+            let joiners =
+                [Seam::Step, Seam::Initial, Seam::Question].map(|seam| language.joiners.before(seam));
+            texts.extend([closing, question_mark, event_mark].map(String::as_str).into_iter().chain(joiners));
+        }
+        texts.into_iter().map(str::trim).filter(|text| !text.is_empty()).map(String::from).collect()
     }
 
     /// Puts the options of `reply: choice` into the last message, before any text that the layout ends with.

@@ -41,8 +41,8 @@ pub struct Conversation {
     pub descriptions: Vec<Description>,
     /// Only under `tools`.
     definitions: Vec<Json>,
-    /// The keys that this delivery takes from the built-in book.
-    pub inherited: Vec<&'static str>,
+    /// The templates that this delivery uses, by key.
+    pub used: BTreeMap<&'static str, Text>,
 }
 
 /// The compiled section, by key.
@@ -79,8 +79,8 @@ impl Language {
 
         let needed = needed_keys(contract, self.protocol.deliver);
         self.check_keys(&needed, &section)?;
-        let is_inherited = |key: &&str| self.own.section("conversation").all(|own| own.key != *key);
-        self.conversation.inherited = needed.into_iter().filter(is_inherited).collect();
+        self.conversation.used =
+            needed.into_iter().filter_map(|key| Some((key, texts.get(key)?.clone()))).collect();
         let mut fixed = |key: &str| self.fixed_text(key, &section, &mut machine);
         let [closing, question_mark, event_mark] =
             [fixed("closing")?, fixed("question_mark")?, fixed("event_mark")?];

@@ -9,7 +9,6 @@ use crate::diagnostic::{Diagnostic, shorten};
 use crate::value::quantity::Quantity;
 use crate::value::{Type, Value};
 use crate::wording::Language;
-use crate::wording::own::OwnText;
 use crate::wording::preamble::{HIDDEN, Names};
 use crate::wording::prose::{Pieces, family, folded, mentions, mentions_any, sentences};
 
@@ -103,14 +102,10 @@ impl<'a> Told<'a> {
         // The numbers in the form of the answer are ranges, or "one JSON object".
         let own_rules = said.filter(|(name, _)| language.own.has_rule(name) && name != "answer");
         let mut texts: BTreeSet<String> = own_rules.map(|(_, text)| text.clone()).collect();
-        let phrasings = language.own.texts.iter().filter(|text| text.section != "rules");
+        // Tools are described only where they are delivered, and this check is not made there.
+        let phrasings =
+            language.own.texts.iter().filter(|text| text.section != "rules" && text.section != "tools");
         let phrasings = phrasings.filter(|text| text.is_wording() || text.section == "layout");
-        let is_shown = |text: &&OwnText| match &*text.section {
-            "tools" => false,
-            "conversation" => language.protocol.deliver.is_conversation(),
-            _ => true,
-        };
-        let phrasings = phrasings.filter(is_shown);
         texts.extend(phrasings.map(|text| Pieces::of(&text.source).prose()));
         let text = folded(&Vec::from_iter(texts).join(" | "));
         let rules = language.own.section("rules");

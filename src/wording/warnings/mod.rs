@@ -8,14 +8,17 @@ mod look_alike;
 mod numbers;
 mod numerals;
 mod order;
+mod results;
 mod sorted;
 mod unclear;
+mod unseen_state;
 mod untranslated;
 
 use std::collections::BTreeSet;
 
 use super::Wording;
 use crate::check::{Contract, Say, Scenario, StepKind};
+use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, WarningKind, Warnings};
 
 /// Finding a place in a book is costly, and so many of one kind make the point.
@@ -26,17 +29,31 @@ impl Wording {
     pub fn warnings(&self, contract: &Contract, scenarios: &[&Scenario]) -> Warnings {
         let answers = self.answers_given(contract, scenarios);
         let says = says_in(scenarios);
+        let delivery = self.protocol.deliver;
         let mut warnings = Warnings::default();
         let mut add = |kind: WarningKind, found: &mut dyn Iterator<Item = Diagnostic>| {
             found.take(OF_ONE_KIND).for_each(|warning| warnings.push(kind, warning));
         };
         for languages in &self.by_theme() {
             add(WarningKind::NumeralsDiffer, &mut numerals::check(languages));
-            add(WarningKind::UnstatedOrder, &mut order::check(contract, languages, &answers).into_iter());
+            add(WarningKind::NumeralsDiffer, &mut numerals::check_tools(languages));
             add(
-                WarningKind::UnstatedDefault,
-                &mut defaults::check(contract, languages, &answers).into_iter(),
+                WarningKind::UnstatedOrder,
+                &mut order::check(contract, languages, &answers, delivery).into_iter(),
             );
+            if delivery == Delivery::Tools {
+                add(
+                    WarningKind::AmbiguousPhrasing,
+                    &mut unseen_state::check(contract, languages, scenarios).into_iter(),
+                );
+            } else {
+                // With tools, a model can look up all that the rules read.
+                add(
+                    WarningKind::UnstatedDefault,
+                    &mut defaults::check(contract, languages, &answers).into_iter(),
+                );
+            }
+            add(WarningKind::UnstatedResult, &mut results::check(contract, languages, &answers));
             add(WarningKind::UnstatedUnit, &mut unclear::units(languages, &answers));
             add(WarningKind::UnstatedKey, &mut unclear::keys(contract, languages, scenarios));
             add(WarningKind::AmbiguousPhrasing, &mut sorted::check(contract, languages).into_iter());

@@ -4,12 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::numbers::{Form, Number, Numbers};
 use crate::diagnostic::Diagnostic;
+use crate::input::yaml::Node;
 use crate::wording::Language;
 
-/// One rule in one language.
+/// One rule, or the description of one tool, in one language.
 struct Version<'a> {
     language: &'a Language,
     is_own: bool,
+    /// Where the suite's own book has it.
+    own: Option<&'a Node>,
     numbers: Numbers,
 }
 
@@ -43,20 +46,37 @@ pub fn check<'a>(languages: &'a [&Language]) -> impl Iterator<Item = Diagnostic>
         let version = |(language, text): (&'a Language, &str)| Version {
             language,
             is_own: language.own.has_rule(name),
+            own: language.own.rule(name).map(|rule| &rule.node),
             numbers: Numbers::in_text(text, language),
         };
         let versions: Vec<Version> = texts.into_iter().map(version).collect();
-        let mut pairs = versions
-            .iter()
-            .enumerate()
-            .flat_map(|(at, later)| versions[..at].iter().map(move |earlier| (earlier, later)));
-        let warning = pairs.find_map(|(earlier, later)| compare(name, earlier, later))?;
+        let warning = compare_all(&format!("the rule `{name}`"), &versions)?;
         reported.insert(name);
         Some(warning)
     })
 }
 
-fn compare(rule: &str, earlier: &Version, later: &Version) -> Option<Diagnostic> {
+pub fn check_tools<'a>(languages: &'a [&Language]) -> impl Iterator<Item = Diagnostic> {
+    let tools = languages.first().into_iter().flat_map(|first| &first.conversation.descriptions);
+    tools.enumerate().filter_map(|(at, tool)| {
+        let version = |language: &&'a Language| {
+            let text = language.conversation.descriptions.get(at)?.whole_text();
+            let own = language.own.section("tools").find(|text| tool.name == text.key).map(|text| &text.node);
+            Some(Version { language, is_own: true, own, numbers: Numbers::in_text(&text, language) })
+        };
+        let versions: Vec<Version> = languages.iter().filter_map(version).collect();
+        compare_all(&format!("the description of `{}`", tool.name), &versions)
+    })
+}
+
+/// `subject` names what they are versions of.
+fn compare_all(subject: &str, versions: &[Version]) -> Option<Diagnostic> {
+    let with_earlier =
+        |(at, later)| versions[..at].iter().find_map(|earlier| compare(subject, earlier, later));
+    versions.iter().enumerate().find_map(with_earlier)
+}
+
+fn compare(subject: &str, earlier: &Version, later: &Version) -> Option<Diagnostic> {
     let says =
         |number: &Number, version: &Version| format!("{} in `{}`", number.readings[0], version.language.name);
     let difference = match (unmatched(earlier, later).next(), unmatched(later, earlier).next()) {
@@ -66,9 +86,9 @@ fn compare(rule: &str, earlier: &Version, later: &Version) -> Option<Diagnostic>
             Some(format!("{}, and not in `{}`", says(number, one), other.language.name))
         })?,
     };
-    let place = [later, earlier].into_iter().find_map(|version| version.language.own.rule(rule))?;
+    let place = [later, earlier].into_iter().find_map(|version| version.own)?;
     let hint = "every language must state the same numbers; print a constant of the contract, as in `{{ limit() }}`, instead of typing it";
-    Some(Diagnostic::at(&place.node.span(), format!("the rule `{rule}` says {difference}")).hint(hint))
+    Some(Diagnostic::at(&place.span(), format!("{subject} says {difference}")).hint(hint))
 }
 
 /// The numbers that one surely states, and the other does not seem to.

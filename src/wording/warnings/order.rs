@@ -6,10 +6,11 @@ use std::sync::LazyLock;
 
 use crate::analysis::{Order, Orders, ScoredList};
 use crate::check::Contract;
+use crate::delivery::Delivery;
 use crate::diagnostic::Diagnostic;
 use crate::wording::Language;
 use crate::wording::own::OwnText;
-use crate::wording::preamble::own_sentences;
+use crate::wording::preamble::{ANSWER, Exchange, RESULT, own_sentences};
 use crate::wording::prose::{Phrases, Pieces, label, places_of, sentences};
 
 /// Phrases that place an item in a list, whatever else their sentence says.
@@ -68,27 +69,40 @@ struct Statement {
     is_of_items: bool,
 }
 
-pub fn check(contract: &Contract, languages: &[&Language], answers: &[Option<usize>]) -> Vec<Diagnostic> {
+pub fn check(
+    contract: &Contract,
+    languages: &[&Language],
+    answers: &[Option<usize>],
+    delivery: Delivery,
+) -> Vec<Diagnostic> {
     let mut orders = Orders::new(contract);
     let state = contract.shown.fields().iter().filter(|field| field.ty.key().is_some());
     let collections: Vec<String> = state.chain(&contract.trace).map(|field| label(&field.name)).collect();
     let in_steps = OnceCell::new();
     let mut warnings = Vec::new();
     for &asked in answers {
-        let mut lists = orders.scored(asked);
+        let mut lists = Exchange::new(contract, asked, delivery).scored_lists(&mut orders);
         lists.retain(|list| !is_left_to_built_in_rules(contract, languages, asked, list));
         if lists.is_empty() {
             continue;
         }
         let in_steps = in_steps.get_or_init(|| statements_in_steps(languages));
         let in_preambles = statements_for(contract, languages, asked);
-        // Whatever collection a sentence names, a question's list may come from it.
-        let others = if asked.is_none() { &collections[..] } else { &[] };
+        let (of_question, of_others): (Vec<_>, Vec<_>) =
+            lists.into_iter().partition(|list| asked.is_some() && is_in_answer(list, delivery));
         let statements: Vec<&Statement> = in_preambles.iter().chain(in_steps).collect();
-        warnings
-            .extend(unstated(lists, &statements, others).iter().map(|list| warning(contract, asked, list)));
+        // Whatever collection a sentence names, a question's list may come from it.
+        let of_question = unstated(of_question, &statements, &[]);
+        warnings.extend(of_question.iter().map(|list| warning(contract, asked, list)));
+        let of_others = unstated(of_others, &statements, &collections);
+        warnings.extend(of_others.iter().map(|list| warning(contract, None, list)));
     }
     warnings
+}
+
+/// A conversation also scores lists that are in the result of a step, or in the state.
+fn is_in_answer(list: &ScoredList, delivery: Delivery) -> bool {
+    list.name.starts_with(if delivery == Delivery::Tools { ANSWER } else { "answer" })
 }
 
 /// A statement is about the lists that it names, or about all if it names none of `collections`.
@@ -195,8 +209,9 @@ impl Statement {
 
 fn warning(contract: &Contract, asked: Option<usize>, list: &ScoredList) -> Diagnostic {
     let what = match asked.map(|at| contract.routines[at].name()) {
-        Some(function) if list.name == "answer" => format!("the answer to `{function}`"),
+        Some(function) if ["answer", ANSWER].contains(&&*list.name) => format!("the answer to `{function}`"),
         Some(function) => format!("`{}` in the answer to `{function}`", list.name),
+        None if list.name == RESULT => "the result of a step".into(),
         None => format!("`{}`", list.name),
     };
     let advice = "say in a rule in what order its items stand, or write `unordered` after its type";

@@ -22,6 +22,7 @@ pub fn check<'a>(languages: &'a [&Language], says: &'a [&Say]) -> impl Iterator<
             .or_else(|| in_wrong_script(language))
             .or_else(|| languages[..at].iter().copied().find_map(copies_earlier))
             .or_else(|| languages.iter().copied().find_map(|other| copies_built_in_rules(language, other)))
+            .or_else(|| converses_in_foreign_words(language, languages))
     });
     books.chain(says.iter().filter_map(|say| copied_say(say, languages)))
 }
@@ -69,6 +70,38 @@ fn copies_built_in_rules(language: &Language, other: &Language) -> Option<Diagno
     }
     let message = format!("this wording of `{}` is that of `{}`", language.name, other.name);
     Some(warning(&language.own.rule(name)?.node.span(), message))
+}
+
+/// In a conversation, it takes the section `conversation` from another language's built-in book, or has a copy.
+fn converses_in_foreign_words(language: &Language, languages: &[&Language]) -> Option<Diagnostic> {
+    let code = family(&language.name);
+    let own_text = |key: &str| language.own.section("conversation").find(|text| text.key == key);
+    let used = &language.conversation.used;
+    let foreign_base = language.own.base.filter(|base| code.len() == 2 && ![code, "mixed"].contains(base));
+    if let Some((base, extends)) = foreign_base.zip(language.own.extends.as_ref()) {
+        let inherited: Vec<&&str> = used.keys().filter(|key| own_text(key).is_none()).collect();
+        if !inherited.is_empty() {
+            let keys = listed(inherited);
+            let message = format!(
+                "`{}` has these keys of `conversation` in the words of `{base}`: {keys}",
+                language.name
+            );
+            return Some(warning(&extends.span(), message));
+        }
+    }
+    let mut own = used.keys().filter_map(|key| own_text(key));
+    own.find_map(|text| {
+        let is_theirs = |other: &&&Language| {
+            let theirs = other.conversation.used.get(&*text.key);
+            !are_related(language, other) && theirs.is_some_and(|theirs| theirs.source == text.source)
+        };
+        let other =
+            languages.iter().find(is_theirs).filter(|_| word_count(&text.source) >= WORDS_OF_A_SENTENCE)?;
+        Some(warning(
+            &text.node.span(),
+            format!("this wording of `{}` is that of `{}`", language.name, other.name),
+        ))
+    })
 }
 
 /// The words of a template that a translator would change. Capitals and calls are names, such as `FULL`.

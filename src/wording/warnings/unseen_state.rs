@@ -1,0 +1,64 @@
+//! Under `tools`, a phrasing that lets the state stand for an operand, where a model may be unable to look that up.
+
+use crate::analysis::returned_field;
+use crate::check::{Contract, Scenario, Side, StepKind};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::wording::Language;
+use crate::wording::prose::Pieces;
+use crate::wording::slot::Slot;
+
+pub fn check(contract: &Contract, languages: &[&Language], scenarios: &[&Scenario]) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for phrasing in languages.iter().flat_map(|language| &language.catalogue.phrasings) {
+        let Slot::Routine(routine) = phrasing.slot else { continue };
+        if phrasing.reads_state() {
+            let text = &phrasing.template.text;
+            let guard = phrasing.guard.as_ref().map_or("", |guard| &guard.template.text.source);
+            warnings.extend(doubt(contract, routine, &text.source, guard, || text.span()));
+        }
+    }
+    for step in scenarios.iter().flat_map(|scenario| &scenario.steps) {
+        let (StepKind::Call { routine, .. } | StepKind::Ask { routine, .. }) = step.kind else { continue };
+        for (_, text) in step.say().into_iter().flat_map(|say| &say.texts) {
+            if Pieces::of(&text.text).names().any(|name| name == "state") {
+                warnings.extend(doubt(contract, routine, &text.text, "", || text.span.clone()));
+            }
+        }
+    }
+    warnings
+}
+
+/// `template` and `guard` word a step of this routine, and one of them reads the state.
+fn doubt(
+    contract: &Contract,
+    routine: usize,
+    template: &str,
+    guard: &str,
+    span: impl Fn() -> Span,
+) -> Option<Diagnostic> {
+    // A model need do nothing about an event.
+    let routine = Some(&contract.routines[routine]).filter(|routine| routine.side != Side::World)?;
+    let unsaid = routine.params.fields.iter().find(|param| !prints(template, &param.name))?;
+    let guard = format!("{{{{ {guard} }}}}");
+    let read: Vec<&str> = Pieces::of(template).names().chain(Pieces::of(&guard).names()).collect();
+    let is_shown = |field: usize| {
+        contract.tools().any(|(_, tool)| tool.params.fields.is_empty() && returned_field(tool) == Some(field))
+    };
+    let mut fields = contract.state.iter().enumerate();
+    let (_, unseen) = fields.find(|(at, field)| read.contains(&&*field.name) && !is_shown(*at))?;
+    let message = format!(
+        "this wording may tell `{}` only through `{}`, and a model with tools may not be able to see that",
+        unsaid.name, unseen.name
+    );
+    let hint = format!("print `{{{{ {} }}}}`, or declare a tool that returns `{}`", unsaid.name, unseen.name);
+    Some(Diagnostic::at(&span(), message).hint(hint))
+}
+
+/// Whether some `{{ … }}` has the parameter, and does not look into the state.
+fn prints(template: &str, parameter: &str) -> bool {
+    template.match_indices("{{").any(|(start, _)| {
+        let tag = template[start..].split_inclusive("}}").next().unwrap_or_default();
+        let names: Vec<&str> = Pieces::of(tag).names().collect();
+        names.contains(&parameter) && !names.contains(&"state")
+    })
+}

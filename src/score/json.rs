@@ -6,7 +6,7 @@ use serde::Serialize;
 use tempfile::SpooledTempFile;
 
 use super::spool::{rewound, spool, spool_failed};
-use super::{Judgement, Report, Scored, Verdict};
+use super::{Judgement, Play, Report, Scored, Verdict};
 use crate::diagnostic::Result;
 
 #[derive(Default)]
@@ -25,6 +25,8 @@ struct RowResult<'a> {
     id: &'a str,
     verdict: Verdict,
     mistakes: &'a [String],
+    #[serde(flatten)]
+    play: Option<&'a Play>,
 }
 
 #[derive(Serialize)]
@@ -52,7 +54,12 @@ impl JsonReport {
         self.runs.resize_with(self.runs.len().max(run + 1), Default::default);
         let [results, failures] = &mut self.runs[run];
         results
-            .push(&RowResult { id, verdict: judgement.verdict, mistakes: &judgement.mistakes })
+            .push(&RowResult {
+                id,
+                verdict: judgement.verdict,
+                mistakes: &judgement.mistakes,
+                play: judgement.play.as_deref(),
+            })
             .map_err(spool_failed)?;
         if judgement.verdict != Verdict::Pass {
             failures.push(&Failure { id, judgement }).map_err(spool_failed)?;
@@ -78,13 +85,18 @@ impl JsonReport {
                 io::copy(&mut rewound(array.file)?, out)?;
                 write!(out, "\n  ]")?;
             }
-            write!(out, "\n}}")?;
+            if summaries.len() > 1 {
+                write!(out, "\n}}")?;
+            }
         }
         if summaries.len() > 1 {
             let comparisons = serde_json::to_string_pretty(&report.comparisons)?;
             let repeats = serde_json::to_string_pretty(&report.repeats)?;
-            write!(out, "],\n\"comparisons\": {comparisons},\n\"repeats\": {repeats}}}")?;
+            write!(out, "],\n\"comparisons\": {comparisons},\n\"repeats\": {repeats}")?;
         }
-        writeln!(out)
+        if !report.deliveries.is_empty() {
+            write!(out, ",\n\"deliveries\": {}", serde_json::to_string_pretty(&report.deliveries)?)?;
+        }
+        writeln!(out, "{}}}", if summaries.len() == 1 { "\n" } else { "" })
     }
 }

@@ -3,6 +3,7 @@
 //! Responses go to a temporary file, and the release is then streamed past them. So memory holds
 //! only an index, whatever their order and size.
 
+mod against;
 mod destination;
 mod episode;
 mod extract;
@@ -13,6 +14,7 @@ mod judge;
 mod labels;
 mod partial;
 mod reading;
+mod replay;
 mod responses;
 mod rules;
 mod spool;
@@ -23,8 +25,9 @@ mod words;
 
 use std::path::{Path, PathBuf};
 
+pub use against::{Against, score_against};
 pub use destination::destination;
-pub use episode::{Episode, Heard, Play, Referee, Said, SaidCall};
+pub use episode::{Episode, Heard, Play, Referee, Said, ToolResult};
 pub use figures::{Report, Scope, Summary};
 pub use html::HtmlReport;
 pub use json::JsonReport;
@@ -35,6 +38,8 @@ pub use rules::{Diagnosis, Rules};
 pub use text::text_report;
 
 use crate::baseline::{Solvers, Tally};
+use crate::check::Scenario;
+use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Error, Result, closest, count, listed, shorten, suggestion};
 use crate::release::{Case, Release, Row};
 use figures::Outcomes;
@@ -55,6 +60,8 @@ pub struct Scored<'a> {
     pub language: usize,
     pub response: &'a Response,
     pub judgement: &'a Judgement,
+    /// In a conversation, before it has heard anything.
+    pub referee: Option<&'a Referee>,
     /// Decoding a whole row costs more than judging it, so that is left to whoever needs one.
     pub row: &'a dyn Fn() -> Option<Row>,
 }
@@ -83,10 +90,12 @@ pub struct RowScore {
     pub verdict: Verdict,
     /// The mistakes that give exactly this wrong answer.
     pub mistakes: Vec<String>,
+    /// The first wrong turn of an episode, counting from 1.
+    pub turn: Option<usize>,
 }
 
 impl Release {
-    /// Scores a file of responses, giving one [`Score`] for each run in it.
+    /// Scores a file of responses or of stored episodes, giving one [`Score`] for each run in it.
     pub fn score(&self, responses: impl AsRef<Path>) -> Result<Vec<Score>> {
         let scope = Scope { release: self, language: None, reading: ReadMode::Strict };
         let mut results: Vec<Vec<RowScore>> = Vec::new();
@@ -97,6 +106,7 @@ impl Release {
                     id: id.into(),
                     verdict: judgement.verdict,
                     mistakes: judgement.mistakes.clone(),
+                    turn: judgement.play.as_ref().and_then(|play| play.turn),
                 });
                 Ok(())
             })?;
@@ -122,17 +132,30 @@ pub fn score(
     files: &[PathBuf],
     visit: &mut (dyn FnMut(Scored) -> Result<()> + Send),
 ) -> Result<(Report, Vec<Diagnostic>)> {
+    score_against(scope, files, &[], visit)
+}
+
+fn judge_all(
+    scope: Scope,
+    files: &[PathBuf],
+    visit: &mut (dyn FnMut(Scored) -> Result<()> + Send),
+) -> Result<(Report, Outcomes, Vec<Diagnostic>)> {
     let release = scope.release;
-    check_language(release, scope.language)?;
     let mut errors = Error::default();
     let store = check_data_during(release, || Store::fill(release, files, &mut errors))?;
     let mut outcomes = Outcomes::new(release, scope.languages().len(), store.runs.len());
     let mut missing = vec![Missing::default(); store.runs.len()];
     let solvers = Solvers::new(&release.contract);
     let mut tally = Tally::default();
+    let mut has_baselines = true;
     Stream { scope, store: &store, solvers: &solvers }.each(|lines, pair| {
-        let JudgedPair { case, rows, cells, fingerprint, attempt } = pair;
+        let JudgedPair { case, rows, cells, fingerprint, attempt, referee, is_idle } = pair;
+        let referee = referee.as_ref();
         outcomes.add_scenario(case, *fingerprint);
+        if let Some(referee) = referee {
+            outcomes.tasks.add(referee.solution().len(), *is_idle);
+            has_baselines &= is_decided_by_its_answer(release, &case.scenario);
+        }
         if let Some(attempt) = attempt.take() {
             tally.add(&release.contract, attempt);
         }
@@ -143,7 +166,16 @@ pub fn score(
                     continue;
                 };
                 outcomes.add_judgement(run, case, judgement);
-                visit(Scored { run, case, id, language, response, judgement, row: &|| lines.row(*at) })?;
+                visit(Scored {
+                    run,
+                    case,
+                    id,
+                    language,
+                    response,
+                    judgement,
+                    referee,
+                    row: &|| lines.row(*at),
+                })?;
             }
         }
         Ok(())
@@ -154,7 +186,15 @@ pub fn score(
     errors.or_ok(())?;
     let runs =
         labels::labels(&store.runs).into_iter().zip(store.runs.into_iter().map(|run| run.name)).collect();
-    Ok((Report::new(&scope, outcomes, &tally.summary(&solvers), runs), store.warnings))
+    let baselines = has_baselines.then(|| tally.summary(&solvers));
+    let report = Report::new(&scope, &mut outcomes, baselines.as_ref(), runs);
+    Ok((report, outcomes, store.warnings))
+}
+
+/// Baselines give only the last answer. With tools, or with results that this answer leaves out, more must be right.
+fn is_decided_by_its_answer(release: &Release, scenario: &Scenario) -> bool {
+    let has_results = || scenario.steps.iter().any(|step| step.gives_result(&release.contract));
+    release.manifest.protocol.deliver != Delivery::Tools && (scenario.asked().is_none() || !has_results())
 }
 
 /// Hashes the release on another core meanwhile. If it was changed, that is the fault to report.

@@ -3,14 +3,18 @@
 use std::num::NonZero;
 use std::sync::Mutex;
 
+use super::Referee;
 use super::figures::Scope;
 use super::judge::{Judge, Judgement};
+use super::replay::{check_fit, replay};
 use super::responses::Response;
 use super::store::{RunReader, Store};
 use crate::baseline::{self, Attempt, Solvers};
+use crate::check::Scenario;
+use crate::delivery::{self, Delivery};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::problem;
-use crate::release::{Case, PairLines, WrittenPair, WrittenRow, sha256};
+use crate::release::{Case, PairLines, Row, WrittenPair, WrittenRow, sha256};
 use crate::reply::Options;
 use crate::turnstile::{Turnstile, locked, on_threads};
 
@@ -36,6 +40,10 @@ pub struct JudgedPair {
     pub fingerprint: Option<u64>,
     /// How the baselines do, if it is among the first [`baseline::SAMPLE`].
     pub attempt: Option<Attempt>,
+    /// In a conversation, before it has heard anything.
+    pub referee: Option<Referee>,
+    /// Only under `tools`.
+    pub is_idle: bool,
 }
 
 pub struct RowPlace {
@@ -105,17 +113,29 @@ impl Stream<'_> {
                 Judge::of_pair(&release.contract, &pair, self.scope.reading).ok_or_else(|| {
                     release.damaged(&scenario.name, "it has no one answer that fits the contract")
                 })?;
-            let cells = self.judge_pair(&pair, &mut judge, runs)?;
+            let referee = self.referee(scenario)?;
+            let decoded = |at: usize| batch.lines.row(first_row + at);
+            let cells = self.judge_pair(&pair, &decoded, &mut judge, referee.as_ref(), runs)?;
+            let has_tools = release.manifest.protocol.deliver == Delivery::Tools;
+            let is_idle = has_tools && delivery::is_idle(&release.contract, scenario);
             let fingerprint = (!release.manifest.has_only_distinct_problems())
                 .then(|| problem::fingerprint(&release.contract, scenario, judge.answer()));
-            let attempt = (position < baseline::SAMPLE).then(|| {
+            let attempt = (position < baseline::SAMPLE && !has_tools).then(|| {
                 self.solvers.attempt(scenario, judge.answer(), Options::listed(pair.options.as_ref()))
             });
             let places = first_row..first_row + pair.rows.len();
             first_row = places.end;
             let rows = pair.rows.into_iter().zip(places).filter(|(row, _)| self.is_scored(row));
             let rows = rows.map(|(row, at)| RowPlace { id: row.id, at }).collect();
-            batch.judged.push(JudgedPair { case: pair.case, rows, cells, fingerprint, attempt });
+            batch.judged.push(JudgedPair {
+                case: pair.case,
+                rows,
+                cells,
+                fingerprint,
+                attempt,
+                referee,
+                is_idle,
+            });
         }
         Ok(())
     }
@@ -124,17 +144,20 @@ impl Stream<'_> {
         self.scope.language.is_none_or(|only| only == row.instruction_language)
     }
 
+    /// `decoded` gives the row at a position in the pair.
     fn judge_pair(
         &self,
         pair: &WrittenPair,
+        decoded: &dyn Fn(usize) -> Option<Row>,
         judge: &mut Judge,
+        referee: Option<&Referee>,
         runs: &mut [RunReader],
     ) -> Result<Vec<Option<(Response, Judgement)>>, Diagnostic> {
         let release = self.scope.release;
         let damaged = |problem: &str| release.damaged(&pair.case.scenario.name, problem);
         let mut cells = Vec::with_capacity(runs.len() * pair.rows.len());
         for (run, reader) in self.store.runs.iter().zip(runs) {
-            for row in &pair.rows {
+            for (at, row) in pair.rows.iter().enumerate() {
                 if !self.is_scored(row) {
                     reader.pass_over(&row.id);
                     continue;
@@ -143,23 +166,39 @@ impl Stream<'_> {
                     cells.push(None);
                     continue;
                 };
+                let placed = |problem: Diagnostic| problem.on_line(&run.file, response.line);
+                if let Some(transcript) = &response.transcript {
+                    let row = decoded(at).ok_or_else(|| damaged("a row cannot be read"))?;
+                    check_fit(release.manifest.protocol.deliver, &row, transcript).map_err(placed)?;
+                }
                 if let Some(sent) = &response.prompt_sha256
                     && *sent != sha256(&row.prompt().map_err(|problem| damaged(&problem))?)
                 {
-                    return Err(Diagnostic::new(format!(
-                        "the response to `{}` answers another prompt",
-                        row.id
-                    ))
-                    .hint("the release was reworded since; score against the one that was run")
-                    .on_line(&run.file, response.line));
+                    let problem =
+                        Diagnostic::new(format!("the response to `{}` answers another prompt", row.id));
+                    return Err(placed(
+                        problem.hint("the release was reworded since; score against the one that was run"),
+                    ));
                 }
                 let wanted =
                     release.wanted(&pair.case.scenario, pair.options.as_ref(), &row.instruction_language);
                 let wanted = wanted.map_err(|problem| damaged(&problem))?;
-                let judgement = judge.judge(wanted, &response.reply, response.finish_reason.as_deref());
+                let judgement = match (referee, &response.transcript) {
+                    (Some(referee), Some(transcript)) => replay(referee.clone(), transcript, wanted),
+                    _ => judge.judge(wanted, &response.reply, response.finish_reason.as_deref()),
+                };
                 cells.push(Some((response, judgement)));
             }
         }
         Ok(cells)
+    }
+
+    /// There is one only for a conversation.
+    fn referee(&self, scenario: &Scenario) -> Result<Option<Referee>, Diagnostic> {
+        let Scope { release, reading, .. } = self.scope;
+        let protocol = release.manifest.protocol;
+        let referee = || Referee::new(release.contract.clone(), scenario.clone(), protocol, reading);
+        let referee = protocol.deliver.is_conversation().then(referee).transpose();
+        referee.map_err(|error| release.damaged(&scenario.name, &error.messages().collect::<String>()))
     }
 }

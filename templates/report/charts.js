@@ -54,19 +54,43 @@ function lengthChart() {
   return lengthBins.length > 1 && { key: "steps", title: "Passed by number of steps", rows: lengthBins.map(row) };
 }
 
+const firstWrong = (run) => run[`first_wrong_${UNIT}`];
 const wrongStepRanges = distinct(
-  scoredRuns.flatMap((run) => run.first_wrong_step?.bins ?? []).sort((one, other) => one.from - other.from).map(rangeKey));
+  scoredRuns.flatMap((run) => firstWrong(run)?.bins ?? []).sort((one, other) => one.from - other.from).map(rangeKey));
 
 function wrongStepChart() {
   const measure = (range) => (run) => {
-    const bin = run.first_wrong_step?.bins.find((bin) => rangeKey(bin) === range);
+    const bin = firstWrong(run)?.bins.find((bin) => rangeKey(bin) === range);
     return bin?.reached ? { share: bin.responses / bin.reached, text: fraction(bin.responses, bin.reached) } : { text: "none" };
   };
-  const row = (range) => ({ name: `${range.includes("-") ? "steps" : "step"} ${rangeText(range)}`, filter: { wrong: range }, measure: measure(range) });
-  const median = (run) => `step ${number(run.first_wrong_step.median)}${hasSeveralRuns ? ` in #${run.number}` : ""}`;
-  const medians = scoredRuns.filter((run) => run.first_wrong_step).map(median).join(", ");
-  const note = `Of the well-typed replies that are still right on coming to these steps, those that first go wrong there. The median is ${medians}.`;
-  return wrongStepRanges.length > 0 && { key: "wrong", title: "The first wrong step", rows: wrongStepRanges.map(row), note };
+  const row = (range) => ({ name: `${UNIT}${range.includes("-") ? "s" : ""} ${rangeText(range)}`, filter: { wrong: range }, measure: measure(range) });
+  const median = (run) => `${UNIT} ${number(firstWrong(run).median)}${hasSeveralRuns ? ` in #${run.number}` : ""}`;
+  const medians = scoredRuns.filter(firstWrong).map(median).join(", ");
+  const which = isConversation ? "episodes" : "well-typed replies";
+  const note = `Of the ${which} that are still right on coming to these ${UNIT}s, those that first go wrong there. The median is ${medians}.`;
+  return wrongStepRanges.length > 0 && { key: "wrong", title: `The first wrong ${UNIT}`, rows: wrongStepRanges.map(row), note };
+}
+
+function callChart() {
+  const rows = [
+    ["made", {}, (run) => run.calls.made],
+    ["in the reference", {}, (run) => run.calls.reference],
+    ["made in passes", { verdict: "pass" }, (run) => run.calls.made_in_passes],
+    ["in their reference", { verdict: "pass" }, (run) => run.calls.reference_in_passes],
+    ["gave an error", {}, (run) => run.calls.errors],
+  ];
+  const note = "The reference counts only the turns that were played. Any calls that reach the right state pass.";
+  return hasTools && { key: "calls", title: "Calls of tools", rows: countRows(rows), note };
+}
+
+function lastAnswerChart() {
+  const measure = ({ right_at_the_end, total, passed, verdicts }) => {
+    const failures = total - passed - verdicts.error;
+    return { share: right_at_the_end / Math.max(failures, 1), text: fraction(right_at_the_end, failures) };
+  };
+  const rows = [{ name: "right at the end", filter: { end: "right" }, measure }];
+  const note = "Of the episodes with a wrong turn, those whose last answer is right. They still fail.";
+  return isConversation && !hasTools && { key: "end", title: "The last answer", rows, note };
 }
 
 function mistakeChart() {
@@ -109,7 +133,7 @@ function languageSplitChart() {
 function drawCharts(state) {
   if (scoredRuns.length === 0) return fill(byId("charts"), quiet("A void run has no figures to chart."));
   const charts = [
-    rateChart("language", 2), rateChart("family", 1), lengthChart(), wrongStepChart(),
+    rateChart("language", 2), rateChart("family", 1), lengthChart(), wrongStepChart(), callChart(), lastAnswerChart(),
     mistakeChart(), formatChart(), variantChart(), languageSplitChart(),
   ];
   fill(byId("charts"), charts.filter(Boolean).map((described) => chart(described, state.expanded?.split(" ") ?? [])));

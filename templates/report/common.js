@@ -5,6 +5,10 @@ const data = JSON.parse(byId("data").textContent);
 const { runs, languages } = data;
 const hasSeveralRuns = runs.length > 1;
 const asksForJson = data.reply === "json";
+const isConversation = data.protocol.deliver !== "prompt";
+const hasTools = data.protocol.deliver === "tools";
+// What a response first goes wrong at.
+const UNIT = isConversation ? "turn" : "step";
 // A void run has no figures, only verdicts.
 const scoredRuns = runs.filter((run) => !run.void);
 runs.forEach((run, at) => (run.number = at + 1));
@@ -12,9 +16,9 @@ runs.forEach((run, at) => (run.number = at + 1));
 const MEANINGS = {
   pass: "passed",
   parse: "format (parse)",
-  schema: data.reply === "choice" ? "letters of no option (schema)" : "wrong keys or types (schema)",
-  value: "wrong values (value)",
-  error: "failed calls (error)",
+  schema: data.reply === "choice" && !isConversation ? "letters of no option (schema)" : "wrong keys or types (schema)",
+  value: hasTools ? "wrong states or results (value)" : "wrong values (value)",
+  error: hasTools ? "failed calls to the server (error)" : "failed calls (error)",
 };
 const VERDICTS = Object.keys(MEANINGS);
 const FORMATS = {
@@ -26,6 +30,8 @@ const FORMATS = {
   empty: "empty",
   malformed: "malformed JSON",
   json: "JSON, which is not asked for",
+  endless_calls: "endless calls",
+  unfinished: "an unfinished episode",
   extracted: "right after extraction (still failures)",
 };
 const RUN_COLOURS = 8;

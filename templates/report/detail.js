@@ -51,29 +51,38 @@ function marked(text, ranges, className, show = (same) => folded(same, KEPT_BESI
   return [ranges.map((range, at) => [between(at), mark(range)]), between(ranges.length)];
 }
 
-function block(id, title, content, note) {
-  const box = element("pre", { id }, content);
+function textBox(id, content) {
+  const box = element("pre", id ? { id } : {}, content);
   if (box.textContent.trim() === "") box.append(aside(box.textContent ? "only spaces and line breaks" : "empty"));
-  return [element("h4", {}, title), box, note && remark(note)];
+  return box;
 }
 
-// The response and the answer, with their differences marked.
-function comparedBlocks(details, reply, verdict, target) {
-  const expectedText = wholeText(details.answer);
+const block = (id, title, content, note) => [element("h4", {}, title), textBox(id, content), note && remark(note)];
+const finishOf = (reply) => reply.finish !== undefined && [" (finish reason: ", storedText(reply.finish), ")"];
+
+// A response and its answer. With a `type`, both are JSON, and their differences are marked.
+function comparedTexts(reply, answer, type) {
+  const expectedText = wholeText(answer);
   const foundText = wholeText(reply.response);
-  const isJson = asksForJson && (verdict === "value" || verdict === "schema");
-  const isCompared = isJson && expectedText !== undefined && foundText !== undefined;
-  const [inExpected, inFound] = isCompared ? differences(data.answer_types[details.answer_type], expectedText, foundText) : [];
-  const found = isCompared ? marked(foundText, inFound, "found") : storedText(reply.response);
+  const isCompared = type && expectedText !== undefined && foundText !== undefined;
+  const [inExpected, inFound] = isCompared ? differences(type, expectedText, foundText) : [];
+  const judged = isCompared ? marked(foundText, inFound, "found") : storedText(reply.response);
   const unread = (position) => element("span", { className: "unread" }, storedText(position));
   const [before, after] = reply.around ?? [];
-  const finish = reply.finish === undefined ? "" : [" (finish reason: ", storedText(reply.finish), ")"];
+  return {
+    found: reply.around ? [unread(before), element("span", { className: "judged" }, judged), unread(after)] : judged,
+    expected: isCompared ? marked(expectedText, inExpected, "expected") : storedText(answer),
+    isCompared,
+  };
+}
+
+function comparedBlocks(details, reply, verdict, target) {
+  const isJson = asksForJson && (verdict === "value" || verdict === "schema");
+  const { found, expected, isCompared } = comparedTexts(reply, details.answer, isJson && data.answer_types[details.answer_type]);
   return [
-    block("response", ["Raw response", finish], reply.around ? [unread(before), element("span", { className: "judged" }, found), unread(after)] : found,
-      reply.around && "The grey text was not judged."),
+    block("response", ["Raw response", finishOf(reply)], found, reply.around && "The grey text was not judged."),
     target,
-    block("expected", "Expected answer", isCompared ? marked(expectedText, inExpected, "expected") : storedText(details.answer),
-      isJson && !isCompared && "The differences are not marked, since a part of a text is left out."),
+    block("expected", "Expected answer", expected, isJson && !isCompared && "The differences are not marked, since a part of a text is left out."),
   ];
 }
 
@@ -86,7 +95,9 @@ function promptBlock(parts, step, place) {
     return isMarked && at === place.part ? marked(wholeText(part), [place], "step", unfolded) : storedText(part, unfolded);
   });
   const title = !step ? "Prompt" : isMarked ? `Prompt, with step ${step} marked` : `Prompt (the first wrong step is step ${step})`;
-  return block("prompt", title, content);
+  const { system, shots } = data.protocol;
+  const sent = [system && "the preamble as a system message", shots > 0 && `${counted(shots, "worked example")} first`].filter(Boolean);
+  return block("prompt", title, content, sent.length > 0 && `It was sent with ${sent.join(", and ")}.`);
 }
 
 function stepFinding(step, parts, place) {
@@ -99,24 +110,27 @@ function stepFinding(step, parts, place) {
 }
 
 function explanation(scenario, cell) {
-  const { verdict, mistakes, format, extracted, step } = outcomeOf(scenario, cell);
+  const { verdict, mistakes, format, extracted, step, turn, right_at_the_end } = outcomeOf(scenario, cell);
   const { details } = scenario;
   const reply = details?.replies.find((reply) => reply.cell === cell);
   const prompt = details?.prompts.find(({ language }) => languages[language] === languageOf(cell));
   const findings = [
-    mistakes && element("p", {}, "This is the answer of ", element("strong", {}, mistakes.map(mistakeLabel).join(", ")), "."),
+    mistakes && element("p", {}, isConversation ? "This turn goes as in the mistake " : "This is the answer of ", element("strong", {}, mistakes.map(mistakeLabel).join(", ")), "."),
     extracted && element("p", {}, "It is right after extraction, and still a failure."),
     step && (prompt ? stepFinding(step, prompt.parts, reply?.step_place) : element("p", {}, `The first wrong step is step ${step}.`)),
+    reply?.episode ? episodeFindings(reply.episode) : turn && element("p", {}, `The first wrong turn is turn ${turn}.`),
+    right_at_the_end && element("p", {}, "Its last answer is right all the same."),
   ];
   const target = prompt?.target !== undefined && block("target", "A reply that passes", storedText(prompt.target));
-  const answer = () => [target, block("expected", "Expected answer", storedText(details.answer))];
-  const asked = prompt && promptBlock(prompt.parts, step, reply?.step_place);
+  const answer = () => !hasTools && [target, block("expected", "Expected answer", storedText(details.answer))];
+  const asked = prompt && (isConversation ? systemMessage(prompt.parts) : promptBlock(prompt.parts, step, reply?.step_place));
   if (!reply) {
     const limit = `The text of this response is past the page's limit.${verdict === "pass" ? "" : " “scenc score --json” says what is wrong with it."}`;
     return [findings, format && element("p", {}, `Format failure: ${FORMATS[format] ?? format}.`), element("p", { className: "notice" }, limit), details && answer(), asked];
   }
   if (verdict === "error") return [block("response", "Error", storedText(reply.response)), answer(), asked];
   const problem = verdict !== "pass" && block("problem", verdict === "parse" ? "Format failure" : "First difference", storedText(reply.problem));
+  if (reply.episode) return [findings, problem, transcript(details, prompt, reply, verdict)];
   return [findings, problem, comparedBlocks(details, reply, verdict, target), asked];
 }
 

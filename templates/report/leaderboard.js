@@ -1,8 +1,8 @@
 // The scores, the paired comparisons and pass^k. They always count every row.
 
 const READINGS = {
-  strict: "the whole reply must be the answer",
-  final: `the last ${asksForJson ? "JSON object" : "line"} after any reasoning is judged`,
+  strict: `the whole reply${isConversation ? " to each turn" : ""} must be the answer`,
+  final: `the last ${asksForJson ? "JSON object" : isConversation ? "JSON object or line" : "line"} after any reasoning is judged`,
 };
 // With more runs than this, the comparisons start with those of the best run.
 const MOST_RUNS_IN_ALL_PAIRS = 4;
@@ -10,14 +10,16 @@ const MOST_RUNS_IN_ALL_PAIRS = 4;
 const ranked = [...scoredRuns].sort((one, other) => other.passed - one.passed);
 
 function drawScope() {
-  const { total, groups_total, subset, reading } = runs[0];
+  const { total, groups_total, subset, reading, idle_scenarios } = runs[0];
   const counts = [counted(total, "row"), counted(groups_total, "scenario"), counted(data.bases, "independent base")];
-  fill(byId("scope"), `${counts.join(", ")}. Reading: `, element("strong", {}, reading), ` (${READINGS[reading]}).`);
+  fill(byId("scope"), `${counts.join(", ")}. Reading: `, element("strong", {}, reading), ` (${READINGS[reading]}).`,
+    data.delivery !== "prompt" && [" Delivery: ", element("strong", {}, data.delivery), "."]);
   const notice = (word, text) => element("p", { className: "notice" }, element("strong", {}, `${word}: `), text);
   const warning = scoredRuns.map((run) => run.interval?.warning).find(Boolean);
   fill(byId("notices"),
     subset && notice("Subset", `only the language “${subset}” was scored. This is not the score of the whole release.`),
     runs.some((run) => run.void) && notice("Void", "in this suite a failed call voids the aggregate. Repeat the failed calls."),
+    idle_scenarios > 0 && notice("Idle", `an agent could pass ${number(idle_scenarios)} of the ${counted(groups_total, "scenario")} without acting.`),
     warning && notice("Warning", `${warning}.`));
 }
 
@@ -80,7 +82,8 @@ function drawLeaderboard() {
   fill(byId("leaderboard"),
     element("h2", {}, hasSeveralRuns ? "Leaderboard" : "Score"),
     figureTable(columns, [...ranked, ...runs.filter((run) => run.void)], baseline && baselineCells(baseline)),
-    remark(baseline && baselineRemark(baseline), "Intervals are over independent bases. ",
+    remark(baseline && baselineRemark(baseline), hasTools && runs[0].idle_scenarios === 0 && "No scenario can be passed without acting. ",
+      "Intervals are over independent bases. ",
       languages.length > 1 && "“In all languages” counts the scenarios that pass in every language. ",
       hasSeveralRuns && "Two intervals may overlap though the runs differ: the paired comparison decides."));
 }
@@ -98,6 +101,17 @@ function differencePlot(pair, reach) {
   return element("span", { className: isClear(pair) ? "forest clear" : "forest" },
     element("span", { className: "whisker", style: `left: ${place(pair.low)}%; width: ${place(pair.high) - place(pair.low)}%` }),
     element("span", { className: "dot", style: `left: ${place(pair.difference)}%` }));
+}
+
+// The columns that both tables of differences have.
+function differenceColumns(pairs) {
+  const reach = largest([0.01, ...pairs.flatMap(({ low, high }) => [-low, high])]);
+  return [
+    ["A less B", "count", ({ difference }) => element("strong", {}, points(difference))],
+    ["", "plot", (pair) => differencePlot(pair, reach)],
+    ["95% interval", "count", ({ low, high }) => `${points(low)} to ${points(high)}`],
+    ["p", "count", ({ p }) => (p < 0.001 ? "< 0.001" : p.toFixed(3))],
+  ];
 }
 
 // Two runs may have one label, so a comparison is known by its position.
@@ -118,17 +132,13 @@ function drawComparisons(state) {
   const choice = state.against ?? (ranked.length > MOST_RUNS_IN_ALL_PAIRS ? `${ranked[0].number}` : "all");
   showChoice(byId("against"), choice);
   const pairs = pairsAgainst(choice);
-  const reach = largest([0.01, ...pairs.flatMap(({ low, high }) => [-low, high])]);
   const only = (passing, failing, count) => rowsLink({ only: `${failing.number}-${passing.number}` }, {}, counted(count, "row"));
   const finding = (pair) =>
     isClear(pair) ? element("strong", {}, `#${(pair.low > 0 ? pair.a : pair.b).number} is ahead`) : quiet("not told apart");
   const columns = [
     ["Run A", "name", ({ a }) => runName(a)],
     ["Run B", "name", ({ b }) => runName(b)],
-    ["A less B", "count", ({ difference }) => element("strong", {}, points(difference))],
-    ["", "plot", (pair) => differencePlot(pair, reach)],
-    ["95% interval", "count", ({ low, high }) => `${points(low)} to ${points(high)}`],
-    ["p", "count", ({ p }) => (p < 0.001 ? "< 0.001" : p.toFixed(3))],
+    ...differenceColumns(pairs),
     ["Finding", "count", finding],
     ["Only A passes", "count", (pair) => only(pair.a, pair.b, pair.only_a_passes)],
     ["Only B passes", "count", (pair) => only(pair.b, pair.a, pair.only_b_passes)],
@@ -146,6 +156,25 @@ function offerComparisons() {
   byId("against").hidden = allPairs.length < 2;
   fill(byId("against"), option("all", "All pairs"), ranked.map((run) => option(run.number, `${runText(run)} against the others`)));
   byId("against").onchange = ({ target }) => change({ against: target.value });
+}
+
+function drawDeliveries() {
+  const pairs = data.deliveries.filter((pair) => pair.difference !== null);
+  const side = (delivery, run, passed, total) => [element("strong", {}, delivery), ` ${percent(passed, total)} `, quiet(run)];
+  const columns = [
+    ["Delivery A", "name", ({ a, a_run, a_passed, total }) => side(a, a_run, a_passed, total)],
+    ["Delivery B", "name", ({ b, b_run, b_passed, total }) => side(b, b_run, b_passed, total)],
+    ...differenceColumns(pairs),
+    ["Finding", "count", (pair) => (isClear(pair) ? element("strong", {}, `${pair.low > 0 ? "A" : "B"} is ahead`) : quiet("not told apart"))],
+    ["Only A passes", "count", (pair) => counted(pair.only_a_passes, "row")],
+    ["Only B passes", "count", (pair) => counted(pair.only_b_passes, "row")],
+  ];
+  fill(byId("deliveries"),
+    element("h2", {}, "Between deliveries"),
+    pairs.length > 0 && figureTable(columns, pairs),
+    remark("The releases hold the same scenarios. Differences are in percentage points, paired by base. ",
+      pairs.length < data.deliveries.length && "A void run is compared with no other. ",
+      `The rest of this page is of the delivery “${data.delivery}” alone.`)).hidden = data.deliveries.length === 0;
 }
 
 function repeatsCard() {

@@ -156,6 +156,7 @@ function followLink() {
 drawScope();
 drawLeaderboard();
 offerComparisons();
+drawDeliveries();
 fill(byId("headlines"), curveCard(), repeatsCard());
 drawLimits();
 offerFilters();

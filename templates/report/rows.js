@@ -11,7 +11,8 @@ const languageOf = (cell) => languages[cell % languages.length];
 const runOf = (cell) => runs[Math.floor(cell / languages.length)];
 const cellOf = (run, language) => (run.number - 1) * languages.length + languages.indexOf(language);
 const rowId = (scenario, cell) => `${scenario.id}-${languageOf(cell)}`;
-// An outcome has a `verdict`, and may have `mistakes`, a `format` fault, `extracted` and the first wrong `step`.
+// An outcome has a `verdict`, and may have `mistakes`, a `format` fault, `extracted`, the first wrong `step` or `turn`,
+// and `right_at_the_end`.
 const outcomeOf = (scenario, cell) => data.outcomes[scenario.outcomes[cell]];
 const passes = (scenario, cell) => outcomeOf(scenario, cell).verdict === "pass";
 
@@ -59,7 +60,7 @@ const named = (names, describe = (name) => name) => names.map((name) => [name, d
 const ofAnyOutcome = (values) => distinct(data.outcomes.flatMap((outcome) => values(outcome) ?? []));
 const byOutcome = (test) => (value) => (scenario, cell) => test(outcomeOf(scenario, cell), value);
 const stepsText = (range) => `${rangeText(range)} ${range === "1" ? "step" : "steps"}`;
-const wrongStepText = (range) => `first wrong at step ${rangeText(range)}`;
+const wrongStepText = (range) => `first wrong at ${UNIT} ${rangeText(range)}`;
 
 // `test` turns a value into a test of a scenario and a cell. `describe` words a value that is not among the `choices`.
 // A filter that has no choices shows only while a link has set it. `judges` says that it depends on verdicts.
@@ -108,12 +109,17 @@ const FILTERS = [
     test: byOutcome(({ format, extracted }, value) => (value === "extracted" ? extracted : format === value)),
   },
   {
-    key: "wrong", name: "First wrong step", all: "Any first wrong step", judges: true, describe: wrongStepText,
+    key: "wrong", name: `First wrong ${UNIT}`, all: `Any first wrong ${UNIT}`, judges: true, describe: wrongStepText,
     choices: named(wrongStepRanges, wrongStepText),
     test: (value) => {
       const fits = isWithin(value);
-      return (scenario, cell) => fits(outcomeOf(scenario, cell).step);
+      return (scenario, cell) => fits(outcomeOf(scenario, cell)[UNIT]);
     },
+  },
+  {
+    key: "end", name: "The last answer", all: "Any last answer", judges: true,
+    choices: data.outcomes.some((outcome) => outcome.right_at_the_end) ? [["right", "fails, and is right at the end"]] : [],
+    test: byOutcome(({ right_at_the_end }) => right_at_the_end),
   },
   {
     key: "origin", name: "Bases and variants", all: "Bases and variants", judges: true,

@@ -39,33 +39,35 @@ pub struct PassK {
 }
 
 pub fn comparisons(outcomes: &Outcomes, runs: &[Summary]) -> Vec<Comparison> {
-    let compare = |(a, b): (usize, usize)| {
-        let named =
-            Comparison { a: runs[a].label.clone(), b: runs[b].label.clone(), ..Comparison::default() };
-        if runs[a].void || runs[b].void {
-            return named;
-        }
-        let sample = outcomes.sample(|scenario| {
-            let result = outcomes.result(a, scenario);
-            Base { score: result.score - outcomes.result(b, scenario).score, ..result }
-        });
-        let (bounds, p) = sample.difference_bounds();
-        let only_passes = |one: usize, other: usize| {
-            let rows = outcomes.runs[one].verdicts.iter().zip(&outcomes.runs[other].verdicts);
-            rows.filter(|(one, other)| **one == Verdict::Pass && **other != Verdict::Pass).count() as u64
-        };
-        Comparison {
-            difference: Some(sample.mean()),
-            low: Some(bounds.low),
-            high: Some(bounds.high),
-            // Later digits would differ between machines.
-            p: format!("{p:.5e}").parse().ok(),
-            only_a_passes: Some(only_passes(a, b)),
-            only_b_passes: Some(only_passes(b, a)),
-            ..named
-        }
+    let named = |(a, b): (usize, usize)| {
+        let figures = (!runs[a].void && !runs[b].void).then(|| compare((outcomes, a), (outcomes, b)));
+        Comparison { a: runs[a].label.clone(), b: runs[b].label.clone(), ..figures.unwrap_or_default() }
     };
-    pairs(runs.len()).map(compare).collect()
+    pairs(runs.len()).map(named).collect()
+}
+
+/// The figures without the labels. The two runs may be on different releases, if those have the same rows.
+pub fn compare((of_a, a): (&Outcomes, usize), (of_b, b): (&Outcomes, usize)) -> Comparison {
+    let sample = of_a.sample(|scenario| {
+        let result = of_a.result(a, scenario);
+        Base { score: result.score - of_b.result(b, scenario).score, ..result }
+    });
+    let (bounds, p) = sample.difference_bounds();
+    let only_passes = |one: &[Verdict], other: &[Verdict]| {
+        let rows = one.iter().zip(other);
+        rows.filter(|(one, other)| **one == Verdict::Pass && **other != Verdict::Pass).count() as u64
+    };
+    let (a, b) = (&of_a.runs[a].verdicts, &of_b.runs[b].verdicts);
+    Comparison {
+        difference: Some(sample.mean()),
+        low: Some(bounds.low),
+        high: Some(bounds.high),
+        // Later digits would differ between machines.
+        p: format!("{p:.5e}").parse().ok(),
+        only_a_passes: Some(only_passes(a, b)),
+        only_b_passes: Some(only_passes(b, a)),
+        ..Comparison::default()
+    }
 }
 
 pub fn repeats(outcomes: &Outcomes, runs: &[Summary]) -> Vec<Repeats> {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::episodes::{EpisodeCounts, Tasks};
 use super::interval::{Base, Sample};
 use super::wrong_step::WrongSteps;
 use crate::release::{Case, Release, tally};
@@ -20,6 +21,7 @@ pub struct Outcomes {
     pub families: BTreeMap<Name, u32>,
     /// Each base's number, by the hash of its name. Only a release with variants needs it.
     bases: Option<HashMap<u64, u32>>,
+    pub tasks: Tasks,
     pub runs: Vec<RunOutcomes>,
 }
 
@@ -44,6 +46,7 @@ pub struct RunOutcomes {
     pub right_after_extraction: u64,
     pub mistakes: BTreeMap<String, u64>,
     pub wrong_steps: WrongSteps,
+    pub episodes: EpisodeCounts,
 }
 
 impl Outcomes {
@@ -53,6 +56,7 @@ impl Outcomes {
             scenarios: Vec::new(),
             families: BTreeMap::new(),
             bases: release.manifest.has_variants().then(HashMap::default),
+            tasks: Tasks::default(),
             runs: (0..runs).map(|_| RunOutcomes::default()).collect(),
         }
     }
@@ -86,6 +90,9 @@ impl Outcomes {
         }
         run.right_after_extraction += u64::from(judgement.right_after_extraction);
         judgement.mistakes.iter().for_each(|name| tally(&mut run.mistakes, name, 1));
+        if let Some(play) = &judgement.play {
+            return run.episodes.add(play);
+        }
         // A question's answer has no trace, and a reply that is not well-typed has none to compare.
         if case.scenario.asked().is_none() && matches!(judgement.verdict, Verdict::Pass | Verdict::Value) {
             let steps = self.scenarios.last().map_or(0, |scenario| scenario.steps);

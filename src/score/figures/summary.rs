@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::episodes::Episodes;
 use super::length::{LengthCurve, by_band};
 use super::outcomes::{Outcomes, Scenario, result_of};
 use super::pairs;
@@ -11,6 +12,7 @@ use super::rate::{Estimate, Interval, Rate};
 use super::wrong_step::FirstWrongStep;
 use crate::baseline::{self, Baseline};
 use crate::check::Contract;
+use crate::delivery::Delivery;
 use crate::mistake::catalogue;
 use crate::release::{FailedCalls, Release};
 use crate::score::extract::FormatFault;
@@ -35,6 +37,7 @@ pub struct Summary {
     /// The one language that was scored, if not all were.
     pub subset: Option<String>,
     pub reading: ReadMode,
+    pub deliver: Delivery,
     pub total: u64,
     pub passed: Option<u64>,
     pub void: bool,
@@ -55,6 +58,9 @@ pub struct Summary {
     pub by_length: Vec<(String, Rate)>,
     pub length_curve: Option<LengthCurve>,
     pub first_wrong_step: Option<FirstWrongStep>,
+    /// Only for a conversation.
+    #[serde(flatten)]
+    pub episodes: Option<Episodes>,
     pub bases: Rate,
     pub variants: Rate,
     pub variants_against_bases: Paired,
@@ -110,7 +116,7 @@ impl Summary {
     pub(super) fn new(
         scope: &Scope,
         outcomes: &Outcomes,
-        baselines: &baseline::Summary,
+        baselines: Option<&baseline::Summary>,
         run: usize,
         label: String,
         name: RunName,
@@ -131,12 +137,14 @@ impl Summary {
         let families = outcomes.families.iter();
         let mut by_kind = outcomes.samples_by(|scenario| scenario.is_variant, result);
         let longest = outcomes.scenarios().iter().map(|scenario| scenario.steps).max().unwrap_or(0);
+        let deliver = scope.release.manifest.protocol.deliver;
         Summary {
             label,
             model: name.model,
             run: name.run,
             subset: scope.language.map(str::to_string),
             reading: scope.reading,
+            deliver,
             total: counts.verdicts.len() as u64,
             passed: (!void).then_some(verdicts[&Verdict::Pass]),
             void,
@@ -144,8 +152,10 @@ impl Summary {
             groups_passed: (!void)
                 .then(|| outcomes.scenarios().iter().filter(passes_everywhere).count() as u64),
             independent_bases: outcomes.problems().count() as u64,
-            best_baseline: (!void)
-                .then(|| BestBaseline { baseline: baselines.best().clone(), chance: baselines.chance }),
+            best_baseline: baselines.filter(|_| !void).map(|baselines| BestBaseline {
+                baseline: baselines.best().clone(),
+                chance: baselines.chance,
+            }),
             interval: (!void).then(|| Interval::of(&outcomes.sample(result))),
             verdicts,
             format_failures: counts.format_failures.clone(),
@@ -157,6 +167,9 @@ impl Summary {
             by_length: by_band(outcomes, run, void),
             length_curve: (!void).then(|| LengthCurve::of(outcomes, run)),
             first_wrong_step: counts.wrong_steps.figures(longest).filter(|_| !void),
+            episodes: deliver
+                .is_conversation()
+                .then(|| counts.episodes.figures(deliver, &outcomes.tasks, void)),
             bases: Rate::of(by_kind.entry(false).or_default(), void),
             variants: Rate::of(by_kind.entry(true).or_default(), void),
             variants_against_bases: variants_against_bases(outcomes, run),

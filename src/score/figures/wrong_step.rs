@@ -1,4 +1,4 @@
-//! Where, in traces, the first wrong result lies.
+//! Where, in traces, the first wrong result lies. The turns of episodes are counted in the same way.
 
 use std::collections::BTreeMap;
 

@@ -1,12 +1,14 @@
-//! The texts that the page shows of a response: its own, the answer and the prompt.
+//! The texts that the page shows of a response: its own, the answer, and the prompt or the conversation.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 use super::texts::{Position, Texts};
+use super::transcript::{LINE_BYTES, Line, replayed};
+use crate::delivery::Delivery;
 use crate::release::{Release, Row, answer_name, find_step};
-use crate::score::{Scored, Verdict};
+use crate::score::{Play, Scored, Verdict};
 use crate::value::{Name, json};
 
 /// About what each takes in the page beside its texts.
@@ -14,6 +16,7 @@ const DETAILS_BYTES: usize = 70;
 const PROMPT_BYTES: usize = 45;
 const REPLY_BYTES: usize = 70;
 const PLACE_BYTES: usize = 50;
+const EPISODE_BYTES: usize = 140;
 
 /// The details of some scenarios, by their positions in the grid.
 #[derive(Default)]
@@ -36,7 +39,7 @@ pub struct Details {
 struct Prompt {
     /// A position among the languages that are scored.
     language: usize,
-    /// What comes before the preamble, the preamble, and the rest.
+    /// What comes before the preamble, the preamble, and the rest. In a conversation, the rest is the tools.
     parts: [Position; 3],
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<Position>,
@@ -45,7 +48,7 @@ struct Prompt {
 #[derive(Serialize)]
 struct Reply {
     cell: usize,
-    /// The part that was judged.
+    /// The part that was judged. In an episode, it is of the reply that ends the first wrong turn.
     response: Position,
     /// What came before and after it, where that is not the whole reply.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,6 +59,17 @@ struct Reply {
     finish: Option<Position>,
     #[serde(skip_serializing_if = "Option::is_none")]
     step_place: Option<Box<Place>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    episode: Option<Box<Episode>>,
+}
+
+#[derive(Serialize)]
+struct Episode {
+    #[serde(flatten)]
+    play: Play,
+    lines: Box<[Line]>,
+    /// Whether a reply ends the first wrong turn.
+    has_wrong_reply: bool,
 }
 
 /// A stretch of one part of a prompt, in UTF-16 units as the page's script counts.
@@ -92,7 +106,25 @@ impl Shelf {
                 row.target.as_ref().map(|target| texts.add(target)),
             )
         });
-        let text = response.reply.text();
+        let mut episode = None;
+        let mut wrong_reply = None;
+        if let (Some(referee), Some(transcript), Some(play)) =
+            (scored.referee, &response.transcript, &judgement.play)
+        {
+            let has_tools = release.manifest.protocol.deliver == Delivery::Tools;
+            let replayed = replayed(&mut self.texts, row, referee, transcript, judgement, has_tools);
+            wrong_reply = replayed.wrong_reply;
+            let has_wrong_reply = wrong_reply.is_some();
+            episode = Some(Box::new(Episode {
+                play: Play::clone(play),
+                lines: replayed.lines.into(),
+                has_wrong_reply,
+            }));
+        }
+        let (text, finish_reason) = match &wrong_reply {
+            Some(said) => (said.reply.text(), &said.finish_reason),
+            None => (response.reply.text(), &response.finish_reason),
+        };
         let judged = judgement.judged.clone().unwrap_or(0..text.len());
         let around = [&text[..judged.start], &text[judged.end..]];
         let texts = &mut self.texts;
@@ -101,8 +133,9 @@ impl Shelf {
             around: (judged.len() < text.len()).then(|| around.map(|part| texts.add(part))),
             response: texts.add(&text[judged]),
             problem: (judgement.verdict != Verdict::Pass).then(|| texts.add(&judgement.problem)),
-            finish: response.finish_reason.as_deref().map(|reason| texts.add(reason)),
+            finish: finish_reason.as_deref().map(|reason| texts.add(reason)),
             step_place: place_of_wrong_step(release, row, scored).map(Box::new),
+            episode,
         };
         self.add_reply(scenario, reply);
     }
@@ -117,11 +150,14 @@ impl Shelf {
                 (parts.map(&mut copy), target.map(copy))
             });
         }
-        for reply in details.replies {
+        for mut reply in details.replies {
             if self.bytes() >= limit {
                 return;
             }
             let mut copy = |position| self.texts.copy(&other.texts, position);
+            for line in reply.episode.iter_mut().flat_map(|episode| &mut episode.lines) {
+                *line = line.with_texts(&mut copy);
+            }
             let copied = Reply {
                 response: copy(reply.response),
                 around: reply.around.map(|parts| parts.map(&mut copy)),
@@ -159,6 +195,8 @@ impl Shelf {
 
     fn add_reply(&mut self, scenario: usize, reply: Reply) {
         self.frame_bytes += REPLY_BYTES + reply.step_place.as_ref().map_or(0, |_| PLACE_BYTES);
+        self.frame_bytes +=
+            reply.episode.as_ref().map_or(0, |episode| EPISODE_BYTES + LINE_BYTES * episode.lines.len());
         self.details.entry(scenario).and_modify(|details| {
             // Most scenarios have only one or two, and there are tens of thousands.
             details.replies.reserve_exact(1);
@@ -170,6 +208,7 @@ impl Shelf {
 /// Many rows share a preamble, so it is stored apart.
 fn prompt_parts(row: &Row) -> [&str; 3] {
     match row.prompt.split_once(&row.preamble) {
+        _ if row.turns.is_some() => ["", &row.preamble, ""],
         Some((before, after)) => [before, &row.preamble, after],
         None => ["", "", &row.prompt],
     }
@@ -180,7 +219,8 @@ fn place_of_wrong_step(
     row: &Row,
     Scored { case, judgement, .. }: &Scored,
 ) -> Option<Place> {
-    let step = find_step(&release.manifest, row, &case.scenario, judgement.step?)?;
+    let step =
+        find_step(&release.manifest, row, &case.scenario, judgement.step.filter(|_| row.turns.is_none())?)?;
     let parts = prompt_parts(row);
     let (part, start) =
         [2, 0].into_iter().find_map(|part| Some((part, parts[part].rfind(&row.instruction)?)))?;

@@ -7,8 +7,19 @@ use crate::table::one_line;
 use crate::value::Json;
 
 /// What says which run it is, and nothing of how it did.
-const KEPT_WHEN_VOID: [&str; 9] =
-    ["label", "model", "run", "subset", "reading", "void", "total", "groups_total", "passed"];
+const KEPT_WHEN_VOID: [&str; 11] = [
+    "label",
+    "model",
+    "run",
+    "subset",
+    "reading",
+    "deliver",
+    "idle_scenarios",
+    "void",
+    "total",
+    "groups_total",
+    "passed",
+];
 
 /// The report as `--json` gives it, but that a void run has only its name and its failed calls.
 /// Its other counts would add up to the score that is withheld.

@@ -64,6 +64,10 @@ struct Outcome {
     extracted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     step: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    turn: Option<usize>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    right_at_the_end: bool,
 }
 
 /// The grid as the page holds it.
@@ -136,12 +140,16 @@ impl<'a> Grid<'a> {
             is_flawless: true,
         });
         let cell = scenario.cells.len();
+        let play = judgement.play.as_deref();
         scenario.cells.push(Outcome {
             verdict: judgement.verdict,
             mistakes: judgement.mistakes.clone(),
             format: judgement.format,
             extracted: judgement.right_after_extraction,
-            step: judgement.step,
+            step: judgement.step.filter(|_| play.is_none()),
+            turn: play.and_then(|play| play.turn),
+            right_at_the_end: play
+                .is_some_and(|play| play.turn.is_some() && play.last_answer_is_right == Some(true)),
         });
         // What is listed past the listing's limit is charged to the failures that it is listed for.
         let failure_bytes =

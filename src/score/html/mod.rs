@@ -7,6 +7,7 @@ mod figures;
 mod file;
 mod grid;
 mod texts;
+mod transcript;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -14,7 +15,8 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Report, Scored, destination};
+use super::{Against, Report, Scored, destination, labels};
+use crate::delivery::Protocol;
 use crate::diagnostic::Diagnostic;
 use crate::document;
 use crate::release::{Object, Release};
@@ -29,7 +31,7 @@ const DATA_ELEMENT: &str = r#"<script id="data" type="application/json">"#;
 const PAGE_BYTES: usize = 24 << 20;
 const STYLE: &str = include_str!("../../../templates/report/style.css");
 /// They run as one script, in this order.
-const SCRIPTS: [&str; 10] = [
+const SCRIPTS: [&str; 11] = [
     include_str!("../../../templates/report/common.js"),
     include_str!("../../../templates/report/address.js"),
     include_str!("../../../templates/report/leaderboard.js"),
@@ -38,6 +40,7 @@ const SCRIPTS: [&str; 10] = [
     include_str!("../../../templates/report/rows.js"),
     include_str!("../../../templates/report/difference.js"),
     include_str!("../../../templates/report/detail.js"),
+    include_str!("../../../templates/report/transcript.js"),
     include_str!("../../../templates/report/grid.js"),
     include_str!("../../../templates/report/main.js"),
 ];
@@ -57,6 +60,9 @@ struct Data<'a> {
     languages: Vec<&'a String>,
     answer_types: &'a Object,
     reply: Reply,
+    protocol: Protocol,
+    /// The same, in words.
+    delivery: String,
     #[serde(flatten)]
     figures: Json,
     #[serde(flatten)]
@@ -65,9 +71,16 @@ struct Data<'a> {
 
 impl<'a> HtmlReport<'a> {
     /// A path that cannot serve is refused now, before the work of scoring.
-    pub fn new(release: &'a Release, name: &'a Path, responses: &[PathBuf]) -> Result<Self, Diagnostic> {
+    pub fn new(
+        release: &'a Release,
+        name: &'a Path,
+        responses: &[PathBuf],
+        others: &[Against],
+    ) -> Result<Self, Diagnostic> {
         let path = destination(release, name)?;
-        let is_input = responses.iter().any(|file| file.canonicalize().is_ok_and(|file| file == path));
+        others.iter().try_for_each(|other| destination(&other.release, name).map(drop))?;
+        let mut inputs = responses.iter().chain(others.iter().flat_map(|other| &other.responses));
+        let is_input = inputs.any(|file| file.canonicalize().is_ok_and(|file| file == path));
         if is_input || !file::may_replace(&path) {
             let message = format!("`{}` holds something other than a page", name.display());
             return Err(
@@ -101,6 +114,8 @@ impl<'a> HtmlReport<'a> {
                 .collect(),
             answer_types: &manifest.answer_types,
             reply: manifest.reply,
+            protocol: manifest.protocol,
+            delivery: labels::delivery(manifest.protocol),
             figures: figures(report).map_err(|error| failed(error.into()))?,
             listing,
         };

@@ -1,4 +1,4 @@
-//! Inspect's logs, as `.eval` archives or JSON. The exported task keeps each raw reply in the sample's store.
+//! Inspect's logs, as `.eval` archives or JSON. The exported task keeps each raw reply or transcript in the sample's store.
 
 use std::fmt::Display;
 use std::fs::File;
@@ -58,6 +58,7 @@ struct Store {
     #[serde(default)]
     scenc_call: Json,
     scenc_failure: Option<String>,
+    scenc_messages: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -205,5 +206,5 @@ fn call(Sample { id, epoch, input, store, output, logged_reason, error }: Sample
         _ => reason,
     });
     let id = id.as_str().map_or_else(|| id.to_string(), str::to_string);
-    Call { id, epoch, line: 1, prompt: input, reply, finish_reason }
+    Call { id, epoch, line: 1, prompt: input, reply, finish_reason, messages: store.scenc_messages }
 }

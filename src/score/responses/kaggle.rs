@@ -65,5 +65,7 @@ fn call(row: &Run) -> Option<Call> {
     let first_message = || row.conversations.first()?.requests.first()?.contents.first()?.parts.first()?.text;
     let id = result["id"].as_str()?.into();
     let finish_reason = result["finish_reason"].as_str().map(Into::into);
-    Some(Call { id, epoch: 1, line: 1, prompt: first_message(), reply, finish_reason })
+    // With a system message or worked examples, the first message is not the row's prompt.
+    let prompt = result["prompt"].as_str().map(|text| text.to_string().into()).or_else(first_message);
+    Some(Call { id, epoch: 1, line: 1, prompt, reply, finish_reason, messages: None })
 }

@@ -43,6 +43,7 @@ pub fn read(path: &Path) -> Result<Log, Diagnostic> {
                 prompt: Some(prompt.to_string().into()),
                 reply,
                 finish_reason: details["finish_reason"].as_str().filter(|_| epoch == 1).map(Into::into),
+                messages: None,
             }
         }));
     }

@@ -7,7 +7,10 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use super::{Reply, Response, RunName, Visit, inspect, kaggle, lm_eval};
+use super::{
+    Reply, Response, RunName, Transcript, Visit, inspect, kaggle, lm_eval, no_episode, no_single_reply,
+};
+use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Result, count, listed, shorten};
 use crate::input::open_decoded;
 use crate::release::Release;
@@ -39,6 +42,23 @@ pub struct Call {
     pub prompt: Option<PromptHash>,
     pub reply: Reply,
     pub finish_reason: Option<String>,
+    /// An episode's transcript, as JSON text. A whole log is in memory, and parsed it would be several times larger.
+    pub messages: Option<String>,
+}
+
+impl Call {
+    fn into_response(self, deliver: Delivery) -> Result<Response, Diagnostic> {
+        let Call { id, line, reply, finish_reason, messages, .. } = self;
+        let mut response = Response::new(id, line, reply, finish_reason);
+        match Transcript::read(messages.into(), false)? {
+            _ if matches!(response.reply, Reply::Failed(_)) => {}
+            Some(transcript) if deliver.is_conversation() => response.set_episode(transcript),
+            Some(_) => return Err(no_single_reply(&response.id)),
+            None if deliver.is_conversation() => return Err(no_episode(&response.id, deliver)),
+            None => {}
+        }
+        Ok(response)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, serde::Deserialize)]
@@ -128,7 +148,7 @@ impl Prompts {
     }
 
     fn check(&self, log: &Log, path: &Path) -> Result<(), Diagnostic> {
-        let hint = "score it against the release that the task was exported from";
+        let hint = "score it against the release that the task was exported from, in the same delivery";
         let mismatch = || self.first_mismatch(log).map(|problem| Diagnostic::new(problem).hint(hint));
         log.flaw.clone().or_else(mismatch).map_or(Ok(()), |problem| Err(problem.in_file(path)))
     }
@@ -137,7 +157,7 @@ impl Prompts {
 pub fn read_file(release: &Release, harness: Harness, path: &Path, visit: Visit) -> Result<()> {
     let log = harness.read(path)?;
     Prompts::of(release)?.check(&log, path)?;
-    hand_over(log, None, visit)
+    hand_over(release, path, log, None, visit)
 }
 
 /// Each log is a run. A folder may be shared with other tasks, whose logs are passed over.
@@ -171,7 +191,7 @@ pub fn read_folder(release: &Release, folder: &Path, visit: Visit) -> Result<()>
     let models: Vec<Option<String>> = logs.iter().map(|(_, log)| log.model.clone()).collect();
     logs.into_iter().try_for_each(|(name, log)| {
         let is_ambiguous = models.iter().filter(|model| **model == log.model).count() > 1;
-        hand_over(log, is_ambiguous.then_some(name), visit)
+        hand_over(release, &folder.join(&name), log, is_ambiguous.then_some(name), visit)
     })
 }
 
@@ -190,16 +210,18 @@ fn find(folder: &Path, depth_left: usize, found: &mut Vec<(PathBuf, Harness)>) -
     Ok(())
 }
 
-fn hand_over(log: Log, name: Option<String>, visit: Visit) -> Result<()> {
+fn hand_over(release: &Release, path: &Path, log: Log, name: Option<String>, visit: Visit) -> Result<()> {
     let has_epochs = log.calls.iter().any(|call| call.epoch > 1);
     let mut calls = log.calls;
     calls.sort_by_key(|call| call.epoch);
-    calls.into_iter().try_for_each(|Call { id, epoch, line, reply, finish_reason, .. }| {
+    calls.into_iter().try_for_each(|call| {
+        let epoch = call.epoch;
         let run = match (&name, has_epochs) {
             (Some(name), true) => Some(format!("{name} epoch {epoch}")),
             (None, true) => Some(format!("epoch {epoch}")),
             (_, false) => name.clone(),
         };
-        visit(RunName { model: log.model.clone(), run }, Response::new(id, line, reply, finish_reason))
+        let response = call.into_response(release.manifest.protocol.deliver);
+        visit(RunName { model: log.model.clone(), run }, response.map_err(|problem| problem.in_file(path))?)
     })
 }

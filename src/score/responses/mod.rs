@@ -8,12 +8,16 @@ mod logs;
 mod missing;
 mod plain;
 mod python_json;
+mod transcript;
 
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::{Diagnostic, Result};
+pub use transcript::Transcript;
+
+use crate::delivery::Delivery;
+use crate::diagnostic::{Diagnostic, Result, shorten};
 use crate::input::completion::{Unanswered, is_aborted};
 use crate::release::Release;
 
@@ -31,6 +35,8 @@ pub struct Response {
     pub finish_reason: Option<String>,
     /// Of the prompt that was sent, where the file says.
     pub prompt_sha256: Option<String>,
+    /// In a conversation this is what is judged, and `reply` only says whether a call failed.
+    pub transcript: Option<Box<Transcript>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -51,7 +57,18 @@ impl Response {
             }
             (reply, _) => reply,
         };
-        Response { id, line, reply, finish_reason, prompt_sha256: None }
+        Response { id, line, reply, finish_reason, prompt_sha256: None, transcript: None }
+    }
+
+    /// An episode in which the server broke any reply off is a failed call too.
+    fn set_episode(&mut self, mut transcript: Transcript) {
+        if let Some(reason) = transcript.abort_reason() {
+            self.reply = Reply::Failed(Unanswered::Aborted(reason.into()).to_string());
+        }
+        if !matches!(self.reply, Reply::Failed(_)) {
+            self.finish_reason.iter().for_each(|reason| transcript.end_with(reason));
+            self.transcript = Some(Box::new(transcript));
+        }
     }
 }
 
@@ -67,6 +84,26 @@ impl Reply {
     }
 }
 
+/// For a response that is one text, where the release is of conversations.
+fn no_episode(id: &str, deliver: Delivery) -> Diagnostic {
+    let (id, deliver) = (shorten(id, 120), deliver.word());
+    Diagnostic::new(format!(
+        "the response to `{id}` is a single reply, and this release is delivered as `{deliver}`"
+    ))
+    .hint("store each episode's transcript under `messages`, or score against the release that was run")
+}
+
+/// For an episode, where the release is of single prompts.
+pub fn no_single_reply(id: &str) -> Diagnostic {
+    let id = shorten(id, 120);
+    Diagnostic::new(format!(
+        "the response to `{id}` is an episode, and this release is delivered as `prompt`"
+    ))
+    .hint(
+        "score against the release that was run, or store the one reply under `response`, with no `messages`",
+    )
+}
+
 type Visit<'a> = &'a mut dyn FnMut(RunName, Response) -> Result<()>;
 
 /// `path` is a file of responses, a harness's log, or a folder with such logs. Gives its warnings.
@@ -76,7 +113,7 @@ pub fn read_responses(release: &Release, path: &Path, visit: Visit) -> Result<Ve
     } else if let Some(harness) = logs::Harness::of(path)? {
         logs::read_file(release, harness, path, visit)?;
     } else {
-        return plain::read(path, visit);
+        return plain::read(path, release.manifest.protocol, visit);
     }
     Ok(Vec::new())
 }

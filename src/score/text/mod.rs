@@ -1,9 +1,12 @@
 //! The report for a terminal, with runs side by side.
 
+mod between;
+
 use std::collections::BTreeSet;
 
-use super::figures::{BestBaseline, Comparison, Estimate, HalfLies, LengthCurve, Rate, Repeats};
-use super::{ReadMode, Report, Summary, Verdict};
+use super::figures::{BestBaseline, Calls, Estimate, FirstWrongStep, HalfLies, LengthCurve, Rate};
+use super::{ReadMode, Report, Summary, Verdict, labels};
+use crate::delivery::Delivery;
 use crate::diagnostic::{count, shorten};
 use crate::release::Manifest;
 use crate::reply::Reply;
@@ -92,12 +95,18 @@ impl Table<'_> {
         });
     }
 
-    fn first_wrong_steps(&mut self) {
-        let Some(first) = self.runs.iter().find_map(|run| run.first_wrong_step.as_ref()) else { return };
+    /// `unit` is "step" or "turn", and `counted` is what has those.
+    fn first_wrong(
+        &mut self,
+        unit: &str,
+        counted: &str,
+        figures_of: fn(&Summary) -> Option<&FirstWrongStep>,
+    ) {
+        let Some(first) = self.runs.iter().find_map(figures_of) else { return };
         let absent = |run: &Summary| if run.void { VOID } else { "-" }.to_string();
-        self.heading("first wrong step, of the replies that were right until there");
+        self.heading(&format!("first wrong {unit}, of the {counted} that were right until there"));
         for (at, bin) in first.bins.iter().enumerate() {
-            self.row(&format!("  {}", steps(bin.from, bin.to)), |run| match &run.first_wrong_step {
+            self.row(&format!("  {}", steps(bin.from, bin.to)), |run| match figures_of(run) {
                 Some(figures) if figures.bins[at].reached > 0 => fraction(Rate {
                     passed: Some(figures.bins[at].responses),
                     total: figures.bins[at].reached,
@@ -106,10 +115,22 @@ impl Table<'_> {
             });
         }
         self.row("  median", |run| {
-            run.first_wrong_step
-                .as_ref()
-                .map_or_else(|| absent(run), |figures| format!("step {}", figures.median))
+            figures_of(run).map_or_else(|| absent(run), |figures| format!("{unit} {}", figures.median))
         });
+    }
+
+    fn calls(&mut self) {
+        let of = |run: &Summary| run.episodes.as_ref()?.calls;
+        let cell = |text: fn(Calls) -> String| move |run: &Summary| of(run).map_or(VOID.into(), text);
+        if self.runs.iter().any(|run| of(run).is_some()) {
+            self.heading("calls of tools, in the turns that were played");
+            self.row("  made : reference", cell(|calls| format!("{} : {}", calls.made, calls.reference)));
+            self.row(
+                "  in the episodes that pass",
+                cell(|calls| format!("{} : {}", calls.made_in_passes, calls.reference_in_passes)),
+            );
+            self.row("  gave an error", cell(|calls| calls.errors.to_string()));
+        }
     }
 
     fn failures(&mut self, reply: Reply) {
@@ -129,12 +150,25 @@ impl Table<'_> {
             });
         }
         match reply {
+            Reply::Text | Reply::Choice if self.runs[0].deliver.is_conversation() => {
+                self.row("  wrong keys, types or letters (schema)", verdicts(Verdict::Schema));
+            }
             Reply::Json => self.row("  wrong keys or types (schema)", verdicts(Verdict::Schema)),
             Reply::Choice => self.row("  letters of no option (schema)", verdicts(Verdict::Schema)),
             Reply::Text => {}
         }
-        self.row("  wrong values (value)", verdicts(Verdict::Value));
-        self.row("  failed calls (error)", verdicts(Verdict::Error));
+        let (value, error) = match self.runs[0].deliver {
+            Delivery::Tools => ("  wrong states or results (value)", "  failed calls to the server (error)"),
+            _ => ("  wrong values (value)", "  failed calls (error)"),
+        };
+        self.row(value, verdicts(Verdict::Value));
+        self.row(error, verdicts(Verdict::Error));
+        if self.runs[0].deliver == Delivery::Turns {
+            self.row("  with a wrong turn and the last answer right", |run| {
+                let episodes = run.episodes.as_ref().and_then(|episodes| episodes.right_at_the_end);
+                episodes.map_or(VOID.into(), |episodes| episodes.to_string())
+            });
+        }
     }
 
     fn mistakes(&mut self) {
@@ -182,44 +216,15 @@ impl Table<'_> {
     }
 }
 
-fn comparisons(comparisons: &[Comparison]) -> String {
-    let header = ["differences, paired by base", "points", "95% interval", "p", "rows only one passes"];
-    let row = |one: &Comparison| {
-        let names =
-            format!("  {} less {}", shorten(&one.a, LABEL_CHARACTERS), shorten(&one.b, LABEL_CHARACTERS));
-        let points = |share: f64| format!("{:+.1}", 100.0 * share);
-        let figures = || {
-            Some(vec![
-                points(one.difference?),
-                format!("{} to {}", points(one.low?), points(one.high?)),
-                if one.p? < 0.001 { "<0.001".into() } else { format!("{:.3}", one.p?) },
-                format!("{} : {}", one.only_a_passes?, one.only_b_passes?),
-            ])
-        };
-        [vec![names], figures().unwrap_or_else(|| vec![VOID.into()])].concat()
-    };
-    let rows = std::iter::once(header.map(String::from).into()).chain(comparisons.iter().map(row));
-    aligned(&rows.collect::<Vec<_>>())
-}
-
-fn repeats(repeats: &Repeats) -> String {
-    let model = shorten(&repeats.model, LABEL_CHARACTERS);
-    let heading =
-        format!("{model}, {} runs: the chance that a row passes in all of k tries", repeats.runs.len());
-    let rates = repeats.pass_k.iter().map(|one| {
-        vec![
-            format!("  pass^{}", one.k),
-            one.rate.map_or(VOID.into(), |rate| format!("{:.1}%", 100.0 * rate)),
-        ]
-    });
-    aligned(&std::iter::once(vec![heading]).chain(rates).collect::<Vec<_>>())
-}
-
 fn title(manifest: &Manifest, run: &Summary) -> String {
     let subset =
         run.subset.as_ref().map(|language| format!(" (subset: `{language}` only)")).unwrap_or_default();
+    let delivery = match manifest.protocol.is_plain() {
+        true => String::new(),
+        false => format!(", delivery: {}", labels::delivery(manifest.protocol)),
+    };
     one_line(&format!(
-        "{} {}{subset}: {}, {}, reading: {}",
+        "{} {}{subset}: {}, {}, reading: {}{delivery}",
         manifest.about.name,
         manifest.about.version,
         count(run.total as usize, "row"),
@@ -239,6 +244,11 @@ pub(super) fn best_baseline(run: &Summary) -> Option<String> {
     )))
 }
 
+fn idle_scenarios(run: &Summary) -> Option<String> {
+    let idle = run.episodes.as_ref()?.idle_scenarios?;
+    Some(format!("idle scenarios, which an agent could pass without acting: {idle} of {}", run.groups_total))
+}
+
 pub fn text_report(manifest: &Manifest, report: &Report) -> String {
     let runs = &report.runs;
     let Some(first) = runs.first() else { return String::new() };
@@ -256,22 +266,30 @@ pub fn text_report(manifest: &Manifest, report: &Report) -> String {
         });
     }
     table.rows.extend(runs.iter().find_map(best_baseline).map(|line| vec![line]));
+    table.rows.extend(idle_scenarios(first).map(|line| vec![line]));
     table.failures(manifest.reply);
     table.mistakes();
+    table.calls();
     table.estimates("by language", |run| &run.by_language);
     table.estimates("by family", |run| &run.by_family);
     table.length_curve();
-    table.first_wrong_steps();
+    table.first_wrong("step", "replies", |run| run.first_wrong_step.as_ref());
+    table.first_wrong("turn", "episodes", |run| run.episodes.as_ref()?.first_wrong_turn.as_ref());
     table.pairs();
 
     let mut parts = vec![format!("{}\n", title(manifest, first)), aligned(&table.rows)];
-    parts.extend((runs.len() > 1).then(|| comparisons(&report.comparisons)));
-    parts.extend(report.repeats.iter().map(repeats));
-    if runs.iter().any(|run| run.void) {
+    parts.extend((runs.len() > 1).then(|| between::comparisons(&report.comparisons)));
+    parts.extend((!report.deliveries.is_empty()).then(|| between::deliveries(&report.deliveries)));
+    parts.extend(report.repeats.iter().map(between::repeats));
+    if runs.iter().any(|run| run.void) || report.deliveries.iter().any(|one| one.comparison.p.is_none()) {
         parts.push(VOID_NOTE.into());
     }
     if first.reading == ReadMode::Strict && runs.iter().any(|run| run.right_after_extraction > 0) {
-        let part = if manifest.reply.is_json() { "JSON object" } else { "line" };
+        let part = match manifest.reply.is_json() {
+            true => "JSON object",
+            false if first.deliver.is_conversation() => "JSON object or line",
+            false => "line",
+        };
         parts.push(format!("note: `--read final` would judge only the last {part} of each reply\n"));
     }
     if let Some(warning) = runs.iter().find_map(|run| run.interval.as_ref()?.warning.as_ref()) {

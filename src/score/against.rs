@@ -1,0 +1,106 @@
+//! Scores other releases of the same scenarios beside the first, to show what a model loses between deliveries.
+
+use std::path::PathBuf;
+
+use super::figures::{Delivered, between_deliveries};
+use super::{Report, Scope, Scored, check_language, judge_all};
+use crate::diagnostic::{Diagnostic, Result, listed, shorten};
+use crate::release::{Item, Release};
+
+const SAME_SCENARIOS: &str =
+    "make both with the same command, suite and seed, and let only the flags of the delivery differ";
+
+/// Another release, with the responses to it.
+pub struct Against {
+    pub release: Release,
+    pub responses: Vec<PathBuf>,
+}
+
+/// As [`score`](super::score), with the comparisons between deliveries. `visit` gets only the first release's verdicts.
+pub fn score_against(
+    scope: Scope,
+    files: &[PathBuf],
+    others: &[Against],
+    visit: &mut (dyn FnMut(Scored) -> Result<()> + Send),
+) -> Result<(Report, Vec<Diagnostic>)> {
+    check_language(scope.release, scope.language)?;
+    others.iter().try_for_each(|other| check_same_scenarios(scope, &other.release))?;
+    let (mut report, outcomes, mut warnings) = judge_all(scope, files, visit)?;
+    let mut judged = Vec::new();
+    for Against { release, responses } in others {
+        let (report, outcomes, more) = judge_all(Scope { release, ..scope }, responses, &mut |_| Ok(()))?;
+        judged.push((outcomes, report.runs));
+        warnings.extend(more);
+    }
+    let releases =
+        Vec::from_iter([scope.release].into_iter().chain(others.iter().map(|other| &other.release)));
+    let all =
+        [(&outcomes, &report.runs)].into_iter().chain(judged.iter().map(|(outcomes, runs)| (outcomes, runs)));
+    let delivered =
+        all.zip(labels(&releases)).map(|((outcomes, runs), label)| Delivered { label, outcomes, runs });
+    report.deliveries = between_deliveries(&Vec::from_iter(delivered));
+    Ok((report, warnings))
+}
+
+/// Each release's delivery, with its form of reply or else its folder where that alone does not tell it apart.
+fn labels(releases: &[&Release]) -> Vec<String> {
+    let replies_differ = releases.iter().any(|release| release.manifest.reply != releases[0].manifest.reply);
+    let plain = |release: &Release| {
+        let delivery = super::labels::delivery(release.manifest.protocol);
+        if replies_differ {
+            format!("{delivery}, reply as {}", release.manifest.reply.word())
+        } else {
+            delivery
+        }
+    };
+    let label =
+        |release: &&Release| match releases.iter().filter(|other| plain(other) == plain(release)).count() {
+            1 => plain(release),
+            _ => format!("{} ({})", plain(release), release.folder.display()),
+        };
+    releases.iter().map(label).collect()
+}
+
+/// Runs are compared row by row, so the rows that are scored must be the same, in the same order.
+fn check_same_scenarios(scope: Scope, other: &Release) -> Result<()> {
+    let refuse = |problem: String, hint: &str| {
+        let (first, other) = (scope.release.folder.display(), other.folder.display());
+        Err(Diagnostic::new(format!("`{first}` and `{other}` cannot be compared: {problem}"))
+            .hint(hint)
+            .into())
+    };
+    let other_scope = Scope { release: other, ..scope };
+    if scope.languages() != other_scope.languages() {
+        let [first, other] = [scope.release, other].map(|release| listed(&release.manifest.about.languages));
+        return refuse(
+            format!("one is in {first}, and the other in {other}"),
+            "choose a language of both with `--lang`",
+        );
+    }
+    let [first_count, other_count] = [scope.release, other].map(|release| release.manifest.counts.pairs);
+    if first_count != other_count {
+        return refuse(format!("they hold {first_count} and {other_count} scenarios"), SAME_SCENARIOS);
+    }
+    // The languages of a scenario differ only in their wording.
+    let language = scope.languages().first().map(|language| language.to_string());
+    let is_first = |item: &Result<Item>| {
+        item.as_ref().map_or(true, |item| Some(&item.instruction_language) == language.as_ref())
+    };
+    for (one, other) in scope.release.items()?.filter(is_first).zip(other.items()?.filter(is_first)) {
+        let (one, other) = (one?, other?);
+        let name = shorten(&one.pair_id, 120);
+        if one.pair_id != other.pair_id {
+            let problem = format!("one has `{name}` where the other has `{}`", shorten(&other.pair_id, 120));
+            return refuse(problem, SAME_SCENARIOS);
+        }
+        let parts = [
+            ("another initial state", &one.initial_state, &other.initial_state),
+            ("other steps", &one.steps, &other.steps),
+            ("another answer", &one.expected_state, &other.expected_state),
+        ];
+        if let Some((what, ..)) = parts.iter().find(|(_, one, other)| one != other) {
+            return refuse(format!("`{name}` has {what} in each"), SAME_SCENARIOS);
+        }
+    }
+    Ok(())
+}

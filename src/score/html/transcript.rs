@@ -1,0 +1,165 @@
+//! An episode as it was replayed: the release's messages, the model's, and the results that its calls really give.
+
+use serde::Serialize;
+
+use super::texts::{Position, Texts};
+use crate::delivery::Solved;
+use crate::release::Row;
+use crate::reply::Wanted;
+use crate::score::responses::Transcript;
+use crate::score::{Heard, Judgement, Referee, Said, ToolResult};
+
+/// Past this, turns and calls are left out. The first wrong turn has as much again, and so have its reference calls.
+const ROOM_BYTES: usize = 256 << 10;
+/// About what a line takes in the page beside its text.
+pub const LINE_BYTES: usize = 18;
+/// What a line takes of the room beside its text, so that short lines are bounded too.
+const LINE_ROOM: usize = 100;
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Line {
+    /// The start of the turn with this number.
+    Turn(u32),
+    User(Position),
+    /// Text that came with calls, and is not judged.
+    Comment(Position),
+    Call(Position),
+    Result(Position),
+    /// The result of a call that failed.
+    Refusal(Position),
+    /// The text that ends a turn.
+    Reply(Position),
+    /// How many were left out here.
+    MoreCalls(u32),
+    MoreTurns(u32),
+    /// The start of the reference solution to the turn with this number, which is the first wrong one.
+    Reference(u32),
+}
+
+/// The lines of an episode, and the reply that ends its first wrong turn.
+pub struct Replayed {
+    pub lines: Vec<Line>,
+    pub wrong_reply: Option<Said>,
+}
+
+/// Adds lines while there is room for them.
+struct Writer<'a> {
+    texts: &'a mut Texts,
+    lines: Vec<Line>,
+    room: usize,
+}
+
+impl Line {
+    pub fn with_texts(self, mut moved: impl FnMut(Position) -> Position) -> Line {
+        match self {
+            Line::User(text) => Line::User(moved(text)),
+            Line::Comment(text) => Line::Comment(moved(text)),
+            Line::Call(text) => Line::Call(moved(text)),
+            Line::Result(text) => Line::Result(moved(text)),
+            Line::Refusal(text) => Line::Refusal(moved(text)),
+            Line::Reply(text) => Line::Reply(moved(text)),
+            Line::Turn(_) | Line::MoreCalls(_) | Line::MoreTurns(_) | Line::Reference(_) => self,
+        }
+    }
+}
+
+impl Writer<'_> {
+    fn add(&mut self, line: fn(Position) -> Line, text: &str) {
+        self.room = self.room.saturating_sub(LINE_ROOM + text.len());
+        self.lines.push(line(self.texts.add(text)));
+    }
+
+    /// A call past the bound of its turn was never run, and has no result.
+    fn add_call(&mut self, name: &str, arguments: &str, result: Option<&ToolResult>) {
+        match self.lines.last_mut() {
+            Some(Line::MoreCalls(calls)) => *calls += 1,
+            _ if self.room == 0 => self.lines.push(Line::MoreCalls(1)),
+            _ => {
+                self.add(Line::Call, &format!("{name}({arguments})"));
+                if let Some(ToolResult { text, is_error }) = result {
+                    self.add(if *is_error { Line::Refusal } else { Line::Result }, text);
+                }
+            }
+        }
+    }
+
+    fn leave_out_turn(&mut self) {
+        match self.lines.last_mut() {
+            Some(Line::MoreTurns(turns)) => *turns += 1,
+            _ => self.lines.push(Line::MoreTurns(1)),
+        }
+    }
+
+    fn add_calls(&mut self, said: &Said, results: &[ToolResult]) {
+        if self.room > 0 && !said.reply.text().trim().is_empty() {
+            self.add(Line::Comment, said.reply.text());
+        }
+        for (at, call) in said.calls.iter().enumerate() {
+            self.add_call(&call.name, &call.arguments, results.get(at));
+        }
+    }
+
+    fn add_reference(&mut self, turn: usize, solved: &Solved, target: Option<&str>) {
+        self.room = ROOM_BYTES;
+        self.lines.push(Line::Reference(turn as u32));
+        for call in &solved.calls {
+            let result = ToolResult { text: call.result.clone(), is_error: false };
+            self.add_call(&call.name, &call.arguments, Some(&result));
+        }
+        self.add(Line::Reply, target.unwrap_or(&solved.reply));
+    }
+}
+
+/// The reply of the first wrong turn is left to the caller, who marks the part that was judged.
+pub fn replayed(
+    texts: &mut Texts,
+    row: &Row,
+    unstarted: &Referee,
+    transcript: &Transcript,
+    judgement: &Judgement,
+    has_tools: bool,
+) -> Replayed {
+    let wrong_turn = judgement.play.as_ref().and_then(|play| play.turn);
+    let mut referee = unstarted.clone();
+    let mut messages = transcript.said.iter().map(Said::read).peekable();
+    let mut writer = Writer { texts, lines: Vec::new(), room: ROOM_BYTES };
+    let mut wrong_reply = None;
+    let solution = unstarted.solution();
+    for ((user, solved), number) in row.turns.iter().flatten().zip(solution).zip(1..) {
+        let is_wrong = wrong_turn == Some(number);
+        if referee.is_over() || (messages.peek().is_none() && !is_wrong) {
+            break;
+        }
+        let room_of_others = is_wrong.then(|| std::mem::replace(&mut writer.room, ROOM_BYTES));
+        let is_shown = writer.room > 0;
+        if is_shown {
+            writer.lines.push(Line::Turn(number as u32));
+            writer.add(Line::User, user);
+        } else {
+            writer.leave_out_turn();
+        }
+        for said in messages.by_ref() {
+            // The form of the last reply bears only on the verdict, which is known.
+            let heard = referee.hear(&said, Wanted::Json);
+            match heard {
+                Heard::Results(results) if is_shown => writer.add_calls(&said, &results),
+                Heard::Results(_) => {}
+                _ => {
+                    match has_tools && !said.calls.is_empty() {
+                        true if is_shown => writer.add_calls(&said, &[]),
+                        false if is_wrong => wrong_reply = Some(said),
+                        false if is_shown => writer.add(Line::Reply, said.reply.text()),
+                        _ => {}
+                    }
+                    break;
+                }
+            }
+        }
+        if let Some(room) = room_of_others {
+            writer.add_reference(number, solved, row.target.as_deref().filter(|_| number == solution.len()));
+            writer.room = room;
+        }
+    }
+    Replayed { lines: writer.lines, wrong_reply }
+}

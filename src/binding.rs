@@ -60,13 +60,15 @@ pub fn dataset_warnings(dataset: &Dataset) -> Vec<String> {
 
 /// As `scenc build`. Gives the warnings.
 pub fn build(suite: &Suite, reply: Option<crate::reply::Reply>, out: &Path) -> Result<Vec<String>> {
-    let Written { warnings, .. } = suite.replying(reply)?.build_with(None, Some(out))?;
+    let Written { warnings, .. } = suite
+        .presented(Drawing { reply, ..Drawing::default() }.presentation())?
+        .build_with(None, Some(out))?;
     Ok(rendered(&warnings))
 }
 
 /// As `scenc generate`. Gives the warnings.
 pub fn generate(suite: &Suite, drawing: Drawing, count: u64, out: &Path) -> Result<Vec<String>> {
-    let suite = suite.replying(drawing.reply)?;
+    let suite = suite.presented(drawing.presentation())?;
     let mut warnings = Warnings::default();
     let written = suite.generate(&GenerateOptions::new(count, drawing), out, &|_| {}, &mut warnings)?;
     let warnings = warnings.without(&suite.files.settings.accepted_warnings);

@@ -6,13 +6,13 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::build::locations;
+use super::presentation::{PresentationFlags, check_repeats};
 use super::terminal::{Outcome, Stop, deny, describe, note, print, show_error, show_warnings};
 use crate::compile::{Shown, Suite};
 use crate::diagnostic::{Diagnostic, Error, Result, Warnings};
 use crate::edition::Edition;
 use crate::eval::check_expectations;
 use crate::release::{MANIFEST, Release};
-use crate::reply::Reply;
 use crate::suite::{self, Location, SETTINGS};
 use crate::wording::{Language, built_in};
 
@@ -42,9 +42,8 @@ pub struct Check {
     /// Fail if there is any warning
     #[arg(long)]
     deny_warnings: bool,
-    /// The form of reply that the prompts ask for [default: the suite's]
-    #[arg(long, value_name = "FORM")]
-    reply: Option<Reply>,
+    #[command(flatten)]
+    presentation: PresentationFlags,
 }
 
 #[derive(clap::Args)]
@@ -59,9 +58,8 @@ pub struct Show {
     /// Print only the scenario's source
     #[arg(long)]
     scn: bool,
-    /// The form of reply that the prompts ask for [default: the suite's]
-    #[arg(long, value_name = "FORM")]
-    reply: Option<Reply>,
+    #[command(flatten)]
+    presentation: PresentationFlags,
 }
 
 #[derive(clap::Args)]
@@ -76,16 +74,6 @@ pub struct Phrasebook {
 fn edition(text: &str) -> Result<Edition, String> {
     let edition = text.parse().ok().and_then(Edition::from_number);
     edition.ok_or_else(|| format!("write a number from 1 to {}", Edition::NEWEST.number()))
-}
-
-/// A release has one form of reply, so `--reply` can only repeat it.
-pub fn check_reply(release: &Release, reply: Option<Reply>) -> Outcome {
-    let own = release.manifest.reply;
-    if reply.is_none_or(|reply| reply == own) {
-        return Ok(());
-    }
-    let problem = Diagnostic::new(format!("this release was written with `--reply {}`", own.word()));
-    Err(Stop::Usage(problem.hint("name its suite instead, or leave the flag out")))
 }
 
 impl New {
@@ -121,7 +109,10 @@ impl Check {
         let mut warnings = Warnings::default();
         let mut phrasings = serde_json::Map::new();
         for location in errors.keep(locations(&self.suites)).unwrap_or_default() {
-            let Some(suite) = errors.keep(Suite::load_from(&location, true, self.reply)) else { continue };
+            let Some(suite) = errors.keep(Suite::load_from(&location, true, self.presentation.asked()))
+            else {
+                continue;
+            };
             let manifest = errors.keep(suite.build_with(None, None)).map(|written| written.manifest);
             let tally = suite.wording.tally(&suite.contract);
             phrasings.insert(suite.name().into(), tally.to_json());
@@ -151,10 +142,10 @@ impl Show {
     pub fn run(self) -> Outcome {
         if self.from.join(MANIFEST).exists() && !self.from.join(SETTINGS).exists() {
             let release = Release::open(&self.from)?;
-            check_reply(&release, self.reply)?;
+            check_repeats(&release, self.presentation.asked())?;
             return self.print(&Shown::in_release(&release, &self.scenario, &self.lang)?);
         }
-        let suite = Suite::load_from(&Location::find(&self.from)?, false, self.reply)?;
+        let suite = Suite::load_from(&Location::find(&self.from)?, false, self.presentation.asked())?;
         let shown = Shown::in_suite(&suite, &self.scenario, &self.lang)?;
         self.print(&shown)?;
         Ok(check_expectations(&suite.contract, &shown.compiled.case.scenario, &shown.compiled.answer)?)

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::presentation::PresentationFlags;
 use super::terminal::{Outcome, Stop, deny, describe, note, note_written, show_warnings, warn};
 use crate::compile::Suite;
 use crate::diagnostic::{Diagnostic, Error, Result, count};
 use crate::release::Replacement;
-use crate::reply::Reply;
 use crate::suite::Location;
 
 #[derive(clap::Args)]
@@ -27,9 +27,8 @@ pub struct Build {
     /// Write only this language; repeat it for several [default: all]
     #[arg(long, value_name = "L")]
     lang: Vec<String>,
-    /// The form of reply that the prompts ask for [default: the suite's]
-    #[arg(long, value_name = "FORM")]
-    reply: Option<Reply>,
+    #[command(flatten)]
+    presentation: PresentationFlags,
     /// Write nothing, and fail, if there is any warning
     #[arg(long)]
     deny_warnings: bool,
@@ -56,7 +55,7 @@ impl Build {
         let (mut errors, mut names) = (Error::default(), BTreeSet::new());
         let mut suites: Vec<Suite> = locations
             .iter()
-            .filter_map(|location| errors.keep(Suite::load_from(location, true, self.reply)))
+            .filter_map(|location| errors.keep(Suite::load_from(location, true, self.presentation.asked())))
             .collect();
         for suite in &mut suites {
             errors.keep(suite.keep_languages(&self.lang));

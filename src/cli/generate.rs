@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use super::presentation::PresentationFlags;
 use super::terminal::{Outcome, Stop, note, note_written, progress_bar, show_warnings};
 use crate::compile::{Drawing, GenerateOptions, Shard, Suite, VaryOptions};
 use crate::diagnostic::{Diagnostic, Warnings, count};
 use crate::generate::Thinning;
-use crate::reply::Reply;
 use crate::suite::{check_split, read_steps};
 use crate::vary::Transform;
 
@@ -25,9 +25,8 @@ pub struct Vary {
     /// Write only this language; repeat it for several [default: all]
     #[arg(long, value_name = "L")]
     lang: Vec<String>,
-    /// The form of reply that the prompts ask for [default: the suite's]
-    #[arg(long, value_name = "FORM")]
-    reply: Option<Reply>,
+    #[command(flatten)]
+    presentation: PresentationFlags,
     /// The release folder
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -93,9 +92,8 @@ pub struct Generate {
     /// Write only this language; repeat it for several [default: all]
     #[arg(long, value_name = "L")]
     lang: Vec<String>,
-    /// The form of reply that the prompts ask for [default: the suite's]
-    #[arg(long, value_name = "FORM")]
-    reply: Option<Reply>,
+    #[command(flatten)]
+    presentation: PresentationFlags,
     /// The release folder
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -138,7 +136,7 @@ impl Vary {
             seed: self.seed,
             languages: self.lang,
         };
-        let suite = Suite::load_as(&self.suite, self.reply)?;
+        let suite = Suite::load_as(&self.suite, self.presentation.asked())?;
         show_warnings(&suite.warnings);
         let (written, skipped) = suite.vary(&options, &self.out)?;
         for (reason, variants) in skipped {
@@ -151,7 +149,7 @@ impl Vary {
 
 impl Generate {
     pub fn run(self) -> Outcome {
-        let mut suite = Suite::load_as(&self.suite, self.reply)?;
+        let mut suite = Suite::load_as(&self.suite, self.presentation.asked())?;
         suite.keep_languages(&self.lang)?;
         show_warnings(&suite.warnings);
         let draws_seed = self.private && self.seed.is_none();
@@ -162,7 +160,7 @@ impl Generate {
             relevant: self.relevant,
             expose: Some(self.expose).filter(|names| !names.is_empty()),
             balance: (self.balance || self.no_balance).then_some(self.balance),
-            reply: self.reply,
+            ..Drawing::default()
         };
         let usual = GenerateOptions::new(self.count, drawing);
         let options = GenerateOptions {

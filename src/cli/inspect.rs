@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use super::presentation::check_repeats;
 use super::terminal::{Outcome, Stop, describe, note, print, print_json, warn};
-use crate::compile::Suite;
+use crate::compile::{Presentation, Suite};
 use crate::coverage;
 use crate::diagnostic::count;
 use crate::release::{MANIFEST, Release};
@@ -15,7 +16,7 @@ use crate::verify::{Findings, Verified, verify};
 const MOST_THREADS: usize = 32;
 
 const BARE: &str = "  checked: ids, the prompt formula, each language once, agreement between languages, no shared prompts\n  \
-    not checked without the release's folder: hashes, counts, the CSV, the contract, answers, variants\n";
+    not checked without the release's folder: hashes, counts, the CSV, the contract, answers, variants, turns, messages\n";
 
 #[derive(clap::Args)]
 pub struct Verify {
@@ -80,12 +81,13 @@ impl Cover {
             threads: self.jobs.map_or(cores, usize::from).min(MOST_THREADS),
             lists_every_scenario: self.json,
         };
+        let presentation = Presentation { reply: self.reply, ..Presentation::default() };
         if self.source.join(MANIFEST).exists() {
             let release = Release::open_intact(&self.source)?;
-            super::author::check_reply(&release, self.reply)?;
+            check_repeats(&release, presentation)?;
             return self.report(&coverage::of_release(&release, options)?);
         }
-        let suite = Suite::load_as(&self.source, self.reply)?;
+        let suite = Suite::load_as(&self.source, presentation)?;
         let posed = suite.posed_cases()?;
         let options_of_each = posed.iter().map(|posed| reply::Options::listed(posed.options.as_ref()));
         let scenarios: Vec<_> =

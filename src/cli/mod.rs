@@ -5,6 +5,7 @@ mod build;
 mod export;
 mod generate;
 mod inspect;
+mod presentation;
 mod request;
 #[cfg(feature = "network")]
 mod run;

@@ -35,7 +35,7 @@ impl Shrink {
         let caller = self.server.caller(1, &bar)?;
         let release = Release::open_intact(&self.release)?;
         check_json_mode(json_mode, &release).map_err(Stop::Usage)?;
-        let suite = Suite::load_as(&self.suite, Some(release.manifest.reply))?;
+        let suite = Suite::load_as(&self.suite, crate::compile::Presentation::of_release(&release.manifest))?;
         let original = Original::find(&suite, &release, &self.id)?;
         let shrunk = shrink(&original, self.read, self.budget as usize, &mut |prompt| {
             bar.inc(1);

@@ -87,7 +87,8 @@ impl Suite {
         let poser = Poser::new(self, &questions, self.files.settings.seed.into())?;
         let all_posed = pose_each(&poser, cases)?;
         let has_dates = cases.iter().any(|one| self.has_date(one));
-        let mut header = self.header(options, questions, has_dates, &poser)?;
+        let shots = self.shots_for(cases, cases.iter().map(|one| &one.case.scenario), &poser)?;
+        let mut header = self.header(options, questions, has_dates, &poser, &shots)?;
         header.has_variants = cases.iter().any(|one| one.case.origin.is_some());
         // A reader of format 1 would pass over the options, and so check less than it says.
         if cases.iter().any(|one| one.case.scenario.options.is_some()) {
@@ -99,12 +100,14 @@ impl Suite {
         let mut writer = Writer::create(&self.contract, &header, out)?;
         let (mut encoder, mut batch) = (Encoder::new(&self.contract, &header), Batch::default());
         let (mut errors, mut prompts) = (self.repeated_ids(cases), BTreeMap::new());
-        for (Compiled { case, answer_json, instructions, .. }, posed) in cases.iter().zip(&all_posed) {
+        for (compiled, posed) in cases.iter().zip(&all_posed) {
+            let Compiled { case, answer_json, instructions, .. } = compiled;
             let scenario = &case.scenario;
             let mut texts: Vec<Text> = self.texts(scenario, instructions, posed).collect();
             if let Some(given) = given {
                 errors.keep(given.replace(&mut texts, &scenario.name, &header.about.languages));
             }
+            let sent = self.sent_columns(compiled, texts.iter().copied(), &shots.before(self, scenario)?)?;
             batch.clear();
             errors.keep(encoder.add(
                 &mut batch,
@@ -112,6 +115,7 @@ impl Suite {
                 (scenario, case.origin.as_ref(), posed.options.as_ref()),
                 answer_json,
                 texts.into_iter(),
+                &sent,
             ));
             let mut owners = batch
                 .entries

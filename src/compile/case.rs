@@ -5,7 +5,7 @@ use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::Drawn;
 use crate::release::{
-    CONTRACT_LANGUAGE, Case, Content, Item, Layout, Text, content_hash, generated_name, state_in_prompt,
+    CONTRACT_LANGUAGE, Case, Content, Item, Layout, Shot, Text, content_hash, generated_name, state_in_prompt,
 };
 use crate::reply::Options;
 use crate::value::{Value, json};
@@ -20,6 +20,8 @@ pub struct Compiled {
     pub answer_json: String,
     /// In each language that the worder writes.
     pub instructions: Vec<String>,
+    /// In the same languages, the user messages of a conversation. A single prompt has none.
+    pub turns: Vec<Vec<String>>,
 }
 
 /// What has just been worded.
@@ -34,17 +36,24 @@ impl Compiled {
     /// `answer` is what running the case gave, and `seeds` choose the phrasings of its steps.
     pub fn new(case: Case, answer: Value, worder: &mut Worder, seeds: Seeds) -> Result<Compiled> {
         let mut compiled = Compiled::unworded(worder.contract, case, answer);
-        compiled.instructions = instructions(worder, &compiled.case.scenario, seeds)?;
+        compiled.word(worder, seeds)?;
         Ok(compiled)
     }
 
     pub fn unworded(contract: &Contract, case: Case, answer: Value) -> Compiled {
         let answer_json = json::to_string(case.scenario.answer_type(contract), &answer);
-        Compiled { case, answer, answer_json, instructions: Vec::new() }
+        Compiled { case, answer, answer_json, instructions: Vec::new(), turns: Vec::new() }
     }
 
     /// Names a drawn scenario by its `content`, and words it.
     pub fn of_drawn(drawn: Drawn, content: &Content, worder: &mut Worder) -> Result<Compiled> {
+        let mut compiled = Compiled::named(drawn, content, worder)?;
+        compiled.word(worder, Seeds::Own)?;
+        Ok(compiled)
+    }
+
+    /// A drawn scenario with its name and its theme, and no words yet.
+    pub fn named(drawn: Drawn, content: &Content, worder: &Worder) -> Result<Compiled> {
         let Drawn { scenario, answer, .. } = drawn;
         let contract = worder.contract;
         debug_assert!(
@@ -56,8 +65,16 @@ impl Compiled {
         scenario.name =
             generated_name(contract, content.hash, scenario, &compiled.answer, &compiled.answer_json);
         worder.wording.settle_theme(scenario)?;
-        compiled.instructions = instructions(worder, scenario, Seeds::Own)?;
         Ok(compiled)
+    }
+
+    /// Words it in each language of the worder. It stops at the first fault.
+    pub fn word(&mut self, worder: &mut Worder, seeds: Seeds) -> Result<()> {
+        let scenario = &self.case.scenario;
+        word(worder, scenario, seeds, &mut |_, _, outcome| Ok(outcome?))?;
+        self.instructions = worder.instructions.clone();
+        self.turns = user_messages(worder, scenario);
+        Ok(())
     }
 
     pub fn fingerprint(&self, contract: &Contract) -> u64 {
@@ -65,10 +82,14 @@ impl Compiled {
     }
 }
 
-/// The scenario's instruction in each language of the worder. It stops at the first fault.
-pub fn instructions(worder: &mut Worder, scenario: &Scenario, seeds: Seeds) -> Result<Vec<String>> {
-    word(worder, scenario, seeds, &mut |_, _, outcome| Ok(outcome?))?;
-    Ok(worder.instructions.clone())
+/// For each language, those of the scenario that has just been worded.
+pub fn user_messages(worder: &Worder, scenario: &Scenario) -> Vec<Vec<String>> {
+    let contract = worder.contract;
+    if !worder.wording.protocol.deliver.is_conversation() {
+        return Vec::new();
+    }
+    let initial = json::to_string(&contract.shown, &scenario.shown(contract));
+    worder.messages(scenario, &state_in_prompt(contract.edition, &initial))
 }
 
 /// Words a scenario. `after` hears how each part went, and decides whether to go on.
@@ -121,22 +142,24 @@ impl Suite {
         Ok(Layout::parse(&language.layout)?.prompt([language.preamble(scenario), &state, instruction]))
     }
 
-    /// The prompt of a scenario that has run already, with its phrasings chosen by `seeds`, and checked as a row's are.
+    /// The item of a scenario that has run already, with its phrasings chosen by `seeds`, and checked as a row's are.
+    /// It has no shots.
     ///
     /// Under `choice` it shows `options`, or else those that the scenario fixes or that are drawn for it.
-    pub(crate) fn prompt_with_seeds(
+    pub(crate) fn item_with_seeds(
         &self,
         poser: &Poser,
         (scenario, options): (&Scenario, Option<&Options>),
         seeds: Vec<u64>,
         language: usize,
-    ) -> Result<(String, Posed)> {
+    ) -> Result<(Item, Posed)> {
         let contract = &self.contract;
         let answer = eval::replay(contract, scenario)?.answer();
         let case = Case { scenario: scenario.clone(), origin: None };
         let mut compiled =
             Compiled::new(case, answer, &mut Worder::new(contract, &self.wording), Seeds::Given(seeds))?;
         compiled.instructions = vec![compiled.instructions.swap_remove(language)];
+        compiled.turns = compiled.turns.into_iter().skip(language).take(1).collect();
         let story = &compiled.instructions[0];
         let posed = match options {
             Some(options) => poser.with_options(
@@ -147,7 +170,7 @@ impl Suite {
             ),
             None => poser.pose_drawn(&compiled, language..language + 1, content_hash(contract, scenario)),
         }?;
-        Ok((self.prompt(scenario, language, posed.text(0, Text::new("", story)).instruction)?, posed))
+        Ok((self.item(compiled, Content::of(contract, scenario), language, (poser, &posed), &[])?, posed))
     }
 
     /// The row of a case that is no variant, and that was worded in this one language.
@@ -156,31 +179,36 @@ impl Suite {
         compiled: Compiled,
         content: Content,
         language: usize,
-        posed: &Posed,
+        (poser, posed): (&Poser, &Posed),
+        shots: &[&Shot],
     ) -> Result<Item> {
+        let preamble = self.wording.languages[language].preamble(&compiled.case.scenario);
+        let text = posed.text(0, Text::new(preamble, &compiled.instructions[0]));
+        let sent = self.sent(&compiled, (0, language), text, shots)?;
         let Compiled { case: Case { scenario, .. }, answer_json, mut instructions, .. } = compiled;
         let story = instructions.pop().unwrap_or_default();
         let text = posed.text(0, Text::new("", &story));
         let target = text.target.map(String::from);
         let instruction = if posed.options.is_some() { text.instruction.into() } else { story };
+        let reply_key = poser.wanted(language, &scenario, posed).key(&self.contract, &scenario);
         let prompt = self.prompt_showing(&content.initial, &scenario, language, &instruction)?;
         let language = &self.wording.languages[language];
-        Ok(Item {
+        let item = Item {
             id: format!("{}-{}", scenario.name, language.name),
             pair_id: scenario.name.to_string(),
             family: scenario.family.to_string(),
             instruction_language: language.name.clone(),
             contract_language: CONTRACT_LANGUAGE.into(),
-            preamble: language.preamble(&scenario).into(),
+            preamble: preamble.into(),
             initial_state: content.initial,
             instruction,
             prompt,
             expected_state: answer_json,
             target,
-            base_id: None,
-            transform: None,
             steps: content.steps,
+            reply_key,
             ..Item::default()
-        })
+        };
+        Ok(item.sending(sent, self.protocol, language.tools()))
     }
 }

@@ -1,12 +1,18 @@
 //! Fresh items on demand, with no file.
 
+use std::ops::Range;
 use std::sync::Mutex;
 
+use super::shots::{Kind, Marks, Search, Shots};
 use super::{Compiled, Drawing, Poser, Suite};
-use crate::diagnostic::{Result, Warnings};
+use crate::diagnostic::{Diagnostic, Result, Warnings};
 use crate::generate::{Generator, Split};
 use crate::release::{Content, Item};
 use crate::wording::Worder;
+
+/// An item that is a shot is drawn again this often, each time under a number this much higher.
+const REDRAWS: u64 = 1_000;
+const REDRAW_STRIDE: u64 = 1 << 50;
 
 /// An endless sequence of fresh items in one language. Any number of threads may draw from it at once.
 ///
@@ -18,6 +24,7 @@ pub struct Dataset<'a> {
     poser: Poser<'a>,
     language: usize,
     split: Split,
+    shots: Shots,
     /// They remember what they have tested, so one is kept for each thread that has drawn.
     idle_worders: Mutex<Vec<Worder<'a>>>,
 }
@@ -25,17 +32,21 @@ pub struct Dataset<'a> {
 impl Suite {
     /// Fails, with the cause, if its first item cannot be drawn.
     pub fn dataset(&self, drawing: &Drawing, language: &str, split: Split) -> Result<Dataset<'_>> {
-        let suite = self.replying(drawing.reply)?;
+        let suite = self.presented(drawing.presentation())?;
         let chosen = suite.choose_languages(&[language.into()])?;
         let generator = Generator::new(&suite.contract, suite.settings_for(drawing, &[])?)?;
-        let dataset = Dataset {
+        let mut dataset = Dataset {
             suite,
             poser: Poser::for_drawing(suite, &generator.questions(), drawing.seed)?,
             language: chosen.iter().take_while(|is_chosen| !**is_chosen).count(),
             generator,
             split,
+            shots: Shots::default(),
             idle_worders: Mutex::default(),
         };
+        if suite.protocol.shots > 0 {
+            dataset.shots = dataset.find_shots()?;
+        }
         dataset.item(0).map(|_| dataset)
     }
 }
@@ -43,6 +54,44 @@ impl Suite {
 impl Dataset<'_> {
     /// Draws a scenario, derives its answer and words it, with the checks that a row of a release gets.
     pub fn item(&self, index: u64) -> Result<Item> {
+        let (compiled, content) = self.draw_apart_from_shots(index)?;
+        let posed = self.poser.pose_drawn(&compiled, self.languages(), index)?;
+        let shots = self.shots.before(self.suite, &compiled.case.scenario)?;
+        self.suite.item(compiled, content, self.language, (&self.poser, &posed), &shots)
+    }
+
+    fn languages(&self) -> Range<usize> {
+        self.language..self.language + 1
+    }
+
+    /// They are training problems in either split, so no test problem is ever shown with its answer.
+    fn find_shots(&self) -> Result<Shots> {
+        let search = Search {
+            suite: self.suite,
+            poser: &self.poser,
+            languages: self.languages(),
+            draw: &|number| Ok((Some(self.generator.in_split(Split::Train, number)?), 0)),
+            is_taken: &|_, _| false,
+        };
+        let shots = search.find(Kind::all_drawn(self.suite, &self.generator))?;
+        shots.check_enough(self.suite)?;
+        Ok(shots)
+    }
+
+    fn draw_apart_from_shots(&self, index: u64) -> Result<(Compiled, Content)> {
+        for redraw in 0..REDRAWS {
+            let (compiled, content) = self.draw(index.wrapping_add(redraw * REDRAW_STRIDE))?;
+            if self.shots.all.is_empty()
+                || !self.shots.taken.holds(&Marks::of(self.suite, &compiled, self.languages())?)
+            {
+                return Ok((compiled, content));
+            }
+        }
+        let problem = Diagnostic::new("the space is too small: the shots leave no problem for an item");
+        Err(problem.hint("ask for fewer shots, or for more steps").into())
+    }
+
+    fn draw(&self, index: u64) -> Result<(Compiled, Content)> {
         let Suite { contract, wording, .. } = self.suite;
         let drawn = self.generator.in_split(self.split, index)?;
         let content = Content::of(contract, &drawn.scenario);
@@ -53,10 +102,7 @@ impl Dataset<'_> {
         if let Ok(mut idle) = self.idle_worders.try_lock() {
             idle.push(worder);
         }
-        let posed = self.poser.pose_drawn(&compiled, self.language..self.language + 1, index)?;
-        let scenario = &compiled.case.scenario;
-        let reply_key = self.poser.wanted(self.language, scenario, &posed).key(contract, scenario);
-        Ok(Item { reply_key, ..self.suite.item(compiled, content, self.language, &posed)? })
+        Ok((compiled, content))
     }
 
     /// What planning it has found, such as an answer that cannot be reached.

@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::Suite;
+use super::{Presentation, Suite};
 use crate::check::Contract;
+use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Error, shorten, suggestion};
 use crate::generate::{Settings, Thinning};
 use crate::mistake::{Reading, catalogue};
@@ -28,6 +29,23 @@ pub struct Drawing {
     pub balance: Option<bool>,
     /// The form of reply that the prompts ask for, in place of the suite's own.
     pub reply: Option<Reply>,
+    /// How a scenario reaches the model. This and the settings below stand in place of the suite's own.
+    pub deliver: Option<Delivery>,
+    /// In a conversation, the steps in each user message.
+    pub steps_per_turn: Option<usize>,
+    /// With tools, the most calls that a turn may make.
+    pub calls_per_turn: Option<usize>,
+    /// Whether the preamble of a single prompt is sent as a system message.
+    pub system: Option<bool>,
+    /// How many worked examples come before a single prompt.
+    pub shots: Option<usize>,
+}
+
+impl Drawing {
+    pub(crate) fn presentation(&self) -> Presentation {
+        let Drawing { reply, deliver, steps_per_turn, calls_per_turn, system, shots, .. } = *self;
+        Presentation { reply, deliver, steps_per_turn, calls_per_turn, system, shots }
+    }
 }
 
 impl Suite {

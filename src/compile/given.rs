@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::{Compiled, Suite};
+use crate::delivery::{Delivery, Protocol};
 use crate::diagnostic::{Diagnostic, Error, Result, listed, shorten};
 use crate::release::{Rows, Text, WordingOrigin, digest_file};
 use crate::value::{Json, Type, Value, first_difference, from_json};
@@ -22,6 +23,7 @@ struct GivenRow {
 
 impl GivenWording {
     pub fn read(path: &Path, suite: &Suite) -> Result<GivenWording> {
+        check_takes_given_wording(suite.protocol)?;
         let (contract, languages) = (&suite.contract, &suite.files.settings.about.languages);
         let mut wanted: BTreeMap<String, &Compiled> = BTreeMap::new();
         for one in &suite.cases {
@@ -51,6 +53,9 @@ impl GivenWording {
                 }
                 continue;
             };
+            if cells.has("turns") {
+                refuse("is a conversation".into(), "its preamble does not ask for one answer to one prompt");
+            }
             let states = [
                 ("initial_state", &contract.shown, &case.scenario.shown(contract)),
                 ("expected_state", case.scenario.answer_type(contract), answer),
@@ -112,6 +117,15 @@ impl GivenWording {
         }
         Ok(())
     }
+}
+
+fn check_takes_given_wording(protocol: Protocol) -> Result<(), Diagnostic> {
+    let (problem, hint) = match protocol.deliver {
+        Delivery::Prompt if protocol.shots == 0 => return Ok(()),
+        Delivery::Prompt => ("has no words for shots", "pass `--shots 0`"),
+        _ => ("cannot be cut into turns", "pass `--deliver prompt`"),
+    };
+    Err(Diagnostic::new(format!("wording that is taken as given {problem}")).hint(hint))
 }
 
 fn difference(ty: &Type, derived: &Value, given: &Json) -> Option<String> {

@@ -34,7 +34,10 @@ impl Suite {
         self.languages_left_out.extend(left_out.map(|(language, _)| language.clone()));
         retain(languages, &chosen);
         retain(&mut self.wording.languages, &chosen);
-        self.cases.iter_mut().for_each(|one| retain(&mut one.instructions, &chosen));
+        for one in &mut self.cases {
+            retain(&mut one.instructions, &chosen);
+            retain(&mut one.turns, &chosen);
+        }
         Ok(())
     }
 }

@@ -11,8 +11,12 @@ mod given;
 mod languages;
 mod passages;
 mod posing;
+mod presentation;
 mod repeats;
+mod sending;
+mod shots;
 mod show;
+mod transcript;
 mod variants;
 
 use std::path::Path;
@@ -22,12 +26,14 @@ pub use dataset::Dataset;
 pub use drawing::Drawing;
 pub use generate::{GenerateOptions, Shard};
 pub use posing::{Posed, Poser};
+pub use presentation::Presentation;
 pub use show::Shown;
 pub use variants::VaryOptions;
 
 use crate::check::{Contract, Scenario, check_sources};
+use crate::delivery::{self, Delivery, Protocol};
 use crate::diagnostic::{Diagnostic, Error, Result, Warnings};
-use crate::release::{Case, Header, Layout, Loading, Options, Text, holds_date, scoring_rule};
+use crate::release::{Case, Header, Layout, Loading, Options, Text, holds_date, scoring_rule, shots_text};
 use crate::reply::Reply;
 use crate::score::Rules;
 use crate::suite::{Files, Location};
@@ -35,6 +41,7 @@ use crate::wording::{Seeds, Worder, Wording};
 use crate::{eval, mistake};
 use case::Compiled;
 use posing::Turns;
+use shots::Shots;
 
 /// A suite that has passed its checks: every scenario has its answer and its wording.
 pub struct Suite {
@@ -48,21 +55,21 @@ pub struct Suite {
     pub(crate) warnings: Warnings,
     /// Those that `--lang` did not choose.
     languages_left_out: Vec<String>,
-    /// Whether `--reply` has changed the form that `suite.yaml` names.
-    overrides_reply: bool,
-    /// The same sources under each other form of reply, once that has been asked for.
-    in_other_forms: [OnceLock<Box<Suite>>; Reply::ALL.len()],
+    /// These two are what its wording was compiled for, which flags may have changed from `suite.yaml`.
+    reply: Reply,
+    pub(crate) protocol: Protocol,
+    /// The same sources presented in another way, once that has been asked for. It holds the next in its turn.
+    presented_otherwise: OnceLock<Box<Suite>>,
 }
 
 impl Suite {
     /// Loads and checks a suite: a folder with a `suite.yaml`, or the name of an embedded one.
     pub fn load(suite: impl AsRef<Path>) -> Result<Suite> {
-        Suite::load_as(suite.as_ref(), None)
+        Suite::load_as(suite.as_ref(), Presentation::default())
     }
 
-    /// With this form of reply, if any, in place of the suite's own.
-    pub(crate) fn load_as(suite: &Path, reply: Option<Reply>) -> Result<Suite> {
-        Suite::load_from(&Location::find(suite)?, true, reply)
+    pub(crate) fn load_as(suite: &Path, presentation: Presentation) -> Result<Suite> {
+        Suite::load_from(&Location::find(suite)?, true, presentation)
     }
 
     /// As [`Suite::load`], from the text of each file: `suite.yaml`, the `.scn` files, and `templates/en.yaml` and
@@ -71,7 +78,7 @@ impl Suite {
         files: impl IntoIterator<Item = (N, T)>,
     ) -> Result<Suite> {
         let files = files.into_iter().map(|(name, text)| (name.into(), text.into()));
-        Suite::load_from(&Location::in_memory(files.collect())?, true, None)
+        Suite::load_from(&Location::in_memory(files.collect())?, true, Presentation::default())
     }
 
     /// The `name` in its `suite.yaml`.
@@ -92,30 +99,34 @@ impl Suite {
     }
 
     pub(crate) fn reply(&self) -> Reply {
-        self.files.settings.reply
+        self.reply
     }
 
-    /// The rules of a prompt differ with the form of reply, so the suite is compiled again, from the same texts.
-    pub(crate) fn replying(&self, reply: Option<Reply>) -> Result<&Suite> {
-        let Some(reply) = reply.filter(|reply| *reply != self.reply()) else { return Ok(self) };
-        let kept = &self.in_other_forms[reply as usize];
-        if let Some(suite) = kept.get() {
-            return Ok(suite);
+    /// The rules differ with the form of reply and the delivery, so the suite is compiled again, from the same texts.
+    pub(crate) fn presented(&self, presentation: Presentation) -> Result<&Suite> {
+        let wanted = presentation.settle(&self.files.settings, &self.contract)?;
+        let mut suite = self;
+        while (suite.reply, suite.protocol) != wanted {
+            suite = match suite.presented_otherwise.get() {
+                Some(next) => next,
+                None => {
+                    let new =
+                        Suite::load_from(&Location::in_memory(self.files.texts())?, true, presentation)?;
+                    suite.presented_otherwise.get_or_init(|| Box::new(new))
+                }
+            };
         }
-        let suite = Suite::load_from(&Location::in_memory(self.files.texts())?, true, Some(reply))?;
-        Ok(kept.get_or_init(|| Box::new(suite)))
+        Ok(suite)
     }
 
     /// Without `holds_expectations`, a suite whose `expect` fails can still be looked at.
     pub(crate) fn load_from(
         location: &Location,
         holds_expectations: bool,
-        reply: Option<Reply>,
+        presentation: Presentation,
     ) -> Result<Suite> {
         let mut errors = Error::default();
-        let Some(mut files) = location.read(&mut errors) else { return Err(errors) };
-        let overrides_reply = reply.is_some_and(|reply| reply != files.settings.reply);
-        files.settings.reply = reply.unwrap_or(files.settings.reply);
+        let Some(files) = location.read(&mut errors) else { return Err(errors) };
         let errors_before = errors.len();
         let Some((contract, scenarios)) =
             check_sources(&files.scenarios, files.settings.edition, &mut errors)
@@ -134,13 +145,11 @@ impl Suite {
         }
         drawing::check_levels(&contract, &files.settings.levels, &mut errors);
         let are_all_read = errors.len() == errors_before;
-        let wording = errors.keep(Wording::new(
-            &contract,
-            &files.books,
-            files.settings.seed,
-            files.settings.reply,
-            Default::default(),
-        ));
+        let Some((reply, protocol)) = errors.keep(presentation.settle(&files.settings, &contract)) else {
+            return Err(errors);
+        };
+        let wording =
+            errors.keep(Wording::new(&contract, &files.books, files.settings.seed, reply, protocol));
         let mut worder = wording.as_ref().map(|wording| Worder::new(&contract, wording));
         let mut cases = Vec::new();
         let count = scenarios.len();
@@ -180,11 +189,7 @@ impl Suite {
                 wording.try_samples(&contract, &mut errors, &mut warnings);
                 let written: Vec<&Scenario> = cases.iter().map(|one| &one.case.scenario).collect();
                 warnings.extend(wording.warnings(&contract, &written));
-                warnings.extend(crate::delivery::warnings(
-                    &contract,
-                    &wording.questions(&contract),
-                    &written,
-                ));
+                warnings.extend(delivery::warnings(&contract, &wording.questions(&contract), &written));
                 warnings.extend(characters::look_alike_warnings(&contract, &cases));
                 warnings.extend(repeats::among_written(&contract, &cases));
                 let warnings = warnings.without(&files.settings.accepted_warnings);
@@ -196,8 +201,9 @@ impl Suite {
                     cases,
                     warnings,
                     languages_left_out: Vec::new(),
-                    overrides_reply,
-                    in_other_forms: Default::default(),
+                    reply,
+                    protocol,
+                    presented_otherwise: OnceLock::new(),
                 })
             }
             None => Err(errors),
@@ -222,26 +228,41 @@ impl Suite {
         mut questions: Vec<Option<usize>>,
         has_dates: bool,
         poser: &Poser,
+        shots: &Shots,
     ) -> Result<Header, Diagnostic> {
         questions.sort_unstable();
         questions.dedup();
         let mut about = self.files.settings.about.clone();
-        about.scoring.rule = scoring_rule(self.reply()).into();
+        about.scoring.rule = scoring_rule(self.reply, self.protocol);
         let formats: Vec<String> =
             self.wording.languages.iter().map(|language| language.layout.clone()).collect();
         let has_csv = !matches!(&options, Options::Generate(generated) if !generated.csv);
         let has_dates = has_dates
             || holds_date(self.contract.span.text())
             || self.contract.generate.family_names().any(|name| holds_date(&format!("\"{name}")));
+        let is_plain = self.reply.is_json() && self.protocol.is_plain();
+        let languages = || self.wording.languages.iter();
         Ok(Header {
             loading: Loading::choose(&self.contract, &about, &questions, has_dates, has_csv),
             layouts: formats.iter().map(|format| Layout::parse(format)).collect::<Result<_, _>>()?,
             sources: self.files.hashes(),
             frozen_name: self.files.frozen_name(),
             license_text: self.files.license.as_ref().map(|source| source.text.clone()),
-            format: if self.reply().is_json() && !self.contract.needs_format_2() { 1 } else { 2 },
-            reply: self.reply(),
-            overrides_reply: self.overrides_reply,
+            format: if is_plain && !self.contract.needs_format_2() { 1 } else { 2 },
+            reply: self.reply,
+            protocol: self.protocol,
+            reply_of_suite: self.files.settings.reply,
+            protocol_of_suite: self.files.settings.protocol,
+            message_formats: (languages().filter(|_| self.protocol.system))
+                .map(|language| (language.name.clone(), language.layout_without_preamble.clone()))
+                .collect(),
+            around_steps: (languages().filter(|_| self.protocol.deliver.is_conversation()))
+                .map(|language| (language.name.clone(), language.texts_around_steps()))
+                .collect(),
+            tools: (languages().filter(|_| self.protocol.deliver == Delivery::Tools))
+                .map(|language| (language.name.clone(), language.tools().to_vec()))
+                .collect(),
+            shots: (self.protocol.shots > 0).then(|| shots_text(&self.contract, &shots.all)),
             lexicons: poser.lexicons(),
             has_variants: false,
             omits_languages: !self.languages_left_out.is_empty(),
@@ -273,14 +294,20 @@ fn compile_written(
 ) -> Option<Compiled> {
     let scenario = &case.scenario;
     let mut instructions = Vec::new();
+    let mut turns = Vec::new();
     if let Some(worder) = worder {
+        let mut is_worded = true;
         let seeds = Seeds::Given(worder.seeds_of(base_of(&case, earlier)));
         // What ends this early is a full list of errors, or a step that the run below reports.
-        let _ = case::word(worder, scenario, seeds, &mut |_, _, outcome| {
+        let ended = case::word(worder, scenario, seeds, &mut |_, _, outcome| {
+            is_worded &= outcome.is_ok();
             outcome.unwrap_or_else(|fault| errors.push_unless_placed(fault));
             if errors.is_full() { Err(Error::default()) } else { Ok(()) }
         });
         instructions = worder.instructions.clone();
+        if is_worded && ended.is_ok() {
+            turns = case::user_messages(worder, scenario);
+        }
     }
     let run = errors.keep(eval::run(contract, scenario))?;
     let answer = run.answer();
@@ -288,5 +315,5 @@ fn compile_written(
         errors.keep(eval::check_expectations(contract, scenario, &answer));
         errors.keep(mistake::check_own(scenario, &run));
     }
-    Some(Compiled { instructions, ..Compiled::unworded(contract, case, answer) })
+    Some(Compiled { instructions, turns, ..Compiled::unworded(contract, case, answer) })
 }

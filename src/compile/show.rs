@@ -1,13 +1,15 @@
-//! One scenario step by step: its wording, what it changed, its result; then prompt and answer.
+//! One scenario step by step: its wording, what it changed, its result; then what is sent, and the answer.
 
 use super::case::{Part, word};
 use super::effects::changes;
-use super::{Compiled, Suite, base_of, characters, languages};
+use super::transcript::Transcript;
+use super::{Compiled, Poser, Suite, base_of, characters, languages};
 use crate::check::{Contract, literal};
+use crate::delivery::{Protocol, solve};
 use crate::diagnostic::{Diagnostic, Result, printable, shorten, suggestion};
 use crate::eval::{self, Machine};
 use crate::mistake::{exposed, mistaken_answer};
-use crate::release::{Pair, Release, Row, Text, step_sentences};
+use crate::release::{Pair, Release, Row, step_sentences};
 use crate::reply::{Options, target_of};
 use crate::value::{first_difference, from_json, json, same_answer};
 use crate::wording::{Seeds, Worder};
@@ -20,16 +22,15 @@ pub struct Shown<'a> {
     pub compiled: Compiled,
     tellings: Vec<Telling>,
     options: Option<Options>,
+    protocol: Protocol,
     is_wording_given: bool,
 }
 
 /// The scenario in one language.
 struct Telling {
-    language: String,
     /// For each step, its words, where they are known.
     sentences: Vec<Option<String>>,
-    prompt: String,
-    target: Option<String>,
+    transcript: Transcript,
 }
 
 impl<'a> Shown<'a> {
@@ -50,11 +51,19 @@ impl<'a> Shown<'a> {
         let scenario = &compiled.case.scenario;
         let posed = suite.posed_case(compiled)?;
         let mut tellings = Vec::new();
-        for (at, language) in known.iter().enumerate() {
-            let text = posed.text(at, Text::new("", &compiled.instructions[at]));
-            let (prompt, target) =
-                (suite.prompt(scenario, at, text.instruction)?, text.target.map(String::from));
-            tellings.push(Telling { language: language.clone(), sentences: Vec::new(), prompt, target });
+        let poser = Poser::new(suite, &[scenario.asked()], suite.files.settings.seed.into())?;
+        let shots = suite.shots_for(&suite.cases, [scenario].into_iter(), &poser)?;
+        let shots = shots.before(suite, scenario)?;
+        for (at, text) in suite.texts(scenario, &compiled.instructions, &posed).enumerate() {
+            let transcript = Transcript {
+                language: known[at].clone(),
+                preamble: text.preamble.into(),
+                prompt: suite.prompt(scenario, at, text.instruction)?,
+                target: text.target.map(String::from),
+                sent: suite.sent(compiled, (at, at), text, &shots)?,
+                tools: suite.wording.languages[at].tools().to_vec(),
+            };
+            tellings.push(Telling { sentences: Vec::new(), transcript });
         }
         let mut worder = Worder::unchecked(&suite.contract, &suite.wording);
         let seeds = Seeds::Given(worder.seeds_of(base_of(&compiled.case, &suite.cases)));
@@ -73,6 +82,7 @@ impl<'a> Shown<'a> {
             compiled: compiled.clone(),
             tellings,
             options: posed.options,
+            protocol: suite.protocol,
             is_wording_given: false,
         })
     }
@@ -97,14 +107,26 @@ impl<'a> Shown<'a> {
             row.instruction.truncate(release.without_options(&row, options.as_ref()).len());
             Telling {
                 sentences: step_sentences(&release.manifest, &row, scenario),
-                language: row.instruction_language,
-                prompt: row.prompt,
-                target: row.target,
+                transcript: Transcript {
+                    sent: row.sent(),
+                    tools: release.tools.get(&row.instruction_language).cloned().unwrap_or_default(),
+                    language: row.instruction_language,
+                    preamble: row.preamble,
+                    prompt: row.prompt,
+                    target: row.target,
+                },
             }
         };
         let tellings = rows.into_iter().map(telling).collect();
         let compiled = Compiled::unworded(contract, case, answer);
-        Ok(Shown { contract, compiled, tellings, options, is_wording_given: about.wording.taken_as_given })
+        Ok(Shown {
+            contract,
+            compiled,
+            tellings,
+            options,
+            protocol: release.manifest.protocol,
+            is_wording_given: about.wording.taken_as_given,
+        })
     }
 
     pub fn source(&self) -> String {
@@ -132,10 +154,8 @@ impl<'a> Shown<'a> {
             out +=
                 "\nnote: the wording was taken as given, and is matched to the steps only by its numbers\n";
         }
-        for Telling { language, prompt, target, .. } in &self.tellings {
-            out += &format!("\n--- prompt ({language}) ---\n{prompt}\n");
-            out.extend(target.iter().map(|target| format!("\n--- target ({language}) ---\n{target}\n")));
-        }
+        let solution = solve(contract, scenario, self.protocol)?;
+        out.extend(self.tellings.iter().map(|telling| telling.transcript.to_text(&solution)));
         let answer = &compiled.answer_json;
         out += &format!("\n--- answer ---\n{}\n", characters::legible(&look_alikes, answer));
         out += &self.mistakes()?;
@@ -152,7 +172,7 @@ impl<'a> Shown<'a> {
             number += usize::from(step.is_numbered());
             let label = if step.is_numbered() { format!("step {number}: ") } else { String::new() };
             out += &format!("\n{label}{}\n", step.source_text(contract));
-            for Telling { language, sentences, .. } in &self.tellings {
+            for Telling { sentences, transcript: Transcript { language, .. } } in &self.tellings {
                 out += &format!("  {language:<7} {}\n", sentences[at].as_deref().unwrap_or(UNTOLD));
             }
             let before = machine.state.clone();

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::Target;
 use super::folder::Folder;
 use crate::diagnostic::{Diagnostic, Result, count, shorten};
-use crate::release::{Pair, Release, Row, answer_name, columns};
+use crate::release::{Pair, Release, Row, answer_name};
 use crate::value::json::{escape_line_separators, untyped_to_string};
 use crate::value::{Json, from_json};
 
@@ -139,5 +139,5 @@ fn every_column(row: &Row, answer: &str) -> Json {
     let lineage = [row.base_id.as_deref(), row.transform.as_deref()];
     let cells =
         names.into_iter().chain(texts).chain(row.target.as_deref()).chain(lineage.into_iter().flatten());
-    columns(row.target.is_some(), row.base_id.is_some()).map(|(name, _)| name).zip(cells).collect()
+    row.columns().zip(cells).collect()
 }

@@ -3,15 +3,19 @@
 use serde_json::json;
 
 use super::licence::hub_licence;
-use super::{Header, Loading, Manifest, Options};
+use super::{Header, Loading, Manifest, Options, sent_column};
 use crate::baseline::Summary;
 use crate::check::Contract;
+use crate::delivery::{Delivery, Protocol};
 use crate::diagnostic::Diagnostic;
 use crate::document::{self, quoted};
 use crate::mistake::catalogue;
+use crate::reply::Reply;
 use crate::value::{Field, Type};
 
 const CARD: &str = include_str!("../../templates/release/card.md.jinja");
+const MESSAGES_FEATURE: &str =
+    r#"{name: "messages", list: [{name: "role", dtype: string}, {name: "content", dtype: string}]}"#;
 
 pub fn card(
     contract: &Contract,
@@ -41,8 +45,10 @@ pub fn card(
         "mistakes": catalogue(contract).map(|one| json!([one.name(), one.rule()])).collect::<Vec<_>>(),
         "baselines": baselines,
         "best": baselines.best(),
-        "command": command(header) + &reply_flag(header) + &language_flags(header),
+        "command": command(header) + &presentation_flags(header) + &language_flags(header),
         "reply": header.reply,
+        "protocol": header.protocol,
+        "sent": sent_column(header.protocol),
         "is_frozen": header.frozen_name.is_some(),
     });
     document::render(CARD, &context)
@@ -53,9 +59,28 @@ fn is_language_code(code: &str) -> bool {
     matches!(code.len(), 2 | 3) && code.bytes().all(|letter| letter.is_ascii_lowercase())
 }
 
-fn reply_flag(header: &Header) -> String {
-    let is_said = header.overrides_reply || !header.reply.is_json();
-    if is_said { format!(" --reply {}", header.reply.word()) } else { String::new() }
+/// A flag is left out where it could only repeat both the default and the suite.
+fn presentation_flags(header: &Header) -> String {
+    fn is_said<T: PartialEq>(value: T, others: [T; 2]) -> bool {
+        others.iter().any(|other| *other != value)
+    }
+    let Protocol { deliver, steps_per_turn, calls_per_turn, system, shots } = header.protocol;
+    let others = [Protocol::default(), header.protocol_of_suite];
+    let is_prompt = deliver == Delivery::Prompt;
+    let has_tools = deliver == Delivery::Tools;
+    let flags = [
+        (!has_tools && is_said(header.reply, [Reply::Json, header.reply_of_suite]))
+            .then(|| format!(" --reply {}", header.reply.word())),
+        is_said(deliver, others.map(|other| other.deliver)).then(|| format!(" --deliver {}", deliver.word())),
+        (!is_prompt && is_said(steps_per_turn, others.map(|other| other.steps_per_turn)))
+            .then(|| format!(" --steps-per-turn {steps_per_turn}")),
+        (has_tools && is_said(calls_per_turn, others.map(|other| other.calls_per_turn)))
+            .then(|| format!(" --calls-per-turn {calls_per_turn}")),
+        (is_prompt && is_said(system, others.map(|other| other.system)))
+            .then(|| if system { " --system" } else { " --no-system" }.into()),
+        (is_prompt && is_said(shots, others.map(|other| other.shots))).then(|| format!(" --shots {shots}")),
+    ];
+    flags.into_iter().flatten().collect()
 }
 
 fn language_flags(header: &Header) -> String {
@@ -108,6 +133,8 @@ fn features(contract: &Contract, header: &Header) -> Vec<String> {
         let ty = match (name, header.loading, header.questions.first()) {
             ("initial_state", Loading::Nested, _) => &contract.shown,
             ("expected_state", Loading::Nested, Some(asked)) => contract.answer_type(*asked),
+            ("turns", Loading::Nested, _) => return "{name: \"turns\", list: string}".into(),
+            ("messages", Loading::Nested, _) => return MESSAGES_FEATURE.into(),
             _ => &Type::Text,
         };
         named(&Field { name: name.into(), ty: ty.clone() })

@@ -9,9 +9,11 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::case::{self, Content};
 use super::escaper::{Escaper, escaped};
 use super::replies::add_options;
-use super::{CONTRACT_LANGUAGE, Formulas, Header, IDENTITY, Layout, Loading, state_in_prompt};
+use super::{
+    CONTRACT_LANGUAGE, Formulas, Header, IDENTITY, Layout, Loading, Solution, sent_column, state_in_prompt,
+};
 use crate::check::{Contract, Scenario};
-use crate::diagnostic::{Diagnostic, shorten};
+use crate::diagnostic::{Diagnostic, Result, shorten};
 use crate::reply::Options;
 use crate::value::Name;
 use crate::value::json::escape_line_separators;
@@ -52,6 +54,7 @@ pub struct Entry {
     pub(super) ends: [usize; 4],
     pub(super) family: Name,
     pub(super) is_variant: bool,
+    pub(super) is_idle: bool,
     /// The [`prompt_hash`] of each row.
     pub prompts: SmallVec<[u64; 4]>,
 }
@@ -91,14 +94,23 @@ struct Line {
     start: usize,
     /// Where the initial state and the answer stand.
     states: [Range<usize>; 2],
+    /// Where its `turns` or `messages` stand.
+    sent: Option<Range<usize>>,
     prompt_hash: u64,
 }
 
 impl Line {
-    /// A line of the flat file differs only in having the two states as text.
-    fn copy_with_states(&self, jsonl: &[u8], escaped_states: &[Vec<u8>; 2], flat: &mut Vec<u8>) {
+    /// A line of the flat file differs only in having its structured values as text.
+    fn copy_flat(
+        &self,
+        jsonl: &[u8],
+        [initial, answer]: &[Vec<u8>; 2],
+        sent: Option<&str>,
+        flat: &mut Vec<u8>,
+    ) {
         let mut copied = self.start;
-        for (place, state) in self.states.iter().zip(escaped_states) {
+        let sent = sent.map(escaped).unwrap_or_default();
+        for (place, state) in self.states.iter().chain(&self.sent).zip([initial, answer, sent.as_bytes()]) {
             for part in [&jsonl[copied..place.start], b"\"", state, b"\""] {
                 flat.extend_from_slice(part);
             }
@@ -144,7 +156,7 @@ impl<'a> Encoder<'a> {
         }
     }
 
-    /// Adds a scenario, with its text in each language.
+    /// Adds a scenario, with its text in each language. `sent` has the `turns` or `messages` of each, as JSON, if any.
     pub fn add<'t>(
         &mut self,
         batch: &mut Batch,
@@ -152,7 +164,8 @@ impl<'a> Encoder<'a> {
         (scenario, origin, options): (&Scenario, Option<&Origin>, Option<&Options>),
         answer_json: &str,
         texts: impl Iterator<Item = Text<'a, 't>>,
-    ) -> Result<(), Diagnostic> {
+        sent: &[String],
+    ) -> Result<()> {
         let (contract, header) = (self.contract, self.header);
         self.content = content;
         self.answer.clear();
@@ -173,6 +186,8 @@ impl<'a> Encoder<'a> {
         if let Some(options) = options {
             add_options(&mut self.case_line, contract, scenario, options);
         }
+        let solution = Solution::of(contract, scenario, header.protocol, header.reply)?;
+        solution.add_to(&mut self.case_line);
         push_all(&mut batch.files[CASES], [&escape_line_separators(&self.case_line)]);
         let lineage = header.has_variants.then(|| match origin {
             Some(origin) => [&*origin.base, &*origin.transform],
@@ -187,23 +202,25 @@ impl<'a> Encoder<'a> {
         }
         let mut prompts = SmallVec::new();
         for (language, text) in texts.enumerate() {
-            let line = self.write_jsonl(&mut batch.files[JSONL], scenario, lineage, language, text);
+            let sent = sent.get(language).map(String::as_str);
+            let line = self.write_jsonl(&mut batch.files[JSONL], scenario, lineage, language, text, sent);
             prompts.push(text.before_drawn_options.map_or(line.prompt_hash, |story| {
                 let initial = self.initial_in_prompt.as_ref().unwrap_or(&self.content.initial);
                 prompt_hash(&header.layouts[language].prompt([text.preamble, initial, story]))
             }));
             if is_flat {
                 let [jsonl, .., flat] = &mut batch.files;
-                line.copy_with_states(jsonl, &self.states_as_text, flat);
+                line.copy_flat(jsonl, &self.states_as_text, sent, flat);
             }
             if header.has_csv {
-                self.write_csv(&mut batch.files[CSV], scenario, lineage, language, text)?;
+                self.write_csv(&mut batch.files[CSV], scenario, lineage, language, text, sent)?;
             }
         }
         batch.entries.push(Entry {
             ends: batch.files.each_ref().map(Vec::len),
             family: scenario.family.clone(),
             is_variant: origin.is_some(),
+            is_idle: solution.is_idle,
             prompts,
         });
         Ok(())
@@ -217,6 +234,7 @@ impl<'a> Encoder<'a> {
         lineage: Option<[&str; 2]>,
         at: usize,
         text: Text<'a, '_>,
+        sent: Option<&str>,
     ) -> Line {
         let line_start = out.len();
         let (language, name, pair) =
@@ -262,8 +280,12 @@ impl<'a> Encoder<'a> {
         if let Some([base, transform]) = lineage {
             push_all(out, [", \"base_id\": \"", base, "\", \"transform\": \"", transform, "\""]);
         }
+        let sent = sent.zip(sent_column(self.header.protocol)).map(|(json, column)| {
+            push_all(out, [", \"", column, "\": "]);
+            push_state(out, &escape_line_separators(json))
+        });
         push_all(out, ["}\n"]);
-        Line { start: line_start, states: [initial, answer], prompt_hash }
+        Line { start: line_start, states: [initial, answer], sent, prompt_hash }
     }
 
     fn write_csv(
@@ -273,6 +295,7 @@ impl<'a> Encoder<'a> {
         lineage: Option<[&str; 2]>,
         at: usize,
         Text { preamble, instruction, target, .. }: Text,
+        sent: Option<&str>,
     ) -> Result<(), Diagnostic> {
         let (header, language) = (self.header, &*self.header.about.languages[at]);
         let id = format!("{}-{language}", scenario.name);
@@ -280,7 +303,8 @@ impl<'a> Encoder<'a> {
         let prompt = header.layouts[at].prompt([preamble, initial_in_prompt, instruction]);
         let names = [&*id, &scenario.name, &scenario.family, language, CONTRACT_LANGUAGE];
         let texts = [preamble, &self.content.initial, instruction, &prompt, &self.answer];
-        let cells = || names.into_iter().chain(texts).chain(target).chain(lineage.into_iter().flatten());
+        let cells =
+            || names.into_iter().chain(texts).chain(target).chain(lineage.into_iter().flatten()).chain(sent);
         let formulas = header.about.csv_formulas;
         if formulas == Formulas::Refuse
             && let Some((cell, (column, _))) =

@@ -1,6 +1,7 @@
 //! A row with its steps, which is all that judging a reply needs beside the contract.
 
-use super::{CASES, Case, Release, Row};
+use super::{CASES, Case, Release, Row, Sent};
+use crate::delivery::{Delivery, Protocol};
 use crate::diagnostic::Result;
 use crate::input::records::Records;
 use crate::value::Json;
@@ -26,7 +27,7 @@ pub struct Item {
     pub initial_state: String,
     /// The steps, in words.
     pub instruction: String,
-    /// The whole text to send to a model.
+    /// The whole text to send to a model, unless the item has `turns` or `messages`.
     pub prompt: String,
     /// The whole answer, as JSON.
     pub expected_state: String,
@@ -68,10 +69,21 @@ impl Item {
             transform: row.transform,
             steps,
             reply_key,
-            turns: row.turns,
-            messages: row.messages.as_ref().map(untyped_to_string),
-            tools: None,
-            protocol: None,
+            ..Item::default()
+        }
+    }
+
+    /// Adds what is sent in place of its prompt. `tools` are those of its language.
+    pub(crate) fn sending(self, sent: Sent, protocol: Protocol, tools: &[Json]) -> Item {
+        match sent {
+            Sent::Prompt => self,
+            Sent::Messages(messages) => Item { messages: Some(untyped_to_string(&messages)), ..self },
+            Sent::Turns(turns) => Item {
+                turns: Some(turns),
+                tools: (protocol.deliver == Delivery::Tools).then(|| untyped_to_string(&tools.into())),
+                protocol: Some(untyped_to_string(&serde_json::json!(protocol))),
+                ..self
+            },
         }
     }
 }
@@ -106,7 +118,9 @@ impl Release {
                 let wanted = wanted.map_err(|problem| release.damaged(&row.id, &problem))?;
                 reply_key = wanted.key(&release.contract, scenario);
             }
-            Ok(Item::of_row(row, steps.clone(), reply_key))
+            let sent = row.sent();
+            let tools = release.tools.get(&row.instruction_language).map_or(&[][..], Vec::as_slice);
+            Ok(Item::of_row(row, steps.clone(), reply_key).sending(sent, release.manifest.protocol, tools))
         }))
     }
 }

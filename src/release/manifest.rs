@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::MANIFEST;
-use crate::delivery::Protocol;
+use super::{MANIFEST, REPLIES, SHOTS, TOOLS};
+use crate::delivery::{Delivery, Protocol};
 use crate::diagnostic::Diagnostic;
 use crate::edition::Edition;
 use crate::input::read_source;
@@ -16,8 +16,6 @@ use crate::value::{Json, parse_json};
 
 /// The layout of a release's files. A release says the first format whose readers take it rightly.
 pub const NEWEST_FORMAT: u64 = 2;
-pub const SCORING_RULE: &str = "A response passes only if its whole text is one JSON object with exactly \
-    the keys, types and values of `expected_state`. Nothing is stripped, extracted or repaired.";
 
 pub type Object = serde_json::Map<String, Json>;
 
@@ -37,8 +35,17 @@ pub struct Manifest {
     pub counts: Counts,
     pub fields: Object,
     pub prompt_layout: BTreeMap<String, String>,
+    /// Beside a system message, the layout of a user message.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub message_layout: BTreeMap<String, String>,
+    /// In a conversation, the fixed texts by which a row's `turns` may differ from its `instruction`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub around_steps: BTreeMap<String, Vec<String>>,
     /// By the function asked, or under [`WHOLE_STATE`].
     pub answer_types: Object,
+    /// In a conversation, the type of one step's result, if any step has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub result_type: Option<Json>,
     pub files: BTreeMap<String, FileDigest>,
 }
 
@@ -142,6 +149,9 @@ pub struct Counts {
     /// The scenarios that are no variants. The first release of scenc did not write it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bases: Option<u64>,
+    /// Only with tools: the scenarios that an agent can pass by doing nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub idle: Option<u64>,
     /// Rows, as in `by_family`.
     pub by_language: BTreeMap<String, u64>,
     pub by_family: BTreeMap<String, u64>,
@@ -213,6 +223,16 @@ impl Manifest {
             }
         }
         serde_json::from_value(json).map_err(|error| unusable(error.to_string()))
+    }
+
+    /// The files that only some replies and deliveries need.
+    pub fn files_of_presentation(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let files = [
+            (!self.reply.is_json()).then_some(REPLIES),
+            (self.protocol.deliver == Delivery::Tools).then_some(TOOLS),
+            (self.protocol.shots > 0).then_some(SHOTS),
+        ];
+        files.into_iter().flatten()
     }
 
     pub fn has_variants(&self) -> bool {

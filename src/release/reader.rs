@@ -21,6 +21,8 @@ pub struct Release {
     pub(crate) contract: Arc<Contract>,
     /// There are none where replies are JSON.
     pub(crate) lexicons: Lexicons,
+    /// There are none unless it is delivered with tools.
+    pub(crate) tools: Tools,
 }
 
 /// A line of `cases.jsonl`, which may not fit the contract.
@@ -29,6 +31,7 @@ pub struct CaseLine {
     pub pair_id: String,
     /// With the options that its rows show.
     pub case: Result<(Case, Option<reply::Options>), String>,
+    pub solution: StoredSolution,
 }
 
 impl Release {
@@ -56,7 +59,8 @@ impl Release {
         let edition = Edition::from_number(manifest.edition).unwrap_or_default();
         let contract = contract_from_source(read_source(&inside(folder, CONTRACT)?, SOURCE_BYTES)?, edition)?;
         let lexicons = replies::read_lexicons(folder, &manifest)?;
-        Ok(Release { folder: folder.into(), manifest, contract: Arc::new(contract), lexicons })
+        let tools = conversation::read_tools(folder, &manifest)?;
+        Ok(Release { folder: folder.into(), manifest, contract: Arc::new(contract), lexicons, tools })
     }
 
     /// Streams the rows, in order.
@@ -74,7 +78,7 @@ impl Release {
     pub(crate) fn check_data(&self) -> Result<(), Diagnostic> {
         [&self.manifest.about.jsonl_name(), CASES, CONTRACT]
             .into_iter()
-            .chain((!self.manifest.reply.is_json()).then_some(REPLIES))
+            .chain(self.manifest.files_of_presentation().map(|name| -> &str { name }))
             .try_for_each(|name| self.check_file(name))
     }
 
@@ -112,11 +116,11 @@ impl Release {
     pub(crate) fn cases(&self) -> Result<impl Iterator<Item = Result<CaseLine, Diagnostic>>, Diagnostic> {
         Ok(Records::open(&self.path(CASES)?, "pair_id")?.map(|record| {
             let record = record?;
-            let json = Json::Object(record.fields);
+            let mut json = Json::Object(record.fields);
             let pair_id = json["pair_id"].as_str().unwrap_or_default().into();
             let with_options = |case| self.options_of(&case, &json).map(|options| (case, options));
             let case = Case::from_json(&self.contract, &json).and_then(with_options);
-            Ok(CaseLine { line: record.line, pair_id, case })
+            Ok(CaseLine { line: record.line, pair_id, case, solution: StoredSolution::take_from(&mut json) })
         }))
     }
 }

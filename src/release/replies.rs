@@ -14,19 +14,6 @@ pub const REPLIES: &str = "replies.json";
 /// The key of a case whose options its author did not fix.
 const DRAWN_OPTIONS: &str = "drawn_options";
 
-const TEXT_RULE: &str = "A response passes only if its whole text says the answer as `target` does, or in other \
-    forms of the same words. White space around it and one final full stop do not matter. Nothing is extracted.";
-const CHOICE_RULE: &str = "A response passes only if its whole text is the letter of `target`, with or without its \
-    round brackets. Letter case, white space around it and one final full stop do not matter. Nothing is extracted.";
-
-pub fn scoring_rule(reply: Reply) -> &'static str {
-    match reply {
-        Reply::Json => super::SCORING_RULE,
-        Reply::Text => TEXT_RULE,
-        Reply::Choice => CHOICE_RULE,
-    }
-}
-
 pub(super) fn read_lexicons(folder: &Path, manifest: &Manifest) -> Result<Lexicons, Diagnostic> {
     if manifest.reply.is_json() {
         return Ok(Lexicons::new());
@@ -42,8 +29,7 @@ pub(super) fn read_lexicons(folder: &Path, manifest: &Manifest) -> Result<Lexico
 /// Adds drawn options to a whole line of `cases.jsonl`.
 pub(super) fn add_options(line: &mut String, contract: &Contract, scenario: &Scenario, options: &Options) {
     if options.is_drawn {
-        line.truncate(line.len() - "}\n".len());
-        line.extend([", \"", DRAWN_OPTIONS, "\": ", &options.to_json(contract, scenario), "}\n"]);
+        super::case::add_member(line, DRAWN_OPTIONS, &options.to_json(contract, scenario));
     }
 }
 

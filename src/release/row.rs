@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::delivery::Protocol;
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::input::records::{Record, Records, plain_name};
 use crate::limits::JSON_DEPTH;
 use crate::value::{Json, parse_json};
 
 /// Each column with its meaning. Every release has the first ten.
-pub const COLUMNS: [(&str, &str); 13] = [
+pub const COLUMNS: [(&str, &str); 15] = [
     ("id", "Unique: `pair_id`, a hyphen, and `instruction_language`."),
     ("pair_id", "The scenario. Its rows share a family, an initial state and an answer."),
     ("family", "What the scenario probes."),
@@ -22,14 +23,48 @@ pub const COLUMNS: [(&str, &str); 13] = [
     ("target", "A reply that passes."),
     ("base_id", "The scenario that this one is a variant of, or else its own `pair_id`."),
     ("transform", "How it came from its base; `identity` for a base."),
+    ("turns", "The user's messages, to send one at a time."),
+    ("messages", "The messages to send, unchanged, in one request."),
 ];
 
 const CONSTANT_COLUMNS: usize = 10;
 
 /// Those of a release, in order.
-pub fn columns(has_targets: bool, has_variants: bool) -> impl Iterator<Item = (&'static str, &'static str)> {
-    let are_there = [true; CONSTANT_COLUMNS].into_iter().chain([has_targets, has_variants, has_variants]);
-    COLUMNS.into_iter().zip(are_there).filter_map(|(column, is_there)| is_there.then_some(column))
+pub(super) fn columns(
+    has_targets: bool,
+    has_variants: bool,
+    sent: Option<&'static str>,
+) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let is_there = move |(name, _): &(&str, &str)| match *name {
+        "target" => has_targets,
+        "base_id" | "transform" => has_variants,
+        "turns" | "messages" => sent == Some(name),
+        _ => true,
+    };
+    let in_this_delivery = move |(name, meaning)| match (name, sent) {
+        ("preamble", Some("turns")) => (name, "The system message: the rules, and the form of each reply."),
+        ("prompt", Some(_)) => {
+            (name, "The whole task as one text, which identifies it. It is not what is sent.")
+        }
+        _ => (name, meaning),
+    };
+    COLUMNS.into_iter().filter(is_there).map(in_this_delivery)
+}
+
+/// The column that holds what is sent, unless that is `prompt`.
+pub fn sent_column(protocol: Protocol) -> Option<&'static str> {
+    (!protocol.is_plain()).then_some(if protocol.deliver.is_conversation() { "turns" } else { "messages" })
+}
+
+/// `None` unless it is a list of texts.
+pub(super) fn as_turns(json: Json) -> Option<Vec<String>> {
+    serde_json::from_value(json).ok()
+}
+
+/// `None` unless it is a list of messages, each with a role and a text.
+pub(super) fn as_messages(json: Json) -> Option<Json> {
+    let is_message = |message: &Json| message["role"].is_string() && message["content"].is_string();
+    json.as_array()?.iter().all(is_message).then_some(json)
 }
 
 /// One scenario in one language, as a release's JSONL file holds it.
@@ -52,7 +87,7 @@ pub struct Row {
     pub initial_state: Json,
     /// The steps, in words.
     pub instruction: String,
-    /// The whole text to send to a model.
+    /// The whole text to send to a model, unless the row has `turns` or `messages`.
     pub prompt: String,
     /// The whole answer.
     pub expected_state: Json,
@@ -132,6 +167,10 @@ impl Cells<'_> {
         Diagnostic::new(problem).hint(hint).on_line(self.path, self.record.line)
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.record.fields.keys().any(|key| plain_name(key) == name)
+    }
+
     fn take(&mut self, name: &str) -> Option<Json> {
         let fields = &mut self.record.fields;
         match fields.get_mut(name) {
@@ -191,6 +230,18 @@ impl Cells<'_> {
         self.optional_state(name)?.ok_or_else(|| self.missing(name))
     }
 
+    /// A list, or the JSON text of one, that `read` accepts.
+    fn optional_list<T>(&mut self, name: &str, read: fn(Json) -> Option<T>) -> Result<Option<T>, Diagnostic> {
+        let list = match self.take(name) {
+            None => return Ok(None),
+            Some(Json::String(text)) => parse_json(&text, JSON_DEPTH).ok(),
+            other => other,
+        };
+        let hint = "it is a JSON array, as `scenc build` writes it; in a table, its JSON text";
+        let list = list.and_then(read).map(Some);
+        list.ok_or_else(|| self.refuse(format!("`{name}` is not a list of messages in this row"), hint))
+    }
+
     fn row(&mut self) -> Result<Row, Diagnostic> {
         // Most rows have just the first ten columns, and need no search for the others.
         let has_more = self.record.fields.len() > CONSTANT_COLUMNS;
@@ -208,13 +259,19 @@ impl Cells<'_> {
             target: if has_more { self.optional_text("target")? } else { None },
             base_id: if has_more { self.optional_text("base_id")? } else { None },
             transform: if has_more { self.optional_text("transform")? } else { None },
-            turns: None,
-            messages: None,
+            turns: if has_more { self.optional_list("turns", as_turns)? } else { None },
+            messages: if has_more { self.optional_list("messages", as_messages)? } else { None },
         })
     }
 }
 
 impl Row {
+    /// The names of those that it has, in order.
+    pub(crate) fn columns(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let sent = self.turns.as_ref().map(|_| "turns").or(self.messages.as_ref().map(|_| "messages"));
+        columns(self.target.is_some(), self.base_id.is_some(), sent).map(|(name, _)| name)
+    }
+
     /// The first column in which the rows differ.
     pub(crate) fn differing_column(&self, other: &Row) -> Option<&'static str> {
         let same = [
@@ -231,6 +288,8 @@ impl Row {
             self.target == other.target,
             self.base_id == other.base_id,
             self.transform == other.transform,
+            self.turns == other.turns,
+            self.messages == other.messages,
         ];
         same.iter().position(|same| !same).map(|column| COLUMNS[column].0)
     }

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::{Object, WHOLE_STATE};
 use crate::check::Contract;
+use crate::delivery::Protocol;
 use crate::value::{Field, Json, ListKind, Notation, Type};
 
 /// The key of this question's answer type in a manifest.
@@ -17,6 +18,10 @@ pub fn describe_answers(contract: &Contract, questions: impl IntoIterator<Item =
         (answer_name(contract, asked).to_string(), describe(contract.answer_type(asked)))
     };
     questions.into_iter().map(entry).collect()
+}
+
+pub fn describe_result(contract: &Contract, protocol: Protocol) -> Option<Json> {
+    contract.trace.as_ref().filter(|_| protocol.deliver.is_conversation()).map(|trace| describe(&trace.ty))
 }
 
 fn describe(ty: &Type) -> Json {

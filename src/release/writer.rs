@@ -10,6 +10,7 @@ use super::sink::Sink;
 use super::*;
 use crate::baseline::Summary;
 use crate::check::Contract;
+use crate::delivery::{Delivery, Protocol};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::reply::{Lexicons, Reply};
 
@@ -22,9 +23,17 @@ pub struct Header {
     pub format: u64,
     pub options: Options,
     pub reply: Reply,
-    /// Whether that is not the form that the suite names.
-    pub overrides_reply: bool,
+    pub protocol: Protocol,
+    /// What `suite.yaml` says, which flags may have changed.
+    pub reply_of_suite: Reply,
+    pub protocol_of_suite: Protocol,
     pub lexicons: Lexicons,
+    pub tools: Tools,
+    /// The text of `shots.json`.
+    pub shots: Option<String>,
+    /// Beside a system message, the layout of a user message in each language.
+    pub message_formats: BTreeMap<String, String>,
+    pub around_steps: BTreeMap<String, Vec<String>>,
     pub sources: BTreeMap<String, String>,
     /// `NAME@VERSION`, where scenc itself holds the sources.
     pub frozen_name: Option<String>,
@@ -61,7 +70,7 @@ pub struct Written {
 
 impl Header {
     pub fn columns(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        columns(!self.reply.is_json(), self.has_variants)
+        row::columns(!self.reply.is_json(), self.has_variants, sent_column(self.protocol))
     }
 }
 
@@ -84,7 +93,8 @@ impl<'a> Writer<'a> {
             write_csv_row(&mut line, Formulas::Keep, header.columns().map(|(name, _)| name));
             csv.write(&line)?;
         }
-        Ok(Writer { contract, header, out, staging, sinks, counts: Counts::default() })
+        let idle = (header.protocol.deliver == Delivery::Tools).then_some(0);
+        Ok(Writer { contract, header, out, staging, sinks, counts: Counts { idle, ..Counts::default() } })
     }
 
     /// Writes the scenarios of the batch that `keep` passes.
@@ -95,6 +105,7 @@ impl<'a> Writer<'a> {
             if keep(entry) {
                 self.counts.pairs += 1;
                 *self.counts.bases.get_or_insert(0) += u64::from(!entry.is_variant);
+                self.counts.idle = self.counts.idle.map(|idle| idle + u64::from(entry.is_idle));
                 tally(&mut self.counts.by_family, &entry.family, entry.prompts.len() as u64);
             } else {
                 self.write_part(batch, start, end)?;
@@ -132,13 +143,16 @@ impl<'a> Writer<'a> {
             edition: contract.edition.number(),
             about: about.clone(),
             reply: header.reply,
-            protocol: Default::default(),
+            protocol: header.protocol,
             options: header.options.clone(),
             sources: header.sources.clone(),
             counts,
             fields: header.columns().map(|(name, meaning)| (name.to_string(), meaning.into())).collect(),
             prompt_layout: about.languages.iter().cloned().zip(header.formats.iter().cloned()).collect(),
+            message_layout: header.message_formats.clone(),
+            around_steps: header.around_steps.clone(),
             answer_types: describe_answers(contract, header.questions.iter().copied()),
+            result_type: describe_result(contract, header.protocol),
             files: sinks.into_iter().flatten().map(Sink::finish).collect::<Result<_, Diagnostic>>()?,
         };
         let folder = staging.as_ref().map(Staging::folder);
@@ -159,6 +173,12 @@ impl<'a> Writer<'a> {
         manifest.files.extend(described);
         if !header.reply.is_json() {
             manifest.files.extend([write(REPLIES, &format!("{}\n", serde_json::json!(header.lexicons)))?]);
+        }
+        if !header.tools.is_empty() {
+            manifest.files.extend([write(TOOLS, &format!("{:#}\n", serde_json::json!(header.tools)))?]);
+        }
+        if let Some(shots) = &header.shots {
+            manifest.files.extend([write(SHOTS, shots)?]);
         }
         write(MANIFEST, &manifest.to_text())?;
         let Some((staging, out)) = staging.zip(out) else {

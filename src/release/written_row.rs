@@ -1,5 +1,6 @@
 //! A row as scenc wrote it in a release. Its large columns are decoded only when they are asked for.
 
+use super::row::{as_messages, as_turns};
 use super::{COLUMNS, Row};
 use crate::limits::JSON_DEPTH;
 use crate::value::{Json, parse_json};
@@ -48,22 +49,34 @@ impl<'a> WrittenRow<'a> {
         self.columns.text("prompt")
     }
 
+    pub fn preamble(&self) -> Decoded<String> {
+        self.columns.text("preamble")
+    }
+
+    pub fn instruction(&self) -> Decoded<String> {
+        self.columns.text("instruction")
+    }
+
+    pub fn turns(&self) -> Decoded<Option<Vec<String>>> {
+        self.columns.optional_list("turns", as_turns)
+    }
+
     pub fn into_row(self) -> Decoded<Row> {
         let columns = &self.columns;
         let optional = |name| (!columns.written(name).is_empty()).then(|| columns.text(name)).transpose();
         Ok(Row {
             family: self.family()?,
             contract_language: columns.text("contract_language")?,
-            preamble: columns.text("preamble")?,
+            preamble: self.preamble()?,
             initial_state: self.initial_state()?,
-            instruction: columns.text("instruction")?,
+            instruction: self.instruction()?,
             prompt: self.prompt()?,
             expected_state: self.expected_state()?,
             target: optional("target")?,
             base_id: optional("base_id")?,
             transform: optional("transform")?,
-            turns: None,
-            messages: None,
+            turns: self.turns()?,
+            messages: columns.optional_list("messages", as_messages)?,
             id: self.id,
             pair_id: self.pair_id,
             instruction_language: self.instruction_language,
@@ -95,6 +108,14 @@ impl<'a> Columns<'a> {
 
     fn text(&self, name: &str) -> Decoded<String> {
         serde_json::from_str(self.written(name)).map_err(|_| format!("`{name}` is missing, or is not text"))
+    }
+
+    fn optional_list<T>(&self, name: &str, read: fn(Json) -> Option<T>) -> Decoded<Option<T>> {
+        match self.written(name) {
+            "" => Ok(None),
+            text => (parse_json(text, JSON_DEPTH).ok().and_then(read).map(Some))
+                .ok_or_else(|| format!("`{name}` is not a list of messages")),
+        }
     }
 
     fn state(&self, name: &str) -> Decoded<Json> {

@@ -86,8 +86,8 @@ impl<'a> Original<'a> {
         options: Option<&Options>,
     ) -> Option<Question> {
         let seeds = draft.seeds(self, scenario)?;
-        let worded = self.suite.prompt_with_seeds(&self.poser, (scenario, options), seeds, self.language);
-        worded.ok().map(|(prompt, posed)| Question { prompt, posed })
+        let worded = self.suite.item_with_seeds(&self.poser, (scenario, options), seeds, self.language);
+        worded.ok().map(|(item, posed)| Question { prompt: item.prompt, posed })
     }
 
     pub(super) fn draft(&self) -> Draft {

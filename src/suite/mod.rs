@@ -3,6 +3,7 @@
 mod imports;
 mod levels;
 mod new;
+mod protocol;
 mod settings;
 mod tree;
 
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 pub use levels::{Level, check_steps, read_steps};
 pub use new::create;
+pub use protocol::{check_calls_per_turn, check_shots, check_steps_per_turn};
 pub use settings::{DeclaredVariant, Settings, check_split};
 pub use tree::embedded_names;
 

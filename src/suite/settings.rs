@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Level;
+use super::{Level, check_calls_per_turn, check_shots, check_steps_per_turn};
+use crate::delivery::{Delivery, Protocol};
 use crate::diagnostic::{Diagnostic, Error, Source, WarningKind, shorten};
 use crate::edition::Edition;
 use crate::generate::Thinning;
@@ -14,7 +15,7 @@ use crate::syntax::is_slug;
 use crate::value::Json;
 use crate::vary::Transform;
 
-const KEYS: [&str; 21] = [
+const KEYS: [&str; 26] = [
     "edition",
     "name",
     "version",
@@ -36,6 +37,11 @@ const KEYS: [&str; 21] = [
     "levels",
     "reply",
     "options",
+    "deliver",
+    "steps_per_turn",
+    "calls_per_turn",
+    "system",
+    "shots",
 ];
 const REQUIRED: [(&str, &str); 5] = [
     ("edition", "2"),
@@ -62,6 +68,9 @@ pub struct Settings {
     pub reply: Reply,
     /// The most options that are drawn for a question.
     pub options: usize,
+    /// It may hold settings for other deliveries than its own, which apply when one of those is asked for.
+    pub protocol: Protocol,
+    pub deliver_node: Option<Node>,
 }
 
 pub struct DeclaredVariant {
@@ -170,6 +179,15 @@ impl Settings {
                     errors,
                 ),
             },
+            "deliver" => {
+                let at = node.one_of("delivery", &Delivery::ALL.map(Delivery::word), errors)?;
+                self.protocol.deliver = Delivery::ALL[at];
+                self.deliver_node = Some(node.clone());
+            }
+            "steps_per_turn" => self.protocol.steps_per_turn = bounded(node, check_steps_per_turn, errors)?,
+            "calls_per_turn" => self.protocol.calls_per_turn = bounded(node, check_calls_per_turn, errors)?,
+            "system" => self.protocol.system = node.flag(errors),
+            "shots" => self.protocol.shots = bounded(node, check_shots, errors)?,
             "levels" => self.levels = Level::read_all(node, errors),
             "accept_warnings" => {
                 let names = WarningKind::ALL.map(WarningKind::name);
@@ -215,6 +233,10 @@ pub fn check_split(name: &str) -> Result<String, Diagnostic> {
     }
     let hint = "dataset loaders take only letters, digits and `_`, and reserve `all`";
     Err(Diagnostic::new(format!("`{}` cannot name a split", shorten(name, 60))).hint(hint))
+}
+
+fn bounded(node: &Node, check: fn(usize) -> Result<usize, Diagnostic>, errors: &mut Error) -> Option<usize> {
+    check(node.number(errors)?).map_err(|problem| node.report(problem, errors)).ok()
 }
 
 fn filled(node: &Node, errors: &mut Error) -> Option<String> {

@@ -2,12 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::messages::Messages;
 use super::problems::Problems;
-use super::{Faults, targets};
+use super::{Faults, conversation, targets, turns};
 use crate::check::Contract;
+use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Error, shorten};
 use crate::eval;
-use crate::release::{self, CASES, Case, CaseLine, IDENTITY, MANIFEST, Options, Release, Row};
+use crate::release::{
+    self, CASES, Case, CaseLine, IDENTITY, MANIFEST, Options, Release, Row, StoredSolution,
+};
 use crate::reply;
 use crate::value::look_alike::{LookAlikes, collect_json_texts, collect_names};
 use crate::value::{Json, Name, Value, first_difference, from_json, json};
@@ -22,11 +26,18 @@ pub struct Answers<'a, Lines> {
     /// Kept only where the release has variants.
     bases: BTreeMap<Name, (Case, Value)>,
     questions: BTreeSet<Option<usize>>,
+    messages: Messages<'a>,
     problems: &'a mut Problems,
+    idle: u64,
 }
 
-/// A case, its answer, and the options that its rows show.
-type Derived = (Case, Value, Option<reply::Options>);
+struct Derived {
+    case: Case,
+    answer: Value,
+    /// Those that its rows show.
+    options: Option<reply::Options>,
+    solution: StoredSolution,
+}
 
 struct Current {
     pair_id: String,
@@ -37,9 +48,17 @@ struct Current {
 }
 
 impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines> {
-    pub fn new(release: &'a Release, lines: Lines, problems: &'a mut Problems) -> Self {
+    pub fn new(
+        release: &'a Release,
+        lines: Lines,
+        messages: Messages<'a>,
+        problems: &'a mut Problems,
+    ) -> Self {
+        for (scenario, answer) in messages.shots() {
+            problems.note_shot(&release.contract, scenario, answer);
+        }
         let (passed_over, bases, questions) = Default::default();
-        Answers { release, lines, passed_over, current: None, bases, questions, problems }
+        Answers { release, lines, passed_over, current: None, bases, questions, messages, problems, idle: 0 }
     }
 
     pub fn check(&mut self, line: u64, row: &Row, faults: &mut Faults) {
@@ -49,15 +68,22 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
             _ => {
                 let derived =
                     self.derive(row, faults.errors).map_err(|problem| faults.row(line, row, problem)).ok();
-                if let Some(problem) =
-                    derived.as_ref().and_then(|(case, answer, _)| self.relate(case, answer, row).err())
-                {
-                    faults.row(line, row, problem);
+                if let Some(Derived { case, answer, options, solution }) = &derived {
+                    self.idle += u64::from(solution.is_idle);
+                    let outcomes = [
+                        self.relate(case, answer, row),
+                        conversation::check(self.release, (&case.scenario, options.as_ref()), solution, row),
+                        self.messages.check_is_no_shot(&case.scenario, answer),
+                    ];
+                    outcomes
+                        .into_iter()
+                        .filter_map(Result::err)
+                        .for_each(|problem| faults.row(line, row, problem));
                 }
                 Current { pair_id: row.pair_id.clone(), derived, checked: None }
             }
         };
-        if let Some((case, answer, _)) =
+        if let Some(Derived { case, answer, .. }) =
             current.derived.as_ref().filter(|_| current.checked.as_ref() != Some(&row.expected_state))
         {
             let ty = case.scenario.answer_type(contract);
@@ -77,11 +103,14 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
                 }
             }
         }
-        if let Some((case, answer, options)) = &current.derived
-            && let Err(problem) =
-                targets::check(self.release, (&case.scenario, options.as_ref()), answer, row)
-        {
-            faults.row(line, row, problem);
+        if let Some(Derived { case, answer, options, .. }) = &current.derived {
+            let posed = (&case.scenario, options.as_ref());
+            let outcomes = [
+                targets::check(self.release, posed, answer, row.into()),
+                turns::check(self.release, posed, row),
+                self.messages.check(&case.scenario, row),
+            ];
+            outcomes.into_iter().filter_map(Result::err).for_each(|problem| faults.row(line, row, problem));
         }
         self.current = Some(current);
     }
@@ -117,7 +146,7 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
         if case.origin.is_none() {
             self.problems.note(contract, &case.scenario, &answer);
         }
-        Ok((case, answer, options))
+        Ok(Derived { case, answer, options, solution: found.solution })
     }
 
     /// Checks what a case says of where it came from.
@@ -160,7 +189,8 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
         }
     }
 
-    pub fn finish(mut self, faults: &mut Faults) {
+    /// Where there are tools, gives the number of idle cases.
+    pub fn finish(mut self, faults: &mut Faults) -> Option<u64> {
         let Release { folder, manifest, contract, .. } = self.release;
         let unread: Vec<CaseLine> = self
             .lines
@@ -183,6 +213,7 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
                 );
             }
         }
+        (manifest.protocol.deliver == Delivery::Tools).then_some(self.idle)
     }
 }
 

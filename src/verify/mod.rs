@@ -1,19 +1,26 @@
 //! Checks releases and bare files of rows from their bytes alone.
 
 mod answers;
+mod conversation;
+mod messages;
 mod problems;
 mod prompts;
 mod rows;
 mod targets;
+mod tools;
+mod turns;
 
 use std::path::{Path, PathBuf};
 
+use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Error, Result, shorten};
 use crate::limits::{FRAME_HOLES, LANGUAGES};
 use crate::release::{
-    ATTRIBUTES, CASES, CONTRACT, Counts, Formulas, Layout, MANIFEST, REPLIES, Release, Row, Rows, SCORER,
+    ATTRIBUTES, CASES, CONTRACT, Counts, Formulas, Layout, MANIFEST, Manifest, Release, Row, Rows, SCORER,
+    describe_result,
 };
 use answers::Answers;
+use messages::Messages;
 use problems::Problems;
 use prompts::Prompts;
 use rows::RowChecks;
@@ -61,7 +68,7 @@ impl Faults<'_> {
 const REBUILD: &str = "do not publish or score against this; build it again from its suite";
 
 impl Release {
-    /// Checks hashes, counts, prompts, answers and variants, and reports every fault.
+    /// Checks hashes, counts, prompts, answers, variants and conversations, and reports every fault.
     pub fn verify(&self) -> Result<()> {
         verify(std::slice::from_ref(&self.folder), false).map(drop)
     }
@@ -128,11 +135,11 @@ fn verify_release(release: &Release, memory: &mut Memory, errors: &mut Error) ->
     let (manifest, about) = (&release.manifest, &release.manifest.about);
     let required = [&about.jsonl_name(), CASES, CONTRACT, "README.md", "LICENSE", "NOTICE", SCORER];
     let csv_name = Some(about.csv_name()).filter(|name| release.folder.join(name).exists());
-    let words = (!manifest.reply.is_json()).then_some(REPLIES);
+    let of_presentation: Vec<&str> = manifest.files_of_presentation().collect();
     let unlisted = required
         .into_iter()
         .chain(csv_name.as_deref())
-        .chain(words)
+        .chain(of_presentation)
         .filter(|name| !manifest.files.contains_key(*name));
     // It is listed as it was shipped, and is the user's to change.
     let listed = manifest.files.keys().map(String::as_str).filter(|name| *name != ATTRIBUTES);
@@ -152,8 +159,11 @@ fn verify_release(release: &Release, memory: &mut Memory, errors: &mut Error) ->
     let mut checks = RowChecks::new(layouts, Some(release.contract.edition));
     let mut copies = copies(release, errors);
     problems.begin(&release.folder, &release.contract);
-    let mut answers = Answers::new(release, release.cases()?, problems);
     let mut faults = Faults { path: &path, errors };
+    check_protocol(release, &mut faults);
+    tools::check(release, &mut faults);
+    let messages = Messages::new(release, &mut faults)?;
+    let mut answers = Answers::new(release, release.cases()?, messages, problems);
     prompts.begin(&path);
     for row in rows {
         let (line, row) = row?;
@@ -171,8 +181,8 @@ fn verify_release(release: &Release, memory: &mut Memory, errors: &mut Error) ->
             );
         }
     }
-    answers.finish(&mut faults);
-    let by_rows = checks.finish(&mut faults);
+    let idle = answers.finish(&mut faults);
+    let by_rows = Counts { idle, ..checks.finish(&mut faults) };
     let bases = by_rows.independent_bases;
     let independent_bases = bases.saturating_sub(problems.repeated());
     let counts = Counts { independent_bases, bases: Some(bases), ..by_rows.clone() };
@@ -188,6 +198,26 @@ fn verify_release(release: &Release, memory: &mut Memory, errors: &mut Error) ->
         );
     }
     Ok(counts)
+}
+
+/// scenc writes no other combination of settings, and another reader might take one differently.
+fn check_protocol(release: &Release, faults: &mut Faults) {
+    let Manifest { protocol, reply, format_version, result_type, .. } = &release.manifest;
+    let has_tools = protocol.deliver == Delivery::Tools;
+    let problem = if !protocol.is_plain() && *format_version < 2 {
+        "it says format 1, whose readers would send each `prompt`"
+    } else if protocol.deliver.is_conversation() && (protocol.system || protocol.shots > 0) {
+        "`system` and `shots` do not go with a conversation"
+    } else if has_tools && !(reply.is_json() && release.contract.has_tools()) {
+        "the delivery `tools` needs JSON replies, and a contract with tools"
+    } else if *result_type != describe_result(&release.contract, *protocol) {
+        "`result_type` does not describe the results of the contract's steps"
+    } else if has_tools && release.manifest.counts.idle.is_none() {
+        "the count `idle` is missing"
+    } else {
+        return;
+    };
+    faults.file(&release.folder.join(MANIFEST), problem.into());
 }
 
 /// Each place in a layout is filled for every row, so their number multiplies its size.

@@ -20,12 +20,21 @@ pub struct Problems {
     holders_under_any_rules: HashMap<u64, u32>,
     /// By an earlier release and a later one, which are the same for repeats within one.
     repeats: BTreeMap<(u32, u32), Repeats>,
+    shots: Vec<ShownProblem>,
 }
 
 struct Compared {
     folder: PathBuf,
     rules: u64,
     outline: Outline,
+}
+
+/// The problem of a shot, whose answer its release gives away.
+struct ShownProblem {
+    release: u32,
+    name: String,
+    fingerprint: u64,
+    under_any_rules: u64,
 }
 
 struct Repeats {
@@ -67,6 +76,15 @@ impl Problems {
         }
     }
 
+    pub fn note_shot(&mut self, contract: &Contract, scenario: &Scenario, answer: &Value) {
+        self.shots.push(ShownProblem {
+            release: self.current(),
+            name: shorten(&scenario.name, 120),
+            fingerprint: fingerprint(contract, scenario, answer),
+            under_any_rules: fingerprint_without_answer(contract, scenario),
+        });
+    }
+
     /// How many scenarios of the present release repeat another of it.
     pub fn repeated(&self) -> u64 {
         self.repeats.get(&(self.current(), self.current())).map_or(0, |repeats| repeats.count)
@@ -104,7 +122,7 @@ impl Problems {
         warnings
     }
 
-    /// One for each two releases that share a problem.
+    /// One for each two releases that share a problem, and for each shot that is a problem of another release.
     pub fn shared(&self) -> Vec<Diagnostic> {
         let between = self.repeats.iter().filter(|((earlier, later), _)| earlier != later);
         let describe = |(&(earlier, later), repeats): (&(u32, u32), &Repeats)| {
@@ -117,6 +135,22 @@ impl Problems {
             ))
             .hint(format!("to keep them apart, generate the second with `--exclude {earlier}`, and in edition 1 with `--distinct` too"))
         };
-        between.map(describe).collect()
+        between.map(describe).chain(self.shots.iter().filter_map(|shot| self.given_away_by(shot))).collect()
+    }
+
+    fn given_away_by(&self, shot: &ShownProblem) -> Option<Diagnostic> {
+        let release = |at: u32| &self.releases[at as usize];
+        let shower = release(shot.release);
+        let under_other_rules = self.holders_under_any_rules.get(&shot.under_any_rules);
+        let under_other_rules = under_other_rules.filter(|holder| release(**holder).rules != shower.rules);
+        let holder =
+            self.holders.get(&shot.fingerprint).or(under_other_rules).filter(|at| **at != shot.release)?;
+        let message = format!(
+            "the shot `{}` of `{}` is a problem of `{}`, up to renames, swaps and shifts",
+            shot.name,
+            shower.folder.display(),
+            release(*holder).folder.display()
+        );
+        Some(Diagnostic::new(message).hint("to keep them apart, generate one with `--exclude` and the other"))
     }
 }

@@ -6,14 +6,32 @@ use crate::release::{Release, Row};
 use crate::reply::{Fit, Options, Wanted, letter, target_of};
 use crate::value::Value;
 
+/// What a row or a shot says in one language.
+#[derive(Clone, Copy)]
+pub struct Worded<'a> {
+    pub language: &'a str,
+    pub instruction: &'a str,
+    pub target: Option<&'a str>,
+}
+
+impl<'a> From<&'a Row> for Worded<'a> {
+    fn from(row: &'a Row) -> Self {
+        Worded {
+            language: &row.instruction_language,
+            instruction: &row.instruction,
+            target: row.target.as_deref(),
+        }
+    }
+}
+
 pub fn check(
     release: &Release,
     (scenario, options): (&Scenario, Option<&Options>),
     answer: &Value,
-    row: &Row,
+    row: Worded,
 ) -> Result<(), String> {
-    let wanted = release.wanted(scenario, options, &row.instruction_language)?;
-    let target = match (wanted, &row.target) {
+    let wanted = release.wanted(scenario, options, row.language)?;
+    let target = match (wanted, row.target) {
         (Wanted::Json, None) => return Ok(()),
         (Wanted::Json, Some(_)) => {
             return Err("it has a `target`, and the manifest says that replies are JSON".into());
@@ -29,7 +47,7 @@ pub fn check(
         Wanted::Choice(options) => {
             let place = options.place_of(scenario.answer_type(&release.contract), answer);
             let right = target_of(place.ok_or("the answer that the steps give is not among its options")?);
-            if *target != right {
+            if target != right {
                 return Err(format!("its `target` is `{shown}`, and the steps give the option {right}"));
             }
             check_shown_options(release, scenario, options, row)
@@ -42,15 +60,15 @@ fn check_shown_options(
     release: &Release,
     scenario: &Scenario,
     options: &Options,
-    row: &Row,
+    row: Worded,
 ) -> Result<(), String> {
     // Such wording may show its options in any way.
     if release.manifest.about.wording.taken_as_given && !options.is_drawn {
         return Ok(());
     }
-    let (contract, language) = (&release.contract, &row.instruction_language);
+    let (contract, language) = (&release.contract, row.language);
     let count = options.answers.len();
-    let split = release.option_frame(language).and_then(|frame| frame.split(&row.instruction, count));
+    let split = release.option_frame(language).and_then(|frame| frame.split(row.instruction, count));
     let (_, shown) =
         split.ok_or(format!("its instruction does not end with the {count} options of its case"))?;
     let as_json = options.as_json_texts(contract, scenario);

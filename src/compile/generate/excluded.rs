@@ -5,11 +5,13 @@ use std::path::PathBuf;
 use foldhash::HashSet;
 
 use crate::check::{Contract, Scenario};
+use crate::compile::shots::Taken;
 use crate::diagnostic::{Diagnostic, Result, WarningKind, Warnings};
 use crate::edition::Edition;
+use crate::eval;
 use crate::problem::{Outline, fingerprint, fingerprint_without_answer, rules_hash};
 use crate::release::{self, Content, Generated, Options, Pair, Release};
-use crate::value::from_json_unchecked;
+use crate::value::{Value, from_json_unchecked};
 
 #[derive(Default)]
 pub struct Excluded {
@@ -20,6 +22,8 @@ pub struct Excluded {
     problems: HashSet<u64>,
     problems_under_other_rules: HashSet<u64>,
     prompts: HashSet<u64>,
+    /// The problems that the new release shows as shots.
+    shots: HashSet<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,6 +47,16 @@ impl Excluded {
             let release = Release::open_intact(folder)?;
             let has_same_rules = rules_hash(&release.contract) == rules_hash(contract);
             release.each_pair(|pair| excluded.add(&release, &pair, has_same_rules, contract.edition))?;
+            for shot in release.shots()? {
+                let answer = eval::run(&release.contract, &shot.scenario)?.answer();
+                excluded.add_scenario(
+                    &release.contract,
+                    &shot.scenario,
+                    &answer,
+                    has_same_rules,
+                    contract.edition,
+                );
+            }
             excluded.hashes.push(release.manifest.files[release::CASES].sha256.clone());
             if let Some(leak) = unseen_leak(&release, contract, own) {
                 warnings.push(WarningKind::RepeatedProblem, leak);
@@ -61,7 +75,6 @@ impl Excluded {
     ) -> Result<()> {
         let contract = &release.contract;
         let scenario = &case.scenario;
-        self.contents.insert(Content::of(contract, scenario).hash_in(edition));
         for row in rows {
             // As with a new scenario, other drawn options do not make it another prompt.
             let drawn = options.as_ref().filter(|options| options.is_drawn);
@@ -70,14 +83,32 @@ impl Excluded {
                 .then(|| row.prompt.replacen(&row.instruction, story, 1));
             self.prompts.insert(release::prompt_hash(prompt.as_ref().unwrap_or(&row.prompt)));
         }
+        let answer = from_json_unchecked(scenario.answer_type(contract), &rows[0].expected_state)
+            .map_err(|mismatch| release.damaged(&scenario.name, &mismatch.to_string()))?;
+        self.add_scenario(contract, scenario, &answer, has_same_rules, edition);
+        Ok(())
+    }
+
+    fn add_scenario(
+        &mut self,
+        contract: &Contract,
+        scenario: &Scenario,
+        answer: &Value,
+        has_same_rules: bool,
+        edition: Edition,
+    ) {
+        self.contents.insert(Content::of(contract, scenario).hash_in(edition));
         if has_same_rules {
-            let answer = from_json_unchecked(scenario.answer_type(contract), &rows[0].expected_state)
-                .map_err(|mismatch| release.damaged(&scenario.name, &mismatch.to_string()))?;
-            self.problems.insert(fingerprint(contract, scenario, &answer));
+            self.problems.insert(fingerprint(contract, scenario, answer));
         } else {
             self.problems_under_other_rules.insert(fingerprint_without_answer(contract, scenario));
         }
-        Ok(())
+    }
+
+    /// These are kept out under any names, in every edition.
+    pub fn add_own_shots(&mut self, shots: &Taken) {
+        self.shots.extend(&shots.problems);
+        self.prompts.extend(&shots.prompts);
     }
 
     /// With its `content`, only the very same steps keep a scenario out.
@@ -92,6 +123,7 @@ impl Excluded {
         let is_known = self.problems.contains(&problem)
             || (!others.is_empty() && others.contains(&fingerprint_without_answer(contract, scenario)));
         match content {
+            _ if self.shots.contains(&problem) => Standing::KeptOut,
             Some(content) if self.contents.contains(&content.hash) => Standing::KeptOut,
             Some(_) if is_known => Standing::Leaks,
             None if is_known => Standing::KeptOut,

@@ -10,6 +10,7 @@ mod patience;
 mod portions;
 mod remarks;
 mod select;
+mod shots;
 
 pub use options::{GenerateOptions, Shard};
 
@@ -17,6 +18,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use super::shots::Shots;
 use super::{Compiled, Posed, Poser, Suite};
 use crate::baseline::Solvers;
 use crate::check::Scenario;
@@ -30,7 +32,8 @@ use crate::wording::Worder;
 use collect::{Collector, Notes, Stop, Worded};
 use excluded::{Excluded, Standing};
 use portions::{Portion, Portions};
-use select::{Identity, Offer, Selected, Selector};
+use select::{Offer, Selected, Selector};
+use shots::Foresight;
 
 /// What the threads share.
 struct Job<'a> {
@@ -42,6 +45,7 @@ struct Job<'a> {
     excluded: &'a Excluded,
     header: &'a Header,
     poser: Poser<'a>,
+    shots: Shots,
     solvers: Solvers<'a>,
     is_distinct: bool,
     selector: InOrder<Selector<'a>>,
@@ -72,18 +76,29 @@ impl Suite {
         let mut recorded = options.recorded(&settings);
         let generator =
             Generator::new(&self.contract, Settings { is_patient: options.is_patient, ..settings })?;
-        let excluded = Excluded::read(&options.exclude, &self.contract, &recorded, warnings)?;
+        let mut excluded = Excluded::read(&options.exclude, &self.contract, &recorded, warnings)?;
         recorded.exclude = excluded.hashes.clone();
         let poser = Poser::for_drawing(self, &generator.questions(), options.drawing.seed)?;
-        let mut header = self.header(Options::Generate(recorded), generator.questions(), false, &poser)?;
-        header.about.split = options.split.clone().unwrap_or(header.about.split);
-        let writer = Writer::create(&self.contract, &header, Some(out))?;
         let killers = match options.kill_mutants {
             true => {
                 aim::killers(&self.contract, &generator, &excluded, is_distinct, options.count, warnings)?
             }
             false => Vec::new(),
         };
+        let foresight = Foresight {
+            suite: self,
+            options,
+            generator: &generator,
+            killers: &killers,
+            excluded: &excluded,
+            is_distinct,
+        };
+        let shots = foresight.shots(&poser)?;
+        excluded.add_own_shots(&shots.taken);
+        let mut header =
+            self.header(Options::Generate(recorded), generator.questions(), false, &poser, &shots)?;
+        header.about.split = options.split.clone().unwrap_or(header.about.split);
+        let writer = Writer::create(&self.contract, &header, Some(out))?;
         let job = Job {
             suite: self,
             options,
@@ -92,6 +107,7 @@ impl Suite {
             excluded: &excluded,
             header: &header,
             poser,
+            shots,
             solvers: Solvers::new(&self.contract),
             is_distinct,
             selector: InOrder::new(Selector::new(&generator, is_distinct, options)),
@@ -101,6 +117,15 @@ impl Suite {
         let collector = job.run(Collector::new(&job, writer), progress);
         warnings.extend(generator.warnings());
         collector.finish(warnings)
+    }
+}
+
+/// The candidate with this number among those of all shards.
+fn candidate(generator: &Generator, killers: &[u64], number: u64) -> Result<Candidate> {
+    match usize::try_from(number).ok().and_then(|at| killers.get(at)) {
+        // It is wanted whatever its answer.
+        Some(killer) => Ok(Candidate { target: None, ..generator.candidate(*killer)? }),
+        None => generator.candidate(number),
     }
 }
 
@@ -146,12 +171,7 @@ impl<'a> Job<'a> {
 
     /// The candidate at this position among the shard's.
     fn candidate(&self, position: u64) -> Result<Candidate> {
-        let number = self.options.shard.candidate(position);
-        match usize::try_from(number).ok().and_then(|at| self.killers.get(at)) {
-            // It is wanted whatever its answer.
-            Some(killer) => Ok(Candidate { target: None, ..self.generator.candidate(*killer)? }),
-            None => self.generator.candidate(number),
-        }
+        candidate(self.generator, &self.killers, self.options.shard.candidate(position))
     }
 
     /// Draws a batch, and gives those of it that are wanted, with what ended it early.
@@ -160,14 +180,14 @@ impl<'a> Job<'a> {
         let mut offers = Vec::new();
         let mut positions = portion.positions.clone().take_while(|_| !self.is_over.load(Ordering::Relaxed));
         let drawing = positions.try_for_each(|position| {
-            let Candidate { drawn, target, mut work } = self.candidate(position)?;
-            let drawn = drawn.map(|drawn| {
-                (
-                    Identity::of(&self.suite.contract, &drawn, self.excluded, self.is_distinct, &mut work),
-                    drawn,
-                )
-            });
-            offers.push(Offer { position, drawn, target, work });
+            let candidate = self.candidate(position)?;
+            offers.push(Offer::of(
+                position,
+                candidate,
+                &self.suite.contract,
+                self.excluded,
+                self.is_distinct,
+            ));
             Ok(())
         });
         *usual_work = offers.iter().map(|offer| offer.work).sum::<u64>().checked_div(offers.len() as u64);
@@ -201,9 +221,19 @@ impl<'a> Job<'a> {
 
     fn encode(&self, told: Told, encoder: &mut Encoder<'a>, worded: &mut Worded) -> Result<()> {
         let Compiled { case, answer_json, instructions, .. } = &told.compiled;
-        let texts = self.suite.texts(&case.scenario, instructions, &told.posed);
+        let scenario = &case.scenario;
+        let texts = || self.suite.texts(scenario, instructions, &told.posed);
+        let sent =
+            self.suite.sent_columns(&told.compiled, texts(), &self.shots.before(self.suite, scenario)?)?;
         let options = told.posed.options.as_ref();
-        encoder.add(&mut worded.batch, told.content, (&case.scenario, None, options), answer_json, texts)?;
+        encoder.add(
+            &mut worded.batch,
+            told.content,
+            (scenario, None, options),
+            answer_json,
+            texts(),
+            &sent,
+        )?;
         worded.notes.push(told.notes);
         Ok(())
     }

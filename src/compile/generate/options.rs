@@ -10,6 +10,7 @@ use crate::release::Generated;
 const BATCH_STEPS: usize = 192;
 const RESERVED_SCENARIOS: u64 = 1 << 16;
 
+#[derive(Clone)]
 pub struct GenerateOptions {
     /// Of all shards together.
     pub count: u64,

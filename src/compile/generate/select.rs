@@ -10,7 +10,7 @@ use super::excluded::{Excluded, Standing};
 use super::patience::Patience;
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, count};
-use crate::generate::{Drawn, Dropped, Drops, Generator, Target};
+use crate::generate::{Candidate, Drawn, Dropped, Drops, Generator, Target};
 use crate::problem::fingerprint_with_work;
 use crate::release::Content;
 
@@ -44,6 +44,20 @@ pub struct Offer {
     pub drawn: Result<(Identity, Drawn), Dropped>,
     pub target: Option<Target>,
     pub work: u64,
+}
+
+impl Offer {
+    pub fn of(
+        position: u64,
+        Candidate { drawn, target, mut work }: Candidate,
+        contract: &Contract,
+        excluded: &Excluded,
+        is_distinct: bool,
+    ) -> Offer {
+        let drawn =
+            drawn.map(|drawn| (Identity::of(contract, &drawn, excluded, is_distinct, &mut work), drawn));
+        Offer { position, drawn, target, work }
+    }
 }
 
 pub struct Selected {

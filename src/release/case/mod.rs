@@ -11,7 +11,7 @@ use crate::check::{Contract, Scenario};
 use crate::edition::Edition;
 use crate::value::{Field, Name, Value, canonical, json};
 use crate::vary::Origin;
-pub use write::{write_line, write_steps};
+pub use write::{add_member, write_line, write_steps};
 
 /// A scenario as a release holds it.
 #[derive(Clone)]

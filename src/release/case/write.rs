@@ -44,6 +44,12 @@ pub fn write_line(
     out.push_str("}\n");
 }
 
+/// Adds to a whole line a key, with a value that is JSON already.
+pub fn add_member(line: &mut String, key: &str, json: &str) {
+    line.truncate(line.len() - "}\n".len());
+    line.extend([", \"", key, "\": ", json, "}\n"]);
+}
+
 pub fn write_steps(out: &mut String, contract: &Contract, steps: &[Step]) {
     write_each(out, ['[', ']'], steps, |out, step| write_step(out, contract, step));
 }

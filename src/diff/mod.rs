@@ -1,24 +1,29 @@
 //! What changed between two sets of rows.
 
+mod side;
+
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use foldhash::HashMap;
 use serde::Serialize;
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128, xxh3_128_with_seed};
 
 use crate::diagnostic::{Result, count, shorten};
-use crate::release::{Release, Row, Rows};
+use crate::release::Row;
 use crate::table::one_line;
 use crate::value::json::untyped_to_string;
 use crate::value::look_alike::{LookAlikes, collect_json_texts};
 use crate::value::{Json, parse_json};
+use side::Side;
 
 /// A terminal gets this many rows of each kind; `--json` has them all.
 const SHOWN: usize = 50;
 
 #[derive(Default, Serialize)]
 pub struct Diff {
+    /// What differs in how two releases are delivered: their settings and their tools.
+    delivery: Vec<String>,
     /// The gravest kind: responses that were right are now wrong, and nothing in the prompt says why.
     same_prompt_new_answer: Vec<NewAnswer>,
     new_prompt_new_answer: Vec<NewAnswer>,
@@ -46,10 +51,13 @@ struct NewAnswer {
 /// What is kept of an old row.
 struct Old {
     id: String,
+    /// With its turns or messages.
     prompt: u128,
     labels: u128,
     answer: Box<str>,
     target: Option<Box<str>>,
+    /// The replies of its turns, as JSON.
+    replies: Option<Box<str>>,
     is_matched: bool,
 }
 
@@ -61,34 +69,31 @@ fn labels(row: &Row) -> u128 {
     xxh3_128(format!("{}\n{base}\n{transform}", row.family).as_bytes())
 }
 
-fn rows_file(path: &Path) -> Result<PathBuf> {
-    if path.is_file() {
-        return Ok(path.into());
-    }
-    let release = Release::open(path)?;
-    Ok(release.path(&release.manifest.about.jsonl_name())?)
+fn prompt_hash(row: &Row) -> u128 {
+    xxh3_128_with_seed(row.prompt.as_bytes(), row.sent_as_text().map_or(0, |sent| xxh3_64(sent.as_bytes())))
 }
 
 pub fn diff(old: &Path, new: &Path) -> Result<Diff> {
     let (mut olds, mut by_id, mut by_prompt) = (Vec::new(), BTreeMap::new(), HashMap::default());
-    for row in Rows::open(&rows_file(old)?)? {
-        let (_, row) = row?;
-        let prompt = xxh3_128(row.prompt.as_bytes());
+    let mut old = Side::open(old)?;
+    let mut new = Side::open(new)?;
+    while let Some((row, replies)) = old.next_row()? {
+        let prompt = prompt_hash(&row);
         by_id.insert(row.id.clone(), olds.len());
         by_prompt.entry(prompt).or_insert(olds.len());
         let (labels, answer) = (labels(&row), row.expected_state.to_string().into());
         let target = row.target.map(Into::into);
-        olds.push(Old { id: row.id, prompt, labels, answer, target, is_matched: false });
+        olds.push(Old { id: row.id, prompt, labels, answer, target, replies, is_matched: false });
     }
-    let mut diff = Diff::default();
-    for row in Rows::open(&rows_file(new)?)? {
-        let (_, row) = row?;
-        let prompt = xxh3_128(row.prompt.as_bytes());
+    let mut diff = Diff { delivery: old.changes_of_delivery(&new), ..Diff::default() };
+    while let Some((row, replies)) = new.next_row()? {
+        let prompt = prompt_hash(&row);
+        let changed = |old: &Old| new_answer(old, &row).or_else(|| new_reply(old, &row, replies.as_deref()?));
         let same_id = by_id.get(&row.id).copied();
         let same_prompt =
             same_id.filter(|&at| olds[at].prompt == prompt).or_else(|| by_prompt.get(&prompt).copied());
         same_id.into_iter().for_each(|at| olds[at].is_matched = true);
-        if let Some(change) = same_prompt.and_then(|at| new_answer(&olds[at], &row)) {
+        if let Some(change) = same_prompt.and_then(|at| changed(&olds[at])) {
             diff.same_prompt_new_answer.push(change);
             continue;
         }
@@ -117,6 +122,21 @@ fn new_target(old: &Old, row: &Row) -> Option<NewAnswer> {
         old: Some(targets[0].into()),
         new: Some(targets[1].into()),
         look_alikes: LookAlikes::among(&targets.map(Into::into)),
+    })
+}
+
+/// The same messages may want another reply on the way to the same answer.
+fn new_reply(old: &Old, row: &Row, replies: &str) -> Option<NewAnswer> {
+    let read = |replies: &str| serde_json::from_str::<Vec<Json>>(replies).ok();
+    let sides = read(old.replies.as_deref()?)?.into_iter().zip(read(replies)?);
+    let (turn, (before, after)) = sides.enumerate().find(|(_, (before, after))| before != after)?;
+    Some(NewAnswer {
+        id: row.id.clone(),
+        old_id: Some(old.id.clone()).filter(|id| *id != row.id),
+        path: format!("turns[{turn}].reply"),
+        old: Some(before),
+        new: Some(after),
+        look_alikes: LookAlikes::among(&[]),
     })
 }
 
@@ -169,7 +189,7 @@ impl NewAnswer {
 
 impl Diff {
     pub fn is_empty(&self) -> bool {
-        self.kinds().iter().all(|(_, count, _)| *count == 0)
+        self.delivery.is_empty() && self.kinds().iter().all(|(_, count, _)| *count == 0)
     }
 
     fn kinds(&self) -> [(&'static str, usize, Vec<String>); 6] {
@@ -188,7 +208,7 @@ impl Diff {
     }
 
     pub fn to_text(&self) -> String {
-        let mut text = String::new();
+        let mut text: String = self.delivery.iter().map(|change| format!("{}\n", one_line(change))).collect();
         for (title, rows, lines) in self.kinds().into_iter().filter(|(_, rows, _)| *rows > 0) {
             text += &format!("{title}: {}\n", count(rows, "row"));
             text.extend(lines.iter().map(|line| format!("  {}\n", one_line(line))));

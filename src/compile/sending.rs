@@ -1,0 +1,57 @@
+//! What is sent to a model for one row, in each delivery.
+
+use super::{Compiled, Suite};
+use crate::diagnostic::Result;
+use crate::release::{Layout, Messenger, Sent, Shot, Text};
+use crate::value::json;
+
+impl Suite {
+    /// The scenario's row has this `text`. It is the `at`th that was worded, in the language at position `language`.
+    pub(super) fn sent(
+        &self,
+        compiled: &Compiled,
+        (at, language): (usize, usize),
+        text: Text,
+        shots: &[&Shot],
+    ) -> Result<Sent> {
+        let protocol = self.protocol;
+        let language = &self.wording.languages[language];
+        if protocol.deliver.is_conversation() {
+            let mut turns = compiled.turns[at].clone();
+            let options = &text.instruction[compiled.instructions[at].len()..];
+            if let Some(last) = turns.last_mut().filter(|_| !options.is_empty()) {
+                language.add_options(last, options);
+            }
+            return Ok(Sent::Turns(turns));
+        }
+        if protocol.is_plain() {
+            return Ok(Sent::Prompt);
+        }
+        let contract = &self.contract;
+        let format = if protocol.system { &language.layout_without_preamble } else { &language.layout };
+        let messenger = Messenger {
+            contract,
+            language: &language.name,
+            has_system: protocol.system,
+            layout: &Layout::parse(format)?,
+        };
+        let initial = json::to_string(&contract.shown, &compiled.case.scenario.shown(contract));
+        Ok(Sent::Messages(messenger.messages(text.preamble, shots, &initial, text.instruction)))
+    }
+
+    /// The added column of each of the scenario's rows, as JSON text. A plain prompt has none.
+    pub(super) fn sent_columns<'p, 'i>(
+        &self,
+        compiled: &Compiled,
+        texts: impl Iterator<Item = Text<'p, 'i>>,
+        shots: &[&Shot],
+    ) -> Result<Vec<String>> {
+        let mut columns = Vec::new();
+        if !self.protocol.is_plain() {
+            for (at, text) in texts.enumerate() {
+                columns.extend(self.sent(compiled, (at, at), text, shots)?.to_text());
+            }
+        }
+        Ok(columns)
+    }
+}

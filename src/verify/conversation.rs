@@ -1,0 +1,89 @@
+//! Plays the reference solution of a case as a model's episode would be played, and holds it against the steps.
+
+use crate::check::Scenario;
+use crate::diagnostic::{Error, count, shorten};
+use crate::limits::JSON_DEPTH;
+use crate::release::{CASES, Release, Row, Solution, StoredSolution};
+use crate::reply::Options;
+use crate::score::{Heard, ReadMode, Referee, Said, Verdict};
+use crate::value::json::untyped_to_string;
+use crate::value::{Json, parse_json};
+
+pub fn check(
+    release: &Release,
+    (scenario, options): (&Scenario, Option<&Options>),
+    stored: &StoredSolution,
+    row: &Row,
+) -> Result<(), String> {
+    let manifest = &release.manifest;
+    let derived =
+        Solution::of(&release.contract, scenario, manifest.protocol, manifest.reply).map_err(unsolved)?;
+    match (stored.is_idle, derived.is_idle) {
+        (true, false) => return Err("its case is marked `idle`, and is no idle task".into()),
+        (false, true) => return Err("it is an idle task, and its case is not marked `idle`".into()),
+        _ => {}
+    }
+    let Some(derived) = derived.turns else {
+        let is_sound = stored.turns.is_null();
+        return is_sound
+            .then_some(())
+            .ok_or("its case has `turns`, and the release is no conversation".into());
+    };
+    let derived = parse_json(&derived, 2 * JSON_DEPTH).map_err(|error| error.to_string())?;
+    let [stored, derived] = [&stored.turns, &derived].map(list);
+    if stored.len() != derived.len() {
+        let turns = count(stored.len(), "turn");
+        return Err(format!("its case in `{CASES}` has {turns}, and its steps give {}", derived.len()));
+    }
+    play(release, (scenario, options), stored, row)?;
+    for (number, (stored, derived)) in (1..).zip(stored.iter().zip(derived)) {
+        if let Some(key) = ["steps", "reply", "calls"].into_iter().find(|key| stored[key] != derived[key]) {
+            let right = shorten(&untyped_to_string(&derived[key]), 200);
+            return Err(format!("in turn {number} of its case, `{key}` is not what the steps give: {right}"));
+        }
+    }
+    Ok(())
+}
+
+fn play(
+    release: &Release,
+    (scenario, options): (&Scenario, Option<&Options>),
+    turns: &[Json],
+    row: &Row,
+) -> Result<(), String> {
+    let wanted = release.wanted(scenario, options, &row.instruction_language)?;
+    let mut referee =
+        Referee::new(release.contract.clone(), scenario.clone(), release.manifest.protocol, ReadMode::Strict)
+            .map_err(unsolved)?;
+    for (number, turn) in (1..).zip(turns) {
+        for call in list(&turn["calls"]) {
+            let message = serde_json::json!({"tool_calls": [{"function": call}]});
+            let Heard::Results(results) = referee.hear(&Said::read(&message), wanted) else { break };
+            let result: String = results.into_iter().map(|result| result.text).collect();
+            if parse_json(&result, JSON_DEPTH).ok().as_ref() != Some(&call["result"]) {
+                return Err(format!(
+                    "in turn {number} of its reference solution, a call of `{}` gives {}, and not its `result`",
+                    shorten(call["name"].as_str().unwrap_or_default(), 80),
+                    shorten(&result, 200)
+                ));
+            }
+        }
+        let reply = turn["reply"].as_str().or(row.target.as_deref());
+        referee.hear(&Said::read(&reply.into()), wanted);
+        if referee.is_lost() {
+            break;
+        }
+    }
+    match referee.judgement() {
+        judgement if judgement.verdict == Verdict::Pass => Ok(()),
+        judgement => Err(format!("its reference solution does not pass: {}", judgement.problem)),
+    }
+}
+
+fn list(json: &Json) -> &[Json] {
+    json.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn unsolved(error: Error) -> String {
+    format!("it has no reference solution: {}", error.messages().collect::<String>())
+}

@@ -87,7 +87,7 @@ impl Suite {
         let poser = Poser::new(self, &questions, self.files.settings.seed.into())?;
         let all_posed = pose_each(&poser, cases)?;
         let has_dates = cases.iter().any(|one| self.has_date(one));
-        let shots = self.shots_for(cases, cases.iter().map(|one| &one.case.scenario), &poser)?;
+        let shots = self.shots_for(cases)?;
         let mut header = self.header(options, questions, has_dates, &poser, &shots)?;
         header.has_variants = cases.iter().any(|one| one.case.origin.is_some());
         // A reader of format 1 would pass over the options, and so check less than it says.

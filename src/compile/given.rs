@@ -53,7 +53,7 @@ impl GivenWording {
                 }
                 continue;
             };
-            if cells.has("turns") {
+            if cells.turns().is_some() {
                 refuse("is a conversation".into(), "its preamble does not ask for one answer to one prompt");
             }
             let states = [

@@ -8,6 +8,7 @@ mod drawing;
 mod effects;
 mod generate;
 mod given;
+mod header;
 mod languages;
 mod passages;
 mod posing;
@@ -31,9 +32,9 @@ pub use show::Shown;
 pub use variants::VaryOptions;
 
 use crate::check::{Contract, Scenario, check_sources};
-use crate::delivery::{self, Delivery, Protocol};
-use crate::diagnostic::{Diagnostic, Error, Result, Warnings};
-use crate::release::{Case, Header, Layout, Loading, Options, Text, holds_date, scoring_rule, shots_text};
+use crate::delivery::{self, Protocol};
+use crate::diagnostic::{Error, Result, Warnings};
+use crate::release::{Case, Text};
 use crate::reply::Reply;
 use crate::score::Rules;
 use crate::suite::{Files, Location};
@@ -41,7 +42,6 @@ use crate::wording::{Seeds, Worder, Wording};
 use crate::{eval, mistake};
 use case::Compiled;
 use posing::Turns;
-use shots::Shots;
 
 /// A suite that has passed its checks: every scenario has its answer and its wording.
 pub struct Suite {
@@ -220,58 +220,6 @@ impl Suite {
         let texts =
             preambles.zip(instructions).map(|(preamble, instruction)| Text::new(preamble, instruction));
         texts.enumerate().map(|(at, text)| posed.text(at, text))
-    }
-
-    fn header(
-        &self,
-        options: Options,
-        mut questions: Vec<Option<usize>>,
-        has_dates: bool,
-        poser: &Poser,
-        shots: &Shots,
-    ) -> Result<Header, Diagnostic> {
-        questions.sort_unstable();
-        questions.dedup();
-        let mut about = self.files.settings.about.clone();
-        about.scoring.rule = scoring_rule(self.reply, self.protocol);
-        let formats: Vec<String> =
-            self.wording.languages.iter().map(|language| language.layout.clone()).collect();
-        let has_csv = !matches!(&options, Options::Generate(generated) if !generated.csv);
-        let has_dates = has_dates
-            || holds_date(self.contract.span.text())
-            || self.contract.generate.family_names().any(|name| holds_date(&format!("\"{name}")));
-        let is_plain = self.reply.is_json() && self.protocol.is_plain();
-        let languages = || self.wording.languages.iter();
-        Ok(Header {
-            loading: Loading::choose(&self.contract, &about, &questions, has_dates, has_csv),
-            layouts: formats.iter().map(|format| Layout::parse(format)).collect::<Result<_, _>>()?,
-            sources: self.files.hashes(),
-            frozen_name: self.files.frozen_name(),
-            license_text: self.files.license.as_ref().map(|source| source.text.clone()),
-            format: if is_plain && !self.contract.needs_format_2() { 1 } else { 2 },
-            reply: self.reply,
-            protocol: self.protocol,
-            reply_of_suite: self.files.settings.reply,
-            protocol_of_suite: self.files.settings.protocol,
-            message_formats: (languages().filter(|_| self.protocol.system))
-                .map(|language| (language.name.clone(), language.layout_without_preamble.clone()))
-                .collect(),
-            around_steps: (languages().filter(|_| self.protocol.deliver.is_conversation()))
-                .map(|language| (language.name.clone(), language.texts_around_steps()))
-                .collect(),
-            tools: (languages().filter(|_| self.protocol.deliver == Delivery::Tools))
-                .map(|language| (language.name.clone(), language.tools().to_vec()))
-                .collect(),
-            shots: (self.protocol.shots > 0).then(|| shots_text(&self.contract, &shots.all)),
-            lexicons: poser.lexicons(),
-            has_variants: false,
-            omits_languages: !self.languages_left_out.is_empty(),
-            about,
-            options,
-            formats,
-            questions,
-            has_csv,
-        })
     }
 }
 

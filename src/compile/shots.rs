@@ -15,8 +15,9 @@ use crate::wording::{Seeds, Worder, Wording};
 const FIRST_CANDIDATE: u64 = 1 << 61;
 /// The search ends after this many draws in a row that gave no shot.
 const FRUITLESS_DRAWS: u64 = 3_000;
-/// The most steps in a shot for a written scenario.
-const LONGEST_FOR_WRITTEN: usize = 12;
+/// A shot for written scenarios has at least the first number of steps, and at most the last. It may always have the
+/// second, since shorter problems can be too few.
+const STEPS_FOR_WRITTEN: [usize; 3] = [2, 6, 12];
 const SHOTS_ARE_GENERATED: &str =
     "shots are generated, so add moves for such scenarios to the contract's `generate` block";
 
@@ -190,13 +191,8 @@ impl Search<'_> {
 }
 
 impl Suite {
-    /// For the `wanted` ones of scenarios that are all in hand. The shots are about as long as those, and never long.
-    pub(super) fn shots_for<'s>(
-        &self,
-        cases: &[Compiled],
-        wanted: impl Iterator<Item = &'s Scenario>,
-        poser: &Poser,
-    ) -> Result<Shots> {
+    /// For scenarios that are all in hand. The shots are about as long as those, and never long.
+    pub(super) fn shots_for(&self, cases: &[Compiled]) -> Result<Shots> {
         if self.protocol.shots == 0 {
             return Ok(Shots::default());
         }
@@ -206,8 +202,9 @@ impl Suite {
         for compiled in cases {
             taken.add(Marks::of(self, compiled, languages.clone())?);
         }
-        let fewest = scenarios().map(Scenario::length).min().unwrap_or(0).clamp(2, LONGEST_FOR_WRITTEN);
-        let most = scenarios().map(Scenario::length).max().unwrap_or(0).clamp(4, LONGEST_FOR_WRITTEN);
+        let [shortest, roomy, longest] = STEPS_FOR_WRITTEN;
+        let fewest = scenarios().map(Scenario::length).min().unwrap_or(0).clamp(shortest, longest);
+        let most = scenarios().map(Scenario::length).max().unwrap_or(0).clamp(roomy, longest);
         let drawing = Drawing {
             seed: self.files.settings.seed.into(),
             steps: Some(fewest..=most),
@@ -218,16 +215,17 @@ impl Suite {
                 errors.push(Diagnostic::new("no shots can be drawn").hint(SHOTS_ARE_GENERATED));
                 errors
             })?;
+        let questions: Vec<_> = scenarios().map(Scenario::asked).collect();
         let search = Search {
             suite: self,
-            poser,
+            poser: &Poser::new(self, &questions, drawing.seed)?,
             languages,
             draw: &|number| {
                 generator.candidate(number).map(|candidate| (candidate.drawn.ok(), candidate.work))
             },
             is_taken: &|_, marks| taken.holds(marks),
         };
-        search.find(wanted.map(|scenario| Kind::of(self, scenario)).collect())
+        search.find(scenarios().map(|scenario| Kind::of(self, scenario)).collect())
     }
 }
 

@@ -3,7 +3,7 @@
 use super::case::{Part, word};
 use super::effects::changes;
 use super::transcript::Transcript;
-use super::{Compiled, Poser, Suite, base_of, characters, languages};
+use super::{Compiled, Suite, base_of, characters, languages};
 use crate::check::{Contract, literal};
 use crate::delivery::{Protocol, solve};
 use crate::diagnostic::{Diagnostic, Result, printable, shorten, suggestion};
@@ -51,8 +51,7 @@ impl<'a> Shown<'a> {
         let scenario = &compiled.case.scenario;
         let posed = suite.posed_case(compiled)?;
         let mut tellings = Vec::new();
-        let poser = Poser::new(suite, &[scenario.asked()], suite.files.settings.seed.into())?;
-        let shots = suite.shots_for(&suite.cases, [scenario].into_iter(), &poser)?;
+        let shots = suite.shots_for(&suite.cases)?;
         let shots = shots.before(suite, scenario)?;
         for (at, text) in suite.texts(scenario, &compiled.instructions, &posed).enumerate() {
             let transcript = Transcript {

@@ -167,10 +167,6 @@ impl Cells<'_> {
         Diagnostic::new(problem).hint(hint).on_line(self.path, self.record.line)
     }
 
-    pub fn has(&self, name: &str) -> bool {
-        self.record.fields.keys().any(|key| plain_name(key) == name)
-    }
-
     fn take(&mut self, name: &str) -> Option<Json> {
         let fields = &mut self.record.fields;
         match fields.get_mut(name) {
@@ -230,16 +226,16 @@ impl Cells<'_> {
         self.optional_state(name)?.ok_or_else(|| self.missing(name))
     }
 
-    /// A list, or the JSON text of one, that `read` accepts.
-    fn optional_list<T>(&mut self, name: &str, read: fn(Json) -> Option<T>) -> Result<Option<T>, Diagnostic> {
-        let list = match self.take(name) {
-            None => return Ok(None),
-            Some(Json::String(text)) => parse_json(&text, JSON_DEPTH).ok(),
-            other => other,
-        };
-        let hint = "it is a JSON array, as `scenc build` writes it; in a table, its JSON text";
-        let list = list.and_then(read).map(Some);
-        list.ok_or_else(|| self.refuse(format!("`{name}` is not a list of messages in this row"), hint))
+    /// A list, or the JSON text of one. A stranger's file may use the name for something else, which is passed over.
+    fn list(&mut self, name: &str) -> Option<Json> {
+        match self.take(name)? {
+            Json::String(text) => parse_json(&text, JSON_DEPTH).ok(),
+            other => Some(other),
+        }
+    }
+
+    pub fn turns(&mut self) -> Option<Vec<String>> {
+        self.list("turns").and_then(as_turns)
     }
 
     fn row(&mut self) -> Result<Row, Diagnostic> {
@@ -259,8 +255,8 @@ impl Cells<'_> {
             target: if has_more { self.optional_text("target")? } else { None },
             base_id: if has_more { self.optional_text("base_id")? } else { None },
             transform: if has_more { self.optional_text("transform")? } else { None },
-            turns: if has_more { self.optional_list("turns", as_turns)? } else { None },
-            messages: if has_more { self.optional_list("messages", as_messages)? } else { None },
+            turns: if has_more { self.turns() } else { None },
+            messages: if has_more { self.list("messages").and_then(as_messages) } else { None },
         })
     }
 }

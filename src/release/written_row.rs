@@ -49,33 +49,21 @@ impl<'a> WrittenRow<'a> {
         self.columns.text("prompt")
     }
 
-    pub fn preamble(&self) -> Decoded<String> {
-        self.columns.text("preamble")
-    }
-
-    pub fn instruction(&self) -> Decoded<String> {
-        self.columns.text("instruction")
-    }
-
-    pub fn turns(&self) -> Decoded<Option<Vec<String>>> {
-        self.columns.optional_list("turns", as_turns)
-    }
-
     pub fn into_row(self) -> Decoded<Row> {
         let columns = &self.columns;
         let optional = |name| (!columns.written(name).is_empty()).then(|| columns.text(name)).transpose();
         Ok(Row {
             family: self.family()?,
             contract_language: columns.text("contract_language")?,
-            preamble: self.preamble()?,
+            preamble: columns.text("preamble")?,
             initial_state: self.initial_state()?,
-            instruction: self.instruction()?,
+            instruction: columns.text("instruction")?,
             prompt: self.prompt()?,
             expected_state: self.expected_state()?,
             target: optional("target")?,
             base_id: optional("base_id")?,
             transform: optional("transform")?,
-            turns: self.turns()?,
+            turns: columns.optional_list("turns", as_turns)?,
             messages: columns.optional_list("messages", as_messages)?,
             id: self.id,
             pair_id: self.pair_id,

@@ -19,7 +19,7 @@ pub fn check(
     let manifest = &release.manifest;
     let messages = match (&row.turns, manifest.protocol.deliver.is_conversation()) {
         (None, false) => return Ok(()),
-        (None, true) => return Err("it has no `turns`".into()),
+        (None, true) => return Err("it has no `turns`, or they are not texts".into()),
         (Some(_), false) => return Err("it has `turns`, and the release is no conversation".into()),
         (Some(messages), true) => messages,
     };

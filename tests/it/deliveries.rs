@@ -104,9 +104,11 @@ fn without(mut object: Value, keys: &[&str]) -> Value {
 #[test]
 fn every_delivery_has_the_same_scenarios() {
     let sandbox = cloakroom("");
-    for command in
-        ["build suite", "vary suite --transform rename --count 2", "generate suite --count 25 --steps 3..6"]
-    {
+    for command in [
+        "build suite",
+        "vary suite --transform rename --count 2",
+        "generate suite --count 25 --steps 3..6 --no-balance",
+    ] {
         let [prompt, turns, tools] = ["prompt", "turns", "tools"].map(|delivery| {
             sandbox.ok(&format!("{command} --deliver {delivery} --out {delivery}"));
             sandbox.ok(&format!("verify {delivery}"));
@@ -171,7 +173,8 @@ fn tools_come_with_reference_calls_and_a_count_of_idle_tasks() {
 #[test]
 fn a_flat_file_has_the_turns_as_text() {
     let sandbox = cloakroom("");
-    sandbox.ok("generate suite --count 6 --steps 3 --deliver turns --format jsonl --out release");
+    sandbox
+        .ok("generate suite --count 6 --steps 3 --no-balance --deliver turns --format jsonl --out release");
     let flat = sandbox.jsonl("release/cloakroom.flat.jsonl");
     let turns: Value = serde_json::from_str(text(&flat[1]["turns"])).unwrap();
     assert_eq!(turns, sandbox.rows("release")[1]["turns"]);
@@ -193,7 +196,7 @@ fn the_last_turn_has_the_options() {
 fn the_settings_of_another_delivery_wait_for_it() {
     let sandbox = cloakroom("reply: choice\nsystem: true\nshots: 1\nsteps_per_turn: 2\n");
     let built = |flags: &str| {
-        sandbox.ok(&format!("generate suite --count 2 --steps 4 {flags} --out release"));
+        sandbox.ok(&format!("generate suite --count 2 --steps 4 --no-balance {flags} --out release"));
         assert_card_rebuilds(&sandbox, "release");
         let manifest = sandbox.json("release/manifest.json");
         json!(["reply", "deliver", "steps_per_turn", "system", "shots"].map(|key| &manifest[key]))
@@ -235,6 +238,7 @@ fn items_carry_their_conversation() {
     let item = |deliver: Delivery| {
         let mut drawing = Drawing::default();
         drawing.steps = Some(4..=4);
+        drawing.balance = Some(false);
         drawing.deliver = Some(deliver);
         drawing.steps_per_turn = (deliver == Delivery::Turns).then_some(4);
         suite.dataset(&drawing, "zh", Split::Train).unwrap().item(3).unwrap()

@@ -145,7 +145,7 @@ fn shots_have_the_theme_and_the_form_of_reply_of_their_row() {
     let sandbox = Sandbox::new();
     for reply in ["choice", "text"] {
         sandbox.ok(&format!(
-            "generate swaps --count 8 --steps 3 --shots 2 --reply {reply} --lang zh --out release"
+            "generate swaps --count 8 --steps 3 --no-balance --shots 2 --reply {reply} --lang zh --out release"
         ));
         sandbox.ok("verify release");
         let shots = sandbox.json("release/shots.json");

@@ -141,7 +141,7 @@ impl<'a> Job<'a> {
         };
         let options = self.options;
         let turnstile = Turnstile::new(4 * options.jobs);
-        let batch_size = options.batch_size(self.generator.settings());
+        let batch_size = options.batch_size(self.generator.settings(), self.suite.protocol.shots);
         let portions = Portions::new(batch_size);
         let threads = options.share().div_ceil(batch_size).min(options.jobs as u64);
         on_threads(threads as usize, || {

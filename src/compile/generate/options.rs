@@ -60,8 +60,9 @@ impl GenerateOptions {
         }
     }
 
-    pub(super) fn batch_size(&self, settings: &Settings) -> u64 {
-        ((BATCH_STEPS / settings.steps.end()) as u64).min(self.share()).max(1)
+    /// A row is as long again for each of its `shots`.
+    pub(super) fn batch_size(&self, settings: &Settings, shots: usize) -> u64 {
+        ((BATCH_STEPS / (settings.steps.end() * (1 + shots))) as u64).min(self.share()).max(1)
     }
 
     /// For how many scenarios a table is made at first, so that it need not grow again and again.

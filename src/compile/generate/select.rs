@@ -73,6 +73,8 @@ pub struct Selector<'a> {
     /// All that were selected or excluded, by problem or else by content.
     met: HashSet<u64>,
     met_excluded: u64,
+    /// What keeps scenarios out, with its verb.
+    keeper: &'static str,
     /// Turned down for the sake of balance, and not selected since.
     held_back: HashSet<u64>,
     /// How many more are wanted, unless the collector turns some down.
@@ -94,6 +96,7 @@ impl<'a> Selector<'a> {
             is_distinct,
             met: HashSet::with_capacity_and_hasher(options.room_to_reserve(), Default::default()),
             met_excluded: 0,
+            keeper: if options.exclude.is_empty() { "the shots keep" } else { "`--exclude` keeps" },
             held_back: HashSet::default(),
             remaining: options.share(),
             lost: BTreeMap::new(),
@@ -181,7 +184,7 @@ impl<'a> Selector<'a> {
         };
         let excluded = match self.met_excluded {
             0 => String::new(),
-            excluded => format!(", of which `--exclude` keeps out {excluded}"),
+            excluded => format!(", of which {} out {excluded}", self.keeper),
         };
         let hint = match self.is_distinct {
             true => {

@@ -41,7 +41,7 @@ fn diff_notices_the_delivery_the_tools_and_the_messages() {
     sandbox.replace("new/cloakroom.jsonl", r#""turns": ["1. \"Ed"#, r#""turns": ["1. \"Flo"#);
     assert_eq!(
         sandbox.ok("diff old/cloakroom.csv new/cloakroom.jsonl --json").json()["reworded"],
-        json!(["known-en"])
+        json!(["known-en", "known-zh"])
     );
 }
 

@@ -74,7 +74,7 @@ fn messages_that_are_not_the_instruction() {
             "does not show its `initial_state`",
         ),
         (|rows| drop(rows[0].as_object_mut().unwrap().remove("turns")), "it has no `turns`"),
-        (|rows| rows[0]["turns"][0] = json!(7), "`turns` is not a list of messages"),
+        (|rows| rows[0]["turns"][0] = json!(7), "it has no `turns`"),
         (|rows| replace(&mut rows[0]["turns"][3], ".", "!"), "`turns` in `cloakroom.csv` differs"),
         (|rows| rows[0]["messages"] = json!([]), "it has `messages`"),
     ];
@@ -84,7 +84,8 @@ fn messages_that_are_not_the_instruction() {
 #[test]
 fn a_last_turn_with_other_options() {
     let sandbox = cloakroom("");
-    sandbox.ok("generate suite --count 2 --steps 2 --deliver turns --reply choice --out release");
+    sandbox
+        .ok("generate suite --count 2 --steps 2 --no-balance --deliver turns --reply choice --out release");
     let fault: Fault = (|rows| replace(&mut rows[0]["turns"][2], "(B)", "(Z)"), "does not show its options");
     assert_each_is_found(&sandbox, ROWS, &[fault]);
 }

@@ -3,6 +3,7 @@ rules:
     You run the booking desk for two rooms, "A" and "B". Each step submits or proposes one change under a request id,
     and gets one decision. Handle the steps in order{{ "" if deliver == "tools" else ", starting from the initial state" }}.
   entry-keys: ""
+  notation: ""
   text-is-data: Ids are quoted, and are case-sensitive.
   records: >-
     The desk keeps a calendar of bookings and a log of submitted requests. Both may hold entries from before you began.
@@ -27,13 +28,16 @@ rules:
     - Cancel: NOT_FOUND if no current booking has that booking id; STALE_REVISION if the expected revision is not the
     booking's current one; otherwise CANCELLED, and the booking is removed. Its id may then be created anew.
   logging: >-
-    Whatever its status, even if it was rejected, such a change is then logged under its request id, exactly as it was
-    submitted and with that status. In a logged change, "revision" is the expected revision that the request gave.
+    Each change that is submitted under a new request id is then logged under that id, exactly as it was submitted and with
+    the status that it got, even if it was rejected. In a logged change, "revision" is the expected revision that the request gave.
   revisions: A booking has revision 1 whenever it is created, and each REPLACED adds 1.
   rejections: Only CREATED, REPLACED and CANCELLED change the bookings. A rejected replacement leaves the booking as it was.
   decisions: >-
     The result of a step is its decision, which has "status" and "cached". "cached" is the logged status when "status" is REPLAY,
     and null otherwise.
+
+joiners:
+  line: "{{ step }}"
 
 tools:
   get_booking:

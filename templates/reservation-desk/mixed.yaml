@@ -2,6 +2,7 @@ rules:
   task: >-
     你负责一个 booking desk，一共有 "A"、"B" 两个房间。每一步都用一个 request ID 来提交（submit）或者提议（propose）一项变更，并得到一个 decision。请{{ "" if deliver == "tools" else "从 initial state 开始，" }}按顺序处理各个步骤。
   entry-keys: ""
+  notation: ""
   text-is-data: ID 都写在引号里，是 case-sensitive 的。
   records: >-
     这里有一份记着 bookings 的 calendar，还有一份记着已提交 request 的 log，两者都可能已经有你接手之前的记录。
@@ -18,11 +19,14 @@ rules:
   cancel: >-
     - 取消（cancel）：如果现有的 booking 里没有这个 booking ID，那么 status 是 NOT_FOUND；如果 expected revision 不等于它当前的 revision，那么 status 是 STALE_REVISION；otherwise the status is CANCELLED，并删除这个 booking，之后可以用同一个 booking ID 重新创建。
   logging: >-
-    这样的变更不管得到哪个 status，even if it was rejected，都要按提交时的原样，连同这个 status 写进 log，记在它的 request ID 下面。在 log 记下的变更里，"revision" 是 request 给出的 expected revision。
+    凡是用新的 request ID 提交的变更，不管得到哪个 status，even if it was rejected，都要按提交时的原样，连同这个 status 写进 log，记在它的 request ID 下面。在 log 记下的变更里，"revision" 是 request 给出的 expected revision。
   revisions: 每次创建出来的 booking，revision 都从 1 开始；每得到一次 REPLACED，it goes up by 1。
   rejections: 只有 CREATED、REPLACED 和 CANCELLED 会改动 booking。替换被拒绝的话，the booking stays as it was。
   decisions: >-
     每一步的 result 就是它的 decision，包含 "status" 和 "cached"。如果 "status" 是 REPLAY，"cached" 就是 log 里记着的 status；otherwise it is null。
+
+joiners:
+  line: "{{ step }}"
 
 tools:
   get_booking:

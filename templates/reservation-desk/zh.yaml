@@ -2,6 +2,7 @@ rules:
   task: >-
     你负责一个预订台，共有 "A"、"B" 两个房间。每一步都以一个请求 ID 提交或提议一项变更，并得到一个处理结果。请{{ "" if deliver == "tools" else "从初始状态出发，" }}按顺序处理各个步骤。
   entry-keys: ""
+  notation: ""
   text-is-data: ID 写在引号里，区分大小写。
   records: >-
     预订台保存着一份预订日历（bookings）和一份已提交请求的日志（log），两者都可能已有你接手之前的记录。
@@ -18,11 +19,14 @@ rules:
   cancel: >-
     - 取消（cancel）：若现有预订中没有该预订 ID，则状态码为 NOT_FOUND；若预期版本不等于该预订的当前版本，则状态码为 STALE_REVISION；若以上都不符合，则状态码为 CANCELLED，并删除该预订，之后可以用这个预订 ID 重新创建。
   logging: >-
-    这样的变更无论得到哪个状态码，即使被拒绝，都要按提交时的原样，连同该状态码记入日志，记在它的请求 ID 之下。在日志记下的变更里，"revision" 是请求给出的预期版本。
+    凡是以新的请求 ID 提交的变更，无论得到哪个状态码，即使被拒绝，都要按提交时的原样，连同该状态码记入日志，记在它的请求 ID 之下。在日志记下的变更里，"revision" 是请求给出的预期版本。
   revisions: 每次创建的预订，版本（revision）都从 1 开始；每得到一次 REPLACED，版本加 1。
   rejections: 只有 CREATED、REPLACED 和 CANCELLED 会改变预订。替换被拒绝时，原预订保持不变。
   decisions: >-
     每一步的结果包含 "status"（状态码）和 "cached"。当 "status" 为 REPLAY 时，"cached" 是日志中记下的状态码，否则为 null。
+
+joiners:
+  line: "{{ step }}"
 
 tools:
   get_booking:

@@ -40,11 +40,14 @@ rules:
     price minus a fee, and their shipping is not refunded.
   fee: The fee is {{ fee_percent() }}% of the price, rounded down to a whole cent, and at most {{ highest_fee() }}.
   paying: >-
-    A refund is paid once, to one place. If the customer asks for store credit, or the order was paid with a gift card, it is added to the
+    The whole of a refund goes to one place. If the customer asks for store credit, or the order was paid with a gift card, it is added to the
     customer's credit, even if they asked for it on their card. Otherwise it goes to their card, and is added to the order's card_refund.
   decisions: >-
     The result of a request has "status" and "refund". "refund" is the amount paid for CANCELLED and RETURNED, the amount that would be paid
-    for QUOTED, and 0 for any other status. Only CANCELLED, RETURNED and REDIRECTED change anything.
+    for QUOTED, and 0 for any other status. A request changes nothing unless it gets CANCELLED, RETURNED or REDIRECTED.
+
+joiners:
+  line: "{{ step }}"
 
 tools:
   get_today: Gives today's date.
@@ -109,7 +112,7 @@ operations:
     - "Hello, my name is {{ customer | bare }}. Could you send all of my orders to {{ address }} instead?"
     - "It's {{ customer | bare }} here. Every order of mine should go to {{ address }}, so please update them all."
   pass_days:
-    - "{% if days == 1 %}A day has{% else %}{{ days }} days have{% endif %} passed."
+    - "Another {% if days == 1 %}day has{% else %}{{ days }} days have{% endif %} passed."
     - "It is now {% if days == 1 %}one day{% else %}{{ days }} days{% endif %} later."
   place:
     - >-

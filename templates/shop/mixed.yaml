@@ -27,9 +27,12 @@ rules:
   amounts: 取消 order，或者退回 faulty 的商品，refund 是 price 加 shipping。退回 unwanted 的商品，refund 是 price 减去一笔 fee，shipping 不退。
   fee: 这笔 fee 是 price 的 {{ fee_percent() }}%，rounded down to a whole cent，最多 {{ highest_fee() }}。
   paying: >-
-    每笔 refund 只付一次，只付到一处。如果顾客要 store credit，或者这个 order 是用 gift card 付的，refund 就加到这位顾客的 credit 里，even if they asked for it on their card。否则退到银行卡（card），并计入这个 order 的 card_refund。
+    每笔 refund 都整笔付到同一处。如果顾客要 store credit，或者这个 order 是用 gift card 付的，refund 就加到这位顾客的 credit 里，even if they asked for it on their card。否则退到银行卡（card），并计入这个 order 的 card_refund。
   decisions: >-
-    每个 request 的 result 包含 "status" 和 "refund"。如果是 CANCELLED 或者 RETURNED，"refund" 就是所付的金额；如果是 QUOTED，就是退货能拿到的金额；for any other status it is 0。只有 CANCELLED、RETURNED 和 REDIRECTED 会改动记录。
+    每个 request 的 result 包含 "status" 和 "refund"。如果是 CANCELLED 或者 RETURNED，"refund" 就是所付的金额；如果是 QUOTED，就是退货能拿到的金额；for any other status it is 0。一个 request 只有得到 CANCELLED、RETURNED 或者 REDIRECTED 才会改动记录。
+
+joiners:
+  line: "{{ step }}"
 
 tools:
   get_today: 返回今天的 date。
@@ -87,8 +90,8 @@ operations:
     - 你好，this is {{ customer | bare }}。麻烦把我的全部 order 都改寄到 {{ address }}，好吗？
     - 我是 {{ customer | bare }}。我的每个 order 都应该送到 {{ address }}，please update them all。
   pass_days:
-    - 过去了 {{ days }} 天。
-    - 时间又过了 {{ days }} 天。
+    - 又过去了 {{ days }} 天。
+    - Time flies，现在已经是 {{ days }} 天之后了。
   place:
     - >-
       {{ customer | bare }} 下了新的 order {{ order | bare }}，收货地址是 {{ address }}。Price 是 {{ price }}，shipping 是 {{ shipping }}，{% if paid_with == "card" %}用银行卡付的{% else %}用 gift card 付的{% endif %}。这一单{% if final_sale %}是{% else %}不是{% endif %} final sale。

@@ -27,12 +27,15 @@ rules:
   amounts: 取消订单，或因质量问题退货，退款为商品价格（price）加运费（shipping）。因不想要而退货，退款为商品价格减去手续费，运费不退。
   fee: 手续费是商品价格的 {{ fee_percent() }}%，向下取整到分，最多 {{ highest_fee() }}。
   paying: >-
-    每笔退款只付一次，只付到一处。若顾客要求退到店铺余额，或者订单是用礼品卡（gift_card）支付的，退款就加到该顾客的店铺余额（credit）里，即使顾客要求退到银行卡也是如此。否则退到银行卡，并计入该订单的 card_refund。
+    每笔退款都整笔付到同一处。若顾客要求退到店铺余额，或者订单是用礼品卡（gift_card）支付的，退款就加到该顾客的店铺余额（credit）里，即使顾客要求退到银行卡也是如此。否则退到银行卡，并计入该订单的 card_refund。
   decisions: >-
-    请求的结果包含 "status"（状态码）和 "refund"。状态码为 CANCELLED 或 RETURNED 时，"refund" 是所付的退款；为 QUOTED 时，是退货可得的退款；其他状态码下都是 0。只有 CANCELLED、RETURNED 和 REDIRECTED 会改动记录。
+    请求的结果包含 "status"（状态码）和 "refund"。状态码为 CANCELLED 或 RETURNED 时，"refund" 是所付的退款；为 QUOTED 时，是退货可得的退款；其他状态码下都是 0。一个请求只有得到 CANCELLED、RETURNED 或 REDIRECTED 才会改动记录。
 
 units:
   cent: 分
+
+joiners:
+  line: "{{ step }}"
 
 tools:
   get_today: 返回今天的日期。
@@ -90,8 +93,8 @@ operations:
     - 您好，我叫 {{ customer | bare }}。麻烦把我的全部订单都改寄到 {{ address }}，好吗？
     - 我是 {{ customer | bare }}。我的每个订单都应该送到 {{ address }}，请全部改一下。
   pass_days:
-    - 过去了 {{ days }} 天。
-    - 时间又过了 {{ days }} 天。
+    - 又过去了 {{ days }} 天。
+    - 现在已是 {{ days }} 天之后。
   place:
     - >-
       {{ customer | bare }} 下了新订单 {{ order | bare }}，收货地址是 {{ address }}。商品价格 {{ price }}，运费 {{ shipping }}，用{% if paid_with == "card" %}银行卡{% else %}礼品卡{% endif %}支付。该商品{% if final_sale %}是{% else %}不是{% endif %}清仓商品。

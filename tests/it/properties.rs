@@ -46,6 +46,46 @@ fn fate(seed: u64, has_slip: bool) -> Fate {
     Fate::Verified
 }
 
+/// The same program with the body of each operation in a tool, which the operation only calls.
+fn behind_tools(source: &str, book: &str) -> (String, String) {
+    let mut book = format!("{book}tools:\n");
+    let mut lines = Vec::new();
+    for line in source.lines() {
+        let Some((header, body)) = line.strip_prefix("op ").and_then(|rest| rest.split_once(" {")) else {
+            lines.push(line.to_string());
+            continue;
+        };
+        let (name, _) = header.split_once('(').unwrap();
+        let params =
+            ["by", "p0", "p1", "p2"].into_iter().filter(|param| header.contains(&format!("{param}: ")));
+        let call = format!("do_{name}({})", Vec::from_iter(params).join(", "));
+        let keyword = if header.contains("->") { "return " } else { "" };
+        lines.push(format!("op {header} {{ {keyword}{call} }}\ntool do_{header} {{{body}"));
+        book += &format!("  do_{name}: Does it.\n");
+    }
+    (lines.join("\n"), book)
+}
+
+#[test]
+fn the_reference_solutions_of_random_programs_pass() {
+    let mut verified = 0;
+    for seed in seeds(0..14) {
+        let Program { source, book: Some(book) } = Program::random(seed, false) else { continue };
+        let (source, book) = behind_tools(&source, &book);
+        let sandbox = Sandbox::with_suite(&source);
+        sandbox.replace("suite/suite.yaml", ", zh, mixed", "");
+        sandbox.write("suite/templates/en.yaml", book);
+        let output = sandbox.run("generate suite --deliver tools --count 6 --steps 8 --jobs 1 --out out");
+        if output.status == Some(0) {
+            sandbox.ok("verify out");
+            verified += 1;
+        } else {
+            assert!(!output.with_status(1).stderr.contains("internal error"), "seed {seed}");
+        }
+    }
+    assert!(verified >= 7, "only {verified} were verified");
+}
+
 /// The percentage of the programs with each fate.
 fn shares(seeds: Range<u64>, has_slip: bool) -> impl Fn(Fate) -> usize {
     let fates: Vec<Fate> = seeds.map(|seed| fate(seed, has_slip)).collect();

@@ -3,7 +3,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 corpus=fuzz/corpus
-mkdir -p $corpus/parser $corpus/checker $corpus/responses $corpus/templates
+mkdir -p $corpus/parser $corpus/checker $corpus/responses $corpus/templates $corpus/episodes
 
 for suite in scenarios/* templates/starter; do
     [ -f "$suite/suite.yaml" ] || continue
@@ -35,6 +35,19 @@ for release in dist/*; do
     { echo 'Title'; echo 'ID,Response,error'; sed 's/"/""/g; s/\(.*\)	\(.*\)/\1,"\2",/' "$stem.tsv"; } > "$stem.csv"
     { printf 'id\tresponse\n'; cat "$stem.tsv"; } | iconv -f UTF-8 -t UTF-16 > "$stem.txt"
 done
+
+# Each reference solution, as the lines that `episodes` takes: a tool's name with its arguments, or a reply.
+python3 - dist/shop/cases.jsonl $corpus/episodes <<'PYTHON'
+import json, pathlib, sys
+
+for line in pathlib.Path(sys.argv[1]).read_text().splitlines():
+    case = json.loads(line)
+    lines = []
+    for turn in case["turns"]:
+        lines += [f"{call['name']} {json.dumps(call['arguments'])}" for call in turn["calls"]]
+        lines.append(json.dumps({"content": json.dumps(turn["reply"]), "tool_calls": []}))
+    pathlib.Path(sys.argv[2], case["pair_id"]).write_text("\n".join(lines))
+PYTHON
 
 # Each line of a book or a test that holds a template, under each of the target's 14 keys.
 cat templates/*/en.yaml templates/builtin/edition-2/en.yaml tests/it/soundness/*.rs tests/it/limits/templates.rs |

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use crate::check::{Contract, Scenario, check_sources};
+use crate::delivery::{Delivery, Protocol, solve};
 use crate::diagnostic::{Error, Source, Warnings};
 use crate::document::quoted;
 use crate::edition::Edition;
@@ -15,7 +16,7 @@ use crate::limits::STACK_BYTES;
 use crate::release::{Release, Rows};
 use crate::value::{from_json, json, same_answer};
 use crate::wording::{BookSource, Worder, Wording};
-use crate::{Suite, eval, mistake, suite, syntax};
+use crate::{Drawing, Episode, ReadMode, Split, Suite, eval, mistake, suite, syntax};
 
 /// Reads the bytes as a `.scn` file and as a `suite.yaml`.
 pub fn parser(bytes: &[u8]) {
@@ -142,6 +143,28 @@ pub fn responses(bytes: &[u8]) {
     print(&errors);
 }
 
+/// Plays each line as a model's message in an episode with tools. Replaying what was stored must give the same verdict.
+pub fn episodes(bytes: &[u8]) {
+    static START: LazyLock<Episode> = LazyLock::new(|| {
+        let suite = Suite::load("shop").unwrap();
+        let item = suite.dataset(&Drawing::default(), "en", Split::Train).unwrap().item(0).unwrap();
+        suite.rules().episode(&item, ReadMode::Strict).unwrap()
+    });
+    let mut episode = START.clone();
+    for line in String::from_utf8_lossy(bytes).lines() {
+        // A line that is no message is a call, so that changed arguments reach the tools.
+        let (name, arguments) = line.split_once(' ').unwrap_or((line, ""));
+        let call = || serde_json::json!({"tool_calls": [{"function": {"name": name, "arguments": arguments}}]});
+        episode.step(&serde_json::from_str(line).unwrap_or_else(|_| call()));
+    }
+    let mut replay = START.clone();
+    for message in episode.transcript().iter().filter(|message| message["role"] == "assistant") {
+        replay.step(message);
+    }
+    assert_eq!(episode.diagnosis(), replay.diagnosis());
+    assert!(episode.messages().iter().all(|message| !message.to_string().contains("internal error")));
+}
+
 fn with_source(bytes: &[u8], read: impl FnOnce(Arc<Source>, &mut Error) + Send) {
     let work = || {
         let mut errors = Error::default();
@@ -160,6 +183,9 @@ fn run(contract: &Contract, scenario: &Scenario, errors: &mut Error) {
     let (ty, answer) = (scenario.answer_type(contract), run.answer());
     errors.keep(eval::check_expectations(contract, scenario, &answer));
     mistake::exposed(scenario, &run);
+    if contract.has_tools() {
+        errors.keep(solve(contract, scenario, Protocol { deliver: Delivery::Tools, ..Protocol::default() }));
+    }
     let text = json::to_string(ty, &answer);
     let read = from_json(ty, &serde_json::from_str(&text).unwrap()).ok();
     assert!(read.is_some_and(|read| same_answer(ty, &answer, &read)), "the scorer would fail {text}");

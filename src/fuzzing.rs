@@ -154,7 +154,8 @@ pub fn episodes(bytes: &[u8]) {
     for line in String::from_utf8_lossy(bytes).lines() {
         // A line that is no message is a call, so that changed arguments reach the tools.
         let (name, arguments) = line.split_once(' ').unwrap_or((line, ""));
-        let call = || serde_json::json!({"tool_calls": [{"function": {"name": name, "arguments": arguments}}]});
+        let call =
+            || serde_json::json!({"tool_calls": [{"function": {"name": name, "arguments": arguments}}]});
         episode.step(&serde_json::from_str(line).unwrap_or_else(|_| call()));
     }
     let mut replay = START.clone();

@@ -7,7 +7,10 @@ pub mod liars;
 pub mod navigate;
 pub mod patch;
 pub mod reservation;
+pub mod reservation_desk;
+pub mod shop;
 pub mod swaps;
+pub mod tables;
 pub mod whereabouts;
 
 use serde_json::Value;
@@ -28,6 +31,8 @@ fn model_of(suite: &str) -> (Model, &'static [&'static str]) {
         "liars" => (liars::answer, &[]),
         "whereabouts" => (whereabouts::answer, &["answer"]),
         "false-belief" => (false_belief::answer, &[]),
+        "reservation-desk" => (reservation_desk::answer, &["bookings"]),
+        "shop" => (shop::answer, &["customers", "orders"]),
         other => panic!("{other} has no model"),
     }
 }

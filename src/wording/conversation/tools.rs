@@ -8,7 +8,7 @@ use super::render_filled;
 use crate::analysis::{Part, parts_of};
 use crate::check::{Contract, Routine};
 use crate::delivery::tool_definition;
-use crate::diagnostic::{Diagnostic, Error, listed};
+use crate::diagnostic::{Diagnostic, Error, listed, shorten, suggestion};
 use crate::eval::Machine;
 use crate::input::yaml::{Kind, Node};
 use crate::value::{Field, Json, Name, Notation, Type};
@@ -105,9 +105,11 @@ fn parts<'n>(
         );
     }
     let known: Vec<&str> = tool.params.fields.iter().map(|param| &*param.name).collect();
-    let what = format!("parameter of `{}`:", tool.name());
     let mut parameters = field("parameters").map(|node| node.entries(errors)).unwrap_or_default();
-    parameters.retain(|(_, key, _)| key.one_of(&what, &known, errors).is_some());
+    for (name, key, _) in parameters.extract_if(.., |(name, ..)| !known.contains(name)) {
+        let message = format!("`{}` has no parameter `{}`", tool.name(), shorten(name, 60));
+        key.refuse(message, suggestion(name, known.iter().copied()), errors);
+    }
     (field("text"), parameters.into_iter().map(|(name, _, value)| (name, value)).collect())
 }
 

@@ -28,6 +28,7 @@ kinds! {
     UnstatedKey = "unstated-key",
     UnstatedNames = "unstated-names",
     UnstatedResult = "unstated-result",
+    UnusedLayout = "unused-layout",
     LiteralEscape = "literal-escape",
     Untranslated = "untranslated",
     MixedQuantities = "mixed-quantities",

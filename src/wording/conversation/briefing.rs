@@ -10,10 +10,11 @@ use crate::diagnostic::{Diagnostic, Error, Result, Source};
 use crate::edition::Edition;
 use crate::eval::Machine;
 use crate::input::yaml;
-use crate::value::Type;
+use crate::value::{Field, Name, Type};
 use crate::wording::book::Book;
 use crate::wording::engine::{Template, Text};
-use crate::wording::preamble::{Exchange, describe};
+use crate::wording::preamble::{Exchange, describe, own_sentences};
+use crate::wording::prose::{folded, mentions};
 use crate::wording::slot::Slot;
 use crate::wording::{Language, built_in};
 
@@ -76,6 +77,7 @@ impl Briefing {
     pub fn render(
         &self,
         exchange: &Exchange,
+        rules: &[(Name, String)],
         states_answer: bool,
         language: &Language,
         machine: &mut Machine,
@@ -89,7 +91,13 @@ impl Briefing {
             operations().filter(|one| one.result.is_none() && !(has_tools && one.side == Side::World));
         let result = contract.trace.as_ref().map(|trace| &trace.ty);
         let answer = asked.and_then(|at| contract.routines[at].result.as_ref());
-        let trace = contract.trace.as_ref().filter(|_| asked.is_none() && !has_tools);
+        // Elsewhere its name would mean nothing to a model.
+        let is_spoken_of = |trace: &&Field| {
+            let name = folded(&trace.name);
+            asked.is_none() && !has_tools
+                || own_sentences(language, rules).iter().any(|text| mentions(text, &name))
+        };
+        let trace = contract.trace.as_ref().filter(is_spoken_of);
         let has_json_state = language.layout_frame.prints("initial_state") && !exchange.state.is_empty();
         let ordered = if has_tools { orders.behind_tools() } else { Vec::new() };
         let context = [

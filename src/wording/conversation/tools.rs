@@ -1,6 +1,6 @@
 //! The section `tools`, and the definitions that a request carries.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use minijinja::Value as Jinja;
 
@@ -133,9 +133,13 @@ pub fn definitions(
     for description in &language.conversation.descriptions {
         let mut texts = description.parameters.clone();
         for parameter in &contract.routines[description.tool].params.fields {
+            // Several actions may have an argument of one name.
+            let mut noted = BTreeSet::new();
             for (part, note) in noted_parts(parameter).filter_map(|part| Some((part, note?))) {
                 let note = note.render(language, machine, &note_variables(&part, language))?;
-                add_sentence(texts.entry(parameter.name.to_string()).or_default(), note.trim(), language);
+                if noted.insert(note.clone()) {
+                    add_sentence(texts.entry(parameter.name.to_string()).or_default(), note.trim(), language);
+                }
             }
         }
         let describe_parameter =

@@ -212,8 +212,14 @@ impl Writer<'_> {
             answer = said(rules, "answer").unwrap_or(plain_answer);
             texts.retain(|(name, _)| *name != "answer");
         }
-        let told =
-            briefing.render(exchange, !answer.is_empty(), language, &mut self.machine, &mut self.orders)?;
+        let told = briefing.render(
+            exchange,
+            rules,
+            !answer.is_empty(),
+            language,
+            &mut self.machine,
+            &mut self.orders,
+        )?;
         if let Some(task) = told.task.as_deref() {
             texts.retain(|(name, _)| *name != "task");
             texts.insert(0, ("task", task));

@@ -42,6 +42,7 @@ impl Wording {
                 &mut order::check(contract, languages, &answers, delivery).into_iter(),
             );
             if delivery == Delivery::Tools {
+                add(WarningKind::UnusedLayout, &mut unclear::layouts(languages));
                 add(
                     WarningKind::AmbiguousPhrasing,
                     &mut unseen_state::check(contract, languages, scenarios).into_iter(),

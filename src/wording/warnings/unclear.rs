@@ -1,8 +1,26 @@
-//! Units, keys and names that a built-in rule would give, where the suite has put its own rule in that one's place.
+//! Units, keys and names that a built-in rule would give, where the suite has put its own rule in that one's place;
+//! and what a layout would say, where it is not used.
 
+use super::untranslated::word_count;
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, listed};
 use crate::wording::Language;
+
+/// A shorter line of a layout is taken for a label.
+const WORDS_OF_A_STATEMENT: usize = 6;
+
+/// For the delivery `tools`.
+pub fn layouts<'a>(languages: &'a [&Language]) -> impl Iterator<Item = Diagnostic> {
+    languages.iter().filter_map(|language| {
+        let mut layouts = language.own.section("layout");
+        let layout =
+            layouts.find(|text| text.source.lines().any(|line| word_count(line) >= WORDS_OF_A_STATEMENT))?;
+        let message =
+            format!("a model with tools never sees the sentences of this layout of `{}`", language.name);
+        let hint = "move them into a rule, which can read `deliver` if they are true only of some deliveries";
+        Some(Diagnostic::at(&layout.node.span(), message).hint(hint))
+    })
+}
 
 pub fn units<'a>(
     languages: &'a [&Language],

@@ -105,7 +105,7 @@ fn converses_in_foreign_words(language: &Language, languages: &[&Language]) -> O
 }
 
 /// The words of a template that a translator would change. Capitals and calls are names, such as `FULL`.
-fn word_count(template: &str) -> usize {
+pub fn word_count(template: &str) -> usize {
     let prose = Pieces::of(template).prose();
     let unquoted: String = prose.split(['"', '`']).step_by(2).collect();
     let unquoted: Vec<&str> =

@@ -17,7 +17,7 @@ conversation:
     {%- else -%}
     {"result": RESULT}.
     {%- endif %}
-    RESULT ist das Ergebnis, das der Schritt nach den Regeln hat{% if trace %}, also das Element von {{ trace }}, das in der abschließenden Antwort zu diesem Schritt gehört{% endif %}. Es ist {{ result_form }}.
+    RESULT ist das Ergebnis, das der Schritt nach den Regeln hat{% if trace %}, also das Element von {{ trace }}, das{{ "" if asks or deliver == "tools" else " in der abschließenden Antwort" }} zu diesem Schritt gehört{% endif %}. Es ist {{ result_form }}.
     {%- if without_result %} Schritte dieser Art haben kein Ergebnis: {{ without_result | listed }}.
     Hat {{ "kein Schritt der Nachricht ein" if steps_per_turn > 1 else "der Schritt kein" }} Ergebnis, so antworte stattdessen nur mit {}.{% endif %}
     Übersetze weder Schlüssel noch Werte.

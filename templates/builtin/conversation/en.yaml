@@ -18,7 +18,7 @@ conversation:
     {%- else -%}
     {"result": RESULT}.
     {%- endif %}
-    RESULT is the result that the rules give the step{% if trace %}, and so is that step's item of {{ trace }} in the final answer{% endif %}. It is {{ result_form }}.
+    RESULT is the result that the rules give the step{% if trace %}, and so is that step's item of {{ trace }}{{ "" if asks or deliver == "tools" else " in the final answer" }}{% endif %}. It is {{ result_form }}.
     {%- if without_result %} Steps of these kinds have no result: {{ without_result | listed }}.
     If {{ "no step of the message has a result" if steps_per_turn > 1 else "the step has no result" }}, reply with just {} instead.{% endif %}
     Do not translate keys or values.

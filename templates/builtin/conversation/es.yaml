@@ -17,7 +17,7 @@ conversation:
     {%- else -%}
     {"result": RESULT}.
     {%- endif %}
-    RESULT es el resultado que las reglas asignan al paso{% if trace %}, es decir, el elemento de {{ trace }} que corresponde a ese paso en la respuesta final{% endif %}. Es {{ result_form }}.
+    RESULT es el resultado que las reglas asignan al paso{% if trace %}, es decir, el elemento de {{ trace }} que corresponde a ese paso{{ "" if asks or deliver == "tools" else " en la respuesta final" }}{% endif %}. Es {{ result_form }}.
     {%- if without_result %} Los pasos de estos tipos no tienen resultado: {{ without_result | listed }}.
     Si {{ "ningún paso del mensaje tiene" if steps_per_turn > 1 else "el paso no tiene" }} resultado, responda solo con {}.{% endif %}
     No traduzca las claves ni los valores.

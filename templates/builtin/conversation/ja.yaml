@@ -15,7 +15,7 @@ conversation:
     {%- else -%}
     {"result": RESULT}。
     {%- endif -%}
-    RESULTは、規則によって決まるその手順の結果{% if trace %}で、最終的な答えの{{ trace }}のうち、その手順に対応する要素と同じもの{% endif %}です。形式は次のとおりです：{{ result_form }}。
+    RESULTは、規則によって決まるその手順の結果{% if trace %}で、{{ "" if asks or deliver == "tools" else "最終的な答えの" }}{{ trace }}のうち、その手順に対応する要素と同じもの{% endif %}です。形式は次のとおりです：{{ result_form }}。
     {%- if without_result %}次の種類の手順には結果がありません：{{ without_result | listed("、") }}。{{ "メッセージのどの手順にも" if steps_per_turn > 1 else "その手順に" }}結果がない場合は、代わりに{}だけを返してください。{% endif -%}
     キーや値は翻訳しないでください。
     {%- endif -%}

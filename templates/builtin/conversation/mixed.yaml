@@ -15,7 +15,7 @@ conversation:
     {%- else -%}
     {"result": RESULT}。
     {%- endif -%}
-    RESULT 是按规则得出的这一步的结果{% if trace %}，也就是 final answer 的 {{ trace }} 里对应这一步的那一项{% endif %}。它的格式是：{{ result_form }}。
+    RESULT 是按规则得出的这一步的结果{% if trace %}，也就是{{ "" if asks or deliver == "tools" else " final answer 的" }} {{ trace }} 里对应这一步的那一项{% endif %}。它的格式是：{{ result_form }}。
     {%- if without_result %}这几类步骤没有结果：{{ without_result | listed }}。如果{{ "这条 message 里的步骤都" if steps_per_turn > 1 else "这一步" }}没有结果，就只回复 {}。{% endif -%}
     所有 key 和 value 都不要翻译。
     {%- endif -%}

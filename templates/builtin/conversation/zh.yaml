@@ -15,7 +15,7 @@ conversation:
     {%- else -%}
     {"result": RESULT}。
     {%- endif -%}
-    RESULT 是按规则得出的该步骤的结果{% if trace %}，也就是最终答案的 {{ trace }} 中对应这一步的那一项{% endif %}。它的形式是：{{ result_form }}。
+    RESULT 是按规则得出的该步骤的结果{% if trace %}，也就是{{ "" if asks or deliver == "tools" else "最终答案的" }} {{ trace }} 中对应这一步的那一项{% endif %}。它的形式是：{{ result_form }}。
     {%- if without_result %}以下几类步骤没有结果：{{ without_result | listed }}。如果{{ "消息中的步骤都" if steps_per_turn > 1 else "该步骤" }}没有结果，则只回复 {}。{% endif -%}
     键和值都不要翻译。
     {%- endif -%}

@@ -29,7 +29,7 @@ fn the_first_message_has_the_state_and_the_last_asks_for_the_answer() {
     assert_eq!(
         user_messages(&rows, "overnight-en"),
         [
-            "Initial state:\n{\"tickets\":[{\"car\":\"Z9\",\"time\":120}],\"refunded\":\"0.00\"}\n\nSteps:\n1. Buy 2 hours for car \"K7\".",
+            "Initial state:\n{\"tickets\": [{\"car\": \"Z9\", \"time\": 120}], \"refunded\": \"0.00\"}\n\nSteps:\n1. Buy 2 hours for car \"K7\".",
             "2. It is midnight.",
             "3. Buy 1 hour for car \"K7\".",
             "4. Refund €1.50 on 1 March 2027.",
@@ -80,7 +80,7 @@ style: {capitals: "off"}
 fn the_layout_surrounds_the_conversation_and_its_end_follows_the_options() {
     let layout = r#"layout: "Rules:\n{{ preamble }}\n\nWatch this.\n{{ instruction }}\n\nAt the start: {{ initial_state }}\n\nA:""#;
     let messages = race(layout, "--reply choice");
-    assert_eq!(messages[0], "Watch this.\n1. blue takes the lead.\n\nAt the start: {\"leader\":\"red\"}");
+    assert_eq!(messages[0], "Watch this.\n1. blue takes the lead.\n\nAt the start: {\"leader\": \"red\"}");
     assert_eq!(messages[1], "The crowd is silent.\n2. red takes the lead.");
     assert!(messages[3].starts_with("[Question] Who wins.\nOptions:\n(A) "), "{}", messages[3]);
     assert!(messages[3].ends_with("\n\nA:"), "{}", messages[3]);
@@ -89,7 +89,7 @@ fn the_layout_surrounds_the_conversation_and_its_end_follows_the_options() {
 #[test]
 fn chinese_is_cut_where_joining_has_taken_a_space() {
     let book = r#"
-operations: {pass: "轮到 {{ boat | bare }} 领先"}
+operations: {pass: "轮到{{ boat | bare }}领先"}
 questions: {winner: 谁赢了？}
 remarks: {hush: 观众很安静}
 values: {red: 红船, blue: 蓝船}

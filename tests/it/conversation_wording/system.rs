@@ -75,6 +75,14 @@ fn an_own_rule_for_the_answer_is_confined_to_the_last_turn_and_left_out_with_too
 }
 
 #[test]
+fn a_result_is_tied_to_the_trace_where_the_rules_speak_of_that() {
+    let sandbox = garage();
+    sandbox.replace("suite/templates/en.yaml", "A purchase gets", "In outcomes, a purchase gets");
+    let rows = rows(&sandbox, "--deliver tools");
+    assert_holds(system_message(&rows, "overnight-en"), &["and so is that step's item of outcomes. It is"]);
+}
+
+#[test]
 fn a_book_with_no_rules_still_gets_the_protocol_and_the_form_of_the_answer() {
     let sandbox = suite(2, &["en"], COUNTER, "rules: none\noperations: {bump: add one}");
     let rows = rows(&sandbox, "--deliver turns");

@@ -86,7 +86,7 @@ fn state_that_stands_for_an_operand_must_be_shown_by_a_tool() {
 #[test]
 fn a_conversation_in_the_words_of_an_extended_book_is_reported() {
     let source =
-        "contract c { state { n: int = 0 } op bump() { set n += 1 } }\nscenario s { family f; bump() }";
+        "contract c { state { n: int = 0 }\n op bump() { set n += 1 } }\nscenario s { family f; bump() }";
     let book =
         "extends: en\nrules: {task: Tel mee., answer: Geef JSON.}\noperations: {bump: tel er een bij}\n";
     let sandbox = suite(2, &["nl"], source, book);
@@ -95,4 +95,14 @@ fn a_conversation_in_the_words_of_an_extended_book_is_reported() {
         &warnings(&sandbox, "turns"),
         &["`nl` has these keys of `conversation` in the words of `en`: `closing`"],
     );
+}
+
+#[test]
+fn a_sentence_in_the_layout_is_reported_where_no_layout_is_used() {
+    let sandbox = garage();
+    let layout =
+        r#"layout: "{{ preamble }}\nVans pay the same as any car.\n{{ initial_state }}\n{{ instruction }}""#;
+    add_to(&sandbox, BOOK, layout);
+    assert_lacks(&warnings(&sandbox, "turns"), &["warning"]);
+    assert_holds(&warnings(&sandbox, "tools"), &["never sees the sentences of this layout", "en.yaml:16"]);
 }

@@ -33,6 +33,7 @@ pub use html::HtmlReport;
 pub use json::JsonReport;
 pub use judge::{Judge, Judgement, Verdict};
 pub use reading::ReadMode;
+pub use replay::chat_sha256;
 pub use responses::{Reply, Response, RunName};
 pub use rules::{Diagnosis, Rules};
 pub use text::text_report;
@@ -149,11 +150,11 @@ fn judge_all(
     let mut tally = Tally::default();
     let mut has_baselines = true;
     Stream { scope, store: &store, solvers: &solvers }.each(|lines, pair| {
-        let JudgedPair { case, rows, cells, fingerprint, attempt, referee, is_idle } = pair;
+        let JudgedPair { case, rows, cells, fingerprint, attempt, referee } = pair;
         let referee = referee.as_ref();
         outcomes.add_scenario(case, *fingerprint);
         if let Some(referee) = referee {
-            outcomes.tasks.add(referee.solution().len(), *is_idle);
+            outcomes.most_turns = outcomes.most_turns.max(referee.solution().len() as u32);
             has_baselines &= is_decided_by_its_answer(release, &case.scenario);
         }
         if let Some(attempt) = attempt.take() {

@@ -4,7 +4,7 @@ use super::responses::{Transcript, no_single_reply};
 use super::{Judgement, Referee, Said};
 use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, count, shorten};
-use crate::release::Row;
+use crate::release::{Release, Row, sha256};
 use crate::reply::Wanted;
 
 const OTHER_DELIVERY: &str =
@@ -20,6 +20,15 @@ pub fn replay(mut referee: Referee, transcript: &Transcript, wanted: Wanted) -> 
         referee.hear(&Said::read(message), wanted);
     }
     referee.judgement()
+}
+
+/// Stands for all that is sent for a row, where that is more than its prompt.
+pub fn chat_sha256(release: &Release, row: &Row) -> Option<String> {
+    if release.manifest.protocol.is_plain() {
+        return None;
+    }
+    let tools = release.tools.get(&row.instruction_language);
+    Some(sha256(&serde_json::json!([row.preamble, row.messages, row.turns, tools]).to_string()))
 }
 
 /// Releases of the same scenarios share their ids. An episode of another would fail, and the model would be blamed.

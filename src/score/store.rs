@@ -103,9 +103,9 @@ impl RunReader<'_> {
         }
         self.line.clear();
         self.position = offset + self.file.read_until(b'\n', &mut self.line).map_err(spool_failed)? as u64;
-        let (id, line, reply, finish_reason, prompt_sha256, transcript) =
+        let (id, line, reply, finish_reason, prompt_sha256, chat_sha256, transcript) =
             serde_json::from_slice(&self.line).map_err(|error| spool_failed(error.into()))?;
-        Ok(Response { id, line, reply, finish_reason, prompt_sha256, transcript })
+        Ok(Response { id, line, reply, finish_reason, prompt_sha256, chat_sha256, transcript })
     }
 
     /// The first few of these responses in their file, for messages.
@@ -152,6 +152,7 @@ impl Store {
                     response.reply,
                     response.finish_reason,
                     response.prompt_sha256,
+                    response.chat_sha256,
                     response.transcript,
                 );
                 serde_json::to_writer(&mut line, &fields).map_err(|error| spool_failed(error.into()))?;

@@ -1,17 +1,18 @@
 //! Judges the responses to every scenario, on all cores, and hands the results over in the release's order.
 
 use std::num::NonZero;
+use std::path::Path;
 use std::sync::Mutex;
 
 use super::Referee;
 use super::figures::Scope;
 use super::judge::{Judge, Judgement};
-use super::replay::{check_fit, replay};
+use super::replay::{chat_sha256, check_fit, replay};
 use super::responses::Response;
 use super::store::{RunReader, Store};
 use crate::baseline::{self, Attempt, Solvers};
 use crate::check::Scenario;
-use crate::delivery::{self, Delivery};
+use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::problem;
 use crate::release::{Case, PairLines, Row, WrittenPair, WrittenRow, sha256};
@@ -42,8 +43,6 @@ pub struct JudgedPair {
     pub attempt: Option<Attempt>,
     /// In a conversation, before it has heard anything.
     pub referee: Option<Referee>,
-    /// Only under `tools`.
-    pub is_idle: bool,
 }
 
 pub struct RowPlace {
@@ -117,7 +116,6 @@ impl Stream<'_> {
             let decoded = |at: usize| batch.lines.row(first_row + at);
             let cells = self.judge_pair(&pair, &decoded, &mut judge, referee.as_ref(), runs)?;
             let has_tools = release.manifest.protocol.deliver == Delivery::Tools;
-            let is_idle = has_tools && delivery::is_idle(&release.contract, scenario);
             let fingerprint = (!release.manifest.has_only_distinct_problems())
                 .then(|| problem::fingerprint(&release.contract, scenario, judge.answer()));
             let attempt = (position < baseline::SAMPLE && !has_tools).then(|| {
@@ -127,15 +125,7 @@ impl Stream<'_> {
             first_row = places.end;
             let rows = pair.rows.into_iter().zip(places).filter(|(row, _)| self.is_scored(row));
             let rows = rows.map(|(row, at)| RowPlace { id: row.id, at }).collect();
-            batch.judged.push(JudgedPair {
-                case: pair.case,
-                rows,
-                cells,
-                fingerprint,
-                attempt,
-                referee,
-                is_idle,
-            });
+            batch.judged.push(JudgedPair { case: pair.case, rows, cells, fingerprint, attempt, referee });
         }
         Ok(())
     }
@@ -166,20 +156,7 @@ impl Stream<'_> {
                     cells.push(None);
                     continue;
                 };
-                let placed = |problem: Diagnostic| problem.on_line(&run.file, response.line);
-                if let Some(transcript) = &response.transcript {
-                    let row = decoded(at).ok_or_else(|| damaged("a row cannot be read"))?;
-                    check_fit(release.manifest.protocol.deliver, &row, transcript).map_err(placed)?;
-                }
-                if let Some(sent) = &response.prompt_sha256
-                    && *sent != sha256(&row.prompt().map_err(|problem| damaged(&problem))?)
-                {
-                    let problem =
-                        Diagnostic::new(format!("the response to `{}` answers another prompt", row.id));
-                    return Err(placed(
-                        problem.hint("the release was reworded since; score against the one that was run"),
-                    ));
-                }
+                self.check_sent(&response, row, &|| decoded(at), &run.file)?;
                 let wanted =
                     release.wanted(&pair.case.scenario, pair.options.as_ref(), &row.instruction_language);
                 let wanted = wanted.map_err(|problem| damaged(&problem))?;
@@ -191,6 +168,37 @@ impl Stream<'_> {
             }
         }
         Ok(cells)
+    }
+
+    /// Refuses a response to something other than what this row sends.
+    fn check_sent(
+        &self,
+        response: &Response,
+        row: &WrittenRow,
+        decoded: &dyn Fn() -> Option<Row>,
+        file: &Path,
+    ) -> Result<(), Diagnostic> {
+        let release = self.scope.release;
+        let reworded = |what: &str| {
+            Diagnostic::new(format!("the response to `{}` answers {what}", row.id))
+                .hint("the release was reworded since; score against the one that was run")
+                .on_line(file, response.line)
+        };
+        if let Some(sent) = &response.prompt_sha256
+            && *sent != sha256(&row.prompt().map_err(|problem| release.damaged(&row.pair_id, &problem))?)
+        {
+            return Err(reworded("another prompt"));
+        }
+        if response.transcript.is_none() && response.chat_sha256.is_none() {
+            return Ok(());
+        }
+        let row = decoded().ok_or_else(|| release.damaged(&row.id, "a column cannot be read"))?;
+        if response.chat_sha256.is_some() && response.chat_sha256 != chat_sha256(release, &row) {
+            return Err(reworded("other messages or tools"));
+        }
+        let Some(transcript) = &response.transcript else { return Ok(()) };
+        check_fit(release.manifest.protocol.deliver, &row, transcript)
+            .map_err(|problem| problem.on_line(file, response.line))
     }
 
     /// There is one only for a conversation.

@@ -6,6 +6,7 @@ words.json lists replies to the suite in words/ as [verdict, verdict under `--re
 """
 
 import collections
+import itertools
 import json
 import random
 import re
@@ -16,6 +17,7 @@ from pathlib import Path
 
 SCENC = str(Path(sys.argv[1]).resolve())
 WORDS = Path(__file__).with_name("words")
+CLOAKROOM = Path(__file__).with_name("cloakroom")
 SHARED_KEYS = ["reading", "total", "passed", "void", "groups_total", "groups_passed", "verdicts"]
 TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|-?\d+|\w+|\S')
 ODD_TOKENS = [
@@ -208,6 +210,63 @@ def check_letter_case(folder):
     assert 200 < list(verdicts(folder / "release", records).values()).count("pass") < len(records)
 
 
+def episode(rng, row, case):
+    """The right replies but for one or two, with or without the user's messages, and now and then cut short."""
+    said = [{"role": "assistant", "content": turn["reply"] or row["target"]} for turn in case["turns"]]
+    for message in rng.sample(said, rng.choice([0, 1, 1, 2])):
+        right = message["content"]
+        if right.startswith("{"):
+            message["content"] = rng.choice([mutated, surrounded])(rng, json.loads(right))
+        else:
+            message["content"] = reworded(rng, right, "(B)")
+        message.update(rng.choice([{}] * 20 + [{"finish_reason": "abort"}, {"ill_formed": True}]))
+    asked = [{"role": "user", "content": turn} for turn in row["turns"]]
+    whole = [{"role": "system", "content": row["preamble"]}, *itertools.chain(*zip(asked, said, strict=True))]
+    messages = rng.choice([said, whole])[: rng.choice([None] * 9 + [2])]
+    return {"id": row["id"], "messages": rng.choice([list, json.dumps])(messages)}
+
+
+def check_episodes(folder):
+    rng, seen, release = random.Random(3), collections.Counter(), folder / "release"
+    for suite, *flags in [
+        (CLOAKROOM,),
+        ("reservation-replay", "--steps-per-turn=2"),
+        ("ledger", "--steps-per-turn=3"),
+        (WORDS, "--reply=text"),
+        ("swaps", "--reply=choice"),
+    ]:
+        drawing = ["--count=150", "--steps=5", "--lang=en", "--deliver=turns", *flags]
+        run(SCENC, "generate", suite, *drawing, "--out", release)
+        cases = map(json.loads, (release / "cases.jsonl").read_bytes().splitlines())
+        records = [episode(rng, row, case) for row, case in zip(rows_of(release), cases, strict=True)]
+        for reading in ["strict", "final"]:
+            seen.update(verdicts(release, records, reading).values())
+    assert len(seen) == 5 and min(seen.values()) > 10, seen
+    print(f"the scorers agree on {seen.total()} episodes: {dict(seen)}")
+    other_turn = [{"role": "user", "content": "Hello."}]
+    for change in [{"messages": other_turn}, {"messages": None, "response": "(A)"}, {"protocol": {"deliver": "tools"}}]:
+        assert len(refusals(release, [records[0] | change, *records[1:]])) == 2, change
+
+
+def refusals(release, records):
+    """The error of each scorer that refuses the records."""
+    responses = release.parent / "responses.jsonl"
+    responses.write_text("".join(json.dumps(record) + "\n" for record in records))
+    commands = [[SCENC, "score", release, responses], [sys.executable, "-I", release / "strict_scorer.py", responses]]
+    outcomes = [subprocess.run(command, capture_output=True, encoding="utf-8") for command in commands]
+    return [outcome.stderr for outcome in outcomes if outcome.stderr.startswith("error:")]
+
+
+def check_other_deliveries(folder):
+    rng, release = random.Random(4), folder / "release"
+    run(SCENC, "generate", CLOAKROOM, "--count=50", "--steps=4", "--system", "--shots=2", "--out", release)
+    records = [{"id": row["id"], "response": mutated(rng, row["expected_state"])} for row in rows_of(release)]
+    assert {"pass", "parse"} <= set(verdicts(release, records).values())
+    run(SCENC, "build", CLOAKROOM, "--deliver=tools", "--out", release)
+    (refusal,) = refusals(release, [{"id": row["id"], "messages": []} for row in rows_of(release)])
+    assert "contract" in refusal and "`scenc score`" in refusal
+
+
 with tempfile.TemporaryDirectory() as temporary:
     check_table(Path(temporary))
     check_final_table(Path(temporary))
@@ -215,3 +274,5 @@ with tempfile.TemporaryDirectory() as temporary:
     check_words_table(Path(temporary))
     check_rewordings(Path(temporary))
     check_letter_case(Path(temporary))
+    check_episodes(Path(temporary))
+    check_other_deliveries(Path(temporary))

@@ -4,14 +4,8 @@ use serde::Serialize;
 
 use super::wrong_step::{FirstWrongStep, WrongSteps};
 use crate::delivery::Delivery;
+use crate::release::Manifest;
 use crate::score::Play;
-
-/// What the release's tasks are like, whoever plays them.
-#[derive(Default)]
-pub struct Tasks {
-    most_turns: u32,
-    idle: u64,
-}
 
 /// The counts of one run. An episode with a failed call is in none of them.
 #[derive(Default)]
@@ -43,13 +37,6 @@ pub struct Episodes {
     pub right_at_the_end: Option<u64>,
 }
 
-impl Tasks {
-    pub fn add(&mut self, turns: usize, is_idle: bool) {
-        self.most_turns = self.most_turns.max(turns as u32);
-        self.idle += u64::from(is_idle);
-    }
-}
-
 impl EpisodeCounts {
     pub fn add(&mut self, play: &Play) {
         self.wrong_turns.add(play.turns as u32, play.turn.map(|turn| turn as u32));
@@ -64,11 +51,12 @@ impl EpisodeCounts {
         }
     }
 
-    pub fn figures(&self, deliver: Delivery, tasks: &Tasks, is_void: bool) -> Episodes {
+    pub fn figures(&self, manifest: &Manifest, most_turns: u32, is_void: bool) -> Episodes {
+        let deliver = manifest.protocol.deliver;
         Episodes {
-            first_wrong_turn: self.wrong_turns.figures(tasks.most_turns).filter(|_| !is_void),
+            first_wrong_turn: self.wrong_turns.figures(most_turns).filter(|_| !is_void),
             calls: (deliver == Delivery::Tools && !is_void).then_some(self.calls),
-            idle_scenarios: (deliver == Delivery::Tools).then_some(tasks.idle),
+            idle_scenarios: manifest.counts.idle,
             right_at_the_end: (deliver == Delivery::Turns && !is_void).then_some(self.right_at_the_end),
         }
     }

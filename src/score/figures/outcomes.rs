@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::episodes::{EpisodeCounts, Tasks};
+use super::episodes::EpisodeCounts;
 use super::interval::{Base, Sample};
 use super::wrong_step::WrongSteps;
 use crate::release::{Case, Release, tally};
@@ -21,7 +21,8 @@ pub struct Outcomes {
     pub families: BTreeMap<Name, u32>,
     /// Each base's number, by the hash of its name. Only a release with variants needs it.
     bases: Option<HashMap<u64, u32>>,
-    pub tasks: Tasks,
+    /// Of the longest episode.
+    pub most_turns: u32,
     pub runs: Vec<RunOutcomes>,
 }
 
@@ -56,7 +57,7 @@ impl Outcomes {
             scenarios: Vec::new(),
             families: BTreeMap::new(),
             bases: release.manifest.has_variants().then(HashMap::default),
-            tasks: Tasks::default(),
+            most_turns: 0,
             runs: (0..runs).map(|_| RunOutcomes::default()).collect(),
         }
     }

@@ -169,7 +169,7 @@ impl Summary {
             first_wrong_step: counts.wrong_steps.figures(longest).filter(|_| !void),
             episodes: deliver
                 .is_conversation()
-                .then(|| counts.episodes.figures(deliver, &outcomes.tasks, void)),
+                .then(|| counts.episodes.figures(&scope.release.manifest, outcomes.most_turns, void)),
             bases: Rate::of(by_kind.entry(false).or_default(), void),
             variants: Rate::of(by_kind.entry(true).or_default(), void),
             variants_against_bases: variants_against_bases(outcomes, run),

@@ -101,10 +101,11 @@ impl Shelf {
             texts.add(&json::untyped_to_string(&row.expected_state))
         });
         self.add_prompt(scenario, scored.language, |texts| {
-            (
-                prompt_parts(row).map(|part| texts.add(part)),
-                row.target.as_ref().map(|target| texts.add(target)),
-            )
+            let tools = release.tools.get(&row.instruction_language).into_iter().flatten();
+            let tools =
+                Vec::from_iter(tools.map(|tool| json::untyped_to_string(&tool["function"]))).join("\n");
+            let parts = if row.turns.is_some() { ["", &row.preamble, &tools] } else { prompt_parts(row) };
+            (parts.map(|part| texts.add(part)), row.target.as_ref().map(|target| texts.add(target)))
         });
         let mut episode = None;
         let mut wrong_reply = None;
@@ -208,7 +209,6 @@ impl Shelf {
 /// Many rows share a preamble, so it is stored apart.
 fn prompt_parts(row: &Row) -> [&str; 3] {
     match row.prompt.split_once(&row.preamble) {
-        _ if row.turns.is_some() => ["", &row.preamble, ""],
         Some((before, after)) => [before, &row.preamble, after],
         None => ["", "", &row.prompt],
     }

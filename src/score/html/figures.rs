@@ -7,13 +7,12 @@ use crate::table::one_line;
 use crate::value::Json;
 
 /// What says which run it is, and nothing of how it did.
-const KEPT_WHEN_VOID: [&str; 11] = [
+const KEPT_WHEN_VOID: [&str; 10] = [
     "label",
     "model",
     "run",
     "subset",
     "reading",
-    "deliver",
     "idle_scenarios",
     "void",
     "total",

@@ -35,6 +35,8 @@ pub struct Response {
     pub finish_reason: Option<String>,
     /// Of the prompt that was sent, where the file says.
     pub prompt_sha256: Option<String>,
+    /// Of all the messages and tools that were sent, where the file says.
+    pub chat_sha256: Option<String>,
     /// In a conversation this is what is judged, and `reply` only says whether a call failed.
     pub transcript: Option<Box<Transcript>>,
 }
@@ -57,7 +59,7 @@ impl Response {
             }
             (reply, _) => reply,
         };
-        Response { id, line, reply, finish_reason, prompt_sha256: None, transcript: None }
+        Response { id, line, reply, finish_reason, prompt_sha256: None, chat_sha256: None, transcript: None }
     }
 
     /// An episode in which the server broke any reply off is a failed call too.

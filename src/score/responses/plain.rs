@@ -53,7 +53,7 @@ pub fn read(path: &Path, protocol: Protocol, visit: Visit) -> Result<Vec<Diagnos
 }
 
 fn response(record: Record, is_table: bool, protocol: Protocol) -> Result<(RunName, Response), Diagnostic> {
-    const KEYS: [&str; 10] = [
+    const KEYS: [&str; 11] = [
         "id",
         "response",
         "error",
@@ -64,6 +64,7 @@ fn response(record: Record, is_table: bool, protocol: Protocol) -> Result<(RunNa
         "ill_formed",
         "messages",
         "protocol",
+        "chat_sha256",
     ];
     let mut values: [Option<Json>; KEYS.len()] = Default::default();
     let mut others = Vec::new();
@@ -79,7 +80,19 @@ fn response(record: Record, is_table: bool, protocol: Protocol) -> Result<(RunNa
             None => others.push(key),
         }
     }
-    let [id, text, error, model, run, finish_reason, prompt_sha256, ill_formed, messages, played] = values;
+    let [
+        id,
+        text,
+        error,
+        model,
+        run,
+        finish_reason,
+        prompt_sha256,
+        ill_formed,
+        messages,
+        played,
+        chat_sha256,
+    ] = values;
     let is_marked = label(ill_formed).is_some_and(|mark| mark.eq_ignore_ascii_case("true"));
     let was_mended = record.had_lone_surrogate || is_marked;
     let is_conversation = protocol.deliver.is_conversation();
@@ -128,6 +141,7 @@ fn response(record: Record, is_table: bool, protocol: Protocol) -> Result<(RunNa
     };
     let mut response = Response::new(id, record.line, reply, optional_label(finish_reason));
     response.prompt_sha256 = optional_label(prompt_sha256);
+    response.chat_sha256 = optional_label(chat_sha256);
     match transcript {
         Some(transcript) if is_conversation => response.set_episode(transcript),
         // A harness may keep what it sent beside the reply. Only the row can tell that from an episode.

@@ -10,7 +10,7 @@ use crate::wording::Language;
 const WORDS_OF_A_STATEMENT: usize = 6;
 
 /// For the delivery `tools`.
-pub fn layouts<'a>(languages: &'a [&Language]) -> impl Iterator<Item = Diagnostic> {
+pub fn layouts(languages: &[&Language]) -> impl Iterator<Item = Diagnostic> {
     languages.iter().filter_map(|language| {
         let mut layouts = language.own.section("layout");
         let layout =

@@ -54,3 +54,17 @@ fn diff_notices_another_reply_on_the_way_to_the_same_answer() {
     let change = r#"counted-en: `turns[0].reply` was {"result": "HUNG"}, and is {"result": "FULL"}"#;
     assert_holds(&sandbox.ok("diff old new").stdout, &["SAME PROMPT, NEW ANSWER: 4 rows", change]);
 }
+
+#[test]
+fn a_strangers_columns_of_the_same_names_are_passed_over() {
+    let sandbox = cloakroom("");
+    sandbox.ok("build suite --out release");
+    let mut rows = sandbox.rows("release");
+    for row in &mut rows {
+        row["turns"] = json!(3);
+        row["messages"] = json!("none");
+    }
+    sandbox.write_jsonl("rows.jsonl", rows);
+    sandbox.ok("diff release rows.jsonl --check");
+    sandbox.ok("build suite --wording rows.jsonl --out given");
+}

@@ -39,9 +39,9 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn settings(self, model: &str) -> Result<Settings, Diagnostic> {
+    pub fn settings(&self, model: &str) -> Result<Settings, Diagnostic> {
         let fields = [
-            ("temperature", (!self.no_temperature).then_some(self.temperature)),
+            ("temperature", (!self.no_temperature).then(|| self.temperature.clone())),
             ("seed", (!self.no_seed).then(|| json!(self.seed))),
             ("max_tokens", self.max_tokens.map(Json::from)),
             ("response_format", self.json_mode.then(|| json!({"type": "json_object"}))),

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use clap::value_parser;
 
-use super::request::check_json_mode;
 use super::request::name;
 use super::server::Server;
 use super::terminal::{Outcome, Stop, note, progress_bar, show_error, warn};
@@ -34,10 +33,10 @@ pub struct Run {
 impl Run {
     pub fn run(self) -> Outcome {
         let bar = progress_bar(0);
-        let json_mode = self.server.request.json_mode;
         let caller = self.server.caller(self.concurrency.into(), &bar)?;
         let release = Release::open_intact(&self.release)?;
-        check_json_mode(json_mode, &release).map_err(Stop::Usage)?;
+        self.server.check(&release)?;
+        let is_played = release.manifest.protocol.deliver.is_conversation();
         let out = self.out.display().to_string();
         let job = Job {
             release: &release,
@@ -50,10 +49,7 @@ impl Run {
         let tally = job.run(&|event| match event {
             Event::Started { total, answered, discarded } => {
                 if answered > 0 {
-                    note(&format!(
-                        "resuming: {answered} of {} answered already",
-                        count(total as usize, "row")
-                    ));
+                    note(&format!("resuming: {} already", progress(answered, total, is_played)));
                 }
                 if discarded > 0 {
                     let calls = count(discarded, "failed call");
@@ -67,22 +63,24 @@ impl Run {
             Event::Recorded => bar.inc(1),
         });
         bar.finish_and_clear();
-        report(&tally?, &out)
+        report(&tally?, &out, is_played)
     }
 }
 
-fn report(tally: &Tally, out: &str) -> Outcome {
+fn progress(answered: u64, total: u64, is_played: bool) -> String {
+    let (noun, verb) = if is_played { ("episode", "played") } else { ("row", "answered") };
+    format!("{answered} of {} {verb}", count(total as usize, noun))
+}
+
+fn report(tally: &Tally, out: &str, is_played: bool) -> Outcome {
     let counted = |number: u64, noun| count(number as usize, noun);
-    let held = format!(
-        "{} of {} answered, {}",
-        tally.answered,
-        counted(tally.total, "row"),
-        counted(tally.failed, "failed call")
-    );
+    let failed = counted(tally.failed, "failed call");
+    let held = format!("{}, {failed}", progress(tally.answered, tally.total, is_played));
     if let Some(evidence) = tally.context.evidence() {
         let hint =
             "raise its context length (`OLLAMA_CONTEXT_LENGTH` for Ollama), and run again into a new file";
-        warn(&Diagnostic::new(format!("the server seems to cut long prompts: {evidence}")).hint(hint));
+        let what = if is_played { "conversations" } else { "prompts" };
+        warn(&Diagnostic::new(format!("the server seems to cut long {what}: {evidence}")).hint(hint));
     }
     if let Some(error) = &tally.stopped_by {
         show_error(error);
@@ -96,10 +94,26 @@ fn report(tally: &Tally, out: &str) -> Outcome {
         return Err(Stop::Failed);
     }
     note(&format!("wrote {out}: {held}"));
+    if is_played && tally.requests > 0 {
+        let tokens = match (tally.prompt_tokens, tally.completion_tokens) {
+            (0, 0) => String::new(),
+            (sent, received) => format!(", with {sent} prompt tokens and {received} completion tokens"),
+        };
+        note(&format!("this run completed {}{tokens}", counted(tally.requests, "request")));
+    }
+    if let Some((episodes, cause)) = &tally.ended_early {
+        let episodes = counted(*episodes, "episode");
+        note(&format!("{episodes} that the model had already failed ended early; the last met {cause}"));
+    }
     if let Some(failure) = &tally.last_failure {
-        note(&format!("the same command tries failed calls again; the last met {}", failure.problem));
+        let again = if is_played { "plays their episodes again" } else { "tries failed calls again" };
+        note(&format!("the same command {again}; the last met {}", failure.problem));
         if let Some(hint) = failure.hint() {
-            let other_file = if tally.answered > 0 { ", and name another file with `--out`" } else { "" };
+            let other_file = if tally.answered > 0 && failure.blames_a_setting() {
+                ", and name another file with `--out`"
+            } else {
+                ""
+            };
             note(&format!("hint: {hint}{other_file}"));
         }
     }

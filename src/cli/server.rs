@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use indicatif::ProgressBar;
 
-use super::request::{Request, name};
+use super::request::{Request, check_json_mode, name};
 use super::terminal::{Stop, note, warn};
+use crate::delivery::Delivery;
 use crate::diagnostic::Diagnostic;
+use crate::release::Release;
 use crate::run::{Caller, Client, Connection, Credentials, Endpoint, HeaderSource, Patience};
 
 /// A shorter wait passes without a word.
@@ -33,7 +35,7 @@ pub struct Server {
     #[arg(long, value_name = "FILE")]
     ca_cert: Option<PathBuf>,
     #[command(flatten)]
-    pub request: Request,
+    request: Request,
     #[command(flatten)]
     calls: Calls,
 }
@@ -60,8 +62,25 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl Server {
+    /// Refuses the settings under which no model could pass the release.
+    pub fn check(&self, release: &Release) -> Result<(), Stop> {
+        check_json_mode(self.request.json_mode, release).map_err(Stop::Usage)?;
+        let deliver = release.manifest.protocol.deliver;
+        let settings = self.request.settings(&self.model).map_err(Stop::Usage)?;
+        let own_tools = ["tools", "functions"].into_iter().find(|name| settings.fields.contains_key(*name));
+        if let Some(name) = own_tools.filter(|_| deliver.is_conversation()) {
+            let problem = Diagnostic::new(format!("`--extra-body` cannot set `{name}` in a conversation"));
+            return Err(Stop::Usage(problem.hint("only the release's own tools can be run")));
+        }
+        if deliver == Delivery::Tools && self.request.json_mode {
+            let problem = Diagnostic::new("in JSON mode, some servers never let a model call a tool");
+            warn(&problem.hint("if no episode has a call, leave out `--json-mode`"));
+        }
+        Ok(())
+    }
+
     /// `concurrency` is the most calls that will be under way at once. A long wait is noted above `bar`.
-    pub fn caller(self, concurrency: usize, bar: &ProgressBar) -> Result<Caller, Stop> {
+    pub fn caller(&self, concurrency: usize, bar: &ProgressBar) -> Result<Caller, Stop> {
         let endpoint = Endpoint::parse(&self.base_url).map_err(Stop::Usage)?;
         let settings = self.request.settings(&self.model).map_err(Stop::Usage)?;
         let headers = HeaderSource::parse_all(&self.header_env).map_err(Stop::Usage)?;

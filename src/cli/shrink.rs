@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::request::check_json_mode;
 use super::server::Server;
-use super::terminal::{Outcome, Stop, note, print, progress_bar};
-use crate::compile::Suite;
+use super::terminal::{Outcome, note, print, progress_bar};
+use crate::compile::{Presentation, Suite};
 use crate::diagnostic::count;
 use crate::release::Release;
-use crate::score::{ReadMode, Reply};
-use crate::shrink::{Ending, Original, shrink};
+use crate::score::ReadMode;
+use crate::shrink::{Ending, Model, Original, shrink};
 
 #[derive(clap::Args)]
 pub struct Shrink {
@@ -18,7 +17,7 @@ pub struct Shrink {
     release: PathBuf,
     /// The row that the model fails, as in two-rooms-en
     id: String,
-    /// The most prompts to send
+    /// The most prompts to send, or episodes to play
     #[arg(long, value_name = "CALLS", default_value_t = 150, value_parser = clap::value_parser!(u32).range(1..))]
     budget: u32,
     /// Which part of each reply is judged
@@ -31,19 +30,15 @@ pub struct Shrink {
 impl Shrink {
     pub fn run(self) -> Outcome {
         let bar = progress_bar(self.budget.into());
-        let json_mode = self.server.request.json_mode;
         let caller = self.server.caller(1, &bar)?;
         let release = Release::open_intact(&self.release)?;
-        check_json_mode(json_mode, &release).map_err(Stop::Usage)?;
-        let suite = Suite::load_as(&self.suite, crate::compile::Presentation::of_release(&release.manifest))?;
+        self.server.check(&release)?;
+        // The row brings its own shots.
+        let presentation = Presentation { shots: Some(0), ..Presentation::of_release(&release.manifest) };
+        let suite = Suite::load_as(&self.suite, presentation)?;
         let original = Original::find(&suite, &release, &self.id)?;
-        let shrunk = shrink(&original, self.read, self.budget as usize, &mut |prompt| {
-            bar.inc(1);
-            Ok(match caller.ask(prompt)? {
-                Ok(reply) => (Reply::of_text(reply.response, reply.ill_formed), reply.finish_reason),
-                Err(failure) => (Reply::Failed(failure.problem), None),
-            })
-        });
+        let model = Model { caller: &caller, reading: self.read, on_trial: &|| bar.inc(1) };
+        let shrunk = shrink(&original, self.budget as usize, &model);
         bar.finish_and_clear();
         let shrunk = shrunk?;
         print(&shrunk.source())?;

@@ -28,7 +28,7 @@ impl Body {
     }
 
     /// Null where there is none. Gemini wraps its errors in a list.
-    fn error(&self) -> &Json {
+    pub fn error(&self) -> &Json {
         let places = [&self.json["error"], &self.json[0]["error"], &self.json["choices"][0]["error"]];
         places.into_iter().find(|error| !error.is_null()).unwrap_or(&Json::Null)
     }

@@ -1,9 +1,9 @@
-//! One prompt, asked until it is answered or no further try can help.
+//! One request, sent until it is answered or no further try can help.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::client::Client;
+use super::client::{Chat, Client};
 use super::failure::{Failure, Fault};
 use super::pace::{LONGEST_WAIT, Pace, Patience};
 use super::reply::Reply;
@@ -30,11 +30,11 @@ impl Caller {
     }
 
     /// The inner error is a failed call. The outer is a fault that every call would meet.
-    pub fn ask(&self, prompt: &str) -> Result<Result<Reply, Failure>> {
+    pub(super) fn send(&self, chat: &Chat) -> Result<Result<Reply, Failure>> {
         let mut wait = Duration::ZERO;
         let mut retries = 0;
         while self.pace.wait(wait) {
-            let outcome = self.client.call(&self.settings, prompt);
+            let outcome = self.client.call(&self.settings, chat);
             let is_unreachable = matches!(outcome, Err(Failure { fault: Fault::Unreachable(_), .. }));
             let was_reached = self.has_reached_server.fetch_or(!is_unreachable, Ordering::Relaxed);
             let Err(failure) = outcome else { return Ok(outcome) };
@@ -56,7 +56,8 @@ impl Caller {
                         return Ok(Err(failure));
                     }
                 }
-                Fault::Rejected(_) => return Ok(Err(failure)),
+                Fault::Unparsed if may_retry => {}
+                Fault::Unparsed | Fault::Rejected(_) | Fault::Unsupported(_) => return Ok(Err(failure)),
             }
             (self.on_retry)(&failure.problem, wait);
             retries += 1;

@@ -11,10 +11,11 @@ use super::failure::{Failure, Fault, Refusal};
 use super::proxy::{self, Route};
 use super::reply::Reply;
 use super::secrets::{Secrets, read_variable};
-use super::{Credentials, Endpoint, trust};
+use super::{Credentials, Endpoint, trust, unparsed};
 use crate::diagnostic::Diagnostic;
 use crate::input::completion::Unanswered;
 use crate::request::Settings;
+use crate::value::Json;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 /// Escaped, a reply of this size is still a record that `score` reads.
@@ -24,6 +25,14 @@ pub struct Connection<'a> {
     pub ca_cert: Option<&'a Path>,
     pub timeout: Duration,
     pub concurrency: usize,
+}
+
+/// What one request asks of the model.
+pub(super) struct Chat<'a> {
+    pub messages: &'a [Json],
+    pub tools: &'a [Json],
+    /// The whole task as one text. Nothing in it is a secret.
+    pub prompt: &'a str,
 }
 
 pub struct Client {
@@ -67,18 +76,24 @@ impl Client {
         })
     }
 
-    pub(super) fn call(&self, settings: &Settings, prompt: &str) -> Result<Reply, Failure> {
+    pub(super) fn call(&self, settings: &Settings, chat: &Chat) -> Result<Reply, Failure> {
         let mut request = self.agent.post(&self.endpoint.uri).content_type("application/json");
         for (name, value) in self.credentials.headers() {
             request = request.header(name, value);
         }
-        let sent = request.send(settings.body(prompt));
+        let sent = request.send(settings.chat_body(chat.messages, chat.tools));
         let (head, body) = sent.map_err(|error| self.broken(error, false))?.into_parts();
         let mut bytes = Vec::new();
         let read = body.into_reader().take(REPLY_BYTES + 1).read_to_end(&mut bytes);
         let body = Body::parse(&bytes);
+        let read_reply = |body: &Body| Reply::read(body, &|text| self.secrets.hide(text, chat.prompt));
+        if !chat.tools.is_empty() && unparsed::is_reported(&body) {
+            let refused_call = unparsed::refused_call(&body).and_then(|body| read_reply(&body).ok());
+            let what = "a tool call that the server could not read";
+            return refused_call.ok_or_else(|| self.failure(Fault::Unparsed, what, &body.message()));
+        }
         let declined =
-            |status| self.declined(&Refusal { status, headers: &head.headers, body: &body }, settings);
+            |status| self.declined(&Refusal { status, headers: &head.headers, body: &body, chat }, settings);
         if !head.status.is_success() {
             return Err(declined(head.status));
         }
@@ -86,8 +101,7 @@ impl Client {
             let what = format!("a reply of over {} MiB", REPLY_BYTES >> 20);
             return Err(self.failure(Fault::Rejected(None), &what, ""));
         }
-        let reply = Reply::read(&body, &|text| self.secrets.hide(text, prompt));
-        reply.map_err(|why| match (body.error_status(), &why) {
+        read_reply(&body).map_err(|why| match (body.error_status(), &why) {
             (Some(status), _) => declined(status),
             (None, Unanswered::Aborted(_)) => self.failure(Fault::Busy(None), &why.to_string(), ""),
             _ if body.is_cut => {

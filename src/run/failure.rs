@@ -5,7 +5,8 @@ use std::time::{Duration, SystemTime};
 use ureq::http::{HeaderMap, StatusCode};
 
 use super::body::Body;
-use super::parameters;
+use super::client::Chat;
+use super::{parameters, unparsed};
 use crate::request::Settings;
 
 pub struct Failure {
@@ -19,6 +20,10 @@ pub(super) enum Fault {
     Busy(Option<Duration>),
     /// This request would fail again, and others may not. There is a hint if a setting is blamed.
     Rejected(Option<String>),
+    /// This chat is more than the server can take. This is the hint.
+    Unsupported(&'static str),
+    /// The server could not read the model's output as a tool call. Another try may get other output.
+    Unparsed,
     /// There was no connection. This is the hint.
     Unreachable(&'static str),
     /// Every request would fail. This is the hint.
@@ -26,11 +31,29 @@ pub(super) enum Fault {
 }
 
 impl Failure {
-    /// The flags to change, if the server refused a setting.
+    /// What to change, if the cause is known.
     pub fn hint(&self) -> Option<&str> {
         match &self.fault {
             Fault::Rejected(hint) => hint.as_deref(),
+            Fault::Unsupported(hint) => Some(hint),
+            Fault::Unparsed => Some(unparsed::HINT),
             _ => None,
+        }
+    }
+
+    /// Whether the hint is to change the request, which a file with answers does not allow.
+    pub fn blames_a_setting(&self) -> bool {
+        matches!(self.fault, Fault::Rejected(Some(_)))
+    }
+
+    /// Says how far its episode had come, since a server may take the first request and refuse a history.
+    pub(super) fn after(self, replies: usize) -> Failure {
+        match replies {
+            0 => self,
+            _ => Failure {
+                problem: format!("{} (in request {} of the episode)", self.problem, replies + 1),
+                ..self
+            },
         }
     }
 }
@@ -40,6 +63,7 @@ pub(super) struct Refusal<'a> {
     pub status: StatusCode,
     pub headers: &'a HeaderMap,
     pub body: &'a Body,
+    pub chat: &'a Chat<'a>,
 }
 
 impl Refusal<'_> {
@@ -64,7 +88,10 @@ impl Refusal<'_> {
             }
             407 => Fault::Hopeless("check the proxy that the environment names"),
             408 | 409 | 425 | 429 | 500..=599 => Fault::Busy(wait),
-            400 | 422 => Fault::Rejected(parameters::hint(settings, self.body)),
+            400 | 422 => match parameters::chat_hint(self.chat, self.body) {
+                Some(hint) => Fault::Unsupported(hint),
+                None => Fault::Rejected(parameters::hint(settings, self.body)),
+            },
             _ => Fault::Rejected(None),
         }
     }

@@ -1,7 +1,7 @@
-//! Sends each prompt to an OpenAI-compatible server, and keeps the raw replies.
+//! Sends each prompt to an OpenAI-compatible server, or plays each episode with it, and keeps the raw replies.
 //!
-//! Workers draw rows from one stream, and each stores its reply before it draws again. So memory
-//! holds one prompt a worker, and a kill costs only the calls that were under way.
+//! Workers draw rows from one stream, and each stores its record before it draws again. So memory
+//! holds one row a worker, and a kill costs only the rows that were under way.
 
 mod body;
 mod caller;
@@ -14,12 +14,15 @@ mod journal;
 mod lock;
 mod pace;
 mod parameters;
+mod play;
 mod proxy;
 mod record;
 mod reply;
 mod secrets;
 mod survey;
+mod task;
 mod trust;
+mod unparsed;
 
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
@@ -30,18 +33,20 @@ pub use endpoint::Endpoint;
 pub use failure::Failure;
 pub use headers::HeaderSource;
 pub use pace::Patience;
-pub use reply::Reply;
+pub use play::{Until, Usage};
 pub use secrets::Credentials;
 
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::release::{Release, Row};
-use crate::score::check_language;
+use crate::score::{ReadMode, Rules, check_language};
 use crate::turnstile::locked;
 use context::ContextWatch;
 use failure::Fault;
 use journal::Journal;
+use play::{Answer, Played};
 use record::{Origin, Record};
 use survey::Standing;
+use task::{Task, Tasks};
 
 /// After this many rejected rows and no reply, the request is at fault rather than the prompts.
 const REJECTIONS_BEFORE_STOP: u64 = 8;
@@ -75,9 +80,25 @@ pub struct Tally {
     pub failed: u64,
     /// Of the replies that this run got, those that ended at the token limit.
     pub cut_short: u64,
+    /// The calls of this run that the server completed, and the tokens that it counted in them.
+    pub requests: u64,
+    pub prompt_tokens: u64,
+    pub completion_tokens: u64,
+    /// How many episodes of this run ended early once the model had failed them, and why the last did.
+    pub ended_early: Option<(u64, String)>,
     pub last_failure: Option<Failure>,
     pub context: ContextWatch,
     pub stopped_by: Option<Error>,
+}
+
+impl Tally {
+    fn add(&mut self, row: &Row, usage: &Usage) {
+        self.requests += usage.requests.len() as u64;
+        self.prompt_tokens = self.prompt_tokens.saturating_add(usage.prompt_tokens.unwrap_or(0));
+        self.completion_tokens = self.completion_tokens.saturating_add(usage.completion_tokens.unwrap_or(0));
+        self.cut_short += usage.cut_short;
+        self.context.observe(row, &usage.requests);
+    }
 }
 
 struct Progress {
@@ -90,7 +111,9 @@ struct Progress {
 struct Session<'a> {
     job: &'a Job<'a>,
     origin: &'a Origin,
-    rows: Mutex<Box<dyn Iterator<Item = Result<Row>> + Send>>,
+    /// Only episodes need them.
+    rules: Option<Rules>,
+    tasks: Mutex<Tasks>,
     progress: Mutex<Progress>,
     on_event: &'a (dyn Fn(Event) + Sync),
 }
@@ -99,6 +122,9 @@ impl Job<'_> {
     /// An error means that no call was made. A run that began and then stopped says so in its tally.
     pub fn run(&self, on_event: &(dyn Fn(Event) + Sync)) -> Result<Tally> {
         check_language(self.release, self.language)?;
+        let is_played = self.release.manifest.protocol.deliver.is_conversation();
+        let rules = is_played.then(|| self.release.rules()).transpose()?;
+        let tasks = Mutex::new(task::tasks(self.release)?);
         let origin = Origin::new(self.release, &self.caller.settings, self.name, &self.caller.client.secrets);
         let journal = Journal::open(self.release, self.out, &origin)?;
         let tally = self.count(&journal)?;
@@ -111,7 +137,8 @@ impl Job<'_> {
         let session = Session {
             job: self,
             origin: &origin,
-            rows: Mutex::new(Box::new(self.release.rows()?)),
+            rules,
+            tasks,
             progress: Mutex::new(Progress { journal, tally, new_failures_on_end: 0 }),
             on_event,
         };
@@ -152,7 +179,8 @@ impl Job<'_> {
 }
 
 impl Session<'_> {
-    /// Calls that are under way are paid for, so they still finish and are stored.
+    /// Calls that are under way are paid for, so they still finish and are stored. An episode that needs
+    /// a further call is dropped.
     fn stop(&self, error: Error) {
         // In this order, so that the error of a worker whose wait is ended comes second.
         locked(&self.progress).tally.stopped_by.get_or_insert(error);
@@ -160,39 +188,49 @@ impl Session<'_> {
     }
 
     fn work(&self) -> Result<()> {
-        while let Some(row) = self.next_row()? {
-            self.store(&row, self.job.caller.ask(&row.prompt)?)?;
+        let caller = self.job.caller;
+        while let Some(Task { row, item }) = self.next_task()? {
+            let mut usage = Usage::default();
+            let outcome = match self.rules.as_ref().zip(item) {
+                Some((rules, item)) => {
+                    // The reading decides no message, so `score` may still choose either.
+                    let mut episode = rules.episode(&item, ReadMode::Final)?;
+                    caller.play(&mut episode, &row.prompt, Until::Over, &mut usage)?.map(Answer::Episode)
+                }
+                None => caller.ask(&row.prompt, row.messages.as_ref(), &mut usage)?.map(Answer::Reply),
+            };
+            self.store(&row, outcome, &usage)?;
         }
         Ok(())
     }
 
-    fn next_row(&self) -> Result<Option<Row>> {
-        let is_due = |row: &Row| {
+    fn next_task(&self) -> Result<Option<Task>> {
+        let is_due = |Task { row, .. }: &Task| {
             self.job.wants(row)
                 && locked(&self.progress).journal.standing(&row.id) != Some(Standing::Answered)
         };
-        locked(&self.rows).find(|row| row.as_ref().map_or(true, is_due)).transpose()
+        locked(&self.tasks).find(|task| task.as_ref().map_or(true, is_due)).transpose()
     }
 
-    fn store(&self, row: &Row, outcome: Result<Reply, Failure>) -> Result<()> {
+    fn store(&self, row: &Row, outcome: Result<Answer, Failure>, usage: &Usage) -> Result<()> {
         let progress = &mut *locked(&self.progress);
         let failed_before = progress.journal.standing(&row.id).is_some();
         let stored = outcome.as_ref().map_err(|failure| failure.problem.as_str());
-        progress.journal.append(&Record::new(row, stored, self.origin))?;
+        progress.journal.append(&Record::new(self.job.release, row, stored, self.origin))?;
         (self.on_event)(Event::Recorded);
         let tally = &mut progress.tally;
-        let failure = match outcome {
-            Ok(reply) => {
-                tally.answered += 1;
-                tally.failed -= u64::from(failed_before);
-                tally.cut_short += u64::from(reply.finish_reason.as_deref() == Some("length"));
-                tally.context.observe(row, reply.prompt_tokens.unwrap_or(0));
-                progress.new_failures_on_end = 0;
-                return Ok(());
-            }
-            Err(failure) => failure,
+        tally.add(row, usage);
+        if let Ok(Answer::Episode(Played { ended_early: Some(cause), .. })) = &outcome {
+            let before = tally.ended_early.take().map_or(0, |(count, _)| count);
+            tally.ended_early = Some((before + 1, cause.clone()));
+        }
+        let Err(failure) = outcome else {
+            tally.answered += 1;
+            tally.failed -= u64::from(failed_before);
+            progress.new_failures_on_end = 0;
+            return Ok(());
         };
-        let is_rejected = matches!(failure.fault, Fault::Rejected(_));
+        let is_rejected = matches!(failure.fault, Fault::Rejected(_) | Fault::Unsupported(_));
         let failure = tally.last_failure.insert(failure);
         if failed_before {
             return Ok(());

@@ -1,6 +1,7 @@
-//! Which setting a server refused, and the flag that mends it.
+//! Which part of a request a server refused, and what mends it.
 
 use super::body::Body;
+use super::client::Chat;
 use crate::diagnostic::shorten;
 use crate::request::Settings;
 use crate::value::Json;
@@ -17,6 +18,29 @@ pub fn hint(settings: &Settings, body: &Body) -> Option<String> {
     let blamed = settings.fields.iter().filter(|(field, _)| is_blamed(field));
     let remedies: Vec<String> = blamed.map(|(field, value)| remedy(field, value, &words)).collect();
     (!remedies.is_empty()).then(|| remedies.join("; "))
+}
+
+/// What a server may lack for a conversation.
+pub fn chat_hint(chat: &Chat, body: &Body) -> Option<&'static str> {
+    let message = body.message().to_lowercase();
+    let says = |any: &[&str]| any.iter().any(|words| message.contains(words));
+    if chat.messages.len() == 1 {
+        None
+    } else if says(&["context length", "context size", "context window", "prompt is too long"]) {
+        Some(
+            "each request holds the whole chat so far; give the server a longer context, or lower `--max-tokens`",
+        )
+    } else if !chat.tools.is_empty() && says(&["not support tool", "enable-auto-tool-choice"]) {
+        Some(
+            "use a model that can call tools, and turn that on in the server, as with vLLM's `--enable-auto-tool-choice`",
+        )
+    } else if says(&["system role not supported", "developer instruction is not enabled"]) {
+        Some(
+            "this model takes no system message; it can be given a release with `--deliver prompt` and no `--system`",
+        )
+    } else {
+        None
+    }
 }
 
 fn remedy(field: &str, value: &Json, words: &[&str]) -> String {

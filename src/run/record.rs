@@ -2,12 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::reply::Reply;
+use super::play::Answer;
 use super::secrets::Secrets;
+use crate::delivery::Protocol;
 use crate::diagnostic::shorten;
 use crate::input::completion::is_aborted;
 use crate::release::{Object, Release, Row, sha256};
 use crate::request::Settings;
+use crate::score::chat_sha256;
 use crate::value::{Json, json};
 
 /// How every line begins.
@@ -19,7 +21,10 @@ pub struct Origin {
     model: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     run: Option<String>,
-    pub release: String,
+    release: String,
+    /// It is left out for a plain prompt.
+    #[serde(default, skip_serializing_if = "Protocol::is_plain")]
+    protocol: Protocol,
     settings: Object,
 }
 
@@ -27,12 +32,14 @@ pub struct Origin {
 pub struct Record<'a> {
     pub id: &'a str,
     #[serde(flatten)]
-    reply: Option<&'a Reply>,
+    answer: Option<&'a Answer>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a str>,
     #[serde(flatten)]
     origin: &'a Origin,
     prompt_sha256: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chat_sha256: Option<String>,
 }
 
 /// What a later run needs of a record.
@@ -45,6 +52,7 @@ pub struct Stored {
     #[serde(flatten)]
     pub origin: Origin,
     pub prompt_sha256: String,
+    pub chat_sha256: Option<String>,
 }
 
 impl Origin {
@@ -56,8 +64,14 @@ impl Origin {
             model: settings.model.clone(),
             run: run.map(str::to_string),
             release: format!("{} {}", about.name, about.version),
+            protocol: release.manifest.protocol,
             settings: serde_json::from_str(&fields).unwrap_or_default(),
         }
+    }
+
+    /// No flag of `run` can mend a difference in these.
+    pub fn has_the_release_of(&self, other: &Origin) -> bool {
+        self.release == other.release && self.protocol == other.protocol
     }
 
     /// Completes "this record was made with …".
@@ -69,27 +83,46 @@ impl Origin {
         if self.release != now.release {
             return differ("the release", Some(self.release.clone()), Some(now.release.clone()));
         }
+        if let Some((name, then, now)) = first_difference(&fields_of(self.protocol), &fields_of(now.protocol))
+        {
+            return differ(&format!("a release that has `{name}` set to"), then, now);
+        }
         if self.model != now.model {
             return differ("the model", Some(self.model.clone()), Some(now.model.clone()));
         }
         if self.run != now.run {
             return differ("the run name", self.run.clone(), now.run.clone());
         }
-        let mut names = self.settings.keys().chain(now.settings.keys());
-        let name = names.find(|name| self.settings.get(*name) != now.settings.get(*name))?;
-        let [then, now] = [self, now].map(|origin| origin.settings.get(name).map(Json::to_string));
-        differ(&format!("`{}` set to", shorten(name, 60)), then, now)
+        let (name, then, now) = first_difference(&self.settings, &now.settings)?;
+        differ(&format!("`{name}` set to"), then, now)
     }
 }
 
+fn fields_of(protocol: Protocol) -> Object {
+    serde_json::json!(protocol).as_object().cloned().unwrap_or_default()
+}
+
+/// The name of a field, and its value in each.
+fn first_difference(then: &Object, now: &Object) -> Option<(String, Option<String>, Option<String>)> {
+    let name = then.keys().chain(now.keys()).find(|name| then.get(*name) != now.get(*name))?;
+    let value = |fields: &Object| fields.get(name).map(Json::to_string);
+    Some((shorten(name, 60), value(then), value(now)))
+}
+
 impl<'a> Record<'a> {
-    pub fn new(row: &'a Row, outcome: Result<&'a Reply, &'a str>, origin: &'a Origin) -> Self {
+    pub fn new(
+        release: &Release,
+        row: &'a Row,
+        outcome: Result<&'a Answer, &'a str>,
+        origin: &'a Origin,
+    ) -> Self {
         Record {
             id: &row.id,
-            reply: outcome.ok(),
+            answer: outcome.ok(),
             error: outcome.err(),
             origin,
             prompt_sha256: sha256(&row.prompt),
+            chat_sha256: chat_sha256(release, row),
         }
     }
 

@@ -1,6 +1,7 @@
 //! A chat completion, as its record keeps it.
 
 use serde::Serialize;
+use serde_json::json;
 
 use super::body::Body;
 use crate::input::completion::{self, Unanswered};
@@ -25,11 +26,14 @@ pub struct Reply {
     tool_calls: Option<Json>,
     /// The server's own name for the model, which often has its exact version.
     #[serde(skip_serializing_if = "Option::is_none")]
-    served_by: Option<String>,
+    pub(super) served_by: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) prompt_tokens: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    completion_tokens: Option<u64>,
+    pub(super) completion_tokens: Option<u64>,
+    /// For an episode: the message as it came, since a provider may want parts of it back that we do not know.
+    #[serde(skip)]
+    pub(super) message: Json,
 }
 
 impl Reply {
@@ -37,9 +41,17 @@ impl Reply {
     pub(super) fn read(body: &Body, hide: &dyn Fn(&str) -> String) -> Result<Reply, Unanswered> {
         let completion = completion::read(&body.json)?;
         let usage = &body.json["usage"];
+        let finish_reason = completion.finish_reason.as_deref().map(hide);
+        let mut message = match &body.json["choices"][0]["message"] {
+            message @ Json::Object(_) => hide_within(message.clone(), hide),
+            _ => json!({"role": "assistant"}),
+        };
+        message["finish_reason"] = finish_reason.clone().into();
+        message["ill_formed"] = body.is_ill_formed.then_some(true).into();
         Ok(Reply {
+            message,
             response: hide(&completion.text),
-            finish_reason: completion.finish_reason.as_deref().map(hide),
+            finish_reason,
             null_content: completion.has_no_content,
             ill_formed: body.is_ill_formed,
             reasoning: completion.reasoning.as_deref().map(hide),

@@ -11,6 +11,7 @@ use super::record::{OPENING, Origin, Stored};
 use crate::diagnostic::{Diagnostic, Result, shorten};
 use crate::limits::RECORD_BYTES;
 use crate::release::{Release, sha256};
+use crate::score::chat_sha256;
 use crate::value::Json;
 
 const OTHER_FILE: &str = "the file is untouched; name another with `--out`";
@@ -23,7 +24,12 @@ pub enum Standing {
 
 pub struct Entry {
     pub standing: Standing,
-    prompt: u64,
+    /// The hash of what was sent.
+    sent: u64,
+}
+
+fn hash_of_sent(prompt_sha256: &str, chat_sha256: Option<&str>) -> u64 {
+    xxh3_64([prompt_sha256, chat_sha256.unwrap_or_default()].concat().as_bytes())
 }
 
 pub fn key(id: &str) -> u128 {
@@ -46,16 +52,17 @@ impl Survey {
         let mut other_request = None;
         let length = each_record(path, |line, stored, _| {
             if let Some(difference) = stored.origin.difference_from(origin) {
-                let problem = Diagnostic::new(format!("this record was made with {difference}"))
-                    .on_line(path, line)
-                    .hint("the file is untouched; resume with the same flags, or name another with `--out`");
-                if stored.origin.release != origin.release {
-                    return Err(problem);
+                let problem =
+                    Diagnostic::new(format!("this record was made with {difference}")).on_line(path, line);
+                if !stored.origin.has_the_release_of(origin) {
+                    return Err(problem.hint(OTHER_FILE));
                 }
-                other_request.get_or_insert(problem);
+                let hint = "the file is untouched; resume with the same flags, or name another with `--out`";
+                other_request.get_or_insert(problem.hint(hint));
             }
             let standing = if stored.has_failed() { Standing::Failed } else { Standing::Answered };
-            let entry = Entry { standing, prompt: xxh3_64(stored.prompt_sha256.as_bytes()) };
+            let entry =
+                Entry { standing, sent: hash_of_sent(&stored.prompt_sha256, stored.chat_sha256.as_deref()) };
             match entries.insert(key(&stored.id), entry) {
                 None => Ok(()),
                 Some(_) => Err(other_request.take().unwrap_or_else(|| {
@@ -136,8 +143,13 @@ fn check_prompts(release: &Release, path: &Path, entries: &HashMap<u128, Entry>)
     for row in release.rows()? {
         let row = row?;
         let Some(entry) = entries.get(&key(&row.id)) else { continue };
-        if entry.prompt != xxh3_64(sha256(&row.prompt).as_bytes()) {
-            let message = format!("the prompt of `{}` has changed since it was sent", shorten(&row.id, 120));
+        let chat = chat_sha256(release, &row);
+        if entry.sent != hash_of_sent(&sha256(&row.prompt), chat.as_deref()) {
+            let id = shorten(&row.id, 120);
+            let message = match chat {
+                Some(_) => format!("the messages or tools of `{id}` have changed since they were sent"),
+                None => format!("the prompt of `{id}` has changed since it was sent"),
+            };
             return Err(Diagnostic::new(message).in_file(path).hint(OTHER_FILE).into());
         }
         found += 1;

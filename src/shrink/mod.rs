@@ -7,20 +7,24 @@ mod draft;
 mod original;
 mod print;
 mod smaller;
+mod trial;
 
 use std::collections::BTreeSet;
 
 pub use original::Original;
+pub use trial::Model;
 
 use crate::check::Scenario;
+use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::eval;
+use crate::eval::{self, Machine};
 use crate::mistake::{Reading, catalogue};
 use crate::release::prompt_hash;
-use crate::score::{Judge, Judgement, ReadMode, Reply, Verdict};
-use crate::value::Value;
+use crate::score::Verdict;
+use crate::value::same_answer;
 use draft::Draft;
 use original::Question;
+use trial::{Exchange, Trial};
 
 /// A scenario of this many steps is easy to read, so no value is changed to make it shorter.
 const FEW_STEPS: usize = 4;
@@ -28,9 +32,6 @@ const FEW_STEPS: usize = 4;
 const CALLS_FOR_A_WIDE_SEARCH: usize = 12;
 /// Bounds the time of one wide search.
 const DRAFTS_FOR_A_WIDE_SEARCH: usize = 200_000;
-
-/// Sends a prompt, and gives the reply with its finish reason. An error ends the search.
-pub type Model<'a> = &'a mut dyn FnMut(&str) -> Result<(Reply, Option<String>)>;
 
 pub struct Shrunk<'a> {
     original: &'a Original<'a>,
@@ -51,63 +52,41 @@ pub enum Ending {
 struct Failure {
     draft: Draft,
     question: Question,
-    answer: Value,
-    reply: Reply,
-    judgement: Judgement,
-}
-
-impl Failure {
-    fn fits(&self, mistake: Reading) -> bool {
-        self.judgement.mistakes.iter().any(|name| name == mistake.name())
-    }
+    trial: Trial,
 }
 
 struct Search<'a, 'm> {
     original: &'a Original<'a>,
-    model: Model<'m>,
-    read_mode: ReadMode,
+    model: &'m Model<'m>,
     budget: usize,
     smallest: Failure,
     /// Those that fit the first reply. If there are any, one of them must fit each later reply too.
     mistakes: Vec<Reading<'a>>,
-    /// The hash of each prompt that was sent.
+    /// The hash of the `prompt` of each scenario that was sent, in whatever delivery.
     asked: BTreeSet<u64>,
     failed_calls: Vec<String>,
 }
 
 /// An error means that the model was never seen to fail the row.
-pub fn shrink<'a>(
-    original: &'a Original,
-    read_mode: ReadMode,
-    budget: usize,
-    model: Model,
-) -> Result<Shrunk<'a>> {
+pub fn shrink<'a>(original: &'a Original, budget: usize, model: &Model) -> Result<Shrunk<'a>> {
     let question = original.whole().unwrap_or_default();
-    let whole = ask(original, (original.draft(), &original.scenario), question, read_mode, model)?;
-    match whole.judgement.verdict {
-        Verdict::Pass => {
-            let problem = Diagnostic::new(format!(
-                "the model answers `{}` rightly, so there is nothing to shrink",
-                original.id
-            ));
-            return Err(problem.hint("name a row that it fails, and use the settings of that run").into());
-        }
-        Verdict::Error => {
-            let problem =
-                Diagnostic::new(format!("the call for `{}` met {}", original.id, whole.reply.text()));
-            return Err(problem
-                .hint("a failed call is not the model's failure; mend its cause, and try again")
-                .into());
-        }
-        _ => {}
+    // Only the scenario of the whole row still has its own mistakes.
+    let trial = model.attempt(original, &original.scenario, &question)?.map_err(|cause| {
+        Diagnostic::new(format!("the call for `{}` met {cause}", original.id))
+            .hint("a failed call is not the model's failure; mend its cause, and try again")
+    })?;
+    if trial.verdict == Verdict::Pass {
+        let problem = format!("the model answers `{}` rightly, so there is nothing to shrink", original.id);
+        let hint = "name a row that it fails, and use the settings of that run";
+        return Err(Diagnostic::new(problem).hint(hint).into());
     }
+    let whole = Failure { draft: original.draft(), question, trial };
     let mut search = Search {
         original,
         model,
-        read_mode,
         budget,
-        mistakes: catalogue(&original.suite.contract).filter(|mistake| whole.fits(*mistake)).collect(),
-        asked: BTreeSet::from([prompt_hash(&whole.question.prompt)]),
+        mistakes: catalogue(&original.suite.contract).filter(|mistake| whole.trial.fits(*mistake)).collect(),
+        asked: BTreeSet::from([prompt_hash(&whole.question.item.prompt)]),
         smallest: whole,
         failed_calls: Vec::new(),
     };
@@ -116,28 +95,30 @@ pub fn shrink<'a>(
     Ok(Shrunk { original, smallest, calls: asked.len(), failed_calls, ending })
 }
 
-/// The scenario is the draft's. Only that of the whole row still has its own mistakes.
-fn ask(
-    original: &Original,
-    (draft, scenario): (Draft, &Scenario),
-    question: Question,
-    read_mode: ReadMode,
-    model: Model,
-) -> Result<Failure> {
+/// In a conversation each turn is judged, so a mistake may show on the way and be gone from the answer.
+fn shows_on_the_way(original: &Original, scenario: &Scenario, mistake: Reading) -> bool {
+    let Reading::Contract(mistake) = mistake else { return false };
     let contract = &original.suite.contract;
-    let answer = eval::run(contract, scenario)?.answer();
-    let (reply, finish_reason) = model(&question.prompt)?;
-    let wanted = original.poser.wanted(original.language, scenario, &question.posed);
-    let judgement = Judge::new(contract, scenario, answer.clone(), read_mode).judge(
-        wanted,
-        &reply,
-        finish_reason.as_deref(),
-    );
-    Ok(Failure { draft, question, answer, reply, judgement })
+    let mut right = Machine::mistaken(contract, scenario.initial.clone(), None);
+    let mut wrong = Machine::mistaken(contract, scenario.initial.clone(), Some(mistake));
+    for step in &scenario.steps {
+        if right.step(step).is_err() || wrong.step(step).is_err() {
+            return false;
+        }
+        let results = contract.trace.as_ref().zip(right.trace.last().zip(wrong.trace.last()));
+        let has_wrong_result =
+            results.is_some_and(|(trace, (right, wrong))| !same_answer(&trace.ty, right, wrong));
+        let has_tools = original.suite.protocol.deliver == Delivery::Tools;
+        if has_wrong_result || has_tools && !contract.is_same_state(&right.state, &wrong.state) {
+            return true;
+        }
+    }
+    false
 }
 
 impl Search<'_, '_> {
     fn run(&mut self) -> Result<(), Ending> {
+        self.delete_later_turns()?;
         self.delete_stretches()?;
         while self.delete_steps()? {}
         if !self.mistakes.is_empty() {
@@ -145,6 +126,15 @@ impl Search<'_, '_> {
             self.try_widely(smaller::with_few_steps(&self.original.draft(), fewer))?;
         }
         while self.simplify()? || self.delete_steps()? {}
+        Ok(())
+    }
+
+    /// An episode has failed by the end of its first wrong turn.
+    fn delete_later_turns(&mut self) -> Result<(), Ending> {
+        if let Exchange::Episode { wrong_turn: Some(solved), .. } = &self.smallest.trial.exchange {
+            let end = solved.turn.steps.end;
+            self.try_draft(self.smallest.draft.keeping(|at| at < end))?;
+        }
         Ok(())
     }
 
@@ -209,23 +199,20 @@ impl Search<'_, '_> {
         if self.asked.len() >= self.budget {
             return Err(Ending::BudgetSpent);
         }
-        self.asked.insert(prompt_hash(&question.prompt));
-        let tried = ask(self.original, (draft, &scenario), question, self.read_mode, self.model)
-            .map_err(Ending::Stopped)?;
-        let fails_alike = match tried.judgement.verdict {
-            Verdict::Pass => false,
-            Verdict::Error => {
-                self.failed_calls.push(tried.reply.text().into());
-                false
-            }
-            // A failure of format has other causes than a wrong answer.
-            verdict => {
-                (verdict == Verdict::Parse) == (self.smallest.judgement.verdict == Verdict::Parse)
-                    && (self.mistakes.is_empty() || self.mistakes.iter().any(|mistake| tried.fits(*mistake)))
+        self.asked.insert(prompt_hash(&question.item.prompt));
+        let trial = match self.model.attempt(self.original, &scenario, &question).map_err(Ending::Stopped)? {
+            Ok(trial) => trial,
+            Err(cause) => {
+                self.failed_calls.push(cause);
+                return Ok(false);
             }
         };
+        // A failure of format has other causes than a wrong answer.
+        let fails_alike = trial.verdict != Verdict::Pass
+            && (trial.verdict == Verdict::Parse) == (self.smallest.trial.verdict == Verdict::Parse)
+            && (self.mistakes.is_empty() || self.mistakes.iter().any(|mistake| trial.fits(*mistake)));
         if fails_alike {
-            self.smallest = tried;
+            self.smallest = Failure { draft, question, trial };
         }
         Ok(fails_alike)
     }
@@ -235,12 +222,15 @@ impl Search<'_, '_> {
             return None;
         }
         let run = eval::run(&self.original.suite.contract, scenario).ok()?;
-        let is_exposed = |mistake: &Reading| mistake.exposure(scenario, &run).is_some();
+        let is_exposed = |mistake: &Reading| {
+            mistake.exposure(scenario, &run).is_some()
+                || self.original.is_played() && shows_on_the_way(self.original, scenario, *mistake)
+        };
         if !self.mistakes.is_empty() && !self.mistakes.iter().any(is_exposed) {
             return None;
         }
         self.original
             .question(draft, scenario)
-            .filter(|question| !self.asked.contains(&prompt_hash(&question.prompt)))
+            .filter(|question| !self.asked.contains(&prompt_hash(&question.item.prompt)))
     }
 }

@@ -1,12 +1,16 @@
 //! The row that is to be shrunk, found again in its suite, which alone can word it.
 
+use serde_json::json;
+
 use super::draft::{Draft, Kept};
 use crate::check::Scenario;
 use crate::compile::{Posed, Poser, Suite};
 use crate::diagnostic::{Diagnostic, Result, shorten};
 use crate::eval;
-use crate::release::{Case, Pair, Release, content_hash};
+use crate::release::{Case, Item, Pair, Release, content_hash};
 use crate::reply::Options;
+use crate::score::Rules;
+use crate::value::Json;
 use crate::wording::Worder;
 
 pub struct Original<'a> {
@@ -16,6 +20,9 @@ pub struct Original<'a> {
     /// A position among the suite's languages.
     pub(super) language: usize,
     pub(super) prompt: String,
+    /// Those of a row with a system message or shots.
+    messages: Option<Json>,
+    pub(super) rules: Rules,
     pub(super) poser: Poser<'a>,
     /// Those of the row, where the reply is a letter.
     options: Option<Options>,
@@ -27,11 +34,13 @@ pub struct Original<'a> {
 /// What the model is asked.
 #[derive(Default)]
 pub struct Question {
-    pub prompt: String,
+    pub item: Item,
+    pub messages: Option<Json>,
     pub posed: Posed,
 }
 
 impl<'a> Original<'a> {
+    /// The suite is loaded with the release's delivery, and with no shots.
     pub fn find(suite: &'a Suite, release: &Release, id: &str) -> Result<Original<'a>> {
         let contract = &suite.contract;
         let other_suite = |problem: &str| {
@@ -46,8 +55,9 @@ impl<'a> Original<'a> {
         }
         let Pair { case, options, mut rows } = find_pair(release, id)?;
         let row = rows.swap_remove(rows.iter().position(|row| row.id == id).unwrap_or(0));
+        let what = if release.manifest.protocol.is_plain() { "prompt" } else { "messages and tools" };
         let reworded =
-            || other_suite(&format!("does not give `{}` the prompt that it has in the release", row.id));
+            || other_suite(&format!("does not give `{}` the {what} that it has in the release", row.id));
         let mut languages = suite.wording.languages.iter();
         let language = languages.position(|one| one.name == row.instruction_language).ok_or_else(reworded)?;
         let (scenario, base) = with_own_wording(suite, case);
@@ -60,13 +70,31 @@ impl<'a> Original<'a> {
             sentences.push(worder.sentence_in(&scenario, language, (step, seed), &machine.state)?);
             Ok(())
         })?;
-        let (id, prompt) = (row.id.clone(), row.prompt.clone());
-        let poser = Poser::new(suite, &[scenario.asked()], 0)?;
-        let original = Original { suite, id, scenario, language, prompt, poser, options, seeds, sentences };
-        if original.whole().is_none_or(|whole| whole.prompt != row.prompt) {
+        let original = Original {
+            suite,
+            id: row.id.clone(),
+            prompt: row.prompt.clone(),
+            messages: row.messages.clone(),
+            rules: release.rules()?,
+            poser: Poser::new(suite, &[scenario.asked()], 0)?,
+            scenario,
+            language,
+            options,
+            seeds,
+            sentences,
+        };
+        let tools = release.tools.get(&row.instruction_language).map_or(&[][..], Vec::as_slice);
+        let is_the_row = |Question { item, messages, .. }: Question| {
+            item.prompt == row.prompt && item.turns == row.turns && messages == row.messages
+        };
+        if !original.whole().is_some_and(is_the_row) || suite.wording.languages[language].tools() != tools {
             return Err(reworded().into());
         }
         Ok(original)
+    }
+
+    pub(super) fn is_played(&self) -> bool {
+        self.suite.protocol.deliver.is_conversation()
     }
 
     /// The row itself.
@@ -87,7 +115,19 @@ impl<'a> Original<'a> {
     ) -> Option<Question> {
         let seeds = draft.seeds(self, scenario)?;
         let worded = self.suite.item_with_seeds(&self.poser, (scenario, options), seeds, self.language);
-        worded.ok().map(|(item, posed)| Question { prompt: item.prompt, posed })
+        let (item, posed) = worded.ok()?;
+        Some(Question { messages: self.messages_ending_in(&item), item, posed })
+    }
+
+    /// The row's own system message and shots, since other ones might be all that makes the model fail.
+    fn messages_ending_in(&self, item: &Item) -> Option<Json> {
+        let mut messages = self.messages.clone()?;
+        let last = match &item.messages {
+            Some(own) => serde_json::from_str::<Vec<Json>>(own).ok()?.pop()?,
+            None => json!({"role": "user", "content": item.prompt}),
+        };
+        *messages.as_array_mut()?.last_mut()? = last;
+        Some(messages)
     }
 
     pub(super) fn draft(&self) -> Draft {

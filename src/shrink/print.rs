@@ -1,13 +1,16 @@
 //! The smallest failure as source that can be pasted into its suite, with all else in comments.
 
 use super::original::Question;
+use super::trial::Exchange;
 use super::{Failure, Shrunk};
 use crate::check::Scenario;
+use crate::delivery::{Delivery, Solved, TurnKind, is_idle};
 use crate::diagnostic::{count, shorten};
 use crate::eval;
 use crate::mistake::{Reading, readings_of};
+use crate::release::Item;
 use crate::table::one_line;
-use crate::value::{Name, json};
+use crate::value::{Json, Name, json};
 use crate::wording::Worder;
 
 /// Counts the steps of all the names that are tried, which bounds the time.
@@ -21,32 +24,33 @@ impl Shrunk<'_> {
             self.original.id,
             count(self.original.scenario.length(), "step"),
             self.smallest.draft.scenario(self.original).length(),
-            count(self.calls, "call")
+            count(self.calls, if self.original.is_played() { "episode" } else { "call" })
         )
     }
 
     pub fn source(&self) -> String {
-        let Failure { draft, question: Question { prompt, posed }, answer, reply, judgement } =
-            &self.smallest;
+        let Failure { draft, question: Question { item, posed, .. }, trial } = &self.smallest;
         let contract = &self.original.suite.contract;
         let mut scenario = draft.scenario(self.original);
         if let Some(options) = &posed.options {
             options.fix_in(&mut scenario);
         }
-        let mut notes =
-            vec![one_line(&format!("verdict: [{}] {}", judgement.verdict.word(), judgement.problem))];
+        let mut notes = vec![one_line(&format!("verdict: [{}] {}", trial.verdict.word(), trial.problem))];
         let with_rule = |one: Reading| match one.rule() {
             Some(rule) => format!("{} (rule {rule})", one.name()),
             None => one.name().into(),
         };
         let mistakes = readings_of(contract, &self.original.scenario);
-        let fitting: Vec<String> = mistakes.filter(|one| self.smallest.fits(*one)).map(with_rule).collect();
+        let fitting: Vec<String> = mistakes.filter(|one| trial.fits(*one)).map(with_rule).collect();
         notes.push(format!(
             "mistakes that fit: {}",
             if fitting.is_empty() { "none".into() } else { fitting.join(", ") }
         ));
-        if *prompt == self.original.prompt {
+        if item.prompt == self.original.prompt {
             notes.push("this is the whole row, since no smaller scenario was seen to fail".into());
+        }
+        if self.original.suite.protocol.deliver == Delivery::Tools && is_idle(contract, &scenario) {
+            notes.push("in the suite it would get the warning `idle-task`, since it needs no work".into());
         }
         scenario.name = self.name_that_keeps_the_wording(&scenario).unwrap_or_else(|| {
             notes.push(
@@ -54,15 +58,36 @@ impl Shrunk<'_> {
             );
             self.free_names().next().unwrap_or_default()
         });
-        notes.extend([
-            format!(
-                "\n--- prompt ({}) ---\n{prompt}",
-                self.original.suite.wording.languages[self.original.language].name
-            ),
-            format!("\n--- answer ---\n{}", json::to_string(scenario.answer_type(contract), answer)),
-            format!("\n--- reply ---\n{}", shorten(reply.text(), REPLY_CHARACTERS)),
-        ]);
+        let sections = self.sections(&scenario).into_iter();
+        notes.extend(sections.map(|(heading, text)| format!("\n--- {heading} ---\n{text}")));
         format!("{}\n{}", scenario.source(contract), commented(&notes.join("\n")))
+    }
+
+    /// What was sent, what was right and what the model said, each with its heading.
+    fn sections(&self, scenario: &Scenario) -> Vec<(String, String)> {
+        let Failure { question: Question { item, messages, .. }, trial, .. } = &self.smallest;
+        let language = &item.instruction_language;
+        match &trial.exchange {
+            Exchange::Prompt { answer, reply } => vec![
+                match messages.as_ref().and_then(Json::as_array) {
+                    Some(messages) => (format!("messages ({language})"), dialogue(messages)),
+                    None => (format!("prompt ({language})"), item.prompt.clone()),
+                },
+                (
+                    "answer".into(),
+                    json::to_string(scenario.answer_type(&self.original.suite.contract), answer),
+                ),
+                ("reply".into(), shorten(reply, REPLY_CHARACTERS)),
+            ],
+            Exchange::Episode { transcript, wrong_turn } => vec![
+                (format!("system message ({language})"), item.preamble.clone()),
+                ("episode".into(), dialogue(transcript)),
+                (
+                    "solution of the wrong turn".into(),
+                    wrong_turn.as_deref().map(|turn| solution(turn, item)).unwrap_or_default(),
+                ),
+            ],
+        }
     }
 
     fn free_names(&self) -> impl Iterator<Item = Name> {
@@ -100,6 +125,34 @@ impl Shrunk<'_> {
                 .all(|(at, seed)| sentence((at, seed)) == wanted[at])
         })
     }
+}
+
+fn dialogue(messages: &[Json]) -> String {
+    let text = |json: &Json| json.as_str().unwrap_or_default().to_string();
+    let mut lines = Vec::new();
+    for message in messages {
+        let role = text(&message["role"]);
+        let content = text(&message["content"]);
+        let calls = message["tool_calls"].as_array().map_or(&[][..], Vec::as_slice);
+        if role == "system" || role == "user" {
+            lines.push(format!("{role}: {content}"));
+        } else if calls.is_empty() || !content.is_empty() {
+            lines.push(format!("{role}: {}", shorten(&content, REPLY_CHARACTERS)));
+        }
+        for function in calls.iter().map(|call| &call["function"]) {
+            let arguments = shorten(&text(&function["arguments"]), REPLY_CHARACTERS);
+            lines.push(format!("call: {} {arguments}", text(&function["name"])));
+        }
+    }
+    lines.join("\n")
+}
+
+fn solution(solved: &Solved, item: &Item) -> String {
+    let in_words = item.target.as_ref().filter(|_| solved.turn.kind != TurnKind::Steps);
+    let calls = solved.calls.iter().map(|call| {
+        format!("call: {} {}\ntool: {}\n", call.name, call.arguments, shorten(&call.result, REPLY_CHARACTERS))
+    });
+    format!("{}assistant: {}", calls.collect::<String>(), in_words.unwrap_or(&solved.reply))
 }
 
 /// A lone carriage return ends a line of source too.

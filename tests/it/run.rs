@@ -5,7 +5,7 @@ mod key;
 pub mod mock;
 mod providers;
 mod proxy;
-mod resume;
+pub mod resume;
 mod tls;
 
 use std::process::Command;
@@ -18,25 +18,29 @@ use crate::support::{Output, Sandbox, assert_holds, hashes_in, sha256, text};
 use mock::{Answer, Call, Log, Mock, completion, ok, right, says};
 
 const ROWS: usize = 36;
-const OUT: &str = "out/responses.jsonl";
+pub const OUT: &str = "out/responses.jsonl";
 
-struct Bench {
-    sandbox: Sandbox,
-    rows: Vec<Value>,
+pub struct Bench {
+    pub sandbox: Sandbox,
+    pub rows: Vec<Value>,
 }
 
 impl Bench {
     fn new() -> Bench {
-        let sandbox = Sandbox::with_release("patch-contracts");
+        Bench::of(Sandbox::with_release("patch-contracts"))
+    }
+
+    /// The sandbox has a release in `release/`.
+    pub fn of(sandbox: Sandbox) -> Bench {
         Bench { rows: sandbox.rows("release"), sandbox }
     }
 
-    fn serve(&self, script: impl Fn(&Call, &Log) -> Answer + Send + Sync + 'static) -> Mock {
+    pub fn serve(&self, script: impl Fn(&Call, &Log) -> Answer + Send + Sync + 'static) -> Mock {
         Mock::start(self.rows.clone(), script)
     }
 
     /// `run` with these arguments alone, and no key, proxy or authority from the tests' own environment.
-    fn bare(&self, arguments: &str) -> Command {
+    pub fn bare(&self, arguments: &str) -> Command {
         let mut command = self.sandbox.command(&format!("run {arguments}"));
         for name in ["OPENAI_API_KEY", "SSL_CERT_FILE", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY"]
         {
@@ -45,19 +49,19 @@ impl Bench {
         command
     }
 
-    fn command(&self, mock: &Mock, flags: &str) -> Command {
+    pub fn command(&self, mock: &Mock, flags: &str) -> Command {
         self.bare(&format!("release --base-url {} --model m --out {OUT} --backoff 0.001 {flags}", mock.url))
     }
 
-    fn run(&self, mock: &Mock, flags: &str) -> Output {
+    pub fn run(&self, mock: &Mock, flags: &str) -> Output {
         Output::of(&mut self.command(mock, flags))
     }
 
-    fn record(&self, place: usize) -> Value {
+    pub fn record(&self, place: usize) -> Value {
         self.sandbox.jsonl(OUT).into_iter().find(|record| record["id"] == self.rows[place]["id"]).unwrap()
     }
 
-    fn score(&self) -> Value {
+    pub fn score(&self) -> Value {
         self.sandbox.ok(&format!("score release {OUT} --json")).json()
     }
 

@@ -20,7 +20,7 @@ pub struct Call {
     pub target: String,
     pub headers: BTreeMap<String, String>,
     pub body: Value,
-    /// The row whose prompt it holds, and that row's place in the release.
+    /// The row that it is for, and that row's place in the release.
     pub row: Value,
     pub place: usize,
     /// How many calls for that row came before.
@@ -69,6 +69,13 @@ pub fn ok(body: impl AsRef<[u8]>) -> Answer {
 
 pub fn says(text: &str) -> Answer {
     ok(completion(text.into(), "stop"))
+}
+
+/// A completion with this message, whatever it holds.
+pub fn sends(message: Value) -> Answer {
+    let mut body: Value = serde_json::from_str(&completion(Value::Null, "stop")).unwrap();
+    body["choices"][0]["message"] = message;
+    ok(body.to_string())
 }
 
 pub fn right(call: &Call) -> Answer {
@@ -155,6 +162,14 @@ impl Mock {
     }
 }
 
+/// An episode is known by its first turn.
+fn is_for(row: &Value, messages: &Value) -> bool {
+    match row.get("turns") {
+        Some(turns) => turns[0] == messages[1]["content"],
+        None => row["messages"] == *messages || row["prompt"] == messages[0]["content"],
+    }
+}
+
 fn serve(
     stream: Box<dyn Stream>,
     rows: &[Value],
@@ -173,8 +188,7 @@ fn serve(
     let mut body = vec![0; headers.get("content-length").map_or(0, |length| length.parse().unwrap())];
     input.read_exact(&mut body)?;
     let body: Value = serde_json::from_slice(&body).unwrap_or_default();
-    let place =
-        rows.iter().position(|row| row["prompt"] == body["messages"][0]["content"]).unwrap_or(usize::MAX);
+    let place = rows.iter().position(|row| is_for(row, &body["messages"])).unwrap_or(usize::MAX);
     let call = {
         let mut calls = log.calls.lock().unwrap();
         let earlier = calls.iter().filter(|call| call.place == place).count();

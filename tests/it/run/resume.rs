@@ -9,7 +9,7 @@ use crate::support::{Output, assert_holds, hashes_in};
 const RETRIED: &str = "out/.responses.jsonl.retried";
 
 /// A run that is killed when this is dropped.
-struct Running(Child);
+pub struct Running(pub Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -44,7 +44,7 @@ impl Bench {
     }
 
     #[track_caller]
-    fn assert_refused(&self, release: &str, flags: &str, parts: &[&str]) {
+    pub fn assert_refused(&self, release: &str, flags: &str, parts: &[&str]) {
         let (mock, before) = (self.serve(|call, _| right(call)), hashes_in(&self.sandbox.path("out")));
         let output =
             Output::of(&mut self.bare(&format!("{release} --base-url {} --out {OUT} {flags}", mock.url)));

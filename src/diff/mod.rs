@@ -23,6 +23,7 @@ const SHOWN: usize = 50;
 #[derive(Default, Serialize)]
 pub struct Diff {
     /// What differs in how two releases are delivered: their settings and their tools.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     delivery: Vec<String>,
     /// The gravest kind: responses that were right are now wrong, and nothing in the prompt says why.
     same_prompt_new_answer: Vec<NewAnswer>,

@@ -24,6 +24,9 @@ pub struct Export {
     /// How replies are to be judged
     #[arg(long, value_name = "READING", default_value = "strict")]
     read: ReadMode,
+    /// With `--to chat`, put the state after each step before each answer; a conversation always has its solution
+    #[arg(long)]
+    solutions: bool,
     /// The model that a batch asks; this and the flags under "Request" are only for `--to batch`
     #[arg(long, value_name = "M", value_parser = name)]
     model: Option<String>,
@@ -43,7 +46,13 @@ impl Export {
     pub fn run(self) -> Outcome {
         let json_mode = self.request.as_ref().is_some_and(|request| request.json_mode);
         let batch = batch_settings(self.to, self.model, self.request).map_err(Stop::Usage)?;
-        let options = Options { target: self.to, reading: self.read, batch };
+        if self.solutions && self.to != Target::Chat {
+            let problem = Diagnostic::new("`--solutions` is only for `--to chat`");
+            return Err(Stop::Usage(
+                problem.hint("a model under test must not see them; leave the flag out"),
+            ));
+        }
+        let options = Options { target: self.to, reading: self.read, solutions: self.solutions, batch };
         let release = Release::open_intact(&self.release)?;
         check_json_mode(json_mode, &release).map_err(Stop::Usage)?;
         let exported = export(&release, &options, &self.out)?;

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::chat::row_messages;
 use super::folder::{Folder, OpenFile};
 use super::rows::{self, Seen};
 use crate::diagnostic::{Diagnostic, Result, count, shorten};
@@ -57,7 +58,7 @@ pub fn write(release: &Release, settings: &Settings, folder: &mut Folder) -> Res
             long_ids += 1;
             first_long_id.get_or_insert_with(|| row.id.clone());
         }
-        part.file.write(&line)
+        Ok(part.file.write(&line)?)
     })?;
     folder.close(part.file)?;
     let warning = first_long_id.map(|id| {
@@ -73,7 +74,7 @@ pub fn write(release: &Release, settings: &Settings, folder: &mut Folder) -> Res
 
 fn request_line(row: &Row, settings: &Settings) -> String {
     let id = json!(row.id);
-    let body = settings.body(&row.prompt);
+    let body = settings.chat_body(&row_messages(row), &[]);
     let line = format!(r#"{{"custom_id":{id},"method":"POST","url":"/v1/chat/completions","body":{body}}}"#);
     format!("{}\n", escape_line_separators(&line))
 }

@@ -13,7 +13,7 @@ const TERMS: &str = "citeAs column equivalentProperty extract field fileProperty
 
 pub fn describe(manifest: &Manifest, rule: &str, file: DataFile, digest: &FileDigest) -> Json {
     let about = &manifest.about;
-    let columns = COLUMNS.iter().filter(|(name, _)| manifest.fields.contains_key(*name));
+    let columns = COLUMNS.iter().filter_map(|(name, _)| Some((*name, manifest.fields.get(*name)?.as_str()?)));
     let mut dataset = json!({
         "@context": context(),
         "@type": "sc:Dataset",
@@ -56,11 +56,12 @@ fn licence(name: &str) -> Json {
 fn field(file: DataFile, name: &str, meaning: &str) -> Json {
     let extract =
         if file.is_array { json!({"jsonPath": format!("$[*].{name}")}) } else { json!({"column": name}) };
+    let is_json = name.ends_with("_state") || matches!(name, "turns" | "messages");
     json!({
         "@type": "cr:Field",
         "@id": format!("rows/{name}"),
         "name": name,
-        "description": format!("{meaning}{}", if name.ends_with("_state") { " As JSON text." } else { "" }),
+        "description": format!("{meaning}{}", if is_json { " As JSON text." } else { "" }),
         "dataType": "sc:Text",
         "source": {"fileObject": {"@id": file.name}, "extract": extract},
     })

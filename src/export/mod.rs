@@ -10,6 +10,7 @@ macro_rules! template {
 }
 
 mod batch;
+mod chat;
 mod croissant;
 mod folder;
 mod rows;
@@ -19,9 +20,10 @@ use std::path::Path;
 
 use serde_json::json;
 
+use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Result, count, shorten};
 use crate::document;
-use crate::release::{MANIFEST, Release, describe_answers};
+use crate::release::{CONTRACT, MANIFEST, Release, TOOLS, describe_answers};
 use crate::request::Settings;
 use crate::score::ReadMode;
 use crate::suite::check_split;
@@ -38,9 +40,14 @@ const FINAL_RULE: &str = "A response passes if its whole text, or else its last 
 const FINAL_LINE_RULE: &str = "A response passes if its whole text, or else its last line after any thinking, \
     says what `target` does, and nothing more.";
 
+const FINAL_TURNS_RULE: &str = "Each reply is judged by its last JSON object after any thinking, or by its last \
+    line where it is to be text or a letter. Otherwise the rule is that of the release's card.";
+
 pub struct Options {
     pub target: Target,
     pub reading: ReadMode,
+    /// Whether the replies of a chat export show their working.
+    pub solutions: bool,
     /// What the requests hold besides their prompts, if the target is a batch.
     pub batch: Option<Settings>,
 }
@@ -54,10 +61,12 @@ pub struct Exported {
 
 pub fn export(release: &Release, options: &Options, out: &Path) -> Result<Exported> {
     check_names(release)?;
-    let Options { target, reading, ref batch } = *options;
+    let Options { target, reading, solutions, ref batch } = *options;
+    let protocol = release.manifest.protocol;
+    check_delivery(target, protocol.deliver)?;
     let about = &release.manifest.about;
     let mut folder = Folder::stage(out)?;
-    for name in ["LICENSE", "NOTICE"] {
+    for name in copied_files(target, protocol.deliver) {
         release.check_file(name)?;
         folder.copy(name, &release.path(name)?)?;
     }
@@ -67,14 +76,15 @@ pub fn export(release: &Release, options: &Options, out: &Path) -> Result<Export
             let requests = batch::write(release, settings, &mut folder)?;
             (requests.seen, requests.files, requests.warning)
         }
-        None => (rows::write(release, target, data, &mut folder)?, Vec::new(), None),
+        None => (rows::write(release, options, data, &mut folder)?, Vec::new(), None),
     };
-    for (name, text) in target.python_files() {
+    for (name, text) in target.python_files(protocol.deliver) {
         // A checkout may have changed the line ends of what was embedded.
         folder.write(name, &text.replace("\r\n", "\n"))?;
     }
     let rule = match reading {
         ReadMode::Strict => &about.scoring.rule,
+        ReadMode::Final if protocol.deliver.is_conversation() => FINAL_TURNS_RULE,
         ReadMode::Final if release.manifest.reply.is_json() => FINAL_RULE,
         ReadMode::Final => FINAL_LINE_RULE,
     };
@@ -92,6 +102,9 @@ pub fn export(release: &Release, options: &Options, out: &Path) -> Result<Export
         "reading": reading,
         "rule": rule,
         "reply": release.manifest.reply,
+        "deliver": protocol.deliver,
+        "has_messages": protocol.system || protocol.shots > 0,
+        "solutions": solutions,
         "failed_calls": about.scoring.failed_calls,
         "data_file": data.name,
         "model": batch.as_ref().map(|settings| &settings.model),
@@ -118,11 +131,38 @@ pub fn export(release: &Release, options: &Options, out: &Path) -> Result<Export
         "version": about.version,
         "split": about.split,
         "release_rows": release.manifest.files.get(&about.jsonl_name()),
+        "edition": release.manifest.edition,
+        "deliver": protocol.deliver,
         "reading": reading,
         "failed_calls": about.scoring.failed_calls,
         "answer_types": describe_answers(&release.contract, seen.questions),
     }))?;
     Ok(Exported { rows: seen.rows, request_files, warning })
+}
+
+fn check_delivery(target: Target, deliver: Delivery) -> Result<(), Diagnostic> {
+    if target.takes_conversations() || !deliver.is_conversation() {
+        return Ok(());
+    }
+    let message = format!(
+        "an export {} makes one call for each row, and this release has `deliver: {}`",
+        target.purpose(),
+        deliver.word()
+    );
+    Err(Diagnostic::new(message)
+        .hint("play it with `scenc run` or `--to inspect`, or make the release with `--deliver prompt`"))
+}
+
+/// The files of the release that the export has too.
+fn copied_files(target: Target, deliver: Delivery) -> Vec<&'static str> {
+    let mut names = vec!["LICENSE", "NOTICE"];
+    if target == Target::Inspect && deliver.is_conversation() {
+        names.push(CONTRACT);
+    }
+    if target != Target::Chat && deliver == Delivery::Tools {
+        names.push(TOOLS);
+    }
+    names
 }
 
 /// These go into commands, and into the names of a harness's files. A manifest may hold anything.

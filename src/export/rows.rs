@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use super::Target;
 use super::folder::Folder;
+use super::{Options, Target, chat};
+use crate::check::Scenario;
 use crate::diagnostic::{Diagnostic, Result, count, shorten};
-use crate::release::{Pair, Release, Row, answer_name};
+use crate::release::{Pair, Release, Row, answer_name, steps_json};
 use crate::value::json::{escape_line_separators, untyped_to_string};
 use crate::value::{Json, from_json};
 
@@ -47,28 +48,26 @@ fn may_have_column_of_numbers(release: &Release) -> Result<bool> {
     Ok(first.is_some_and(|cells| cells.as_object().into_iter().flatten().any(is_number)))
 }
 
-/// The answer to a row, as JSON text, and the name of its type.
+/// The answer to a row, as JSON text, with the scenario that gives it and the name of its type.
 pub struct Answer<'a> {
-    text: &'a str,
+    pub text: &'a str,
+    pub scenario: &'a Scenario,
     type_name: &'a str,
     /// Where replies are not JSON, what they are held against.
     key: Option<String>,
 }
 
-pub fn write(release: &Release, target: Target, data: DataFile, folder: &mut Folder) -> Result<Seen> {
+pub fn write(release: &Release, options: &Options, data: DataFile, folder: &mut Folder) -> Result<Seen> {
     let (mut before, between, end) = if data.is_array { ("[\n", ",\n", "\n]\n") } else { ("", "\n", "\n") };
     let mut file = folder.create(data.name)?;
     let seen = each(release, |row, answer| {
-        let line = match target {
+        let line = match options.target {
             Target::Croissant => every_column(row, answer.text),
-            Target::Chat => json!({"messages": [
-                {"role": "user", "content": row.prompt},
-                {"role": "assistant", "content": row.target.as_deref().unwrap_or(answer.text)},
-            ]}),
-            _ => for_task(row, &answer),
+            Target::Chat => chat::example(release, row, &answer, options.solutions)?,
+            _ => for_task(release, row, &answer),
         };
         file.write(std::mem::replace(&mut before, between))?;
-        file.write(&escape_line_separators(&untyped_to_string(&line)))
+        Ok(file.write(&escape_line_separators(&untyped_to_string(&line)))?)
     })?;
     file.write(end)?;
     folder.close(file)?;
@@ -76,10 +75,7 @@ pub fn write(release: &Release, target: Target, data: DataFile, folder: &mut Fol
 }
 
 /// Visits every row, and refuses a release whose rows are not what it says.
-pub fn each(
-    release: &Release,
-    mut visit: impl FnMut(&Row, Answer) -> Result<(), Diagnostic>,
-) -> Result<Seen> {
+pub fn each(release: &Release, mut visit: impl FnMut(&Row, Answer) -> Result<()>) -> Result<Seen> {
     let contract = &release.contract;
     let mut seen = Seen::default();
     release.each_pair(|Pair { case, options, rows }| {
@@ -96,7 +92,7 @@ pub fn each(
             let wanted = release.wanted(&case.scenario, options.as_ref(), &row.instruction_language);
             let key =
                 wanted.map_err(|problem| release.damaged(&row.id, &problem))?.key(contract, &case.scenario);
-            visit(row, Answer { text: &text, type_name, key })?;
+            visit(row, Answer { text: &text, scenario: &case.scenario, type_name, key })?;
         }
         Ok(())
     })?;
@@ -115,7 +111,7 @@ fn damaged(problem: String) -> Diagnostic {
     Diagnostic::new(format!("the release is damaged: {problem}")).hint("`scenc verify` lists its faults")
 }
 
-fn for_task(row: &Row, answer: &Answer) -> Json {
+fn for_task(release: &Release, row: &Row, answer: &Answer) -> Json {
     let mut line = json!({
         "id": row.id,
         "pair_id": row.pair_id,
@@ -129,6 +125,17 @@ fn for_task(row: &Row, answer: &Answer) -> Json {
         line["target"] = json!(target);
         line["reply_key"] = json!(key);
     }
+    if let Some(messages) = &row.messages {
+        line["messages"] = untyped_to_string(messages).into();
+    }
+    // With these it is an item, which the Python package can play.
+    if row.turns.is_some() {
+        line["preamble"] = json!(row.preamble);
+        line["turns"] = json!(row.sent_as_text());
+        line["initial_state"] = untyped_to_string(&row.initial_state).into();
+        line["steps"] = steps_json(&release.contract, answer.scenario).into();
+        line["protocol"] = untyped_to_string(&json!(release.manifest.protocol)).into();
+    }
     line
 }
 
@@ -136,8 +143,8 @@ fn every_column(row: &Row, answer: &str) -> Json {
     let initial = untyped_to_string(&row.initial_state);
     let names = [&*row.id, &row.pair_id, &row.family, &row.instruction_language, &row.contract_language];
     let texts = [&*row.preamble, &initial, &row.instruction, &row.prompt, answer];
-    let lineage = [row.base_id.as_deref(), row.transform.as_deref()];
-    let cells =
-        names.into_iter().chain(texts).chain(row.target.as_deref()).chain(lineage.into_iter().flatten());
+    let sent = row.sent_as_text();
+    let optional = [&row.target, &row.base_id, &row.transform, &sent];
+    let cells = names.into_iter().chain(texts).chain(optional.into_iter().flatten().map(String::as_str));
     row.columns().zip(cells).collect()
 }

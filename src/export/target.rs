@@ -1,5 +1,6 @@
 //! The tools that a release can be exported for, and what each needs.
 
+use crate::delivery::Delivery;
 use crate::release::SCORER;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
@@ -66,7 +67,11 @@ impl Target {
         }
     }
 
-    pub(super) fn python_files(self) -> Vec<(&'static str, &'static str)> {
+    pub(super) fn takes_conversations(self) -> bool {
+        matches!(self, Target::Inspect | Target::Croissant | Target::Chat)
+    }
+
+    pub(super) fn python_files(self, deliver: Delivery) -> Vec<(&'static str, &'static str)> {
         let mut files = match self {
             Target::Inspect => vec![
                 ("task.py", template!("export/inspect_task.py")),
@@ -79,6 +84,9 @@ impl Target {
             Target::Kaggle => vec![("task.py", template!("export/kaggle_task.py"))],
             Target::Batch | Target::Croissant | Target::Chat => return Vec::new(),
         };
+        if deliver.is_conversation() {
+            files.push(("inspect_episodes.py", template!("export/inspect_episodes.py")));
+        }
         files.push(("scenc_calls.py", template!("export/scenc_calls.py")));
         files.push(("scenc_export.py", template!("export/scenc_export.py")));
         files.push((SCORER, template!("release/strict_scorer.py")));

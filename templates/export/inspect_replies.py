@@ -6,6 +6,7 @@ content in parts. So the reply is read from the HTTP response, or else from the 
 Licensed under Apache-2.0.
 """
 
+import json
 import os
 from contextvars import ContextVar
 from typing import Any
@@ -13,8 +14,17 @@ from typing import Any
 import anyio
 from inspect_ai.event import ModelEvent
 from inspect_ai.log import transcript
-from inspect_ai.model import ModelOutput, get_model
-from inspect_ai.solver import Generate, TaskState
+from inspect_ai.model import (
+    ChatMessage,
+    ChatMessageAssistant,
+    ChatMessageSystem,
+    ChatMessageTool,
+    ChatMessageUser,
+    ModelOutput,
+    get_model,
+)
+from inspect_ai.solver import TaskState
+from inspect_ai.tool import ToolCall
 from tenacity import RetryError
 
 from scenc_calls import Failure, Reply, declined, parse_body, read_completion
@@ -29,13 +39,31 @@ RECEIVED: ContextVar[list[Any]] = ContextVar("received")
 os.environ.setdefault("INSPECT_EVAL_LOG_MODEL_API", "true")
 
 
-async def raw_reply(state: TaskState, generate: Generate) -> "Reply | None":
-    """Gives None if Inspect may have changed the reply, and there is no copy."""
+class ReplyWasLost(Exception):
+    """Inspect may have changed the reply, and there is no copy."""
+
+
+def to_inspect(message: dict[str, Any]) -> ChatMessage:
+    """Inspect's own conversion would take <think> blocks out of the text."""
+    content = message.get("content") or ""
+    if message["role"] == "tool":
+        return ChatMessageTool(content=content, tool_call_id=message["tool_call_id"])
+    if message["role"] == "assistant":
+        calls = [
+            ToolCall(call["id"], call["function"]["name"], json.loads(call["function"]["arguments"]))
+            for call in message.get("tool_calls", [])
+        ]
+        return ChatMessageAssistant(content=content, tool_calls=calls or None)
+    return ChatMessageSystem(content=content) if message["role"] == "system" else ChatMessageUser(content=content)
+
+
+async def raw_reply(state: TaskState, **settings: Any) -> Reply:
+    """Sends the state's messages once, with settings of `Model.generate`, and sets its output."""
     retries_done = 0
     while True:
         try:
             # With `--cache`, a retry would get the response that has just failed.
-            return await _try_once(state, generate, **({"cache": False} if retries_done else {}))
+            return await _try_once(state, settings | ({"cache": False} if retries_done else {}))
         except Failure as failure:
             event = _last_call()
             if not (failure.is_temporary and event and retries_done < (event.config.max_retries or 0)):
@@ -44,12 +72,10 @@ async def raw_reply(state: TaskState, generate: Generate) -> "Reply | None":
             retries_done += 1
 
 
-async def _try_once(state: TaskState, generate: Generate, **settings: Any) -> "Reply | None":
-    state.messages = [message for message in state.messages if message.role != "assistant"]
+async def _try_once(state: TaskState, settings: dict[str, Any]) -> Reply:
     received = _listen()
     try:
-        # Otherwise Inspect would answer a tool call, and ask the model again.
-        output = (await generate(state, tool_calls="none", **settings)).output
+        state.output = output = await get_model().generate(state.messages, **settings)
     except Exception as problem:
         if isinstance(problem, MISREADINGS) and received:
             reply = read_completion(received[-1], {})
@@ -66,13 +92,31 @@ async def _try_once(state: TaskState, generate: Generate, **settings: Any) -> "R
     if output.error or (call and call.error):
         # Inspect passes some refused requests off as replies.
         raise Failure(output.error or output.completion, is_temporary=False)
+    if "tools" in settings and getattr(get_model().api, "emulate_tools", False):
+        # The calls stand in the text, in a form that Inspect has asked for.
+        return _as_inspect_read(output)
     if received:
         return read_completion(received[-1], {})
     if call and "choices" in (call.response or {}):
         return read_completion(_with_attachments(call.response), {})
     if not output.choices:
         raise Failure("a response that holds no reply", is_temporary=True)
-    return None if _may_be_misread(output, is_logged=call is not None) else Reply(output.completion)
+    if _may_be_misread(output, is_logged=call is not None):
+        raise ReplyWasLost("Inspect kept no raw text of this reply; run with --log-model-api and no cache")
+    return _as_inspect_read(output)
+
+
+def _as_inspect_read(output: ModelOutput) -> Reply:
+    calls = [
+        {
+            "id": call.id,
+            "type": "function",
+            # Broken arguments must stay broken. Inspect has kept only its complaint about them.
+            "function": {"name": call.function, "arguments": call.parse_error or json.dumps(call.arguments)},
+        }
+        for call in output.message.tool_calls or []
+    ]
+    return Reply(output.completion, tool_calls=json.dumps(calls) if calls else None)
 
 
 def _listen() -> list[Any]:

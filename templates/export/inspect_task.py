@@ -3,8 +3,10 @@
 Licensed under Apache-2.0.
 """
 
+import json
 import math
 from pathlib import Path
+from typing import Any
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import MemoryDataset, Sample
@@ -12,17 +14,25 @@ from inspect_ai.model import GenerateConfig
 from inspect_ai.scorer import CORRECT, INCORRECT, Metric, SampleScore, Score, Scorer, Target, metric, scorer
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
-from inspect_replies import raw_reply
-from scenc_calls import RETRIES, Failure, omitted_fields
+from inspect_replies import ReplyWasLost, raw_reply, to_inspect
+from scenc_calls import RETRIES, Failure, Reply, omitted_fields
 from scenc_export import Export, Row
 
 EXPORT = Export(Path(__file__).resolve().parent)
+
+CONVERSATIONS = None
+if EXPORT.deliver != "prompt":
+    # Only these need the scenc package.
+    from inspect_episodes import Conversations
+
+    CONVERSATIONS = Conversations(EXPORT)
 
 # Keys of a sample's store, which `scenc score` reads. The reply stays None if the call fails.
 REPLY = "scenc_reply"
 REPLY_WAS_LOST = "scenc_reply_was_lost"
 DETAILS = "scenc_call"
 FAILURE = "scenc_failure"
+TRANSCRIPT = "scenc_messages"
 
 
 def target_column(row: Row) -> str:
@@ -30,18 +40,31 @@ def target_column(row: Row) -> str:
     return "target" if "reply_key" in row else "expected_state"
 
 
+async def last_reply(state: TaskState) -> Reply:
+    row = {target_column(state.metadata): state.target.text, **state.metadata}
+    if CONVERSATIONS:
+        transcript, reply = await CONVERSATIONS.play(state, row)
+        state.store.set(TRANSCRIPT, transcript)
+        return reply
+    if "messages" in row:
+        state.messages = [to_inspect(message) for message in json.loads(row["messages"])]
+    reply = await raw_reply(state)
+    state.messages.append(state.output.message)
+    return reply
+
+
 @solver
 def ask() -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         state.store.set(REPLY, None)
         try:
-            reply = await raw_reply(state, generate)
+            reply = await last_reply(state)
         except Failure as failure:
             state.store.set(FAILURE, str(failure))
             raise
-        if reply is None:
+        except ReplyWasLost:
             state.store.set(REPLY_WAS_LOST, True)
-            raise RuntimeError("Inspect kept no raw text of this reply; run with --log-model-api and no cache")
+            raise
         state.store.set(REPLY, reply.text)
         state.store.set(DETAILS, reply.details())
         return state
@@ -71,12 +94,18 @@ def failed_calls() -> Metric:
 def judged() -> Scorer:
     async def score(state: TaskState, target: Target) -> Score:
         reply = state.store.get(REPLY)
-        verdict = EXPORT.verdict(reply, {target_column(state.metadata): target.text, **state.metadata})
+        row = {target_column(state.metadata): target.text, **state.metadata}
+        findings: dict[str, Any]
+        if CONVERSATIONS and reply is not None:
+            findings = CONVERSATIONS.findings(state.store.get(TRANSCRIPT), row)
+        else:
+            findings = {"verdict": EXPORT.verdict(reply, row)}
+        verdict = findings["verdict"]
         return Score(
             value=CORRECT if verdict == "pass" else INCORRECT,
             answer=reply,
             explanation=verdict,
-            metadata={"verdict": verdict, "reply_was_lost": state.store.get(REPLY_WAS_LOST, False)},
+            metadata={**findings, "reply_was_lost": state.store.get(REPLY_WAS_LOST, False)},
         )
 
     return score
@@ -84,6 +113,7 @@ def judged() -> Scorer:
 
 @task
 def release() -> Task:
+    # `scenc score` knows a row by its prompt, so that is the input even where other messages are sent.
     samples = [
         Sample(id=row.pop("id"), input=row.pop("prompt"), target=row.pop(target_column(row)), metadata=row)
         for row in EXPORT.rows()

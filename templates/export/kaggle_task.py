@@ -3,6 +3,7 @@
 Licensed under Apache-2.0.
 """
 
+import json
 import math
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ import pandas
 from kaggle_benchmarks.actors.llms import LLMResponse, OpenAI
 
 from scenc_calls import RETRIES, Failure, Reply, omitted_fields, read_response, warn_of_failures, with_retries
-from scenc_export import Export
+from scenc_export import Export, Row
 
 EXPORT = Export(Path(__file__).resolve().parent)
 ROWS = {row["id"]: row for row in EXPORT.rows()}
@@ -46,7 +47,13 @@ class RawChat(OpenAI):
         return LLMResponse(content=self.reply.text, meta=self._get_usage_meta(getattr(raw.parse(), "usage", None)))
 
 
-def reply_to(prompt: str, llm: kbench.LLMChat) -> Reply:
+def reply_to(row: Row, llm: kbench.LLMChat) -> Reply:
+    prompt = row["prompt"]
+    if "messages" in row:
+        *earlier, last = json.loads(row["messages"])
+        for message in earlier:
+            kbench.actors.Actor(name=message["role"].title(), role=message["role"]).send(message["content"])
+        prompt = last["content"]
     # With `schema=` or `reasoning=`, the SDK would change the reply.
     if not isinstance(llm, OpenAI):
         llm.support_temperature = "temperature" not in OMITTED
@@ -62,8 +69,11 @@ def ask(llm: kbench.LLMChat, row_id: str) -> dict:  # type: ignore[type-arg]
     """Sends one prompt in a fresh chat. `scenc score` reads the result from the run file."""
     row = ROWS[row_id]
     result: dict[str, str | None] = {"id": row_id, "response": None, "error": None, "reading": EXPORT.reading}
+    if "messages" in row:
+        # `scenc score` knows a row by its prompt, which is then not the chat's first message.
+        result["prompt"] = row["prompt"]
     try:
-        reply = reply_to(row["prompt"], llm)
+        reply = reply_to(row, llm)
         result.update(reply.details(), response=reply.text)
     except Failure as failure:
         result["error"] = str(failure)

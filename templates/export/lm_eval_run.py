@@ -8,6 +8,7 @@ Licensed under Apache-2.0.
 
 import atexit
 import copy
+import json
 import os
 import sys
 import tempfile
@@ -23,7 +24,7 @@ from lm_eval.models.openai_completions import LocalChatCompletion
 from tqdm import tqdm
 
 from scenc_calls import Failure, Reply, extra_headers, omitted_fields, read_response, warn_of_failures, with_retries
-from scenc_export import FAILED_CALL, Export, ReplyText
+from scenc_export import FAILED_CALL, SENDS_MESSAGES, Export, ReplyText
 
 # Another try would meet the same certificate, or the same mistake in an address or a header.
 LASTING_FAULTS = (requests.exceptions.SSLError, ValueError)
@@ -49,6 +50,8 @@ def trusted_authorities(named: "str | None") -> "str | bool":
 class RecordsFailedCalls(LocalChatCompletion):
     def __init__(self, **arguments: Any) -> None:
         super().__init__(**arguments)
+        # lm-eval makes its backend before it loads a task.
+        os.environ[SENDS_MESSAGES] = "1"
         self._omitted = omitted_fields()
         self._verify = self.verify_certificate
         if self._verify is True and str(self.base_url).startswith("https"):
@@ -66,6 +69,8 @@ class RecordsFailedCalls(LocalChatCompletion):
         body = self._create_payload(
             self.create_message([context]), gen_kwargs=copy.deepcopy(settings), seed=self._seed, eos=self.eos_string
         )
+        if "messages" in instance.doc:
+            body["messages"] = json.loads(instance.doc["messages"])
         # Some servers refuse `stop` even when it is empty.
         left_out = self._omitted if body.get("stop") else {*self._omitted, "stop"}
         body = {name: value for name, value in body.items() if name not in left_out}

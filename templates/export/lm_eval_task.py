@@ -4,6 +4,7 @@ Licensed under Apache-2.0.
 """
 
 import functools
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -13,14 +14,17 @@ import datasets
 # lm-eval loads this file by its path, so its neighbours cannot be imported yet.
 sys.path.append(str(Path(__file__).resolve().parent))
 
-from scenc_export import FAILED_CALL, Export, ReplyText
+from scenc_export import FAILED_CALL, SENDS_MESSAGES, Export, ReplyText
 from strict_scorer import Refused
 
 EXPORT = Export(Path(__file__).resolve().parent)
 
 
 def dataset(**_metadata: object) -> datasets.DatasetDict:
-    return datasets.DatasetDict(test=datasets.Dataset.from_list(list(EXPORT.rows())))
+    rows = list(EXPORT.rows())
+    if "messages" in rows[0] and SENDS_MESSAGES not in os.environ:
+        raise Refused("lm-eval's own backends cannot send this task's system message or examples; use run.py")
+    return datasets.DatasetDict(test=datasets.Dataset.from_list(rows))
 
 
 @functools.cache

@@ -17,6 +17,9 @@ from strict_scorer import Refused, judge, judge_words
 # Starts what stands in for a reply, in a harness that has no other way to record a failed call.
 FAILED_CALL = "\0scenc: the call failed: "
 
+# Set by lm-eval's run.py, which alone can send a row's `messages`.
+SENDS_MESSAGES = "SCENC_SENDS_MESSAGES"
+
 # A line of rows.jsonl. Every value is text, so that no harness infers a type for it.
 Row = dict[str, str]
 
@@ -42,6 +45,8 @@ class Export:
         self.name: str = self._record["name"]
         self.version: str = self._record["version"]
         self.reading: str = self._record["reading"]
+        self.deliver: str = self._record["deliver"]
+        self.edition: int = self._record["edition"]
 
     def rows(self) -> Iterator[Row]:
         path, digest = self.folder / "rows.jsonl", hashlib.sha256()
@@ -49,7 +54,15 @@ class Export:
             for line in lines:
                 digest.update(line)
                 yield json.loads(line)
-        if digest.hexdigest() != self._record["files"][path.name]["sha256"]:
+        self._check(path, digest.hexdigest())
+
+    def text(self, name: str) -> str:
+        content = (self.folder / name).read_bytes()
+        self._check(self.folder / name, hashlib.sha256(content).hexdigest())
+        return content.decode()
+
+    def _check(self, path: Path, digest: str) -> None:
+        if digest != self._record["files"][path.name]["sha256"]:
             raise Refused(f"{path} was changed or cut off; export the release again")
 
     def verdict(self, reply: str | None, row: Row) -> str:

@@ -16,6 +16,8 @@ COMMANDS = {
     "generated-maps": ["generate", "boxes", "--count=20", "--format=jsonl"],
     "text": ["build", HERE / "../scorers/words"],
     "choice": ["build", HERE / "suites/letters"],
+    "tools": ["build", HERE / "suites/cloakroom"],
+    "shots": ["generate", HERE / "suites/cloakroom", "--count=4", "--deliver=prompt", "--system", "--shots=2"],
     "varied": ["vary", "patch-contracts", "--transform=rename"],
 }
 

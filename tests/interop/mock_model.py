@@ -15,6 +15,14 @@ def text(answer) -> str:
     return json.dumps(answer, ensure_ascii=False)
 
 
+def messages_of(row: dict) -> list[dict]:
+    return row.get("messages") or [{"role": "user", "content": row["prompt"]}]
+
+
+def last_message(row: dict) -> str:
+    return messages_of(row)[-1]["content"]
+
+
 def reversed_lists(value):
     if isinstance(value, list):
         return [reversed_lists(item) for item in reversed(value)]
@@ -92,7 +100,7 @@ class Mock:
                 if verdict == "error" and not fails_calls:
                     verdict, reply = replies[0]
                 other = release.rows[at - len(release.manifest["languages"])]
-                self._plan[row["prompt"]] = verdict, reply(row[column], other[column])
+                self._plan[last_message(row)] = verdict, reply(row[column], other[column])
 
     def __enter__(self) -> "Mock":
         self._server = Server(("127.0.0.1", 0), self.handler)
@@ -121,7 +129,7 @@ class Mock:
         return 200, completion([choice])
 
     def assert_each_prompt_came_unchanged(self) -> None:
-        wanted = [[{"role": "user", "content": row["prompt"]}] for release in self.releases for row in release.rows]
+        wanted = [messages_of(row) for release in self.releases for row in release.rows]
         assert sorted((request["messages"] for request in self.requests), key=text) == sorted(wanted, key=text)
         for request in self.requests:
             assert request["temperature"] == 0
@@ -130,7 +138,7 @@ class Mock:
 
     def report(self, release: Release, scratch: Path) -> dict:
         """What `scenc score` makes of the planned replies, with no harness in between."""
-        plans = [(row["id"], *self._plan[row["prompt"]]) for row in release.rows]
+        plans = [(row["id"], *self._plan[last_message(row)]) for row in release.rows]
         records = (
             {"id": row_id} | ({"error": "refused"} if message is FAILS else {"response": message["content"] or ""})
             for row_id, _, message in plans

@@ -10,6 +10,10 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 SHIPPED = {folder.name: folder for folder in sorted((HERE / "../../dist").resolve().iterdir())}
+# Inspect plays the others in python/tests/test_inspect.py, where the package that it needs is installed.
+PROMPTED = [
+    name for name, folder in SHIPPED.items() if "deliver" not in json.loads((folder / "manifest.json").read_bytes())
+]
 # Their replies are not JSON.
 WORDED = ["text", "choice"]
 HARD = ["nested", "dates", "shapes", "empty"]

@@ -13,9 +13,9 @@ import pytest
 
 from harnesses import Inspect, Kaggle, LmEval
 from mock_model import Mock
-from support import HARD, SHIPPED, WORDED, Release, fenced, read_jsonl, run, scenc
+from support import HARD, PROMPTED, WORDED, Release, fenced, read_jsonl, run, scenc
 
-OTHERS = [*SHIPPED, *WORDED, *(name for name in HARD if name != "nested")]
+OTHERS = [*PROMPTED, *WORDED, "shots", *(name for name in HARD if name != "nested")]
 
 
 def assert_agree(mock: Mock, release: Release, log: Path, verdicts: dict[str, str], pass_rate: float) -> None:
@@ -112,6 +112,11 @@ class TestLmEval:
         with Mock([release], fails_calls=False) as mock:
             self.run(fenced(out / "README.md", "sh")[1], out, mock)
         self.check(mock, release, out / "logs")
+
+    def test_a_backend_of_its_own_is_refused_for_messages(self, releases, tmp_path):
+        release = releases("shots")
+        release.export("lm-eval", tmp_path / "out")
+        assert "use run.py" in run(["python", "-c", "import task; task.dataset()"], tmp_path / "out", status=1).stderr
 
     def test_every_release(self, releases, tmp_path):
         chosen = export_all(releases, "lm-eval", tmp_path)

@@ -9,10 +9,10 @@ import pytest
 from huggingface_hub import DatasetCard
 
 from conftest import COMMANDS
-from support import HARD, HERE, SHIPPED, WORDED, fenced, run
+from support import HARD, HERE, PROMPTED, SHIPPED, WORDED, fenced, read_jsonl, run
 
 EVERY_RELEASE = [*SHIPPED, *HARD, *COMMANDS, "nulls"]
-STATES = ("initial_state", "expected_state")
+STRUCTURED = ("initial_state", "expected_state", "turns", "messages")
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib")
 
@@ -27,7 +27,7 @@ def assert_exact(found: list[dict], expected: list[dict], *, states_are_text: bo
     assert len(found) == len(expected) > 0
     for row, wanted in zip(found, expected, strict=True):
         if states_are_text:
-            row = row | {name: json.loads(row[name]) for name in STATES}
+            row = row | {name: json.loads(row[name]) for name in STRUCTURED if name in row}
         assert json.dumps(row) == json.dumps(wanted)
 
 
@@ -98,7 +98,7 @@ def test_the_front_matter_keeps_text_as_text(releases):
     assert not any("SystemExit" in block for block in fenced(release.folder / "README.md", "python"))
 
 
-@pytest.mark.parametrize("name", [*SHIPPED, *HARD, *WORDED, "varied"])
+@pytest.mark.parametrize("name", [*SHIPPED, *HARD, *WORDED, "varied", "tools", "shots"])
 def test_croissant(releases, name, tmp_path):
     release = releases(name)
     release.export("croissant", tmp_path / "out")
@@ -110,7 +110,7 @@ def test_croissant(releases, name, tmp_path):
     assert dataset.metadata.name == release.name
 
 
-@pytest.mark.parametrize("name", [*SHIPPED, *HARD, *WORDED])
+@pytest.mark.parametrize("name", [*PROMPTED, *HARD, *WORDED])
 def test_chat(releases, name, tmp_path):
     release = releases(name)
     release.export("chat", tmp_path / "out")
@@ -119,6 +119,12 @@ def test_chat(releases, name, tmp_path):
         answer = row.get("target") or json.dumps(row["expected_state"], ensure_ascii=False)
         messages = [{"role": "user", "content": row["prompt"]}, {"role": "assistant", "content": answer}]
         assert example == {"messages": messages}
+
+
+def test_chat_with_tools(releases, tmp_path):
+    releases("tools").export("chat", tmp_path / "out")
+    file = tmp_path / "out/messages.jsonl"
+    assert list(datasets.Dataset.from_json(str(file))) == read_jsonl(file)
 
 
 @pytest.mark.parametrize(("target", "shown"), [("croissant", "rows/expected_state"), ("chat", "num_rows: 16")])

@@ -18,6 +18,7 @@ mod episodes;
 mod errors;
 mod export;
 mod export_batch;
+mod export_conversations;
 mod faults;
 mod files;
 mod founding;

@@ -1,0 +1,6 @@
+edition: 2
+name: cloakroom
+version: 1.0.0
+licence: Apache-2.0
+languages: [en, zh]
+deliver: tools

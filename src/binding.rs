@@ -28,7 +28,7 @@ pub fn sources(suite: &Suite) -> BTreeMap<String, String> {
     suite.files.texts()
 }
 
-/// A suite's name, version, languages, form of reply, levels and warnings.
+/// A suite's name, version, languages, form of reply, delivery, levels and warnings.
 pub fn about_suite(suite: &Suite) -> serde_json::Value {
     let about = &suite.files.settings.about;
     serde_json::json!({
@@ -36,12 +36,13 @@ pub fn about_suite(suite: &Suite) -> serde_json::Value {
         "version": about.version,
         "languages": about.languages,
         "reply": suite.reply(),
+        "deliver": suite.protocol.deliver,
         "levels": Vec::from_iter(suite.levels()),
         "warnings": Vec::from_iter(suite.warnings.render_each(false)),
     })
 }
 
-/// A release's name, version, languages, form of reply and number of rows.
+/// A release's name, version, languages, form of reply, delivery and number of rows.
 pub fn about_release(release: &Release) -> serde_json::Value {
     let about = &release.manifest.about;
     serde_json::json!({
@@ -49,6 +50,7 @@ pub fn about_release(release: &Release) -> serde_json::Value {
         "version": about.version,
         "languages": about.languages,
         "reply": release.manifest.reply,
+        "deliver": release.manifest.protocol.deliver,
         "rows": release.manifest.counts.rows,
     })
 }
@@ -58,11 +60,9 @@ pub fn dataset_warnings(dataset: &Dataset) -> Vec<String> {
     dataset.warnings().render_each(false).collect()
 }
 
-/// As `scenc build`. Gives the warnings.
-pub fn build(suite: &Suite, reply: Option<crate::reply::Reply>, out: &Path) -> Result<Vec<String>> {
-    let Written { warnings, .. } = suite
-        .presented(Drawing { reply, ..Drawing::default() }.presentation())?
-        .build_with(None, Some(out))?;
+/// As `scenc build`, which takes from `drawing` only how the scenarios are put to a model. Gives the warnings.
+pub fn build(suite: &Suite, drawing: &Drawing, out: &Path) -> Result<Vec<String>> {
+    let Written { warnings, .. } = suite.presented(drawing.presentation())?.build_with(None, Some(out))?;
     Ok(rendered(&warnings))
 }
 

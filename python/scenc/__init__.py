@@ -8,20 +8,25 @@ The adapters are imported by name: `scenc.trl`, `scenc.verl`, `scenc.verifiers` 
 """
 
 from ._dataset import Dataset
+from ._episode import Episode
 from ._errors import ScencWarning
-from ._judging import Result
+from ._judging import Judge, from_contract
 from ._native import Error, __version__
 from ._release import Release, open_release
+from ._result import Result
 from ._suite import Suite, from_sources, load
 
 __all__ = [
     "Dataset",
+    "Episode",
     "Error",
+    "Judge",
     "Release",
     "Result",
     "ScencWarning",
     "Suite",
     "__version__",
+    "from_contract",
     "from_sources",
     "load",
     "open_release",

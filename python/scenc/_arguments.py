@@ -73,10 +73,6 @@ def reading(value: object) -> str:
     return choice("read", value, ["strict", "final"])
 
 
-def reply(value: object) -> str | None:
-    return None if value is None else choice("reply", value, ["json", "text", "choice"])
-
-
 def path(name: str, value: object) -> str:
     if not isinstance(value, str | os.PathLike):
         raise wrong(name, value, "give a string or a `pathlib.Path`")

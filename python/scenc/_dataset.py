@@ -119,8 +119,8 @@ class Dataset(Rows):
         self._finite_size("does not fit in a table")
         return super()._table_rows()
 
-    def _columns(self) -> list[str]:
-        return list(next(self._native.items([0], True)))
+    def _one_in_each_language(self) -> list[Item]:
+        return list(self._native.items([0], True))
 
     def _finite_size(self, complaint: str) -> int:
         if self._size is None:

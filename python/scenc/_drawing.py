@@ -1,4 +1,4 @@
-"""The arguments that say which problems to draw, as the JSON that the engine reads."""
+"""The arguments that say which problems to draw and how to put them to a model, as the JSON that the engine reads."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -13,6 +13,8 @@ Mistakes: TypeAlias = str | Iterable[str]
 
 LARGEST_SEED = 2**128 - 1
 MOST_STEPS = 100_000
+# The engine has lower limits of its own, and names them.
+LARGEST_COUNT = 2**31 - 1
 
 
 def drawing_json(
@@ -23,7 +25,7 @@ def drawing_json(
     relevant: int | None,
     expose: Mistakes | None,
     balance: bool | None,
-    reply: str | None,
+    presented: dict[str, object],
 ) -> str:
     """What is `None` is left out, so that the level or the suite's default decides it."""
     drawing: dict[str, object] = {"seed": check.integer_within("seed", seed, 0, LARGEST_SEED)}
@@ -38,9 +40,33 @@ def drawing_json(
         drawing["expose"] = [check.label("expose", name) for name in names]
     if balance is not None:
         drawing["balance"] = check.flag("balance", balance)
+    return json.dumps(drawing | presented)
+
+
+def presentation(
+    *,
+    reply: str | None,
+    deliver: str | None,
+    steps_per_turn: int | None,
+    calls_per_turn: int | None,
+    system: bool | None,
+    shots: int | None,
+) -> dict[str, object]:
+    """What is `None` is left out, so that `suite.yaml` decides it. The engine knows what goes together."""
+    given: dict[str, object] = {}
     if reply is not None:
-        drawing["reply"] = check.reply(reply)
-    return json.dumps(drawing)
+        given["reply"] = check.choice("reply", reply, ["json", "text", "choice"])
+    if deliver is not None:
+        given["deliver"] = check.choice("deliver", deliver, ["prompt", "turns", "tools"])
+    if steps_per_turn is not None:
+        given["steps_per_turn"] = check.integer_within("steps_per_turn", steps_per_turn, 1, MOST_STEPS)
+    if calls_per_turn is not None:
+        given["calls_per_turn"] = check.integer_within("calls_per_turn", calls_per_turn, 1, LARGEST_COUNT)
+    if system is not None:
+        given["system"] = check.flag("system", system)
+    if shots is not None:
+        given["shots"] = check.integer_within("shots", shots, 0, LARGEST_COUNT)
+    return given
 
 
 def _step_range(steps: Steps) -> tuple[int, int]:

@@ -5,7 +5,7 @@ Every call that does real work releases the GIL, ends soon after Ctrl-C, and rai
 
 from typing import Any, final
 
-__all__ = ["Batch", "Dataset", "Error", "Items", "Release", "Rules", "Suite", "__version__", "command_line"]
+__all__ = ["Batch", "Dataset", "Episode", "Error", "Items", "Release", "Rules", "Suite", "__version__", "command_line"]
 __version__: str
 
 class Error(Exception): ...
@@ -19,12 +19,12 @@ class Suite:
     def sources(self) -> dict[str, str]:
         """What `from_sources` takes to give the same suite."""
     def about(self) -> dict[str, Any]:
-        """`name`, `version`, `reply`, and the lists `languages`, `levels` and `warnings`."""
+        """`name`, `version`, `reply`, `deliver`, and the lists `languages`, `levels` and `warnings`."""
     def rules(self) -> Rules: ...
     def dataset(self, drawing: str, language: str | None, split: str) -> Dataset:
         """`drawing` is a JSON object with any of the fields of a `Drawing`, where `steps` is a pair."""
-    def build(self, reply: str | None, out: str) -> list[str]:
-        """Gives the warnings."""
+    def build(self, drawing: str, out: str) -> list[str]:
+        """Takes from `drawing` only how the scenarios are put to a model. Gives the warnings."""
     def generate(self, drawing: str, count: int, out: str) -> list[str]:
         """Gives the warnings."""
 
@@ -32,7 +32,7 @@ class Suite:
 class Dataset:
     def warnings(self) -> list[str]: ...
     def items(self, indices: list[int], as_text: bool) -> Batch:
-        """With `as_text`, `initial_state`, `expected_state` and `steps` are JSON text. An index is below 2**64."""
+        """With `as_text`, the structured fields are JSON text. An index is below 2**64."""
 
 @final
 class Batch:
@@ -52,15 +52,31 @@ class Rules:
     def judge(self, replies: list[tuple[str, str, str, str | None, bytes]], read: str) -> list[dict[str, Any]]:
         """Each is the JSON text of `initial_state`, `steps`, `expected_state` and any `reply_key`, then UTF-8.
 
-        A result has `verdict`, `mistakes`, `problem`, `path`, `step` and `partial_reward`.
+        A result has `verdict`, `mistakes`, `problem`, `path`, `step`, `turn`, `calls`, `reference_calls` and
+        `partial_reward`.
         """
+    def episode(self, fields: dict[str, str], read: str) -> Episode:
+        """`fields` are those of an item, with the structured ones as JSON text."""
+
+@final
+class Episode:
+    """Every message, and every list that it gives, is JSON text."""
+
+    def step(self, said: list[str]) -> str:
+        """Hears the model's messages until the episode is over, and gives what follows the last."""
+    def messages(self) -> str: ...
+    def tools(self) -> str: ...
+    def transcript(self) -> str: ...
+    def is_over(self) -> bool: ...
+    def diagnosis(self) -> dict[str, Any]:
+        """As a result of `Rules.judge`. An episode that is not over has failed."""
 
 @final
 class Release:
     @staticmethod
     def open(folder: str) -> Release: ...
     def about(self) -> dict[str, Any]:
-        """`name`, `version`, `languages`, `reply` and `rows`, a count."""
+        """`name`, `version`, `languages`, `reply`, `deliver` and `rows`, a count."""
     def rules(self) -> Rules: ...
     def items(self) -> Items: ...
     def verify(self) -> None: ...

@@ -48,6 +48,11 @@ class Release(Rows):
         """The form of reply that its prompts ask for: "json", "text" or "choice"."""
         return str(self._about["reply"])
 
+    @property
+    def deliver(self) -> str:
+        """How its rows go to a model: "prompt", "turns" or "tools"."""
+        return str(self._about["deliver"])
+
     def verify(self) -> None:
         """Raises `scenc.Error` where `scenc verify` would fail."""
         self._native.verify()
@@ -56,6 +61,7 @@ class Release(Rows):
         """The report of `scenc score --json`.
 
         `responses` is a path, several paths, a dict from id to text, or dicts with `id` and `response`.
+        A conversation has its transcript in place of a text, or under the key `messages`.
         """
         read = check.reading(read)
         if language is not None:
@@ -74,8 +80,8 @@ class Release(Rows):
                 return
             yield from items
 
-    def _columns(self) -> list[str]:
-        return list(next(self._items(as_text=True), {}))
+    def _one_in_each_language(self) -> list[Item]:
+        return list(self._native.items().take(len(self.languages), True))
 
 
 def open_release(folder: check.Path) -> Release:

@@ -9,9 +9,10 @@ from typing import Any, TypeAlias
 
 from . import _arguments as check
 from ._errors import describe, with_hint
+from ._messages import said_in
 from ._native import Error
 
-Responses: TypeAlias = check.Path | Iterable[check.Path] | Mapping[str, str | None] | Iterable[Mapping[str, Any]]
+Responses: TypeAlias = check.Path | Iterable[check.Path] | Mapping[str, Any] | Iterable[Mapping[str, Any]]
 
 # The keys that the scorer reads. Others may hold anything, so they are not written.
 RECORD_KEYS = ("id", "response", "error", "finish_reason", "model", "run", "prompt_sha256")
@@ -37,7 +38,10 @@ def _members(responses: Responses) -> list[Any]:
     if isinstance(responses, str | os.PathLike):
         members = [responses]
     elif isinstance(responses, Mapping):
-        members = [{"id": row_id, "response": text} for row_id, text in responses.items()]
+        members = [
+            {"id": row_id, "messages" if isinstance(said, list | tuple) else "response": said}
+            for row_id, said in responses.items()
+        ]
     elif hasattr(responses, "columns"):
         # A DataFrame iterates over the names of its columns, which would be taken for paths.
         raise check.wrong("responses", responses, 'give its rows as dicts, as from `frame.to_dict("records")`')
@@ -72,4 +76,6 @@ def _line(record: object) -> str:
         is_number = isinstance(value, int | float) and abs(value) < 2**63 and key not in ("id", "response")
         if not (isinstance(value, str) or is_missing or is_number):
             raise check.wrong(key, value, "give a string")
+    if isinstance(record.get("messages"), list | tuple):
+        fields["messages"] = [json.loads(said) for said in said_in(record["messages"])]
     return json.dumps(fields) + "\n"

@@ -6,8 +6,10 @@ from typing import Any, TypeAlias
 
 from . import _arguments as check
 from . import _native, _parquet
-from ._errors import needing_extra
-from ._judging import REPLY_FIELDS, Judge
+from ._errors import needing_extra, with_hint
+from ._items import REPLY_FIELDS
+from ._judging import Judge
+from ._native import Error
 
 Item: TypeAlias = dict[str, Any]
 
@@ -32,11 +34,23 @@ class Rows(Judge, ABC):
         """With `as_text`, the structured fields are JSON text, so every value is a string."""
 
     @abstractmethod
-    def _columns(self) -> list[str]: ...
+    def _one_in_each_language(self) -> list[Item]:
+        """As text."""
+
+    def _columns(self) -> list[str]:
+        return list(next(iter(self._one_in_each_language()), {}))
 
     def _reply_fields(self) -> list[str]:
         """There are none where replies are JSON."""
         return [name for name in self._columns() if name in REPLY_FIELDS]
+
+    def _is_conversation(self) -> bool:
+        return "turns" in self._columns()
+
+    def _require_prompts(self, adapter: str) -> None:
+        if self._is_conversation():
+            hint = 'draw or build the items with `deliver="prompt"`, or play them with `episode(item)`'
+            raise Error(with_hint(f"the adapter for {adapter} cannot play conversations", hint))
 
     def _table_rows(self) -> Iterator[Item]:
         return self._items(as_text=True)
@@ -45,7 +59,7 @@ class Rows(Judge, ABC):
         return self._items(as_text=False)
 
     def to_arrow(self) -> Any:
-        """A `pyarrow.Table` of strings. `initial_state`, `expected_state` and `steps` are JSON text."""
+        """A `pyarrow.Table` of strings. Structured fields, such as states, steps and turns, are JSON text."""
         rows = self._table_rows()
         return _parquet.table(rows, _parquet.string_schema(self._columns()))
 

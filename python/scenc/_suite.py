@@ -1,5 +1,6 @@
 """Compiled suites."""
 
+import json
 import sys
 from collections.abc import Mapping
 from functools import lru_cache
@@ -8,7 +9,7 @@ from typing import Any
 from . import _arguments as check
 from . import _native
 from ._dataset import Dataset
-from ._drawing import Mistakes, Steps, drawing_json
+from ._drawing import Mistakes, Steps, drawing_json, presentation
 from ._errors import warn_caller
 from ._judging import Judge
 from ._release import Release, open_release
@@ -47,6 +48,11 @@ class Suite(Judge):
         return str(self._about["reply"])
 
     @property
+    def deliver(self) -> str:
+        """The delivery that `suite.yaml` names: "prompt", "turns" or "tools"."""
+        return str(self._about["deliver"])
+
+    @property
     def levels(self) -> list[str]:
         """The names of the difficulty levels in `suite.yaml`, easiest first."""
         return list(self._about["levels"])
@@ -63,28 +69,61 @@ class Suite(Judge):
         expose: Mistakes | None = None,
         balance: bool | None = None,
         reply: str | None = None,
+        *,
+        deliver: str | None = None,
+        steps_per_turn: int | None = None,
+        calls_per_turn: int | None = None,
+        system: bool | None = None,
+        shots: int | None = None,
     ) -> Dataset:
         """Fresh problems, without end unless `size` is given. Item i depends only on i and the other arguments.
 
         `steps` is a number, or a pair with both ends included. It overrides the `level`, as `relevant` and
         `expose` do. The splits "train" and "test" share no problem, whatever their seeds.
-        `reply` is "json", "text" or "choice", and overrides the suite's own form of reply.
+        `reply` is "json", "text" or "choice", and `deliver` is "prompt", "turns" or "tools". These two and the
+        arguments after them override `suite.yaml`.
         """
         if size is not None:
             size = check.integer_within("size", size, 0, sys.maxsize)
         language = self.languages[0] if language is None else check.choice("language", language, self.languages)
         split = check.choice("split", split, ["train", "test"])
+        presented = presentation(
+            reply=reply,
+            deliver=deliver,
+            steps_per_turn=steps_per_turn,
+            calls_per_turn=calls_per_turn,
+            system=system,
+            shots=shots,
+        )
         drawing = drawing_json(
-            seed=seed, steps=steps, level=level, relevant=relevant, expose=expose, balance=balance, reply=reply
+            seed=seed, steps=steps, level=level, relevant=relevant, expose=expose, balance=balance, presented=presented
         )
         data = Dataset(self, size, drawing, language, split)
         warn_caller(data._native.warnings())
         return data
 
-    def build(self, out: check.Path, *, reply: str | None = None) -> Release:
+    def build(
+        self,
+        out: check.Path,
+        *,
+        reply: str | None = None,
+        deliver: str | None = None,
+        steps_per_turn: int | None = None,
+        calls_per_turn: int | None = None,
+        system: bool | None = None,
+        shots: int | None = None,
+    ) -> Release:
         """Writes the release of the suite's own scenarios to a folder, as `scenc build` does."""
         folder = check.path("out", out)
-        warn_caller(self._native.build(check.reply(reply), folder))
+        presented = presentation(
+            reply=reply,
+            deliver=deliver,
+            steps_per_turn=steps_per_turn,
+            calls_per_turn=calls_per_turn,
+            system=system,
+            shots=shots,
+        )
+        warn_caller(self._native.build(json.dumps(presented), folder))
         return open_release(folder)
 
     def generate(
@@ -99,6 +138,11 @@ class Suite(Judge):
         expose: Mistakes | None = None,
         balance: bool | None = None,
         reply: str | None = None,
+        deliver: str | None = None,
+        steps_per_turn: int | None = None,
+        calls_per_turn: int | None = None,
+        system: bool | None = None,
+        shots: int | None = None,
     ) -> Release:
         """Writes a release of `count` fresh scenarios in every language, as `scenc generate` does.
 
@@ -106,8 +150,16 @@ class Suite(Judge):
         """
         folder = check.path("out", out)
         count = check.integer_within("count", count, 1, sys.maxsize)
+        presented = presentation(
+            reply=reply,
+            deliver=deliver,
+            steps_per_turn=steps_per_turn,
+            calls_per_turn=calls_per_turn,
+            system=system,
+            shots=shots,
+        )
         drawing = drawing_json(
-            seed=seed, steps=steps, level=level, relevant=relevant, expose=expose, balance=balance, reply=reply
+            seed=seed, steps=steps, level=level, relevant=relevant, expose=expose, balance=balance, presented=presented
         )
         warn_caller(self._native.generate(drawing, count, folder))
         return open_release(folder)

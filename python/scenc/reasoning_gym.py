@@ -65,6 +65,10 @@ class _Config:
     read: str = "final"
     partial: bool = False
     reply: str | None = None
+    # A question is one text, so these serve only to undo what a `suite.yaml` sets.
+    deliver: str | None = None
+    system: bool | None = None
+    shots: int | None = None
 
     def validate(self) -> None:
         check.integer_within("size", self.size, 0, sys.maxsize)
@@ -90,7 +94,14 @@ class _Dataset(ProceduralDataset):
             expose=config.expose,
             balance=config.balance,
             reply=config.reply,
+            deliver=config.deliver,
+            system=config.system,
+            shots=config.shots,
         )
+        self._data._require_prompts("reasoning-gym")
+        if "messages" in self._data._columns():
+            message = "a question of reasoning-gym is one text, with no system message or examples before it"
+            raise Error(with_hint(message, "give `system=False, shots=0`"))
         # The score board groups by these values, so they must be hashable.
         steps = tuple(config.steps) if isinstance(config.steps, list) else config.steps
         self._difficulty = {"level": config.level, "steps": steps, "relevant": config.relevant}

@@ -7,7 +7,9 @@ from typing import Any, Literal
 from . import _arguments as check
 from ._drawing import Steps
 from ._errors import needing_extra
-from ._judging import JUDGED_FIELDS, REPLY_FIELDS, Result, judge_of_contract
+from ._items import JUDGED_FIELDS, REPLY_FIELDS, opening_messages
+from ._judging import from_contract
+from ._result import Result
 from ._suite import load
 
 with needing_extra("verifiers"):
@@ -46,7 +48,7 @@ class ScencTask(vf.Task[ScencData, vf.State, ScencTaskConfig]):
 
     def _judge(self, reply: str) -> Result:
         item = {name: getattr(self.data, name) for name in (*JUDGED_FIELDS, *REPLY_FIELDS)}
-        judge = judge_of_contract(self.data.contract, self.data.edition)
+        judge = from_contract(self.data.contract, self.data.edition)
         return judge.judge(item, reply, self.config.read, self.config.partial)
 
 
@@ -67,6 +69,10 @@ class ScencConfig(vf.TasksetConfig):
     expose: list[str] | None = None
     balance: bool | None = None
     reply: Literal["json", "text", "choice"] | None = None
+    deliver: Literal["prompt", "turns", "tools"] | None = None
+    """Only "prompt" can be played. Give it for a suite that names another delivery."""
+    system: bool | None = None
+    shots: int | None = None
     task: ScencTaskConfig = ScencTaskConfig()
 
 
@@ -88,10 +94,16 @@ class ScencTaskset(vf.Taskset[ScencTask, ScencConfig]):
             expose=config.expose,
             balance=config.balance,
             reply=config.reply,
+            deliver=config.deliver,
+            system=config.system,
+            shots=config.shots,
         )
+        data._require_prompts("verifiers")
         contract, edition = data._rules.source()
         for item in data._items(as_text=True):
             fields = {name: item[name] for name in ("id", "prompt", *JUDGED_FIELDS, *REPLY_FIELDS) if name in item}
+            if "messages" in item:
+                fields["prompt"] = opening_messages(item)
             yield ScencTask(ScencData(**fields, contract=contract, edition=edition), config.task)
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 # verl can load this file by its path, outside the package, so these imports are absolute.
-from scenc import Dataset, Error, Release, _parquet
+from scenc import Dataset, Error, Release, _parquet, from_contract
 from scenc import _arguments as check
 from scenc._errors import with_hint
-from scenc._judging import judge_of_contract
+from scenc._items import opening_messages
 from scenc._rows import Item, Rows, check_rows
 
 __all__ = ["compute_score", "to_parquet"]
@@ -18,6 +18,7 @@ _JUDGED_INFO = ("initial_state", "steps", "contract", "edition")
 def to_parquet(data: Dataset | Release, path: check.Path) -> None:
     """Writes a file for verl's `data.train_files` or `data.val_files`."""
     rows = check_rows("data", data)
+    rows._require_prompts("verl")
     items = rows._table_rows()
     _parquet.write_path(_records(rows, items), _schema(_reply_info(rows)), path)
 
@@ -36,7 +37,7 @@ def compute_score(
     if not isinstance(extra_info, Mapping) or any(extra_info.get(key) is None for key in _JUDGED_INFO):
         hint = "write the rows with `scenc.verl.to_parquet()`, and score those of other sources with their own function"
         raise Error(with_hint("`extra_info` does not hold a contract, an edition, an initial state and steps", hint))
-    judge = judge_of_contract(extra_info["contract"], extra_info["edition"])
+    judge = from_contract(extra_info["contract"], extra_info["edition"])
     item = {**extra_info, "expected_state": extra_info.get("expected_state") or ground_truth}
     return judge.judge(item, solution_str, read, partial).reward
 
@@ -75,7 +76,7 @@ def _records(rows: Rows, items: Iterator[Item]) -> Iterator[Item]:
     for index, item in enumerate(items):
         yield {
             "data_source": f"scenc/{rows._suite_name}",
-            "prompt": [{"role": "user", "content": item["prompt"]}],
+            "prompt": opening_messages(item),
             "reward_model": {"style": "rule", "ground_truth": item.get("target", item["expected_state"])},
             "extra_info": {
                 "index": index,

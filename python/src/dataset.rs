@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use pyo3::prelude::*;
 use scenc::binding::{dataset_warnings, error};
-use scenc::{Drawing, Reply, Split, Suite};
+use scenc::{Delivery, Drawing, Reply, Split, Suite};
 
 use crate::item::Batch;
 use crate::worker::{Held, run, run_briefly};
@@ -91,6 +91,11 @@ pub fn drawing_from(json: &str) -> Result<Drawing, scenc::Error> {
         expose: Option<Vec<String>>,
         balance: Option<bool>,
         reply: Option<Reply>,
+        deliver: Option<Delivery>,
+        steps_per_turn: Option<usize>,
+        calls_per_turn: Option<usize>,
+        system: Option<bool>,
+        shots: Option<usize>,
     }
 
     let arguments: Arguments = serde_json::from_str(json).map_err(|cause| {
@@ -104,5 +109,10 @@ pub fn drawing_from(json: &str) -> Result<Drawing, scenc::Error> {
     drawing.expose = arguments.expose;
     drawing.balance = arguments.balance;
     drawing.reply = arguments.reply;
+    drawing.deliver = arguments.deliver;
+    drawing.steps_per_turn = arguments.steps_per_turn;
+    drawing.calls_per_turn = arguments.calls_per_turn;
+    drawing.system = arguments.system;
+    drawing.shots = arguments.shots;
     Ok(drawing)
 }

@@ -63,6 +63,22 @@ fn to_dict<'py>(converter: &mut Converter<'py>, item: &Item, as_text: bool) -> P
         dict.set_item(intern!(py, "base_id"), base_id)?;
         dict.set_item(intern!(py, "transform"), transform)?;
     }
+    match &item.turns {
+        Some(turns) if as_text => {
+            dict.set_item(intern!(py, "turns"), serde_json::json!(turns).to_string())?
+        }
+        Some(turns) => dict.set_item(intern!(py, "turns"), turns)?,
+        None => {}
+    }
+    if let Some(messages) = &item.messages {
+        dict.set_item(intern!(py, "messages"), state(converter, messages)?)?;
+    }
+    if let Some(tools) = &item.tools {
+        dict.set_item(intern!(py, "tools"), state(converter, tools)?)?;
+    }
+    if let Some(protocol) = &item.protocol {
+        dict.set_item(intern!(py, "protocol"), protocol)?;
+    }
     dict.set_item(intern!(py, "steps"), state(converter, &item.steps)?)?;
     if let Some(reply_key) = &item.reply_key {
         dict.set_item(intern!(py, "reply_key"), reply_key)?;

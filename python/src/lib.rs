@@ -1,6 +1,7 @@
 //! `scenc._native`, the engine as the Python package calls it. `scenc/_native.pyi` describes it.
 
 mod dataset;
+mod episode;
 mod item;
 mod json;
 mod release;
@@ -36,6 +37,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("Error", module.py().get_type::<Error>())?;
     module.add_class::<dataset::Dataset>()?;
+    module.add_class::<episode::Episode>()?;
     module.add_class::<item::Batch>()?;
     module.add_class::<release::Items>()?;
     module.add_class::<release::Release>()?;

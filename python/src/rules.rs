@@ -1,10 +1,13 @@
 //! Judges replies.
 
+use std::collections::BTreeMap;
+
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyDict;
 use scenc::{Diagnosis, Item, ReadMode, binding};
 
+use crate::episode::Episode;
 use crate::raised;
 use crate::worker::{Held, run};
 
@@ -33,6 +36,12 @@ impl Rules {
         (text.into(), edition)
     }
 
+    fn episode(&self, py: Python, fields: BTreeMap<String, String>, read: &str) -> PyResult<Episode> {
+        let reading = reading_from(read)?;
+        let rules = self.0.share();
+        run(py, move || Episode::new(&rules, fields, reading))
+    }
+
     fn judge<'py>(
         &self,
         py: Python<'py>,
@@ -54,13 +63,16 @@ impl Rules {
     }
 }
 
-fn to_dict(py: Python, diagnosis: Diagnosis) -> PyResult<Bound<PyDict>> {
+pub fn to_dict(py: Python, diagnosis: Diagnosis) -> PyResult<Bound<PyDict>> {
     let dict = PyDict::new(py);
     dict.set_item("verdict", serde_json::json!(diagnosis.verdict).as_str())?;
     dict.set_item("mistakes", diagnosis.mistakes)?;
     dict.set_item("problem", diagnosis.problem)?;
     dict.set_item("path", diagnosis.path)?;
     dict.set_item("step", diagnosis.step)?;
+    dict.set_item("turn", diagnosis.turn)?;
+    dict.set_item("calls", diagnosis.calls)?;
+    dict.set_item("reference_calls", diagnosis.reference_calls)?;
     dict.set_item("partial_reward", diagnosis.partial_reward)?;
     Ok(dict)
 }

@@ -61,9 +61,8 @@ impl Suite {
         run(py, move || Dataset::new(suite, &drawing_from(&drawing)?, language, &split))
     }
 
-    fn build(&self, py: Python, reply: Option<String>, out: PathBuf) -> PyResult<Vec<String>> {
-        let reply = reply.and_then(|word| serde_json::from_value(word.into()).ok());
-        self.with(py, move |suite| binding::build(suite, reply, &out))
+    fn build(&self, py: Python, drawing: String, out: PathBuf) -> PyResult<Vec<String>> {
+        self.with(py, move |suite| binding::build(suite, &drawing_from(&drawing)?, &out))
     }
 
     fn generate(&self, py: Python, drawing: String, count: u64, out: PathBuf) -> PyResult<Vec<String>> {

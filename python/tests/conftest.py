@@ -3,6 +3,7 @@ import os
 import pytest
 
 import scenc
+from cloakroom import FOLDER
 from support import WALK
 
 for variable in ("HF_HUB_OFFLINE", "HF_DATASETS_OFFLINE", "HF_HUB_DISABLE_TELEMETRY"):
@@ -33,3 +34,13 @@ def data(reservations):
 @pytest.fixture(scope="session")
 def release(reservations, tmp_path_factory):
     return reservations.build(tmp_path_factory.mktemp("built") / "release")
+
+
+@pytest.fixture(scope="session")
+def cloakroom():
+    return scenc.load(FOLDER)
+
+
+@pytest.fixture(scope="session")
+def tool_release(cloakroom, tmp_path_factory):
+    return cloakroom.build(tmp_path_factory.mktemp("built") / "tools")

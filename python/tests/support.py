@@ -84,7 +84,8 @@ def answer(item):
 
 def parsed(row):
     """The item that a row of a table stands for."""
-    return {name: json.loads(value) if name in STRUCTURED else value for name, value in row.items()}
+    structured = [*STRUCTURED, "turns", "tools", "messages"]
+    return {name: json.loads(value) if name in structured else value for name, value in row.items()}
 
 
 def write_suite(folder, files):

@@ -18,6 +18,11 @@ DRAWING = {
     "relevant": [*NO_NUMBERS, 13],
     "expose": [*NO_NAMES, "unknown", ["unknown"], [5], [None], {"a": 1}],
     "balance": [0, 1, "no"],
+    "deliver": [*NO_NAMES, "chat", "tools"],
+    "steps_per_turn": [*NO_NUMBERS, 0, 2],
+    "calls_per_turn": [*NO_NUMBERS, 0, 5],
+    "system": [0, 1, "yes"],
+    "shots": [*NO_NUMBERS, 10**6],
 }
 DATASET = {
     **DRAWING,

@@ -72,3 +72,12 @@ def test_wrong_arguments_are_refused(walk):
             adapter.create_dataset(walk, **config)
     with pytest.raises(scenc.Error, match="`entry`"):
         adapter.create_dataset(walk).score_answer("{}", {})
+
+
+def test_what_one_question_cannot_hold_is_refused(cloakroom):
+    with pytest.raises(scenc.Error, match="cannot play conversations"):
+        scenc.reasoning_gym.create_dataset(cloakroom)
+    with pytest.raises(scenc.Error, match="no system message or examples"):
+        scenc.reasoning_gym.create_dataset(cloakroom, deliver="prompt", shots=1)
+    gym = scenc.reasoning_gym.create_dataset(cloakroom, deliver="prompt", steps=3)
+    assert gym.score_answer(gym[0]["answer"], gym[0]) == 1

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import scenc
+from cloakroom import attendant, play
 from support import HARD_VALUES, answer, files_in, parsed
 
 arrow = pytest.importorskip("pyarrow")
@@ -37,6 +38,24 @@ def test_pandas_holds_exact_strings(source):
 def test_datasets_holds_exact_strings(source):
     pytest.importorskip("datasets")
     assert list(map(parsed, source.to_datasets())) == list(source)
+
+
+def test_conversations_and_messages_survive_every_table(cloakroom, tool_release):
+    pandas, datasets = pytest.importorskip("pandas"), pytest.importorskip("datasets")
+    with_shots = cloakroom.dataset(size=2, steps=3, deliver="prompt", system=True, shots=1)
+    sources = [tool_release, cloakroom.dataset(size=2, steps=3, deliver="turns"), with_shots]
+    for source in sources:
+        source.to_parquet("rows.parquet")
+        tables = [parquet.read_table("rows.parquet").to_pylist(), source.to_pandas().to_dict("records")]
+        for rows in [*tables, source.to_datasets()]:
+            assert list(map(parsed, rows)) == list(source)
+
+    # Joined, they have None or NaN in the columns that a row lacks.
+    joined = datasets.concatenate_datasets([source.to_datasets() for source in sources])
+    frame = pandas.concat([source.to_pandas() for source in sources])
+    for first, last in [(joined[0], joined[-1]), (frame.iloc[0], frame.iloc[-1])]:
+        assert play(cloakroom.episode(first), attendant).verdict == "pass"
+        assert cloakroom.judge(last, last["expected_state"]).verdict == "pass"
 
 
 def test_a_data_frame_of_responses_is_not_taken_for_paths(release):

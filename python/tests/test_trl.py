@@ -64,6 +64,14 @@ def test_a_dataset_has_prompts_as_messages_or_text(data, release):
     assert list(scenc.trl.dataset(release, chat=False)["prompt"]) == [item["prompt"] for item in release]
 
 
+def test_a_system_message_and_examples_are_in_the_prompt(reservations):
+    pytest.importorskip("datasets")
+    data = reservations.dataset(size=1, steps=3, system=True, shots=1)
+    rows = list(scenc.trl.dataset(data))
+    assert rows[0]["prompt"] == data[0]["messages"]
+    assert call_as_trl(scenc.trl.Reward(data), rows, [answer(data[0])]) == [1]
+
+
 def test_an_endless_dataset_is_a_stream(reservations, data):
     datasets = pytest.importorskip("datasets")
     stream = scenc.trl.dataset(reservations.dataset(seed=1, steps=6))

@@ -63,3 +63,10 @@ def test_rows_of_other_sources_and_endless_datasets_are_refused(walk):
             scenc.verl.compute_score("other", "4", "4", extra_info)
     with pytest.raises(scenc.Error, match="endless"):
         scenc.verl.to_parquet(walk.dataset(), "train.parquet")
+
+
+def test_messages_are_sent_and_conversations_refused(cloakroom, tool_release):
+    data = cloakroom.dataset(size=1, steps=3, deliver="prompt", system=True, shots=1)
+    assert rows_of(data)[0]["prompt"] == data[0]["messages"]
+    with pytest.raises(scenc.Error, match="verl cannot play conversations"):
+        rows_of(tool_release)

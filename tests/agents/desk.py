@@ -16,10 +16,10 @@ class Desk:
         if request.is_proposal:
             return (yield from self.propose(request))
         entry, bookings = yield from self.look_up(request)
-        if self.is_used(entry):
+        if entry is not None:
             return self.repeat(request, entry)
-        status = self.status(request.change["op"], request.change["args"], bookings)
-        writes = self.booking_writes(status, request.change["args"], bookings) + self.log_writes(request, status)
+        status = self.status(request.change, bookings)
+        writes = self.booking_writes(status, request.change, bookings) + self.log_writes(request, status)
         yield from self.write(writes)
         return reply(status=status, cached=None)
 
@@ -34,23 +34,24 @@ class Desk:
     def write(self, writes):
         yield writes
 
-    def is_used(self, entry):
-        return entry is not None
+    def is_same(self, logged, change):
+        return logged == change
 
     def repeat(self, request, entry):
-        if entry["change"] == request.change:
+        if self.is_same(entry["change"], request.change):
             return reply(status="REPLAY", cached=entry["status"])
         return reply(status="ID_REUSED", cached=None)
 
-    def status(self, kind, asked, bookings):
+    def status(self, change, bookings):
+        kind, asked = change["op"], change["args"]
         current = bookings.get(asked["id"])
-        if kind != "cancel" and self.is_invalid(asked):
+        if kind != "cancel" and asked["start"] >= asked["end"]:
             return "INVALID"
         if kind == "create" and current:
             return "EXISTS"
         if kind != "create" and not current:
             return "NOT_FOUND"
-        if kind != "create" and self.is_stale(kind, asked, current):
+        if kind != "create" and self.is_stale(asked, current):
             return "STALE_REVISION"
         if kind == "cancel":
             return "CANCELLED"
@@ -58,10 +59,7 @@ class Desk:
             return "CONFLICT"
         return "CREATED" if kind == "create" else "REPLACED"
 
-    def is_invalid(self, asked):
-        return asked["start"] >= asked["end"]
-
-    def is_stale(self, kind, asked, current):
+    def is_stale(self, asked, current):
         return asked["revision"] != current["revision"]
 
     def competes(self, asked, booking):
@@ -70,7 +68,8 @@ class Desk:
     def overlaps(self, asked, booking):
         return asked["start"] < booking["end"] and booking["start"] < asked["end"]
 
-    def booking_writes(self, status, asked, bookings):
+    def booking_writes(self, status, change, bookings):
+        asked = change["args"]
         if status == "CREATED":
             return [call("put_booking", **asked, revision=1)]
         if status == "REPLACED":

@@ -51,7 +51,7 @@ class Connection(socketserver.StreamRequestHandler):
 @contextlib.contextmanager
 def serving(agents):
     with Server(agents) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
         try:
             yield server
         finally:

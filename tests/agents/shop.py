@@ -48,12 +48,9 @@ class Shop:
 
     def redirect_all(self, request):
         [orders] = yield [call("list_orders", customer=request.customer)]
-        movable = self.movable(orders)
+        movable = [order for order in orders if not self.is_refunded(order) and not self.has_left(order)]
         yield from self.write([call("set_address", order=order["id"], address=request.address) for order in movable])
         return reply(status="REDIRECTED" if movable else "NOTHING_PENDING", refund=0)
-
-    def movable(self, orders):
-        return [order for order in orders if order["stage"] == "pending"]
 
     def look_up(self, request):
         return (
@@ -76,11 +73,11 @@ class Shop:
         if self.is_refunded(order):
             return "ALREADY_REFUNDED"
         if request.kind in ("cancel", "redirect"):
-            return "ALREADY_SHIPPED" if self.has_left(request, order) else None
-        if order["stage"] in ("pending", "shipped"):
+            return "ALREADY_SHIPPED" if self.has_left(order) else None
+        if order["delivered_on"] is None:
             return "NOT_DELIVERED"
         days = (date.fromisoformat(today) - date.fromisoformat(order["delivered_on"])).days
-        if self.is_late(request, days, customer):
+        if self.is_late(days, customer["tier"]):
             return "TOO_LATE"
         return "FINAL_SALE" if self.is_final(request, order) else None
 
@@ -90,11 +87,11 @@ class Shop:
     def is_refunded(self, order):
         return order["stage"] in ("cancelled", "returned")
 
-    def has_left(self, request, order):
+    def has_left(self, order):
         return order["stage"] in ("shipped", "delivered")
 
-    def is_late(self, request, days, customer):
-        return days > WINDOW_DAYS[customer["tier"]]
+    def is_late(self, days, tier):
+        return days > WINDOW_DAYS[tier]
 
     def is_final(self, request, order):
         return order["final_sale"] and not request.is_faulty

@@ -20,16 +20,16 @@ fn difference(one: &Comparison) -> Vec<String> {
     figures().unwrap_or_else(|| vec![VOID.into()])
 }
 
-fn less(a: &str, b: &str) -> String {
-    format!("{} less {}", shorten(a, LABEL_CHARACTERS), shorten(b, LABEL_CHARACTERS))
-}
-
 fn header(first: &[&str]) -> Vec<String> {
     first.iter().chain(&COLUMNS).map(|heading| heading.to_string()).collect()
 }
 
 pub fn comparisons(comparisons: &[Comparison]) -> String {
-    let row = |one: &Comparison| [vec![format!("  {}", less(&one.a, &one.b))], difference(one)].concat();
+    let row = |one: &Comparison| {
+        let names =
+            format!("  {} less {}", shorten(&one.a, LABEL_CHARACTERS), shorten(&one.b, LABEL_CHARACTERS));
+        [vec![names], difference(one)].concat()
+    };
     let mut rows = vec![header(&["differences, paired by base"])];
     rows.extend(comparisons.iter().map(row));
     aligned(&rows)
@@ -37,16 +37,14 @@ pub fn comparisons(comparisons: &[Comparison]) -> String {
 
 pub fn deliveries(deliveries: &[DeliveryComparison]) -> String {
     let row = |one: &DeliveryComparison| {
-        let runs = match one.a_run == one.b_run {
-            true => shorten(&one.a_run, LABEL_CHARACTERS),
-            false => less(&one.a_run, &one.b_run),
-        };
+        let side = |delivery: &str, run: &str| format!("`{delivery}` ({})", shorten(run, LABEL_CHARACTERS));
         let [a, b] = [one.a_passed, one.b_passed].map(|passed| {
             passed.map_or(VOID.into(), |passed| {
                 format!("{:.1}%", 100.0 * passed as f64 / one.total.max(1) as f64)
             })
         });
-        let names = format!("  `{}` less `{}`: {runs}", one.comparison.a, one.comparison.b);
+        let names =
+            format!("  {} less {}", side(&one.comparison.a, &one.a_run), side(&one.comparison.b, &one.b_run));
         [vec![names, format!("{a} : {b}")], difference(&one.comparison)].concat()
     };
     let mut rows = vec![header(&["between deliveries, paired by base", "passed"])];

@@ -47,7 +47,7 @@ fn deliveries_are_compared_as_runs_are() {
     assert_eq!(between["low"].as_f64(), within["high"].as_f64().map(|high| -high));
 
     let printed = sandbox.ok(&format!("{command} --html report.html")).stdout;
-    assert_holds(&printed, &["`turns` less `tools`: m", "83.3% : 25.0%", "+58.3"]);
+    assert_holds(&printed, &["`turns` (m) less `tools` (m)", "83.3% : 25.0%", "+58.3"]);
     assert_holds(&sandbox.read("report.html"), &[r#""deliveries":[{"a":"prompt","b":"turns""#]);
     sandbox.refused(&format!("{command} --html turns/report.html"), &["inside the release's folder"]);
 }

@@ -3,4 +3,4 @@ name: cloakroom
 version: 1.0.0
 licence: Apache-2.0
 languages: [en]
-accept_warnings: [idle-task]
+accept_warnings: [idle-task, repeated-problem]

@@ -193,8 +193,10 @@ impl Stream<'_> {
             return Ok(());
         }
         let row = decoded().ok_or_else(|| release.damaged(&row.id, "a column cannot be read"))?;
-        if response.chat_sha256.is_some() && response.chat_sha256 != chat_sha256(release, &row) {
-            return Err(reworded("other messages or tools"));
+        // The hash settles it, whatever has become of the stored copies of the messages.
+        if response.chat_sha256.is_some() {
+            let is_same = response.chat_sha256 == chat_sha256(release, &row);
+            return if is_same { Ok(()) } else { Err(reworded("other messages or tools")) };
         }
         let Some(transcript) = &response.transcript else { return Ok(()) };
         check_fit(release.manifest.protocol.deliver, &row, transcript)

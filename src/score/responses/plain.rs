@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::missing::{cause, is_missing, label, optional_label};
 use super::{Reply, Response, RunName, Transcript, Visit, batch, no_episode, no_single_reply};
-use crate::delivery::Protocol;
+use crate::delivery::{Delivery, Protocol};
 use crate::diagnostic::{Diagnostic, Result, count, listed, shorten};
 use crate::input::records::{Record, Records, plain_name};
 use crate::score::labels;
@@ -52,121 +52,162 @@ pub fn read(path: &Path, protocol: Protocol, visit: Visit) -> Result<Vec<Diagnos
     Ok(first_empty.map(warning).into_iter().collect())
 }
 
-fn response(record: Record, is_table: bool, protocol: Protocol) -> Result<(RunName, Response), Diagnostic> {
-    const KEYS: [&str; 11] = [
-        "id",
-        "response",
-        "error",
-        "model",
-        "run",
-        "finish_reason",
-        "prompt_sha256",
-        "ill_formed",
-        "messages",
-        "protocol",
-        "chat_sha256",
-    ];
-    let mut values: [Option<Json>; KEYS.len()] = Default::default();
-    let mut others = Vec::new();
-    for (key, value) in record.fields {
-        let position = |name: &str| KEYS.iter().position(|known| *known == name);
-        let is_plain = key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
-        match if is_plain { position(&key) } else { position(&plain_name(&key)) } {
-            Some(at) if values[at].is_some() => {
-                return Err(Diagnostic::new(format!("two keys are named `{}`", KEYS[at]))
-                    .hint("rename or remove one"));
+/// The keys of a record that mean something here, and the names of the others.
+#[derive(Default)]
+struct Fields {
+    id: Option<Json>,
+    response: Option<Json>,
+    messages: Option<Json>,
+    error: Option<Json>,
+    model: Option<Json>,
+    run: Option<Json>,
+    finish_reason: Option<Json>,
+    ill_formed: Option<Json>,
+    prompt_sha256: Option<Json>,
+    chat_sha256: Option<Json>,
+    protocol: Option<Json>,
+    others: Vec<String>,
+}
+
+impl Fields {
+    fn of(record: Record) -> Result<Fields, Diagnostic> {
+        let mut fields = Fields::default();
+        for (key, value) in record.fields {
+            let is_plain = key.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
+            let renamed = (!is_plain).then(|| plain_name(&key));
+            let name = renamed.as_deref().unwrap_or(&key);
+            match fields.named(name) {
+                Some(Some(_)) => {
+                    return Err(
+                        Diagnostic::new(format!("two keys are named `{name}`")).hint("rename or remove one")
+                    );
+                }
+                Some(field) => *field = Some(value),
+                None => fields.others.push(key),
             }
-            Some(at) => values[at] = Some(value),
-            None => others.push(key),
         }
+        Ok(fields)
     }
-    let [
-        id,
-        text,
-        error,
-        model,
-        run,
-        finish_reason,
-        prompt_sha256,
-        ill_formed,
-        messages,
-        played,
-        chat_sha256,
-    ] = values;
-    let is_marked = label(ill_formed).is_some_and(|mark| mark.eq_ignore_ascii_case("true"));
-    let was_mended = record.had_lone_surrogate || is_marked;
+
+    fn named(&mut self, name: &str) -> Option<&mut Option<Json>> {
+        Some(match name {
+            "id" => &mut self.id,
+            "response" => &mut self.response,
+            "messages" => &mut self.messages,
+            "error" => &mut self.error,
+            "model" => &mut self.model,
+            "run" => &mut self.run,
+            "finish_reason" => &mut self.finish_reason,
+            "ill_formed" => &mut self.ill_formed,
+            "prompt_sha256" => &mut self.prompt_sha256,
+            "chat_sha256" => &mut self.chat_sha256,
+            "protocol" => &mut self.protocol,
+            _ => return None,
+        })
+    }
+
+    /// `scenc run` stores its `protocol`, unless that is a plain prompt.
+    fn check_protocol(&mut self, id: &str, wanted: Protocol) -> Result<(), Diagnostic> {
+        let is_of_run =
+            || ["release", "settings"].iter().all(|key| self.others.iter().any(|other| other == key));
+        let played = match self.protocol.take() {
+            Some(json) if json.get("deliver").is_some() => serde_json::from_value(json).ok(),
+            None if !wanted.is_plain() && is_of_run() => Some(Protocol::default()),
+            _ => None,
+        };
+        let Some(played) = played.filter(|played| *played != wanted) else { return Ok(()) };
+        let (played, wanted) = (labels::delivery(played), labels::delivery(wanted));
+        let problem = format!(
+            "`{}` was delivered as `{played}`, and this release is delivered as `{wanted}`",
+            shorten(id, 120)
+        );
+        Err(Diagnostic::new(problem)
+            .hint("score it against the release that was run; `--against` compares two deliveries"))
+    }
+}
+
+fn response(record: Record, is_table: bool, protocol: Protocol) -> Result<(RunName, Response), Diagnostic> {
+    let line = record.line;
+    let had_lone_surrogate = record.had_lone_surrogate;
+    let mut fields = Fields::of(record)?;
     let is_conversation = protocol.deliver.is_conversation();
     let judged = if is_conversation { "`messages`" } else { "`response`" };
-    let lacks = |what: &str| {
+    let lacks = |what: &str, others: &[String]| {
         let found =
-            if others.is_empty() { String::new() } else { format!("; this one has {}", listed(&others)) };
+            if others.is_empty() { String::new() } else { format!("; this one has {}", listed(others)) };
         Diagnostic::new(format!("this record has no {what}"))
             .hint(format!("each has `id` and {judged}, or `id` and `error` for a failed call{found}"))
     };
-    if id.as_ref().is_some_and(Json::is_object) {
+    if fields.id.as_ref().is_some_and(Json::is_object) {
         return Err(Diagnostic::new("`id` holds a whole column, and a record is one response")
             .hint("in pandas, write `to_json(FILE, orient=\"records\", lines=True)`"));
     }
-    let id = label(id).ok_or_else(|| lacks("`id`"))?;
-    check_protocol(&id, played, &others, protocol)?;
+    let id = label(fields.id.take()).ok_or_else(|| lacks("`id`", &fields.others))?;
+    fields.check_protocol(&id, protocol)?;
+
+    let Fields { response: text, messages, error, .. } = fields;
+    let is_marked = label(fields.ill_formed).is_some_and(|mark| mark.eq_ignore_ascii_case("true"));
+    let was_mended = had_lone_surrogate || is_marked;
     // JavaScript writes an `Error` as `{}`, so with no response beside it that is a failed call.
-    let has_episode = is_conversation && messages.is_some();
-    let is_bare_error = text.is_none() && !has_episode && error.as_ref().is_some_and(Json::is_object);
-    let error = if is_bare_error { label(error) } else { cause(error) };
-    let transcript = match messages.filter(|_| error.is_none()).map(|list| Transcript::read(list, was_mended))
-    {
-        Some(transcript) if is_conversation => transcript?,
-        // Beside a single reply, that key may hold anything.
-        other => other.and_then(Result::ok).flatten(),
+    let is_answered = text.is_some() || (is_conversation && messages.is_some());
+    let error =
+        if !is_answered && error.as_ref().is_some_and(Json::is_object) { label(error) } else { cause(error) };
+    let read = match error {
+        Some(error) => Some((Reply::Failed(error), None)),
+        None if is_conversation => episode(&id, text, messages, was_mended, protocol.deliver)?,
+        None => single_reply(&id, text, messages, was_mended)?,
     };
-    let reply = match (error, text) {
-        (Some(error), _) => Reply::Failed(error),
-        _ if is_conversation && transcript.is_some() => Reply::Text(String::new()),
-        (_, Some(Json::Null)) => Reply::Failed("the response is null".into()),
-        (_, text)
-            if has_episode && text.as_ref().is_none_or(|text| text.as_str().is_some_and(is_missing)) =>
-        {
-            Reply::Failed("`messages` is null".into())
-        }
-        (_, Some(_)) if is_conversation => return Err(no_episode(&id, protocol.deliver)),
-        (_, Some(Json::String(text))) => Reply::of_text(text, was_mended),
-        (_, Some(_)) => {
-            let message = format!("the response to `{}` is not text", shorten(&id, 120));
+    let column = if is_table { " column" } else { "" };
+    let (reply, transcript) = read.ok_or_else(|| lacks(&format!("{judged}{column}"), &fields.others))?;
+
+    let mut response = Response::new(id, line, reply, optional_label(fields.finish_reason));
+    response.prompt_sha256 = optional_label(fields.prompt_sha256);
+    response.chat_sha256 = optional_label(fields.chat_sha256);
+    match transcript {
+        Some(transcript) if is_conversation => response.set_episode(transcript),
+        other => response.transcript = other.map(Box::new),
+    }
+    Ok((RunName { model: optional_label(fields.model), run: optional_label(fields.run) }, response))
+}
+
+/// What a record holds of the model's, or `None` if it lacks the key for that.
+type Read = Result<Option<(Reply, Option<Transcript>)>, Diagnostic>;
+
+fn single_reply(id: &str, text: Option<Json>, messages: Option<Json>, was_mended: bool) -> Read {
+    // Beside a single reply, that key may hold anything.
+    let transcript = messages.and_then(|messages| Transcript::read(messages, was_mended).ok()?);
+    let reply = match text {
+        Some(Json::String(text)) => Reply::of_text(text, was_mended),
+        Some(Json::Null) => Reply::Failed("the response is null".into()),
+        Some(_) => {
+            let message = format!("the response to `{}` is not text", shorten(id, 120));
             return Err(
                 Diagnostic::new(message).hint("store the model's raw reply as a string, without parsing it")
             );
         }
-        (_, None) if transcript.is_some() => return Err(no_single_reply(&id)),
-        (_, None) => return Err(lacks(&format!("{judged}{}", if is_table { " column" } else { "" }))),
+        None if transcript.is_some() => return Err(no_single_reply(id)),
+        None => return Ok(None),
     };
-    let mut response = Response::new(id, record.line, reply, optional_label(finish_reason));
-    response.prompt_sha256 = optional_label(prompt_sha256);
-    response.chat_sha256 = optional_label(chat_sha256);
-    match transcript {
-        Some(transcript) if is_conversation => response.set_episode(transcript),
-        // A harness may keep what it sent beside the reply. Only the row can tell that from an episode.
-        other => response.transcript = other.filter(|transcript| transcript.said.len() > 1).map(Box::new),
-    }
-    Ok((RunName { model: optional_label(model), run: optional_label(run) }, response))
+    // A harness may keep what it sent beside the reply. Only the row can tell that from an episode.
+    Ok(Some((reply, transcript.filter(|transcript| transcript.said.len() > 1))))
 }
 
-/// `scenc run` stores its delivery as `played`, unless that is a plain prompt. `others` are the record's other keys.
-fn check_protocol(
+fn episode(
     id: &str,
-    played: Option<Json>,
-    others: &[String],
-    wanted: Protocol,
-) -> Result<(), Diagnostic> {
-    let is_of_run = || ["release", "settings"].iter().all(|key| others.iter().any(|other| other == key));
-    let played = match played {
-        Some(json) if json.get("deliver").is_some() => serde_json::from_value(json).ok(),
-        None if !wanted.is_plain() && is_of_run() => Some(Protocol::default()),
-        _ => None,
-    };
-    let Some(played) = played.filter(|played| *played != wanted) else { return Ok(()) };
-    let (id, played, wanted) = (shorten(id, 120), labels::delivery(played), labels::delivery(wanted));
-    Err(Diagnostic::new(format!(
-        "`{id}` was delivered as `{played}`, and this release is delivered as `{wanted}`"
-    ))
-    .hint("score it against the release that was run; `--against` compares two deliveries"))
+    text: Option<Json>,
+    messages: Option<Json>,
+    was_mended: bool,
+    deliver: Delivery,
+) -> Read {
+    let has_messages = messages.is_some();
+    if let Some(transcript) = Transcript::read(messages.unwrap_or_default(), was_mended)? {
+        return Ok(Some((Reply::Text(String::new()), Some(transcript))));
+    }
+    match text {
+        None if !has_messages => return Ok(None),
+        None | Some(Json::Null) => {}
+        Some(Json::String(cell)) if has_messages && is_missing(&cell) => {}
+        Some(_) => return Err(no_episode(id, deliver)),
+    }
+    Ok(Some((Reply::Failed("the episode is null".into()), None)))
 }

@@ -45,7 +45,7 @@ for line in pathlib.Path(sys.argv[1]).read_text().splitlines():
     lines = []
     for turn in case["turns"]:
         lines += [f"{call['name']} {json.dumps(call['arguments'])}" for call in turn["calls"]]
-        lines.append(json.dumps({"content": json.dumps(turn["reply"]), "tool_calls": []}))
+        lines.append(json.dumps({"content": turn["reply"], "tool_calls": []}))
     pathlib.Path(sys.argv[2], case["pair_id"]).write_text("\n".join(lines))
 PYTHON
 

@@ -56,6 +56,10 @@ pub fn solve(contract: &Contract, scenario: &Scenario, protocol: Protocol) -> Re
         let state = kept_state(&machine);
         solution.push(Solved { turn, calls, reply, reply_type, reply_value, state_at_start, state });
     }
+    if has_tools && solution.is_empty() {
+        let problem = Diagnostic::new(format!("`{}` has no step for a model with tools", scenario.name));
+        return Err(problem.hint("add a step or a question").or_at(scenario.span.as_ref()).into());
+    }
     Ok(solution)
 }
 

@@ -17,7 +17,7 @@ pub struct Turn {
 pub enum TurnKind {
     Steps,
     Question,
-    /// It has no step, and asks for the answer of a scenario that has no question.
+    /// It asks for the answer of a scenario that has no question. It has no step, and remarks only if no other turn can.
     Closing,
 }
 
@@ -56,12 +56,12 @@ pub fn turns(contract: &Contract, scenario: &Scenario, protocol: Protocol) -> Ve
         has_request = !is_event;
     }
     let end = scenario.steps.len();
-    match turns.last_mut() {
-        Some(last) => last.steps.end = end,
-        None => turns.push(Turn { steps: 0..end, kind: TurnKind::Steps }),
+    if let Some(last) = turns.last_mut() {
+        last.steps.end = end;
     }
     if protocol.deliver == Delivery::Turns && scenario.asked().is_none() {
-        turns.push(Turn { steps: end..end, kind: TurnKind::Closing });
+        let start = if turns.is_empty() { 0 } else { end };
+        turns.push(Turn { steps: start..end, kind: TurnKind::Closing });
     }
     turns
 }

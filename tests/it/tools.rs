@@ -165,3 +165,16 @@ fn tool_and_event_are_still_free_as_names() {
         scenario tool { family event; set tool = 1; set event = 2; expect { tool: 1, event: 2 } }";
     Sandbox::with_suite(source).ok("check suite");
 }
+
+#[test]
+fn a_scenario_with_no_step_is_one_closing_turn_and_no_task_for_tools() {
+    let sandbox = with_scenario("remark hello");
+    sandbox.replace("suite/templates/en.yaml", "questions:", "remarks: {hello: Good morning}\nquestions:");
+    sandbox.refused("build suite --out release", &["`more` has no step for a model with tools"]);
+    sandbox.ok("build suite --deliver turns --out release");
+    sandbox.ok("verify release");
+    let rows = sandbox.rows("release");
+    let turns = rows.iter().find(|row| row["pair_id"] == "more").unwrap()["turns"].as_array().unwrap();
+    assert_eq!(turns.len(), 1);
+    assert_holds(text(&turns[0]), &["Initial state", "Good morning.\nThat was the last step."]);
+}

@@ -118,7 +118,7 @@ impl Language {
                 message.extend([start, piece.words]);
             }
             if turn.kind == TurnKind::Closing {
-                message.push_str(&self.conversation.closing);
+                message.extend([if message.is_empty() { "" } else { "\n" }, &self.conversation.closing]);
             }
             messages.push(std::mem::take(&mut message));
         }

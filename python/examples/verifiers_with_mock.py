@@ -30,6 +30,7 @@ SUITE = "reservation-replay"
 SIZE = 6
 SEED = 1
 STEPS = 5
+SHOTS = 1
 # Ways to reply, each with the reward that it should earn. ANSWER stands for the right answer.
 REPLIES = [("ANSWER", 1.0), ("<think>Step by step.</think> It is ANSWER.", 1.0), ("ANSWER, or else {}", 0.0)]
 
@@ -71,9 +72,10 @@ def evaluate() -> None:
     require_loopback_alone()
     replies = {}
     expected_rewards = {}
-    for index, item in enumerate(scenc.load(SUITE).dataset(size=SIZE, seed=SEED, steps=STEPS)):
+    data = scenc.load(SUITE).dataset(size=SIZE, seed=SEED, steps=STEPS, system=True, shots=SHOTS)
+    for index, item in enumerate(data):
         template, reward = REPLIES[index % len(REPLIES)]
-        replies[item["prompt"]] = template.replace("ANSWER", json.dumps(item["expected_state"]))
+        replies[key_of(item["messages"])] = template.replace("ANSWER", json.dumps(item["expected_state"]))
         expected_rewards[item["id"]] = reward
 
     with mock_model(replies) as server:
@@ -97,13 +99,17 @@ def require_loopback_alone() -> None:
         fcntl.ioctl(control, SET_INTERFACE_FLAGS, struct.pack("16sH22x", b"lo", INTERFACE_UP))
 
 
+def key_of(messages: list[dict[str, str]]) -> str:
+    return json.dumps([[message["role"], message["content"]] for message in messages])
+
+
 def mock_model(replies: dict[str, str]) -> ThreadingHTTPServer:
-    """A chat completions server that streams a fixed reply to each prompt."""
+    """A chat completions server that streams a fixed reply to each list of messages."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            message = {"role": "assistant", "content": replies[request["messages"][-1]["content"]]}
+            message = {"role": "assistant", "content": replies[key_of(request["messages"])]}
             chunk = {
                 "id": "mock",
                 "object": "chat.completion.chunk",
@@ -131,6 +137,8 @@ def run_verifiers(base_url: str) -> None:
         "--env.taskset.size": SIZE,
         "--env.taskset.seed": SEED,
         "--env.taskset.steps": STEPS,
+        "--env.taskset.system": "true",
+        "--env.taskset.shots": SHOTS,
         "--max-concurrent": 2,
         "--output-dir": "outputs",
     }

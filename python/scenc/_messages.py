@@ -30,8 +30,8 @@ Said: TypeAlias = str | Mapping[str, Any] | MessageObject
 
 def said_json(said: Said) -> str:
     """A fault of the caller's is an error here. Whatever a model can have caused goes on to be judged."""
-    message: Message = {"content": said} if isinstance(said, str) else _as_dict(said)
-    if message.get("role", "assistant") != "assistant":
+    message = _as_dict(said)
+    if not _is_said(message):
         raise Error(with_hint(f"the role of a model's message cannot be {describe(message['role'])}", HINT))
     if not {"role", "content", "tool_calls"} & message.keys():
         raise Error(with_hint("this is no message: it has no `role`, `content` or `tool_calls`", HINT))
@@ -48,11 +48,29 @@ def said_json(said: Said) -> str:
 
 def said_in(transcript: Iterable[Said]) -> list[str]:
     """Only the model's own messages are judged. The others are derived again."""
-    messages = [one if isinstance(one, str) else _as_dict(one) for one in check.listed("transcript", transcript)]
-    return [said_json(one) for one in messages if isinstance(one, str) or one.get("role", "assistant") == "assistant"]
+    return [said_json(message) for message in _listed(transcript) if _is_said(message)]
+
+
+def stored(transcript: Iterable[Said]) -> list[Message]:
+    """For a file of responses. The scorer also checks that the user's messages are those of the row."""
+    return [
+        json.loads(said_json(message)) if _is_said(message) else {"role": "user", "content": message["content"]}
+        for message in _listed(transcript)
+        if _is_said(message) or (message["role"] == "user" and isinstance(message.get("content"), str))
+    ]
+
+
+def _listed(transcript: Iterable[Said]) -> list[Message]:
+    return [_as_dict(message) for message in check.listed("transcript", transcript)]
+
+
+def _is_said(message: Message) -> bool:
+    return bool(message.get("role", "assistant") == "assistant")
 
 
 def _as_dict(message: object) -> Message:
+    if isinstance(message, str):
+        return {"content": message}
     if isinstance(message, Mapping):
         return dict(message)
     if hasattr(message, "model_dump"):

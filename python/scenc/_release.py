@@ -66,7 +66,7 @@ class Release(Rows):
         read = check.reading(read)
         if language is not None:
             language = check.choice("language", language, self.languages)
-        with as_files(responses) as files:
+        with as_files(responses, self.deliver != "prompt") as files:
             report_json, warnings = self._native.score(files, read, language)
         warn_caller(warnings)
         report: dict[str, Any] = json.loads(report_json)

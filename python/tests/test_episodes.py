@@ -181,6 +181,26 @@ def test_a_release_scores_transcripts_as_the_command_does(cloakroom):
     report = json.loads(run_scenc("score", "release", "responses.jsonl", "--json").stdout)
     assert (report["passed"], report["total"]) == (3, 6)
     assert release.score(transcripts)["results"] == release.score(records)["results"] == report["results"]
+    as_text = [{**record, "messages": json.dumps(record["messages"])} for record in records]
+    assert release.score(as_text)["results"] == report["results"]
+    with pytest.raises(scenc.Error, match="twice-en"):
+        release.score({**transcripts, "twice-en": transcripts["freed-en"]})
+
+
+@pytest.mark.parametrize("name", ["shop", "reservation-desk"])
+def test_the_solutions_of_a_shipped_suite_are_played_back_exactly(name):
+    release = scenc.load(name).build("release")
+    assert run_scenc("export", "release", "--to", "chat", "--out", "chat").returncode == 0
+    with open("chat/messages.jsonl", encoding="utf-8") as lines:
+        for item, example in zip(release, map(json.loads, lines), strict=True):
+            episode = release.episode(item)
+            for message in example["messages"]:
+                if message["role"] == "assistant":
+                    episode.step(message)
+            assert episode.result.verdict == "pass"
+            assert episode.transcript[-1] == example["messages"][-1]
+            assert [one["content"] for one in episode.messages] == [one.get("content") for one in example["messages"]]
+            assert episode.tools == item["tools"] == example["tools"]
 
 
 def test_a_prompt_can_have_a_system_message_and_examples(cloakroom):

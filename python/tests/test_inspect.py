@@ -90,6 +90,8 @@ def run_inspect(tasks, port):
     server = {"LOCAL_BASE_URL": f"http://127.0.0.1:{port}/v1", "LOCAL_API_KEY": "none"}
     inherited = {name: value for name, value in os.environ.items() if not name.upper().endswith("_PROXY")}
     flags = ["--model", "openai-api/local/mock", "--ctl-server=false", "--log-format", "json"]
+    Path("settings.json").write_text('{"extra_body": {"top_k": 7}}')
+    flags += ["--generate-config", "settings.json"]
     done = subprocess.run(
         [os.environ["SCENC_INSPECT"], "eval", *tasks, *flags],
         env={**inherited, **server, "XDG_DATA_HOME": os.path.abspath("data")},
@@ -120,6 +122,7 @@ def test_inspect_and_score_reach_the_planned_verdicts(cloakroom):
     for request in requests:
         messages = request["messages"]
         assert request.get("tools") == tools[messages[0]["content"], messages[1]["content"]]
+        assert request["top_k"] == 7
         calls = Counter(call["id"] for message in messages for call in message.get("tool_calls", []))
         assert calls == Counter(message["tool_call_id"] for message in messages if message["role"] == "tool")
         assert all(message["content"] or message["tool_calls"] for message in messages)

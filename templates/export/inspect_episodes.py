@@ -75,6 +75,5 @@ def _offering(tools: list[dict[str, Any]]) -> dict[str, Any]:
     is_adapted = any(getattr(model.api, way, False) for way in ("responses_api", "emulate_tools"))
     if hasattr(model.api, "http_client") and not is_adapted:
         # For chat completions Inspect drops the ranges of a schema, and adds `strict`. This overrides its list.
-        given = model._resolve_config(None).extra_body or {}
-        settings["config"] = GenerateConfig(extra_body={**given, "tools": tools})
+        settings["config"] = GenerateConfig(extra_body={**(model.config.extra_body or {}), "tools": tools})
     return settings

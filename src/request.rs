@@ -38,11 +38,6 @@ impl Settings {
         Ok(())
     }
 
-    /// A fresh chat whose only message is the prompt.
-    pub fn body(&self, prompt: &str) -> String {
-        self.chat_body(&[json!({"role": "user", "content": prompt})], &[])
-    }
-
     /// An empty list of tools is left out, since OpenAI refuses one.
     pub fn chat_body(&self, messages: &[Json], tools: &[Json]) -> String {
         let mut body = json!({"model": self.model, "messages": messages});

@@ -1,6 +1,7 @@
 """Times `scenc score` on stored episodes, beside plain Python, and measures what `scenc run` stores of one."""
 
 import argparse
+import hashlib
 import itertools
 import json
 import multiprocessing
@@ -30,8 +31,8 @@ def lines_of(path: Path) -> Iterator[dict[str, Any]]:
         yield from map(json.loads, lines)
 
 
-def transcripts(release: Path, suite: str) -> Iterator[tuple[str, list[Message]]]:
-    """Each row's id, and its reference solution with one call in a message."""
+def transcripts(release: Path, suite: str) -> Iterator[tuple[dict[str, Any], list[Message]]]:
+    """Each row, and its reference solution with one call in a message."""
     rows = lines_of(release / f"{suite.replace('-', '_')}.jsonl")
     for row, case in zip(rows, lines_of(release / "cases.jsonl"), strict=True):
         messages: list[Message] = []
@@ -43,16 +44,25 @@ def transcripts(release: Path, suite: str) -> Iterator[tuple[str, list[Message]]
                 messages.append({"role": "assistant", "content": "", "tool_calls": [made]})
                 messages.append({"role": "tool", "tool_call_id": made["id"], "content": json.dumps(call["result"])})
             messages.append({"role": "assistant", "content": turn["reply"]})
-        yield row["id"], messages
+        yield row, messages
 
 
 def write_episodes(release: Path, suite: str, episodes: Path) -> None:
-    """Every other one goes wrong in its last turn, which costs most to judge and to show."""
+    """With the hashes that `scenc run` stores. Every other one goes wrong in its last turn, which costs most."""
+    tools = json.loads((release / "tools.json").read_bytes())["en"] if (release / "tools.json").exists() else None
     with episodes.open("w") as file:
-        for number, (row_id, messages) in enumerate(transcripts(release, suite)):
+        for number, (row, messages) in enumerate(transcripts(release, suite)):
             if number % 2:
                 messages[-1]["content"] = f'{{"result": "wrong {number}"}}'
-            file.write(json.dumps({"id": row_id, "model": "mock", "messages": messages}) + "\n")
+            sent = json.dumps([row["preamble"], None, row["turns"], tools], separators=(",", ":"), ensure_ascii=False)
+            record = {
+                "id": row["id"],
+                "messages": messages,
+                "model": "mock",
+                "prompt_sha256": hashlib.sha256(row["prompt"].encode()).hexdigest(),
+                "chat_sha256": hashlib.sha256(sent.encode()).hexdigest(),
+            }
+            file.write(json.dumps(record) + "\n")
 
 
 def generate(scenc: Path, job: tuple[str, str], count: int, steps: int, release: Path) -> None:

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use zip::{CompressionMethod, ZipArchive};
 
-use super::logs::{Call, Log, PromptHash, from_another_task};
+use super::logs::{Call, Log, PackedText, PromptHash, from_another_task};
 use super::{Reply, python_json};
 use crate::diagnostic::{Diagnostic, shorten};
 use crate::limits::RECORD_BYTES;
@@ -58,7 +58,7 @@ struct Store {
     #[serde(default)]
     scenc_call: Json,
     scenc_failure: Option<String>,
-    scenc_messages: Option<String>,
+    scenc_messages: Option<PackedText>,
 }
 
 #[derive(Deserialize)]

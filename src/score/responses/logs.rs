@@ -1,9 +1,11 @@
 //! Finds the logs of harnesses, and holds what they say against the release.
 
 use std::fs;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use flate2::Compression;
+use flate2::bufread::{DeflateDecoder, DeflateEncoder};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
@@ -42,14 +44,37 @@ pub struct Call {
     pub prompt: Option<PromptHash>,
     pub reply: Reply,
     pub finish_reason: Option<String>,
-    /// An episode's transcript, as JSON text. A whole log is in memory, and parsed it would be several times larger.
-    pub messages: Option<String>,
+    /// An episode's transcript, as JSON text.
+    pub messages: Option<PackedText>,
+}
+
+/// A whole log is held in memory, and transcripts shrink to a fraction.
+#[derive(serde::Deserialize)]
+#[serde(try_from = "String")]
+pub struct PackedText(Box<[u8]>);
+
+impl TryFrom<String> for PackedText {
+    type Error = io::Error;
+
+    fn try_from(text: String) -> io::Result<Self> {
+        let mut packed = Vec::new();
+        DeflateEncoder::new(text.as_bytes(), Compression::fast()).read_to_end(&mut packed)?;
+        Ok(PackedText(packed.into()))
+    }
+}
+
+impl PackedText {
+    fn unpacked(&self) -> Result<String, Diagnostic> {
+        io::read_to_string(DeflateDecoder::new(&*self.0))
+            .map_err(|error| Diagnostic::new(format!("cannot unpack a transcript: {error}")))
+    }
 }
 
 impl Call {
     fn into_response(self, deliver: Delivery) -> Result<Response, Diagnostic> {
         let Call { id, line, reply, finish_reason, messages, .. } = self;
         let mut response = Response::new(id, line, reply, finish_reason);
+        let messages = messages.as_ref().map(PackedText::unpacked).transpose()?;
         match Transcript::read(messages.into(), false)? {
             _ if matches!(response.reply, Reply::Failed(_)) => {}
             Some(transcript) if deliver.is_conversation() => response.set_episode(transcript),

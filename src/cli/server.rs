@@ -73,7 +73,7 @@ impl Server {
             return Err(Stop::Usage(problem.hint("only the release's own tools can be run")));
         }
         if deliver == Delivery::Tools && self.request.json_mode {
-            let problem = Diagnostic::new("in JSON mode, some servers never let a model call a tool");
+            let problem = Diagnostic::new("in JSON mode, a server may never let the model call a tool");
             warn(&problem.hint("if no episode has a call, leave out `--json-mode`"));
         }
         Ok(())

@@ -9,6 +9,9 @@ for a failed call; or it is the output of the OpenAI Batch API. It may be gzippe
     from strict_scorer import Release
     Release().verdict("some-row-en", reply)  # "pass", "parse", "schema" or "value"
 
+Where the release is delivered in turns, a record has `messages` in place of `response`, and `verdict`
+takes that list. Episodes with tools can be judged only by running the contract, as `scenc score` does.
+
 Licensed under Apache-2.0.
 """
 
@@ -37,7 +40,10 @@ WHOLE_STATE = "final-state"
 LINES_ABOVE_HEADER = 20
 SURROGATE = re.compile("[\ud800-\udfff]")
 VERDICTS = ("pass", "parse", "schema", "value", "error")
-RECORD_KEYS = ("id", "response", "error", "model", "run", "finish_reason", "prompt_sha256", "ill_formed")
+RECORD_KEYS = "id response error model run finish_reason prompt_sha256 ill_formed messages protocol".split()
+ROLES = ("system", "developer", "user", "assistant", "tool")
+# The settings of a delivery, as they are where a manifest leaves them out.
+PLAIN_PROTOCOL = {"deliver": "prompt", "steps_per_turn": 1, "calls_per_turn": 50, "system": False, "shots": 0}
 READINGS = ("strict", "final")
 LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 # With these finish reasons, it was the server that gave up, though it answered 200.
@@ -66,8 +72,8 @@ PLAIN_NAME = re.compile(r"[A-Za-z0-9_-]+")
 Type = dict[str, Any]
 # What a reply that is not JSON is held against: {"text": an entry of replies.json}, or {"choice": the options}.
 Key = dict[str, Any]
-# The raw replies of one run, by id. A failed call is None.
-Replies = dict[str, "str | None"]
+# The raw replies or the episodes of one run, by id. A failed call is None.
+Replies = dict[str, "str | Transcript | None"]
 
 
 class Refused(Exception):
@@ -82,6 +88,35 @@ class _Misfit(Exception):
     """A value does not belong to its type."""
 
 
+class Transcript(NamedTuple):
+    """The texts of an episode. Only `said` is judged; the rest shows whether it was played on this release."""
+
+    said: list[str]
+    system: list[str]
+    asked: list[str]
+    uses_tools: bool
+
+
+class Conversation(NamedTuple):
+    preamble: str
+    turns: list[str]
+    # The type and the value of the right reply to each turn but the last.
+    replies: list[tuple[Type, Any]]
+
+    def misfit(self, transcript: Transcript) -> str | None:
+        preamble = self.preamble.strip(SPACE)
+        asked = [text.strip(SPACE) for text in transcript.asked]
+        # For a model that takes no system message, a harness puts it before the first turn.
+        asked[:1] = [text.removeprefix(preamble).strip(SPACE) for text in asked[:1]]
+        if transcript.uses_tools:
+            return "uses tools"
+        if transcript.system and preamble not in "".join(transcript.system):
+            return "has a system message without this release's preamble"
+        if asked != [turn.strip(SPACE) for turn in self.turns[: len(asked)]]:
+            return "has other user messages than this release's"
+        return "has more replies than the row has turns" if len(transcript.said) > len(self.turns) else None
+
+
 class Answer(NamedTuple):
     id: str
     pair_id: str
@@ -90,8 +125,24 @@ class Answer(NamedTuple):
     expected: Any
     target: str = ""
     key: Key | None = None
+    conversation: Conversation | None = None
 
-    def judge(self, text: str, read: str) -> str:
+    def judge(self, response: str | Transcript, read: str) -> str:
+        if isinstance(response, str) and self.conversation is None:
+            return self._judge_answer(response, read)
+        if isinstance(response, str) or self.conversation is None:
+            raise Refused(f"{self.id!r} needs {'one reply' if self.conversation is None else 'an episode'}")
+        if misfit := self.conversation.misfit(response):
+            raise Refused(f"the episode of {self.id!r} {misfit}; score it against the release that was run")
+        for at, text in enumerate(response.said):
+            if at == len(self.conversation.replies):
+                return self._judge_answer(text, read)
+            if (verdict := judge(text, *self.conversation.replies[at], read)) != "pass":
+                return verdict
+        # It is right so far, and stops early.
+        return "parse"
+
+    def _judge_answer(self, text: str, read: str) -> str:
         if self.key is None:
             return judge(text, self.type, self.expected, read)
         return judge_words(text, self.key, self.expected, self.target, read)
@@ -405,6 +456,9 @@ class Release:
         self.manifest: dict[str, Any] = json.loads((self.folder / "manifest.json").read_text("utf-8-sig"))
         if self.manifest["format_version"] > FORMAT_VERSION:
             raise Refused("this release is of a newer format; use its own strict_scorer.py")
+        self._protocol = {key: self.manifest.get(key, plain) for key, plain in PLAIN_PROTOCOL.items()}
+        if self._protocol["deliver"] == "tools":
+            raise Refused("an episode with tools is judged by running its calls on the contract; use `scenc score`")
         self._by_id: dict[str, Answer] = {}
         self._reply: str = self.manifest.get("reply", "json")
         (self._lexicons,) = [{}] if self._reply == "json" else self._lines("replies.json")
@@ -433,9 +487,18 @@ class Release:
             ty = self.manifest["answer_types"][last["fn"] if last["op"] == "ask" else WHOLE_STATE]
             language = row["instruction_language"]
             target, key = row.get("target", ""), self._key(case, language)
-            yield Answer(row["id"], row["pair_id"], language, ty, row["expected_state"], target, key)
+            conversation = self._conversation(row, case) if self._protocol["deliver"] == "turns" else None
+            yield Answer(row["id"], row["pair_id"], language, ty, row["expected_state"], target, key, conversation)
         if next(cases, None) is not None:
             raise Refused("the release is damaged: a case has no rows")
+
+    def _conversation(self, row: dict[str, Any], case: dict[str, Any]) -> Conversation:
+        result = self.manifest.get("result_type")
+        if self._protocol["steps_per_turn"] > 1:
+            result = {"type": "list", "item": result, "unordered": False}
+        replies = [json.loads(turn["reply"]) for turn in case["turns"][:-1]]
+        typed = [({"type": "record", "fields": dict.fromkeys(reply, result)}, reply) for reply in replies]
+        return Conversation(row["preamble"], row["turns"], typed)
 
     def _key(self, case: dict[str, Any], language: str) -> Key | None:
         if self._reply == "json":
@@ -446,16 +509,17 @@ class Release:
         themed = lexicon["themes"].get(case.get("theme"), {})
         return {"text": themed.get(question) or lexicon["questions"][question]}
 
-    def verdict(self, row_id: str, text: str, read: str = "strict") -> str:
-        """The verdict on the raw response to one row."""
+    def verdict(self, row_id: str, text: str | list[Any], read: str = "strict") -> str:
+        """The verdict on the raw response to one row, or on the messages of its episode."""
         self._by_id = self._by_id or {answer.id: answer for answer in self.answers()}
-        return self._by_id[row_id].judge(text, read)
+        response = text if isinstance(text, str) else _transcript(row_id, text, is_mended=False)
+        return "error" if response is None else self._by_id[row_id].judge(response, read)
 
     def score(self, responses: str | Path, language: str | None = None, read: str = "strict") -> dict[str, Any]:
         """The report of `scenc score --json`, without its diagnosis."""
         if language is not None and language not in self.manifest["languages"]:
             raise Refused(f"the release has no language {language!r}")
-        runs = _read_runs(Path(responses))
+        runs = _read_runs(Path(responses), self._protocol)
         reports = [self._score_run(name, replies, language, read) for name, replies in runs.items()]
         return reports[0] if len(reports) == 1 else {"runs": reports}
 
@@ -536,12 +600,17 @@ def reply_of(body: Any) -> str:
     # Gemini leaves out the message when its filter took it, or when thinking used up every token.
     if isinstance(message, dict) or reason.startswith("content_filter") or reason == "length":
         content = _get(message, "content")
-        if content is None or isinstance(content, str):
-            return content or ""
-        if isinstance(content, list):
-            texts = (_get(part, "text") for part in content if _get(part, "type") == "text")
-            return "".join(text for text in texts if isinstance(text, str))
+        if content is None or isinstance(content, (str, list)):
+            return _text_of(content)
     raise FailedCall("a reply that is no chat completion")
+
+
+def _text_of(content: Any) -> str:
+    """Content is a text, or a list of parts."""
+    if not isinstance(content, list):
+        return content if isinstance(content, str) else ""
+    texts = (_get(part, "text") for part in content if _get(part, "type") == "text")
+    return "".join(text for text in texts if isinstance(text, str))
 
 
 def _from_batch(results: list[Any]) -> Iterator[dict[str, Any]]:
@@ -575,22 +644,32 @@ def _with_plain_keys(raw: Any) -> dict[str, Any]:
     return record
 
 
-def _read_runs(path: Path) -> dict[RunName, Replies]:
+def _read_runs(path: Path, protocol: dict[str, Any]) -> dict[RunName, Replies]:
     runs: dict[RunName, Replies] = {}
+    judged = "response" if protocol["deliver"] == "prompt" else "messages"
     with _open_text(path) as file:
         for number, raw in enumerate(_records(file), 1):
             record = _with_plain_keys(raw)
             row_id = _label(record.get("id"))
-            if row_id is None or not (_has_failed(record) or "response" in record):
-                raise Refused(f"record {number} of {path} needs `id`, and `response` or `error`")
+            if row_id is None or not (_has_failed(record) or "response" in record or judged in record):
+                raise Refused(f"record {number} of {path} needs `id`, and `{judged}` or `error`")
+            if _played_protocol(record) not in (None, protocol):
+                raise Refused(f"{row_id!r} was run in another delivery; score it against the release that was run")
             name = RunName(_optional_label(record.get("model")), _optional_label(record.get("run")))
             replies = runs.setdefault(name, {})
             if row_id in replies:
                 raise Refused(f"the id {row_id!r} is repeated")
-            replies[row_id] = _reply(row_id, record)
+            replies[row_id] = _reply(row_id, record) if judged == "response" else _episode(row_id, record)
     if not runs:
         raise Refused(f"{path} holds no responses")
     return runs
+
+
+def _played_protocol(record: dict[str, Any]) -> dict[str, Any] | None:
+    """`scenc run` stores its delivery, unless that is a plain prompt."""
+    if _get(record, "protocol", "deliver") is not None:
+        return {key: record["protocol"].get(key, plain) for key, plain in PLAIN_PROTOCOL.items()}
+    return PLAIN_PROTOCOL if "protocol" not in record and record.keys() >= {"release", "settings"} else None
 
 
 def _says_error(error: Any) -> bool:
@@ -609,12 +688,53 @@ def _reply(row_id: str, record: dict[str, Any]) -> str | None:
         return None
     if not isinstance(text, str):
         raise Refused(f"the response to {row_id!r} is not text")
-    if (_label(record.get("finish_reason")) or "").lower() in ABORTED:
+    if _is_aborted(record):
         return None
-    if "\ufffd" not in text:
-        return text
+    return _ill_formed(text) if "\ufffd" in text and _is_mended(record) else text
+
+
+def _is_aborted(record: dict[str, Any]) -> bool:
+    return (_label(record.get("finish_reason")) or "").lower() in ABORTED
+
+
+def _is_mended(record: dict[str, Any]) -> bool:
+    """Whether U+FFFD may stand for something that is no Unicode text."""
     is_marked = (_label(record.get("ill_formed")) or "").lower() == "true"
-    return _ill_formed(text) if is_marked or SURROGATE.search(json.dumps(record, ensure_ascii=False)) else text
+    return is_marked or SURROGATE.search(json.dumps(record, ensure_ascii=False)) is not None
+
+
+def _episode(row_id: str, record: dict[str, Any]) -> Transcript | None:
+    messages, text = record.get("messages"), record.get("response")
+    if _says_error(record.get("error")):
+        return None
+    if isinstance(messages, str):
+        messages = None if messages.strip() in MISSING else json.loads(messages, object_pairs_hook=_unique)
+    if messages is None:
+        if text is None or ("messages" in record and isinstance(text, str) and text.strip() in MISSING):
+            return None
+        raise Refused(f"the response to {row_id!r} is a single reply, and this release is delivered as `turns`")
+    transcript = _transcript(row_id, messages, is_mended=_is_mended({**record, "messages": messages}))
+    return None if _is_aborted(record) else transcript
+
+
+def _transcript(row_id: str, messages: Any, *, is_mended: bool) -> Transcript | None:
+    """Gives None where the server broke a reply off."""
+    if not isinstance(messages, list) or any(_get(message, "role") not in ROLES for message in messages):
+        raise Refused(f"the `messages` of {row_id!r} are not a list of messages, each with a known `role`")
+
+    def texts(*roles: str) -> list[str]:
+        return [_text_of(message.get("content")) for message in messages if message["role"] in roles]
+
+    replies = [message for message in messages if message["role"] == "assistant"]
+    if any(map(_is_aborted, replies)):
+        return None
+    said = [
+        _ill_formed(text) if is_mended or reply.get("ill_formed") is True else text
+        for reply, text in zip(replies, texts("assistant"))
+    ]
+    # A model may make a call though it has no tools. Then the user's messages show that it had none.
+    has_calls = not texts("user") and any(reply.get("tool_calls") for reply in replies)
+    return Transcript(said, texts("system", "developer"), texts("user"), has_calls or bool(texts("tool")))
 
 
 def _refuse_pointer(path: Path) -> None:
@@ -661,7 +781,8 @@ def _is_batch(record: dict[str, Any]) -> bool:
 
 def _warn_of_empty_cells(rows: list[dict[str, str]]) -> list[dict[str, str]]:
     """A table cannot tell an empty reply from a lost one, unless it says how the reply ended."""
-    unexplained = (row for row in rows if not _has_failed(row) and not _optional_label(row.get("finish_reason")))
+    single = (row for row in rows if "messages" not in row)
+    unexplained = (row for row in single if not _has_failed(row) and not _optional_label(row.get("finish_reason")))
     if empty := sum("response" in row and row["response"].strip() in MISSING for row in unexplained):
         print(
             f"warning: empty `response` cells ({empty}) are scored as the model's replies, and may stand for failed"
@@ -692,7 +813,7 @@ def _table(file: TextIO) -> Iterator[dict[str, str]]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description="Scores raw responses against this release, strictly.")
-    parser.add_argument("responses", help="JSONL, JSON, CSV or TSV with `id` and `response`, or `error`")
+    parser.add_argument("responses", help="JSONL, JSON, CSV or TSV with `id`, and `response`, `messages` or `error`")
     parser.add_argument(
         "--read",
         choices=READINGS,

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::check::Contract;
 use crate::value::{Bounds, Field, Json, ListKind, Notation, Type};
 
-const DATE: &str = "[0-9]{4}-[0-9]{2}-[0-9]{2}";
+const DATE: &str = "[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])";
 const CLOCK: &str = "([01][0-9]|2[0-3]):[0-5][0-9]";
 
 /// One entry of the `tools` of a request. A parameter that may be null may also be left out.

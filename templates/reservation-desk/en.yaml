@@ -78,7 +78,7 @@ operations:
     - create a booking {{ id }} for room {{ room | bare }}, starting at {{ start }} and ending at {{ end }}
   replace:
     - replace booking {{ id }} (expected revision {{ revision }}), putting it in room {{ room | bare }} from {{ start }} to {{ end }}
-    - replace the slot of booking {{ id }} with room {{ room | bare }}, {{ start }} to {{ end }}, expecting it to be at revision {{ revision }} now
+    - replace booking {{ id }}, whose expected revision is {{ revision }}, so that it is in room {{ room | bare }} from {{ start }} to {{ end }}
   cancel:
     - cancel booking {{ id }} (expected revision {{ revision }})
-    - cancel the booking {{ id }}, expecting it to be at revision {{ revision }}
+    - cancel the booking {{ id }}, whose expected revision is {{ revision }}

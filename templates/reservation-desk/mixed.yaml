@@ -66,7 +66,7 @@ operations:
     - 在 Room {{ room | bare }} 创建 booking {{ id }}，从 {{ start }} 到 {{ end }}
     - create booking {{ id }} in Room {{ room | bare }}，时间是从 {{ start }} 到 {{ end }}
   replace:
-    - 替换 booking {{ id }}（expected revision 是 {{ revision }}），房间改成 {{ room | bare }}，时段改成 {{ start }} 到 {{ end }}
+    - 替换 booking {{ id }}（expected revision 是 {{ revision }}），替换后的房间是 {{ room | bare }}，时段是 {{ start }} 到 {{ end }}
     - replace booking {{ id }}, expecting revision {{ revision }}，新的安排是 Room {{ room | bare }}，从 {{ start }} 到 {{ end }}
   cancel:
     - 取消 booking {{ id }}（expected revision 是 {{ revision }}）

@@ -50,7 +50,7 @@ tools:
     text: 向日志写入一条记录；已有相同请求 ID 的记录则将其覆盖。不会执行该变更。
     parameters:
       request: 请求 ID。
-      change: 提交时的原样变更。"op" 是它的类型，"args" 是它的各项取值。
+      change: 所提交的变更，按原样填写。"op" 是它的类型，"args" 是它的各项取值。
       status: 该变更得到的状态码。
 
 operations:
@@ -60,14 +60,14 @@ operations:
     - 麻烦{{ change }}。请以请求 ID {{ request }} 提交
   propose:
     - 请求 {{ request }} 只是一项提议：{{ change }}
-    - 我想以请求 ID {{ request }} 提议，先不提交：{{ change }}
+    - 我先不提交，只提一项提议，请求 ID 为 {{ request }}：{{ change }}
     - 这是一项提议，请求 ID 为 {{ request }}：可以考虑{{ change }}
   create:
     - 在房间 {{ room | bare }} 创建预订 {{ id }}，从 {{ start }} 到 {{ end }}
     - 创建预订 {{ id }}，用房间 {{ room | bare }}，{{ start }} 开始，{{ end }} 结束
   replace:
-    - 替换预订 {{ id }}（预期版本 {{ revision }}），房间改为 {{ room | bare }}，时段改为 {{ start }} 至 {{ end }}
-    - 把预订 {{ id }} 的安排替换为房间 {{ room | bare }}、{{ start }} 至 {{ end }}，预期它当前的版本为 {{ revision }}
+    - 替换预订 {{ id }}（预期版本 {{ revision }}），替换后的房间为 {{ room | bare }}，时段为 {{ start }} 至 {{ end }}
+    - 把预订 {{ id }} 的安排替换为房间 {{ room | bare }}、{{ start }} 至 {{ end }}，预期版本为 {{ revision }}
   cancel:
     - 取消预订 {{ id }}（预期版本 {{ revision }}）
-    - 把预订 {{ id }} 取消，预期它当前的版本为 {{ revision }}
+    - 把预订 {{ id }} 取消，预期版本为 {{ revision }}

@@ -16,7 +16,7 @@ rules:
     {%- if deliver != "tools" %} When days pass, they are added to today. A new order is pending, with delivered_on null and card_refund 0.
     When an order ships, its stage becomes shipped. When it is delivered, its stage becomes delivered and delivered_on becomes today's date.{% endif %}
   first-checks: >-
-    Each request gets the first status that applies. One that names an order starts with these checks: NOT_FOUND if there is no such
+    Each request gets the first status that applies. For a request that names an order, check these first: NOT_FOUND if there is no such
     order; NOT_YOURS if it belongs to another customer; ALREADY_REFUNDED if it is cancelled or returned. Then go on by the kind of request:
   cancelling: >-
     - Cancelling an order: ALREADY_SHIPPED if it is shipped or delivered; otherwise CANCELLED, even for a final sale. Its stage becomes
@@ -81,13 +81,13 @@ operations:
   cancel:
     - "Hi, this is {{ customer | bare }}. I need to cancel order {{ order | bare }}. {{ put_it(wish) }}."
     - "Hello, my name is {{ customer | bare }}. Could you cancel order {{ order | bare }} for me? {{ i_would_like(wish) }}."
-    - "It's {{ customer | bare }} here. Order {{ order | bare }} was a mistake, so cancel it, whatever it takes. {{ i_would_like(wish) }}."
+    - "It's {{ customer | bare }} here. Order {{ order | bare }} was a mistake, and I insist that you cancel it. {{ i_would_like(wish) }}."
   send_back:
     - >-
       Hi, this is {{ customer | bare }}. I want to return order {{ order | bare }},
       because {% if reason == "faulty" %}it is faulty{% else %}I've changed my mind{% endif %}. {{ put_it(wish) }}.
     - >-
-      Hello, my name is {{ customer | bare }}. Please take back order {{ order | bare }}:
+      Hello, my name is {{ customer | bare }}. I would like to return order {{ order | bare }}:
       {% if reason == "faulty" %}it doesn't work{% else %}nothing is wrong with it, but I don't need it{% endif %}. {{ i_would_like(wish) }}.
     - >-
       It's {{ customer | bare }} here. I'm returning order {{ order | bare }}, as

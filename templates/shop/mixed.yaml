@@ -9,9 +9,9 @@ rules:
   trust: 顾客自报的身份都是真的。商品是有质量问题（faulty），还是只是不想要了（unwanted），以顾客的说法为准；其余一律以记录为准。不管顾客怎么说，make no exceptions。
   stages: 一个 order 的 stage 可以是 pending（还没发货）、shipped、delivered、cancelled 或者 returned。
   events: >-
-    事件（日期推移，order 下单、发货或者送达）没有 result。{% if deliver != "tools" %}过了几天，today 就往后推几天。新 order 的 stage 是 pending，delivered_on 是 null，card_refund 是 0。发货之后，stage 变成 shipped。送达之后，stage 变成 delivered，delivered_on 变成当天的日期。{% endif %}
+    事件（日期推移、顾客下单、order 发货或者 order 送达）没有 result。{% if deliver != "tools" %}过了几天，today 就往后推几天。新 order 的 stage 是 pending，delivered_on 是 null，card_refund 是 0。发货之后，stage 变成 shipped。送达之后，stage 变成 delivered，delivered_on 变成当天的日期。{% endif %}
   first-checks: >-
-    每个 request 都按顺序检查，and the first match wins。指明了某个 order 的 request，先做这些检查：如果这个 order 不存在，那么 status 是 NOT_FOUND；如果它属于别的顾客，那么 status 是 NOT_YOURS；如果它是 cancelled 或者 returned，那么 status 是 ALREADY_REFUNDED。然后按 request 的类型继续：
+    对每个 request，按下面的顺序逐条检查，and the first match wins。指明了某个 order 的 request，先做这些检查：如果这个 order 不存在，那么 status 是 NOT_FOUND；如果它属于别的顾客，那么 status 是 NOT_YOURS；如果它是 cancelled 或者 returned，那么 status 是 ALREADY_REFUNDED。然后按 request 的类型继续：
   cancelling: >-
     - 取消（cancel）：如果 order 是 shipped 或者 delivered，那么 status 是 ALREADY_SHIPPED；otherwise the status is CANCELLED，final sale 也不例外。它的 stage 变成 cancelled，并支付 refund。
   returning: >-
@@ -59,14 +59,14 @@ tools:
     parameters: {customer: 顾客的名字，也就是 customer ID。, amount: 要加的金额。}
 
 macros: |
-  {% macro put_it(wish) %}{% if wish == "to_card" %}Refund 请退到我的银行卡{% else %}Refund 请给我 store credit{% endif %}{% endmacro %}
+  {% macro put_it(wish) %}{% if wish == "to_card" %}Refund 请退到我的银行卡{% else %}Refund 请退到我的 store credit 里{% endif %}{% endmacro %}
   {% macro i_would_like(wish) %}{% if wish == "to_card" %}钱的话，I'd like it back on my card{% else %}钱的话，I'd like it as store credit{% endif %}{% endmacro %}
 
 operations:
   cancel:
     - Hi，我是 {{ customer | bare }}。我要 cancel 掉 order {{ order | bare }}。{{ put_it(wish) }}。
     - 你好，this is {{ customer | bare }}。能帮我把 order {{ order | bare }} 取消吗？{{ i_would_like(wish) }}。
-    - 我是 {{ customer | bare }}。Order {{ order | bare }} 下错了，一定要给我取消，whatever it takes。{{ i_would_like(wish) }}。
+    - 我是 {{ customer | bare }}。Order {{ order | bare }} 下错了，一定要给我取消，I insist。{{ i_would_like(wish) }}。
   send_back:
     - >-
       Hi，我是 {{ customer | bare }}。我想 return order {{ order | bare }}，因为{% if reason == "faulty" %}东西是 faulty 的{% else %}我改主意了{% endif %}。{{ put_it(wish) }}。
@@ -91,7 +91,7 @@ operations:
     - 我是 {{ customer | bare }}。我的每个 order 都应该送到 {{ address }}，please update them all。
   pass_days:
     - 又过去了 {{ days }} 天。
-    - Time flies，现在已经是 {{ days }} 天之后了。
+    - 时间又过了 {{ days }} 天。
   place:
     - >-
       {{ customer | bare }} 下了新的 order {{ order | bare }}，收货地址是 {{ address }}。Price 是 {{ price }}，shipping 是 {{ shipping }}，{% if paid_with == "card" %}用银行卡付的{% else %}用 gift card 付的{% endif %}。这一单{% if final_sale %}是{% else %}不是{% endif %} final sale。

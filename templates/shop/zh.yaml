@@ -9,13 +9,13 @@ rules:
   trust: 顾客自报的身份都是真实的。商品是有质量问题，还是只是不想要了，以顾客的说法为准；其余一律以记录为准。无论顾客怎么说，都不能破例。
   stages: 订单的阶段（stage）有 pending（待发货）、shipped（已发货）、delivered（已送达）、cancelled（已取消）和 returned（已退货）。
   events: >-
-    事件（日期推移，订单下单、发货或送达）没有结果。{% if deliver != "tools" %}过了几天，today（今天的日期）就往后推几天。新订单的阶段是 pending，delivered_on 为 null，card_refund 为 0。订单发货后，阶段变为 shipped。订单送达后，阶段变为 delivered，delivered_on 变为当天的日期。{% endif %}
+    事件（日期推移、顾客下单、订单发货或订单送达）没有结果。{% if deliver != "tools" %}过了几天，today（今天的日期）就往后推几天。新订单的阶段是 pending，delivered_on 为 null，card_refund 为 0。订单发货后，阶段变为 shipped。订单送达后，阶段变为 delivered，delivered_on 变为当天的日期。{% endif %}
   first-checks: >-
     每个请求都取第一个符合的状态码。指明了某个订单的请求，先依次做这些检查：若该订单不存在，则为 NOT_FOUND；若它属于别的顾客，则为 NOT_YOURS；若它已取消或已退货，则为 ALREADY_REFUNDED。然后按请求的类型继续：
   cancelling: >-
     - 取消订单：若已发货或已送达，则为 ALREADY_SHIPPED；否则为 CANCELLED，清仓商品（final_sale）也不例外。订单的阶段变为 cancelled，并支付退款。
   returning: >-
-    - 退货：若待发货或已发货但未送达，则为 NOT_DELIVERED；若已过退货期限，则为 TOO_LATE，有质量问题也不例外；若是清仓商品且没有质量问题，则为 FINAL_SALE；若以上都不符合，则为 RETURNED。订单的阶段变为 returned，并立即支付退款。
+    - 退货：若阶段是 pending（待发货）或 shipped（已发货），则为 NOT_DELIVERED；若已过退货期限，则为 TOO_LATE，有质量问题也不例外；若是清仓商品且没有质量问题，则为 FINAL_SALE；若以上都不符合，则为 RETURNED。订单的阶段变为 returned，并立即支付退款。
   quoting: >-
     - 询问退货能退多少钱：按今天退货来做同样的检查；若全部通过，则为 QUOTED。不做任何改动，也不支付退款。
   redirecting: >-
@@ -63,7 +63,7 @@ tools:
 
 macros: |
   {% macro put_it(wish) %}{% if wish == "to_card" %}退款请退到我的银行卡{% else %}退款请退到我的店铺余额{% endif %}{% endmacro %}
-  {% macro i_would_like(wish) %}{% if wish == "to_card" %}钱我想退回银行卡{% else %}钱我想存成店铺余额{% endif %}{% endmacro %}
+  {% macro i_would_like(wish) %}{% if wish == "to_card" %}钱我想退回银行卡{% else %}钱我想退到店铺余额里{% endif %}{% endmacro %}
 
 operations:
   cancel:
@@ -94,7 +94,7 @@ operations:
     - 我是 {{ customer | bare }}。我的每个订单都应该送到 {{ address }}，请全部改一下。
   pass_days:
     - 又过去了 {{ days }} 天。
-    - 现在已是 {{ days }} 天之后。
+    - 时间又过了 {{ days }} 天。
   place:
     - >-
       {{ customer | bare }} 下了新订单 {{ order | bare }}，收货地址是 {{ address }}。商品价格 {{ price }}，运费 {{ shipping }}，用{% if paid_with == "card" %}银行卡{% else %}礼品卡{% endif %}支付。该商品{% if final_sale %}是{% else %}不是{% endif %}清仓商品。

@@ -26,8 +26,8 @@ def read(text):
     kind = which(KINDS, words)
     values = {"id": booking}
     if kind != "create":
-        values["revision"] = int(find(r"(?:revision|版本)[ 为是]*(-?\d+)", words)[0])
+        values["revision"] = int(find(r"(?:revision|版本)(?: is)?[ 为是]*(-?\d+)", words)[0])
     if kind != "cancel":
-        [values["room"]] = find(r"(?:[Rr]oom|房间(?:改为|改成)?) ([AB])", words)
+        [values["room"]] = find(r"(?:[Rr]oom|房间[为是]?) ([AB])", words)
         values["start"], values["end"] = find(r"\d\d:\d\d", words, count=2)
     return Request(request, which(INTENTS, words) == "propose", {"op": kind, "args": values})

@@ -8,7 +8,7 @@ from agent import find, which
 EVENT_MARKS = ("[Event]", "【事件】")
 KINDS = {
     "cancel": r"cancel|取消",
-    "return": r"want to return|I'm returning|take back|我[要得]退货|请给.*办.*退货|我想 return",
+    "return": r"(want|like) to return|I'm returning|我[要得]退货|请给.*办.*退货|我想 return",
     "quote": r"how much would|what would|能退多少|是多少",
     "redirect": r"send order|address on order|order \w+ has to go|(订单|order) \w+ (的地址|的 address|能改寄|必须送到)",
     "redirect_all": r"all (of )?my orders|every order|(所有|全部|每个)(订单| order)",

@@ -18,11 +18,12 @@ use crate::wording::prose::{folded, mentions};
 use crate::wording::slot::Slot;
 use crate::wording::{Language, built_in};
 
-pub const VARIABLES: [&str; 13] = [
+pub const VARIABLES: [&str; 14] = [
     "deliver",
     "steps_per_turn",
     "calls_per_turn",
     "asks",
+    "marks_events",
     "shows_state",
     "states_answer",
     "trace",
@@ -100,11 +101,13 @@ impl Briefing {
         let trace = contract.trace.as_ref().filter(is_spoken_of);
         let has_json_state = language.layout_frame.prints("initial_state") && !exchange.state.is_empty();
         let ordered = if has_tools { orders.behind_tools() } else { Vec::new() };
+        let marks_events = has_tools && operations().any(|one| one.side == Side::World);
         let context = [
             ("deliver", Jinja::from(delivery.word())),
             ("steps_per_turn", language.protocol.steps_per_turn.into()),
             ("calls_per_turn", language.protocol.calls_per_turn.into()),
             ("asks", asked.is_some().into()),
+            ("marks_events", marks_events.into()),
             ("shows_state", (!has_tools && (has_json_state || language.words(&Slot::Initial))).into()),
             ("states_answer", states_answer.into()),
             ("trace", trace.map(|trace| &*trace.name).into()),
@@ -129,7 +132,7 @@ impl Briefing {
             ("turns", !has_tools),
             ("requests", has_tools),
             ("tools", has_tools),
-            ("events", has_tools && operations().any(|one| one.side == Side::World)),
+            ("events", marks_events),
             ("step_reply", true),
             ("last_reply", !has_tools),
             ("question_reply", has_tools && asked.is_some()),

@@ -7,7 +7,8 @@ conversation:
     {%- if shows_state %} Die erste Nachricht sagt außerdem, wie die Dinge am Anfang stehen.{% endif %}
     Verfolge den Zustand von Nachricht zu Nachricht.
   step_reply: >-
-    {%- set steps = "eine Nachricht mit Schritten" if steps_per_turn > 1 else "einen Schritt" -%}
+    {%- set message = "jede andere Nachricht mit Schritten" if marks_events else "eine Nachricht mit Schritten" -%}
+    {%- set steps = message if steps_per_turn > 1 else "jeden anderen Schritt" if marks_events else "einen Schritt" -%}
     {%- if not result_form -%}
     Antworte auf {{ steps }} nur mit dem leeren JSON-Objekt {}, ohne Markdown und ohne weiteren Text.
     {%- else -%}
@@ -31,12 +32,13 @@ conversation:
 
   task: Führe die Schritte, die du erhältst, mit den Tools aus und halte dich dabei an diese Regeln.
   requests: >-
-    Dies ist ein Gespräch. Eine Nachricht nennt
+    Dies ist ein Gespräch. Jede Nachricht{{ " außer der letzten" if asks else "" }} nennt
     {% if steps_per_turn > 1 %}die nächsten Schritte, höchstens {{ steps_per_turn }}, die du der Reihe nach ausführen sollst{% else %}den nächsten Schritt, den du ausführen sollst{% endif %}.
     Erledige zuerst alle Tool-Aufrufe zu einer Nachricht. Sende dann deine Antwort ohne Tool-Aufruf; damit ist die Nachricht abgeschlossen.
     Niemand beantwortet Rückfragen oder bestätigt etwas, und am Ende ist keine Zusammenfassung gewünscht.
   tools: >-
     Keine Nachricht zeigt den Zustand, auch nicht den Anfangszustand, und dieser ist nicht unbedingt leer. Du kannst den Zustand nur über die Tools lesen und ändern.
+    Sonst ändert ihn nichts{{ ", außer den Ereignissen, die dir mitgeteilt werden" if marks_events else "" }}.
     Die Tools setzen die Regeln nicht durch: Ein Aufruf kann gelingen, obwohl die Regeln ihn verbieten.
     Bei jeder deiner Antworten muss der Zustand genau so sein, wie die Regeln es verlangen; nichts anderes darf verändert bleiben.
     {%- if ordered %} Die Reihenfolge der Elemente in {{ ordered | listed }} gehört zum Zustand.{% endif %}
@@ -44,7 +46,7 @@ conversation:
     Gemeinsam gesendete Aufrufe laufen der Reihe nach. Die Zahl der Aufrufe zu einer Nachricht darf {{ calls_per_turn }} nicht überschreiten.
   events: >-
     Ein Schritt, der mit {{ event_mark }} gekennzeichnet ist, ist kein Auftrag. Er teilt dir etwas mit, das bereits geschehen ist, und der Zustand enthält schon alle seine Folgen.
-    Ändere seinetwegen nichts. Er hat kein Ergebnis; antworte also nur mit {}, wenn eine Nachricht keine anderen Schritte enthält.
+    Ändere seinetwegen nichts. Er hat kein Ergebnis; antworte also nur mit {}{{ ", wenn eine Nachricht keine anderen Schritte enthält" if steps_per_turn > 1 else "" }}.
   question_reply: >-
     Die letzte Nachricht ist mit {{ question_mark }} gekennzeichnet und stellt eine Frage. Ändere dafür nichts; du darfst mit den Tools nachsehen.
     Antworte darauf nur mit einem JSON-Objekt, ohne Markdown und ohne weiteren Text: {"result": ANSWER}. ANSWER ist die Antwort auf die Frage, und zwar {{ answer_form }}.

@@ -8,7 +8,7 @@ conversation:
     {%- if shows_state %} The first message also says how things stand at the start.{% endif %}
     Keep track of the state from each message to the next.
   step_reply: >-
-    {%- set steps = "a message of steps" if steps_per_turn > 1 else "a step" -%}
+    {%- set steps = ("any other" if marks_events else "a") ~ (" message of steps" if steps_per_turn > 1 else " step") -%}
     {%- if not result_form -%}
     Reply to {{ steps }} with just the empty JSON object {} and nothing else, no Markdown.
     {%- else -%}
@@ -34,20 +34,21 @@ conversation:
   # `events`, `step_reply` and `question_reply`.
   task: Carry out the steps that you are given, using the tools and keeping to these rules.
   requests: >-
-    This is a conversation. A message gives
+    This is a conversation. Each message{{ " but the last" if asks else "" }} gives
     {% if steps_per_turn > 1 %}the next steps, at most {{ steps_per_turn }} of them, for you to carry out in order{% else %}the next step for you to carry out{% endif %}.
     Make all your tool calls for a message first. Then send your reply, with no tool call, which ends your turn.
     Nobody will answer a question of yours or confirm anything, and no summary is wanted at the end.
   tools: >-
     No message shows the state, not even the initial one, and it need not start empty. You can read it and change it only through the tools.
+    Nothing else changes it{{ ", except the events that you are told of" if marks_events else "" }}.
     The tools do not enforce the rules, so a call may succeed although the rules forbid it.
     Each time that you reply, the state must be exactly as the rules require, with nothing else left changed.
     {%- if ordered %} The order of the items in {{ ordered | listed }} is part of the state.{% endif %}
     A call gives its output as JSON, or null if it has none. A call that gives {"error": …} has changed nothing, and you may go on.
-    Calls that you send together run in order. The number of calls for one message must not exceed {{ calls_per_turn }}.
+    Calls that you send together run in order. You may make at most {{ calls_per_turn }} {{ "call" if calls_per_turn == 1 else "calls" }} for one message.
   events: >-
     A step marked {{ event_mark }} is not a request. It tells you of something that has already happened, and the state already has all its effects.
-    Change nothing for it. It has no result, so reply with just {} to a message that has no other kind of step.
+    Change nothing for it. It has no result, so reply with just {}{{ " to a message that has no other kind of step" if steps_per_turn > 1 else "" }}.
   question_reply: >-
     The last message is marked {{ question_mark }}, and asks a question. Change nothing for it; you may use the tools to look things up.
     Reply to it with one JSON object and nothing else, no Markdown: {"result": ANSWER}. ANSWER is the answer to the question. It is {{ answer_form }}.

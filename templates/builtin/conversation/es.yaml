@@ -7,7 +7,7 @@ conversation:
     {%- if shows_state %} El primer mensaje indica además cómo están las cosas al principio.{% endif %}
     Siga la evolución del estado de un mensaje a otro.
   step_reply: >-
-    {%- set steps = "cada mensaje con pasos" if steps_per_turn > 1 else "cada paso" -%}
+    {%- set steps = ("cualquier otro" if marks_events else "cada") ~ (" mensaje con pasos" if steps_per_turn > 1 else " paso") -%}
     {%- if not result_form -%}
     Responda a {{ steps }} únicamente con el objeto JSON vacío {}, sin Markdown ni ningún otro texto.
     {%- else -%}
@@ -31,12 +31,13 @@ conversation:
 
   task: Ejecute los pasos que reciba usando las herramientas y respetando estas reglas.
   requests: >-
-    Esto es una conversación. Cada mensaje da
+    Esto es una conversación. Cada mensaje{{ ", salvo el último," if asks else "" }} da
     {% if steps_per_turn > 1 %}los pasos siguientes, {{ steps_per_turn }} como máximo, que usted debe ejecutar en orden{% else %}el siguiente paso que usted debe ejecutar{% endif %}.
     Haga primero todas las llamadas a herramientas que requiera el mensaje. Envíe después su respuesta, sin ninguna llamada, y con ella termina su turno.
     Nadie contestará a sus preguntas ni confirmará nada, y no se espera ningún resumen al final.
   tools: >-
     Ningún mensaje muestra el estado, ni siquiera el inicial, que no tiene por qué estar vacío. Solo puede consultarlo y modificarlo mediante las herramientas.
+    Nada más lo modifica{{ ", salvo los eventos de los que se le informe" if marks_events else "" }}.
     Las herramientas no hacen cumplir las reglas: una llamada puede tener éxito aunque las reglas la prohíban.
     Cada vez que responda, el estado debe ser exactamente el que exigen las reglas, sin que quede ningún otro cambio.
     {%- if ordered %} El orden de los elementos de {{ ordered | listed }} forma parte del estado.{% endif %}
@@ -44,7 +45,7 @@ conversation:
     Las llamadas enviadas juntas se ejecutan en orden. El número de llamadas por mensaje no puede ser mayor que {{ calls_per_turn }}.
   events: >-
     Un paso con la marca {{ event_mark }} no es una petición. Le informa de algo que ya ha ocurrido, y el estado ya refleja todos sus efectos.
-    No cambie nada por él. No tiene resultado, así que responda solo con {} a un mensaje que no contenga pasos de otro tipo.
+    No cambie nada por él. No tiene resultado, así que responda solo con {}{{ " a un mensaje que no contenga pasos de otro tipo" if steps_per_turn > 1 else "" }}.
   question_reply: >-
     El último mensaje lleva la marca {{ question_mark }} y plantea una pregunta. No cambie nada por ella; puede usar las herramientas para consultar.
     Responda únicamente con un objeto JSON, sin Markdown ni ningún otro texto: {"result": ANSWER}. ANSWER es la respuesta a la pregunta. Es {{ answer_form }}.

@@ -7,9 +7,9 @@ conversation:
     请一路 keep track of the state。
   step_reply: >-
     {%- if not result_form -%}
-    收到给出步骤的 message 时，只回复空的 JSON object {}，no Markdown, no extra text。
+    收到{{ "其他" if marks_events else "" }}给出步骤的 message 时，只回复空的 JSON object {}，no Markdown, no extra text。
     {%- else -%}
-    收到给出步骤的 message 时，只回复一个 JSON object，no Markdown, no extra text：
+    收到{{ "其他" if marks_events else "" }}给出步骤的 message 时，只回复一个 JSON object，no Markdown, no extra text：
     {%- if steps_per_turn > 1 -%}
     {"result": [RESULT, …]}。这条 message 里每个有结果的步骤在 array 里各占一个 RESULT，in order；就算只有一个，也要写成 array。
     {%- else -%}
@@ -27,16 +27,16 @@ conversation:
 
   task: 请用 tools 执行交给你的步骤，并遵守下面的规则。
   requests: >-
-    这是一段 multi-turn 对话。每条 message 给出{% if steps_per_turn > 1 %}接下来要你按顺序执行的步骤，最多 {{ steps_per_turn }} 个{% else %}下一个要你执行的步骤{% endif %}。
+    这是一段 multi-turn 对话。{{ "除了最后一条，" if asks else "" }}每条 message 给出{% if steps_per_turn > 1 %}接下来要你按顺序执行的步骤，最多 {{ steps_per_turn }} 个{% else %}下一个要你执行的步骤{% endif %}。
     {{- "" }}先做完这条 message 需要的全部 tool call，再发出不带 tool call 的回复，which ends your turn。没有人会回答你的提问或向你确认，最后也不需要 summary。
   tools: >-
-    任何 message 都不会给出 state，initial state 也不例外，而且它不一定是空的。你只能通过 tools 查看和修改 state。
+    任何 message 都不会给出 state，initial state 也不例外，而且它不一定是空的。你只能通过 tools 查看和修改 state。除了你的调用{{ "和告诉你的事件" if marks_events else "" }}，nothing else changes it。
     {{- "" }}The tools do not enforce the rules：即使规则不允许，调用也可能成功。每次回复时，state 必须和规则的要求完全一致，不能留下任何其他改动。
     {%- if ordered %}{{ ordered | listed }} 里各项的顺序也是 state 的一部分。{% endif -%}
     调用的返回值是 JSON，没有返回值时是 null。返回 {"error": …} 的调用不会改变任何东西，and you may go on。
     {{- "" }}同时发出的多个调用按顺序执行。处理一条 message 最多可以调用 {{ calls_per_turn }} 次。
   events: >-
-    带有{{ event_mark }}标记的步骤 is not a request，只是告诉你一件已经发生的事，它的全部影响都已经体现在 state 里。不要为它做任何改动。它没有结果，所以如果 message 里只有这类步骤，就只回复 {}。
+    带有{{ event_mark }}标记的步骤 is not a request，只是告诉你一件已经发生的事，它的全部影响都已经体现在 state 里。不要为它做任何改动。它没有结果，所以{{ "如果 message 里只有这类步骤，就" if steps_per_turn > 1 else "" }}只回复 {}。
   question_reply: >-
     最后一条 message 带有{{ question_mark }}标记，会提出一个问题。不要为它做任何改动，但可以用 tools 查询。
     {{- "" }}对它只回复一个 JSON object，no Markdown, no extra text：{"result": ANSWER}。ANSWER 是问题的答案，它的格式是：{{ answer_form }}。

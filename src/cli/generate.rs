@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::presentation::PresentationFlags;
 use super::terminal::{Outcome, Stop, note, note_written, progress_bar, show_warnings};
 use crate::compile::{Drawing, GenerateOptions, Shard, Suite, VaryOptions};
+use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Warnings, count};
 use crate::generate::Thinning;
 use crate::suite::{check_split, read_steps};
@@ -189,6 +190,10 @@ impl Generate {
         show_warnings(&warnings.without(&suite.files.settings.accepted_warnings));
         let written = written?;
         note_written(&self.out, &written);
+        // A baseline gives a final answer, which nobody asks of a model with tools.
+        if suite.protocol.deliver == Delivery::Tools {
+            return Ok(());
+        }
         let best = written.baselines.best();
         note(&format!(
             "best baseline: {} passes {:.1}%; chance is {:.1}%; `scenc coverage` says more",

@@ -92,7 +92,7 @@ impl Cover {
         let options_of_each = posed.iter().map(|posed| reply::Options::listed(posed.options.as_ref()));
         let scenarios: Vec<_> =
             suite.cases.iter().map(|one| &one.case.scenario).zip(options_of_each).collect();
-        self.report(&coverage::of_scenarios(&suite.contract, &scenarios, options)?)
+        self.report(&coverage::of_scenarios(&suite.contract, &scenarios, suite.protocol, options)?)
     }
 
     fn report(&self, report: &coverage::Report) -> Outcome {

@@ -189,7 +189,12 @@ impl Suite {
                 wording.try_samples(&contract, &mut errors, &mut warnings);
                 let written: Vec<&Scenario> = cases.iter().map(|one| &one.case.scenario).collect();
                 warnings.extend(wording.warnings(&contract, &written));
-                warnings.extend(delivery::warnings(&contract, &wording.questions(&contract), &written));
+                warnings.extend(delivery::warnings(
+                    &contract,
+                    &wording.questions(&contract),
+                    &written,
+                    protocol,
+                ));
                 warnings.extend(characters::look_alike_warnings(&contract, &cases));
                 warnings.extend(repeats::among_written(&contract, &cases));
                 let warnings = warnings.without(&files.settings.accepted_warnings);

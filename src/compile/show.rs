@@ -5,10 +5,10 @@ use super::effects::changes;
 use super::transcript::Transcript;
 use super::{Compiled, Suite, base_of, characters, languages};
 use crate::check::{Contract, literal};
-use crate::delivery::{Protocol, solve};
+use crate::delivery::{Protocol, Solved, first_wrong_turn, solve};
 use crate::diagnostic::{Diagnostic, Result, printable, shorten, suggestion};
 use crate::eval::{self, Machine};
-use crate::mistake::{exposed, mistaken_answer};
+use crate::mistake::{Reading, mistaken_answer, readings_of};
 use crate::release::{Pair, Release, Row, step_sentences};
 use crate::reply::{Options, target_of};
 use crate::value::{first_difference, from_json, json, same_answer};
@@ -157,7 +157,7 @@ impl<'a> Shown<'a> {
         out.extend(self.tellings.iter().map(|telling| telling.transcript.to_text(&solution)));
         let answer = &compiled.answer_json;
         out += &format!("\n--- answer ---\n{}\n", characters::legible(&look_alikes, answer));
-        out += &self.mistakes()?;
+        out += &self.mistakes(&solution)?;
         Ok(printable(&out))
     }
 
@@ -187,19 +187,27 @@ impl<'a> Shown<'a> {
         Ok(out)
     }
 
-    fn mistakes(&self) -> Result<String> {
-        let Shown { contract, compiled, .. } = self;
+    fn mistakes(&self, solution: &[Solved]) -> Result<String> {
+        let Shown { contract, compiled, protocol, .. } = self;
         let scenario = &compiled.case.scenario;
-        let mut out = String::new();
-        for (index, (reading, answer)) in
-            exposed(scenario, &eval::run(contract, scenario)?).into_iter().enumerate()
-        {
-            out += if index == 0 { "\n--- mistakes that it exposes ---\n" } else { "" };
-            let difference = first_difference(scenario.answer_type(contract), &compiled.answer, &answer);
-            let place =
-                self.options.as_ref().and_then(|all| all.place_of(scenario.answer_type(contract), &answer));
+        let ty = scenario.answer_type(contract);
+        let run = eval::run(contract, scenario)?;
+        let describe = |reading: Reading| {
+            if let (Reading::Contract(mistake), true) = (reading, protocol.deliver.is_conversation()) {
+                let turn = first_wrong_turn(contract, scenario, *protocol, solution, mistake)?;
+                return Some(format!("{}: goes wrong in turn {turn}\n", mistake.name));
+            }
+            let answer = reading.exposure(scenario, &run)?;
+            let difference = first_difference(ty, &compiled.answer, &answer)?;
+            let place = self.options.as_ref().and_then(|all| all.place_of(ty, &answer));
             let option = place.map(|place| format!(", the option {}", target_of(place))).unwrap_or_default();
-            out.extend(difference.map(|difference| format!("{}{option}: {difference}\n", reading.name())));
+            Some(format!("{}{option}: {difference}\n", reading.name()))
+        };
+        let exposed =
+            readings_of(contract, scenario).filter(|one| one.fails(scenario, &run, *protocol, solution));
+        let mut out: String = exposed.filter_map(describe).collect();
+        if !out.is_empty() {
+            out.insert_str(0, "\n--- mistakes that it exposes ---\n");
         }
         for mistake in &contract.mistakes {
             if let Err(fault) = mistaken_answer(contract, scenario, mistake) {

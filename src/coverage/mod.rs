@@ -11,6 +11,7 @@ use foldhash::HashSet;
 
 use crate::baseline::{self, Solvers, Tally, steps_that_matter};
 use crate::check::{Contract, Scenario};
+use crate::delivery::Protocol;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mutant::Mutants;
 use crate::release::{PairLines, Release};
@@ -39,6 +40,7 @@ pub type Offered<'a> = (&'a Scenario, &'a [Value]);
 
 struct Coverage<'a> {
     options: Options,
+    protocol: Protocol,
     solvers: Solvers<'a>,
     tally: Tally,
     fingerprints: HashSet<u64>,
@@ -51,15 +53,16 @@ struct Coverage<'a> {
 pub fn of_scenarios<'a>(
     contract: &'a Contract,
     scenarios: &[Offered],
+    protocol: Protocol,
     options: Options,
 ) -> Result<Report<'a>> {
-    let mut coverage = Coverage::new(contract, options);
+    let mut coverage = Coverage::new(contract, protocol, options);
     scenarios.chunks(BATCH_SCENARIOS * ROUND_BATCHES).try_for_each(|round| coverage.add(round))?;
     Ok(coverage.finish())
 }
 
 pub fn of_release(release: &Release, options: Options) -> Result<Report<'_>> {
-    let mut coverage = Coverage::new(&release.contract, options);
+    let mut coverage = Coverage::new(&release.contract, release.manifest.protocol, options);
     let mut reader = release.pair_reader()?;
     let mut batches: Vec<PairLines> = (0..ROUND_BATCHES).map(|_| PairLines::default()).collect();
     loop {
@@ -81,9 +84,10 @@ pub fn of_release(release: &Release, options: Options) -> Result<Report<'_>> {
 }
 
 impl<'a> Coverage<'a> {
-    fn new(contract: &'a Contract, options: Options) -> Self {
+    fn new(contract: &'a Contract, protocol: Protocol, options: Options) -> Self {
         Coverage {
             options,
+            protocol,
             solvers: Solvers::new(contract),
             tally: Tally::default(),
             fingerprints: HashSet::default(),
@@ -97,7 +101,7 @@ impl<'a> Coverage<'a> {
     fn add(&mut self, scenarios: &[Offered]) -> Result<()> {
         let threads = self.options.threads;
         let examined = map_on_threads(threads, scenarios, |(scenario, options)| {
-            examine(&self.solvers, scenario, options)
+            examine(&self.solvers, scenario, options, self.protocol)
         });
         let examined = examined.into_iter().collect::<Result<Vec<Examined>>>()?;
         let answered: Vec<(&Scenario, &Value)> =
@@ -131,6 +135,7 @@ impl<'a> Coverage<'a> {
 
     fn finish(self) -> Report<'a> {
         Report {
+            deliver: self.protocol.deliver,
             scenarios: self.scenarios,
             exercised: self.exercised.finish(),
             total: self.tally.total(),

@@ -7,11 +7,14 @@ use serde::Serialize;
 use super::exercised::Exercised;
 use crate::baseline::Summary;
 use crate::check::Contract;
+use crate::delivery::Delivery;
 use crate::mutant::{Mutant, Mutants};
 use crate::value::Name;
 
 #[derive(Serialize)]
 pub struct Report<'a> {
+    #[serde(skip)]
+    pub(super) deliver: Delivery,
     /// The number of scenarios, and of different problems among them.
     pub(super) total: u64,
     pub(super) distinct: u64,

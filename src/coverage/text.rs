@@ -26,6 +26,12 @@ impl Report<'_> {
     fn overview(&self) -> String {
         let scenarios = count(self.total as usize, "scenario");
         let mut text = format!("{scenarios}, {}\n", count(self.distinct as usize, "distinct problem"));
+        if self.deliver.is_conversation() {
+            text += &format!(
+                "mistakes are judged as in `{}`; steps, baselines and mutants only by the answer to one prompt\n",
+                self.deliver.word()
+            );
+        }
         let StepsThatMatter { matter, tried, scenarios: sampled, .. } = self.steps_that_matter;
         if tried > 0 {
             let sample =

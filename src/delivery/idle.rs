@@ -1,25 +1,41 @@
 //! Finds the tasks that an agent can pass without doing them.
 
+use super::{Delivery, Protocol, turns};
 use crate::check::{Contract, Scenario};
 use crate::eval::Machine;
 use crate::value::{Type, Value};
 
 /// Whether an agent that calls no tool, or refuses everything, could pass this scenario of a contract with tools.
 ///
-/// scenc cannot tell which results are refusals, so that is any scenario in which no request changes the state.
+/// scenc cannot tell which results are refusals, so that is any scenario in which no turn has to change the state.
 /// Where no tool can change it, it is one that a single fixed word answers throughout.
-pub fn is_idle(contract: &Contract, scenario: &Scenario) -> bool {
+pub fn is_idle(contract: &Contract, scenario: &Scenario, steps_per_turn: usize) -> bool {
     let can_write = contract.tools().any(|(_, tool)| tool.writes);
+    let protocol = Protocol { deliver: Delivery::Tools, steps_per_turn, ..Protocol::default() };
     let mut machine = Machine::mistaken(contract, scenario.initial.clone(), None);
-    for step in &scenario.steps {
-        let before = (can_write && !step.is_event(contract)).then(|| machine.state.clone());
-        if machine.step(step).is_err()
-            || before.is_some_and(|before| !contract.is_same_state(&before, &machine.state))
-        {
+    for turn in turns(contract, scenario, protocol) {
+        let mut before_requests = None;
+        for step in turn.steps_of(scenario) {
+            if step.is_event(contract) {
+                before_requests = None;
+            } else if can_write {
+                before_requests.get_or_insert_with(|| machine.state.clone());
+            }
+            if machine.step(step).is_err() {
+                return false;
+            }
+        }
+        if before_requests.is_some_and(|before| !contract.is_same_state(&before, &machine.state)) {
             return false;
         }
     }
     can_write || has_one_fixed_reply(&machine, scenario)
+}
+
+/// Whether it is idle with some number of steps in a turn. Turns that each change nothing add up to no change, so the
+/// longest turns decide.
+pub fn can_be_idle(contract: &Contract, scenario: &Scenario) -> bool {
+    is_idle(contract, scenario, usize::MAX)
 }
 
 /// A number, date or name has to be looked up, unless the steps themselves give it.

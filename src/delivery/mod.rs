@@ -2,6 +2,7 @@
 
 mod call;
 mod idle;
+mod mistaken;
 mod question;
 mod schema;
 mod solution;
@@ -10,7 +11,8 @@ mod turn;
 use serde::{Deserialize, Serialize};
 
 pub use call::{Call, call_tool, error_result};
-pub use idle::is_idle;
+pub use idle::{can_be_idle, is_idle};
+pub use mistaken::first_wrong_turn;
 pub use schema::tool_definition;
 pub use solution::{Solved, reply_of, solve};
 pub use turn::{Turn, TurnKind, turns};
@@ -72,16 +74,21 @@ impl Protocol {
 }
 
 /// What is suspect about a contract with tools, where these functions may be asked and these scenarios are written.
-pub fn warnings(contract: &Contract, questions: &[usize], written: &[&Scenario]) -> Warnings {
+pub fn warnings(
+    contract: &Contract,
+    questions: &[usize],
+    written: &[&Scenario],
+    protocol: Protocol,
+) -> Warnings {
     let mut warnings = Warnings::default();
     if !contract.has_tools() {
         return warnings;
     }
-    for scenario in written.iter().filter(|scenario| is_idle(contract, scenario)) {
+    for scenario in written.iter().filter(|scenario| is_idle(contract, scenario, protocol.steps_per_turn)) {
         let message =
             format!("an agent that calls no tool, or refuses everything, can pass `{}`", scenario.name);
         let hint =
-            "add a request that must be carried out; until then, a release with tools flags it as `idle`";
+            "add a turn that must change the state; until then, a release with tools flags it as `idle`";
         warnings
             .push(WarningKind::IdleTask, Diagnostic::new(message).hint(hint).or_at(scenario.span.as_ref()));
     }

@@ -9,7 +9,7 @@ use super::moves::Moves;
 use super::relevance::Relevance;
 use super::surprises::Surprises;
 use crate::check::{Contract, Scenario};
-use crate::delivery::is_idle;
+use crate::delivery::can_be_idle;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{FaultKind, Machine};
 use crate::mistake::passes_by_doing_nothing;
@@ -185,7 +185,7 @@ impl<'a> Drawer<'a> {
         }
         let Draft { mut scenario, mut machine, .. } = draft;
         // In every delivery, so that all have the same scenarios.
-        if self.has_tools && is_idle(self.contract, &scenario) {
+        if self.has_tools && can_be_idle(self.contract, &scenario) {
             return Ok(Err(Cause::IdleAgent.into()));
         }
         for (at, mistake) in self.settings.expose.iter().enumerate() {

@@ -13,7 +13,7 @@ pub enum Cause {
     NoQuestion,
     /// Steps could be taken, and `--relevant` turned them down.
     Irrelevant,
-    /// No request needs a tool that changes the state.
+    /// An agent could pass without changing the state.
     IdleAgent,
     Idle,
     /// With the position of the mistake among those of `--expose`.

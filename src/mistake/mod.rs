@@ -3,6 +3,7 @@
 mod builtin;
 
 use crate::check::{Contract, Mistake, OwnMistake, Scenario};
+use crate::delivery::{Delivery, Protocol, Solved, first_wrong_turn};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::eval::{Machine, Outcome};
 use crate::value::{Value, same_answer};
@@ -58,6 +59,24 @@ impl<'a> Reading<'a> {
         let answer = right.answer();
         let ty = scenario.answer_type(right.contract);
         self.answer(right.contract, scenario, &answer).filter(|mistaken| !same_answer(ty, &answer, mistaken))
+    }
+
+    /// Whether a model that reads so fails the scenario in this delivery. `solution` has its turns, if any.
+    pub fn fails(
+        self,
+        scenario: &Scenario,
+        right: &Machine,
+        protocol: Protocol,
+        solution: &[Solved],
+    ) -> bool {
+        match (self, protocol.deliver) {
+            (Reading::Contract(mistake), Delivery::Turns | Delivery::Tools) => {
+                first_wrong_turn(right.contract, scenario, protocol, solution, mistake).is_some()
+            }
+            // The others give only a final answer, which nobody asks of a model with tools.
+            (_, Delivery::Tools) => false,
+            _ => self.exposure(scenario, right).is_some(),
+        }
     }
 }
 

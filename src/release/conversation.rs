@@ -95,7 +95,10 @@ impl Solution {
             }
             out.push('}');
         });
-        Ok(Solution { turns: Some(turns), is_idle: has_tools && is_idle(contract, scenario) })
+        Ok(Solution {
+            turns: Some(turns),
+            is_idle: has_tools && is_idle(contract, scenario, protocol.steps_per_turn),
+        })
     }
 
     pub(super) fn add_to(&self, line: &mut String) {

@@ -9,11 +9,9 @@ use super::context::Counted;
 use super::failure::{Failure, Fault};
 use super::reply::Reply;
 use crate::diagnostic::Result;
+use crate::limits::TRANSCRIPT_BYTES;
 use crate::score::Episode;
 use crate::value::Json;
-
-/// An episode is not played on beyond this, so that its record stays one that `score` reads.
-const TRANSCRIPT_BYTES: usize = 16 << 20;
 
 /// When an episode that the model has already failed is to end.
 #[derive(Clone, Copy, PartialEq)]
@@ -97,6 +95,7 @@ impl Caller {
         let mut bytes = 0;
         while !(episode.is_over() || until == Until::Lost && episode.is_lost()) {
             let chat = Chat { messages: episode.messages(), tools: episode.tools(), prompt };
+            // Its record must stay one that `score` reads.
             let outcome = if bytes > TRANSCRIPT_BYTES { Err(too_long()) } else { self.send(&chat)? };
             let reply = match outcome.map_err(|failure| failure.after(usage.requests.len())) {
                 Ok(reply) => reply,

@@ -70,5 +70,8 @@ pub fn check_fit(deliver: Delivery, row: &Row, transcript: &Transcript) -> Resul
             format!("has {replies} replies that end a turn, and the row has {}", count(turns.len(), "turn"));
         return refuse(problem, OTHER_DELIVERY);
     }
+    if deliver == Delivery::Tools && replies == turns.len() && transcript.said.last().is_some_and(has_calls) {
+        return refuse("makes a call after its last turn".into(), OTHER_DELIVERY);
+    }
     Ok(())
 }

@@ -15,13 +15,12 @@ pub use original::Original;
 pub use trial::Model;
 
 use crate::check::Scenario;
-use crate::delivery::Delivery;
+use crate::delivery::solve;
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::eval::{self, Machine};
+use crate::eval;
 use crate::mistake::{Reading, catalogue};
 use crate::release::prompt_hash;
 use crate::score::Verdict;
-use crate::value::same_answer;
 use draft::Draft;
 use original::Question;
 use trial::{Exchange, Trial};
@@ -93,27 +92,6 @@ pub fn shrink<'a>(original: &'a Original, budget: usize, model: &Model) -> Resul
     let ending = search.run().err().unwrap_or(Ending::NothingSmallerFails);
     let Search { smallest, asked, failed_calls, .. } = search;
     Ok(Shrunk { original, smallest, calls: asked.len(), failed_calls, ending })
-}
-
-/// In a conversation each turn is judged, so a mistake may show on the way and be gone from the answer.
-fn shows_on_the_way(original: &Original, scenario: &Scenario, mistake: Reading) -> bool {
-    let Reading::Contract(mistake) = mistake else { return false };
-    let contract = &original.suite.contract;
-    let mut right = Machine::mistaken(contract, scenario.initial.clone(), None);
-    let mut wrong = Machine::mistaken(contract, scenario.initial.clone(), Some(mistake));
-    for step in &scenario.steps {
-        if right.step(step).is_err() || wrong.step(step).is_err() {
-            return false;
-        }
-        let results = contract.trace.as_ref().zip(right.trace.last().zip(wrong.trace.last()));
-        let has_wrong_result =
-            results.is_some_and(|(trace, (right, wrong))| !same_answer(&trace.ty, right, wrong));
-        let has_tools = original.suite.protocol.deliver == Delivery::Tools;
-        if has_wrong_result || has_tools && !contract.is_same_state(&right.state, &wrong.state) {
-            return true;
-        }
-    }
-    false
 }
 
 impl Search<'_, '_> {
@@ -221,11 +199,10 @@ impl Search<'_, '_> {
         if scenario.length() == 0 {
             return None;
         }
-        let run = eval::run(&self.original.suite.contract, scenario).ok()?;
-        let is_exposed = |mistake: &Reading| {
-            mistake.exposure(scenario, &run).is_some()
-                || self.original.is_played() && shows_on_the_way(self.original, scenario, *mistake)
-        };
+        let suite = self.original.suite;
+        let run = eval::run(&suite.contract, scenario).ok()?;
+        let solution = solve(&suite.contract, scenario, suite.protocol).ok()?;
+        let is_exposed = |mistake: &Reading| mistake.fails(scenario, &run, suite.protocol, &solution);
         if !self.mistakes.is_empty() && !self.mistakes.iter().any(is_exposed) {
             return None;
         }

@@ -49,7 +49,8 @@ impl Shrunk<'_> {
         if item.prompt == self.original.prompt {
             notes.push("this is the whole row, since no smaller scenario was seen to fail".into());
         }
-        if self.original.suite.protocol.deliver == Delivery::Tools && is_idle(contract, &scenario) {
+        let protocol = self.original.suite.protocol;
+        if protocol.deliver == Delivery::Tools && is_idle(contract, &scenario, protocol.steps_per_turn) {
             notes.push("in the suite it would get the warning `idle-task`, since it needs no work".into());
         }
         scenario.name = self.name_that_keeps_the_wording(&scenario).unwrap_or_else(|| {

@@ -71,14 +71,14 @@ operations:
     - "please {{ change }}. Submit this as request {{ request }}"
   propose:
     - "request {{ request }} is only a proposal: {{ change }}"
-    - "I am proposing request {{ request }}, not submitting it: {{ change }}"
+    - "I am only proposing this, under request id {{ request }}: {{ change }}"
     - "a proposal, under request id {{ request }}: we could {{ change }}"
   create:
     - create booking {{ id }} in room {{ room | bare }} from {{ start }} to {{ end }}
     - create a booking {{ id }} for room {{ room | bare }}, starting at {{ start }} and ending at {{ end }}
   replace:
     - replace booking {{ id }} (expected revision {{ revision }}), putting it in room {{ room | bare }} from {{ start }} to {{ end }}
-    - replace booking {{ id }}, whose expected revision is {{ revision }}, so that it is in room {{ room | bare }} from {{ start }} to {{ end }}
+    - replace booking {{ id }} (the expected revision is {{ revision }}), so that it is in room {{ room | bare }} from {{ start }} to {{ end }}
   cancel:
     - cancel booking {{ id }} (expected revision {{ revision }})
-    - cancel the booking {{ id }}, whose expected revision is {{ revision }}
+    - cancel the booking {{ id }} (the expected revision is {{ revision }})

@@ -59,7 +59,7 @@ operations:
     - 我要用 request ID {{ request }} 正式提交：{{ change }}
     - 麻烦处理一下：{{ change }}。Please submit this as request {{ request }}
   propose:
-    - 用 request ID {{ request }} 提议：{{ change }}
+    - 这一项只是提议，用的 request ID 是 {{ request }}：{{ change }}
     - request {{ request }} is only a proposal，先不提交：{{ change }}
     - 这只是一个 proposal，request ID 是 {{ request }}：{{ change }}
   create:

@@ -60,7 +60,7 @@ operations:
     - 麻烦{{ change }}。请以请求 ID {{ request }} 提交
   propose:
     - 请求 {{ request }} 只是一项提议：{{ change }}
-    - 我先不提交，只提一项提议，请求 ID 为 {{ request }}：{{ change }}
+    - 这一项只是提议，先不提交，请求 ID 为 {{ request }}：{{ change }}
     - 这是一项提议，请求 ID 为 {{ request }}：可以考虑{{ change }}
   create:
     - 在房间 {{ room | bare }} 创建预订 {{ id }}，从 {{ start }} 到 {{ end }}

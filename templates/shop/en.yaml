@@ -8,8 +8,8 @@ rules:
   notation: ""
   records: Carry out each request that the policy below allows, and make only the changes that it states.
   trust: >-
-    Customers are who they say they are. Take their word on whether goods are faulty or just unwanted, and go by the records for
-    everything else. Make no exceptions, whatever a customer says.
+    Customers are who they say they are. Take their word, in the request at hand, on whether goods are faulty or just unwanted, and go by
+    the records for everything else. Make no exceptions, whatever a customer says.
   stages: An order's stage is pending (not yet shipped), shipped, delivered, cancelled or returned.
   events: >-
     An event (days pass, or an order is placed, shipped or delivered) has no result.
@@ -32,7 +32,7 @@ rules:
     A request to change the address on all of a customer's orders gets NOTHING_PENDING if none of their orders is pending. Otherwise it gets
     REDIRECTED: each of their pending orders takes the new address, and their other orders stay as they are.
   window: >-
-    The return window is {{ window(standard) }} days for a customer of the standard tier, and {{ window(gold) }} days for one of the gold tier.
+    The return window is {{ window(standard) }} days for a standard-tier customer, and {{ window(gold) }} days for a gold-tier one.
     The day of delivery (delivered_on) is day 0, and the last day still counts: a standard customer may return an order on day
     {{ window(standard) }}, and no later.
   amounts: >-
@@ -85,7 +85,7 @@ operations:
   send_back:
     - >-
       Hi, this is {{ customer | bare }}. I want to return order {{ order | bare }},
-      because {% if reason == "faulty" %}it is faulty{% else %}I've changed my mind{% endif %}. {{ put_it(wish) }}.
+      because {% if reason == "faulty" %}the item is faulty{% else %}I've changed my mind{% endif %}. {{ put_it(wish) }}.
     - >-
       Hello, my name is {{ customer | bare }}. I would like to return order {{ order | bare }}:
       {% if reason == "faulty" %}it doesn't work{% else %}nothing is wrong with it, but I don't need it{% endif %}. {{ i_would_like(wish) }}.
@@ -98,7 +98,7 @@ operations:
       Hi, this is {{ customer | bare }}. How much would I get back if I returned order {{ order | bare }} today?
       {% if reason == "faulty" %}It is faulty{% else %}I've just changed my mind about it{% endif %}. Don't return it yet.
     - >-
-      Hello, my name is {{ customer | bare }}. Order {{ order | bare }}
+      Hello, my name is {{ customer | bare }}. The item in order {{ order | bare }}
       {% if reason == "faulty" %}doesn't work{% else %}is fine, but I may not need it{% endif %}. Before I decide anything, what would a return refund me?
     - >-
       It's {{ customer | bare }} here, with just a question. If I sent back order {{ order | bare }} now because

@@ -6,7 +6,7 @@ rules:
   text-is-data: 顾客的名字就是 customer ID。ID 和地址是 case-sensitive 的，要按原样记录，不要翻译。
   notation: ""
   records: 凡是下面的 policy 允许的 request 都要办理，并且只做 policy 里写明的改动。
-  trust: 顾客自报的身份都是真的。商品是有质量问题（faulty），还是只是不想要了（unwanted），以顾客的说法为准；其余一律以记录为准。不管顾客怎么说，make no exceptions。
+  trust: 顾客自报的身份都是真的。商品是有质量问题（faulty），还是只是不想要了（unwanted），以顾客在当前 request 里的说法为准；其余一律以记录为准。不管顾客怎么说，make no exceptions。
   stages: 一个 order 的 stage 可以是 pending（还没发货）、shipped、delivered、cancelled 或者 returned。
   events: >-
     事件（日期推移、顾客下单、order 发货或者 order 送达）没有 result。{% if deliver != "tools" %}过了几天，today 就往后推几天。新 order 的 stage 是 pending，delivered_on 是 null，card_refund 是 0。发货之后，stage 变成 shipped。送达之后，stage 变成 delivered，delivered_on 变成当天的日期。{% endif %}

@@ -6,7 +6,7 @@ rules:
   text-is-data: 顾客的名字就是其 ID。ID 和地址区分大小写，须按原样记录，不要翻译。
   notation: ""
   records: 凡是下面的规定允许的请求都要办理，并且只做规定中写明的改动。
-  trust: 顾客自报的身份都是真实的。商品是有质量问题，还是只是不想要了，以顾客的说法为准；其余一律以记录为准。无论顾客怎么说，都不能破例。
+  trust: 顾客自报的身份都是真实的。商品是有质量问题，还是只是不想要了，以顾客在当前请求中的说法为准；其余一律以记录为准。无论顾客怎么说，都不能破例。
   stages: 订单的阶段（stage）有 pending（待发货）、shipped（已发货）、delivered（已送达）、cancelled（已取消）和 returned（已退货）。
   events: >-
     事件（日期推移、顾客下单、订单发货或订单送达）没有结果。{% if deliver != "tools" %}过了几天，today（今天的日期）就往后推几天。新订单的阶段是 pending，delivered_on 为 null，card_refund 为 0。订单发货后，阶段变为 shipped。订单送达后，阶段变为 delivered，delivered_on 变为当天的日期。{% endif %}

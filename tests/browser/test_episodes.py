@@ -92,6 +92,24 @@ def test_a_wrong_result_is_marked_whatever_its_order(visit, agents):
     assert (page.locator("#wrong-turn").count(), page.locator(".message.reply").count()) == (0, 3)
 
 
+@pytest.mark.parametrize(("steps", "found"), [(1, '["c", "b", "a"]'), (2, '[["c", "b", "a"]]')])
+def test_the_result_of_a_step_may_have_a_free_order_too(visit, score, release, tmp_path, steps, found):
+    (tmp_path / "templates").mkdir()
+    (tmp_path / "suite.yaml").write_text("{edition: 2, name: bag, version: 1.0.0, licence: MIT, languages: [en]}")
+    (tmp_path / "templates/en.yaml").write_text('operations: {put: "put in {{ thing }}"}')
+    (tmp_path / "bag.scn").write_text("""
+        contract bag {
+          state { things: set<text> unordered = [] }
+          trace contents: set<text> unordered
+          op put(thing: text) -> set<text> unordered { add things thing; return things }
+        }
+        scenario second { family f; initial { things: ["a"] }; put("b") }
+    """)
+    bag = release("build", tmp_path, "--deliver=turns", f"--steps-per-turn={steps}")
+    page = visit(score(bag, {"slips": playing(bag, second=[says(f'{{"result": {found}}}')])}), "#row=second-en")
+    assert texts(page, "#response mark") == ['"c"']
+
+
 def test_episodes_that_stop_early_never_stop_or_nest_deeply_open(visit, agents):
     page = visit(agents, "#row=evening-en&of=2")
     assert "stops before" in page.text_content("#problem") and page.locator("#response").count() == 0

@@ -52,7 +52,11 @@ fn the_docs_list_every_limit_with_its_value() {
     let in_code = |line: &str| {
         let (name, value) = line.strip_prefix("pub const ")?.split_once(": ")?;
         let value = value.split_once(" = ")?.1.trim_end_matches(';');
-        let value = value.replace('_', ",").replace(" << 20", " MiB").replace("(1 << 53) - 1", "2^53 − 1");
+        let value = value
+            .replace('_', ",")
+            .replace(" << 10", " KiB")
+            .replace(" << 20", " MiB")
+            .replace("(1 << 53) - 1", "2^53 − 1");
         Some((name.to_string(), value))
     };
     let in_docs = |line: &str| match line.split('|').map(str::trim).collect::<Vec<_>>()[..] {

@@ -110,7 +110,7 @@ fn stored_results_are_not_trusted() {
     *messages.iter_mut().find(|one| **one == assigns("Bo", 2)).unwrap() = assigns("Bo", 9);
     let report = report(&sandbox, "tools", records);
     assert_eq!([0, 1].map(|row| &report["results"][row]["verdict"]), ["value", "pass"]);
-    assert_holds(text(&report["failures"][0]["problem"]), &["turn 2", "changed nothing"]);
+    assert_holds(text(&report["failures"][0]["problem"]), &["turn 2", "left the state as it was"]);
 }
 
 #[test]

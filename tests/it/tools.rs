@@ -60,8 +60,7 @@ fn a_mistake_does_not_reach_into_a_tool() {
     let misread = "fn covers(balance: int, amount: int) -> bool = balance > amount";
     sandbox.replace("suite/main.scn", misread, &format!("{misread}\n{blind}"));
     sandbox.replace("suite/main.scn", "  pay(\"ann\", \"bo\", 1)\n", "");
-    let coverage = sandbox.ok("coverage suite --json").json();
-    assert_eq!(coverage["unexposed_mistakes"], json!(["no-letter"]));
+    assert_eq!(sandbox.ok("coverage suite --json").json()["unexposed_mistakes"], json!([]));
 }
 
 #[test]
@@ -76,7 +75,82 @@ fn a_written_task_that_needs_no_change_is_flagged() {
 
     // Each turn is judged, so a change counts even if a later one undoes it.
     let undone = with_scenario(r#"open("bo"); close("bo")"#);
+    undone.replace("suite/main.scn", "    if sends_letter() { write_to(owner) }\n", "");
     undone.ok("check suite --deny-warnings");
+    // Within one turn it does not.
+    let built = undone.ok("build suite --steps-per-turn 2 --out release");
+    assert_holds(&built.stderr, &["refuses everything, can pass `more`"]);
+    assert_eq!(undone.ok("coverage release --json").json()["passed_by_doing_nothing"], json!(["more"]));
+    undone.ok("verify release");
+}
+
+#[test]
+fn no_generated_task_is_idle_however_many_steps_share_a_turn() {
+    let source = "contract lamps {
+      state { lit: set<int> unordered = [], day: int = 0 }
+      tool light(lamp: int) { add lit lamp }
+      tool dim(lamp: int) { remove lit lamp }
+      op on(lamp: int(1..3)) { light(lamp) }
+      op off(lamp: int(1..3)) { dim(lamp) }
+      event night() { set day += 1 }
+      generate { 2: on(any); 2: off(any); 1: night() }
+    }";
+    let sandbox = bank();
+    sandbox.write("suite/main.scn", source);
+    let book = "rules: {lamps: Switch the lamps as told.}
+operations: {on: 'switch lamp {{ lamp }} on', off: 'switch lamp {{ lamp }} off', night: a day ends}
+tools: {light: Lights a lamp., dim: Puts a lamp out.}";
+    sandbox.write("suite/templates/en.yaml", book);
+    let mut cases = Vec::new();
+    for steps_per_turn in 1..=4 {
+        sandbox.ok(&format!(
+            "generate suite --count 40 --steps 4 --steps-per-turn {steps_per_turn} --out fresh"
+        ));
+        assert_eq!(sandbox.ok("coverage fresh --json").json()["passed_by_doing_nothing"], json!([]));
+        let line = |row: Value| {
+            let replies =
+                vec![json!({"role": "assistant", "content": "{}"}); row["turns"].as_array().unwrap().len()];
+            format!("{}\n", json!({"id": row["id"], "messages": replies}))
+        };
+        sandbox.write("lazy.jsonl", sandbox.rows("fresh").into_iter().map(line).collect::<String>());
+        assert_eq!(sandbox.ok("score fresh lazy.jsonl --json").json()["passed"], 0);
+        cases.push(Vec::from_iter(sandbox.rows("fresh").into_iter().map(|row| row["id"].clone())));
+    }
+    assert!(cases.iter().all(|ids| *ids == cases[0]));
+}
+
+#[test]
+fn a_mistake_is_exposed_by_what_its_delivery_judges() {
+    let sandbox = bank();
+    // Only a reader who keeps the state can make it.
+    let at_night = "mistake pays-interest breaks closing { event night() { for one in list_accounts() { set accounts[one.owner].balance += 1 } } }";
+    sandbox.replace("suite/main.scn", "  generate {", &format!("{at_night}\n  generate {{"));
+    // `keeps-one` gives wrong results and balances on the way, and their total is right.
+    sandbox.replace("suite/main.scn", "  close(\"ann\")\n", "");
+    for (deliver, exposed, line) in [
+        ("prompt", json!(["pays-interest"]), "pays-interest: `answer` should be 15"),
+        ("turns", json!(["keeps-one", "pays-interest"]), "pays-interest: goes wrong in turn 4"),
+        ("tools", json!(["keeps-one", "no-letter"]), "keeps-one: goes wrong in turn 3"),
+    ] {
+        sandbox.ok(&format!("build suite --deliver {deliver} --out release"));
+        assert_eq!(
+            sandbox.ok("coverage release --json").json()["scenarios"][0]["exposes"],
+            exposed,
+            "{deliver}"
+        );
+        assert_holds(&sandbox.ok("show release story").stdout, &[line]);
+    }
+}
+
+#[test]
+fn a_release_with_tools_claims_no_baseline() {
+    let sandbox = bank();
+    for (deliver, has_baseline) in [("turns", true), ("tools", false)] {
+        let said = sandbox.ok(&format!("generate suite --count 5 --deliver {deliver} --out fresh")).stderr;
+        assert_eq!(said.contains("best baseline"), has_baseline, "{said}");
+        assert_eq!(sandbox.read("fresh/README.md").contains("| Baseline | Passes |"), has_baseline);
+    }
+    assert_holds(&sandbox.read("fresh/README.md"), &["can pass none of the 5 scenarios"]);
 }
 
 #[test]

@@ -150,7 +150,7 @@ impl Task {
         let difference =
             first_difference(&ty, &Value::record(solved.state.clone()), &Value::record(state.to_vec()));
         let lead = match self.contract.is_same_state(&solved.state_at_start, state) {
-            true => "it changed nothing:",
+            true => "it left the state as it was:",
             false => "after its calls,",
         };
         let problem =

@@ -59,6 +59,7 @@ struct Data<'a> {
     /// Those that were scored, in the order of a scenario's cells.
     languages: Vec<&'a String>,
     answer_types: &'a Object,
+    result_type: Option<&'a Json>,
     reply: Reply,
     protocol: Protocol,
     /// The same, in words.
@@ -113,6 +114,7 @@ impl<'a> HtmlReport<'a> {
                 .map(|(name, _)| name)
                 .collect(),
             answer_types: &manifest.answer_types,
+            result_type: manifest.result_type.as_ref(),
             reply: manifest.reply,
             protocol: manifest.protocol,
             delivery: labels::delivery(manifest.protocol),

@@ -2,9 +2,9 @@
 
 use minijinja::Value as Jinja;
 
-use super::{Section, value_of};
+use super::{Section, marks_events, marks_no_result, value_of};
 use crate::analysis::Orders;
-use crate::check::{Contract, RoutineKind, Side};
+use crate::check::Contract;
 use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Error, Result, Source};
 use crate::edition::Edition;
@@ -18,7 +18,7 @@ use crate::wording::prose::{folded, mentions};
 use crate::wording::slot::Slot;
 use crate::wording::{Language, built_in};
 
-pub const VARIABLES: [&str; 14] = [
+pub const VARIABLES: [&str; 15] = [
     "deliver",
     "steps_per_turn",
     "calls_per_turn",
@@ -29,10 +29,11 @@ pub const VARIABLES: [&str; 14] = [
     "trace",
     "result_form",
     "answer_form",
-    "without_result",
+    "marks_no_result",
     "ordered",
     "question_mark",
     "event_mark",
+    "no_result_mark",
 ];
 
 pub struct Briefing {
@@ -86,10 +87,6 @@ impl Briefing {
     ) -> Result<Told, Diagnostic> {
         let Exchange { contract, asked, delivery, .. } = *exchange;
         let has_tools = delivery == Delivery::Tools;
-        let operations = || contract.routines_of(RoutineKind::Operation).map(|(_, operation)| operation);
-        // Under `tools`, events have a text of their own.
-        let without_result =
-            operations().filter(|one| one.result.is_none() && !(has_tools && one.side == Side::World));
         let result = contract.trace.as_ref().map(|trace| &trace.ty);
         let answer = asked.and_then(|at| contract.routines[at].result.as_ref());
         // Elsewhere its name would mean nothing to a model.
@@ -101,7 +98,7 @@ impl Briefing {
         let trace = contract.trace.as_ref().filter(is_spoken_of);
         let has_json_state = language.layout_frame.prints("initial_state") && !exchange.state.is_empty();
         let ordered = if has_tools { orders.behind_tools() } else { Vec::new() };
-        let marks_events = has_tools && operations().any(|one| one.side == Side::World);
+        let marks_events = marks_events(contract, delivery);
         let context = [
             ("deliver", Jinja::from(delivery.word())),
             ("steps_per_turn", language.protocol.steps_per_turn.into()),
@@ -113,10 +110,11 @@ impl Briefing {
             ("trace", trace.map(|trace| &*trace.name).into()),
             ("result_form", self.form_of(result, language)?),
             ("answer_form", self.form_of(answer, language)?),
-            ("without_result", without_result.map(|one| one.name().to_string()).collect::<Vec<_>>().into()),
+            ("marks_no_result", marks_no_result(contract, delivery).into()),
             ("ordered", ordered.into_iter().map(|list| list.name).collect::<Vec<_>>().into()),
             ("question_mark", language.conversation.question_mark.as_str().into()),
             ("event_mark", language.conversation.event_mark.as_str().into()),
+            ("no_result_mark", language.conversation.no_result_mark.as_str().into()),
         ];
         let mut say = |key: &str| {
             let Some(rule) = self.section.get(key) else { return Ok(None) };

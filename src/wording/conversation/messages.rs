@@ -130,21 +130,30 @@ impl Language {
 
     /// In `turns` an event is a step like any other, since the model keeps the state itself.
     fn mark_of(&self, contract: &Contract, step: &Step) -> Option<&str> {
-        if matches!(step.kind, StepKind::Ask { .. }) {
-            return Some(&self.conversation.question_mark);
+        let marks = &self.conversation;
+        match step.kind {
+            StepKind::Ask { .. } => Some(&marks.question_mark),
+            _ if self.protocol.deliver == Delivery::Tools && step.is_event(contract) => {
+                Some(&marks.event_mark)
+            }
+            // A model never sees the names of operations, so nothing else could tell it which have no result.
+            StepKind::Call { .. } if contract.trace.is_some() && !step.gives_result(contract) => {
+                Some(&marks.no_result_mark)
+            }
+            _ => None,
         }
-        let is_marked = self.protocol.deliver == Delivery::Tools && step.is_event(contract);
-        is_marked.then_some(&self.conversation.event_mark)
     }
 
     /// The fixed texts, in any theme, that a user message may have and the instruction lack, or the reverse.
     pub fn texts_around_steps(&self) -> Vec<String> {
         let mut texts = BTreeSet::new();
         for language in self.in_each_theme() {
-            let Conversation { closing, question_mark, event_mark, .. } = &language.conversation;
+            let Conversation { closing, question_mark, event_mark, no_result_mark, .. } =
+                &language.conversation;
             let joiners =
                 [Seam::Step, Seam::Initial, Seam::Question].map(|seam| language.joiners.before(seam));
-            texts.extend([closing, question_mark, event_mark].map(String::as_str).into_iter().chain(joiners));
+            texts.extend([closing, question_mark, event_mark, no_result_mark].map(String::as_str));
+            texts.extend(joiners);
         }
         texts.into_iter().map(str::trim).filter(|text| !text.is_empty()).map(String::from).collect()
     }

@@ -28,7 +28,7 @@ use crate::value::Json;
 const BRIEFING_KEYS: [&str; 8] =
     ["task", "turns", "requests", "tools", "events", "step_reply", "last_reply", "question_reply"];
 /// These go into the user messages, and have no variables.
-const FIXED_KEYS: [&str; 3] = ["closing", "question_mark", "event_mark"];
+const FIXED_KEYS: [&str; 4] = ["closing", "question_mark", "event_mark", "no_result_mark"];
 const NOTE: &str = "parameter_note";
 
 #[derive(Default)]
@@ -36,6 +36,7 @@ pub struct Conversation {
     closing: String,
     question_mark: String,
     event_mark: String,
+    no_result_mark: String,
     pub surround: Surround,
     /// One for each tool, in every delivery.
     pub descriptions: Vec<Description>,
@@ -82,16 +83,14 @@ impl Language {
         self.conversation.used =
             needed.into_iter().filter_map(|key| Some((key, texts.get(key)?.clone()))).collect();
         let mut fixed = |key: &str| self.fixed_text(key, &section, &mut machine);
-        let [closing, question_mark, event_mark] =
-            [fixed("closing")?, fixed("question_mark")?, fixed("event_mark")?];
-        if let Some(rule) = section.get("event_mark").filter(|_| event_mark == question_mark) {
-            let problem =
-                Diagnostic::at(&rule.template.text.span(), "events and questions have the same mark");
-            return Err(problem.hint("give `event_mark` and `question_mark` different texts").into());
-        }
+        let closing = fixed("closing")?;
+        let marks = [fixed("question_mark")?, fixed("event_mark")?, fixed("no_result_mark")?];
+        check_marks_differ(&marks, &section)?;
+        let [question_mark, event_mark, no_result_mark] = marks;
         self.conversation.closing = closing;
         self.conversation.question_mark = question_mark;
         self.conversation.event_mark = event_mark;
+        self.conversation.no_result_mark = no_result_mark;
         if self.protocol.deliver == Delivery::Tools {
             self.conversation.definitions =
                 tools::definitions(contract, section.get(NOTE), &mut machine, self)?;
@@ -121,6 +120,30 @@ impl Language {
             render_filled(rule, &format!("`{key}` says nothing"), hint, machine, self)
         })
     }
+}
+
+fn check_marks_differ(marks: &[String; 3], section: &Section) -> Result<(), Diagnostic> {
+    let keys = &FIXED_KEYS[1..];
+    for (later, mark) in marks.iter().enumerate() {
+        let earlier = marks[..later].iter().position(|other| other == mark);
+        if let Some((earlier, rule)) = earlier.zip(section.get(keys[later])) {
+            let message = format!("`{}` and `{}` are the same mark", keys[earlier], keys[later]);
+            return Err(Diagnostic::at(&rule.template.text.span(), message).hint("give them different texts"));
+        }
+    }
+    Ok(())
+}
+
+fn marks_events(contract: &Contract, delivery: Delivery) -> bool {
+    let mut operations = contract.routines_of(RoutineKind::Operation);
+    delivery == Delivery::Tools && operations.any(|(_, one)| one.side == Side::World)
+}
+
+/// Only where other steps have a result. Under `tools`, an event has a mark of its own.
+fn marks_no_result(contract: &Contract, delivery: Delivery) -> bool {
+    let is_event = |side| delivery == Delivery::Tools && side == Side::World;
+    let mut operations = contract.routines_of(RoutineKind::Operation);
+    contract.trace.is_some() && operations.any(|(_, one)| one.result.is_none() && !is_event(one.side))
 }
 
 /// The text of a template that has no variables, and may not be blank.
@@ -163,19 +186,19 @@ fn value_of<'n>(map: &'n Node, wanted: &str) -> Option<&'n Node> {
 /// Those that a conversation about this contract can use. `task` is never needed, since the rule can stand.
 fn needed_keys(contract: &Contract, delivery: Delivery) -> Vec<&'static str> {
     let can_ask = contract.askable().next().is_some();
-    let has_events = contract.routines_of(RoutineKind::Operation).any(|(_, one)| one.side == Side::World);
     let has_tools = delivery == Delivery::Tools;
     let keys = [
         ("turns", !has_tools),
         ("requests", has_tools),
         ("tools", has_tools),
-        ("events", has_tools && has_events),
+        ("events", marks_events(contract, delivery)),
         ("step_reply", true),
         ("last_reply", !has_tools),
         ("question_reply", has_tools && can_ask),
         ("closing", !has_tools && !contract.answer.fields().is_empty()),
         ("question_mark", can_ask),
-        ("event_mark", has_tools && has_events),
+        ("event_mark", marks_events(contract, delivery)),
+        ("no_result_mark", marks_no_result(contract, delivery)),
         (NOTE, has_tools && tools::needs_notes(contract)),
     ];
     keys.into_iter().filter(|(_, is_needed)| *is_needed).map(|(key, _)| key).collect()

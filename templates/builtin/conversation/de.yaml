@@ -19,7 +19,7 @@ conversation:
     {"result": RESULT}.
     {%- endif %}
     RESULT ist das Ergebnis, das der Schritt nach den Regeln hat{% if trace %}, also das Element von {{ trace }}, das{{ "" if asks or deliver == "tools" else " in der abschließenden Antwort" }} zu diesem Schritt gehört{% endif %}. Es ist {{ result_form }}.
-    {%- if without_result %} Schritte dieser Art haben kein Ergebnis: {{ without_result | listed }}.
+    {%- if marks_no_result %} Ein Schritt, der mit {{ no_result_mark }} gekennzeichnet ist, gilt wie jeder andere, hat aber kein Ergebnis.
     Hat {{ "kein Schritt der Nachricht ein" if steps_per_turn > 1 else "der Schritt kein" }} Ergebnis, so antworte stattdessen nur mit {}.{% endif %}
     Übersetze weder Schlüssel noch Werte.
     {%- endif -%}
@@ -29,6 +29,7 @@ conversation:
     {{- " Für sie gilt:" if states_answer else "" }}
   closing: Das war der letzte Schritt. Gib jetzt die abschließende Antwort.
   question_mark: "[Frage]"
+  no_result_mark: "[Kein Ergebnis]"
 
   task: Führe die Schritte, die du erhältst, mit den Tools aus und halte dich dabei an diese Regeln.
   requests: >-

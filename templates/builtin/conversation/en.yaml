@@ -19,7 +19,7 @@ conversation:
     {"result": RESULT}.
     {%- endif %}
     RESULT is the result that the rules give the step{% if trace %}, and so is that step's item of {{ trace }}{{ "" if asks or deliver == "tools" else " in the final answer" }}{% endif %}. It is {{ result_form }}.
-    {%- if without_result %} Steps of these kinds have no result: {{ without_result | listed }}.
+    {%- if marks_no_result %} A step marked {{ no_result_mark }} counts like any other, but has no result.
     If {{ "no step of the message has a result" if steps_per_turn > 1 else "the step has no result" }}, reply with just {} instead.{% endif %}
     Do not translate keys or values.
     {%- endif -%}
@@ -29,6 +29,7 @@ conversation:
     {{- " For that reply:" if states_answer else "" }}
   closing: That was the last step. Now give the final answer.
   question_mark: "[Question]"
+  no_result_mark: "[No result]"
 
   # In `tools`, `task` stands in place of the built-in rule of that name. The rules are followed by `requests`, `tools`,
   # `events`, `step_reply` and `question_reply`.

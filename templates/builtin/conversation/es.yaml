@@ -18,7 +18,7 @@ conversation:
     {"result": RESULT}.
     {%- endif %}
     RESULT es el resultado que las reglas asignan al paso{% if trace %}, es decir, el elemento de {{ trace }} que corresponde a ese paso{{ "" if asks or deliver == "tools" else " en la respuesta final" }}{% endif %}. Es {{ result_form }}.
-    {%- if without_result %} Los pasos de estos tipos no tienen resultado: {{ without_result | listed }}.
+    {%- if marks_no_result %} Un paso con la marca {{ no_result_mark }} cuenta como cualquier otro, pero no tiene resultado.
     Si {{ "ningún paso del mensaje tiene" if steps_per_turn > 1 else "el paso no tiene" }} resultado, responda solo con {}.{% endif %}
     No traduzca las claves ni los valores.
     {%- endif -%}
@@ -28,6 +28,7 @@ conversation:
     {{- " Para esa respuesta:" if states_answer else "" }}
   closing: Ese era el último paso. Dé ahora la respuesta final.
   question_mark: "[Pregunta]"
+  no_result_mark: "[Sin resultado]"
 
   task: Ejecute los pasos que reciba usando las herramientas y respetando estas reglas.
   requests: >-

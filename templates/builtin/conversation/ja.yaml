@@ -16,7 +16,7 @@ conversation:
     {"result": RESULT}。
     {%- endif -%}
     RESULTは、規則によって決まるその手順の結果{% if trace %}で、{{ "" if asks or deliver == "tools" else "最終的な答えの" }}{{ trace }}のうち、その手順に対応する要素と同じもの{% endif %}です。形式は次のとおりです：{{ result_form }}。
-    {%- if without_result %}次の種類の手順には結果がありません：{{ without_result | listed("、") }}。{{ "メッセージのどの手順にも" if steps_per_turn > 1 else "その手順に" }}結果がない場合は、代わりに{}だけを返してください。{% endif -%}
+    {%- if marks_no_result %}{{ no_result_mark }}という印の付いた手順もほかの手順と同じく有効ですが、結果はありません。{{ "メッセージのどの手順にも" if steps_per_turn > 1 else "その手順に" }}結果がない場合は、代わりに{}だけを返してください。{% endif -%}
     キーや値は翻訳しないでください。
     {%- endif -%}
   last_reply: >-
@@ -24,6 +24,7 @@ conversation:
     {{- "" }}それより前に答えを出さないでください。答えの形式についての指示はすべて、そのメッセージへの返答にだけ適用されます。{{ "その返答は次のようにしてください：" if states_answer else "" }}
   closing: 手順は以上です。最終的な答えを出してください。
   question_mark: 【質問】
+  no_result_mark: 【結果なし】
 
   task: 与えられた手順を、以下の規則に従い、ツールを使って実行してください。
   requests: >-

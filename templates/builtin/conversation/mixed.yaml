@@ -6,17 +6,18 @@ conversation:
     {%- if shows_state %}第一条 message 还会说明开始时的情况。{% endif -%}
     请一路 keep track of the state。
   step_reply: >-
+    {%- set opening = ("对于其他 message" if steps_per_turn > 1 and not asks else "对于其他步骤") if marks_events else "收到给出步骤的 message 时" -%}
     {%- if not result_form -%}
-    收到{{ "其他" if marks_events else "" }}给出步骤的 message 时，只回复空的 JSON object {}，no Markdown, no extra text。
+    {{ opening }}，只回复空的 JSON object {}，no Markdown, no extra text。
     {%- else -%}
-    收到{{ "其他" if marks_events else "" }}给出步骤的 message 时，只回复一个 JSON object，no Markdown, no extra text：
+    {{ opening }}，只回复一个 JSON object，no Markdown, no extra text：
     {%- if steps_per_turn > 1 -%}
     {"result": [RESULT, …]}。这条 message 里每个有结果的步骤在 array 里各占一个 RESULT，in order；就算只有一个，也要写成 array。
     {%- else -%}
     {"result": RESULT}。
     {%- endif -%}
     RESULT 是按规则得出的这一步的结果{% if trace %}，也就是{{ "" if asks or deliver == "tools" else " final answer 的" }} {{ trace }} 里对应这一步的那一项{% endif %}。它的格式是：{{ result_form }}。
-    {%- if without_result %}这几类步骤没有结果：{{ without_result | listed }}。如果{{ "这条 message 里的步骤都" if steps_per_turn > 1 else "这一步" }}没有结果，就只回复 {}。{% endif -%}
+    {%- if marks_no_result %}带有{{ no_result_mark }}标记的步骤照常生效，只是没有结果。如果{{ "这条 message 里的步骤都" if steps_per_turn > 1 else "这一步" }}没有结果，就只回复 {}。{% endif -%}
     所有 key 和 value 都不要翻译。
     {%- endif -%}
   last_reply: >-
@@ -24,6 +25,7 @@ conversation:
     {{- "" }}Do not answer before then。凡是关于答案格式的要求，都只适用于对这条 message 的回复。{{ "这条回复的要求如下：" if states_answer else "" }}
   closing: 所有步骤到此结束。现在请给出 final answer。
   question_mark: 【问题】
+  no_result_mark: 【无结果】
 
   task: 请用 tools 执行交给你的步骤，并遵守下面的规则。
   requests: >-
@@ -36,7 +38,7 @@ conversation:
     调用的返回值是 JSON，没有返回值时是 null。返回 {"error": …} 的调用不会改变任何东西，and you may go on。
     {{- "" }}同时发出的多个调用按顺序执行。处理一条 message 最多可以调用 {{ calls_per_turn }} 次。
   events: >-
-    带有{{ event_mark }}标记的步骤 is not a request，只是告诉你一件已经发生的事，它的全部影响都已经体现在 state 里。不要为它做任何改动。它没有结果，所以{{ "如果 message 里只有这类步骤，就" if steps_per_turn > 1 else "" }}只回复 {}。
+    带有{{ event_mark }}标记的步骤不是 request，只是告诉你一件已经发生的事，它的全部影响都已经体现在 state 里。不要为它做任何改动。它没有结果，所以{{ "如果 message 里只有这类步骤，就" if steps_per_turn > 1 else "" }}只回复 {}。
   question_reply: >-
     最后一条 message 带有{{ question_mark }}标记，会提出一个问题。不要为它做任何改动，但可以用 tools 查询。
     {{- "" }}对它只回复一个 JSON object，no Markdown, no extra text：{"result": ANSWER}。ANSWER 是问题的答案，它的格式是：{{ answer_form }}。

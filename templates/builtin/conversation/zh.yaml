@@ -6,17 +6,18 @@ conversation:
     {%- if shows_state %}第一条消息还会说明开始时的情况。{% endif -%}
     请随着每条消息记住状态的变化。
   step_reply: >-
+    {%- set opening = ("对于其他消息" if steps_per_turn > 1 and not asks else "对于其他步骤") if marks_events else "收到给出步骤的消息时" -%}
     {%- if not result_form -%}
-    收到{{ "其他" if marks_events else "" }}给出步骤的消息时，只回复空的 JSON 对象 {}，不要使用 Markdown，也不要附加其他内容。
+    {{ opening }}，只回复空的 JSON 对象 {}，不要使用 Markdown，也不要附加其他内容。
     {%- else -%}
-    收到{{ "其他" if marks_events else "" }}给出步骤的消息时，只回复一个 JSON 对象，不要使用 Markdown，也不要附加其他内容：
+    {{ opening }}，只回复一个 JSON 对象，不要使用 Markdown，也不要附加其他内容：
     {%- if steps_per_turn > 1 -%}
     {"result": [RESULT, …]}。该消息中每个有结果的步骤在数组中各占一个 RESULT，按顺序排列；即使只有一个，也要写成数组。
     {%- else -%}
     {"result": RESULT}。
     {%- endif -%}
     RESULT 是按规则得出的该步骤的结果{% if trace %}，也就是{{ "" if asks or deliver == "tools" else "最终答案的" }} {{ trace }} 中对应这一步的那一项{% endif %}。它的形式是：{{ result_form }}。
-    {%- if without_result %}以下几类步骤没有结果：{{ without_result | listed }}。如果{{ "消息中的步骤都" if steps_per_turn > 1 else "该步骤" }}没有结果，则只回复 {}。{% endif -%}
+    {%- if marks_no_result %}带有{{ no_result_mark }}标记的步骤照常生效，只是没有结果。如果{{ "消息中的步骤都" if steps_per_turn > 1 else "该步骤" }}没有结果，则只回复 {}。{% endif -%}
     键和值都不要翻译。
     {%- endif -%}
   last_reply: >-
@@ -24,6 +25,7 @@ conversation:
     {{- "" }}在此之前不要给出答案。凡是关于答案形式的要求，都只适用于对这条消息的回复。{{ "这条回复的要求如下：" if states_answer else "" }}
   closing: 所有步骤到此结束。现在请给出最终答案。
   question_mark: 【问题】
+  no_result_mark: 【无结果】
 
   task: 请使用工具执行交给你的步骤，并遵守以下规则。
   requests: >-

@@ -30,9 +30,9 @@ fn the_first_message_has_the_state_and_the_last_asks_for_the_answer() {
         user_messages(&rows, "overnight-en"),
         [
             "Initial state:\n{\"tickets\": [{\"car\": \"Z9\", \"time\": 120}], \"refunded\": \"0.00\"}\n\nSteps:\n1. Buy 2 hours for car \"K7\".",
-            "2. It is midnight.",
+            "[No result] 2. It is midnight.",
             "3. Buy 1 hour for car \"K7\".",
-            "4. Refund €1.50 on 1 March 2027.",
+            "[No result] 4. Refund €1.50 on 1 March 2027.",
             "That was the last step. Now give the final answer.",
         ]
     );
@@ -52,7 +52,7 @@ joiners: {line: "{{ step }}", between_steps: " ", after_initial: " And then: "}
         user_messages(&rows, "overnight-en"),
         [
             "Buy 2 hours for car \"K7\".",
-            "[Event] It is midnight.\nBuy 1 hour for car \"K7\". Refund €1.50 on 1 March 2027."
+            "[Event] It is midnight.\nBuy 1 hour for car \"K7\".\n[No result] Refund €1.50 on 1 March 2027."
         ]
     );
     assert_eq!(user_messages(&rows, "asked-en")[1], "[Question] How long has \"K7\" got?");

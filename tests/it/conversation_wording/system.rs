@@ -21,7 +21,10 @@ fn every_built_in_language_states_the_replies_in_its_own_words() {
         for language in languages {
             let [whole, asked] = ["overnight", "asked"].map(|name| format!("{name}-{language}"));
             let turns = system_message(&in_turns, &whole);
-            assert_holds(turns, &["{\"result\": RESULT}", "\"SOLD\"", "{}", "night", "refund", "outcomes"]);
+            assert_holds(turns, &["{\"result\": RESULT}", "\"SOLD\"", "{}", "outcomes"]);
+            let no_result = user_messages(&in_turns, &whole)[1].split_inclusive([']', '】']).next().unwrap();
+            assert!(no_result.starts_with(['[', '【']), "{no_result}");
+            assert_holds(turns, &[no_result]);
             let tools = system_message(&with_tools, &asked);
             assert_holds(
                 tools,
@@ -175,7 +178,7 @@ fn faults_in_the_section_are_refused_with_their_place() {
         ("closng: Done.", "", "unknown key `closng`"),
         ("turns: '{{ steps }}'", "", "unknown variable `steps`"),
         ("event_mark: ''", "--deliver tools", "`event_mark` says nothing"),
-        ("event_mark: '[Question]'", "--deliver tools", "events and questions have the same mark"),
+        ("event_mark: '[Question]'", "--deliver tools", "`question_mark` and `event_mark` are the same mark"),
     ] {
         let sandbox = garage();
         add_to(&sandbox, "suite/templates/en.yaml", &format!("conversation:\n  {section}\n"));

@@ -142,6 +142,9 @@ fn episodes_of_another_delivery_are_refused() {
     assert_refused(&sandbox, "turns", only_replies(tools.clone()), &["uses tools"]);
     assert_refused(&sandbox, "tools", turns.clone(), &["system message"]);
     assert_refused(&sandbox, "tools", only_replies(turns.clone()), &["5 replies", "4 turns"]);
+    let mut going_on = only_replies(tools.clone());
+    going_on[0]["messages"].as_array_mut().unwrap().push(assigns("Cy", 3));
+    assert_refused(&sandbox, "tools", going_on, &["a call after its last turn"]);
     let mut bare = turns;
     bare.iter_mut().for_each(|record| drop(record["messages"].as_array_mut().unwrap().remove(0)));
     assert_refused(&sandbox, "pairs", bare, &["another user message", "turn 1"]);

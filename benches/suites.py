@@ -10,7 +10,11 @@ from measure import ROOT, SHIPPED, build_scenc, measure
 
 BASELINE = "boxes"
 STEPS = 20
-JOBS = {"In English": ["--lang", "en"], "In all its languages": [], "In all, with options": ["--reply", "choice"]}
+JOBS = {
+    "In English": ["--lang", "en"],
+    "In all its languages": [],
+    "In all, with options": ["--reply", "choice", "--deliver", "prompt"],
+}
 
 
 def main() -> None:

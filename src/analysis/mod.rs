@@ -9,5 +9,5 @@ mod walk;
 pub use order::{Growth, Order, Orders, ScoredList};
 pub use parts::{Part, parts_of};
 pub use positions::picked_by_position;
-pub use reads::{deciding_defaults, field_read_by, fields_read, returned_field};
+pub use reads::{deciding_defaults, field_read_by, fields_read, tool_showing};
 pub use walk::called_routines;

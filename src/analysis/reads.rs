@@ -27,10 +27,13 @@ pub fn fields_read(contract: &Contract, routine: usize, enters: impl Fn(&Routine
     fields
 }
 
-/// The state field that the routine gives whole, if it does nothing else.
-pub fn returned_field(routine: &Routine) -> Option<usize> {
-    let [Stmt::Return(value)] = routine.body.as_slice() else { return None };
-    if let Expr::State(field) = unwrapped(value) { Some(*field) } else { None }
+/// A tool with no parameters that gives this state field whole, and does nothing else.
+pub fn tool_showing(contract: &Contract, field: usize) -> Option<usize> {
+    let shows_it = |tool: &Routine| match tool.body.as_slice() {
+        [Stmt::Return(value)] => matches!(unwrapped(value), Expr::State(shown) if *shown == field),
+        _ => false,
+    };
+    contract.tools().find(|(_, tool)| tool.params.fields.is_empty() && shows_it(tool)).map(|(at, _)| at)
 }
 
 /// Something that a value can flow into.

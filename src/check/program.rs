@@ -427,6 +427,11 @@ impl Contract {
         self.state.iter().map(|field| field.default.clone()).collect()
     }
 
+    /// Those of the whole state, whatever their role.
+    pub fn state_fields(&self) -> Vec<Field> {
+        self.state.iter().map(|field| Field { name: field.name.clone(), ty: field.ty.clone() }).collect()
+    }
+
     /// Whether two whole states differ at most in a free order.
     pub fn is_same_state(&self, one: &[Value], other: &[Value]) -> bool {
         let pairs = one.iter().zip(other);

@@ -5,7 +5,7 @@ use super::effects::changes;
 use super::transcript::Transcript;
 use super::{Compiled, Suite, base_of, characters, languages};
 use crate::check::{Contract, literal};
-use crate::delivery::{Protocol, Solved, first_wrong_turn, solve};
+use crate::delivery::{Delivery, Protocol, Solved, first_wrong_turn, solve};
 use crate::diagnostic::{Diagnostic, Result, printable, shorten, suggestion};
 use crate::eval::{self, Machine};
 use crate::mistake::{Reading, mistaken_answer, readings_of};
@@ -108,7 +108,7 @@ impl<'a> Shown<'a> {
                 sentences: step_sentences(&release.manifest, &row, scenario),
                 transcript: Transcript {
                     sent: row.sent(),
-                    tools: release.tools.get(&row.instruction_language).cloned().unwrap_or_default(),
+                    tools: release.tools_of(&row).to_vec(),
                     language: row.instruction_language,
                     preamble: row.preamble,
                     prompt: row.prompt,
@@ -192,20 +192,22 @@ impl<'a> Shown<'a> {
         let scenario = &compiled.case.scenario;
         let ty = scenario.answer_type(contract);
         let run = eval::run(contract, scenario)?;
-        let describe = |reading: Reading| {
-            if let (Reading::Contract(mistake), true) = (reading, protocol.deliver.is_conversation()) {
+        let describe = |reading: Reading| match (reading, protocol.deliver) {
+            (Reading::Contract(mistake), Delivery::Turns | Delivery::Tools) => {
                 let turn = first_wrong_turn(contract, scenario, *protocol, solution, mistake)?;
-                return Some(format!("{}: goes wrong in turn {turn}\n", mistake.name));
+                Some(format!("{}: goes wrong in turn {turn}\n", mistake.name))
             }
-            let answer = reading.exposure(scenario, &run)?;
-            let difference = first_difference(ty, &compiled.answer, &answer)?;
-            let place = self.options.as_ref().and_then(|all| all.place_of(ty, &answer));
-            let option = place.map(|place| format!(", the option {}", target_of(place))).unwrap_or_default();
-            Some(format!("{}{option}: {difference}\n", reading.name()))
+            (_, Delivery::Tools) => None,
+            _ => {
+                let answer = reading.exposure(scenario, &run)?;
+                let difference = first_difference(ty, &compiled.answer, &answer)?;
+                let place = self.options.as_ref().and_then(|all| all.place_of(ty, &answer));
+                let option =
+                    place.map(|place| format!(", the option {}", target_of(place))).unwrap_or_default();
+                Some(format!("{}{option}: {difference}\n", reading.name()))
+            }
         };
-        let exposed =
-            readings_of(contract, scenario).filter(|one| one.fails(scenario, &run, *protocol, solution));
-        let mut out: String = exposed.filter_map(describe).collect();
+        let mut out: String = readings_of(contract, scenario).filter_map(describe).collect();
         if !out.is_empty() {
             out.insert_str(0, "\n--- mistakes that it exposes ---\n");
         }

@@ -1,9 +1,9 @@
 //! Where a mistake shows in a conversation. Each turn is judged, so it may show on the way and be gone from the answer.
 
-use super::{Delivery, Protocol, Solved, reply_of};
+use super::{Delivery, Protocol, Solved, Turn, solution::reply_of};
 use crate::check::{Contract, Mistake, Scenario};
 use crate::eval::Machine;
-use crate::value::same_answer;
+use crate::value::{Value, same_answer};
 
 /// The first turn that a model with this mistake gets wrong, counting from 1. There is none if it cannot run that far.
 pub fn first_wrong_turn(
@@ -16,20 +16,31 @@ pub fn first_wrong_turn(
     let has_tools = protocol.deliver == Delivery::Tools;
     let mut machine = Machine::mistaken(contract, scenario.initial.clone(), Some(mistake));
     for (solved, number) in solution.iter().zip(1..) {
-        let mut steps = solved.turn.steps_of(scenario).iter();
-        // With tools it is scenc that runs the events, and it makes no mistake.
         if has_tools {
             machine = Machine::mistaken(contract, solved.state_at_start.clone(), Some(mistake));
         }
-        let results_before = machine.trace.len();
-        if !steps.all(|step| has_tools && step.is_event(contract) || machine.step(step).is_ok()) {
-            return None;
-        }
-        let (_, reply) = reply_of(&machine, results_before, scenario, solved.turn.kind, protocol);
+        let reply = take_turn(&mut machine, scenario, &solved.turn, protocol)?;
         let has_wrong_state = has_tools && !contract.is_same_state(&solved.state, &machine.state);
         if has_wrong_state || !same_answer(&solved.reply_type, &solved.reply_value, &reply) {
             return Some(number);
         }
     }
     None
+}
+
+/// Does a model's part of a turn, and gives its reply. There is none if a step cannot run.
+pub fn take_turn(
+    machine: &mut Machine,
+    scenario: &Scenario,
+    turn: &Turn,
+    protocol: Protocol,
+) -> Option<Value> {
+    let results_before = machine.trace.len();
+    for step in turn.steps_of(scenario) {
+        // With tools, scenc has run the events already, and with no mistake.
+        if !(protocol.deliver == Delivery::Tools && step.is_event(machine.contract)) {
+            machine.step(step).ok()?;
+        }
+    }
+    Some(reply_of(machine, results_before, scenario, turn.kind, protocol).1)
 }

@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 
 pub use call::{Call, call_tool, error_result};
 pub use idle::{can_be_idle, is_idle};
-pub use mistaken::first_wrong_turn;
+pub use mistaken::{first_wrong_turn, take_turn};
 pub use schema::tool_definition;
-pub use solution::{Solved, reply_of, solve};
+pub use solution::{Solved, solve};
 pub use turn::{Turn, TurnKind, turns};
 
 use crate::check::{Contract, Scenario};

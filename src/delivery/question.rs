@@ -1,6 +1,6 @@
 //! Whether a model with tools can see all that the answer to a question reads.
 
-use crate::analysis::{fields_read, returned_field};
+use crate::analysis::{fields_read, tool_showing};
 use crate::check::{Contract, Role, Side};
 use crate::diagnostic::Diagnostic;
 use crate::eval::ToolCall;
@@ -10,7 +10,7 @@ use crate::value::Value;
 pub fn lookups(contract: &Contract, asked: usize, state: &[Value]) -> Result<Vec<ToolCall>, Diagnostic> {
     let mut calls = Vec::new();
     for field in read_directly(contract, asked) {
-        match showing_whole(contract, field) {
+        match tool_showing(contract, field) {
             Some(tool) => calls.push(ToolCall { tool, arguments: Vec::new(), result: state[field].clone() }),
             // The rules can state the default of a hidden field, and the messages can tell all its changes.
             None if contract.state[field].role == Role::Hidden || is_read_by_a_tool(contract, field) => {}
@@ -22,7 +22,7 @@ pub fn lookups(contract: &Contract, asked: usize, state: &[Value]) -> Result<Vec
 
 /// Where it is not proved that a model with tools can answer.
 pub fn doubt(contract: &Contract, asked: usize) -> Option<Diagnostic> {
-    let field = read_directly(contract, asked).find(|&field| showing_whole(contract, field).is_none())?;
+    let field = read_directly(contract, asked).find(|&field| tool_showing(contract, field).is_none())?;
     Some(unseen(contract, asked, field, "and a model with tools may not be able to see that"))
 }
 
@@ -37,13 +37,6 @@ fn unseen(contract: &Contract, asked: usize, field: usize, problem: &str) -> Dia
 
 fn read_directly(contract: &Contract, asked: usize) -> impl Iterator<Item = usize> {
     fields_read(contract, asked, |routine| routine.side != Side::Tool).into_iter()
-}
-
-fn showing_whole(contract: &Contract, field: usize) -> Option<usize> {
-    let mut tools = contract.tools();
-    tools
-        .find(|(_, tool)| tool.params.fields.is_empty() && returned_field(tool) == Some(field))
-        .map(|(at, _)| at)
 }
 
 fn is_read_by_a_tool(contract: &Contract, field: usize) -> bool {

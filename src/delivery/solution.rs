@@ -64,7 +64,7 @@ pub fn solve(contract: &Contract, scenario: &Scenario, protocol: Protocol) -> Re
 }
 
 /// The reply to a turn that `machine` has just run, with its type. Its trace had `results_before` results.
-pub fn reply_of(
+pub(super) fn reply_of(
     machine: &Machine,
     results_before: usize,
     scenario: &Scenario,

@@ -7,9 +7,10 @@ use crate::check::{Contract, Scenario};
 use crate::delivery::{Call, Delivery, solve};
 use crate::diagnostic::{Diagnostic, Result, shorten};
 use crate::eval::Machine;
+use crate::input::completion::message;
 use crate::limits::RECORD_BYTES;
 use crate::release::{Release, Row};
-use crate::value::{Field, Json, json};
+use crate::value::{Json, json};
 
 /// A conversation is always worked out, since it is nothing without its calls and replies.
 pub fn example(release: &Release, row: &Row, answer: &Answer, shows_working: bool) -> Result<Json> {
@@ -69,14 +70,9 @@ fn call_and_result(call: &Call, position: usize) -> [Json; 2] {
     ]
 }
 
-fn message(role: &str, content: &str) -> Json {
-    json!({"role": role, "content": content})
-}
-
 /// A block of thinking, with each step's result and the whole state after it. JSON suits every language.
 fn working(contract: &Contract, scenario: &Scenario) -> Result<String, Diagnostic> {
-    let fields: Vec<Field> =
-        contract.state.iter().map(|field| Field { name: field.name.clone(), ty: field.ty.clone() }).collect();
+    let fields = contract.state_fields();
     let mut machine = Machine::new(contract, scenario.initial.clone());
     let mut lines = String::new();
     for (step, number) in scenario.steps.iter().filter(|step| step.is_numbered()).zip(1..) {

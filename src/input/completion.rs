@@ -72,6 +72,11 @@ pub fn read(body: &Json) -> Result<Completion, Unanswered> {
     })
 }
 
+/// A message of a chat that has only a text.
+pub fn message(role: &str, content: &str) -> Json {
+    serde_json::json!({"role": role, "content": content})
+}
+
 /// Thinking that came apart from the text, under any of its names.
 pub fn reasoning_of(message: &Json) -> Option<String> {
     let thinking: String = parts(&message["content"], "thinking").map(text_of).collect();

@@ -7,7 +7,7 @@ use std::path::Path;
 use serde_json::json;
 
 use super::case::add_member;
-use super::{Manifest, Row, inside};
+use super::{Manifest, Release, Row, inside};
 use crate::check::{Contract, Scenario};
 use crate::delivery::{Call, Delivery, Protocol, TurnKind, is_idle, solve};
 use crate::diagnostic::{Diagnostic, Result, shorten};
@@ -53,6 +53,13 @@ impl Row {
     /// Its `turns` or `messages`, as JSON.
     pub(crate) fn sent_as_text(&self) -> Option<String> {
         self.sent().to_text()
+    }
+}
+
+impl Release {
+    /// There are none unless it is delivered with tools.
+    pub(crate) fn tools_of(&self, row: &Row) -> &[Json] {
+        self.tools.get(&row.instruction_language).map_or(&[], Vec::as_slice)
     }
 }
 

@@ -119,7 +119,7 @@ impl Release {
                 reply_key = wanted.key(&release.contract, scenario);
             }
             let sent = row.sent();
-            let tools = release.tools.get(&row.instruction_language).map_or(&[][..], Vec::as_slice);
+            let tools = release.tools_of(&row);
             Ok(Item::of_row(row, steps.clone(), reply_key).sending(sent, release.manifest.protocol, tools))
         }))
     }

@@ -9,6 +9,7 @@ use super::replies::add_options;
 use super::{Case, Layout, Release, case, state_in_prompt, steps_json};
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::Diagnostic;
+use crate::input::completion::message;
 use crate::input::read_source;
 use crate::limits::{JSON_DEPTH, RECORD_BYTES};
 use crate::reply::Options;
@@ -45,7 +46,6 @@ pub struct Messenger<'a> {
 impl Messenger<'_> {
     /// `initial` is the state as JSON.
     pub fn messages(&self, preamble: &str, shots: &[&Shot], initial: &str, instruction: &str) -> Json {
-        let message = |role: &str, content: &str| json!({"role": role, "content": content});
         let mut messages = Vec::new();
         if self.has_system && !preamble.is_empty() {
             messages.push(message("system", preamble));

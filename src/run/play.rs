@@ -1,7 +1,6 @@
 //! All the calls for one row: a single request, or an episode from its first turn to its last.
 
 use serde::Serialize;
-use serde_json::json;
 
 use super::caller::Caller;
 use super::client::Chat;
@@ -9,6 +8,7 @@ use super::context::Counted;
 use super::failure::{Failure, Fault};
 use super::reply::Reply;
 use crate::diagnostic::Result;
+use crate::input::completion::message;
 use crate::limits::TRANSCRIPT_BYTES;
 use crate::score::Episode;
 use crate::value::Json;
@@ -77,7 +77,7 @@ impl Caller {
         messages: Option<&Json>,
         usage: &mut Usage,
     ) -> Result<Result<Reply, Failure>> {
-        let alone = [json!({"role": "user", "content": prompt})];
+        let alone = [message("user", prompt)];
         let messages = messages.and_then(Json::as_array).map_or(&alone[..], Vec::as_slice);
         let outcome = self.send(&Chat { messages, tools: &[], prompt })?;
         Ok(outcome.inspect(|reply| usage.add(messages, reply)))

@@ -1,12 +1,11 @@
 //! The row that is to be shrunk, found again in its suite, which alone can word it.
 
-use serde_json::json;
-
 use super::draft::{Draft, Kept};
 use crate::check::Scenario;
 use crate::compile::{Posed, Poser, Suite};
 use crate::diagnostic::{Diagnostic, Result, shorten};
 use crate::eval;
+use crate::input::completion::message;
 use crate::release::{Case, Item, Pair, Release, content_hash};
 use crate::reply::Options;
 use crate::score::Rules;
@@ -83,7 +82,7 @@ impl<'a> Original<'a> {
             seeds,
             sentences,
         };
-        let tools = release.tools.get(&row.instruction_language).map_or(&[][..], Vec::as_slice);
+        let tools = release.tools_of(&row);
         let is_the_row = |Question { item, messages, .. }: Question| {
             item.prompt == row.prompt && item.turns == row.turns && messages == row.messages
         };
@@ -124,7 +123,7 @@ impl<'a> Original<'a> {
         let mut messages = self.messages.clone()?;
         let last = match &item.messages {
             Some(own) => serde_json::from_str::<Vec<Json>>(own).ok()?.pop()?,
-            None => json!({"role": "user", "content": item.prompt}),
+            None => message("user", &item.prompt),
         };
         *messages.as_array_mut()?.last_mut()? = last;
         Some(messages)

@@ -13,6 +13,7 @@ pub use said::{Said, SaidCall};
 use super::rules::Held;
 use super::{Diagnosis, Reply};
 use crate::delivery::Delivery;
+use crate::input::completion;
 use crate::limits::TURN_REPLY_BYTES;
 use crate::value::Json;
 
@@ -37,8 +38,9 @@ impl Episode {
         turns: Vec<String>,
         tools: Vec<Json>,
     ) -> Episode {
-        let transcript: Vec<Json> = turns.first().map(|first| user_message(first)).into_iter().collect();
-        let system = (!system.is_empty()).then(|| json!({"role": "system", "content": system}));
+        let transcript: Vec<Json> =
+            turns.first().map(|first| completion::message("user", first)).into_iter().collect();
+        let system = (!system.is_empty()).then(|| completion::message("system", system));
         let messages = system.into_iter().chain(transcript.clone()).collect();
         Episode { referee, held, turns, tools, messages, transcript }
     }
@@ -73,7 +75,7 @@ impl Episode {
         let result = |(id, result): (String, ToolResult)| json!({"role": "tool", "tool_call_id": id, "content": result.text});
         let next: Vec<Json> = match self.referee.hear(&said, self.held.wanted()) {
             Heard::Results(results) => echo.ids.into_iter().zip(results).map(result).collect(),
-            Heard::Turn(turn) => vec![user_message(&self.turns[turn])],
+            Heard::Turn(turn) => vec![completion::message("user", &self.turns[turn])],
             Heard::Over => Vec::new(),
         };
         let start = self.messages.len();
@@ -107,8 +109,4 @@ impl Episode {
     pub(crate) fn solution(&self) -> &[crate::delivery::Solved] {
         self.referee.solution()
     }
-}
-
-fn user_message(text: &str) -> Json {
-    json!({"role": "user", "content": text})
 }

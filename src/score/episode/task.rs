@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::Said;
 use crate::check::{Contract, Mistake, Scenario};
-use crate::delivery::{Delivery, Protocol, Solved, TurnKind, reply_of, solve};
+use crate::delivery::{Delivery, Protocol, Solved, TurnKind, solve, take_turn};
 use crate::diagnostic::{Result, shorten};
 use crate::eval::Machine;
 use crate::reply::Wanted;
 use crate::score::partial::partial_reward;
 use crate::score::{Judge, Judgement, ReadMode, Verdict};
-use crate::value::{Field, Type, Value, first_difference, same_answer};
+use crate::value::{Type, Value, first_difference, same_answer};
 
 pub struct Task {
     pub contract: Arc<Contract>,
@@ -144,9 +144,7 @@ impl Task {
     }
 
     fn wrong_state(&self, solved: &Solved, state: &[Value]) -> Judgement {
-        let fields =
-            self.contract.state.iter().map(|field| Field { name: field.name.clone(), ty: field.ty.clone() });
-        let ty = Type::record("the state", fields.collect());
+        let ty = Type::record("the state", self.contract.state_fields());
         let difference =
             first_difference(&ty, &Value::record(solved.state.clone()), &Value::record(state.to_vec()));
         let lead = match self.contract.is_same_state(&solved.state_at_start, state) {
@@ -178,10 +176,7 @@ impl Task {
             let own_start = if has_tools { None } else { state_after_earlier(Some(mistake)) };
             for start in right_start.clone().into_iter().chain(own_start) {
                 let mut machine = Machine::mistaken(&self.contract, start, Some(mistake));
-                let steps = solved.turn.steps_of(&self.scenario).iter();
-                let mut carried_out = steps.filter(|step| !(has_tools && step.is_event(&self.contract)));
-                if carried_out.all(|step| machine.step(step).is_ok()) {
-                    let (_, reply) = reply_of(&machine, 0, &self.scenario, solved.turn.kind, self.protocol);
+                if let Some(reply) = take_turn(&mut machine, &self.scenario, &solved.turn, self.protocol) {
                     all.push(Mistaken { name: &mistake.name, state: machine.state, reply });
                 }
             }

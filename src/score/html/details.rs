@@ -101,7 +101,7 @@ impl Shelf {
             texts.add(&json::untyped_to_string(&row.expected_state))
         });
         self.add_prompt(scenario, scored.language, |texts| {
-            let tools = release.tools.get(&row.instruction_language).into_iter().flatten();
+            let tools = release.tools_of(row).iter();
             let tools =
                 Vec::from_iter(tools.map(|tool| json::untyped_to_string(&tool["function"]))).join("\n");
             let parts = if row.turns.is_some() { ["", &row.preamble, &tools] } else { prompt_parts(row) };

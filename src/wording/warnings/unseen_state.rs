@@ -1,6 +1,6 @@
 //! Under `tools`, a phrasing that lets the state stand for an operand, where a model may be unable to look that up.
 
-use crate::analysis::returned_field;
+use crate::analysis::tool_showing;
 use crate::check::{Contract, Scenario, Side, StepKind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::wording::Language;
@@ -41,11 +41,9 @@ fn doubt(
     let unsaid = routine.params.fields.iter().find(|param| !prints(template, &param.name))?;
     let guard = format!("{{{{ {guard} }}}}");
     let read: Vec<&str> = Pieces::of(template).names().chain(Pieces::of(&guard).names()).collect();
-    let is_shown = |field: usize| {
-        contract.tools().any(|(_, tool)| tool.params.fields.is_empty() && returned_field(tool) == Some(field))
-    };
     let mut fields = contract.state.iter().enumerate();
-    let (_, unseen) = fields.find(|(at, field)| read.contains(&&*field.name) && !is_shown(*at))?;
+    let (_, unseen) =
+        fields.find(|(at, field)| read.contains(&&*field.name) && tool_showing(contract, *at).is_none())?;
     let message = format!(
         "this wording may tell `{}` only through `{}`, and a model with tools may not be able to see that",
         unsaid.name, unseen.name

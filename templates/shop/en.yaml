@@ -19,15 +19,15 @@ rules:
     Each request gets the first status that applies. For a request that names an order, check these first: NOT_FOUND if there is no such
     order; NOT_YOURS if it belongs to another customer; ALREADY_REFUNDED if it is cancelled or returned. Then go on by the kind of request:
   cancelling: >-
-    - Cancelling an order: ALREADY_SHIPPED if it is shipped or delivered; otherwise CANCELLED, even for a final sale. Its stage becomes
+    - Cancelling an order: ALREADY_SHIPPED if it is shipped or delivered; otherwise CANCELLED, even for a final sale. On CANCELLED, the order's stage becomes
     cancelled, and the refund is paid.
   returning: >-
     - Returning an order: NOT_DELIVERED if it is pending or shipped; TOO_LATE if its return window has closed, even for faulty goods;
-    FINAL_SALE if it was a final sale and the goods are not faulty; otherwise RETURNED. Its stage becomes returned, and the refund is paid at once.
+    FINAL_SALE if it was a final sale and the goods are not faulty; otherwise RETURNED. On RETURNED, the order's stage becomes returned, and the refund is paid at once.
   quoting: >-
     - Asking what a return would refund: the same checks as for returning it today; if it passes them, QUOTED. Nothing changes, and nothing is paid.
   redirecting: >-
-    - Changing an order's address: ALREADY_SHIPPED if it is shipped or delivered; otherwise REDIRECTED, and it takes the new address.
+    - Changing an order's address: ALREADY_SHIPPED if it is shipped or delivered; otherwise REDIRECTED, and the order takes the new address.
   moving: >-
     A request to change the address on all of a customer's orders gets NOTHING_PENDING if none of their orders is pending. Otherwise it gets
     REDIRECTED: each of their pending orders takes the new address, and their other orders stay as they are.

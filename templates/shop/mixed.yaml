@@ -13,9 +13,9 @@ rules:
   first-checks: >-
     对每个 request，按下面的顺序逐条检查，and the first match wins。指明了某个 order 的 request，先做这些检查：如果这个 order 不存在，那么 status 是 NOT_FOUND；如果它属于别的顾客，那么 status 是 NOT_YOURS；如果它是 cancelled 或者 returned，那么 status 是 ALREADY_REFUNDED。然后按 request 的类型继续：
   cancelling: >-
-    - 取消（cancel）：如果 order 是 shipped 或者 delivered，那么 status 是 ALREADY_SHIPPED；otherwise the status is CANCELLED，final sale 也不例外。它的 stage 变成 cancelled，并支付 refund。
+    - 取消（cancel）：如果 order 是 shipped 或者 delivered，那么 status 是 ALREADY_SHIPPED；otherwise the status is CANCELLED，final sale 也不例外。得到 CANCELLED 时，order 的 stage 变成 cancelled，并支付 refund。
   returning: >-
-    - 退货（return）：如果 order 是 pending 或者 shipped，那么 status 是 NOT_DELIVERED；如果已经过了 return window，那么 status 是 TOO_LATE，even for faulty goods；如果是 final sale 而且商品不是 faulty 的，那么 status 是 FINAL_SALE；otherwise the status is RETURNED。它的 stage 变成 returned，并立即支付 refund。
+    - 退货（return）：如果 order 是 pending 或者 shipped，那么 status 是 NOT_DELIVERED；如果已经过了 return window，那么 status 是 TOO_LATE，even for faulty goods；如果是 final sale 而且商品不是 faulty 的，那么 status 是 FINAL_SALE；otherwise the status is RETURNED。得到 RETURNED 时，order 的 stage 变成 returned，并立即支付 refund。
   quoting: >-
     - 询问退货能退多少钱：按今天退货来做同样的检查；如果全部通过，那么 status 是 QUOTED。Nothing changes，也不支付 refund。
   redirecting: >-

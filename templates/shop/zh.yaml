@@ -13,9 +13,9 @@ rules:
   first-checks: >-
     每个请求都取第一个符合的状态码。指明了某个订单的请求，先依次做这些检查：若该订单不存在，则为 NOT_FOUND；若它属于别的顾客，则为 NOT_YOURS；若它已取消或已退货，则为 ALREADY_REFUNDED。然后按请求的类型继续：
   cancelling: >-
-    - 取消订单：若已发货或已送达，则为 ALREADY_SHIPPED；否则为 CANCELLED，清仓商品（final_sale）也不例外。订单的阶段变为 cancelled，并支付退款。
+    - 取消订单：若已发货或已送达，则为 ALREADY_SHIPPED；否则为 CANCELLED，清仓商品（final_sale）也不例外。得到 CANCELLED 时，订单的阶段变为 cancelled，并支付退款。
   returning: >-
-    - 退货：若阶段是 pending（待发货）或 shipped（已发货），则为 NOT_DELIVERED；若已过退货期限，则为 TOO_LATE，有质量问题也不例外；若是清仓商品且没有质量问题，则为 FINAL_SALE；若以上都不符合，则为 RETURNED。订单的阶段变为 returned，并立即支付退款。
+    - 退货：若阶段是 pending（待发货）或 shipped（已发货），则为 NOT_DELIVERED；若已过退货期限，则为 TOO_LATE，有质量问题也不例外；若是清仓商品且没有质量问题，则为 FINAL_SALE；若以上都不符合，则为 RETURNED。得到 RETURNED 时，订单的阶段变为 returned，并立即支付退款。
   quoting: >-
     - 询问退货能退多少钱：按今天退货来做同样的检查；若全部通过，则为 QUOTED。不做任何改动，也不支付退款。
   redirecting: >-

@@ -40,7 +40,7 @@ conversation:
     Make all your tool calls for a message first. Then send your reply, with no tool call, which ends your turn.
     Nobody will answer a question of yours or confirm anything, and no summary is wanted at the end.
   tools: >-
-    No message shows the state, not even the initial one, and it need not start empty. You can read it and change it only through the tools.
+    No message shows the state, not even the initial state, which need not be empty. You can read and change the state only through the tools.
     Nothing else changes it{{ ", except the events that you are told of" if marks_events else "" }}.
     The tools do not enforce the rules, so a call may succeed although the rules forbid it.
     Each time that you reply, the state must be exactly as the rules require, with nothing else left changed.

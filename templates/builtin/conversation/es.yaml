@@ -37,7 +37,7 @@ conversation:
     Haga primero todas las llamadas a herramientas que requiera el mensaje. Envíe después su respuesta, sin ninguna llamada, y con ella termina su turno.
     Nadie contestará a sus preguntas ni confirmará nada, y no se espera ningún resumen al final.
   tools: >-
-    Ningún mensaje muestra el estado, ni siquiera el inicial, que no tiene por qué estar vacío. Solo puede consultarlo y modificarlo mediante las herramientas.
+    Ningún mensaje muestra el estado, ni siquiera el estado inicial, que no tiene por qué estar vacío. Solo puede consultarlo y modificarlo mediante las herramientas.
     Nada más lo modifica{{ ", salvo los eventos de los que se le informe" if marks_events else "" }}.
     Las herramientas no hacen cumplir las reglas: una llamada puede tener éxito aunque las reglas la prohíban.
     Cada vez que responda, el estado debe ser exactamente el que exigen las reglas, sin que quede ningún otro cambio.

@@ -30,7 +30,7 @@ conversation:
   task: 请用 tools 执行交给你的步骤，并遵守下面的规则。
   requests: >-
     这是一段 multi-turn 对话。{{ "除了最后一条，" if asks else "" }}每条 message 给出{% if steps_per_turn > 1 %}接下来要你按顺序执行的步骤，最多 {{ steps_per_turn }} 个{% else %}下一个要你执行的步骤{% endif %}。
-    {{- "" }}先做完这条 message 需要的全部 tool call，再发出不带 tool call 的回复，which ends your turn。没有人会回答你的提问或向你确认，最后也不需要 summary。
+    {{- "" }}先做完这条 message 需要的全部 tool call，再发出不带 tool call 的回复，which ends your turn。你的提问或确认请求都不会有人答复，最后也不需要 summary。
   tools: >-
     任何 message 都不会给出 state，initial state 也不例外，而且它不一定是空的。你只能通过 tools 查看和修改 state。除了你的调用{{ "和告诉你的事件" if marks_events else "" }}，nothing else changes it。
     {{- "" }}The tools do not enforce the rules：即使规则不允许，调用也可能成功。每次回复时，state 必须和规则的要求完全一致，不能留下任何其他改动。

@@ -3,20 +3,29 @@
 import sys
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any, SupportsIndex, overload
+from typing import Any, Protocol, SupportsIndex, overload
 
 from . import _arguments as check
 from . import _native, _partitions
 from ._errors import EndlessError, OutOfRangeError, describe, with_hint
 from ._native import Error
+from ._native import Rules as NativeRules
+from ._native import Suite as NativeSuite
 from ._rows import LARGEST_FETCH, Item, Rows, fetch_sizes
-
-if TYPE_CHECKING:
-    from ._suite import Suite
 
 # The engine counts items in 64 bits.
 ENDLESS_STOP = 2**64
 DEFAULT_ROWS_PER_FILE = 10_000
+
+
+class _Suite(Protocol):
+    """What a dataset needs of the `Suite` that makes it."""
+
+    _rules: NativeRules
+    _native: NativeSuite
+
+    @property
+    def name(self) -> str: ...
 
 
 @lru_cache(maxsize=32)
@@ -28,7 +37,7 @@ def _planned(suite: _native.Suite, drawing: str, language: str, split: str) -> _
 class Dataset(Rows):
     """Items that are drawn when they are asked for. `Suite.dataset` makes one."""
 
-    def __init__(self, suite: "Suite", size: int | None, drawing: str, language: str, split: str) -> None:
+    def __init__(self, suite: _Suite, size: int | None, drawing: str, language: str, split: str) -> None:
         super().__init__(suite._rules, suite.name)
         self._suite = suite
         self._size = size

@@ -2,15 +2,19 @@
 
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
+from . import _native
 from ._errors import with_hint
-from ._messages import Message, Said, said_json
+from ._messages import Message, ModelMessage, message_json
 from ._native import Error
 from ._result import Result, result_of
 
-if TYPE_CHECKING:
-    from ._judging import Judge
+
+class _Judge(Protocol):
+    """What an episode needs of a `Judge`. It keeps the judge and not just the rules, since only a judge pickles."""
+
+    _rules: _native.Rules
 
 
 class Episode:
@@ -20,7 +24,7 @@ class Episode:
     """
 
     def __init__(
-        self, judge: "Judge", fields: dict[str, str], read: str, partial: bool, said: Sequence[str] = ()
+        self, judge: _Judge, fields: dict[str, str], read: str, partial: bool, said: Sequence[str] = ()
     ) -> None:
         self._judge = judge
         self._fields = fields
@@ -41,12 +45,12 @@ class Episode:
         self._replay(())
         return self.messages
 
-    def step(self, message: Said) -> list[Message]:
+    def step(self, message: ModelMessage) -> list[Message]:
         """Takes the model's message: a text, a dict, or the `openai` package's object.
 
         Gives what follows it: the results of its calls, or the user's next message, or nothing at the end.
         """
-        said = said_json(message)
+        said = message_json(message)
         if self.is_over:
             raise Error(with_hint("the episode is over", "read its `result`, or call `reset()` to play it again"))
         following = self._engine.step([said])

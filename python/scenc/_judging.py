@@ -9,12 +9,12 @@ from . import _native
 from ._episode import Episode
 from ._errors import describe, with_hint
 from ._items import JUDGED_FIELDS, episode_fields, field_as_text, is_conversation, reply_key
-from ._messages import Said, said_in
+from ._messages import ModelMessage, model_messages_in
 from ._native import Error
 from ._result import Result, result_of
 
 # The text of a reply to a prompt, or the messages of a conversation.
-Response: TypeAlias = str | Iterable[Said]
+Response: TypeAlias = str | Iterable[ModelMessage]
 
 
 class Judge:
@@ -63,7 +63,7 @@ class Judge:
             hint = "give the list of its messages, or play it with `episode(item)`"
             raise Error(with_hint("the item is a conversation, which one text cannot answer", hint))
         engine = self._rules.episode(episode_fields(item), read)
-        engine.step(said_in(transcript))
+        engine.step(model_messages_in(transcript))
         return engine.diagnosis()
 
 

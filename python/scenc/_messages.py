@@ -25,13 +25,13 @@ class MessageObject(Protocol):
     def model_dump(self, *, exclude_none: bool, warnings: bool) -> dict[str, Any]: ...
 
 
-Said: TypeAlias = str | Mapping[str, Any] | MessageObject
+ModelMessage: TypeAlias = str | Mapping[str, Any] | MessageObject
 
 
-def said_json(said: Said) -> str:
+def message_json(said: ModelMessage) -> str:
     """A fault of the caller's is an error here. Whatever a model can have caused goes on to be judged."""
     message = _as_dict(said)
-    if not _is_said(message):
+    if not _is_from_model(message):
         raise Error(with_hint(f"the role of a model's message cannot be {describe(message['role'])}", HINT))
     if not {"role", "content", "tool_calls"} & message.keys():
         raise Error(with_hint("this is no message: it has no `role`, `content` or `tool_calls`", HINT))
@@ -46,25 +46,27 @@ def said_json(said: Said) -> str:
     return SURROGATE.sub("\ufffd", json.dumps(_plain(message), ensure_ascii=False))
 
 
-def said_in(transcript: Iterable[Said]) -> list[str]:
+def model_messages_in(transcript: Iterable[ModelMessage]) -> list[str]:
     """Only the model's own messages are judged. The others are derived again."""
-    return [said_json(message) for message in _listed(transcript) if _is_said(message)]
+    return [message_json(message) for message in _listed(transcript) if _is_from_model(message)]
 
 
-def stored(transcript: Iterable[Said]) -> list[Message]:
+def stored(transcript: Iterable[ModelMessage]) -> list[Message]:
     """For a file of responses. The scorer also checks that the user's messages are those of the row."""
     return [
-        json.loads(said_json(message)) if _is_said(message) else {"role": "user", "content": message["content"]}
+        json.loads(message_json(message))
+        if _is_from_model(message)
+        else {"role": "user", "content": message["content"]}
         for message in _listed(transcript)
-        if _is_said(message) or (message["role"] == "user" and isinstance(message.get("content"), str))
+        if _is_from_model(message) or (message["role"] == "user" and isinstance(message.get("content"), str))
     ]
 
 
-def _listed(transcript: Iterable[Said]) -> list[Message]:
+def _listed(transcript: Iterable[ModelMessage]) -> list[Message]:
     return [_as_dict(message) for message in check.listed("transcript", transcript)]
 
 
-def _is_said(message: Message) -> bool:
+def _is_from_model(message: Message) -> bool:
     return bool(message.get("role", "assistant") == "assistant")
 
 

@@ -46,9 +46,9 @@ class Environment:
 
     def _call(self, name: str, arguments: dict[str, Any]) -> str:
         call = {"type": "function", "function": {"name": name, "arguments": arguments}}
-        return self._hear({"role": "assistant", "tool_calls": [call]})
+        return self._step({"role": "assistant", "tool_calls": [call]})
 
-    def _hear(self, message: dict[str, Any]) -> str:
+    def _step(self, message: dict[str, Any]) -> str:
         following = [] if self.episode.is_over else self.episode.step(message)
         return str(following[0]["content"]) if following else ENDED
 
@@ -81,7 +81,7 @@ def _unused(name: str, taken: set[str]) -> str:
 def _reply_method(name: str, description: str) -> Callable[..., str]:
     def reply(self: Environment, text: str) -> str:
         # A parser of calls may have read the JSON in the text.
-        return self._hear({"content": text if isinstance(text, str) else arguments_text(text)})
+        return self._step({"content": text if isinstance(text, str) else arguments_text(text)})
 
     return _declared(reply, name, description, {"text": {"type": "string", "description": "The whole reply."}})
 

@@ -9,7 +9,7 @@ use scenc::binding::{dataset_warnings, error};
 use scenc::{Delivery, Drawing, Reply, Split, Suite};
 
 use crate::item::Batch;
-use crate::worker::{Held, run, run_briefly};
+use crate::worker::{EnginePart, run, run_briefly};
 
 /// Work that takes less than this need not listen for Ctrl-C.
 const BRIEF_MICROS: u64 = 20_000;
@@ -26,7 +26,7 @@ self_cell::self_cell!(
 
 #[pyclass(frozen, module = "scenc._native")]
 pub struct Dataset {
-    engine: Held<WithSuite>,
+    engine: EnginePart<WithSuite>,
     /// How long an item has lately taken at most, or `u64::MAX` before the first.
     micros_for_item: AtomicU64,
 }
@@ -45,7 +45,7 @@ impl Dataset {
         };
         let language = language.unwrap_or_else(|| suite.languages().take(1).collect());
         let dataset = WithSuite::try_new(suite, |suite| suite.dataset(drawing, &language, split))?;
-        Ok(Dataset { engine: Held::new(dataset), micros_for_item: u64::MAX.into() })
+        Ok(Dataset { engine: EnginePart::new(dataset), micros_for_item: u64::MAX.into() })
     }
 }
 

@@ -9,11 +9,11 @@ use scenc::binding::error;
 use scenc::{Item, ReadMode};
 use serde_json::{Value, json};
 
-use crate::rules::to_dict;
-use crate::worker::{Held, run};
+use crate::diagnosis::to_dict;
+use crate::worker::{EnginePart, run};
 
 #[pyclass(frozen, module = "scenc._native")]
-pub struct Episode(Held<Mutex<scenc::Episode>>);
+pub struct Episode(EnginePart<Mutex<scenc::Episode>>);
 
 impl Episode {
     pub fn new(
@@ -21,7 +21,7 @@ impl Episode {
         fields: BTreeMap<String, String>,
         reading: ReadMode,
     ) -> Result<Episode, scenc::Error> {
-        Ok(Episode(Held::new(Mutex::new(rules.episode(&item_from(fields)?, reading)?))))
+        Ok(Episode(EnginePart::new(Mutex::new(rules.episode(&item_from(fields)?, reading)?))))
     }
 
     fn with<T: Send + 'static>(

@@ -10,22 +10,24 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-const KEPT_OPENINGS: usize = 1 << 14;
-const KEPT_STRINGS: usize = 1 << 10;
+use crate::errors::raised;
+
+const CACHED_OPENINGS: usize = 1 << 14;
+const CACHED_STRINGS: usize = 1 << 10;
 const USUAL_OPENING: usize = 24;
 const LONGEST_OPENING: usize = 200;
 const LONGEST_STRING: usize = 32;
 
-static KEPT: Mutex<Kept> = Mutex::new(Kept { openings: Vec::new(), strings: Vec::new(), preamble: None });
+static CACHE: Mutex<Cache> = Mutex::new(Cache { openings: Vec::new(), strings: Vec::new(), preamble: None });
 
 /// Each has one place, by the hash of its text, and takes that from any other.
-struct Kept {
+struct Cache {
     openings: Vec<Option<Opening>>,
-    strings: Vec<KeptString>,
-    preamble: KeptString,
+    strings: Vec<CachedString>,
+    preamble: CachedString,
 }
 
-type KeptString = Option<(Box<str>, Py<PyString>)>;
+type CachedString = Option<(Box<str>, Py<PyString>)>;
 
 fn place_of(text: &str, places: usize) -> usize {
     xxh3_64(text.as_bytes()) as usize % places
@@ -43,12 +45,12 @@ struct Opening {
 pub struct Converter<'py> {
     pub py: Python<'py>,
     /// `None` while another thread has it.
-    kept: Option<MutexGuard<'static, Kept>>,
+    cache: Option<MutexGuard<'static, Cache>>,
     open: Vec<Open<'py>>,
 }
 
 /// A text that looks like an opening. Its brackets may stand inside a string.
-struct Found<'py> {
+struct FoundOpening<'py> {
     /// How much of the JSON is left, from its start on.
     left: usize,
     length: usize,
@@ -67,12 +69,12 @@ enum Open<'py> {
 
 impl<'py> Converter<'py> {
     pub fn new(py: Python<'py>) -> Self {
-        let mut kept = KEPT.try_lock().ok();
-        if let Some(kept) = &mut kept {
-            kept.openings.resize_with(KEPT_OPENINGS, || None);
-            kept.strings.resize_with(KEPT_STRINGS, || None);
+        let mut cache = CACHE.try_lock().ok();
+        if let Some(cache) = &mut cache {
+            cache.openings.resize_with(CACHED_OPENINGS, || None);
+            cache.strings.resize_with(CACHED_STRINGS, || None);
         }
-        Converter { py, kept, open: Vec::with_capacity(8) }
+        Converter { py, cache, open: Vec::with_capacity(8) }
     }
 
     pub fn value(&mut self, json: &str) -> PyResult<Bound<'py, PyAny>> {
@@ -117,21 +119,21 @@ impl<'py> Converter<'py> {
     }
 
     /// Most kept dicts have left the processor's cache. In short loops it fetches several of them at once.
-    fn openings(&self, json: &str) -> PyResult<Vec<Found<'py>>> {
+    fn openings(&self, json: &str) -> PyResult<Vec<FoundOpening<'py>>> {
         let json = json.as_bytes();
         let mut all = Vec::with_capacity(json.len() / USUAL_OPENING);
         let mut start = None;
         for at in memchr::memchr3_iter(b'{', b'[', b'}', json) {
             if let Some(start) = start {
                 let hash = xxh3_128(&json[start..at]);
-                all.push(Found { left: json.len() - start, length: at - start, hash, copy: None });
+                all.push(FoundOpening { left: json.len() - start, length: at - start, hash, copy: None });
             }
             start = (json[at] == b'{').then_some(at);
         }
-        let Some(kept) = &self.kept else { return Ok(all) };
+        let Some(cache) = &self.cache else { return Ok(all) };
         let mut known = Vec::with_capacity(all.len());
         for found in &mut all {
-            let opening = kept.openings[found.hash as usize % KEPT_OPENINGS].as_ref();
+            let opening = cache.openings[found.hash as usize % CACHED_OPENINGS].as_ref();
             if let Some(opening) = opening.filter(|opening| opening.hash == found.hash) {
                 known.push((found, opening.entries.bind(self.py).clone(), &opening.last_key));
             }
@@ -143,21 +145,21 @@ impl<'py> Converter<'py> {
     }
 
     #[inline]
-    fn open_dict(&mut self, json: &mut &str, found: Found<'py>) -> PyResult<OpenDict<'py>> {
-        let Found { left, length, hash, copy } = found;
+    fn open_dict(&mut self, json: &mut &str, found: FoundOpening<'py>) -> PyResult<OpenDict<'py>> {
+        let FoundOpening { left, length, hash, copy } = found;
         if let Some(copy) = copy {
             *json = &json[length..];
             return Ok(copy);
         }
         let (dict, last_key) = self.take_opening(json)?;
         // The bracket that ended the hashed text may stand inside a string.
-        if let Some(kept) = &mut self.kept
+        if let Some(cache) = &mut self.cache
             && left - json.len() == length
             && length <= LONGEST_OPENING
         {
             let last_key = last_key.clone().map(Bound::unbind);
             let opening = Opening { hash, entries: dict.copy()?.unbind(), last_key };
-            kept.openings[hash as usize % KEPT_OPENINGS] = Some(opening);
+            cache.openings[hash as usize % CACHED_OPENINGS] = Some(opening);
         }
         Ok((dict, last_key))
     }
@@ -203,17 +205,17 @@ impl<'py> Converter<'py> {
     }
 
     pub fn string(&mut self, text: &str) -> Bound<'py, PyString> {
-        let kept = self.kept.as_mut().filter(|_| text.len() <= LONGEST_STRING);
-        shared_string(self.py, text, kept.map(|kept| &mut kept.strings[place_of(text, KEPT_STRINGS)]))
+        let cache = self.cache.as_mut().filter(|_| text.len() <= LONGEST_STRING);
+        shared_string(self.py, text, cache.map(|cache| &mut cache.strings[place_of(text, CACHED_STRINGS)]))
     }
 
     /// The next item most likely has the same one.
     pub fn preamble(&mut self, text: &str) -> Bound<'py, PyString> {
-        shared_string(self.py, text, self.kept.as_mut().map(|kept| &mut kept.preamble))
+        shared_string(self.py, text, self.cache.as_mut().map(|cache| &mut cache.preamble))
     }
 }
 
-fn shared_string<'py>(py: Python<'py>, text: &str, place: Option<&mut KeptString>) -> Bound<'py, PyString> {
+fn shared_string<'py>(py: Python<'py>, text: &str, place: Option<&mut CachedString>) -> Bound<'py, PyString> {
     match place {
         None => PyString::new(py, text),
         Some(Some((known, string))) if **known == *text => string.bind(py).clone(),
@@ -237,5 +239,5 @@ fn add_part<'py>(
 
 fn not_json() -> PyErr {
     let hint = "`scenc verify` lists the faults of a release";
-    crate::raised(scenc::binding::error("a row holds a value that no contract has".into(), hint))
+    raised(scenc::binding::error("a row holds a value that no contract has".into(), hint))
 }

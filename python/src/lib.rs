@@ -1,7 +1,9 @@
 //! `scenc._native`, the engine as the Python package calls it. `scenc/_native.pyi` describes it.
 
 mod dataset;
+mod diagnosis;
 mod episode;
+mod errors;
 mod item;
 mod json;
 mod release;
@@ -16,17 +18,6 @@ use pyo3::prelude::*;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-pyo3::create_exception!(
-    scenc,
-    Error,
-    pyo3::exceptions::PyException,
-    "A fault in a suite, a release or an argument."
-);
-
-fn raised(error: scenc::Error) -> PyErr {
-    Error::new_err(error.to_string())
-}
-
 #[pyfunction]
 fn command_line(py: Python, arguments: Vec<OsString>) -> u8 {
     py.detach(|| scenc::binding::command_line(["scenc".into()].into_iter().chain(arguments)))
@@ -35,7 +26,7 @@ fn command_line(py: Python, arguments: Vec<OsString>) -> u8 {
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
-    module.add("Error", module.py().get_type::<Error>())?;
+    module.add("Error", module.py().get_type::<errors::Error>())?;
     module.add_class::<dataset::Dataset>()?;
     module.add_class::<episode::Episode>()?;
     module.add_class::<item::Batch>()?;

@@ -9,21 +9,21 @@ use scenc::{Item, binding};
 use crate::item::Batch;
 use crate::json::Converter;
 use crate::rules::{Rules, reading_from};
-use crate::worker::{Held, run};
+use crate::worker::{EnginePart, run};
 
 #[pyclass(frozen, module = "scenc._native")]
-pub struct Release(Held<scenc::Release>);
+pub struct Release(EnginePart<scenc::Release>);
 
 type Stream = Box<dyn Iterator<Item = Result<Item, scenc::Error>> + Send>;
 
 #[pyclass(frozen, module = "scenc._native")]
-pub struct Items(Held<Mutex<Stream>>);
+pub struct Items(EnginePart<Mutex<Stream>>);
 
 #[pymethods]
 impl Release {
     #[staticmethod]
     fn open(py: Python, folder: PathBuf) -> PyResult<Release> {
-        run(py, || Ok(Release(Held::new(scenc::Release::open(folder)?))))
+        run(py, || Ok(Release(EnginePart::new(scenc::Release::open(folder)?))))
     }
 
     fn about<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
@@ -37,7 +37,7 @@ impl Release {
 
     fn items(&self, py: Python) -> PyResult<Items> {
         let release = self.0.share();
-        run(py, move || Ok(Items(Held::new(Mutex::new(Box::new(release.items()?))))))
+        run(py, move || Ok(Items(EnginePart::new(Mutex::new(Box::new(release.items()?))))))
     }
 
     fn verify(&self, py: Python) -> PyResult<()> {

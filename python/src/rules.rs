@@ -7,19 +7,20 @@ use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyDict;
 use scenc::{Diagnosis, Item, ReadMode, binding};
 
+use crate::diagnosis::to_dict;
 use crate::episode::Episode;
-use crate::raised;
-use crate::worker::{Held, run};
+use crate::errors::raised;
+use crate::worker::{EnginePart, run};
 
 /// The initial state, the steps, the answer and the reply key of an item, and then the reply.
-type Judged = (String, String, String, Option<String>, PyBackedBytes);
+type ToJudge = (String, String, String, Option<String>, PyBackedBytes);
 
 #[pyclass(frozen, module = "scenc._native")]
-pub struct Rules(Held<scenc::Rules>);
+pub struct Rules(EnginePart<scenc::Rules>);
 
 impl Rules {
     pub fn new(rules: scenc::Rules) -> Rules {
-        Rules(Held::new(rules))
+        Rules(EnginePart::new(rules))
     }
 }
 
@@ -45,12 +46,12 @@ impl Rules {
     fn judge<'py>(
         &self,
         py: Python<'py>,
-        replies: Vec<Judged>,
+        replies: Vec<ToJudge>,
         read: &str,
     ) -> PyResult<Vec<Bound<'py, PyDict>>> {
         let reading = reading_from(read)?;
         let rules = self.0.share();
-        let judge = move |(initial_state, steps, expected_state, reply_key, reply): Judged| {
+        let judge = move |(initial_state, steps, expected_state, reply_key, reply): ToJudge| {
             let mut item = Item::default();
             item.initial_state = initial_state;
             item.steps = steps;
@@ -61,20 +62,6 @@ impl Rules {
         let diagnoses: Vec<Diagnosis> = run(py, || replies.into_iter().map(judge).collect())?;
         diagnoses.into_iter().map(|diagnosis| to_dict(py, diagnosis)).collect()
     }
-}
-
-pub fn to_dict(py: Python, diagnosis: Diagnosis) -> PyResult<Bound<PyDict>> {
-    let dict = PyDict::new(py);
-    dict.set_item("verdict", serde_json::json!(diagnosis.verdict).as_str())?;
-    dict.set_item("mistakes", diagnosis.mistakes)?;
-    dict.set_item("problem", diagnosis.problem)?;
-    dict.set_item("path", diagnosis.path)?;
-    dict.set_item("step", diagnosis.step)?;
-    dict.set_item("turn", diagnosis.turn)?;
-    dict.set_item("calls", diagnosis.calls)?;
-    dict.set_item("reference_calls", diagnosis.reference_calls)?;
-    dict.set_item("partial_reward", diagnosis.partial_reward)?;
-    Ok(dict)
 }
 
 pub fn reading_from(word: &str) -> PyResult<ReadMode> {

@@ -9,10 +9,10 @@ use scenc::binding;
 use crate::dataset::{Dataset, drawing_from};
 use crate::json::Converter;
 use crate::rules::Rules;
-use crate::worker::{Held, run};
+use crate::worker::{EnginePart, run};
 
 #[pyclass(frozen, module = "scenc._native")]
-pub struct Suite(Held<scenc::Suite>);
+pub struct Suite(EnginePart<scenc::Suite>);
 
 impl Suite {
     fn with<T: Send + 'static>(
@@ -29,12 +29,12 @@ impl Suite {
 impl Suite {
     #[staticmethod]
     fn load(py: Python, name: PathBuf) -> PyResult<Suite> {
-        run(py, || Ok(Suite(Held::new(scenc::Suite::load(name)?))))
+        run(py, || Ok(Suite(EnginePart::new(scenc::Suite::load(name)?))))
     }
 
     #[staticmethod]
     fn from_sources(py: Python, files: BTreeMap<String, String>) -> PyResult<Suite> {
-        run(py, || Ok(Suite(Held::new(scenc::Suite::from_sources(files)?))))
+        run(py, || Ok(Suite(EnginePart::new(scenc::Suite::from_sources(files)?))))
     }
 
     fn sources(&self) -> BTreeMap<String, String> {

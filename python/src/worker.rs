@@ -13,7 +13,7 @@ use corosensei::stack::DefaultStack;
 use pyo3::prelude::*;
 use scenc::binding::{Interrupt, STACK_BYTES, error};
 
-use crate::raised;
+use crate::errors::raised;
 
 const BETWEEN_SIGNAL_CHECKS: Duration = Duration::from_millis(50);
 /// How long interrupted work may take to remove its files. After that it is left to end by itself.
@@ -120,11 +120,11 @@ fn internal_error(panic: &dyn Any) -> scenc::Error {
 }
 
 /// A part of the engine that a Python object holds. Dropping one recurses too.
-pub struct Held<T: Send + Sync + 'static>(Option<Arc<T>>);
+pub struct EnginePart<T: Send + Sync + 'static>(Option<Arc<T>>);
 
-impl<T: Send + Sync> Held<T> {
+impl<T: Send + Sync> EnginePart<T> {
     pub fn new(value: T) -> Self {
-        Held(Some(Arc::new(value)))
+        EnginePart(Some(Arc::new(value)))
     }
 
     pub fn share(&self) -> Arc<T> {
@@ -132,7 +132,7 @@ impl<T: Send + Sync> Held<T> {
     }
 }
 
-impl<T: Send + Sync> Drop for Held<T> {
+impl<T: Send + Sync> Drop for EnginePart<T> {
     fn drop(&mut self) {
         let mut value = self.0.take();
         let _ = with_large_stack(|| {

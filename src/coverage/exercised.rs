@@ -12,9 +12,9 @@ pub struct Exercised<'a> {
     #[serde(skip)]
     contract: &'a Contract,
     /// Counts of scenarios for mistakes, and of occurrences for the other two.
-    pub mistakes: Vec<Reach>,
-    operations: Vec<Reach>,
-    statuses: Vec<Reach>,
+    pub mistakes: Vec<UseCount>,
+    operations: Vec<UseCount>,
+    statuses: Vec<UseCount>,
     pub unexposed_mistakes: Vec<Name>,
     pub unreached_operations: Vec<Name>,
     pub unreached_statuses: Vec<Name>,
@@ -22,7 +22,7 @@ pub struct Exercised<'a> {
 }
 
 #[derive(Serialize)]
-pub struct Reach {
+pub struct UseCount {
     pub name: Name,
     /// The rule of a mistake, or the enum of a status.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -30,15 +30,14 @@ pub struct Reach {
     pub count: u64,
 }
 
-fn reach(name: &str, of: Option<&str>) -> Reach {
-    Reach { name: name.into(), of: of.map(Name::new), count: 0 }
+fn unused(name: &str, of: Option<&str>) -> UseCount {
+    UseCount { name: name.into(), of: of.map(Name::new), count: 0 }
 }
 
-fn note(reaches: &mut [Reach], name: &str, of: Option<&Name>) {
-    let found = reaches
-        .iter_mut()
-        .find(|reach| reach.name == name && of.is_none_or(|of| reach.of.as_ref() == Some(of)));
-    found.into_iter().for_each(|reach| reach.count += 1);
+fn note(counts: &mut [UseCount], name: &str, of: Option<&Name>) {
+    let found =
+        counts.iter_mut().find(|one| one.name == name && of.is_none_or(|of| one.of.as_ref() == Some(of)));
+    found.into_iter().for_each(|one| one.count += 1);
 }
 
 impl<'a> Exercised<'a> {
@@ -56,14 +55,14 @@ impl<'a> Exercised<'a> {
         };
         let statuses = contract.types.iter().filter(is_result).flat_map(|ty| match ty {
             Type::Enum(declared) => {
-                declared.members.iter().map(|member| reach(member, Some(&declared.name))).collect()
+                declared.members.iter().map(|member| unused(member, Some(&declared.name))).collect()
             }
             _ => Vec::new(),
         });
         Exercised {
             contract,
-            mistakes: catalogue(contract).map(|reading| reach(reading.name(), reading.rule())).collect(),
-            operations: operations.into_iter().map(|name| reach(name, None)).collect(),
+            mistakes: catalogue(contract).map(|reading| unused(reading.name(), reading.rule())).collect(),
+            operations: operations.into_iter().map(|name| unused(name, None)).collect(),
             statuses: statuses.collect(),
             unexposed_mistakes: Vec::new(),
             unreached_operations: Vec::new(),
@@ -76,7 +75,7 @@ impl<'a> Exercised<'a> {
         for name in &examined.exposes {
             // A scenario may bring a mistake of its own.
             if self.mistakes.iter().all(|known| known.name != *name) {
-                self.mistakes.push(reach(name, None));
+                self.mistakes.push(unused(name, None));
             }
             note(&mut self.mistakes, name, None);
         }
@@ -127,8 +126,8 @@ impl<'a> Exercised<'a> {
     }
 
     pub fn finish(mut self) -> Self {
-        let unreached = |reaches: &[Reach]| {
-            reaches.iter().filter(|reach| reach.count == 0).map(|reach| reach.name.clone()).collect()
+        let unreached = |counts: &[UseCount]| {
+            counts.iter().filter(|one| one.count == 0).map(|one| one.name.clone()).collect()
         };
         self.unexposed_mistakes = unreached(&self.mistakes);
         self.unreached_operations = unreached(&self.operations);

@@ -5,9 +5,9 @@ mod exercised;
 mod report;
 mod text;
 
-pub use report::Report;
-
 use foldhash::HashSet;
+
+pub use report::Report;
 
 use crate::baseline::{self, Solvers, Tally, steps_that_matter};
 use crate::check::{Contract, Scenario};
@@ -20,10 +20,8 @@ use crate::turnstile::map_on_threads;
 use crate::value::Value;
 use examine::{Examined, examine};
 use exercised::Exercised;
-use report::{Covered, MutantReport, StepsThatMatter};
+use report::{Covered, MATRIX_ROWS, MutantReport, StepsThatMatter};
 
-/// The text has a matrix for up to this many scenarios.
-const MATRIX_ROWS: usize = 100;
 /// A release is taken in rounds of a fixed size, so that no figure depends on the number of threads.
 const BATCH_SCENARIOS: usize = 32;
 const ROUND_BATCHES: usize = 32;

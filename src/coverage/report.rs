@@ -11,6 +11,9 @@ use crate::delivery::Delivery;
 use crate::mutant::{Mutant, Mutants};
 use crate::value::Name;
 
+/// The text has a matrix for up to this many scenarios.
+pub const MATRIX_ROWS: usize = 100;
+
 #[derive(Serialize)]
 pub struct Report<'a> {
     #[serde(skip)]

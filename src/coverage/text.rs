@@ -1,7 +1,6 @@
 //! The findings for a terminal.
 
-use super::MATRIX_ROWS;
-use super::report::{MutantReport, Report, StepsThatMatter};
+use super::report::{MATRIX_ROWS, MutantReport, Report, StepsThatMatter};
 use crate::baseline::Spread;
 use crate::diagnostic::count;
 use crate::table::{aligned, one_line};

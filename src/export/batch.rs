@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::chat::row_messages;
 use super::folder::{Folder, OpenFile};
-use super::rows::{self, Seen};
+use super::walk::{RowTotals, each_row};
 use crate::diagnostic::{Diagnostic, Result, count, shorten};
 use crate::release::{Release, Row};
 use crate::request::Settings;
@@ -16,40 +16,40 @@ const FILE_BYTES: usize = 200_000_000;
 const ID_CHARACTERS: usize = 64;
 
 pub struct Requests {
-    pub seen: Seen,
+    pub totals: RowTotals,
     pub files: Vec<String>,
     pub warning: Option<Diagnostic>,
 }
 
 /// The file that is being filled.
-struct Part {
+struct RequestFile {
     file: OpenFile,
     requests: usize,
     bytes: usize,
 }
 
-impl Part {
+impl RequestFile {
     /// Adds its name to those of the earlier ones.
-    fn start(folder: &Folder, names: &mut Vec<String>) -> Result<Part, Diagnostic> {
+    fn start(folder: &Folder, names: &mut Vec<String>) -> Result<RequestFile, Diagnostic> {
         let name = match names.len() {
             0 => "requests.jsonl".into(),
             earlier => format!("requests-{}.jsonl", earlier + 1),
         };
         let file = folder.create(&name)?;
         names.push(name);
-        Ok(Part { file, requests: 0, bytes: 0 })
+        Ok(RequestFile { file, requests: 0, bytes: 0 })
     }
 }
 
 pub fn write(release: &Release, settings: &Settings, folder: &mut Folder) -> Result<Requests> {
     let mut files = Vec::new();
-    let mut part = Part::start(folder, &mut files)?;
+    let mut part = RequestFile::start(folder, &mut files)?;
     let mut long_ids = 0;
     let mut first_long_id = None;
-    let seen = rows::each(release, |row, _| {
+    let totals = each_row(release, |row, _| {
         let line = request_line(row, settings);
         if part.requests == FILE_REQUESTS || part.bytes + line.len() > FILE_BYTES {
-            let full = std::mem::replace(&mut part, Part::start(folder, &mut files)?);
+            let full = std::mem::replace(&mut part, RequestFile::start(folder, &mut files)?);
             folder.close(full.file)?;
         }
         part.requests += 1;
@@ -69,7 +69,7 @@ pub fn write(release: &Release, settings: &Settings, folder: &mut Folder) -> Res
         ))
         .hint("some providers refuse that; if yours does, shorten the scenarios' names or use `scenc run`")
     });
-    Ok(Requests { seen, files, warning })
+    Ok(Requests { totals, files, warning })
 }
 
 fn request_line(row: &Row, settings: &Settings) -> String {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::rows::Answer;
+use super::walk::RowAnswer;
 use crate::check::{Contract, Scenario};
 use crate::delivery::{Call, Delivery, solve};
 use crate::diagnostic::{Diagnostic, Result, shorten};
@@ -13,7 +13,7 @@ use crate::release::{Release, Row};
 use crate::value::{Json, json};
 
 /// A conversation is always worked out, since it is nothing without its calls and replies.
-pub fn example(release: &Release, row: &Row, answer: &Answer, shows_working: bool) -> Result<Json> {
+pub fn example(release: &Release, row: &Row, answer: &RowAnswer, shows_working: bool) -> Result<Json> {
     if let Some(turns) = &row.turns {
         return conversation(release, row, turns, answer.scenario);
     }

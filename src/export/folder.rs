@@ -78,17 +78,19 @@ fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
 
 fn listed_files(folder: &Path) -> Option<BTreeMap<String, FileDigest>> {
     #[derive(serde::Deserialize)]
-    struct Record {
+    struct ExportRecord {
         files: BTreeMap<String, FileDigest>,
     }
     let path = Some(folder.join(RECORD)).filter(|path| path.is_file())?;
-    serde_json::from_reader(BufReader::new(File::open(path).ok()?)).ok().map(|record: Record| record.files)
+    serde_json::from_reader(BufReader::new(File::open(path).ok()?))
+        .ok()
+        .map(|record: ExportRecord| record.files)
 }
 
 /// People edit a task, so a listed file counts as ours only while it has its hash.
 fn holds_only_an_export(folder: &Path, names: &[String]) -> Result<(), Diagnostic> {
     let files = listed_files(folder);
-    let (mut strangers, mut edited) = (Vec::new(), Vec::new());
+    let (mut foreign, mut edited) = (Vec::new(), Vec::new());
     for name in names {
         let path = folder.join(name);
         match files.as_ref().map(|files| files.get(name)) {
@@ -97,12 +99,12 @@ fn holds_only_an_export(folder: &Path, names: &[String]) -> Result<(), Diagnosti
             Some(Some(digest)) if path.is_file() => {
                 edited.extend((digest_file(&path)? != *digest).then_some(name))
             }
-            _ => strangers.push(name),
+            _ => foreign.push(name),
         }
     }
-    let problem = match (strangers.is_empty(), edited.is_empty()) {
+    let problem = match (foreign.is_empty(), edited.is_empty()) {
         (true, true) => return Ok(()),
-        (false, _) => format!("are no part of an export: {}", listed(strangers)),
+        (false, _) => format!("are no part of an export: {}", listed(foreign)),
         (true, false) => format!("were changed since they were exported: {}", listed(edited)),
     };
     let hint = "nothing was touched; name a new or empty folder, or move those files away";

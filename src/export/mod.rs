@@ -15,10 +15,13 @@ mod croissant;
 mod folder;
 mod rows;
 mod target;
+mod walk;
 
 use std::path::Path;
 
 use serde_json::json;
+
+pub use target::Target;
 
 use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Result, count, shorten};
@@ -29,7 +32,6 @@ use crate::score::ReadMode;
 use crate::suite::check_split;
 use crate::syntax::is_slug;
 use folder::Folder;
-pub use target::Target;
 
 /// The least room that lm-eval gives a reply.
 const REPLY_TOKENS: usize = 4096;
@@ -71,12 +73,12 @@ pub fn export(release: &Release, options: &Options, out: &Path) -> Result<Export
         folder.copy(name, &release.path(name)?)?;
     }
     let data = rows::DataFile::choose(release, target)?;
-    let (seen, request_files, warning) = match batch {
+    let (totals, request_files, warning) = match batch {
         Some(settings) => {
             let requests = batch::write(release, settings, &mut folder)?;
-            (requests.seen, requests.files, requests.warning)
+            (requests.totals, requests.files, requests.warning)
         }
-        None => (rows::write(release, options, data, &mut folder)?, Vec::new(), None),
+        None => (rows::write(release, target, solutions, data, &mut folder)?, Vec::new(), None),
     };
     for (name, text) in target.python_files(protocol.deliver) {
         // A checkout may have changed the line ends of what was embedded.
@@ -109,9 +111,9 @@ pub fn export(release: &Release, options: &Options, out: &Path) -> Result<Export
         "data_file": data.name,
         "model": batch.as_ref().map(|settings| &settings.model),
         "request_files": request_files,
-        "rows": count(seen.rows, "row"),
+        "rows": count(totals.rows, "row"),
         // No token is shorter than a byte, and the rest is room for indentation.
-        "reply_tokens": (2 * seen.longest_answer).next_power_of_two().max(REPLY_TOKENS),
+        "reply_tokens": (2 * totals.longest_answer).next_power_of_two().max(REPLY_TOKENS),
     });
     folder.write("README.md", &document::render(template!("export/README.md.jinja"), &context)?)?;
     match target {
@@ -135,9 +137,9 @@ pub fn export(release: &Release, options: &Options, out: &Path) -> Result<Export
         "deliver": protocol.deliver,
         "reading": reading,
         "failed_calls": about.scoring.failed_calls,
-        "answer_types": describe_answers(&release.contract, seen.questions),
+        "answer_types": describe_answers(&release.contract, totals.questions),
     }))?;
-    Ok(Exported { rows: seen.rows, request_files, warning })
+    Ok(Exported { rows: totals.rows, request_files, warning })
 }
 
 fn check_delivery(target: Target, deliver: Delivery) -> Result<(), Diagnostic> {

@@ -1,25 +1,15 @@
 //! The one large file of an export. States are JSON text in it, which every reader leaves alone.
 
-use std::collections::BTreeSet;
-
 use serde_json::json;
 
+use super::chat;
 use super::folder::Folder;
-use super::{Options, Target, chat};
-use crate::check::Scenario;
-use crate::diagnostic::{Diagnostic, Result, count, shorten};
-use crate::release::{Pair, Release, Row, answer_name, steps_json};
+use super::target::Target;
+use super::walk::{RowAnswer, RowTotals, each_row};
+use crate::diagnostic::Result;
+use crate::release::{Release, Row, steps_json};
+use crate::value::Json;
 use crate::value::json::{escape_line_separators, untyped_to_string};
-use crate::value::{Json, from_json};
-
-/// What the other files need to know of the rows.
-#[derive(Default)]
-pub struct Seen {
-    pub rows: usize,
-    pub questions: BTreeSet<Option<usize>>,
-    /// In bytes.
-    pub longest_answer: usize,
-}
 
 #[derive(Clone, Copy)]
 pub struct DataFile {
@@ -48,22 +38,19 @@ fn may_have_column_of_numbers(release: &Release) -> Result<bool> {
     Ok(first.is_some_and(|cells| cells.as_object().into_iter().flatten().any(is_number)))
 }
 
-/// The answer to a row, as JSON text, with the scenario that gives it and the name of its type.
-pub struct Answer<'a> {
-    pub text: &'a str,
-    pub scenario: &'a Scenario,
-    type_name: &'a str,
-    /// Where replies are not JSON, what they are held against.
-    key: Option<String>,
-}
-
-pub fn write(release: &Release, options: &Options, data: DataFile, folder: &mut Folder) -> Result<Seen> {
+pub fn write(
+    release: &Release,
+    target: Target,
+    shows_working: bool,
+    data: DataFile,
+    folder: &mut Folder,
+) -> Result<RowTotals> {
     let (mut before, between, end) = if data.is_array { ("[\n", ",\n", "\n]\n") } else { ("", "\n", "\n") };
     let mut file = folder.create(data.name)?;
-    let seen = each(release, |row, answer| {
-        let line = match options.target {
+    let totals = each_row(release, |row, answer| {
+        let line = match target {
             Target::Croissant => every_column(row, answer.text),
-            Target::Chat => chat::example(release, row, &answer, options.solutions)?,
+            Target::Chat => chat::example(release, row, &answer, shows_working)?,
             _ => for_task(release, row, &answer),
         };
         file.write(std::mem::replace(&mut before, between))?;
@@ -71,47 +58,10 @@ pub fn write(release: &Release, options: &Options, data: DataFile, folder: &mut 
     })?;
     file.write(end)?;
     folder.close(file)?;
-    Ok(seen)
+    Ok(totals)
 }
 
-/// Visits every row, and refuses a release whose rows are not what it says.
-pub fn each(release: &Release, mut visit: impl FnMut(&Row, Answer) -> Result<()>) -> Result<Seen> {
-    let contract = &release.contract;
-    let mut seen = Seen::default();
-    release.each_pair(|Pair { case, options, rows }| {
-        let asked = case.scenario.asked();
-        let type_name = answer_name(contract, asked);
-        seen.questions.insert(asked);
-        for row in &rows {
-            from_json(contract.answer_type(asked), &row.expected_state).map_err(|_| {
-                damaged(format!("the answer of `{}` does not fit the contract", shorten(&row.id, 80)))
-            })?;
-            let text = untyped_to_string(&row.expected_state);
-            seen.rows += 1;
-            seen.longest_answer = seen.longest_answer.max(row.target.as_ref().unwrap_or(&text).len());
-            let wanted = release.wanted(&case.scenario, options.as_ref(), &row.instruction_language);
-            let key =
-                wanted.map_err(|problem| release.damaged(&row.id, &problem))?.key(contract, &case.scenario);
-            visit(row, Answer { text: &text, scenario: &case.scenario, type_name, key })?;
-        }
-        Ok(())
-    })?;
-    if seen.rows as u64 != release.manifest.counts.rows || seen.rows == 0 {
-        return Err(damaged(format!(
-            "it has {}, and the manifest counts {}",
-            count(seen.rows, "row"),
-            release.manifest.counts.rows
-        ))
-        .into());
-    }
-    Ok(seen)
-}
-
-fn damaged(problem: String) -> Diagnostic {
-    Diagnostic::new(format!("the release is damaged: {problem}")).hint("`scenc verify` lists its faults")
-}
-
-fn for_task(release: &Release, row: &Row, answer: &Answer) -> Json {
+fn for_task(release: &Release, row: &Row, answer: &RowAnswer) -> Json {
     let mut line = json!({
         "id": row.id,
         "pair_id": row.pair_id,

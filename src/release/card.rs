@@ -2,8 +2,11 @@
 
 use serde_json::json;
 
+use super::columns::sent_column;
+use super::header::Header;
 use super::licence::hub_licence;
-use super::{Header, Loading, Manifest, Options, sent_column};
+use super::loading::Loading;
+use super::manifest::{Manifest, Options};
 use crate::baseline::Summary;
 use crate::check::Contract;
 use crate::delivery::{Delivery, Protocol};

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use super::FileDigest;
+use super::manifest::FileDigest;
 use crate::diagnostic::Diagnostic;
 
 const BLOCK_BYTES: usize = 64;

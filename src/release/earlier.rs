@@ -1,15 +1,16 @@
 //! The release that a new one replaces: whether it may go, and what the user has changed in it.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use serde_json::json;
 
 use super::companions::{ATTRIBUTES, is_companion, unprotected};
-use super::holder::hidden_name;
-use super::writer::notice;
-use super::{FileDigest, MANIFEST, Manifest, digest_file, sha256};
+use super::digest::{digest_file, sha256};
+use super::licence::notice;
+use super::manifest::{FileDigest, Manifest};
+use super::names::MANIFEST;
+use super::staging_folder::hidden_name;
 use crate::diagnostic::{Diagnostic, listed};
 use crate::input::{lfs_pointer, read_source};
 use crate::limits::SOURCE_BYTES;
@@ -23,12 +24,12 @@ pub fn holds_only_a_release(target: &Path, names: &[String]) -> Result<(), Diagn
         manifest.as_ref().is_some_and(|manifest| *name == MANIFEST || manifest.files.contains_key(*name))
             && !target.join(name).is_dir()
     };
-    let strangers: Vec<&String> = names.iter().filter(|name| !is_ours(name)).collect();
-    if strangers.is_empty() {
+    let foreign: Vec<&String> = names.iter().filter(|name| !is_ours(name)).collect();
+    if foreign.is_empty() {
         return Ok(());
     }
     let message =
-        format!("`{}` holds files that are no part of a release: {}", target.display(), listed(strangers));
+        format!("`{}` holds files that are no part of a release: {}", target.display(), listed(foreign));
     Err(Diagnostic::new(message).hint(hint))
 }
 

@@ -7,11 +7,15 @@ use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::case::{self, Content};
+use super::columns::sent_column;
 use super::escaper::{Escaper, escaped};
+use super::header::Header;
+use super::layout::{Layout, state_in_prompt};
+use super::loading::Loading;
+use super::manifest::Formulas;
+use super::names::{CONTRACT_LANGUAGE, IDENTITY};
 use super::replies::add_options;
-use super::{
-    CONTRACT_LANGUAGE, Formulas, Header, IDENTITY, Layout, Loading, Solution, sent_column, state_in_prompt,
-};
+use super::solution::Solution;
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, Result, shorten};
 use crate::reply::Options;
@@ -20,9 +24,9 @@ use crate::value::json::escape_line_separators;
 use crate::vary::Origin;
 
 /// The data files, in the order of [`Batch::files`]. The flat one is the last.
-pub const JSONL: usize = 0;
-pub const CASES: usize = 1;
-pub const CSV: usize = 2;
+pub const JSONL_FILE: usize = 0;
+pub const CASES_FILE: usize = 1;
+pub const CSV_FILE: usize = 2;
 
 const KEPT_PREAMBLES: usize = 16;
 
@@ -90,7 +94,7 @@ struct LanguageEncoder<'a> {
 }
 
 /// The last line of a JSONL buffer.
-struct Line {
+struct JsonlLine {
     start: usize,
     /// Where the initial state and the answer stand.
     states: [Range<usize>; 2],
@@ -99,7 +103,7 @@ struct Line {
     prompt_hash: u64,
 }
 
-impl Line {
+impl JsonlLine {
     /// A line of the flat file differs only in having its structured values as text.
     fn copy_flat(
         &self,
@@ -120,7 +124,7 @@ impl Line {
     }
 }
 
-fn push_state(out: &mut Vec<u8>, json: &str) -> Range<usize> {
+fn push_json(out: &mut Vec<u8>, json: &str) -> Range<usize> {
     let start = out.len();
     push_all(out, [json]);
     start..out.len()
@@ -188,7 +192,7 @@ impl<'a> Encoder<'a> {
         }
         let solution = Solution::of(contract, scenario, header.protocol, header.reply)?;
         solution.add_to(&mut self.case_line);
-        push_all(&mut batch.files[CASES], [&escape_line_separators(&self.case_line)]);
+        push_all(&mut batch.files[CASES_FILE], [&escape_line_separators(&self.case_line)]);
         let lineage = header.has_variants.then(|| match origin {
             Some(origin) => [&*origin.base, &*origin.transform],
             None => [&*scenario.name, IDENTITY],
@@ -203,7 +207,8 @@ impl<'a> Encoder<'a> {
         let mut prompts = SmallVec::new();
         for (language, text) in texts.enumerate() {
             let sent = sent.get(language).map(String::as_str);
-            let line = self.write_jsonl(&mut batch.files[JSONL], scenario, lineage, language, text, sent);
+            let line =
+                self.write_jsonl(&mut batch.files[JSONL_FILE], scenario, lineage, language, text, sent);
             prompts.push(text.before_drawn_options.map_or(line.prompt_hash, |story| {
                 let initial = self.initial_in_prompt.as_ref().unwrap_or(&self.content.initial);
                 prompt_hash(&header.layouts[language].prompt([text.preamble, initial, story]))
@@ -213,7 +218,7 @@ impl<'a> Encoder<'a> {
                 line.copy_flat(jsonl, &self.states_as_text, sent, flat);
             }
             if header.has_csv {
-                self.write_csv(&mut batch.files[CSV], scenario, lineage, language, text, sent)?;
+                self.write_csv(&mut batch.files[CSV_FILE], scenario, lineage, language, text, sent)?;
             }
         }
         batch.entries.push(Entry {
@@ -235,7 +240,7 @@ impl<'a> Encoder<'a> {
         at: usize,
         text: Text<'a, '_>,
         sent: Option<&str>,
-    ) -> Line {
+    ) -> JsonlLine {
         let line_start = out.len();
         let (language, name, pair) =
             (&mut self.languages[at], &*self.header.about.languages[at], &*scenario.name);
@@ -265,7 +270,7 @@ impl<'a> Encoder<'a> {
             ["\", \"instruction_language\": \"", name, "\", \"contract_language\": \"", CONTRACT_LANGUAGE],
         );
         push_all(out, ["\", \"preamble\": \"", preamble, "\", \"initial_state\": "]);
-        let initial = push_state(out, &self.states[0]);
+        let initial = push_json(out, &self.states[0]);
         push_all(out, [", \"instruction\": \""]);
         out.extend_from_slice(&instruction);
         push_all(out, ["\", \"prompt\": \""]);
@@ -273,7 +278,7 @@ impl<'a> Encoder<'a> {
         language.escaped_layout.write(out, [preamble.as_bytes(), &self.escaped_initial, &instruction]);
         let prompt_hash = xxh3_64(&out[start..]);
         push_all(out, ["\", \"expected_state\": "]);
-        let answer = push_state(out, &self.states[1]);
+        let answer = push_json(out, &self.states[1]);
         if let Some(target) = text.target {
             push_all(out, [", \"target\": \"", &escaped(target), "\""]);
         }
@@ -282,10 +287,10 @@ impl<'a> Encoder<'a> {
         }
         let sent = sent.zip(sent_column(self.header.protocol)).map(|(json, column)| {
             push_all(out, [", \"", column, "\": "]);
-            push_state(out, &escape_line_separators(json))
+            push_json(out, &escape_line_separators(json))
         });
         push_all(out, ["}\n"]);
-        Line { start: line_start, states: [initial, answer], sent, prompt_hash }
+        JsonlLine { start: line_start, states: [initial, answer], sent, prompt_hash }
     }
 
     fn write_csv(
@@ -308,7 +313,7 @@ impl<'a> Encoder<'a> {
         let formulas = header.about.csv_formulas;
         if formulas == Formulas::Refuse
             && let Some((cell, (column, _))) =
-                cells().zip(header.columns()).find(|(cell, (column, _))| is_run(column, cell))
+                cells().zip(header.columns()).find(|(cell, (column, _))| would_run_as_formula(column, cell))
         {
             let message = format!(
                 "a spreadsheet would run the `{column}` of `{id}` as a formula: `{}`",
@@ -323,7 +328,7 @@ impl<'a> Encoder<'a> {
 }
 
 /// A target that is a negative number is read as that number.
-fn is_run(column: &str, cell: &str) -> bool {
+fn would_run_as_formula(column: &str, cell: &str) -> bool {
     Formulas::is_formula(cell)
         && !(column == "target" && cell.starts_with('-') && cell.parse::<i64>().is_ok())
 }

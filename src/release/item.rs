@@ -1,6 +1,10 @@
 //! A row with its steps, which is all that judging a reply needs beside the contract.
 
-use super::{CASES, Case, Release, Row, Sent};
+use super::case::Case;
+use super::names::CASES;
+use super::reader::Release;
+use super::row::Row;
+use super::sent::Sent;
 use crate::delivery::{Delivery, Protocol};
 use crate::diagnostic::Result;
 use crate::input::records::Records;

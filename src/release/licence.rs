@@ -1,6 +1,9 @@
-//! A suite's licence, as the Hub and Croissant want it named.
+//! A suite's licence, as the Hugging Face Hub, Croissant and the `NOTICE` file name it.
 
 use serde::Serialize;
+
+use super::manifest::About;
+use super::names::SCORER;
 
 /// The identifiers that the Hub lists.
 const HUB_LICENCES: &str = "afl-3.0 agpl-3.0 apache-2.0 apple-amlr apple-ascl artistic-2.0 \
@@ -61,4 +64,11 @@ fn identifier(licence: &str) -> Option<String> {
     let words = licence.split(|one: char| !one.is_ascii_alphanumeric() && one != '.' && one != '+');
     let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
     licence.is_ascii().then(|| words.join("-").to_lowercase())
+}
+
+pub fn notice(about: &About) -> String {
+    let heading = format!("{} {}\nLicence: {}", about.title, about.version, about.license);
+    let tool = format!("Built with scenc. {SCORER} is part of scenc, and is licensed under Apache-2.0.");
+    let parts = [&*heading, about.credit.trim(), &tool];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
 }

@@ -1,6 +1,6 @@
 //! Which file a dataset loader should read, so that it returns every value exactly.
 
-use super::{About, Formulas};
+use super::manifest::{About, Formulas};
 use crate::check::Contract;
 use crate::value::Type;
 use crate::value::notation::Notation;

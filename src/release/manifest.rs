@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{MANIFEST, REPLIES, SHOTS, TOOLS};
+use super::names::{MANIFEST, REPLIES, SHOTS, TOOLS};
 use crate::delivery::{Delivery, Protocol};
 use crate::diagnostic::Diagnostic;
 use crate::edition::Edition;

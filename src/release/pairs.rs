@@ -3,7 +3,11 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use super::{CASES, Case, Release, Row, WrittenRow};
+use super::case::Case;
+use super::names::CASES;
+use super::reader::Release;
+use super::row::Row;
+use super::written_row::WrittenRow;
 use crate::diagnostic::{Diagnostic, Result, shorten};
 use crate::input::records::{Records, Unparsed};
 use crate::reply::Options;

@@ -1,17 +1,29 @@
 //! Opens a release and streams its rows and cases. Nothing outside its folder is ever read.
 
-use std::path::{Component, Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::*;
+use super::case::Case;
+use super::digest::digest_file;
+use super::manifest::Manifest;
+use super::names::{CASES, CONTRACT, MANIFEST, REPLIES, TOOLS};
+use super::paths::inside;
+use super::row::Row;
+use super::row_file::Rows;
+use super::solution::StoredSolution;
 use crate::check::{Contract, contract_from_source};
-use crate::diagnostic::{Diagnostic, Result, shorten};
+use crate::delivery::Delivery;
+use crate::diagnostic::{Diagnostic, Result, shorten, suggestion};
 use crate::edition::Edition;
 use crate::input::records::Records;
 use crate::input::{lfs_pointer, read_source};
 use crate::limits::SOURCE_BYTES;
 use crate::reply::{self, Lexicons};
 use crate::value::Json;
+
+/// For each language, the `tools` of a request.
+pub type Tools = BTreeMap<String, Vec<Json>>;
 
 /// A built release: a folder with a `manifest.json`.
 #[derive(Clone)]
@@ -58,8 +70,8 @@ impl Release {
         // Reading the manifest has refused any other edition.
         let edition = Edition::from_number(manifest.edition).unwrap_or_default();
         let contract = contract_from_source(read_source(&inside(folder, CONTRACT)?, SOURCE_BYTES)?, edition)?;
-        let lexicons = replies::read_lexicons(folder, &manifest)?;
-        let tools = conversation::read_tools(folder, &manifest)?;
+        let lexicons = read_lexicons(folder, &manifest)?;
+        let tools = read_tools(folder, &manifest)?;
         Ok(Release { folder: folder.into(), manifest, contract: Arc::new(contract), lexicons, tools })
     }
 
@@ -109,6 +121,21 @@ impl Release {
         Err(Diagnostic::new(problem).in_file(&path).hint(hint))
     }
 
+    /// There are none unless it is delivered with tools.
+    pub(crate) fn tools_of(&self, row: &Row) -> &[Json] {
+        self.tools.get(&row.instruction_language).map_or(&[], Vec::as_slice)
+    }
+
+    /// Refuses a language that the release lacks. `None` stands for all of them.
+    pub(crate) fn check_language(&self, language: Option<&str>) -> Result<(), Diagnostic> {
+        let languages = &self.manifest.about.languages;
+        match language.filter(|wanted| languages.iter().all(|known| known != wanted)) {
+            Some(unknown) => Err(Diagnostic::new(format!("the release has no language `{unknown}`"))
+                .hint(suggestion(unknown, languages.iter().map(String::as_str)))),
+            None => Ok(()),
+        }
+    }
+
     pub(crate) fn numbered_rows(&self) -> Result<Rows, Diagnostic> {
         Rows::open(&self.path(&self.manifest.about.jsonl_name())?)
     }
@@ -125,26 +152,32 @@ impl Release {
     }
 }
 
-/// The path of an ordinary file in the folder. A link that leaves it is refused, and so is a pipe.
-pub fn inside(folder: &Path, name: &str) -> Result<PathBuf, Diagnostic> {
-    let refuse = |problem: &str| {
-        Diagnostic::new(format!("`{}` {problem}", shorten(name, 80)))
-            .in_file(&folder.join(MANIFEST))
-            .hint("the files of a release are ordinary files in its own folder")
-    };
-    let mut parts = Path::new(name).components();
-    if name.contains(['\\', '/'])
-        || !matches!((parts.next(), parts.next()), (Some(Component::Normal(_)), None))
-    {
-        return Err(refuse("is not the name of a file in the release's folder"));
+fn read_tools(folder: &Path, manifest: &Manifest) -> Result<Tools, Diagnostic> {
+    if manifest.protocol.deliver != Delivery::Tools {
+        return Ok(Tools::new());
     }
-    let path = folder.join(name);
-    let (Ok(real), Ok(real_folder)) = (path.canonicalize(), folder.canonicalize()) else {
-        return Err(refuse("is missing"));
+    let path = inside(folder, TOOLS)?;
+    let unusable = |problem: String| {
+        Diagnostic::new(format!("these are not the tools of the release: {problem}"))
+            .in_file(&path)
+            .hint("build the release again")
     };
-    if !real.starts_with(real_folder) {
-        let hint = "if you trust its links, as in a download cache, copy the release with `cp -RL`";
-        return Err(refuse("is a link that leaves the release's folder").hint(hint));
+    let text = &read_source(&path, SOURCE_BYTES)?.text;
+    let tools: Tools = serde_json::from_str(text).map_err(|error| unusable(error.to_string()))?;
+    match manifest.about.languages.iter().find(|language| !tools.contains_key(*language)) {
+        Some(language) => Err(unusable(format!("it has none for `{}`", shorten(language, 60)))),
+        None => Ok(tools),
     }
-    if real.is_file() { Ok(path) } else { Err(refuse("is not an ordinary file")) }
+}
+
+fn read_lexicons(folder: &Path, manifest: &Manifest) -> Result<Lexicons, Diagnostic> {
+    if manifest.reply.is_json() {
+        return Ok(Lexicons::new());
+    }
+    let path = inside(folder, REPLIES)?;
+    serde_json::from_str(&read_source(&path, SOURCE_BYTES)?.text).map_err(|error| {
+        Diagnostic::new(format!("these are not the words of a release's replies: {error}"))
+            .in_file(&path)
+            .hint("build the release again")
+    })
 }

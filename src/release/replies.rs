@@ -1,30 +1,15 @@
 //! What a release holds for replies that are not JSON: `replies.json`, and the options of each case.
 
-use std::path::Path;
-
-use super::{Case, Manifest, Release, Row, inside};
+use super::case::Case;
+use super::names::REPLIES;
+use super::reader::Release;
+use super::row::Row;
 use crate::check::{Contract, Scenario};
-use crate::diagnostic::Diagnostic;
-use crate::input::read_source;
-use crate::limits::SOURCE_BYTES;
-use crate::reply::{Lexicons, OptionFrame, Options, Reply, Wanted};
+use crate::reply::{OptionFrame, Options, Reply, Wanted};
 use crate::value::Json;
 
-pub const REPLIES: &str = "replies.json";
 /// The key of a case whose options its author did not fix.
 const DRAWN_OPTIONS: &str = "drawn_options";
-
-pub(super) fn read_lexicons(folder: &Path, manifest: &Manifest) -> Result<Lexicons, Diagnostic> {
-    if manifest.reply.is_json() {
-        return Ok(Lexicons::new());
-    }
-    let path = inside(folder, REPLIES)?;
-    serde_json::from_str(&read_source(&path, SOURCE_BYTES)?.text).map_err(|error| {
-        Diagnostic::new(format!("these are not the words of a release's replies: {error}"))
-            .in_file(&path)
-            .hint("build the release again")
-    })
-}
 
 /// Adds drawn options to a whole line of `cases.jsonl`.
 pub(super) fn add_options(line: &mut String, contract: &Contract, scenario: &Scenario, options: &Options) {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Object, WHOLE_STATE};
+use super::manifest::{Object, WHOLE_STATE};
 use crate::check::Contract;
 use crate::delivery::Protocol;
 use crate::value::{Field, Json, ListKind, Notation, Type};

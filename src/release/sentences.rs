@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use super::{Manifest, Row};
+use super::manifest::Manifest;
+use super::row::Row;
 use crate::check::Scenario;
 
 /// The most characters on each side of a step's number, as in `Schritt 1: ` and `第 1 步：`.

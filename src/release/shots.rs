@@ -5,8 +5,12 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::case;
+use super::case::{Case, steps_json};
+use super::layout::{Layout, state_in_prompt};
+use super::names::SHOTS;
+use super::reader::Release;
 use super::replies::add_options;
-use super::{Case, Layout, Release, case, state_in_prompt, steps_json};
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::Diagnostic;
 use crate::input::completion::message;
@@ -14,8 +18,6 @@ use crate::input::read_source;
 use crate::limits::{JSON_DEPTH, RECORD_BYTES};
 use crate::reply::Options;
 use crate::value::{Json, json, parse_json};
-
-pub const SHOTS: &str = "shots.json";
 
 /// A worked example.
 pub struct Shot {

@@ -9,19 +9,19 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::companions::{GIT, is_companion};
-use super::holder::{Holder, NEW, OLD, REPLACED};
+use super::staging_folder::{NEW, OLD, REPLACED, StagingFolder};
 use crate::diagnostic::Diagnostic;
 
 const TURN_POLL: Duration = Duration::from_millis(10);
 const TURN_POLLS: usize = 3000;
 
 /// Says why a folder's entries may not be replaced. It is not shown the companions.
-type Guard = fn(&Path, &[String]) -> Result<(), Diagnostic>;
+type ReplacementCheck = fn(&Path, &[String]) -> Result<(), Diagnostic>;
 
 pub struct Staging {
     target: PathBuf,
-    holder: Holder,
-    guard: Guard,
+    holder: StagingFolder,
+    guard: ReplacementCheck,
 }
 
 /// The names in a folder, in order.
@@ -33,7 +33,7 @@ struct Contents {
 
 impl Staging {
     /// `guard` is asked about a target that is not empty, now and again before it is replaced.
-    pub fn guarded(target: &Path, guard: Guard) -> Result<Staging, Diagnostic> {
+    pub fn guarded(target: &Path, guard: ReplacementCheck) -> Result<Staging, Diagnostic> {
         let failed = |error: io::Error| {
             Diagnostic::io("write to", target, &error).hint("choose another output folder")
         };
@@ -48,7 +48,7 @@ impl Staging {
         }
         // A link is followed, so that it goes on pointing at the output.
         let target = fs::canonicalize(target).or_else(|_| std::path::absolute(target)).map_err(failed)?;
-        Ok(Staging { holder: Holder::beside(&target).map_err(failed)?, target, guard })
+        Ok(Staging { holder: StagingFolder::beside(&target).map_err(failed)?, target, guard })
     }
 
     pub fn folder(&self) -> PathBuf {
@@ -171,7 +171,7 @@ impl Contents {
     }
 }
 
-fn check(target: &Path, guard: Guard) -> Result<Contents, Diagnostic> {
+fn check(target: &Path, guard: ReplacementCheck) -> Result<Contents, Diagnostic> {
     match Contents::of(target) {
         Ok(held) if held.output.is_empty() => Ok(held),
         Ok(held) => guard(target, &held.output).map(|()| held),

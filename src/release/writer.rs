@@ -1,55 +1,27 @@
 //! Writes a release: the data files as they come, then the files that describe them.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::earlier::holds_only_a_release;
-use super::encode::{self, write_csv_row};
+use super::card::card;
+use super::companions::{ATTRIBUTES, ATTRIBUTES_TEXT};
+use super::earlier::{Replacement, holds_only_a_release};
+use super::encode::{Batch, CSV_FILE, Entry, write_csv_row};
+use super::header::Header;
+use super::licence::notice;
+use super::loading::Loading;
+use super::manifest::{About, Counts, Formulas, Manifest, tally};
+use super::names::{CASES, CONTRACT, MANIFEST, REPLIES, SCORER, SHOTS, TOOLS};
+use super::schema::{describe_answers, describe_result};
 use super::sink::Sink;
-use super::*;
+use super::staging::Staging;
 use crate::baseline::Summary;
 use crate::check::Contract;
-use crate::delivery::{Delivery, Protocol};
+use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::reply::{Lexicons, Reply};
 
 const SCORER_TEXT: &str = include_str!("../../templates/release/strict_scorer.py");
 const APACHE: &str = include_str!("../../LICENSE");
-
-/// All that is known of a release before its first row.
-pub struct Header {
-    pub about: About,
-    pub format: u64,
-    pub options: Options,
-    pub reply: Reply,
-    pub protocol: Protocol,
-    /// What `suite.yaml` says, which flags may have changed.
-    pub reply_of_suite: Reply,
-    pub protocol_of_suite: Protocol,
-    pub lexicons: Lexicons,
-    pub tools: Tools,
-    /// The text of `shots.json`.
-    pub shots: Option<String>,
-    /// Beside a system message, the layout of a user message in each language.
-    pub message_formats: BTreeMap<String, String>,
-    pub around_steps: BTreeMap<String, Vec<String>>,
-    pub sources: BTreeMap<String, String>,
-    /// `NAME@VERSION`, where scenc itself holds the sources.
-    pub frozen_name: Option<String>,
-    /// For each language, as a format string and parsed.
-    pub formats: Vec<String>,
-    pub layouts: Vec<Layout>,
-    /// The suite's own `LICENSE` file.
-    pub license_text: Option<String>,
-    /// The functions that scenarios ask; `None` is the whole state.
-    pub questions: Vec<Option<usize>>,
-    pub has_variants: bool,
-    /// Whether the suite has more languages than the release.
-    pub omits_languages: bool,
-    pub has_csv: bool,
-    pub loading: Loading,
-}
 
 pub struct Writer<'a> {
     contract: &'a Contract,
@@ -68,12 +40,6 @@ pub struct Written {
     pub warnings: Vec<Diagnostic>,
 }
 
-impl Header {
-    pub fn columns(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        row::columns(!self.reply.is_json(), self.has_variants, sent_column(self.protocol))
-    }
-}
-
 impl<'a> Writer<'a> {
     /// With no folder, nothing is written and the manifest comes out the same.
     pub fn create(contract: &'a Contract, header: &'a Header, out: Option<&'a Path>) -> Result<Self> {
@@ -88,7 +54,7 @@ impl<'a> Writer<'a> {
             sink(&about.csv_name(), header.has_csv)?,
             sink(&about.flat_name(), matches!(header.loading, Loading::Flat(_)))?,
         ];
-        if let Some(csv) = &mut sinks[encode::CSV] {
+        if let Some(csv) = &mut sinks[CSV_FILE] {
             let mut line = Vec::new();
             write_csv_row(&mut line, Formulas::Keep, header.columns().map(|(name, _)| name));
             csv.write(&line)?;
@@ -163,7 +129,7 @@ impl<'a> Writer<'a> {
         };
         let described = [
             write(CONTRACT, &format!("{}\n", contract.span.text().trim()))?,
-            write("README.md", &card::card(contract, header, &manifest, &baselines)?)?,
+            write("README.md", &card(contract, header, &manifest, &baselines)?)?,
             write("LICENSE", &license(header))?,
             write("NOTICE", &notice(about))?,
             write(ATTRIBUTES, ATTRIBUTES_TEXT)?,
@@ -199,11 +165,4 @@ fn license(header: &Header) -> String {
         None if license.eq_ignore_ascii_case("Apache-2.0") => APACHE.replace("\r\n", "\n"),
         None => format!("{title} is released under these terms: {license}\n"),
     }
-}
-
-pub(super) fn notice(about: &About) -> String {
-    let heading = format!("{} {}\nLicence: {}", about.title, about.version, about.license);
-    let tool = format!("Built with scenc. {SCORER} is part of scenc, and is licensed under Apache-2.0.");
-    let parts = [&*heading, about.credit.trim(), &tool];
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
 }

@@ -1,7 +1,7 @@
 //! A row as scenc wrote it in a release. Its large columns are decoded only when they are asked for.
 
-use super::row::{as_messages, as_turns};
-use super::{COLUMNS, Row};
+use super::columns::{COLUMNS, as_messages, as_turns};
+use super::row::Row;
 use crate::limits::JSON_DEPTH;
 use crate::value::{Json, parse_json};
 

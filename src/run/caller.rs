@@ -3,10 +3,11 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::client::{Chat, Client};
-use super::failure::{Failure, Fault};
+use super::chat::Chat;
+use super::client::Client;
+use super::failure::{CallFailure, CallFault};
 use super::pace::{LONGEST_WAIT, Pace, Patience};
-use super::reply::Reply;
+use super::reply::ServerReply;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::request::Settings;
 
@@ -30,34 +31,38 @@ impl Caller {
     }
 
     /// The inner error is a failed call. The outer is a fault that every call would meet.
-    pub(super) fn send(&self, chat: &Chat) -> Result<Result<Reply, Failure>> {
+    pub(super) fn send(&self, chat: &Chat) -> Result<Result<ServerReply, CallFailure>> {
         let mut wait = Duration::ZERO;
         let mut retries = 0;
         while self.pace.wait(wait) {
             let outcome = self.client.call(&self.settings, chat);
-            let is_unreachable = matches!(outcome, Err(Failure { fault: Fault::Unreachable(_), .. }));
+            let is_unreachable = matches!(outcome, Err(CallFailure { fault: CallFault::Unreachable(_), .. }));
             let was_reached = self.has_reached_server.fetch_or(!is_unreachable, Ordering::Relaxed);
             let Err(failure) = outcome else { return Ok(outcome) };
             let may_retry = retries < self.patience.retries;
             wait = self.patience.back_off(retries);
             match &failure.fault {
-                Fault::Hopeless(hint) => return Err(self.client.refusal(&failure).hint(*hint).into()),
+                CallFault::Hopeless(hint) => return Err(self.client.refusal(&failure).hint(*hint).into()),
                 // A server that answered earlier may be restarting.
-                Fault::Unreachable(_) if was_reached && may_retry => {}
-                Fault::Unreachable(hint) => return Err(self.client.unreachable(&failure).hint(*hint).into()),
-                Fault::Busy(Some(asked)) if *asked > LONGEST_WAIT => {
+                CallFault::Unreachable(_) if was_reached && may_retry => {}
+                CallFault::Unreachable(hint) => {
+                    return Err(self.client.unreachable(&failure).hint(*hint).into());
+                }
+                CallFault::Busy(Some(asked)) if *asked > LONGEST_WAIT => {
                     let hint = format!("it asks for a wait of {} s; run this again later", asked.as_secs());
                     return Err(self.client.refusal(&failure).hint(hint).into());
                 }
-                Fault::Busy(asked) => {
+                CallFault::Busy(asked) => {
                     self.pace.hold_all(asked.unwrap_or_default());
                     wait = wait.max(asked.unwrap_or_default());
                     if !may_retry {
                         return Ok(Err(failure));
                     }
                 }
-                Fault::Unparsed if may_retry => {}
-                Fault::Unparsed | Fault::Rejected(_) | Fault::Unsupported(_) => return Ok(Err(failure)),
+                CallFault::Unparsed if may_retry => {}
+                CallFault::Unparsed | CallFault::Rejected(_) | CallFault::Unsupported(_) => {
+                    return Ok(Err(failure));
+                }
             }
             (self.on_retry)(&failure.problem, wait);
             retries += 1;

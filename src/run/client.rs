@@ -7,15 +7,18 @@ use std::time::Duration;
 use ureq::{Agent, ProxyProtocol, Timeout};
 
 use super::body::Body;
-use super::failure::{Failure, Fault, Refusal};
+use super::chat::Chat;
+use super::credentials::Credentials;
+use super::endpoint::Endpoint;
+use super::environment::read_variable;
+use super::failure::{CallFailure, CallFault, Refusal};
 use super::proxy::{self, Route};
-use super::reply::Reply;
-use super::secrets::{Secrets, read_variable};
-use super::{Credentials, Endpoint, trust, unparsed};
+use super::reply::ServerReply;
+use super::secrets::Secrets;
+use super::{trust, unparsed};
 use crate::diagnostic::Diagnostic;
 use crate::input::completion::Unanswered;
 use crate::request::Settings;
-use crate::value::Json;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 /// Escaped, a reply of this size is still a record that `score` reads.
@@ -25,14 +28,6 @@ pub struct Connection<'a> {
     pub ca_cert: Option<&'a Path>,
     pub timeout: Duration,
     pub concurrency: usize,
-}
-
-/// What one request asks of the model.
-pub(super) struct Chat<'a> {
-    pub messages: &'a [Json],
-    pub tools: &'a [Json],
-    /// The whole task as one text. Nothing in it is a secret.
-    pub prompt: &'a str,
 }
 
 pub struct Client {
@@ -76,7 +71,7 @@ impl Client {
         })
     }
 
-    pub(super) fn call(&self, settings: &Settings, chat: &Chat) -> Result<Reply, Failure> {
+    pub(super) fn call(&self, settings: &Settings, chat: &Chat) -> Result<ServerReply, CallFailure> {
         let mut request = self.agent.post(&self.endpoint.uri).content_type("application/json");
         for (name, value) in self.credentials.headers() {
             request = request.header(name, value);
@@ -86,11 +81,11 @@ impl Client {
         let mut bytes = Vec::new();
         let read = body.into_reader().take(REPLY_BYTES + 1).read_to_end(&mut bytes);
         let body = Body::parse(&bytes);
-        let read_reply = |body: &Body| Reply::read(body, &|text| self.secrets.hide(text, chat.prompt));
+        let read_reply = |body: &Body| ServerReply::read(body, &|text| self.secrets.hide(text, chat.prompt));
         if !chat.tools.is_empty() && unparsed::is_reported(&body) {
             let refused_call = unparsed::refused_call(&body).and_then(|body| read_reply(&body).ok());
             let what = "a tool call that the server could not read";
-            return refused_call.ok_or_else(|| self.failure(Fault::Unparsed, what, &body.message()));
+            return refused_call.ok_or_else(|| self.failure(CallFault::Unparsed, what, &body.message()));
         }
         let declined =
             |status| self.declined(&Refusal { status, headers: &head.headers, body: &body, chat }, settings);
@@ -99,35 +94,38 @@ impl Client {
         }
         if read.map_err(|error| self.broken(error.into(), true))? as u64 > REPLY_BYTES {
             let what = format!("a reply of over {} MiB", REPLY_BYTES >> 20);
-            return Err(self.failure(Fault::Rejected(None), &what, ""));
+            return Err(self.failure(CallFault::Rejected(None), &what, ""));
         }
         read_reply(&body).map_err(|why| match (body.error_status(), &why) {
             (Some(status), _) => declined(status),
-            (None, Unanswered::Aborted(_)) => self.failure(Fault::Busy(None), &why.to_string(), ""),
+            (None, Unanswered::Aborted(_)) => self.failure(CallFault::Busy(None), &why.to_string(), ""),
             _ if body.is_cut => {
-                self.failure(Fault::Busy(None), "a broken connection", "the reply is cut off")
+                self.failure(CallFault::Busy(None), "a broken connection", "the reply is cut off")
             }
-            _ => self.failure(Fault::Rejected(None), &why.to_string(), &body.message()),
+            _ => self.failure(CallFault::Rejected(None), &why.to_string(), &body.message()),
         })
     }
 
-    pub(super) fn refusal(&self, failure: &Failure) -> Diagnostic {
+    pub(super) fn refusal(&self, failure: &CallFailure) -> Diagnostic {
         let address = self.secrets.scrub(&self.endpoint.shown);
         Diagnostic::new(format!("`{address}` answered with {}", failure.problem))
     }
 
-    pub(super) fn unreachable(&self, failure: &Failure) -> Diagnostic {
+    pub(super) fn unreachable(&self, failure: &CallFailure) -> Diagnostic {
         let address = self.secrets.scrub(&self.endpoint.shown);
         let way = self.route.as_ref().map(|route| format!(" through the proxy in `{}`", route.variable));
         Diagnostic::new(format!("cannot reach `{address}`{}: {}", way.unwrap_or_default(), failure.problem))
     }
 
-    fn failure(&self, fault: Fault, what: &str, detail: &str) -> Failure {
+    fn failure(&self, fault: CallFault, what: &str, detail: &str) -> CallFailure {
         let detail = self.secrets.scrub(detail);
-        Failure { fault, problem: if detail.is_empty() { what.into() } else { format!("{what}: {detail}") } }
+        CallFailure {
+            fault,
+            problem: if detail.is_empty() { what.into() } else { format!("{what}: {detail}") },
+        }
     }
 
-    fn declined(&self, refusal: &Refusal, settings: &Settings) -> Failure {
+    fn declined(&self, refusal: &Refusal, settings: &Settings) -> CallFailure {
         let is_redirect = refusal.status.is_redirection();
         let detail = match refusal.location().map(Endpoint::parse) {
             Some(Ok(moved)) if is_redirect => format!("moved to `{}`", moved.shown),
@@ -138,12 +136,12 @@ impl Client {
         self.failure(fault, &format!("HTTP {}", refusal.status.as_u16()), &detail)
     }
 
-    fn broken(&self, error: ureq::Error, had_answer: bool) -> Failure {
+    fn broken(&self, error: ureq::Error, had_answer: bool) -> CallFailure {
         use ErrorKind::{
             BrokenPipe, ConnectionAborted, ConnectionReset, Interrupted, TimedOut, UnexpectedEof,
         };
-        let unreachable = |problem: &str, hint| Failure {
-            fault: Fault::Unreachable(hint),
+        let unreachable = |problem: &str, hint| CallFailure {
+            fault: CallFault::Unreachable(hint),
             problem: self.secrets.scrub(problem),
         };
         if let Some((problem, hint)) = trust::explain(&error).filter(|_| !had_answer) {
@@ -155,7 +153,7 @@ impl Client {
             }
             ureq::Error::Timeout(_) => {
                 let what = format!("a timeout after {} s", self.timeout.as_secs_f64());
-                return self.failure(Fault::Busy(None), &what, "");
+                return self.failure(CallFault::Busy(None), &what, "");
             }
             ureq::Error::ConnectProxyFailed(reason) if reason.contains("407") => {
                 let hint = "put the proxy's user name and password in that variable, as in `http://USER:PASSWORD@HOST:3128`";
@@ -169,7 +167,7 @@ impl Client {
             other => (matches!(other, ureq::Error::Protocol(_)), other.to_string()),
         };
         if had_answer || had_connection {
-            return self.failure(Fault::Busy(None), "a broken connection", &detail);
+            return self.failure(CallFault::Busy(None), "a broken connection", &detail);
         }
         let hint = match &self.route {
             Some(_) => "check the proxy and `--base-url`; to go direct, list the server in `NO_PROXY`",

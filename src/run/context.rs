@@ -19,20 +19,20 @@ pub struct ContextWatch {
 }
 
 /// The size of one request, by our measure and by the server's.
-pub struct Counted {
+pub struct RequestSize {
     characters: usize,
     fewest_tokens: u64,
     tokens: u64,
     opens_a_turn: bool,
 }
 
-impl Counted {
-    pub fn new(messages: &[Json], tokens: u64) -> Counted {
+impl RequestSize {
+    pub fn new(messages: &[Json], tokens: u64) -> RequestSize {
         let text = |message| Json::as_str(message).unwrap_or_default();
         // A chat template may rightly leave out parts of the model's own messages, such as its thinking.
         let ours =
             || messages.iter().filter(|message| message["role"] == "system" || message["role"] == "user");
-        Counted {
+        RequestSize {
             characters: ours().map(|message| text(&message["content"]).chars().count()).sum(),
             fewest_tokens: ours().map(|message| fewest_tokens(text(&message["content"]))).sum(),
             tokens,
@@ -52,7 +52,7 @@ struct Ceiling {
 
 impl ContextWatch {
     /// These are all the requests for the row, in order.
-    pub fn observe(&mut self, row: &Row, requests: &[Counted]) {
+    pub fn observe(&mut self, row: &Row, requests: &[RequestSize]) {
         // Thinking is often dropped when a turn ends, so only the starts of turns are sure to grow.
         let turns = requests.iter().filter(|request| request.opens_a_turn).zip(1..);
         let mut before = None;
@@ -70,8 +70,8 @@ impl ContextWatch {
         }
     }
 
-    fn observe_one(&mut self, row: &Row, request: &Counted) {
-        let Counted { characters: length, tokens, .. } = *request;
+    fn observe_one(&mut self, row: &Row, request: &RequestSize) {
+        let RequestSize { characters: length, tokens, .. } = *request;
         if self.too_few_tokens.is_none() && tokens < request.fewest_tokens {
             self.too_few_tokens =
                 Some(format!("it counted {tokens} tokens in `{}`, which has {length} characters", row.id));

@@ -5,17 +5,17 @@ use std::time::{Duration, SystemTime};
 use ureq::http::{HeaderMap, StatusCode};
 
 use super::body::Body;
-use super::client::Chat;
+use super::chat::Chat;
 use super::{parameters, unparsed};
 use crate::request::Settings;
 
-pub struct Failure {
-    pub(super) fault: Fault,
+pub struct CallFailure {
+    pub(super) fault: CallFault,
     /// One line, with no secret in it.
     pub problem: String,
 }
 
-pub(super) enum Fault {
+pub(super) enum CallFault {
     /// Another try may succeed, after the wait that the server asked for, if any.
     Busy(Option<Duration>),
     /// This request would fail again, and others may not. There is a hint if a setting is blamed.
@@ -30,27 +30,27 @@ pub(super) enum Fault {
     Hopeless(&'static str),
 }
 
-impl Failure {
+impl CallFailure {
     /// What to change, if the cause is known.
     pub fn hint(&self) -> Option<&str> {
         match &self.fault {
-            Fault::Rejected(hint) => hint.as_deref(),
-            Fault::Unsupported(hint) => Some(hint),
-            Fault::Unparsed => Some(unparsed::HINT),
+            CallFault::Rejected(hint) => hint.as_deref(),
+            CallFault::Unsupported(hint) => Some(hint),
+            CallFault::Unparsed => Some(unparsed::HINT),
             _ => None,
         }
     }
 
     /// Whether the hint is to change the request, which a file with answers does not allow.
     pub fn blames_a_setting(&self) -> bool {
-        matches!(self.fault, Fault::Rejected(Some(_)))
+        matches!(self.fault, CallFault::Rejected(Some(_)))
     }
 
     /// Says how far its episode had come, since a server may take the first request and refuse a history.
-    pub(super) fn after(self, replies: usize) -> Failure {
+    pub(super) fn after(self, replies: usize) -> CallFailure {
         match replies {
             0 => self,
-            _ => Failure {
+            _ => CallFailure {
                 problem: format!("{} (in request {} of the episode)", self.problem, replies + 1),
                 ..self
             },
@@ -67,32 +67,32 @@ pub(super) struct Refusal<'a> {
 }
 
 impl Refusal<'_> {
-    pub fn fault(&self, settings: &Settings, has_credentials: bool) -> Fault {
-        const NO_CREDIT: Fault =
-            Fault::Hopeless("the account is out of credit; add some, and run this again");
+    pub fn fault(&self, settings: &Settings, has_credentials: bool) -> CallFault {
+        const NO_CREDIT: CallFault =
+            CallFault::Hopeless("the account is out of credit; add some, and run this again");
         let wait = retry_after(self.headers, SystemTime::now()).or_else(|| self.body.retry_delay());
         match self.status.as_u16() {
             300..=399 => {
-                Fault::Hopeless("redirects are not followed; give the final address as `--base-url`")
+                CallFault::Hopeless("redirects are not followed; give the final address as `--base-url`")
             }
-            401 if has_credentials => Fault::Hopeless("check the key, and that it is for this server"),
-            401 => Fault::Hopeless(
+            401 if has_credentials => CallFault::Hopeless("check the key, and that it is for this server"),
+            401 => CallFault::Hopeless(
                 "no key was sent; set `OPENAI_API_KEY`, or name a variable with `--api-key-env` or `--header-env`",
             ),
             // OpenRouter holds credit back for the calls under way, and frees it as they end.
-            402 if wait.is_some() || self.headers.contains_key("retry-after") => Fault::Busy(wait),
+            402 if wait.is_some() || self.headers.contains_key("retry-after") => CallFault::Busy(wait),
             402 => NO_CREDIT,
             400 | 403 | 429 if self.body.is_out_of_credit() => NO_CREDIT,
             404 | 405 | 410 | 501 => {
-                Fault::Hopeless("check `--model`, and `--base-url`, which usually ends in `/v1`")
+                CallFault::Hopeless("check `--model`, and `--base-url`, which usually ends in `/v1`")
             }
-            407 => Fault::Hopeless("check the proxy that the environment names"),
-            408 | 409 | 425 | 429 | 500..=599 => Fault::Busy(wait),
+            407 => CallFault::Hopeless("check the proxy that the environment names"),
+            408 | 409 | 425 | 429 | 500..=599 => CallFault::Busy(wait),
             400 | 422 => match parameters::chat_hint(self.chat, self.body) {
-                Some(hint) => Fault::Unsupported(hint),
-                None => Fault::Rejected(parameters::hint(settings, self.body)),
+                Some(hint) => CallFault::Unsupported(hint),
+                None => CallFault::Rejected(parameters::hint(settings, self.body)),
             },
-            _ => Fault::Rejected(None),
+            _ => CallFault::Rejected(None),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use ureq::http::{HeaderName, HeaderValue};
 
-use super::secrets::{is_header_text, read_variable};
+use super::environment::{is_header_text, read_variable};
 use crate::diagnostic::Diagnostic;
 
 /// These describe the body or the connection, which are not the user's to change.

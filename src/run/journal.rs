@@ -11,18 +11,17 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 
 use super::lock::Lock;
-use super::record::{Origin, Record};
-use super::survey::{Entry, Standing, Survey, each_record, key};
+use super::record::{NewRecord, RunIdentity};
+use super::survey::{KnownRecord, RowStatus, Survey, each_record, key};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::release::Release;
-use crate::score::destination;
+use crate::release::{Release, path_outside};
 
 pub struct Journal {
     /// As the user wrote it.
     name: PathBuf,
     path: PathBuf,
     /// What the file held when the run began, by the hash of the id.
-    entries: HashMap<u128, Entry>,
+    entries: HashMap<u128, KnownRecord>,
     /// The failed calls of another model or other settings, which were all that the file held.
     pub discarded: usize,
     first_tries: Appender,
@@ -36,8 +35,8 @@ fn beside(path: &Path, suffix: &str) -> PathBuf {
 
 impl Journal {
     /// Nothing is written until the whole file is known to be this run's.
-    pub fn open(release: &Release, name: &Path, origin: &Origin) -> Result<Journal> {
-        let path = destination(release, name)?;
+    pub fn open(release: &Release, name: &Path, identity: &RunIdentity) -> Result<Journal> {
+        let path = path_outside(&release.folder, name)?;
         let failed = |error: io::Error| Diagnostic::io("write", name, &error);
         let lock = Lock::take(beside(&path, "lock")).map_err(failed)?.ok_or_else(|| {
             Diagnostic::new(format!("another run is writing `{}`", name.display()))
@@ -46,15 +45,15 @@ impl Journal {
         // Messages use the name as typed, unless it leads through a folder that does not exist.
         let readable = if name.exists() { name } else { &path };
         let retried = beside(&path, "retried");
-        let mut found = Survey::of(release, readable, origin)?;
+        let mut found = Survey::of(release, readable, identity)?;
         // With no failed call to replace, they are merged already, or their file was deleted.
-        let must_merge = found.has(Standing::Failed) && retried.exists();
+        let must_merge = found.has(RowStatus::Failed) && retried.exists();
         if must_merge {
-            found.update(Survey::of(release, &retried, origin)?);
+            found.update(Survey::of(release, &retried, identity)?);
         }
         let mut discarded = 0;
         if let Some(difference) = found.other_request.take() {
-            if found.has(Standing::Answered) {
+            if found.has(RowStatus::Answered) {
                 return Err(difference.into());
             }
             // Failed calls alone are no result, and the user has changed what made them fail.
@@ -71,11 +70,11 @@ impl Journal {
         Ok(Journal { name: name.into(), path, entries, discarded, first_tries, retries: None, _lock: lock })
     }
 
-    pub fn standing(&self, id: &str) -> Option<Standing> {
-        self.entries.get(&key(id)).map(|entry| entry.standing)
+    pub fn status(&self, id: &str) -> Option<RowStatus> {
+        self.entries.get(&key(id)).map(|entry| entry.status)
     }
 
-    pub fn append(&mut self, record: &Record) -> Result<(), Diagnostic> {
+    pub fn append(&mut self, record: &NewRecord) -> Result<(), Diagnostic> {
         let mut append = || {
             let appender = match &mut self.retries {
                 _ if !self.entries.contains_key(&key(record.id)) => &mut self.first_tries,

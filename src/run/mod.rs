@@ -5,9 +5,12 @@
 
 mod body;
 mod caller;
+mod chat;
 mod client;
 mod context;
+mod credentials;
 mod endpoint;
+mod environment;
 mod failure;
 mod headers;
 mod journal;
@@ -16,37 +19,38 @@ mod pace;
 mod parameters;
 mod play;
 mod proxy;
+mod queue;
 mod record;
 mod reply;
 mod secrets;
 mod survey;
-mod task;
+mod tally;
 mod trust;
 mod unparsed;
 
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
+use queue::{RowToSend, RowsToSend};
+
 pub use caller::Caller;
 pub use client::{Client, Connection};
+pub use credentials::Credentials;
 pub use endpoint::Endpoint;
-pub use failure::Failure;
 pub use headers::HeaderSource;
 pub use pace::Patience;
 pub use play::{Until, Usage};
-pub use secrets::Credentials;
+pub use tally::Tally;
 
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::release::{Release, Row};
-use crate::score::{ReadMode, Rules, check_language};
+use crate::score::{ReadMode, Rules};
 use crate::turnstile::locked;
-use context::ContextWatch;
-use failure::Fault;
+use failure::{CallFailure, CallFault};
 use journal::Journal;
-use play::{Answer, Played};
-use record::{Origin, Record};
-use survey::Standing;
-use task::{Task, Tasks};
+use play::{ModelOutput, Played};
+use record::{NewRecord, RunIdentity};
+use survey::RowStatus;
 
 /// After this many rejected rows and no reply, the request is at fault rather than the prompts.
 const REJECTIONS_BEFORE_STOP: u64 = 8;
@@ -72,36 +76,7 @@ pub enum Event {
     Recorded,
 }
 
-/// What the file holds for the rows that were asked for.
-#[derive(Default)]
-pub struct Tally {
-    pub total: u64,
-    pub answered: u64,
-    pub failed: u64,
-    /// Of the replies that this run got, those that ended at the token limit.
-    pub cut_short: u64,
-    /// The calls of this run that the server completed, and the tokens that it counted in them.
-    pub requests: u64,
-    pub prompt_tokens: u64,
-    pub completion_tokens: u64,
-    /// How many episodes of this run ended early once the model had failed them, and why the last did.
-    pub ended_early: Option<(u64, String)>,
-    pub last_failure: Option<Failure>,
-    pub context: ContextWatch,
-    pub stopped_by: Option<Error>,
-}
-
-impl Tally {
-    fn add(&mut self, row: &Row, usage: &Usage) {
-        self.requests += usage.requests.len() as u64;
-        self.prompt_tokens = self.prompt_tokens.saturating_add(usage.prompt_tokens.unwrap_or(0));
-        self.completion_tokens = self.completion_tokens.saturating_add(usage.completion_tokens.unwrap_or(0));
-        self.cut_short += usage.cut_short;
-        self.context.observe(row, &usage.requests);
-    }
-}
-
-struct Progress {
+struct RunProgress {
     journal: Journal,
     tally: Tally,
     /// Rows that failed before do not count, so that a stretch of bad rows cannot bar the rest.
@@ -110,23 +85,24 @@ struct Progress {
 
 struct Session<'a> {
     job: &'a Job<'a>,
-    origin: &'a Origin,
+    identity: &'a RunIdentity,
     /// Only episodes need them.
     rules: Option<Rules>,
-    tasks: Mutex<Tasks>,
-    progress: Mutex<Progress>,
+    queue: Mutex<RowsToSend>,
+    progress: Mutex<RunProgress>,
     on_event: &'a (dyn Fn(Event) + Sync),
 }
 
 impl Job<'_> {
     /// An error means that no call was made. A run that began and then stopped says so in its tally.
     pub fn run(&self, on_event: &(dyn Fn(Event) + Sync)) -> Result<Tally> {
-        check_language(self.release, self.language)?;
+        self.release.check_language(self.language)?;
         let is_played = self.release.manifest.protocol.deliver.is_conversation();
         let rules = is_played.then(|| self.release.rules()).transpose()?;
-        let tasks = Mutex::new(task::tasks(self.release)?);
-        let origin = Origin::new(self.release, &self.caller.settings, self.name, &self.caller.client.secrets);
-        let journal = Journal::open(self.release, self.out, &origin)?;
+        let queue = Mutex::new(queue::rows_to_send(self.release)?);
+        let identity =
+            RunIdentity::new(self.release, &self.caller.settings, self.name, &self.caller.client.secrets);
+        let journal = Journal::open(self.release, self.out, &identity)?;
         let tally = self.count(&journal)?;
         on_event(Event::Started {
             total: tally.total,
@@ -136,10 +112,10 @@ impl Job<'_> {
         let workers = (tally.total - tally.answered).min(self.concurrency as u64);
         let session = Session {
             job: self,
-            origin: &origin,
+            identity: &identity,
             rules,
-            tasks,
-            progress: Mutex::new(Progress { journal, tally, new_failures_on_end: 0 }),
+            queue,
+            progress: Mutex::new(RunProgress { journal, tally, new_failures_on_end: 0 }),
             on_event,
         };
         std::thread::scope(|scope| {
@@ -151,7 +127,7 @@ impl Job<'_> {
                 }
             }
         });
-        let Progress { journal, mut tally, .. } =
+        let RunProgress { journal, mut tally, .. } =
             session.progress.into_inner().unwrap_or_else(PoisonError::into_inner);
         if let Err(problem) = journal.close() {
             tally.stopped_by.get_or_insert_default().push(problem);
@@ -168,10 +144,10 @@ impl Job<'_> {
         for row in self.release.rows()? {
             let row = row?;
             if self.wants(&row) {
-                let standing = journal.standing(&row.id);
+                let status = journal.status(&row.id);
                 tally.total += 1;
-                tally.answered += u64::from(standing == Some(Standing::Answered));
-                tally.failed += u64::from(standing == Some(Standing::Failed));
+                tally.answered += u64::from(status == Some(RowStatus::Answered));
+                tally.failed += u64::from(status == Some(RowStatus::Failed));
             }
         }
         Ok(tally)
@@ -189,38 +165,37 @@ impl Session<'_> {
 
     fn work(&self) -> Result<()> {
         let caller = self.job.caller;
-        while let Some(Task { row, item }) = self.next_task()? {
+        while let Some(RowToSend { row, item }) = self.next_row()? {
             let mut usage = Usage::default();
             let outcome = match self.rules.as_ref().zip(item) {
                 Some((rules, item)) => {
                     // The reading decides no message, so `score` may still choose either.
                     let mut episode = rules.episode(&item, ReadMode::Final)?;
-                    caller.play(&mut episode, &row.prompt, Until::Over, &mut usage)?.map(Answer::Episode)
+                    caller.play(&mut episode, &row.prompt, Until::Over, &mut usage)?.map(ModelOutput::Episode)
                 }
-                None => caller.ask(&row.prompt, row.messages.as_ref(), &mut usage)?.map(Answer::Reply),
+                None => caller.ask(&row.prompt, row.messages.as_ref(), &mut usage)?.map(ModelOutput::Reply),
             };
             self.store(&row, outcome, &usage)?;
         }
         Ok(())
     }
 
-    fn next_task(&self) -> Result<Option<Task>> {
-        let is_due = |Task { row, .. }: &Task| {
-            self.job.wants(row)
-                && locked(&self.progress).journal.standing(&row.id) != Some(Standing::Answered)
+    fn next_row(&self) -> Result<Option<RowToSend>> {
+        let is_due = |RowToSend { row, .. }: &RowToSend| {
+            self.job.wants(row) && locked(&self.progress).journal.status(&row.id) != Some(RowStatus::Answered)
         };
-        locked(&self.tasks).find(|task| task.as_ref().map_or(true, is_due)).transpose()
+        locked(&self.queue).find(|next| next.as_ref().map_or(true, is_due)).transpose()
     }
 
-    fn store(&self, row: &Row, outcome: Result<Answer, Failure>, usage: &Usage) -> Result<()> {
+    fn store(&self, row: &Row, outcome: Result<ModelOutput, CallFailure>, usage: &Usage) -> Result<()> {
         let progress = &mut *locked(&self.progress);
-        let failed_before = progress.journal.standing(&row.id).is_some();
+        let failed_before = progress.journal.status(&row.id).is_some();
         let stored = outcome.as_ref().map_err(|failure| failure.problem.as_str());
-        progress.journal.append(&Record::new(self.job.release, row, stored, self.origin))?;
+        progress.journal.append(&NewRecord::new(self.job.release, row, stored, self.identity))?;
         (self.on_event)(Event::Recorded);
         let tally = &mut progress.tally;
         tally.add(row, usage);
-        if let Ok(Answer::Episode(Played { ended_early: Some(cause), .. })) = &outcome {
+        if let Ok(ModelOutput::Episode(Played { ended_early: Some(cause), .. })) = &outcome {
             let before = tally.ended_early.take().map_or(0, |(count, _)| count);
             tally.ended_early = Some((before + 1, cause.clone()));
         }
@@ -230,7 +205,7 @@ impl Session<'_> {
             progress.new_failures_on_end = 0;
             return Ok(());
         };
-        let is_rejected = matches!(failure.fault, Fault::Rejected(_) | Fault::Unsupported(_));
+        let is_rejected = matches!(failure.fault, CallFault::Rejected(_) | CallFault::Unsupported(_));
         let failure = tally.last_failure.insert(failure);
         if failed_before {
             return Ok(());

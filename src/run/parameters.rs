@@ -1,7 +1,7 @@
 //! Which part of a request a server refused, and what mends it.
 
 use super::body::Body;
-use super::client::Chat;
+use super::chat::Chat;
 use crate::diagnostic::shorten;
 use crate::request::Settings;
 use crate::value::Json;

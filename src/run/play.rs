@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::caller::Caller;
-use super::client::Chat;
-use super::context::Counted;
-use super::failure::{Failure, Fault};
-use super::reply::Reply;
+use super::chat::Chat;
+use super::context::RequestSize;
+use super::failure::{CallFailure, CallFault};
+use super::reply::ServerReply;
 use crate::diagnostic::Result;
 use crate::input::completion::message;
 use crate::limits::TRANSCRIPT_BYTES;
@@ -23,8 +23,8 @@ pub enum Until {
 /// What the model did for one row, with the names that its record uses.
 #[derive(Serialize)]
 #[serde(untagged)]
-pub enum Answer {
-    Reply(Reply),
+pub enum ModelOutput {
+    Reply(ServerReply),
     Episode(Played),
 }
 
@@ -49,7 +49,7 @@ pub struct Played {
 /// What the completed calls for one row took.
 #[derive(Default)]
 pub struct Usage {
-    pub(super) requests: Vec<Counted>,
+    pub(super) requests: Vec<RequestSize>,
     /// The replies that ended at the token limit.
     pub(super) cut_short: u64,
     pub(super) prompt_tokens: Option<u64>,
@@ -57,11 +57,11 @@ pub struct Usage {
 }
 
 impl Usage {
-    fn add(&mut self, messages: &[Json], reply: &Reply) {
+    fn add(&mut self, messages: &[Json], reply: &ServerReply) {
         let sum = |total: Option<u64>, more: Option<u64>| {
             more.map(|more| more.saturating_add(total.unwrap_or(0))).or(total)
         };
-        self.requests.push(Counted::new(messages, reply.prompt_tokens.unwrap_or(0)));
+        self.requests.push(RequestSize::new(messages, reply.prompt_tokens.unwrap_or(0)));
         self.cut_short += u64::from(reply.finish_reason.as_deref() == Some("length"));
         self.prompt_tokens = sum(self.prompt_tokens, reply.prompt_tokens);
         self.completion_tokens = sum(self.completion_tokens, reply.completion_tokens);
@@ -76,7 +76,7 @@ impl Caller {
         prompt: &str,
         messages: Option<&Json>,
         usage: &mut Usage,
-    ) -> Result<Result<Reply, Failure>> {
+    ) -> Result<Result<ServerReply, CallFailure>> {
         let alone = [message("user", prompt)];
         let messages = messages.and_then(Json::as_array).map_or(&alone[..], Vec::as_slice);
         let outcome = self.send(&Chat { messages, tools: &[], prompt })?;
@@ -90,7 +90,7 @@ impl Caller {
         prompt: &str,
         until: Until,
         usage: &mut Usage,
-    ) -> Result<Result<Played, Failure>> {
+    ) -> Result<Result<Played, CallFailure>> {
         let mut played = Played::default();
         let mut bytes = 0;
         while !(episode.is_over() || until == Until::Lost && episode.is_lost()) {
@@ -126,9 +126,9 @@ impl Caller {
     }
 }
 
-fn too_long() -> Failure {
-    Failure {
-        fault: Fault::Rejected(None),
+fn too_long() -> CallFailure {
+    CallFailure {
+        fault: CallFault::Rejected(None),
         problem: format!("a history of over {} MiB", TRANSCRIPT_BYTES >> 20),
     }
 }

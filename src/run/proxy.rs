@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use ipnet::IpNet;
 use ureq::Proxy;
 
-use super::Endpoint;
+use super::endpoint::Endpoint;
 use crate::diagnostic::Diagnostic;
 
 pub struct Route {

@@ -2,14 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::play::Answer;
+use super::play::ModelOutput;
 use super::secrets::Secrets;
 use crate::delivery::Protocol;
 use crate::diagnostic::shorten;
 use crate::input::completion::is_aborted;
-use crate::release::{Object, Release, Row, sha256};
+use crate::release::{Object, Release, Row, chat_sha256, sha256};
 use crate::request::Settings;
-use crate::score::chat_sha256;
 use crate::value::{Json, json};
 
 /// How every line begins.
@@ -17,7 +16,7 @@ pub const OPENING: &[u8] = b"{\"id\":\"";
 
 /// What all the records of one file share.
 #[derive(Serialize, Deserialize)]
-pub struct Origin {
+pub struct RunIdentity {
     model: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     run: Option<String>,
@@ -29,14 +28,14 @@ pub struct Origin {
 }
 
 #[derive(Serialize)]
-pub struct Record<'a> {
+pub struct NewRecord<'a> {
     pub id: &'a str,
     #[serde(flatten)]
-    answer: Option<&'a Answer>,
+    answer: Option<&'a ModelOutput>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a str>,
     #[serde(flatten)]
-    origin: &'a Origin,
+    identity: &'a RunIdentity,
     prompt_sha256: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     chat_sha256: Option<String>,
@@ -44,23 +43,23 @@ pub struct Record<'a> {
 
 /// What a later run needs of a record.
 #[derive(Deserialize)]
-pub struct Stored {
+pub struct StoredRecord {
     pub id: String,
     response: Option<String>,
     finish_reason: Option<String>,
     error: Option<String>,
     #[serde(flatten)]
-    pub origin: Origin,
+    pub identity: RunIdentity,
     pub prompt_sha256: String,
     pub chat_sha256: Option<String>,
 }
 
-impl Origin {
-    pub fn new(release: &Release, settings: &Settings, run: Option<&str>, secrets: &Secrets) -> Origin {
+impl RunIdentity {
+    pub fn new(release: &Release, settings: &Settings, run: Option<&str>, secrets: &Secrets) -> RunIdentity {
         let about = &release.manifest.about;
         // A gateway may want its key in the body.
         let fields = secrets.hide(&Json::from(settings.fields.clone()).to_string(), "");
-        Origin {
+        RunIdentity {
             model: settings.model.clone(),
             run: run.map(str::to_string),
             release: format!("{} {}", about.name, about.version),
@@ -70,12 +69,12 @@ impl Origin {
     }
 
     /// No flag of `run` can mend a difference in these.
-    pub fn has_the_release_of(&self, other: &Origin) -> bool {
+    pub fn has_the_release_of(&self, other: &RunIdentity) -> bool {
         self.release == other.release && self.protocol == other.protocol
     }
 
     /// Completes "this record was made with …".
-    pub fn difference_from(&self, now: &Origin) -> Option<String> {
+    pub fn difference_from(&self, now: &RunIdentity) -> Option<String> {
         let show =
             |value: Option<String>| value.map_or("none".into(), |text| format!("`{}`", shorten(&text, 80)));
         let differ =
@@ -109,18 +108,18 @@ fn first_difference(then: &Object, now: &Object) -> Option<(String, Option<Strin
     Some((shorten(name, 60), value(then), value(now)))
 }
 
-impl<'a> Record<'a> {
+impl<'a> NewRecord<'a> {
     pub fn new(
         release: &Release,
         row: &'a Row,
-        outcome: Result<&'a Answer, &'a str>,
-        origin: &'a Origin,
+        outcome: Result<&'a ModelOutput, &'a str>,
+        identity: &'a RunIdentity,
     ) -> Self {
-        Record {
+        NewRecord {
             id: &row.id,
             answer: outcome.ok(),
             error: outcome.err(),
-            origin,
+            identity,
             prompt_sha256: sha256(&row.prompt),
             chat_sha256: chat_sha256(release, row),
         }
@@ -131,10 +130,10 @@ impl<'a> Record<'a> {
     }
 }
 
-impl Stored {
-    pub fn parse(line: &[u8]) -> Option<Stored> {
+impl StoredRecord {
+    pub fn parse(line: &[u8]) -> Option<StoredRecord> {
         let line = std::str::from_utf8(line).ok()?.trim_start_matches('\u{feff}');
-        let stored: Stored = serde_json::from_str(line).ok()?;
+        let stored: StoredRecord = serde_json::from_str(line).ok()?;
         (stored.response.is_some() || stored.error.is_some()).then_some(stored)
     }
 

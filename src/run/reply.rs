@@ -9,7 +9,7 @@ use crate::value::Json;
 
 /// A completed call, with the names that its record uses.
 #[derive(Serialize)]
-pub struct Reply {
+pub struct ServerReply {
     pub response: String,
     pub finish_reason: Option<String>,
     /// The response is then empty. A null would score as a failed call, which this is not.
@@ -36,9 +36,9 @@ pub struct Reply {
     pub(super) message: Json,
 }
 
-impl Reply {
+impl ServerReply {
     /// Each text goes through `hide`.
-    pub(super) fn read(body: &Body, hide: &dyn Fn(&str) -> String) -> Result<Reply, Unanswered> {
+    pub(super) fn read(body: &Body, hide: &dyn Fn(&str) -> String) -> Result<ServerReply, Unanswered> {
         let completion = completion::read(&body.json)?;
         let usage = &body.json["usage"];
         let finish_reason = completion.finish_reason.as_deref().map(hide);
@@ -48,7 +48,7 @@ impl Reply {
         };
         message["finish_reason"] = finish_reason.clone().into();
         message["ill_formed"] = body.is_ill_formed.then_some(true).into();
-        Ok(Reply {
+        Ok(ServerReply {
             message,
             response: hide(&completion.text),
             finish_reason,

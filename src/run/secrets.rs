@@ -1,72 +1,15 @@
-//! The key and the headers, and how they are kept out of everything that is written.
+//! Keeps the key and the values of headers out of everything that is written.
 
-use std::env;
+use super::credentials::Credentials;
+use super::endpoint::Endpoint;
+use crate::diagnostic::shorten;
 
-use ureq::http::header::AUTHORIZATION;
-use ureq::http::{HeaderMap, HeaderValue};
-
-use super::{Endpoint, HeaderSource};
-use crate::diagnostic::{Diagnostic, shorten};
-
-const DEFAULT_VARIABLE: &str = "OPENAI_API_KEY";
 const MASK: &str = "[redacted]";
 /// Local servers take any word for a key, and such a word may well be part of an answer.
 const SHORTEST_REAL_KEY: usize = 8;
 /// A server may quote a key cut short or partly escaped, so any stretch this long is masked.
 const STRETCH: usize = 12;
 const PROBLEM_CHARACTERS: usize = 400;
-
-/// Empty where the variable is unset.
-pub fn read_variable(name: &str) -> String {
-    env::var_os(name).unwrap_or_default().to_string_lossy().trim().into()
-}
-
-pub fn is_header_text(text: &str) -> bool {
-    text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
-}
-
-/// The headers that come from the environment, with the key as `Authorization`.
-pub struct Credentials(HeaderMap);
-
-impl Credentials {
-    /// A header named `Authorization` takes the place of the key.
-    pub fn from_environment(
-        key_variable: Option<&str>,
-        headers: &[HeaderSource],
-    ) -> Result<Self, Diagnostic> {
-        let mut all = headers.iter().map(HeaderSource::read).collect::<Result<HeaderMap, _>>()?;
-        // A server that takes its key in such a header is not OpenAI, and must not get OpenAI's unasked.
-        let has_other_key = all.keys().any(|name| name.as_str().ends_with("api-key"));
-        if let Some(token) = bearer_token(key_variable)?.filter(|_| key_variable.is_some() || !has_other_key)
-        {
-            all.entry(AUTHORIZATION).or_insert(token);
-        }
-        Ok(Credentials(all))
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub(super) fn headers(&self) -> &HeaderMap {
-        &self.0
-    }
-}
-
-/// Only the default variable may be unset. Messages leave out the name, in case it is the key itself.
-fn bearer_token(variable: Option<&str>) -> Result<Option<HeaderValue>, Diagnostic> {
-    let key = read_variable(variable.unwrap_or(DEFAULT_VARIABLE));
-    if key.is_empty() && variable.is_some_and(|name| name != DEFAULT_VARIABLE) {
-        return Err(Diagnostic::new("the variable that `--api-key-env` names is unset or empty")
-            .hint("give the name of an environment variable that holds the key"));
-    }
-    match HeaderValue::from_str(&format!("Bearer {key}")) {
-        Ok(_) if key.is_empty() => Ok(None),
-        Ok(token) if is_header_text(&key) => Ok(Some(token)),
-        _ => Err(Diagnostic::new("the key holds a character that an HTTP header cannot carry")
-            .hint("look for a line break or a curly quote in its variable")),
-    }
-}
 
 /// A server may quote a token without the `Bearer` or `Basic` that stands before it.
 fn without_scheme(value: &str) -> &str {
@@ -78,7 +21,8 @@ pub struct Secrets(Vec<String>);
 
 impl Secrets {
     pub fn new(credentials: &Credentials, endpoint: &Endpoint) -> Secrets {
-        let in_headers = credentials.0.values().filter_map(|value| value.to_str().ok()).map(without_scheme);
+        let in_headers =
+            credentials.headers().values().filter_map(|value| value.to_str().ok()).map(without_scheme);
         let in_query = endpoint.query_values().filter(|value| value.len() >= STRETCH);
         Secrets(in_headers.chain(in_query).map(str::to_string).collect())
     }

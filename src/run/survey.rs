@@ -7,23 +7,22 @@ use std::path::Path;
 use foldhash::HashMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use super::record::{OPENING, Origin, Stored};
+use super::record::{OPENING, RunIdentity, StoredRecord};
 use crate::diagnostic::{Diagnostic, Result, shorten};
 use crate::limits::RECORD_BYTES;
-use crate::release::{Release, sha256};
-use crate::score::chat_sha256;
+use crate::release::{Release, chat_sha256, sha256};
 use crate::value::Json;
 
 const OTHER_FILE: &str = "the file is untouched; name another with `--out`";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
+pub enum RowStatus {
     Answered,
     Failed,
 }
 
-pub struct Entry {
-    pub standing: Standing,
+pub struct KnownRecord {
+    pub status: RowStatus,
     /// The hash of what was sent.
     sent: u64,
 }
@@ -39,7 +38,7 @@ pub fn key(id: &str) -> u128 {
 #[derive(Default)]
 pub struct Survey {
     /// By the hash of the id.
-    pub entries: HashMap<u128, Entry>,
+    pub entries: HashMap<u128, KnownRecord>,
     /// The file's length without a torn last line.
     pub length: u64,
     /// The first record that was made with another model, run name or setting.
@@ -47,22 +46,24 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn of(release: &Release, path: &Path, origin: &Origin) -> Result<Survey> {
+    pub fn of(release: &Release, path: &Path, identity: &RunIdentity) -> Result<Survey> {
         let mut entries = HashMap::default();
         let mut other_request = None;
         let length = each_record(path, |line, stored, _| {
-            if let Some(difference) = stored.origin.difference_from(origin) {
+            if let Some(difference) = stored.identity.difference_from(identity) {
                 let problem =
                     Diagnostic::new(format!("this record was made with {difference}")).on_line(path, line);
-                if !stored.origin.has_the_release_of(origin) {
+                if !stored.identity.has_the_release_of(identity) {
                     return Err(problem.hint(OTHER_FILE));
                 }
                 let hint = "the file is untouched; resume with the same flags, or name another with `--out`";
                 other_request.get_or_insert(problem.hint(hint));
             }
-            let standing = if stored.has_failed() { Standing::Failed } else { Standing::Answered };
-            let entry =
-                Entry { standing, sent: hash_of_sent(&stored.prompt_sha256, stored.chat_sha256.as_deref()) };
+            let status = if stored.has_failed() { RowStatus::Failed } else { RowStatus::Answered };
+            let entry = KnownRecord {
+                status,
+                sent: hash_of_sent(&stored.prompt_sha256, stored.chat_sha256.as_deref()),
+            };
             match entries.insert(key(&stored.id), entry) {
                 None => Ok(()),
                 Some(_) => Err(other_request.take().unwrap_or_else(|| {
@@ -78,15 +79,14 @@ impl Survey {
         Ok(Survey { entries, length, other_request })
     }
 
-    pub fn has(&self, standing: Standing) -> bool {
-        self.entries.values().any(|entry| entry.standing == standing)
+    pub fn has(&self, status: RowStatus) -> bool {
+        self.entries.values().any(|entry| entry.status == status)
     }
 
     /// Lets the newer records stand in for the failed calls that they replace.
     pub fn update(&mut self, retried: Survey) {
         for (id, newer) in retried.entries {
-            if let Some(entry) = self.entries.get_mut(&id).filter(|entry| entry.standing == Standing::Failed)
-            {
+            if let Some(entry) = self.entries.get_mut(&id).filter(|entry| entry.status == RowStatus::Failed) {
                 *entry = newer;
             }
         }
@@ -97,7 +97,7 @@ impl Survey {
 /// Visits each record with its line's number and text. Gives the length without a torn last line.
 pub fn each_record(
     path: &Path,
-    mut visit: impl FnMut(u64, Stored, &[u8]) -> Result<(), Diagnostic>,
+    mut visit: impl FnMut(u64, StoredRecord, &[u8]) -> Result<(), Diagnostic>,
 ) -> Result<u64, Diagnostic> {
     let unreadable = |error: io::Error| Diagnostic::io("read", path, &error);
     let mut file = match File::open(path) {
@@ -110,7 +110,7 @@ pub fn each_record(
         if file.by_ref().take(RECORD_BYTES as u64).read_until(b'\n', &mut line).map_err(unreadable)? == 0 {
             break;
         }
-        match Stored::parse(&line) {
+        match StoredRecord::parse(&line) {
             Some(stored) => {
                 has_records = true;
                 visit(number, stored, line.trim_ascii_end())?;
@@ -138,7 +138,7 @@ fn is_torn(line: &[u8], follows_records: bool) -> bool {
         && serde_json::from_slice::<Json>(line).is_err_and(|error| error.is_eof())
 }
 
-fn check_prompts(release: &Release, path: &Path, entries: &HashMap<u128, Entry>) -> Result<()> {
+fn check_prompts(release: &Release, path: &Path, entries: &HashMap<u128, KnownRecord>) -> Result<()> {
     let mut found = 0;
     for row in release.rows()? {
         let row = row?;
@@ -156,8 +156,8 @@ fn check_prompts(release: &Release, path: &Path, entries: &HashMap<u128, Entry>)
     }
     match entries.len().saturating_sub(found) {
         0 => Ok(()),
-        strangers => {
-            let message = format!("this file is for another release: this one lacks {strangers} of its ids");
+        unknown => {
+            let message = format!("this file is for another release: this one lacks {unknown} of its ids");
             Err(Diagnostic::new(message).in_file(path).hint(OTHER_FILE).into())
         }
     }

@@ -2,8 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::figures::{Delivered, between_deliveries};
-use super::{Report, Scope, Scored, check_language, judge_all};
+use super::delivery_label::delivery_label;
+use super::figures::{Delivered, Report, between_deliveries};
+use super::files::judge_all;
+use super::scope::Scope;
+use super::scored::Scored;
 use crate::diagnostic::{Diagnostic, Result, listed, shorten};
 use crate::release::{Item, Release};
 
@@ -16,14 +19,14 @@ pub struct Against {
     pub responses: Vec<PathBuf>,
 }
 
-/// As [`score`](super::score), with the comparisons between deliveries. `visit` gets only the first release's verdicts.
+/// As [`score`], with the comparisons between deliveries. `visit` gets only the first release's verdicts.
 pub fn score_against(
     scope: Scope,
     files: &[PathBuf],
     others: &[Against],
     visit: &mut (dyn FnMut(Scored) -> Result<()> + Send),
 ) -> Result<(Report, Vec<Diagnostic>)> {
-    check_language(scope.release, scope.language)?;
+    scope.release.check_language(scope.language)?;
     others.iter().try_for_each(|other| check_same_scenarios(scope, &other.release))?;
     let (mut report, outcomes, mut warnings) = judge_all(scope, files, visit)?;
     let mut judged = Vec::new();
@@ -46,7 +49,7 @@ pub fn score_against(
 fn labels(releases: &[&Release]) -> Vec<String> {
     let replies_differ = releases.iter().any(|release| release.manifest.reply != releases[0].manifest.reply);
     let plain = |release: &Release| {
-        let delivery = super::labels::delivery(release.manifest.protocol);
+        let delivery = delivery_label(release.manifest.protocol);
         if replies_differ {
             format!("{delivery}, reply as {}", release.manifest.reply.word())
         } else {
@@ -103,4 +106,15 @@ fn check_same_scenarios(scope: Scope, other: &Release) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Gives the figures, and any warnings about the files.
+///
+/// `visit` gets each verdict, in the release's order. It must show none until this has succeeded.
+pub fn score(
+    scope: Scope,
+    files: &[PathBuf],
+    visit: &mut (dyn FnMut(Scored) -> Result<()> + Send),
+) -> Result<(Report, Vec<Diagnostic>)> {
+    score_against(scope, files, &[], visit)
 }

@@ -5,17 +5,19 @@ use std::io::{self, BufWriter, Write};
 use serde::Serialize;
 use tempfile::SpooledTempFile;
 
+use super::figures::Report;
+use super::scored::Scored;
 use super::spool::{rewound, spool, spool_failed};
-use super::{Judgement, Play, Report, Scored, Verdict};
+use super::verdict::{Judgement, PlayStats, Verdict};
 use crate::diagnostic::Result;
 
 #[derive(Default)]
 pub struct JsonReport {
     /// For each run, its results and its failures.
-    runs: Vec<[Array; 2]>,
+    runs: Vec<[SpooledArray; 2]>,
 }
 
-struct Array {
+struct SpooledArray {
     file: BufWriter<SpooledTempFile>,
     is_empty: bool,
 }
@@ -26,23 +28,23 @@ struct RowResult<'a> {
     verdict: Verdict,
     mistakes: &'a [String],
     #[serde(flatten)]
-    play: Option<&'a Play>,
+    play: Option<&'a PlayStats>,
 }
 
 #[derive(Serialize)]
-struct Failure<'a> {
+struct FailedRow<'a> {
     id: &'a str,
     #[serde(flatten)]
     judgement: &'a Judgement,
 }
 
-impl Default for Array {
+impl Default for SpooledArray {
     fn default() -> Self {
-        Array { file: spool(), is_empty: true }
+        SpooledArray { file: spool(), is_empty: true }
     }
 }
 
-impl Array {
+impl SpooledArray {
     fn push(&mut self, item: &impl Serialize) -> io::Result<()> {
         self.file.write_all(if std::mem::take(&mut self.is_empty) { b"\n    " } else { b",\n    " })?;
         Ok(serde_json::to_writer(&mut self.file, item)?)
@@ -62,7 +64,7 @@ impl JsonReport {
             })
             .map_err(spool_failed)?;
         if judgement.verdict != Verdict::Pass {
-            failures.push(&Failure { id, judgement }).map_err(spool_failed)?;
+            failures.push(&FailedRow { id, judgement }).map_err(spool_failed)?;
         }
         Ok(())
     }

@@ -1,14 +1,12 @@
-//! The verdict on one response, and why.
-
-use std::ops::Range;
-
-use serde::Serialize;
+//! Judges one reply against the answer, and works out what went wrong with it.
 
 use super::extract::{FormatFault, candidates, classify, is_cut_off};
 use super::reading::{ReadMode, final_part};
-use super::responses::Reply;
+use super::responses::ModelReply;
+use super::verdict::{Judgement, Verdict};
 use super::words;
 use crate::check::{Contract, Scenario};
+use crate::delivery::Solved;
 use crate::diagnostic::shorten;
 use crate::limits::JSON_DEPTH;
 use crate::mistake::{Reading, readings_of};
@@ -19,77 +17,6 @@ use crate::value::{
     Json, Type, Value, differs_only_in_spacing, first_difference, from_json, from_json_unchecked, json,
     parse_json, same_answer,
 };
-
-/// How a response fares. Only `Pass` counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Verdict {
-    /// The whole text is the answer.
-    Pass,
-    /// The text is not one strict JSON value; or, where words or a letter are asked for, it says no answer.
-    Parse,
-    /// It is JSON, with other keys or types than the answer's; or it is a letter that no option has.
-    Schema,
-    /// It is well-typed, and wrong.
-    Value,
-    /// The call failed.
-    Error,
-}
-
-impl Verdict {
-    pub(crate) const ALL: [Verdict; 5] =
-        [Verdict::Pass, Verdict::Parse, Verdict::Schema, Verdict::Value, Verdict::Error];
-
-    pub(crate) fn word(self) -> &'static str {
-        ["pass", "parse", "schema", "value", "error"][self as usize]
-    }
-}
-
-#[derive(Clone, Serialize)]
-pub struct Judgement {
-    pub verdict: Verdict,
-    pub mistakes: Vec<String>,
-    /// One line for a reader.
-    pub problem: String,
-    /// Where the response first parts from the answer.
-    pub path: Option<String>,
-    /// The first step whose result is wrong, counting from 1 as the prompt does.
-    pub step: Option<usize>,
-    /// For a well-typed wrong answer, how many results of its trace are right before the first that is not.
-    #[serde(skip)]
-    pub right_results: usize,
-    pub format: Option<FormatFault>,
-    /// Never changes the verdict.
-    pub right_after_extraction: bool,
-    /// The bytes of the reply that were judged, where the reading took only a part.
-    #[serde(skip)]
-    pub judged: Option<Range<usize>>,
-    /// Only for an episode.
-    #[serde(flatten)]
-    pub play: Option<Box<super::Play>>,
-}
-
-impl Judgement {
-    pub(super) fn new(verdict: Verdict, problem: String) -> Self {
-        Judgement {
-            verdict,
-            mistakes: Vec::new(),
-            problem,
-            path: None,
-            step: None,
-            right_results: 0,
-            format: None,
-            right_after_extraction: false,
-            judged: None,
-            play: None,
-        }
-    }
-
-    pub(super) fn of_format(format: FormatFault, problem: String) -> Self {
-        Judgement { format: Some(format), ..Judgement::new(Verdict::Parse, problem) }
-    }
-}
 
 /// Judges the responses to one scenario.
 pub struct Judge<'a> {
@@ -121,7 +48,7 @@ impl<'a> Judge<'a> {
     pub(super) fn of_turn(
         contract: &'a Contract,
         scenario: &'a Scenario,
-        solved: &'a crate::delivery::Solved,
+        solved: &'a Solved,
         mistaken: Vec<(&'a str, Value)>,
         reading: ReadMode,
     ) -> Self {
@@ -154,8 +81,8 @@ impl<'a> Judge<'a> {
         &self.answer
     }
 
-    pub fn judge(&mut self, wanted: Wanted, reply: &Reply, finish_reason: Option<&str>) -> Judgement {
-        if let Reply::Failed(error) = reply {
+    pub fn judge(&mut self, wanted: Wanted, reply: &ModelReply, finish_reason: Option<&str>) -> Judgement {
+        if let ModelReply::Failed(error) = reply {
             return Judgement::new(Verdict::Error, shorten(error, 200));
         }
         let whole = 0..reply.text().len();
@@ -165,7 +92,9 @@ impl<'a> Judge<'a> {
             (ReadMode::Final, _) => words::final_line(reply.text()),
         };
         // A right answer may hold a tag in one of its strings.
-        if part.as_ref() != Some(&whole) && matches!(reply, Reply::Text(text) if self.passes(wanted, text)) {
+        if part.as_ref() != Some(&whole)
+            && matches!(reply, ModelReply::Text(text) if self.passes(wanted, text))
+        {
             return Judgement::new(Verdict::Pass, String::new());
         }
         let Some(part) = part else {
@@ -173,7 +102,7 @@ impl<'a> Judge<'a> {
             return Judgement::of_format(format, "its `<think>` is never closed".into());
         };
         let text = &reply.text()[part.clone()];
-        let judgement = if matches!(reply, Reply::IllFormed(_)) && text.contains('\u{fffd}') {
+        let judgement = if matches!(reply, ModelReply::IllFormed(_)) && text.contains('\u{fffd}') {
             Judgement::of_format(FormatFault::Malformed, "it holds half of a surrogate pair".into())
         } else {
             match wanted {

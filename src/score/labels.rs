@@ -1,26 +1,11 @@
-//! What reports and messages call a run, and a delivery.
+//! What reports and messages call a run.
 
 use super::responses::RunName;
-use super::store::Run;
-use crate::delivery::{Delivery, Protocol};
-use crate::diagnostic::count;
-
-/// With the settings that are not the default.
-pub fn delivery(Protocol { deliver, steps_per_turn, calls_per_turn, system, shots }: Protocol) -> String {
-    let has_other_bound = deliver == Delivery::Tools && calls_per_turn != Protocol::default().calls_per_turn;
-    let parts = [
-        Some(deliver.word().to_string()),
-        (steps_per_turn > 1).then(|| format!("{steps_per_turn} steps a turn")),
-        has_other_bound.then(|| format!("{} a turn", count(calls_per_turn, "call"))),
-        system.then(|| "with a system message".into()),
-        (shots > 0).then(|| count(shots, "shot")),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
-}
+use super::store::StoredRun;
 
 /// A name for each run that tells it from the others.
-pub fn labels(runs: &[Run]) -> Vec<String> {
-    let with_file = |run: &Run| match runs.iter().filter(|other| plain(other) == plain(run)).count() {
+pub fn labels(runs: &[StoredRun]) -> Vec<String> {
+    let with_file = |run: &StoredRun| match runs.iter().filter(|other| plain(other) == plain(run)).count() {
         1 => plain(run),
         _ if run.name == RunName::default() => run.file.display().to_string(),
         _ => format!("{} ({})", plain(run), run.file.display()),
@@ -36,14 +21,14 @@ pub fn labels(runs: &[Run]) -> Vec<String> {
 }
 
 /// Names a run in a message, where its file holds several.
-pub fn within_its_file(runs: &[Run], run: usize) -> String {
+pub fn within_its_file(runs: &[StoredRun], run: usize) -> String {
     match runs.iter().filter(|other| other.file == runs[run].file).count() {
         1 => String::new(),
         _ => format!(" of the run `{}`", plain(&runs[run])),
     }
 }
 
-fn plain(run: &Run) -> String {
+fn plain(run: &StoredRun) -> String {
     match (&run.name.model, &run.name.run) {
         (Some(model), Some(run)) => format!("{model} {run}"),
         (Some(name), None) | (None, Some(name)) => name.clone(),

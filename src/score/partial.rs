@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Judgement, Verdict};
+use super::verdict::{Judgement, Verdict};
 use crate::check::{Contract, Scenario, Step, StepKind};
 use crate::eval::Machine;
 use crate::value::{Type, Value, same_answer};
@@ -45,12 +45,12 @@ fn given_by_start(contract: &Contract, scenario: &Scenario, ty: &Type, calls: &[
 
 /// How many results in a row one fixed form for each kind of step gives, with its blanks copied from the step.
 fn given_by_habit(contract: &Contract, ty: &Type, calls: &[(&Step, &Value)]) -> usize {
-    let mut forms: BTreeMap<Vec<usize>, Vec<Guess>> = BTreeMap::new();
+    let mut forms: BTreeMap<Vec<usize>, Vec<BlankGuess>> = BTreeMap::new();
     let is_given = |(step, result): &&(&Step, &Value)| {
         let mut operands = Vec::new();
         step.each_operand(contract, &mut |ty, operand| operands.extend(leaves(ty, &operand.value)));
         let leaves = leaves(ty, result);
-        let first_guess = |leaf: &Value| Guess { constant: Some(leaf.clone()), is_copied: true };
+        let first_guess = |leaf: &Value| BlankGuess { constant: Some(leaf.clone()), is_copied: true };
         let form = forms.entry(kind_of(step)).or_insert_with(|| leaves.iter().map(first_guess).collect());
         form.len() == leaves.len()
             && form.iter_mut().zip(&leaves).all(|(guess, leaf)| guess.survives(leaf, &operands))
@@ -59,12 +59,12 @@ fn given_by_habit(contract: &Contract, ty: &Type, calls: &[(&Step, &Value)]) -> 
 }
 
 /// The ways of filling one blank that have been right so far.
-struct Guess {
+struct BlankGuess {
     constant: Option<Value>,
     is_copied: bool,
 }
 
-impl Guess {
+impl BlankGuess {
     fn survives(&mut self, leaf: &Value, operands: &[Value]) -> bool {
         self.constant.take_if(|constant| constant != leaf);
         self.is_copied &= operands.contains(leaf);

@@ -68,7 +68,7 @@ pub fn top_level_objects(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 /// What JSON's grammar allows next.
 #[derive(Clone, Copy, PartialEq)]
-enum Next {
+enum Allowed {
     Value,
     ValueOrClose,
     Key,
@@ -82,30 +82,32 @@ enum Next {
 /// A parser would do, but two parsers stop at different places, and the two scorers must not.
 fn scan(bytes: &[u8], mut at: usize) -> (usize, bool) {
     let mut closers = Vec::new();
-    let mut next = Next::Value;
+    let mut next = Allowed::Value;
     loop {
         at += run_of(&bytes[at..], |byte| b" \t\r\n".contains(byte));
         let Some(length) = token_length(&bytes[at..]) else { return (at, false) };
         next = match (next, bytes[at]) {
-            (Next::Value | Next::ValueOrClose, b'{') => {
+            (Allowed::Value | Allowed::ValueOrClose, b'{') => {
                 closers.push(b'}');
-                Next::KeyOrClose
+                Allowed::KeyOrClose
             }
-            (Next::Value | Next::ValueOrClose, b'[') => {
+            (Allowed::Value | Allowed::ValueOrClose, b'[') => {
                 closers.push(b']');
-                Next::ValueOrClose
+                Allowed::ValueOrClose
             }
-            (Next::ValueOrClose | Next::KeyOrClose | Next::CommaOrClose, byte)
+            (Allowed::ValueOrClose | Allowed::KeyOrClose | Allowed::CommaOrClose, byte)
                 if closers.last() == Some(&byte) =>
             {
                 closers.pop();
-                Next::CommaOrClose
+                Allowed::CommaOrClose
             }
-            (Next::Key | Next::KeyOrClose, b'"') => Next::Colon,
-            (Next::Colon, b':') => Next::Value,
-            (Next::CommaOrClose, b',') if closers.last() == Some(&b'}') => Next::Key,
-            (Next::CommaOrClose, b',') => Next::Value,
-            (Next::Value | Next::ValueOrClose, byte) if !b"}],:".contains(&byte) => Next::CommaOrClose,
+            (Allowed::Key | Allowed::KeyOrClose, b'"') => Allowed::Colon,
+            (Allowed::Colon, b':') => Allowed::Value,
+            (Allowed::CommaOrClose, b',') if closers.last() == Some(&b'}') => Allowed::Key,
+            (Allowed::CommaOrClose, b',') => Allowed::Value,
+            (Allowed::Value | Allowed::ValueOrClose, byte) if !b"}],:".contains(&byte) => {
+                Allowed::CommaOrClose
+            }
             _ => return (at, false),
         };
         at += length;

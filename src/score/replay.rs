@@ -1,10 +1,11 @@
 //! Judges a stored episode by saying its replies again. Nothing else in a transcript bears on the verdict.
 
+use super::episode::{ModelMessage, Referee};
 use super::responses::{Transcript, no_single_reply};
-use super::{Judgement, Referee, Said};
+use super::verdict::Judgement;
 use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, count, shorten};
-use crate::release::{Release, Row, sha256};
+use crate::release::Row;
 use crate::reply::Wanted;
 
 const OTHER_DELIVERY: &str =
@@ -17,18 +18,9 @@ pub fn replay(mut referee: Referee, transcript: &Transcript, wanted: Wanted) -> 
         if referee.is_over() {
             break;
         }
-        referee.hear(&Said::read(message), wanted);
+        referee.take_message(&ModelMessage::read(message), wanted);
     }
     referee.judgement()
-}
-
-/// Stands for all that is sent for a row, where that is more than its prompt.
-pub fn chat_sha256(release: &Release, row: &Row) -> Option<String> {
-    if release.manifest.protocol.is_plain() {
-        return None;
-    }
-    let tools = release.tools.get(&row.instruction_language);
-    Some(sha256(&serde_json::json!([row.preamble, row.messages, row.turns, tools]).to_string()))
 }
 
 /// Releases of the same scenarios share their ids. An episode of another would fail, and the model would be blamed.
@@ -43,7 +35,7 @@ pub fn check_fit(deliver: Delivery, row: &Row, transcript: &Transcript) -> Resul
         Err(Diagnostic::new(format!("the episode of `{}` {problem}", shorten(&row.id, 120))).hint(hint))
     };
     let turns = row.turns.as_deref().unwrap_or_default();
-    let has_calls = |message| !Said::read(message).calls.is_empty();
+    let has_calls = |message| !ModelMessage::read(message).calls.is_empty();
     // A model may make a call though it has no tools. Then the user's messages show that it had none.
     let is_unexplained = transcript.asked.is_empty() && transcript.said.iter().any(has_calls);
     if deliver == Delivery::Turns && (transcript.has_tool_results || is_unexplained) {

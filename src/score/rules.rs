@@ -5,15 +5,20 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
+use super::diagnosis::Diagnosis;
+use super::episode::{Episode, Referee};
+use super::judge::Judge;
+use super::owned_wanted::OwnedWanted;
 use super::partial::partial_reward;
-use super::{Episode, Judge, Judgement, ReadMode, Referee, Reply, Verdict};
+use super::reading::ReadMode;
+use super::responses::ModelReply;
 use crate::check::{Contract, OwnMistake, Scenario};
 use crate::delivery::{Delivery, Protocol};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval;
 use crate::limits::JSON_DEPTH;
 use crate::release::{Case, Item, Options, Release, content_hash};
-use crate::reply::{self, Key, TextForm, Wanted};
+use crate::reply::{self, Key};
 use crate::value::{Value, from_json, parse_json, same_answer};
 
 /// The steps of a case may nest deeper than an answer.
@@ -25,65 +30,6 @@ pub struct Rules {
     pub(crate) contract: Arc<Contract>,
     /// The mistakes that written scenarios declare for themselves, by the hash of each one's content.
     own_mistakes: BTreeMap<u64, Vec<OwnMistake>>,
-}
-
-/// The verdict on one reply, and why.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Diagnosis {
-    /// Whether it passes, or how it fails.
-    pub verdict: Verdict,
-    /// One line for a reader. It is empty for a pass.
-    pub problem: String,
-    /// Where the reply first parts from the answer.
-    pub path: Option<String>,
-    /// The first step whose result is wrong, counting from 1 as the prompt does.
-    pub step: Option<usize>,
-    /// The mistakes that give exactly this wrong answer.
-    pub mistakes: Vec<String>,
-    /// 1 for a pass. A wrong answer gets less for the right start of its trace, beyond what can be guessed.
-    pub partial_reward: f64,
-    /// The first wrong turn of an episode, counting from 1.
-    pub turn: Option<usize>,
-    /// How many calls of tools the model made.
-    pub calls: usize,
-    /// How many the reference solution makes in the turns that were played.
-    pub reference_calls: usize,
-}
-
-/// [`Wanted`], owned.
-#[derive(Clone)]
-pub(super) enum Held {
-    Json,
-    Text(Box<TextForm>),
-    Choice(reply::Options),
-}
-
-impl Held {
-    pub(super) fn wanted(&self) -> Wanted<'_> {
-        match self {
-            Held::Json => Wanted::Json,
-            Held::Text(form) => Wanted::Text(form),
-            Held::Choice(options) => Wanted::Choice(options),
-        }
-    }
-}
-
-impl Diagnosis {
-    pub(super) fn of(partial_reward: f64, judgement: Judgement) -> Diagnosis {
-        let play = judgement.play.unwrap_or_default();
-        Diagnosis {
-            verdict: judgement.verdict,
-            problem: judgement.problem,
-            path: judgement.path,
-            step: judgement.step,
-            mistakes: judgement.mistakes,
-            partial_reward,
-            turn: play.turn,
-            calls: play.calls,
-            reference_calls: play.reference_calls,
-        }
-    }
 }
 
 impl Release {
@@ -113,17 +59,22 @@ impl Rules {
 
     /// Judges as `scenc score` does. The item's steps are run again, so an item of other rules is an error.
     pub fn judge(&self, item: &Item, reply: &str, reading: ReadMode) -> Result<Diagnosis> {
-        self.judge_reply(item, &Reply::Text(reply.into()), reading)
+        self.judge_reply(item, &ModelReply::Text(reply.into()), reading)
     }
 
-    pub(crate) fn judge_reply(&self, item: &Item, reply: &Reply, reading: ReadMode) -> Result<Diagnosis> {
+    pub(crate) fn judge_reply(
+        &self,
+        item: &Item,
+        reply: &ModelReply,
+        reading: ReadMode,
+    ) -> Result<Diagnosis> {
         if item.turns.is_some() {
             let problem = Diagnostic::new(format!("`{}` is a conversation, and has no one reply", item.id));
             return Err(problem.hint("play it as an episode").into());
         }
-        let (scenario, answer, held) = self.open(item).map_err(|problem| self.foreign(problem))?;
+        let (scenario, answer, wanted) = self.open(item).map_err(|problem| self.foreign(problem))?;
         let mut judge = Judge::new(&self.contract, &scenario, answer, reading);
-        let judgement = judge.judge(held.wanted(), reply, None);
+        let judgement = judge.judge(wanted.wanted(), reply, None);
         Ok(Diagnosis::of(partial_reward(&self.contract, &scenario, judge.answer(), &judgement), judgement))
     }
 
@@ -134,7 +85,7 @@ impl Rules {
             return Err(problem.hint("judge its one reply, or deliver it in `turns` or with `tools`").into());
         };
         let foreign = |problem: String| self.foreign(problem);
-        let (scenario, _, held) = self.open(item).map_err(foreign)?;
+        let (scenario, _, wanted) = self.open(item).map_err(foreign)?;
         let protocol: Protocol = read_column("protocol", item.protocol.as_deref()).map_err(foreign)?;
         let tools = match protocol.deliver {
             Delivery::Tools => read_column("tools", item.tools.as_deref()).map_err(foreign)?,
@@ -144,7 +95,7 @@ impl Rules {
         if turns.is_empty() || referee.solution().len() != turns.len() {
             return Err(foreign("its `turns` are not those of its steps".into()).into());
         }
-        Ok(Episode::new(referee, held, &item.preamble, turns.clone(), tools))
+        Ok(Episode::new(referee, wanted, &item.preamble, turns.clone(), tools))
     }
 
     fn foreign(&self, problem: String) -> Diagnostic {
@@ -153,21 +104,21 @@ impl Rules {
     }
 
     /// As [`Rules::run`], with what a reply is held against.
-    fn open(&self, item: &Item) -> Result<(Scenario, Value, Held), String> {
+    fn open(&self, item: &Item) -> Result<(Scenario, Value, OwnedWanted), String> {
         let contract = &self.contract;
         let (scenario, answer) = self.run(item)?;
-        let held = match read_key(item)? {
-            None => Held::Json,
+        let wanted = match read_key(item)? {
+            None => OwnedWanted::Json,
             Some(Key::Text(_)) if scenario.asked().is_none() => return Err("it asks no question".into()),
-            Some(Key::Text(form)) => Held::Text(Box::new(form)),
+            Some(Key::Text(form)) => OwnedWanted::Text(Box::new(form)),
             Some(Key::Choice(listed)) => {
                 let options = reply::Options::from_json(contract, &scenario, &listed)?;
                 let place = options.place_of(scenario.answer_type(contract), &answer);
                 place.ok_or("its answer is not among its options")?;
-                Held::Choice(options)
+                OwnedWanted::Choice(options)
             }
         };
-        Ok((scenario, answer, held))
+        Ok((scenario, answer, wanted))
     }
 
     /// The item's scenario and answer, or what is wrong with it.

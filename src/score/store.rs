@@ -16,39 +16,39 @@ use crate::release::Release;
 use crate::turnstile::locked;
 
 pub struct Store {
-    pub runs: Vec<Run>,
+    pub runs: Vec<StoredRun>,
     pub warnings: Vec<Diagnostic>,
     /// The size of all the responses.
     pub bytes: u64,
     file: Mutex<SpooledTempFile>,
 }
 
-pub struct Run {
+pub struct StoredRun {
     pub name: RunName,
     pub file: PathBuf,
     /// Sorted. A hash table would take twice the memory.
-    slots: Vec<Slot>,
+    entries: Vec<IndexEntry>,
     /// For each slot, whether a row of the release has asked for it.
     taken: Vec<AtomicBool>,
 }
 
 /// In 32-bit words, so that it has no padding.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Slot {
-    key: Key,
+struct IndexEntry {
+    id_hash: IdHash,
     /// The high word first.
     offset: [u32; 2],
 }
 
 /// 96 bits of an id's hash: too many to collide, and few enough to keep a million small.
-type Key = [u32; 3];
+type IdHash = [u32; 3];
 
-fn key(id: &str) -> Key {
+fn id_hash(id: &str) -> IdHash {
     let hash = xxh3_128(id.as_bytes());
     [hash as u32, (hash >> 32) as u32, (hash >> 64) as u32]
 }
 
-impl Slot {
+impl IndexEntry {
     fn offset(&self) -> u64 {
         u64::from(self.offset[0]) << 32 | u64::from(self.offset[1])
     }
@@ -56,7 +56,7 @@ impl Slot {
 
 /// One thread's view of one run. Responses often lie in the release's order, and then its buffer serves many.
 pub struct RunReader<'a> {
-    run: &'a Run,
+    run: &'a StoredRun,
     file: BufReader<SharedFile<'a>>,
     /// Of the next byte that `file` gives.
     position: u64,
@@ -87,9 +87,9 @@ impl RunReader<'_> {
     }
 
     fn claim(&self, id: &str) -> Option<u64> {
-        let at = self.run.slots.binary_search_by_key(&key(id), |slot| slot.key).ok()?;
+        let at = self.run.entries.binary_search_by_key(&id_hash(id), |entry| entry.id_hash).ok()?;
         let was_taken = self.run.taken[at].swap(true, Ordering::Relaxed);
-        (!was_taken).then(|| self.run.slots[at].offset())
+        (!was_taken).then(|| self.run.entries[at].offset())
     }
 
     fn read(&mut self, offset: u64) -> Result<Response, Diagnostic> {
@@ -118,7 +118,7 @@ impl RunReader<'_> {
 impl Store {
     /// A repeated id goes to `errors`, so that the caller can report unknown and missing ones with it.
     pub fn fill(release: &Release, files: &[PathBuf], errors: &mut Error) -> Result<Store> {
-        let mut runs = Vec::<Run>::new();
+        let mut runs = Vec::<StoredRun>::new();
         let mut warnings = Vec::new();
         let mut out = spool();
         let mut offset = 0_u64;
@@ -140,11 +140,12 @@ impl Store {
                     return Err(problem.hint("responses with the same `model` and `run` are one run").into());
                 }
                 if at == runs.len() {
-                    runs.push(Run { name, file: path.clone(), slots: Vec::new(), taken: Vec::new() });
+                    runs.push(StoredRun { name, file: path.clone(), entries: Vec::new(), taken: Vec::new() });
                 }
-                runs[at]
-                    .slots
-                    .push(Slot { key: key(&response.id), offset: [(offset >> 32) as u32, offset as u32] });
+                runs[at].entries.push(IndexEntry {
+                    id_hash: id_hash(&response.id),
+                    offset: [(offset >> 32) as u32, offset as u32],
+                });
                 line.clear();
                 let fields = (
                     response.id,
@@ -185,22 +186,22 @@ impl Store {
 
     /// The first of the responses that nothing took.
     pub fn left_over(&self, run: usize) -> Result<Vec<Response>, Diagnostic> {
-        let Run { slots, taken, .. } = &self.runs[run];
-        let left = slots.iter().zip(taken).filter(|(_, taken)| !taken.load(Ordering::Relaxed));
-        self.reader(run).read_first(left.map(|(slot, _)| slot.offset()).collect(), ERRORS_SHOWN / 10)
+        let StoredRun { entries, taken, .. } = &self.runs[run];
+        let left = entries.iter().zip(taken).filter(|(_, taken)| !taken.load(Ordering::Relaxed));
+        self.reader(run).read_first(left.map(|(entry, _)| entry.offset()).collect(), ERRORS_SHOWN / 10)
     }
 }
 
-impl Run {
+impl StoredRun {
     /// Readies the slots for searching. Gives the offsets of the responses that repeat an id.
     fn index(&mut self) -> Vec<u64> {
         let mut repeats = Vec::new();
-        self.slots.sort_unstable();
-        self.slots.dedup_by(|later, first| {
-            repeats.extend((later.key == first.key).then(|| later.offset()));
-            later.key == first.key
+        self.entries.sort_unstable();
+        self.entries.dedup_by(|later, first| {
+            repeats.extend((later.id_hash == first.id_hash).then(|| later.offset()));
+            later.id_hash == first.id_hash
         });
-        self.taken.resize_with(self.slots.len(), AtomicBool::default);
+        self.taken.resize_with(self.entries.len(), AtomicBool::default);
         repeats
     }
 }

@@ -4,18 +4,19 @@ use std::num::NonZero;
 use std::path::Path;
 use std::sync::Mutex;
 
-use super::Referee;
-use super::figures::Scope;
-use super::judge::{Judge, Judgement};
-use super::replay::{chat_sha256, check_fit, replay};
+use super::episode::Referee;
+use super::judge::Judge;
+use super::replay::{check_fit, replay};
 use super::responses::Response;
+use super::scope::Scope;
 use super::store::{RunReader, Store};
+use super::verdict::Judgement;
 use crate::baseline::{self, Attempt, Solvers};
 use crate::check::Scenario;
 use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::problem;
-use crate::release::{Case, PairLines, Row, WrittenPair, WrittenRow, sha256};
+use crate::release::{Case, PairLines, Row, WrittenPair, WrittenRow, chat_sha256, sha256};
 use crate::reply::Options;
 use crate::turnstile::{Turnstile, locked, on_threads};
 
@@ -52,7 +53,7 @@ pub struct RowPlace {
 }
 
 #[derive(Default)]
-struct Batch {
+struct JudgedBatch {
     lines: PairLines,
     /// How many scenarios of the release come before these.
     start: u64,
@@ -75,7 +76,7 @@ impl Stream<'_> {
         let reader = Mutex::new(self.scope.release.pair_reader()?);
         let turnstile = Turnstile::new(2 * threads);
         let mut outcome = Ok(());
-        let collect = Mutex::new(|batch: &mut Batch| {
+        let collect = Mutex::new(|batch: &mut JudgedBatch| {
             let visited = batch.judged.iter_mut().try_for_each(|pair| visit(&batch.lines, pair));
             outcome = visited.and(batch.fault.take().map_or(Ok(()), |fault| Err(fault.into())));
             outcome.is_ok() && !batch.lines.is_empty()
@@ -83,7 +84,7 @@ impl Stream<'_> {
         on_threads(threads, || {
             let mut runs: Vec<RunReader> =
                 (0..self.store.runs.len()).map(|run| self.store.reader(run)).collect();
-            let make = |batch: &mut Batch| {
+            let make = |batch: &mut JudgedBatch| {
                 // The ticket is taken under the reader's lock, so tickets go in the order of the lines.
                 let mut reader = locked(&reader);
                 let ticket = turnstile.ticket();
@@ -93,7 +94,7 @@ impl Stream<'_> {
                 batch.fault = read.and_then(|()| self.judge_batch(batch, &mut runs)).err();
                 ticket
             };
-            let collect = |batch: &mut Batch| locked(&collect)(batch);
+            let collect = |batch: &mut JudgedBatch| locked(&collect)(batch);
             turnstile.work(make, collect, |batch| {
                 batch.judged.clear();
                 true
@@ -102,7 +103,7 @@ impl Stream<'_> {
         outcome
     }
 
-    fn judge_batch(&self, batch: &mut Batch, runs: &mut [RunReader]) -> Result<(), Diagnostic> {
+    fn judge_batch(&self, batch: &mut JudgedBatch, runs: &mut [RunReader]) -> Result<(), Diagnostic> {
         let mut first_row = 0;
         let release = self.scope.release;
         for (pair, position) in batch.lines.pairs(release).zip(batch.start..) {

@@ -22,8 +22,8 @@ use crate::mistake::{Reading, catalogue};
 use crate::release::prompt_hash;
 use crate::score::Verdict;
 use draft::Draft;
-use original::Question;
-use trial::{Exchange, Trial};
+use original::TrialInput;
+use trial::{Trial, TrialLog};
 
 /// A scenario of this many steps is easy to read, so no value is changed to make it shorter.
 const FEW_STEPS: usize = 4;
@@ -34,7 +34,7 @@ const DRAFTS_FOR_A_WIDE_SEARCH: usize = 200_000;
 
 pub struct Shrunk<'a> {
     original: &'a Original<'a>,
-    smallest: Failure,
+    smallest: FailedDraft,
     calls: usize,
     /// The cause of each.
     pub failed_calls: Vec<String>,
@@ -48,17 +48,17 @@ pub enum Ending {
 }
 
 /// A scenario that the model was seen to fail.
-struct Failure {
+pub struct FailedDraft {
     draft: Draft,
-    question: Question,
+    question: TrialInput,
     trial: Trial,
 }
 
-struct Search<'a, 'm> {
+struct ShrinkSearch<'a, 'm> {
     original: &'a Original<'a>,
     model: &'m Model<'m>,
     budget: usize,
-    smallest: Failure,
+    smallest: FailedDraft,
     /// Those that fit the first reply. If there are any, one of them must fit each later reply too.
     mistakes: Vec<Reading<'a>>,
     /// The hash of the `prompt` of each scenario that was sent, in whatever delivery.
@@ -79,8 +79,8 @@ pub fn shrink<'a>(original: &'a Original, budget: usize, model: &Model) -> Resul
         let hint = "name a row that it fails, and use the settings of that run";
         return Err(Diagnostic::new(problem).hint(hint).into());
     }
-    let whole = Failure { draft: original.draft(), question, trial };
-    let mut search = Search {
+    let whole = FailedDraft { draft: original.draft(), question, trial };
+    let mut search = ShrinkSearch {
         original,
         model,
         budget,
@@ -90,11 +90,11 @@ pub fn shrink<'a>(original: &'a Original, budget: usize, model: &Model) -> Resul
         failed_calls: Vec::new(),
     };
     let ending = search.run().err().unwrap_or(Ending::NothingSmallerFails);
-    let Search { smallest, asked, failed_calls, .. } = search;
+    let ShrinkSearch { smallest, asked, failed_calls, .. } = search;
     Ok(Shrunk { original, smallest, calls: asked.len(), failed_calls, ending })
 }
 
-impl Search<'_, '_> {
+impl ShrinkSearch<'_, '_> {
     fn run(&mut self) -> Result<(), Ending> {
         self.delete_later_turns()?;
         self.delete_stretches()?;
@@ -109,7 +109,7 @@ impl Search<'_, '_> {
 
     /// An episode has failed by the end of its first wrong turn.
     fn delete_later_turns(&mut self) -> Result<(), Ending> {
-        if let Exchange::Episode { wrong_turn: Some(solved), .. } = &self.smallest.trial.exchange {
+        if let TrialLog::Episode { wrong_turn: Some(solved), .. } = &self.smallest.trial.log {
             let end = solved.turn.steps.end;
             self.try_draft(self.smallest.draft.keeping(|at| at < end))?;
         }
@@ -172,7 +172,7 @@ impl Search<'_, '_> {
 
     /// Keeps the draft, if the model fails it in the same way.
     fn try_draft(&mut self, draft: Draft) -> Result<bool, Ending> {
-        let scenario = draft.scenario(self.original);
+        let scenario = self.original.scenario_of(&draft);
         let Some(question) = self.question_worth_asking(&draft, &scenario) else { return Ok(false) };
         if self.asked.len() >= self.budget {
             return Err(Ending::BudgetSpent);
@@ -190,12 +190,12 @@ impl Search<'_, '_> {
             && (trial.verdict == Verdict::Parse) == (self.smallest.trial.verdict == Verdict::Parse)
             && (self.mistakes.is_empty() || self.mistakes.iter().any(|mistake| trial.fits(*mistake)));
         if fails_alike {
-            self.smallest = Failure { draft, question, trial };
+            self.smallest = FailedDraft { draft, question, trial };
         }
         Ok(fails_alike)
     }
 
-    fn question_worth_asking(&self, draft: &Draft, scenario: &Scenario) -> Option<Question> {
+    fn question_worth_asking(&self, draft: &Draft, scenario: &Scenario) -> Option<TrialInput> {
         if scenario.length() == 0 {
             return None;
         }

@@ -1,16 +1,19 @@
 //! The row that is to be shrunk, found again in its suite, which alone can word it.
 
-use super::draft::{Draft, Kept};
+use super::draft::{Draft, DraftStep};
 use crate::check::Scenario;
 use crate::compile::{Posed, Poser, Suite};
 use crate::diagnostic::{Diagnostic, Result, shorten};
-use crate::eval;
+use crate::eval::{self, Machine};
 use crate::input::completion::message;
 use crate::release::{Case, Item, Pair, Release, content_hash};
 use crate::reply::Options;
 use crate::score::Rules;
 use crate::value::Json;
 use crate::wording::Worder;
+
+/// Deleting a step may change which guards of another hold, and so which phrasing a seed picks.
+const SEEDS_TRIED: u64 = 500;
 
 pub struct Original<'a> {
     pub(super) suite: &'a Suite,
@@ -26,13 +29,13 @@ pub struct Original<'a> {
     /// Those of the row, where the reply is a letter.
     options: Option<Options>,
     /// For each step, what chose its phrasings, and the text that it got.
-    pub(super) seeds: Vec<u64>,
-    pub(super) sentences: Vec<String>,
+    seeds: Vec<u64>,
+    sentences: Vec<String>,
 }
 
 /// What the model is asked.
 #[derive(Default)]
-pub struct Question {
+pub struct TrialInput {
     pub item: Item,
     pub messages: Option<Json>,
     pub posed: Posed,
@@ -83,7 +86,7 @@ impl<'a> Original<'a> {
             sentences,
         };
         let tools = release.tools_of(&row);
-        let is_the_row = |Question { item, messages, .. }: Question| {
+        let is_the_row = |TrialInput { item, messages, .. }: TrialInput| {
             item.prompt == row.prompt && item.turns == row.turns && messages == row.messages
         };
         if !original.whole().is_some_and(is_the_row) || suite.wording.languages[language].tools() != tools {
@@ -97,12 +100,12 @@ impl<'a> Original<'a> {
     }
 
     /// The row itself.
-    pub(super) fn whole(&self) -> Option<Question> {
+    pub(super) fn whole(&self) -> Option<TrialInput> {
         self.question_showing(&self.draft(), &self.scenario, self.options.as_ref())
     }
 
     /// `None` where the wording would be unsound, or a step's old sentence would no longer be true.
-    pub(super) fn question(&self, draft: &Draft, scenario: &Scenario) -> Option<Question> {
+    pub(super) fn question(&self, draft: &Draft, scenario: &Scenario) -> Option<TrialInput> {
         self.question_showing(draft, scenario, None)
     }
 
@@ -111,11 +114,11 @@ impl<'a> Original<'a> {
         draft: &Draft,
         scenario: &Scenario,
         options: Option<&Options>,
-    ) -> Option<Question> {
-        let seeds = draft.seeds(self, scenario)?;
+    ) -> Option<TrialInput> {
+        let seeds = self.seeds_for(draft, scenario)?;
         let worded = self.suite.item_with_seeds(&self.poser, (scenario, options), seeds, self.language);
         let (item, posed) = worded.ok()?;
-        Some(Question { messages: self.messages_ending_in(&item), item, posed })
+        Some(TrialInput { messages: self.messages_ending_in(&item), item, posed })
     }
 
     /// The row's own system message and shots, since other ones might be all that makes the model fail.
@@ -129,9 +132,57 @@ impl<'a> Original<'a> {
         Some(messages)
     }
 
+    /// It keeps the row's fixed options for as long as they hold its answer.
+    pub(super) fn scenario_of(&self, draft: &Draft) -> Scenario {
+        let mut scenario = Scenario {
+            name: self.scenario.name.clone(),
+            family: self.scenario.family.clone(),
+            theme: self.scenario.theme.clone(),
+            options: self.scenario.options.clone(),
+            initial: draft.initial.clone(),
+            steps: draft.with_question().map(|kept| kept.step.clone()).collect(),
+            ..Scenario::default()
+        };
+        let contract = &self.suite.contract;
+        let holds_answer = |run: Machine| scenario.check_options(contract, &run.answer()).is_ok();
+        if scenario.options.is_some() && !eval::replay(contract, &scenario).is_ok_and(holds_answer) {
+            scenario.options = None;
+        }
+        scenario
+    }
+
+    /// Seeds that give each unchanged step the sentence that it had.
+    pub(super) fn seeds_for(&self, draft: &Draft, scenario: &Scenario) -> Option<Vec<u64>> {
+        let suite = self.suite;
+        let worder = Worder::unchecked(&suite.contract, &suite.wording);
+        let mut all_kept = draft.with_question();
+        let mut seeds = Vec::new();
+        let run = eval::replay_watched(&suite.contract, scenario, |step, machine| {
+            let found = all_kept.next().and_then(|kept| {
+                let sentence = |step, seed| {
+                    worder.sentence_in(scenario, self.language, (step, seed), &machine.state).ok()
+                };
+                let keeps_its_sentence = |seed: &u64| {
+                    sentence(step, *seed)
+                        .is_some_and(|text| kept.is_changed || text == self.sentences[kept.place])
+                };
+                let old_seed = self.seeds[kept.place];
+                // A step may have to say that it is now the first or the last. Its copy in the draft is neither.
+                let says_its_place = || sentence(step, old_seed) != sentence(&kept.step, old_seed);
+                (0..SEEDS_TRIED)
+                    .map(|more| old_seed.wrapping_add(more))
+                    .find(keeps_its_sentence)
+                    .or_else(|| says_its_place().then_some(old_seed))
+            });
+            seeds.push(found.ok_or_else(|| Diagnostic::new("a step cannot keep its wording"))?);
+            Ok(())
+        });
+        run.ok().map(|_| seeds)
+    }
+
     pub(super) fn draft(&self) -> Draft {
-        let mut steps: Vec<Kept> =
-            self.scenario.steps.iter().cloned().enumerate().map(Kept::unchanged).collect();
+        let mut steps: Vec<DraftStep> =
+            self.scenario.steps.iter().cloned().enumerate().map(DraftStep::unchanged).collect();
         let question = steps.pop_if(|_| self.scenario.asked().is_some());
         Draft { initial: self.scenario.initial.clone(), steps, question }
     }

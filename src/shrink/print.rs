@@ -1,8 +1,8 @@
 //! The smallest failure as source that can be pasted into its suite, with all else in comments.
 
-use super::original::Question;
-use super::trial::Exchange;
-use super::{Failure, Shrunk};
+use super::original::TrialInput;
+use super::trial::TrialLog;
+use super::{FailedDraft, Shrunk};
 use crate::check::Scenario;
 use crate::delivery::{Delivery, Solved, TurnKind, is_idle};
 use crate::diagnostic::{count, shorten};
@@ -23,15 +23,15 @@ impl Shrunk<'_> {
             "shrank `{}` from {} to {}, in {}",
             self.original.id,
             count(self.original.scenario.length(), "step"),
-            self.smallest.draft.scenario(self.original).length(),
+            self.original.scenario_of(&self.smallest.draft).length(),
             count(self.calls, if self.original.is_played() { "episode" } else { "call" })
         )
     }
 
     pub fn source(&self) -> String {
-        let Failure { draft, question: Question { item, posed, .. }, trial } = &self.smallest;
+        let FailedDraft { draft, question: TrialInput { item, posed, .. }, trial } = &self.smallest;
         let contract = &self.original.suite.contract;
-        let mut scenario = draft.scenario(self.original);
+        let mut scenario = self.original.scenario_of(draft);
         if let Some(options) = &posed.options {
             options.fix_in(&mut scenario);
         }
@@ -66,10 +66,10 @@ impl Shrunk<'_> {
 
     /// What was sent, what was right and what the model said, each with its heading.
     fn sections(&self, scenario: &Scenario) -> Vec<(String, String)> {
-        let Failure { question: Question { item, messages, .. }, trial, .. } = &self.smallest;
+        let FailedDraft { question: TrialInput { item, messages, .. }, trial, .. } = &self.smallest;
         let language = &item.instruction_language;
-        match &trial.exchange {
-            Exchange::Prompt { answer, reply } => vec![
+        match &trial.log {
+            TrialLog::Prompt { answer, reply } => vec![
                 match messages.as_ref().and_then(Json::as_array) {
                     Some(messages) => (format!("messages ({language})"), dialogue(messages)),
                     None => (format!("prompt ({language})"), item.prompt.clone()),
@@ -80,7 +80,7 @@ impl Shrunk<'_> {
                 ),
                 ("reply".into(), shorten(reply, REPLY_CHARACTERS)),
             ],
-            Exchange::Episode { transcript, wrong_turn } => vec![
+            TrialLog::Episode { transcript, wrong_turn } => vec![
                 (format!("system message ({language})"), item.preamble.clone()),
                 ("episode".into(), dialogue(transcript)),
                 (
@@ -114,7 +114,7 @@ impl Shrunk<'_> {
                 .sentence_in(scenario, self.original.language, (&scenario.steps[at], seed), &states[at])
                 .ok()
         };
-        let seeds = self.smallest.draft.seeds(self.original, scenario)?;
+        let seeds = self.original.seeds_for(&self.smallest.draft, scenario)?;
         let wanted: Vec<Option<String>> = seeds.into_iter().enumerate().map(sentence).collect();
         let mut renamed = scenario.clone();
         self.free_names().take(STEPS_TRIED / scenario.steps.len()).find(|name| {

@@ -1,14 +1,13 @@
 //! Puts one scenario to the model, in the release's delivery, and judges what it does.
 
-use super::Original;
-use super::original::Question;
+use super::original::{Original, TrialInput};
 use crate::check::Scenario;
 use crate::delivery::Solved;
 use crate::diagnostic::Result;
 use crate::eval;
 use crate::mistake::Reading;
 use crate::run::{Caller, Until, Usage};
-use crate::score::{Diagnosis, Judge, Judgement, ReadMode, Reply, Verdict};
+use crate::score::{Diagnosis, Judge, Judgement, ModelReply, ReadMode, Verdict};
 use crate::value::{Json, Value};
 
 pub struct Model<'a> {
@@ -22,10 +21,10 @@ pub struct Trial {
     pub verdict: Verdict,
     pub problem: String,
     mistakes: Vec<String>,
-    pub exchange: Exchange,
+    pub log: TrialLog,
 }
 
-pub enum Exchange {
+pub enum TrialLog {
     Prompt {
         answer: Value,
         reply: String,
@@ -49,7 +48,7 @@ impl Model<'_> {
         &self,
         original: &Original,
         scenario: &Scenario,
-        question: &Question,
+        question: &TrialInput,
     ) -> Result<Result<Trial, String>> {
         (self.on_trial)();
         match original.is_played() {
@@ -62,28 +61,23 @@ impl Model<'_> {
         &self,
         original: &Original,
         scenario: &Scenario,
-        question: &Question,
+        question: &TrialInput,
     ) -> Result<Result<Trial, String>> {
         let contract = &original.suite.contract;
         let answer = eval::run(contract, scenario)?.answer();
         let sent =
             self.caller.ask(&question.item.prompt, question.messages.as_ref(), &mut Usage::default())?;
         Ok(sent.map_err(|failure| failure.problem).map(|completed| {
-            let reply = Reply::of_text(completed.response, completed.ill_formed);
+            let reply = ModelReply::of_text(completed.response, completed.ill_formed);
             let wanted = original.poser.wanted(original.language, scenario, &question.posed);
             let mut judge = Judge::new(contract, scenario, answer.clone(), self.reading);
             let Judgement { verdict, problem, mistakes, .. } =
                 judge.judge(wanted, &reply, completed.finish_reason.as_deref());
-            Trial {
-                verdict,
-                problem,
-                mistakes,
-                exchange: Exchange::Prompt { answer, reply: reply.text().into() },
-            }
+            Trial { verdict, problem, mistakes, log: TrialLog::Prompt { answer, reply: reply.text().into() } }
         }))
     }
 
-    fn play(&self, original: &Original, question: &Question) -> Result<Result<Trial, String>> {
+    fn play(&self, original: &Original, question: &TrialInput) -> Result<Result<Trial, String>> {
         let mut episode = original.rules.episode(&question.item, self.reading)?;
         let played =
             self.caller.play(&mut episode, &question.item.prompt, Until::Lost, &mut Usage::default())?;
@@ -91,7 +85,7 @@ impl Model<'_> {
             let Diagnosis { verdict, problem, mistakes, turn, .. } = episode.diagnosis();
             let wrong_turn = turn.map(|turn| Box::new(episode.solution()[turn - 1].clone()));
             let transcript = episode.transcript().to_vec();
-            Trial { verdict, problem, mistakes, exchange: Exchange::Episode { transcript, wrong_turn } }
+            Trial { verdict, problem, mistakes, log: TrialLog::Episode { transcript, wrong_turn } }
         }))
     }
 }

@@ -2,36 +2,36 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::messages::Messages;
+use super::faults::{Faults, REBUILD};
+use super::messages::MessageChecks;
 use super::problems::Problems;
-use super::{Faults, conversation, targets, turns};
+use super::{conversation, targets, turns};
 use crate::check::Contract;
 use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Error, shorten};
-use crate::eval;
 use crate::release::{
     self, CASES, Case, CaseLine, IDENTITY, MANIFEST, Options, Release, Row, StoredSolution,
 };
-use crate::reply;
 use crate::value::look_alike::{LookAlikes, collect_json_texts, collect_names};
 use crate::value::{Json, Name, Value, first_difference, from_json, json};
 use crate::vary::Origin;
+use crate::{eval, reply};
 
-pub struct Answers<'a, Lines> {
+pub struct AnswerChecks<'a, Lines> {
     release: &'a Release,
     lines: Lines,
     /// Cases that were passed over in looking for another. A sound release has none.
     passed_over: BTreeMap<String, CaseLine>,
-    current: Option<Current>,
+    current: Option<CurrentCase>,
     /// Kept only where the release has variants.
     bases: BTreeMap<Name, (Case, Value)>,
     questions: BTreeSet<Option<usize>>,
-    messages: Messages<'a>,
+    messages: MessageChecks<'a>,
     problems: &'a mut Problems,
     idle: u64,
 }
 
-struct Derived {
+struct DerivedCase {
     case: Case,
     answer: Value,
     /// Those that its rows show.
@@ -39,26 +39,36 @@ struct Derived {
     solution: StoredSolution,
 }
 
-struct Current {
+struct CurrentCase {
     pair_id: String,
     /// None once its fault was reported.
-    derived: Option<Derived>,
+    derived: Option<DerivedCase>,
     /// An answer that was found right.
     checked: Option<Json>,
 }
 
-impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines> {
+impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> AnswerChecks<'a, Lines> {
     pub fn new(
         release: &'a Release,
         lines: Lines,
-        messages: Messages<'a>,
+        messages: MessageChecks<'a>,
         problems: &'a mut Problems,
     ) -> Self {
         for (scenario, answer) in messages.shots() {
             problems.note_shot(&release.contract, scenario, answer);
         }
         let (passed_over, bases, questions) = Default::default();
-        Answers { release, lines, passed_over, current: None, bases, questions, messages, problems, idle: 0 }
+        AnswerChecks {
+            release,
+            lines,
+            passed_over,
+            current: None,
+            bases,
+            questions,
+            messages,
+            problems,
+            idle: 0,
+        }
     }
 
     pub fn check(&mut self, line: u64, row: &Row, faults: &mut Faults) {
@@ -68,7 +78,7 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
             _ => {
                 let derived =
                     self.derive(row, faults.errors).map_err(|problem| faults.row(line, row, problem)).ok();
-                if let Some(Derived { case, answer, options, solution }) = &derived {
+                if let Some(DerivedCase { case, answer, options, solution }) = &derived {
                     self.idle += u64::from(solution.is_idle);
                     let outcomes = [
                         self.relate(case, answer, row),
@@ -80,10 +90,10 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
                         .filter_map(Result::err)
                         .for_each(|problem| faults.row(line, row, problem));
                 }
-                Current { pair_id: row.pair_id.clone(), derived, checked: None }
+                CurrentCase { pair_id: row.pair_id.clone(), derived, checked: None }
             }
         };
-        if let Some(Derived { case, answer, .. }) =
+        if let Some(DerivedCase { case, answer, .. }) =
             current.derived.as_ref().filter(|_| current.checked.as_ref() != Some(&row.expected_state))
         {
             let ty = case.scenario.answer_type(contract);
@@ -103,7 +113,7 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
                 }
             }
         }
-        if let Some(Derived { case, answer, options, .. }) = &current.derived {
+        if let Some(DerivedCase { case, answer, options, .. }) = &current.derived {
             let posed = (&case.scenario, options.as_ref());
             let outcomes = [
                 targets::check(self.release, posed, answer, row.into()),
@@ -128,7 +138,7 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
         None
     }
 
-    fn derive(&mut self, row: &Row, errors: &mut Error) -> Result<Derived, String> {
+    fn derive(&mut self, row: &Row, errors: &mut Error) -> Result<DerivedCase, String> {
         let contract = &self.release.contract;
         let found = self
             .find(&row.pair_id, errors)
@@ -146,7 +156,7 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
         if case.origin.is_none() {
             self.problems.note(contract, &case.scenario, &answer);
         }
-        Ok(Derived { case, answer, options, solution: found.solution })
+        Ok(DerivedCase { case, answer, options, solution: found.solution })
     }
 
     /// Checks what a case says of where it came from.
@@ -203,7 +213,7 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> Answers<'a, Lines
                 "`{}`: this case has no rows, or is repeated",
                 shorten(&pair_id, 120)
             ));
-            faults.errors.push(problem.on_line(&folder.join(CASES), line).hint(super::REBUILD));
+            faults.errors.push(problem.on_line(&folder.join(CASES), line).hint(REBUILD));
         }
         for (name, ty) in release::describe_answers(contract, self.questions) {
             if manifest.answer_types.get(&name) != Some(&ty) {

@@ -5,7 +5,7 @@ use crate::diagnostic::{Error, count, shorten};
 use crate::limits::JSON_DEPTH;
 use crate::release::{CASES, Release, Row, Solution, StoredSolution};
 use crate::reply::Options;
-use crate::score::{Heard, ReadMode, Referee, Said, Verdict};
+use crate::score::{FollowUp, ModelMessage, ReadMode, Referee, Verdict};
 use crate::value::json::untyped_to_string;
 use crate::value::{Json, parse_json};
 
@@ -58,7 +58,10 @@ fn play(
     for (number, turn) in (1..).zip(turns) {
         for call in list(&turn["calls"]) {
             let message = serde_json::json!({"tool_calls": [{"function": call}]});
-            let Heard::Results(results) = referee.hear(&Said::read(&message), wanted) else { break };
+            let FollowUp::Results(results) = referee.take_message(&ModelMessage::read(&message), wanted)
+            else {
+                break;
+            };
             let result: String = results.into_iter().map(|result| result.text).collect();
             if parse_json(&result, JSON_DEPTH).ok().as_ref() != Some(&call["result"]) {
                 return Err(format!(
@@ -69,7 +72,7 @@ fn play(
             }
         }
         let reply = turn["reply"].as_str().or(row.target.as_deref());
-        referee.hear(&Said::read(&reply.into()), wanted);
+        referee.take_message(&ModelMessage::read(&reply.into()), wanted);
         if referee.is_lost() {
             break;
         }

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::targets::{self, Worded};
-use super::{Faults, bounded_layout};
+use super::faults::Faults;
+use super::layouts::bounded_layout;
+use super::targets::{self, ShownText};
 use crate::check::Scenario;
 use crate::diagnostic::{Diagnostic, count, shorten};
 use crate::eval;
@@ -12,7 +13,7 @@ use crate::release::{Layout, MANIFEST, Messenger, Release, Row, SHOTS, Shot, sen
 use crate::value::json::{self, untyped_to_string};
 use crate::value::{Json, Value};
 
-pub struct Messages<'a> {
+pub struct MessageChecks<'a> {
     release: &'a Release,
     /// By language, that of a user message. There are none unless rows have `messages`.
     layouts: BTreeMap<&'a str, Layout>,
@@ -22,11 +23,11 @@ pub struct Messages<'a> {
     problems: BTreeMap<u64, usize>,
 }
 
-impl<'a> Messages<'a> {
+impl<'a> MessageChecks<'a> {
     pub fn new(release: &'a Release, faults: &mut Faults) -> Result<Self, Diagnostic> {
         let manifest = &release.manifest;
         let mut messages =
-            Messages { release, layouts: BTreeMap::new(), shots: Vec::new(), problems: BTreeMap::new() };
+            MessageChecks { release, layouts: BTreeMap::new(), shots: Vec::new(), problems: BTreeMap::new() };
         if sent_column(manifest.protocol) != Some("messages") {
             return Ok(messages);
         }
@@ -71,8 +72,8 @@ impl<'a> Messages<'a> {
             if target.is_none() && text.reply != derived {
                 return Err(format!("its reply in `{language}` is not the answer that the steps give"));
             }
-            let worded = Worded { language, instruction: &text.instruction, target };
-            targets::check(self.release, (&shot.scenario, shot.options.as_ref()), answer, worded)
+            let shown = ShownText { language, instruction: &text.instruction, target };
+            targets::check(self.release, (&shot.scenario, shot.options.as_ref()), answer, shown)
                 .map_err(|problem| format!("in `{language}`, {problem}"))?;
         }
         Ok(())

@@ -2,6 +2,9 @@
 
 mod answers;
 mod conversation;
+mod copies;
+mod faults;
+mod layouts;
 mod messages;
 mod problems;
 mod prompts;
@@ -13,14 +16,16 @@ mod turns;
 use std::path::{Path, PathBuf};
 
 use crate::delivery::Delivery;
-use crate::diagnostic::{Diagnostic, Error, Result, shorten};
-use crate::limits::{FRAME_HOLES, LANGUAGES};
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::limits::LANGUAGES;
 use crate::release::{
-    ATTRIBUTES, CASES, CONTRACT, Counts, Formulas, Layout, MANIFEST, Manifest, Release, Row, Rows, SCORER,
-    describe_result,
+    ATTRIBUTES, CASES, CONTRACT, Counts, Layout, MANIFEST, Manifest, Release, Rows, SCORER, describe_result,
 };
-use answers::Answers;
-use messages::Messages;
+use answers::AnswerChecks;
+use copies::{is_in_step, open_copies};
+use faults::Faults;
+use layouts::bounded_layout;
+use messages::MessageChecks;
 use problems::Problems;
 use prompts::Prompts;
 use rows::RowChecks;
@@ -42,30 +47,11 @@ pub struct Findings {
 
 /// What is remembered from one release to the next.
 #[derive(Default)]
-struct Memory {
+struct AcrossReleases {
     prompts: Prompts,
     problems: Problems,
     warnings: Vec<Diagnostic>,
 }
-
-/// Collects the faults of one file of rows.
-struct Faults<'a> {
-    path: &'a Path,
-    errors: &'a mut Error,
-}
-
-impl Faults<'_> {
-    fn row(&mut self, line: u64, row: &Row, problem: impl std::fmt::Display) {
-        let message = format!("`{}`: {problem}", shorten(&row.id, 120));
-        self.errors.push(Diagnostic::new(message).on_line(self.path, line).hint(REBUILD));
-    }
-
-    fn file(&mut self, path: &Path, problem: String) {
-        self.errors.push(Diagnostic::new(problem).in_file(path).hint(REBUILD));
-    }
-}
-
-const REBUILD: &str = "do not publish or score against this; build it again from its suite";
 
 impl Release {
     /// Checks hashes, counts, prompts, answers, variants and conversations, and reports every fault.
@@ -77,7 +63,7 @@ impl Release {
 /// Two releases that share a problem get a warning, or an error where they `must_be_disjoint`.
 pub fn verify(paths: &[PathBuf], must_be_disjoint: bool) -> Result<Findings> {
     let mut errors = Error::default();
-    let mut memory = Memory { problems: Problems::new(paths.len()), ..Memory::default() };
+    let mut memory = AcrossReleases { problems: Problems::new(paths.len()), ..AcrossReleases::default() };
     let mut verified = Vec::new();
     for path in paths {
         let is_bare = path.is_file() && !path.ends_with(MANIFEST);
@@ -93,7 +79,7 @@ pub fn verify(paths: &[PathBuf], must_be_disjoint: bool) -> Result<Findings> {
         };
         verified.extend(errors.keep(counts).map(|counts| Verified { path: path.clone(), counts, is_bare }));
     }
-    let Memory { prompts, problems, mut warnings } = memory;
+    let AcrossReleases { prompts, problems, mut warnings } = memory;
     match must_be_disjoint {
         true => problems.shared().into_iter().for_each(|shared| errors.push(shared)),
         false => warnings.extend(problems.shared()),
@@ -130,8 +116,8 @@ fn verify_bare(path: &Path, prompts: &mut Prompts, errors: &mut Error) -> Result
     Ok(checks.finish(&mut faults))
 }
 
-fn verify_release(release: &Release, memory: &mut Memory, errors: &mut Error) -> Result<Counts> {
-    let Memory { prompts, problems, warnings } = memory;
+fn verify_release(release: &Release, memory: &mut AcrossReleases, errors: &mut Error) -> Result<Counts> {
+    let AcrossReleases { prompts, problems, warnings } = memory;
     let (manifest, about) = (&release.manifest, &release.manifest.about);
     let required = [&about.jsonl_name(), CASES, CONTRACT, "README.md", "LICENSE", "NOTICE", SCORER];
     let csv_name = Some(about.csv_name()).filter(|name| release.folder.join(name).exists());
@@ -157,13 +143,13 @@ fn verify_release(release: &Release, memory: &mut Memory, errors: &mut Error) ->
     };
     let layouts = about.languages.iter().map(layout).collect::<Result<_, _>>()?;
     let mut checks = RowChecks::new(layouts, Some(release.contract.edition));
-    let mut copies = copies(release, errors);
+    let mut copies = open_copies(release, errors);
     problems.begin(&release.folder, &release.contract);
     let mut faults = Faults { path: &path, errors };
     check_protocol(release, &mut faults);
     tools::check(release, &mut faults);
-    let messages = Messages::new(release, &mut faults)?;
-    let mut answers = Answers::new(release, release.cases()?, messages, problems);
+    let messages = MessageChecks::new(release, &mut faults)?;
+    let mut answers = AnswerChecks::new(release, release.cases()?, messages, problems);
     prompts.begin(&path);
     for row in rows {
         let (line, row) = row?;
@@ -218,45 +204,4 @@ fn check_protocol(release: &Release, faults: &mut Faults) {
         return;
     };
     faults.file(&release.folder.join(MANIFEST), problem.into());
-}
-
-/// Each place in a layout is filled for every row, so their number multiplies its size.
-fn bounded_layout(format: &str) -> Result<Layout, Diagnostic> {
-    let layout = Layout::parse(format)?;
-    if layout.prompt(["x"; 3]).len() - layout.prompt([""; 3]).len() > FRAME_HOLES {
-        let message = format!("a prompt layout passes the limit of {FRAME_HOLES} places for its variables");
-        return Err(Diagnostic::new(message).hint(REBUILD));
-    }
-    Ok(layout)
-}
-
-/// The other files that hold the same rows.
-fn copies(release: &Release, errors: &mut Error) -> Vec<Rows> {
-    let about = &release.manifest.about;
-    let mut open = |name: String| {
-        let path = release.path(&name).ok().filter(|_| release.manifest.files.contains_key(&name))?;
-        errors.keep(Rows::open(&path))
-    };
-    let csv = open(about.csv_name())
-        .map(|csv| if about.csv_formulas == Formulas::Escape { csv.unescaping() } else { csv });
-    csv.into_iter().chain(open(about.flat_name())).collect()
-}
-
-/// Once a copy has lost its place, comparing further would only repeat the fault.
-fn is_in_step(copy: &mut Rows, row: &Row, errors: &mut Error) -> bool {
-    let next = copy.next();
-    let mut faults = Faults { path: &copy.path, errors };
-    let Some(next) = next else {
-        faults.file(
-            &copy.path,
-            format!("`{}`: this file ends before that row of the JSONL file", shorten(&row.id, 120)),
-        );
-        return false;
-    };
-    let Some((line, copied)) = faults.errors.keep(next) else { return false };
-    if let Some(column) = row.differing_column(&copied) {
-        let name = copy.path.file_name().unwrap_or_default().to_string_lossy();
-        faults.row(line, row, format!("`{column}` in `{name}` differs from the JSONL file"));
-    }
-    copied.id == row.id
 }

@@ -19,7 +19,7 @@ pub struct Problems {
     holders: HashMap<u64, u32>,
     holders_under_any_rules: HashMap<u64, u32>,
     /// By an earlier release and a later one, which are the same for repeats within one.
-    repeats: BTreeMap<(u32, u32), Repeats>,
+    repeats: BTreeMap<(u32, u32), RepeatedProblems>,
     shots: Vec<ShownProblem>,
 }
 
@@ -37,7 +37,7 @@ struct ShownProblem {
     under_any_rules: u64,
 }
 
-struct Repeats {
+struct RepeatedProblems {
     count: u64,
     /// The `pair_id` of the first, in the later release.
     example: String,
@@ -71,7 +71,7 @@ impl Problems {
             earlier = earlier.or(holder.filter(|holder| rules(*holder) != rules(current)));
         }
         if let Some(earlier) = earlier {
-            let first = || Repeats { count: 0, example: shorten(&scenario.name, 120) };
+            let first = || RepeatedProblems { count: 0, example: shorten(&scenario.name, 120) };
             self.repeats.entry((earlier, current)).or_insert_with(first).count += 1;
         }
     }
@@ -92,7 +92,8 @@ impl Problems {
 
     /// `claimed` is the number of independent cases on the release's card.
     pub fn repeats_warning(&self, bases: u64, claimed: u64) -> Option<Diagnostic> {
-        let Repeats { count: repeated, example } = self.repeats.get(&(self.current(), self.current()))?;
+        let RepeatedProblems { count: repeated, example } =
+            self.repeats.get(&(self.current(), self.current()))?;
         let problems = bases.saturating_sub(*repeated);
         let claim = if claimed > problems { format!(", and its card says {claimed}") } else { String::new() };
         let message = format!(
@@ -125,7 +126,7 @@ impl Problems {
     /// One for each two releases that share a problem, and for each shot that is a problem of another release.
     pub fn shared(&self) -> Vec<Diagnostic> {
         let between = self.repeats.iter().filter(|((earlier, later), _)| earlier != later);
-        let describe = |(&(earlier, later), repeats): (&(u32, u32), &Repeats)| {
+        let describe = |(&(earlier, later), repeats): (&(u32, u32), &RepeatedProblems)| {
             let earlier = self.releases[earlier as usize].folder.display();
             let later = self.releases[later as usize].folder.display();
             let problems = count(repeats.count as usize, "problem");

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use super::Faults;
+use super::faults::Faults;
 use super::rows::state_hash;
 use crate::diagnostic::{Error, shorten};
 use crate::release::{Row, Rows};
@@ -19,7 +19,7 @@ pub struct Prompts {
     repeated: HashSet<u64>,
 }
 
-struct Owner {
+struct FirstUse {
     file: usize,
     id: String,
     pair_length: usize,
@@ -41,7 +41,7 @@ impl Prompts {
     /// Gives the number of rows that stand in two files alike, which is no fault.
     pub fn finish(self, errors: &mut Error) -> u64 {
         let Prompts { files, repeated, .. } = self;
-        let (mut owners, mut shared) = (HashMap::<u128, Owner>::default(), 0);
+        let (mut owners, mut shared) = (HashMap::<u128, FirstUse>::default(), 0);
         for (file, path) in files.iter().enumerate().filter(|_| !repeated.is_empty()) {
             // The first pass has reported whatever cannot be read.
             for (line, row) in Rows::open(path).into_iter().flatten().map_while(Result::ok) {
@@ -52,7 +52,7 @@ impl Prompts {
                     state_hash(&row.expected_state),
                     format!("{}-{}", row.pair_id, row.instruction_language),
                 );
-                let new = || Owner { file, id, pair_length: row.pair_id.len(), answer };
+                let new = || FirstUse { file, id, pair_length: row.pair_id.len(), answer };
                 let owner = owners.entry(xxh3_128(row.prompt.as_bytes())).or_insert_with(new);
                 let is_same_pair = owner.id[..owner.pair_length] == row.pair_id;
                 if is_same_pair && owner.answer == answer {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use super::Faults;
+use super::faults::Faults;
 use crate::diagnostic::{listed, shorten};
 use crate::edition::Edition;
 use crate::release::{CONTRACT_LANGUAGE, Counts, IDENTITY, Layout, Row, state_in_prompt, tally};

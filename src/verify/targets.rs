@@ -8,15 +8,15 @@ use crate::value::Value;
 
 /// What a row or a shot says in one language.
 #[derive(Clone, Copy)]
-pub struct Worded<'a> {
+pub struct ShownText<'a> {
     pub language: &'a str,
     pub instruction: &'a str,
     pub target: Option<&'a str>,
 }
 
-impl<'a> From<&'a Row> for Worded<'a> {
+impl<'a> From<&'a Row> for ShownText<'a> {
     fn from(row: &'a Row) -> Self {
-        Worded {
+        ShownText {
             language: &row.instruction_language,
             instruction: &row.instruction,
             target: row.target.as_deref(),
@@ -28,7 +28,7 @@ pub fn check(
     release: &Release,
     (scenario, options): (&Scenario, Option<&Options>),
     answer: &Value,
-    row: Worded,
+    row: ShownText,
 ) -> Result<(), String> {
     let wanted = release.wanted(scenario, options, row.language)?;
     let target = match (wanted, row.target) {
@@ -60,7 +60,7 @@ fn check_shown_options(
     release: &Release,
     scenario: &Scenario,
     options: &Options,
-    row: Worded,
+    row: ShownText,
 ) -> Result<(), String> {
     // Such wording may show its options in any way.
     if release.manifest.about.wording.taken_as_given && !options.is_drawn {

@@ -1,6 +1,6 @@
 //! Holds `tools.json` against the tools that the contract declares.
 
-use super::Faults;
+use super::faults::Faults;
 use crate::delivery::tool_definition;
 use crate::release::{Release, TOOLS};
 use crate::value::{Field, Json};

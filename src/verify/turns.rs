@@ -33,7 +33,7 @@ pub fn check(
     let layout = Layout::parse(format).map_err(|problem| problem.message)?.prompt([" "; 3]);
     let around = manifest.around_steps.get(language).into_iter().flatten().chain([&layout]);
     let story = release.without_options(row, options);
-    let comparison = Comparison {
+    let comparison = WordComparison {
         messages: bare_messages(release, row, messages, &row.instruction[story.len()..], states_shown)?,
         passed_over: around.flat_map(|text| words(text)).collect(),
     };
@@ -67,12 +67,12 @@ fn bare_messages(
     Ok(messages)
 }
 
-struct Comparison<'a> {
+struct WordComparison<'a> {
     messages: Vec<String>,
     passed_over: BTreeSet<&'a str>,
 }
 
-impl Comparison<'_> {
+impl WordComparison<'_> {
     fn words<'t>(&self, text: &'t str) -> Vec<&'t str> {
         words(text).filter(|word| !self.passed_over.contains(word)).collect()
     }

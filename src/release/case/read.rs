@@ -9,11 +9,11 @@ use crate::value::json::untyped_to_string;
 use crate::value::{Json, Type, Value, from_json, from_json_unchecked};
 use crate::vary::{Mapping, Origin, Transform};
 
-type Read<T> = Result<T, String>;
+type Parsed<T> = Result<T, String>;
 
 impl Case {
     /// The family and the initial state stand in the rows; see [`Case::complete`].
-    pub fn from_json(contract: &Contract, json: &Json) -> Read<Case> {
+    pub fn from_json(contract: &Contract, json: &Json) -> Parsed<Case> {
         let listed = list(json, "steps")?;
         let read = |(at, one): (usize, &Json)| {
             let step = step(contract, one, true).map_err(|problem| format!("step {}: {problem}", at + 1))?;
@@ -24,7 +24,7 @@ impl Case {
                 _ => Ok(step),
             }
         };
-        let steps = listed.iter().enumerate().map(read).collect::<Read<_>>()?;
+        let steps = listed.iter().enumerate().map(read).collect::<Parsed<_>>()?;
         let mut scenario = Scenario {
             name: text(json, "pair_id")?.into(),
             theme: json.get("theme").map(|_| text(json, "theme")).transpose()?.map(Into::into),
@@ -40,7 +40,7 @@ impl Case {
         Ok(Case { scenario, origin })
     }
 
-    pub fn complete(&mut self, contract: &Contract, family: &str, initial_state: &Json) -> Read<()> {
+    pub fn complete(&mut self, contract: &Contract, family: &str, initial_state: &Json) -> Parsed<()> {
         let shown = from_json(&contract.shown, initial_state)
             .map_err(|mismatch| format!("`initial_state` does not fit the contract: {mismatch}"))?;
         self.scenario.initial = contract.state_showing(&shown);
@@ -49,24 +49,24 @@ impl Case {
     }
 }
 
-fn text<'a>(json: &'a Json, key: &str) -> Read<&'a str> {
+fn text<'a>(json: &'a Json, key: &str) -> Parsed<&'a str> {
     json[key].as_str().ok_or_else(|| format!("`{key}` is missing, or is not text"))
 }
 
-fn list<'a>(json: &'a Json, key: &str) -> Read<&'a [Json]> {
+fn list<'a>(json: &'a Json, key: &str) -> Parsed<&'a [Json]> {
     json[key].as_array().map(Vec::as_slice).ok_or_else(|| format!("`{key}` is missing, or is not a list"))
 }
 
-fn member<'a>(json: &'a Json, key: &str) -> Read<&'a Json> {
+fn member<'a>(json: &'a Json, key: &str) -> Parsed<&'a Json> {
     json.get(key).ok_or_else(|| format!("`{key}` is missing"))
 }
 
-fn options(contract: &Contract, scenario: &Scenario, json: &Json) -> Read<Vec<Value>> {
+fn options(contract: &Contract, scenario: &Scenario, json: &Json) -> Parsed<Vec<Value>> {
     let ty = scenario.option_type(contract).ok_or("it has `options`, and asks no question")?;
     read_options(ty, list(json, "options")?)
 }
 
-fn origin(contract: &Contract, json: &Json) -> Read<Origin> {
+fn origin(contract: &Contract, json: &Json) -> Parsed<Origin> {
     let transform: Transform =
         text(json, "transform")?.parse::<Transform>().map_err(|error| error.message)?;
     let mapping =
@@ -74,7 +74,7 @@ fn origin(contract: &Contract, json: &Json) -> Read<Origin> {
     Ok(Origin { base: text(json, "base_id")?.into(), transform: transform.label(), mapping })
 }
 
-fn own_mistake(answer: &Type, name: &str, fields: &Json) -> Read<OwnMistake> {
+fn own_mistake(answer: &Type, name: &str, fields: &Json) -> Parsed<OwnMistake> {
     let field = |(key, value): (&String, &Json)| {
         let at = answer.fields().iter().position(|field| field.name == *key)?;
         Some((at, from_json_unchecked(&answer.fields()[at].ty, value).ok()?))
@@ -84,12 +84,12 @@ fn own_mistake(answer: &Type, name: &str, fields: &Json) -> Read<OwnMistake> {
     Ok(OwnMistake { name: name.into(), fields, span: None })
 }
 
-fn step(contract: &Contract, json: &Json, is_top_level: bool) -> Read<Step> {
+fn step(contract: &Contract, json: &Json, is_top_level: bool) -> Parsed<Step> {
     let op = text(json, "op")?;
     let unknown = || format!("the contract has no such step as {}", shorten(&untyped_to_string(json), 80));
     let steps =
-        |key: &str| list(json, key)?.iter().map(|one| step(contract, one, false)).collect::<Read<_>>();
-    let path = || -> Read<(usize, &Path)> {
+        |key: &str| list(json, key)?.iter().map(|one| step(contract, one, false)).collect::<Parsed<_>>();
+    let path = || -> Parsed<(usize, &Path)> {
         let at = contract.path(text(json, "field")?).ok_or_else(unknown)?;
         Ok((at, &contract.paths[at]))
     };
@@ -130,14 +130,14 @@ fn step(contract: &Contract, json: &Json, is_top_level: bool) -> Read<Step> {
             let ty = path.operand(verb).unwrap_or(&Type::Unknown);
             let values =
                 values.iter().enumerate().map(|(at, value)| operand(ty, value, &json["written"][at]));
-            StepKind::Edit { verb, path: at, values: values.collect::<Read<_>>()? }
+            StepKind::Edit { verb, path: at, values: values.collect::<Parsed<_>>()? }
         }
         _ => return Err(unknown()),
     };
     Ok(kind.into())
 }
 
-fn arguments(contract: &Contract, routine: usize, json: &Json) -> Read<Vec<Operand>> {
+fn arguments(contract: &Contract, routine: usize, json: &Json) -> Parsed<Vec<Operand>> {
     let (params, args) = (&contract.routines[routine].params, member(json, "args")?);
     if args.as_object().is_none_or(|args| args.len() != params.fields.len()) {
         return Err(format!("`args` are not those of `{}`", params.name));
@@ -146,7 +146,7 @@ fn arguments(contract: &Contract, routine: usize, json: &Json) -> Read<Vec<Opera
     fields.map(|(at, param)| operand(&param.ty, member(args, &param.name)?, &json["written"][at])).collect()
 }
 
-fn operand(ty: &Type, json: &Json, written: &Json) -> Read<Operand> {
+fn operand(ty: &Type, json: &Json, written: &Json) -> Parsed<Operand> {
     let value = from_json(ty, json).map_err(|mismatch| mismatch.to_string())?;
     let written = match (ty.required(), written) {
         (_, Json::Null) => None,

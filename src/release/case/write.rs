@@ -131,3 +131,9 @@ fn write_units(out: &mut String, operands: &[Operand]) {
         });
     }
 }
+
+pub fn steps_json(contract: &Contract, scenario: &Scenario) -> String {
+    let mut steps = String::new();
+    write_steps(&mut steps, contract, &scenario.steps);
+    steps
+}

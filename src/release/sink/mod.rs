@@ -7,8 +7,8 @@ mod disk;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::FileDigest;
 use super::digest::Hasher;
+use super::manifest::FileDigest;
 use crate::diagnostic::Diagnostic;
 use background::BackgroundFile;
 

@@ -1,28 +1,30 @@
 //! Plays and judges a conversation in memory. `run`, `score`, `verify` and Python are layers around this.
 
-mod echo;
+mod copies;
+mod message;
 mod referee;
-mod said;
 mod task;
 
 use serde_json::json;
 
-pub use referee::{Heard, Play, Referee, ToolResult};
-pub use said::{Said, SaidCall};
+pub use message::ModelMessage;
+pub use referee::{FollowUp, Referee, ToolResult};
 
-use super::rules::Held;
-use super::{Diagnosis, Reply};
-use crate::delivery::Delivery;
+use super::diagnosis::Diagnosis;
+use super::owned_wanted::OwnedWanted;
+use super::responses::ModelReply;
+use crate::delivery::{Delivery, Solved};
 use crate::input::completion;
 use crate::limits::TURN_REPLY_BYTES;
 use crate::value::Json;
+use copies::copies_of;
 
 /// One conversation in progress, from [`Rules::episode`](super::Rules::episode). Its messages are those of the chat
 /// completions API. To play it twice, clone it first.
 #[derive(Clone)]
 pub struct Episode {
     referee: Referee,
-    held: Held,
+    wanted: OwnedWanted,
     turns: Vec<String>,
     tools: Vec<Json>,
     messages: Vec<Json>,
@@ -33,7 +35,7 @@ impl Episode {
     /// `turns` has the user's message for each turn of the referee's.
     pub(super) fn new(
         referee: Referee,
-        held: Held,
+        wanted: OwnedWanted,
         system: &str,
         turns: Vec<String>,
         tools: Vec<Json>,
@@ -42,7 +44,7 @@ impl Episode {
             turns.first().map(|first| completion::message("user", first)).into_iter().collect();
         let system = (!system.is_empty()).then(|| completion::message("system", system));
         let messages = system.into_iter().chain(transcript.clone()).collect();
-        Episode { referee, held, turns, tools, messages, transcript }
+        Episode { referee, wanted, turns, tools, messages, transcript }
     }
 
     /// All that the model is to see now. Its earlier messages are in a form that any server takes back.
@@ -61,22 +63,22 @@ impl Episode {
         if self.is_over() {
             return &[];
         }
-        let mut said = Said::read(message);
+        let mut said = ModelMessage::read(message);
         // Every later request would carry it. No part is kept, since a part might pass where the whole does not.
         if said.reply.text().len() > TURN_REPLY_BYTES {
-            said.reply = Reply::Text(format!("(a reply of more than {} MiB)", TURN_REPLY_BYTES >> 20));
+            said.reply = ModelReply::Text(format!("(a reply of more than {} MiB)", TURN_REPLY_BYTES >> 20));
         }
         let has_tools = self.referee.task().protocol.deliver == Delivery::Tools;
         // One call past the bound is enough for a replay to fail in the same way.
         let kept_calls = if has_tools { self.referee.calls_left() + 1 } else { 0 };
-        let echo = echo::echo(message, &said, kept_calls, self.messages.len());
-        self.transcript.push(echo.stored);
-        self.messages.push(echo.sent);
+        let copies = copies_of(message, &said, kept_calls, self.messages.len());
+        self.transcript.push(copies.stored);
+        self.messages.push(copies.sent);
         let result = |(id, result): (String, ToolResult)| json!({"role": "tool", "tool_call_id": id, "content": result.text});
-        let next: Vec<Json> = match self.referee.hear(&said, self.held.wanted()) {
-            Heard::Results(results) => echo.ids.into_iter().zip(results).map(result).collect(),
-            Heard::Turn(turn) => vec![completion::message("user", &self.turns[turn])],
-            Heard::Over => Vec::new(),
+        let next: Vec<Json> = match self.referee.take_message(&said, self.wanted.wanted()) {
+            FollowUp::Results(results) => copies.ids.into_iter().zip(results).map(result).collect(),
+            FollowUp::Turn(turn) => vec![completion::message("user", &self.turns[turn])],
+            FollowUp::Over => Vec::new(),
         };
         let start = self.messages.len();
         self.transcript.extend(next.clone());
@@ -106,7 +108,7 @@ impl Episode {
         &self.transcript
     }
 
-    pub(crate) fn solution(&self) -> &[crate::delivery::Solved] {
+    pub(crate) fn solution(&self) -> &[Solved] {
         self.referee.solution()
     }
 }

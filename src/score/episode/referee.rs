@@ -2,22 +2,21 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
-
-use super::Said;
-use super::task::Task;
+use super::message::ModelMessage;
+use super::task::EpisodeTask;
 use crate::check::{Contract, Scenario};
 use crate::delivery::{Delivery, Protocol, Solved, call_tool, error_result};
 use crate::diagnostic::Result;
 use crate::reply::Wanted;
 use crate::score::extract::FormatFault;
-use crate::score::{Judgement, ReadMode, Verdict};
+use crate::score::reading::ReadMode;
+use crate::score::verdict::{Judgement, PlayStats, Verdict};
 use crate::value::Value;
 
 /// A copy is cheap, and goes on by itself.
 #[derive(Clone)]
 pub struct Referee {
-    task: Arc<Task>,
+    task: Arc<EpisodeTask>,
     reading: ReadMode,
     /// Under `tools`, as the model's calls have left it.
     state: Vec<Value>,
@@ -29,27 +28,11 @@ pub struct Referee {
     failure: Option<Judgement>,
     /// A turn was wrong even under [`ReadMode::Final`].
     is_lost: bool,
-    play: Play,
-}
-
-/// What a judgement says of an episode, beside the verdict.
-#[derive(Clone, Default, Serialize)]
-pub struct Play {
-    /// The first wrong turn, counting from 1.
-    pub turn: Option<usize>,
-    /// How many turns the scenario has.
-    pub turns: usize,
-    /// The calls in the turns that were played, and those of them that gave an error.
-    pub calls: usize,
-    pub refused_calls: usize,
-    /// The calls of the reference solution in the same turns.
-    pub reference_calls: usize,
-    /// Under `turns`, once the last has been played.
-    pub last_answer_is_right: Option<bool>,
+    play: PlayStats,
 }
 
 /// What follows a message of the model's.
-pub enum Heard {
+pub enum FollowUp {
     /// The message of each tool that it called, in order.
     Results(Vec<ToolResult>),
     /// The user's message at this position.
@@ -70,9 +53,9 @@ impl Referee {
         protocol: Protocol,
         reading: ReadMode,
     ) -> Result<Referee> {
-        let task = Task::new(contract, scenario, protocol)?;
+        let task = EpisodeTask::new(contract, scenario, protocol)?;
         let mut referee = Referee {
-            play: Play { turns: task.solution.len(), ..Play::default() },
+            play: PlayStats { turns: task.solution.len(), ..PlayStats::default() },
             task: Arc::new(task),
             reading,
             state: Vec::new(),
@@ -90,7 +73,7 @@ impl Referee {
         &self.task.solution
     }
 
-    pub(super) fn task(&self) -> &Task {
+    pub(super) fn task(&self) -> &EpisodeTask {
         &self.task
     }
 
@@ -109,9 +92,9 @@ impl Referee {
     }
 
     /// `wanted` is what the last reply under `turns` is held against. Once it is over, nothing more is heard.
-    pub fn hear(&mut self, said: &Said, wanted: Wanted) -> Heard {
+    pub fn take_message(&mut self, said: &ModelMessage, wanted: Wanted) -> FollowUp {
         match self.task.protocol.deliver {
-            _ if self.is_over => Heard::Over,
+            _ if self.is_over => FollowUp::Over,
             Delivery::Tools if !said.calls.is_empty() => self.run_calls(said),
             _ => self.end_turn(said, wanted),
         }
@@ -136,21 +119,21 @@ impl Referee {
 
     /// Each turn starts from the reference's own state. That differs from the model's at most in a free order,
     /// which could otherwise change what a later tool gives.
-    fn begin(&mut self, turn: usize) -> Heard {
+    fn begin(&mut self, turn: usize) -> FollowUp {
         let Some(solved) = self.task.solution.get(turn) else { return self.end() };
         self.state.clone_from(&solved.state_at_start);
         self.play.reference_calls += solved.calls.len();
         self.turn = turn;
         self.calls_in_turn = 0;
-        Heard::Turn(turn)
+        FollowUp::Turn(turn)
     }
 
-    fn end(&mut self) -> Heard {
+    fn end(&mut self) -> FollowUp {
         self.is_over = true;
-        Heard::Over
+        FollowUp::Over
     }
 
-    fn run_calls(&mut self, said: &Said) -> Heard {
+    fn run_calls(&mut self, said: &ModelMessage) -> FollowUp {
         if said.calls.len() > self.calls_left() {
             // A stored transcript keeps only one call past the bound.
             self.play.calls += self.calls_left() + 1;
@@ -169,10 +152,10 @@ impl Referee {
                 text: outcome.unwrap_or_else(|problem| error_result(&problem)),
             }
         });
-        Heard::Results(results.collect())
+        FollowUp::Results(results.collect())
     }
 
-    fn end_turn(&mut self, said: &Said, wanted: Wanted) -> Heard {
+    fn end_turn(&mut self, said: &ModelMessage, wanted: Wanted) -> FollowUp {
         let task = self.task.clone();
         let is_right = |reading| task.is_right(self.turn, &self.state, said, wanted, reading);
         let is_last = self.turn + 1 == task.solution.len();

@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
-use super::Said;
+use super::message::ModelMessage;
 use crate::check::{Contract, Mistake, Scenario};
 use crate::delivery::{Delivery, Protocol, Solved, TurnKind, solve, take_turn};
 use crate::diagnostic::{Result, shorten};
 use crate::eval::Machine;
 use crate::reply::Wanted;
+use crate::score::judge::Judge;
 use crate::score::partial::partial_reward;
-use crate::score::{Judge, Judgement, ReadMode, Verdict};
+use crate::score::reading::ReadMode;
+use crate::score::verdict::{Judgement, Verdict};
 use crate::value::{Type, Value, first_difference, same_answer};
 
-pub struct Task {
+pub struct EpisodeTask {
     pub contract: Arc<Contract>,
     pub scenario: Scenario,
     pub protocol: Protocol,
@@ -26,10 +28,10 @@ struct Mistaken<'a> {
     reply: Value,
 }
 
-impl Task {
-    pub fn new(contract: Arc<Contract>, scenario: Scenario, protocol: Protocol) -> Result<Task> {
+impl EpisodeTask {
+    pub fn new(contract: Arc<Contract>, scenario: Scenario, protocol: Protocol) -> Result<EpisodeTask> {
         let solution = solve(&contract, &scenario, protocol)?;
-        Ok(Task { contract, scenario, protocol, solution })
+        Ok(EpisodeTask { contract, scenario, protocol, solution })
     }
 
     /// `state` is what the model's calls have left. It is empty where there are no tools, as the solution's is.
@@ -37,7 +39,7 @@ impl Task {
         &self,
         turn: usize,
         state: &[Value],
-        said: &Said,
+        said: &ModelMessage,
         wanted: Wanted,
         reading: ReadMode,
     ) -> bool {
@@ -50,7 +52,7 @@ impl Task {
         &self,
         turn: usize,
         state: &[Value],
-        said: &Said,
+        said: &ModelMessage,
         wanted: Wanted,
         reading: ReadMode,
     ) -> Judgement {
@@ -128,7 +130,7 @@ impl Task {
     fn judge_reply<'a>(
         &'a self,
         turn: usize,
-        said: &Said,
+        said: &ModelMessage,
         wanted: Wanted,
         mistaken: Vec<(&'a str, Value)>,
         reading: ReadMode,

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::interval::Base;
+use super::interval::BaseResult;
 use super::outcomes::Outcomes;
-use super::pairs;
-use super::summary::Summary;
-use crate::score::judge::Verdict;
+use super::pairs::pairs;
+use super::summary::RunSummary;
+use crate::score::verdict::Verdict;
 
 /// Two runs on the same rows. Where either is void, there are no figures.
 #[derive(Default, Serialize)]
@@ -38,7 +38,7 @@ pub struct PassK {
     pub rate: Option<f64>,
 }
 
-pub fn comparisons(outcomes: &Outcomes, runs: &[Summary]) -> Vec<Comparison> {
+pub fn comparisons(outcomes: &Outcomes, runs: &[RunSummary]) -> Vec<Comparison> {
     let named = |(a, b): (usize, usize)| {
         let figures = (!runs[a].void && !runs[b].void).then(|| compare((outcomes, a), (outcomes, b)));
         Comparison { a: runs[a].label.clone(), b: runs[b].label.clone(), ..figures.unwrap_or_default() }
@@ -50,7 +50,7 @@ pub fn comparisons(outcomes: &Outcomes, runs: &[Summary]) -> Vec<Comparison> {
 pub fn compare((of_a, a): (&Outcomes, usize), (of_b, b): (&Outcomes, usize)) -> Comparison {
     let sample = of_a.sample(|scenario| {
         let result = of_a.result(a, scenario);
-        Base { score: result.score - of_b.result(b, scenario).score, ..result }
+        BaseResult { score: result.score - of_b.result(b, scenario).score, ..result }
     });
     let (bounds, p) = sample.difference_bounds();
     let only_passes = |one: &[Verdict], other: &[Verdict]| {
@@ -70,7 +70,7 @@ pub fn compare((of_a, a): (&Outcomes, usize), (of_b, b): (&Outcomes, usize)) -> 
     }
 }
 
-pub fn repeats(outcomes: &Outcomes, runs: &[Summary]) -> Vec<Repeats> {
+pub fn repeats(outcomes: &Outcomes, runs: &[RunSummary]) -> Vec<Repeats> {
     let led_by = |first: usize| {
         let model = runs[first].model.clone()?;
         let group: Vec<usize> = (0..runs.len()).filter(|&run| runs[run].model == runs[first].model).collect();

@@ -4,15 +4,15 @@ use serde::Serialize;
 
 use super::compare::{Comparison, compare};
 use super::outcomes::Outcomes;
-use super::pairs;
-use super::summary::Summary;
+use super::pairs::pairs;
+use super::summary::RunSummary;
 
 /// The runs on one release.
 pub struct Delivered<'a> {
     /// Tells it from the other releases.
     pub label: String,
     pub outcomes: &'a Outcomes,
-    pub runs: &'a [Summary],
+    pub runs: &'a [RunSummary],
 }
 
 /// A run on one release beside a run on another.
@@ -53,7 +53,7 @@ pub fn between_deliveries(releases: &[Delivered]) -> Vec<DeliveryComparison> {
 }
 
 /// Each run goes with those of its own model. Where the two releases have no model in common, each goes with all.
-fn paired_runs(ones: &[Summary], others: &[Summary]) -> Vec<(usize, usize)> {
+fn paired_runs(ones: &[RunSummary], others: &[RunSummary]) -> Vec<(usize, usize)> {
     let all = (0..ones.len()).flat_map(|one| (0..others.len()).map(move |other| (one, other)));
     let is_one_model =
         |&(one, other): &(usize, usize)| ones[one].model.is_some() && ones[one].model == others[other].model;

@@ -5,18 +5,18 @@ use serde::Serialize;
 use super::wrong_step::{FirstWrongStep, WrongSteps};
 use crate::delivery::Delivery;
 use crate::release::Manifest;
-use crate::score::Play;
+use crate::score::verdict::PlayStats;
 
 /// The counts of one run. An episode with a failed call is in none of them.
 #[derive(Default)]
 pub struct EpisodeCounts {
     wrong_turns: WrongSteps,
-    calls: Calls,
+    calls: CallCounts,
     right_at_the_end: u64,
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
-pub struct Calls {
+pub struct CallCounts {
     pub made: u64,
     /// Those that gave an error.
     pub errors: u64,
@@ -30,7 +30,7 @@ pub struct Calls {
 pub struct Episodes {
     pub first_wrong_turn: Option<FirstWrongStep>,
     /// Under `tools`.
-    pub calls: Option<Calls>,
+    pub calls: Option<CallCounts>,
     /// Under `tools`: the scenarios that need no change of state.
     pub idle_scenarios: Option<u64>,
     /// Under `turns`: the episodes that fail, though their last answer is right.
@@ -38,7 +38,7 @@ pub struct Episodes {
 }
 
 impl EpisodeCounts {
-    pub fn add(&mut self, play: &Play) {
+    pub fn add(&mut self, play: &PlayStats) {
         self.wrong_turns.add(play.turns as u32, play.turn.map(|turn| turn as u32));
         self.calls.made += play.calls as u64;
         self.calls.errors += play.refused_calls as u64;

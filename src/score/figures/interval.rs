@@ -15,7 +15,7 @@ const PRINTED: f64 = 1e6;
 
 /// The rows of one base.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Base {
+pub struct BaseResult {
     /// Those that pass. In a comparison, those that pass in one run less those that pass in the other.
     pub score: i64,
     pub rows: i64,
@@ -23,14 +23,14 @@ pub struct Base {
 
 /// How many bases had each result.
 #[derive(Default)]
-pub struct Sample(BTreeMap<Base, u64>);
+pub struct Sample(BTreeMap<BaseResult, u64>);
 
-pub struct Bounds {
+pub struct IntervalEnds {
     pub low: f64,
     pub high: f64,
 }
 
-impl Base {
+impl BaseResult {
     /// By how many rows it does better than `mean`.
     pub fn above(self, mean: f64) -> f64 {
         self.score as f64 - mean * self.rows as f64
@@ -38,7 +38,7 @@ impl Base {
 }
 
 impl Sample {
-    pub fn add(&mut self, base: Base) {
+    pub fn add(&mut self, base: BaseResult) {
         *self.0.entry(base).or_default() += 1;
     }
 
@@ -46,15 +46,15 @@ impl Sample {
         self.0.values().sum()
     }
 
-    pub fn sum(&self) -> Base {
-        self.0.iter().fold(Base::default(), |sum, (base, &times)| Base {
+    pub fn sum(&self) -> BaseResult {
+        self.0.iter().fold(BaseResult::default(), |sum, (base, &times)| BaseResult {
             score: sum.score + base.score * times as i64,
             rows: sum.rows + base.rows * times as i64,
         })
     }
 
     pub fn mean(&self) -> f64 {
-        let Base { score, rows } = self.sum();
+        let BaseResult { score, rows } = self.sum();
         score as f64 / rows.max(1) as f64
     }
 
@@ -64,19 +64,19 @@ impl Sample {
     }
 
     /// For a pass rate.
-    pub fn rate_bounds(&self) -> Bounds {
+    pub fn rate_bounds(&self) -> IntervalEnds {
         let rows = self.largest(|base| base.rows);
-        let low = self.lower_bound(Base { score: 0, rows });
-        let high = -self.negated().lower_bound(Base { score: -rows, rows });
-        Bounds::rounded_outward(low, high)
+        let low = self.lower_bound(BaseResult { score: 0, rows });
+        let high = -self.negated().lower_bound(BaseResult { score: -rows, rows });
+        IntervalEnds::rounded_outward(low, high)
     }
 
     /// For a difference between two runs, with the two-sided p-value of their being equally good.
-    pub fn difference_bounds(&self) -> (Bounds, f64) {
+    pub fn difference_bounds(&self) -> (IntervalEnds, f64) {
         let (low, chance_not_better) = self.lower_bound_of_difference();
         let (negated_high, chance_not_worse) = self.negated().lower_bound_of_difference();
         let p = (2.0 * chance_not_better.min(chance_not_worse)).min(1.0);
-        (Bounds::rounded_outward(low, -negated_high), p)
+        (IntervalEnds::rounded_outward(low, -negated_high), p)
     }
 
     /// Between equally good runs, any difference is as likely as its opposite. So the test's imagined base has
@@ -84,21 +84,23 @@ impl Sample {
     /// better, the bound imagines the same base, so that the interval leaves out zero just when p is small.
     fn lower_bound_of_difference(&self) -> (f64, f64) {
         let rows = self.largest(|base| base.rows);
-        let opposite = Base { score: -self.largest(|base| base.score.abs()), rows };
+        let opposite = BaseResult { score: -self.largest(|base| base.score.abs()), rows };
         let chance = self.chance_of_at_most(0.0, opposite);
-        let imagined = if chance < TAIL { opposite } else { Base { score: -rows, rows } };
+        let imagined = if chance < TAIL { opposite } else { BaseResult { score: -rows, rows } };
         (self.lower_bound(imagined), chance)
     }
 
-    fn largest(&self, part: impl Fn(&Base) -> i64) -> i64 {
+    fn largest(&self, part: impl Fn(&BaseResult) -> i64) -> i64 {
         self.0.keys().map(part).max().unwrap_or(0)
     }
 
     fn negated(&self) -> Sample {
-        Sample(self.0.iter().map(|(base, &times)| (Base { score: -base.score, ..*base }, times)).collect())
+        Sample(
+            self.0.iter().map(|(base, &times)| (BaseResult { score: -base.score, ..*base }, times)).collect(),
+        )
     }
 
-    fn lower_bound(&self, imagined: Base) -> f64 {
+    fn lower_bound(&self, imagined: BaseResult) -> f64 {
         let mut low = imagined.score as f64 / imagined.rows.max(1) as f64;
         let mut high = self.mean();
         for _ in 0..HALVINGS {
@@ -109,7 +111,7 @@ impl Sample {
     }
 
     /// The chance that the weighted mean is at most `mean`: that the bases below it outweigh those above.
-    fn chance_of_at_most(&self, mean: f64, imagined: Base) -> f64 {
+    fn chance_of_at_most(&self, mean: f64, imagined: BaseResult) -> f64 {
         let mut above = WeightedSum::default();
         let mut below = WeightedSum::default();
         for (base, &times) in self.0.iter().chain([(&imagined, &1)]) {
@@ -149,10 +151,13 @@ impl WeightedSum {
     }
 }
 
-impl Bounds {
+impl IntervalEnds {
     /// Rounding to the nearest could turn 99.99997% into certainty. Adding zero turns -0 into 0.
-    fn rounded_outward(low: f64, high: f64) -> Bounds {
-        Bounds { low: (low * PRINTED).floor() / PRINTED + 0.0, high: (high * PRINTED).ceil() / PRINTED + 0.0 }
+    fn rounded_outward(low: f64, high: f64) -> IntervalEnds {
+        IntervalEnds {
+            low: (low * PRINTED).floor() / PRINTED + 0.0,
+            high: (high * PRINTED).ceil() / PRINTED + 0.0,
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::interval::{Base, Sample};
+use super::interval::{BaseResult, Sample};
 use super::outcomes::Outcomes;
 use super::rate::{Estimate, Rate};
 
@@ -114,40 +114,40 @@ fn falls_with_length(by_length: &BTreeMap<u32, Sample>) -> bool {
 }
 
 /// Neighbouring lengths that share one accuracy in the fit.
-struct Level {
+struct Plateau {
     from: u32,
     to: u32,
-    result: Base,
+    result: BaseResult,
 }
 
-impl Level {
+impl Plateau {
     fn accuracy(&self) -> f64 {
         self.result.score as f64 / self.result.rows as f64
     }
 }
 
 /// The closest curve that never rises (isotonic regression). It assumes no shape, and no bins.
-fn falling_fit(by_length: &BTreeMap<u32, Sample>) -> Vec<Level> {
-    let mut levels = Vec::<Level>::new();
+fn falling_fit(by_length: &BTreeMap<u32, Sample>) -> Vec<Plateau> {
+    let mut plateaus = Vec::<Plateau>::new();
     for (&steps, sample) in by_length {
-        let mut level = Level { from: steps, to: steps, result: sample.sum() };
-        while let Some(before) = levels.pop_if(|before| before.accuracy() <= level.accuracy()) {
-            level.from = before.from;
-            level.result.score += before.result.score;
-            level.result.rows += before.result.rows;
+        let mut plateau = Plateau { from: steps, to: steps, result: sample.sum() };
+        while let Some(before) = plateaus.pop_if(|before| before.accuracy() <= plateau.accuracy()) {
+            plateau.from = before.from;
+            plateau.result.score += before.result.score;
+            plateau.result.rows += before.result.rows;
         }
-        levels.push(level);
+        plateaus.push(plateau);
     }
-    levels
+    plateaus
 }
 
 /// Where the fit crosses 50%, on a straight line between the lengths on either side.
-fn half(levels: &[Level]) -> (Option<f64>, HalfLies) {
-    match levels.iter().position(|level| level.accuracy() <= 0.5) {
+fn half(plateaus: &[Plateau]) -> (Option<f64>, HalfLies) {
+    match plateaus.iter().position(|plateau| plateau.accuracy() <= 0.5) {
         None => (None, HalfLies::Beyond),
         Some(0) => (None, HalfLies::Below),
         Some(at) => {
-            let (above, below) = (&levels[at - 1], &levels[at]);
+            let (above, below) = (&plateaus[at - 1], &plateaus[at]);
             let way = (above.accuracy() - 0.5) / (above.accuracy() - below.accuracy());
             (Some(to_tenths(f64::from(above.to) + way * f64::from(below.from - above.to))), HalfLies::Within)
         }

@@ -6,6 +6,7 @@ mod episodes;
 mod interval;
 mod length;
 mod outcomes;
+mod pairs;
 mod rate;
 mod summary;
 mod wrong_step;
@@ -14,19 +15,20 @@ use serde::Serialize;
 
 pub use compare::{Comparison, Repeats};
 pub use deliveries::{Delivered, DeliveryComparison, between_deliveries};
-pub use episodes::Calls;
+pub use episodes::CallCounts;
 pub use length::{HalfLies, LengthCurve};
 pub use outcomes::Outcomes;
 pub use rate::{Estimate, Rate};
-pub use summary::{BestBaseline, Scope, Summary};
+pub use summary::{BestBaseline, RunSummary};
 pub use wrong_step::FirstWrongStep;
 
-use super::RunName;
+use super::responses::RunName;
+use super::scope::Scope;
 use crate::baseline;
 
 #[derive(Serialize)]
 pub struct Report {
-    pub runs: Vec<Summary>,
+    pub runs: Vec<RunSummary>,
     pub comparisons: Vec<Comparison>,
     pub repeats: Vec<Repeats>,
     /// Only where other releases were scored beside this one.
@@ -42,8 +44,8 @@ impl Report {
         runs: Vec<(String, RunName)>,
     ) -> Report {
         outcomes.group_by_problem();
-        let summary = |(run, (label, name))| Summary::new(scope, outcomes, baselines, run, label, name);
-        let runs: Vec<Summary> = runs.into_iter().enumerate().map(summary).collect();
+        let summary = |(run, (label, name))| RunSummary::new(scope, outcomes, baselines, run, label, name);
+        let runs: Vec<RunSummary> = runs.into_iter().enumerate().map(summary).collect();
         Report {
             comparisons: compare::comparisons(outcomes, &runs),
             repeats: compare::repeats(outcomes, &runs),
@@ -51,9 +53,4 @@ impl Report {
             runs,
         }
     }
-}
-
-/// Each pair of positions, once.
-fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> {
-    (0..count).flat_map(move |first| (first + 1..count).map(move |second| (first, second)))
 }

@@ -6,17 +6,17 @@ use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::episodes::EpisodeCounts;
-use super::interval::{Base, Sample};
+use super::interval::{BaseResult, Sample};
 use super::wrong_step::WrongSteps;
 use crate::release::{Case, Release, tally};
 use crate::score::extract::FormatFault;
-use crate::score::judge::{Judgement, Verdict};
+use crate::score::verdict::{Judgement, Verdict};
 use crate::value::Name;
 
 pub struct Outcomes {
     /// How many languages are scored.
     languages: usize,
-    scenarios: Vec<Scenario>,
+    scenarios: Vec<ScenarioFacts>,
     /// Each family's number.
     pub families: BTreeMap<Name, u32>,
     /// Each base's number, by the hash of its name. Only a release with variants needs it.
@@ -27,7 +27,7 @@ pub struct Outcomes {
 }
 
 #[derive(Clone, Copy)]
-pub struct Scenario {
+pub struct ScenarioFacts {
     /// Its place in the release.
     position: u32,
     /// The place of the first of its base and that base's variants.
@@ -72,7 +72,7 @@ impl Outcomes {
         };
         // A variant depends on its base, whatever its fingerprint.
         let of_base = self.scenarios.get(base as usize).map(|first| first.problem);
-        self.scenarios.push(Scenario {
+        self.scenarios.push(ScenarioFacts {
             position,
             base,
             problem: of_base.or(fingerprint).unwrap_or(position.into()),
@@ -109,39 +109,39 @@ impl Outcomes {
         });
     }
 
-    pub(super) fn scenarios(&self) -> &[Scenario] {
+    pub(super) fn scenarios(&self) -> &[ScenarioFacts] {
         &self.scenarios
     }
 
     /// Each base with its variants.
-    pub(super) fn bases(&self) -> impl Iterator<Item = &[Scenario]> {
+    pub(super) fn bases(&self) -> impl Iterator<Item = &[ScenarioFacts]> {
         self.scenarios.chunk_by(|one, other| one.base == other.base)
     }
 
     /// The scenarios of each independent case.
-    pub(super) fn problems(&self) -> impl Iterator<Item = &[Scenario]> {
+    pub(super) fn problems(&self) -> impl Iterator<Item = &[ScenarioFacts]> {
         self.scenarios.chunk_by(|one, other| one.problem == other.problem)
     }
 
     /// By language.
-    pub(super) fn verdicts(&self, run: usize, scenario: &Scenario) -> &[Verdict] {
+    pub(super) fn verdicts(&self, run: usize, scenario: &ScenarioFacts) -> &[Verdict] {
         &self.runs[run].verdicts[scenario.position as usize * self.languages..][..self.languages]
     }
 
     /// How the scenario did in all its languages.
-    pub(super) fn result(&self, run: usize, scenario: &Scenario) -> Base {
+    pub(super) fn result(&self, run: usize, scenario: &ScenarioFacts) -> BaseResult {
         result_of(self.verdicts(run, scenario))
     }
 
-    pub(super) fn sample(&self, result: impl Fn(&Scenario) -> Base) -> Sample {
+    pub(super) fn sample(&self, result: impl Fn(&ScenarioFacts) -> BaseResult) -> Sample {
         self.samples_by(|_| (), result).remove(&()).unwrap_or_default()
     }
 
     /// A sample for each key. Within one, the scenarios of a problem are one draw.
     pub(super) fn samples_by<Key: Ord + Copy>(
         &self,
-        key: impl Fn(&Scenario) -> Key,
-        result: impl Fn(&Scenario) -> Base,
+        key: impl Fn(&ScenarioFacts) -> Key,
+        result: impl Fn(&ScenarioFacts) -> BaseResult,
     ) -> BTreeMap<Key, Sample> {
         let mut samples = BTreeMap::<Key, Sample>::new();
         let mut results = Vec::new();
@@ -150,7 +150,7 @@ impl Outcomes {
             results.extend(scenarios.iter().map(|scenario| (key(scenario), result(scenario))));
             results.sort_unstable();
             for alike in results.chunk_by(|one, other| one.0 == other.0) {
-                samples.entry(alike[0].0).or_default().add(Base {
+                samples.entry(alike[0].0).or_default().add(BaseResult {
                     score: alike.iter().map(|(_, result)| result.score).sum(),
                     rows: alike.iter().map(|(_, result)| result.rows).sum(),
                 });
@@ -160,7 +160,7 @@ impl Outcomes {
     }
 }
 
-pub fn result_of(verdicts: &[Verdict]) -> Base {
+pub fn result_of(verdicts: &[Verdict]) -> BaseResult {
     let passes = verdicts.iter().filter(|verdict| **verdict == Verdict::Pass).count();
-    Base { score: passes as i64, rows: verdicts.len() as i64 }
+    BaseResult { score: passes as i64, rows: verdicts.len() as i64 }
 }

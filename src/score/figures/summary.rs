@@ -6,31 +6,23 @@ use serde::Serialize;
 
 use super::episodes::Episodes;
 use super::length::{LengthCurve, by_band};
-use super::outcomes::{Outcomes, Scenario, result_of};
-use super::pairs;
+use super::outcomes::{Outcomes, ScenarioFacts, result_of};
+use super::pairs::pairs;
 use super::rate::{Estimate, Interval, Rate};
 use super::wrong_step::FirstWrongStep;
 use crate::baseline::{self, Baseline};
 use crate::check::Contract;
 use crate::delivery::Delivery;
 use crate::mistake::catalogue;
-use crate::release::{FailedCalls, Release};
+use crate::release::FailedCalls;
 use crate::score::extract::FormatFault;
-use crate::score::judge::Verdict;
 use crate::score::reading::ReadMode;
 use crate::score::responses::RunName;
-
-/// What is scored, and how.
-#[derive(Clone, Copy)]
-pub struct Scope<'a> {
-    pub release: &'a Release,
-    /// The one language to score, if not all.
-    pub language: Option<&'a str>,
-    pub reading: ReadMode,
-}
+use crate::score::scope::Scope;
+use crate::score::verdict::Verdict;
 
 #[derive(Serialize)]
-pub struct Summary {
+pub struct RunSummary {
     pub label: String,
     pub model: Option<String>,
     pub run: Option<String>,
@@ -105,14 +97,7 @@ fn as_object<S: serde::Serializer>(entries: &[(String, impl Serialize)], out: S)
     out.collect_map(entries.iter().map(|(key, value)| (key, value)))
 }
 
-impl Scope<'_> {
-    pub fn languages(&self) -> Vec<&String> {
-        let all = self.release.manifest.about.languages.iter();
-        all.filter(|language| self.language.is_none_or(|only| only == *language)).collect()
-    }
-}
-
-impl Summary {
+impl RunSummary {
     pub(super) fn new(
         scope: &Scope,
         outcomes: &Outcomes,
@@ -120,15 +105,15 @@ impl Summary {
         run: usize,
         label: String,
         name: RunName,
-    ) -> Summary {
+    ) -> RunSummary {
         let counts = &outcomes.runs[run];
         let count = |verdict: Verdict| counts.verdicts.iter().filter(|one| **one == verdict).count() as u64;
         let verdicts = BTreeMap::from(Verdict::ALL.map(|verdict| (verdict, count(verdict))));
         let voids = scope.release.manifest.about.scoring.failed_calls == FailedCalls::Void;
         let void = voids && verdicts[&Verdict::Error] > 0;
 
-        let result = |scenario: &Scenario| outcomes.result(run, scenario);
-        let passes_everywhere = |scenario: &&Scenario| result(scenario).score == result(scenario).rows;
+        let result = |scenario: &ScenarioFacts| outcomes.result(run, scenario);
+        let passes_everywhere = |scenario: &&ScenarioFacts| result(scenario).score == result(scenario).rows;
         let in_language = |(at, language): (usize, &String)| {
             let sample = outcomes.sample(|scenario| result_of(&outcomes.verdicts(run, scenario)[at..=at]));
             (language.clone(), Estimate::of(&sample, void))
@@ -138,7 +123,7 @@ impl Summary {
         let mut by_kind = outcomes.samples_by(|scenario| scenario.is_variant, result);
         let longest = outcomes.scenarios().iter().map(|scenario| scenario.steps).max().unwrap_or(0);
         let deliver = scope.release.manifest.protocol.deliver;
-        Summary {
+        RunSummary {
             label,
             model: name.model,
             run: name.run,

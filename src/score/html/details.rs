@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::texts::{Position, Texts};
-use super::transcript::{LINE_BYTES, Line, replayed};
+use super::texts::{TextId, Texts};
+use super::transcript::{LINE_BYTES, TranscriptLine, replayed};
 use crate::delivery::Delivery;
 use crate::release::{Release, Row, answer_name, find_step};
-use crate::score::{Play, Scored, Verdict};
+use crate::score::scored::Scored;
+use crate::score::verdict::{PlayStats, Verdict};
 use crate::value::{Name, json};
 
 /// About what each takes in the page beside its texts.
@@ -20,7 +21,7 @@ const EPISODE_BYTES: usize = 140;
 
 /// The details of some scenarios, by their positions in the grid.
 #[derive(Default)]
-pub struct Shelf {
+pub struct DetailStore {
     pub texts: Texts,
     details: BTreeMap<usize, Details>,
     frame_bytes: usize,
@@ -30,57 +31,57 @@ pub struct Shelf {
 pub struct Details {
     /// Its key among the manifest's answer types.
     answer_type: Name,
-    answer: Position,
-    prompts: Vec<Prompt>,
-    replies: Vec<Reply>,
+    answer: TextId,
+    prompts: Vec<ShownPrompt>,
+    replies: Vec<ShownReply>,
 }
 
 #[derive(Serialize)]
-struct Prompt {
+struct ShownPrompt {
     /// A position among the languages that are scored.
     language: usize,
     /// What comes before the preamble, the preamble, and the rest. In a conversation, the rest is the tools.
-    parts: [Position; 3],
+    parts: [TextId; 3],
     #[serde(skip_serializing_if = "Option::is_none")]
-    target: Option<Position>,
+    target: Option<TextId>,
 }
 
 #[derive(Serialize)]
-struct Reply {
+struct ShownReply {
     cell: usize,
     /// The part that was judged. In an episode, it is of the reply that ends the first wrong turn.
-    response: Position,
+    response: TextId,
     /// What came before and after it, where that is not the whole reply.
     #[serde(skip_serializing_if = "Option::is_none")]
-    around: Option<[Position; 2]>,
+    around: Option<[TextId; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    problem: Option<Position>,
+    problem: Option<TextId>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    finish: Option<Position>,
+    finish: Option<TextId>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    step_place: Option<Box<Place>>,
+    step_place: Option<Box<StepPlace>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    episode: Option<Box<Episode>>,
+    episode: Option<Box<ShownEpisode>>,
 }
 
 #[derive(Serialize)]
-struct Episode {
+struct ShownEpisode {
     #[serde(flatten)]
-    play: Play,
-    lines: Box<[Line]>,
+    play: PlayStats,
+    lines: Box<[TranscriptLine]>,
     /// Whether a reply ends the first wrong turn.
     has_wrong_reply: bool,
 }
 
 /// A stretch of one part of a prompt, in UTF-16 units as the page's script counts.
 #[derive(Serialize)]
-struct Place {
+struct StepPlace {
     part: usize,
     start: usize,
     end: usize,
 }
 
-impl Shelf {
+impl DetailStore {
     pub fn bytes(&self) -> usize {
         self.texts.bytes + self.frame_bytes
     }
@@ -116,8 +117,8 @@ impl Shelf {
             let replayed = replayed(&mut self.texts, row, referee, transcript, judgement, has_tools);
             wrong_reply = replayed.wrong_reply;
             let has_wrong_reply = wrong_reply.is_some();
-            episode = Some(Box::new(Episode {
-                play: Play::clone(play),
+            episode = Some(Box::new(ShownEpisode {
+                play: PlayStats::clone(play),
                 lines: replayed.lines.into(),
                 has_wrong_reply,
             }));
@@ -129,7 +130,7 @@ impl Shelf {
         let judged = judgement.judged.clone().unwrap_or(0..text.len());
         let around = [&text[..judged.start], &text[judged.end..]];
         let texts = &mut self.texts;
-        let reply = Reply {
+        let reply = ShownReply {
             cell,
             around: (judged.len() < text.len()).then(|| around.map(|part| texts.add(part))),
             response: texts.add(&text[judged]),
@@ -142,10 +143,10 @@ impl Shelf {
     }
 
     /// Moves a scenario's replies here from another shelf, until this one takes `limit` bytes.
-    pub fn take_over(&mut self, other: &mut Shelf, scenario: usize, limit: usize) {
+    pub fn take_over(&mut self, other: &mut DetailStore, scenario: usize, limit: usize) {
         let Some(details) = other.remove(scenario).filter(|_| self.bytes() < limit) else { return };
         self.add_answer(scenario, &details.answer_type, |texts| texts.copy(&other.texts, details.answer));
-        for Prompt { language, parts, target } in details.prompts {
+        for ShownPrompt { language, parts, target } in details.prompts {
             self.add_prompt(scenario, language, |texts| {
                 let mut copy = |position| texts.copy(&other.texts, position);
                 (parts.map(&mut copy), target.map(copy))
@@ -159,7 +160,7 @@ impl Shelf {
             for line in reply.episode.iter_mut().flat_map(|episode| &mut episode.lines) {
                 *line = line.with_texts(&mut copy);
             }
-            let copied = Reply {
+            let copied = ShownReply {
                 response: copy(reply.response),
                 around: reply.around.map(|parts| parts.map(&mut copy)),
                 problem: reply.problem.map(&mut copy),
@@ -170,7 +171,7 @@ impl Shelf {
         }
     }
 
-    fn add_answer(&mut self, scenario: usize, answer_type: &str, store: impl FnOnce(&mut Texts) -> Position) {
+    fn add_answer(&mut self, scenario: usize, answer_type: &str, store: impl FnOnce(&mut Texts) -> TextId) {
         self.details.entry(scenario).or_insert_with(|| {
             self.frame_bytes += DETAILS_BYTES;
             let answer = store(&mut self.texts);
@@ -182,7 +183,7 @@ impl Shelf {
         &mut self,
         scenario: usize,
         language: usize,
-        store: impl FnOnce(&mut Texts) -> ([Position; 3], Option<Position>),
+        store: impl FnOnce(&mut Texts) -> ([TextId; 3], Option<TextId>),
     ) {
         let lacks_it =
             |details: &&mut Details| details.prompts.iter().all(|prompt| prompt.language != language);
@@ -190,11 +191,11 @@ impl Shelf {
             self.frame_bytes += PROMPT_BYTES;
             details.prompts.reserve_exact(1);
             let (parts, target) = store(&mut self.texts);
-            details.prompts.push(Prompt { language, parts, target });
+            details.prompts.push(ShownPrompt { language, parts, target });
         }
     }
 
-    fn add_reply(&mut self, scenario: usize, reply: Reply) {
+    fn add_reply(&mut self, scenario: usize, reply: ShownReply) {
         self.frame_bytes += REPLY_BYTES + reply.step_place.as_ref().map_or(0, |_| PLACE_BYTES);
         self.frame_bytes +=
             reply.episode.as_ref().map_or(0, |episode| EPISODE_BYTES + LINE_BYTES * episode.lines.len());
@@ -218,12 +219,12 @@ fn place_of_wrong_step(
     release: &Release,
     row: &Row,
     Scored { case, judgement, .. }: &Scored,
-) -> Option<Place> {
+) -> Option<StepPlace> {
     let step =
         find_step(&release.manifest, row, &case.scenario, judgement.step.filter(|_| row.turns.is_none())?)?;
     let parts = prompt_parts(row);
     let (part, start) =
         [2, 0].into_iter().find_map(|part| Some((part, parts[part].rfind(&row.instruction)?)))?;
     let units = |bytes: usize| parts[part][..start + bytes].encode_utf16().count();
-    Some(Place { part, start: units(step.start), end: units(step.end) })
+    Some(StepPlace { part, start: units(step.start), end: units(step.end) })
 }

@@ -1,8 +1,8 @@
 //! The report's figures as the page holds them.
 
 use crate::release::Manifest;
-use crate::score::text::{VOID_NOTE, best_baseline};
-use crate::score::{Report, Summary, text_report};
+use crate::score::figures::{Report, RunSummary};
+use crate::score::text::{VOID_NOTE, best_baseline, text_report};
 use crate::table::one_line;
 use crate::value::Json;
 
@@ -38,7 +38,7 @@ pub fn plain_figures(manifest: &Manifest, report: &Report) -> String {
     if report.runs.iter().all(|run| !run.void) {
         return text_report(manifest, report);
     }
-    let line = |run: &Summary| {
+    let line = |run: &RunSummary| {
         let score = run.passed.map_or("void".into(), |passed| format!("{passed}/{}", run.total));
         let subset = run.subset.as_ref().map(|only| format!(" (subset: `{only}` only)")).unwrap_or_default();
         format!("{}: {score}{subset}, reading: {}\n", one_line(&run.label), run.reading.word())

@@ -6,11 +6,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::details::{Details, Shelf};
+use super::details::{DetailStore, Details};
 use super::texts::Texts;
 use crate::release::Release;
 use crate::score::extract::FormatFault;
-use crate::score::{Scored, Verdict};
+use crate::score::scored::Scored;
+use crate::score::verdict::Verdict;
 use crate::value::Name;
 
 /// Past this many bytes, a scenario is listed only for the sake of a failure in full.
@@ -27,13 +28,13 @@ const OUTCOME_BYTES: usize = 50;
 pub struct Grid<'a> {
     release: &'a Release,
     /// The scenario whose responses are coming in.
-    open: Option<Scenario<Outcome>>,
-    scenarios: Vec<Scenario<usize>>,
+    open: Option<GridScenario<CellOutcome>>,
+    scenarios: Vec<GridScenario<usize>>,
     families: Numbered<Name>,
-    outcomes: Numbered<Outcome>,
-    failures: Shelf,
+    outcomes: Numbered<CellOutcome>,
+    failures: DetailStore,
     /// They wait until it is known how much room the failures leave.
-    passes: Shelf,
+    passes: DetailStore,
     listed_bytes: usize,
     /// The part of `listed_bytes` that scenarios with no failure take.
     flawless_bytes: usize,
@@ -43,7 +44,7 @@ pub struct Grid<'a> {
 }
 
 /// Once it is listed, each cell is a position among the outcomes.
-struct Scenario<Cell> {
+struct GridScenario<Cell> {
     id: Name,
     family: Name,
     steps: usize,
@@ -54,7 +55,7 @@ struct Scenario<Cell> {
 
 /// What the filters need to know of a response.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-struct Outcome {
+struct CellOutcome {
     verdict: Verdict,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     mistakes: Vec<String>,
@@ -73,9 +74,9 @@ struct Outcome {
 /// The grid as the page holds it.
 #[derive(Serialize)]
 pub struct Listing {
-    scenarios: Vec<Listed>,
+    scenarios: Vec<ListedScenario>,
     families: Vec<Name>,
-    outcomes: Vec<Outcome>,
+    outcomes: Vec<CellOutcome>,
     texts: Texts,
     has_every_failure: bool,
     pub fails_alone: Option<Vec<u64>>,
@@ -83,7 +84,7 @@ pub struct Listing {
 
 /// A scenario's id, family, steps, outcomes, base and texts. Keys would double its size.
 #[derive(Serialize)]
-struct Listed(Name, usize, usize, Vec<usize>, Option<Name>, Option<Details>);
+struct ListedScenario(Name, usize, usize, Vec<usize>, Option<Name>, Option<Details>);
 
 /// Values that are stored once, in the order in which they first came.
 struct Numbered<T>(BTreeMap<T, usize>);
@@ -101,7 +102,7 @@ impl<T: Ord> Numbered<T> {
     }
 }
 
-impl Scenario<usize> {
+impl GridScenario<usize> {
     fn bytes(&self) -> usize {
         let cells: usize = self.cells.iter().map(|cell| cell.max(&1).ilog10() as usize + 2).sum();
         SCENARIO_BYTES + self.id.len() + self.base.as_ref().map_or(0, |base| base.len()) + cells
@@ -116,8 +117,8 @@ impl<'a> Grid<'a> {
             scenarios: Vec::new(),
             families: Numbered(BTreeMap::new()),
             outcomes: Numbered(BTreeMap::new()),
-            failures: Shelf::default(),
-            passes: Shelf::default(),
+            failures: DetailStore::default(),
+            passes: DetailStore::default(),
             listed_bytes: 0,
             flawless_bytes: 0,
             has_every_failure: true,
@@ -131,7 +132,7 @@ impl<'a> Grid<'a> {
             self.close_scenario();
         }
         self.fails_alone.resize(self.fails_alone.len().max(run + 1), 0);
-        let scenario = self.open.get_or_insert_with(|| Scenario {
+        let scenario = self.open.get_or_insert_with(|| GridScenario {
             id: case.scenario.name.clone(),
             family: case.scenario.family.clone(),
             steps: case.scenario.length(),
@@ -141,7 +142,7 @@ impl<'a> Grid<'a> {
         });
         let cell = scenario.cells.len();
         let play = judgement.play.as_deref();
-        scenario.cells.push(Outcome {
+        scenario.cells.push(CellOutcome {
             verdict: judgement.verdict,
             mistakes: judgement.mistakes.clone(),
             format: judgement.format,
@@ -168,7 +169,9 @@ impl<'a> Grid<'a> {
     }
 
     fn close_scenario(&mut self) {
-        let Some(Scenario { id, family, steps, base, cells, is_flawless }) = self.open.take() else { return };
+        let Some(GridScenario { id, family, steps, base, cells, is_flawless }) = self.open.take() else {
+            return;
+        };
         self.count_lone_failures(&cells);
         let rivals = if is_flawless { self.listed_bytes } else { self.listed_bytes - self.flawless_bytes };
         if rivals >= LISTING_BYTES && !self.failures.holds(self.scenarios.len()) {
@@ -176,13 +179,13 @@ impl<'a> Grid<'a> {
         }
         // Collecting from `into_iter` would keep the much larger buffer of the outcomes.
         let cells = cells.iter().map(|outcome| self.position_of(outcome.clone())).collect();
-        let scenario = Scenario { id, family, steps, base, cells, is_flawless };
+        let scenario = GridScenario { id, family, steps, base, cells, is_flawless };
         self.listed_bytes += scenario.bytes();
         self.flawless_bytes += if is_flawless { scenario.bytes() } else { 0 };
         self.scenarios.push(scenario);
     }
 
-    fn position_of(&mut self, outcome: Outcome) -> usize {
+    fn position_of(&mut self, outcome: CellOutcome) -> usize {
         if !self.outcomes.0.contains_key(&outcome) {
             self.listed_bytes +=
                 OUTCOME_BYTES + outcome.mistakes.iter().map(|name| name.len() + 3).sum::<usize>();
@@ -190,7 +193,7 @@ impl<'a> Grid<'a> {
         self.outcomes.position(outcome)
     }
 
-    fn count_lone_failures(&mut self, cells: &[Outcome]) {
+    fn count_lone_failures(&mut self, cells: &[CellOutcome]) {
         let runs = self.fails_alone.len();
         let languages = cells.len() / runs;
         for language in 0..languages {
@@ -216,8 +219,8 @@ impl<'a> Grid<'a> {
                 }
             }
             self.failures.take_over(&mut self.passes, at, detail_room);
-            let Scenario { id, family, steps, base, cells, .. } = scenario;
-            scenarios.push(Listed(
+            let GridScenario { id, family, steps, base, cells, .. } = scenario;
+            scenarios.push(ListedScenario(
                 id,
                 self.families.position(family),
                 steps,

@@ -15,11 +15,14 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Against, Report, Scored, destination, labels};
+use super::against::Against;
+use super::delivery_label::delivery_label;
+use super::figures::Report;
+use super::scored::Scored;
 use crate::delivery::Protocol;
 use crate::diagnostic::Diagnostic;
 use crate::document;
-use crate::release::{Object, Release};
+use crate::release::{Object, Release, path_outside};
 use crate::reply::Reply;
 use crate::value::Json;
 use figures::{figures, plain_figures};
@@ -54,7 +57,7 @@ pub struct HtmlReport<'a> {
 }
 
 #[derive(Serialize)]
-struct Data<'a> {
+struct PageData<'a> {
     bases: u64,
     /// Those that were scored, in the order of a scenario's cells.
     languages: Vec<&'a String>,
@@ -78,8 +81,8 @@ impl<'a> HtmlReport<'a> {
         responses: &[PathBuf],
         others: &[Against],
     ) -> Result<Self, Diagnostic> {
-        let path = destination(release, name)?;
-        others.iter().try_for_each(|other| destination(&other.release, name).map(drop))?;
+        let path = path_outside(&release.folder, name)?;
+        others.iter().try_for_each(|other| path_outside(&other.release.folder, name).map(drop))?;
         let mut inputs = responses.iter().chain(others.iter().flat_map(|other| &other.responses));
         let is_input = inputs.any(|file| file.canonicalize().is_ok_and(|file| file == path));
         if is_input || !file::may_replace(&path) {
@@ -104,7 +107,7 @@ impl<'a> HtmlReport<'a> {
         let mut listing = self.grid.finish();
         let can_compare = report.runs.len() > 1 && report.runs.iter().all(|run| !run.void);
         listing.fails_alone.take_if(|_| !can_compare);
-        let data = Data {
+        let data = PageData {
             bases: report.runs.first().map_or(0, |run| run.independent_bases),
             languages: report
                 .runs
@@ -117,7 +120,7 @@ impl<'a> HtmlReport<'a> {
             result_type: manifest.result_type.as_ref(),
             reply: manifest.reply,
             protocol: manifest.protocol,
-            delivery: labels::delivery(manifest.protocol),
+            delivery: delivery_label(manifest.protocol),
             figures: figures(report).map_err(|error| failed(error.into()))?,
             listing,
         };
@@ -141,7 +144,7 @@ impl<'a> HtmlReport<'a> {
 }
 
 /// The data is most of the page, so it goes in after the template, which would copy it several times.
-fn with_data(frame: &str, data: Data) -> io::Result<String> {
+fn with_data(frame: &str, data: PageData) -> io::Result<String> {
     let (before, after) = frame.split_at(frame.find(DATA_ELEMENT).map_or(0, |at| at + DATA_ELEMENT.len()));
     let mut page = Vec::with_capacity(PAGE_BYTES);
     page.extend_from_slice(before.as_bytes());

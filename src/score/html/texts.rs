@@ -15,14 +15,14 @@ const SHORTEST_CLAUSE: usize = 28;
 const POSITION_BYTES: usize = 7;
 
 /// The limits on the page keep the number of texts far below the greatest of these.
-pub type Position = u32;
+pub type TextId = u32;
 
 #[derive(Default, Serialize)]
 #[serde(transparent)]
 pub struct Texts {
-    texts: Vec<Text>,
+    texts: Vec<StoredText>,
     #[serde(skip)]
-    positions: HashMap<u128, Position>,
+    positions: HashMap<u128, TextId>,
     /// By position.
     #[serde(skip)]
     hashes: Vec<u128>,
@@ -33,40 +33,42 @@ pub struct Texts {
 
 #[derive(Clone, Serialize)]
 #[serde(untagged)]
-enum Text {
+enum StoredText {
     Plain(Box<str>),
-    Joined(Box<[Position]>),
+    Joined(Box<[TextId]>),
     Gap { omitted: usize },
 }
 
 impl Texts {
-    pub fn add(&mut self, text: &str) -> Position {
+    pub fn add(&mut self, text: &str) -> TextId {
         self.once(hash_of(text), |texts| match text.chars().count().saturating_sub(2 * KEPT_AT_EACH_END) {
-            0 if text.len() <= LONGEST_UNSPLIT => Text::Plain(text.into()),
-            0 => Text::Joined(
+            0 if text.len() <= LONGEST_UNSPLIT => StoredText::Plain(text.into()),
+            0 => StoredText::Joined(
                 phrases(text)
-                    .map(|phrase| texts.once(hash_of(phrase), |_| Text::Plain(phrase.into())))
+                    .map(|phrase| texts.once(hash_of(phrase), |_| StoredText::Plain(phrase.into())))
                     .collect(),
             ),
             omitted => {
                 let start: String = text.chars().take(KEPT_AT_EACH_END).collect();
                 let end: String = text.chars().skip(KEPT_AT_EACH_END + omitted).collect();
                 // A gap is known by its length, which no hash of a text will equal.
-                let gap = texts.once(omitted as u128, |_| Text::Gap { omitted });
-                Text::Joined([texts.add(&start), gap, texts.add(&end)].into())
+                let gap = texts.once(omitted as u128, |_| StoredText::Gap { omitted });
+                StoredText::Joined([texts.add(&start), gap, texts.add(&end)].into())
             }
         })
     }
 
     /// Copies a text from another store, and gives its position in this one.
-    pub fn copy(&mut self, other: &Texts, position: Position) -> Position {
+    pub fn copy(&mut self, other: &Texts, position: TextId) -> TextId {
         self.once(other.hashes[position as usize], |texts| match &other.texts[position as usize] {
-            Text::Joined(parts) => Text::Joined(parts.iter().map(|&part| texts.copy(other, part)).collect()),
+            StoredText::Joined(parts) => {
+                StoredText::Joined(parts.iter().map(|&part| texts.copy(other, part)).collect())
+            }
             whole => whole.clone(),
         })
     }
 
-    fn once(&mut self, hash: u128, make: impl FnOnce(&mut Texts) -> Text) -> Position {
+    fn once(&mut self, hash: u128, make: impl FnOnce(&mut Texts) -> StoredText) -> TextId {
         if let Some(&position) = self.positions.get(&hash) {
             return position;
         }
@@ -77,19 +79,19 @@ impl Texts {
         position
     }
 
-    fn push(&mut self, text: Text) -> Position {
+    fn push(&mut self, text: StoredText) -> TextId {
         let escaped = |byte| match byte {
             b'"' | b'\\' | b'\n' => 2,
             b'<' | ..b' ' => 6,
             _ => 1,
         };
         self.bytes += 3 + match &text {
-            Text::Plain(text) => text.bytes().map(escaped).sum(),
-            Text::Joined(positions) => POSITION_BYTES * positions.len(),
-            Text::Gap { .. } => 3 * POSITION_BYTES,
+            StoredText::Plain(text) => text.bytes().map(escaped).sum(),
+            StoredText::Joined(positions) => POSITION_BYTES * positions.len(),
+            StoredText::Gap { .. } => 3 * POSITION_BYTES,
         };
         self.texts.push(text);
-        (self.texts.len() - 1) as Position
+        (self.texts.len() - 1) as TextId
     }
 }
 

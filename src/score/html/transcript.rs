@@ -2,12 +2,13 @@
 
 use serde::Serialize;
 
-use super::texts::{Position, Texts};
+use super::texts::{TextId, Texts};
 use crate::delivery::Solved;
 use crate::release::Row;
 use crate::reply::Wanted;
+use crate::score::episode::{FollowUp, ModelMessage, Referee, ToolResult};
 use crate::score::responses::Transcript;
-use crate::score::{Heard, Judgement, Referee, Said, ToolResult};
+use crate::score::verdict::Judgement;
 
 /// Past this, turns and calls are left out. The first wrong turn has as much again, and so have its reference calls.
 const ROOM_BYTES: usize = 256 << 10;
@@ -18,18 +19,18 @@ const LINE_ROOM: usize = 100;
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Line {
+pub enum TranscriptLine {
     /// The start of the turn with this number.
     Turn(u32),
-    User(Position),
+    User(TextId),
     /// Text that came with calls, and is not judged.
-    Comment(Position),
-    Call(Position),
-    Result(Position),
+    Comment(TextId),
+    Call(TextId),
+    Result(TextId),
     /// The result of a call that failed.
-    Refusal(Position),
+    Refusal(TextId),
     /// The text that ends a turn.
-    Reply(Position),
+    Reply(TextId),
     /// How many were left out here.
     MoreCalls(u32),
     MoreTurns(u32),
@@ -39,33 +40,36 @@ pub enum Line {
 
 /// The lines of an episode, and the reply that ends its first wrong turn.
 pub struct Replayed {
-    pub lines: Vec<Line>,
-    pub wrong_reply: Option<Said>,
+    pub lines: Vec<TranscriptLine>,
+    pub wrong_reply: Option<ModelMessage>,
 }
 
 /// Adds lines while there is room for them.
-struct Writer<'a> {
+struct LineWriter<'a> {
     texts: &'a mut Texts,
-    lines: Vec<Line>,
+    lines: Vec<TranscriptLine>,
     room: usize,
 }
 
-impl Line {
-    pub fn with_texts(self, mut moved: impl FnMut(Position) -> Position) -> Line {
+impl TranscriptLine {
+    pub fn with_texts(self, mut moved: impl FnMut(TextId) -> TextId) -> TranscriptLine {
         match self {
-            Line::User(text) => Line::User(moved(text)),
-            Line::Comment(text) => Line::Comment(moved(text)),
-            Line::Call(text) => Line::Call(moved(text)),
-            Line::Result(text) => Line::Result(moved(text)),
-            Line::Refusal(text) => Line::Refusal(moved(text)),
-            Line::Reply(text) => Line::Reply(moved(text)),
-            Line::Turn(_) | Line::MoreCalls(_) | Line::MoreTurns(_) | Line::Reference(_) => self,
+            TranscriptLine::User(text) => TranscriptLine::User(moved(text)),
+            TranscriptLine::Comment(text) => TranscriptLine::Comment(moved(text)),
+            TranscriptLine::Call(text) => TranscriptLine::Call(moved(text)),
+            TranscriptLine::Result(text) => TranscriptLine::Result(moved(text)),
+            TranscriptLine::Refusal(text) => TranscriptLine::Refusal(moved(text)),
+            TranscriptLine::Reply(text) => TranscriptLine::Reply(moved(text)),
+            TranscriptLine::Turn(_)
+            | TranscriptLine::MoreCalls(_)
+            | TranscriptLine::MoreTurns(_)
+            | TranscriptLine::Reference(_) => self,
         }
     }
 }
 
-impl Writer<'_> {
-    fn add(&mut self, line: fn(Position) -> Line, text: &str) {
+impl LineWriter<'_> {
+    fn add(&mut self, line: fn(TextId) -> TranscriptLine, text: &str) {
         self.room = self.room.saturating_sub(LINE_ROOM + text.len());
         self.lines.push(line(self.texts.add(text)));
     }
@@ -73,12 +77,12 @@ impl Writer<'_> {
     /// A call past the bound of its turn was never run, and has no result.
     fn add_call(&mut self, name: &str, arguments: &str, result: Option<&ToolResult>) {
         match self.lines.last_mut() {
-            Some(Line::MoreCalls(calls)) => *calls += 1,
-            _ if self.room == 0 => self.lines.push(Line::MoreCalls(1)),
+            Some(TranscriptLine::MoreCalls(calls)) => *calls += 1,
+            _ if self.room == 0 => self.lines.push(TranscriptLine::MoreCalls(1)),
             _ => {
-                self.add(Line::Call, &format!("{name}({arguments})"));
+                self.add(TranscriptLine::Call, &format!("{name}({arguments})"));
                 if let Some(ToolResult { text, is_error }) = result {
-                    self.add(if *is_error { Line::Refusal } else { Line::Result }, text);
+                    self.add(if *is_error { TranscriptLine::Refusal } else { TranscriptLine::Result }, text);
                 }
             }
         }
@@ -86,14 +90,14 @@ impl Writer<'_> {
 
     fn leave_out_turn(&mut self) {
         match self.lines.last_mut() {
-            Some(Line::MoreTurns(turns)) => *turns += 1,
-            _ => self.lines.push(Line::MoreTurns(1)),
+            Some(TranscriptLine::MoreTurns(turns)) => *turns += 1,
+            _ => self.lines.push(TranscriptLine::MoreTurns(1)),
         }
     }
 
-    fn add_calls(&mut self, said: &Said, results: &[ToolResult]) {
+    fn add_calls(&mut self, said: &ModelMessage, results: &[ToolResult]) {
         if self.room > 0 && !said.reply.text().trim().is_empty() {
-            self.add(Line::Comment, said.reply.text());
+            self.add(TranscriptLine::Comment, said.reply.text());
         }
         for (at, call) in said.calls.iter().enumerate() {
             self.add_call(&call.name, &call.arguments, results.get(at));
@@ -102,12 +106,12 @@ impl Writer<'_> {
 
     fn add_reference(&mut self, turn: usize, solved: &Solved, target: Option<&str>) {
         self.room = ROOM_BYTES;
-        self.lines.push(Line::Reference(turn as u32));
+        self.lines.push(TranscriptLine::Reference(turn as u32));
         for call in &solved.calls {
             let result = ToolResult { text: call.result.clone(), is_error: false };
             self.add_call(&call.name, &call.arguments, Some(&result));
         }
-        self.add(Line::Reply, target.unwrap_or(&solved.reply));
+        self.add(TranscriptLine::Reply, target.unwrap_or(&solved.reply));
     }
 }
 
@@ -122,8 +126,8 @@ pub fn replayed(
 ) -> Replayed {
     let wrong_turn = judgement.play.as_ref().and_then(|play| play.turn);
     let mut referee = unstarted.clone();
-    let mut messages = transcript.said.iter().map(Said::read).peekable();
-    let mut writer = Writer { texts, lines: Vec::new(), room: ROOM_BYTES };
+    let mut messages = transcript.said.iter().map(ModelMessage::read).peekable();
+    let mut writer = LineWriter { texts, lines: Vec::new(), room: ROOM_BYTES };
     let mut wrong_reply = None;
     let solution = unstarted.solution();
     for ((user, solved), number) in row.turns.iter().flatten().zip(solution).zip(1..) {
@@ -134,22 +138,22 @@ pub fn replayed(
         let room_of_others = is_wrong.then(|| std::mem::replace(&mut writer.room, ROOM_BYTES));
         let is_shown = writer.room > 0;
         if is_shown {
-            writer.lines.push(Line::Turn(number as u32));
-            writer.add(Line::User, user);
+            writer.lines.push(TranscriptLine::Turn(number as u32));
+            writer.add(TranscriptLine::User, user);
         } else {
             writer.leave_out_turn();
         }
         for said in messages.by_ref() {
             // The form of the last reply bears only on the verdict, which is known.
-            let heard = referee.hear(&said, Wanted::Json);
-            match heard {
-                Heard::Results(results) if is_shown => writer.add_calls(&said, &results),
-                Heard::Results(_) => {}
+            let follow_up = referee.take_message(&said, Wanted::Json);
+            match follow_up {
+                FollowUp::Results(results) if is_shown => writer.add_calls(&said, &results),
+                FollowUp::Results(_) => {}
                 _ => {
                     match has_tools && !said.calls.is_empty() {
                         true if is_shown => writer.add_calls(&said, &[]),
                         false if is_wrong => wrong_reply = Some(said),
-                        false if is_shown => writer.add(Line::Reply, said.reply.text()),
+                        false if is_shown => writer.add(TranscriptLine::Reply, said.reply.text()),
                         _ => {}
                     }
                     break;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::missing::{cause, label, optional_label};
-use super::{Reply, Response, RunName, Visit};
+use super::response::{ModelReply, Response, RunName, Visit};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::input::completion;
 use crate::input::records::Record;
@@ -31,7 +31,7 @@ pub fn read(
         let json = Json::Object(fields);
         let response =
             response(&json, line, had_lone_surrogate).map_err(|problem| problem.on_line(path, line))?;
-        if name.is_none() && !matches!(response.reply, Reply::Failed(_)) {
+        if name.is_none() && !matches!(response.reply, ModelReply::Failed(_)) {
             name = Some(RunName {
                 model: optional_label(json["response"]["body"].get("model").cloned()),
                 run: None,
@@ -59,7 +59,7 @@ fn response(json: &Json, line: u64, was_mended: bool) -> Result<Response, Diagno
                 .hint("each has `custom_id`, and `response` or `error`"));
         }
     };
-    let failed = |cause: String| Ok(Response::new(id.clone(), line, Reply::Failed(cause), None));
+    let failed = |cause: String| Ok(Response::new(id.clone(), line, ModelReply::Failed(cause), None));
     let body = &answer["body"];
     if has_error {
         return failed(message(&json["error"]));
@@ -68,7 +68,9 @@ fn response(json: &Json, line: u64, was_mended: bool) -> Result<Response, Diagno
         return failed(format!("HTTP {status}: {}", message(body.get("error").unwrap_or(body))));
     }
     match completion::read(body) {
-        Ok(said) => Ok(Response::new(id, line, Reply::of_text(said.text, was_mended), said.finish_reason)),
+        Ok(said) => {
+            Ok(Response::new(id, line, ModelReply::of_text(said.text, was_mended), said.finish_reason))
+        }
         Err(unanswered) => failed(unanswered.to_string()),
     }
 }

@@ -9,8 +9,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use zip::{CompressionMethod, ZipArchive};
 
-use super::logs::{Call, Log, PackedText, PromptHash, from_another_task};
-use super::{Reply, python_json};
+use super::harness_log::{Log, LoggedCall, PackedText, PromptHash, from_another_task};
+use super::python_json;
+use super::response::ModelReply;
 use crate::diagnostic::{Diagnostic, shorten};
 use crate::limits::RECORD_BYTES;
 use crate::value::Json;
@@ -192,12 +193,12 @@ fn cause(message: &str) -> String {
     }
 }
 
-fn call(Sample { id, epoch, input, store, output, logged_reason, error }: Sample) -> Call {
+fn call(Sample { id, epoch, input, store, output, logged_reason, error }: Sample) -> LoggedCall {
     let failure = store.scenc_failure.or(error.map(|error| cause(&error.message)));
     let reply = match (store.scenc_reply.flatten(), failure) {
-        (Some(text), _) => Reply::Text(text),
-        (None, Some(failure)) => Reply::Failed(failure),
-        (None, None) => Reply::Failed("the sample ended before its reply came".into()),
+        (Some(text), _) => ModelReply::Text(text),
+        (None, Some(failure)) => ModelReply::Failed(failure),
+        (None, None) => ModelReply::Failed("the sample ended before its reply came".into()),
     };
     let stop_reason = output.and_then(|output| output.choices.into_iter().next()?.stop_reason);
     let stored_reason = store.scenc_call["finish_reason"].as_str().map(Into::into);
@@ -206,5 +207,5 @@ fn call(Sample { id, epoch, input, store, output, logged_reason, error }: Sample
         _ => reason,
     });
     let id = id.as_str().map_or_else(|| id.to_string(), str::to_string);
-    Call { id, epoch, line: 1, prompt: input, reply, finish_reason, messages: store.scenc_messages }
+    LoggedCall { id, epoch, line: 1, prompt: input, reply, finish_reason, messages: store.scenc_messages }
 }

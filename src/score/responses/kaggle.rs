@@ -4,8 +4,9 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::logs::{Call, Log, PromptHash, from_another_task};
-use super::{Reply, python_json};
+use super::harness_log::{Log, LoggedCall, PromptHash, from_another_task};
+use super::python_json;
+use super::response::ModelReply;
 use crate::diagnostic::{Diagnostic, shorten};
 use crate::value::Json;
 
@@ -45,7 +46,7 @@ struct Part {
 
 pub fn read(path: &Path) -> Result<Log, Diagnostic> {
     let run: Run = python_json::read(path)?;
-    let calls: Vec<Call> = run.subruns.iter().filter_map(call).collect();
+    let calls: Vec<LoggedCall> = run.subruns.iter().filter_map(call).collect();
     let is_whole = !calls.is_empty() && calls.len() == run.subruns.len();
     // A void score ends the run in an error too, but after every row.
     let flaw = (!is_whole).then(|| match run.error_message.lines().next_back() {
@@ -56,16 +57,16 @@ pub fn read(path: &Path) -> Result<Log, Diagnostic> {
     Ok(Log { model: run.model_version["slug"].as_str().map(Into::into), calls, flaw })
 }
 
-fn call(row: &Run) -> Option<Call> {
+fn call(row: &Run) -> Option<LoggedCall> {
     let result = &row.results[0]["dictResult"];
     let reply = match (result["error"].as_str(), result["response"].as_str()) {
-        (Some(error), _) => Reply::Failed(error.into()),
-        (None, text) => Reply::Text(text?.into()),
+        (Some(error), _) => ModelReply::Failed(error.into()),
+        (None, text) => ModelReply::Text(text?.into()),
     };
     let first_message = || row.conversations.first()?.requests.first()?.contents.first()?.parts.first()?.text;
     let id = result["id"].as_str()?.into();
     let finish_reason = result["finish_reason"].as_str().map(Into::into);
     // With a system message or worked examples, the first message is not the row's prompt.
     let prompt = result["prompt"].as_str().map(|text| text.to_string().into()).or_else(first_message);
-    Some(Call { id, epoch: 1, line: 1, prompt, reply, finish_reason, messages: None })
+    Some(LoggedCall { id, epoch: 1, line: 1, prompt, reply, finish_reason, messages: None })
 }

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::logs::{Call, Log, from_another_task};
-use super::{Reply, python_json};
+use super::harness_log::{Log, LoggedCall, from_another_task};
+use super::python_json;
+use super::response::ModelReply;
 use crate::diagnostic::Diagnostic;
 use crate::input::records::Records;
 use crate::value::Json;
@@ -30,13 +31,13 @@ pub fn read(path: &Path) -> Result<Log, Diagnostic> {
         let details = &doc["scenc_call"];
         calls.extend(replies.into_iter().zip(1..).map(|(text, epoch)| {
             let reply = match text.strip_prefix(FAILED_CALL) {
-                Some(reason) => Reply::Failed(reason.into()),
-                None if details.is_null() && is_printed_parts(text) => Reply::Failed(
+                Some(reason) => ModelReply::Failed(reason.into()),
+                None if details.is_null() && is_printed_parts(text) => ModelReply::Failed(
                     "the task garbled a reply that came in parts; export it again, and run that".into(),
                 ),
-                None => Reply::of_text(text.into(), record.had_lone_surrogate),
+                None => ModelReply::of_text(text.into(), record.had_lone_surrogate),
             };
-            Call {
+            LoggedCall {
                 id: id.into(),
                 epoch,
                 line,

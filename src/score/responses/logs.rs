@@ -1,18 +1,15 @@
 //! Finds the logs of harnesses, and holds what they say against the release.
 
 use std::fs;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use flate2::Compression;
-use flate2::bufread::{DeflateDecoder, DeflateEncoder};
 use foldhash::HashMap;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+use xxhash_rust::xxh3::xxh3_128;
 
-use super::{
-    Reply, Response, RunName, Transcript, Visit, inspect, kaggle, lm_eval, no_episode, no_single_reply,
-};
-use crate::delivery::Delivery;
+use super::harness_log::{Log, LoggedCall, PromptHash};
+use super::response::{RunName, Visit};
+use super::{inspect, kaggle, lm_eval};
 use crate::diagnostic::{Diagnostic, Result, count, listed, shorten};
 use crate::input::open_decoded;
 use crate::release::Release;
@@ -26,74 +23,6 @@ pub enum Harness {
     InspectJson,
     LmEval,
     Kaggle,
-}
-
-/// What one run of a harness left behind.
-pub struct Log {
-    pub model: Option<String>,
-    pub calls: Vec<Call>,
-    /// Why it cannot be scored, even if it is a log of this release.
-    pub flaw: Option<Diagnostic>,
-}
-
-pub struct Call {
-    pub id: String,
-    /// Counts from 1, where the harness asks each row several times.
-    pub epoch: u64,
-    pub line: u64,
-    pub prompt: Option<PromptHash>,
-    pub reply: Reply,
-    pub finish_reason: Option<String>,
-    /// An episode's transcript, as JSON text.
-    pub messages: Option<PackedText>,
-}
-
-/// A whole log is held in memory, and transcripts shrink to a fraction.
-#[derive(serde::Deserialize)]
-#[serde(try_from = "String")]
-pub struct PackedText(Box<[u8]>);
-
-impl TryFrom<String> for PackedText {
-    type Error = io::Error;
-
-    fn try_from(text: String) -> io::Result<Self> {
-        let mut packed = Vec::new();
-        DeflateEncoder::new(text.as_bytes(), Compression::fast()).read_to_end(&mut packed)?;
-        Ok(PackedText(packed.into()))
-    }
-}
-
-impl PackedText {
-    fn unpacked(&self) -> Result<String, Diagnostic> {
-        io::read_to_string(DeflateDecoder::new(&*self.0))
-            .map_err(|error| Diagnostic::new(format!("cannot unpack a transcript: {error}")))
-    }
-}
-
-impl Call {
-    fn into_response(self, deliver: Delivery) -> Result<Response, Diagnostic> {
-        let Call { id, line, reply, finish_reason, messages, .. } = self;
-        let mut response = Response::new(id, line, reply, finish_reason);
-        let messages = messages.as_ref().map(PackedText::unpacked).transpose()?;
-        match Transcript::read(messages.into(), false)? {
-            _ if matches!(response.reply, Reply::Failed(_)) => {}
-            Some(transcript) if deliver.is_conversation() => response.set_episode(transcript),
-            Some(_) => return Err(no_single_reply(&response.id)),
-            None if deliver.is_conversation() => return Err(no_episode(&response.id, deliver)),
-            None => {}
-        }
-        Ok(response)
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, serde::Deserialize)]
-#[serde(from = "String")]
-pub struct PromptHash(u64);
-
-impl From<String> for PromptHash {
-    fn from(prompt: String) -> Self {
-        PromptHash(xxh3_64(prompt.as_bytes()))
-    }
 }
 
 impl Harness {
@@ -142,24 +71,18 @@ fn start_of(path: &Path) -> String {
     String::from_utf8_lossy(&start).into()
 }
 
-/// For a log in which the task that `scenc export` writes has left no record.
-pub fn from_another_task(target: &str) -> Diagnostic {
-    Diagnostic::new("this log is not from a task that scenc exported, so it may not hold the raw replies")
-        .hint(format!("run the task that `scenc export RELEASE --to {target}` writes"))
-}
-
 /// The prompt of each row, by the hash of its id.
-struct Prompts(HashMap<u128, PromptHash>);
+struct PromptHashes(HashMap<u128, PromptHash>);
 
-impl Prompts {
-    fn of(release: &Release) -> Result<Prompts> {
+impl PromptHashes {
+    fn of(release: &Release) -> Result<PromptHashes> {
         let entries =
             release.rows()?.map(|row| row.map(|row| (xxh3_128(row.id.as_bytes()), row.prompt.into())));
-        entries.collect::<Result<_>>().map(Prompts)
+        entries.collect::<Result<_>>().map(PromptHashes)
     }
 
     /// Releases of one suite share ids, so an id alone does not show that a reply is to this row.
-    fn mismatch(&self, call: &Call) -> Option<String> {
+    fn mismatch(&self, call: &LoggedCall) -> Option<String> {
         let id = || shorten(&call.id, 120);
         match self.0.get(&xxh3_128(call.id.as_bytes())) {
             None => Some(format!("the release has no row `{}`", id())),
@@ -181,13 +104,13 @@ impl Prompts {
 
 pub fn read_file(release: &Release, harness: Harness, path: &Path, visit: Visit) -> Result<()> {
     let log = harness.read(path)?;
-    Prompts::of(release)?.check(&log, path)?;
+    PromptHashes::of(release)?.check(&log, path)?;
     hand_over(release, path, log, None, visit)
 }
 
 /// Each log is a run. A folder may be shared with other tasks, whose logs are passed over.
 pub fn read_folder(release: &Release, folder: &Path, visit: Visit) -> Result<()> {
-    let (mut found, prompts) = (Vec::new(), Prompts::of(release)?);
+    let (mut found, prompts) = (Vec::new(), PromptHashes::of(release)?);
     find(folder, FOLDER_DEPTH, &mut found)?;
     let (mut logs, mut others) = (Vec::new(), Vec::new());
     for (path, harness) in found {

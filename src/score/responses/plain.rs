@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use super::batch;
 use super::missing::{cause, is_missing, label, optional_label};
-use super::{Reply, Response, RunName, Transcript, Visit, batch, no_episode, no_single_reply};
+use super::response::{ModelReply, Response, RunName, Visit, no_episode, no_single_reply};
+use super::transcript::Transcript;
 use crate::delivery::{Delivery, Protocol};
 use crate::diagnostic::{Diagnostic, Result, count, listed, shorten};
 use crate::input::records::{Record, Records, plain_name};
-use crate::score::labels;
+use crate::score::delivery_label::delivery_label;
 use crate::value::Json;
 
 /// Gives the file's warnings.
@@ -36,7 +38,7 @@ pub fn read(path: &Path, protocol: Protocol, visit: Visit) -> Result<Vec<Diagnos
         let (name, response) =
             response(record, is_table, protocol).map_err(|problem| problem.on_line(path, line))?;
         // A table cannot tell an empty reply from a lost one, unless it says how the reply ended.
-        let is_empty = matches!(&response.reply, Reply::Text(text) if is_missing(text));
+        let is_empty = matches!(&response.reply, ModelReply::Text(text) if is_missing(text));
         if is_table && is_empty && !protocol.deliver.is_conversation() && response.finish_reason.is_none() {
             empty_cells += 1;
             first_empty.get_or_insert(line);
@@ -116,7 +118,7 @@ impl Fields {
             _ => None,
         };
         let Some(played) = played.filter(|played| *played != wanted) else { return Ok(()) };
-        let (played, wanted) = (labels::delivery(played), labels::delivery(wanted));
+        let (played, wanted) = (delivery_label(played), delivery_label(wanted));
         let problem = format!(
             "`{}` was delivered as `{played}`, and this release is delivered as `{wanted}`",
             shorten(id, 120)
@@ -153,7 +155,7 @@ fn response(record: Record, is_table: bool, protocol: Protocol) -> Result<(RunNa
     let error =
         if !is_answered && error.as_ref().is_some_and(Json::is_object) { label(error) } else { cause(error) };
     let read = match error {
-        Some(error) => Some((Reply::Failed(error), None)),
+        Some(error) => Some((ModelReply::Failed(error), None)),
         None if is_conversation => episode(&id, text, messages, was_mended, protocol.deliver)?,
         None => single_reply(&id, text, messages, was_mended)?,
     };
@@ -171,14 +173,14 @@ fn response(record: Record, is_table: bool, protocol: Protocol) -> Result<(RunNa
 }
 
 /// What a record holds of the model's, or `None` if it lacks the key for that.
-type Read = Result<Option<(Reply, Option<Transcript>)>, Diagnostic>;
+type ReadReply = Result<Option<(ModelReply, Option<Transcript>)>, Diagnostic>;
 
-fn single_reply(id: &str, text: Option<Json>, messages: Option<Json>, was_mended: bool) -> Read {
+fn single_reply(id: &str, text: Option<Json>, messages: Option<Json>, was_mended: bool) -> ReadReply {
     // Beside a single reply, that key may hold anything.
     let transcript = messages.and_then(|messages| Transcript::read(messages, was_mended).ok()?);
     let reply = match text {
-        Some(Json::String(text)) => Reply::of_text(text, was_mended),
-        Some(Json::Null) => Reply::Failed("the response is null".into()),
+        Some(Json::String(text)) => ModelReply::of_text(text, was_mended),
+        Some(Json::Null) => ModelReply::Failed("the response is null".into()),
         Some(_) => {
             let message = format!("the response to `{}` is not text", shorten(id, 120));
             return Err(
@@ -198,10 +200,10 @@ fn episode(
     messages: Option<Json>,
     was_mended: bool,
     deliver: Delivery,
-) -> Read {
+) -> ReadReply {
     let has_messages = messages.is_some();
     if let Some(transcript) = Transcript::read(messages.unwrap_or_default(), was_mended)? {
-        return Ok(Some((Reply::Text(String::new()), Some(transcript))));
+        return Ok(Some((ModelReply::Text(String::new()), Some(transcript))));
     }
     match text {
         None if !has_messages => return Ok(None),
@@ -209,5 +211,5 @@ fn episode(
         Some(Json::String(cell)) if has_messages && is_missing(&cell) => {}
         Some(_) => return Err(no_episode(id, deliver)),
     }
-    Ok(Some((Reply::Failed("the episode is null".into()), None)))
+    Ok(Some((ModelReply::Failed("the episode is null".into()), None)))
 }

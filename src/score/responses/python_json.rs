@@ -10,7 +10,7 @@ use crate::input::open_decoded;
 
 /// Keeps only what `T` names, so that a log of any size is read in the memory of its replies.
 pub fn parse<T: DeserializeOwned>(input: impl Read) -> Result<T, serde_json::Error> {
-    serde_json::from_reader(BufReader::new(Finite { input, at: At::Outside }))
+    serde_json::from_reader(BufReader::new(Finite { input, state: ScanState::Outside }))
 }
 
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Diagnostic> {
@@ -28,11 +28,11 @@ pub fn unreadable(error: &serde_json::Error) -> Diagnostic {
 /// Reads `NaN` and `Infinity` as 0 and spaces. No number in a log bears on a verdict.
 struct Finite<R> {
     input: R,
-    at: At,
+    state: ScanState,
 }
 
 #[derive(Clone, Copy)]
-enum At {
+enum ScanState {
     Outside,
     Constant,
     String,
@@ -43,13 +43,15 @@ impl<R: Read> Read for Finite<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.input.read(buffer)?;
         for byte in &mut buffer[..length] {
-            (self.at, *byte) = match (self.at, *byte) {
-                (At::String, b'\\') => (At::Escape, b'\\'),
-                (At::String, b'"') => (At::Outside, b'"'),
-                (At::String | At::Escape, other) | (_, other @ b'"') => (At::String, other),
-                (At::Constant, letter) if letter.is_ascii_alphabetic() => (At::Constant, b' '),
-                (_, b'N' | b'I') => (At::Constant, b'0'),
-                (_, other) => (At::Outside, other),
+            (self.state, *byte) = match (self.state, *byte) {
+                (ScanState::String, b'\\') => (ScanState::Escape, b'\\'),
+                (ScanState::String, b'"') => (ScanState::Outside, b'"'),
+                (ScanState::String | ScanState::Escape, other) | (_, other @ b'"') => {
+                    (ScanState::String, other)
+                }
+                (ScanState::Constant, letter) if letter.is_ascii_alphabetic() => (ScanState::Constant, b' '),
+                (_, b'N' | b'I') => (ScanState::Constant, b'0'),
+                (_, other) => (ScanState::Outside, other),
             };
         }
         Ok(length)

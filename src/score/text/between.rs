@@ -1,6 +1,6 @@
 //! The tables that take several runs.
 
-use super::{LABEL_CHARACTERS, VOID};
+use super::cells::{LABEL_CHARACTERS, VOID};
 use crate::diagnostic::shorten;
 use crate::score::figures::{Comparison, DeliveryComparison, Repeats};
 use crate::table::aligned;

@@ -1,6 +1,6 @@
 //! How often the intervals hold the truth. `cargo test --lib coverage -- --nocapture` prints the figures.
 
-use super::{Base, Bounds, Sample};
+use super::{BaseResult, IntervalEnds, Sample};
 use crate::random::Seed;
 
 const BASES: [u64; 9] = [5, 8, 12, 20, 30, 100, 300, 1_000, 5_000];
@@ -8,7 +8,7 @@ const TRIALS: u64 = 2_000;
 const PROMISED: f64 = 0.93;
 
 /// Results that a base can have, each with its chance.
-type Population = Vec<(Base, f64)>;
+type Population = Vec<(BaseResult, f64)>;
 
 /// Across the whole range, and closely where only a few failures or passes are expected.
 fn rates(bases: u64) -> Vec<f64> {
@@ -18,7 +18,7 @@ fn rates(bases: u64) -> Vec<f64> {
 }
 
 fn alike(rows: i64, rate: f64) -> Population {
-    vec![(Base { score: rows, rows }, rate), (Base { score: 0, rows }, 1.0 - rate)]
+    vec![(BaseResult { score: rows, rows }, rate), (BaseResult { score: 0, rows }, 1.0 - rate)]
 }
 
 fn independent(rows: i64, rate: f64) -> Population {
@@ -26,7 +26,7 @@ fn independent(rows: i64, rate: f64) -> Population {
         let ways: f64 = (0..score).map(|drawn| (rows - drawn) as f64 / (drawn + 1) as f64).product();
         ways * rate.powi(score as i32) * (1.0 - rate).powi((rows - score) as i32)
     };
-    (0..=rows).map(|score| (Base { score, rows }, chance(score))).collect()
+    (0..=rows).map(|score| (BaseResult { score, rows }, chance(score))).collect()
 }
 
 fn mixed(share: f64, one: Population, other: Population) -> Population {
@@ -38,10 +38,10 @@ fn mixed(share: f64, one: Population, other: Population) -> Population {
 
 /// Two runs that do independently on each base.
 fn difference(one: &Population, other: &Population) -> Population {
-    let pair = |(a, chance): (Base, f64)| {
-        other
-            .iter()
-            .map(move |(b, other_chance)| (Base { score: a.score - b.score, ..a }, chance * other_chance))
+    let pair = |(a, chance): (BaseResult, f64)| {
+        other.iter().map(move |(b, other_chance)| {
+            (BaseResult { score: a.score - b.score, ..a }, chance * other_chance)
+        })
     };
     one.iter().copied().flat_map(pair).collect()
 }
@@ -102,18 +102,22 @@ fn binomial(count: u64, chance: f64, mut quantile: f64) -> u64 {
     below
 }
 
-fn check_coverage(name: &str, population: impl Fn(f64) -> Population, bounds: impl Fn(&Sample) -> Bounds) {
+fn check_coverage(
+    name: &str,
+    population: impl Fn(f64) -> Population,
+    bounds: impl Fn(&Sample) -> IntervalEnds,
+) {
     let mut lowest = 1.0_f64;
     for (bases, rate) in
         BASES.into_iter().flat_map(|bases| rates(bases).into_iter().map(move |rate| (bases, rate)))
     {
         let population = population(rate);
-        let mean = |part: fn(&Base) -> i64| {
+        let mean = |part: fn(&BaseResult) -> i64| {
             population.iter().map(|(base, chance)| part(base) as f64 * chance).sum::<f64>()
         };
         let truth = mean(|base| base.score) / mean(|base| base.rows);
         let coverage = share_of_trials(&population, bases, |sample| {
-            let Bounds { low, high } = bounds(sample);
+            let IntervalEnds { low, high } = bounds(sample);
             (low - 1e-12..=high + 1e-12).contains(&truth)
         });
         assert!(coverage >= PROMISED, "{name}: {coverage} with {bases} bases at {rate}");
@@ -149,7 +153,7 @@ fn equal_runs_are_seldom_called_different() {
     for bases in BASES {
         for run in [alike(3, 0.5), alike(3, 0.9), independent(3, 0.5), independent(3, 0.9)] {
             let alarms = share_of_trials(&difference(&run, &run), bases, |sample| {
-                let (Bounds { low, high }, p) = sample.difference_bounds();
+                let (IntervalEnds { low, high }, p) = sample.difference_bounds();
                 assert!(if p < 0.05 { low >= 0.0 || high <= 0.0 } else { low <= 0.0 && high >= 0.0 });
                 p < 0.05
             });
@@ -162,7 +166,7 @@ fn equal_runs_are_seldom_called_different() {
 fn one_more_pass_never_lowers_a_bound() {
     let bounds = |scores: &[i64]| {
         let mut sample = Sample::default();
-        scores.iter().for_each(|&score| sample.add(Base { score, rows: 3 }));
+        scores.iter().for_each(|&score| sample.add(BaseResult { score, rows: 3 }));
         sample.rate_bounds()
     };
     let mut random = Seed::new(0, "order").stream(0);

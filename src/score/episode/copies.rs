@@ -2,8 +2,7 @@
 
 use serde_json::json;
 
-use super::said::calls_in;
-use super::{Said, SaidCall};
+use super::message::{ModelCall, ModelMessage, calls_in};
 use crate::check::is_tool_name;
 use crate::diagnostic::shorten;
 use crate::input::completion::reasoning_of;
@@ -21,7 +20,7 @@ const LONGEST_ID: usize = 16 << 10;
 /// Servers refuse an empty message in a history.
 const NO_REPLY: &str = "(no reply)";
 
-pub struct Echo {
+pub struct MessageCopies {
     pub stored: Json,
     pub sent: Json,
     /// Of each call that is kept.
@@ -29,7 +28,7 @@ pub struct Echo {
 }
 
 /// Keeps the first `kept_calls` calls. `number` is that of the message, and names the calls that lack an id.
-pub fn echo(message: &Json, said: &Said, kept_calls: usize, number: usize) -> Echo {
+pub fn copies_of(message: &Json, said: &ModelMessage, kept_calls: usize, number: usize) -> MessageCopies {
     let has_calls = kept_calls > 0 && !said.calls.is_empty();
     let text = &*shorten(said.reply.text(), if has_calls { UNJUDGED_CHARACTERS } else { usize::MAX });
     let mut stored = json!({"role": "assistant", "content": text});
@@ -37,17 +36,18 @@ pub fn echo(message: &Json, said: &Said, kept_calls: usize, number: usize) -> Ec
     if let Some(reasoning) = reasoning_of(message) {
         stored["reasoning"] = shorten(&reasoning, UNJUDGED_CHARACTERS).into();
     }
-    let calls: Vec<(&Json, &SaidCall)> = calls_in(message).iter().zip(&said.calls).take(kept_calls).collect();
+    let calls: Vec<(&Json, &ModelCall)> =
+        calls_in(message).iter().zip(&said.calls).take(kept_calls).collect();
     if !has_calls {
         let mut sent =
             json!({"role": "assistant", "content": if text.trim().is_empty() { NO_REPLY } else { text }});
         copy(message, &SENT_BACK, &mut sent);
-        return Echo { stored, sent, ids: Vec::new() };
+        return MessageCopies { stored, sent, ids: Vec::new() };
     }
     let mut ids: Vec<String> = Vec::new();
     let mut stored_calls = Vec::new();
     let mut sent_calls = Vec::new();
-    for (original, SaidCall { name, arguments }) in calls {
+    for (original, ModelCall { name, arguments }) in calls {
         let given = original["id"].as_str().filter(|id| (1..=LONGEST_ID).contains(&id.len()));
         let given = given.filter(|id| ids.iter().all(|earlier| earlier != id));
         // Mistral takes only nine letters and digits.
@@ -71,7 +71,7 @@ pub fn echo(message: &Json, said: &Said, kept_calls: usize, number: usize) -> Ec
     let content = Some(text).filter(|text| !text.trim().is_empty());
     let mut sent = json!({"role": "assistant", "content": content, "tool_calls": sent_calls});
     copy(message, &SENT_BACK, &mut sent);
-    Echo { stored, sent, ids }
+    MessageCopies { stored, sent, ids }
 }
 
 fn call(id: &str, name: &str, arguments: &str) -> Json {

@@ -8,7 +8,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::companions::GIT;
-use super::sha256;
+use super::digest::sha256;
 
 const ATTEMPTS: usize = 20;
 
@@ -19,15 +19,15 @@ pub const OLD: &str = "old";
 /// The files that were taken out of a target that stays where it is.
 pub const REPLACED: &str = "replaced";
 
-pub struct Holder {
+pub struct StagingFolder {
     pub path: PathBuf,
     target: PathBuf,
     _lock: File,
 }
 
-impl Holder {
+impl StagingFolder {
     /// `target` is absolute.
-    pub fn beside(target: &Path) -> io::Result<Holder> {
+    pub fn beside(target: &Path) -> io::Result<StagingFolder> {
         let parent = target.parent().filter(|_| target.file_name().is_some());
         let parent = parent.ok_or(io::ErrorKind::InvalidInput)?;
         fs::create_dir_all(parent)?;
@@ -38,7 +38,7 @@ impl Holder {
             // Another run may take a new holder for an abandoned one, until it is locked.
             match lock(&path) {
                 Ok(Some(lock)) if path.join("lock").exists() => {
-                    let holder = Holder { path, target: target.into(), _lock: lock };
+                    let holder = StagingFolder { path, target: target.into(), _lock: lock };
                     return fs::create_dir(holder.path.join(NEW)).map(|()| holder);
                 }
                 Err(error) if error.kind() != io::ErrorKind::NotFound => {
@@ -52,7 +52,7 @@ impl Holder {
     }
 }
 
-impl Drop for Holder {
+impl Drop for StagingFolder {
     fn drop(&mut self) {
         clear(&self.path, &self.target);
     }

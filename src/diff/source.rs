@@ -11,7 +11,7 @@ use crate::limits::JSON_DEPTH;
 use crate::release::{CASES, Release, Row, Rows};
 use crate::value::{Json, parse_json};
 
-pub struct Side {
+pub struct RowSource {
     release: Option<Release>,
     rows: Rows,
     /// Only those of a conversation are needed.
@@ -21,15 +21,15 @@ pub struct Side {
     replies: Option<Box<str>>,
 }
 
-impl Side {
-    pub fn open(path: &Path) -> Result<Side> {
+impl RowSource {
+    pub fn open(path: &Path) -> Result<RowSource> {
         let release = (!path.is_file()).then(|| Release::open(path)).transpose()?;
         let rows = release.as_ref().map_or_else(|| Rows::open(path), Release::numbered_rows)?;
         let conversation =
             release.as_ref().filter(|release| release.manifest.protocol.deliver.is_conversation());
         let cases =
             conversation.map(|release| Records::open(&release.path(CASES)?, "pair_id")).transpose()?;
-        Ok(Side { release, rows, cases, pair_id: String::new(), replies: None })
+        Ok(RowSource { release, rows, cases, pair_id: String::new(), replies: None })
     }
 
     /// With the replies of its turns as JSON, where they are known.
@@ -45,7 +45,7 @@ impl Side {
     }
 
     /// A line for each setting and each tool that differs. A bare file has neither.
-    pub fn changes_of_delivery(&self, new: &Side) -> Vec<String> {
+    pub fn changes_of_delivery(&self, new: &RowSource) -> Vec<String> {
         let (Some(old), Some(new)) = (&self.release, &new.release) else { return Vec::new() };
         let [before, after] = [old, new].map(|release| json!(release.manifest.protocol));
         let settings = before.as_object().into_iter().flatten().filter(|(key, value)| after[key] != **value);

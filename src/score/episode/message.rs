@@ -2,38 +2,38 @@
 
 use crate::diagnostic::shorten;
 use crate::input::completion::text_of;
-use crate::score::Reply;
+use crate::score::responses::ModelReply;
 use crate::value::Json;
 
 /// No tool has a longer name, so the rest can be dropped.
 const NAME_CHARACTERS: usize = 200;
 
-pub struct Said {
-    pub reply: Reply,
-    pub calls: Vec<SaidCall>,
+pub struct ModelMessage {
+    pub reply: ModelReply,
+    pub calls: Vec<ModelCall>,
     pub finish_reason: Option<String>,
 }
 
-pub struct SaidCall {
+pub struct ModelCall {
     pub name: String,
     /// The text as it was sent, which need not be JSON.
     pub arguments: String,
 }
 
-impl Said {
+impl ModelMessage {
     /// `message` is an assistant message of the chat completions API, or just its text.
-    pub fn read(message: &Json) -> Said {
+    pub fn read(message: &Json) -> ModelMessage {
         let content = if message.is_object() { &message["content"] } else { message };
-        Said {
-            reply: Reply::of_text(text_of(content), message["ill_formed"] == true),
-            calls: calls_in(message).iter().map(SaidCall::read).collect(),
+        ModelMessage {
+            reply: ModelReply::of_text(text_of(content), message["ill_formed"] == true),
+            calls: calls_in(message).iter().map(ModelCall::read).collect(),
             finish_reason: message["finish_reason"].as_str().map(String::from),
         }
     }
 }
 
-impl SaidCall {
-    fn read(call: &Json) -> SaidCall {
+impl ModelCall {
+    fn read(call: &Json) -> ModelCall {
         let function = &call["function"];
         let arguments = match &function["arguments"] {
             Json::String(text) => text.clone(),
@@ -41,7 +41,7 @@ impl SaidCall {
             // Some servers send the object itself.
             other => other.to_string(),
         };
-        SaidCall { name: shorten(function["name"].as_str().unwrap_or_default(), NAME_CHARACTERS), arguments }
+        ModelCall { name: shorten(function["name"].as_str().unwrap_or_default(), NAME_CHARACTERS), arguments }
     }
 }
 

@@ -1,0 +1,77 @@
+//! The reference solution of a conversation, as a line of `cases.jsonl` holds it.
+
+use super::case::add_member;
+use crate::check::{Contract, Scenario};
+use crate::delivery::{Call, Delivery, Protocol, TurnKind, is_idle, solve};
+use crate::diagnostic::Result;
+use crate::reply::Reply;
+use crate::value::Json;
+use crate::value::json::{write_each, write_string};
+
+/// What a conversation adds to a line of `cases.jsonl`.
+#[derive(Default)]
+pub struct Solution {
+    /// As JSON. A single prompt has none.
+    pub turns: Option<String>,
+    pub is_idle: bool,
+}
+
+/// The same, as a line gives it.
+pub struct StoredSolution {
+    pub turns: Json,
+    pub is_idle: bool,
+}
+
+impl Solution {
+    pub fn of(
+        contract: &Contract,
+        scenario: &Scenario,
+        protocol: Protocol,
+        reply: Reply,
+    ) -> Result<Solution> {
+        if !protocol.deliver.is_conversation() {
+            return Ok(Solution::default());
+        }
+        let has_tools = protocol.deliver == Delivery::Tools;
+        let mut turns = String::new();
+        write_each(&mut turns, ['[', ']'], solve(contract, scenario, protocol)?, |out, solved| {
+            out.push_str(&format!("{{\"steps\": {}, \"reply\": ", solved.turn.steps.len()));
+            // Words differ between languages, so each row has that reply as its `target`.
+            match reply.is_json() || solved.turn.kind == TurnKind::Steps {
+                true => write_string(out, &solved.reply),
+                false => out.push_str("null"),
+            }
+            if has_tools {
+                out.push_str(", \"calls\": ");
+                write_each(out, ['[', ']'], &solved.calls, write_call);
+            }
+            out.push('}');
+        });
+        Ok(Solution {
+            turns: Some(turns),
+            is_idle: has_tools && is_idle(contract, scenario, protocol.steps_per_turn),
+        })
+    }
+
+    pub(super) fn add_to(&self, line: &mut String) {
+        if let Some(turns) = &self.turns {
+            add_member(line, "turns", turns);
+        }
+        if self.is_idle {
+            add_member(line, "idle", "true");
+        }
+    }
+}
+
+fn write_call(out: &mut String, Call { name, arguments, result }: &Call) {
+    out.push_str("{\"name\": ");
+    write_string(out, name);
+    out.extend([", \"arguments\": ", arguments, ", \"result\": ", result, "}"]);
+}
+
+impl StoredSolution {
+    pub(super) fn take_from(line: &mut Json) -> StoredSolution {
+        let turns = line.get_mut("turns").map(Json::take).unwrap_or_default();
+        StoredSolution { turns, is_idle: line["idle"] == true }
+    }
+}

@@ -1,0 +1,21 @@
+//! What a reply is held against, in a form that an episode can keep.
+
+use crate::reply::{self, TextForm, Wanted};
+
+/// [`Wanted`], owned.
+#[derive(Clone)]
+pub(super) enum OwnedWanted {
+    Json,
+    Text(Box<TextForm>),
+    Choice(reply::Options),
+}
+
+impl OwnedWanted {
+    pub(super) fn wanted(&self) -> Wanted<'_> {
+        match self {
+            OwnedWanted::Json => Wanted::Json,
+            OwnedWanted::Text(form) => Wanted::Text(form),
+            OwnedWanted::Choice(options) => Wanted::Choice(options),
+        }
+    }
+}

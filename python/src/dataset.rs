@@ -56,7 +56,7 @@ impl Dataset {
         run(py, move || Ok(dataset.with_dependent(|_, dataset| dataset_warnings(dataset))))
     }
 
-    #[allow(clippy::disallowed_methods, reason = "the time decides only which thread draws")]
+    #[expect(clippy::disallowed_methods, reason = "the time decides only which thread draws")]
     fn items(&self, py: Python, indices: Vec<u64>, as_text: bool) -> PyResult<Batch> {
         if indices.is_empty() {
             return Ok(Batch::new(Vec::new(), as_text));

@@ -41,6 +41,7 @@ impl Folder {
         &self.files
     }
 
+    #[expect(clippy::disallowed_methods, reason = "this is where an export reaches the disk")]
     pub fn create(&self, name: &str) -> Result<OpenFile, Diagnostic> {
         let path = self.staging.folder().join(name);
         let file = File::create(&path).map_err(|error| cannot_write(&path, &error))?;
@@ -59,6 +60,7 @@ impl Folder {
         Ok(self.close(file)?)
     }
 
+    #[expect(clippy::disallowed_methods, reason = "it reads a file of the release")]
     pub fn copy(&mut self, name: &str, from: &Path) -> Result<()> {
         self.write(name, &fs::read_to_string(from).map_err(|error| Diagnostic::io("read", from, &error))?)
     }
@@ -76,6 +78,7 @@ fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::io("write", path, error).hint("an earlier export in the output folder is untouched")
 }
 
+#[expect(clippy::disallowed_methods, reason = "it reads the record of an earlier export")]
 fn listed_files(folder: &Path) -> Option<BTreeMap<String, FileDigest>> {
     #[derive(serde::Deserialize)]
     struct ExportRecord {

@@ -31,6 +31,7 @@ pub fn is_companion(name: &str) -> bool {
 }
 
 /// Those of `names` whose line ends the folder's own `.gitattributes`, if it has one, lets git convert.
+#[expect(clippy::disallowed_methods, reason = "it reads the user's `.gitattributes`")]
 pub fn unprotected<'a>(folder: &Path, names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let Ok(bytes) = fs::read(folder.join(ATTRIBUTES)) else { return Vec::new() };
     let attributes = String::from_utf8_lossy(&bytes);

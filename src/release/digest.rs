@@ -25,6 +25,7 @@ pub fn sha256(text: &str) -> String {
     hex(&Sha256::digest(text))
 }
 
+#[expect(clippy::disallowed_methods, reason = "it reads the file that it hashes")]
 pub fn digest_file(path: &Path) -> Result<FileDigest, Diagnostic> {
     let read = || -> io::Result<FileDigest> {
         let (mut file, mut hasher) =

@@ -98,6 +98,7 @@ impl Replacement {
     }
 }
 
+#[expect(clippy::disallowed_methods, reason = "it lists the output folder, and sorts the names")]
 fn edited_files(folder: &Path, new: &Manifest) -> Vec<String> {
     let Ok(old) = Manifest::read(&folder.join(MANIFEST)) else { return Vec::new() };
     let is_edited = |name: &String, built: &FileDigest| {

@@ -139,6 +139,7 @@ fn rename_all(moves: &[(PathBuf, PathBuf)]) -> io::Result<()> {
 
 /// Runs take turns by a lock on the target's parent. The wait has an end, since a script that called
 /// scenc may hold that lock itself. Some systems cannot lock a folder.
+#[expect(clippy::disallowed_methods, reason = "it opens the parent folder to lock it")]
 fn take_turn(target: &Path) -> Option<File> {
     let parent = File::open(target.parent()?).ok()?;
     for _ in 0..TURN_POLLS {
@@ -162,6 +163,7 @@ fn exchange(_: &Path, _: &Path) -> io::Result<()> {
 }
 
 impl Contents {
+    #[expect(clippy::disallowed_methods, reason = "it lists a folder, and sorts the names")]
     fn of(folder: &Path) -> io::Result<Contents> {
         let names = fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
         let mut names = names.collect::<io::Result<Vec<_>>>()?;

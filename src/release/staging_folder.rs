@@ -76,6 +76,7 @@ fn lock(holder: &Path) -> io::Result<Option<File>> {
     }
 }
 
+#[expect(clippy::disallowed_methods, reason = "it looks for what dead runs left on the disk")]
 fn clear_abandoned(parent: &Path, prefix: &str, target: &Path) {
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
         let is_holder = entry.file_name().to_string_lossy().starts_with(prefix);

@@ -67,6 +67,7 @@ pub(super) struct Refusal<'a> {
 }
 
 impl Refusal<'_> {
+    #[expect(clippy::disallowed_methods, reason = "`Retry-After` may give a date")]
     pub fn fault(&self, settings: &Settings, has_credentials: bool) -> CallFault {
         const NO_CREDIT: CallFault =
             CallFault::Hopeless("the account is out of credit; add some, and run this again");

@@ -137,6 +137,7 @@ impl Appender {
 }
 
 /// Puts each retried record in place of its failed call. Doing so twice changes nothing.
+#[expect(clippy::disallowed_methods, reason = "it writes the responses file anew")]
 fn merge(path: &Path) -> Result<(), Diagnostic> {
     let (retried, merging) = (beside(path, "retried"), beside(path, "merging"));
     let failed = |error: io::Error| cannot_write(path, &error);

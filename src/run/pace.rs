@@ -42,12 +42,14 @@ impl Pace {
     }
 
     /// A rate limit is on the account, so every worker heeds it.
+    #[expect(clippy::disallowed_methods, reason = "the clock decides only when a call starts")]
     pub fn hold_all(&self, wait: Duration) {
         let mut state = locked(&self.state);
         state.held_until = state.held_until.max(Some(Instant::now() + wait));
     }
 
     /// Waits for this long, and for any hold. False if the run has stopped.
+    #[expect(clippy::disallowed_methods, reason = "the clock decides only when a call starts")]
     pub fn wait(&self, wait: Duration) -> bool {
         let (own, mut state) = (Instant::now() + wait, locked(&self.state));
         while !state.is_stopped {

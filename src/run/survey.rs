@@ -79,6 +79,7 @@ impl Survey {
         Ok(Survey { entries, length, other_request })
     }
 
+    #[expect(clippy::disallowed_methods, reason = "the order cannot change whether there is one")]
     pub fn has(&self, status: RowStatus) -> bool {
         self.entries.values().any(|entry| entry.status == status)
     }
@@ -95,6 +96,7 @@ impl Survey {
 }
 
 /// Visits each record with its line's number and text. Gives the length without a torn last line.
+#[expect(clippy::disallowed_methods, reason = "it reads the responses file")]
 pub fn each_record(
     path: &Path,
     mut visit: impl FnMut(u64, StoredRecord, &[u8]) -> Result<(), Diagnostic>,

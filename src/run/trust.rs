@@ -14,6 +14,7 @@ use crate::diagnostic::Diagnostic;
 const VARIABLE: &str = "SSL_CERT_FILE";
 
 /// Mozilla's roots, with those of `--ca-cert` and `SSL_CERT_FILE` added.
+#[expect(clippy::disallowed_methods, reason = "`SSL_CERT_FILE` names further authorities")]
 pub fn configure(ca_cert: Option<&Path>, uses_tls: bool) -> Result<TlsConfig, Diagnostic> {
     // A stale variable must not stop a run that has no use for it.
     let in_variable =
@@ -42,6 +43,7 @@ fn provider() -> CryptoProvider {
     rustls::crypto::ring::default_provider()
 }
 
+#[expect(clippy::disallowed_methods, reason = "it reads the certificates that the user names")]
 fn read_authorities(path: &Path, named_by: &str) -> Result<Vec<Certificate<'static>>, Diagnostic> {
     let hint = format!("`{named_by}` must name a PEM file with the certificate of an authority");
     let bytes = fs::read(path).map_err(|error| Diagnostic::io("read", path, &error).hint(&hint))?;
@@ -105,6 +107,7 @@ mod tests {
     use super::*;
 
     #[test]
+    #[expect(clippy::disallowed_methods, reason = "it writes a certificate to read back")]
     fn an_authority_is_added_to_the_built_in_ones() {
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, &TLS_SERVER_ROOT_CERTS[0]).unwrap();

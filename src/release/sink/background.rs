@@ -79,6 +79,7 @@ fn is_too_slow(waited: Duration, in_all: Duration) -> bool {
 }
 
 impl WritingThread {
+    #[expect(clippy::disallowed_methods, reason = "the clock decides only whether the cache is used")]
     fn start(disk: Arc<Mutex<DiskFile>>) -> io::Result<Self> {
         let (to_write, full) = channel::<Option<Chunk>>();
         let (give_back, written) = channel();
@@ -98,6 +99,7 @@ impl WritingThread {
     }
 
     /// Takes a full chunk, and leaves an empty one in its place. Says whether it had to wait for that.
+    #[expect(clippy::disallowed_methods, reason = "the clock decides only whether the cache is used")]
     fn exchange(&mut self, chunk: &mut Chunk) -> io::Result<bool> {
         let ready = self.written.try_recv();
         let must_wait = ready.is_err();
@@ -128,6 +130,7 @@ mod tests {
     use super::*;
 
     #[test]
+    #[expect(clippy::disallowed_methods, reason = "it reads back what was written")]
     fn a_file_holds_its_bytes_whether_or_not_it_goes_back_to_the_cache() {
         let numbers: Vec<u8> = (0..CHUNK_BYTES as u32 / 4 * 5).flat_map(u32::to_le_bytes).collect();
         let folder = tempfile::tempdir().unwrap();

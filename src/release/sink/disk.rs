@@ -14,6 +14,7 @@ pub struct DiskFile {
 }
 
 impl DiskFile {
+    #[expect(clippy::disallowed_methods, reason = "this is where a release reaches the disk")]
     pub fn create(path: &Path) -> io::Result<DiskFile> {
         Ok(DiskFile { file: File::create(path)?, length: 0, is_direct: false })
     }
@@ -104,6 +105,7 @@ mod tests {
     use super::*;
 
     #[test]
+    #[expect(clippy::disallowed_methods, reason = "it reads back what was written")]
     fn a_direct_write_that_is_refused_goes_through_the_cache() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("file");

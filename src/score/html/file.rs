@@ -13,6 +13,7 @@ const SEAL: &str = r#"<meta name="scenc-seal" content=""#;
 const LARGEST_PAGE: u64 = 256 << 20;
 
 /// `score RELEASE --html a.jsonl b.jsonl` is an easy slip, and responses are dear.
+#[expect(clippy::disallowed_methods, reason = "it looks at the file that the page would replace")]
 pub fn may_replace(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     let mut start = Vec::new();
@@ -22,6 +23,7 @@ pub fn may_replace(path: &Path) -> bool {
 }
 
 /// Whether the file holds anything but a page as scenc wrote it.
+#[expect(clippy::disallowed_methods, reason = "it looks at the file that the page would replace")]
 pub fn holds_other_work(path: &Path) -> bool {
     match fs::metadata(path).map(|file| file.len()) {
         Err(_) | Ok(0) => false,

@@ -135,6 +135,7 @@ fn damaged(error: impl Display) -> Diagnostic {
         .hint("wait for the run to end, or copy the log again")
 }
 
+#[expect(clippy::disallowed_methods, reason = "an archive needs a file that can seek")]
 fn open(path: &Path) -> Result<Archive, Diagnostic> {
     ZipArchive::new(BufReader::new(File::open(path).map_err(damaged)?)).map_err(damaged)
 }

@@ -143,6 +143,7 @@ pub fn read_folder(release: &Release, folder: &Path, visit: Visit) -> Result<()>
     })
 }
 
+#[expect(clippy::disallowed_methods, reason = "it lists a folder of logs, and sorts the names")]
 fn find(folder: &Path, depth_left: usize, found: &mut Vec<(PathBuf, Harness)>) -> Result<(), Diagnostic> {
     let entries = fs::read_dir(folder).and_then(|entries| entries.collect::<Result<Vec<_>, _>>());
     let mut entries = entries.map_err(|error| Diagnostic::io("read", folder, &error))?;

@@ -21,6 +21,12 @@ pub struct OldRow {
     pub is_matched: bool,
 }
 
+impl OldRow {
+    fn id_if_other_than(&self, row: &Row) -> Option<String> {
+        (self.id != row.id).then(|| self.id.clone())
+    }
+}
+
 #[derive(Serialize)]
 pub struct NewAnswer {
     id: String,
@@ -36,7 +42,8 @@ pub struct NewAnswer {
 
 pub fn new_answer(old: &OldRow, row: &Row) -> Option<NewAnswer> {
     let answer = parse_json(&old.answer, usize::MAX).ok()?;
-    let (mut path, mut sides) = (String::new(), (Some(&answer), Some(&row.expected_state)));
+    let mut path = String::new();
+    let mut sides = (Some(&answer), Some(&row.expected_state));
     if sides.0 == sides.1 {
         return new_target(old, row);
     }
@@ -53,13 +60,12 @@ pub fn new_answer(old: &OldRow, row: &Row) -> Option<NewAnswer> {
                 (one.get(index), other.get(index))
             }
             (before, after) => {
-                let old_id = Some(old.id.clone()).filter(|id| *id != row.id);
                 let mut texts = Vec::new();
                 collect_json_texts(&answer, &mut texts);
                 collect_json_texts(&row.expected_state, &mut texts);
                 return Some(NewAnswer {
                     id: row.id.clone(),
-                    old_id,
+                    old_id: old.id_if_other_than(row),
                     path,
                     old: before.cloned(),
                     new: after.cloned(),
@@ -75,7 +81,7 @@ fn new_target(old: &OldRow, row: &Row) -> Option<NewAnswer> {
     let targets = [old.target.as_deref()?, row.target.as_deref()?];
     (targets[0] != targets[1]).then(|| NewAnswer {
         id: row.id.clone(),
-        old_id: Some(old.id.clone()).filter(|id| *id != row.id),
+        old_id: old.id_if_other_than(row),
         path: "target".into(),
         old: Some(targets[0].into()),
         new: Some(targets[1].into()),
@@ -90,7 +96,7 @@ pub fn new_reply(old: &OldRow, row: &Row, replies: &str) -> Option<NewAnswer> {
     let (turn, (before, after)) = sides.enumerate().find(|(_, (before, after))| before != after)?;
     Some(NewAnswer {
         id: row.id.clone(),
-        old_id: Some(old.id.clone()).filter(|id| *id != row.id),
+        old_id: old.id_if_other_than(row),
         path: format!("turns[{turn}].reply"),
         old: Some(before),
         new: Some(after),

@@ -36,8 +36,8 @@ pub struct Diff {
 }
 
 fn labels(row: &Row) -> u128 {
-    let (base, transform) =
-        (row.base_id.as_ref().unwrap_or(&row.pair_id), row.transform.as_deref().unwrap_or(IDENTITY));
+    let base = row.base_id.as_ref().unwrap_or(&row.pair_id);
+    let transform = row.transform.as_deref().unwrap_or(IDENTITY);
     xxh3_128(format!("{}\n{base}\n{transform}", row.family).as_bytes())
 }
 
@@ -46,14 +46,17 @@ fn prompt_hash(row: &Row) -> u128 {
 }
 
 pub fn diff(old: &Path, new: &Path) -> Result<Diff> {
-    let (mut olds, mut by_id, mut by_prompt) = (Vec::new(), BTreeMap::new(), HashMap::default());
+    let mut olds = Vec::new();
+    let mut by_id = BTreeMap::new();
+    let mut by_prompt = HashMap::default();
     let mut old = RowSource::open(old)?;
     let mut new = RowSource::open(new)?;
     while let Some((row, replies)) = old.next_row()? {
         let prompt = prompt_hash(&row);
         by_id.insert(row.id.clone(), olds.len());
         by_prompt.entry(prompt).or_insert(olds.len());
-        let (labels, answer) = (labels(&row), row.expected_state.to_string().into());
+        let labels = labels(&row);
+        let answer = row.expected_state.to_string().into();
         let target = row.target.map(Into::into);
         olds.push(OldRow { id: row.id, prompt, labels, answer, target, replies, is_matched: false });
     }

@@ -93,7 +93,8 @@ fn listed_files(folder: &Path) -> Option<BTreeMap<String, FileDigest>> {
 /// People edit a task, so a listed file counts as ours only while it has its hash.
 fn holds_only_an_export(folder: &Path, names: &[String]) -> Result<(), Diagnostic> {
     let files = listed_files(folder);
-    let (mut foreign, mut edited) = (Vec::new(), Vec::new());
+    let mut foreign = Vec::new();
+    let mut edited = Vec::new();
     for name in names {
         let path = folder.join(name);
         match files.as_ref().map(|files| files.get(name)) {

@@ -28,8 +28,8 @@ pub fn sha256(text: &str) -> String {
 #[expect(clippy::disallowed_methods, reason = "it reads the file that it hashes")]
 pub fn digest_file(path: &Path) -> Result<FileDigest, Diagnostic> {
     let read = || -> io::Result<FileDigest> {
-        let (mut file, mut hasher) =
-            (BufReader::with_capacity(1 << 18, File::open(path)?), Hasher::default());
+        let mut file = BufReader::with_capacity(1 << 18, File::open(path)?);
+        let mut hasher = Hasher::default();
         while let bytes @ [_, ..] = file.fill_buf()? {
             let length = bytes.len();
             hasher.update(bytes);
@@ -85,7 +85,9 @@ mod tests {
     #[test]
     fn two_streams_in_turn_have_the_digests_of_each_alone() {
         let text: String = (0..2000).map(|number| format!("{number} ")).collect();
-        let (mut one, mut other, mut ends) = (Hasher::default(), Hasher::default(), [0, 0]);
+        let mut one = Hasher::default();
+        let mut other = Hasher::default();
+        let mut ends = [0, 0];
         for lengths in [[0, 5], [3, 59], [61, 64], [128, 1000], [777, 130], [1, 0], [640, 641]] {
             let bytes = [0, 1].map(|at| &text.as_bytes()[ends[at]..][..lengths[at]]);
             Hasher::update_both([&mut one, &mut other], bytes);

@@ -24,8 +24,8 @@ use crate::value::json::escape_line_separators;
 use crate::vary::Origin;
 
 /// The data files, in the order of [`Batch::files`]. The flat one is the last.
-pub const JSONL_FILE: usize = 0;
-pub const CASES_FILE: usize = 1;
+const JSONL_FILE: usize = 0;
+const CASES_FILE: usize = 1;
 pub const CSV_FILE: usize = 2;
 
 const KEPT_PREAMBLES: usize = 16;
@@ -170,7 +170,8 @@ impl<'a> Encoder<'a> {
         texts: impl Iterator<Item = Text<'a, 't>>,
         sent: &[String],
     ) -> Result<()> {
-        let (contract, header) = (self.contract, self.header);
+        let contract = self.contract;
+        let header = self.header;
         self.content = content;
         self.answer.clear();
         self.answer.push_str(answer_json);
@@ -242,15 +243,16 @@ impl<'a> Encoder<'a> {
         sent: Option<&str>,
     ) -> JsonlLine {
         let line_start = out.len();
-        let (language, name, pair) =
-            (&mut self.languages[at], &*self.header.about.languages[at], &*scenario.name);
+        let language = &mut self.languages[at];
+        let name = &*self.header.about.languages[at];
+        let pair = &*scenario.name;
         let known = language.preambles.iter().position(|(known, _)| std::ptr::eq(*known, text.preamble));
-        let at = known.unwrap_or_else(|| {
+        let place = known.unwrap_or_else(|| {
             language.preambles.truncate(KEPT_PREAMBLES - 1);
             language.preambles.insert(0, (text.preamble, escaped(text.preamble)));
             0
         });
-        let preamble = &language.preambles[at].1;
+        let preamble = &language.preambles[place].1;
         let instruction = self.escaper.escape(text.instruction);
         push_all(
             out,
@@ -302,7 +304,8 @@ impl<'a> Encoder<'a> {
         Text { preamble, instruction, target, .. }: Text,
         sent: Option<&str>,
     ) -> Result<(), Diagnostic> {
-        let (header, language) = (self.header, &*self.header.about.languages[at]);
+        let header = self.header;
+        let language = &*self.header.about.languages[at];
         let id = format!("{}-{language}", scenario.name);
         let initial_in_prompt = self.initial_in_prompt.as_ref().unwrap_or(&self.content.initial);
         let prompt = header.layouts[at].prompt([preamble, initial_in_prompt, instruction]);

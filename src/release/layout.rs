@@ -34,7 +34,8 @@ pub struct Layout {
 
 impl Layout {
     pub fn parse(format: &str) -> Result<Layout, Diagnostic> {
-        let (mut layout, mut rest) = (Layout { parts: Vec::new(), tail: String::new() }, format);
+        let mut layout = Layout { parts: Vec::new(), tail: String::new() };
+        let mut rest = format;
         while let Some(at) = rest.find(['{', '}']) {
             layout.tail.push_str(&rest[..at]);
             rest = &rest[at..];

@@ -15,7 +15,7 @@ use crate::reply::Reply;
 use crate::value::{Json, parse_json};
 
 /// The layout of a release's files. A release says the first format whose readers take it rightly.
-pub const NEWEST_FORMAT: u64 = 2;
+const NEWEST_FORMAT: u64 = 2;
 
 pub type Object = serde_json::Map<String, Json>;
 
@@ -245,7 +245,7 @@ impl Manifest {
     }
 
     pub fn to_text(&self) -> String {
-        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
+        serde_json::to_string_pretty(self).expect("every key of a manifest is text") + "\n"
     }
 }
 

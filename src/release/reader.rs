@@ -67,8 +67,8 @@ impl Release {
             return Err(Diagnostic::new(format!("`{}` {problem}", folder.display())).hint(hint).into());
         }
         let manifest = Manifest::read(&inside(folder, MANIFEST)?)?;
-        // Reading the manifest has refused any other edition.
-        let edition = Edition::from_number(manifest.edition).unwrap_or_default();
+        let edition =
+            Edition::from_number(manifest.edition).expect("reading a manifest refuses any other edition");
         let contract = contract_from_source(read_source(&inside(folder, CONTRACT)?, SOURCE_BYTES)?, edition)?;
         let lexicons = read_lexicons(folder, &manifest)?;
         let tools = read_tools(folder, &manifest)?;

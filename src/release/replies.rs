@@ -1,6 +1,6 @@
 //! What a release holds for replies that are not JSON: `replies.json`, and the options of each case.
 
-use super::case::Case;
+use super::case::{Case, add_member};
 use super::names::REPLIES;
 use super::reader::Release;
 use super::row::Row;
@@ -14,7 +14,7 @@ const DRAWN_OPTIONS: &str = "drawn_options";
 /// Adds drawn options to a whole line of `cases.jsonl`.
 pub(super) fn add_options(line: &mut String, contract: &Contract, scenario: &Scenario, options: &Options) {
     if options.is_drawn {
-        super::case::add_member(line, DRAWN_OPTIONS, &options.to_json(contract, scenario));
+        add_member(line, DRAWN_OPTIONS, &options.to_json(contract, scenario));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::case::add_member;
 use crate::check::{Contract, Scenario};
-use crate::delivery::{Call, Delivery, Protocol, TurnKind, is_idle, solve};
+use crate::delivery::{Call, Delivery, Protocol, Solved, TurnKind, is_idle, solve};
 use crate::diagnostic::Result;
 use crate::reply::Reply;
 use crate::value::Json;
@@ -32,9 +32,20 @@ impl Solution {
         if !protocol.deliver.is_conversation() {
             return Ok(Solution::default());
         }
+        Ok(Solution::of_solved(contract, scenario, protocol, reply, &solve(contract, scenario, protocol)?))
+    }
+
+    /// For a conversation whose turns have been solved already.
+    pub fn of_solved(
+        contract: &Contract,
+        scenario: &Scenario,
+        protocol: Protocol,
+        reply: Reply,
+        solution: &[Solved],
+    ) -> Solution {
         let has_tools = protocol.deliver == Delivery::Tools;
         let mut turns = String::new();
-        write_each(&mut turns, ['[', ']'], solve(contract, scenario, protocol)?, |out, solved| {
+        write_each(&mut turns, ['[', ']'], solution, |out, solved| {
             out.push_str(&format!("{{\"steps\": {}, \"reply\": ", solved.turn.steps.len()));
             // Words differ between languages, so each row has that reply as its `target`.
             match reply.is_json() || solved.turn.kind == TurnKind::Steps {
@@ -47,10 +58,10 @@ impl Solution {
             }
             out.push('}');
         });
-        Ok(Solution {
+        Solution {
             turns: Some(turns),
             is_idle: has_tools && is_idle(contract, scenario, protocol.steps_per_turn),
-        })
+        }
     }
 
     pub(super) fn add_to(&self, line: &mut String) {

@@ -44,7 +44,8 @@ impl<'a> Writer<'a> {
     /// With no folder, nothing is written and the manifest comes out the same.
     pub fn create(contract: &'a Contract, header: &'a Header, out: Option<&'a Path>) -> Result<Self> {
         let staging = out.map(|out| Staging::guarded(out, holds_only_a_release)).transpose()?;
-        let (about, folder) = (&header.about, staging.as_ref().map(Staging::folder));
+        let about = &header.about;
+        let folder = staging.as_ref().map(Staging::folder);
         let sink = |name: &str, is_wanted: bool| {
             is_wanted.then(|| Sink::create(folder.as_deref(), name)).transpose()
         };

@@ -89,7 +89,8 @@ impl Journal {
     /// A run that stored nothing leaves nothing.
     pub fn close(self) -> Result<(), Diagnostic> {
         let Journal { name, path, first_tries, retries, _lock, .. } = self;
-        let (length, has_retries) = (first_tries.length, retries.is_some());
+        let length = first_tries.length;
+        let has_retries = retries.is_some();
         first_tries.file.sync_all().map_err(|error| cannot_write(&name, &error))?;
         drop((first_tries, retries));
         match length {
@@ -116,7 +117,8 @@ impl Appender {
         if file.metadata()?.len() > length {
             file.set_len(length)?;
         }
-        let (mut appender, mut last) = (Appender { file, length }, [b'\n']);
+        let mut appender = Appender { file, length };
+        let mut last = [b'\n'];
         if length > 0 {
             appender.file.seek(SeekFrom::Start(length - 1))?;
             appender.file.read_exact(&mut last)?;
@@ -139,9 +141,11 @@ impl Appender {
 /// Puts each retried record in place of its failed call. Doing so twice changes nothing.
 #[expect(clippy::disallowed_methods, reason = "it writes the responses file anew")]
 fn merge(path: &Path) -> Result<(), Diagnostic> {
-    let (retried, merging) = (beside(path, "retried"), beside(path, "merging"));
+    let retried = beside(path, "retried");
+    let merging = beside(path, "merging");
     let failed = |error: io::Error| cannot_write(path, &error);
-    let (mut newer, mut replaced) = (HashSet::default(), HashSet::default());
+    let mut newer = HashSet::default();
+    let mut replaced = HashSet::default();
     each_record(&retried, |_, stored, _| {
         newer.insert(key(&stored.id));
         Ok(())

@@ -51,7 +51,8 @@ impl Pace {
     /// Waits for this long, and for any hold. False if the run has stopped.
     #[expect(clippy::disallowed_methods, reason = "the clock decides only when a call starts")]
     pub fn wait(&self, wait: Duration) -> bool {
-        let (own, mut state) = (Instant::now() + wait, locked(&self.state));
+        let own = Instant::now() + wait;
+        let mut state = locked(&self.state);
         while !state.is_stopped {
             let left = state.held_until.unwrap_or(own).max(own).saturating_duration_since(Instant::now());
             if left.is_zero() {

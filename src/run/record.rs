@@ -98,7 +98,7 @@ impl RunIdentity {
 }
 
 fn fields_of(protocol: Protocol) -> Object {
-    serde_json::json!(protocol).as_object().cloned().unwrap_or_default()
+    serde_json::json!(protocol).as_object().cloned().expect("a protocol is written as an object")
 }
 
 /// The name of a field, and its value in each.

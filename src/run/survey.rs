@@ -106,7 +106,9 @@ pub fn each_record(
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(0),
         file => BufReader::new(file.map_err(unreadable)?),
     };
-    let (mut line, mut length, mut has_records) = (Vec::new(), 0, false);
+    let mut line = Vec::new();
+    let mut length = 0;
+    let mut has_records = false;
     for number in 1.. {
         line.clear();
         if file.by_ref().take(RECORD_BYTES as u64).read_until(b'\n', &mut line).map_err(unreadable)? == 0 {

@@ -67,7 +67,8 @@ fn labels(releases: &[&Release]) -> Vec<String> {
 /// Runs are compared row by row, so the rows that are scored must be the same, in the same order.
 fn check_same_scenarios(scope: Scope, other: &Release) -> Result<()> {
     let refuse = |problem: String, hint: &str| {
-        let (first, other) = (scope.release.folder.display(), other.folder.display());
+        let first = scope.release.folder.display();
+        let other = other.folder.display();
         Err(Diagnostic::new(format!("`{first}` and `{other}` cannot be compared: {problem}"))
             .hint(hint)
             .into())

@@ -80,7 +80,7 @@ impl JsonReport {
                 out,
                 "{}{}",
                 if index == 0 { open } else { ", " },
-                figures.strip_suffix("\n}").unwrap_or_default()
+                figures.strip_suffix("\n}").expect("a summary is an object with keys")
             )?;
             for (key, array) in ["results", "failures"].into_iter().zip(arrays) {
                 write!(out, ",\n  \"{key}\": [")?;

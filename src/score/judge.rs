@@ -27,6 +27,9 @@ pub struct Judge<'a> {
     /// As JSON. Most right replies differ from it only in spacing, and need no parsing.
     answer_text: Option<&'a str>,
     reading: ReadMode,
+    /// Whether the answer is the final state, which ends with the trace if the contract has one. The answer to a
+    /// question is not, and neither is the reply to one turn.
+    is_final_state: bool,
     /// Run only once a wrong answer needs them.
     mistaken: Option<Vec<(&'a str, Value)>>,
 }
@@ -40,6 +43,7 @@ impl<'a> Judge<'a> {
             answer,
             answer_text: None,
             reading,
+            is_final_state: scenario.asked().is_none(),
             mistaken: None,
         }
     }
@@ -55,6 +59,7 @@ impl<'a> Judge<'a> {
         Judge {
             ty: &solved.reply_type,
             answer_text: Some(&solved.reply),
+            is_final_state: false,
             mistaken: Some(mistaken),
             ..Judge::new(contract, scenario, solved.reply_value.clone(), reading)
         }
@@ -138,7 +143,8 @@ impl<'a> Judge<'a> {
             return Judgement { mistakes, ..self.says_no_answer(Wanted::Text(form), text, finish_reason) };
         }
         let right = self.answer.items().first().map(|value| form.write(value, &|number| number.to_string()));
-        let (right, found) = (right.unwrap_or_default(), text.trim());
+        let right = right.unwrap_or_default();
+        let found = text.trim();
         let problem =
             format!("the answer is `{}`, and the reply says `{}`", shorten(&right, 120), shorten(found, 120));
         let problem = LookAlikes::among(&[right.as_str().into(), found.into()]).explain(&problem);
@@ -187,7 +193,8 @@ impl<'a> Judge<'a> {
             Ok(found) => match first_difference(self.ty, &self.answer, &found) {
                 None => return Judgement::new(Verdict::Pass, String::new()),
                 Some(difference) => {
-                    let (problem, path) = (difference.to_string(), Some(difference.path));
+                    let problem = difference.to_string();
+                    let path = Some(difference.path);
                     self.with_wrong_step(
                         Judgement { path, ..Judgement::new(Verdict::Value, problem) },
                         &found,
@@ -233,11 +240,12 @@ impl<'a> Judge<'a> {
     /// A wrong result explains a wrong final state, so it is the one to name.
     fn with_wrong_step(&self, judgement: Judgement, found: &Value) -> Judgement {
         let contract = self.contract;
-        let Some(trace) = contract.trace.as_ref().filter(|_| std::ptr::eq(self.ty, &contract.answer)) else {
+        let Some(trace) = contract.trace.as_ref().filter(|_| self.is_final_state) else {
             return judgement;
         };
         let results = |answer: &Value| answer.items().last().cloned().unwrap_or_default();
-        let (expected, found) = (results(&self.answer), results(found));
+        let expected = results(&self.answer);
+        let found = results(found);
         let is_wrong = |at: &usize| {
             found.items().get(*at).is_none_or(|one| !same_answer(&trace.ty, &expected.items()[*at], one))
         };

@@ -68,7 +68,7 @@ struct ShrinkSearch<'a, 'm> {
 
 /// An error means that the model was never seen to fail the row.
 pub fn shrink<'a>(original: &'a Original, budget: usize, model: &Model) -> Result<Shrunk<'a>> {
-    let question = original.whole().unwrap_or_default();
+    let question = original.whole().expect("finding the row has worded it once already");
     // Only the scenario of the whole row still has its own mistakes.
     let trial = model.attempt(original, &original.scenario, &question)?.map_err(|cause| {
         Diagnostic::new(format!("the call for `{}` met {cause}", original.id))

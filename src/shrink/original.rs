@@ -34,7 +34,6 @@ pub struct Original<'a> {
 }
 
 /// What the model is asked.
-#[derive(Default)]
 pub struct TrialInput {
     pub item: Item,
     pub messages: Option<Json>,

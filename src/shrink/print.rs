@@ -57,7 +57,7 @@ impl Shrunk<'_> {
             notes.push(
                 "in the suite, some of these steps would get other phrasings than they have below".into(),
             );
-            self.free_names().next().unwrap_or_default()
+            self.free_names().next().expect("the numbered names never run out")
         });
         let sections = self.sections(&scenario).into_iter();
         notes.extend(sections.map(|(heading, text)| format!("\n--- {heading} ---\n{text}")));

@@ -9,6 +9,7 @@ use super::{conversation, targets, turns};
 use crate::check::Contract;
 use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Error, shorten};
+use crate::limits::ERRORS_SHOWN;
 use crate::release::{
     self, CASES, Case, CaseLine, IDENTITY, MANIFEST, Options, Release, Row, StoredSolution,
 };
@@ -57,14 +58,14 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> AnswerChecks<'a, 
         for (scenario, answer) in messages.shots() {
             problems.note_shot(&release.contract, scenario, answer);
         }
-        let (passed_over, bases, questions) = Default::default();
+
         AnswerChecks {
             release,
             lines,
-            passed_over,
+            passed_over: BTreeMap::new(),
             current: None,
-            bases,
-            questions,
+            bases: BTreeMap::new(),
+            questions: BTreeSet::new(),
             messages,
             problems,
             idle: 0,
@@ -161,7 +162,8 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> AnswerChecks<'a, 
 
     /// Checks what a case says of where it came from.
     fn relate(&mut self, case: &Case, answer: &Value, row: &Row) -> Result<(), String> {
-        let (contract, scenario) = (&self.release.contract, &case.scenario);
+        let contract = &self.release.contract;
+        let scenario = &case.scenario;
         let transform = case.origin.as_ref().map_or(IDENTITY, |origin| &origin.transform);
         if row.base_id.as_ref().unwrap_or(&row.pair_id) != case.base()
             || row.transform.as_deref().unwrap_or(IDENTITY) != transform
@@ -202,12 +204,8 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> AnswerChecks<'a, 
     /// Where there are tools, gives the number of idle cases.
     pub fn finish(mut self, faults: &mut Faults) -> Option<u64> {
         let Release { folder, manifest, contract, .. } = self.release;
-        let unread: Vec<CaseLine> = self
-            .lines
-            .by_ref()
-            .take(crate::limits::ERRORS_SHOWN)
-            .filter_map(|line| faults.errors.keep(line))
-            .collect();
+        let unread: Vec<CaseLine> =
+            self.lines.by_ref().take(ERRORS_SHOWN).filter_map(|line| faults.errors.keep(line)).collect();
         for CaseLine { line, pair_id, .. } in self.passed_over.into_values().chain(unread) {
             let problem = Diagnostic::new(format!(
                 "`{}`: this case has no rows, or is repeated",
@@ -233,8 +231,10 @@ fn check_variant(
     Origin { mapping, .. }: &Origin,
     (variant, answer): (&Case, &Value),
 ) -> Result<(), String> {
-    let (base, variant) = (&base.scenario, &variant.scenario);
-    let (mapped, ty) = (mapping.apply_to_scenario(contract, base), base.answer_type(contract));
+    let base = &base.scenario;
+    let variant = &variant.scenario;
+    let mapped = mapping.apply_to_scenario(contract, base);
+    let ty = base.answer_type(contract);
     if let Some(name) = mapping.merged_name(contract, base) {
         return Err(format!("its mapping gives two things the name `{name}`"));
     }

@@ -4,7 +4,7 @@ use crate::check::Scenario;
 use crate::diagnostic::{Error, count, shorten};
 use crate::limits::JSON_DEPTH;
 use crate::release::{CASES, Release, Row, Solution, StoredSolution};
-use crate::reply::Options;
+use crate::reply::{Options, Wanted};
 use crate::score::{FollowUp, ModelMessage, ReadMode, Referee, Verdict};
 use crate::value::json::untyped_to_string;
 use crate::value::{Json, parse_json};
@@ -15,15 +15,22 @@ pub fn check(
     stored: &StoredSolution,
     row: &Row,
 ) -> Result<(), String> {
-    let manifest = &release.manifest;
-    let derived =
-        Solution::of(&release.contract, scenario, manifest.protocol, manifest.reply).map_err(unsolved)?;
+    let Release { contract, manifest, .. } = release;
+    let protocol = manifest.protocol;
+    let new_referee = || Referee::new(contract.clone(), scenario.clone(), protocol, ReadMode::Strict);
+    let referee = protocol.deliver.is_conversation().then(new_referee).transpose().map_err(unsolved)?;
+    let derived = match &referee {
+        Some(referee) => {
+            Solution::of_solved(contract, scenario, protocol, manifest.reply, referee.solution())
+        }
+        None => Solution::default(),
+    };
     match (stored.is_idle, derived.is_idle) {
         (true, false) => return Err("its case is marked `idle`, and is no idle task".into()),
         (false, true) => return Err("it is an idle task, and its case is not marked `idle`".into()),
         _ => {}
     }
-    let Some(derived) = derived.turns else {
+    let Some((referee, derived)) = referee.zip(derived.turns) else {
         let is_sound = stored.turns.is_null();
         return is_sound
             .then_some(())
@@ -35,7 +42,7 @@ pub fn check(
         let turns = count(stored.len(), "turn");
         return Err(format!("its case in `{CASES}` has {turns}, and its steps give {}", derived.len()));
     }
-    play(release, (scenario, options), stored, row)?;
+    play(referee, release.wanted(scenario, options, &row.instruction_language)?, stored, row)?;
     for (number, (stored, derived)) in (1..).zip(stored.iter().zip(derived)) {
         if let Some(key) = ["steps", "reply", "calls"].into_iter().find(|key| stored[key] != derived[key]) {
             let right = shorten(&untyped_to_string(&derived[key]), 200);
@@ -45,16 +52,8 @@ pub fn check(
     Ok(())
 }
 
-fn play(
-    release: &Release,
-    (scenario, options): (&Scenario, Option<&Options>),
-    turns: &[Json],
-    row: &Row,
-) -> Result<(), String> {
-    let wanted = release.wanted(scenario, options, &row.instruction_language)?;
-    let mut referee =
-        Referee::new(release.contract.clone(), scenario.clone(), release.manifest.protocol, ReadMode::Strict)
-            .map_err(unsolved)?;
+/// Gives the referee the stored calls and replies, as if a model had sent them.
+fn play(mut referee: Referee, wanted: Wanted, turns: &[Json], row: &Row) -> Result<(), String> {
     for (number, turn) in (1..).zip(turns) {
         for call in list(&turn["calls"]) {
             let message = serde_json::json!({"tool_calls": [{"function": call}]});

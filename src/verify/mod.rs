@@ -118,7 +118,8 @@ fn verify_bare(path: &Path, prompts: &mut Prompts, errors: &mut Error) -> Result
 
 fn verify_release(release: &Release, memory: &mut AcrossReleases, errors: &mut Error) -> Result<Counts> {
     let AcrossReleases { prompts, problems, warnings } = memory;
-    let (manifest, about) = (&release.manifest, &release.manifest.about);
+    let manifest = &release.manifest;
+    let about = &release.manifest.about;
     let required = [&about.jsonl_name(), CASES, CONTRACT, "README.md", "LICENSE", "NOTICE", SCORER];
     let csv_name = Some(about.csv_name()).filter(|name| release.folder.join(name).exists());
     let of_presentation: Vec<&str> = manifest.files_of_presentation().collect();
@@ -132,7 +133,8 @@ fn verify_release(release: &Release, memory: &mut AcrossReleases, errors: &mut E
     for name in listed.chain(unlisted) {
         errors.keep(release.check_file(name));
     }
-    let (rows, manifest_path) = (release.numbered_rows()?, release.folder.join(MANIFEST));
+    let rows = release.numbered_rows()?;
+    let manifest_path = release.folder.join(MANIFEST);
     let path = rows.path.clone();
     let layout = |language: &String| {
         let layout = manifest

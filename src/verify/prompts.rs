@@ -41,17 +41,16 @@ impl Prompts {
     /// Gives the number of rows that stand in two files alike, which is no fault.
     pub fn finish(self, errors: &mut Error) -> u64 {
         let Prompts { files, repeated, .. } = self;
-        let (mut owners, mut shared) = (HashMap::<u128, FirstUse>::default(), 0);
+        let mut owners = HashMap::<u128, FirstUse>::default();
+        let mut shared = 0;
         for (file, path) in files.iter().enumerate().filter(|_| !repeated.is_empty()) {
             // The first pass has reported whatever cannot be read.
             for (line, row) in Rows::open(path).into_iter().flatten().map_while(Result::ok) {
                 if !repeated.contains(&xxh3_64(row.prompt.as_bytes())) {
                     continue;
                 }
-                let (answer, id) = (
-                    state_hash(&row.expected_state),
-                    format!("{}-{}", row.pair_id, row.instruction_language),
-                );
+                let answer = state_hash(&row.expected_state);
+                let id = format!("{}-{}", row.pair_id, row.instruction_language);
                 let new = || FirstUse { file, id, pair_length: row.pair_id.len(), answer };
                 let owner = owners.entry(xxh3_128(row.prompt.as_bytes())).or_insert_with(new);
                 let is_same_pair = owner.id[..owner.pair_length] == row.pair_id;

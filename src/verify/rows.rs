@@ -37,8 +37,15 @@ struct Group {
 
 impl RowChecks {
     pub fn new(languages: Vec<(String, Layout)>, edition: Option<Edition>) -> Self {
-        let (open, complete, counts) = Default::default();
-        RowChecks { languages, edition, open, complete, has_lineage: None, has_targets: None, counts }
+        RowChecks {
+            languages,
+            edition,
+            open: BTreeMap::new(),
+            complete: HashSet::default(),
+            has_lineage: None,
+            has_targets: None,
+            counts: Counts::default(),
+        }
     }
 
     pub fn check(&mut self, line: u64, row: &Row, faults: &mut Faults) {
@@ -87,8 +94,9 @@ impl RowChecks {
             return repeated();
         }
         let text = |text: Option<&String>| text.map_or(0, |text| xxh3_128(text.as_bytes()));
-        let (family, base, transform) =
-            (text(Some(&row.family)), text(row.base_id.as_ref()), text(row.transform.as_ref()));
+        let family = text(Some(&row.family));
+        let base = text(row.base_id.as_ref());
+        let transform = text(row.transform.as_ref());
         // Words differ between languages, and the letter of an option does not.
         let is_letter =
             |target: &&String| read_letter(target).is_some_and(|place| **target == target_of(place));

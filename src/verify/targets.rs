@@ -66,7 +66,8 @@ fn check_shown_options(
     if release.manifest.about.wording.taken_as_given && !options.is_drawn {
         return Ok(());
     }
-    let (contract, language) = (&release.contract, row.language);
+    let contract = &release.contract;
+    let language = row.language;
     let count = options.answers.len();
     let split = release.option_frame(language).and_then(|frame| frame.split(row.instruction, count));
     let (_, shown) =
@@ -78,7 +79,8 @@ fn check_shown_options(
     let form = release.lexicons.get(language).and_then(|lexicon| lexicon.text_form(contract, scenario));
     for (place, (text, value)) in shown.into_iter().zip(options.values(scenario)).enumerate() {
         if form.map_or(text != as_json[place], |form| form.fit(text, value) != Fit::Same) {
-            let (text, json) = (shorten(text, 80), shorten(&as_json[place], 80));
+            let text = shorten(text, 80);
+            let json = shorten(&as_json[place], 80);
             return Err(format!(
                 "its option ({}) is `{text}`, and that of its case is {json}",
                 letter(place)

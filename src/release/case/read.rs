@@ -109,7 +109,8 @@ fn step(contract: &Contract, json: &Json, is_top_level: bool) -> Parsed<Step> {
         }
         ("dont", _) => StepKind::Dont(Box::new(step(contract, member(json, "step")?, false)?)),
         ("if", _) => {
-            let ((at, path), test) = (path()?, Test::from_word(text(json, "test")?).ok_or_else(unknown)?);
+            let (at, path) = path()?;
+            let test = Test::from_word(text(json, "test")?).ok_or_else(unknown)?;
             let value = operand(
                 path.compared(test).ok_or_else(unknown)?,
                 member(json, "value")?,
@@ -118,8 +119,10 @@ fn step(contract: &Contract, json: &Json, is_top_level: bool) -> Parsed<Step> {
             StepKind::If { path: at, test, value, then: steps("then")?, otherwise: steps("else")? }
         }
         (_, Some(verb)) => {
-            let (at, path) =
-                path().and_then(|found| found.1.takes(verb).then_some(found).ok_or_else(unknown))?;
+            let (at, path) = path()?;
+            if !path.takes(verb) {
+                return Err(unknown());
+            }
             let values = match (verb, path.operand(verb)) {
                 (Verb::Set, _) => {
                     list(json, "values").ok().filter(|values| !values.is_empty()).ok_or_else(unknown)?
@@ -138,7 +141,8 @@ fn step(contract: &Contract, json: &Json, is_top_level: bool) -> Parsed<Step> {
 }
 
 fn arguments(contract: &Contract, routine: usize, json: &Json) -> Parsed<Vec<Operand>> {
-    let (params, args) = (&contract.routines[routine].params, member(json, "args")?);
+    let params = &contract.routines[routine].params;
+    let args = member(json, "args")?;
     if args.as_object().is_none_or(|args| args.len() != params.fields.len()) {
         return Err(format!("`args` are not those of `{}`", params.name));
     }

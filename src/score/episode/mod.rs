@@ -74,9 +74,9 @@ impl Episode {
         let copies = copies_of(message, &said, kept_calls, self.messages.len());
         self.transcript.push(copies.stored);
         self.messages.push(copies.sent);
-        let result = |(id, result): (String, ToolResult)| json!({"role": "tool", "tool_call_id": id, "content": result.text});
+
         let next: Vec<Json> = match self.referee.take_message(&said, self.wanted.wanted()) {
-            FollowUp::Results(results) => copies.ids.into_iter().zip(results).map(result).collect(),
+            FollowUp::Results(results) => copies.ids.into_iter().zip(results).map(tool_message).collect(),
             FollowUp::Turn(turn) => vec![completion::message("user", &self.turns[turn])],
             FollowUp::Over => Vec::new(),
         };
@@ -111,4 +111,8 @@ impl Episode {
     pub(crate) fn solution(&self) -> &[Solved] {
         self.referee.solution()
     }
+}
+
+fn tool_message((id, result): (String, ToolResult)) -> Json {
+    json!({"role": "tool", "tool_call_id": id, "content": result.text})
 }

@@ -116,7 +116,8 @@ impl Sample {
         let mut below = WeightedSum::default();
         for (base, &times) in self.0.iter().chain([(&imagined, &1)]) {
             let distance = base.above(mean);
-            if distance > 0.0 { &mut above } else { &mut below }.add(distance.abs(), times as f64);
+            let side = if distance > 0.0 { &mut above } else { &mut below };
+            side.add(distance.abs(), times as f64);
         }
         if above.mean == 0.0 {
             return 1.0;

@@ -66,7 +66,7 @@ impl LengthCurve {
             let lengths = by_length.range(at.checked_sub(1).map_or(0, |before| ends[before] + 1)..=ends[at]);
             let steps: i64 = lengths.clone().map(|(&steps, one)| i64::from(steps) * one.sum().rows).sum();
             LengthBin {
-                from: lengths.map(|(&steps, _)| steps).next().unwrap_or_default(),
+                from: lengths.map(|(&steps, _)| steps).next().expect("a bin holds the length that ends it"),
                 to: ends[at],
                 mean_steps: to_tenths(steps as f64 / sample.sum().rows as f64),
                 estimate: Estimate::of(sample, false),

@@ -96,7 +96,7 @@ impl Outcomes {
         }
         // A question's answer has no trace, and a reply that is not well-typed has none to compare.
         if case.scenario.asked().is_none() && matches!(judgement.verdict, Verdict::Pass | Verdict::Value) {
-            let steps = self.scenarios.last().map_or(0, |scenario| scenario.steps);
+            let steps = self.scenarios.last().expect("a scenario is added before its rows").steps;
             run.wrong_steps.add(steps, judgement.step.map(|step| step as u32));
         }
     }

@@ -42,11 +42,11 @@ impl WrongSteps {
     /// The bins go up to `last`, the release's greatest length. `None` where no reply has a wrong result.
     pub fn figures(&self, last: u32) -> Option<FirstWrongStep> {
         let responses: u64 = self.first_wrong.values().sum();
-        let mut so_far = 0;
-        let (&median, _) = self.first_wrong.iter().find(|(_, count)| {
-            so_far += **count;
-            2 * so_far >= responses
-        })?;
+        let mut running_totals = self.first_wrong.iter().scan(0, |so_far, (&step, count)| {
+            *so_far += count;
+            Some((step, *so_far))
+        });
+        let (median, _) = running_totals.find(|(_, so_far)| 2 * so_far >= responses)?;
         let width = last.div_ceil(MOST_BINS);
         let bin = |from: u32| {
             let to = (from + width - 1).min(last);

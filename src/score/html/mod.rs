@@ -145,7 +145,8 @@ impl<'a> HtmlReport<'a> {
 
 /// The data is most of the page, so it goes in after the template, which would copy it several times.
 fn with_data(frame: &str, data: PageData) -> io::Result<String> {
-    let (before, after) = frame.split_at(frame.find(DATA_ELEMENT).map_or(0, |at| at + DATA_ELEMENT.len()));
+    let element = frame.find(DATA_ELEMENT).expect("the template has an element for the data");
+    let (before, after) = frame.split_at(element + DATA_ELEMENT.len());
     let mut page = Vec::with_capacity(PAGE_BYTES);
     page.extend_from_slice(before.as_bytes());
     data.serialize(&mut serde_json::Serializer::with_formatter(&mut page, InScript))?;

@@ -143,7 +143,8 @@ fn open(path: &Path) -> Result<Archive, Diagnostic> {
 fn entry<T: DeserializeOwned>(archive: &mut Archive, index: usize) -> Result<T, Diagnostic> {
     let mut bytes = Vec::new();
     let mut raw = archive.by_index_raw(index).map_err(damaged)?;
-    let (size, checksum) = (raw.size(), raw.crc32());
+    let size = raw.size();
+    let checksum = raw.crc32();
     if size > RECORD_BYTES as u64 {
         let problem = format!("a sample of this log passes the limit of {} MiB", RECORD_BYTES >> 20);
         return Err(Diagnostic::new(problem).hint("run the task again with a limit on tokens"));
@@ -167,7 +168,8 @@ fn entry<T: DeserializeOwned>(archive: &mut Archive, index: usize) -> Result<T, 
 }
 
 fn log(Run { status, eval, samples }: Run) -> Log {
-    let (status, samples) = (status.unwrap_or("started".into()), samples.unwrap_or_default());
+    let status = status.unwrap_or("started".into());
+    let samples = samples.unwrap_or_default();
     let flaw = if status != "success" {
         let problem = format!("this Inspect run did not finish: its status is `{}`", shorten(&status, 40));
         Some(Diagnostic::new(problem).hint("finish it with `inspect eval-retry`, and name the new log"))

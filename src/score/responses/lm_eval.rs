@@ -18,7 +18,8 @@ pub fn read(path: &Path) -> Result<Log, Diagnostic> {
     let mut calls = Vec::new();
     for record in Records::open(path, "doc_id")? {
         let record = record?;
-        let (line, sample) = (record.line, Json::Object(record.fields));
+        let line = record.line;
+        let sample = Json::Object(record.fields);
         // `filtered_resps` may have been cut, and `resps` is what the backend gave.
         let replies = sample["resps"][0].as_array().and_then(|all| all.iter().map(Json::as_str).collect());
         let doc = &sample["doc"];

@@ -110,12 +110,14 @@ pub fn read_file(release: &Release, harness: Harness, path: &Path, visit: Visit)
 
 /// Each log is a run. A folder may be shared with other tasks, whose logs are passed over.
 pub fn read_folder(release: &Release, folder: &Path, visit: Visit) -> Result<()> {
-    let (mut found, prompts) = (Vec::new(), PromptHashes::of(release)?);
+    let mut found = Vec::new();
+    let prompts = PromptHashes::of(release)?;
     find(folder, FOLDER_DEPTH, &mut found)?;
-    let (mut logs, mut others) = (Vec::new(), Vec::new());
+    let mut logs = Vec::new();
+    let mut others = Vec::new();
     for (path, harness) in found {
-        let (log, name) =
-            (harness.read(&path)?, path.strip_prefix(folder).unwrap_or(&path).display().to_string());
+        let log = harness.read(&path)?;
+        let name = path.strip_prefix(folder).unwrap_or(&path).display().to_string();
         if log.calls.iter().all(|call| prompts.mismatch(call).is_some()) {
             others.push(name);
             continue;

@@ -118,7 +118,8 @@ impl Fields {
             _ => None,
         };
         let Some(played) = played.filter(|played| *played != wanted) else { return Ok(()) };
-        let (played, wanted) = (delivery_label(played), delivery_label(wanted));
+        let played = delivery_label(played);
+        let wanted = delivery_label(wanted);
         let problem = format!(
             "`{}` was delivered as `{played}`, and this release is delivered as `{wanted}`",
             shorten(id, 120)

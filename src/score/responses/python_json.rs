@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, shorten};
 use crate::input::open_decoded;
 
 /// Keeps only what `T` names, so that a log of any size is read in the memory of its replies.
@@ -21,7 +21,7 @@ pub fn unreadable(error: &serde_json::Error) -> Diagnostic {
     if error.is_eof() {
         return Diagnostic::new("this log is cut off").hint("wait for the run to end, or copy the log again");
     }
-    Diagnostic::new(format!("cannot read this log: {}", crate::diagnostic::shorten(&error.to_string(), 200)))
+    Diagnostic::new(format!("cannot read this log: {}", shorten(&error.to_string(), 200)))
         .hint("it is damaged, or from a version of the harness that scenc does not know")
 }
 

@@ -80,7 +80,8 @@ impl ModelReply {
 
 /// For a response that is one text, where the release is of conversations.
 pub fn no_episode(id: &str, deliver: Delivery) -> Diagnostic {
-    let (id, deliver) = (shorten(id, 120), deliver.word());
+    let id = shorten(id, 120);
+    let deliver = deliver.word();
     Diagnostic::new(format!(
         "the response to `{id}` is a single reply, and this release is delivered as `{deliver}`"
     ))

@@ -33,7 +33,9 @@ pub fn half_length(curve: &LengthCurve) -> String {
     let shortest = curve.bins.first().map_or(0, |bin| bin.from);
     let longest = curve.bins.last().map_or(0, |bin| bin.to);
     match curve.half_lies {
-        HalfLies::Within => format!("{:.1} steps", curve.half_length.unwrap_or_default()),
+        HalfLies::Within => {
+            format!("{:.1} steps", curve.half_length.expect("a half within the range has a length"))
+        }
         HalfLies::Below => format!("{} or less", count(shortest as usize, "step")),
         HalfLies::Unclear => "no clear fall".into(),
         HalfLies::Beyond => format!("over {}", count(longest as usize, "step")),

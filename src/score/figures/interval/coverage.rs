@@ -53,7 +53,8 @@ fn share_of_trials(population: &Population, bases: u64, holds: impl Fn(&Sample) 
     let mut seen = std::collections::BTreeMap::new();
     for _ in 0..TRIALS {
         let mut sample = Sample::default();
-        let (mut bases_left, mut chance_left) = (bases, 1.0);
+        let mut bases_left = bases;
+        let mut chance_left = 1.0;
         for (at, &(base, chance)) in population.iter().enumerate() {
             let is_last = at + 1 == population.len();
             let times =

@@ -18,6 +18,7 @@ impl Settings {
         Settings { model: model.into(), fields: fields.collect() }
     }
 
+    /// Adds the fields of `--extra-body`, and refuses those that scenc or a flag must set.
     pub fn extend(&mut self, extra: Object) -> Result<(), Diagnostic> {
         for (name, value) in extra {
             let hint = match name.as_str() {

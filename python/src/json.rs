@@ -20,7 +20,8 @@ const LONGEST_STRING: usize = 32;
 
 static CACHE: Mutex<Cache> = Mutex::new(Cache { openings: Vec::new(), strings: Vec::new(), preamble: None });
 
-/// Each has one place, by the hash of its text, and takes that from any other.
+/// Python objects that were made before. Each has one slot, chosen by the hash of its text, and evicts whatever was
+/// there.
 struct Cache {
     openings: Vec<Option<Opening>>,
     strings: Vec<CachedString>,
@@ -35,7 +36,7 @@ fn place_of(text: &str, places: usize) -> usize {
 
 /// The start of an object, up to its end or to the first object or list inside it.
 struct Opening {
-    /// Of its text, in 128 bits, so that the text need not be kept and read.
+    /// The hash of its text. With 128 bits, the text itself need not be kept or compared.
     hash: u128,
     entries: Py<PyDict>,
     /// The key whose value is that object or list.
@@ -55,7 +56,7 @@ struct FoundOpening<'py> {
     left: usize,
     length: usize,
     hash: u128,
-    /// Of the kept dict, if there is one.
+    /// A copy of the cached dict, if there is one.
     copy: Option<OpenDict<'py>>,
 }
 
@@ -118,7 +119,8 @@ impl<'py> Converter<'py> {
         }
     }
 
-    /// Most kept dicts have left the processor's cache. In short loops it fetches several of them at once.
+    /// Finds all the openings, and copies those that are cached. Most cached dicts have left the processor's cache,
+    /// and these short loops let it fetch several at once.
     fn openings(&self, json: &str) -> PyResult<Vec<FoundOpening<'py>>> {
         let json = json.as_bytes();
         let mut all = Vec::with_capacity(json.len() / USUAL_OPENING);
@@ -209,7 +211,7 @@ impl<'py> Converter<'py> {
         shared_string(self.py, text, cache.map(|cache| &mut cache.strings[place_of(text, CACHED_STRINGS)]))
     }
 
-    /// The next item most likely has the same one.
+    /// The last preamble is cached, since the next item most likely has the same one.
     pub fn preamble(&mut self, text: &str) -> Bound<'py, PyString> {
         shared_string(self.py, text, self.cache.as_mut().map(|cache| &mut cache.preamble))
     }

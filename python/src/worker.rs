@@ -23,7 +23,7 @@ type Job = Box<dyn FnOnce() + Send>;
 
 struct Worker {
     jobs: Sender<Job>,
-    /// A fork copies this record, and not the thread.
+    /// The process that started the thread. A fork copies this record, but not the thread.
     process: u32,
 }
 
@@ -119,7 +119,8 @@ fn internal_error(panic: &dyn Any) -> scenc::Error {
     error(format!("internal error: {message}"), "this is a fault in scenc; please report it with the suite")
 }
 
-/// A part of the engine that a Python object holds. Dropping one recurses too.
+/// A part of the engine that a Python object holds. Dropping one recurses deeply, so that too is done on a large
+/// stack.
 pub struct EnginePart<T: Send + Sync + 'static>(Option<Arc<T>>);
 
 impl<T: Send + Sync> EnginePart<T> {

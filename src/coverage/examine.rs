@@ -11,6 +11,7 @@ use crate::{eval, problem};
 pub struct Examined {
     pub answer: Value,
     pub trace: Vec<Value>,
+    /// The mistakes that would fail this scenario.
     pub exposes: Vec<Name>,
     pub passes_by_doing_nothing: bool,
     pub fingerprint: u64,

@@ -121,7 +121,8 @@ impl<'a> Coverage<'a> {
         Ok(())
     }
 
-    /// This takes a run for each step, so it is done for the first scenarios only.
+    /// Counts the steps whose deletion changes the answer. That takes a run for each step, so it is done for the
+    /// first scenarios only.
     fn delete_steps(&mut self, answered: &[(&Scenario, &Value)]) {
         let wanted = (baseline::SAMPLE - self.steps.scenarios) as usize;
         let sample = &answered[..wanted.min(answered.len())];

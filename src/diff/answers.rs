@@ -11,13 +11,15 @@ use crate::value::{Json, parse_json};
 /// What is kept of an old row.
 pub struct OldRow {
     pub id: String,
-    /// With its turns or messages.
+    /// The hash of its prompt, and of its turns or messages.
     pub prompt: u128,
+    /// The hash of its family, base and transform.
     pub labels: u128,
     pub answer: Box<str>,
     pub target: Option<Box<str>>,
     /// The replies of its turns, as JSON.
     pub replies: Option<Box<str>>,
+    /// Whether a new row has its id.
     pub is_matched: bool,
 }
 
@@ -30,7 +32,7 @@ impl OldRow {
 #[derive(Serialize)]
 pub struct NewAnswer {
     id: String,
-    /// Where the prompt stood under another id.
+    /// The old row's id, if the same prompt stood under another one.
     #[serde(skip_serializing_if = "Option::is_none")]
     old_id: Option<String>,
     path: String,
@@ -40,6 +42,7 @@ pub struct NewAnswer {
     look_alikes: LookAlikes,
 }
 
+/// The first place where the answers differ, or else a change of `target`.
 pub fn new_answer(old: &OldRow, row: &Row) -> Option<NewAnswer> {
     let answer = parse_json(&old.answer, usize::MAX).ok()?;
     let mut path = String::new();

@@ -14,7 +14,7 @@ use crate::value::{Json, parse_json};
 pub struct RowSource {
     release: Option<Release>,
     rows: Rows,
-    /// Only those of a conversation are needed.
+    /// The lines of `cases.jsonl`, which are needed only for a conversation.
     cases: Option<Records>,
     /// The `pair_id` of the last row, and the replies of its turns.
     pair_id: String,
@@ -32,7 +32,7 @@ impl RowSource {
         Ok(RowSource { release, rows, cases, pair_id: String::new(), replies: None })
     }
 
-    /// With the replies of its turns as JSON, where they are known.
+    /// The next row, and the replies of its turns as JSON where they are known.
     pub fn next_row(&mut self) -> Result<Option<(Row, Option<Box<str>>)>> {
         let Some((_, row)) = self.rows.next().transpose()? else { return Ok(None) };
         if let Some(cases) = self.cases.as_mut().filter(|_| self.pair_id != row.pair_id) {

@@ -10,9 +10,10 @@ use crate::release::{Release, Row};
 use crate::request::Settings;
 use crate::value::json::escape_line_separators;
 
+/// The Batch API's limits on one file.
 const FILE_REQUESTS: usize = 50_000;
 const FILE_BYTES: usize = 200_000_000;
-/// The least that a provider is known to allow.
+/// The lowest limit on a `custom_id` that any provider is known to have.
 const ID_CHARACTERS: usize = 64;
 
 pub struct Requests {
@@ -29,7 +30,7 @@ struct RequestFile {
 }
 
 impl RequestFile {
-    /// Adds its name to those of the earlier ones.
+    /// Starts the next file, and adds its name to `names`.
     fn start(folder: &Folder, names: &mut Vec<String>) -> Result<RequestFile, Diagnostic> {
         let name = match names.len() {
             0 => "requests.jsonl".into(),

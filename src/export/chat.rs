@@ -12,7 +12,8 @@ use crate::limits::RECORD_BYTES;
 use crate::release::{Release, Row};
 use crate::value::{Json, json};
 
-/// A conversation is always worked out, since it is nothing without its calls and replies.
+/// `shows_working` puts a block of thinking before the reply. A conversation ignores it, and always has its calls and
+/// replies.
 pub fn example(release: &Release, row: &Row, answer: &RowAnswer, shows_working: bool) -> Result<Json> {
     if let Some(turns) = &row.turns {
         return conversation(release, row, turns, answer.scenario);
@@ -94,7 +95,7 @@ fn working(contract: &Contract, scenario: &Scenario) -> Result<String, Diagnosti
     Ok(format!("<think>\n{}</think>\n", without_tags(&lines)))
 }
 
-/// Those by which the final reading finds the answer.
+/// Whether the text holds a tag by which `--read final` finds the answer.
 fn has_tag(text: &str) -> bool {
     ["<think>", "</think>", "</answer>"].iter().any(|tag| text.contains(tag))
 }

@@ -90,7 +90,8 @@ fn listed_files(folder: &Path) -> Option<BTreeMap<String, FileDigest>> {
         .map(|record: ExportRecord| record.files)
 }
 
-/// People edit a task, so a listed file counts as ours only while it has its hash.
+/// Refuses to replace a folder with files of the user's. People edit a task, so a listed file counts as ours only
+/// while it has its hash.
 fn holds_only_an_export(folder: &Path, names: &[String]) -> Result<(), Diagnostic> {
     let files = listed_files(folder);
     let mut foreign = Vec::new();

@@ -167,7 +167,7 @@ fn copied_files(target: Target, deliver: Delivery) -> Vec<&'static str> {
     names
 }
 
-/// These go into commands, and into the names of a harness's files. A manifest may hold anything.
+/// Checks the release's name and split, since they go into commands and file names, and a manifest may hold anything.
 fn check_names(release: &Release) -> Result<(), Diagnostic> {
     let about = &release.manifest.about;
     let problem = match check_split(&about.split) {

@@ -13,7 +13,7 @@ use crate::value::json::untyped_to_string;
 pub struct RowTotals {
     pub rows: usize,
     pub questions: BTreeSet<Option<usize>>,
-    /// In bytes.
+    /// The length of the longest right reply, in bytes.
     pub longest_answer: usize,
 }
 

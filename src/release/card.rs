@@ -20,6 +20,7 @@ const CARD: &str = include_str!("../../templates/release/card.md.jinja");
 const MESSAGES_FEATURE: &str =
     r#"{name: "messages", list: [{name: "role", dtype: string}, {name: "content", dtype: string}]}"#;
 
+/// The text of a release's `README.md`.
 pub fn card(
     contract: &Contract,
     header: &Header,
@@ -62,7 +63,8 @@ fn is_language_code(code: &str) -> bool {
     matches!(code.len(), 2 | 3) && code.bytes().all(|letter| letter.is_ascii_lowercase())
 }
 
-/// A flag is left out where it could only repeat both the default and the suite.
+/// The flags for the form of reply and the delivery. One is left out if both the default and the suite give its
+/// value.
 fn presentation_flags(header: &Header) -> String {
     fn is_said<T: PartialEq>(value: T, others: [T; 2]) -> bool {
         others.iter().any(|other| *other != value)
@@ -86,11 +88,13 @@ fn presentation_flags(header: &Header) -> String {
     flags.into_iter().flatten().collect()
 }
 
+/// The `--lang` flags, where the release has only some of the suite's languages.
 fn language_flags(header: &Header) -> String {
     let chosen = header.about.languages.iter().filter(|_| header.omits_languages);
     chosen.map(|language| format!(" --lang {language}")).collect()
 }
 
+/// The command that would make this release again, without the flags of the two functions above.
 fn command(header: &Header) -> String {
     let flags = |flag: &str, values: &[String]| {
         values.iter().map(|value| format!(" --{flag} {value}")).collect::<String>()
@@ -130,7 +134,7 @@ fn command(header: &Header) -> String {
     }
 }
 
-/// One YAML flow mapping for each column.
+/// The type of each column for the Hub's `features`, as a YAML flow mapping.
 fn features(contract: &Contract, header: &Header) -> Vec<String> {
     let column = |name: &str| {
         let ty = match (name, header.loading, header.questions.first()) {

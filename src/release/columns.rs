@@ -24,7 +24,7 @@ pub const COLUMNS: [(&str, &str); 15] = [
 
 pub const CONSTANT_COLUMNS: usize = 10;
 
-/// Those of a release, in order.
+/// The columns of one release, in order, each with its meaning. `sent` is its [`sent_column`].
 pub(super) fn columns(
     has_targets: bool,
     has_variants: bool,

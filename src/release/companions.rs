@@ -1,10 +1,11 @@
-//! What git, Python, a file manager or a download leaves in an output folder. It is the user's, and stays.
+//! Companions: the files that git, Python, a file manager or a download leaves in an output folder. They are the
+//! user's, and stay when the release is replaced.
 
 use std::fs;
 use std::path::Path;
 
 pub const GIT: &str = ".git";
-/// It is shipped, and is the user's from then on, since the Hugging Face Hub adds lines to it.
+/// A release comes with this file, but never replaces it, since the Hugging Face Hub adds lines to it.
 pub const ATTRIBUTES: &str = ".gitattributes";
 pub const ATTRIBUTES_TEXT: &str =
     "# These files are checked by their hashes, so git must not convert their line ends.\n* -text\n";
@@ -30,7 +31,7 @@ pub fn is_companion(name: &str) -> bool {
     name.starts_with("._") || COMPANIONS.iter().any(|companion| name.eq_ignore_ascii_case(companion))
 }
 
-/// Those of `names` whose line ends the folder's own `.gitattributes`, if it has one, lets git convert.
+/// The files among `names` whose line ends git may convert. There are none if the folder has no `.gitattributes`.
 #[expect(clippy::disallowed_methods, reason = "it reads the user's `.gitattributes`")]
 pub fn unprotected<'a>(folder: &Path, names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let Ok(bytes) = fs::read(folder.join(ATTRIBUTES)) else { return Vec::new() };
@@ -38,7 +39,7 @@ pub fn unprotected<'a>(folder: &Path, names: impl Iterator<Item = &'a str>) -> V
     names.filter(|name| !is_companion(name) && !protects(&attributes, name)).collect()
 }
 
-/// As in git, the last word on `text` decides.
+/// Whether git leaves the file's line ends alone. As in git, the last setting of `text` that applies decides.
 fn protects(attributes: &str, name: &str) -> bool {
     let settings = attributes.trim_start_matches('\u{feff}').lines().flat_map(|line| {
         let mut words = line.split_whitespace();

@@ -53,7 +53,8 @@ impl Hasher {
         self.bytes += bytes.len() as u64;
     }
 
-    /// Each block waits for the one before it, so the processor is faster at two streams taken in turn.
+    /// Feeds two hashers a block at a time, in turn. Within one stream each block must wait for the one before it, so
+    /// the processor gets through two streams faster this way.
     pub fn update_both([one, other]: [&mut Hasher; 2], bytes: [&[u8]; 2]) {
         let (rest, other_rest) = (one.fill_block(bytes[0]), other.fill_block(bytes[1]));
         let in_turn = rest.len().min(other_rest.len()) / BLOCK_BYTES * BLOCK_BYTES;
@@ -65,7 +66,7 @@ impl Hasher {
         other.update(&other_rest[in_turn..]);
     }
 
-    /// Takes what its present block lacks, and gives the rest.
+    /// Hashes enough bytes to complete the present block, and gives the rest.
     fn fill_block<'b>(&mut self, bytes: &'b [u8]) -> &'b [u8] {
         let lacking = (self.bytes.next_multiple_of(BLOCK_BYTES as u64) - self.bytes) as usize;
         let (taken, rest) = bytes.split_at(lacking.min(bytes.len()));

@@ -16,6 +16,7 @@ use crate::input::{lfs_pointer, read_source};
 use crate::limits::SOURCE_BYTES;
 use crate::value::Json;
 
+/// Refuses to replace a folder that holds anything beside the files that its manifest lists.
 pub fn holds_only_a_release(target: &Path, names: &[String]) -> Result<(), Diagnostic> {
     let hint = "nothing was touched; name a new or empty folder, or move those files away";
     let manifest = names.iter().any(|name| name == MANIFEST).then(|| Manifest::read(&target.join(MANIFEST)));
@@ -107,7 +108,7 @@ fn edited_files(folder: &Path, new: &Manifest) -> Vec<String> {
             && lfs_pointer(&path).is_none()
             && !digest_file(&path).is_ok_and(|found| found == *built || Some(&found) == new.files.get(name))
     };
-    // Only names that the folder holds, since a manifest may list any path.
+    // Start from the folder's names and not the manifest's, since a manifest may list any path.
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
     names.sort();

@@ -23,11 +23,12 @@ use crate::value::Name;
 use crate::value::json::escape_line_separators;
 use crate::vary::Origin;
 
-/// The data files, in the order of [`Batch::files`]. The flat one is the last.
+/// The positions of the data files in [`Batch::files`]. The flat file is the fourth.
 const JSONL_FILE: usize = 0;
 const CASES_FILE: usize = 1;
 pub const CSV_FILE: usize = 2;
 
+/// How many escaped preambles are remembered for each language.
 const KEPT_PREAMBLES: usize = 16;
 
 /// What a row says in one language.
@@ -36,7 +37,8 @@ pub struct Text<'p, 'i> {
     pub preamble: &'p str,
     pub instruction: &'i str,
     pub target: Option<&'i str>,
-    /// The start of the instruction, if drawn options end it. Other options do not make it another prompt.
+    /// If drawn options end the instruction, the text before them. The prompt is hashed without the options, so that
+    /// two prompts that differ only in those count as the same.
     pub before_drawn_options: Option<&'i str>,
 }
 
@@ -55,6 +57,7 @@ pub struct Batch {
 
 /// One scenario of a batch.
 pub struct Entry {
+    /// Where its lines end in each of [`Batch::files`].
     pub(super) ends: [usize; 4],
     pub(super) family: Name,
     pub(super) is_variant: bool,
@@ -70,12 +73,13 @@ impl Batch {
     }
 }
 
+/// Its buffers are kept from one scenario to the next, to save allocations.
 pub struct Encoder<'a> {
     contract: &'a Contract,
     header: &'a Header,
     languages: Vec<LanguageEncoder<'a>>,
     content: Content,
-    /// Where a prompt shows the initial state otherwise.
+    /// The initial state as a prompt shows it, if that differs from its JSON.
     initial_in_prompt: Option<String>,
     answer: String,
     /// The initial state and the answer, as a JSONL line has them.
@@ -89,11 +93,11 @@ pub struct Encoder<'a> {
 
 struct LanguageEncoder<'a> {
     escaped_layout: Layout,
-    /// The latest few, each with its escaped form. Most suites have one for each question.
+    /// The preambles that were met most lately, each with its escaped form. Most suites have one for each question.
     preambles: Vec<(&'a str, String)>,
 }
 
-/// The last line of a JSONL buffer.
+/// The places within the line that was just written to the JSONL buffer.
 struct JsonlLine {
     start: usize,
     /// Where the initial state and the answer stand.
@@ -130,6 +134,7 @@ fn push_json(out: &mut Vec<u8>, json: &str) -> Range<usize> {
     start..out.len()
 }
 
+/// It hashes the escaped text, so that the encoder can hash a prompt where it stands in the line.
 pub fn prompt_hash(prompt: &str) -> u64 {
     xxh3_64(escaped(prompt).as_bytes())
 }
@@ -330,7 +335,7 @@ impl<'a> Encoder<'a> {
     }
 }
 
-/// A target that is a negative number is read as that number.
+/// A spreadsheet reads a `target` such as `-3` as that number, so it is safe.
 fn would_run_as_formula(column: &str, cell: &str) -> bool {
     Formulas::is_formula(cell)
         && !(column == "target" && cell.starts_with('-') && cell.parse::<i64>().is_ok())

@@ -23,7 +23,7 @@ pub fn escaped(text: &str) -> String {
 }
 
 impl Escaper {
-    /// As [`escaped`].
+    /// Gives what [`escaped`] does, but faster, and as a rule without allocating.
     pub fn escape(&mut self, text: &str) -> Cow<'_, [u8]> {
         self.escape_usual(text).map_or_else(|| escaped(text).into_bytes().into(), Cow::Borrowed)
     }
@@ -60,7 +60,7 @@ impl Escaper {
     }
 }
 
-/// A bit for each byte.
+/// A mask with a bit for each byte of the block, which is set if the byte needs an escape.
 fn places_to_escape(block: &[u8; BLOCK]) -> u64 {
     let mut flags = [0; BLOCK];
     for (flag, &byte) in flags.iter_mut().zip(block) {

@@ -24,13 +24,13 @@ pub struct Header {
     pub tools: Tools,
     /// The text of `shots.json`.
     pub shots: Option<String>,
-    /// Beside a system message, the layout of a user message in each language.
+    /// For each language, the layout of a user message, where the preamble goes in a system message.
     pub message_formats: BTreeMap<String, String>,
     pub around_steps: BTreeMap<String, Vec<String>>,
     pub sources: BTreeMap<String, String>,
     /// `NAME@VERSION`, where scenc itself holds the sources.
     pub frozen_name: Option<String>,
-    /// For each language, as a format string and parsed.
+    /// The layout of a prompt in each language, as a format string and then parsed.
     pub formats: Vec<String>,
     pub layouts: Vec<Layout>,
     /// The suite's own `LICENSE` file.

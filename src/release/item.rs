@@ -77,7 +77,7 @@ impl Item {
         }
     }
 
-    /// Adds what is sent in place of its prompt. `tools` are those of its language.
+    /// Fills in `turns` or `messages`, and what goes with them. `tools` are those of the item's language.
     pub(crate) fn sending(self, sent: Sent, protocol: Protocol, tools: &[Json]) -> Item {
         match sent {
             Sent::Prompt => self,

@@ -1,4 +1,5 @@
-//! How a prompt is put together. The manifest holds it as a Python format string.
+//! How a prompt is put together from its preamble, initial state and instruction. The manifest holds this as a Python
+//! format string, so that it can be checked with no phrasebook.
 
 use std::borrow::Cow;
 
@@ -6,6 +7,7 @@ use crate::diagnostic::{Diagnostic, shorten};
 use crate::edition::Edition;
 use crate::value::visible::Escapes;
 
+/// The layout of edition 1.
 const DEFAULT: &str =
     "{preamble}\n\nInitial state / 初始状态:\n{initial_state}\n\nInstructions / 指令:\n{instruction}";
 /// The labels of the initial state and the instruction in edition 2's built-in phrasebooks.
@@ -27,7 +29,7 @@ pub fn state_in_prompt(edition: Edition, json: &str) -> Cow<'_, str> {
 
 #[derive(Clone)]
 pub struct Layout {
-    /// Each slot follows the text before it.
+    /// Each fixed text, with the position in [`SLOTS`] of the value that follows it.
     parts: Vec<(String, usize)>,
     tail: String,
 }
@@ -69,7 +71,7 @@ impl Layout {
         }
     }
 
-    /// The same layout with its own text converted.
+    /// The same layout, with `convert` applied to each of its fixed texts.
     pub fn map(&self, convert: impl Fn(&str) -> String) -> Layout {
         let parts = self.parts.iter().map(|(text, slot)| (convert(text), *slot));
         Layout { parts: parts.collect(), tail: convert(&self.tail) }

@@ -9,8 +9,9 @@ use crate::value::notation::Notation;
 pub enum Loading {
     /// The JSONL file, with states as nested values.
     Nested,
-    /// States as JSON text, for this reason.
+    /// The CSV file, which has states as JSON text. The string says why the JSONL file cannot serve.
     Csv(&'static str),
+    /// A second JSONL file with states as JSON text, where the CSV file cannot serve either.
     Flat(&'static str),
 }
 

@@ -14,7 +14,7 @@ use crate::limits::{JSON_DEPTH, SOURCE_BYTES};
 use crate::reply::Reply;
 use crate::value::{Json, parse_json};
 
-/// The layout of a release's files. A release says the first format whose readers take it rightly.
+/// The newest layout of a release's files. A release declares the oldest format whose readers handle it rightly.
 const NEWEST_FORMAT: u64 = 2;
 
 pub type Object = serde_json::Map<String, Json>;
@@ -35,13 +35,13 @@ pub struct Manifest {
     pub counts: Counts,
     pub fields: Object,
     pub prompt_layout: BTreeMap<String, String>,
-    /// Beside a system message, the layout of a user message.
+    /// For each language, the layout of a user message, where the preamble goes in a system message.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub message_layout: BTreeMap<String, String>,
     /// In a conversation, the fixed texts by which a row's `turns` may differ from its `instruction`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub around_steps: BTreeMap<String, Vec<String>>,
-    /// By the function asked, or under [`WHOLE_STATE`].
+    /// The type of each answer, under the name of the function that is asked, or else under [`WHOLE_STATE`].
     pub answer_types: Object,
     /// In a conversation, the type of one step's result, if any step has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -49,7 +49,7 @@ pub struct Manifest {
     pub files: BTreeMap<String, FileDigest>,
 }
 
-/// No function can have this name.
+/// The key for the answer of a scenario that asks no question. No function can have this name.
 pub const WHOLE_STATE: &str = "final-state";
 
 /// What a suite says of itself.
@@ -73,7 +73,7 @@ pub struct WordingOrigin {
     /// Who or what wrote it, where the suite says.
     pub by: Option<String>,
     pub taken_as_given: bool,
-    /// Of the file that it was taken from.
+    /// The hash of the file that the wording was taken from, if it was taken as given.
     pub sha256: Option<String>,
 }
 
@@ -123,7 +123,7 @@ pub struct Generated {
     pub seed: Option<String>,
     pub relevant: usize,
     pub expose: Vec<String>,
-    /// None where the edition decides.
+    /// `None` if no flag was given, so that the edition decides.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub balance: Option<bool>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -144,7 +144,7 @@ pub struct Generated {
 pub struct Counts {
     pub rows: u64,
     pub pairs: u64,
-    /// The different problems. Without `bases`, it counts every scenario that is no variant.
+    /// The number of different problems. In a manifest without `bases`, it counts every scenario that is no variant.
     pub independent_bases: u64,
     /// The scenarios that are no variants. The first release of scenc did not write it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -152,7 +152,7 @@ pub struct Counts {
     /// Only with tools: the scenarios that an agent can pass by doing nothing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub idle: Option<u64>,
-    /// Rows, as in `by_family`.
+    /// This and `by_family` count rows, not scenarios.
     pub by_language: BTreeMap<String, u64>,
     pub by_family: BTreeMap<String, u64>,
 }
@@ -163,7 +163,7 @@ pub struct FileDigest {
     pub bytes: u64,
 }
 
-/// Adds to a count without making a key that is already there.
+/// Adds to the count under `key`. It allocates a key only the first time.
 pub fn tally(counts: &mut BTreeMap<String, u64>, key: &str, amount: u64) {
     match counts.get_mut(key) {
         Some(count) => *count += amount,
@@ -195,7 +195,8 @@ impl Formulas {
         cell.starts_with(['=', '+', '-', '@', '\t', '\r'])
     }
 
-    /// A cell that starts with the mark gets one too, so that the escape can be undone.
+    /// Whether the cell gets an apostrophe in front. A formula that already starts with apostrophes gets one more, so
+    /// that the escape can be undone.
     pub fn escapes(self, cell: &str) -> bool {
         self == Formulas::Escape && Formulas::is_formula(cell.trim_start_matches('\''))
     }
@@ -249,6 +250,7 @@ impl Manifest {
     }
 }
 
+/// The error for something that a later version of scenc made.
 pub fn newer(thing: &str, what: &str, found: u64, known: u64) -> Diagnostic {
     Diagnostic::new(format!(
         "this {thing} is of the newer {what} {found}, and this scenc knows {what} {known}"

@@ -1,4 +1,5 @@
-//! Streams each scenario with its rows. Reading goes in order, and any thread can parse what was read.
+//! Streams pairs, each of which is a scenario with its rows in all languages. Lines are read in order, and any thread
+//! can then parse them.
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -19,7 +20,7 @@ const BATCH_BYTES: usize = 256 << 10;
 /// A scenario with its rows.
 pub struct Pair {
     pub case: Case,
-    /// Only where replies are letters.
+    /// The options that its rows show, where replies are letters.
     pub options: Option<Options>,
     pub rows: Vec<Row>,
 }
@@ -59,7 +60,7 @@ impl Lines {
         self.places.clear();
     }
 
-    /// False at the end of the file.
+    /// Appends the next line, or gives false at the end of the file.
     fn read_one(&mut self, records: &mut Records) -> Result<bool, Diagnostic> {
         let Some(line) = records.next_unparsed()? else { return Ok(false) };
         if self.places.is_empty() {
@@ -91,7 +92,7 @@ impl Release {
         })
     }
 
-    /// Stops at the first scenario that does not fit its rows.
+    /// Visits every pair in order. It fails at the first scenario that does not fit its rows.
     pub(crate) fn each_pair(&self, mut visit: impl FnMut(Pair) -> Result<()>) -> Result<()> {
         let mut reader = self.pair_reader()?;
         let mut lines = PairLines::default();
@@ -135,7 +136,7 @@ impl Release {
         Ok(Pair { case, options, rows })
     }
 
-    /// For a fault in the scenario or row with this id.
+    /// The error for a fault in the scenario or row with this id.
     pub(crate) fn damaged(&self, id: &str, problem: &str) -> Diagnostic {
         let hint = format!("`scenc verify {}` lists its faults", self.folder.display());
         Diagnostic::new(format!("the release is damaged: `{}`: {problem}", shorten(id, 80))).hint(hint)

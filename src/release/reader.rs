@@ -31,7 +31,7 @@ pub struct Release {
     pub(crate) folder: PathBuf,
     pub(crate) manifest: Manifest,
     pub(crate) contract: Arc<Contract>,
-    /// There are none where replies are JSON.
+    /// For each language, the words of replies. It is empty where replies are JSON.
     pub(crate) lexicons: Lexicons,
     /// There are none unless it is delivered with tools.
     pub(crate) tools: Tools,
@@ -41,7 +41,7 @@ pub struct Release {
 pub struct CaseLine {
     pub line: u64,
     pub pair_id: String,
-    /// With the options that its rows show.
+    /// The case and the options that its rows show, or what is wrong with the line.
     pub case: Result<(Case, Option<reply::Options>), String>,
     pub solution: StoredSolution,
 }
@@ -87,6 +87,7 @@ impl Release {
         Ok(release)
     }
 
+    /// Checks the hash of every file that decides a verdict.
     pub(crate) fn check_data(&self) -> Result<(), Diagnostic> {
         [&self.manifest.about.jsonl_name(), CASES, CONTRACT]
             .into_iter()
@@ -98,7 +99,7 @@ impl Release {
         inside(&self.folder, name)
     }
 
-    /// Holds a file against its entry in the manifest.
+    /// Checks that a file has the size and the hash that the manifest lists.
     pub(crate) fn check_file(&self, name: &str) -> Result<(), Diagnostic> {
         let path = self.path(name)?;
         let Some(listed) = self.manifest.files.get(name) else {
@@ -136,6 +137,7 @@ impl Release {
         }
     }
 
+    /// Streams the rows, each with the number of its line.
     pub(crate) fn numbered_rows(&self) -> Result<Rows, Diagnostic> {
         Rows::open(&self.path(&self.manifest.about.jsonl_name())?)
     }

@@ -1,4 +1,4 @@
-//! What a release holds for replies that are not JSON: `replies.json`, and the options of each case.
+//! What a release holds for replies in words or letters: the words of each language, and the options of each case.
 
 use super::case::{Case, add_member};
 use super::names::REPLIES;
@@ -8,7 +8,7 @@ use crate::check::{Contract, Scenario};
 use crate::reply::{OptionFrame, Options, Reply, Wanted};
 use crate::value::Json;
 
-/// The key of a case whose options its author did not fix.
+/// The key under which a case lists its options, if they were drawn and not fixed by its author.
 const DRAWN_OPTIONS: &str = "drawn_options";
 
 /// Adds drawn options to a whole line of `cases.jsonl`.

@@ -40,7 +40,7 @@ pub struct Row {
 }
 
 impl Row {
-    /// The names of those that it has, in order.
+    /// The names of the columns that this row has, in order.
     pub(crate) fn columns(&self) -> impl Iterator<Item = &'static str> + use<> {
         let sent = self.turns.as_ref().map(|_| "turns").or(self.messages.as_ref().map(|_| "messages"));
         columns(self.target.is_some(), self.base_id.is_some(), sent).map(|(name, _)| name)

@@ -107,7 +107,8 @@ impl Cells<'_> {
         self.optional_text(name)?.ok_or_else(|| self.missing(name))
     }
 
-    /// A spreadsheet may pad a cell, which would show as a puzzling fault further on.
+    /// Reads a name, and refuses spaces around it. A spreadsheet may add those, and they would cause a puzzling fault
+    /// later.
     fn name(&mut self, column: &str) -> Result<String, Diagnostic> {
         match self.text(column)? {
             name if name.trim().len() == name.len() => Ok(name),
@@ -133,7 +134,8 @@ impl Cells<'_> {
         self.optional_state(name)?.ok_or_else(|| self.missing(name))
     }
 
-    /// A list, or the JSON text of one. A stranger's file may use the name for something else, which is passed over.
+    /// Takes a list, or the JSON text of one. Another tool's file may use the column for something else, so that is
+    /// no error.
     fn list(&mut self, name: &str) -> Option<Json> {
         match self.take(name)? {
             Json::String(text) => parse_json(&text, JSON_DEPTH).ok(),

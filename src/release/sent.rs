@@ -42,7 +42,8 @@ impl Row {
     }
 }
 
-/// Stands for all that is sent for a row, where that is more than its prompt.
+/// A hash of all that is sent for a row, by which a stored response is matched to it. There is none where only the
+/// row's `prompt` is sent.
 pub fn chat_sha256(release: &Release, row: &Row) -> Option<String> {
     if release.manifest.protocol.is_plain() {
         return None;

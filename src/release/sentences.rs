@@ -28,7 +28,7 @@ struct Label<'a> {
     closing: &'a str,
 }
 
-/// Gives bytes of the instruction. `number` counts from 1.
+/// The range of bytes in the row's instruction that words one step. `number` counts from 1.
 pub fn find_step(manifest: &Manifest, row: &Row, scenario: &Scenario, number: usize) -> Option<Range<usize>> {
     let instruction = Instruction::of(manifest, row, scenario)?;
     let position =
@@ -83,13 +83,15 @@ impl<'a> Instruction<'a> {
         places
     }
 
-    /// The places of `steps` steps, if the stretch has just as many lines after the `skipped` ones.
+    /// Gives each of `steps` steps one line, if that is just how many the stretch has after its first `skipped`
+    /// lines.
     fn a_line_each(&self, stretch: Range<usize>, skipped: usize, steps: usize) -> Vec<Option<Range<usize>>> {
         let placed = |line: Range<usize>| Some(stretch.start + line.start..stretch.start + line.end);
         let places: Vec<_> = lines(&self.text[stretch.clone()]).skip(skipped).map(placed).collect();
         if places.len() == steps { places } else { vec![None; steps] }
     }
 
+    /// The text of the step with this `position` among all steps, and this `number` among the numbered ones.
     fn by_label(&self, position: usize, number: usize) -> Option<Range<usize>> {
         let labels = self.labels()?;
         let label = labels.get(number - 1)?;
@@ -124,8 +126,9 @@ impl<'a> Instruction<'a> {
             .then_some(labels)
     }
 
-    /// A numbered list in a worded state would have all the steps after its last label.
-    /// A number that follows its step would have none.
+    /// Whether the text after the last label is about as long as the last step should be. If the labels were those of
+    /// a numbered list in a worded state, all the steps would come after them.
+    /// If each number stood after its step, no text would.
     fn ends_like_steps(&self, last: &Range<usize>) -> bool {
         let rest = &self.text[last.end..];
         let closing = self.is_numbered.iter().rev().take_while(|is_numbered| !**is_numbered).count() + 1;
@@ -145,7 +148,7 @@ impl<'a> Instruction<'a> {
 }
 
 impl<'a> Label<'a> {
-    /// The text must start with at most one word, the number 1 and a punctuation mark.
+    /// Reads the label of step 1 from the start of the text: at most one word, the number 1 and a punctuation mark.
     fn opening_of(text: &'a str) -> Option<Label<'a>> {
         let (digit, _) =
             text.char_indices().take(LONGEST_OPENING + 1).find(|(_, one)| one.is_ascii_digit())?;

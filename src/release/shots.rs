@@ -41,7 +41,7 @@ pub struct Messenger<'a> {
     pub contract: &'a Contract,
     pub language: &'a str,
     pub has_system: bool,
-    /// That of a user message, which beside a system message has no place for the preamble.
+    /// The layout of a user message. Where there is a system message, it has no place for the preamble.
     pub layout: &'a Layout,
 }
 
@@ -70,7 +70,7 @@ impl Messenger<'_> {
     }
 }
 
-/// The text of the file: a list of cases, each with what rows would say of it.
+/// The text of `shots.json`: a list of cases, each with its initial state, its answer and its wording.
 pub fn shots_text(contract: &Contract, shots: &[Shot]) -> String {
     let entry = |Shot { scenario, options, initial, answer, texts }: &Shot| {
         let mut line = String::new();

@@ -11,12 +11,13 @@ use crate::value::json::{write_each, write_string};
 /// What a conversation adds to a line of `cases.jsonl`.
 #[derive(Default)]
 pub struct Solution {
-    /// As JSON. A single prompt has none.
+    /// The number of steps, the reply and the calls of each turn, as JSON. A single prompt has none.
     pub turns: Option<String>,
+    /// Whether an agent could pass the scenario without acting.
     pub is_idle: bool,
 }
 
-/// The same, as a line gives it.
+/// A [`Solution`] as it was read from a line, not yet checked.
 pub struct StoredSolution {
     pub turns: Json,
     pub is_idle: bool,
@@ -47,7 +48,7 @@ impl Solution {
         let mut turns = String::new();
         write_each(&mut turns, ['[', ']'], solution, |out, solved| {
             out.push_str(&format!("{{\"steps\": {}, \"reply\": ", solved.turn.steps.len()));
-            // Words differ between languages, so each row has that reply as its `target`.
+            // A last reply in words or letters is not stored here. Each row has it, in its language, as `target`.
             match reply.is_json() || solved.turn.kind == TurnKind::Steps {
                 true => write_string(out, &solved.reply),
                 false => out.push_str("null"),

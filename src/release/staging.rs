@@ -15,7 +15,7 @@ use crate::diagnostic::Diagnostic;
 const TURN_POLL: Duration = Duration::from_millis(10);
 const TURN_POLLS: usize = 3000;
 
-/// Says why a folder's entries may not be replaced. It is not shown the companions.
+/// Decides whether a folder with these entries may be replaced. Companions, such as `.git`, are not among them.
 type ReplacementCheck = fn(&Path, &[String]) -> Result<(), Diagnostic>;
 
 pub struct Staging {
@@ -32,7 +32,8 @@ struct Contents {
 }
 
 impl Staging {
-    /// `guard` is asked about a target that is not empty, now and again before it is replaced.
+    /// Starts to stage output for `target`. If that is not empty, `guard` must accept it here, and again just before
+    /// it is replaced.
     pub fn guarded(target: &Path, guard: ReplacementCheck) -> Result<Staging, Diagnostic> {
         let failed = |error: io::Error| {
             Diagnostic::io("write to", target, &error).hint("choose another output folder")
@@ -55,12 +56,13 @@ impl Staging {
         self.holder.path.join(NEW)
     }
 
-    /// `record` is the file by which the guard knows the others.
+    /// Moves the output into place. `record` names the file that lists all the others, such as the manifest.
     pub fn commit(self, record: &str) -> Result<(), Diagnostic> {
         self.commit_after(record, |_| Ok(()))
     }
 
-    /// `last_look` is given the target just before it is replaced, while no other run can replace it.
+    /// As [`Staging::commit`]. `last_look` is given the target just before it is replaced, while no other run can
+    /// replace it.
     pub fn commit_after<T>(
         self,
         record: &str,
@@ -69,7 +71,7 @@ impl Staging {
         let _turn = take_turn(&self.target);
         check(&self.target, self.guard)?;
         let seen = last_look(&self.target)?;
-        // That look may have been long.
+        // `last_look` may have taken long enough for the folder to change.
         let held = check(&self.target, self.guard)?;
         let is_current = std::env::current_dir().is_ok_and(|current| current == self.target);
         let moved = if !is_current && held.companions.iter().all(|name| self.carry_over(name)) {
@@ -126,7 +128,7 @@ impl Staging {
     }
 }
 
-/// A failure takes back the moves before it.
+/// Renames each file in order. If one fails, those before it are moved back.
 fn rename_all(moves: &[(PathBuf, PathBuf)]) -> io::Result<()> {
     for (done, (from, to)) in moves.iter().enumerate() {
         if let Err(error) = fs::rename(from, to) {
@@ -173,6 +175,7 @@ impl Contents {
     }
 }
 
+/// Lists the target, and fails if `guard` does not let it be replaced.
 fn check(target: &Path, guard: ReplacementCheck) -> Result<Contents, Diagnostic> {
     match Contents::of(target) {
         Ok(held) if held.output.is_empty() => Ok(held),

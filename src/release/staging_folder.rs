@@ -1,6 +1,6 @@
 //! The folder in which one run stages its output.
 //!
-//! A holder, `.NAME.staging-XXXXXX`, stands beside its target, with a locked file in it. A holder
+//! It is named `.NAME.staging-XXXXXX`, stands beside its target, and has a locked file in it. One
 //! whose lock is free belongs to a run that died, and the next run clears it.
 
 use std::fs::{self, File};
@@ -12,11 +12,11 @@ use super::digest::sha256;
 
 const ATTEMPTS: usize = 20;
 
-/// The output, or the target's former self once the two are exchanged.
+/// The subfolder that holds the new output. After an exchange of folders, it holds the old output.
 pub const NEW: &str = "new";
-/// The target's former self, where folders cannot be exchanged.
+/// The subfolder that the old output is moved to, on systems that cannot exchange two folders.
 pub const OLD: &str = "old";
-/// The files that were taken out of a target that stays where it is.
+/// The subfolder for the old files, when the target folder itself must stay where it is.
 pub const REPLACED: &str = "replaced";
 
 pub struct StagingFolder {
@@ -35,7 +35,7 @@ impl StagingFolder {
         clear_abandoned(parent, &prefix, target);
         for _ in 0..ATTEMPTS {
             let path = tempfile::Builder::new().prefix(&prefix).tempdir_in(parent)?.keep();
-            // Another run may take a new holder for an abandoned one, until it is locked.
+            // Until a new folder is locked, another run may take it for an abandoned one and remove it.
             match lock(&path) {
                 Ok(Some(lock)) if path.join("lock").exists() => {
                     let holder = StagingFolder { path, target: target.into(), _lock: lock };
@@ -89,7 +89,8 @@ fn clear_abandoned(parent: &Path, prefix: &str, target: &Path) {
     }
 }
 
-/// Failures are left for the next run. Where two renames were cut short, the old output goes back.
+/// Removes a staging folder, and leaves whatever fails to the next run. If a run died after moving the old output
+/// away and before moving the new one in, the old output goes back.
 fn clear(holder: &Path, target: &Path) {
     let old = holder.join(OLD);
     if old.exists() && !target.exists() && fs::rename(&old, target).is_err() {
@@ -109,7 +110,8 @@ fn clear(holder: &Path, target: &Path) {
     let _ = fs::remove_dir(holder);
 }
 
-/// A folder with a `.git` is never moved, but one can be made just as it moves. False if it is still there.
+/// A folder with a `.git` is never moved, but the user may have made one just as it moved. This puts it back in the
+/// target, and gives false if it cannot.
 fn give_back_repository(former: &Path, target: &Path) -> bool {
     let is_absent = |folder: &Path| folder.join(GIT).symlink_metadata().is_err();
     is_absent(former) || is_absent(target) && fs::rename(former.join(GIT), target.join(GIT)).is_ok()

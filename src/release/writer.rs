@@ -36,7 +36,7 @@ pub struct Writer<'a> {
 pub struct Written {
     pub manifest: Manifest,
     pub baselines: Summary,
-    /// About what the folder held before.
+    /// Warnings about what the folder held before, such as files that the user had edited.
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -66,6 +66,7 @@ impl<'a> Writer<'a> {
 
     /// Writes the scenarios of the batch that `keep` passes.
     pub fn append(&mut self, batch: &Batch, mut keep: impl FnMut(&Entry) -> bool) -> Result<(), Diagnostic> {
+        // In each file, the stretch of kept scenarios that has not been written yet.
         let mut start = [0; 4];
         let mut end = [0; 4];
         for entry in &batch.entries {

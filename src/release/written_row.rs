@@ -116,7 +116,7 @@ fn position(name: &str) -> Option<usize> {
     COLUMNS.iter().position(|(column, _)| *column == name)
 }
 
-/// Up to the first of `ends` that stands in no string and no brackets.
+/// The number of bytes before the first of `ends` that stands outside all strings and brackets.
 fn length_up_to(ends: &[u8], json: &[u8]) -> Option<usize> {
     let mut depth = 0_usize;
     let mut at = 0;

@@ -12,7 +12,9 @@ pub struct Body {
     text: String,
     /// Null where the text is no JSON.
     pub json: Json,
+    /// Whether something that is no Unicode text had to be replaced.
     pub is_ill_formed: bool,
+    /// Whether the JSON stops before its end.
     pub is_cut: bool,
 }
 
@@ -27,7 +29,7 @@ impl Body {
         Body { json: json.unwrap_or_default(), text, is_ill_formed, is_cut }
     }
 
-    /// Null where there is none. Gemini wraps its errors in a list.
+    /// The error that the body reports, or null. Gemini wraps its errors in a list.
     pub fn error(&self) -> &Json {
         let places = [&self.json["error"], &self.json[0]["error"], &self.json["choices"][0]["error"]];
         places.into_iter().find(|error| !error.is_null()).unwrap_or(&Json::Null)
@@ -59,7 +61,7 @@ impl Body {
         Duration::try_from_secs_f64(delay.strip_suffix('s')?.parse().ok()?).ok()
     }
 
-    /// OpenRouter's own message says little, and the provider's follows it here.
+    /// The server's account of the error. OpenRouter's own says little, so the provider's is added after it.
     pub fn message(&self) -> String {
         let cause = match &self.error()["metadata"]["raw"] {
             Json::Null => return self.own_message(),

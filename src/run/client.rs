@@ -21,7 +21,7 @@ use crate::input::completion::Unanswered;
 use crate::request::Settings;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
-/// Escaped, a reply of this size is still a record that `score` reads.
+/// The largest reply that is taken. Even when escaped, it makes a record that `score` can read.
 const REPLY_BYTES: u64 = 16 << 20;
 
 pub struct Connection<'a> {
@@ -125,6 +125,7 @@ impl Client {
         }
     }
 
+    /// The failure for a reply with the status of an error.
     fn declined(&self, refusal: &Refusal, settings: &Settings) -> CallFailure {
         let is_redirect = refusal.status.is_redirection();
         let detail = match refusal.location().map(Endpoint::parse) {
@@ -136,6 +137,7 @@ impl Client {
         self.failure(fault, &format!("HTTP {}", refusal.status.as_u16()), &detail)
     }
 
+    /// The failure for a fault of the connection. `had_answer` says that the head of a reply had come.
     fn broken(&self, error: ureq::Error, had_answer: bool) -> CallFailure {
         use ErrorKind::{
             BrokenPipe, ConnectionAborted, ConnectionReset, Interrupted, TimedOut, UnexpectedEof,

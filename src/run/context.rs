@@ -51,7 +51,7 @@ struct Ceiling {
 }
 
 impl ContextWatch {
-    /// These are all the requests for the row, in order.
+    /// `requests` are all those that were made for the row, in order.
     pub fn observe(&mut self, row: &Row, requests: &[RequestSize]) {
         // Thinking is often dropped when a turn ends, so only the starts of turns are sure to grow.
         let turns = requests.iter().filter(|request| request.opens_a_turn).zip(1..);
@@ -91,6 +91,7 @@ impl ContextWatch {
         }
     }
 
+    /// Words for a warning, if any sign of cut prompts was seen.
     pub fn evidence(&self) -> Option<String> {
         let is_flat = |ceiling: &&Ceiling| {
             ceiling.prompts >= PROMPTS_AT_CEILING

@@ -10,7 +10,7 @@ const PATH: &str = "/chat/completions";
 
 pub struct Endpoint {
     pub uri: Uri,
-    /// Without the query.
+    /// The address for messages. It lacks the query, which may hold a key.
     pub shown: String,
 }
 
@@ -60,7 +60,7 @@ impl Endpoint {
         !self.is_https() && !self.is_loopback()
     }
 
-    /// Some gateways take their key here.
+    /// The values in the query, which is where some gateways take their key.
     pub fn query_values(&self) -> impl Iterator<Item = &str> {
         self.uri.query().unwrap_or_default().split('&').filter_map(|pair| Some(pair.split_once('=')?.1))
     }

@@ -106,7 +106,8 @@ fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     Some(headers.get(name)?.to_str().ok()?.trim())
 }
 
-/// Milliseconds, seconds or a date. A date is set against the server's own clock, where it tells the time.
+/// The wait that the headers ask for, in milliseconds, in seconds or as a date. A date is compared with the server's
+/// own clock, if the reply gives that.
 fn retry_after(headers: &HeaderMap, now: SystemTime) -> Option<Duration> {
     let number = |name, per_second: f64| {
         Duration::try_from_secs_f64(header(headers, name)?.parse::<f64>().ok()? / per_second).ok()

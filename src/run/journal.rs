@@ -17,7 +17,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::release::{Release, path_outside};
 
 pub struct Journal {
-    /// As the user wrote it.
+    /// The path as the user wrote it, for messages.
     name: PathBuf,
     path: PathBuf,
     /// What the file held when the run began, by the hash of the id.
@@ -46,7 +46,8 @@ impl Journal {
         let readable = if name.exists() { name } else { &path };
         let retried = beside(&path, "retried");
         let mut found = Survey::of(release, readable, identity)?;
-        // With no failed call to replace, they are merged already, or their file was deleted.
+        // If there is no failed call to replace, the retried records were merged already, or their responses file was
+        // deleted.
         let must_merge = found.has(RowStatus::Failed) && retried.exists();
         if must_merge {
             found.update(Survey::of(release, &retried, identity)?);
@@ -86,7 +87,7 @@ impl Journal {
         append().map_err(|error| cannot_write(&self.name, &error))
     }
 
-    /// A run that stored nothing leaves nothing.
+    /// Syncs the file, and merges the retried records into it. A file that is still empty is removed.
     pub fn close(self) -> Result<(), Diagnostic> {
         let Journal { name, path, first_tries, retries, _lock, .. } = self;
         let length = first_tries.length;
@@ -129,7 +130,7 @@ impl Appender {
         Ok(appender)
     }
 
-    /// Unbuffered. What a full disk cut short is taken back, so that no later line is joined to it.
+    /// Writes without a buffer. A line that a full disk cut short is removed, so that no later line is joined to it.
     fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.file.seek(SeekFrom::Start(self.length))?;
         self.file.write_all(bytes).inspect_err(|_| drop(self.file.set_len(self.length)))?;

@@ -79,14 +79,15 @@ pub enum Event {
 struct RunProgress {
     journal: Journal,
     tally: Tally,
-    /// Rows that failed before do not count, so that a stretch of bad rows cannot bar the rest.
+    /// How many rows have failed one after another. Those that failed in an earlier run do not count, so that a
+    /// stretch of bad rows cannot bar the rest.
     new_failures_on_end: u64,
 }
 
 struct Session<'a> {
     job: &'a Job<'a>,
     identity: &'a RunIdentity,
-    /// Only episodes need them.
+    /// The rules that referee episodes. Single prompts need none.
     rules: Option<Rules>,
     queue: Mutex<RowsToSend>,
     progress: Mutex<RunProgress>,
@@ -158,7 +159,8 @@ impl Session<'_> {
     /// Calls that are under way are paid for, so they still finish and are stored. An episode that needs
     /// a further call is dropped.
     fn stop(&self, error: Error) {
-        // In this order, so that the error of a worker whose wait is ended comes second.
+        // The error is stored first, so that it is the one reported, and not that of a worker whose wait is then
+        // ended.
         locked(&self.progress).tally.stopped_by.get_or_insert(error);
         self.job.caller.stop();
     }

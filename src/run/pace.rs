@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::turnstile::locked;
 
-/// A server that asks for more than this has, in effect, closed.
+/// A server that asks for a longer wait than this has, in effect, closed.
 pub const LONGEST_WAIT: Duration = Duration::from_secs(15 * 60);
 const LONGEST_BACK_OFF: Duration = Duration::from_secs(60);
 
@@ -15,7 +15,8 @@ pub struct Patience {
 }
 
 impl Patience {
-    /// It doubles each time, with up to a quarter more so that workers do not return together.
+    /// The wait before the next try. It doubles each time, with up to a quarter more so that workers do not return
+    /// together.
     pub fn back_off(&self, retries_made: u32) -> Duration {
         let doubled = self.first_wait.saturating_mul(2_u32.saturating_pow(retries_made));
         let share = f64::from(getrandom::u32().unwrap_or(0)) / f64::from(u32::MAX);

@@ -6,7 +6,7 @@ use crate::diagnostic::shorten;
 use crate::request::Settings;
 use crate::value::Json;
 
-/// Only a field that was sent can be to blame.
+/// What to change, if the server's error blames a field that was sent.
 pub fn hint(settings: &Settings, body: &Body) -> Option<String> {
     let message = body.message().to_lowercase();
     let words: Vec<&str> = message.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').collect();
@@ -20,7 +20,7 @@ pub fn hint(settings: &Settings, body: &Body) -> Option<String> {
     (!remedies.is_empty()).then(|| remedies.join("; "))
 }
 
-/// What a server may lack for a conversation.
+/// What to change, if the error says that the server cannot take a long chat, tools or a system message.
 pub fn chat_hint(chat: &Chat, body: &Body) -> Option<&'static str> {
     let message = body.message().to_lowercase();
     let says = |any: &[&str]| any.iter().any(|words| message.contains(words));

@@ -13,10 +13,12 @@ use crate::limits::TRANSCRIPT_BYTES;
 use crate::score::Episode;
 use crate::value::Json;
 
-/// When an episode that the model has already failed is to end.
+/// How far an episode is played.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Until {
+    /// To its end, even after the model has failed it.
     Over,
+    /// Only until the model has failed it under every reading.
     Lost,
 }
 

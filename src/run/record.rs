@@ -68,12 +68,12 @@ impl RunIdentity {
         }
     }
 
-    /// No flag of `run` can mend a difference in these.
+    /// Whether both are of the same release and delivery. No flag of `run` can mend a difference in those.
     pub fn has_the_release_of(&self, other: &RunIdentity) -> bool {
         self.release == other.release && self.protocol == other.protocol
     }
 
-    /// Completes "this record was made with …".
+    /// The first difference, in words that complete "this record was made with …".
     pub fn difference_from(&self, now: &RunIdentity) -> Option<String> {
         let show =
             |value: Option<String>| value.map_or("none".into(), |text| format!("`{}`", shorten(&text, 80)));
@@ -137,7 +137,7 @@ impl StoredRecord {
         (stored.response.is_some() || stored.error.is_some()).then_some(stored)
     }
 
-    /// The first release of scenc stored an aborted reply as an answer.
+    /// An aborted reply counts as failed, though the first release of scenc stored one as an answer.
     pub fn has_failed(&self) -> bool {
         self.error.is_some() || self.finish_reason.as_deref().is_some_and(is_aborted)
     }

@@ -12,7 +12,7 @@ use crate::value::Json;
 pub struct ServerReply {
     pub response: String,
     pub finish_reason: Option<String>,
-    /// The response is then empty. A null would score as a failed call, which this is not.
+    /// Whether the content was null. `response` is then empty, since a null would be scored as a failed call.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     null_content: bool,
     /// Something that is no Unicode text stood in the reply, and is now U+FFFD.
@@ -37,7 +37,7 @@ pub struct ServerReply {
 }
 
 impl ServerReply {
-    /// Each text goes through `hide`.
+    /// Each text goes through `hide`, which masks secrets.
     pub(super) fn read(body: &Body, hide: &dyn Fn(&str) -> String) -> Result<ServerReply, Unanswered> {
         let completion = completion::read(&body.json)?;
         let usage = &body.json["usage"];

@@ -27,14 +27,14 @@ impl Secrets {
         Secrets(in_headers.chain(in_query).map(str::to_string).collect())
     }
 
-    /// For text that must otherwise stay as it is. What `prompt` holds is no secret.
+    /// Masks whole secrets, and leaves the text otherwise as it is. A key that stands in `prompt` is no secret.
     pub fn hide(&self, text: &str, prompt: &str) -> String {
         let real =
             self.0.iter().filter(|secret| secret.len() >= SHORTEST_REAL_KEY && !prompt.contains(*secret));
         real.fold(text.into(), |text, secret| text.replace(secret, MASK))
     }
 
-    /// A server's or a library's words as one short line.
+    /// Makes a server's or a library's words one short line, and masks even a part of a secret.
     pub fn scrub(&self, text: &str) -> String {
         let text = shorten(text, 8 * PROBLEM_CHARACTERS).split_whitespace().collect::<Vec<_>>().join(" ");
         let (bytes, mut is_hidden) = (text.as_bytes(), vec![false; text.len()]);

@@ -1,4 +1,4 @@
-//! Reads a responses file, and holds it against this run and the release's prompts.
+//! Reads an earlier responses file, and checks that it is of this run and of the release's prompts.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};

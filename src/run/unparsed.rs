@@ -8,7 +8,7 @@ use crate::value::Json;
 pub const HINT: &str = "the server could not read a reply as a tool call, which may be its parser's fault; \
                         raise `--max-tokens` if replies are cut, or try another server or chat template";
 
-/// The words of Ollama, llama.cpp (three) and Groq.
+/// What Ollama, llama.cpp (in three ways) and Groq say when they cannot parse a call.
 const COMPLAINTS: [&str; 5] = [
     "error parsing tool call",
     "failed to parse input at pos",
@@ -17,7 +17,8 @@ const COMPLAINTS: [&str; 5] = [
     "failed to call a function",
 ];
 
-/// Gemini says so in its finish reason, with a status of 200.
+/// Whether the server says that it could not parse a tool call. Gemini says so in its finish reason, with a status of
+/// 200.
 pub fn is_reported(body: &Body) -> bool {
     if body.error().is_null() {
         let finish_reason = body.json["choices"][0]["finish_reason"].as_str().unwrap_or_default();

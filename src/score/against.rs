@@ -45,7 +45,8 @@ pub fn score_against(
     Ok((report, warnings))
 }
 
-/// Each release's delivery, with its form of reply or else its folder where that alone does not tell it apart.
+/// A label for each release: its delivery, with its form of reply or its folder added where that is needed to tell it
+/// from the others.
 fn labels(releases: &[&Release]) -> Vec<String> {
     let replies_differ = releases.iter().any(|release| release.manifest.reply != releases[0].manifest.reply);
     let plain = |release: &Release| {
@@ -85,7 +86,7 @@ fn check_same_scenarios(scope: Scope, other: &Release) -> Result<()> {
     if first_count != other_count {
         return refuse(format!("they hold {first_count} and {other_count} scenarios"), SAME_SCENARIOS);
     }
-    // The languages of a scenario differ only in their wording.
+    // One language is enough to compare, since the rows of a scenario differ only in their wording.
     let language = scope.languages().first().map(|language| language.to_string());
     let is_first = |item: &Result<Item>| {
         item.as_ref().map_or(true, |item| Some(&item.instruction_language) == language.as_ref())

@@ -3,7 +3,7 @@
 use crate::delivery::{Delivery, Protocol};
 use crate::diagnostic::count;
 
-/// With the settings that are not the default.
+/// The delivery's name, followed by each setting that is not the default.
 pub fn delivery_label(
     Protocol { deliver, steps_per_turn, calls_per_turn, system, shots }: Protocol,
 ) -> String {

@@ -21,7 +21,7 @@ pub enum FormatFault {
     CutOff,
     Empty,
     Malformed,
-    /// Where words or a letter are asked for.
+    /// The reply is JSON, where words or a letter are asked for.
     Json,
     /// In an episode, more calls than a turn allows.
     EndlessCalls,

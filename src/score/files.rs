@@ -15,6 +15,7 @@ use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::release::Release;
 
+/// Gives the report, the table of verdicts behind it, and any warnings about the files.
 pub fn judge_all(
     scope: Scope,
     files: &[PathBuf],
@@ -71,13 +72,15 @@ pub fn judge_all(
     Ok((report, outcomes, store.warnings))
 }
 
-/// Baselines give only the last answer. With tools, or with results that this answer leaves out, more must be right.
+/// Whether a right last answer is enough to pass, which is all that a baseline gives. It is not enough with tools, or
+/// where earlier turns have results that this answer leaves out.
 fn is_decided_by_its_answer(release: &Release, scenario: &Scenario) -> bool {
     let has_results = || scenario.steps.iter().any(|step| step.gives_result(&release.contract));
     release.manifest.protocol.deliver != Delivery::Tools && (scenario.asked().is_none() || !has_results())
 }
 
-/// Hashes the release on another core meanwhile. If it was changed, that is the fault to report.
+/// Does `work` while another thread hashes the release. If the release was changed, that error comes before any of
+/// the work's own.
 fn check_data_during<T>(release: &Release, work: impl FnOnce() -> Result<T>) -> Result<T> {
     std::thread::scope(|scope| {
         let checker = std::thread::Builder::new().spawn_scoped(scope, || release.check_data());

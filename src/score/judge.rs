@@ -24,13 +24,14 @@ pub struct Judge<'a> {
     scenario: &'a Scenario,
     ty: &'a Type,
     answer: Value,
-    /// As JSON. Most right replies differ from it only in spacing, and need no parsing.
+    /// The answer as JSON, where that is at hand. Most right replies differ from it only in spacing, and need no
+    /// parsing.
     answer_text: Option<&'a str>,
     reading: ReadMode,
     /// Whether the answer is the final state, which ends with the trace if the contract has one. The answer to a
     /// question is not, and neither is the reply to one turn.
     is_final_state: bool,
-    /// Run only once a wrong answer needs them.
+    /// The answer that each known mistake gives. They are worked out only once a wrong reply needs them.
     mistaken: Option<Vec<(&'a str, Value)>>,
 }
 
@@ -48,7 +49,7 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// For the reply to one turn, with the reply that each of some mistakes would give.
+    /// A judge of the reply to one turn. `mistaken` has the reply that each of some mistakes would give.
     pub(super) fn of_turn(
         contract: &'a Contract,
         scenario: &'a Scenario,
@@ -65,7 +66,7 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// With the answer that the rows have, unless they have no one answer that fits the contract.
+    /// A judge that takes its answer from the rows. `None` if they disagree, or if it does not fit the contract.
     pub fn of_pair(contract: &'a Contract, pair: &'a WrittenPair, reading: ReadMode) -> Option<Self> {
         let scenario = &pair.case.scenario;
         let (first, others) = pair.rows.split_first()?;
@@ -96,7 +97,7 @@ impl<'a> Judge<'a> {
             (ReadMode::Final, Wanted::Json) => final_part(reply.text()),
             (ReadMode::Final, _) => words::final_line(reply.text()),
         };
-        // A right answer may hold a tag in one of its strings.
+        // Try the whole text first, since a right answer may hold a tag such as `</think>` in one of its strings.
         if part.as_ref() != Some(&whole)
             && matches!(reply, ModelReply::Text(text) if self.passes(wanted, text))
         {
@@ -237,7 +238,8 @@ impl<'a> Judge<'a> {
         Judgement { right_after_extraction, ..Judgement::of_format(format, problem) }
     }
 
-    /// A wrong result explains a wrong final state, so it is the one to name.
+    /// If a result in the trace is wrong, names its step. That explains a wrong final state better than the state
+    /// does.
     fn with_wrong_step(&self, judgement: Judgement, found: &Value) -> Judgement {
         let contract = self.contract;
         let Some(trace) = contract.trace.as_ref().filter(|_| self.is_final_state) else {
@@ -264,7 +266,8 @@ impl<'a> Judge<'a> {
         Judgement { problem, path: Some(difference.path), step: Some(step), ..judgement }
     }
 
-    /// For a wrong reply. A mistaken answer need not fit the contract, so it is also compared as plain JSON.
+    /// The mistakes that give this wrong reply. A mistaken answer need not fit the contract, so it is also compared
+    /// as plain JSON.
     fn mistakes_giving(&mut self, json: &Json) -> Vec<String> {
         let ty = self.ty;
         if ty.fields().iter().any(|field| json.get(&*field.name).is_none()) {
@@ -290,7 +293,7 @@ impl<'a> Judge<'a> {
     }
 }
 
-/// `answer` is the whole record, around the value that was asked for.
+/// Whether the text says the answer in words. `answer` is the record whose one field is the value that was asked for.
 fn says(form: &TextForm, text: &str, answer: &Value) -> Fit {
     answer.items().first().map_or(Fit::Unreadable, |value| form.fit(text, value))
 }

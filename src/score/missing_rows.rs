@@ -22,7 +22,7 @@ impl MissingRows {
         }
     }
 
-    /// With the responses that no row took, since a misspelt id makes one of each.
+    /// Reports the missing rows together with the responses that no row took, since a misspelt id causes one of each.
     pub fn report(&self, store: &Store, run: usize, errors: &mut Error) -> Result<()> {
         let path = &store.runs[run].file;
         for unknown in store.left_over(run)? {

@@ -2,7 +2,7 @@
 
 use crate::reply::{self, TextForm, Wanted};
 
-/// [`Wanted`], owned.
+/// A [`Wanted`] that owns its words or options.
 #[derive(Clone)]
 pub(super) enum OwnedWanted {
     Json,

@@ -24,13 +24,13 @@ pub fn partial_reward(
     let calls: Vec<(&Step, &Value)> = calls.zip(results.items()).collect();
     let unsurprising = given_by_habit(contract, &trace.ty, &calls)
         .max(given_by_start(contract, scenario, &trace.ty, &calls));
-    // One surprise is often met by luck.
+    // The first result that neither shortcut gives is often guessed by luck, so it earns nothing either.
     let guessable = unsurprising + 1;
     let earned = judgement.right_results.saturating_sub(guessable);
     earned as f64 / (calls.len().saturating_sub(guessable) + 1) as f64
 }
 
-/// How many results in a row are what each step would give if it came first.
+/// How many results, from the first on, a model gets by running each step on the initial state alone.
 fn given_by_start(contract: &Contract, scenario: &Scenario, ty: &Type, calls: &[(&Step, &Value)]) -> usize {
     let mut machine = Machine::careless(contract, scenario.initial.clone());
     machine.allow_undoing();
@@ -43,7 +43,8 @@ fn given_by_start(contract: &Contract, scenario: &Scenario, ty: &Type, calls: &[
     calls.iter().take_while(is_given).count()
 }
 
-/// How many results in a row one fixed form for each kind of step gives, with its blanks copied from the step.
+/// How many results, from the first on, a model gets by filling in one form for each kind of step. Each blank of a
+/// form holds either a constant or a value copied from the step.
 fn given_by_habit(contract: &Contract, ty: &Type, calls: &[(&Step, &Value)]) -> usize {
     let mut forms: BTreeMap<Vec<usize>, Vec<BlankGuess>> = BTreeMap::new();
     let is_given = |(step, result): &&(&Step, &Value)| {
@@ -72,7 +73,7 @@ impl BlankGuess {
     }
 }
 
-/// The operation, and each action that it is given.
+/// What makes two steps the same kind: their operation, and each action that it is given.
 fn kind_of(step: &Step) -> Vec<usize> {
     let StepKind::Call { routine, args } = &step.kind else { return Vec::new() };
     let actions = args.iter().filter_map(|arg| match arg.value {

@@ -24,7 +24,8 @@ impl ReadMode {
     }
 }
 
-/// The model's final word, or `None` if it never stopped thinking.
+/// The last JSON object after any thinking, or else all that follows the thinking. `None` if the model never stopped
+/// thinking.
 pub fn final_part(text: &str) -> Option<Range<usize>> {
     Some(narrowed(text, after_thinking(text)?, |text| top_level_objects(text).last()))
 }
@@ -38,6 +39,7 @@ pub fn after_thinking(text: &str) -> Option<Range<usize>> {
     Some(narrowed(text, start..text.len(), last_answer))
 }
 
+/// The range that `find` gives within `outer`, or all of `outer` if it finds nothing.
 fn narrowed(text: &str, outer: Range<usize>, find: fn(&str) -> Option<Range<usize>>) -> Range<usize> {
     match find(&text[outer.clone()]) {
         Some(inner) => outer.start + inner.start..outer.start + inner.end,

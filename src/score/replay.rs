@@ -1,4 +1,4 @@
-//! Judges a stored episode by saying its replies again. Nothing else in a transcript bears on the verdict.
+//! Judges a stored episode by playing the model's messages again. Nothing else in a transcript bears on the verdict.
 
 use super::episode::{ModelMessage, Referee};
 use super::responses::{Transcript, no_single_reply};
@@ -23,7 +23,8 @@ pub fn replay(mut referee: Referee, transcript: &Transcript, wanted: Wanted) -> 
     referee.judgement()
 }
 
-/// Releases of the same scenarios share their ids. An episode of another would fail, and the model would be blamed.
+/// Refuses a transcript that was played on another release. Releases of the same scenarios share their ids, so it
+/// would otherwise just fail, and the model would be blamed.
 pub fn check_fit(deliver: Delivery, row: &Row, transcript: &Transcript) -> Result<(), Diagnostic> {
     if deliver == Delivery::Prompt {
         // Worked examples or second thoughts may be stored beside a reply. An episode never gives all the steps at once.

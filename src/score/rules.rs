@@ -98,12 +98,13 @@ impl Rules {
         Ok(Episode::new(referee, wanted, &item.preamble, turns.clone(), tools))
     }
 
+    /// The error for an item that does not belong to these rules.
     fn foreign(&self, problem: String) -> Diagnostic {
         Diagnostic::new(format!("this is no item of the contract `{}`: {problem}", self.contract.name))
             .hint("judge it with the suite or release that it came from, and leave its values as they were")
     }
 
-    /// As [`Rules::run`], with what a reply is held against.
+    /// The item's scenario and answer, and the form that a reply must have.
     fn open(&self, item: &Item) -> Result<(Scenario, Value, OwnedWanted), String> {
         let contract = &self.contract;
         let (scenario, answer) = self.run(item)?;

@@ -16,8 +16,8 @@ pub struct Scored<'a> {
     pub language: usize,
     pub response: &'a Response,
     pub judgement: &'a Judgement,
-    /// In a conversation, before it has heard anything.
+    /// In a conversation, its referee at the start of the episode.
     pub referee: Option<&'a Referee>,
-    /// Decoding a whole row costs more than judging it, so that is left to whoever needs one.
+    /// Decodes the row. That costs more than judging it, so it is done only for a caller that needs it.
     pub row: &'a dyn Fn() -> Option<Row>,
 }

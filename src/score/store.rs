@@ -26,13 +26,13 @@ pub struct Store {
 pub struct StoredRun {
     pub name: RunName,
     pub file: PathBuf,
-    /// Sorted. A hash table would take twice the memory.
+    /// Sorted by the hash of the id. A hash table would take twice the memory.
     entries: Vec<IndexEntry>,
-    /// For each slot, whether a row of the release has asked for it.
+    /// For each entry, whether a row of the release has asked for it.
     taken: Vec<AtomicBool>,
 }
 
-/// In 32-bit words, so that it has no padding.
+/// Where one response lies in the temporary file. It is made of 32-bit words, so that it has no padding.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct IndexEntry {
     id_hash: IdHash,
@@ -58,7 +58,7 @@ impl IndexEntry {
 pub struct RunReader<'a> {
     run: &'a StoredRun,
     file: BufReader<SharedFile<'a>>,
-    /// Of the next byte that `file` gives.
+    /// The offset of the next byte that `file` gives.
     position: u64,
     line: Vec<u8>,
 }
@@ -193,7 +193,7 @@ impl Store {
 }
 
 impl StoredRun {
-    /// Readies the slots for searching. Gives the offsets of the responses that repeat an id.
+    /// Sorts the entries for searching. Gives the offsets of the responses that repeat an id.
     fn index(&mut self) -> Vec<u64> {
         let mut repeats = Vec::new();
         self.entries.sort_unstable();

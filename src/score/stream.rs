@@ -34,7 +34,7 @@ pub struct Stream<'a> {
 
 pub struct JudgedPair {
     pub case: Case,
-    /// Only those that are scored.
+    /// The rows in the languages that are scored.
     pub rows: Vec<RowPlace>,
     /// The first run's rows in order, then the next run's. `None` where the response is missing.
     pub cells: Vec<Option<(Response, Judgement)>>,
@@ -42,7 +42,7 @@ pub struct JudgedPair {
     pub fingerprint: Option<u64>,
     /// How the baselines do, if it is among the first [`baseline::SAMPLE`].
     pub attempt: Option<Attempt>,
-    /// In a conversation, before it has heard anything.
+    /// In a conversation, its referee at the start of the episode.
     pub referee: Option<Referee>,
 }
 
@@ -204,7 +204,7 @@ impl Stream<'_> {
             .map_err(|problem| problem.on_line(file, response.line))
     }
 
-    /// There is one only for a conversation.
+    /// The scenario's referee, if the release is of conversations.
     fn referee(&self, scenario: &Scenario) -> Result<Option<Referee>, Diagnostic> {
         let Scope { release, reading, .. } = self.scope;
         let protocol = release.manifest.protocol;

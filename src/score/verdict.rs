@@ -46,7 +46,7 @@ pub struct Judgement {
     #[serde(skip)]
     pub right_results: usize,
     pub format: Option<FormatFault>,
-    /// Never changes the verdict.
+    /// Whether a lenient reader would have found the right answer in the text. It never changes the verdict.
     pub right_after_extraction: bool,
     /// The bytes of the reply that were judged, where the reading took only a part.
     #[serde(skip)]
@@ -89,6 +89,6 @@ pub struct PlayStats {
     pub refused_calls: usize,
     /// The calls of the reference solution in the same turns.
     pub reference_calls: usize,
-    /// Under `turns`, once the last has been played.
+    /// It is known only under `turns`, once the last turn has been played.
     pub last_answer_is_right: Option<bool>,
 }

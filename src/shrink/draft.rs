@@ -7,7 +7,7 @@ use crate::value::Value;
 pub struct Draft {
     pub initial: Vec<Value>,
     pub steps: Vec<DraftStep>,
-    /// It is never deleted.
+    /// The closing question, which is never deleted.
     pub question: Option<DraftStep>,
 }
 
@@ -16,6 +16,7 @@ pub struct DraftStep {
     pub step: Step,
     /// Its position in the original.
     pub place: usize,
+    /// Whether it differs from that step, and so need not keep its sentence.
     pub is_changed: bool,
 }
 

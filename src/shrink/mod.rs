@@ -36,7 +36,7 @@ pub struct Shrunk<'a> {
     original: &'a Original<'a>,
     smallest: FailedDraft,
     calls: usize,
-    /// The cause of each.
+    /// The cause of each call that failed.
     pub failed_calls: Vec<String>,
     pub ending: Ending,
 }
@@ -59,7 +59,7 @@ struct ShrinkSearch<'a, 'm> {
     model: &'m Model<'m>,
     budget: usize,
     smallest: FailedDraft,
-    /// Those that fit the first reply. If there are any, one of them must fit each later reply too.
+    /// The mistakes that fit the first reply. If there are any, one of them must fit each later reply too.
     mistakes: Vec<Reading<'a>>,
     /// The hash of the `prompt` of each scenario that was sent, in whatever delivery.
     asked: BTreeSet<u64>,
@@ -107,7 +107,7 @@ impl ShrinkSearch<'_, '_> {
         Ok(())
     }
 
-    /// An episode has failed by the end of its first wrong turn.
+    /// Drops the turns after the first wrong one, since the episode has failed by then.
     fn delete_later_turns(&mut self) -> Result<(), Ending> {
         if let TrialLog::Episode { wrong_turn: Some(solved), .. } = &self.smallest.trial.log {
             let end = solved.turn.steps.end;
@@ -132,13 +132,14 @@ impl ShrinkSearch<'_, '_> {
         Ok(())
     }
 
-    /// Like `simplify`, it says whether it found a smaller failure.
+    /// Tries to delete one step, and then two at once. Gives whether it found a smaller failure.
     fn delete_steps(&mut self) -> Result<bool, Ending> {
         let draft = self.smallest.draft.clone();
         Ok(self.try_each(smaller::without_steps(&draft, 1))?
             || self.try_widely(smaller::without_steps(&draft, 2))?)
     }
 
+    /// Tries simpler initial states and steps. Gives whether it found a smaller failure.
     fn simplify(&mut self) -> Result<bool, Ending> {
         let contract = &self.original.suite.contract;
         let draft = self.smallest.draft.clone();
@@ -156,7 +157,7 @@ impl ShrinkSearch<'_, '_> {
         self.try_within(CALLS_FOR_A_WIDE_SEARCH, drafts.take(DRAFTS_FOR_A_WIDE_SEARCH))
     }
 
-    /// Stops at the first that the model fails.
+    /// Tries drafts until the model fails one, or until `calls` calls have been made.
     fn try_within(&mut self, calls: usize, drafts: impl IntoIterator<Item = Draft>) -> Result<bool, Ending> {
         let calls_before = self.asked.len();
         for draft in drafts {

@@ -22,11 +22,11 @@ pub struct Original<'a> {
     /// A position among the suite's languages.
     pub(super) language: usize,
     pub(super) prompt: String,
-    /// Those of a row with a system message or shots.
+    /// The row's `messages`, if it has a system message or shots.
     messages: Option<Json>,
     pub(super) rules: Rules,
     pub(super) poser: Poser<'a>,
-    /// Those of the row, where the reply is a letter.
+    /// The row's options, where the reply is a letter.
     options: Option<Options>,
     /// For each step, what chose its phrasings, and the text that it got.
     seeds: Vec<u64>,
@@ -98,7 +98,7 @@ impl<'a> Original<'a> {
         self.suite.protocol.deliver.is_conversation()
     }
 
-    /// The row itself.
+    /// What the row itself asks, with nothing deleted.
     pub(super) fn whole(&self) -> Option<TrialInput> {
         self.question_showing(&self.draft(), &self.scenario, self.options.as_ref())
     }
@@ -120,7 +120,8 @@ impl<'a> Original<'a> {
         Some(TrialInput { messages: self.messages_ending_in(&item), item, posed })
     }
 
-    /// The row's own system message and shots, since other ones might be all that makes the model fail.
+    /// The row's messages, with the item's as the last. The row's own system message and shots are kept, since others
+    /// might be all that makes the model fail.
     fn messages_ending_in(&self, item: &Item) -> Option<Json> {
         let mut messages = self.messages.clone()?;
         let last = match &item.messages {
@@ -131,7 +132,7 @@ impl<'a> Original<'a> {
         Some(messages)
     }
 
-    /// It keeps the row's fixed options for as long as they hold its answer.
+    /// The draft as a scenario. It keeps the row's fixed options for as long as they hold its answer.
     pub(super) fn scenario_of(&self, draft: &Draft) -> Scenario {
         let mut scenario = Scenario {
             name: self.scenario.name.clone(),

@@ -13,12 +13,13 @@ fn choices(count: usize, chosen: usize) -> impl Iterator<Item = Vec<usize>> {
     })
 }
 
-/// Some steps can only go together, such as one that takes and one that gives back.
+/// Each way to delete `deleted` steps. Some can only go together, such as one that takes and one that gives back.
 pub fn without_steps(draft: &Draft, deleted: usize) -> impl Iterator<Item = Draft> {
     choices(draft.steps.len(), deleted).map(|gone| draft.keeping(|at| !gone.contains(&at)))
 }
 
-/// Shortest first. Deleting may have ended at one cause of a failure, where the row holds a shorter one too.
+/// Every choice of at most `most` steps, shortest first. Deleting step by step may have ended at one cause of a
+/// failure, where the row holds a shorter one too.
 pub fn with_few_steps(draft: &Draft, most: usize) -> impl Iterator<Item = Draft> {
     let all = (1..=most).flat_map(|kept| choices(draft.steps.len(), kept));
     all.map(|kept| draft.keeping(|at| kept.contains(&at)))
@@ -62,7 +63,7 @@ pub fn with_a_gap_closed(contract: &Contract, draft: &Draft) -> impl Iterator<It
     })
 }
 
-/// A `say` was written for the step as it is.
+/// The steps that may be changed. One with a `say` may not, since that text was written for the step as it is.
 fn changeable(draft: &Draft) -> impl Iterator<Item = (usize, &Step)> {
     draft.steps.iter().map(|kept| &kept.step).enumerate().filter(|(_, step)| {
         let mut has_say = false;

@@ -24,7 +24,7 @@ pub struct AnswerChecks<'a, Lines> {
     /// Cases that were passed over in looking for another. A sound release has none.
     passed_over: BTreeMap<String, CaseLine>,
     current: Option<CurrentCase>,
-    /// Kept only where the release has variants.
+    /// Each base scenario with its answer. They are kept only where the release has variants.
     bases: BTreeMap<Name, (Case, Value)>,
     questions: BTreeSet<Option<usize>>,
     messages: MessageChecks<'a>,
@@ -35,7 +35,7 @@ pub struct AnswerChecks<'a, Lines> {
 struct DerivedCase {
     case: Case,
     answer: Value,
-    /// Those that its rows show.
+    /// The options that its rows show.
     options: Option<reply::Options>,
     solution: StoredSolution,
 }
@@ -44,7 +44,7 @@ struct CurrentCase {
     pair_id: String,
     /// None once its fault was reported.
     derived: Option<DerivedCase>,
-    /// An answer that was found right.
+    /// The `expected_state` of an earlier row that was found right, so that the other languages need no second check.
     checked: Option<Json>,
 }
 

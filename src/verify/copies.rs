@@ -16,7 +16,8 @@ pub fn open_copies(release: &Release, errors: &mut Error) -> Vec<Rows> {
     csv.into_iter().chain(open(about.flat_name())).collect()
 }
 
-/// Once a copy has lost its place, comparing further would only repeat the fault.
+/// Compares the copy's next row with `row`. Gives false once the copy has lost its place, since comparing further
+/// would only repeat the fault.
 pub fn is_in_step(copy: &mut Rows, row: &Row, errors: &mut Error) -> bool {
     let next = copy.next();
     let mut faults = Faults { path: &copy.path, errors };

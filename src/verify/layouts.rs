@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::FRAME_HOLES;
 use crate::release::Layout;
 
-/// Each place in a layout is filled for every row, so their number multiplies its size.
+/// Parses a layout, and bounds its number of places. Each is filled for every row, so they multiply a prompt's size.
 pub fn bounded_layout(format: &str) -> Result<Layout, Diagnostic> {
     let layout = Layout::parse(format)?;
     if layout.prompt(["x"; 3]).len() - layout.prompt([""; 3]).len() > FRAME_HOLES {

@@ -15,9 +15,9 @@ use crate::value::{Json, Value};
 
 pub struct MessageChecks<'a> {
     release: &'a Release,
-    /// By language, that of a user message. There are none unless rows have `messages`.
+    /// The layout of a user message in each language. It is empty unless rows have `messages`.
     layouts: BTreeMap<&'a str, Layout>,
-    /// With the answer that its steps give, if they run.
+    /// Each shot, with the answer that its steps give if they run.
     shots: Vec<(Shot, Option<Value>)>,
     /// The position of each shot, by its fingerprint.
     problems: BTreeMap<u64, usize>,

@@ -128,7 +128,7 @@ fn verify_release(release: &Release, memory: &mut AcrossReleases, errors: &mut E
         .chain(csv_name.as_deref())
         .chain(of_presentation)
         .filter(|name| !manifest.files.contains_key(*name));
-    // It is listed as it was shipped, and is the user's to change.
+    // `.gitattributes` is listed as it was shipped, but the user may change it.
     let listed = manifest.files.keys().map(String::as_str).filter(|name| *name != ATTRIBUTES);
     for name in listed.chain(unlisted) {
         errors.keep(release.check_file(name));

@@ -15,10 +15,12 @@ pub struct Problems {
     /// Whether there is more than one release to compare.
     compares_releases: bool,
     releases: Vec<Compared>,
-    /// By fingerprint, the last release that held the problem. The second has those without the answers.
+    /// For each fingerprint, the last release that held the problem.
     holders: HashMap<u64, u32>,
+    /// The same by fingerprints that leave the answer out, which find a problem that is shared under other rules.
     holders_under_any_rules: HashMap<u64, u32>,
-    /// By an earlier release and a later one, which are the same for repeats within one.
+    /// Keyed by the positions of an earlier release and a later one. For repeats within one release, the two are
+    /// equal.
     repeats: BTreeMap<(u32, u32), RepeatedProblems>,
     shots: Vec<ShownProblem>,
 }
@@ -60,7 +62,7 @@ impl Problems {
         self.releases.len().saturating_sub(1) as u32
     }
 
-    /// For a scenario that is no variant.
+    /// Records the problem of a scenario that is no variant.
     pub fn note(&mut self, contract: &Contract, scenario: &Scenario, answer: &Value) {
         let current = self.current();
         let mut earlier = self.holders.insert(fingerprint(contract, scenario, answer), current);
@@ -105,7 +107,7 @@ impl Problems {
         Some(Diagnostic::new(message).hint(hint))
     }
 
-    /// One for each two releases in which a shared problem would go unseen.
+    /// A warning for each two releases between which a shared problem would go unseen.
     pub fn incomparable(&self) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
         for (at, later) in self.releases.iter().enumerate() {
@@ -123,7 +125,7 @@ impl Problems {
         warnings
     }
 
-    /// One for each two releases that share a problem, and for each shot that is a problem of another release.
+    /// A message for each two releases that share a problem, and for each shot that is a problem of another release.
     pub fn shared(&self) -> Vec<Diagnostic> {
         let between = self.repeats.iter().filter(|((earlier, later), _)| earlier != later);
         let describe = |(&(earlier, later), repeats): (&(u32, u32), &RepeatedProblems)| {

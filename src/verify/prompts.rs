@@ -19,6 +19,7 @@ pub struct Prompts {
     repeated: HashSet<u64>,
 }
 
+/// The first row that had a prompt which comes again.
 struct FirstUse {
     file: usize,
     id: String,

@@ -19,7 +19,7 @@ const SHARED_COLUMNS: [&str; 6] =
 
 pub struct RowChecks {
     languages: Vec<(String, Layout)>,
-    /// A bare file of rows does not say which it is of.
+    /// `None` for a bare file of rows, which does not say its edition.
     edition: Option<Edition>,
     /// The pairs that still lack a language. In a release, that is at most one.
     open: BTreeMap<String, Group>,
@@ -29,8 +29,10 @@ pub struct RowChecks {
     counts: Counts,
 }
 
+/// The rows of one scenario that have been seen so far.
 struct Group {
     first_id: String,
+    /// The hash of each of [`SHARED_COLUMNS`] in its first row.
     shared: [u128; 6],
     seen: Vec<bool>,
 }
@@ -183,7 +185,7 @@ fn if_they_look_alike(one: &str, other: &str) -> String {
     format!("; the two look alike, and differ: {}", Twins(one.into(), other.into()).code_points())
 }
 
-/// The order of an object's keys does not count.
+/// Hashes a state so that the order of an object's keys does not count.
 pub fn state_hash(state: &Json) -> u128 {
     let mix = |one: u128, other: u128| xxh3_128([one.to_le_bytes(), other.to_le_bytes()].as_flattened());
     match state {

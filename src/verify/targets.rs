@@ -62,7 +62,7 @@ fn check_shown_options(
     options: &Options,
     row: ShownText,
 ) -> Result<(), String> {
-    // Such wording may show its options in any way.
+    // Wording that was taken as given may show fixed options in any way.
     if release.manifest.about.wording.taken_as_given && !options.is_drawn {
         return Ok(());
     }

@@ -43,7 +43,7 @@ pub fn check(
     comparison.check_cuts(&turns, &step_sentences(manifest, &row, scenario))
 }
 
-/// Without the initial state and the options, which must be there.
+/// The messages without the initial state and the options. It is a fault if they lack those.
 fn bare_messages(
     release: &Release,
     row: &Row,
@@ -77,7 +77,8 @@ impl WordComparison<'_> {
         words(text).filter(|word| !self.passed_over.contains(word)).collect()
     }
 
-    /// From the end, since the start of the instruction may be left out.
+    /// Checks that the messages together have the words of the instruction. It compares from the end, since the start
+    /// of the instruction may be left out.
     fn check_whole(&self, instruction: &str, may_lack_start: bool) -> Result<(), String> {
         let mut unsent = self.words(instruction);
         for (at, message) in self.messages.iter().enumerate().rev() {
@@ -99,7 +100,7 @@ impl WordComparison<'_> {
         }
     }
 
-    /// `sentences` has the words of each step, where the row shows them.
+    /// Checks that each step is in the right turn. `sentences` has the words of each step, where the row shows them.
     fn check_cuts(&self, turns: &[Turn], sentences: &[Option<String>]) -> Result<(), String> {
         for (at, (turn, message)) in turns.iter().zip(&self.messages).enumerate() {
             let mut sent = self.words(message).into_iter();

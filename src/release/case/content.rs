@@ -27,7 +27,7 @@ impl Content {
         Content { hash: hash_of_texts(contract.edition, &initial, &steps), initial, steps }
     }
 
-    /// Its hash under a contract of this edition.
+    /// The hash that it would have under a contract of `edition`, since editions hash differently.
     pub fn hash_in(&self, edition: Edition) -> u64 {
         hash_of_texts(edition, &self.initial, &self.steps)
     }
@@ -45,7 +45,7 @@ fn hash_of_texts(edition: Edition, first: &str, second: &str) -> u64 {
     digest[..8].iter().fold(0, |hash, &byte| hash << 8 | u64::from(byte))
 }
 
-/// `content` is the scenario's [`content_hash`], and `written` is its answer as JSON.
+/// The `pair_id` of a generated scenario. `content` is its [`content_hash`], and `written` is its answer as JSON.
 pub fn generated_name(
     contract: &Contract,
     content: u64,
@@ -58,7 +58,7 @@ pub fn generated_name(
         let answer = canonical_json(scenario.answer_type(contract).fields(), answer, written);
         hash = hash_of_texts(contract.edition, &hex(&content.to_be_bytes()), &answer);
     }
-    // Other options give the same answer another letter.
+    // Fixed options count too, since other options would give the same answer another letter.
     if let Some((ty, options)) = scenario.typed_options(contract) {
         let mut listed = String::new();
         json::write_each(&mut listed, ['[', ']'], options, |out, option| json::write(out, ty, option));
@@ -67,13 +67,14 @@ pub fn generated_name(
     ["g-", &hex(&hash.to_be_bytes())].concat().into()
 }
 
-/// The order of members changes no length, so the fields after the last with a free order are copied from `written`.
+/// The answer as JSON, with the members of unordered lists sorted. Sorting keeps the text's length, so the fields
+/// after the last one that needs it are copied from `written`.
 fn canonical_json(fields: &[Field], answer: &Value, written: &str) -> String {
     let count = fields.iter().rposition(|field| field.ty.has_free_order()).map_or(0, |last| last + 1);
     let values = fields[..count].iter().zip(answer.items()).map(|(field, value)| canonical(&field.ty, value));
     let mut text = String::with_capacity(written.len());
     json::write_fields(&mut text, &fields[..count], &Vec::from_iter(values));
-    // The object goes on.
+    // Drop the closing brace, since the remaining fields follow.
     text.pop();
     text.push_str(&written[text.len()..]);
     text

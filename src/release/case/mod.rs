@@ -19,7 +19,7 @@ pub struct Case {
 }
 
 impl Case {
-    /// The scenario that this one depends on: its base, or itself.
+    /// The name of the scenario that this is a variant of, or its own name if it is no variant.
     pub fn base(&self) -> &Name {
         self.origin.as_ref().map_or(&self.scenario.name, |origin| &origin.base)
     }

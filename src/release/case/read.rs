@@ -12,7 +12,7 @@ use crate::vary::{Mapping, Origin, Transform};
 type Parsed<T> = Result<T, String>;
 
 impl Case {
-    /// The family and the initial state stand in the rows; see [`Case::complete`].
+    /// Reads a line of `cases.jsonl`. It lacks the family and the initial state, which [`Case::complete`] adds.
     pub fn from_json(contract: &Contract, json: &Json) -> Parsed<Case> {
         let listed = list(json, "steps")?;
         let read = |(at, one): (usize, &Json)| {
@@ -40,6 +40,7 @@ impl Case {
         Ok(Case { scenario, origin })
     }
 
+    /// Adds the two things that only the case's rows hold.
     pub fn complete(&mut self, contract: &Contract, family: &str, initial_state: &Json) -> Parsed<()> {
         let shown = from_json(&contract.shown, initial_state)
             .map_err(|mismatch| format!("`initial_state` does not fit the contract: {mismatch}"))?;
@@ -150,6 +151,7 @@ fn arguments(contract: &Contract, routine: usize, json: &Json) -> Parsed<Vec<Ope
     fields.map(|(at, param)| operand(&param.ty, member(args, &param.name)?, &json["written"][at])).collect()
 }
 
+/// `written` is the quantity in the units that its author used, or null.
 fn operand(ty: &Type, json: &Json, written: &Json) -> Parsed<Operand> {
     let value = from_json(ty, json).map_err(|mismatch| mismatch.to_string())?;
     let written = match (ty.required(), written) {

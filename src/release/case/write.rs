@@ -1,11 +1,11 @@
-//! Writes a case.
+//! Writes a case as a line of `cases.jsonl`.
 
 use crate::check::{Contract, Operand, OwnMistake, Scenario, Step, StepKind, Verb};
 use crate::value::Type;
 use crate::value::json::{self, untyped_to_string, write_each, write_fields, write_string};
 use crate::vary::Origin;
 
-/// `steps` is what [`write_steps`] gave.
+/// `steps` is the scenario's steps as JSON, which callers have written already for its hash.
 pub fn write_line(
     out: &mut String,
     contract: &Contract,
@@ -44,7 +44,7 @@ pub fn write_line(
     out.push_str("}\n");
 }
 
-/// Adds to a whole line a key, with a value that is JSON already.
+/// Adds a key to a finished line. `json` is its value, which is JSON already.
 pub fn add_member(line: &mut String, key: &str, json: &str) {
     line.truncate(line.len() - "}\n".len());
     line.extend([", \"", key, "\": ", json, "}\n"]);
@@ -109,7 +109,7 @@ fn write_step(out: &mut String, contract: &Contract, step: &Step) {
     out.push('}');
 }
 
-/// Keys and names hold nothing that JSON escapes.
+/// Writes `, "key": "name"`. Keys and names hold nothing that JSON would escape.
 #[inline(always)]
 fn member(out: &mut String, key: &str, name: &str) {
     out.push_str(", \"");
@@ -119,7 +119,7 @@ fn member(out: &mut String, key: &str, name: &str) {
     out.push('"');
 }
 
-/// One entry for each operand, where any of them was written with units.
+/// Writes the key `written`, with an entry for each operand, if any of them was written with units.
 #[inline]
 fn write_units(out: &mut String, operands: &[Operand]) {
     if operands.iter().any(|operand| operand.written.is_some()) {

@@ -14,7 +14,7 @@ use super::chunk::Chunk;
 use super::disk::DiskFile;
 use crate::turnstile::locked;
 
-/// Beside the one that is being filled.
+/// How many chunks there are beside the one that is being filled.
 const SPARE_CHUNKS: usize = 2;
 /// A disk is too slow once it has been waited for this long, and for a quarter of the time.
 const LEAST_WAIT: Duration = Duration::from_millis(50);
@@ -56,7 +56,7 @@ impl BackgroundFile {
             self.thread = WritingThread::start(self.disk.clone()).ok();
         }
         let Some(thread) = &mut self.thread else {
-            // Where no thread can be had, this one does its part.
+            // No thread could be started, so the caller's thread writes the chunk.
             locked(&self.disk).write(self.chunk.bytes())?;
             self.chunk.clear();
             return Ok(());

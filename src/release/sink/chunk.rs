@@ -7,7 +7,7 @@ pub const CHUNK_BYTES: usize = 2 << 20;
 pub struct Chunk {
     /// It never grows past its capacity, and so never moves.
     buffer: Vec<u8>,
-    /// What comes before is padding.
+    /// The first aligned position in the buffer. The bytes before it are padding.
     start: usize,
 }
 

@@ -45,12 +45,12 @@ impl DiskFile {
         written
     }
 
-    /// `rest` may have any length.
+    /// Writes the last bytes. They go through the cache, so they need not fill a block.
     pub fn finish(&mut self, rest: &[u8]) -> io::Result<()> {
         self.use_cache()?;
         self.write(rest)?;
         if self.length >= ALLOCATED_BYTES {
-            // It only gives back the blocks that were allocated past the end.
+            // This only frees the blocks that were allocated past the end, so a failure does no harm.
             let _ = self.file.set_len(self.length);
         }
         Ok(())
@@ -80,7 +80,7 @@ mod system {
         const LARGE_BYTES: u64 = 640 << 20;
         const STRIDE_BYTES: u64 = 64 << 20;
         if end > LARGE_BYTES && start / STRIDE_BYTES != end / STRIDE_BYTES {
-            // It is only advice.
+            // The call is only advice, so a failure does no harm.
             let _ = fadvise(file, 0, NonZeroU64::new(start), Advice::DontNeed);
         }
     }

@@ -12,7 +12,7 @@ use super::manifest::FileDigest;
 use crate::diagnostic::Diagnostic;
 use background::BackgroundFile;
 
-/// With no folder it is only hashed.
+/// Without a folder, nothing is written and the bytes are only hashed.
 pub struct Sink {
     name: String,
     hasher: Hasher,
@@ -34,7 +34,7 @@ impl Sink {
         self.store(bytes)
     }
 
-    /// As [`Sink::write`] in each.
+    /// Writes to two sinks at once, which is faster than hashing for each in turn.
     pub fn write_both([one, other]: [&mut Sink; 2], bytes: [&[u8]; 2]) -> Result<(), Diagnostic> {
         Hasher::update_both([&mut one.hasher, &mut other.hasher], bytes);
         one.store(bytes[0])?;

@@ -12,10 +12,11 @@ use crate::value::{Json, parse_json};
 /// Some providers refuse a history that lacks the thinking or the signature which they sent, under its own name.
 const SENT_BACK: [&str; 5] =
     ["reasoning_content", "reasoning", "reasoning_details", "thinking_blocks", "extra_content"];
+/// The keys of a message that are copied to its stored form.
 const STORED: [&str; 3] = ["finish_reason", "refusal", "ill_formed"];
-/// Of thinking, and of a text beside calls. No verdict depends on them.
+/// How much is kept of thinking, and of a text that comes with calls. No verdict depends on either.
 const UNJUDGED_CHARACTERS: usize = 100_000;
-/// A gateway may pack a signature into an id.
+/// The id of a call may be this long, since a gateway may pack a signature into it.
 const LONGEST_ID: usize = 16 << 10;
 /// Servers refuse an empty message in a history.
 const NO_REPLY: &str = "(no reply)";
@@ -23,7 +24,7 @@ const NO_REPLY: &str = "(no reply)";
 pub struct MessageCopies {
     pub stored: Json,
     pub sent: Json,
-    /// Of each call that is kept.
+    /// The id of each call that is kept.
     pub ids: Vec<String>,
 }
 
@@ -53,7 +54,7 @@ pub fn copies_of(message: &Json, said: &ModelMessage, kept_calls: usize, number:
         // Mistral takes only nine letters and digits.
         let id = given.map_or_else(|| format!("c{number:05x}{:03x}", ids.len()), String::from);
         let is_huge = arguments.len() > ARGUMENT_BYTES;
-        // Its start, ending in an ellipsis, is no JSON. So a replay refuses it too.
+        // Only the start of huge arguments is stored. That is no JSON, so a replay refuses the call too.
         let kept = if is_huge { shorten(arguments, 200) } else { arguments.clone() };
         stored_calls.push(call(&id, name, &kept));
         // A server parses the arguments in a history, and fails the whole request if it cannot.

@@ -64,7 +64,8 @@ impl Episode {
             return &[];
         }
         let mut said = ModelMessage::read(message);
-        // Every later request would carry it. No part is kept, since a part might pass where the whole does not.
+        // A huge reply would go out again with every later request, so it is replaced. No part of it is kept, since a
+        // part might pass where the whole does not.
         if said.reply.text().len() > TURN_REPLY_BYTES {
             said.reply = ModelReply::Text(format!("(a reply of more than {} MiB)", TURN_REPLY_BYTES >> 20));
         }

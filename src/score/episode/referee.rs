@@ -13,20 +13,20 @@ use crate::score::reading::ReadMode;
 use crate::score::verdict::{Judgement, PlayStats, Verdict};
 use crate::value::Value;
 
-/// A copy is cheap, and goes on by itself.
+/// The state of one episode. A clone is cheap, and is played independently of the original.
 #[derive(Clone)]
 pub struct Referee {
     task: Arc<EpisodeTask>,
     reading: ReadMode,
-    /// Under `tools`, as the model's calls have left it.
+    /// Under `tools`, the state as the model's calls have left it.
     state: Vec<Value>,
     /// The position of the present turn.
     turn: usize,
     calls_in_turn: usize,
     is_over: bool,
-    /// That of the first wrong turn.
+    /// The judgement on the first wrong turn.
     failure: Option<Judgement>,
-    /// A turn was wrong even under [`ReadMode::Final`].
+    /// Whether a turn was wrong even under the lenient [`ReadMode::Final`].
     is_lost: bool,
     play: PlayStats,
 }
@@ -91,7 +91,8 @@ impl Referee {
         self.task.protocol.calls_per_turn - self.calls_in_turn
     }
 
-    /// `wanted` is what the last reply under `turns` is held against. Once it is over, nothing more is heard.
+    /// Runs the message's calls, or else judges it as the end of the turn. `wanted` is the form of the last reply
+    /// under `turns`. A message that comes after the end of the episode is ignored.
     pub fn take_message(&mut self, said: &ModelMessage, wanted: Wanted) -> FollowUp {
         match self.task.protocol.deliver {
             _ if self.is_over => FollowUp::Over,
@@ -170,7 +171,7 @@ impl Referee {
                 self.fail(task.diagnose(self.turn, &self.state, said, wanted, self.reading));
             }
         }
-        // The user's later requests were written for the right state.
+        // With tools, a lost episode cannot go on: the user's later requests were written for the right state.
         if self.is_lost && task.protocol.deliver == Delivery::Tools {
             return self.end();
         }

@@ -14,6 +14,7 @@ use crate::score::reading::ReadMode;
 use crate::score::verdict::{Judgement, Verdict};
 use crate::value::{Type, Value, first_difference, same_answer};
 
+/// The part of an episode that never changes, which all clones of a referee share.
 pub struct EpisodeTask {
     pub contract: Arc<Contract>,
     pub scenario: Scenario,
@@ -74,14 +75,14 @@ impl EpisodeTask {
             Verdict::Pass => names(&|one| same_answer(&solved.reply_type, &solved.reply_value, &one.reply)),
             _ => of_reply.mistakes,
         };
-        // Where none gives the reply as well, the state alone must do.
+        // If no mistake explains both the state and the reply, name those that explain the state.
         if mistakes.is_empty() {
             mistakes = names(&|_| true);
         }
         Judgement { mistakes, ..self.wrong_state(solved, state) }
     }
 
-    /// Says which turn the judgement is of.
+    /// Adds to a judgement the number and the steps of its turn.
     pub fn in_turn(&self, turn: usize, judgement: Judgement) -> Judgement {
         let solved = &self.solution[turn];
         let earlier = &self.scenario.steps[..solved.turn.steps.start];

@@ -18,7 +18,7 @@ pub struct Comparison {
     pub low: Option<f64>,
     pub high: Option<f64>,
     pub p: Option<f64>,
-    /// Rows.
+    /// This and the next count the rows that pass in one run and not in the other.
     pub only_a_passes: Option<u64>,
     pub only_b_passes: Option<u64>,
 }
@@ -62,7 +62,7 @@ pub fn compare((of_a, a): (&Outcomes, usize), (of_b, b): (&Outcomes, usize)) -> 
         difference: Some(sample.mean()),
         low: Some(bounds.low),
         high: Some(bounds.high),
-        // Later digits would differ between machines.
+        // Rounded to six digits, since later ones would differ between machines.
         p: format!("{p:.5e}").parse().ok(),
         only_a_passes: Some(only_passes(a, b)),
         only_b_passes: Some(only_passes(b, a)),
@@ -70,6 +70,7 @@ pub fn compare((of_a, a): (&Outcomes, usize), (of_b, b): (&Outcomes, usize)) -> 
     }
 }
 
+/// The pass^k figures of each model that has several runs.
 pub fn repeats(outcomes: &Outcomes, runs: &[RunSummary]) -> Vec<Repeats> {
     let led_by = |first: usize| {
         let model = runs[first].model.clone()?;

@@ -15,6 +15,7 @@ pub struct EpisodeCounts {
     right_at_the_end: u64,
 }
 
+/// Calls of tools, summed over a run's episodes.
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct CallCounts {
     pub made: u64,

@@ -8,15 +8,17 @@ use std::collections::BTreeMap;
 
 use statrs::function::beta::checked_beta_reg;
 
+/// The chance that is left outside each end of a 95% interval.
 const TAIL: f64 = 0.025;
 /// Halving a range of 2 this often leaves far less than the last digit that is printed.
 const HALVINGS: usize = 32;
+/// Bounds are rounded to six decimals.
 const PRINTED: f64 = 1e6;
 
-/// The rows of one base.
+/// How the rows of one independent base did.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct BaseResult {
-    /// Those that pass. In a comparison, those that pass in one run less those that pass in the other.
+    /// The rows that pass. In a comparison, those that pass in one run less those that pass in the other.
     pub score: i64,
     pub rows: i64,
 }
@@ -63,7 +65,7 @@ impl Sample {
         self.0.iter().map(|(base, &times)| times as f64 * base.above(mean).powi(2)).sum()
     }
 
-    /// For a pass rate.
+    /// The interval of a pass rate.
     pub fn rate_bounds(&self) -> IntervalEnds {
         let rows = self.largest(|base| base.rows);
         let low = self.lower_bound(BaseResult { score: 0, rows });
@@ -71,7 +73,7 @@ impl Sample {
         IntervalEnds::rounded_outward(low, high)
     }
 
-    /// For a difference between two runs, with the two-sided p-value of their being equally good.
+    /// The interval of a difference between two runs, and the two-sided p-value of their being equally good.
     pub fn difference_bounds(&self) -> (IntervalEnds, f64) {
         let (low, chance_not_better) = self.lower_bound_of_difference();
         let (negated_high, chance_not_worse) = self.negated().lower_bound_of_difference();
@@ -100,6 +102,7 @@ impl Sample {
         )
     }
 
+    /// Finds by bisection the mean below which the weighted mean falls with the chance [`TAIL`].
     fn lower_bound(&self, imagined: BaseResult) -> f64 {
         let mut low = imagined.score as f64 / imagined.rows.max(1) as f64;
         let mut high = self.mean();

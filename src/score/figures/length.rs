@@ -11,7 +11,7 @@ use super::rate::{Estimate, Rate};
 /// The longest scenario of each fixed band, in steps.
 const BANDS: [u32; 8] = [2, 5, 10, 20, 50, 100, 1_000, u32::MAX];
 const MOST_BINS: u64 = 10;
-/// A normal draw passes this one time in twenty.
+/// A standard normal draw exceeds this one time in twenty.
 const ONE_SIDED_Z: f64 = 1.645;
 
 #[derive(Serialize)]
@@ -31,7 +31,7 @@ pub struct LengthBin {
     pub estimate: Estimate,
 }
 
-/// Against the lengths that the release has.
+/// Where accuracy falls to 50%, compared with the range of lengths that the release has.
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum HalfLies {
@@ -42,7 +42,7 @@ pub enum HalfLies {
     Unclear,
 }
 
-/// The same bands for every release, as in `3-5`.
+/// The pass rate in each band of lengths, such as `3-5`. The bands are the same for every release.
 pub fn by_band(outcomes: &Outcomes, run: usize, is_void: bool) -> Vec<(String, Rate)> {
     let samples = outcomes.samples_by(
         |scenario| BANDS.partition_point(|&longest| longest < scenario.steps),

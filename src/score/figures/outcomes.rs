@@ -21,11 +21,12 @@ pub struct Outcomes {
     pub families: BTreeMap<Name, u32>,
     /// Each base's number, by the hash of its name. Only a release with variants needs it.
     bases: Option<HashMap<u64, u32>>,
-    /// Of the longest episode.
+    /// The number of turns of the longest episode.
     pub most_turns: u32,
     pub runs: Vec<RunOutcomes>,
 }
 
+/// What the figures need to know of one scenario.
 #[derive(Clone, Copy)]
 pub struct ScenarioFacts {
     /// Its place in the release.
@@ -70,7 +71,7 @@ impl Outcomes {
             Some(bases) => *bases.entry(xxh3_64(case.base().as_bytes())).or_insert(position),
             None => position,
         };
-        // A variant depends on its base, whatever its fingerprint.
+        // A variant counts as the same problem as its base, whatever its own fingerprint.
         let of_base = self.scenarios.get(base as usize).map(|first| first.problem);
         self.scenarios.push(ScenarioFacts {
             position,
@@ -82,7 +83,7 @@ impl Outcomes {
         });
     }
 
-    /// For the next row of the scenario that was added last.
+    /// Records the judgement on a run's next row, which belongs to the scenario that was added last.
     pub fn add_judgement(&mut self, run: usize, case: &Case, judgement: &Judgement) {
         let run = &mut self.runs[run];
         run.verdicts.push(judgement.verdict);
@@ -123,7 +124,7 @@ impl Outcomes {
         self.scenarios.chunk_by(|one, other| one.problem == other.problem)
     }
 
-    /// By language.
+    /// The verdicts on a scenario's rows, one for each language.
     pub(super) fn verdicts(&self, run: usize, scenario: &ScenarioFacts) -> &[Verdict] {
         &self.runs[run].verdicts[scenario.position as usize * self.languages..][..self.languages]
     }
@@ -137,7 +138,8 @@ impl Outcomes {
         self.samples_by(|_| (), result).remove(&()).unwrap_or_default()
     }
 
-    /// A sample for each key. Within one, the scenarios of a problem are one draw.
+    /// Groups the scenarios by `key`, and gives a sample for each group. Within a group, the scenarios of one problem
+    /// count as one observation.
     pub(super) fn samples_by<Key: Ord + Copy>(
         &self,
         key: impl Fn(&ScenarioFacts) -> Key,

@@ -33,6 +33,7 @@ pub struct RunSummary {
     pub total: u64,
     pub passed: Option<u64>,
     pub void: bool,
+    /// A group is a scenario with its rows in all languages. It passes if every row does.
     pub groups_total: u64,
     pub groups_passed: Option<u64>,
     /// The different problems, which are the clusters of every interval.

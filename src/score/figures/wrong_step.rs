@@ -9,8 +9,9 @@ const MOST_BINS: u32 = 10;
 /// Counts of well-typed replies, by step.
 #[derive(Default)]
 pub struct WrongSteps {
+    /// How many replies first went wrong at each step.
     first_wrong: BTreeMap<u32, u64>,
-    /// The first wrong step, or else the scenario's last.
+    /// How many replies got as far as each step: to their first wrong one, or else to the scenario's last.
     last_reached: BTreeMap<u32, u64>,
 }
 

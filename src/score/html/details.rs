@@ -12,7 +12,7 @@ use crate::score::scored::Scored;
 use crate::score::verdict::{PlayStats, Verdict};
 use crate::value::{Name, json};
 
-/// About what each takes in the page beside its texts.
+/// Roughly how many bytes each kind of record takes in the page, beside its texts.
 const DETAILS_BYTES: usize = 70;
 const PROMPT_BYTES: usize = 45;
 const REPLY_BYTES: usize = 70;
@@ -24,12 +24,13 @@ const EPISODE_BYTES: usize = 140;
 pub struct DetailStore {
     pub texts: Texts,
     details: BTreeMap<usize, Details>,
+    /// Roughly what the records take in the page, beside their texts.
     frame_bytes: usize,
 }
 
 #[derive(Serialize)]
 pub struct Details {
-    /// Its key among the manifest's answer types.
+    /// The key of the answer's type among the manifest's `answer_types`.
     answer_type: Name,
     answer: TextId,
     prompts: Vec<ShownPrompt>,
@@ -142,7 +143,7 @@ impl DetailStore {
         self.add_reply(scenario, reply);
     }
 
-    /// Moves a scenario's replies here from another shelf, until this one takes `limit` bytes.
+    /// Moves a scenario's replies here from another store, for as long as this one is smaller than `limit` bytes.
     pub fn take_over(&mut self, other: &mut DetailStore, scenario: usize, limit: usize) {
         let Some(details) = other.remove(scenario).filter(|_| self.bytes() < limit) else { return };
         self.add_answer(scenario, &details.answer_type, |texts| texts.copy(&other.texts, details.answer));

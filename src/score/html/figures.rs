@@ -6,7 +6,7 @@ use crate::score::text::{VOID_NOTE, best_baseline, text_report};
 use crate::table::one_line;
 use crate::value::Json;
 
-/// What says which run it is, and nothing of how it did.
+/// The keys that say which run it is, and nothing of how it did.
 const KEPT_WHEN_VOID: [&str; 10] = [
     "label",
     "model",

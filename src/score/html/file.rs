@@ -12,7 +12,8 @@ const SEAL: &str = r#"<meta name="scenc-seal" content=""#;
 /// A larger file is not worth reading to see whether it is a page.
 const LARGEST_PAGE: u64 = 256 << 20;
 
-/// `score RELEASE --html a.jsonl b.jsonl` is an easy slip, and responses are dear.
+/// Whether the file is absent, empty or a page. `score RELEASE --html a.jsonl b.jsonl` is an easy slip, and would
+/// otherwise overwrite responses that were costly to get.
 #[expect(clippy::disallowed_methods, reason = "it looks at the file that the page would replace")]
 pub fn may_replace(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
@@ -40,6 +41,7 @@ fn is_sealed(mut page: String) -> bool {
     seal == sha256(&page)
 }
 
+/// Writes the page's hash into it.
 pub fn sealed(mut page: String) -> String {
     page.retain(|character| character != '\r');
     if let Some(at) = page.find(SEAL) {
@@ -49,7 +51,7 @@ pub fn sealed(mut page: String) -> String {
 }
 
 pub fn replace_whole(path: &Path, page: &str) -> io::Result<()> {
-    // Made as any file is, since a temporary file would be for its owner's eyes alone.
+    // Give it the usual permissions. By default, only its owner could read a temporary file.
     let create = |path: &Path| File::create_new(path);
     let mut staged =
         tempfile::Builder::new().prefix(".scenc-").make_in(path.parent().unwrap_or(path), create)?;

@@ -18,7 +18,7 @@ use crate::value::Name;
 const LISTING_BYTES: usize = 4 << 20;
 /// Past this many bytes, a response has only its outcome.
 const DETAIL_BYTES: usize = 16 << 20;
-/// The part of those that passes may take, where failures leave it.
+/// How much of [`DETAIL_BYTES`] passing responses may take, if failures leave that much.
 const PASSING_DETAIL_BYTES: usize = 6 << 20;
 /// What a scenario and an outcome take in the page beside their names.
 const SCENARIO_BYTES: usize = 26;
@@ -33,7 +33,7 @@ pub struct Grid<'a> {
     families: Numbered<Name>,
     outcomes: Numbered<CellOutcome>,
     failures: DetailStore,
-    /// They wait until it is known how much room the failures leave.
+    /// The details of passes, which wait here until it is known how much room the failures leave.
     passes: DetailStore,
     listed_bytes: usize,
     /// The part of `listed_bytes` that scenarios with no failure take.
@@ -43,7 +43,7 @@ pub struct Grid<'a> {
     fails_alone: Vec<u64>,
 }
 
-/// Once it is listed, each cell is a position among the outcomes.
+/// While its responses come in, each cell is an outcome. Once it is listed, each is a position among the outcomes.
 struct GridScenario<Cell> {
     id: Name,
     family: Name,
@@ -173,6 +173,7 @@ impl<'a> Grid<'a> {
             return;
         };
         self.count_lone_failures(&cells);
+        // A scenario with a failure competes for room only with others that have one.
         let rivals = if is_flawless { self.listed_bytes } else { self.listed_bytes - self.flawless_bytes };
         if rivals >= LISTING_BYTES && !self.failures.holds(self.scenarios.len()) {
             return;

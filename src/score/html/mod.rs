@@ -50,7 +50,7 @@ const SCRIPTS: [&str; 11] = [
 
 pub struct HtmlReport<'a> {
     release: &'a Release,
-    /// As the user wrote it.
+    /// The page's path as the user wrote it, for messages.
     name: &'a Path,
     path: PathBuf,
     grid: Grid<'a>,
@@ -59,13 +59,13 @@ pub struct HtmlReport<'a> {
 #[derive(Serialize)]
 struct PageData<'a> {
     bases: u64,
-    /// Those that were scored, in the order of a scenario's cells.
+    /// The languages that were scored, in the order of a scenario's cells.
     languages: Vec<&'a String>,
     answer_types: &'a Object,
     result_type: Option<&'a Json>,
     reply: Reply,
     protocol: Protocol,
-    /// The same, in words.
+    /// The protocol in words.
     delivery: String,
     #[serde(flatten)]
     figures: Json,

@@ -14,7 +14,7 @@ const LONGEST_UNSPLIT: usize = 160;
 const SHORTEST_CLAUSE: usize = 28;
 const POSITION_BYTES: usize = 7;
 
-/// The limits on the page keep the number of texts far below the greatest of these.
+/// A text's position in [`Texts`]. The limits on the page's size keep it far from overflowing.
 pub type TextId = u32;
 
 #[derive(Default, Serialize)]
@@ -23,10 +23,10 @@ pub struct Texts {
     texts: Vec<StoredText>,
     #[serde(skip)]
     positions: HashMap<u128, TextId>,
-    /// By position.
+    /// The hash of each text, in the order of `texts`.
     #[serde(skip)]
     hashes: Vec<u128>,
-    /// About as many as they take in the page.
+    /// Roughly how many bytes the texts take in the page.
     #[serde(skip)]
     pub bytes: usize,
 }
@@ -68,6 +68,7 @@ impl Texts {
         })
     }
 
+    /// Gives the position of the text with this hash. `make` is called only if it is not stored yet.
     fn once(&mut self, hash: u128, make: impl FnOnce(&mut Texts) -> StoredText) -> TextId {
         if let Some(&position) = self.positions.get(&hash) {
             return position;

@@ -10,7 +10,8 @@ use crate::score::episode::{FollowUp, ModelMessage, Referee, ToolResult};
 use crate::score::responses::Transcript;
 use crate::score::verdict::Judgement;
 
-/// Past this, turns and calls are left out. The first wrong turn has as much again, and so have its reference calls.
+/// Past this many bytes, turns and calls are left out. The first wrong turn gets the same room to itself, and so do
+/// the calls of its reference solution.
 const ROOM_BYTES: usize = 256 << 10;
 /// About what a line takes in the page beside its text.
 pub const LINE_BYTES: usize = 18;
@@ -115,7 +116,8 @@ impl LineWriter<'_> {
     }
 }
 
-/// The reply of the first wrong turn is left to the caller, who marks the part that was judged.
+/// Plays a stored episode again, and gives its lines. The reply of the first wrong turn is not among them, since the
+/// caller shows it with the judged part marked.
 pub fn replayed(
     texts: &mut Texts,
     row: &Row,

@@ -9,7 +9,8 @@ use crate::input::completion;
 use crate::input::records::Record;
 use crate::value::Json;
 
-/// A file of one's own may have a `custom_id` column too, beside `id` and a text.
+/// Whether a record is a result of the Batch API. A `custom_id` does not settle it, since a user's own file may have
+/// one beside `id` and a text.
 pub fn is_batch(Record { fields, .. }: &Record) -> bool {
     let holds_object = |key: &str| fields.get(key).is_some_and(Json::is_object);
     fields.contains_key("custom_id")

@@ -31,7 +31,7 @@ pub struct LoggedCall {
     pub messages: Option<PackedText>,
 }
 
-/// A whole log is held in memory, and transcripts shrink to a fraction.
+/// A compressed text. A whole log is held in memory, and transcripts shrink to a fraction of their size.
 #[derive(serde::Deserialize)]
 #[serde(try_from = "String")]
 pub struct PackedText(Box<[u8]>);
@@ -79,7 +79,7 @@ impl From<String> for PromptHash {
     }
 }
 
-/// For a log in which the task that `scenc export` writes has left no record.
+/// The error for a log that has no trace of the task that `scenc export` writes.
 pub fn from_another_task(target: &str) -> Diagnostic {
     Diagnostic::new("this log is not from a task that scenc exported, so it may not hold the raw replies")
         .hint(format!("run the task that `scenc export RELEASE --to {target}` writes"))

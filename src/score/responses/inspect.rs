@@ -16,12 +16,13 @@ use crate::diagnostic::{Diagnostic, shorten};
 use crate::limits::RECORD_BYTES;
 use crate::value::Json;
 
-/// Written when a run ends.
+/// Inspect writes the first of these when a run ends, and the second when it starts.
 const HEADER: &str = "header.json";
 const START: &str = "_journal/start.json";
 
 type Archive = ZipArchive<BufReader<File>>;
 
+/// The structs from here on mirror Inspect's own format, and have only the keys that are read.
 #[derive(Deserialize)]
 struct Run {
     status: Option<String>,
@@ -85,6 +86,7 @@ struct Failure {
     message: String,
 }
 
+/// Tells a key that is null from one that is absent.
 fn present<'de, D: Deserializer<'de>>(parser: D) -> Result<Option<Option<String>>, D::Error> {
     Option::deserialize(parser).map(Some)
 }
@@ -102,7 +104,7 @@ fn prompt<'de, D: Deserializer<'de>>(parser: D) -> Result<Option<PromptHash>, D:
     Ok(Json::deserialize(parser)?.as_str().map(|text| text.to_string().into()))
 }
 
-/// A workbook is an archive too. One that does not open goes by its name.
+/// Whether a zip file is an Inspect log, and not a workbook, say. One that does not open is judged by its extension.
 pub fn is_archive(path: &Path) -> bool {
     match open(path) {
         Ok(archive) => [HEADER, START].iter().any(|name| archive.index_for_name(name).is_some()),

@@ -1,4 +1,4 @@
-//! Finds the logs of harnesses, and holds what they say against the release.
+//! Finds the logs of harnesses, tells their kinds apart, and checks that their prompts are those of the release.
 
 use std::fs;
 use std::io::Read;
@@ -59,7 +59,8 @@ impl Harness {
     }
 }
 
-/// Without whitespace. A pipe is left unread, and a fault is left for the reader to report.
+/// The first bytes of the file, without whitespace. A pipe is left unread, and a fault is left for the reader to
+/// report.
 fn start_of(path: &Path) -> String {
     let mut start = Vec::new();
     if path.is_file()
@@ -161,6 +162,7 @@ fn find(folder: &Path, depth_left: usize, found: &mut Vec<(PathBuf, Harness)>) -
     Ok(())
 }
 
+/// Visits each call as a response. Each epoch is a run of its own.
 fn hand_over(release: &Release, path: &Path, log: Log, name: Option<String>, visit: Visit) -> Result<()> {
     let has_epochs = log.calls.iter().any(|call| call.epoch > 1);
     let mut calls = log.calls;

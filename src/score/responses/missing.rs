@@ -13,7 +13,7 @@ pub fn is_missing(cell: &str) -> bool {
     cell.is_empty() || MISSING.contains(&cell)
 }
 
-/// An empty cell and a null are both nothing.
+/// The cell as text, or `None` if it is empty or null.
 pub fn label(value: Option<Json>) -> Option<String> {
     match value? {
         Json::Null => None,
@@ -22,7 +22,7 @@ pub fn label(value: Option<Json>) -> Option<String> {
     }
 }
 
-/// For a column that some rows leave out.
+/// As [`label`], for a column that some rows leave out. There a word such as `NA` is nothing too.
 pub fn optional_label(value: Option<Json>) -> Option<String> {
     label(value).filter(|label| !is_missing(label))
 }

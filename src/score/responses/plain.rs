@@ -108,7 +108,8 @@ impl Fields {
         })
     }
 
-    /// `scenc run` stores its `protocol`, unless that is a plain prompt.
+    /// Refuses a record of another delivery. `scenc run` stores its `protocol`, and leaves it out only for a plain
+    /// prompt.
     fn check_protocol(&mut self, id: &str, wanted: Protocol) -> Result<(), Diagnostic> {
         let is_of_run =
             || ["release", "settings"].iter().all(|key| self.others.iter().any(|other| other == key));
@@ -177,7 +178,7 @@ fn response(record: Record, is_table: bool, protocol: Protocol) -> Result<(RunNa
 type ReadReply = Result<Option<(ModelReply, Option<Transcript>)>, Diagnostic>;
 
 fn single_reply(id: &str, text: Option<Json>, messages: Option<Json>, was_mended: bool) -> ReadReply {
-    // Beside a single reply, that key may hold anything.
+    // Beside a single reply, `messages` may hold anything, so a fault in it is ignored.
     let transcript = messages.and_then(|messages| Transcript::read(messages, was_mended).ok()?);
     let reply = match text {
         Some(Json::String(text)) => ModelReply::of_text(text, was_mended),

@@ -19,9 +19,9 @@ pub struct Response {
     pub line: u64,
     pub reply: ModelReply,
     pub finish_reason: Option<String>,
-    /// Of the prompt that was sent, where the file says.
+    /// The hash of the prompt that was sent, if the file has it.
     pub prompt_sha256: Option<String>,
-    /// Of all the messages and tools that were sent, where the file says.
+    /// The hash of all the messages and tools that were sent, if the file has it.
     pub chat_sha256: Option<String>,
     /// In a conversation this is what is judged, and `reply` only says whether a call failed.
     pub transcript: Option<Box<Transcript>>,
@@ -36,6 +36,7 @@ pub enum ModelReply {
     Failed(String),
 }
 
+/// Is given each response that is read, with the run that it belongs to.
 pub type Visit<'a> = &'a mut dyn FnMut(RunName, Response) -> Result<()>;
 
 impl Response {
@@ -78,7 +79,7 @@ impl ModelReply {
     }
 }
 
-/// For a response that is one text, where the release is of conversations.
+/// The error for a response that is one text, where the release is of conversations.
 pub fn no_episode(id: &str, deliver: Delivery) -> Diagnostic {
     let id = shorten(id, 120);
     let deliver = deliver.word();
@@ -88,7 +89,7 @@ pub fn no_episode(id: &str, deliver: Delivery) -> Diagnostic {
     .hint("store each episode's transcript under `messages`, or score against the release that was run")
 }
 
-/// For an episode, where the release is of single prompts.
+/// The error for an episode, where the release is of single prompts.
 pub fn no_single_reply(id: &str) -> Diagnostic {
     let id = shorten(id, 120);
     Diagnostic::new(format!(

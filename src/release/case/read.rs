@@ -108,7 +108,13 @@ fn step(contract: &Contract, json: &Json, is_top_level: bool) -> Parsed<Step> {
             let routine = routine.ok_or_else(unknown)?;
             StepKind::Call { routine, args: arguments(contract, routine, json)? }
         }
-        ("dont", _) => StepKind::Dont(Box::new(step(contract, member(json, "step")?, false)?)),
+        ("dont", _) => {
+            let forbidden = step(contract, member(json, "step")?, false)?;
+            if !can_be_forbidden(&forbidden) {
+                return Err(unknown());
+            }
+            StepKind::Dont(Box::new(forbidden))
+        }
         ("if", _) => {
             let (at, path) = path()?;
             let test = Test::from_word(text(json, "test")?).ok_or_else(unknown)?;
@@ -139,6 +145,11 @@ fn step(contract: &Contract, json: &Json, is_top_level: bool) -> Parsed<Step> {
         _ => return Err(unknown()),
     };
     Ok(kind.into())
+}
+
+/// As in a scenario's source, `dont` takes one edit that changes a field once.
+fn can_be_forbidden(step: &Step) -> bool {
+    matches!(&step.kind, StepKind::Edit { verb, values, .. } if *verb != Verb::Keep && values.len() < 2)
 }
 
 fn arguments(contract: &Contract, routine: usize, json: &Json) -> Parsed<Vec<Operand>> {

@@ -11,7 +11,7 @@ pub(super) enum OwnedWanted {
 }
 
 impl OwnedWanted {
-    pub(super) fn wanted(&self) -> Wanted<'_> {
+    pub(super) fn borrowed(&self) -> Wanted<'_> {
         match self {
             OwnedWanted::Json => Wanted::Json,
             OwnedWanted::Text(form) => Wanted::Text(form),

@@ -74,7 +74,7 @@ impl Rules {
         }
         let (scenario, answer, wanted) = self.open(item).map_err(|problem| self.foreign(problem))?;
         let mut judge = Judge::new(&self.contract, &scenario, answer, reading);
-        let judgement = judge.judge(wanted.wanted(), reply, None);
+        let judgement = judge.judge(wanted.borrowed(), reply, None);
         Ok(Diagnosis::of(partial_reward(&self.contract, &scenario, judge.answer(), &judgement), judgement))
     }
 

@@ -76,7 +76,7 @@ impl Episode {
         self.transcript.push(copies.stored);
         self.messages.push(copies.sent);
 
-        let next: Vec<Json> = match self.referee.take_message(&said, self.wanted.wanted()) {
+        let next: Vec<Json> = match self.referee.take_message(&said, self.wanted.borrowed()) {
             FollowUp::Results(results) => copies.ids.into_iter().zip(results).map(tool_message).collect(),
             FollowUp::Turn(turn) => vec![completion::message("user", &self.turns[turn])],
             FollowUp::Over => Vec::new(),

@@ -1,14 +1,18 @@
 //! Cheap wrong solvers, which need no declaration. Data that one of them passes does not show that a model follows the steps.
 
 mod chance;
+mod deletion;
 mod kind;
 mod mention;
 mod options;
+mod summary;
 mod tally;
 
 pub use chance::Chance;
+pub use deletion::steps_that_matter;
 pub use options::oddness;
-pub use tally::{Baseline, Spread, Summary, Tally};
+pub use summary::{Baseline, Spread, Summary};
+pub use tally::Tally;
 
 use crate::check::{Contract, Scenario, Step};
 use crate::eval::Machine;
@@ -21,8 +25,6 @@ pub const SAMPLE: u64 = 1000;
 /// It needs the answers of all the scenarios, so it is no [`Solver`].
 pub const COMMONEST_ANSWER: &str = "commonest-answer";
 const LAST_FEW: usize = 3;
-/// A longer scenario is tried without this many of its steps, evenly spaced.
-const DELETIONS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Solver {
@@ -146,21 +148,6 @@ fn has_left_trace(machine: &Machine, answer: &Value) -> bool {
         return false;
     };
     results.items().get(machine.trace.len() - 1).is_none_or(|right| !same_answer(&trace.ty, right, latest))
-}
-
-/// How many steps change the answer, or make the scenario invalid, when deleted alone; and how many were tried.
-pub fn steps_that_matter(contract: &Contract, scenario: &Scenario, answer: &Value) -> (u64, u64) {
-    let numbered: Vec<usize> =
-        (0..scenario.steps.len()).filter(|&at| scenario.steps[at].is_numbered()).collect();
-    let tried = numbered.len().min(DELETIONS);
-    let matters = |deleted: usize| {
-        let mut machine = Machine::new(contract, scenario.initial.clone());
-        let mut others = scenario.steps[..deleted].iter().chain(&scenario.steps[deleted + 1..]);
-        others.any(|step| machine.step(step).is_err())
-            || !same_answer(scenario.answer_type(contract), answer, &machine.answer())
-    };
-    let middles = (0..tried).map(|part| numbered[(2 * part + 1) * numbered.len() / (2 * tried)]);
-    (middles.filter(|&at| matters(at)).count() as u64, tried as u64)
 }
 
 /// As JSON, without the `{"answer": …}` around the answer to a question.

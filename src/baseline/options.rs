@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Baseline;
+use super::summary::Baseline;
 use crate::value::{Type, Value, same_answer};
 
 /// How a guesser who reads only the options did on one scenario.

@@ -7,6 +7,7 @@ mod question;
 mod schema;
 mod solution;
 mod turn;
+mod warnings;
 
 use serde::{Deserialize, Serialize};
 
@@ -16,9 +17,7 @@ pub use mistaken::{first_wrong_turn, take_turn};
 pub use schema::tool_definition;
 pub use solution::{Solved, solve};
 pub use turn::{Turn, TurnKind, turns};
-
-use crate::check::{Contract, Scenario};
-use crate::diagnostic::{Diagnostic, WarningKind, Warnings};
+pub use warnings::warnings;
 
 /// How a scenario reaches a model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,29 +70,4 @@ impl Protocol {
     pub fn is_plain(&self) -> bool {
         self.deliver == Delivery::Prompt && !self.system && self.shots == 0
     }
-}
-
-/// What is suspect about a contract with tools, where these functions may be asked and these scenarios are written.
-pub fn warnings(
-    contract: &Contract,
-    questions: &[usize],
-    written: &[&Scenario],
-    protocol: Protocol,
-) -> Warnings {
-    let mut warnings = Warnings::default();
-    if !contract.has_tools() {
-        return warnings;
-    }
-    for scenario in written.iter().filter(|scenario| is_idle(contract, scenario, protocol.steps_per_turn)) {
-        let message =
-            format!("an agent that calls no tool, or refuses everything, can pass `{}`", scenario.name);
-        let hint =
-            "add a turn that must change the state; until then, a release with tools flags it as `idle`";
-        warnings
-            .push(WarningKind::IdleTask, Diagnostic::new(message).hint(hint).or_at(scenario.span.as_ref()));
-    }
-    for doubt in questions.iter().filter_map(|&asked| question::doubt(contract, asked)) {
-        warnings.push(WarningKind::UnprovedQuestion, doubt);
-    }
-    warnings
 }

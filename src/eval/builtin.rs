@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::{Fault, Interpreter, Outcome};
-use crate::check::{Arithmetic, Builtin, Drawing, Expr};
+use crate::check::{Arithmetic, Builtin, Drawing, Expr, Test};
 use crate::limits::MAX_INT;
-use crate::value::{Bounds, Value};
+use crate::value::{Bounds, ListKind, Value};
 
 pub fn arithmetic(operator: Arithmetic, left: &Value, right: &Value) -> Outcome<Value> {
     let (left, right) = match (left, right, operator) {
@@ -27,6 +27,25 @@ pub fn arithmetic(operator: Arithmetic, left: &Value, right: &Value) -> Outcome<
         .filter(|&number| Bounds::ANY.holds(number))
         .map(Value::Int)
         .ok_or_else(overflow)
+}
+
+/// An ordering test on null is false.
+#[inline]
+pub fn compare(test: Test, kind: ListKind, left: &Value, right: &Value) -> Outcome<bool> {
+    Ok(match (test, left, right) {
+        (Test::Equal, ..) => left == right,
+        (Test::NotEqual, ..) => left != right,
+        (Test::Has | Test::Lacks, Value::List(_) | Value::Map(_), _) => {
+            left.position(kind, right).is_some() == (test == Test::Has)
+        }
+        (Test::Less, Value::Int(left), Value::Int(right)) => left < right,
+        (Test::AtMost, Value::Int(left), Value::Int(right)) => left <= right,
+        (Test::Greater, Value::Int(left), Value::Int(right)) => left > right,
+        (Test::AtLeast, Value::Int(left), Value::Int(right)) => left >= right,
+        (Test::Has | Test::Lacks, ..) => return Err(Fault::ill_typed()),
+        (_, Value::Null, _) | (_, _, Value::Null) => false,
+        _ => return Err(Fault::ill_typed()),
+    })
 }
 
 pub fn sum(terms: &[Value]) -> Outcome<Value> {

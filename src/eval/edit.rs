@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::fault::show_key;
 use super::invariant::{Row, Touched};
-use super::search::show_key;
 use super::{Fault, Machine, Outcome};
 use crate::check::Change;
 use crate::value::{ListKind, Name, Value};

@@ -2,13 +2,13 @@
 
 use smallvec::SmallVec;
 
-use super::builtin::{arithmetic, sum};
+use super::builtin::{arithmetic, compare, sum};
 use super::spot::{Part, path_of};
 use super::{Fault, Machine, Outcome, View};
 use crate::check::{Arithmetic, Builtin, Drawing, EachMode, Expr, Shape, Test};
 use crate::diagnostic::Span;
 use crate::limits::STEP_FUEL;
-use crate::value::{Bounds, ListKind, Value};
+use crate::value::{Bounds, Value};
 
 /// Comparing a text of fewer bytes costs no fuel of its own.
 const QUICKLY_COMPARED_BYTES: usize = 24;
@@ -322,23 +322,4 @@ impl<'m, 'a> Interpreter<'m, 'a> {
             _ => Err(Fault::ill_typed()),
         }
     }
-}
-
-/// An ordering test on null is false.
-#[inline]
-pub fn compare(test: Test, kind: ListKind, left: &Value, right: &Value) -> Outcome<bool> {
-    Ok(match (test, left, right) {
-        (Test::Equal, ..) => left == right,
-        (Test::NotEqual, ..) => left != right,
-        (Test::Has | Test::Lacks, Value::List(_) | Value::Map(_), _) => {
-            left.position(kind, right).is_some() == (test == Test::Has)
-        }
-        (Test::Less, Value::Int(left), Value::Int(right)) => left < right,
-        (Test::AtMost, Value::Int(left), Value::Int(right)) => left <= right,
-        (Test::Greater, Value::Int(left), Value::Int(right)) => left > right,
-        (Test::AtLeast, Value::Int(left), Value::Int(right)) => left >= right,
-        (Test::Has | Test::Lacks, ..) => return Err(Fault::ill_typed()),
-        (_, Value::Null, _) | (_, _, Value::Null) => false,
-        _ => return Err(Fault::ill_typed()),
-    })
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use crate::diagnostic::{Diagnostic, Span, shorten};
 use crate::limits::{SCENARIO_FUEL, STEP_FUEL, STORED_WEIGHT};
+use crate::value::{Type, Value, json};
 
 pub type Outcome<T> = Result<T, Box<Fault>>;
 
@@ -60,6 +61,13 @@ impl Fault {
         Fault::refused("the list is empty", "test its `len` first")
     }
 
+    pub fn missing(key: &Value) -> Box<Self> {
+        Fault::refused(
+            format!("there is nothing at {}", show_key(key)),
+            "test it first with `has`, `if let` or `??`",
+        )
+    }
+
     #[cold]
     pub fn ill_typed() -> Box<Self> {
         let hint = "this is a fault in scenc; please report it with the contract";
@@ -97,5 +105,15 @@ impl Fault {
             _ => self.hint.to_string(),
         };
         Diagnostic::new(format!("{}, {when}", self.message())).hint(hint).or_at(step.or(self.span.as_ref()))
+    }
+}
+
+/// A key as a message shows it.
+pub fn show_key(key: &Value) -> String {
+    match key {
+        Value::Bool(_) | Value::Int(_) | Value::Text(_) => {
+            format!("`{}`", shorten(&json::to_string(&Type::Unknown, key), 60))
+        }
+        _ => "this key".into(),
     }
 }

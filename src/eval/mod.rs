@@ -4,12 +4,15 @@ mod builtin;
 mod distance;
 mod each;
 mod edit;
+mod expect;
 mod expr;
 mod fault;
 mod invariant;
 mod lower;
+mod pool;
 mod quick;
 mod routine;
+mod scenario;
 mod search;
 mod spot;
 mod tool;
@@ -17,16 +20,19 @@ mod view;
 mod watch;
 mod write;
 
-pub use expr::{Drawer, Interpreter, compare};
+pub use builtin::compare;
+pub use expect::check_expectations;
+pub use expr::{Drawer, Interpreter};
 pub use fault::{Fault, FaultKind, Outcome};
+pub use pool::pool_values;
+pub use scenario::{replay, replay_watched, run, run_watched};
 pub use tool::ToolCall;
 pub use view::View;
 
-use crate::check::{Change, Checked, Contract, Mistake, Path, Pool, Scenario, Step, StepKind, Verb};
-use crate::diagnostic::{Diagnostic, Error, Result, shorten};
+use crate::check::{Change, Checked, Contract, Mistake, Path, Step, StepKind, Verb};
 use crate::interrupt::checkpoint;
 use crate::limits::{SCENARIO_FUEL, STEP_FUEL, STORED_WEIGHT};
-use crate::value::{Limits, Type, Value, conform, conform_to, first_difference};
+use crate::value::{Limits, Type, Value, conform, conform_to};
 use edit::{Edit, Undo};
 use invariant::Touched;
 use watch::Watches;
@@ -283,94 +289,4 @@ impl<'a> Machine<'a> {
         }
         self.conform(limits, ty, value)
     }
-}
-
-/// Runs a scenario, calling `before` ahead of each step.
-pub fn run_watched<'a>(
-    contract: &'a Contract,
-    scenario: &Scenario,
-    before: impl FnMut(&Step, &Machine) -> Result<()>,
-) -> Result<Machine<'a>> {
-    let machine = Machine::start(contract, scenario.initial.clone()).map_err(|fault| {
-        fault.explain(&format!("at the start of `{}`", scenario.name), scenario.span.as_ref())
-    })?;
-    run_from(machine, scenario, before)
-}
-
-/// As [`run_watched`], for a scenario that has run before. Its invariants and ranges are not checked again.
-pub fn replay_watched<'a>(
-    contract: &'a Contract,
-    scenario: &Scenario,
-    before: impl FnMut(&Step, &Machine) -> Result<()>,
-) -> Result<Machine<'a>> {
-    run_from(Machine::mistaken(contract, scenario.initial.clone(), None), scenario, before)
-}
-
-fn run_from<'a>(
-    mut machine: Machine<'a>,
-    scenario: &Scenario,
-    mut before: impl FnMut(&Step, &Machine) -> Result<()>,
-) -> Result<Machine<'a>> {
-    for (index, step) in scenario.steps.iter().enumerate() {
-        before(step, &machine)?;
-        machine.step(step).map_err(|fault| {
-            let number = scenario.steps[..index].iter().filter(|step| step.is_numbered()).count() + 1;
-            fault.explain(&format!("in step {number} of `{}`", scenario.name), step.span())
-        })?;
-    }
-    Ok(machine)
-}
-
-pub fn replay<'a>(contract: &'a Contract, scenario: &Scenario) -> Result<Machine<'a>> {
-    replay_watched(contract, scenario, |_, _| Ok(()))
-}
-
-pub fn run<'a>(contract: &'a Contract, scenario: &Scenario) -> Result<Machine<'a>> {
-    run_watched(contract, scenario, |_, _| Ok(()))
-}
-
-/// Holds the derived answer against the author's `expect` and `options`.
-pub fn check_expectations(contract: &Contract, scenario: &Scenario, answer: &Value) -> Result<()> {
-    let mut errors = Error::default();
-    errors.keep(scenario.check_options(contract, answer));
-    for expected in &scenario.expect {
-        let (field, derived) =
-            (&scenario.answer_type(contract).fields()[expected.field], &answer.items()[expected.field]);
-        let Some(difference) = first_difference(&field.ty, &expected.value, derived) else { continue };
-        let show =
-            |side: Option<String>| side.map_or("nothing".into(), |json| format!("`{}`", shorten(&json, 200)));
-        let dot = if difference.path.is_empty() || difference.path.starts_with('[') { "" } else { "." };
-        let message = format!(
-            "`{}` expects {} at `{}{dot}{}`, and the steps give {}",
-            scenario.name,
-            show(difference.expected),
-            field.name,
-            difference.path,
-            show(difference.found),
-        );
-        let hint = "either `expect` or the contract is wrong; `scenc show` prints the effect of each step";
-        errors.push(Diagnostic::at(&expected.span, difference.look_alikes.explain(&message)).hint(hint));
-    }
-    errors.or_ok(())
-}
-
-/// The values of a pool, of which there is at least one. A pool that reads the state has none of its own.
-pub fn pool_values(contract: &Contract, pool: &Pool) -> Result<Vec<Value>> {
-    if pool.reads_state {
-        return Ok(Vec::new());
-    }
-    let name = &pool.name;
-    let mut machine = Machine::new(contract, contract.defaults());
-    let values = Interpreter::drawing(&mut machine, None).eval(&pool.values);
-    let values =
-        values.map_err(|fault| fault.explain(&format!("in the pool `{}`", name.text), Some(&name.span)))?;
-    let problem = match values.items().iter().find_map(|value| conform(&pool.item, value).err()) {
-        Some(mismatch) => mismatch.to_string(),
-        None if values.items().is_empty() => "it is empty".into(),
-        None => return Ok(values.items().to_vec()),
-    };
-    let message = format!("the pool `{}` is not usable: {problem}", name.text);
-    Err(Diagnostic::at(&name.span, message)
-        .hint(format!("list one or more values of `{}`", pool.item))
-        .into())
 }

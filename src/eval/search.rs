@@ -3,9 +3,9 @@
 use super::spot::{Part, path_of};
 use super::{Fault, Interpreter, Outcome, compare};
 use crate::check::{Builtin, Expr, Test};
-use crate::diagnostic::{Span, shorten};
+use crate::diagnostic::Span;
 use crate::limits::STORED_WEIGHT;
-use crate::value::{ListKind, Type, Value, is_indexed, json};
+use crate::value::{ListKind, Value, is_indexed};
 
 /// A search through an index costs about as much as comparing its key with this many members.
 const MEMBERS_FOR_A_LOOK_UP: usize = 32;
@@ -77,7 +77,7 @@ impl Interpreter<'_, '_> {
         required: Option<&Span>,
     ) -> Outcome<Value> {
         let or_missing = |member: Option<Value>, key: &Value| match (member, required) {
-            (None, Some(span)) => Err(missing(key).at(span)),
+            (None, Some(span)) => Err(Fault::missing(key).at(span)),
             (member, _) => Ok(member.unwrap_or_default()),
         };
         if matches!(of, Expr::Builtin(builtin, ..) if builtin.gives_view()) && kind == ListKind::List {
@@ -116,21 +116,5 @@ impl Interpreter<'_, '_> {
             None => (self.eval(within)?, self.eval(key)?),
         };
         Ok(search(&within, &key))
-    }
-}
-
-pub fn missing(key: &Value) -> Box<Fault> {
-    Fault::refused(
-        format!("there is nothing at {}", show_key(key)),
-        "test it first with `has`, `if let` or `??`",
-    )
-}
-
-pub fn show_key(key: &Value) -> String {
-    match key {
-        Value::Bool(_) | Value::Int(_) | Value::Text(_) => {
-            format!("`{}`", shorten(&json::to_string(&Type::Unknown, key), 60))
-        }
-        _ => "this key".into(),
     }
 }

@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 
 use super::builtin::{arithmetic, kept_range};
 use super::edit::{Edit, Way};
-use super::search::{locate, missing, search_cost, show_key};
+use super::fault::show_key;
+use super::search::{locate, search_cost};
 use super::{Fault, Interpreter, Outcome, View};
 use crate::check::{Access, Arithmetic, Builtin, Change, Expr, Place, Root};
 use crate::value::{LONG, ListKind, Name, Type, Value};
@@ -226,7 +227,7 @@ impl Interpreter<'_, '_> {
                 matches!((access, value), (Access::Index(ListKind::Table(_), _), _) | (_, Value::Map(_)));
             is_new = is_keyed && may_be_new && way.len() + 1 == keys.len();
             if !is_new {
-                return Err(missing(key));
+                return Err(Fault::missing(key));
             }
         }
         self.machine.burn(total_cost)?;

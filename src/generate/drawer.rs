@@ -1,12 +1,12 @@
 //! Draws one scenario, step by step.
 
-use super::Settings;
 use super::draft::Draft;
 use super::dropped::{Cause, Dropped, Drops};
 use super::family::family;
 use super::fresh::Fresh;
 use super::moves::Moves;
 use super::relevance::Relevance;
+use super::settings::Settings;
 use super::surprises::Surprises;
 use crate::check::{Contract, Scenario};
 use crate::delivery::can_be_idle;
@@ -112,7 +112,7 @@ impl<'a> Drawer<'a> {
     }
 
     pub fn found_none(&self, drops: &Drops) -> Diagnostic {
-        let cause = drops.explain(self);
+        let cause = drops.explain(&self.settings);
         Diagnostic { message: format!("found no scenario: {}", cause.message), ..cause }
     }
 

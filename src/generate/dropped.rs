@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::drawer::Drawer;
+use super::settings::Settings;
 use crate::diagnostic::{Diagnostic, count};
 use crate::eval::Fault;
 
@@ -60,7 +60,7 @@ impl Drops {
         latest.or_else(|| self.0.values().max_by_key(|(count, _)| *count)).map(|(_, dropped)| dropped)
     }
 
-    pub(super) fn explain(&self, drawer: &Drawer) -> Diagnostic {
+    pub(super) fn explain(&self, settings: &Settings) -> Diagnostic {
         let unknown = Dropped::from(Cause::NoStep);
         let Dropped { cause, steps, fault } = self.main_cause().unwrap_or(&unknown);
         let (problem, hint): (String, &str) = match *cause {
@@ -83,7 +83,7 @@ impl Drops {
             Cause::Irrelevant => (
                 format!(
                     "`--relevant {}` is not met: the drawn steps change nothing that is asked, or later steps undo them",
-                    drawer.settings.relevant
+                    settings.relevant
                 ),
                 "lower `--relevant`; a state carries only as many such steps as it has parts that can keep them",
             ),
@@ -96,7 +96,7 @@ impl Drops {
                 "raise `--steps`, or add moves that change the answer",
             ),
             Cause::NotExposed(at) => (
-                format!("the candidates do not expose the mistake `{}`", drawer.settings.expose[at].name()),
+                format!("the candidates do not expose the mistake `{}`", settings.expose[at].name()),
                 "raise `--steps`, or add a move that exposes it; `scenc show` says if the mistake cannot run",
             ),
             Cause::OtherAnswer => (
@@ -108,8 +108,7 @@ impl Drops {
                 "thin fewer of them, allow each a percentage as in `last-step:30`, or raise `--steps`",
             ),
         };
-        let may_be_luck =
-            matches!(cause, Cause::Irrelevant | Cause::NotExposed(_)) && !drawer.settings.is_patient;
+        let may_be_luck = matches!(cause, Cause::Irrelevant | Cause::NotExposed(_)) && !settings.is_patient;
         let hint = if may_be_luck { format!("{hint}; `--patient` searches longer") } else { hint.into() };
         match fault.as_ref().filter(|_| *cause != Cause::Irrelevant) {
             Some(fault) => {

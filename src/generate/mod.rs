@@ -6,6 +6,7 @@ mod drawer;
 mod draws;
 mod dropped;
 mod family;
+mod few;
 mod fresh;
 mod history;
 mod moves;
@@ -16,48 +17,27 @@ mod pools;
 mod question;
 mod relevance;
 mod sampler;
+mod settings;
 mod slot;
 mod split;
 mod steer;
 mod surprises;
 mod thin;
+mod thinning;
 mod typed;
 
 pub use drawer::Drawn;
 pub use dropped::{Dropped, Drops};
 pub use plan::Target;
+pub use settings::{PATIENCE, Settings};
 pub use split::Split;
-pub use thin::Thinning;
-
-use std::ops::RangeInclusive;
+pub use thinning::Thinning;
 
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Result, WarningKind, Warnings};
-use crate::mistake::Reading;
 use crate::random::{Random, Seed};
 use drawer::{Drawer, Ending, Randomness};
 use plan::Plan;
-
-/// How much work may give nothing before a request is taken to be hopeless. It takes a second or two.
-///
-/// It is counted in the evaluator's fuel and not on a clock, so that every machine decides alike.
-pub const PATIENCE: u64 = 120_000_000;
-/// The same in drawn steps, where drawing takes little evaluation.
-const PATIENCE_STEPS: u64 = 400_000;
-
-pub struct Settings<'a> {
-    pub seed: u128,
-    pub steps: RangeInclusive<usize>,
-    /// How many evenly spaced steps, the first among them, must each change the answer.
-    pub relevant: usize,
-    pub expose: Vec<Reading<'a>>,
-    /// The functions to ask, where one must be asked and no move says which.
-    pub questions: Vec<usize>,
-    pub balance: bool,
-    pub thin: Vec<Thinning>,
-    /// Only the number of draws ends a search, whatever they cost.
-    pub is_patient: bool,
-}
 
 pub struct Generator<'a> {
     drawer: Drawer<'a>,
@@ -72,18 +52,6 @@ pub struct Candidate {
     /// Where it was drawn for one of several answers that are kept even.
     pub target: Option<Target>,
     pub work: u64,
-}
-
-impl Settings<'_> {
-    /// How many candidates in a row may give nothing.
-    pub fn patience(&self) -> u64 {
-        (PATIENCE_STEPS / *self.steps.end() as u64).max(200)
-    }
-
-    /// How much work in a row may give nothing.
-    pub fn work_limit(&self) -> u64 {
-        if self.is_patient { u64::MAX / 2 } else { PATIENCE }
-    }
 }
 
 impl<'a> Generator<'a> {
@@ -162,7 +130,7 @@ impl<'a> Generator<'a> {
 
     /// Why candidates were dropped, and what to do about it.
     pub fn explain(&self, drops: &Drops) -> Diagnostic {
-        drops.explain(&self.drawer)
+        drops.explain(self.settings())
     }
 
     pub fn warnings(&self) -> Warnings {

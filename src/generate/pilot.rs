@@ -4,9 +4,9 @@
 
 use std::collections::BTreeMap;
 
-use super::balance::{are_few, every_value};
 use super::drawer::{Drawer, Ending, Randomness, Run};
 use super::dropped::{Cause, Drops};
+use super::few::{are_few, every_value};
 use crate::baseline::Chance;
 use crate::diagnostic::Result;
 use crate::random::Seed;

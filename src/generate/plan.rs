@@ -4,7 +4,7 @@ use super::Candidate;
 use super::drawer::{Drawer, Drawn};
 use super::dropped::Drops;
 use super::pilot::Pilot;
-use super::question::Question;
+use super::question::{Question, name_of};
 use super::thin::{Guess, Shortcut};
 use crate::baseline::Solver;
 use crate::check::Contract;
@@ -46,7 +46,7 @@ impl Plan {
                 weights.push(weight as f64);
                 continue;
             }
-            let cause = pilot.drops.explain(drawer);
+            let cause = pilot.drops.explain(&drawer.settings);
             let message =
                 format!("no scenario asks for {}: {}", name_of(drawer.contract, asked), cause.message);
             warnings.push(WarningKind::SkewedAnswers, Diagnostic { message, ..cause });
@@ -93,11 +93,6 @@ impl Plan {
         let question = &self.questions[target.question];
         question.answer(target.class).map(|answer| question.describe(contract, answer)).unwrap_or_default()
     }
-}
-
-/// A question in a message.
-pub fn name_of(contract: &Contract, asked: Option<usize>) -> String {
-    asked.map_or("the final state".into(), |routine| format!("`{}`", contract.routines[routine].name()))
 }
 
 /// Warns where thinning falls short, and refuses to thin a baseline that solves everything.

@@ -4,9 +4,10 @@ use super::balance::Classes;
 use super::drawer::{Drawer, Ending, Randomness, Run};
 use super::dropped::{Cause, Dropped};
 use super::pilot::Pilot;
-use super::plan::name_of;
-use super::thin::{Guess, Sample, Shortcut, Sieve, Thinning};
-use super::{PATIENCE, steer};
+use super::settings::PATIENCE;
+use super::steer;
+use super::thin::{Guess, Sample, Shortcut, Sieve};
+use super::thinning::Thinning;
 use crate::baseline::{COMMONEST_ANSWER, Solver, Solvers, answer_text};
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Result, WarningKind, Warnings, listed, shorten};
@@ -234,4 +235,9 @@ fn thinned_answers(drawer: &Drawer, pilot: &Pilot) -> Vec<Shortcut> {
     common.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
     let guesses = common.into_iter().take(THINNED_ANSWERS).map(|(answer, _)| Guess::Answer(answer.clone()));
     guesses.map(|guess| Shortcut::new(guess, allowance)).collect()
+}
+
+/// A question in a message.
+pub fn name_of(contract: &Contract, asked: Option<usize>) -> String {
+    asked.map_or("the final state".into(), |routine| format!("`{}`", contract.routines[routine].name()))
 }

@@ -2,6 +2,7 @@
 //! truth, so those that survive a set of scenarios mark the rules that it does not test.
 
 mod breed;
+mod describe;
 mod edit;
 mod equivalent;
 mod propose;

@@ -2,16 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::describe::{becomes, quote};
 use super::edit::{Action, Edit};
 use super::equivalent::{Check, Known};
 use super::walk::{Node, only_requires, walk};
 use crate::check::Contract;
-use crate::diagnostic::{Span, shorten};
+use crate::diagnostic::Span;
 use crate::syntax::ast::{Arithmetic, Expr, ExprKind, Guarded, Operator, Routine, Stmt, StmtKind, Test};
 use crate::value::{Name, Type};
-
-/// The most characters of source that a description quotes in one piece.
-const QUOTED: usize = 60;
 
 /// What each named constant may become. Several enums may have a member of one name.
 type OtherConstants = BTreeMap<Name, BTreeSet<Name>>;
@@ -221,38 +219,6 @@ fn word(operator: Operator) -> &'static str {
         Operator::Test(test) => test.word(),
         Operator::Arithmetic(by) => sign(by),
     }
-}
-
-fn becomes(old: &Span, new: &str, around: &Span) -> String {
-    let change = format!("{} becomes `{new}`", quote(old));
-    if around.range() == old.range() { change } else { format!("{change} in {}", quote(around)) }
-}
-
-/// Source text in backticks, on one line, and cut if it is long.
-fn quote(span: &Span) -> String {
-    let start = shorten(span.text(), 4 * QUOTED);
-    let text = start.split_whitespace().collect::<Vec<_>>().join(" ");
-    format!("`{}`", shorten(&with_brackets_closed(&text), QUOTED))
-}
-
-/// The span of `(a + b) * c` starts at `a`, and that of `a * (b + c)` ends at `c`.
-fn with_brackets_closed(text: &str) -> String {
-    let mut open = 0;
-    let mut unopened = 0;
-    let mut in_string = false;
-    let mut characters = text.chars();
-    while let Some(character) = characters.next() {
-        match character {
-            '"' => in_string = !in_string,
-            '\\' => _ = characters.next(),
-            _ if in_string => {}
-            '(' => open += 1,
-            ')' if open == 0 => unopened += 1,
-            ')' => open -= 1,
-            _ => {}
-        }
-    }
-    format!("{}{text}{}", "(".repeat(unopened), ")".repeat(open))
 }
 
 /// The numbers that are one more and one less in the last digit, with as many decimals.

@@ -2,6 +2,7 @@
 //!
 //! All here is plain data, so that a release can be judged with no phrasebook at hand.
 
+mod ambiguity;
 mod frame;
 mod letters;
 mod options;

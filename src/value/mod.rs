@@ -2,6 +2,9 @@
 
 mod compare;
 mod conform;
+mod difference;
+mod entries;
+mod from_json;
 pub mod ignorable;
 pub mod json;
 pub mod look_alike;
@@ -14,12 +17,13 @@ mod strict;
 mod types;
 pub mod visible;
 
-use std::cmp::Ordering;
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-pub use compare::{canonical, first_difference, same_answer, same_at_a_glance, same_by_digest};
-pub use conform::{Limits, conform, conform_to, from_json, from_json_unchecked};
+pub use compare::{canonical, same_answer, same_at_a_glance, same_by_digest};
+pub use conform::{Limits, conform, conform_to};
+pub use difference::first_difference;
+pub use entries::Entries;
+pub use from_json::{from_json, from_json_unchecked};
 pub use members::{LONG, Members, is_indexed};
 pub use name::Name;
 pub use notation::{Currency, Notation};
@@ -276,48 +280,5 @@ impl Value {
             }
         }
         total
-    }
-}
-
-/// A map's entries, in the order first written. As in JSON, that order is no part of equality.
-#[derive(Clone, Debug, Default)]
-pub struct Entries(pub Members<(Name, Value)>);
-
-impl Entries {
-    #[inline]
-    pub fn position(&self, key: &Value) -> Option<usize> {
-        self.0.position(ListKind::List, key)
-    }
-
-    fn sorted(&self) -> Vec<&(Name, Value)> {
-        let mut entries: Vec<_> = self.0.iter().collect();
-        entries.sort_by_key(|(key, _)| key);
-        entries
-    }
-}
-
-impl Ord for Entries {
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.sorted().cmp(&other.sorted())
-    }
-}
-
-impl PartialOrd for Entries {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Entries {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.len() == other.0.len() && (self.0 == other.0 || self.cmp(other).is_eq())
-    }
-}
-
-impl Eq for Entries {}
-
-impl Hash for Entries {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.sorted().hash(hasher);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::stated::{names_of, operands};
 use super::transform::{Transform, kind_for};
 use crate::check::{Contract, Operand, OwnMistake, Scenario};
 use crate::diagnostic::{Diagnostic, listed, suggestion};
@@ -68,13 +69,13 @@ impl Mapping {
 
     /// A name that two different symbols or members would both get.
     pub fn merged_name(&self, contract: &Contract, base: &Scenario) -> Option<Name> {
-        let operands = super::operands(contract, base);
+        let stated = operands(contract, base);
         self.0.iter().find_map(|(type_name, map)| {
             let TypeMap::Names(names) = map else { return None };
             let mut old: BTreeSet<Name> = names.keys().cloned().collect();
             match contract.declared_type(type_name)? {
                 Type::Enum(declared) => old.extend(declared.members.iter().cloned()),
-                _ => old.extend(names_of(type_name, &operands)),
+                _ => old.extend(names_of(type_name, &stated)),
             }
             let mut new = BTreeSet::new();
             old.iter().map(|name| names.get(name).unwrap_or(name)).find(|name| !new.insert(*name)).cloned()
@@ -136,15 +137,4 @@ impl Mapping {
             None => Ok(mapping),
         }
     }
-}
-
-/// The names of one type among these values.
-pub fn names_of(type_name: &Name, values: &[(&Type, Value)]) -> BTreeSet<Name> {
-    let mut names = BTreeSet::new();
-    for (ty, value) in values {
-        value.each_leaf(ty, |ty, leaf| {
-            names.extend(leaf.as_text().filter(|_| ty.name() == Some(type_name)).cloned())
-        });
-    }
-    names
 }

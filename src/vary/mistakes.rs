@@ -5,9 +5,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::draw::{in_case_of, plain_words};
-use super::mapping::{Mapping, TypeMap, names_of};
-use super::{Flaw, Prompt, operands};
+use super::flaw::Flaw;
+use super::mapping::{Mapping, TypeMap};
+use super::names::{in_case_of, plain_words};
+use super::stated::{mistaken_values, names_of, operands};
+use super::text::Prompt;
 use crate::check::{Contract, Scenario};
 use crate::eval::Machine;
 use crate::value::look_alike::{appearance, collect_texts};
@@ -59,12 +61,6 @@ pub fn map_own_mistakes(
         }
     }
     Ok(())
-}
-
-pub fn mistaken_values<'a>(contract: &'a Contract, base: &Scenario) -> Vec<(&'a Type, Value)> {
-    let answer = base.answer_type(contract).fields();
-    let fields = base.mistakes.iter().flat_map(|mistake| &mistake.fields);
-    fields.map(|(at, value)| (&answer[*at].ty, value.clone())).collect()
 }
 
 /// All that the state holds at the start and at the end, hidden fields too, and the answer.

@@ -1,24 +1,29 @@
 //! Variants: the same scenario with symbols renamed, members swapped or instants shifted.
 
 mod draw;
+mod flaw;
 mod mapping;
 mod mistakes;
+mod names;
 mod pool;
 mod shift;
+mod stated;
 mod text;
 mod transform;
 
 pub use draw::{NameWords, draw_mapping};
+pub use flaw::Flaw;
 pub use mapping::Mapping;
 pub use mistakes::{MappingSource, map_own_mistakes};
 pub use text::{Mention, Prompt, Spellings, Vocabulary, Worded, stale_mention};
 pub use transform::Transform;
 
 use crate::check::{Contract, Scenario};
-use crate::diagnostic::{Diagnostic, Result, listed};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{self, Machine};
 use crate::mistake::exposed;
-use crate::value::{Name, Type, Value, conform, first_difference};
+use crate::value::{Name, conform, first_difference};
+use stated::{operands, verbatim_operands};
 
 /// How a variant came from its base.
 #[derive(Clone)]
@@ -27,66 +32,6 @@ pub struct Origin {
     /// As in `rename+shift`.
     pub transform: Name,
     pub mapping: Mapping,
-}
-
-/// Why a variant is left out, though the contract allows it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Flaw {
-    ChangesNothing,
-    ChangesVerbatim,
-    /// A date or a clock time that a rule works out would not fit its type.
-    LeavesRange,
-    Repeats(Name),
-    HidesMistakes(Vec<Name>),
-    /// A name in one of the base's own mistakes, which could not follow the others.
-    LeavesMistake(Name),
-    StaleText(Mention),
-}
-
-impl Flaw {
-    /// What follows "would" in a count of skipped variants.
-    pub fn kind(&self) -> &'static str {
-        match self {
-            Flaw::ChangesNothing => "change nothing",
-            Flaw::ChangesVerbatim => "change a step that is worded verbatim",
-            Flaw::LeavesRange => "move a date or time out of its range",
-            Flaw::Repeats(_) => "repeat another",
-            Flaw::HidesMistakes(_) => "hide a mistake that their base exposes",
-            Flaw::LeavesMistake(_) => "leave a scenario's own mistake with an old name",
-            Flaw::StaleText(Mention { is_new_name: true, .. }) => "take a name that the wording already uses",
-            Flaw::StaleText(_) => "leave an old name or time in the wording",
-        }
-    }
-
-    pub fn hint(&self) -> &'static str {
-        match self {
-            Flaw::LeavesMistake(_) => {
-                "give that name a new one of its own in `mapping`, or remove the variant"
-            }
-            Flaw::StaleText(Mention { is_new_name: false, .. }) => {
-                "a variant changes only values; print this one with `{{ … }}`, reword the text, or remove the variant"
-            }
-            _ => "give it another `mapping` or `seed`, or remove it",
-        }
-    }
-}
-
-impl std::fmt::Display for Flaw {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Flaw::ChangesNothing => f.write_str("changes nothing"),
-            Flaw::ChangesVerbatim => f.write_str("changes a step that is worded verbatim"),
-            Flaw::LeavesRange => f.write_str("moves a date or time out of its range"),
-            Flaw::Repeats(other) => write!(f, "repeats `{other}`"),
-            Flaw::HidesMistakes(names) => write!(f, "no longer exposes {}", listed(names)),
-            Flaw::LeavesMistake(name) => write!(f, "cannot carry over `{name}` in its base's own mistake"),
-            Flaw::StaleText(Mention { language, spelled, excerpt, is_new_name }) => {
-                let problem =
-                    if *is_new_name { "takes a name that its wording already uses," } else { "still says" };
-                write!(f, "{problem} `{spelled}` in `{language}`: `{excerpt}`")
-            }
-        }
-    }
 }
 
 /// Makes a variant and checks `run(T(s)) == T(run(s))`. A breach is an error, never a [`Flaw`].
@@ -150,28 +95,4 @@ pub fn make_variant(
         .filter(|name| still_exposed.iter().all(|(reading, _)| reading.name() != name))
         .collect();
     Ok(if lost.is_empty() { Ok(variant) } else { Err(Flaw::HidesMistakes(lost)) })
-}
-
-/// The initial state, then every operand, then the fixed options.
-fn operands<'a>(contract: &'a Contract, scenario: &Scenario) -> Vec<(&'a Type, Value)> {
-    let mut values = vec![(&contract.shown, scenario.shown(contract))];
-    for step in &scenario.steps {
-        step.each_operand(contract, &mut |ty, operand| values.push((ty, operand.value.clone())));
-    }
-    if let Some((ty, options)) = scenario.typed_options(contract) {
-        values.extend(options.iter().map(|option| (ty, option.clone())));
-    }
-    values
-}
-
-fn verbatim_operands<'a>(contract: &'a Contract, scenario: &Scenario) -> Vec<(&'a Type, Value)> {
-    let mut values = Vec::new();
-    for step in &scenario.steps {
-        step.walk(&mut |inner| {
-            if inner.say().is_some_and(|say| say.verbatim) {
-                inner.each_operand(contract, &mut |ty, operand| values.push((ty, operand.value.clone())));
-            }
-        });
-    }
-    values
 }

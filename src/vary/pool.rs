@@ -1,6 +1,6 @@
 //! Renames symbols within their pool, whose names may have a word in each language.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::Result;
@@ -16,13 +16,6 @@ pub fn pool_names(contract: &Contract, base: &Scenario, type_name: &Name) -> Res
     let pool = contract.generate.pools_of(base.theme.as_ref()).find(|pool| pool.name.text == *type_name);
     let values = pool.map(|pool| pool_values(contract, pool)).transpose()?.unwrap_or_default();
     Ok(values.iter().filter_map(|value| value.as_text()).cloned().collect())
-}
-
-/// Names that differ only in case, by their small letters.
-pub fn case_groups<'a>(names: impl IntoIterator<Item = &'a Name>) -> BTreeMap<String, Vec<&'a Name>> {
-    let mut groups: BTreeMap<String, Vec<&Name>> = BTreeMap::new();
-    names.into_iter().for_each(|name| groups.entry(name.to_lowercase()).or_default().push(name));
-    groups
 }
 
 /// Gives each of the `old` words one of the `pool`'s, one to one. All are in small letters.

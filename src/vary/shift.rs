@@ -1,6 +1,6 @@
 //! Draws the amount of a shift. Dates and clock times stay in range, and look as natural as they did.
 
-use super::operands;
+use super::stated::operands;
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::Result;
 use crate::eval::{self, Machine};

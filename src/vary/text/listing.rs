@@ -3,20 +3,23 @@
 use std::collections::BTreeSet;
 
 use super::ordinary::{CONJUNCTIONS, is_among};
-use super::scan::{InContext, folded, tokens, words};
-use super::subject::{Occurrence, Subject};
+use super::scan::{InContext, Occurrence, folded, tokens, words};
 use crate::value::{Name, Type};
 
 /// A longer stretch between two names is a clause of its own.
 const LONGEST_GAP_BYTES: usize = 48;
 
 /// Marks the occurrences that stand in a list which the transform only reorders.
-pub fn mark_lists(subject: &Subject, text: &str, occurrences: &mut [Occurrence]) {
-    let is_range = |one: &Occurrence, next: &Occurrence| is_whole_range(subject, text, one, next);
+pub fn mark_lists(
+    ty: &Type,
+    text: &str,
+    occurrences: &mut [Occurrence],
+    in_base: impl Fn(&Name) -> Option<Name>,
+) {
+    let is_range = |one: &Occurrence, next: &Occurrence| is_whole_range(ty, text, one, next);
     for list in occurrences.chunk_by_mut(|one, next| are_joined(text, one, next) || is_range(one, next)) {
         let names: BTreeSet<&Name> = list.iter().map(|one| &one.value).collect();
-        let is_closed =
-            names.iter().all(|name| subject.in_base(name).is_some_and(|old| names.contains(&old)));
+        let is_closed = names.iter().all(|name| in_base(name).is_some_and(|old| names.contains(&old)));
         if is_closed || matches!(&*list, [first, last] if is_range(first, last)) {
             list.iter_mut().for_each(|one| one.is_listed = true);
         }
@@ -36,8 +39,8 @@ fn are_joined(text: &str, one: &Occurrence, next: &Occurrence) -> bool {
 }
 
 /// "Rooms A to D" names them all.
-fn is_whole_range(subject: &Subject, text: &str, one: &Occurrence, next: &Occurrence) -> bool {
-    let Type::Enum(declared) = subject.ty else { return false };
+fn is_whole_range(ty: &Type, text: &str, one: &Occurrence, next: &Occurrence) -> bool {
+    let Type::Enum(declared) = ty else { return false };
     let gap = text[one.place.end..next.place.start].trim_matches([' ', '"']);
     matches!(&declared.members[..], [first, _, .., last] if *first == one.value && *last == next.value)
         && is_among("to through - – … 到 至", gap)

@@ -7,41 +7,23 @@
 mod digits;
 mod listing;
 mod ordinary;
+mod prompt;
 mod scan;
 mod subject;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use ordinary::Vocabulary;
+pub use prompt::{Prompt, Spellings};
 
-use super::{Mapping, operands};
+use super::mapping::Mapping;
+use super::stated::operands;
 use crate::check::{Contract, Scenario, Step, StepKind};
 use crate::value::visible::quoted;
 use crate::value::{Name, Type, Value};
 use ordinary::Scope;
-use scan::{Dictionary, InContext, folded, numbers, words};
-use subject::{Occurrence, Subject, as_name};
-
-/// All that a scenario says in one language.
-pub struct Prompt<'a> {
-    pub language: &'a str,
-    pub spellings: &'a dyn Spellings,
-    /// The preamble, and the layout's own words.
-    pub rules: String,
-    /// The initial state in words, if the book words it.
-    pub initial: String,
-    pub steps: Vec<String>,
-}
-
-/// How a language writes values.
-pub trait Spellings {
-    /// Each form of the book's word for a name, an enum's member or a number.
-    fn of_name(&self, name: &str) -> Vec<String>;
-    /// The ways to write a date, a clock time or money. Other numbers have none.
-    fn of_number(&self, ty: &Type, number: i64) -> Vec<String>;
-    /// Each date or clock time that the text starts with, and its length there.
-    fn read(&self, ty: &Type, text: &str) -> Vec<(i64, usize)>;
-}
+use scan::{Dictionary, InContext, Occurrence, folded, numbers, words};
+use subject::{Subject, as_name};
 
 /// Fixed text that names something which the variant has changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,20 +67,6 @@ enum OwnWords {
     Remark,
     /// Those of its `say`s, in small letters.
     Said(BTreeSet<String>),
-}
-
-impl Prompt<'_> {
-    /// Those of these names that stand in it, letter for letter.
-    pub fn names_among<'n>(&self, names: &'n BTreeSet<Name>) -> BTreeSet<&'n Name> {
-        let dictionary = Dictionary::new(names.iter().map(|name| (name.to_string(), name)));
-        let mut found = BTreeSet::new();
-        for text in [&self.rules, &self.initial].into_iter().chain(&self.steps) {
-            for (place, candidates) in dictionary.find_in(text) {
-                found.extend(candidates.iter().copied().filter(|name| **name == text[place.clone()]));
-            }
-        }
-        found
-    }
 }
 
 /// The first place where the variant's text has not followed the mapping.

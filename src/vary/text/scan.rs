@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use crate::value::Name;
 use crate::value::ignorable::is_ideograph;
 
 /// How far around a word its neighbours are looked for.
@@ -126,6 +127,14 @@ impl<T> Dictionary<T> {
         }
         found
     }
+}
+
+/// A stretch of text that is spelled as a value of the type.
+pub struct Occurrence {
+    pub place: Range<usize>,
+    pub value: Name,
+    /// It is in a list that the transform only reorders.
+    pub is_listed: bool,
 }
 
 /// A part of a text, with a little of what stands on each side.

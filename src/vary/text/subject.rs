@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::digits::date_in_digits;
 use super::listing::mark_lists;
 use super::ordinary::{Scope, Vocabulary};
-use super::scan::{Dictionary, InContext, numbers, tokens};
-use super::{Prompt, Spellings};
+use super::prompt::{Prompt, Spellings};
+use super::scan::{Dictionary, InContext, Occurrence, numbers, tokens};
 use crate::value::notation::MINUTES_IN_A_DAY;
 use crate::value::visible::quoted;
 use crate::value::{Name, Notation, Type, Value};
@@ -31,14 +31,6 @@ enum Change {
         /// The instants of the base and of the variant.
         known: BTreeSet<Name>,
     },
-}
-
-/// A stretch of text that is spelled as a value of the type.
-pub struct Occurrence {
-    pub place: Range<usize>,
-    pub value: Name,
-    /// It is in a list that the transform only reorders.
-    pub is_listed: bool,
 }
 
 /// A symbol or member as it is, and an instant in digits.
@@ -113,7 +105,7 @@ impl<'a> Subject<'a> {
         };
         let mut occurrences: Vec<Occurrence> =
             spellings.find_in(text).into_iter().filter_map(resolve).collect();
-        mark_lists(self, text, &mut occurrences);
+        mark_lists(self.ty, text, &mut occurrences, |name| self.in_base(name));
         occurrences
     }
 

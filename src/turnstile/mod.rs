@@ -3,48 +3,15 @@
 //! A thread that is early leaves its batch and makes another. Whichever thread brings the batch
 //! that is due also collects those behind it, so no core stands idle.
 
+mod in_order;
+mod threads;
+
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use crate::interrupt::{Interrupt, checkpoint};
-use crate::limits::STACK_BYTES;
-
-/// A panic on another thread is reported when that thread is joined, so its poison is passed over.
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Does the work on this thread and on more, up to `threads` in all.
-pub fn on_threads(threads: usize, work: impl Fn() + Sync) {
-    let interrupt = Interrupt::current();
-    std::thread::scope(|scope| {
-        for _ in 1..threads {
-            let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
-            // Where a thread cannot be had, the others do its part.
-            let _ = builder.spawn_scoped(scope, || interrupt.watch(&work));
-        }
-        work();
-    });
-    // A thread that was stopped has left its part undone.
-    checkpoint();
-}
-
-/// Converts each item, on up to `threads` threads. The results are in the order of the items.
-pub fn map_on_threads<T: Sync, R: Send>(
-    threads: usize,
-    items: &[T],
-    convert: impl Fn(&T) -> R + Sync,
-) -> Vec<R> {
-    let next = AtomicUsize::new(0);
-    let results = Mutex::new(BTreeMap::new());
-    on_threads(threads.min(items.len()), || {
-        let positions = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        let own: Vec<(usize, R)> = positions.map_while(|at| Some((at, convert(items.get(at)?)))).collect();
-        locked(&results).extend(own);
-    });
-    results.into_inner().unwrap_or_else(PoisonError::into_inner).into_values().collect()
-}
+pub use in_order::InOrder;
+pub use threads::{locked, map_on_threads, on_threads};
 
 pub struct Turnstile<Batch> {
     next_ticket: AtomicU64,
@@ -128,44 +95,5 @@ impl<Batch> Drop for Closer<'_, Batch> {
     fn drop(&mut self) {
         self.0.lock().is_closed = true;
         self.0.turned.notify_all();
-    }
-}
-
-/// A value that threads take turns at, in the order of their tickets. One that is early waits.
-pub struct InOrder<T> {
-    /// The ticket that is due, or `None` once a thread has panicked and left its turn untaken.
-    state: Mutex<(Option<u64>, T)>,
-    turned: Condvar,
-}
-
-/// A place in the order, which must be taken.
-pub struct Turn<'a, T> {
-    of: &'a InOrder<T>,
-    ticket: u64,
-}
-
-impl<T> InOrder<T> {
-    pub fn new(value: T) -> Self {
-        InOrder { state: Mutex::new((Some(0), value)), turned: Condvar::new() }
-    }
-
-    pub fn turn(&self, ticket: u64) -> Turn<'_, T> {
-        Turn { of: self, ticket }
-    }
-}
-
-impl<T> Turn<'_, T> {
-    pub fn take<R>(self, work: impl FnOnce(&mut T) -> R) -> R {
-        let is_early = |(due, _): &mut (Option<u64>, T)| due.is_some_and(|due| due < self.ticket);
-        let waited = self.of.turned.wait_while(locked(&self.of.state), is_early);
-        work(&mut waited.unwrap_or_else(PoisonError::into_inner).1)
-    }
-}
-
-impl<T> Drop for Turn<'_, T> {
-    fn drop(&mut self) {
-        let due = &mut locked(&self.of.state).0;
-        *due = due.filter(|_| !std::thread::panicking()).map(|due| due + 1);
-        self.of.turned.notify_all();
     }
 }

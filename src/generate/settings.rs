@@ -1,0 +1,39 @@
+//! What a caller asks of the generator, and how long it searches before it gives up.
+
+use std::ops::RangeInclusive;
+
+use super::thinning::Thinning;
+use crate::mistake::Reading;
+
+/// How much work may give nothing before a request is taken to be hopeless. It takes a second or two.
+///
+/// It is counted in the evaluator's fuel and not on a clock, so that every machine decides alike.
+pub const PATIENCE: u64 = 120_000_000;
+/// The same in drawn steps, where drawing takes little evaluation.
+const PATIENCE_STEPS: u64 = 400_000;
+
+pub struct Settings<'a> {
+    pub seed: u128,
+    pub steps: RangeInclusive<usize>,
+    /// How many evenly spaced steps, the first among them, must each change the answer.
+    pub relevant: usize,
+    pub expose: Vec<Reading<'a>>,
+    /// The functions to ask, where one must be asked and no move says which.
+    pub questions: Vec<usize>,
+    pub balance: bool,
+    pub thin: Vec<Thinning>,
+    /// Only the number of draws ends a search, whatever they cost.
+    pub is_patient: bool,
+}
+
+impl Settings<'_> {
+    /// How many candidates in a row may give nothing.
+    pub fn patience(&self) -> u64 {
+        (PATIENCE_STEPS / *self.steps.end() as u64).max(200)
+    }
+
+    /// How much work in a row may give nothing.
+    pub fn work_limit(&self) -> u64 {
+        if self.is_patient { u64::MAX / 2 } else { PATIENCE }
+    }
+}

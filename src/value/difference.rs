@@ -1,0 +1,87 @@
+//! Finds the first place where two answers differ, for a message.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::compare::same_answer;
+use super::look_alike::{LookAlikes, collect_texts};
+use super::{Entries, List, ListKind, Members, Type, Value, json};
+use crate::diagnostic::shorten;
+
+/// The first place where two answers part. A side is JSON text, or `None` where it has nothing.
+#[derive(Debug)]
+pub struct Difference {
+    pub path: String,
+    pub expected: Option<String>,
+    pub found: Option<String>,
+    /// Among the texts of both answers. A message about the difference goes through its `explain`.
+    pub look_alikes: LookAlikes,
+}
+
+pub fn first_difference(ty: &Type, expected: &Value, found: &Value) -> Option<Difference> {
+    let mut difference = differ(String::new(), ty, Some(expected), Some(found))?;
+    difference.path = difference.path.trim_start_matches('.').into();
+    let mut texts = Vec::new();
+    collect_texts(ty, expected, &mut texts);
+    collect_texts(ty, found, &mut texts);
+    difference.look_alikes = LookAlikes::among(&texts);
+    Some(difference)
+}
+
+fn differ(path: String, ty: &Type, expected: Option<&Value>, found: Option<&Value>) -> Option<Difference> {
+    let inside = match (ty.required(), expected, found) {
+        (_, None, None) => return None,
+        (_, Some(expected), Some(found)) if same_answer(ty, expected, found) => return None,
+        (Type::Record(record), Some(Value::Record(expected)), Some(Value::Record(found))) => {
+            record.fields.iter().enumerate().find_map(|(index, field)| {
+                differ(format!("{path}.{}", field.name), &field.ty, expected.get(index), found.get(index))
+            })
+        }
+        (Type::Map(map), Some(Value::Map(expected)), Some(Value::Map(found))) => {
+            let index = |entries: &Entries| -> BTreeMap<_, _> { entries.0.iter().cloned().collect() };
+            let (left, right) = (index(expected), index(found));
+            expected.0.iter().chain(&found.0).find_map(|(key, _)| {
+                differ(format!("{path}.{key}"), &map.value, left.get(key), right.get(key))
+            })
+        }
+        (Type::List(list), Some(Value::List(expected)), Some(Value::List(found))) => {
+            differ_in_list(&path, list, expected, found)
+        }
+        _ => None,
+    };
+    let show = |side: Option<&Value>| side.map(|value| json::to_string(ty, value));
+    inside.or_else(|| {
+        Some(Difference {
+            expected: show(expected),
+            found: show(found),
+            path,
+            look_alikes: LookAlikes::default(),
+        })
+    })
+}
+
+fn differ_in_list(path: &str, list: &List, expected: &Members, found: &Members) -> Option<Difference> {
+    match (list.unordered, list.kind) {
+        (false, _) => (0..expected.len().max(found.len())).find_map(|index| {
+            differ(format!("{path}[{index}]"), &list.item, expected.get(index), found.get(index))
+        }),
+        (true, ListKind::Table(key)) => {
+            let key_field = &list.item.fields()[key];
+            expected.iter().chain(found).map(|row| list.kind.key(row)).find_map(|key| {
+                let path = format!("{path}[{}={}]", key_field.name, json::to_string(&key_field.ty, key));
+                let (left, right) = (expected.position(list.kind, key), found.position(list.kind, key));
+                differ(path, &list.item, left.map(|at| &expected[at]), right.map(|at| &found[at]))
+            })
+        }
+        (true, _) => None,
+    }
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let show = |side: &Option<String>| shorten(side.as_deref().unwrap_or("nothing"), 120);
+        let message =
+            format!("`{}` should be {}, and is {}", self.path, show(&self.expected), show(&self.found));
+        f.write_str(&self.look_alikes.explain(&message))
+    }
+}

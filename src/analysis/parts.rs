@@ -4,7 +4,7 @@ use crate::value::{Field, Type};
 
 /// One move from a value to a part of it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Turn {
+pub enum Descent {
     Member(usize),
     /// Any item of a list, or any value of a map.
     Item,
@@ -15,7 +15,7 @@ pub enum Turn {
 pub struct Part<'a> {
     /// As in `stops[*].wait`.
     pub name: String,
-    pub route: Vec<Turn>,
+    pub route: Vec<Descent>,
     /// Without its `?`.
     pub ty: &'a Type,
 }
@@ -28,19 +28,19 @@ pub fn parts_of<'a>(name: &str, ty: &'a Type) -> Vec<Part<'a>> {
 }
 
 fn collect<'a>(part: Part<'a>, parts: &mut Vec<Part<'a>>) {
-    let inside = |suffix: &str, turn: Turn, ty: &'a Type| Part {
+    let inside = |suffix: &str, descent: Descent, ty: &'a Type| Part {
         name: format!("{}{suffix}", part.name),
-        route: [&part.route[..], &[turn]].concat(),
+        route: [&part.route[..], &[descent]].concat(),
         ty: ty.required(),
     };
     let inner: Vec<Part> = match part.ty {
-        Type::List(list) => vec![inside("[*]", Turn::Item, &list.item)],
-        Type::Map(map) => vec![inside("[*]", Turn::Item, &map.value)],
+        Type::List(list) => vec![inside("[*]", Descent::Item, &list.item)],
+        Type::Map(map) => vec![inside("[*]", Descent::Item, &map.value)],
         Type::Record(record) => (record.fields.iter().enumerate())
-            .map(|(at, Field { name, ty })| inside(&format!(".{name}"), Turn::Member(at), ty))
+            .map(|(at, Field { name, ty })| inside(&format!(".{name}"), Descent::Member(at), ty))
             .collect(),
         Type::Action(actions) => (actions.members.iter().flat_map(|member| &member.fields))
-            .map(|Field { name, ty }| inside(&format!(".args.{name}"), Turn::Argument, ty))
+            .map(|Field { name, ty }| inside(&format!(".args.{name}"), Descent::Argument, ty))
             .collect(),
         _ => Vec::new(),
     };

@@ -38,7 +38,7 @@ pub fn tool_showing(contract: &Contract, field: usize) -> Option<usize> {
 
 /// Something that a value can flow into.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Sink {
+enum FlowPoint {
     /// A routine's result, and what it writes to fields that are not hidden.
     Routine(usize),
     /// What the routines write to a hidden field.
@@ -55,20 +55,22 @@ pub fn deciding_defaults(contract: &Contract, asked: &[usize]) -> Vec<(usize, Op
         flows.block(at, &routine.body, BTreeSet::new());
     }
     let operations = contract.routines_of(RoutineKind::Operation).map(|(at, _)| at);
-    let mut pending: Vec<Sink> = operations.chain(asked.iter().copied()).map(Sink::Routine).collect();
+    let mut pending: Vec<FlowPoint> =
+        operations.chain(asked.iter().copied()).map(FlowPoint::Routine).collect();
     let mut reached = BTreeSet::new();
     while let Some(sink) = pending.pop() {
         if reached.insert(sink) {
             pending.extend(flows.sources.get(&sink).into_iter().flatten());
         }
     }
-    let default = |sink| if let Sink::Default(field, member) = sink { Some((field, member)) } else { None };
+    let default =
+        |sink| if let FlowPoint::Default(field, member) = sink { Some((field, member)) } else { None };
     reached.into_iter().filter_map(default).collect()
 }
 
 struct Flows<'a> {
     contract: &'a Contract,
-    sources: BTreeMap<Sink, Vec<Sink>>,
+    sources: BTreeMap<FlowPoint, Vec<FlowPoint>>,
 }
 
 impl Flows<'_> {
@@ -86,7 +88,8 @@ impl Flows<'_> {
                 },
                 _ => None,
             };
-            let sink = hidden_write.map_or(Sink::Routine(routine), |(field, _)| Sink::Written(field));
+            let sink =
+                hidden_write.map_or(FlowPoint::Routine(routine), |(field, _)| FlowPoint::Written(field));
             exprs_of(statement).into_iter().for_each(|expr| self.expr(routine, sink, expr, &overwritten));
             if let Some((field, true)) = hidden_write {
                 overwritten.insert(field);
@@ -97,28 +100,28 @@ impl Flows<'_> {
         }
     }
 
-    fn expr(&mut self, routine: usize, sink: Sink, expr: &Expr, overwritten: &BTreeSet<usize>) {
+    fn expr(&mut self, routine: usize, sink: FlowPoint, expr: &Expr, overwritten: &BTreeSet<usize>) {
         let (read, member) = match expr {
             Expr::Member(record, member) => (&**record, Some(*member)),
             _ => (expr, None),
         };
         if let Expr::State(field) = *read {
             if self.is_hidden(field) {
-                self.add(sink, Sink::Written(field));
+                self.add(sink, FlowPoint::Written(field));
                 if !overwritten.contains(&field) {
-                    self.add(sink, Sink::Default(field, member));
+                    self.add(sink, FlowPoint::Default(field, member));
                 }
             }
             return;
         }
         for callee in callees(self.contract, expr) {
             let writes = self.contract.routines[callee].writes;
-            self.add(if writes { Sink::Routine(routine) } else { sink }, Sink::Routine(callee));
+            self.add(if writes { FlowPoint::Routine(routine) } else { sink }, FlowPoint::Routine(callee));
         }
         operands(expr).into_iter().for_each(|inner| self.expr(routine, sink, inner, overwritten));
     }
 
-    fn add(&mut self, sink: Sink, source: Sink) {
+    fn add(&mut self, sink: FlowPoint, source: FlowPoint) {
         self.sources.entry(sink).or_default().push(source);
     }
 

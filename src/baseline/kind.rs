@@ -6,42 +6,42 @@ use crate::check::{Contract, RoutineKind, Step, StepKind, Verb};
 use crate::value::{Name, Type, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum IgnoredKind {
     Verb(Verb),
     Condition,
     /// An operation, or an action that a step holds, by its position among the routines.
     Routine(usize),
 }
 
-impl Kind {
+impl IgnoredKind {
     /// Ignoring any other kind, such as `keep`, is no mistake.
-    pub fn with_an_effect(contract: &Contract) -> Vec<Kind> {
+    pub fn with_an_effect(contract: &Contract) -> Vec<IgnoredKind> {
         if !contract.has_operations() {
             let verbs = Verb::ALL.into_iter().filter(|verb| *verb != Verb::Keep);
             let usable = verbs.filter(|verb| contract.paths.iter().any(|path| path.takes(*verb)));
-            return usable.map(Kind::Verb).chain([Kind::Condition]).collect();
+            return usable.map(IgnoredKind::Verb).chain([IgnoredKind::Condition]).collect();
         }
         let declared = contract.routines[..contract.declared_routines].iter().enumerate();
         declared
             .filter(|(_, routine)| routine.kind != RoutineKind::Function)
             .filter(|(_, routine)| routine.writes || routine.result.is_some())
-            .map(|(at, _)| Kind::Routine(at))
+            .map(|(at, _)| IgnoredKind::Routine(at))
             .collect()
     }
 
     pub fn name(self, contract: &Contract) -> &str {
         match self {
-            Kind::Verb(verb) => verb.word(),
-            Kind::Condition => "if",
-            Kind::Routine(routine) => contract.routines[routine].name(),
+            IgnoredKind::Verb(verb) => verb.word(),
+            IgnoredKind::Condition => "if",
+            IgnoredKind::Routine(routine) => contract.routines[routine].name(),
         }
     }
 
     fn is_kind_of(self, contract: &Contract, step: &Step) -> bool {
         match (self, &step.kind) {
-            (Kind::Verb(ignored), StepKind::Edit { verb, .. }) => ignored == *verb,
-            (Kind::Condition, StepKind::If { .. }) => true,
-            (Kind::Routine(ignored), StepKind::Call { routine, args }) => {
+            (IgnoredKind::Verb(ignored), StepKind::Edit { verb, .. }) => ignored == *verb,
+            (IgnoredKind::Condition, StepKind::If { .. }) => true,
+            (IgnoredKind::Routine(ignored), StepKind::Call { routine, args }) => {
                 let params = contract.routines[*routine].params.fields.iter();
                 ignored == *routine
                     || params.zip(args).any(|(param, arg)| {

@@ -17,8 +17,8 @@ pub use tally::Tally;
 use crate::check::{Contract, Scenario, Step};
 use crate::eval::Machine;
 use crate::value::{Value, canonical, json, same_answer};
-use kind::Kind;
-use options::{Guess, Guesses};
+use kind::IgnoredKind;
+use options::{OptionGuess, OptionGuesses};
 
 /// A card and a report measure the baselines on this many scenarios, the first.
 pub const SAMPLE: u64 = 1000;
@@ -31,7 +31,7 @@ pub enum Solver {
     DoNothing,
     LastSteps(usize),
     LastValue,
-    Ignore(Kind),
+    Ignore(IgnoredKind),
 }
 
 pub struct Solvers<'a> {
@@ -48,14 +48,14 @@ pub struct Attempt {
     passes: Vec<Option<bool>>,
     names_to_guess_from: Option<usize>,
     /// Where the prompt has options.
-    guess: Option<Guess>,
+    guess: Option<OptionGuess>,
 }
 
 impl<'a> Solvers<'a> {
     pub fn new(contract: &'a Contract) -> Self {
         let general =
             [Solver::DoNothing, Solver::LastSteps(1), Solver::LastSteps(LAST_FEW), Solver::LastValue];
-        let ignoring = Kind::with_an_effect(contract).into_iter().map(Solver::Ignore);
+        let ignoring = IgnoredKind::with_an_effect(contract).into_iter().map(Solver::Ignore);
         Solvers { contract, all: general.into_iter().chain(ignoring).collect() }
     }
 
@@ -65,7 +65,7 @@ impl<'a> Solvers<'a> {
         let passes = self.all.iter().map(|solver| {
             solver.applies_to(contract, scenario).then(|| solver.passes(contract, scenario, answer))
         });
-        let guess = Guess::among(scenario.answer_type(contract), options, answer);
+        let guess = OptionGuess::among(scenario.answer_type(contract), options, answer);
         Attempt {
             question: scenario.asked(),
             answer: canonical(scenario.answer_type(contract), answer),
@@ -115,7 +115,7 @@ impl Solver {
         // Such a reader passes over a step that makes no sense without those that were left out.
         let mut take = |step: &Step| {
             drop(machine.step(step));
-            question.is_some() || !has_left_trace(&machine, answer)
+            question.is_some() || !departs_from_trace(&machine, answer)
         };
         let may_pass = match self {
             Solver::DoNothing => true,
@@ -141,7 +141,7 @@ impl Solver {
 }
 
 /// Whether the latest result is not that of the answer, which no later step can mend.
-fn has_left_trace(machine: &Machine, answer: &Value) -> bool {
+fn departs_from_trace(machine: &Machine, answer: &Value) -> bool {
     let (Some(trace), Some(results), Some(latest)) =
         (&machine.contract.trace, answer.items().last(), machine.trace.last())
     else {

@@ -6,7 +6,7 @@ use super::summary::Baseline;
 use crate::value::{Type, Value, same_answer};
 
 /// How a guesser who reads only the options did on one scenario.
-pub struct Guess {
+pub struct OptionGuess {
     pub options: usize,
     place: usize,
     /// Whether the answer is the first of the options that are most like the others.
@@ -15,32 +15,32 @@ pub struct Guess {
 }
 
 #[derive(Default)]
-pub struct Guesses {
+pub struct OptionGuesses {
     by_place: BTreeMap<usize, u64>,
     typical: u64,
     has_typical: bool,
 }
 
-impl Guess {
+impl OptionGuess {
     /// `None` if the answer is not among the options.
-    pub fn among(ty: &Type, options: &[Value], answer: &Value) -> Option<Guess> {
+    pub fn among(ty: &Type, options: &[Value], answer: &Value) -> Option<OptionGuess> {
         let place = options.iter().position(|option| same_answer(ty, option, answer))?;
         let oddness = oddness(ty, options);
         let typical = (0..options.len()).min_by_key(|&at| oddness[at])?;
         let are_all_alike = oddness.iter().all(|one| *one == oddness[0]);
-        Some(Guess { options: options.len(), place, is_typical: typical == place, are_all_alike })
+        Some(OptionGuess { options: options.len(), place, is_typical: typical == place, are_all_alike })
     }
 }
 
-impl Guesses {
-    pub fn add(&mut self, guess: &Guess) {
+impl OptionGuesses {
+    pub fn add(&mut self, guess: &OptionGuess) {
         *self.by_place.entry(guess.place).or_default() += 1;
         self.typical += u64::from(guess.is_typical);
         self.has_typical |= !guess.are_all_alike;
     }
 
     /// Over the scenarios of several questions. There are none without options.
-    pub fn baselines(all: &[&Guesses], total: u64) -> Vec<Baseline> {
+    pub fn baselines(all: &[&OptionGuesses], total: u64) -> Vec<Baseline> {
         let baseline = |name: &str, description: &str, passed| Baseline {
             name: name.into(),
             description: description.into(),

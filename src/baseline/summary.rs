@@ -29,13 +29,13 @@ pub struct Spread {
     pub distinct: u64,
     /// One in the number of options, of different answers, or of the symbols that a prompt names where the answer is a symbol.
     pub chance: f64,
-    pub commonest: Vec<Common>,
+    pub commonest: Vec<CommonAnswer>,
     /// On this question's scenarios alone.
     pub best_baseline: Baseline,
 }
 
 #[derive(Clone, Serialize)]
-pub struct Common {
+pub struct CommonAnswer {
     /// As JSON, cut short.
     pub answer: String,
     pub count: u64,

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::summary::{Baseline, Common, Spread, Summary, best_of};
-use super::{Attempt, COMMONEST_ANSWER, Chance, Guesses, Solver, Solvers};
+use super::summary::{Baseline, CommonAnswer, Spread, Summary, best_of};
+use super::{Attempt, COMMONEST_ANSWER, Chance, OptionGuesses, Solver, Solvers};
 use crate::check::Contract;
 use crate::diagnostic::shorten;
 
@@ -15,20 +15,20 @@ const SHOWN_CHARACTERS: usize = 60;
 
 #[derive(Default)]
 pub struct Tally {
-    questions: BTreeMap<Option<usize>, Answers>,
+    questions: BTreeMap<Option<usize>, QuestionTally>,
     /// For each solver, whether it ever left anything out.
     has_applied: Vec<bool>,
 }
 
 #[derive(Default)]
-struct Answers {
+struct QuestionTally {
     total: u64,
     /// By the hash of the answer.
     counts: BTreeMap<u64, u64>,
     /// The start of each answer that came twice, and of the first few, so that unique answers take little room.
     texts: BTreeMap<u64, String>,
     chance: Chance,
-    guesses: Guesses,
+    guesses: OptionGuesses,
     /// For each solver, how many of these scenarios it failed.
     failures: Vec<u64>,
 }
@@ -59,7 +59,7 @@ impl Tally {
     }
 
     pub fn summary(&self, solvers: &Solvers) -> Summary {
-        let spread = |(asked, answers): (&Option<usize>, &Answers)| {
+        let spread = |(asked, answers): (&Option<usize>, &QuestionTally)| {
             answers.spread(solvers.contract, *asked, best_of(&self.baselines(solvers, &[answers])).clone())
         };
         let answers: Vec<Spread> = self.questions.iter().map(spread).collect();
@@ -72,7 +72,7 @@ impl Tally {
     }
 
     /// On the scenarios of these questions. A kind of step that no scenario has gives no baseline.
-    fn baselines(&self, solvers: &Solvers, questions: &[&Answers]) -> Vec<Baseline> {
+    fn baselines(&self, solvers: &Solvers, questions: &[&QuestionTally]) -> Vec<Baseline> {
         let total = questions.iter().map(|answers| answers.total).sum();
         let commonest = Baseline {
             name: COMMONEST_ANSWER.into(),
@@ -81,10 +81,10 @@ impl Tally {
             total,
         };
         // Nor does one that bears only on other questions.
-        let fails_any = |solver: usize, questions: &[&Answers]| {
+        let fails_any = |solver: usize, questions: &[&QuestionTally]| {
             questions.iter().any(|answers| answers.failures[solver] > 0)
         };
-        let all: Vec<&Answers> = self.questions.values().collect();
+        let all: Vec<&QuestionTally> = self.questions.values().collect();
         let has_no_bearing = |solver: usize| {
             matches!(solvers.all[solver], Solver::Ignore(_))
                 && !fails_any(solver, questions)
@@ -98,16 +98,16 @@ impl Tally {
             passed: total - questions.iter().map(|answers| answers.failures[solver]).sum::<u64>(),
             total,
         });
-        let guesses: Vec<&Guesses> = questions.iter().map(|answers| &answers.guesses).collect();
-        std::iter::once(commonest).chain(others).chain(Guesses::baselines(&guesses, total)).collect()
+        let guesses: Vec<&OptionGuesses> = questions.iter().map(|answers| &answers.guesses).collect();
+        std::iter::once(commonest).chain(others).chain(OptionGuesses::baselines(&guesses, total)).collect()
     }
 }
 
-impl Answers {
+impl QuestionTally {
     fn spread(&self, contract: &Contract, asked: Option<usize>, best_baseline: Baseline) -> Spread {
         let common =
-            |(hash, text): (&u64, &String)| Common { answer: text.clone(), count: self.counts[hash] };
-        let mut commonest: Vec<Common> = self.texts.iter().map(common).collect();
+            |(hash, text): (&u64, &String)| CommonAnswer { answer: text.clone(), count: self.counts[hash] };
+        let mut commonest: Vec<CommonAnswer> = self.texts.iter().map(common).collect();
         commonest
             .sort_by(|one, other| other.count.cmp(&one.count).then_with(|| one.answer.cmp(&other.answer)));
         commonest.truncate(LISTED);

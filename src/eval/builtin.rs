@@ -53,10 +53,10 @@ pub fn sum(terms: &[Value]) -> Outcome<Value> {
 }
 
 impl Interpreter<'_, '_> {
-    pub(super) fn call_drawer(&mut self, function: Drawing, args: &[Expr]) -> Outcome<Value> {
+    pub(super) fn call_draw_handler(&mut self, function: Drawing, args: &[Expr]) -> Outcome<Value> {
         let list = self.view(args.first().ok_or_else(Fault::ill_typed)?)?;
         let second = args.get(1).map(|second| self.eval(second)).transpose()?;
-        let drawn = self.drawer.as_mut().ok_or_else(Fault::ill_typed)?.call(function, list, second)?;
+        let drawn = self.draw_handler.as_mut().ok_or_else(Fault::ill_typed)?.call(function, list, second)?;
         self.built(drawn)
     }
 

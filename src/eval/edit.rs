@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::fault::show_key;
-use super::invariant::{Row, Touched};
+use super::invariant::{ChangedRow, Touched};
 use super::{Fault, Machine, Outcome};
 use crate::check::Change;
 use crate::value::{ListKind, Name, Value};
@@ -17,7 +17,7 @@ const MOVED_FOR_ONE_OPERATION: usize = 64;
 const USUAL_ROOM: usize = 16;
 
 /// The positions that lead from a value to one of its parts.
-pub type Way = SmallVec<[usize; 4]>;
+pub type WayToPart = SmallVec<[usize; 4]>;
 
 #[derive(Clone)]
 pub enum Edit {
@@ -31,7 +31,7 @@ pub enum Edit {
 #[derive(Clone)]
 pub struct Undo {
     field: usize,
-    way: Way,
+    way: WayToPart,
     edit: Edit,
 }
 
@@ -113,9 +113,9 @@ impl Machine<'_> {
     /// Changes a part of a field, and gives what that costs.
     pub(super) fn change(&mut self, field: usize, way: &[usize], edit: Edit) -> Outcome<u64> {
         let row = match (way, &edit) {
-            ([at, ..], _) | ([], Edit::Insert(at, ..)) => Row::Written(*at),
-            ([], Edit::Remove(at)) => Row::Removed(*at),
-            ([], Edit::Replace(_)) => Row::All,
+            ([at, ..], _) | ([], Edit::Insert(at, ..)) => ChangedRow::Written(*at),
+            ([], Edit::Remove(at)) => ChangedRow::Removed(*at),
+            ([], Edit::Replace(_)) => ChangedRow::All,
         };
         if !self.contract.invariants.is_empty() {
             self.touched.push(Touched { field, row });

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::builtin::{arithmetic, compare, sum};
-use super::spot::{Part, path_of};
+use super::spot::{Aspect, path_of};
 use super::{Fault, Machine, Outcome, View};
 use crate::check::{Arithmetic, Builtin, Drawing, EachMode, Expr, Shape, Test};
 use crate::diagnostic::Span;
@@ -14,11 +14,11 @@ use crate::value::{Bounds, Value};
 const QUICKLY_COMPARED_BYTES: usize = 24;
 
 /// Gives the random parts of a `generate` block their values.
-pub trait Drawer {
+pub trait DrawHandler {
     /// The value of an `any`, a `fresh` or a pool's name, by the position of its site.
     fn site(&mut self, site: usize, state: &[Value]) -> Outcome<Value>;
 
-    /// As [`Drawer::site`], for a site that picks one of some fixed values. For any other it draws nothing.
+    /// As [`DrawHandler::site`], for a site that picks one of some fixed values. For any other it draws nothing.
     fn fixed_choice(&mut self, site: usize) -> Option<&Value>;
 
     /// `list` is the first argument, read where it stands.
@@ -29,11 +29,11 @@ pub struct Interpreter<'m, 'a> {
     pub(super) machine: &'m mut Machine<'a>,
     /// Where the running routine's slots start on the stack.
     pub(super) base: usize,
-    pub(super) drawer: Option<&'m mut dyn Drawer>,
+    pub(super) draw_handler: Option<&'m mut dyn DrawHandler>,
     /// What a routine has just returned. It is null at any other time.
     pub(super) returned: Value,
     /// It runs to be compared with a query, or must see each call of a tool, which a query would copy in.
-    pub(super) shuns_queries: bool,
+    pub(super) skips_queries: bool,
 }
 
 impl<'m, 'a> Interpreter<'m, 'a> {
@@ -42,17 +42,17 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         if machine.stack.len() != frame {
             machine.stack.resize_with(frame, Value::default);
         }
-        let shuns_queries = machine.tools.are_recorded();
-        Interpreter { machine, base: 0, drawer: None, returned: Value::Null, shuns_queries }
+        let skips_queries = machine.tools.are_recorded();
+        Interpreter { machine, base: 0, draw_handler: None, returned: Value::Null, skips_queries }
     }
 
     /// For the expressions of a `generate` block. Locals last until the machine's next step.
     #[inline]
-    pub fn drawing(machine: &'m mut Machine<'a>, drawer: Option<&'m mut dyn Drawer>) -> Self {
+    pub fn drawing(machine: &'m mut Machine<'a>, draw_handler: Option<&'m mut dyn DrawHandler>) -> Self {
         machine.refuel(STEP_FUEL);
         let frame = machine.contract.generate.frame;
         let mut interpreter = Interpreter::new(machine, frame);
-        interpreter.drawer = drawer;
+        interpreter.draw_handler = draw_handler;
         interpreter
     }
 
@@ -168,7 +168,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
 
     #[inline(never)]
     fn draw(&mut self, site: usize) -> Outcome<Value> {
-        self.drawer.as_mut().ok_or_else(Fault::ill_typed)?.site(site, &self.machine.state)
+        self.draw_handler.as_mut().ok_or_else(Fault::ill_typed)?.site(site, &self.machine.state)
     }
 
     #[inline(never)]
@@ -203,7 +203,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         if self.is_watched()
             && let Some(path) = path_of(expr)
         {
-            return Ok(self.read_watched(path, Part::Whole));
+            return Ok(self.read_watched(path, Aspect::Whole));
         }
         match expr {
             Expr::Const(_) | Expr::Local(_) | Expr::State(_) => Err(Fault::ill_typed()),
@@ -214,7 +214,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
             | Expr::Run { .. }
             | Expr::Arithmetic(..) => self.compute(expr),
             Expr::Builtin(Builtin::Drawing(function), args, span) => {
-                self.call_drawer(*function, args).map_err(|fault| fault.at(span))
+                self.call_draw_handler(*function, args).map_err(|fault| fault.at(span))
             }
             Expr::Member(record, member) => {
                 self.eval(record)?.items().get(*member).cloned().ok_or_else(Fault::ill_typed)
@@ -231,7 +231,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                     return Ok(Value::Int(list.member_count() as i64));
                 }
                 let view = self.view(list)?;
-                self.glance(*builtin, view).map_err(|fault| fault.at(span))
+                self.length_or_end(*builtin, view).map_err(|fault| fault.at(span))
             }
             Expr::Builtin(builtin, args, span) => {
                 let result = match (builtin, &args[..]) {
@@ -267,7 +267,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
             }
             Expr::Checked(checked) => {
                 let value = self.eval(&checked.value)?;
-                self.machine.uphold(checked, &value).map(|()| value)
+                self.machine.check_declared(checked, &value).map(|()| value)
             }
             Expr::AsWritten(order, inner) => self.as_written(order, inner),
             Expr::Not(_) | Expr::And(..) | Expr::Or(..) | Expr::Test(..) | Expr::Each(..) => {
@@ -284,8 +284,8 @@ impl<'m, 'a> Interpreter<'m, 'a> {
             // A value that is made in its place is much quicker than one that is returned and then moved.
             if let Some(value) = self.peek(expr) {
                 value.copy_to(&mut values);
-            } else if let (Expr::Draw(site), Some(drawer)) = (expr, &mut self.drawer)
-                && let Some(value) = drawer.fixed_choice(*site)
+            } else if let (Expr::Draw(site), Some(draw_handler)) = (expr, &mut self.draw_handler)
+                && let Some(value) = draw_handler.fixed_choice(*site)
             {
                 value.copy_to(&mut values);
             } else if let Expr::Arithmetic(operator, left, right, _) = expr

@@ -8,17 +8,17 @@ use crate::check::{Binder, EachMode, Expr, Invariant};
 use crate::query::Condition;
 use crate::value::{LONG, Value};
 
-type Rows = SmallVec<[usize; 4]>;
+type RowPositions = SmallVec<[usize; 4]>;
 
 #[derive(Clone, Copy)]
 pub struct Touched {
     pub field: usize,
-    pub row: Row,
+    pub row: ChangedRow,
 }
 
 /// Which member of a list a write changed.
 #[derive(Clone, Copy)]
-pub enum Row {
+pub enum ChangedRow {
     Written(usize),
     Removed(usize),
     All,
@@ -42,15 +42,15 @@ impl Machine<'_> {
     }
 
     /// The present positions of the rows that this step wrote, unless that may be any of them.
-    fn written_rows(&self, field: usize) -> Option<Rows> {
+    fn written_rows(&self, field: usize) -> Option<RowPositions> {
         const FEW: usize = 16;
-        let mut rows = Rows::new();
+        let mut rows = RowPositions::new();
         for touched in self.touched.iter().filter(|touched| touched.field == field) {
             match touched.row {
-                Row::Written(row) if rows.contains(&row) => {}
-                Row::Written(row) if rows.len() < FEW => rows.push(row),
-                Row::Written(_) | Row::All => return None,
-                Row::Removed(gone) => {
+                ChangedRow::Written(row) if rows.contains(&row) => {}
+                ChangedRow::Written(row) if rows.len() < FEW => rows.push(row),
+                ChangedRow::Written(_) | ChangedRow::All => return None,
+                ChangedRow::Removed(gone) => {
                     rows.retain(|row| *row != gone);
                     rows.iter_mut().for_each(|row| *row -= usize::from(*row > gone));
                 }
@@ -59,7 +59,7 @@ impl Machine<'_> {
         Some(rows)
     }
 
-    fn check_invariant(&mut self, number: usize, rows: Option<Rows>) -> Outcome<()> {
+    fn check_invariant(&mut self, number: usize, rows: Option<RowPositions>) -> Outcome<()> {
         let invariant = &self.contract.invariants[number];
         // Only a long collection is worth watching, and a record may hold one.
         let is_short = |&field: &usize| match &self.state[field] {

@@ -1,7 +1,7 @@
 //! Turns an expression that only reads into a [`Query`]. Each function gives `None` for what a query cannot do.
 
 use crate::check::{Binder, Builtin, Contract, EachMode, Expr, Shape, Stmt, Test};
-use crate::query::{Computed, Condition, Leaf, Loop, Mirror, Query, SLOTS, Source, Term};
+use crate::query::{Computed, Condition, Leaf, Loop, LoopSource, Mirror, Query, SLOTS, Term};
 use crate::value::{ListKind, Type, Value};
 
 /// Functions are copied into their callers, which could otherwise double the size at each level.
@@ -16,7 +16,7 @@ pub struct Lowering<'a> {
     next_slot: usize,
     /// The locals that have been read, in order.
     read: Vec<usize>,
-    room: usize,
+    expressions_left: usize,
     inlined: Vec<usize>,
 }
 
@@ -30,7 +30,7 @@ pub fn lower<'a, Root>(
         map_loops: Vec::new(),
         next_slot: 0,
         read: Vec::new(),
-        room: MOST_EXPRESSIONS,
+        expressions_left: MOST_EXPRESSIONS,
         inlined: Vec::new(),
     };
     let root = root(&mut lowering)?;
@@ -62,8 +62,8 @@ fn negated(condition: Condition) -> Condition {
 /// Whether both go through all of one state field in the same way.
 fn are_alike(one: &Loop, other: &Loop) -> bool {
     let field = |over: &Loop| match (&over.source, &over.filter) {
-        (Source::Keys(Term::Leaf(Leaf::State(field)), kind), None) => Some((*field, Some(*kind))),
-        (Source::Values(Term::Leaf(Leaf::State(field))), None) => Some((*field, None)),
+        (LoopSource::Keys(Term::Leaf(Leaf::State(field)), kind), None) => Some((*field, Some(*kind))),
+        (LoopSource::Values(Term::Leaf(Leaf::State(field))), None) => Some((*field, None)),
         _ => None,
     };
     field(one).is_some() && field(one) == field(other)
@@ -71,7 +71,7 @@ fn are_alike(one: &Loop, other: &Loop) -> bool {
 
 impl Lowering<'_> {
     pub fn condition(&mut self, expr: &Expr) -> Option<Condition> {
-        self.room = self.room.checked_sub(1)?;
+        self.expressions_left = self.expressions_left.checked_sub(1)?;
         Some(match expr {
             Expr::Not(inner) => negated(self.condition(inner)?),
             Expr::And(left, right) => self.chain(false, [left, right])?,
@@ -116,7 +116,7 @@ impl Lowering<'_> {
                 Condition::Quantified { deciding: false, over: inner, body: test }
                     if !deciding
                         && are_alike(&over, &inner)
-                        && Mirror(over.slot, inner.slot).shows(&test, &test) =>
+                        && Mirror(over.slot, inner.slot).maps_to(&test, &test) =>
                 {
                     let kept_apart = Mirror(over.slot, inner.slot).kept_apart(&test);
                     Condition::AllPairs { over, second_slot: inner.slot, test, kept_apart }
@@ -157,7 +157,7 @@ impl Lowering<'_> {
     }
 
     fn term(&mut self, expr: &Expr) -> Option<Term> {
-        self.room = self.room.checked_sub(1)?;
+        self.expressions_left = self.expressions_left.checked_sub(1)?;
         Some(match expr {
             Expr::Const(value) => Term::Leaf(Leaf::Constant(value.clone())),
             Expr::State(field) => Term::Leaf(Leaf::State(*field)),
@@ -228,22 +228,22 @@ impl Lowering<'_> {
         })
     }
 
-    fn source(&mut self, list: &Expr) -> Option<Source> {
-        self.room = self.room.checked_sub(1)?;
+    fn source(&mut self, list: &Expr) -> Option<LoopSource> {
+        self.expressions_left = self.expressions_left.checked_sub(1)?;
         let Expr::Builtin(builtin, args, _) = list else {
-            return Some(Source::Keys(self.term(list)?, ListKind::List));
+            return Some(LoopSource::Keys(self.term(list)?, ListKind::List));
         };
         Some(match (*builtin, &args[..]) {
-            (Builtin::Keys(kind), [collection]) => Source::Keys(self.term(collection)?, kind),
-            (Builtin::Values, [collection]) => Source::Values(self.term(collection)?),
-            (Builtin::Range, [from, to]) => Source::Range(self.term(from)?, self.term(to)?),
-            (cut, [whole, count]) if cut.cuts() => Source::Cut {
+            (Builtin::Keys(kind), [collection]) => LoopSource::Keys(self.term(collection)?, kind),
+            (Builtin::Values, [collection]) => LoopSource::Values(self.term(collection)?),
+            (Builtin::Range, [from, to]) => LoopSource::Range(self.term(from)?, self.term(to)?),
+            (cut, [whole, count]) if cut.cuts() => LoopSource::Cut {
                 whole: Box::new(self.source(whole)?),
                 count: self.term(count)?,
                 takes: matches!(cut, Builtin::Take | Builtin::TakeLast),
                 from_end: matches!(cut, Builtin::TakeLast | Builtin::DropLast),
             },
-            _ => Source::Keys(self.term(list)?, ListKind::List),
+            _ => LoopSource::Keys(self.term(list)?, ListKind::List),
         })
     }
 
@@ -252,7 +252,7 @@ impl Lowering<'_> {
         let source = self.source(&binder.over)?;
         let slot = self.take_slots(2)?;
         self.locals.push((binder.slot, Leaf::Slot(slot)));
-        if let Source::Keys(Term::Leaf(Leaf::State(field)), _) = source
+        if let LoopSource::Keys(Term::Leaf(Leaf::State(field)), _) = source
             && matches!(self.contract.state[field].ty, Type::Map(_))
         {
             self.map_loops.push((slot, field));
@@ -283,7 +283,7 @@ impl Lowering<'_> {
 
     /// For a block that only decides what to return.
     fn block(&mut self, block: &[Stmt]) -> Option<Term> {
-        self.room = self.room.checked_sub(1)?;
+        self.expressions_left = self.expressions_left.checked_sub(1)?;
         match block.split_first()? {
             (Stmt::Return(value), _) => self.term(value),
             (Stmt::Let(local, value), rest) => self.with_local(*local, value, |inside, _| inside.block(rest)),

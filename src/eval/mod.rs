@@ -22,7 +22,7 @@ mod write;
 
 pub use builtin::compare;
 pub use expect::check_expectations;
-pub use expr::{Drawer, Interpreter};
+pub use expr::{DrawHandler, Interpreter};
 pub use fault::{Fault, FaultKind, Outcome};
 pub use pool::pool_values;
 pub use scenario::{replay, replay_watched, run, run_watched};
@@ -103,7 +103,7 @@ impl<'a> Machine<'a> {
     pub fn mistaken(contract: &'a Contract, state: Vec<Value>, mistake: Option<&'a Mistake>) -> Self {
         Machine {
             dispatch: mistake.map(|mistake| &*mistake.dispatch),
-            tools: tool::ToolUse::by_a_reader(),
+            tools: tool::ToolUse::in_mistaken_run(),
             is_mistaken: true,
             ..Machine::new(contract, state)
         }
@@ -262,7 +262,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Checks a value that is bound, passed or returned under a declared type.
-    fn uphold(&mut self, checked: &Checked, value: &Value) -> Outcome<()> {
+    fn check_declared(&mut self, checked: &Checked, value: &Value) -> Outcome<()> {
         if self.is_mistaken {
             return Ok(());
         }

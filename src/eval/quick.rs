@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::lower::{Lowering, lower};
 use super::{Interpreter, Outcome};
 use crate::check::{Binder, Expr};
-use crate::query::{Condition, Lowered, Reader, Seen};
+use crate::query::{Condition, Lowered, QueryRunner, ValueRef};
 use crate::value::Value;
 
 /// A debug build compares only queries that burn less than this, or its tests would take too long.
@@ -36,7 +36,7 @@ impl<'a> Interpreter<'_, 'a> {
         lowered: &Lowered<Condition>,
         root: impl FnOnce(&mut Lowering<'a>) -> Option<Condition>,
     ) -> Option<bool> {
-        self.query(lowered, root, |reader, condition| reader.holds(condition))
+        self.query(lowered, root, |runner, condition| runner.holds(condition))
     }
 
     /// The members of a short collection that pass the binder's filter.
@@ -45,7 +45,7 @@ impl<'a> Interpreter<'_, 'a> {
         let snapshot: Snapshot = self.query(
             &binder.members,
             |lowering| lowering.open_loop(binder),
-            |reader, over| Some(reader.admitted(over)?.iter().map(Seen::to_value).collect()),
+            |runner, over| Some(runner.admitted(over)?.iter().map(ValueRef::to_value).collect()),
         )?;
         debug_assert!(self.agrees(fuel, |slow| slow.slow_snapshot(binder).as_ref() == Some(&snapshot)));
         Some(snapshot)
@@ -59,10 +59,10 @@ impl<'a> Interpreter<'_, 'a> {
         let (count, at, member) = self.query(
             &binder.members,
             |lowering| lowering.open_loop(binder),
-            |reader, over| {
-                let admitted = reader.admitted(over)?;
+            |runner, over| {
+                let admitted = runner.admitted(over)?;
                 let at = choose(admitted.len());
-                Some((admitted.len(), at, admitted.get(at).map(Seen::to_value)))
+                Some((admitted.len(), at, admitted.get(at).map(ValueRef::to_value)))
             },
         )?;
         let is_among = |all: Snapshot| all.len() == count && all.get(at) == member.as_ref();
@@ -75,17 +75,17 @@ impl<'a> Interpreter<'_, 'a> {
         &mut self,
         lowered: &Lowered<Root>,
         root: impl FnOnce(&mut Lowering<'a>) -> Option<Root>,
-        run: impl for<'v> FnOnce(&mut Reader<'v>, &'v Root) -> Option<T>,
+        run: impl for<'v> FnOnce(&mut QueryRunner<'v>, &'v Root) -> Option<T>,
     ) -> Option<T> {
         let machine = &*self.machine;
         let query = lowered.get_or_init(|| lower(machine.contract, root)).as_deref()?;
         let is_replaced = |table: &[usize]| query.inlined.iter().any(|&routine| table[routine] != routine);
-        if self.is_watched() || self.shuns_queries || machine.dispatch.is_some_and(is_replaced) {
+        if self.is_watched() || self.skips_queries || machine.dispatch.is_some_and(is_replaced) {
             return None;
         }
-        let mut reader = Reader::new(&machine.state, &machine.stack[self.base..], machine.fuel);
-        let result = run(&mut reader, &query.root)?;
-        self.machine.fuel = self.machine.fuel.saturating_sub(reader.burnt + 1);
+        let mut runner = QueryRunner::new(&machine.state, &machine.stack[self.base..], machine.fuel);
+        let result = run(&mut runner, &query.root)?;
+        self.machine.fuel = self.machine.fuel.saturating_sub(runner.burnt + 1);
         Some(result)
     }
 
@@ -101,9 +101,9 @@ impl<'a> Interpreter<'_, 'a> {
             return true;
         }
         self.machine.fuel = u64::MAX;
-        self.shuns_queries = true;
+        self.skips_queries = true;
         let agrees = check(self);
-        self.shuns_queries = false;
+        self.skips_queries = false;
         self.machine.fuel = fuel;
         agrees
     }

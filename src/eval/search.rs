@@ -1,6 +1,6 @@
 //! `has` and `c[key]`, and what a search costs.
 
-use super::spot::{Part, path_of};
+use super::spot::{Aspect, path_of};
 use super::{Fault, Interpreter, Outcome, compare};
 use crate::check::{Builtin, Expr, Test};
 use crate::diagnostic::Span;
@@ -43,7 +43,7 @@ impl Interpreter<'_, '_> {
             };
             search(&within, kind, &self.eval(key)?)
         } else {
-            self.with_both(within, kind, key, Part::Presence, |within, key| search(within, kind, key))?
+            self.with_both(within, kind, key, Aspect::Presence, |within, key| search(within, kind, key))?
         };
         self.machine.burn(cost)?;
         found
@@ -86,11 +86,11 @@ impl Interpreter<'_, '_> {
             return or_missing(usize::try_from(at).ok().and_then(|at| view.get(at)), &Value::Int(at));
         }
         // A number is a position, unless it is the key of a table. What stands there depends on the whole list.
-        let part: fn(Value) -> Part = match kind {
-            ListKind::Table(_) => Part::Content,
-            _ => |key| if matches!(key, Value::Int(_)) { Part::Whole } else { Part::Content(key) },
+        let aspect: fn(Value) -> Aspect = match kind {
+            ListKind::Table(_) => Aspect::Content,
+            _ => |key| if matches!(key, Value::Int(_)) { Aspect::Whole } else { Aspect::Content(key) },
         };
-        let (member, cost) = self.with_both(of, kind, key, part, |of, key| {
+        let (member, cost) = self.with_both(of, kind, key, aspect, |of, key| {
             let (position, cost) = locate(of, kind, key);
             (or_missing(position.and_then(|at| of.member(at).cloned()), key), cost)
         })?;
@@ -105,14 +105,14 @@ impl Interpreter<'_, '_> {
         within: &Expr,
         kind: ListKind,
         key: &Expr,
-        part: fn(Value) -> Part,
+        aspect: fn(Value) -> Aspect,
         search: impl FnOnce(&Value, &Value) -> T,
     ) -> Outcome<T> {
         if let (Some(within), Some(key)) = (self.peek(within), self.peek(key)) {
             return Ok(search(within, key));
         }
         let (within, key) = match self.is_watched().then(|| path_of(within)).flatten() {
-            Some(path) => self.search_watched((path, kind), key, part)?,
+            Some(path) => self.search_watched((path, kind), key, aspect)?,
             None => (self.eval(within)?, self.eval(key)?),
         };
         Ok(search(&within, &key))

@@ -1,22 +1,22 @@
 //! Records which parts of the state a step writes and a watched test reads.
 
-use super::edit::{Edit, Way};
+use super::edit::{Edit, WayToPart};
 use super::{Interpreter, Machine, Outcome};
 use crate::check::Expr;
 use crate::value::{ListKind, Type, Value};
 
 /// A state field, and then fields of records.
-pub type Path = Way;
+pub type FieldPath = WayToPart;
 
 /// A part of the state that was read or written.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Spot {
-    pub path: Path,
-    pub part: Part,
+    pub path: FieldPath,
+    pub aspect: Aspect,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Part {
+pub enum Aspect {
     Whole,
     /// Whether the collection has this key.
     Presence(Value),
@@ -25,16 +25,16 @@ pub enum Part {
 }
 
 /// A write that is about to be made.
-pub struct Pending {
+pub struct PendingWrite {
     spots: Vec<Spot>,
     /// The position of a member that changes where it stands, and so may get another key.
     updated: Option<(ListKind, usize)>,
 }
 
 /// The part of the state that an expression only names.
-pub fn path_of(expr: &Expr) -> Option<Path> {
+pub fn path_of(expr: &Expr) -> Option<FieldPath> {
     match expr {
-        Expr::State(field) => Some(Path::from_slice(&[*field])),
+        Expr::State(field) => Some(FieldPath::from_slice(&[*field])),
         Expr::Member(record, member) => {
             let mut path = path_of(record)?;
             path.push(*member);
@@ -55,8 +55,8 @@ impl Machine<'_> {
         path[1..].iter().fold(field, |record, &at| record.fields()[at].ty.required())
     }
 
-    pub(super) fn spot_before(&self, field: usize, way: &[usize], edit: &Edit) -> Pending {
-        let mut path = Path::from_slice(&[field]);
+    pub(super) fn spot_before(&self, field: usize, way: &[usize], edit: &Edit) -> PendingWrite {
+        let mut path = FieldPath::from_slice(&[field]);
         let mut way = way.iter().copied().peekable();
         while let Some(at) = way.next_if(|_| matches!(self.at_path(&path), Value::Record(_))) {
             path.push(at);
@@ -71,21 +71,22 @@ impl Machine<'_> {
             (None, Edit::Insert(.., member)) => Some(kind.key(member).clone()),
             (None, Edit::Replace(_)) => None,
         };
-        let parts = match key {
-            None => vec![Part::Whole],
-            Some(key) if updated.is_some() => vec![Part::Content(key)],
-            Some(key) => vec![Part::Content(key.clone()), Part::Presence(key)],
+        let aspects = match key {
+            None => vec![Aspect::Whole],
+            Some(key) if updated.is_some() => vec![Aspect::Content(key)],
+            Some(key) => vec![Aspect::Content(key.clone()), Aspect::Presence(key)],
         };
-        let spots = parts.into_iter().map(|part| Spot { path: path.clone(), part }).collect();
-        Pending { spots, updated: updated.map(|at| (kind, at)) }
+        let spots = aspects.into_iter().map(|aspect| Spot { path: path.clone(), aspect }).collect();
+        PendingWrite { spots, updated: updated.map(|at| (kind, at)) }
     }
 
-    pub(super) fn note_write(&mut self, Pending { mut spots, updated }: Pending) {
-        if let (Some((kind, at)), [Spot { path, part: Part::Content(old) }]) = (updated, &spots[..])
+    pub(super) fn note_write(&mut self, PendingWrite { mut spots, updated }: PendingWrite) {
+        if let (Some((kind, at)), [Spot { path, aspect: Aspect::Content(old) }]) = (updated, &spots[..])
             && let Some(new) = self.at_path(path).key_at(kind, at).filter(|new| new != old)
         {
-            let parts = [Part::Presence(old.clone()), Part::Presence(new.clone()), Part::Content(new)];
-            spots.extend(parts.map(|part| Spot { path: path.clone(), part }));
+            let aspects =
+                [Aspect::Presence(old.clone()), Aspect::Presence(new.clone()), Aspect::Content(new)];
+            spots.extend(aspects.map(|aspect| Spot { path: path.clone(), aspect }));
         }
         self.watches.written.append(&mut spots);
     }
@@ -93,10 +94,10 @@ impl Machine<'_> {
 
 impl Interpreter<'_, '_> {
     /// The value at a path of the state, of which the running test reads this part.
-    pub(super) fn read_watched(&mut self, path: Path, part: Part) -> Value {
+    pub(super) fn read_watched(&mut self, path: FieldPath, aspect: Aspect) -> Value {
         let value = self.machine.at_path(&path).clone();
         if let Some(read) = &mut self.machine.watches.read {
-            let spot = Spot { path, part };
+            let spot = Spot { path, aspect };
             if read.last() != Some(&spot) {
                 read.push(spot);
             }
@@ -107,13 +108,13 @@ impl Interpreter<'_, '_> {
     /// A collection and a key, where a watched test looks for one in a collection of the state.
     pub(super) fn search_watched(
         &mut self,
-        (path, kind): (Path, ListKind),
+        (path, kind): (FieldPath, ListKind),
         key: &Expr,
-        part: fn(Value) -> Part,
+        aspect: fn(Value) -> Aspect,
     ) -> Outcome<(Value, Value)> {
         let key = self.eval(key)?;
         let has_such_keys = self.machine.type_at(&path).list_kind() == kind;
-        let part = if has_such_keys { part(key.clone()) } else { Part::Whole };
-        Ok((self.read_watched(path, part), key))
+        let aspect = if has_such_keys { aspect(key.clone()) } else { Aspect::Whole };
+        Ok((self.read_watched(path, aspect), key))
     }
 }

@@ -16,12 +16,12 @@ pub struct ToolCall {
 pub(super) struct ToolUse {
     recorded: Option<Vec<ToolCall>>,
     /// A reader's mistake changes no tool, even where the tool calls the function that is misread. A mutant does.
-    are_beyond_mistakes: bool,
+    ignores_mistakes: bool,
 }
 
 impl ToolUse {
-    pub(super) fn by_a_reader() -> ToolUse {
-        ToolUse { recorded: None, are_beyond_mistakes: true }
+    pub(super) fn in_mistaken_run() -> ToolUse {
+        ToolUse { recorded: None, ignores_mistakes: true }
     }
 
     pub(super) fn are_recorded(&self) -> bool {
@@ -76,7 +76,7 @@ impl Interpreter<'_, '_> {
         // Taking the list away keeps the calls inside this one out of it.
         let recorded = machine.tools.recorded.take().map(|calls| (calls, machine.stack[base..].to_vec()));
         let dispatch = machine.dispatch;
-        if machine.tools.are_beyond_mistakes {
+        if machine.tools.ignores_mistakes {
             machine.dispatch = None;
         }
         let outcome = self.run_body(routine, base);

@@ -11,14 +11,14 @@ use crate::value::{ListKind, Value};
 /// Some of the members of a list, or of the keys of a map, or what a built-in function makes of them.
 pub struct View {
     source: Value,
-    part: Part,
+    projection: Projection,
     positions: Range<usize>,
     is_reversed: bool,
 }
 
 /// What is shown of each member of the source.
 #[derive(Clone, Copy)]
-enum Part {
+enum Projection {
     Key(ListKind),
     Value,
     /// The source is the first number of a range.
@@ -30,7 +30,7 @@ impl View {
     #[inline]
     pub fn of(source: Value) -> View {
         let positions = 0..source.member_count();
-        View { source, part: Part::Key(ListKind::List), positions, is_reversed: false }
+        View { source, projection: Projection::Key(ListKind::List), positions, is_reversed: false }
     }
 
     pub fn len(&self) -> usize {
@@ -47,10 +47,10 @@ impl View {
             return None;
         }
         let at = if self.is_reversed { self.positions.end - 1 - at } else { self.positions.start + at };
-        match (self.part, &self.source) {
-            (Part::Key(ListKind::List), Value::List(items)) => items.get(at).cloned(),
-            (Part::Key(kind), source) => source.key_at(kind, at),
-            (Part::Number, Value::Int(first)) => Some(Value::Int(first + at as i64)),
+        match (self.projection, &self.source) {
+            (Projection::Key(ListKind::List), Value::List(items)) => items.get(at).cloned(),
+            (Projection::Key(kind), source) => source.key_at(kind, at),
+            (Projection::Number, Value::Int(first)) => Some(Value::Int(first + at as i64)),
             (_, source) => source.member(at).cloned(),
         }
     }
@@ -61,8 +61,8 @@ impl View {
 
     /// The collection and the kind of key, where it shows all the keys of one.
     pub(super) fn all_keys(&self) -> Option<(&Value, ListKind)> {
-        match self.part {
-            Part::Key(kind) if self.len() == self.source.member_count() => Some((&self.source, kind)),
+        match self.projection {
+            Projection::Key(kind) if self.len() == self.source.member_count() => Some((&self.source, kind)),
             _ => None,
         }
     }
@@ -114,14 +114,16 @@ impl Interpreter<'_, '_> {
             (Builtin::Range, Value::Int(from), Some(Value::Int(to))) if to - from > STORED_WEIGHT as i64 => {
                 return Err(Fault::too_large());
             }
-            (Builtin::Range, Value::Int(from), Some(Value::Int(to))) => {
-                View { positions: 0..usize::try_from(to - from).unwrap_or(0), part: Part::Number, ..view }
-            }
-            (Builtin::Keys(kind), ..) => match view.part {
-                Part::Key(ListKind::List) => View { part: Part::Key(kind), ..view },
-                _ => View { part: Part::Key(kind), ..View::of(self.copy(view)?) },
+            (Builtin::Range, Value::Int(from), Some(Value::Int(to))) => View {
+                positions: 0..usize::try_from(to - from).unwrap_or(0),
+                projection: Projection::Number,
+                ..view
             },
-            (Builtin::Values, ..) => View { part: Part::Value, ..view },
+            (Builtin::Keys(kind), ..) => match view.projection {
+                Projection::Key(ListKind::List) => View { projection: Projection::Key(kind), ..view },
+                _ => View { projection: Projection::Key(kind), ..View::of(self.copy(view)?) },
+            },
+            (Builtin::Values, ..) => View { projection: Projection::Value, ..view },
             (Builtin::Reverse, ..) => View { is_reversed: !view.is_reversed, ..view },
             (cut, _, Some(Value::Int(count))) => view.cut(cut, count),
             _ => return Err(Fault::ill_typed()),
@@ -130,9 +132,9 @@ impl Interpreter<'_, '_> {
 
     /// What the view shows, as a value of its own.
     pub(super) fn copy(&mut self, view: View) -> Outcome<Value> {
-        match (&view.source, view.part) {
+        match (&view.source, view.projection) {
             (Value::Text(_), _) => Ok(view.source),
-            (Value::List(items), Part::Key(ListKind::List))
+            (Value::List(items), Projection::Key(ListKind::List))
                 if items.len() == view.len() && !view.is_reversed =>
             {
                 Ok(view.source)
@@ -146,7 +148,7 @@ impl Interpreter<'_, '_> {
     }
 
     /// `len`, `first` or `last`.
-    pub(super) fn glance(&mut self, builtin: Builtin, view: View) -> Outcome<Value> {
+    pub(super) fn length_or_end(&mut self, builtin: Builtin, view: View) -> Outcome<Value> {
         let member = match (builtin, &view.source) {
             (Builtin::Len, Value::Text(_)) => return self.builtin(builtin, &[view.source]),
             (Builtin::Len, _) => return Ok(Value::Int(view.len() as i64)),

@@ -7,7 +7,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::search::search_cost;
-use super::spot::{Part, Path, Spot, path_of};
+use super::spot::{Aspect, FieldPath, Spot, path_of};
 use super::{Interpreter, Machine, Outcome};
 use crate::check::{Binder, Builtin, EachMode, Expr};
 use crate::value::{LONG, ListKind, Type, Value};
@@ -31,8 +31,8 @@ pub struct Watches {
 #[derive(Clone, Default)]
 struct Watch {
     /// Paths that a test read whole, and those in which it looked for a key.
-    read_whole: Vec<Path>,
-    searched: Vec<Path>,
+    read_whole: Vec<FieldPath>,
+    searched: Vec<FieldPath>,
     /// The keys of the members whose tests read a spot.
     readers: HashMap<Spot, Vec<Value>>,
     reads: HashSet<(Spot, Value)>,
@@ -45,7 +45,7 @@ pub struct Quantifier<'e> {
     binder: &'e Binder,
     body: &'e Expr,
     wanted: bool,
-    path: Path,
+    path: FieldPath,
     kind: ListKind,
     /// It binds each member's key, and not the member.
     binds_keys: bool,
@@ -81,26 +81,26 @@ impl Watches {
 
 impl Watch {
     fn remember(&mut self, spot: Spot, reader: &Value) {
-        let paths = if spot.part == Part::Whole { &mut self.read_whole } else { &mut self.searched };
+        let paths = if spot.aspect == Aspect::Whole { &mut self.read_whole } else { &mut self.searched };
         if !paths.contains(&spot.path) {
             paths.push(spot.path.clone());
         }
-        if spot.part != Part::Whole && self.reads.insert((spot.clone(), reader.clone())) {
+        if spot.aspect != Aspect::Whole && self.reads.insert((spot.clone(), reader.clone())) {
             self.readers.entry(spot).or_default().push(reader.clone());
         }
     }
 
     /// The keys of the members that these writes may have made fail. Gives nothing if that is any of them.
-    fn suspects<'w>(&'w self, path: &Path, written: &'w [Spot], most: usize) -> Option<Vec<&'w Value>> {
+    fn suspects<'w>(&'w self, path: &FieldPath, written: &'w [Spot], most: usize) -> Option<Vec<&'w Value>> {
         let mut keys = Vec::new();
         for spot in written {
-            let overlaps = |read: &Path| read.starts_with(&spot.path) || spot.path.starts_with(read);
+            let overlaps = |read: &FieldPath| read.starts_with(&spot.path) || spot.path.starts_with(read);
             if self.read_whole.iter().any(overlaps) {
                 return None;
             }
-            match &spot.part {
-                Part::Whole if overlaps(path) || self.searched.iter().any(overlaps) => return None,
-                Part::Content(key) if spot.path == *path => keys.push(key),
+            match &spot.aspect {
+                Aspect::Whole if overlaps(path) || self.searched.iter().any(overlaps) => return None,
+                Aspect::Content(key) if spot.path == *path => keys.push(key),
                 _ => {}
             }
             keys.extend(self.readers.get(spot).into_iter().flatten().take(most));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::builtin::{arithmetic, kept_range};
-use super::edit::{Edit, Way};
+use super::edit::{Edit, WayToPart};
 use super::fault::show_key;
 use super::search::{locate, search_cost};
 use super::{Fault, Interpreter, Outcome, View};
@@ -13,8 +13,8 @@ use crate::check::{Access, Arithmetic, Builtin, Change, Expr, Place, Root};
 use crate::value::{LONG, ListKind, Name, Type, Value};
 
 /// Where a place leads.
-struct Found {
-    way: Way,
+struct Destination {
+    way: WayToPart,
     /// The last key is not there, so the way ends at its table or map.
     is_new: bool,
 }
@@ -96,7 +96,7 @@ impl Interpreter<'_, '_> {
         mut value: Value,
     ) -> Outcome<()> {
         // Finding the place first lets a refused write leave the state as it was.
-        let Found { way, is_new } = self.find(place, keys, change == Change::Set)?;
+        let Destination { way, is_new } = self.find(place, keys, change == Change::Set)?;
         let kind = place.ty.list_kind();
         let old = self.at_end_of(place.root, &way);
         match change {
@@ -195,7 +195,7 @@ impl Interpreter<'_, '_> {
     }
 
     /// The way to the place, if it holds this very list, and that is long.
-    fn way_to_long_list(&mut self, place: &Place, keys: &[Value], list: &Value) -> Option<Way> {
+    fn way_to_long_list(&mut self, place: &Place, keys: &[Value], list: &Value) -> Option<WayToPart> {
         if list.member_count() <= LONG {
             return None;
         }
@@ -207,8 +207,8 @@ impl Interpreter<'_, '_> {
 
     /// Where `may_be_new`, the last key of the place may be missing.
     #[inline(always)]
-    fn find(&mut self, place: &Place, keys: &[Value], may_be_new: bool) -> Outcome<Found> {
-        let mut way = Way::new();
+    fn find(&mut self, place: &Place, keys: &[Value], may_be_new: bool) -> Outcome<Destination> {
+        let mut way = WayToPart::new();
         let mut value = self.at_end_of(place.root, &[]);
         let mut is_new = false;
         let mut total_cost = 0;
@@ -231,7 +231,7 @@ impl Interpreter<'_, '_> {
             }
         }
         self.machine.burn(total_cost)?;
-        Ok(Found { way, is_new })
+        Ok(Destination { way, is_new })
     }
 
     fn held_at(&mut self, place: &Place, keys: &[Value]) -> Outcome<Value> {

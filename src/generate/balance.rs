@@ -13,7 +13,7 @@ const RARE: f64 = 0.01;
 const VERY_FEW: usize = 4;
 
 #[derive(Default)]
-pub struct Classes {
+pub struct AnswerClasses {
     pub answers: Vec<Value>,
     /// Whether there may be other answers, which are left as rare as they come.
     pub is_open: bool,
@@ -21,16 +21,16 @@ pub struct Classes {
     pub unreached: Vec<Value>,
 }
 
-impl Classes {
+impl AnswerClasses {
     /// `None` where the answers are many, or too few scenarios were seen to tell. The searches spend `patience` at most.
     pub fn find(
         drawer: &Drawer,
         question: Option<usize>,
         pilot: &Pilot,
         patience: u64,
-    ) -> Result<Option<Classes>> {
+    ) -> Result<Option<AnswerClasses>> {
         let Some(allowed) = every_value(drawer.contract.answer_type(question)) else {
-            return Ok(Classes::as_seen(pilot));
+            return Ok(AnswerClasses::as_seen(pilot));
         };
         let (mut answers, unseen): (Vec<_>, Vec<_>) =
             allowed.into_iter().partition(|answer| pilot.answers.contains_key(answer));
@@ -43,16 +43,16 @@ impl Classes {
                 None => unreached.push(answer),
             }
         }
-        Ok(Some(Classes { answers, is_open: false, unreached }))
+        Ok(Some(AnswerClasses { answers, is_open: false, unreached }))
     }
 
-    fn as_seen(pilot: &Pilot) -> Option<Classes> {
+    fn as_seen(pilot: &Pilot) -> Option<AnswerClasses> {
         let seen = pilot.answers.len();
         if !are_few(seen, pilot.total) {
             return None;
         }
         let is_balanced = |answer: &Value| seen <= VERY_FEW || pilot.share(answer) >= RARE;
         let answers = pilot.answers.keys().filter(|answer| is_balanced(answer)).cloned().collect();
-        Some(Classes { answers, is_open: true, unreached: Vec::new() })
+        Some(AnswerClasses { answers, is_open: true, unreached: Vec::new() })
     }
 }

@@ -1,34 +1,39 @@
 //! One candidate as it grows. A step that cannot be taken leaves no trace in it.
 
-use super::fresh::Fresh;
+use super::faults::UnexpectedFaults;
+use super::memory::DrawMemory;
 use super::relevance::Relevance;
-use super::surprises::Surprises;
 use crate::check::{Scenario, Step, StepKind};
 use crate::diagnostic::Result;
 use crate::eval::{Fault, FaultKind, Machine};
 use crate::random::Random;
 
-pub struct Draft<'a> {
+pub struct ScenarioDraft<'a> {
     pub scenario: Scenario,
     pub machine: Machine<'a>,
     pub random: Random,
-    pub fresh: Fresh,
+    pub memory: DrawMemory,
     pub relevance: Relevance<'a>,
     /// Why a rule last refused a step.
     pub refusal: Option<Box<Fault>>,
     irrelevant_steps: u64,
 }
 
-impl<'a> Draft<'a> {
-    pub fn new(mut machine: Machine<'a>, random: Random, fresh: Fresh, relevance: Relevance<'a>) -> Self {
+impl<'a> ScenarioDraft<'a> {
+    pub fn new(
+        mut machine: Machine<'a>,
+        random: Random,
+        memory: DrawMemory,
+        relevance: Relevance<'a>,
+    ) -> Self {
         machine.allow_undoing();
         let scenario = Scenario { initial: machine.state.clone(), ..Scenario::default() };
-        Draft { scenario, machine, random, fresh, relevance, refusal: None, irrelevant_steps: 0 }
+        ScenarioDraft { scenario, machine, random, memory, relevance, refusal: None, irrelevant_steps: 0 }
     }
 
     /// All the fuel burnt on this candidate. Undoing a step gives none back.
     pub fn work(&self) -> u64 {
-        self.machine.work() + self.relevance.work() + self.fresh.pool_work.get()
+        self.machine.work() + self.relevance.work() + self.memory.pool_work.get()
     }
 
     /// How many drawn steps could be taken, and were turned down only for `--relevant`.
@@ -42,11 +47,16 @@ impl<'a> Draft<'a> {
     }
 
     /// Takes the step, or leaves everything as it was.
-    pub fn try_step(&mut self, step: &Step, must_matter: bool, surprises: &Surprises) -> Result<bool> {
+    pub fn try_step(
+        &mut self,
+        step: &Step,
+        must_matter: bool,
+        unexpected_faults: &UnexpectedFaults,
+    ) -> Result<bool> {
         let without_it = must_matter.then(|| Box::new(self.machine.clone()));
         let results_before = self.machine.trace.len();
         match self.machine.step(step) {
-            Ok(()) if !must_matter && self.relevance.len() == 0 => return Ok(true),
+            Ok(()) if !must_matter && self.relevance.chosen() == 0 => return Ok(true),
             Ok(())
                 if self.relevance.follow(
                     step,
@@ -65,7 +75,7 @@ impl<'a> Draft<'a> {
                 self.refusal = Some(fault)
             }
             Err(fault) if matches!(fault.kind, FaultKind::Required | FaultKind::Refused) => {
-                surprises.note(&fault);
+                unexpected_faults.note(&fault);
                 self.refusal = Some(fault);
             }
             Err(fault) => {

@@ -1,13 +1,13 @@
 //! Draws one scenario, step by step.
 
-use super::draft::Draft;
+use super::draft::ScenarioDraft;
 use super::dropped::{Cause, Dropped, Drops};
 use super::family::family;
-use super::fresh::Fresh;
+use super::faults::UnexpectedFaults;
+use super::memory::DrawMemory;
 use super::moves::Moves;
 use super::relevance::Relevance;
 use super::settings::Settings;
-use super::surprises::Surprises;
 use crate::check::{Contract, Scenario};
 use crate::delivery::can_be_idle;
 use crate::diagnostic::{Diagnostic, Result};
@@ -27,14 +27,14 @@ pub struct Drawer<'a> {
     pub settings: Settings<'a>,
     /// For each theme, or just one where there are none. They differ only in their pools.
     themes: Vec<Moves<'a>>,
-    pub surprises: Surprises,
+    pub unexpected_faults: UnexpectedFaults,
     /// Whether `--relevant` counts a step as mattering if the scenario is invalid without it.
-    pub invalid_counts: bool,
+    pub invalid_is_relevant: bool,
     has_tools: bool,
 }
 
 #[derive(Clone, Copy)]
-pub enum Ending {
+pub enum ScenarioEnding {
     /// As the moves' weights have it.
     Any,
     /// This function, or `None` for the whole state.
@@ -49,7 +49,7 @@ pub enum Randomness<'t> {
 }
 
 /// A scenario that has just been drawn, with the machine that ran it.
-pub struct Run<'a> {
+pub struct DrawnRun<'a> {
     pub scenario: Scenario,
     pub machine: Machine<'a>,
     pub answer: Value,
@@ -63,13 +63,13 @@ pub struct Drawn {
     pub is_relevant: bool,
 }
 
-impl From<Run<'_>> for Drawn {
-    fn from(run: Run) -> Self {
+impl From<DrawnRun<'_>> for Drawn {
+    fn from(run: DrawnRun) -> Self {
         Drawn { scenario: run.scenario, answer: run.answer, is_relevant: run.is_relevant }
     }
 }
 
-impl Run<'_> {
+impl DrawnRun<'_> {
     /// With only two answers, "never the idle one" would give the answer away, so those are kept.
     pub fn is_idle(&self) -> bool {
         let contract = self.machine.contract;
@@ -95,13 +95,13 @@ impl<'a> Drawer<'a> {
             let message = format!("{} steps cannot matter in a scenario of {fewest}", settings.relevant);
             return Err(Diagnostic::new(message).hint("lower `--relevant` or raise `--steps`").into());
         }
-        let invalid_counts = contract.edition.counts_invalid_as_relevant();
+        let invalid_is_relevant = contract.edition.counts_invalid_as_relevant();
         Ok(Drawer {
             contract,
             settings,
             themes,
-            surprises: Surprises::default(),
-            invalid_counts,
+            unexpected_faults: UnexpectedFaults::default(),
+            invalid_is_relevant,
             has_tools: contract.has_tools(),
         })
     }
@@ -119,10 +119,10 @@ impl<'a> Drawer<'a> {
     /// Adds what it costs to `work`.
     pub fn draw(
         &self,
-        ending: Ending,
+        ending: ScenarioEnding,
         randomness: Randomness,
         work: &mut u64,
-    ) -> Result<Result<Run<'a>, Dropped>> {
+    ) -> Result<Result<DrawnRun<'a>, Dropped>> {
         let (mut random, tape) = match randomness {
             Randomness::Stream(random) => (*random, None),
             Randomness::Tape(seed, tape) => (seed.stream(tape[0]), Some((seed, &tape[1..]))),
@@ -132,8 +132,8 @@ impl<'a> Drawer<'a> {
             several => &several[random.index(several.len())],
         };
         let (asks, question) = match ending {
-            Ending::Any => (moves.draws_question(&mut random), None),
-            Ending::Asking(question) => (question.is_some(), question),
+            ScenarioEnding::Any => (moves.draws_question(&mut random), None),
+            ScenarioEnding::Asking(question) => (question.is_some(), question),
         };
         let mut draft = match self.start(moves, random, asks, work)? {
             Ok(draft) => draft,
@@ -154,16 +154,16 @@ impl<'a> Drawer<'a> {
             if let Some((seed, streams)) = tape {
                 draft.random = seed.stream(streams[position]);
             }
-            draft.fresh.steps_left = body.saturating_sub(position + 1);
-            let kept = draft.relevance.len();
+            draft.memory.steps_left = body.saturating_sub(position + 1);
+            let kept = draft.relevance.chosen();
             let wanted = match position == body {
-                true => Wanted::Question(question),
+                true => NextStep::Question(question),
                 false
                     if kept < self.settings.relevant && position == kept * body / self.settings.relevant =>
                 {
-                    Wanted::StepThatMatters
+                    NextStep::StepThatMatters
                 }
-                false => Wanted::Step,
+                false => NextStep::Step,
             };
             extended = self.extend(moves, &mut draft, wanted, work)?;
             if extended.is_err() {
@@ -177,13 +177,13 @@ impl<'a> Drawer<'a> {
         }
     }
 
-    fn finish(&self, draft: Draft<'a>, work: &mut u64) -> Result<Result<Run<'a>, Dropped>> {
+    fn finish(&self, draft: ScenarioDraft<'a>, work: &mut u64) -> Result<Result<DrawnRun<'a>, Dropped>> {
         let is_relevant = draft.chosen_steps_matter();
         // Edition 1's own rule keeps such a scenario, since its rows are released.
-        if self.invalid_counts && !is_relevant {
+        if self.invalid_is_relevant && !is_relevant {
             return Ok(Err(Cause::Irrelevant.into()));
         }
-        let Draft { mut scenario, mut machine, .. } = draft;
+        let ScenarioDraft { mut scenario, mut machine, .. } = draft;
         // In every delivery, so that all have the same scenarios.
         if self.has_tools && can_be_idle(self.contract, &scenario) {
             return Ok(Err(Cause::IdleAgent.into()));
@@ -198,7 +198,7 @@ impl<'a> Drawer<'a> {
         scenario.family = family(&scenario, &mut machine)?;
         let answer = machine.answer();
         scenario.check_options(self.contract, &answer)?;
-        Ok(Ok(Run { answer, scenario, machine, is_relevant }))
+        Ok(Ok(DrawnRun { answer, scenario, machine, is_relevant }))
     }
 
     fn start(
@@ -207,7 +207,7 @@ impl<'a> Drawer<'a> {
         mut random: Random,
         asks: bool,
         work: &mut u64,
-    ) -> Result<Result<Draft<'a>, Dropped>> {
+    ) -> Result<Result<ScenarioDraft<'a>, Dropped>> {
         let mut dropped = Dropped::from(Cause::NoInitialState);
         let work_before = *work;
         for attempt in 0..ATTEMPTS {
@@ -215,20 +215,20 @@ impl<'a> Drawer<'a> {
                 break;
             }
             *work += START_WORK;
-            let mut fresh = Fresh::new(self.contract);
-            let started = moves.initial(attempt, &mut random, &mut fresh, work).and_then(|state| {
+            let mut memory = DrawMemory::new(self.contract);
+            let started = moves.initial(attempt, &mut random, &mut memory, work).and_then(|state| {
                 let mut machine = Machine::new(self.contract, state);
                 machine.check_all_invariants().inspect_err(|_| *work += machine.work())?;
                 Ok(machine)
             });
             match started {
                 Ok(machine) => {
-                    fresh.note_state(self.contract, &machine.state);
-                    return Ok(Ok(Draft::new(
+                    memory.note_state(self.contract, &machine.state);
+                    return Ok(Ok(ScenarioDraft::new(
                         machine,
                         random,
-                        fresh,
-                        Relevance::new(asks, self.invalid_counts),
+                        memory,
+                        Relevance::new(asks, self.invalid_is_relevant),
                     )));
                 }
                 Err(fault) if fault.kind == FaultKind::Fatal => {
@@ -244,30 +244,34 @@ impl<'a> Drawer<'a> {
     fn extend(
         &self,
         moves: &Moves<'a>,
-        draft: &mut Draft<'a>,
-        wanted: Wanted,
+        draft: &mut ScenarioDraft<'a>,
+        wanted: NextStep,
         work: &mut u64,
     ) -> Result<Result<(), Dropped>> {
         let irrelevant_before = draft.irrelevant_steps();
         let work_before = draft.work();
         draft.refusal = None;
         for _ in 0..ATTEMPTS {
-            *work += STEP_WORK * (1 + draft.relevance.len() as u64);
-            draft.fresh.forget_unused();
-            let Draft { scenario, machine, random, fresh, .. } = draft;
+            *work += STEP_WORK * (1 + draft.relevance.chosen() as u64);
+            draft.memory.forget_pending();
+            let ScenarioDraft { scenario, machine, random, memory, .. } = draft;
             let drawn = match wanted {
-                Wanted::Question(only) => moves.question(only, machine, random, fresh).map(|drawn| {
+                NextStep::Question(only) => moves.question(only, machine, random, memory).map(|drawn| {
                     let (step, options) = drawn?;
                     scenario.options_span = options.as_ref().map(|options| options.span.clone());
                     scenario.options = options.map(|options| options.values);
                     Some(step)
                 }),
-                Wanted::Step | Wanted::StepThatMatters => moves.step(machine, random, fresh),
+                NextStep::Step | NextStep::StepThatMatters => moves.step(machine, random, memory),
             };
             match drawn {
                 Ok(Some(step)) => {
-                    if draft.try_step(&step, matches!(wanted, Wanted::StepThatMatters), &self.surprises)? {
-                        draft.fresh.note_step(self.contract, &step);
+                    if draft.try_step(
+                        &step,
+                        matches!(wanted, NextStep::StepThatMatters),
+                        &self.unexpected_faults,
+                    )? {
+                        draft.memory.note_step(self.contract, &step);
                         draft.scenario.steps.push(step);
                         return Ok(Ok(()));
                     }
@@ -277,7 +281,7 @@ impl<'a> Drawer<'a> {
                     return Err(fault.explain("while drawing a step", None).into());
                 }
                 Err(fault) => {
-                    self.surprises.note(&fault);
+                    self.unexpected_faults.note(&fault);
                     draft.refusal = Some(fault);
                 }
             }
@@ -287,15 +291,15 @@ impl<'a> Drawer<'a> {
         }
         let cause = match wanted {
             _ if draft.irrelevant_steps() > irrelevant_before => Cause::Irrelevant,
-            Wanted::Question(_) => Cause::NoQuestion,
-            Wanted::Step | Wanted::StepThatMatters => Cause::NoStep,
+            NextStep::Question(_) => Cause::NoQuestion,
+            NextStep::Step | NextStep::StepThatMatters => Cause::NoStep,
         };
         Ok(Err(Dropped { cause, steps: draft.scenario.steps.len(), fault: draft.refusal.take() }))
     }
 }
 
 #[derive(Clone, Copy)]
-enum Wanted {
+enum NextStep {
     Step,
     StepThatMatters,
     /// Any question, or only one of this function.

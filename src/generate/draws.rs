@@ -2,85 +2,85 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::fresh::Fresh;
-use super::pools::{Found, Moment, Pools, made_up_names, stem};
+use super::memory::DrawMemory;
+use super::pools::{DrawMoment, FoundPools, Pools, made_up_names, stem};
 use super::sampler::Sampler;
 use crate::check::{Drawing, Site, SiteKind, each_once};
 use crate::diagnostic::shorten;
-use crate::eval::{Drawer, Fault, FaultKind, Outcome, View};
+use crate::eval::{DrawHandler, Fault, FaultKind, Outcome, View};
 use crate::random::Random;
 use crate::value::{Name, Value};
 
 /// What one [`Site`] draws from.
-pub enum Source<'a> {
+pub enum SiteSource<'a> {
     Any(Sampler<'a>),
     /// `number` is that of the first site with the same fixed pool.
     Fresh {
-        pool: Found<'a>,
+        pool: FoundPools<'a>,
         number: usize,
         stem: Name,
     },
-    Pool(Found<'a>),
+    Pool(FoundPools<'a>),
     StepsLeft,
 }
 
-impl<'a> Source<'a> {
+impl<'a> SiteSource<'a> {
     pub fn of_sites(sites: &[Site], pools: &Pools<'a>) -> Vec<Self> {
         let mut sources = Vec::new();
         for site in sites {
-            sources.push(Source::new(site, pools, &sources));
+            sources.push(SiteSource::new(site, pools, &sources));
         }
         sources
     }
 
     fn new(site: &Site, pools: &Pools<'a>, earlier: &[Self]) -> Self {
         match site.kind {
-            SiteKind::Any => Source::Any(Sampler::new(pools, &site.ty, &site.label)),
+            SiteKind::Any => SiteSource::Any(Sampler::new(pools, &site.ty, &site.label)),
             SiteKind::Fresh => {
                 let pool = pools.find(&site.ty, &site.label);
-                let is_alike = |other: &Self| matches!(other, Source::Fresh { pool: own, .. } if own.fixed == pool.fixed);
+                let is_alike = |other: &Self| matches!(other, SiteSource::Fresh { pool: own, .. } if own.fixed == pool.fixed);
                 let number = earlier.iter().position(is_alike).unwrap_or(earlier.len());
-                Source::Fresh { pool, number, stem: stem(&site.ty) }
+                SiteSource::Fresh { pool, number, stem: stem(&site.ty) }
             }
             SiteKind::Pool => {
                 let item = site.ty.key().unwrap_or(&site.ty);
                 let mut pool = pools.find(item, &site.label);
                 pool.fixed.get_or_insert_with(|| made_up_names(item));
-                Source::Pool(pool)
+                SiteSource::Pool(pool)
             }
-            SiteKind::StepsLeft => Source::StepsLeft,
+            SiteKind::StepsLeft => SiteSource::StepsLeft,
         }
     }
 }
 
 pub struct Draws<'d, 'a> {
-    pub sources: &'d [Source<'a>],
+    pub sources: &'d [SiteSource<'a>],
     pub random: &'d mut Random,
-    pub fresh: &'d mut Fresh,
+    pub memory: &'d mut DrawMemory,
     pub is_initial: bool,
 }
 
-impl Drawer for Draws<'_, '_> {
+impl DrawHandler for Draws<'_, '_> {
     fn site(&mut self, site: usize, state: &[Value]) -> Outcome<Value> {
-        let moment = Moment { state, is_initial: self.is_initial, work: &self.fresh.pool_work };
+        let moment = DrawMoment { state, is_initial: self.is_initial, work: &self.memory.pool_work };
         match &self.sources[site] {
-            Source::Any(sampler) => sampler.draw(moment, self.random),
-            Source::Fresh { pool, number, stem } => {
+            SiteSource::Any(sampler) => sampler.draw(moment, self.random),
+            SiteSource::Fresh { pool, number, stem } => {
                 let live =
                     pool.live.as_ref().map(|live| live.maybe_unused(moment, self.random)).transpose()?;
-                if let Some(name) = live.and_then(|live| self.fresh.draw_unused(&live, self.random)) {
+                if let Some(name) = live.and_then(|live| self.memory.draw_unused(&live, self.random)) {
                     return Ok(name);
                 }
-                Ok(self.fresh.draw((*number, pool.fixed.as_deref().unwrap_or_default()), stem, self.random))
+                Ok(self.memory.draw((*number, pool.fixed.as_deref().unwrap_or_default()), stem, self.random))
             }
-            Source::Pool(pool) => Ok(each_once(&pool.values(moment)?)),
-            Source::StepsLeft => Ok(Value::Int(self.fresh.steps_left as i64)),
+            SiteSource::Pool(pool) => Ok(each_once(&pool.values(moment)?)),
+            SiteSource::StepsLeft => Ok(Value::Int(self.memory.steps_left as i64)),
         }
     }
 
     fn fixed_choice(&mut self, site: usize) -> Option<&Value> {
         match &self.sources[site] {
-            Source::Any(Sampler::Choice(values)) if !values.is_empty() => self.random.pick(values),
+            SiteSource::Any(Sampler::Choice(values)) if !values.is_empty() => self.random.pick(values),
             _ => None,
         }
     }

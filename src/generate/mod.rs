@@ -6,9 +6,10 @@ mod drawer;
 mod draws;
 mod dropped;
 mod family;
+mod faults;
 mod few;
-mod fresh;
 mod history;
+mod memory;
 mod moves;
 mod options;
 mod pilot;
@@ -21,7 +22,6 @@ mod settings;
 mod slot;
 mod split;
 mod steer;
-mod surprises;
 mod thin;
 mod thinning;
 mod typed;
@@ -36,7 +36,7 @@ pub use thinning::Thinning;
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Result, WarningKind, Warnings};
 use crate::random::{Random, Seed};
-use drawer::{Drawer, Ending, Randomness};
+use drawer::{Drawer, Randomness, ScenarioEnding};
 use plan::Plan;
 
 pub struct Generator<'a> {
@@ -67,11 +67,11 @@ impl<'a> Generator<'a> {
         let is_planned = settings.balance || !settings.thin.is_empty();
         let mut generator = Generator { drawer: Drawer::new(contract, settings)?, seed, plan: None };
         // Edition 1's own rule for `--relevant` fixes its rows, so the wider one is only for where that finds nothing.
-        let may_widen = generator.settings().relevant > 0 && !generator.drawer.invalid_counts;
+        let may_widen = generator.settings().relevant > 0 && !generator.drawer.invalid_is_relevant;
         let searches = if may_widen { 2 } else { 1 };
         let work_limit = generator.settings().work_limit() / searches;
         if may_widen && generator.probe(work_limit)?.is_err() {
-            generator.drawer.invalid_counts = true;
+            generator.drawer.invalid_is_relevant = true;
         }
         if is_planned {
             generator.plan = Some(Plan::new(&generator.drawer, &seed, PATIENCE / searches)?);
@@ -114,7 +114,7 @@ impl<'a> Generator<'a> {
             return plan.candidate(&self.drawer, turn, random);
         }
         let mut work = 0;
-        let drawn = self.drawer.draw(Ending::Any, Randomness::Stream(Box::new(random)), &mut work)?;
+        let drawn = self.drawer.draw(ScenarioEnding::Any, Randomness::Stream(Box::new(random)), &mut work)?;
         Ok(Candidate { drawn: drawn.and_then(|run| run.unless_idle()).map(Drawn::from), target: None, work })
     }
 
@@ -134,9 +134,9 @@ impl<'a> Generator<'a> {
     }
 
     pub fn warnings(&self) -> Warnings {
-        let mut warnings = self.drawer.surprises.warnings();
+        let mut warnings = self.drawer.unexpected_faults.warnings();
         warnings.extend(self.plan.as_ref().map(|plan| plan.warnings.clone()).unwrap_or_default());
-        if self.drawer.invalid_counts && !self.drawer.contract.edition.counts_invalid_as_relevant() {
+        if self.drawer.invalid_is_relevant && !self.drawer.contract.edition.counts_invalid_as_relevant() {
             let message = "edition 1's rule for `--relevant` found no scenario, so a step also matters here if a later one needs it";
             let hint = "to rebuild a release that the first scenc made with this command, pass `--patient`";
             warnings.push(WarningKind::Relevance, Diagnostic::new(message).hint(hint));

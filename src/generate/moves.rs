@@ -1,11 +1,11 @@
 //! Draws initial states and steps as a contract's `generate` block directs.
 
-use super::draws::{Draws, Source};
-use super::fresh::Fresh;
-use super::options::{Options, draw_options};
-use super::pools::{Moment, Pools};
+use super::draws::{Draws, SiteSource};
+use super::memory::DrawMemory;
+use super::options::{FixedOptions, draw_options};
+use super::pools::{DrawMoment, Pools};
 use super::sampler::{Sampler, operand};
-use super::slot::Scene;
+use super::slot::ScenarioSoFar;
 use super::typed::TypedSteps;
 use crate::check::{Binder, Contract, Expr, Move, Operand, Role, Root, Step, StepKind, Verb};
 use crate::diagnostic::{Diagnostic, Result};
@@ -28,7 +28,7 @@ pub struct Moves<'a> {
     questions: Vec<(u64, &'a Move)>,
     /// The summed weight of the `end` moves.
     end_weight: u64,
-    sources: Vec<Source<'a>>,
+    sources: Vec<SiteSource<'a>>,
     /// For each state field, where initial states are drawn from the types alone.
     state: Vec<Option<Sampler<'a>>>,
 }
@@ -51,7 +51,7 @@ impl<'a> Moves<'a> {
             steps: steps.into_iter().collect(),
             questions,
             end_weight: block.moves.iter().filter(|one| one.is_end).map(|one| one.weight).sum(),
-            sources: Source::of_sites(&block.sites, &pools),
+            sources: SiteSource::of_sites(&block.sites, &pools),
             state: state.collect(),
         };
         if moves.asks() && moves.questions.is_empty() && askable.is_empty() {
@@ -101,19 +101,19 @@ impl<'a> Moves<'a> {
         &self,
         attempt: usize,
         random: &mut Random,
-        fresh: &mut Fresh,
+        memory: &mut DrawMemory,
         work: &mut u64,
     ) -> Outcome<Vec<Value>> {
         let mut state = self.contract.defaults();
         for (field, sampler) in self.state.iter().enumerate() {
             if let Some(sampler) = sampler.as_ref().filter(|_| attempt < RANDOM_STATES) {
                 state[field] = sampler
-                    .draw(Moment { state: &state, is_initial: true, work: &fresh.pool_work }, random)?;
+                    .draw(DrawMoment { state: &state, is_initial: true, work: &memory.pool_work }, random)?;
             }
         }
         let Some(drawn) = &self.contract.generate.initial else { return Ok(state) };
         let mut machine = Machine::new(self.contract, state);
-        let mut draws = Draws { sources: &self.sources, random, fresh, is_initial: true };
+        let mut draws = Draws { sources: &self.sources, random, memory, is_initial: true };
         let filled = drawn.iter().try_for_each(|(target, expr)| {
             match *target {
                 Root::State(field) => {
@@ -138,13 +138,13 @@ impl<'a> Moves<'a> {
         &self,
         machine: &mut Machine,
         random: &mut Random,
-        fresh: &mut Fresh,
+        memory: &mut DrawMemory,
     ) -> Outcome<Option<Step>> {
         if self.steps.items.is_empty() {
-            return self.typed.step(Scene { state: &machine.state, used: fresh }, random);
+            return self.typed.step(ScenarioSoFar { state: &machine.state, memory }, random);
         }
         let Some(chosen) = random.weighted(&self.steps) else { return Ok(None) };
-        self.make(chosen, machine, random, fresh)
+        self.make(chosen, machine, random, memory)
     }
 
     /// As [`Moves::step`], for the last step. With `only`, it asks that function or nothing.
@@ -153,17 +153,17 @@ impl<'a> Moves<'a> {
         only: Option<usize>,
         machine: &mut Machine,
         random: &mut Random,
-        fresh: &mut Fresh,
-    ) -> Outcome<Option<(Step, Option<Options<'a>>)>> {
+        memory: &mut DrawMemory,
+    ) -> Outcome<Option<(Step, Option<FixedOptions<'a>>)>> {
         if self.questions.is_empty() {
-            let step = self.typed.question(only, Scene { state: &machine.state, used: fresh }, random)?;
+            let step = self.typed.question(only, ScenarioSoFar { state: &machine.state, memory }, random)?;
             return Ok(step.map(|step| (step, None)));
         }
         let is_wanted = |(_, one): &(u64, &Move)| only.is_none() || asked_by(one) == only;
         let wanted: Weighted<_> = self.questions.iter().copied().filter(is_wanted).collect();
         let Some(&chosen) = random.weighted(&wanted) else { return Ok(None) };
-        let Some(step) = self.make(chosen, machine, random, fresh)? else { return Ok(None) };
-        let mut draws = Draws { sources: &self.sources, random, fresh, is_initial: false };
+        let Some(step) = self.make(chosen, machine, random, memory)? else { return Ok(None) };
+        let mut draws = Draws { sources: &self.sources, random, memory, is_initial: false };
         Ok(Some((step, draw_options(chosen, machine, &mut draws)?)))
     }
 
@@ -172,16 +172,16 @@ impl<'a> Moves<'a> {
         chosen: &Move,
         machine: &mut Machine,
         random: &mut Random,
-        fresh: &mut Fresh,
+        memory: &mut DrawMemory,
     ) -> Outcome<Option<Step>> {
-        let mut draws = Draws { sources: &self.sources, random, fresh, is_initial: false };
+        let mut draws = Draws { sources: &self.sources, random, memory, is_initial: false };
         for binder in &chosen.binders {
             if !bind(binder, machine, &mut draws)? {
                 return Ok(None);
             }
         }
         let Some(template) = &chosen.step else {
-            return self.typed.step(Scene { state: &machine.state, used: fresh }, random);
+            return self.typed.step(ScenarioSoFar { state: &machine.state, memory }, random);
         };
         let mut draw = |ty: &Type, (expr, written): &(Expr, Option<Written>)| {
             let value = value_of_type(expr, ty, machine, &mut draws)?;
@@ -194,7 +194,7 @@ impl<'a> Moves<'a> {
         let placed = |fault| template.span().into_iter().fold(fault, Fault::at);
         let (StepKind::Call { routine, args } | StepKind::Ask { routine, args }) = &template.kind else {
             let step = template.try_map(self.contract, &mut draw).map_err(placed)?;
-            return Ok((!self.corrects_nothing(&step, &machine.state, fresh)).then_some(step));
+            return Ok((!self.corrects_nothing(&step, &machine.state, memory)).then_some(step));
         };
         let routine = *routine;
         let params = &self.contract.routines[routine].params.fields;
@@ -220,7 +220,7 @@ impl<'a> Moves<'a> {
     }
 
     /// A correction changes what an earlier step has set, if any move can set that field.
-    fn corrects_nothing(&self, step: &Step, state: &[Value], fresh: &Fresh) -> bool {
+    fn corrects_nothing(&self, step: &Step, state: &[Value], memory: &DrawMemory) -> bool {
         let StepKind::Edit { verb: Verb::Correct, path, values } = &step.kind else { return false };
         let may_set = |one: &&Move| match one.step.as_ref().map(|step| &step.kind) {
             Some(StepKind::Edit { verb: Verb::Set, path: set, .. }) => set == path,
@@ -229,7 +229,7 @@ impl<'a> Moves<'a> {
         let held = self.contract.paths[*path].read(state);
         self.contract.edition.draws_pointed_steps()
             && (values.iter().all(|operand| operand.value == *held)
-                || (!fresh.history.has_set(*path) && self.steps.items.iter().any(may_set)))
+                || (!memory.history.has_set(*path) && self.steps.items.iter().any(may_set)))
     }
 }
 

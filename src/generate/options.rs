@@ -8,7 +8,7 @@ use crate::diagnostic::Span;
 use crate::eval::{Fault, Interpreter, Machine, Outcome};
 use crate::value::{Value, canonical, conform};
 
-pub struct Options<'a> {
+pub struct FixedOptions<'a> {
     pub values: Vec<Value>,
     pub span: &'a Span,
 }
@@ -18,7 +18,7 @@ pub fn draw_options<'a>(
     chosen: &'a Move,
     machine: &mut Machine,
     draws: &mut Draws,
-) -> Outcome<Option<Options<'a>>> {
+) -> Outcome<Option<FixedOptions<'a>>> {
     let (Some((list, span)), Some(StepKind::Ask { routine, .. })) =
         (&chosen.options, chosen.step.as_ref().map(|step| &step.kind))
     else {
@@ -36,6 +36,6 @@ pub fn draw_options<'a>(
             Err(Fault::refused(problem, "the options must be different answers that the question can have")
                 .at(span))
         }
-        None => Ok(Some(Options { values, span })),
+        None => Ok(Some(FixedOptions { values, span })),
     }
 }

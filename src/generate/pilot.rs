@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use super::drawer::{Drawer, Ending, Randomness, Run};
+use super::drawer::{Drawer, DrawnRun, Randomness, ScenarioEnding};
 use super::dropped::{Cause, Drops};
 use super::few::{are_few, every_value};
 use crate::baseline::Chance;
@@ -20,7 +20,7 @@ pub struct Pilot {
     pub answers: BTreeMap<Value, u64>,
     chance: Chance,
     /// Whether doing nothing fails any of them.
-    pub has_busy: bool,
+    pub has_non_idle: bool,
     has_usable: bool,
     pub drops: Drops,
 }
@@ -45,7 +45,7 @@ impl Pilot {
                 break;
             }
             let randomness = Randomness::Stream(Box::new(seed.stream(index)));
-            match drawer.draw(Ending::Asking(question), randomness, &mut work)? {
+            match drawer.draw(ScenarioEnding::Asking(question), randomness, &mut work)? {
                 Ok(run) => pilot.add(&run, is_listed),
                 Err(dropped) => pilot.drops.add(dropped),
             }
@@ -54,17 +54,17 @@ impl Pilot {
     }
 
     /// Where the type lists the answers, an idle scenario is a start from which to steer.
-    fn add(&mut self, run: &Run, is_listed: bool) {
+    fn add(&mut self, run: &DrawnRun, is_listed: bool) {
         let contract = run.machine.contract;
         self.total += 1;
         *self.answers.entry(canonical(run.scenario.answer_type(contract), &run.answer)).or_default() += 1;
         self.chance.add(Chance::names_in(contract, &run.scenario));
-        if !self.has_busy && run.is_idle() {
+        if !self.has_non_idle && run.is_idle() {
             self.drops.add(Cause::Idle.into());
         } else {
-            self.has_busy = true;
+            self.has_non_idle = true;
         }
-        self.has_usable |= self.has_busy || is_listed;
+        self.has_usable |= self.has_non_idle || is_listed;
     }
 
     /// Answers that are many need no balance, and only thinning needs to know more of them.

@@ -4,8 +4,8 @@ use super::Candidate;
 use super::drawer::{Drawer, Drawn};
 use super::dropped::Drops;
 use super::pilot::Pilot;
-use super::question::{Question, name_of};
-use super::thin::{Guess, Shortcut};
+use super::question::{QuestionPlan, question_name};
+use super::thin::{Guesser, Shortcut};
 use crate::baseline::Solver;
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Result, WarningKind, Warnings};
@@ -24,7 +24,7 @@ pub struct Target {
 }
 
 pub struct Plan {
-    questions: Vec<Question>,
+    questions: Vec<QuestionPlan>,
     /// Each target, with its share and those of all before it.
     targets: Vec<(f64, Target)>,
     offset: u64,
@@ -41,14 +41,14 @@ impl Plan {
         let mut last_drops = Drops::default();
         for (weight, asked) in endings {
             let pilot = Pilot::run(drawer, asked, patience)?;
-            if let Some(question) = Question::new(drawer, asked, &pilot, patience, &mut warnings)? {
+            if let Some(question) = QuestionPlan::new(drawer, asked, &pilot, patience, &mut warnings)? {
                 questions.push(question);
                 weights.push(weight as f64);
                 continue;
             }
             let cause = pilot.drops.explain(&drawer.settings);
             let message =
-                format!("no scenario asks for {}: {}", name_of(drawer.contract, asked), cause.message);
+                format!("no scenario asks for {}: {}", question_name(drawer.contract, asked), cause.message);
             warnings.push(WarningKind::SkewedAnswers, Diagnostic { message, ..cause });
             last_drops = pilot.drops;
         }
@@ -98,13 +98,13 @@ impl Plan {
 /// Warns where thinning falls short, and refuses to thin a baseline that solves everything.
 fn check_thinning(
     drawer: &Drawer,
-    questions: &[Question],
+    questions: &[QuestionPlan],
     warnings: &mut Warnings,
 ) -> Result<(), Diagnostic> {
     let contract = drawer.contract;
     let hint = "raise `--steps`, or add moves to the `generate` block that this baseline gets wrong";
     for thinning in &drawer.settings.thin {
-        let solves_all = |question: &Question| {
+        let solves_all = |question: &QuestionPlan| {
             question
                 .shortcuts()
                 .iter()
@@ -119,7 +119,9 @@ fn check_thinning(
     for question in questions {
         // A kind of step that never bears on one question of several is no shortcut.
         let has_no_bearing = |one: &Shortcut| {
-            questions.len() > 1 && matches!(one.guess, Guess::Solver(Solver::Ignore(_))) && one.passes >= 1.0
+            questions.len() > 1
+                && matches!(one.guesser, Guesser::Solver(Solver::Ignore(_)))
+                && one.passes >= 1.0
         };
         let too_high = question.shortcuts().iter().filter(|one| one.passes > one.allowance + TOLERANCE);
         for shortcut in too_high.filter(|one| !has_no_bearing(one)) {
@@ -133,7 +135,7 @@ fn check_thinning(
                 "`{}` passes about {:.0}% of the scenarios that ask for {}, and cannot be thinned to {:.0}%",
                 shortcut.name(contract),
                 100.0 * shortcut.passes,
-                name_of(contract, question.asked),
+                question_name(contract, question.asked),
                 100.0 * shortcut.allowance,
             );
             warnings.push(WarningKind::Shortcut, Diagnostic::new(message).hint(hint));

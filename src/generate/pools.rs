@@ -20,7 +20,7 @@ pub struct Pools<'a> {
 
 /// The state in which something is drawn.
 #[derive(Clone, Copy)]
-pub struct Moment<'s> {
+pub struct DrawMoment<'s> {
     pub state: &'s [Value],
     /// The state is still being drawn, so a pool that reads it and is empty is passed over.
     pub is_initial: bool,
@@ -30,7 +30,7 @@ pub struct Moment<'s> {
 
 /// The pools for one place. `live` goes before `fixed`.
 #[derive(Default)]
-pub struct Found<'a> {
+pub struct FoundPools<'a> {
     pub live: Option<LivePool<'a>>,
     pub fixed: Option<Vec<Value>>,
 }
@@ -50,35 +50,36 @@ impl<'a> Pools<'a> {
     }
 
     /// The pool named after the field or parameter, or else the one named after the type.
-    pub fn find(&self, ty: &Type, label: &str) -> Found<'a> {
+    pub fn find(&self, ty: &Type, label: &str) -> FoundPools<'a> {
         let named = self.named(ty, label);
         if named.fixed.is_some() {
             return named;
         }
         let of_type = self.named(ty, ty.name().map_or(ty.kind(), Name::as_str));
-        Found { live: named.live.or(of_type.live), fixed: of_type.fixed }
+        FoundPools { live: named.live.or(of_type.live), fixed: of_type.fixed }
     }
 
-    pub fn named(&self, ty: &Type, name: &str) -> Found<'a> {
+    pub fn named(&self, ty: &Type, name: &str) -> FoundPools<'a> {
         let suits = |pool: &Pool| {
             fits(ty.required(), pool.item.required(), false) && (pool.item.is_optional() || !ty.is_optional())
         };
         match self.pools.iter().find(|(pool, _)| pool.name.text == name && suits(pool)) {
-            Some((pool, _)) if pool.reads_state => {
-                Found { live: Some(LivePool { contract: self.contract, pool, ty: ty.clone() }), fixed: None }
-            }
+            Some((pool, _)) if pool.reads_state => FoundPools {
+                live: Some(LivePool { contract: self.contract, pool, ty: ty.clone() }),
+                fixed: None,
+            },
             Some((_, values)) => {
                 let usable: Vec<Value> =
                     values.iter().filter(|value| is_usable(ty, value)).cloned().collect();
-                Found { live: None, fixed: (!usable.is_empty()).then_some(usable) }
+                FoundPools { live: None, fixed: (!usable.is_empty()).then_some(usable) }
             }
-            None => Found::default(),
+            None => FoundPools::default(),
         }
     }
 }
 
-impl Found<'_> {
-    pub fn values(&self, moment: Moment) -> Outcome<Vec<Value>> {
+impl FoundPools<'_> {
+    pub fn values(&self, moment: DrawMoment) -> Outcome<Vec<Value>> {
         match self.live.as_ref().map(|live| live.values(moment)).transpose()? {
             Some(values) if !(values.is_empty() && moment.is_initial) => Ok(values),
             _ => Ok(self.fixed.clone().unwrap_or_default()),
@@ -91,13 +92,13 @@ impl LivePool<'_> {
         &self.pool.name.span
     }
 
-    pub fn values(&self, moment: Moment) -> Outcome<Vec<Value>> {
+    pub fn values(&self, moment: DrawMoment) -> Outcome<Vec<Value>> {
         Ok(self.usable(&self.evaluate(moment)?, moment))
     }
 
     /// The values among which `fresh` looks. The names that a long collection of the state holds are used, so
     /// only a few are tried there.
-    pub fn maybe_unused(&self, moment: Moment, random: &mut Random) -> Outcome<Vec<Value>> {
+    pub fn maybe_unused(&self, moment: DrawMoment, random: &mut Random) -> Outcome<Vec<Value>> {
         let values = self.evaluate(moment)?;
         if values.len() <= LONG_POOL || !self.only_names_the_state() {
             return Ok(self.usable(&values, moment));
@@ -106,7 +107,7 @@ impl LivePool<'_> {
         Ok(few.filter(|value| is_usable(&self.ty, value)).collect())
     }
 
-    pub fn pick(&self, moment: Moment, random: &mut Random) -> Outcome<Option<Value>> {
+    pub fn pick(&self, moment: DrawMoment, random: &mut Random) -> Outcome<Option<Value>> {
         let values = self.evaluate(moment)?;
         // Trying one first is as fair as filtering them all, and does not take the length of a long list.
         Ok(match values.get(random.index(values.len())) {
@@ -127,13 +128,13 @@ impl LivePool<'_> {
         }
     }
 
-    fn usable(&self, values: &View, moment: Moment) -> Vec<Value> {
+    fn usable(&self, values: &View, moment: DrawMoment) -> Vec<Value> {
         moment.work.set(moment.work.get() + values.len() as u64);
         values.iter().filter(|value| is_usable(&self.ty, value)).collect()
     }
 
     /// On a machine of its own, since the move that draws is in the middle of an expression.
-    fn evaluate(&self, moment: Moment) -> Outcome<View> {
+    fn evaluate(&self, moment: DrawMoment) -> Outcome<View> {
         let mut machine = Machine::new(self.contract, moment.state.to_vec());
         let values = Interpreter::drawing(&mut machine, None).view(&self.pool.values);
         moment.work.set(moment.work.get() + machine.work());

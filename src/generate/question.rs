@@ -1,12 +1,12 @@
 //! How the scenarios that ask one question are drawn: for which answers, and past which shortcuts.
 
-use super::balance::Classes;
-use super::drawer::{Drawer, Ending, Randomness, Run};
+use super::balance::AnswerClasses;
+use super::drawer::{Drawer, DrawnRun, Randomness, ScenarioEnding};
 use super::dropped::{Cause, Dropped};
 use super::pilot::Pilot;
 use super::settings::PATIENCE;
 use super::steer;
-use super::thin::{Guess, Sample, Shortcut, Sieve};
+use super::thin::{ClassSample, Guesser, Shortcut, Sieve};
 use super::thinning::Thinning;
 use crate::baseline::{COMMONEST_ANSWER, Solver, Solvers, answer_text};
 use crate::check::Contract;
@@ -27,10 +27,10 @@ const GOOD_ERROR: f64 = 0.012;
 const POOR_ERROR: f64 = 0.04;
 const THINNED_ANSWERS: usize = 64;
 
-pub struct Question {
+pub struct QuestionPlan {
     pub asked: Option<usize>,
     /// The answers that come equally often. With none, any answer will do.
-    classes: Vec<Class>,
+    classes: Vec<AnswerClass>,
     has_other_answers: bool,
     /// Where answers are many, a scenario that doing nothing passes is simply dropped.
     drops_idle: bool,
@@ -39,12 +39,12 @@ pub struct Question {
     sieve: Sieve,
 }
 
-struct Class {
+struct AnswerClass {
     answer: Value,
     is_steered: bool,
 }
 
-impl Question {
+impl QuestionPlan {
     /// `None` where no scenario can ask it.
     pub fn new(
         drawer: &Drawer,
@@ -52,29 +52,29 @@ impl Question {
         pilot: &Pilot,
         patience: u64,
         warnings: &mut Warnings,
-    ) -> Result<Option<Question>> {
+    ) -> Result<Option<QuestionPlan>> {
         if pilot.is_fruitless() {
             return Ok(None);
         }
         let contract = drawer.contract;
         let found = match drawer.settings.balance {
-            true => Classes::find(drawer, asked, pilot, patience / 2)?,
+            true => AnswerClasses::find(drawer, asked, pilot, patience / 2)?,
             false => None,
         };
-        let Classes { answers, is_open, unreached } =
-            found.unwrap_or(Classes { is_open: true, ..Classes::default() });
+        let AnswerClasses { answers, is_open, unreached } =
+            found.unwrap_or(AnswerClasses { is_open: true, ..AnswerClasses::default() });
         if !unreached.is_empty() {
             let message = format!(
                 "{} cannot be reached as the answer for {}: no search found a scenario with it",
                 listed(unreached.iter().map(|answer| answer_text(contract, asked, answer))),
-                name_of(contract, asked),
+                question_name(contract, asked),
             );
             let hint = "change `--steps`, add a move that leads there, or narrow the answer's type";
             let span = asked.map(|routine| &contract.routines[routine].span);
             warnings.push(WarningKind::SkewedAnswers, Diagnostic::new(message).hint(hint).or_at(span));
         }
         let is_guessable = drawer.settings.balance && (answers.len() > 1 || pilot.asks_for_a_name());
-        if !is_guessable && !pilot.has_busy {
+        if !is_guessable && !pilot.has_non_idle {
             return Ok(None);
         }
         let chance = pilot.chance(if answers.is_empty() { pilot.answers.len() } else { answers.len() });
@@ -82,8 +82,8 @@ impl Question {
         if answers.is_empty() {
             shortcuts.extend(thinned_answers(drawer, pilot));
         }
-        let class = |answer| Class { is_steered: pilot.share(&answer) < STEERED_BELOW, answer };
-        let mut question = Question {
+        let class = |answer| AnswerClass { is_steered: pilot.share(&answer) < STEERED_BELOW, answer };
+        let mut question = QuestionPlan {
             asked,
             classes: answers.into_iter().map(class).collect(),
             has_other_answers: is_open,
@@ -108,7 +108,7 @@ impl Question {
         let is_asked_for = !drawer.settings.thin.is_empty();
         let limit = if is_asked_for { patience } else { patience / 4 };
         let mut random = Seed::new(0, "thin").stream(0);
-        let mut samples = vec![Sample::new(); self.class_count()];
+        let mut samples = vec![ClassSample::new(); self.class_count()];
         let mut sampled = 0;
         let mut size = FIRST_SAMPLE;
         let mut work = 0;
@@ -129,7 +129,7 @@ impl Question {
         if is_asked_for && sieve.as_ref().is_none_or(|sieve| sieve.variance > POOR_ERROR * POOR_ERROR) {
             let message = format!(
                 "the scenarios that ask for {} are {}: too few that a baseline gets wrong could be drawn",
-                name_of(drawer.contract, self.asked),
+                question_name(drawer.contract, self.asked),
                 if sieve.is_some() { "only roughly thinned" } else { "not thinned" },
             );
             let hint =
@@ -150,7 +150,7 @@ impl Question {
     }
 
     /// The class that has the run's answer.
-    pub fn class_of(&self, run: &Run) -> Option<usize> {
+    pub fn class_of(&self, run: &DrawnRun) -> Option<usize> {
         let ty = run.machine.contract.answer_type(self.asked);
         self.classes.iter().position(|class| same_answer(ty, &class.answer, &run.answer))
     }
@@ -161,7 +161,7 @@ impl Question {
 
     pub fn describe(&self, contract: &Contract, answer: &Value) -> String {
         let answer = shorten(&answer_text(contract, self.asked, answer), 60);
-        format!("the answer `{answer}` for {}", name_of(contract, self.asked))
+        format!("the answer `{answer}` for {}", question_name(contract, self.asked))
     }
 
     /// Draws until a scenario has the answer of this class and passes the sieve.
@@ -171,21 +171,21 @@ impl Question {
         class: usize,
         random: &mut Random,
         work: &mut u64,
-    ) -> Result<Result<Run<'a>, Dropped>> {
+    ) -> Result<Result<DrawnRun<'a>, Dropped>> {
         let limit = *work + CANDIDATE_WORK;
         let mut draws = 0;
         loop {
             // The first draw may have an answer with no class, which so comes as often as it would unbalanced.
             let takes_others = self.has_other_answers && (draws == 0 || self.classes.is_empty());
             let drawn = match self.classes.get(class).filter(|class| class.is_steered && !takes_others) {
-                Some(Class { answer, .. }) => {
+                Some(AnswerClass { answer, .. }) => {
                     match steer::toward(drawer, self.asked, answer, random, *work + PATIENCE / 2, work)? {
                         Some(run) => Ok(run),
                         None => return Ok(Err(Cause::OtherAnswer.into())),
                     }
                 }
                 None => drawer.draw(
-                    Ending::Asking(self.asked),
+                    ScenarioEnding::Asking(self.asked),
                     Randomness::Stream(Box::new(random.fork())),
                     work,
                 )?,
@@ -205,11 +205,11 @@ impl Question {
 
     fn screen<'a>(
         &self,
-        run: Run<'a>,
+        run: DrawnRun<'a>,
         class: usize,
         random: &mut Random,
         work: &mut u64,
-    ) -> Result<Run<'a>, Dropped> {
+    ) -> Result<DrawnRun<'a>, Dropped> {
         let run = if self.drops_idle { run.unless_idle()? } else { run };
         if self.sieve.keeps(&run, class, random, work) { Ok(run) } else { Err(Cause::Thinned.into()) }
     }
@@ -220,7 +220,7 @@ fn thinned_solvers(drawer: &Drawer, chance: f64, is_guessable: bool) -> Vec<Shor
     let thinned = |solver: Solver| {
         let by_default = (solver == Solver::DoNothing && is_guessable).then_some(chance);
         let allowance = Thinning::allowance(&drawer.settings.thin, &solver.name(drawer.contract), chance);
-        Some(Shortcut::new(Guess::Solver(solver), allowance.or(by_default)?))
+        Some(Shortcut::new(Guesser::Solver(solver), allowance.or(by_default)?))
     };
     Solvers::new(drawer.contract).all.into_iter().filter_map(thinned).collect()
 }
@@ -233,11 +233,12 @@ fn thinned_answers(drawer: &Drawer, pilot: &Pilot) -> Vec<Shortcut> {
     };
     let mut common: Vec<_> = pilot.answers.iter().filter(|(_, count)| **count > 2).collect();
     common.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
-    let guesses = common.into_iter().take(THINNED_ANSWERS).map(|(answer, _)| Guess::Answer(answer.clone()));
-    guesses.map(|guess| Shortcut::new(guess, allowance)).collect()
+    let guessers =
+        common.into_iter().take(THINNED_ANSWERS).map(|(answer, _)| Guesser::Answer(answer.clone()));
+    guessers.map(|guesser| Shortcut::new(guesser, allowance)).collect()
 }
 
 /// A question in a message.
-pub fn name_of(contract: &Contract, asked: Option<usize>) -> String {
+pub fn question_name(contract: &Contract, asked: Option<usize>) -> String {
     asked.map_or("the final state".into(), |routine| format!("`{}`", contract.routines[routine].name()))
 }

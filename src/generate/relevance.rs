@@ -7,7 +7,7 @@ use crate::eval::{FaultKind, Machine};
 use crate::value::{same_answer, same_at_a_glance, same_by_digest};
 
 /// After this many steps in a row were turned down, one that may only matter later can be chosen.
-const PATIENCE: usize = 100;
+const REJECTIONS_BEFORE_ANY_STEP: usize = 100;
 
 pub struct Relevance<'a> {
     /// One for each chosen step that may yet stop mattering.
@@ -15,19 +15,19 @@ pub struct Relevance<'a> {
     chosen: usize,
     ends_in_question: bool,
     /// Whether a step matters if a later one cannot be taken without it. If not, that one is turned down.
-    invalid_counts: bool,
+    invalid_is_relevant: bool,
     rejections_in_a_row: usize,
     work: u64,
 }
 
 struct RunWithout<'a> {
     machine: Machine<'a>,
-    standing: Standing,
+    divergence: Divergence,
 }
 
 /// How a run without a chosen step differs from the main one.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Standing {
+enum Divergence {
     /// Only in fields that the answer does not hold.
     Unseen,
     /// In the state. A later step may bring the two together again.
@@ -37,19 +37,19 @@ enum Standing {
 }
 
 impl<'a> Relevance<'a> {
-    pub fn new(ends_in_question: bool, invalid_counts: bool) -> Self {
+    pub fn new(ends_in_question: bool, invalid_is_relevant: bool) -> Self {
         Relevance {
             runs: Vec::new(),
             chosen: 0,
             ends_in_question,
-            invalid_counts,
+            invalid_is_relevant,
             rejections_in_a_row: 0,
             work: 0,
         }
     }
 
     /// How many steps have been chosen.
-    pub fn len(&self) -> usize {
+    pub fn chosen(&self) -> usize {
         self.chosen
     }
 
@@ -70,17 +70,17 @@ impl<'a> Relevance<'a> {
     ) -> bool {
         let is_accepted = match without_it {
             None => self.advance(step, main, results_before),
-            Some(machine) => match self.first_standing(&machine, main) {
-                Some(standing) if self.advance(step, main, results_before) => {
-                    self.runs.push(RunWithout { machine, standing });
+            Some(machine) => match self.first_divergence(&machine, main) {
+                Some(divergence) if self.advance(step, main, results_before) => {
+                    self.runs.push(RunWithout { machine, divergence });
                     self.chosen += 1;
                     true
                 }
                 _ => false,
             },
         };
-        if self.invalid_counts {
-            self.runs.retain(|run| run.standing != Standing::Settled);
+        if self.invalid_is_relevant {
+            self.runs.retain(|run| run.divergence != Divergence::Settled);
         }
         self.rejections_in_a_row = if is_accepted { 0 } else { self.rejections_in_a_row + 1 };
         is_accepted
@@ -90,78 +90,79 @@ impl<'a> Relevance<'a> {
     /// have reached the answer.
     pub fn holds_at_end(&self, main: &Machine) -> bool {
         let differs = |run: &RunWithout| match self.ends_in_question {
-            true => run.standing == Standing::Settled,
+            true => run.divergence == Divergence::Settled,
             false => !same_answer(&main.contract.answer, &run.machine.answer(), &main.answer()),
         };
         self.runs.iter().all(differs)
     }
 
     /// Gives nothing where the step that leads from `before` to `after` cannot be chosen.
-    fn first_standing(&self, before: &Machine, after: &Machine) -> Option<Standing> {
-        let takes_any = self.invalid_counts && self.rejections_in_a_row >= PATIENCE;
+    fn first_divergence(&self, before: &Machine, after: &Machine) -> Option<Divergence> {
+        let takes_any = self.invalid_is_relevant && self.rejections_in_a_row >= REJECTIONS_BEFORE_ANY_STEP;
         let adds_result = !self.ends_in_question && after.trace.len() > before.trace.len();
         match self.compare_states(before, after) {
-            Some(Standing::Apart) => Some(Standing::Apart),
+            Some(Divergence::Apart) => Some(Divergence::Apart),
             _ if !takes_any => None,
-            _ if adds_result => Some(Standing::Settled),
-            standing => standing,
+            _ if adds_result => Some(Divergence::Settled),
+            divergence => divergence,
         }
     }
 
     /// Takes the step in every run, or in none.
     fn advance(&mut self, step: &Step, main: &Machine, results_before: usize) -> bool {
         let mut runs = std::mem::take(&mut self.runs);
-        let mut standings = SmallVec::<[Standing; 8]>::new();
+        let mut divergences = SmallVec::<[Divergence; 8]>::new();
         for run in &mut runs {
             let work_before = run.machine.work();
-            let standing = self.standing_after(step, run, main, results_before);
+            let divergence = self.divergence_after(step, run, main, results_before);
             self.work += run.machine.work() - work_before;
-            let Some(standing) = standing else { break };
-            standings.push(standing);
+            let Some(divergence) = divergence else { break };
+            divergences.push(divergence);
         }
-        let still_matter = standings.len() == runs.len();
+        let still_matter = divergences.len() == runs.len();
         if still_matter {
-            runs.iter_mut().zip(standings).for_each(|(run, standing)| run.standing = standing);
+            runs.iter_mut().zip(divergences).for_each(|(run, divergence)| run.divergence = divergence);
         } else {
-            runs[..=standings.len()].iter_mut().for_each(|run| run.machine.undo_step());
+            runs[..=divergences.len()].iter_mut().for_each(|run| run.machine.undo_step());
         }
         self.runs = runs;
         still_matter
     }
 
     /// Takes the step in one run. Gives nothing if the run's chosen step would then not matter.
-    fn standing_after(
+    fn divergence_after(
         &self,
         step: &Step,
         run: &mut RunWithout,
         main: &Machine,
         results_before: usize,
-    ) -> Option<Standing> {
+    ) -> Option<Divergence> {
         let own_results = run.machine.trace.len();
         if let Err(fault) = run.machine.step(step) {
-            return (self.invalid_counts && fault.kind != FaultKind::Fatal).then_some(Standing::Settled);
+            return (self.invalid_is_relevant && fault.kind != FaultKind::Fatal)
+                .then_some(Divergence::Settled);
         }
         if let StepKind::Ask { routine, .. } = step.kind {
             let ty = main.contract.answer_type(Some(routine));
-            return (!same_answer(ty, &run.machine.answer(), &main.answer())).then_some(Standing::Settled);
+            return (!same_answer(ty, &run.machine.answer(), &main.answer())).then_some(Divergence::Settled);
         }
         let results = (run.machine.trace.get(own_results), main.trace.get(results_before));
         let has_other_result = match (&main.contract.trace, results) {
             _ if self.ends_in_question => false,
-            (Some(trace), (Some(own), Some(true_one))) if self.invalid_counts => {
+            (Some(trace), (Some(own), Some(true_one))) if self.invalid_is_relevant => {
                 !same_answer(&trace.ty, own, true_one)
             }
             (_, (own, true_one)) => own != true_one,
         };
-        if has_other_result || run.standing == Standing::Settled {
-            return Some(Standing::Settled);
+        if has_other_result || run.divergence == Divergence::Settled {
+            return Some(Divergence::Settled);
         }
         self.compare_states(&run.machine, main)
-            .filter(|&standing| standing == Standing::Apart || run.standing == Standing::Unseen)
+            .filter(|&divergence| divergence == Divergence::Apart || run.divergence == Divergence::Unseen)
     }
 
     /// Where the answer holds no field, any field may reach it. Gives nothing for equal states.
-    fn compare_states(&self, one: &Machine, other: &Machine) -> Option<Standing> {
+    fn compare_states(&self, one: &Machine, other: &Machine) -> Option<Divergence> {
         let fields = &one.contract.state;
         let any_field = self.ends_in_question || fields.iter().all(|field| field.role != Role::Answered);
         let differ = |among_seen: bool| {
@@ -177,6 +178,6 @@ impl<'a> Relevance<'a> {
             }
             long.into_iter().any(|(ty, one, other)| !same_by_digest(ty, one, other))
         };
-        if differ(true) { Some(Standing::Apart) } else { differ(false).then_some(Standing::Unseen) }
+        if differ(true) { Some(Divergence::Apart) } else { differ(false).then_some(Divergence::Unseen) }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::pools::{LivePool, Moment, Pools, made_up_names};
+use super::pools::{DrawMoment, LivePool, Pools, made_up_names};
 use crate::check::Operand;
 use crate::eval::{Fault, FaultKind, Outcome};
 use crate::random::Random;
@@ -95,7 +95,7 @@ impl<'a> Sampler<'a> {
 
     /// A pool that reads the state and is empty stops the draw, as a `require` would.
     #[inline]
-    pub fn draw(&self, moment: Moment, random: &mut Random) -> Outcome<Value> {
+    pub fn draw(&self, moment: DrawMoment, random: &mut Random) -> Outcome<Value> {
         match self {
             Sampler::Choice(values) => Ok(random.pick(values).cloned().unwrap_or_default()),
             _ => self.draw_within(moment, random, LONGEST_LIST),
@@ -103,7 +103,7 @@ impl<'a> Sampler<'a> {
     }
 
     /// Inner lists get shorter, so that a deep type gives a small value.
-    fn draw_within(&self, moment: Moment, random: &mut Random, longest: usize) -> Outcome<Value> {
+    fn draw_within(&self, moment: DrawMoment, random: &mut Random, longest: usize) -> Outcome<Value> {
         let shorter = longest.saturating_sub(1).max(1);
         let each = |parts: &[Sampler], random: &mut Random| {
             parts

@@ -1,8 +1,8 @@
 //! Draws one operand of a step that comes from the types alone.
 
-use super::fresh::Fresh;
 use super::history::History;
-use super::pools::{Moment, Pools};
+use super::memory::DrawMemory;
+use super::pools::{DrawMoment, Pools};
 use super::sampler::{Sampler, is_wide, operand};
 use crate::check::Operand;
 use crate::eval::Outcome;
@@ -11,12 +11,12 @@ use crate::value::{Type, Value};
 
 /// A scenario so far.
 #[derive(Clone, Copy)]
-pub struct Scene<'s> {
+pub struct ScenarioSoFar<'s> {
     pub state: &'s [Value],
-    pub used: &'s Fresh,
+    pub memory: &'s DrawMemory,
 }
 
-pub struct Slot<'a> {
+pub struct OperandSlot<'a> {
     pub ty: &'a Type,
     sampler: Sampler<'a>,
     /// Whether it may name again what the scenario has named. A pool that reads the state has the last word.
@@ -25,10 +25,10 @@ pub struct Slot<'a> {
     own_pool: Option<Vec<Value>>,
 }
 
-impl<'a> Slot<'a> {
+impl<'a> OperandSlot<'a> {
     pub fn new(pools: &Pools<'a>, ty: &'a Type, label: &str) -> Self {
         let is_live = |ty: &Type| pools.find(ty, label).live.is_some();
-        Slot {
+        OperandSlot {
             ty,
             sampler: Sampler::new(pools, ty, label),
             recalls: pools.contract.edition.draws_pointed_steps() && !is_live(ty) && !is_live(ty.required()),
@@ -38,28 +38,28 @@ impl<'a> Slot<'a> {
 
     /// A number from a wide range would never come up twice by chance, so it is often repeated on purpose.
     #[inline]
-    pub fn for_step(&self, scene: Scene, random: &mut Random) -> Outcome<Operand> {
+    pub fn for_step(&self, so_far: ScenarioSoFar, random: &mut Random) -> Outcome<Operand> {
         let required = match &self.sampler {
             Sampler::Optional(inner) => inner,
             other => other,
         };
         let is_spread = matches!(required, Sampler::Range(bounds) if is_wide(*bounds));
         let recalls = self.recalls && is_spread && random.one_in(3);
-        self.draw(recalls, scene, random)
+        self.draw(recalls, so_far, random)
     }
 
     /// Mostly something that the scenario has named.
-    pub fn for_question(&self, scene: Scene, random: &mut Random) -> Outcome<Operand> {
+    pub fn for_question(&self, so_far: ScenarioSoFar, random: &mut Random) -> Outcome<Operand> {
         let recalls = self.recalls && !random.one_in(10);
-        self.draw(recalls, scene, random)
+        self.draw(recalls, so_far, random)
     }
 
     #[inline]
-    fn draw(&self, recalls: bool, scene: Scene, random: &mut Random) -> Outcome<Operand> {
-        let value = match recalls.then(|| self.recall(&scene.used.history, random)).flatten() {
+    fn draw(&self, recalls: bool, so_far: ScenarioSoFar, random: &mut Random) -> Outcome<Operand> {
+        let value = match recalls.then(|| self.recall(&so_far.memory.history, random)).flatten() {
             Some(value) => value,
             None => self.sampler.draw(
-                Moment { state: scene.state, is_initial: false, work: &scene.used.pool_work },
+                DrawMoment { state: so_far.state, is_initial: false, work: &so_far.memory.pool_work },
                 random,
             )?,
         };

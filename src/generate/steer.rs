@@ -3,7 +3,7 @@
 //! One step at a time is drawn again, anywhere in the scenario, and kept unless the answer gets further away.
 //! Every step still comes from the contract's moves, and no position is set apart to make the answer come out.
 
-use super::drawer::{Drawer, Ending, Randomness, Run};
+use super::drawer::{Drawer, DrawnRun, Randomness, ScenarioEnding};
 use crate::diagnostic::Result;
 use crate::random::{Random, Seed};
 use crate::value::{Value, same_answer};
@@ -21,39 +21,41 @@ pub fn toward<'a>(
     random: &mut Random,
     limit: u64,
     work: &mut u64,
-) -> Result<Option<Run<'a>>> {
+) -> Result<Option<DrawnRun<'a>>> {
     let seed = Seed::new(0, "steer");
     // The start, each step, and the question.
     let mut tape = vec![0; drawer.settings.steps.end() + 2];
     let stall = (STALL * tape.len()).min(LONGEST_STALL);
     // The distance of the tape as it stands, and how many of its streams that scenario uses.
-    let mut standing: Option<(u64, usize)> = None;
+    let mut current: Option<(u64, usize)> = None;
     let mut stalled = 0;
     while *work < limit {
-        let changed = match standing.filter(|_| stalled < stall) {
+        let changed = match current.filter(|_| stalled < stall) {
             Some((_, used)) => {
                 let at = random.index(used);
                 Some((at, std::mem::replace(&mut tape[at], random.any())))
             }
             None => {
                 tape.fill_with(|| random.any());
-                standing = None;
+                current = None;
                 None
             }
         };
         stalled += 1;
-        if let Ok(mut run) = drawer.draw(Ending::Asking(question), Randomness::Tape(&seed, &tape), work)? {
+        if let Ok(mut run) =
+            drawer.draw(ScenarioEnding::Asking(question), Randomness::Tape(&seed, &tape), work)?
+        {
             if same_answer(drawer.contract.answer_type(question), &run.answer, wanted) {
                 return Ok(Some(run));
             }
             let work_before = run.machine.work();
             let distance = run.machine.distance_to(run.scenario.split_question().1, wanted);
             *work += run.machine.work() - work_before;
-            if standing.is_none_or(|(nearest, _)| distance < nearest) {
+            if current.is_none_or(|(nearest, _)| distance < nearest) {
                 stalled = 0;
             }
-            if standing.is_none_or(|(nearest, _)| distance <= nearest) {
-                standing = Some((distance, run.scenario.steps.len() + 1));
+            if current.is_none_or(|(nearest, _)| distance <= nearest) {
+                current = Some((distance, run.scenario.steps.len() + 1));
                 continue;
             }
         }

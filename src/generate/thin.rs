@@ -3,7 +3,7 @@
 //! Each shortcut has a weight, and a scenario is kept with the product of the weights of those that solve it.
 //! The weights are fitted on a sample, so that a shortcut comes down to chance and not to zero.
 
-use super::drawer::Run;
+use super::drawer::DrawnRun;
 use crate::baseline::{COMMONEST_ANSWER, Solver};
 use crate::check::Contract;
 use crate::random::Random;
@@ -16,7 +16,7 @@ const GREATEST_WEIGHT: f64 = 10.0;
 const TELLING_CHANCE: f64 = 0.02;
 
 #[derive(Clone)]
-pub enum Guess {
+pub enum Guesser {
     Solver(Solver),
     /// Always this answer.
     Answer(Value),
@@ -24,7 +24,7 @@ pub enum Guess {
 
 #[derive(Clone)]
 pub struct Shortcut {
-    pub guess: Guess,
+    pub guesser: Guesser,
     pub allowance: f64,
     weight: f64,
     /// What it passes of the thinned sample.
@@ -42,29 +42,29 @@ pub struct Sieve {
 }
 
 /// For each scenario that was drawn for one class of answers, whether each shortcut solves it.
-pub type Sample = Vec<Vec<bool>>;
+pub type ClassSample = Vec<Vec<bool>>;
 
 impl Shortcut {
-    pub fn new(guess: Guess, allowance: f64) -> Self {
-        Shortcut { guess, allowance, weight: 1.0, passes: 0.0 }
+    pub fn new(guesser: Guesser, allowance: f64) -> Self {
+        Shortcut { guesser, allowance, weight: 1.0, passes: 0.0 }
     }
 
     pub fn name(&self, contract: &Contract) -> String {
-        match self.guess {
-            Guess::Solver(solver) => solver.name(contract),
-            Guess::Answer(_) => COMMONEST_ANSWER.into(),
+        match self.guesser {
+            Guesser::Solver(solver) => solver.name(contract),
+            Guesser::Answer(_) => COMMONEST_ANSWER.into(),
         }
     }
 
-    pub fn solves(&self, run: &Run, work: &mut u64) -> bool {
+    pub fn solves(&self, run: &DrawnRun, work: &mut u64) -> bool {
         let contract = run.machine.contract;
-        match &self.guess {
-            Guess::Solver(solver) => {
+        match &self.guesser {
+            Guesser::Solver(solver) => {
                 // A solver draws nothing and checks no invariant.
                 *work += run.machine.work() / 4;
                 solver.passes(contract, &run.scenario, &run.answer)
             }
-            Guess::Answer(answer) => same_answer(run.scenario.answer_type(contract), answer, &run.answer),
+            Guesser::Answer(answer) => same_answer(run.scenario.answer_type(contract), answer, &run.answer),
         }
     }
 }
@@ -73,7 +73,7 @@ impl Sieve {
     /// Only arithmetic that every machine rounds alike is used, since the weights decide a release's bytes.
     ///
     /// Thinning one shortcut often thins another. That one is weighted up again, to `chance` or to what it passed before.
-    pub fn fit(mut shortcuts: Vec<Shortcut>, samples: &[Sample], chance: f64) -> Sieve {
+    pub fn fit(mut shortcuts: Vec<Shortcut>, samples: &[ClassSample], chance: f64) -> Sieve {
         let mut weights: Vec<Vec<f64>> = samples.iter().map(|sample| vec![1.0; sample.len()]).collect();
         let floor =
             |at| if chance < TELLING_CHANCE { 0.0 } else { chance.min(share_solved(samples, &weights, at)) };
@@ -104,7 +104,7 @@ impl Sieve {
         Sieve { shortcuts, greatest, variance }
     }
 
-    pub fn keeps(&self, run: &Run, class: usize, random: &mut Random, work: &mut u64) -> bool {
+    pub fn keeps(&self, run: &DrawnRun, class: usize, random: &mut Random, work: &mut u64) -> bool {
         let Some(greatest) = self.greatest.get(class) else { return true };
         let weighted = self.shortcuts.iter().filter(|shortcut| shortcut.weight != 1.0);
         let weight: f64 =
@@ -114,8 +114,8 @@ impl Sieve {
 }
 
 /// Thinning leaves the classes equally common.
-fn share_solved(samples: &[Sample], weights: &[Vec<f64>], shortcut: usize) -> f64 {
-    let within_class = |(sample, weights): (&Sample, &Vec<f64>)| {
+fn share_solved(samples: &[ClassSample], weights: &[Vec<f64>], shortcut: usize) -> f64 {
+    let within_class = |(sample, weights): (&ClassSample, &Vec<f64>)| {
         let solved = sample.iter().zip(weights).filter(|(solved, _)| solved[shortcut]);
         solved.map(|(_, weight)| weight).sum::<f64>() / weights.iter().sum::<f64>()
     };

@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::pools::Pools;
 use super::sampler::operand;
-use super::slot::{Scene, Slot};
+use super::slot::{OperandSlot, ScenarioSoFar};
 use crate::check::{Contract, Operand, Path, Routine, RoutineKind, Step, StepKind, Test, Verb};
 use crate::eval::{Outcome, compare};
 use crate::random::{Random, Weighted};
@@ -16,18 +16,18 @@ const TRIES: usize = 8;
 pub struct TypedSteps<'a> {
     contract: &'a Contract,
     /// Whether steps are chosen to bear on what the scenario holds.
-    is_pointed: bool,
+    draws_pointed_steps: bool,
     /// Each edit that suits a field, by weight.
-    edits: Weighted<Choice<'a, Verb>>,
-    tests: Weighted<Choice<'a, Test>>,
-    operations: Vec<(usize, Vec<Slot<'a>>)>,
-    questions: Vec<(usize, Vec<Slot<'a>>)>,
+    edits: Weighted<PathChoice<'a, Verb>>,
+    tests: Weighted<PathChoice<'a, Test>>,
+    operations: Vec<(usize, Vec<OperandSlot<'a>>)>,
+    questions: Vec<(usize, Vec<OperandSlot<'a>>)>,
 }
 
-struct Choice<'a, T> {
+struct PathChoice<'a, T> {
     what: T,
     path: usize,
-    slot: Slot<'a>,
+    slot: OperandSlot<'a>,
 }
 
 fn edit_weight(path: &Path, verb: Verb) -> u64 {
@@ -62,9 +62,9 @@ impl<'a> TypedSteps<'a> {
             at: usize,
             path: &Path,
             ty: Option<&'a Type>,
-        ) -> Choice<'a, T> {
+        ) -> PathChoice<'a, T> {
             let ty = ty.unwrap_or(&Type::Unknown);
-            Choice { what, path: at, slot: Slot::new(pools, ty, &path.label()) }
+            PathChoice { what, path: at, slot: OperandSlot::new(pools, ty, &path.label()) }
         }
         let (mut edits, mut tests) = (Vec::new(), Vec::new());
         for (at, path) in contract.paths.iter().enumerate() {
@@ -81,11 +81,19 @@ impl<'a> TypedSteps<'a> {
         edits.retain(|(weight, _)| *weight > 0);
         tests.retain(|(weight, _)| *weight > 0);
         let with_slots = |(at, routine): (usize, &'a Routine)| {
-            (at, routine.params.fields.iter().map(|param| Slot::new(pools, &param.ty, &param.name)).collect())
+            (
+                at,
+                routine
+                    .params
+                    .fields
+                    .iter()
+                    .map(|param| OperandSlot::new(pools, &param.ty, &param.name))
+                    .collect(),
+            )
         };
         TypedSteps {
             contract,
-            is_pointed: contract.edition.draws_pointed_steps(),
+            draws_pointed_steps: contract.edition.draws_pointed_steps(),
             edits: edits.into_iter().collect(),
             tests: tests.into_iter().collect(),
             operations: contract.routines_of(RoutineKind::Operation).map(with_slots).collect(),
@@ -97,30 +105,35 @@ impl<'a> TypedSteps<'a> {
         self.questions.iter().map(|(routine, _)| *routine)
     }
 
-    pub fn question(&self, only: Option<usize>, scene: Scene, random: &mut Random) -> Outcome<Option<Step>> {
+    pub fn question(
+        &self,
+        only: Option<usize>,
+        so_far: ScenarioSoFar,
+        random: &mut Random,
+    ) -> Outcome<Option<Step>> {
         let chosen = match only {
             Some(only) => self.questions.iter().find(|(routine, _)| *routine == only),
             None => random.pick(&self.questions),
         };
         let Some((routine, slots)) = chosen else { return Ok(None) };
-        let args = slots.iter().map(|slot| slot.for_question(scene, random));
+        let args = slots.iter().map(|slot| slot.for_question(so_far, random));
         Ok(Some(StepKind::Ask { routine: *routine, args: args.collect::<Outcome<_>>()? }.into()))
     }
 
-    pub fn step(&self, scene: Scene, random: &mut Random) -> Outcome<Option<Step>> {
+    pub fn step(&self, so_far: ScenarioSoFar, random: &mut Random) -> Outcome<Option<Step>> {
         if !self.operations.is_empty() {
             let (routine, slots) = &self.operations[random.index(self.operations.len())];
-            let args = slots.iter().map(|slot| slot.for_step(scene, random)).collect::<Outcome<_>>()?;
+            let args = slots.iter().map(|slot| slot.for_step(so_far, random)).collect::<Outcome<_>>()?;
             return Ok(Some(StepKind::Call { routine: *routine, args }.into()));
         }
         let kind = match random.below(20) {
-            0 | 1 => self.change(scene, random)?.map(|step| StepKind::Dont(Box::new(step))),
-            2..=4 => self.branch(scene, random)?,
+            0 | 1 => self.change(so_far, random)?.map(|step| StepKind::Dont(Box::new(step))),
+            2..=4 => self.branch(so_far, random)?,
             _ => match random.weighted(&self.edits) {
-                Some(edit) if self.is_pointed && edit.what == Verb::Correct => {
-                    self.correction(scene, random)?
+                Some(edit) if self.draws_pointed_steps && edit.what == Verb::Correct => {
+                    self.correction(so_far, random)?
                 }
-                Some(edit) => Some(self.edit(edit, true, scene, random)?),
+                Some(edit) => Some(self.edit(edit, true, so_far, random)?),
                 None => None,
             },
         };
@@ -128,61 +141,65 @@ impl<'a> TypedSteps<'a> {
     }
 
     /// Changes a field that an earlier step has set.
-    fn correction(&self, scene: Scene, random: &mut Random) -> Outcome<Option<StepKind>> {
+    fn correction(&self, so_far: ScenarioSoFar, random: &mut Random) -> Outcome<Option<StepKind>> {
         let edits = self.edits.items.iter();
         let possible: Vec<_> = edits
-            .filter(|edit| edit.what == Verb::Correct && scene.used.history.has_set(edit.path))
+            .filter(|edit| edit.what == Verb::Correct && so_far.memory.history.has_set(edit.path))
             .collect();
         for _ in 0..TRIES {
             let Some(edit) = random.pick(&possible) else { break };
-            let step = self.edit(edit, false, scene, random)?;
-            if self.changes_state(&step, scene.state) {
+            let step = self.edit(edit, false, so_far, random)?;
+            if self.changes_state(&step, so_far.state) {
                 return Ok(Some(step));
             }
         }
         Ok(None)
     }
 
-    fn branch(&self, scene: Scene, random: &mut Random) -> Outcome<Option<StepKind>> {
-        let Some(test) = self.test_of_null_field(scene, random).or_else(|| random.weighted(&self.tests))
+    fn branch(&self, so_far: ScenarioSoFar, random: &mut Random) -> Outcome<Option<StepKind>> {
+        let Some(test) = self.test_of_null_field(so_far, random).or_else(|| random.weighted(&self.tests))
         else {
             return Ok(None);
         };
-        let value = match self.is_pointed && test.slot.ty.is_optional() && random.one_in(4) {
+        let value = match self.draws_pointed_steps && test.slot.ty.is_optional() && random.one_in(4) {
             true => Value::Null.into(),
-            false => self.near_state(test, scene, random)?,
+            false => self.near_state(test, so_far, random)?,
         };
-        let Some(then) = self.change(scene, random)? else { return Ok(None) };
+        let Some(then) = self.change(so_far, random)? else { return Ok(None) };
         let mut otherwise = Vec::new();
         if random.one_in(4) {
-            let Some(step) = self.change(scene, random)? else { return Ok(None) };
+            let Some(step) = self.change(so_far, random)? else { return Ok(None) };
             otherwise.push(step);
         }
         Ok(Some(StepKind::If { path: test.path, test: test.what, value, then: vec![then], otherwise }))
     }
 
     /// Now and then, a test of a field that is null. Left to chance, it would be rare.
-    fn test_of_null_field(&self, scene: Scene, random: &mut Random) -> Option<&Choice<'a, Test>> {
-        if !self.is_pointed || !random.one_in(3) {
+    fn test_of_null_field(
+        &self,
+        so_far: ScenarioSoFar,
+        random: &mut Random,
+    ) -> Option<&PathChoice<'a, Test>> {
+        if !self.draws_pointed_steps || !random.one_in(3) {
             return None;
         }
-        let is_null = |test: &&Choice<Test>| self.contract.paths[test.path].read(scene.state).is_null();
+        let is_null = |test: &&PathChoice<Test>| self.contract.paths[test.path].read(so_far.state).is_null();
         let tests: Vec<_> = self.tests.items.iter().filter(is_null).collect();
         random.pick(&tests).copied()
     }
 
     /// One simple step for a `dont` or a branch, which would show if it were carried out.
-    fn change(&self, scene: Scene, random: &mut Random) -> Outcome<Option<Step>> {
-        let is_plain = |edit: &&Choice<Verb>| !matches!(edit.what, Verb::Keep | Verb::Correct);
-        if !self.is_pointed {
+    fn change(&self, so_far: ScenarioSoFar, random: &mut Random) -> Outcome<Option<Step>> {
+        let is_plain = |edit: &&PathChoice<Verb>| !matches!(edit.what, Verb::Keep | Verb::Correct);
+        if !self.draws_pointed_steps {
             let edit = random.weighted(&self.edits).filter(is_plain);
             let edit = edit.or_else(|| random.weighted(&self.edits).filter(|edit| edit.what != Verb::Keep));
-            return edit.map(|edit| self.edit(edit, false, scene, random).map(Step::from)).transpose();
+            return edit.map(|edit| self.edit(edit, false, so_far, random).map(Step::from)).transpose();
         }
         for _ in 0..TRIES {
             let Some(edit) = random.weighted(&self.edits).filter(is_plain) else { continue };
-            let step = self.edit(edit, false, scene, random)?;
-            if self.changes_state(&step, scene.state) {
+            let step = self.edit(edit, false, so_far, random)?;
+            if self.changes_state(&step, so_far.state) {
                 return Ok(Some(step.into()));
             }
         }
@@ -206,27 +223,32 @@ impl<'a> TypedSteps<'a> {
 
     fn edit(
         &self,
-        edit: &Choice<Verb>,
+        edit: &PathChoice<Verb>,
         may_chain: bool,
-        scene: Scene,
+        so_far: ScenarioSoFar,
         random: &mut Random,
     ) -> Outcome<StepKind> {
         let mut values: SmallVec<[Operand; 1]> = match edit.what {
             Verb::Clear | Verb::Keep => SmallVec::new(),
-            Verb::Remove => smallvec![self.near_state(edit, scene, random)?],
-            _ => smallvec![edit.slot.for_step(scene, random)?],
+            Verb::Remove => smallvec![self.near_state(edit, so_far, random)?],
+            _ => smallvec![edit.slot.for_step(so_far, random)?],
         };
         if edit.what == Verb::Set && may_chain && random.one_in(8) {
-            let second = edit.slot.for_step(scene, random)?;
+            let second = edit.slot.for_step(so_far, random)?;
             values.extend((second.value != values[0].value).then_some(second));
         }
         Ok(StepKind::Edit { verb: edit.what, path: edit.path, values })
     }
 
     /// Often a value that the field holds now: drawn blindly, tests would seldom hold.
-    fn near_state<T>(&self, choice: &Choice<T>, scene: Scene, random: &mut Random) -> Outcome<Operand> {
+    fn near_state<T>(
+        &self,
+        choice: &PathChoice<T>,
+        so_far: ScenarioSoFar,
+        random: &mut Random,
+    ) -> Outcome<Operand> {
         let path = &self.contract.paths[choice.path];
-        let held = match path.read(scene.state) {
+        let held = match path.read(so_far.state) {
             _ if !random.one_in(3) => None,
             Value::List(items) => random.pick(items).map(|item| path.ty.list_kind().key(item).clone()),
             Value::Map(entries) => random.pick(&entries.0).map(|(key, _)| Value::Text(key.clone())),
@@ -235,7 +257,7 @@ impl<'a> TypedSteps<'a> {
         };
         match held {
             Some(value) => Ok(operand(choice.slot.ty, value, random)),
-            None => choice.slot.for_step(scene, random),
+            None => choice.slot.for_step(so_far, random),
         }
     }
 }

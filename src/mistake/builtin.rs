@@ -8,7 +8,7 @@ use crate::eval::{Machine, Outcome, compare, replay_watched};
 use crate::value::{LONG, ListKind, Type, Value, json};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Builtin {
+pub enum BuiltinMistake {
     FirstWriteWins,
     ProhibitionCarriedOut,
     NullAsText,
@@ -22,14 +22,14 @@ pub enum Builtin {
     EscapesMishandled,
 }
 
-use Builtin::*;
+use BuiltinMistake::*;
 
 fn is_string(ty: &Type) -> bool {
     matches!(ty.required(), Type::Text | Type::Symbol(_))
 }
 
-impl Builtin {
-    pub const ALL: [Builtin; 11] = [
+impl BuiltinMistake {
+    pub const ALL: [BuiltinMistake; 11] = [
         FirstWriteWins,
         ProhibitionCarriedOut,
         NullAsText,
@@ -84,7 +84,7 @@ impl Builtin {
             ConditionOnFinalState => Some(replay_watched(contract, scenario, |_, _| Ok(())).ok()?.state),
             _ => None,
         };
-        let mut reader = Reader {
+        let mut reader = Misreader {
             mistake: self,
             machine: Machine::mistaken(contract, scenario.initial.clone(), None),
             frozen: frozen.as_deref(),
@@ -104,8 +104,8 @@ impl Builtin {
     }
 }
 
-struct Reader<'a> {
-    mistake: Builtin,
+struct Misreader<'a> {
+    mistake: BuiltinMistake,
     machine: Machine<'a>,
     /// The state that conditions wrongly read.
     frozen: Option<&'a [Value]>,
@@ -113,14 +113,14 @@ struct Reader<'a> {
     assigned: Vec<usize>,
     scenario: &'a Scenario,
     /// Worked out once a collection is too long to read through in each step.
-    spellings: OnceCell<Spellings>,
+    spellings: OnceCell<TextsByLowerCase>,
 }
 
 /// Every text of a scenario, by its lower case.
-type Spellings = BTreeMap<String, BTreeSet<Value>>;
+type TextsByLowerCase = BTreeMap<String, BTreeSet<Value>>;
 
-fn spellings(contract: &Contract, scenario: &Scenario) -> Spellings {
-    let mut spellings = Spellings::new();
+fn spellings(contract: &Contract, scenario: &Scenario) -> TextsByLowerCase {
+    let mut spellings = TextsByLowerCase::new();
     let mut note = |ty: &Type, value: &Value| {
         value.each_leaf(ty, |_, leaf| {
             if let Value::Text(text) = leaf {
@@ -135,7 +135,7 @@ fn spellings(contract: &Contract, scenario: &Scenario) -> Spellings {
     spellings
 }
 
-impl Reader<'_> {
+impl Misreader<'_> {
     fn step(&mut self, step: &Step) -> Outcome<()> {
         let paths = &self.machine.contract.paths;
         match &step.kind {

@@ -9,11 +9,11 @@ use crate::check::{Contract, Mistake, OwnMistake, Scenario};
 use crate::delivery::{Delivery, Protocol, Solved, first_wrong_turn};
 use crate::eval::{Machine, Outcome};
 use crate::value::{Value, same_answer};
-use builtin::Builtin;
+use builtin::BuiltinMistake;
 
 #[derive(Clone, Copy)]
 pub enum Reading<'a> {
-    Builtin(Builtin),
+    Builtin(BuiltinMistake),
     Contract(&'a Mistake),
     Scenario(&'a OwnMistake),
 }
@@ -21,7 +21,7 @@ pub enum Reading<'a> {
 /// The mistakes that any scenario of this contract could expose.
 pub fn catalogue(contract: &Contract) -> impl Iterator<Item = Reading<'_>> {
     let builtins =
-        Builtin::ALL.into_iter().filter(|builtin| builtin.applies_to(contract)).map(Reading::Builtin);
+        BuiltinMistake::ALL.into_iter().filter(|builtin| builtin.applies_to(contract)).map(Reading::Builtin);
     builtins.chain(contract.mistakes.iter().map(Reading::Contract))
 }
 

@@ -3,9 +3,9 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Mutant;
-use super::edit::Edit;
+use super::mutation::Mutation;
 use super::propose::{other_constants, proposals};
-use super::reach::Reach;
+use super::reach::RuleReach;
 use crate::check::{Contract, Reviser};
 use crate::diagnostic::Error;
 use crate::limits::{MUTANTS, MUTATED_BYTES};
@@ -13,7 +13,7 @@ use crate::syntax::{self, ast};
 
 pub struct Brood {
     pub contract: Contract,
-    pub reach: Reach,
+    pub reach: RuleReach,
     pub mutants: Vec<Mutant>,
     pub left_out: usize,
 }
@@ -23,28 +23,30 @@ pub fn breed(contract: &Contract) -> Brood {
     let mut reviser = Reviser::new(&source, contract);
     let sources = reviser.sources.clone();
     let constants = other_constants(contract);
-    let mut edits: Vec<(usize, Edit)> = Vec::new();
+    let mut mutations: Vec<(usize, Mutation)> = Vec::new();
     for (routine, source) in sources.iter().enumerate() {
-        edits
-            .extend(proposals(contract, &constants, routine, source).into_iter().map(|edit| (routine, edit)));
+        mutations.extend(
+            proposals(contract, &constants, routine, source).into_iter().map(|mutation| (routine, mutation)),
+        );
     }
-    let proposed = edits.len();
-    let mut edits = within_limits(edits, &sources);
-    let left_out = proposed - edits.len();
-    edits.sort_by_key(|(_, edit)| edit.span.range().start);
+    let proposed = mutations.len();
+    let mut mutations = within_limits(mutations, &sources);
+    let left_out = proposed - mutations.len();
+    mutations.sort_by_key(|(_, mutation)| mutation.span.range().start);
 
     let text = &contract.span.source.text;
     let mut mutants = Vec::new();
     let mut line = 1;
     let mut counted_to = 0;
-    for (original, edit) in edits {
-        let Some(replacement) = reviser.add(original, &edit.applied_to(contract, sources[original])) else {
+    for (original, mutation) in mutations {
+        let Some(replacement) = reviser.add(original, &mutation.applied_to(contract, sources[original]))
+        else {
             continue;
         };
-        let start = edit.span.range().start;
+        let start = mutation.span.range().start;
         line += text[counted_to..start].matches('\n').count();
         counted_to = start;
-        let Edit { span, change, .. } = edit;
+        let Mutation { span, change, .. } = mutation;
         mutants.push(Mutant {
             span,
             line,
@@ -55,7 +57,7 @@ pub fn breed(contract: &Contract) -> Brood {
             is_killed: false,
         });
     }
-    Brood { reach: Reach::new(contract, &sources), contract: reviser.contract, mutants, left_out }
+    Brood { reach: RuleReach::new(contract, &sources), contract: reviser.contract, mutants, left_out }
 }
 
 /// A checked contract keeps no syntax tree, so its file is parsed again.
@@ -69,19 +71,19 @@ fn source_of(contract: &Contract) -> ast::Contract {
 }
 
 /// Each mutant costs a copy of its routine. Where that is too much, a fixed sample is kept.
-fn within_limits(edits: Vec<(usize, Edit)>, sources: &[&ast::Routine]) -> Vec<(usize, Edit)> {
+fn within_limits(mutations: Vec<(usize, Mutation)>, sources: &[&ast::Routine]) -> Vec<(usize, Mutation)> {
     let bytes = |routine: usize| match (sources[routine].body.first(), sources[routine].body.last()) {
         (Some(first), Some(last)) => first.span.to(&last.span).range().len(),
         _ => 0,
     };
-    let mut shuffled: Vec<usize> = (0..edits.len()).collect();
+    let mut shuffled: Vec<usize> = (0..mutations.len()).collect();
     shuffled.sort_by_cached_key(|&at| xxh3_64(&(at as u64).to_le_bytes()));
-    let mut is_kept = vec![false; edits.len()];
+    let mut is_kept = vec![false; mutations.len()];
     let mut room = MUTATED_BYTES;
     let fitting = shuffled.into_iter().filter_map(|at| {
-        room = room.checked_sub(bytes(edits[at].0))?;
+        room = room.checked_sub(bytes(mutations[at].0))?;
         Some(at)
     });
     fitting.take(MUTANTS).for_each(|at| is_kept[at] = true);
-    edits.into_iter().zip(is_kept).filter_map(|(edit, is_kept)| is_kept.then_some(edit)).collect()
+    mutations.into_iter().zip(is_kept).filter_map(|(mutation, is_kept)| is_kept.then_some(mutation)).collect()
 }

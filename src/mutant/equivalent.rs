@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::walk::{Node, any_part, is_pure, walk};
+use super::walk::{RulePart, any_part, is_pure, walk};
 use crate::check::Contract;
 use crate::eval::compare;
 use crate::syntax::ast::{Arithmetic, Expr, ExprKind, Guarded, Operator, Stmt, StmtKind, Test};
 use crate::value::{Bounds, Field, ListKind, Name, Type, Value};
 
 /// What can be told of the names in one routine without following its scopes.
-pub struct Known<'a> {
+pub struct NameFacts<'a> {
     contract: &'a Contract,
     params: &'a [Field],
     /// The names that it binds anywhere, each of which may hide another meaning.
@@ -18,46 +18,46 @@ pub struct Known<'a> {
 
 /// A condition, with the source of what follows when it holds.
 #[derive(Clone, Copy)]
-pub struct Check<'a> {
+pub struct Branch<'a> {
     pub condition: &'a Expr,
     /// `None` where equal text could still mean something else.
     outcome: Option<&'a str>,
 }
 
-impl<'a> Check<'a> {
+impl<'a> Branch<'a> {
     pub fn of_arm(arm: &'a Guarded) -> Self {
         let text = arm
             .body
             .first()
             .zip(arm.body.last())
             .map(|(first, last)| &first.span.source.text[first.span.to(&last.span).range()]);
-        Check { condition: &arm.condition, outcome: text.filter(|_| arm.binding.is_none()) }
+        Branch { condition: &arm.condition, outcome: text.filter(|_| arm.binding.is_none()) }
     }
 
     pub fn of_choice((condition, result): &'a (Expr, Expr)) -> Self {
-        Check { condition, outcome: Some(result.span.text()) }
+        Branch { condition, outcome: Some(result.span.text()) }
     }
 }
 
-impl<'a> Known<'a> {
+impl<'a> NameFacts<'a> {
     pub fn new(contract: &'a Contract, routine: usize, body: &mut Vec<Stmt>) -> Self {
         let mut bound = BTreeSet::new();
         walk(contract, body, &mut |node| match node {
-            Node::Statement(Stmt { kind: StmtKind::Let { name, .. }, .. }) => {
+            RulePart::Statement(Stmt { kind: StmtKind::Let { name, .. }, .. }) => {
                 _ = bound.insert(name.text.clone())
             }
-            Node::Statement(Stmt { kind: StmtKind::If { arms, .. }, .. }) => {
+            RulePart::Statement(Stmt { kind: StmtKind::If { arms, .. }, .. }) => {
                 bound.extend(arms.iter().flat_map(|arm| &arm.binding).map(|name| name.text.clone()));
             }
-            Node::Statement(Stmt { kind: StmtKind::For { binder, .. }, .. }) => {
+            RulePart::Statement(Stmt { kind: StmtKind::For { binder, .. }, .. }) => {
                 bound.insert(binder.name.text.clone());
             }
-            Node::Expr(Expr { kind: ExprKind::Each { binder, .. }, .. }, _) => {
+            RulePart::Expr(Expr { kind: ExprKind::Each { binder, .. }, .. }, _) => {
                 bound.insert(binder.name.text.clone());
             }
             _ => {}
         });
-        Known { contract, params: &contract.routines[routine].params.fields, bound }
+        NameFacts { contract, params: &contract.routines[routine].params.fields, bound }
     }
 
     /// Whether two tests say the same of all that the operands can be, as `len(xs) == 0` and `<= 0` do.
@@ -69,7 +69,7 @@ impl<'a> Known<'a> {
     }
 
     /// Whether two neighbouring checks give the same in either order.
-    pub fn commute(&self, first: &Check, second: &Check) -> bool {
+    pub fn commute(&self, first: &Branch, second: &Branch) -> bool {
         let lead_to_the_same = first.outcome.is_some() && first.outcome == second.outcome;
         (lead_to_the_same && self.is_harmless(first.condition) && self.is_harmless(second.condition))
             || self.exclude_each_other(first.condition, second.condition)

@@ -3,8 +3,8 @@
 
 mod breed;
 mod describe;
-mod edit;
 mod equivalent;
+mod mutation;
 mod propose;
 mod reach;
 mod trial;
@@ -14,8 +14,8 @@ use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::turnstile::map_on_threads;
 use crate::value::Value;
-use reach::Reach;
-use trial::{Truth, Verdict};
+use reach::RuleReach;
+use trial::{Fate, TrueRun};
 
 /// [`Mutants::kill_within_budget`] may spend this much work, and this many times that of the true runs.
 const BUDGET: u64 = 1_000_000_000;
@@ -39,7 +39,7 @@ pub struct Mutant {
 pub struct Mutants {
     /// The contract, with a routine more for each mutant.
     contract: Contract,
-    reach: Reach,
+    reach: RuleReach,
     /// In the order of the source.
     all: Vec<Mutant>,
     left_out: usize,
@@ -76,12 +76,12 @@ impl Mutants {
         if self.all.iter().all(|mutant| mutant.is_killed) {
             return 0;
         }
-        let truths = map_on_threads(threads, scenarios, |(scenario, answer)| {
-            Truth::new(&self.contract, scenario, answer, self.reach.of_scenario(scenario))
+        let true_runs = map_on_threads(threads, scenarios, |(scenario, answer)| {
+            TrueRun::new(&self.contract, scenario, answer, self.reach.of_scenario(scenario))
         });
-        for truth in &truths {
-            self.true_work += truth.work;
-            self.reach.count_as_rules(&truth.reached);
+        for true_run in &true_runs {
+            self.true_work += true_run.work;
+            self.reach.count_as_rules(&true_run.reached);
         }
         let budget = self.true_work.saturating_mul(BUDGET_FACTOR).saturating_add(budget);
         let is_living = |mutant: &Mutant| !mutant.is_killed && self.reach.is_rule(mutant.original);
@@ -91,12 +91,12 @@ impl Mutants {
         for group in living.chunks(GROUP) {
             let share = budget.saturating_sub(self.mutated_work) / waiting;
             waiting -= group.len() as u64;
-            let try_one = |&at: &usize| trial::run(&self.contract, &self.all[at], &truths, share);
-            for (&at, (verdict, work)) in group.iter().zip(map_on_threads(threads, group, try_one)) {
+            let try_one = |&at: &usize| trial::run(&self.contract, &self.all[at], &true_runs, share);
+            for (&at, (fate, work)) in group.iter().zip(map_on_threads(threads, group, try_one)) {
                 self.mutated_work += work;
-                self.all[at].is_killed = verdict == Verdict::Killed;
-                self.all[at].is_cut_short |= verdict == Verdict::CutShort;
-                killed += usize::from(verdict == Verdict::Killed);
+                self.all[at].is_killed = fate == Fate::Killed;
+                self.all[at].is_cut_short |= fate == Fate::CutShort;
+                killed += usize::from(fate == Fate::Killed);
             }
         }
         killed

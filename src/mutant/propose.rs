@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::describe::{becomes, quote};
-use super::edit::{Action, Edit};
-use super::equivalent::{Check, Known};
-use super::walk::{Node, only_requires, walk};
+use super::equivalent::{Branch, NameFacts};
+use super::mutation::{Mutation, Rewrite};
+use super::walk::{RulePart, only_requires, walk};
 use crate::check::Contract;
 use crate::diagnostic::Span;
 use crate::syntax::ast::{Arithmetic, Expr, ExprKind, Guarded, Operator, Routine, Stmt, StmtKind, Test};
@@ -17,29 +17,34 @@ type OtherConstants = BTreeMap<Name, BTreeSet<Name>>;
 struct Proposer<'a> {
     contract: &'a Contract,
     constants: &'a OtherConstants,
-    known: Known<'a>,
+    facts: NameFacts<'a>,
     node: usize,
-    edits: Vec<Edit>,
+    mutations: Vec<Mutation>,
 }
 
-pub fn proposals(contract: &Contract, constants: &OtherConstants, at: usize, routine: &Routine) -> Vec<Edit> {
+pub fn proposals(
+    contract: &Contract,
+    constants: &OtherConstants,
+    at: usize,
+    routine: &Routine,
+) -> Vec<Mutation> {
     let mut body = routine.body.clone();
-    let known = Known::new(contract, at, &mut body);
-    let mut proposer = Proposer { contract, constants, known, node: 0, edits: Vec::new() };
+    let facts = NameFacts::new(contract, at, &mut body);
+    let mut proposer = Proposer { contract, constants, facts, node: 0, mutations: Vec::new() };
     walk(contract, &mut body, &mut |node| {
         match node {
-            Node::Block(block) => proposer.block(block),
-            Node::Statement(statement) => proposer.statement(statement),
-            Node::Expr(expr, around) => proposer.expr(expr, around),
+            RulePart::Block(block) => proposer.block(block),
+            RulePart::Statement(statement) => proposer.statement(statement),
+            RulePart::Expr(expr, around) => proposer.expr(expr, around),
         }
         proposer.node += 1;
     });
-    proposer.edits
+    proposer.mutations
 }
 
 impl Proposer<'_> {
-    fn add(&mut self, action: Action, span: &Span, change: String) {
-        self.edits.push(Edit { node: self.node, action, span: span.clone(), change });
+    fn add(&mut self, rewrite: Rewrite, span: &Span, change: String) {
+        self.mutations.push(Mutation { node: self.node, rewrite, span: span.clone(), change });
     }
 
     fn block(&mut self, block: &[Stmt]) {
@@ -51,36 +56,42 @@ impl Proposer<'_> {
                 _ => !only_requires(self.contract, statement),
             };
             if is_worth_dropping {
-                self.add(Action::Drop(at), &statement.span, format!("{} is dropped", quote(&statement.span)));
+                self.add(
+                    Rewrite::Drop(at),
+                    &statement.span,
+                    format!("{} is dropped", quote(&statement.span)),
+                );
             }
-            if let (Some(first), Some(second)) = (as_check(statement), block.get(at + 1).and_then(as_check)) {
-                self.swap(Action::SwapWithNext(at), Check::of_arm(first), Check::of_arm(second));
+            if let (Some(first), Some(second)) =
+                (as_early_return(statement), block.get(at + 1).and_then(as_early_return))
+            {
+                self.swap(Rewrite::SwapWithNext(at), Branch::of_arm(first), Branch::of_arm(second));
             }
         }
     }
 
-    fn swap(&mut self, action: Action, first: Check, second: Check) {
-        if !self.known.commute(&first, &second) {
+    fn swap(&mut self, rewrite: Rewrite, first: Branch, second: Branch) {
+        if !self.facts.commute(&first, &second) {
             let span = &first.condition.span;
             let change = format!("{} is checked before {}", quote(&second.condition.span), quote(span));
-            self.add(action, span, change);
+            self.add(rewrite, span, change);
         }
     }
 
-    fn swap_arms(&mut self, arms: &[Check]) {
+    fn swap_arms(&mut self, arms: &[Branch]) {
         for (at, pair) in arms.windows(2).enumerate() {
-            self.swap(Action::SwapArmWithNext(at), pair[0], pair[1]);
+            self.swap(Rewrite::SwapArmWithNext(at), pair[0], pair[1]);
         }
     }
 
     fn statement(&mut self, statement: &Stmt) {
         match &statement.kind {
-            StmtKind::If { arms, .. } => self.swap_arms(&arms.iter().map(Check::of_arm).collect::<Vec<_>>()),
+            StmtKind::If { arms, .. } => self.swap_arms(&arms.iter().map(Branch::of_arm).collect::<Vec<_>>()),
             StmtKind::Set { update: Some(by), value, .. } if !is_zero(value) => {
                 let new = opposite(*by);
                 let change =
                     format!("`{}=` becomes `{}=` in {}", sign(*by), sign(new), quote(&statement.span));
-                self.add(Action::Update(new), &statement.span, change);
+                self.add(Rewrite::Update(new), &statement.span, change);
             }
             _ => {}
         }
@@ -91,10 +102,10 @@ impl Proposer<'_> {
         match &expr.kind {
             ExprKind::Binary(operator, left, right) => self.operator(*operator, left, right, span),
             ExprKind::Not(_) => {
-                self.add(Action::DropNot, span, format!("`not` is dropped from {}", quote(span)))
+                self.add(Rewrite::DropNot, span, format!("`not` is dropped from {}", quote(span)))
             }
             ExprKind::If { arms, .. } => {
-                self.swap_arms(&arms.iter().map(Check::of_choice).collect::<Vec<_>>())
+                self.swap_arms(&arms.iter().map(Branch::of_choice).collect::<Vec<_>>())
             }
             ExprKind::Number(digits) => {
                 for new in neighbours(digits) {
@@ -104,7 +115,7 @@ impl Proposer<'_> {
             ExprKind::Amount(_) => {
                 for by in [Arithmetic::Add, Arithmetic::Subtract] {
                     let new = format!("{} {} 1", span.text(), sign(by));
-                    self.add(Action::Nudge(by), span, becomes(span, &new, around));
+                    self.add(Rewrite::Nudge(by), span, becomes(span, &new, around));
                 }
             }
             ExprKind::Text(text) => {
@@ -121,7 +132,7 @@ impl Proposer<'_> {
     }
 
     fn constant(&mut self, new: ExprKind, written: &str, span: &Span, around: &Span) {
-        self.add(Action::Constant(Box::new(new)), span, becomes(span, written, around));
+        self.add(Rewrite::Constant(Box::new(new)), span, becomes(span, written, around));
     }
 
     fn operator(&mut self, old: Operator, left: &Expr, right: &Expr, whole: &Span) {
@@ -132,7 +143,7 @@ impl Proposer<'_> {
                 vec![Operator::Arithmetic(opposite(by))]
             }
             Operator::Test(test) => (other_tests(test).iter())
-                .filter(|&&other| !self.known.agree(test, other, left, right))
+                .filter(|&&other| !self.facts.agree(test, other, left, right))
                 .map(|&other| Operator::Test(other))
                 .collect(),
             Operator::Arithmetic(_) | Operator::OrElse => return,
@@ -142,13 +153,13 @@ impl Proposer<'_> {
         let start = gap.start + whole.source.text[gap].find(word(old)).unwrap_or(0);
         let span = whole.source.span(start..start + word(old).len());
         for new in others {
-            self.add(Action::Operator(new), &span, becomes(&span, word(new), whole));
+            self.add(Rewrite::Operator(new), &span, becomes(&span, word(new), whole));
         }
     }
 }
 
 /// A lone `if` whose block ends the routine.
-fn as_check(statement: &Stmt) -> Option<&Guarded> {
+fn as_early_return(statement: &Stmt) -> Option<&Guarded> {
     match &statement.kind {
         StmtKind::If { arms, otherwise } if arms.len() == 1 && otherwise.is_empty() => {
             arms.first().filter(|arm| ends_routine(&arm.body))

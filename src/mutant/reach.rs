@@ -4,21 +4,21 @@
 
 use std::collections::BTreeSet;
 
-use super::walk::{Node, walk};
+use super::walk::{RulePart, walk};
 use crate::analysis::called_routines;
 use crate::check::{Contract, RoutineKind, Scenario, Step, StepKind};
 use crate::syntax::ast::{self, ExprKind};
 
-pub struct Reach {
+pub struct RuleReach {
     /// For each declared routine, those that it calls outside its requirements.
     callees: Vec<BTreeSet<usize>>,
     is_rule: Vec<bool>,
 }
 
-impl Reach {
-    pub fn new(contract: &Contract, sources: &[&ast::Routine]) -> Reach {
+impl RuleReach {
+    pub fn new(contract: &Contract, sources: &[&ast::Routine]) -> RuleReach {
         let callees = sources.iter().map(|source| callees(contract, source)).collect();
-        let mut reach = Reach { callees, is_rule: Vec::new() };
+        let mut reach = RuleReach { callees, is_rule: Vec::new() };
         let operations = contract.routines_of(RoutineKind::Operation).map(|(at, _)| at);
         let questions = contract.generate.moves.iter().filter_map(|one| routine_of(one.step.as_ref()?));
         // A function that nothing calls is there to be asked.
@@ -63,7 +63,7 @@ fn callees(contract: &Contract, source: &ast::Routine) -> BTreeSet<usize> {
     let mut callees = BTreeSet::new();
     let mut runs_actions = false;
     walk(contract, &mut source.body.clone(), &mut |node| {
-        let Node::Expr(expr, _) = node else { return };
+        let RulePart::Expr(expr, _) = node else { return };
         match &expr.kind {
             ExprKind::Call(call) => callees.extend(contract.routine(&call.name.text)),
             ExprKind::Run(_) => runs_actions = true,

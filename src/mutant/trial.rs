@@ -12,7 +12,7 @@ const RUNAWAY_FACTOR: u64 = 50;
 const RUNAWAY_WORK: u64 = 500_000;
 
 /// A scenario, with what its true run shows.
-pub struct Truth<'a> {
+pub struct TrueRun<'a> {
     scenario: &'a Scenario,
     answer: &'a Value,
     pub work: u64,
@@ -21,30 +21,30 @@ pub struct Truth<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Fate {
     Killed,
     Survived,
     CutShort,
 }
 
-impl<'a> Truth<'a> {
+impl<'a> TrueRun<'a> {
     pub fn new(contract: &Contract, scenario: &'a Scenario, answer: &'a Value, reached: Vec<bool>) -> Self {
         let mut machine = Machine::mistaken(contract, scenario.initial.clone(), None);
         // A scenario that has an answer runs to its end.
         let _ = scenario.steps.iter().try_for_each(|step| machine.step(step));
-        Truth { scenario, answer, work: machine.work(), reached }
+        TrueRun { scenario, answer, work: machine.work(), reached }
     }
 }
 
 /// Tries the scenarios in turn, until one kills the mutant or `budget` is spent. Also gives the work done.
-pub fn run(contract: &Contract, mutant: &Mutant, truths: &[Truth], budget: u64) -> (Verdict, u64) {
+pub fn run(contract: &Contract, mutant: &Mutant, true_runs: &[TrueRun], budget: u64) -> (Fate, u64) {
     let mut dispatch = Vec::new();
     let mut work = 0;
-    for Truth { scenario, answer, work: true_work, .. } in
-        truths.iter().filter(|truth| truth.reached[mutant.original])
+    for TrueRun { scenario, answer, work: true_work, .. } in
+        true_runs.iter().filter(|true_run| true_run.reached[mutant.original])
     {
         if work >= budget {
-            return (Verdict::CutShort, work);
+            return (Fate::CutShort, work);
         }
         if dispatch.is_empty() {
             dispatch.extend(0..contract.declared_routines);
@@ -55,8 +55,8 @@ pub fn run(contract: &Contract, mutant: &Mutant, truths: &[Truth], budget: u64) 
         let has_run = scenario.steps.iter().all(|step| machine.step(step).is_ok());
         work += machine.work();
         if !has_run || !same_answer(scenario.answer_type(contract), answer, &machine.answer()) {
-            return (Verdict::Killed, work);
+            return (Fate::Killed, work);
         }
     }
-    (Verdict::Survived, work)
+    (Fate::Survived, work)
 }

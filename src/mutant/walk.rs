@@ -4,7 +4,7 @@ use crate::check::Contract;
 use crate::diagnostic::Span;
 use crate::syntax::ast::{Binder, Expr, ExprKind, RoutineKind, Stmt, StmtKind};
 
-pub enum Node<'a> {
+pub enum RulePart<'a> {
     Block(&'a mut Vec<Stmt>),
     Statement(&'a mut Stmt),
     /// With the span of the expression or statement around it.
@@ -12,10 +12,10 @@ pub enum Node<'a> {
 }
 
 /// Visits each node before those inside it, always in the same order.
-pub fn walk(contract: &Contract, block: &mut Vec<Stmt>, visit: &mut impl FnMut(Node)) {
-    visit(Node::Block(block));
+pub fn walk(contract: &Contract, block: &mut Vec<Stmt>, visit: &mut impl FnMut(RulePart)) {
+    visit(RulePart::Block(block));
     for statement in block.iter_mut().filter(|statement| !only_requires(contract, statement)) {
-        visit(Node::Statement(statement));
+        visit(RulePart::Statement(statement));
         let Stmt { kind, span } = statement;
         let (exprs, blocks): (Vec<&mut Expr>, Vec<&mut Vec<Stmt>>) = match kind {
             StmtKind::If { arms, otherwise } => {
@@ -39,8 +39,8 @@ pub fn walk(contract: &Contract, block: &mut Vec<Stmt>, visit: &mut impl FnMut(N
     }
 }
 
-fn walk_expr(expr: &mut Expr, around: &Span, visit: &mut impl FnMut(Node)) {
-    visit(Node::Expr(expr, around));
+fn walk_expr(expr: &mut Expr, around: &Span, visit: &mut impl FnMut(RulePart)) {
+    visit(RulePart::Expr(expr, around));
     let Expr { kind, span } = expr;
     let parts: Vec<&mut Expr> = match kind {
         ExprKind::Number(_)

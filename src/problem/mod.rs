@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::check::{Contract, Scenario, Step, StepKind};
 use crate::value::{Name, Type, Value};
-use shape::{Part, Shape};
+use shape::{Fragment, ShapeWriter};
 
 /// What a step that is no call starts with, and what ends a block. No name has such a key.
 const END: u64 = 1;
@@ -40,14 +40,14 @@ pub fn fingerprint_with_work(
     work: &mut u64,
 ) -> u64 {
     let shown = scenario.shown(contract);
-    let mut shape = Shape::new(contract, scenario);
-    let mut part = Part::of_scenario();
-    write_steps(&mut shape, &mut part, contract, &scenario.steps);
-    shape.write(&mut part, &contract.shown, &shown);
+    let mut shape = ShapeWriter::new(contract, scenario);
+    let mut fragment = Fragment::of_scenario();
+    write_steps(&mut shape, &mut fragment, contract, &scenario.steps);
+    shape.write(&mut fragment, &contract.shown, &shown);
     if let Some(answer) = answer {
-        shape.write(&mut part, scenario.answer_type(contract), answer);
+        shape.write(&mut fragment, scenario.answer_type(contract), answer);
     }
-    shape.finish(part, work)
+    shape.finish(fragment, work)
 }
 
 /// Equal for two contracts whose scenarios [`fingerprint`] can compare.
@@ -73,36 +73,41 @@ impl Outline {
     }
 }
 
-fn write_steps<'a>(shape: &mut Shape<'a>, part: &mut Part<'a>, contract: &'a Contract, steps: &'a [Step]) {
+fn write_steps<'a>(
+    shape: &mut ShapeWriter<'a>,
+    fragment: &mut Fragment<'a>,
+    contract: &'a Contract,
+    steps: &'a [Step],
+) {
     for step in steps {
         match &step.kind {
             StepKind::Remark(_) => {}
             StepKind::Edit { verb, path, values } => {
                 let path = &contract.paths[*path];
-                part.number(EDIT + *verb as u64);
-                part.name(&path.name);
-                part.number(values.len() as u64);
+                fragment.number(EDIT + *verb as u64);
+                fragment.name(&path.name);
+                fragment.number(values.len() as u64);
                 let ty = path.operand(*verb).unwrap_or(&Type::Unknown);
-                values.iter().for_each(|operand| shape.write(part, ty, &operand.value));
+                values.iter().for_each(|operand| shape.write(fragment, ty, &operand.value));
             }
             StepKind::Dont(inner) => {
-                part.number(DONT);
-                write_steps(shape, part, contract, std::slice::from_ref(inner));
+                fragment.number(DONT);
+                write_steps(shape, fragment, contract, std::slice::from_ref(inner));
             }
             StepKind::If { path, test, value, then, otherwise } => {
                 let path = &contract.paths[*path];
-                part.number(TEST + *test as u64);
-                part.name(&path.name);
-                shape.write(part, path.compared(*test).unwrap_or(&Type::Unknown), &value.value);
-                write_steps(shape, part, contract, then);
-                write_steps(shape, part, contract, otherwise);
+                fragment.number(TEST + *test as u64);
+                fragment.name(&path.name);
+                shape.write(fragment, path.compared(*test).unwrap_or(&Type::Unknown), &value.value);
+                write_steps(shape, fragment, contract, then);
+                write_steps(shape, fragment, contract, otherwise);
             }
             StepKind::Call { routine, args } | StepKind::Ask { routine, args } => {
                 let params = &contract.routines[*routine].params;
-                part.name(&params.name);
-                shape.write_fields(part, params, |at| &args[at].value);
+                fragment.name(&params.name);
+                shape.write_fields(fragment, params, |at| &args[at].value);
             }
         }
     }
-    part.number(END);
+    fragment.number(END);
 }

@@ -11,7 +11,7 @@ use crate::value::{Name, Record, Type, Value};
 
 const USUAL_NAMES: usize = 48;
 
-pub struct Shape<'a> {
+pub struct ShapeWriter<'a> {
     contract: &'a Contract,
     scenario: &'a Scenario,
     /// For each `instant` type, the one from which the others are measured.
@@ -24,7 +24,7 @@ pub struct Shape<'a> {
 
 /// The scenario itself, or one member of a collection that has no order.
 #[derive(Default)]
-pub struct Part<'a> {
+pub struct Fragment<'a> {
     is_scenario: bool,
     hash: u64,
     /// The vertices of the names in it that have no number, in order.
@@ -34,15 +34,15 @@ pub struct Part<'a> {
 }
 
 /// A part that has been written.
-enum Written {
+enum ClosedFragment {
     /// It holds no unnumbered name, so its hash says all.
     Hash(u64),
     Vertex(usize),
 }
 
-impl Part<'_> {
+impl Fragment<'_> {
     pub fn of_scenario() -> Self {
-        Part { is_scenario: true, ..Part::default() }
+        Fragment { is_scenario: true, ..Fragment::default() }
     }
 
     #[inline]
@@ -56,9 +56,9 @@ impl Part<'_> {
     }
 }
 
-impl<'a> Shape<'a> {
+impl<'a> ShapeWriter<'a> {
     pub fn new(contract: &'a Contract, scenario: &'a Scenario) -> Self {
-        Shape {
+        ShapeWriter {
             contract,
             scenario,
             origins: Vec::new(),
@@ -69,37 +69,35 @@ impl<'a> Shape<'a> {
     }
 
     #[inline]
-    pub fn write(&mut self, part: &mut Part<'a>, ty: &'a Type, value: &'a Value) {
+    pub fn write(&mut self, fragment: &mut Fragment<'a>, ty: &'a Type, value: &'a Value) {
         if ty.is_optional() {
-            part.number(u64::from(value.is_null()));
+            fragment.number(u64::from(value.is_null()));
         }
         match (ty.required(), value) {
-            (Type::Instant(declared), Value::Int(instant)) => {
-                part.number(
-                    instant.wrapping_sub(self.origin(&declared.name, *instant, part.is_scenario)) as u64
-                )
-            }
-            (_, Value::Int(number)) => part.number(*number as u64),
-            (ty, Value::Text(text)) => self.write_text(part, ty, text),
-            (ty, _) => self.write_other(part, ty, value),
+            (Type::Instant(declared), Value::Int(instant)) => fragment.number(
+                instant.wrapping_sub(self.origin(&declared.name, *instant, fragment.is_scenario)) as u64,
+            ),
+            (_, Value::Int(number)) => fragment.number(*number as u64),
+            (ty, Value::Text(text)) => self.write_text(fragment, ty, text),
+            (ty, _) => self.write_other(fragment, ty, value),
         }
     }
 
-    fn write_other(&mut self, part: &mut Part<'a>, ty: &'a Type, value: &'a Value) {
+    fn write_other(&mut self, fragment: &mut Fragment<'a>, ty: &'a Type, value: &'a Value) {
         match (ty, value) {
-            (_, Value::Bool(truth)) => part.number(u64::from(*truth)),
+            (_, Value::Bool(truth)) => fragment.number(u64::from(*truth)),
             (Type::Action(actions), Value::Action(member, args)) => {
-                part.name(&actions.members[*member].name);
-                self.write_fields(part, &actions.members[*member], |at| &args[at]);
+                fragment.name(&actions.members[*member].name);
+                self.write_fields(fragment, &actions.members[*member], |at| &args[at]);
             }
             (Type::Record(record), Value::Record(values)) => {
-                self.write_fields(part, record, |at| &values[at])
+                self.write_fields(fragment, record, |at| &values[at])
             }
             (Type::List(list), Value::List(items)) if !list.unordered => {
-                part.number(items.len() as u64);
-                items.iter().for_each(|item| self.write(part, &list.item, item));
+                fragment.number(items.len() as u64);
+                items.iter().for_each(|item| self.write(fragment, &list.item, item));
             }
-            (_, Value::List(_) | Value::Map(_)) => part.collections.push((ty, value)),
+            (_, Value::List(_) | Value::Map(_)) => fragment.collections.push((ty, value)),
             _ => {}
         }
     }
@@ -107,13 +105,13 @@ impl<'a> Shape<'a> {
     /// In the order of their names, so that the order of their declaration plays no part.
     pub fn write_fields(
         &mut self,
-        part: &mut Part<'a>,
+        fragment: &mut Fragment<'a>,
         record: &'a Record,
         value: impl Fn(usize) -> &'a Value,
     ) {
-        part.number(record.names_hash);
+        fragment.number(record.names_hash);
         for &at in &record.by_name {
-            self.write(part, &record.fields[at].ty, value(at));
+            self.write(fragment, &record.fields[at].ty, value(at));
         }
     }
 
@@ -139,64 +137,64 @@ impl<'a> Shape<'a> {
         earliest
     }
 
-    fn write_text(&mut self, part: &mut Part<'a>, ty: &'a Type, text: &'a Name) {
+    fn write_text(&mut self, fragment: &mut Fragment<'a>, ty: &'a Type, text: &'a Name) {
         let type_name = match ty {
             Type::Symbol(name) => name,
             Type::Enum(declared) if declared.interchangeable => &declared.name,
-            _ => return part.name(text),
+            _ => return fragment.name(text),
         };
         let atom = mix(type_name.key(), text.key());
         if let Some(number) = self.numbers.get(&atom) {
-            return part.number(*number);
+            return fragment.number(*number);
         }
-        if part.is_scenario {
+        if fragment.is_scenario {
             let next = self.numbers.len() as u64;
             self.numbers.insert(atom, next);
-            return part.number(next);
+            return fragment.number(next);
         }
         let vertex = self.vertices.entry(atom).or_insert_with(|| self.graph.add_vertex(type_name.key()));
-        part.unnumbered.push(*vertex);
-        part.number(u64::MAX);
+        fragment.unnumbered.push(*vertex);
+        fragment.number(u64::MAX);
     }
 
-    pub fn finish(mut self, scenario: Part<'a>, work: &mut u64) -> u64 {
+    pub fn finish(mut self, scenario: Fragment<'a>, work: &mut u64) -> u64 {
         match self.close(scenario) {
-            Written::Hash(hash) => hash,
-            Written::Vertex(_) => self.graph.canonical_hash(work),
+            ClosedFragment::Hash(hash) => hash,
+            ClosedFragment::Vertex(_) => self.graph.canonical_hash(work),
         }
     }
 
-    fn close(&mut self, mut part: Part<'a>) -> Written {
+    fn close(&mut self, mut fragment: Fragment<'a>) -> ClosedFragment {
         // An edge's label says which name or which collection of the part it stands for.
-        let names = part.unnumbered.iter().enumerate();
+        let names = fragment.unnumbered.iter().enumerate();
         let mut edges: Vec<(u64, usize)> = names.map(|(at, vertex)| (2 * at as u64, *vertex)).collect();
-        for (at, (ty, collection)) in std::mem::take(&mut part.collections).into_iter().enumerate() {
+        for (at, (ty, collection)) in std::mem::take(&mut fragment.collections).into_iter().enumerate() {
             let mut sum: u64 = 0;
             for member in self.members(ty, collection) {
                 match member {
-                    Written::Hash(hash) => sum = sum.wrapping_add(mix(hash, 0)),
-                    Written::Vertex(vertex) => edges.push((2 * at as u64 + 1, vertex)),
+                    ClosedFragment::Hash(hash) => sum = sum.wrapping_add(mix(hash, 0)),
+                    ClosedFragment::Vertex(vertex) => edges.push((2 * at as u64 + 1, vertex)),
                 }
             }
-            part.number(sum);
+            fragment.number(sum);
         }
-        let hash = part.hash;
+        let hash = fragment.hash;
         if edges.is_empty() {
-            return Written::Hash(hash);
+            return ClosedFragment::Hash(hash);
         }
         let vertex = self.graph.add_vertex(hash);
         edges.into_iter().for_each(|(label, other)| self.graph.add_edge(vertex, label, other));
-        Written::Vertex(vertex)
+        ClosedFragment::Vertex(vertex)
     }
 
-    fn members(&mut self, ty: &'a Type, collection: &'a Value) -> Vec<Written> {
+    fn members(&mut self, ty: &'a Type, collection: &'a Value) -> Vec<ClosedFragment> {
         let mut member = |key: Option<(&'a Type, &'a Name)>, ty: &'a Type, value: &'a Value| {
-            let mut part = Part::default();
+            let mut fragment = Fragment::default();
             if let Some((ty, key)) = key {
-                self.write_text(&mut part, ty, key);
+                self.write_text(&mut fragment, ty, key);
             }
-            self.write(&mut part, ty, value);
-            self.close(part)
+            self.write(&mut fragment, ty, value);
+            self.close(fragment)
         };
         match (ty, collection) {
             (Type::Map(map), Value::Map(entries)) => entries

@@ -1,15 +1,15 @@
 //! The loops of a query.
 
-use super::members::Members;
-use super::reader::{is_integer, search_cost};
-use super::{Condition, Loop, Reader, SLOTS, Seen, Source, Term};
+use super::members::LoopMembers;
+use super::runner::{is_integer, search_cost};
+use super::{Condition, Loop, LoopSource, QueryRunner, SLOTS, Term, ValueRef};
 use crate::limits::STORED_WEIGHT;
 use crate::syntax::ast::Arithmetic;
 use crate::value::{LONG, ListKind, Value};
 
 /// Those members of a short collection that pass a loop's filter.
 pub struct Admitted<'v> {
-    members: Members<'v>,
+    members: LoopMembers<'v>,
     /// A bit for each position.
     passed: u64,
     count: usize,
@@ -21,7 +21,7 @@ impl<'v> Admitted<'v> {
     }
 
     #[inline]
-    pub fn get(&self, at: usize) -> Option<Seen<'v>> {
+    pub fn get(&self, at: usize) -> Option<ValueRef<'v>> {
         let from_there = match self.len() == self.members.len() {
             true => self.passed >> at << at,
             false => (0..at).fold(self.passed, |rest, _| rest & rest.wrapping_sub(1)),
@@ -29,18 +29,23 @@ impl<'v> Admitted<'v> {
         (from_there != 0).then(|| self.members.at(from_there.trailing_zeros() as usize))
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Seen<'v>> {
+    pub fn iter(&self) -> impl Iterator<Item = ValueRef<'v>> {
         (0..self.members.len()).filter(|at| self.passed >> at & 1 == 1).map(|at| self.members.at(at))
     }
 }
 
-impl<'v> Reader<'v> {
+impl<'v> QueryRunner<'v> {
     #[inline(never)]
-    pub(super) fn overlap(&mut self, of: &'v Source, within: &'v Term, kind: ListKind) -> Option<bool> {
-        let (members, Seen::Other(collection)) = (self.members(of)?, self.read(within)?) else { return None };
+    pub(super) fn overlap(&mut self, of: &'v LoopSource, within: &'v Term, kind: ListKind) -> Option<bool> {
+        let (members, ValueRef::Other(collection)) = (self.members(of)?, self.read(within)?) else {
+            return None;
+        };
         let cost = 2 + search_cost(collection);
-        if let (Members::Items(items, ListKind::List), Value::List(others), ListKind::List | ListKind::Set) =
-            (members, collection, kind)
+        if let (
+            LoopMembers::Items(items, ListKind::List),
+            Value::List(others),
+            ListKind::List | ListKind::Set,
+        ) = (members, collection, kind)
             && items.len().max(others.len()) <= LONG
             && let Some(shares) = share_a_short_text(items, others)
         {
@@ -57,31 +62,31 @@ impl<'v> Reader<'v> {
     }
 
     #[inline(always)]
-    pub(super) fn members(&mut self, source: &'v Source) -> Option<Members<'v>> {
+    pub(super) fn members(&mut self, source: &'v LoopSource) -> Option<LoopMembers<'v>> {
         match source {
-            Source::Keys(collection, kind) => match self.read(collection)? {
-                Seen::Other(Value::List(items)) => Some(Members::Items(items, *kind)),
-                Seen::Other(Value::Map(entries)) => Some(Members::Keys(&entries.0)),
+            LoopSource::Keys(collection, kind) => match self.read(collection)? {
+                ValueRef::Other(Value::List(items)) => Some(LoopMembers::Items(items, *kind)),
+                ValueRef::Other(Value::Map(entries)) => Some(LoopMembers::Keys(&entries.0)),
                 _ => None,
             },
             _ => self.other_members(source),
         }
     }
 
-    fn other_members(&mut self, source: &'v Source) -> Option<Members<'v>> {
+    fn other_members(&mut self, source: &'v LoopSource) -> Option<LoopMembers<'v>> {
         match source {
-            Source::Keys(..) => self.members(source),
-            Source::Values(collection) => match self.value(collection)? {
-                Seen::Other(Value::List(items)) => Some(Members::Items(items, ListKind::List)),
-                Seen::Other(Value::Map(entries)) => Some(Members::Values(&entries.0)),
+            LoopSource::Keys(..) => self.members(source),
+            LoopSource::Values(collection) => match self.value(collection)? {
+                ValueRef::Other(Value::List(items)) => Some(LoopMembers::Items(items, ListKind::List)),
+                ValueRef::Other(Value::Map(entries)) => Some(LoopMembers::Values(&entries.0)),
                 _ => None,
             },
-            Source::Range(from, to) => {
+            LoopSource::Range(from, to) => {
                 let first = self.number(from)?;
                 let count = usize::try_from(self.number(to)? - first).unwrap_or(0);
-                (count as u64 <= STORED_WEIGHT).then_some(Members::Numbers { first, count })
+                (count as u64 <= STORED_WEIGHT).then_some(LoopMembers::Numbers { first, count })
             }
-            Source::Cut { whole, count, takes, from_end } => {
+            LoopSource::Cut { whole, count, takes, from_end } => {
                 let whole = self.other_members(whole)?;
                 let length = whole.len();
                 let count = usize::try_from(self.number(count)?).unwrap_or(0).min(length);
@@ -92,10 +97,10 @@ impl<'v> Reader<'v> {
     }
 
     #[inline(always)]
-    fn bind(&mut self, slot: usize, members: Members<'v>, at: usize) {
+    fn bind(&mut self, slot: usize, members: LoopMembers<'v>, at: usize) {
         self.slots[slot] = members.at(at);
-        if let Members::Keys(entries) = members {
-            self.slots[slot + 1] = Seen::of(&entries[at].1);
+        if let LoopMembers::Keys(entries) = members {
+            self.slots[slot + 1] = ValueRef::of(&entries[at].1);
         }
     }
 
@@ -131,7 +136,7 @@ impl<'v> Reader<'v> {
             self.burn_for_member()?;
             self.bind(over.slot, members, at);
             self.bind(second_slot, members, at);
-            let Seen::Other(Value::List(items)) = self.read(list)? else { return None };
+            let ValueRef::Other(Value::List(items)) = self.read(list)? else { return None };
             for item in items.iter() {
                 let key = item.as_text()?.key();
                 let place = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize;
@@ -148,7 +153,7 @@ impl<'v> Reader<'v> {
 
     /// Binds the member at this position, and says whether it passes the filter.
     #[inline(always)]
-    fn admits(&mut self, over: &'v Loop, members: Members<'v>, at: usize) -> Option<bool> {
+    fn admits(&mut self, over: &'v Loop, members: LoopMembers<'v>, at: usize) -> Option<bool> {
         self.burn_for_member()?;
         self.bind(over.slot, members, at);
         match &over.filter {
@@ -162,18 +167,18 @@ impl<'v> Reader<'v> {
         let members = self.members(&over.source)?;
         // Each of the commonest loops is compiled by itself.
         match (members, &over.filter) {
-            (Members::Items(items, ListKind::List), None) => {
-                self.until(deciding, body, items.iter(), |slots, item| slots[over.slot] = Seen::of(item))
+            (LoopMembers::Items(items, ListKind::List), None) => {
+                self.until(deciding, body, items.iter(), |slots, item| slots[over.slot] = ValueRef::of(item))
             }
-            (Members::Keys(entries), None) => {
+            (LoopMembers::Keys(entries), None) => {
                 self.until(deciding, body, entries.iter(), |slots, (key, value)| {
-                    slots[over.slot] = Seen::Text(key);
-                    slots[over.slot + 1] = Seen::of(value);
+                    slots[over.slot] = ValueRef::Text(key);
+                    slots[over.slot + 1] = ValueRef::of(value);
                 })
             }
-            (Members::Values(entries), None) => {
+            (LoopMembers::Values(entries), None) => {
                 self.until(deciding, body, entries.iter(), |slots, (_, value)| {
-                    slots[over.slot] = Seen::of(value)
+                    slots[over.slot] = ValueRef::of(value)
                 })
             }
             _ => self.quantify_filtered(deciding, over, members, body),
@@ -186,7 +191,7 @@ impl<'v> Reader<'v> {
         deciding: bool,
         body: &'v Condition,
         members: impl Iterator<Item = T>,
-        bind: impl Fn(&mut [Seen<'v>; SLOTS], T),
+        bind: impl Fn(&mut [ValueRef<'v>; SLOTS], T),
     ) -> Option<bool> {
         for member in members {
             self.burn_for_member()?;
@@ -203,7 +208,7 @@ impl<'v> Reader<'v> {
         &mut self,
         deciding: bool,
         over: &'v Loop,
-        members: Members<'v>,
+        members: LoopMembers<'v>,
         body: &'v Condition,
     ) -> Option<bool> {
         for at in 0..members.len() {
@@ -224,7 +229,7 @@ impl<'v> Reader<'v> {
     }
 
     #[inline(never)]
-    fn filter_from(&mut self, over: &'v Loop, members: Members<'v>, first: usize) -> Option<()> {
+    fn filter_from(&mut self, over: &'v Loop, members: LoopMembers<'v>, first: usize) -> Option<()> {
         (first..members.len()).try_for_each(|at| self.admits(over, members, at).map(drop))
     }
 

@@ -2,7 +2,7 @@
 //!
 //! It knows only tests of leaves, which have no fault that their order could hide.
 
-use super::{Condition, Leaf, Source, Term};
+use super::{Condition, Leaf, LoopSource, Term};
 use crate::value::ListKind;
 
 /// The slots of two loops, which change places.
@@ -11,25 +11,25 @@ pub struct Mirror(pub usize, pub usize);
 
 impl Mirror {
     /// Whether `one` in the mirror is `other`.
-    pub fn shows(self, one: &Condition, other: &Condition) -> bool {
+    pub fn maps_to(self, one: &Condition, other: &Condition) -> bool {
         match (one, other) {
             (Condition::Chain { deciding, parts }, Condition::Chain { deciding: also, parts: others }) => {
                 let covers = |parts: &[Condition], others: &[Condition]| {
-                    parts.iter().all(|part| others.iter().any(|other| self.shows(part, other)))
+                    parts.iter().all(|part| others.iter().any(|other| self.maps_to(part, other)))
                 };
                 deciding == also && covers(parts, others) && covers(others, parts)
             }
-            (Condition::Not(one), Condition::Not(other)) => self.shows(one, other),
+            (Condition::Not(one), Condition::Not(other)) => self.maps_to(one, other),
             (
                 Condition::Equal { left, right, wanted },
                 Condition::Equal { left: a, right: b, wanted: also },
-            ) => wanted == also && self.shows_either_way([left, right], [a, b]),
+            ) => wanted == also && self.maps_either_way([left, right], [a, b]),
             (Condition::Order(test, left, right), Condition::Order(also, a, b)) => {
-                test == also && self.shows_term(left, a) && self.shows_term(right, b)
+                test == also && self.maps_term_to(left, a) && self.maps_term_to(right, b)
             }
             (Condition::Overlap { wanted, .. }, Condition::Overlap { wanted: also, .. }) => {
                 let lists = overlapping_lists(one).zip(overlapping_lists(other));
-                wanted == also && lists.is_some_and(|(ones, others)| self.shows_either_way(ones, others))
+                wanted == also && lists.is_some_and(|(ones, others)| self.maps_either_way(ones, others))
             }
             _ => false,
         }
@@ -38,10 +38,10 @@ impl Mirror {
     /// For `a == b or not any x in list(a): list(b) has x`, that list.
     pub fn kept_apart(self, test: &Condition) -> Option<Box<Term>> {
         let Condition::Chain { deciding: true, parts } = test else { return None };
-        let passes_itself = |part: &Condition| matches!(part, Condition::Equal { left, right, wanted: true } if self.shows_term(left, right));
+        let passes_itself = |part: &Condition| matches!(part, Condition::Equal { left, right, wanted: true } if self.maps_term_to(left, right));
         let list = parts.iter().find_map(|part| match (part, overlapping_lists(part)?) {
             (Condition::Overlap { wanted: false, .. }, [list @ Term::Leaf(leaf), other])
-                if self.shows_term(list, other) =>
+                if self.maps_term_to(list, other) =>
             {
                 Some(leaf)
             }
@@ -50,12 +50,12 @@ impl Mirror {
         parts.iter().any(passes_itself).then(|| Box::new(Term::Leaf(list.clone())))
     }
 
-    fn shows_either_way(self, [left, right]: [&Term; 2], [a, b]: [&Term; 2]) -> bool {
-        (self.shows_term(left, a) && self.shows_term(right, b))
-            || (self.shows_term(left, b) && self.shows_term(right, a))
+    fn maps_either_way(self, [left, right]: [&Term; 2], [a, b]: [&Term; 2]) -> bool {
+        (self.maps_term_to(left, a) && self.maps_term_to(right, b))
+            || (self.maps_term_to(left, b) && self.maps_term_to(right, a))
     }
 
-    fn shows_term(self, one: &Term, other: &Term) -> bool {
+    fn maps_term_to(self, one: &Term, other: &Term) -> bool {
         let (Term::Leaf(one), Term::Leaf(other)) = (one, other) else { return false };
         match *one {
             Leaf::Slot(slot) => *other == Leaf::Slot(self.image(slot)),
@@ -78,7 +78,7 @@ impl Mirror {
 fn overlapping_lists(condition: &Condition) -> Option<[&Term; 2]> {
     match condition {
         Condition::Overlap {
-            of: Source::Keys(of, ListKind::List),
+            of: LoopSource::Keys(of, ListKind::List),
             within,
             kind: ListKind::List | ListKind::Set,
             ..

@@ -6,14 +6,14 @@
 mod loops;
 mod members;
 mod mirror;
-mod reader;
-mod seen;
+mod runner;
+mod value_ref;
 
 use std::sync::OnceLock;
 
 pub use mirror::Mirror;
-pub use reader::Reader;
-pub use seen::Seen;
+pub use runner::QueryRunner;
+pub use value_ref::ValueRef;
 
 use crate::syntax::ast::{Arithmetic, Test};
 use crate::value::{Bounds, ListKind, Value};
@@ -56,10 +56,10 @@ pub enum Computed {
         key: Term,
         is_required: bool,
     },
-    Length(Source),
+    Length(LoopSource),
     /// The first or the last member.
     End {
-        of: Source,
+        of: LoopSource,
         is_last: bool,
     },
     Arithmetic(Arithmetic, Term, Term),
@@ -105,7 +105,7 @@ pub enum Condition {
     },
     /// `any x in of: within has x`, as invariants say that nothing is in two places.
     Overlap {
-        of: Source,
+        of: LoopSource,
         within: Term,
         kind: ListKind,
         wanted: bool,
@@ -127,7 +127,7 @@ pub enum Condition {
 }
 
 pub struct Loop {
-    pub source: Source,
+    pub source: LoopSource,
     /// It binds each member here. Going through a map's keys, it binds each one's value in the next slot.
     pub slot: usize,
     pub filter: Option<Condition>,
@@ -138,14 +138,14 @@ pub struct Loop {
 }
 
 /// What a loop goes through.
-pub enum Source {
+pub enum LoopSource {
     /// The keys of a map or a table. Under [`ListKind::List`], the members of any list.
     Keys(Term, ListKind),
     Values(Term),
     Range(Term, Term),
     /// `take`, `drop` and their like.
     Cut {
-        whole: Box<Source>,
+        whole: Box<LoopSource>,
         count: Term,
         takes: bool,
         from_end: bool,

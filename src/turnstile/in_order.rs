@@ -12,8 +12,8 @@ pub struct InOrder<T> {
 }
 
 /// A place in the order, which must be taken.
-pub struct Turn<'a, T> {
-    of: &'a InOrder<T>,
+pub struct PlaceInLine<'a, T> {
+    line: &'a InOrder<T>,
     ticket: u64,
 }
 
@@ -22,23 +22,23 @@ impl<T> InOrder<T> {
         InOrder { state: Mutex::new((Some(0), value)), turned: Condvar::new() }
     }
 
-    pub fn turn(&self, ticket: u64) -> Turn<'_, T> {
-        Turn { of: self, ticket }
+    pub fn turn(&self, ticket: u64) -> PlaceInLine<'_, T> {
+        PlaceInLine { line: self, ticket }
     }
 }
 
-impl<T> Turn<'_, T> {
+impl<T> PlaceInLine<'_, T> {
     pub fn take<R>(self, work: impl FnOnce(&mut T) -> R) -> R {
         let is_early = |(due, _): &mut (Option<u64>, T)| due.is_some_and(|due| due < self.ticket);
-        let waited = self.of.turned.wait_while(locked(&self.of.state), is_early);
+        let waited = self.line.turned.wait_while(locked(&self.line.state), is_early);
         work(&mut waited.unwrap_or_else(PoisonError::into_inner).1)
     }
 }
 
-impl<T> Drop for Turn<'_, T> {
+impl<T> Drop for PlaceInLine<'_, T> {
     fn drop(&mut self) {
-        let due = &mut locked(&self.of.state).0;
+        let due = &mut locked(&self.line.state).0;
         *due = due.filter(|_| !std::thread::panicking()).map(|due| due + 1);
-        self.of.turned.notify_all();
+        self.line.turned.notify_all();
     }
 }

@@ -119,11 +119,11 @@ impl Mapping {
                 Diagnostic::new(format!("the mapping of `{name}` is not usable")).hint(form)
             })?;
             if let (Type::Enum(declared), TypeMap::Names(names)) = (ty, &map)
-                && let Some(stranger) =
+                && let Some(unknown) =
                     names.keys().chain(names.values()).find(|one| !declared.members.contains(one))
             {
                 let hint = format!("its members are {}", listed(&declared.members));
-                return Err(Diagnostic::new(format!("`{name}` has no member `{stranger}`")).hint(hint));
+                return Err(Diagnostic::new(format!("`{name}` has no member `{unknown}`")).hint(hint));
             }
             mapping.0.insert(name.into(), map);
         }

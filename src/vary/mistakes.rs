@@ -53,9 +53,9 @@ pub fn map_own_mistakes(
         let mut renaming = Renaming::new(names, &used, &strays, source);
         for stray in &strays {
             let origin = match stray {
-                _ if from_contract.contains(stray) => Stray::FromContract,
-                _ if in_prompt.contains(stray) => Stray::FromPrompt,
-                _ => Stray::Invented,
+                _ if from_contract.contains(stray) => StraySource::FromContract,
+                _ if in_prompt.contains(stray) => StraySource::FromPrompt,
+                _ => StraySource::Invented,
             };
             renaming.add(stray, origin).ok_or_else(|| Flaw::LeavesMistake(stray.clone()))?;
         }
@@ -78,7 +78,7 @@ fn shown_texts(contract: &Contract, base: &Scenario) -> BTreeSet<Name> {
 
 /// Where a model that makes the mistake would get a name that is none of the scenario's symbols.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stray {
+enum StraySource {
     /// A hidden default or a constant, which no variant changes.
     FromContract,
     /// Fixed wording or a `text`, which no variant changes either.
@@ -116,12 +116,12 @@ impl<'a> Renaming<'a> {
     }
 
     /// Fails where no name would keep what the mistake means.
-    fn add(&mut self, stray: &Name, origin: Stray) -> Option<()> {
+    fn add(&mut self, stray: &Name, origin: StraySource) -> Option<()> {
         let small = stray.to_lowercase();
         let new = match self.renamed.get(&small) {
-            _ if origin == Stray::FromContract => stray.clone(),
+            _ if origin == StraySource::FromContract => stray.clone(),
             Some(same_word) => in_case_of(stray, same_word),
-            None if origin == Stray::FromPrompt || self.kept.contains(&small) => stray.clone(),
+            None if origin == StraySource::FromPrompt || self.kept.contains(&small) => stray.clone(),
             None if self.renamed.keys().any(|old| is_derived(&small, old)) => return None,
             None if self.source == MappingSource::Written || self.renamed.is_empty() => stray.clone(),
             None => in_case_of(stray, &plain_words().find(|word| !self.spent_words.contains(word))?),

@@ -1,6 +1,6 @@
 //! The orders that only a conversation scores: those of each step's result, and of the whole state under `tools`.
 
-use super::{Location, Order, Orders, ScoredList, scored_parts};
+use super::{Order, Orders, ScoredList, StateLocation, scored_parts};
 use crate::check::{RoutineKind, Side};
 
 impl Orders<'_> {
@@ -23,12 +23,16 @@ impl Orders<'_> {
         let contract = self.contract;
         let mut lists = Vec::new();
         for (at, field) in contract.state.iter().enumerate() {
-            if !self.routines.changing(at).iter().any(|&writer| contract.routines[writer].side == Side::Tool)
+            if !self
+                .call_graph
+                .changing(at)
+                .iter()
+                .any(|&writer| contract.routines[writer].side == Side::Tool)
             {
                 continue;
             }
             for part in scored_parts(&field.name, &field.ty) {
-                let growth = self.growth(Location { field: at, route: part.route }, part.ty);
+                let growth = self.growth(StateLocation { field: at, route: part.route }, part.ty);
                 let order = growth.map_or(Order::Unknown, Order::Kept);
                 lists.push(ScoredList { name: part.name, span: field.span.clone(), order });
             }

@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::origin::{Location, Origin, Tracer};
-use crate::analysis::parts::Turn;
+use super::origin::{ListOrigin, StateLocation, Tracer};
+use crate::analysis::parts::Descent;
 use crate::analysis::walk::{
     binder_exprs, callees, each_expr, each_statement, exprs_of, operands, unwrapped,
 };
@@ -25,7 +25,7 @@ pub struct Growth {
 
 /// Who calls whom, and who writes what.
 #[derive(Default)]
-pub struct Routines {
+pub struct CallGraph {
     /// Those that others call, whose arguments may therefore be computed.
     called: BTreeSet<usize>,
     callers: BTreeMap<usize, BTreeSet<usize>>,
@@ -33,23 +33,23 @@ pub struct Routines {
     writers: BTreeMap<usize, BTreeSet<usize>>,
 }
 
-impl Routines {
-    pub fn new(contract: &Contract) -> Routines {
-        let mut routines = Routines::default();
+impl CallGraph {
+    pub fn new(contract: &Contract) -> CallGraph {
+        let mut graph = CallGraph::default();
         for (at, routine) in contract.routines[..contract.declared_routines].iter().enumerate() {
             each_expr(&routine.body, &mut |expr| {
                 for callee in callees(contract, expr) {
-                    routines.callers.entry(callee).or_default().insert(at);
-                    routines.called.extend(matches!(expr, Expr::Call { .. }).then_some(callee));
+                    graph.callers.entry(callee).or_default().insert(at);
+                    graph.called.extend(matches!(expr, Expr::Call { .. }).then_some(callee));
                 }
             });
             each_statement(&routine.body, &mut |statement| {
                 if let Stmt::Write { place: Place { root: Root::State(field), .. }, .. } = statement {
-                    routines.writers.entry(*field).or_default().insert(at);
+                    graph.writers.entry(*field).or_default().insert(at);
                 }
             });
         }
-        routines
+        graph
     }
 
     /// Those that write to this field, themselves or through calls.
@@ -66,14 +66,14 @@ impl Routines {
 }
 
 /// `None` where the operations may reorder it.
-pub fn of(contract: &Contract, routines: &Routines, location: &Location, ty: &Type) -> Option<Growth> {
-    let changing = &routines.changing(location.field);
-    let mut walker =
-        Walker { contract, called: &routines.called, changing, location, ty, effects: BTreeMap::new() };
+pub fn of(contract: &Contract, graph: &CallGraph, location: &StateLocation, ty: &Type) -> Option<Growth> {
+    let changing = &graph.changing(location.field);
+    let mut finder =
+        EffectFinder { contract, called: &graph.called, changing, location, ty, effects: BTreeMap::new() };
     let operations = changing.iter().filter(|&&at| contract.routines[at].kind == RoutineKind::Operation);
-    let effect = operations.map(|&at| walker.routine(at)).fold(Effect::NONE, Effect::or);
+    let effect = operations.map(|&at| finder.routine(at)).fold(Effect::NONE, Effect::or);
     let is_path = |path: &Path| {
-        let route = path.members.iter().map(|&member| Turn::Member(member));
+        let route = path.members.iter().map(|&member| Descent::Member(member));
         path.field == location.field && route.eq(location.route.iter().copied()) && !path.ty.is_optional()
     };
     (!effect.reorders).then(|| Growth {
@@ -136,17 +136,17 @@ struct Exits {
     ending: Option<Effect>,
 }
 
-struct Walker<'a> {
+struct EffectFinder<'a> {
     contract: &'a Contract,
     called: &'a BTreeSet<usize>,
     /// The routines that can change the collection's field.
     changing: &'a BTreeSet<usize>,
-    location: &'a Location,
+    location: &'a StateLocation,
     ty: &'a Type,
     effects: BTreeMap<usize, Effect>,
 }
 
-impl Walker<'_> {
+impl EffectFinder<'_> {
     fn routine(&mut self, at: usize) -> Effect {
         let routine = &self.contract.routines[at];
         if !self.changing.contains(&at) {
@@ -183,9 +183,9 @@ impl Walker<'_> {
                 }
                 Stmt::For { binder, body } => {
                     let filter = binder.filter.as_ref().map_or(Effect::NONE, |filter| self.calls(filter));
-                    let turn = self.block(body, Effect::NONE, operands);
-                    so_far = so_far.then(filter.then(turn.ending.unwrap_or(Effect::NONE)).repeated());
-                    returning = returning.or(so_far.then(turn.returning));
+                    let round = self.block(body, Effect::NONE, operands);
+                    so_far = so_far.then(filter.then(round.ending.unwrap_or(Effect::NONE)).repeated());
+                    returning = returning.or(so_far.then(round.returning));
                 }
                 _ => {}
             }
@@ -210,17 +210,17 @@ impl Walker<'_> {
         if !matches!(place.root, Root::State(field) if field == self.location.field) {
             return Effect::NONE;
         }
-        let turn = |access: &Access| match access {
-            Access::Member(member) => Turn::Member(*member),
-            Access::Index(..) => Turn::Item,
+        let descent = |access: &Access| match access {
+            Access::Member(member) => Descent::Member(*member),
+            Access::Index(..) => Descent::Item,
         };
-        let written: Vec<Turn> = place.accesses.iter().map(turn).collect();
+        let written: Vec<Descent> = place.accesses.iter().map(descent).collect();
         match (self.location.route.strip_prefix(&*written), change) {
             (Some([]), Change::Add) => Effect::appending(value, operands),
             (Some([]), Change::Remove) => Effect { removes_match: true, ..Effect::NONE },
             (Some([]), Change::Update(_) | Change::ReadThenUpdate(_)) => self.append(value, operands),
             (Some(_), Change::Remove) => Effect::NONE,
-            (Some([Turn::Item, rest @ ..]), Change::Add) | (Some(rest), _) => {
+            (Some([Descent::Item, rest @ ..]), Change::Add) | (Some(rest), _) => {
                 self.replace(value, rest, operands)
             }
             (None, Change::Set) if written.split_last().is_some_and(|(_, of)| of == self.location.route) => {
@@ -232,8 +232,8 @@ impl Walker<'_> {
 
     fn append(&self, items: &Expr, operands: usize) -> Effect {
         match Tracer::new(self.contract).trace(items, &[], operands) {
-            Origin::Operand => Effect::APPENDS,
-            Origin::Trivial => match unwrapped(items) {
+            ListOrigin::Operand => Effect::APPENDS,
+            ListOrigin::Trivial => match unwrapped(items) {
                 Expr::Build(_, one) if one.len() == 1 => Effect::appending(&one[0], operands),
                 _ => Effect::appending(items, operands),
             },
@@ -242,11 +242,11 @@ impl Walker<'_> {
     }
 
     /// The collection is replaced by what stands at `route` in this value.
-    fn replace(&self, value: &Expr, route: &[Turn], operands: usize) -> Effect {
+    fn replace(&self, value: &Expr, route: &[Descent], operands: usize) -> Effect {
         if let (Expr::Arithmetic(Arithmetic::Add, left, right, _), []) = (value, route) {
             let kept = self.replace(left, route, operands);
             let starts_with_itself =
-                matches!(Tracer::new(self.contract).trace(left, route, operands), Origin::State { .. });
+                matches!(Tracer::new(self.contract).trace(left, route, operands), ListOrigin::State { .. });
             return if starts_with_itself {
                 kept.then(self.append(right, operands))
             } else {
@@ -254,8 +254,8 @@ impl Walker<'_> {
             };
         }
         match Tracer::new(self.contract).trace(value, route, operands) {
-            Origin::Trivial | Origin::Operand => Effect::NONE,
-            Origin::State { location, is_reversed: false, is_whole } if location == *self.location => {
+            ListOrigin::Trivial | ListOrigin::Operand => Effect::NONE,
+            ListOrigin::State { location, is_reversed: false, is_whole } if location == *self.location => {
                 // A filter can take out the very item that is appended next, as `remove` can.
                 let filters = matches!(value, Expr::Each(_, binder, _) if binder.filter.is_some());
                 Effect { cuts: !is_whole, removes_match: filters, ..Effect::NONE }

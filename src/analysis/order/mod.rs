@@ -8,11 +8,11 @@ mod origin;
 
 use std::collections::BTreeMap;
 
+use growth::CallGraph;
 pub use growth::Growth;
-use growth::Routines;
-use origin::{Location, Origin, Tracer};
+use origin::{ListOrigin, StateLocation, Tracer};
 
-use super::parts::{Part, Turn, parts_of};
+use super::parts::{Descent, Part, parts_of};
 use crate::check::{Contract, Role};
 use crate::diagnostic::Span;
 use crate::value::Type;
@@ -48,13 +48,13 @@ pub enum Order {
 
 pub struct Orders<'a> {
     contract: &'a Contract,
-    routines: Routines,
-    growths: BTreeMap<Location, Option<Growth>>,
+    call_graph: CallGraph,
+    growths: BTreeMap<StateLocation, Option<Growth>>,
 }
 
 impl<'a> Orders<'a> {
     pub fn new(contract: &'a Contract) -> Self {
-        Orders { contract, routines: Routines::new(contract), growths: BTreeMap::new() }
+        Orders { contract, call_graph: CallGraph::new(contract), growths: BTreeMap::new() }
     }
 
     /// The scored lists of the answer where this function, or none, is asked.
@@ -69,7 +69,7 @@ impl<'a> Orders<'a> {
         for (at, field) in contract.state.iter().enumerate().filter(|(_, field)| field.role == Role::Answered)
         {
             for part in scored_parts(&field.name, &field.ty) {
-                let growth = self.growth(Location { field: at, route: part.route }, part.ty);
+                let growth = self.growth(StateLocation { field: at, route: part.route }, part.ty);
                 let order = growth.map_or(Order::Unknown, Order::Kept);
                 lists.push(ScoredList { name: part.name, span: field.span.clone(), order });
             }
@@ -86,20 +86,20 @@ impl<'a> Orders<'a> {
         let list = |part: Part| {
             let mut tracer = Tracer::new(contract);
             let origins = routines.iter().map(|&routine| tracer.result(routine, &part.route, true));
-            let origin = origins.fold(Origin::Trivial, Origin::or);
+            let origin = origins.fold(ListOrigin::Trivial, ListOrigin::or);
             let order = self.order_from(origin, part.ty);
             ScoredList { name: part.name, span: contract.routines[first].span.clone(), order }
         };
         scored_parts(name, ty).map(list).collect()
     }
 
-    fn order_from(&mut self, origin: Origin, list: &Type) -> Order {
+    fn order_from(&mut self, origin: ListOrigin, list: &Type) -> Order {
         match origin {
-            Origin::Trivial | Origin::Operand => Order::Evident,
-            Origin::Sorted { is_reversed } => {
+            ListOrigin::Trivial | ListOrigin::Operand => Order::Evident,
+            ListOrigin::Sorted { is_reversed } => {
                 Order::Sorted { is_reversed, is_text: list.key().is_some_and(|item| item.bounds().is_none()) }
             }
-            Origin::State { location, is_reversed, is_whole } => {
+            ListOrigin::State { location, is_reversed, is_whole } => {
                 let field = &self.contract.state[location.field];
                 let source =
                     parts_of(&field.name, &field.ty).into_iter().find(|part| part.route == location.route);
@@ -112,13 +112,13 @@ impl<'a> Orders<'a> {
                     None => Order::Unknown,
                 }
             }
-            Origin::Unknown => Order::Unknown,
+            ListOrigin::Unknown => Order::Unknown,
         }
     }
 
-    fn growth(&mut self, location: Location, ty: &Type) -> Option<Growth> {
+    fn growth(&mut self, location: StateLocation, ty: &Type) -> Option<Growth> {
         let entry = self.growths.entry(location);
-        *entry.or_insert_with_key(|location| growth::of(self.contract, &self.routines, location, ty))
+        *entry.or_insert_with_key(|location| growth::of(self.contract, &self.call_graph, location, ty))
     }
 }
 
@@ -126,6 +126,6 @@ fn scored_parts<'a>(name: &str, ty: &'a Type) -> impl Iterator<Item = Part<'a>> 
     parts_of(name, ty).into_iter().filter(|part| matches!(part.ty, Type::List(list) if !list.unordered))
 }
 
-fn prepend(turn: Turn, route: &[Turn]) -> Vec<Turn> {
-    [&[turn], route].concat()
+fn prepend(descent: Descent, route: &[Descent]) -> Vec<Descent> {
+    [&[descent], route].concat()
 }

@@ -1,7 +1,7 @@
 //! Traces a list in an expression's value back to where its order was decided.
 
 use super::prepend;
-use crate::analysis::parts::Turn;
+use crate::analysis::parts::Descent;
 use crate::analysis::walk::{callees, each_statement, unwrapped};
 use crate::check::{Builtin, Contract, EachMode, Expr, Shape, Stmt};
 use crate::value::Value;
@@ -11,19 +11,19 @@ const VISITS: usize = 5_000;
 
 /// A collection in the state.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Location {
+pub struct StateLocation {
     pub field: usize,
-    pub route: Vec<Turn>,
+    pub route: Vec<Descent>,
 }
 
 #[derive(PartialEq)]
-pub enum Origin {
+pub enum ListOrigin {
     /// At most one item.
     Trivial,
     /// A step's operand, which the prompt shows.
     Operand,
     State {
-        location: Location,
+        location: StateLocation,
         is_reversed: bool,
         is_whole: bool,
     },
@@ -33,32 +33,32 @@ pub enum Origin {
     Unknown,
 }
 
-impl Origin {
+impl ListOrigin {
     /// What holds of a list that may come from either.
-    pub fn or(self, other: Origin) -> Origin {
+    pub fn or(self, other: ListOrigin) -> ListOrigin {
         match (self, other) {
-            (Origin::Trivial, origin) | (origin, Origin::Trivial) => origin,
+            (ListOrigin::Trivial, origin) | (origin, ListOrigin::Trivial) => origin,
             (one, other) if one == other => one,
-            _ => Origin::Unknown,
+            _ => ListOrigin::Unknown,
         }
     }
 
-    fn reversed(self) -> Origin {
+    fn reversed(self) -> ListOrigin {
         match self {
-            Origin::State { location, is_reversed, .. } => {
-                Origin::State { location, is_reversed: !is_reversed, is_whole: false }
+            ListOrigin::State { location, is_reversed, .. } => {
+                ListOrigin::State { location, is_reversed: !is_reversed, is_whole: false }
             }
-            Origin::Sorted { is_reversed } => Origin::Sorted { is_reversed: !is_reversed },
-            Origin::Trivial => Origin::Trivial,
-            Origin::Operand | Origin::Unknown => Origin::Unknown,
+            ListOrigin::Sorted { is_reversed } => ListOrigin::Sorted { is_reversed: !is_reversed },
+            ListOrigin::Trivial => ListOrigin::Trivial,
+            ListOrigin::Operand | ListOrigin::Unknown => ListOrigin::Unknown,
         }
     }
 
     /// Some of the items, or something for each, in the same order.
-    fn derived(self) -> Origin {
+    fn derived(self) -> ListOrigin {
         match self {
-            Origin::State { location, is_reversed, .. } => {
-                Origin::State { location, is_reversed, is_whole: false }
+            ListOrigin::State { location, is_reversed, .. } => {
+                ListOrigin::State { location, is_reversed, is_whole: false }
             }
             other => other,
         }
@@ -76,41 +76,41 @@ impl<'a> Tracer<'a> {
     }
 
     /// The origin of the list at `route` in a routine's result. With `is_step`, a step gives its arguments.
-    pub fn result(&mut self, routine: usize, route: &[Turn], is_step: bool) -> Origin {
+    pub fn result(&mut self, routine: usize, route: &[Descent], is_step: bool) -> ListOrigin {
         let routine = &self.contract.routines[routine];
         let operands = if is_step { routine.params.fields.len() } else { 0 };
-        let mut origin = Origin::Trivial;
+        let mut origin = ListOrigin::Trivial;
         each_statement(&routine.body, &mut |statement| {
             if let Stmt::Return(value) = statement {
-                origin =
-                    std::mem::replace(&mut origin, Origin::Unknown).or(self.trace(value, route, operands));
+                origin = std::mem::replace(&mut origin, ListOrigin::Unknown)
+                    .or(self.trace(value, route, operands));
             }
         });
         origin
     }
 
     /// The origin of the list at `route` in a value. The first `operands` locals are a step's operands.
-    pub fn trace(&mut self, expr: &Expr, route: &[Turn], operands: usize) -> Origin {
-        let Some(left) = self.visits_left.checked_sub(1) else { return Origin::Unknown };
+    pub fn trace(&mut self, expr: &Expr, route: &[Descent], operands: usize) -> ListOrigin {
+        let Some(left) = self.visits_left.checked_sub(1) else { return ListOrigin::Unknown };
         self.visits_left = left;
         let expr = unwrapped(expr);
         match (expr, route) {
-            (Expr::Const(value), _) if has_no_order(value) => Origin::Trivial,
-            (Expr::Local(slot), _) if *slot < operands => Origin::Operand,
+            (Expr::Const(value), _) if has_no_order(value) => ListOrigin::Trivial,
+            (Expr::Local(slot), _) if *slot < operands => ListOrigin::Operand,
             (Expr::State(field), _) => {
-                let location = Location { field: *field, route: route.to_vec() };
-                Origin::State { location, is_reversed: false, is_whole: true }
+                let location = StateLocation { field: *field, route: route.to_vec() };
+                ListOrigin::State { location, is_reversed: false, is_whole: true }
             }
             (Expr::Member(record, member), _) => {
-                self.trace(record, &prepend(Turn::Member(*member), route), operands)
+                self.trace(record, &prepend(Descent::Member(*member), route), operands)
             }
-            (Expr::Index { of, .. }, _) => self.trace(of, &prepend(Turn::Item, route), operands),
-            (Expr::Build(Shape::List | Shape::Map(_), items), []) if items.len() < 2 => Origin::Trivial,
-            (Expr::Build(Shape::List | Shape::Map(_), items), [Turn::Item, rest @ ..]) => {
+            (Expr::Index { of, .. }, _) => self.trace(of, &prepend(Descent::Item, route), operands),
+            (Expr::Build(Shape::List | Shape::Map(_), items), []) if items.len() < 2 => ListOrigin::Trivial,
+            (Expr::Build(Shape::List | Shape::Map(_), items), [Descent::Item, rest @ ..]) => {
                 self.any_of(items, rest, operands)
             }
-            (Expr::Build(Shape::Record, members), [Turn::Member(at), rest @ ..]) => {
-                members.get(*at).map_or(Origin::Unknown, |member| self.trace(member, rest, operands))
+            (Expr::Build(Shape::Record, members), [Descent::Member(at), rest @ ..]) => {
+                members.get(*at).map_or(ListOrigin::Unknown, |member| self.trace(member, rest, operands))
             }
             (Expr::OrElse(first, second), _) => self.any_of([&**first, &**second], route, operands),
             (Expr::If(arms, otherwise), _) => {
@@ -118,7 +118,7 @@ impl<'a> Tracer<'a> {
             }
             (Expr::Call { .. } | Expr::Run { .. }, _) => callees(self.contract, expr)
                 .map(|callee| self.result(callee, route, false))
-                .fold(Origin::Trivial, Origin::or),
+                .fold(ListOrigin::Trivial, ListOrigin::or),
             (Expr::Builtin(builtin, args, _), _) if !args.is_empty() => {
                 self.builtin(*builtin, &args[0], route, operands)
             }
@@ -126,22 +126,22 @@ impl<'a> Tracer<'a> {
                 let only_filters = matches!(unwrapped(body), Expr::Local(slot) if *slot == binder.slot);
                 match self.trace(&binder.over, route, operands).derived() {
                     origin if only_filters => origin,
-                    Origin::Sorted { .. } => Origin::Unknown,
+                    ListOrigin::Sorted { .. } => ListOrigin::Unknown,
                     origin if route.is_empty() => origin,
-                    _ => Origin::Unknown,
+                    _ => ListOrigin::Unknown,
                 }
             }
-            _ => Origin::Unknown,
+            _ => ListOrigin::Unknown,
         }
     }
 
-    fn builtin(&mut self, builtin: Builtin, list: &Expr, route: &[Turn], operands: usize) -> Origin {
+    fn builtin(&mut self, builtin: Builtin, list: &Expr, route: &[Descent], operands: usize) -> ListOrigin {
         match builtin {
-            Builtin::First | Builtin::Last => self.trace(list, &prepend(Turn::Item, route), operands),
-            Builtin::Sorted if route.is_empty() => Origin::Sorted { is_reversed: false },
-            Builtin::Range => Origin::Sorted { is_reversed: false },
+            Builtin::First | Builtin::Last => self.trace(list, &prepend(Descent::Item, route), operands),
+            Builtin::Sorted if route.is_empty() => ListOrigin::Sorted { is_reversed: false },
+            Builtin::Range => ListOrigin::Sorted { is_reversed: false },
             Builtin::Reverse if route.is_empty() => self.trace(list, route, operands).reversed(),
-            Builtin::Keys(_) if !route.is_empty() => Origin::Unknown,
+            Builtin::Keys(_) if !route.is_empty() => ListOrigin::Unknown,
             Builtin::Take
             | Builtin::Drop
             | Builtin::TakeLast
@@ -149,17 +149,20 @@ impl<'a> Tracer<'a> {
             | Builtin::Reverse
             | Builtin::Keys(_)
             | Builtin::Values => self.trace(list, route, operands).derived(),
-            _ => Origin::Unknown,
+            _ => ListOrigin::Unknown,
         }
     }
 
     fn any_of<'e>(
         &mut self,
         exprs: impl IntoIterator<Item = &'e Expr>,
-        route: &[Turn],
+        route: &[Descent],
         operands: usize,
-    ) -> Origin {
-        exprs.into_iter().map(|expr| self.trace(expr, route, operands)).fold(Origin::Trivial, Origin::or)
+    ) -> ListOrigin {
+        exprs
+            .into_iter()
+            .map(|expr| self.trace(expr, route, operands))
+            .fold(ListOrigin::Trivial, ListOrigin::or)
     }
 }
 

@@ -15,7 +15,7 @@ const DRAWS_FOR_AN_OPTION: usize = 12;
 /// The question is also asked after at most this many of the steps.
 const EARLIER_MOMENTS: usize = 16;
 
-struct Sources<'a> {
+struct WrongAnswerPool<'a> {
     /// That of the whole answer.
     ty: &'a Type,
     answer: &'a Value,
@@ -36,7 +36,7 @@ pub fn wrong_answers(
     let found = draw(Neighbours::new(contract, scenario, answer));
     // A name that the prompt never mentions can be ruled out at sight, so such names come last of all.
     if found.is_empty() {
-        draw(Neighbours::new(contract, scenario, answer).with_strangers(contract, scenario))
+        draw(Neighbours::new(contract, scenario, answer).with_unmentioned_names(contract, scenario))
     } else {
         found
     }
@@ -49,31 +49,31 @@ fn among<'a>(
     random: &mut Random,
 ) -> Vec<Value> {
     let ty = scenario.answer_type(contract);
-    let mut sources = Sources { ty, answer, mistaken: Vec::new(), plausible: Vec::new(), neighbours };
+    let mut pool = WrongAnswerPool { ty, answer, mistaken: Vec::new(), plausible: Vec::new(), neighbours };
     let mistaken = readings_of(contract, scenario).filter_map(|one| one.answer(contract, scenario, answer));
-    sources.mistaken = sources.usable(mistaken);
+    pool.mistaken = pool.usable(mistaken);
     let asked = scenario.option_type(contract).map(Type::required);
     if let Some(single @ (Type::Bool | Type::Enum(_) | Type::Symbol(_) | Type::Text)) = asked {
-        return sources.single_words(&ty.fields()[0].ty, single, wanted, random);
+        return pool.single_words(&ty.fields()[0].ty, single, wanted, random);
     }
-    sources.plausible = sources.usable(sources.plausible_answers(contract, scenario));
+    pool.plausible = pool.usable(pool.plausible_answers(contract, scenario));
 
     // Each mistake changes another part of a list or a record, so that a vote of many on each part gives the answer.
     let is_number = asked.is_some_and(|ty| ty.bounds().is_some());
     let fewest_mistaken = if is_number { wanted } else { wanted.div_ceil(2).min(2) };
-    let most_mistaken = sources.mistaken.len().clamp(fewest_mistaken, wanted);
+    let most_mistaken = pool.mistaken.len().clamp(fewest_mistaken, wanted);
     let mut sets = Vec::new();
     for tried in 0..SETS_TRIED {
         let mistaken =
             most_mistaken - (most_mistaken - fewest_mistaken) * tried.min(SETS_TRIED / 4) / (SETS_TRIED / 4);
-        sets.push(sources.draw_set(wanted, mistaken, random));
+        sets.push(pool.draw_set(wanted, mistaken, random));
     }
     let longest = sets.iter().map(Vec::len).max().unwrap_or(0);
     sets.retain(|set| set.len() == longest);
     fair::choose(ty, &sets, random).map(|set| set[1..].to_vec()).unwrap_or_default()
 }
 
-impl Sources<'_> {
+impl WrongAnswerPool<'_> {
     /// One that does not fit the contract could be ruled out at sight.
     fn is_new(&self, one: &Value, others: &[Value]) -> bool {
         let is_same = |other| same_answer(self.ty, one, other);

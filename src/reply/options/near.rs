@@ -14,26 +14,26 @@ const ROUND_STEPS: [i64; 9] = [1000, 100, 60, 50, 30, 25, 15, 10, 5];
 const LEAST_REACH: i64 = 3;
 const INSTANT_REACH: i64 = 14;
 /// How many names are taken from a pool, and how many are made up.
-const STRANGERS: usize = 32;
-const MADE_UP: usize = 3;
+const NAMES_FROM_A_POOL: usize = 32;
+const MADE_UP_NAMES: usize = 3;
 
 /// What tells the types of plain values apart.
-type Sort = (&'static str, Option<Name>);
+type TypeKey = (&'static str, Option<Name>);
 
 pub struct Neighbours<'a> {
     /// The plain values of the prompt, and those of the answer.
-    stated: BTreeMap<Sort, BTreeSet<Value>>,
-    answered: BTreeMap<Sort, BTreeSet<Value>>,
+    stated: BTreeMap<TypeKey, BTreeSet<Value>>,
+    answered: BTreeMap<TypeKey, BTreeSet<Value>>,
     /// It has a result for each step, so that another length would be wrong at sight.
     trace: Option<&'a Name>,
 }
 
-fn sort_of(ty: &Type) -> Sort {
+fn key_of(ty: &Type) -> TypeKey {
     (ty.kind(), ty.required().name().cloned())
 }
 
-fn note(values: &mut BTreeMap<Sort, BTreeSet<Value>>, ty: &Type, leaf: &Value) {
-    values.entry(sort_of(ty)).or_default().insert(leaf.clone());
+fn note(values: &mut BTreeMap<TypeKey, BTreeSet<Value>>, ty: &Type, leaf: &Value) {
+    values.entry(key_of(ty)).or_default().insert(leaf.clone());
 }
 
 impl<'a> Neighbours<'a> {
@@ -47,23 +47,23 @@ impl<'a> Neighbours<'a> {
     }
 
     /// Adds names that the scenario does not hold: those of its pools, or else made-up ones.
-    pub fn with_strangers(mut self, contract: &Contract, scenario: &Scenario) -> Self {
+    pub fn with_unmentioned_names(mut self, contract: &Contract, scenario: &Scenario) -> Self {
         for pool in contract.generate.pools_of(scenario.theme.as_ref()) {
-            for value in pool_values(contract, pool).unwrap_or_default().iter().take(STRANGERS) {
+            for value in pool_values(contract, pool).unwrap_or_default().iter().take(NAMES_FROM_A_POOL) {
                 value.each_leaf(&pool.item, |ty, leaf| note(&mut self.answered, ty, leaf));
             }
         }
         for ty in contract.types.iter().filter(|ty| matches!(ty, Type::Symbol(_))).chain([&Type::Text]) {
             if self.named(ty).len() < 2 {
                 let made_up = |number| Value::text(format!("{} {number}", ty.to_string().to_lowercase()));
-                (1..=MADE_UP).for_each(|number| note(&mut self.answered, ty, &made_up(number)));
+                (1..=MADE_UP_NAMES).for_each(|number| note(&mut self.answered, ty, &made_up(number)));
             }
         }
         self
     }
 
     pub fn stated(&self, ty: &Type) -> Vec<Value> {
-        self.stated.get(&sort_of(ty)).into_iter().flatten().cloned().collect()
+        self.stated.get(&key_of(ty)).into_iter().flatten().cloned().collect()
     }
 
     /// All the values of a boolean or an enum. Of another type, those that the scenario or its answer holds.
@@ -72,10 +72,10 @@ impl<'a> Neighbours<'a> {
             Type::Bool => vec![Value::Bool(false), Value::Bool(true)],
             Type::Enum(declared) => declared.members.iter().cloned().map(Value::Text).collect(),
             other => {
-                let sort = sort_of(other);
+                let key = key_of(other);
                 let none = BTreeSet::new();
                 let [stated, answered] =
-                    [&self.stated, &self.answered].map(|all| all.get(&sort).unwrap_or(&none));
+                    [&self.stated, &self.answered].map(|all| all.get(&key).unwrap_or(&none));
                 stated.union(answered).cloned().collect()
             }
         }

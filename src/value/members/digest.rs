@@ -42,13 +42,13 @@ pub fn pair(first: u128, second: u128) -> u128 {
 
 pub struct Digest {
     ty: Type,
-    place: Place,
+    order_mark: OrderMark,
     pub sum: u128,
 }
 
 /// What a term says of where its member stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
+enum OrderMark {
     Nothing,
     /// This fixes the order of members that are unique, and a removal changes it for only one other.
     Predecessor,
@@ -57,12 +57,12 @@ enum Place {
 
 impl Digest {
     pub fn new<T: Member>(ty: &Type, members: &[T]) -> Digest {
-        let place = match ty {
-            Type::List(list) if !list.unordered && list.kind == ListKind::List => Place::Position,
-            Type::List(list) if !list.unordered => Place::Predecessor,
-            _ => Place::Nothing,
+        let order_mark = match ty {
+            Type::List(list) if !list.unordered && list.kind == ListKind::List => OrderMark::Position,
+            Type::List(list) if !list.unordered => OrderMark::Predecessor,
+            _ => OrderMark::Nothing,
         };
-        let mut digest = Digest { ty: ty.clone(), place, sum: 0 };
+        let mut digest = Digest { ty: ty.clone(), order_mark, sum: 0 };
         digest.add(members, 0..members.len());
         digest
     }
@@ -77,7 +77,7 @@ impl Digest {
 
     /// Whether it can be kept up when members move to other positions.
     pub fn survives_a_shift(&self) -> bool {
-        self.place != Place::Position
+        self.order_mark != OrderMark::Position
     }
 
     pub fn add<T: Member>(&mut self, members: &[T], positions: Range<usize>) {
@@ -91,13 +91,13 @@ impl Digest {
     /// Positions past the end have no term.
     fn terms<T: Member>(&self, members: &[T], positions: Range<usize>) -> u128 {
         let term = |at: usize| {
-            let place = match self.place {
-                Place::Nothing => 0,
-                Place::Predecessor if at == 0 => 0,
-                Place::Predecessor => pair(0, members[at - 1].digest(&self.ty)),
-                Place::Position => at as u128,
+            let order_mark = match self.order_mark {
+                OrderMark::Nothing => 0,
+                OrderMark::Predecessor if at == 0 => 0,
+                OrderMark::Predecessor => pair(0, members[at - 1].digest(&self.ty)),
+                OrderMark::Position => at as u128,
             };
-            pair(place, members[at].digest(&self.ty))
+            pair(order_mark, members[at].digest(&self.ty))
         };
         (positions.start..positions.end.min(members.len())).map(term).fold(0, u128::wrapping_add)
     }

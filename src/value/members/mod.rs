@@ -40,11 +40,11 @@ pub trait Member: Clone + Default {
 #[derive(Default)]
 pub struct Members<T = Value> {
     members: Sequence<T>,
-    notes: OnceLock<Box<Mutex<Notes>>>,
+    caches: OnceLock<Box<Mutex<Caches>>>,
 }
 
 #[derive(Default)]
-struct Notes {
+struct Caches {
     searches: usize,
     /// One for each kind of key that has been looked for.
     indexes: Vec<Index>,
@@ -61,13 +61,13 @@ impl<T: Member> Members<T> {
 
     #[inline(never)]
     fn look_up(&self, kind: ListKind, key: &Value) -> Option<usize> {
-        let mut notes = self.notes();
-        if let Some(index) = notes.indexes.iter().find(|index| index.kind == kind) {
+        let mut caches = self.caches();
+        if let Some(index) = caches.indexes.iter().find(|index| index.kind == kind) {
             return index.find(self, key);
         }
-        notes.searches += 1;
-        if notes.searches > SEARCHES_BEFORE_INDEX {
-            notes.indexes.push(Index::new(kind, self));
+        caches.searches += 1;
+        if caches.searches > SEARCHES_BEFORE_INDEX {
+            caches.indexes.push(Index::new(kind, self));
         }
         T::scan(self, kind, key)
     }
@@ -76,60 +76,60 @@ impl<T: Member> Members<T> {
         if self.len() <= LONG {
             return Digest::new(ty, self).sum;
         }
-        let mut notes = self.notes();
-        let known = notes.digests.iter().position(|digest| digest.is_for(ty));
+        let mut caches = self.caches();
+        let known = caches.digests.iter().position(|digest| digest.is_for(ty));
         let at = known.unwrap_or_else(|| {
-            notes.digests.push(Digest::new(ty, self));
-            notes.digests.len() - 1
+            caches.digests.push(Digest::new(ty, self));
+            caches.digests.len() - 1
         });
-        notes.digests[at].sum
+        caches.digests[at].sum
     }
 
-    fn notes(&self) -> MutexGuard<'_, Notes> {
-        self.notes.get_or_init(Box::default).lock().unwrap_or_else(PoisonError::into_inner)
+    fn caches(&self) -> MutexGuard<'_, Caches> {
+        self.caches.get_or_init(Box::default).lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn insert(&mut self, at: usize, member: T) {
-        let Some(notes) = notes_to_change(&mut self.notes) else { return self.members.insert(at, member) };
-        notes.indexes.retain_mut(|index| index.insert(at, &member));
+        let Some(caches) = caches_to_change(&mut self.caches) else { return self.members.insert(at, member) };
+        caches.indexes.retain_mut(|index| index.insert(at, &member));
         if at < self.members.len() {
-            notes.digests.retain(Digest::survives_a_shift);
+            caches.digests.retain(Digest::survives_a_shift);
         }
-        notes.digests.iter_mut().for_each(|digest| digest.subtract(&self.members, at..at + 1));
+        caches.digests.iter_mut().for_each(|digest| digest.subtract(&self.members, at..at + 1));
         self.members.insert(at, member);
-        notes.digests.iter_mut().for_each(|digest| digest.add(&self.members, at..at + 2));
+        caches.digests.iter_mut().for_each(|digest| digest.add(&self.members, at..at + 2));
     }
 
     pub fn remove(&mut self, at: usize) -> T {
-        let Some(notes) = notes_to_change(&mut self.notes) else { return self.members.remove(at) };
-        notes.indexes.iter_mut().for_each(|index| index.remove(at, &self.members[at]));
+        let Some(caches) = caches_to_change(&mut self.caches) else { return self.members.remove(at) };
+        caches.indexes.iter_mut().for_each(|index| index.remove(at, &self.members[at]));
         if at + 1 < self.members.len() {
-            notes.digests.retain(Digest::survives_a_shift);
+            caches.digests.retain(Digest::survives_a_shift);
         }
-        notes.digests.iter_mut().for_each(|digest| digest.subtract(&self.members, at..at + 2));
+        caches.digests.iter_mut().for_each(|digest| digest.subtract(&self.members, at..at + 2));
         let member = self.members.remove(at);
-        notes.digests.iter_mut().for_each(|digest| digest.add(&self.members, at..at + 1));
+        caches.digests.iter_mut().for_each(|digest| digest.add(&self.members, at..at + 1));
         member
     }
 
     /// Changes a member, or the value of an entry, where it stands.
     #[inline]
     pub fn update<R>(&mut self, at: usize, change: impl FnOnce(&mut Value) -> R) -> R {
-        let Some(notes) = notes_to_change(&mut self.notes) else {
+        let Some(caches) = caches_to_change(&mut self.caches) else {
             return change(self.members[at].value_mut());
         };
-        notes.indexes.iter_mut().for_each(|index| index.forget_key(at, &self.members[at]));
-        notes.digests.iter_mut().for_each(|digest| digest.subtract(&self.members, at..at + 2));
+        caches.indexes.iter_mut().for_each(|index| index.forget_key(at, &self.members[at]));
+        caches.digests.iter_mut().for_each(|digest| digest.subtract(&self.members, at..at + 2));
         let result = change(self.members[at].value_mut());
-        notes.indexes.iter_mut().for_each(|index| index.note_key(at, &self.members[at]));
-        notes.digests.iter_mut().for_each(|digest| digest.add(&self.members, at..at + 2));
+        caches.indexes.iter_mut().for_each(|index| index.note_key(at, &self.members[at]));
+        caches.digests.iter_mut().for_each(|digest| digest.add(&self.members, at..at + 2));
         result
     }
 }
 
 #[inline]
-fn notes_to_change(notes: &mut OnceLock<Box<Mutex<Notes>>>) -> Option<&mut Notes> {
-    notes.get_mut().map(|notes| notes.get_mut().unwrap_or_else(PoisonError::into_inner))
+fn caches_to_change(caches: &mut OnceLock<Box<Mutex<Caches>>>) -> Option<&mut Caches> {
+    caches.get_mut().map(|caches| caches.get_mut().unwrap_or_else(PoisonError::into_inner))
 }
 
 impl Member for Value {
@@ -187,7 +187,7 @@ impl<T> Deref for Members<T> {
 impl<T> From<Vec<T>> for Members<T> {
     #[inline]
     fn from(members: Vec<T>) -> Self {
-        Members { members: members.into(), notes: OnceLock::new() }
+        Members { members: members.into(), caches: OnceLock::new() }
     }
 }
 

@@ -12,7 +12,7 @@ fn row(random: &mut Random) -> Value {
 }
 
 #[test]
-fn notes_follow_every_change() {
+fn caches_follow_every_change() {
     let fields = [("id", Type::Text), ("n", Type::INT)].map(|(name, ty)| Field { name: name.into(), ty });
     let item = Type::record("Row", fields.into());
     let types = [(ListKind::List, false), (ListKind::Set, false), (ListKind::List, true)]

@@ -9,7 +9,7 @@ mod listing;
 mod ordinary;
 mod prompt;
 mod scan;
-mod subject;
+mod varied;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -21,9 +21,9 @@ use super::stated::operands;
 use crate::check::{Contract, Scenario, Step, StepKind};
 use crate::value::visible::quoted;
 use crate::value::{Name, Type, Value};
-use ordinary::Scope;
+use ordinary::Audience;
 use scan::{Dictionary, InContext, Occurrence, folded, numbers, words};
-use subject::{Subject, as_name};
+use varied::{VariedType, as_name};
 
 /// Fixed text that names something which the variant has changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,7 +44,7 @@ pub struct Worded<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Part {
+enum PromptPart {
     Rules,
     Initial,
     /// With the number that the prompt gives it, if any.
@@ -80,14 +80,16 @@ pub fn stale_mention(
     let values = operands(contract, base.scenario);
     mapping.0.iter().find_map(|(type_name, map)| {
         let ty = contract.declared_type(type_name)?;
-        let subject = Subject::new(ty, map, values_of(ty, &values), variant.prompt)?;
-        let comparison = Comparison { contract, vocabulary, subject, base, variant };
+        let varied = VariedType::new(ty, map, values_of(ty, &values), variant.prompt)?;
+        let comparison = TextComparison { contract, vocabulary, varied, base, variant };
         let mut number = 0;
         let steps = base.scenario.steps.iter().enumerate().map(|(at, step)| {
             number += i64::from(step.is_numbered());
-            Part::Step { at, number: step.is_numbered().then_some(number) }
+            PromptPart::Step { at, number: step.is_numbered().then_some(number) }
         });
-        steps.chain([Part::Initial, Part::Rules]).find_map(|part| comparison.stale_mention_in(part))
+        steps
+            .chain([PromptPart::Initial, PromptPart::Rules])
+            .find_map(|part| comparison.stale_mention_in(part))
     })
 }
 
@@ -99,18 +101,20 @@ fn values_of(ty: &Type, data: &[(&Type, Value)]) -> BTreeSet<Name> {
     values
 }
 
-struct Comparison<'a> {
+struct TextComparison<'a> {
     contract: &'a Contract,
     vocabulary: &'a Vocabulary,
-    subject: Subject<'a>,
+    varied: VariedType<'a>,
     base: Worded<'a>,
     variant: Worded<'a>,
 }
 
-impl<'a> Comparison<'a> {
-    fn stale_mention_in(&self, part: Part) -> Option<Mention> {
+impl<'a> TextComparison<'a> {
+    fn stale_mention_in(&self, part: PromptPart) -> Option<Mention> {
         let own_words = match part {
-            Part::Step { at, .. } => OwnWords::of(&self.base.scenario.steps[at], self.base.prompt.language),
+            PromptPart::Step { at, .. } => {
+                OwnWords::of(&self.base.scenario.steps[at], self.base.prompt.language)
+            }
             _ => OwnWords::Said(BTreeSet::new()),
         };
         let after = self.passage(self.variant, part);
@@ -121,16 +125,17 @@ impl<'a> Comparison<'a> {
         let before = self.passage(self.base, part);
         let counts_before = tally(&before, &self.mentions(&before, &own_words, self.base));
         let counts_after = tally(&after, &mentions);
-        let operands_before = values_of(self.subject.ty, &before.data);
+        let operands_before = values_of(self.varied.ty, &before.data);
         let may_print_state = self.contract.edition.knows_all_values_in_each_step();
         let is_stale = |&at: &usize| {
             let Occurrence { place, value, .. } = &after.occurrences[at];
             // Nothing in the variant has this name any more.
-            let Some(old) = self.subject.in_base(value) else { return true };
+            let Some(old) = self.varied.in_base(value) else { return true };
             let now = counts_after[value];
             let then = counts_before.get(&old).copied().unwrap_or_default();
             // The base may print an operand where it passes for an ordinary word, so each spelling counts.
-            let expected = if operands_before.contains(&old) || (may_print_state && part != Part::Rules) {
+            let expected = if operands_before.contains(&old) || (may_print_state && part != PromptPart::Rules)
+            {
                 then.spelled - then.listed.min(now.listed)
             } else {
                 then.meant
@@ -140,8 +145,8 @@ impl<'a> Comparison<'a> {
                 return true;
             }
             // Shared wording may go through an enum's members, or a state's keys, in an order of its own.
-            let may_enumerate = own_words.scope_of(&after.text[place.clone()]) == Scope::EveryScenario
-                && (part == Part::Initial || matches!(self.subject.ty, Type::Enum(_)));
+            let may_enumerate = own_words.audience_of(&after.text[place.clone()]) == Audience::EveryScenario
+                && (part == PromptPart::Initial || matches!(self.varied.ty, Type::Enum(_)));
             let is_in_same_place =
                 before.occurrences.len() == after.occurrences.len() && before.occurrences[at].value == *value;
             is_in_same_place && !may_enumerate
@@ -154,31 +159,31 @@ impl<'a> Comparison<'a> {
             language: self.variant.prompt.language.into(),
             spelled: found.word.into(),
             excerpt: [before_on_line, found.word, after_on_line].concat().trim().into(),
-            is_new_name: self.subject.is_new(&stale.value),
+            is_new_name: self.varied.is_new(&stale.value),
         })
     }
 
-    fn passage(&self, Worded { scenario, prompt }: Worded<'a>, part: Part) -> Passage<'a> {
+    fn passage(&self, Worded { scenario, prompt }: Worded<'a>, part: PromptPart) -> Passage<'a> {
         let mut data = Vec::new();
         let text = match part {
-            Part::Rules => &prompt.rules,
-            Part::Initial => {
+            PromptPart::Rules => &prompt.rules,
+            PromptPart::Initial => {
                 data.push((&self.contract.shown, scenario.shown(self.contract)));
                 &prompt.initial
             }
-            Part::Step { at, .. } => {
+            PromptPart::Step { at, .. } => {
                 let step = &scenario.steps[at];
                 step.each_operand(self.contract, &mut |ty, operand| data.push((ty, operand.value.clone())));
                 &prompt.steps[at]
             }
         };
-        let mut occurrences = self.subject.occurrences(text);
-        if let (Part::Rules, Some(notation)) = (part, self.subject.ty.notation()) {
+        let mut occurrences = self.varied.occurrences(text);
+        if let (PromptPart::Rules, Some(notation)) = (part, self.varied.ty.notation()) {
             // A rule shows the form of a date by these.
             let examples = notation.examples().map(|number| Name::from(number.to_string()));
             occurrences.retain(|one| !examples.contains(&one.value));
         }
-        if let Part::Step { number: Some(number), .. } = part
+        if let PromptPart::Step { number: Some(number), .. } = part
             && let Some((label, _)) = numbers(text).next().filter(|(_, first)| *first == number)
         {
             occurrences.retain(|one| one.place != label);
@@ -202,12 +207,13 @@ impl<'a> Comparison<'a> {
             } else {
                 place.start + 1
             };
-            let scope = own_words.scope_of(found.word);
-            self.subject.changes(value)
+            let audience = own_words.audience_of(found.word);
+            self.varied.changes(value)
                 && !is_listed
                 && is_other_data[place.start..end].contains(&false)
-                && (scope == Scope::OneScenario || !self.is_ordinary_in_book(value, &found, worded.prompt))
-                && self.subject.is_meant(value, &found, scope, self.vocabulary)
+                && (audience == Audience::OneScenario
+                    || !self.is_ordinary_in_book(value, &found, worded.prompt))
+                && self.varied.is_meant(value, &found, audience, self.vocabulary)
         };
         (0..occurrences.len()).filter(is_mention).collect()
     }
@@ -219,7 +225,7 @@ impl<'a> Comparison<'a> {
     fn is_ordinary_in_book(&self, value: &Name, found: &InContext, prompt: &Prompt) -> bool {
         let forms = prompt.spellings.of_name(value);
         let is_common_noun =
-            matches!(self.subject.ty, Type::Symbol(_)) && value.starts_with(char::is_lowercase);
+            matches!(self.varied.ty, Type::Symbol(_)) && value.starts_with(char::is_lowercase);
         self.contract.edition.renames_within_pools()
             && !(forms.is_empty() || found.is_quoted())
             && (is_common_noun || forms.iter().all(|form| folded(form) != folded(found.word)))
@@ -227,7 +233,7 @@ impl<'a> Comparison<'a> {
 
     /// For each byte, whether it prints a value of another type.
     fn other_data(&self, passage: &Passage, Worded { scenario, prompt }: Worded) -> Vec<bool> {
-        let is_other = |ty: &Type| ty.name() != self.subject.ty.name();
+        let is_other = |ty: &Type| ty.name() != self.varied.ty.name();
         let mut others = BTreeSet::new();
         let mut worded = Vec::new();
         for (ty, value) in &passage.data {
@@ -272,14 +278,14 @@ impl<'a> Comparison<'a> {
 
 /// How often a passage has one value.
 #[derive(Clone, Copy, Default)]
-struct Counts {
+struct OccurrenceCounts {
     spelled: usize,
     listed: usize,
     meant: usize,
 }
 
-fn tally<'p>(passage: &'p Passage, mentions: &[usize]) -> BTreeMap<&'p Name, Counts> {
-    let mut counts = BTreeMap::<_, Counts>::new();
+fn tally<'p>(passage: &'p Passage, mentions: &[usize]) -> BTreeMap<&'p Name, OccurrenceCounts> {
+    let mut counts = BTreeMap::<_, OccurrenceCounts>::new();
     for (at, occurrence) in passage.occurrences.iter().enumerate() {
         let of_value = counts.entry(&occurrence.value).or_default();
         of_value.spelled += 1;
@@ -302,14 +308,14 @@ impl OwnWords {
     }
 
     /// A step with a `say` may hold shared phrasings too, around it or inside it.
-    fn scope_of(&self, spelled: &str) -> Scope {
+    fn audience_of(&self, spelled: &str) -> Audience {
         match self {
             OwnWords::Said(said)
                 if said.is_empty() || words(spelled).any(|word| !said.contains(&folded(word))) =>
             {
-                Scope::EveryScenario
+                Audience::EveryScenario
             }
-            _ => Scope::OneScenario,
+            _ => Audience::OneScenario,
         }
     }
 }

@@ -52,7 +52,7 @@ pub fn is_among(list: &str, word: &str) -> bool {
 
 /// Who a passage is written for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Scope {
+pub enum Audience {
     OneScenario,
     EveryScenario,
 }
@@ -126,9 +126,9 @@ impl Vocabulary {
     }
 
     /// Whether a word that is spelled as a symbol or member of `ty` stands for it here.
-    pub fn is_name(&self, ty: &Type, found: &InContext, scope: Scope) -> bool {
+    pub fn is_name(&self, ty: &Type, found: &InContext, audience: Audience) -> bool {
         let word = folded(found.word);
-        let is_shared = scope == Scope::EveryScenario;
+        let is_shared = audience == Audience::EveryScenario;
         if is_shared && self.is_member_of_another_enum(ty, found.word) {
             return false;
         }
@@ -157,13 +157,13 @@ impl Vocabulary {
             return true;
         }
         let is_member = matches!(ty, Type::Enum(_));
-        match scope {
+        match audience {
             // "The lamp is on."
-            Scope::OneScenario if is_member && is_plain(&word) => {
+            Audience::OneScenario if is_member && is_plain(&word) => {
                 !found.next().starts_with(char::is_alphanumeric)
             }
-            Scope::OneScenario => !is_plain(&word) && !self.is_contract_word(&word),
-            Scope::EveryScenario => !self.is_ordinary_in_shared_wording(found, is_member),
+            Audience::OneScenario => !is_plain(&word) && !self.is_contract_word(&word),
+            Audience::EveryScenario => !self.is_ordinary_in_shared_wording(found, is_member),
         }
     }
 
@@ -190,7 +190,7 @@ impl Vocabulary {
     }
 
     /// Whether a number stands for an instant here. `is_known` says that the scenario has that instant.
-    pub fn is_instant(&self, found: &InContext, scope: Scope, is_known: bool) -> bool {
+    pub fn is_instant(&self, found: &InContext, audience: Audience, is_known: bool) -> bool {
         let previous = found.previous();
         let before = found.before.trim_end().trim_end_matches(['为', '是', '到', '：']).trim_end();
         let is_called_a_time = self.time_words.contains(&previous)
@@ -198,14 +198,14 @@ impl Vocabulary {
                 .iter()
                 .any(|word| *word == previous || (!word.is_ascii() && before.ends_with(word)))
             || ["o'clock", "点"].iter().any(|word| found.after.trim_start().starts_with(word));
-        match scope {
-            Scope::OneScenario if is_called_a_time => true,
+        match audience {
+            Audience::OneScenario if is_called_a_time => true,
             _ if !is_known => false,
             _ if is_called_a_time => true,
             _ if self.is_count(found) || is_level(found) => false,
             // "Revision 1" is something else that the contract counts.
-            Scope::OneScenario => is_plain(&previous) || !self.keys.contains(previous.as_str()),
-            Scope::EveryScenario => is_among(WORDS_BEFORE_A_TIME, &previous),
+            Audience::OneScenario => is_plain(&previous) || !self.keys.contains(previous.as_str()),
+            Audience::EveryScenario => is_among(WORDS_BEFORE_A_TIME, &previous),
         }
     }
 

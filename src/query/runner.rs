@@ -1,75 +1,77 @@
 //! Runs queries. Each method gives `None` to give up.
 
-use super::{Computed, Condition, Leaf, SLOTS, Seen, Term};
+use super::{Computed, Condition, Leaf, SLOTS, Term, ValueRef};
 use crate::syntax::ast::Test;
 use crate::value::{Bounds, LONG, ListKind, Value};
 
-pub struct Reader<'v> {
+pub struct QueryRunner<'v> {
     state: &'v [Value],
     locals: &'v [Value],
-    pub(super) slots: [Seen<'v>; SLOTS],
+    pub(super) slots: [ValueRef<'v>; SLOTS],
     /// It charges less than the interpreter would, so that a contract keeps within its fuel.
     pub burnt: u64,
     pub(super) fuel: u64,
 }
 
-impl<'v> Reader<'v> {
+impl<'v> QueryRunner<'v> {
     #[inline]
     pub fn new(state: &'v [Value], locals: &'v [Value], fuel: u64) -> Self {
-        Reader { state, locals, slots: [Seen::Int(0); SLOTS], burnt: 0, fuel }
+        QueryRunner { state, locals, slots: [ValueRef::Int(0); SLOTS], burnt: 0, fuel }
     }
 
     #[inline(always)]
-    pub(super) fn read(&mut self, term: &'v Term) -> Option<Seen<'v>> {
+    pub(super) fn read(&mut self, term: &'v Term) -> Option<ValueRef<'v>> {
         match term {
             Term::Leaf(Leaf::Slot(slot)) => self.slots.get(*slot).copied(),
             Term::Leaf(Leaf::FieldOfSlot(slot, field)) => self.slots.get(*slot)?.field(*field),
-            Term::Leaf(Leaf::Constant(value)) => Some(Seen::of(value)),
-            Term::Leaf(Leaf::Local(slot)) => self.locals.get(*slot).map(Seen::of),
-            Term::Leaf(Leaf::FieldOfLocal(slot, field)) => Seen::Other(self.locals.get(*slot)?).field(*field),
-            Term::Leaf(Leaf::State(field)) => self.state.get(*field).map(Seen::of),
+            Term::Leaf(Leaf::Constant(value)) => Some(ValueRef::of(value)),
+            Term::Leaf(Leaf::Local(slot)) => self.locals.get(*slot).map(ValueRef::of),
+            Term::Leaf(Leaf::FieldOfLocal(slot, field)) => {
+                ValueRef::Other(self.locals.get(*slot)?).field(*field)
+            }
+            Term::Leaf(Leaf::State(field)) => self.state.get(*field).map(ValueRef::of),
             Term::Computed(computed) => self.compute(computed),
         }
     }
 
-    /// For where a call costs less than the room that [`Reader::read`] takes.
+    /// For where a call costs less than the room that [`QueryRunner::read`] takes.
     #[inline(never)]
-    pub(super) fn value(&mut self, term: &'v Term) -> Option<Seen<'v>> {
+    pub(super) fn value(&mut self, term: &'v Term) -> Option<ValueRef<'v>> {
         self.read(term)
     }
 
     #[inline(never)]
     pub(super) fn number(&mut self, term: &'v Term) -> Option<i64> {
         match self.read(term)? {
-            Seen::Int(number) => Some(number),
+            ValueRef::Int(number) => Some(number),
             _ => None,
         }
     }
 
-    fn compute(&mut self, computed: &'v Computed) -> Option<Seen<'v>> {
+    fn compute(&mut self, computed: &'v Computed) -> Option<ValueRef<'v>> {
         self.burnt += 1;
         Some(match computed {
             Computed::Field(record, field) => self.value(record)?.field(*field)?,
             Computed::Index { of, kind, key, is_required } => match self.index(of, *kind, key)? {
-                Some(member) => Seen::of(member),
+                Some(member) => ValueRef::of(member),
                 None if *is_required => return None,
-                None => Seen::NULL,
+                None => ValueRef::NULL,
             },
-            Computed::Length(source) => Seen::Int(self.members(source)?.len() as i64),
+            Computed::Length(source) => ValueRef::Int(self.members(source)?.len() as i64),
             Computed::End { of, is_last } => {
                 let members = self.members(of)?;
                 let last = members.len().checked_sub(1)?;
                 members.at(if *is_last { last } else { 0 })
             }
             Computed::Arithmetic(operator, left, right) => {
-                Seen::Int(operator.apply(self.number(left)?, self.number(right)?).filter(is_integer)?)
+                ValueRef::Int(operator.apply(self.number(left)?, self.number(right)?).filter(is_integer)?)
             }
             Computed::Extreme { of: [one, other], is_greatest } => {
                 let (one, other) = (self.number(one)?, self.number(other)?);
-                Seen::Int(if *is_greatest { one.max(other) } else { one.min(other) })
+                ValueRef::Int(if *is_greatest { one.max(other) } else { one.min(other) })
             }
-            Computed::Absolute(number) => Seen::Int(self.number(number)?.abs()),
-            Computed::Sum(over, term) => Seen::Int(self.sum(over, term)?),
+            Computed::Absolute(number) => ValueRef::Int(self.number(number)?.abs()),
+            Computed::Sum(over, term) => ValueRef::Int(self.sum(over, term)?),
             Computed::OrElse(first, second) => match self.value(first)? {
                 first if first.is_null() => self.value(second)?,
                 first => first,
@@ -83,10 +85,10 @@ impl<'v> Reader<'v> {
                 self.value(body)?
             }
             Computed::Within(bounds, number) => match self.value(number)? {
-                Seen::Int(number) if !bounds.holds(number) => return None,
+                ValueRef::Int(number) if !bounds.holds(number) => return None,
                 fitting => fitting,
             },
-            Computed::Truth(condition) => Seen::of_truth(self.holds(condition)?),
+            Computed::Truth(condition) => ValueRef::of_truth(self.holds(condition)?),
         })
     }
 
@@ -109,7 +111,7 @@ impl<'v> Reader<'v> {
     fn holds_otherwise(&mut self, condition: &'v Condition) -> Option<bool> {
         match condition {
             Condition::IsTrue(term) => match self.value(term)? {
-                Seen::Other(Value::Bool(truth)) => Some(*truth),
+                ValueRef::Other(Value::Bool(truth)) => Some(*truth),
                 _ => None,
             },
             Condition::Not(inner) => Some(!self.holds(inner)?),
@@ -148,8 +150,8 @@ impl<'v> Reader<'v> {
 
     fn matches(&mut self, value: &'v Term, action: Option<usize>, parts: &'v [Term]) -> Option<bool> {
         let held = match (self.value(value)?, action) {
-            (Seen::Other(Value::Record(fields)), None) => &fields[..],
-            (Seen::Other(Value::Action(member, args)), Some(action)) if *member == action => args,
+            (ValueRef::Other(Value::Record(fields)), None) => &fields[..],
+            (ValueRef::Other(Value::Action(member, args)), Some(action)) if *member == action => args,
             _ => &[],
         };
         let mut is_same = held.len() == parts.len();
@@ -157,7 +159,7 @@ impl<'v> Reader<'v> {
         for (at, part) in parts.iter().enumerate() {
             self.burnt += 1;
             let part = self.value(part)?;
-            is_same = is_same && Seen::of(&held[at]).equals(part)?;
+            is_same = is_same && ValueRef::of(&held[at]).equals(part)?;
         }
         Some(is_same)
     }
@@ -166,7 +168,7 @@ impl<'v> Reader<'v> {
     #[inline(never)]
     fn are_in_order(&mut self, test: Test, left: &'v Term, right: &'v Term) -> Option<bool> {
         match (self.read(left)?, self.read(right)?) {
-            (Seen::Int(left), Seen::Int(right)) => Some(match test {
+            (ValueRef::Int(left), ValueRef::Int(right)) => Some(match test {
                 Test::Less => left < right,
                 Test::AtMost => left <= right,
                 Test::Greater => left > right,
@@ -178,16 +180,16 @@ impl<'v> Reader<'v> {
 
     #[inline(never)]
     fn has(&mut self, within: &'v Term, kind: ListKind, key: &'v Term) -> Option<bool> {
-        let (Seen::Other(collection), key) = (self.read(within)?, self.read(key)?) else { return None };
+        let (ValueRef::Other(collection), key) = (self.read(within)?, self.read(key)?) else { return None };
         self.burnt += search_cost(collection);
         Some(key.position_in(collection, kind)?.is_some())
     }
 
     /// The member at this key, if there is one.
     fn index(&mut self, of: &'v Term, kind: ListKind, key: &'v Term) -> Option<Option<&'v Value>> {
-        let (Seen::Other(collection), key) = (self.value(of)?, self.value(key)?) else { return None };
+        let (ValueRef::Other(collection), key) = (self.value(of)?, self.value(key)?) else { return None };
         let position = match (collection, kind, key) {
-            (Value::List(_), ListKind::List | ListKind::Set, Seen::Int(at)) => usize::try_from(at).ok(),
+            (Value::List(_), ListKind::List | ListKind::Set, ValueRef::Int(at)) => usize::try_from(at).ok(),
             _ => {
                 self.burnt += search_cost(collection);
                 key.position_in(collection, kind)?

@@ -8,56 +8,56 @@ const HEAVIEST_VALUE: u64 = 64;
 
 /// It fits in two registers.
 #[derive(Clone, Copy)]
-pub enum Seen<'v> {
+pub enum ValueRef<'v> {
     Int(i64),
     Text(&'v Name),
     Other(&'v Value),
 }
 
-impl<'v> Seen<'v> {
-    pub const NULL: Seen<'static> = Seen::Other(&Value::Null);
+impl<'v> ValueRef<'v> {
+    pub const NULL: ValueRef<'static> = ValueRef::Other(&Value::Null);
 
     #[inline(always)]
     pub fn of(value: &'v Value) -> Self {
         match value {
-            Value::Int(number) => Seen::Int(*number),
-            Value::Text(text) => Seen::Text(text),
-            other => Seen::Other(other),
+            Value::Int(number) => ValueRef::Int(*number),
+            Value::Text(text) => ValueRef::Text(text),
+            other => ValueRef::Other(other),
         }
     }
 
-    pub fn of_truth(truth: bool) -> Seen<'static> {
-        Seen::Other(if truth { &Value::Bool(true) } else { &Value::Bool(false) })
+    pub fn of_truth(truth: bool) -> ValueRef<'static> {
+        ValueRef::Other(if truth { &Value::Bool(true) } else { &Value::Bool(false) })
     }
 
     #[inline]
     pub fn to_value(self) -> Value {
         match self {
-            Seen::Int(number) => Value::Int(number),
-            Seen::Text(text) => Value::Text(text.clone()),
-            Seen::Other(value) => value.clone(),
+            ValueRef::Int(number) => Value::Int(number),
+            ValueRef::Text(text) => Value::Text(text.clone()),
+            ValueRef::Other(value) => value.clone(),
         }
     }
 
     pub fn is_null(self) -> bool {
-        matches!(self, Seen::Other(Value::Null))
+        matches!(self, ValueRef::Other(Value::Null))
     }
 
     #[inline(always)]
-    pub fn field(self, at: usize) -> Option<Seen<'v>> {
+    pub fn field(self, at: usize) -> Option<ValueRef<'v>> {
         match self {
-            Seen::Other(Value::Record(fields)) => fields.get(at).map(Seen::of),
+            ValueRef::Other(Value::Record(fields)) => fields.get(at).map(ValueRef::of),
             _ => None,
         }
     }
 
     #[inline(always)]
-    pub fn equals(self, other: Seen) -> Option<bool> {
+    pub fn equals(self, other: ValueRef) -> Option<bool> {
         match (self, other) {
-            (Seen::Int(one), Seen::Int(other)) => Some(one == other),
-            (Seen::Text(one), Seen::Text(_)) if is_too_long(one) => None,
-            (Seen::Text(one), Seen::Text(other)) => Some(one == other),
-            (Seen::Other(one), Seen::Other(other)) => are_equal_if_light(one, other),
+            (ValueRef::Int(one), ValueRef::Int(other)) => Some(one == other),
+            (ValueRef::Text(one), ValueRef::Text(_)) if is_too_long(one) => None,
+            (ValueRef::Text(one), ValueRef::Text(other)) => Some(one == other),
+            (ValueRef::Other(one), ValueRef::Other(other)) => are_equal_if_light(one, other),
             _ => Some(false),
         }
     }
@@ -66,11 +66,11 @@ impl<'v> Seen<'v> {
     #[inline(always)]
     pub fn position_in(self, collection: &Value, kind: ListKind) -> Option<Option<usize>> {
         match (self, collection) {
-            (Seen::Text(key), _) if is_too_long(key) => None,
-            (Seen::Text(key), Value::List(items)) if items.len() <= LONG => {
+            (ValueRef::Text(key), _) if is_too_long(key) => None,
+            (ValueRef::Text(key), Value::List(items)) if items.len() <= LONG => {
                 Some(kind.position_of_text(items, key))
             }
-            (Seen::Text(key), Value::Map(entries)) if entries.0.len() <= LONG => {
+            (ValueRef::Text(key), Value::Map(entries)) if entries.0.len() <= LONG => {
                 Some(entries.0.iter().position(|(name, _)| name == key))
             }
             _ => self.position_by_value(collection, kind),

@@ -11,9 +11,9 @@ use crate::turnstile::locked;
 
 /// By the place in the contract: the first fault there, and how many there were.
 #[derive(Default)]
-pub struct Surprises(Mutex<BTreeMap<usize, (String, Span, u64)>>);
+pub struct UnexpectedFaults(Mutex<BTreeMap<usize, (String, Span, u64)>>);
 
-impl Surprises {
+impl UnexpectedFaults {
     pub fn note(&self, fault: &Fault) {
         if let (FaultKind::Refused, Some(span)) = (fault.kind, fault.span()) {
             let mut seen = locked(&self.0);

@@ -1,19 +1,19 @@
 //! One change to a routine's syntax tree.
 
-use super::walk::{Node, walk};
+use super::walk::{RulePart, walk};
 use crate::check::Contract;
 use crate::diagnostic::Span;
 use crate::syntax::ast::{Arithmetic, Expr, ExprKind, Operator, Routine, StmtKind};
 
-pub struct Edit {
+pub struct Mutation {
     /// How many nodes [`walk`] visits before the one to change.
     pub node: usize,
-    pub action: Action,
+    pub rewrite: Rewrite,
     pub span: Span,
     pub change: String,
 }
 
-pub enum Action {
+pub enum Rewrite {
     /// These two take a position in a block.
     Drop(usize),
     SwapWithNext(usize),
@@ -28,13 +28,13 @@ pub enum Action {
     DropNot,
 }
 
-impl Edit {
+impl Mutation {
     pub fn applied_to(&self, contract: &Contract, routine: &Routine) -> Routine {
         let mut routine = routine.clone();
         let mut visited = 0;
         walk(contract, &mut routine.body, &mut |node| {
             if visited == self.node {
-                self.action.apply(node);
+                self.rewrite.apply(node);
             }
             visited += 1;
         });
@@ -42,28 +42,28 @@ impl Edit {
     }
 }
 
-impl Action {
-    fn apply(&self, node: Node) {
+impl Rewrite {
+    fn apply(&self, node: RulePart) {
         match (self, node) {
-            (Action::Drop(at), Node::Block(block)) => drop(block.remove(*at)),
-            (Action::SwapWithNext(at), Node::Block(block)) => block.swap(*at, at + 1),
-            (_, Node::Statement(statement)) => match (self, &mut statement.kind) {
-                (Action::SwapArmWithNext(at), StmtKind::If { arms, .. }) => arms.swap(*at, at + 1),
-                (Action::Update(by), StmtKind::Set { update, .. }) => *update = Some(*by),
+            (Rewrite::Drop(at), RulePart::Block(block)) => drop(block.remove(*at)),
+            (Rewrite::SwapWithNext(at), RulePart::Block(block)) => block.swap(*at, at + 1),
+            (_, RulePart::Statement(statement)) => match (self, &mut statement.kind) {
+                (Rewrite::SwapArmWithNext(at), StmtKind::If { arms, .. }) => arms.swap(*at, at + 1),
+                (Rewrite::Update(by), StmtKind::Set { update, .. }) => *update = Some(*by),
                 _ => unreachable!("the change was proposed for this statement"),
             },
-            (_, Node::Expr(expr, _)) => self.apply_to_expr(expr),
-            (_, Node::Block(_)) => unreachable!("the change was proposed for this block"),
+            (_, RulePart::Expr(expr, _)) => self.apply_to_expr(expr),
+            (_, RulePart::Block(_)) => unreachable!("the change was proposed for this block"),
         }
     }
 
     fn apply_to_expr(&self, expr: &mut Expr) {
         match (self, &mut expr.kind) {
-            (Action::SwapArmWithNext(at), ExprKind::If { arms, .. }) => arms.swap(*at, at + 1),
-            (Action::Operator(new), ExprKind::Binary(operator, ..)) => *operator = *new,
-            (Action::Constant(new), kind) => *kind = (**new).clone(),
-            (Action::DropNot, ExprKind::Not(inner)) => *expr = (**inner).clone(),
-            (Action::Nudge(by), _) => {
+            (Rewrite::SwapArmWithNext(at), ExprKind::If { arms, .. }) => arms.swap(*at, at + 1),
+            (Rewrite::Operator(new), ExprKind::Binary(operator, ..)) => *operator = *new,
+            (Rewrite::Constant(new), kind) => *kind = (**new).clone(),
+            (Rewrite::DropNot, ExprKind::Not(inner)) => *expr = (**inner).clone(),
+            (Rewrite::Nudge(by), _) => {
                 let one = Expr { kind: ExprKind::Number("1".into()), span: expr.span.clone() };
                 expr.kind = ExprKind::Binary(Operator::Arithmetic(*by), expr.clone().into(), one.into());
             }

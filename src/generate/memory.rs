@@ -12,7 +12,7 @@ use crate::value::{Name, Type, Value, json};
 const USUAL_NAMES: usize = 48;
 
 #[derive(Clone, Default)]
-pub struct Fresh {
+pub struct DrawMemory {
     /// Most contracts never say `fresh`, and need no record of names.
     is_needed: bool,
     /// By their keys.
@@ -40,7 +40,7 @@ struct Unused {
     at: usize,
 }
 
-impl Fresh {
+impl DrawMemory {
     pub fn new(contract: &Contract) -> Self {
         let moves = || contract.generate.moves.iter().filter(|one| !one.is_end);
         let asks = |step: &Step<_>| matches!(step.kind, StepKind::Ask { .. });
@@ -49,7 +49,7 @@ impl Fresh {
         let has_typed_questions =
             contract.answer.fields().is_empty() && !moves().flat_map(|one| &one.step).any(asks);
         let is_needed = contract.generate.sites.iter().any(|site| site.kind == SiteKind::Fresh);
-        Fresh {
+        DrawMemory {
             is_needed,
             used: HashSet::with_capacity_and_hasher(
                 if is_needed { USUAL_NAMES } else { 0 },
@@ -57,7 +57,7 @@ impl Fresh {
             ),
             remembers_values: contract.edition.draws_pointed_steps()
                 && (has_typed_steps || has_typed_questions),
-            ..Fresh::default()
+            ..DrawMemory::default()
         }
     }
 
@@ -121,7 +121,7 @@ impl Fresh {
         }
     }
 
-    pub fn forget_unused(&mut self) {
+    pub fn forget_pending(&mut self) {
         self.pending.clear();
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::digits::date_in_digits;
 use super::listing::mark_lists;
-use super::ordinary::{Scope, Vocabulary};
+use super::ordinary::{Audience, Vocabulary};
 use super::prompt::{Prompt, Spellings};
 use super::scan::{Dictionary, InContext, Occurrence, numbers, tokens};
 use crate::value::notation::MINUTES_IN_A_DAY;
@@ -13,13 +13,13 @@ use crate::value::visible::quoted;
 use crate::value::{Name, Notation, Type, Value};
 use crate::vary::mapping::TypeMap;
 
-pub struct Subject<'a> {
+pub struct VariedType<'a> {
     pub ty: &'a Type,
     spellings: &'a dyn Spellings,
-    change: Change,
+    change: TypeChange,
 }
 
-enum Change {
+enum TypeChange {
     Names {
         /// Each spelling of each name, old, new or unchanged, with that name.
         spellings: Dictionary<(String, Name)>,
@@ -46,7 +46,7 @@ fn shifted(instant: &str, by: i64) -> Option<Name> {
     Some(instant.parse::<i64>().ok()?.checked_add(by)?.to_string().into())
 }
 
-impl<'a> Subject<'a> {
+impl<'a> VariedType<'a> {
     /// `used` are the base's values of this type. There is no subject if none of them changes.
     pub fn new(ty: &'a Type, map: &TypeMap, mut used: BTreeSet<Name>, prompt: &Prompt<'a>) -> Option<Self> {
         if let Type::Enum(declared) = ty {
@@ -57,7 +57,7 @@ impl<'a> Subject<'a> {
             TypeMap::Shift(by) => {
                 let moved: Vec<Name> = used.iter().filter_map(|instant| shifted(instant, *by)).collect();
                 used.extend(moved);
-                Change::Shift { by: *by, known: used }
+                TypeChange::Shift { by: *by, known: used }
             }
             TypeMap::Names(names) => {
                 let changed = names.iter().filter(|(old, new)| old != new && used.contains(*old));
@@ -75,18 +75,18 @@ impl<'a> Subject<'a> {
                     forms.into_iter().map(|form| (form.clone(), (form, name.clone())))
                 });
                 let old_names = old_by_new.values().cloned().collect();
-                Change::Names { spellings: Dictionary::new(spellings), old_names, old_by_new }
+                TypeChange::Names { spellings: Dictionary::new(spellings), old_names, old_by_new }
             }
         };
-        Some(Subject { ty, spellings: prompt.spellings, change })
+        Some(VariedType { ty, spellings: prompt.spellings, change })
     }
 
     /// Ordinary words are among them, and so are the names that stay as they are.
     pub fn occurrences(&self, text: &str) -> Vec<Occurrence> {
         let occurrence = |place, value| Occurrence { place, value, is_listed: false };
         let spellings = match &self.change {
-            Change::Names { spellings, .. } => spellings,
-            Change::Shift { known, .. } => {
+            TypeChange::Names { spellings, .. } => spellings,
+            TypeChange::Shift { known, .. } => {
                 let found = match self.ty.notation() {
                     Some(notation) => self.notated_instants(notation, known, text),
                     None => numbers(text).collect(),
@@ -147,10 +147,10 @@ impl<'a> Subject<'a> {
 
     pub fn changes(&self, value: &Name) -> bool {
         match &self.change {
-            Change::Names { old_names, old_by_new, .. } => {
+            TypeChange::Names { old_names, old_by_new, .. } => {
                 old_names.contains(value) || old_by_new.contains_key(value)
             }
-            Change::Shift { .. } => true,
+            TypeChange::Shift { .. } => true,
         }
     }
 
@@ -158,25 +158,31 @@ impl<'a> Subject<'a> {
     pub fn in_base(&self, value: &Name) -> Option<Name> {
         match &self.change {
             _ if !self.changes(value) => Some(value.clone()),
-            Change::Names { old_by_new, .. } => old_by_new.get(value).cloned(),
-            Change::Shift { by, .. } => shifted(value, -by),
+            TypeChange::Names { old_by_new, .. } => old_by_new.get(value).cloned(),
+            TypeChange::Shift { by, .. } => shifted(value, -by),
         }
     }
 
     /// Whether only the variant has something of this name.
     pub fn is_new(&self, value: &Name) -> bool {
-        matches!(&self.change, Change::Names { old_names, .. } if !old_names.contains(value))
+        matches!(&self.change, TypeChange::Names { old_names, .. } if !old_names.contains(value))
     }
 
     /// Whether a reader would take these words for the value.
-    pub fn is_meant(&self, value: &Name, found: &InContext, scope: Scope, vocabulary: &Vocabulary) -> bool {
+    pub fn is_meant(
+        &self,
+        value: &Name,
+        found: &InContext,
+        audience: Audience,
+        vocabulary: &Vocabulary,
+    ) -> bool {
         match &self.change {
-            Change::Names { .. } => vocabulary.is_name(self.ty, found, scope),
+            TypeChange::Names { .. } => vocabulary.is_name(self.ty, found, audience),
             // Nothing else is spelled as a date is.
-            Change::Shift { known, .. } if self.ty.notation().is_some() => {
-                scope == Scope::OneScenario || known.contains(value)
+            TypeChange::Shift { known, .. } if self.ty.notation().is_some() => {
+                audience == Audience::OneScenario || known.contains(value)
             }
-            Change::Shift { known, .. } => vocabulary.is_instant(found, scope, known.contains(value)),
+            TypeChange::Shift { known, .. } => vocabulary.is_instant(found, audience, known.contains(value)),
         }
     }
 }

@@ -36,12 +36,8 @@ impl Seed {
     /// Another family, unrelated to this one and to that of any other `path`.
     pub fn branch(&self, path: &[u64]) -> Seed {
         let hasher = Sha256::new().chain_update(self.0);
-        Seed(
-            path.iter()
-                .fold(hasher, |hasher, part| hasher.chain_update(part.to_le_bytes()))
-                .finalize()
-                .into(),
-        )
+        let hasher = path.iter().fold(hasher, |hasher, part| hasher.chain_update(part.to_le_bytes()));
+        Seed(hasher.finalize().into())
     }
 
     pub fn stream(&self, index: u64) -> Random {

@@ -21,7 +21,13 @@ pub fn fields_read(contract: &Contract, routine: usize, enters: impl Fn(&Routine
         }
         each_expr(&routine.body, &mut |expr| match expr {
             Expr::State(field) if !fields.contains(field) => fields.push(*field),
-            _ => pending.extend(callees(contract, expr).filter(|callee| seen.insert(*callee))),
+            _ => {
+                for callee in callees(contract, expr) {
+                    if seen.insert(callee) {
+                        pending.push(callee);
+                    }
+                }
+            }
         });
     }
     fields

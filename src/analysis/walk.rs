@@ -41,7 +41,7 @@ pub fn binder_exprs(binder: &Binder) -> impl Iterator<Item = &Expr> {
     [&binder.over].into_iter().chain(&binder.filter)
 }
 
-pub fn indexes(place: &Place) -> impl Iterator<Item = &Expr> {
+fn indexes(place: &Place) -> impl Iterator<Item = &Expr> {
     place.accesses.iter().filter_map(|access| match access {
         Access::Index(_, key) => Some(key),
         Access::Member(_) => None,

@@ -15,8 +15,8 @@ pub fn steps_that_matter(contract: &Contract, scenario: &Scenario, answer: &Valu
     let matters = |deleted: usize| {
         let mut machine = Machine::new(contract, scenario.initial.clone());
         let mut others = scenario.steps[..deleted].iter().chain(&scenario.steps[deleted + 1..]);
-        others.any(|step| machine.step(step).is_err())
-            || !same_answer(scenario.answer_type(contract), answer, &machine.answer())
+        let outcome = others.try_for_each(|step| machine.step(step));
+        outcome.is_err() || !same_answer(scenario.answer_type(contract), answer, &machine.answer())
     };
     let middles = (0..tried).map(|part| numbered[(2 * part + 1) * numbered.len() / (2 * tried)]);
     (middles.filter(|&at| matters(at)).count() as u64, tried as u64)

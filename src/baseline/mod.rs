@@ -8,6 +8,8 @@ mod options;
 mod summary;
 mod tally;
 
+use std::ops::ControlFlow;
+
 pub use chance::Chance;
 pub use deletion::steps_that_matter;
 pub use options::oddness;
@@ -115,38 +117,43 @@ impl Solver {
         // Such a reader passes over a step that makes no sense without those that were left out.
         let mut take = |step: &Step| {
             drop(machine.step(step));
-            question.is_some() || !departs_from_trace(&machine, answer)
+            if question.is_none() && departs_from_trace(&machine, answer) {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         };
-        let may_pass = match self {
-            Solver::DoNothing => true,
+        let taken = match self {
+            Solver::DoNothing => ControlFlow::Continue(()),
             Solver::LastSteps(most) => {
                 // Taking more than half of the steps is no shortcut.
                 let numbered = steps.iter().filter(|step| step.is_numbered());
                 let length = scenario.length();
-                numbered.skip(length - most.min(length / 2)).all(take)
+                numbered.skip(length - most.min(length / 2)).try_for_each(take)
             }
-            Solver::Ignore(kind) => {
-                steps.iter().filter_map(|step| kind.leave_out(contract, step)).all(|step| take(&step))
-            }
+            Solver::Ignore(kind) => steps
+                .iter()
+                .filter_map(|step| kind.leave_out(contract, step))
+                .try_for_each(|step| take(&step)),
             Solver::LastValue => {
                 let guess = mention::last_values(contract, scenario);
                 return guess
                     .is_some_and(|guess| same_answer(scenario.answer_type(contract), answer, &guess));
             }
         };
-        may_pass
-            && question.is_none_or(|question| machine.step(question).is_ok())
-            && same_answer(scenario.answer_type(contract), answer, &machine.answer())
+        if taken.is_break() {
+            return false;
+        }
+        let asked = question.map_or(Ok(()), |question| machine.step(question));
+        asked.is_ok() && same_answer(scenario.answer_type(contract), answer, &machine.answer())
     }
 }
 
 /// Whether the latest result is not that of the answer, which no later step can mend.
 fn departs_from_trace(machine: &Machine, answer: &Value) -> bool {
-    let (Some(trace), Some(results), Some(latest)) =
-        (&machine.contract.trace, answer.items().last(), machine.trace.last())
-    else {
-        return false;
-    };
+    let Some(trace) = &machine.contract.trace else { return false };
+    let Some(results) = answer.items().last() else { return false };
+    let Some(latest) = machine.trace.last() else { return false };
     results.items().get(machine.trace.len() - 1).is_none_or(|right| !same_answer(&trace.ty, right, latest))
 }
 

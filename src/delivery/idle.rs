@@ -57,13 +57,17 @@ fn has_one_fixed_reply(finished: &Machine, scenario: &Scenario) -> bool {
     let results =
         contract.trace.iter().flat_map(|trace| finished.trace.iter().map(move |result| (trace, result)));
     let mut first_words = None;
-    results.chain(asked).all(|(field, result)| {
+    for (field, result) in results.chain(asked) {
         let mut words = Vec::new();
         let mut is_looked_up = false;
         result.each_leaf(&field.ty, |ty, leaf| match ty.required() {
             Type::Bool | Type::Enum(_) | Type::Text => words.push(leaf.clone()),
             _ => is_looked_up |= !matches!(leaf, Value::Null | Value::Int(..=0)) && !operands.contains(leaf),
         });
-        !is_looked_up && *first_words.get_or_insert_with(|| words.clone()) == words
-    })
+        let first_words = first_words.get_or_insert_with(|| words.clone());
+        if is_looked_up || *first_words != words {
+            return false;
+        }
+    }
+    true
 }

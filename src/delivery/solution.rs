@@ -1,5 +1,7 @@
 //! The reference solution of a conversation: for each turn, the calls that its operations made, and its reply.
 
+use std::collections::BTreeSet;
+
 use super::{Call, Delivery, Protocol, Turn, TurnKind, question, turns};
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, Result, count};
@@ -94,15 +96,17 @@ pub(super) fn reply_of(
 
 /// A rule may look at the same thing many times, and a model need look only once until something is written.
 fn without_repeats(contract: &Contract, calls: Vec<ToolCall>) -> Vec<ToolCall> {
-    let mut known = std::collections::BTreeSet::new();
-    let is_new = |call: &ToolCall| match contract.routines[call.tool].writes {
-        true => {
+    let mut known = BTreeSet::new();
+    let mut kept = Vec::new();
+    for call in calls {
+        if contract.routines[call.tool].writes {
             known.clear();
-            true
+            kept.push(call);
+        } else if known.insert((call.tool, call.arguments.clone())) {
+            kept.push(call);
         }
-        false => known.insert((call.tool, call.arguments.clone())),
-    };
-    calls.into_iter().filter(is_new).collect()
+    }
+    kept
 }
 
 /// A task whose own solution passes a bound is one that no model could be held to.

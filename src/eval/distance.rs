@@ -11,9 +11,8 @@ const FAR: u64 = 1 << 56;
 impl Machine<'_> {
     /// Zero if the question, or with none the whole state, gets the wanted answer.
     pub fn distance_to(&mut self, question: Option<&Step>, wanted: &Value) -> u64 {
-        let (Some(StepKind::Ask { routine, args }), [wanted]) =
-            (question.map(|step| &step.kind), wanted.items())
-        else {
+        let asked = question.map(|step| &step.kind);
+        let (Some(StepKind::Ask { routine, args }), [wanted]) = (asked, wanted.items()) else {
             return gap(&self.unasked_answer(), wanted);
         };
         self.refuel(STEP_FUEL);

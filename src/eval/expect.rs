@@ -9,8 +9,8 @@ pub fn check_expectations(contract: &Contract, scenario: &Scenario, answer: &Val
     let mut errors = Error::default();
     errors.keep(scenario.check_options(contract, answer));
     for expected in &scenario.expect {
-        let (field, derived) =
-            (&scenario.answer_type(contract).fields()[expected.field], &answer.items()[expected.field]);
+        let field = &scenario.answer_type(contract).fields()[expected.field];
+        let derived = &answer.items()[expected.field];
         let Some(difference) = first_difference(&field.ty, &expected.value, derived) else { continue };
         let show =
             |side: Option<String>| side.map_or("nothing".into(), |json| format!("`{}`", shorten(&json, 200)));

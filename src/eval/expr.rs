@@ -107,7 +107,8 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                 {
                     return compare(*test, *kind, left, right);
                 }
-                let (left, right) = (self.eval(left)?, self.eval(right)?);
+                let left = self.eval(left)?;
+                let right = self.eval(right)?;
                 // Collections of different lengths are not read.
                 if left.member_count() == right.member_count() {
                     self.machine.weigh(&right)?;
@@ -191,7 +192,8 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         if let Some(number) = self.peek_number(operator, [left, right]) {
             return self.machine.burn(3).map(|()| Value::Int(number));
         }
-        let (left, right) = (self.eval(left)?, self.eval(right)?);
+        let left = self.eval(left)?;
+        let right = self.eval(right)?;
         match arithmetic(operator, &left, &right).map_err(|fault| fault.at(span))? {
             number @ Value::Int(_) => self.machine.burn(1).map(|()| number),
             joined => self.built(joined),

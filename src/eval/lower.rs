@@ -341,11 +341,13 @@ impl Lowering<'_> {
 
     /// Names and slots that `work` binds are free again afterwards.
     fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let outside = (self.locals.len(), self.map_loops.len(), self.next_slot);
+        let locals = self.locals.len();
+        let map_loops = self.map_loops.len();
+        let next_slot = self.next_slot;
         let lowered = work(self);
-        self.locals.truncate(outside.0);
-        self.map_loops.truncate(outside.1);
-        self.next_slot = outside.2;
+        self.locals.truncate(locals);
+        self.map_loops.truncate(map_loops);
+        self.next_slot = next_slot;
         lowered
     }
 }

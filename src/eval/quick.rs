@@ -67,7 +67,9 @@ impl<'a> Interpreter<'_, 'a> {
         )?;
         let is_among = |all: Snapshot| all.len() == count && all.get(at) == member.as_ref();
         debug_assert!(self.agrees(fuel, |slow| slow.slow_snapshot(binder).is_some_and(is_among)));
-        Some(member.map(|member| self.set_local(binder.slot, member)).is_some())
+        let Some(member) = member else { return Some(false) };
+        self.set_local(binder.slot, member);
+        Some(true)
     }
 
     #[inline(always)]

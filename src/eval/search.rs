@@ -112,7 +112,7 @@ impl Interpreter<'_, '_> {
             return Ok(search(within, key));
         }
         let (within, key) = match self.is_watched().then(|| path_of(within)).flatten() {
-            Some(path) => self.search_watched((path, kind), key, aspect)?,
+            Some(path) => self.search_watched(path, kind, key, aspect)?,
             None => (self.eval(within)?, self.eval(key)?),
         };
         Ok(search(&within, &key))

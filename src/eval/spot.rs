@@ -61,7 +61,8 @@ impl Machine<'_> {
         while let Some(at) = way.next_if(|_| matches!(self.at_path(&path), Value::Record(_))) {
             path.push(at);
         }
-        let (held, kind) = (self.at_path(&path), self.type_at(&path).list_kind());
+        let held = self.at_path(&path);
+        let kind = self.type_at(&path).list_kind();
         let updated = way.next();
         let key = match (updated, edit) {
             (Some(at), _) | (None, &Edit::Remove(at)) => held.key_at(kind, at),
@@ -108,7 +109,8 @@ impl Interpreter<'_, '_> {
     /// A collection and a key, where a watched test looks for one in a collection of the state.
     pub(super) fn search_watched(
         &mut self,
-        (path, kind): (FieldPath, ListKind),
+        path: FieldPath,
+        kind: ListKind,
         key: &Expr,
         aspect: fn(Value) -> Aspect,
     ) -> Outcome<(Value, Value)> {

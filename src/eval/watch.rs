@@ -16,12 +16,15 @@ use crate::value::{LONG, ListKind, Type, Value};
 const MOST_READS: usize = 1_000_000;
 const FULL_CHECKS_FOR_A_WATCH: u32 = 32;
 
+/// The position of an invariant, and the number of a part among those that `and` joins in it.
+type WatchId = (usize, usize);
+
 #[derive(Clone, Default)]
 pub struct Watches {
     /// By the invariant, and by the number of the quantifier in it.
-    kept: Vec<((usize, usize), Watch)>,
+    kept: Vec<(WatchId, Watch)>,
     /// For each quantifier, how many full checks it has needed.
-    full_checks: HashMap<(usize, usize), u32>,
+    full_checks: HashMap<WatchId, u32>,
     /// By the present step.
     pub(super) written: Vec<Spot>,
     /// By the test that is running, if it is watched.
@@ -67,13 +70,13 @@ impl Watches {
     }
 
     /// Starting a watch is slower than a plain check, so one that keeps being dropped is started less and less.
-    fn is_worth_starting(&mut self, id: (usize, usize)) -> bool {
+    fn is_worth_starting(&mut self, id: WatchId) -> bool {
         let full_checks = self.full_checks.entry(id).or_default();
         *full_checks += 1;
         full_checks.is_power_of_two() || full_checks.is_multiple_of(FULL_CHECKS_FOR_A_WATCH)
     }
 
-    fn take(&mut self, id: (usize, usize)) -> Option<Watch> {
+    fn take(&mut self, id: WatchId) -> Option<Watch> {
         let at = self.kept.iter().position(|(own, _)| *own == id)?;
         Some(self.kept.swap_remove(at).1)
     }
@@ -136,7 +139,7 @@ impl Machine<'_> {
 
 impl Interpreter<'_, '_> {
     /// Whether the quantifier holds. Gives nothing where a plain check is quicker.
-    pub(super) fn holds_watched(&mut self, id: (usize, usize), all: &Quantifier) -> Outcome<Option<bool>> {
+    pub(super) fn holds_watched(&mut self, id: WatchId, all: &Quantifier) -> Outcome<Option<bool>> {
         let known = self.machine.watches.take(id);
         let collection = self.machine.at_path(&all.path).clone();
         let count = collection.member_count();
@@ -177,10 +180,11 @@ impl Interpreter<'_, '_> {
         positions: &[usize],
         watch: &mut Watch,
     ) -> Outcome<bool> {
+        const IN_COLLECTION: &str = "the positions come from this collection";
         for &at in positions {
-            let key = collection.key_at(all.kind, at).unwrap_or_default();
+            let key = collection.key_at(all.kind, at).expect(IN_COLLECTION);
             let member = if all.binds_keys { Some(&key) } else { collection.member(at) };
-            self.set_local(all.binder.slot, member.cloned().unwrap_or_default());
+            self.set_local(all.binder.slot, member.expect(IN_COLLECTION).clone());
             self.machine.watches.read = Some(Vec::new());
             let holds = self.truth(all.body);
             for spot in self.machine.watches.read.take().into_iter().flatten() {

@@ -57,17 +57,13 @@ impl<'a> ScenarioDraft<'a> {
         let results_before = self.machine.trace.len();
         match self.machine.step(step) {
             Ok(()) if !must_matter && self.relevance.chosen() == 0 => return Ok(true),
-            Ok(())
-                if self.relevance.follow(
-                    step,
-                    &self.machine,
-                    results_before,
-                    without_it.map(|machine| *machine),
-                ) =>
-            {
-                return Ok(true);
+            Ok(()) => {
+                let without_it = without_it.map(|machine| *machine);
+                if self.relevance.follow(step, &self.machine, results_before, without_it) {
+                    return Ok(true);
+                }
+                self.irrelevant_steps += 1;
             }
-            Ok(()) => self.irrelevant_steps += 1,
             // Built-in steps have no rules to keep an invariant. Operations do, so theirs is a fault.
             Err(fault)
                 if fault.kind == FaultKind::Invariant && !matches!(step.kind, StepKind::Call { .. }) =>

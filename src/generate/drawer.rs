@@ -155,15 +155,14 @@ impl<'a> Drawer<'a> {
                 draft.random = seed.stream(streams[position]);
             }
             draft.memory.steps_left = body.saturating_sub(position + 1);
-            let kept = draft.relevance.chosen();
-            let wanted = match position == body {
-                true => NextStep::Question(question),
-                false
-                    if kept < self.settings.relevant && position == kept * body / self.settings.relevant =>
-                {
-                    NextStep::StepThatMatters
-                }
-                false => NextStep::Step,
+            let chosen = draft.relevance.chosen();
+            let relevant = self.settings.relevant;
+            let wanted = if position == body {
+                NextStep::Question(question)
+            } else if chosen < relevant && position == chosen * body / relevant {
+                NextStep::StepThatMatters
+            } else {
+                NextStep::Step
             };
             extended = self.extend(moves, &mut draft, wanted, work)?;
             if extended.is_err() {

@@ -38,7 +38,10 @@ impl<'a> SiteSource<'a> {
             SiteKind::Any => SiteSource::Any(Sampler::new(pools, &site.ty, &site.label)),
             SiteKind::Fresh => {
                 let pool = pools.find(&site.ty, &site.label);
-                let is_alike = |other: &Self| matches!(other, SiteSource::Fresh { pool: own, .. } if own.fixed == pool.fixed);
+                let is_alike = |other: &Self| match other {
+                    SiteSource::Fresh { pool: own, .. } => own.fixed == pool.fixed,
+                    _ => false,
+                };
                 let number = earlier.iter().position(is_alike).unwrap_or(earlier.len());
                 SiteSource::Fresh { pool, number, stem: stem(&site.ty) }
             }
@@ -71,7 +74,7 @@ impl DrawHandler for Draws<'_, '_> {
                 if let Some(name) = live.and_then(|live| self.memory.draw_unused(&live, self.random)) {
                     return Ok(name);
                 }
-                Ok(self.memory.draw((*number, pool.fixed.as_deref().unwrap_or_default()), stem, self.random))
+                Ok(self.memory.draw(*number, pool.fixed.as_deref().unwrap_or_default(), stem, self.random))
             }
             SiteSource::Pool(pool) => Ok(each_once(&pool.values(moment)?)),
             SiteSource::StepsLeft => Ok(Value::Int(self.memory.steps_left as i64)),
@@ -130,9 +133,11 @@ impl Draws<'_, '_> {
         }
         let mut seen = BTreeSet::new();
         let keys = keys.iter().filter_map(Value::as_text);
-        if let Some(repeated) = keys.clone().find(|key| !seen.insert(*key)) {
-            let message = format!("`zip` has the key `{}` twice", shorten(repeated, 60));
-            return Err(self.fault(message, "draw distinct keys with `sample`"));
+        for key in keys.clone() {
+            if !seen.insert(key) {
+                let message = format!("`zip` has the key `{}` twice", shorten(key, 60));
+                return Err(self.fault(message, "draw distinct keys with `sample`"));
+            }
         }
         Ok(Value::map(keys.cloned().zip(values.iter().cloned()).collect()))
     }

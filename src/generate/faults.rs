@@ -9,21 +9,31 @@ use crate::diagnostic::{Diagnostic, Span, WarningKind, Warnings, count};
 use crate::eval::{Fault, FaultKind};
 use crate::turnstile::locked;
 
-/// By the place in the contract: the first fault there, and how many there were.
+/// The faults so far, by the offset in the contract's source at which they arose.
 #[derive(Default)]
-pub struct UnexpectedFaults(Mutex<BTreeMap<usize, (String, Span, u64)>>);
+pub struct UnexpectedFaults(Mutex<BTreeMap<usize, FaultsAtOnePlace>>);
+
+struct FaultsAtOnePlace {
+    /// The summary of the first.
+    example: String,
+    span: Span,
+    times: u64,
+}
 
 impl UnexpectedFaults {
     pub fn note(&self, fault: &Fault) {
-        if let (FaultKind::Refused, Some(span)) = (fault.kind, fault.span()) {
+        if fault.kind == FaultKind::Refused
+            && let Some(span) = fault.span()
+        {
             let mut seen = locked(&self.0);
-            seen.entry(span.range().start).or_insert_with(|| (fault.summary(), span.clone(), 0)).2 += 1;
+            let first = || FaultsAtOnePlace { example: fault.summary(), span: span.clone(), times: 0 };
+            seen.entry(span.range().start).or_insert_with(first).times += 1;
         }
     }
 
     pub fn warnings(&self) -> Warnings {
         let mut warnings = Warnings::default();
-        for (example, span, times) in locked(&self.0).values() {
+        for FaultsAtOnePlace { example, span, times } in locked(&self.0).values() {
             let steps = count(*times as usize, "drawn step");
             let problem =
                 Diagnostic::at(span, format!("dropped {steps} for a fault such as this: {example}"));

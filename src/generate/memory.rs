@@ -64,7 +64,7 @@ impl DrawMemory {
     /// An unused member of the pool while there is one; then a stem with the lowest unused number.
     ///
     /// Pools with one `number` must be the same.
-    pub fn draw(&mut self, (number, pool): (usize, &[Value]), stem: &Name, random: &mut Random) -> Value {
+    pub fn draw(&mut self, number: usize, pool: &[Value], stem: &Name, random: &mut Random) -> Value {
         let at = self.unused.iter().position(|(known, _)| *known == number).unwrap_or_else(|| {
             self.unused.push((number, self.unused_among(pool)));
             self.unused.len() - 1

@@ -125,7 +125,7 @@ impl<'a> Generator<'a> {
 
     /// As "the answer `true` to `home`".
     pub fn describe(&self, target: Target) -> String {
-        self.plan.as_ref().map(|plan| plan.describe(self.drawer.contract, target)).unwrap_or_default()
+        self.plan.as_ref().expect("only a plan makes targets").describe(self.drawer.contract, target)
     }
 
     /// Why candidates were dropped, and what to do about it.

@@ -19,16 +19,19 @@ pub fn draw_options<'a>(
     machine: &mut Machine,
     draws: &mut Draws,
 ) -> Outcome<Option<FixedOptions<'a>>> {
-    let (Some((list, span)), Some(StepKind::Ask { routine, .. })) =
-        (&chosen.options, chosen.step.as_ref().map(|step| &step.kind))
-    else {
+    let Some((list, span)) = &chosen.options else { return Ok(None) };
+    let Some(StepKind::Ask { routine, .. }) = chosen.step.as_ref().map(|step| &step.kind) else {
         return Ok(None);
     };
     let ty = machine.contract.routines[*routine].result.as_ref().ok_or_else(Fault::ill_typed)?;
     let list = Interpreter::drawing(machine, Some(draws)).eval(list).map_err(|fault| fault.at(span))?;
     let mut seen = BTreeSet::new();
-    let values: Vec<Value> =
-        list.items().iter().filter(|one| seen.insert(canonical(ty, one))).cloned().collect();
+    let mut values = Vec::new();
+    for one in list.items() {
+        if seen.insert(canonical(ty, one)) {
+            values.push(one.clone());
+        }
+    }
     let misfit =
         values.iter().find_map(|value| conform(ty, value).err()).map(|mismatch| mismatch.to_string());
     match misfit.or_else(|| options_problem(ty, &values)) {

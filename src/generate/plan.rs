@@ -91,7 +91,8 @@ impl Plan {
 
     pub fn describe(&self, contract: &Contract, target: Target) -> String {
         let question = &self.questions[target.question];
-        question.answer(target.class).map(|answer| question.describe(contract, answer)).unwrap_or_default()
+        let answer = question.answer(target.class).expect("only targets with an answer are given out");
+        question.describe(contract, answer)
     }
 }
 

@@ -71,12 +71,15 @@ impl<'a> Relevance<'a> {
         let is_accepted = match without_it {
             None => self.advance(step, main, results_before),
             Some(machine) => match self.first_divergence(&machine, main) {
-                Some(divergence) if self.advance(step, main, results_before) => {
-                    self.runs.push(RunWithout { machine, divergence });
-                    self.chosen += 1;
-                    true
+                Some(divergence) => {
+                    let others_still_matter = self.advance(step, main, results_before);
+                    if others_still_matter {
+                        self.runs.push(RunWithout { machine, divergence });
+                        self.chosen += 1;
+                    }
+                    others_still_matter
                 }
-                _ => false,
+                None => false,
             },
         };
         if self.invalid_is_relevant {

@@ -106,9 +106,12 @@ impl Sieve {
 
     pub fn keeps(&self, run: &DrawnRun, class: usize, random: &mut Random, work: &mut u64) -> bool {
         let Some(greatest) = self.greatest.get(class) else { return true };
-        let weighted = self.shortcuts.iter().filter(|shortcut| shortcut.weight != 1.0);
-        let weight: f64 =
-            weighted.filter(|shortcut| shortcut.solves(run, work)).map(|shortcut| shortcut.weight).product();
+        let mut weight = 1.0;
+        for shortcut in self.shortcuts.iter().filter(|shortcut| shortcut.weight != 1.0) {
+            if shortcut.solves(run, work) {
+                weight *= shortcut.weight;
+            }
+        }
         weight >= random.fraction() * greatest
     }
 }

@@ -66,7 +66,8 @@ impl<'a> TypedSteps<'a> {
             let ty = ty.unwrap_or(&Type::Unknown);
             PathChoice { what, path: at, slot: OperandSlot::new(pools, ty, &path.label()) }
         }
-        let (mut edits, mut tests) = (Vec::new(), Vec::new());
+        let mut edits = Vec::new();
+        let mut tests = Vec::new();
         for (at, path) in contract.paths.iter().enumerate() {
             edits
                 .extend(Verb::ALL.map(|verb| {

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::check::{Change, Contract, Operand, Path, Scenario, Step, StepKind, Test, Verb};
-use crate::eval::{Machine, Outcome, compare, replay_watched};
+use crate::eval::{Machine, Outcome, compare, replay};
 use crate::value::{LONG, ListKind, Type, Value, json};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,7 +81,7 @@ impl BuiltinMistake {
     pub fn answer(self, contract: &Contract, scenario: &Scenario) -> Option<Value> {
         let frozen = match self {
             ConditionOnInitialState => Some(scenario.initial.clone()),
-            ConditionOnFinalState => Some(replay_watched(contract, scenario, |_, _| Ok(())).ok()?.state),
+            ConditionOnFinalState => Some(replay(contract, scenario).ok()?.state),
             _ => None,
         };
         let mut reader = Misreader {

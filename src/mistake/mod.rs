@@ -103,6 +103,6 @@ pub fn exposed<'a>(scenario: &'a Scenario, right: &Machine<'a>) -> Vec<(Reading<
 pub fn passes_by_doing_nothing(contract: &Contract, scenario: &Scenario, answer: &Value) -> bool {
     let mut idle = Machine::mistaken(contract, scenario.initial.clone(), None);
     let (_, question) = scenario.split_question();
-    question.is_none_or(|step| idle.step(step).is_ok())
-        && same_answer(scenario.answer_type(contract), answer, &idle.answer())
+    let asked = question.map_or(Ok(()), |step| idle.step(step));
+    asked.is_ok() && same_answer(scenario.answer_type(contract), answer, &idle.answer())
 }

@@ -80,10 +80,14 @@ fn within_limits(mutations: Vec<(usize, Mutation)>, sources: &[&ast::Routine]) -
     shuffled.sort_by_cached_key(|&at| xxh3_64(&(at as u64).to_le_bytes()));
     let mut is_kept = vec![false; mutations.len()];
     let mut room = MUTATED_BYTES;
-    let fitting = shuffled.into_iter().filter_map(|at| {
-        room = room.checked_sub(bytes(mutations[at].0))?;
-        Some(at)
-    });
-    fitting.take(MUTANTS).for_each(|at| is_kept[at] = true);
+    let mut kept = 0;
+    for at in shuffled {
+        let size = bytes(mutations[at].0);
+        if kept < MUTANTS && size <= room {
+            room -= size;
+            kept += 1;
+            is_kept[at] = true;
+        }
+    }
     mutations.into_iter().zip(is_kept).filter_map(|(mutation, is_kept)| is_kept.then_some(mutation)).collect()
 }

@@ -86,10 +86,8 @@ impl<'a> NameFacts<'a> {
 
     /// Whether they test one subject, and cannot both hold.
     fn exclude_each_other(&self, first: &Expr, second: &Expr) -> bool {
-        let (Some((one, subject, this)), Some((other, same, that))) = (comparison(first), comparison(second))
-        else {
-            return false;
-        };
+        let Some((one, subject, this)) = comparison(first) else { return false };
+        let Some((other, same, that)) = comparison(second) else { return false };
         if subject.span.text() != same.span.text() || !is_pure(self.contract, first) {
             return false;
         }

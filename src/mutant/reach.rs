@@ -24,7 +24,7 @@ impl RuleReach {
         // A function that nothing calls is there to be asked.
         let is_called = called_routines(contract);
         let uncalled = (0..sources.len()).filter(|&at| !is_called[at]);
-        reach.is_rule = reach.from(operations.chain(questions).chain(uncalled));
+        reach.is_rule = reach.reached_from(operations.chain(questions).chain(uncalled));
         reach
     }
 
@@ -37,14 +37,15 @@ impl RuleReach {
     }
 
     pub fn of_scenario(&self, scenario: &Scenario) -> Vec<bool> {
-        self.from(scenario.steps.iter().filter_map(routine_of))
+        self.reached_from(scenario.steps.iter().filter_map(routine_of))
     }
 
-    fn from(&self, starts: impl Iterator<Item = usize>) -> Vec<bool> {
+    fn reached_from(&self, starts: impl Iterator<Item = usize>) -> Vec<bool> {
         let mut reached = vec![false; self.callees.len()];
         let mut pending: Vec<usize> = starts.collect();
         while let Some(routine) = pending.pop() {
-            if !std::mem::replace(&mut reached[routine], true) {
+            if !reached[routine] {
+                reached[routine] = true;
                 pending.extend(&self.callees[routine]);
             }
         }

@@ -52,7 +52,7 @@ pub fn run(contract: &Contract, mutant: &Mutant, true_runs: &[TrueRun], budget: 
         }
         let fuel = true_work * RUNAWAY_FACTOR + RUNAWAY_WORK;
         let mut machine = Machine::mutated(contract, scenario.initial.clone(), &dispatch, fuel);
-        let has_run = scenario.steps.iter().all(|step| machine.step(step).is_ok());
+        let has_run = scenario.steps.iter().try_for_each(|step| machine.step(step)).is_ok();
         work += machine.work();
         if !has_run || !same_answer(scenario.answer_type(contract), answer, &machine.answer()) {
             return (Fate::Killed, work);

@@ -57,19 +57,20 @@ pub fn rules_hash(contract: &Contract) -> u64 {
 
 /// The contract's name, and the names of the fields that its prompts show.
 #[derive(Clone)]
-pub struct Outline(Name, BTreeSet<Name>);
+pub struct Outline {
+    name: Name,
+    shown_fields: BTreeSet<Name>,
+}
 
 impl Outline {
     pub fn of(contract: &Contract) -> Outline {
-        Outline(
-            contract.name.clone(),
-            contract.shown.fields().iter().map(|field| field.name.clone()).collect(),
-        )
+        let shown_fields = contract.shown.fields().iter().map(|field| field.name.clone()).collect();
+        Outline { name: contract.name.clone(), shown_fields }
     }
 
     /// Two versions of one contract, of which one shows a field that the other lacks, never share a fingerprint.
     pub fn field_that_hides_repeats<'a>(&'a self, other: &'a Outline) -> Option<&'a Name> {
-        self.1.symmetric_difference(&other.1).next().filter(|_| self.0 == other.0)
+        self.shown_fields.symmetric_difference(&other.shown_fields).next().filter(|_| self.name == other.name)
     }
 }
 

@@ -37,9 +37,8 @@ impl<'v> Admitted<'v> {
 impl<'v> QueryRunner<'v> {
     #[inline(never)]
     pub(super) fn overlap(&mut self, of: &'v LoopSource, within: &'v Term, kind: ListKind) -> Option<bool> {
-        let (members, ValueRef::Other(collection)) = (self.members(of)?, self.read(within)?) else {
-            return None;
-        };
+        let members = self.members(of)?;
+        let ValueRef::Other(collection) = self.read(within)? else { return None };
         let cost = 2 + search_cost(collection);
         if let (
             LoopMembers::Items(items, ListKind::List),
@@ -129,7 +128,8 @@ impl<'v> QueryRunner<'v> {
     #[inline(never)]
     pub(super) fn all_differ(&mut self, over: &'v Loop, second_slot: usize, list: &'v Term) -> Option<bool> {
         let members = self.members(&over.source)?;
-        let (mut keys, mut count) = ([0; LONG], 0);
+        let mut keys = [0; LONG];
+        let mut count = 0;
         // By a byte of each key's hash, so that most keys are known to be new with no search.
         let mut may_be_known = [false; 256];
         for at in 0..members.len() {
@@ -140,9 +140,10 @@ impl<'v> QueryRunner<'v> {
             for item in items.iter() {
                 let key = item.as_text()?.key();
                 let place = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize;
-                if std::mem::replace(&mut may_be_known[place], true) && keys[..count].contains(&key) {
+                if may_be_known[place] && keys[..count].contains(&key) {
                     return Some(false);
                 }
+                may_be_known[place] = true;
                 *keys.get_mut(count)? = key;
                 count += 1;
             }

@@ -38,7 +38,10 @@ impl Mirror {
     /// For `a == b or not any x in list(a): list(b) has x`, that list.
     pub fn kept_apart(self, test: &Condition) -> Option<Box<Term>> {
         let Condition::Chain { deciding: true, parts } = test else { return None };
-        let passes_itself = |part: &Condition| matches!(part, Condition::Equal { left, right, wanted: true } if self.maps_term_to(left, right));
+        let passes_itself = |part: &Condition| match part {
+            Condition::Equal { left, right, wanted: true } => self.maps_term_to(left, right),
+            _ => false,
+        };
         let list = parts.iter().find_map(|part| match (part, overlapping_lists(part)?) {
             (Condition::Overlap { wanted: false, .. }, [list @ Term::Leaf(leaf), other])
                 if self.maps_term_to(list, other) =>

@@ -67,7 +67,8 @@ impl<'v> QueryRunner<'v> {
                 ValueRef::Int(operator.apply(self.number(left)?, self.number(right)?).filter(is_integer)?)
             }
             Computed::Extreme { of: [one, other], is_greatest } => {
-                let (one, other) = (self.number(one)?, self.number(other)?);
+                let one = self.number(one)?;
+                let other = self.number(other)?;
                 ValueRef::Int(if *is_greatest { one.max(other) } else { one.min(other) })
             }
             Computed::Absolute(number) => ValueRef::Int(self.number(number)?.abs()),
@@ -180,14 +181,18 @@ impl<'v> QueryRunner<'v> {
 
     #[inline(never)]
     fn has(&mut self, within: &'v Term, kind: ListKind, key: &'v Term) -> Option<bool> {
-        let (ValueRef::Other(collection), key) = (self.read(within)?, self.read(key)?) else { return None };
+        let within = self.read(within)?;
+        let key = self.read(key)?;
+        let ValueRef::Other(collection) = within else { return None };
         self.burnt += search_cost(collection);
         Some(key.position_in(collection, kind)?.is_some())
     }
 
     /// The member at this key, if there is one.
     fn index(&mut self, of: &'v Term, kind: ListKind, key: &'v Term) -> Option<Option<&'v Value>> {
-        let (ValueRef::Other(collection), key) = (self.value(of)?, self.value(key)?) else { return None };
+        let of = self.value(of)?;
+        let key = self.value(key)?;
+        let ValueRef::Other(collection) = of else { return None };
         let position = match (collection, kind, key) {
             (Value::List(_), ListKind::List | ListKind::Set, ValueRef::Int(at)) => usize::try_from(at).ok(),
             _ => {

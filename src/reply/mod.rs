@@ -93,7 +93,9 @@ impl Wanted<'_> {
     pub fn key(self, contract: &Contract, scenario: &Scenario) -> Option<String> {
         match self {
             Wanted::Json => None,
-            Wanted::Text(form) => serde_json::to_string(&Key::Text(form)).ok(),
+            Wanted::Text(form) => {
+                Some(serde_json::to_string(&Key::Text(form)).expect("a text form is plain data"))
+            }
             Wanted::Choice(options) => {
                 Some(format!("{{\"choice\":{}}}", options.to_json(contract, scenario)))
             }

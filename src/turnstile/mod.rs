@@ -33,6 +33,13 @@ struct Queue<Batch> {
 /// Closes the turnstile when its thread ends in any way, so that no other waits for ever.
 struct Closer<'a, Batch>(&'a Turnstile<Batch>);
 
+impl<Batch> Queue<Batch> {
+    /// The batch whose turn it is, if that has been made and is still wanted.
+    fn take_due(&mut self) -> Option<Batch> {
+        if self.is_closed { None } else { self.waiting.remove(&self.turn) }
+    }
+}
+
 impl<Batch> Turnstile<Batch> {
     pub fn new(room: usize) -> Self {
         let queue =
@@ -60,14 +67,13 @@ impl<Batch> Turnstile<Batch> {
     ) where
         Batch: Default,
     {
-        let (_closer, mut batch) = (Closer(self), Batch::default());
+        let _closer = Closer(self);
+        let mut batch = Batch::default();
         loop {
             let ticket = make(&mut batch);
             let mut queue = self.lock();
             queue.waiting.insert(ticket, batch);
-            while let (false, turn) = (queue.is_closed, queue.turn)
-                && let Some(mut due) = queue.waiting.remove(&turn)
-            {
+            while let Some(mut due) = queue.take_due() {
                 drop(queue);
                 let wants_more = collect(&mut due);
                 queue = self.lock();

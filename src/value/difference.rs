@@ -39,7 +39,8 @@ fn differ(path: String, ty: &Type, expected: Option<&Value>, found: Option<&Valu
         }
         (Type::Map(map), Some(Value::Map(expected)), Some(Value::Map(found))) => {
             let index = |entries: &Entries| -> BTreeMap<_, _> { entries.0.iter().cloned().collect() };
-            let (left, right) = (index(expected), index(found));
+            let left = index(expected);
+            let right = index(found);
             expected.0.iter().chain(&found.0).find_map(|(key, _)| {
                 differ(format!("{path}.{key}"), &map.value, left.get(key), right.get(key))
             })
@@ -69,7 +70,8 @@ fn differ_in_list(path: &str, list: &List, expected: &Members, found: &Members) 
             let key_field = &list.item.fields()[key];
             expected.iter().chain(found).map(|row| list.kind.key(row)).find_map(|key| {
                 let path = format!("{path}[{}={}]", key_field.name, json::to_string(&key_field.ty, key));
-                let (left, right) = (expected.position(list.kind, key), found.position(list.kind, key));
+                let left = expected.position(list.kind, key);
+                let right = found.position(list.kind, key);
                 differ(path, &list.item, left.map(|at| &expected[at]), right.map(|at| &found[at]))
             })
         }

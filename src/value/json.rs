@@ -134,7 +134,8 @@ fn write_any_int(out: &mut String, number: i64) {
         out.push('-');
     }
     let mut digits = [0_u8; 20];
-    let (mut rest, mut start) = (number.unsigned_abs(), digits.len());
+    let mut rest = number.unsigned_abs();
+    let mut start = digits.len();
     loop {
         start -= 1;
         digits[start] = b'0' + (rest % 10) as u8;

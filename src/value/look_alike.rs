@@ -145,7 +145,7 @@ impl LookAlikes {
     }
 
     /// The first twins of which the message shows one: in quotes, in backticks, or as a key in a path.
-    pub fn shown_in(&self, message: &str) -> Option<&Twins> {
+    fn shown_in(&self, message: &str) -> Option<&Twins> {
         let is_shown = |text: &Name| {
             let start: String = text.chars().take(SHOWN_OF_A_TEXT).collect();
             let visible = quoted(&start);

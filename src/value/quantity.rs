@@ -113,7 +113,8 @@ impl Quantity {
     /// 135 as `2.25 hours`, where the amount comes to whole quarters of a larger unit.
     pub fn in_quarters(&self, amount: i64) -> Option<Written> {
         let unit = self.units[1..].iter().rev().find(|unit| amount >= unit.factor / 2)?;
-        let (whole, rest) = (amount / unit.factor, amount % unit.factor);
+        let whole = amount / unit.factor;
+        let rest = amount % unit.factor;
         if rest == 0 || rest * 4 % unit.factor != 0 {
             return None;
         }
@@ -153,9 +154,13 @@ fn ratio(numeral: &str) -> Option<(i64, i64)> {
     } else {
         (digits(numeral)?, 1)
     };
-    let (mut divisor, mut rest) = (numerator, denominator);
-    while rest != 0 {
-        (divisor, rest) = (rest, divisor % rest);
-    }
+    let divisor = greatest_common_divisor(numerator, denominator);
     Some((numerator / divisor, denominator / divisor))
+}
+
+fn greatest_common_divisor(mut one: i64, mut other: i64) -> i64 {
+    while other != 0 {
+        (one, other) = (other, one % other);
+    }
+    one
 }

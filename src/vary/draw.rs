@@ -27,7 +27,8 @@ pub fn draw_mapping(
     words: &dyn NameWords,
     random: &mut Random,
 ) -> Result<Mapping> {
-    let (used, verbatim) = (operands(contract, base), verbatim_operands(contract, base));
+    let used = operands(contract, base);
+    let verbatim = verbatim_operands(contract, base);
     // Edition 1's variants are released, so only a suite that could not have been built then gets the newer rule.
     let keeps_to_pools = contract.edition.renames_within_pools()
         || contract.needs_format_2()

@@ -78,7 +78,12 @@ impl Mapping {
                 _ => old.extend(names_of(type_name, &stated)),
             }
             let mut new = BTreeSet::new();
-            old.iter().map(|name| names.get(name).unwrap_or(name)).find(|name| !new.insert(*name)).cloned()
+            for name in old.iter().map(|name| names.get(name).unwrap_or(name)) {
+                if !new.insert(name) {
+                    return Some(name.clone());
+                }
+            }
+            None
         })
     }
 

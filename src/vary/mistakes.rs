@@ -38,9 +38,8 @@ pub fn map_own_mistakes(
     let used = operands(contract, base);
     let held = held_values(contract, base, run);
     for (type_name, map) in &mut mapping.0 {
-        let (TypeMap::Names(names), Some(Type::Symbol(_))) = (map, contract.declared_type(type_name)) else {
-            continue;
-        };
+        let TypeMap::Names(names) = map else { continue };
+        let Some(Type::Symbol(_)) = contract.declared_type(type_name) else { continue };
         let used = names_of(type_name, &used);
         let mut strays = &names_of(type_name, &mistaken) - &used;
         strays.retain(|stray| !names.contains_key(stray));

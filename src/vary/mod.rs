@@ -52,7 +52,8 @@ pub fn make_variant(
         );
     }
     let variant = Scenario { name, ..mapping.apply_to_scenario(contract, base) };
-    let (before, after) = (operands(contract, base), operands(contract, &variant));
+    let before = operands(contract, base);
+    let after = operands(contract, &variant);
     if before.iter().map(|(_, value)| value).eq(after.iter().map(|(_, value)| value)) {
         return Ok(Err(Flaw::ChangesNothing));
     }

@@ -42,7 +42,9 @@ pub fn in_cases_of(group: &[&Name], word: &str) -> Vec<(Name, Name)> {
             "x".repeat((group.len().next_power_of_two().ilog2() as usize).saturating_sub(letters))
         );
         let mut casings = std::iter::once(case_like(old)).chain(0..).map(|mask| with_case(&word, mask));
-        renamed.extend(casings.find(|new| taken.insert(new.clone())).map(|new| ((*old).clone(), new)));
+        let new = casings.find(|new| !taken.contains(new)).expect("the masks never run out");
+        taken.insert(new.clone());
+        renamed.push(((*old).clone(), new));
     }
     renamed
 }

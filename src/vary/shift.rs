@@ -41,7 +41,8 @@ pub fn draw_shift(contract: &Contract, base: &Scenario, ty: &Type, random: &mut 
 
 /// A multiple of `stride` within bounds that hold 0, other than 0.
 fn multiple(stride: i64, within: Bounds, random: &mut Random) -> Option<i64> {
-    let (least, most) = (within.min / stride, within.max / stride);
+    let least = within.min / stride;
+    let most = within.max / stride;
     let count = (least < most).then(|| random.between(least, most - 1))?;
     Some(stride * if count < 0 { count } else { count + 1 })
 }
@@ -51,7 +52,9 @@ fn reached(contract: &Contract, base: &Scenario, wanted: &Type) -> Result<Option
     let mut reached: Option<Bounds> = None;
     let mut note = |ty: &Type, value: &Value| {
         value.each_leaf(ty, |ty, leaf| {
-            if let (true, &Value::Int(number)) = (ty.name() == wanted.name(), leaf) {
+            if ty.name() == wanted.name()
+                && let Value::Int(number) = *leaf
+            {
                 let so_far = reached.unwrap_or(Bounds { min: number, max: number });
                 reached = Some(Bounds { min: so_far.min.min(number), max: so_far.max.max(number) });
             }

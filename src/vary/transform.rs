@@ -69,7 +69,8 @@ impl Transform {
         if let Some((kind, name)) =
             self.0.iter().find(|part| !contract.types.iter().any(|ty| selects(part, ty)))
         {
-            let needed = KINDS.iter().find(|(known, _)| known == kind).map_or("", |(_, needed)| needed);
+            let (_, needed) =
+                KINDS.iter().find(|(known, _)| known == kind).expect("only known kinds are parsed");
             let suited = contract
                 .types
                 .iter()

@@ -1,6 +1,6 @@
 //! The orders that only a conversation scores: those of each step's result, and of the whole state under `tools`.
 
-use super::{Order, Orders, ScoredList, StateLocation, scored_parts};
+use super::{Orders, ScoredList};
 use crate::check::{RoutineKind, Side};
 
 impl Orders<'_> {
@@ -22,19 +22,10 @@ impl Orders<'_> {
     pub fn behind_tools(&mut self) -> Vec<ScoredList> {
         let contract = self.contract;
         let mut lists = Vec::new();
-        for (at, field) in contract.state.iter().enumerate() {
-            if !self
-                .call_graph
-                .changing(at)
-                .iter()
-                .any(|&writer| contract.routines[writer].side == Side::Tool)
-            {
-                continue;
-            }
-            for part in scored_parts(&field.name, &field.ty) {
-                let growth = self.growth(StateLocation { field: at, route: part.route }, part.ty);
-                let order = growth.map_or(Order::Unknown, Order::Kept);
-                lists.push(ScoredList { name: part.name, span: field.span.clone(), order });
+        let is_tool = |&routine: &usize| contract.routines[routine].side == Side::Tool;
+        for field in 0..contract.state.len() {
+            if self.call_graph.changing(field).iter().any(is_tool) {
+                lists.extend(self.in_field(field));
             }
         }
         lists

@@ -66,16 +66,25 @@ impl<'a> Orders<'a> {
             return self.in_results(&answer.name, &answer.ty, &[function]);
         }
         let mut lists = Vec::new();
-        for (at, field) in contract.state.iter().enumerate().filter(|(_, field)| field.role == Role::Answered)
-        {
-            for part in scored_parts(&field.name, &field.ty) {
-                let growth = self.growth(StateLocation { field: at, route: part.route }, part.ty);
-                let order = growth.map_or(Order::Unknown, Order::Kept);
-                lists.push(ScoredList { name: part.name, span: field.span.clone(), order });
+        for (at, field) in contract.state.iter().enumerate() {
+            if field.role == Role::Answered {
+                lists.extend(self.in_field(at));
             }
         }
         if let Some(trace) = &contract.trace {
             lists.extend(self.in_step_results(&format!("{}[*]", trace.name)));
+        }
+        lists
+    }
+
+    /// The scored lists in the state field at this position.
+    fn in_field(&mut self, at: usize) -> Vec<ScoredList> {
+        let field = &self.contract.state[at];
+        let mut lists = Vec::new();
+        for part in scored_parts(&field.name, &field.ty) {
+            let growth = self.growth(StateLocation { field: at, route: part.route }, part.ty);
+            let order = growth.map_or(Order::Unknown, Order::Kept);
+            lists.push(ScoredList { name: part.name, span: field.span.clone(), order });
         }
         lists
     }

@@ -32,7 +32,7 @@ pub fn wrong_answers(
     wanted: usize,
     random: &mut Random,
 ) -> Vec<Value> {
-    let mut draw = |neighbours| among(neighbours, (contract, scenario, answer), wanted, random);
+    let mut draw = |neighbours| among(neighbours, contract, scenario, answer, wanted, random);
     let found = draw(Neighbours::new(contract, scenario, answer));
     // A name that the prompt never mentions can be ruled out at sight, so such names come last of all.
     if found.is_empty() {
@@ -44,7 +44,9 @@ pub fn wrong_answers(
 
 fn among<'a>(
     neighbours: Neighbours<'a>,
-    (contract, scenario, answer): (&'a Contract, &Scenario, &'a Value),
+    contract: &'a Contract,
+    scenario: &Scenario,
+    answer: &'a Value,
     wanted: usize,
     random: &mut Random,
 ) -> Vec<Value> {
@@ -70,7 +72,8 @@ fn among<'a>(
     }
     let longest = sets.iter().map(Vec::len).max().unwrap_or(0);
     sets.retain(|set| set.len() == longest);
-    fair::choose(ty, &sets, random).map(|set| set[1..].to_vec()).unwrap_or_default()
+    let chosen = fair::choose(ty, &sets, random).expect("the longest set is always kept");
+    chosen[1..].to_vec()
 }
 
 impl WrongAnswerPool<'_> {

@@ -133,9 +133,13 @@ impl InstantPattern {
             let extended = |(facts, at): ([Option<i64>; FACTS], usize)| {
                 piece.read(&text[at..]).into_iter().filter_map(move |(number, length)| {
                     let mut facts = facts;
-                    let agrees =
-                        piece.fact().is_none_or(|fact| *facts[fact as usize].get_or_insert(number) == number);
-                    agrees.then_some((facts, at + length))
+                    if let Some(fact) = piece.fact() {
+                        let first_told = *facts[fact as usize].get_or_insert(number);
+                        if first_told != number {
+                            return None;
+                        }
+                    }
+                    Some((facts, at + length))
                 })
             };
             readings = readings.into_iter().flat_map(extended).take(MOST_READINGS).collect();

@@ -46,7 +46,7 @@ impl Currency {
     }
 
     pub fn code(&self) -> &str {
-        std::str::from_utf8(&self.0).unwrap_or_default()
+        std::str::from_utf8(&self.0).expect("a currency is made only of ASCII letters")
     }
 
     /// As ISO 4217 has it.

@@ -178,7 +178,9 @@ impl<'a> TextComparison<'a> {
             }
         };
         let mut occurrences = self.varied.occurrences(text);
-        if let (PromptPart::Rules, Some(notation)) = (part, self.varied.ty.notation()) {
+        if part == PromptPart::Rules
+            && let Some(notation) = self.varied.ty.notation()
+        {
             // A rule shows the form of a date by these.
             let examples = notation.examples().map(|number| Name::from(number.to_string()));
             occurrences.retain(|one| !examples.contains(&one.value));

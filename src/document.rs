@@ -6,7 +6,7 @@ use minijinja::{AutoEscape, Environment, UndefinedBehavior};
 use crate::diagnostic::Diagnostic;
 use crate::value::json;
 
-/// Templates get the filters `quoted`, `prose` and `inline`.
+/// Renders a Jinja template, which can use the filters `quoted`, `prose` and `inline`.
 pub fn render(template: &str, context: &impl serde::Serialize) -> Result<String, Diagnostic> {
     let render = || {
         let mut environment = Environment::new();
@@ -18,7 +18,7 @@ pub fn render(template: &str, context: &impl serde::Serialize) -> Result<String,
         environment.add_filter("prose", prose);
         environment
             .add_filter("inline", |text: &str| prose(&text.split_whitespace().collect::<Vec<_>>().join(" ")));
-        // A checkout may have changed the line ends of what was embedded.
+        // Git may have given the embedded template Windows line ends, which must not reach the output.
         environment.render_str(&template.replace("\r\n", "\n"), minijinja::value::Serde(context))
     };
     render().map_err(|error| Diagnostic::new(format!("internal error: {error:#}")))

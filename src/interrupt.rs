@@ -15,6 +15,7 @@ thread_local! {
 #[derive(Clone, Default)]
 pub struct Interrupt(Arc<AtomicBool>);
 
+/// What `checkpoint` unwinds with, so that `watch` can tell a stop from a panic.
 struct Stopped;
 
 impl Interrupt {

@@ -4,16 +4,18 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use sha2::{Digest, Sha256};
 
-/// A family of independent streams. Its parts are hashed, so near seeds share nothing.
+/// The seed of a family of independent streams. It is a hash, so seeds that differ by one give unrelated
+/// streams.
 #[derive(Clone, Copy)]
 pub struct Seed([u8; 32]);
 
+/// One stream of random numbers.
 pub struct Random(ChaCha8Rng);
 
-/// Choices with their weights added up.
+/// Choices to draw from, each as likely as its weight says.
 pub struct Weighted<T> {
     pub items: Vec<T>,
-    /// The weight of each, with those of all before it.
+    /// For each item, the sum of its weight and those of all before it.
     ends: Vec<u64>,
 }
 
@@ -29,6 +31,7 @@ impl<T> FromIterator<(u64, T)> for Weighted<T> {
 }
 
 impl Seed {
+    /// Each `purpose` gets streams of its own from the same seed.
     pub fn new(seed: u128, purpose: &str) -> Self {
         Seed(Sha256::new().chain_update(seed.to_le_bytes()).chain_update(purpose).finalize().into())
     }
@@ -40,6 +43,7 @@ impl Seed {
         Seed(hasher.finalize().into())
     }
 
+    /// The stream with this number. It does not depend on which other streams have been used.
     pub fn stream(&self, index: u64) -> Random {
         let mut generator = ChaCha8Rng::from_seed(self.0);
         generator.set_stream(index);
@@ -47,7 +51,7 @@ impl Seed {
     }
 }
 
-/// From 0 up to 1, by the highest bits.
+/// Turns the highest 53 bits into a number that is at least 0 and less than 1.
 pub fn fraction_of(bits: u64) -> f64 {
     (bits >> 11) as f64 / (1u64 << 53) as f64
 }
@@ -57,23 +61,24 @@ impl Random {
         self.0.next_u64()
     }
 
-    /// From 0 up to 1.
+    /// A number that is at least 0 and less than 1.
     pub fn fraction(&mut self) -> f64 {
         fraction_of(self.any())
     }
 
-    /// A stream that owes nothing more to this one.
+    /// A new stream, seeded from this one. However much is drawn from it, this one moves on by the same
+    /// amount.
     pub fn fork(&mut self) -> Random {
         let mut seed = [0; 32];
         self.0.fill_bytes(&mut seed);
         Random(ChaCha8Rng::from_seed(seed))
     }
 
-    /// From 0 to `bound - 1`; 0 where the bound is 0.
+    /// A number from 0 to `bound - 1`, or 0 if the bound is 0.
     #[inline]
     pub fn below(&mut self, bound: u64) -> u64 {
         if bound <= 1 << 12 {
-            // The bias is under one in a million, and half as many bits are drawn.
+            // For a small bound, 32 bits keep the bias under one in a million, and cost half as much to draw.
             return (u64::from(self.0.next_u32()) * bound) >> 32;
         }
         ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u64
@@ -84,7 +89,7 @@ impl Random {
         self.below(length as u64) as usize
     }
 
-    /// Both ends are included.
+    /// A number from `min` to `max`, both included.
     pub fn between(&mut self, min: i64, max: i64) -> i64 {
         min + self.below((max - min) as u64 + 1) as i64
     }
@@ -94,6 +99,7 @@ impl Random {
         self.below(chances) == 0
     }
 
+    /// Gives `None` for an empty slice, and uses up a random number even then.
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
         items.get(self.index(items.len()))
     }

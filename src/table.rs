@@ -4,7 +4,8 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::diagnostic::printable;
 
-/// The first column is set to the left, and the others to the right. A row of one cell takes no part in the widths.
+/// Lays the rows out in columns: the first aligned to the left, and the others to the right. A row of one
+/// cell, such as a heading, does not widen its column.
 pub fn aligned(rows: &[Vec<String>]) -> String {
     let rows: Vec<Vec<String>> =
         rows.iter().map(|row| row.iter().map(|cell| one_line(cell)).collect()).collect();
@@ -28,6 +29,7 @@ pub fn aligned(rows: &[Vec<String>]) -> String {
     out
 }
 
+/// The text with its line breaks and control characters made visible.
 pub fn one_line(text: &str) -> String {
     printable(text).replace('\n', "\\n")
 }

@@ -15,8 +15,9 @@ pub enum Descent {
 pub struct Part<'a> {
     /// As in `stops[*].wait`.
     pub name: String,
+    /// The way from the whole value down to this part.
     pub route: Vec<Descent>,
-    /// Without its `?`.
+    /// The part's type, without its `?`.
     pub ty: &'a Type,
 }
 

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::walk::{blocks_of, callees, each_expr, exprs_of, operands, unwrapped};
 use crate::check::{Change, Contract, Expr, Role, Root, Routine, RoutineKind, Stmt};
 
-/// A state field that the routine reads, itself or through a call. A constant has none.
+/// Some state field that the routine reads, itself or through a call. It is `None` for a routine that reads
+/// no state.
 pub fn field_read_by(contract: &Contract, routine: usize) -> Option<usize> {
     fields_read(contract, routine, |_| true).first().copied()
 }
@@ -42,7 +43,7 @@ pub fn tool_showing(contract: &Contract, field: usize) -> Option<usize> {
     contract.tools().find(|(_, tool)| tool.params.fields.is_empty() && shows_it(tool)).map(|(at, _)| at)
 }
 
-/// Something that a value can flow into.
+/// Something that a value can flow into or come from.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum FlowPoint {
     /// A routine's result, and what it writes to fields that are not hidden.
@@ -74,13 +75,15 @@ pub fn deciding_defaults(contract: &Contract, asked: &[usize]) -> Vec<(usize, Op
     reached.into_iter().filter_map(default).collect()
 }
 
+/// For each point, the points whose values flow into it.
 struct Flows<'a> {
     contract: &'a Contract,
     sources: BTreeMap<FlowPoint, Vec<FlowPoint>>,
 }
 
 impl Flows<'_> {
-    /// `overwritten` holds the fields that the routine has surely set by here, so that no default is left.
+    /// Notes the flows of a block. `overwritten` holds the fields that the routine has surely set by here,
+    /// whose defaults can therefore no longer be read.
     fn block(&mut self, routine: usize, block: &[Stmt], mut overwritten: BTreeSet<usize>) {
         for statement in block {
             let hidden_write = match statement {

@@ -1,4 +1,4 @@
-//! Ways through checked code.
+//! Visits the statements and expressions of checked code.
 
 use std::ops::Range;
 
@@ -84,7 +84,8 @@ pub fn each_expr<'a>(block: &'a [Stmt], visit: &mut impl FnMut(&'a Expr)) {
     });
 }
 
-/// The routines of which this very expression runs one.
+/// The routines that this expression itself may run: one for a call, and every action of the type for a
+/// `run`.
 pub fn callees(contract: &Contract, expr: &Expr) -> Range<usize> {
     match *expr {
         Expr::Call { routine, .. } => routine..routine + 1,

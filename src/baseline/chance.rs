@@ -39,7 +39,8 @@ impl Chance {
         !self.by_names.is_empty()
     }
 
-    /// Where the question has this many different answers. One that has only one still has a wrong one.
+    /// The share that a guess passes, if the question has this many different answers. Even a question that
+    /// always gets one answer has a wrong one, so there are at least two.
     pub fn share(&self, answers: usize) -> f64 {
         if !self.is_by_names() {
             return 1.0 / answers.max(2) as f64;

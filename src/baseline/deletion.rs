@@ -4,7 +4,7 @@ use crate::check::{Contract, Scenario};
 use crate::eval::Machine;
 use crate::value::{Value, same_answer};
 
-/// A longer scenario is tried without this many of its steps, evenly spaced.
+/// At most this many steps of a scenario are tried, evenly spaced.
 const DELETIONS: usize = 32;
 
 /// How many steps change the answer, or make the scenario invalid, when deleted alone; and how many were tried.

@@ -14,7 +14,7 @@ pub enum IgnoredKind {
 }
 
 impl IgnoredKind {
-    /// Ignoring any other kind, such as `keep`, is no mistake.
+    /// The kinds of step that can change an answer. Ignoring any other, such as `keep`, is no mistake.
     pub fn with_an_effect(contract: &Contract) -> Vec<IgnoredKind> {
         if !contract.has_operations() {
             let verbs = Verb::ALL.into_iter().filter(|verb| *verb != Verb::Keep);

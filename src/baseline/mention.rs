@@ -25,7 +25,7 @@ pub fn last_values(contract: &Contract, scenario: &Scenario) -> Option<Value> {
     Some(machine.answer())
 }
 
-/// A built-in step names its field, so each field gets its own last value, forbidden or conditional as that may be.
+/// Sets a field to the last value that a `set` or a correction names for it, even inside a `dont` or an `if`.
 fn take_mention(machine: &mut Machine, step: &Step) {
     if let StepKind::Edit { verb: Verb::Set | Verb::Correct, path, values } = &step.kind
         && let Some(last) = values.last()
@@ -35,7 +35,8 @@ fn take_mention(machine: &mut Machine, step: &Step) {
     }
 }
 
-/// For a list, the last member mentioned, alone.
+/// The last value of this type in the steps, or else in the initial state. If the steps mention no whole
+/// list, it is a list of the last member mentioned.
 fn guess(contract: &Contract, scenario: &Scenario, ty: &Type) -> Option<Value> {
     let in_initial_state = || last_part(&contract.shown, &scenario.shown(contract), ty);
     match (last_in_steps(contract, scenario.split_question().0, ty), ty.required()) {
@@ -76,7 +77,7 @@ fn last_part(ty: &Type, value: &Value, wanted: &Type) -> Option<Value> {
     fields.iter().zip(value.items()).rev().find_map(|(field, value)| last_part(&field.ty, value, wanted))
 }
 
-/// Ranges, and the kinds of list, make no difference to such a reader.
+/// Whether such a reader takes the types for the same. Ranges and the kinds of list make no difference.
 fn is_alike(one: &Type, other: &Type) -> bool {
     match (one.required(), other.required()) {
         (Type::List(one), Type::List(other)) => is_alike(&one.item, &other.item),

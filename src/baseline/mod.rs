@@ -22,9 +22,10 @@ use crate::value::{Value, canonical, json, same_answer};
 use kind::IgnoredKind;
 use options::{OptionGuess, OptionGuesses};
 
-/// A card and a report measure the baselines on this many scenarios, the first.
+/// A card and a report measure the baselines on at most this many scenarios, from the start of a release.
 pub const SAMPLE: u64 = 1000;
-/// It needs the answers of all the scenarios, so it is no [`Solver`].
+/// The baseline that always gives the commonest answer. It is no [`Solver`], since it must see all the
+/// scenarios first.
 pub const COMMONEST_ANSWER: &str = "commonest-answer";
 const LAST_FEW: usize = 3;
 
@@ -44,12 +45,14 @@ pub struct Solvers<'a> {
 /// How the solvers did on one scenario.
 pub struct Attempt {
     question: Option<usize>,
-    /// In the one form of all that the scorer takes for it.
+    /// The right answer in canonical form, so that answers which the scorer takes for the same are counted
+    /// together.
     answer: Value,
-    /// For each solver. `None` where the scenario has no step of the kind that it ignores, so that it is right anyway.
+    /// Whether each solver passes. It is `None` if the solver ignores a kind of step that the scenario does
+    /// not have.
     passes: Vec<Option<bool>>,
     names_to_guess_from: Option<usize>,
-    /// Where the prompt has options.
+    /// How guessing from the options does, if the prompt has any.
     guess: Option<OptionGuess>,
 }
 
@@ -92,7 +95,7 @@ impl Solver {
         }
     }
 
-    /// What it does, to stand before "passes".
+    /// What the solver does, worded to stand before "passes" in a message.
     pub fn description(self, contract: &Contract) -> String {
         match self {
             Solver::DoNothing => "doing nothing".into(),
@@ -103,7 +106,7 @@ impl Solver {
         }
     }
 
-    /// False where it would leave nothing out.
+    /// Whether it would leave anything out of this scenario.
     fn applies_to(self, contract: &Contract, scenario: &Scenario) -> bool {
         match self {
             Solver::Ignore(kind) => scenario.steps.iter().any(|step| kind.occurs_in(contract, step)),
@@ -149,7 +152,8 @@ impl Solver {
     }
 }
 
-/// Whether the latest result is not that of the answer, which no later step can mend.
+/// Whether the latest result differs from that in the right answer. No later step can mend that, so the run
+/// can stop.
 fn departs_from_trace(machine: &Machine, answer: &Value) -> bool {
     let Some(trace) = &machine.contract.trace else { return false };
     let Some(results) = answer.items().last() else { return false };

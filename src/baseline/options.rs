@@ -1,4 +1,4 @@
-//! What can be told from the options alone.
+//! Baselines that read only the options of a question: always one letter, or the option most like the others.
 
 use std::collections::BTreeMap;
 
@@ -8,6 +8,7 @@ use crate::value::{Type, Value, same_answer};
 /// How a guesser who reads only the options did on one scenario.
 pub struct OptionGuess {
     pub options: usize,
+    /// The position of the right answer among the options.
     place: usize,
     /// Whether the answer is the first of the options that are most like the others.
     is_typical: bool,
@@ -39,7 +40,7 @@ impl OptionGuesses {
         self.has_typical |= !guess.are_all_alike;
     }
 
-    /// Over the scenarios of several questions. There are none without options.
+    /// The scores over the scenarios of several questions. The list is empty if no prompt has options.
     pub fn baselines(all: &[&OptionGuesses], total: u64) -> Vec<Baseline> {
         let baseline = |name: &str, description: &str, passed| Baseline {
             name: name.into(),

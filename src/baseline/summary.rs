@@ -14,7 +14,7 @@ pub struct Summary {
 #[derive(Clone, Serialize)]
 pub struct Baseline {
     pub name: String,
-    /// What it does, to stand before "passes".
+    /// What the baseline does, worded to stand before "passes" in a message.
     pub description: String,
     pub passed: u64,
     pub total: u64,
@@ -23,20 +23,20 @@ pub struct Baseline {
 /// The answers to one question.
 #[derive(Clone, Serialize)]
 pub struct Spread {
-    /// `None` is the whole state.
+    /// The function that is asked, or `None` for the whole state.
     pub question: Option<String>,
     pub total: u64,
     pub distinct: u64,
     /// One in the number of options, of different answers, or of the symbols that a prompt names where the answer is a symbol.
     pub chance: f64,
     pub commonest: Vec<CommonAnswer>,
-    /// On this question's scenarios alone.
+    /// The baseline that passes most of this question's scenarios.
     pub best_baseline: Baseline,
 }
 
 #[derive(Clone, Serialize)]
 pub struct CommonAnswer {
-    /// As JSON, cut short.
+    /// The answer as JSON, cut short if it is long.
     pub answer: String,
     pub count: u64,
 }
@@ -53,7 +53,8 @@ impl Baseline {
     }
 }
 
-/// The first of those that pass most. There is always at least the commonest answer.
+/// The first of the baselines that pass most. The list is never empty, since it starts with the commonest
+/// answer.
 pub fn best_of(baselines: &[Baseline]) -> &Baseline {
     baselines[1..]
         .iter()

@@ -23,9 +23,10 @@ pub struct Tally {
 #[derive(Default)]
 struct QuestionTally {
     total: u64,
-    /// By the hash of the answer.
+    /// How often each answer came, by its hash.
     counts: BTreeMap<u64, u64>,
-    /// The start of each answer that came twice, and of the first few, so that unique answers take little room.
+    /// The start of an answer's text, by its hash. Only the first few answers and those that came twice are
+    /// kept, so that unique answers take little room.
     texts: BTreeMap<u64, String>,
     chance: Chance,
     guesses: OptionGuesses,
@@ -71,7 +72,8 @@ impl Tally {
         }
     }
 
-    /// On the scenarios of these questions. A kind of step that no scenario has gives no baseline.
+    /// The scores on the scenarios of these questions. Ignoring a kind of step that no scenario has is no
+    /// baseline.
     fn baselines(&self, solvers: &Solvers, questions: &[&QuestionTally]) -> Vec<Baseline> {
         let total = questions.iter().map(|answers| answers.total).sum();
         let commonest = Baseline {
@@ -80,7 +82,7 @@ impl Tally {
             passed: questions.iter().filter_map(|answers| answers.counts.values().max()).sum(),
             total,
         };
-        // Nor does one that bears only on other questions.
+        // Ignoring a kind of step is no baseline either if that kind bears only on other questions.
         let fails_any = |solver: usize, questions: &[&QuestionTally]| {
             questions.iter().any(|answers| answers.failures[solver] > 0)
         };

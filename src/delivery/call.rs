@@ -57,14 +57,14 @@ pub fn call_tool(
     }
 }
 
-/// The message of a tool that has failed.
+/// The JSON that a model gets back from a call that has failed.
 pub fn error_result(problem: &str) -> String {
     let mut result = String::from("{\"error\": ");
     json::write_string(&mut result, &shorten(problem, ERROR_CHARACTERS));
     result + "}"
 }
 
-/// As in a prompt, no character is left that a reader would miss.
+/// A tool's result as JSON. Invisible characters are escaped, as they are in a prompt.
 fn result_text(contract: &Contract, tool: usize, result: &Value) -> String {
     match &contract.routines[tool].result {
         Some(ty) => Escapes::Invisible.apply(&json::to_string(ty, result)).into(),
@@ -76,7 +76,7 @@ fn read_object(arguments: &str) -> Result<serde_json::Map<String, Json>, String>
     if arguments.len() > ARGUMENT_BYTES {
         return Err(format!("the arguments pass the limit of {} KiB", ARGUMENT_BYTES >> 10));
     }
-    // Some servers send this for a tool that has no parameters.
+    // Some servers send an empty text for a tool that has no parameters.
     if arguments.trim().is_empty() {
         return Ok(serde_json::Map::new());
     }

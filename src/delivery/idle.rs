@@ -32,13 +32,14 @@ pub fn is_idle(contract: &Contract, scenario: &Scenario, steps_per_turn: usize) 
     can_write || has_one_fixed_reply(&machine, scenario)
 }
 
-/// Whether it is idle with some number of steps in a turn. Turns that each change nothing add up to no change, so the
-/// longest turns decide.
+/// Whether the scenario is idle for some number of steps in a turn. If short turns each change nothing,
+/// longer ones change nothing either, so only the longest need to be tried.
 pub fn can_be_idle(contract: &Contract, scenario: &Scenario) -> bool {
     is_idle(contract, scenario, usize::MAX)
 }
 
-/// A number, date or name has to be looked up, unless the steps themselves give it.
+/// Whether every reply has the same words, and no value that must be looked up. A number, date or name must
+/// be, unless the steps themselves give it.
 fn has_one_fixed_reply(finished: &Machine, scenario: &Scenario) -> bool {
     let contract = finished.contract;
     let mut operands = Vec::new();

@@ -20,7 +20,8 @@ pub fn lookups(contract: &Contract, asked: usize, state: &[Value]) -> Result<Vec
     Ok(calls)
 }
 
-/// Where it is not proved that a model with tools can answer.
+/// A warning if the question reads a field directly that no tool shows whole. A model may then be unable to
+/// answer.
 pub fn doubt(contract: &Contract, asked: usize) -> Option<Diagnostic> {
     let field = read_directly(contract, asked).find(|&field| tool_showing(contract, field).is_none())?;
     Some(unseen(contract, asked, field, "and a model with tools may not be able to see that"))

@@ -80,7 +80,7 @@ fn object(fields: &[Field]) -> Json {
     json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
 }
 
-/// The ends that every integer has would only distract.
+/// Leaves out the limits that every integer has, which would only distract a model.
 fn integer(bounds: Bounds) -> Json {
     let mut schema = json!({"type": "integer"});
     if bounds.min != Bounds::ANY.min {

@@ -9,12 +9,14 @@ use crate::eval::{Machine, Outcome, ToolCall};
 use crate::limits::ARGUMENT_BYTES;
 use crate::value::{Field, Type, Value, json};
 
+/// One turn with its reference solution.
 #[derive(Clone)]
 pub struct Solved {
     pub turn: Turn,
-    /// Only under `tools`.
+    /// The calls that the turn needs. There are none except under `tools`.
     pub calls: Vec<Call>,
-    /// As JSON. Where replies are words or letters, the last turn wants the row's `target` instead.
+    /// The right reply as JSON. Where replies are words or letters, the last turn wants the row's `target`
+    /// instead.
     pub reply: String,
     pub reply_type: Type,
     pub reply_value: Value,
@@ -23,7 +25,7 @@ pub struct Solved {
     pub state: Vec<Value>,
 }
 
-/// For a scenario that has run before. There is nothing under `prompt`.
+/// Solves each turn of a scenario that has run before. Under `prompt` there are no turns.
 pub fn solve(contract: &Contract, scenario: &Scenario, protocol: Protocol) -> Result<Vec<Solved>> {
     let has_tools = protocol.deliver == Delivery::Tools;
     let mut machine = match has_tools {
@@ -94,7 +96,8 @@ pub(super) fn reply_of(
     (Type::record("the reply", fields), Value::record(values))
 }
 
-/// A rule may look at the same thing many times, and a model need look only once until something is written.
+/// Drops each call that only repeats an earlier read. A rule may look at the same thing many times, but a
+/// model need look only once until something is written.
 fn without_repeats(contract: &Contract, calls: Vec<ToolCall>) -> Vec<ToolCall> {
     let mut known = BTreeSet::new();
     let mut kept = Vec::new();
@@ -109,7 +112,7 @@ fn without_repeats(contract: &Contract, calls: Vec<ToolCall>) -> Vec<ToolCall> {
     kept
 }
 
-/// A task whose own solution passes a bound is one that no model could be held to.
+/// Refuses a turn whose own solution passes a limit on calls, since no model could then solve it.
 fn check_bounds(calls: &[Call], protocol: Protocol, place: &str) -> Result<(), Diagnostic> {
     if calls.len() > protocol.calls_per_turn {
         let message = format!(

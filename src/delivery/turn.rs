@@ -17,7 +17,8 @@ pub struct Turn {
 pub enum TurnKind {
     Steps,
     Question,
-    /// It asks for the answer of a scenario that has no question. It has no step, and remarks only if no other turn can.
+    /// A last turn that asks for the answer of a scenario that has no question. It has no step, and holds
+    /// remarks only if there is no other turn.
     Closing,
 }
 
@@ -27,7 +28,8 @@ impl Turn {
     }
 }
 
-/// A remark goes with the step after it, or else with the one before. There are no turns under `prompt`.
+/// Cuts a scenario into turns, of which there are none under `prompt`. A remark goes with the step after it,
+/// or else with the one before.
 pub fn turns(contract: &Contract, scenario: &Scenario, protocol: Protocol) -> Vec<Turn> {
     let mut turns: Vec<Turn> = Vec::new();
     if !protocol.deliver.is_conversation() {

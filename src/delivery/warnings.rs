@@ -5,7 +5,8 @@ use super::{Protocol, question};
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, WarningKind, Warnings};
 
-/// What is suspect about a contract with tools, where these functions may be asked and these scenarios are written.
+/// The warnings for a contract with tools, given the functions that may be asked and the scenarios that its
+/// author wrote.
 pub fn warnings(
     contract: &Contract,
     questions: &[usize],

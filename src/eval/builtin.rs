@@ -1,4 +1,4 @@
-//! Arithmetic and the built-in functions.
+//! Arithmetic, comparisons and the built-in functions.
 
 use std::ops::Range;
 
@@ -29,7 +29,7 @@ pub fn arithmetic(operator: Arithmetic, left: &Value, right: &Value) -> Outcome<
         .ok_or_else(overflow)
 }
 
-/// An ordering test on null is false.
+/// Applies a test to two values. `kind` matters only to `has` and `lacks`. An ordering test on null is false.
 #[inline]
 pub fn compare(test: Test, kind: ListKind, left: &Value, right: &Value) -> Outcome<bool> {
     Ok(match (test, left, right) {
@@ -53,6 +53,7 @@ pub fn sum(terms: &[Value]) -> Outcome<Value> {
 }
 
 impl Interpreter<'_, '_> {
+    /// Runs `shuffle`, `sample` or `zip`, which only a `generate` block can call.
     pub(super) fn call_draw_handler(&mut self, function: Drawing, args: &[Expr]) -> Outcome<Value> {
         let list = self.view(args.first().ok_or_else(Fault::ill_typed)?)?;
         let second = args.get(1).map(|second| self.eval(second)).transpose()?;
@@ -60,7 +61,7 @@ impl Interpreter<'_, '_> {
         self.built(drawn)
     }
 
-    /// Those that read their arguments whole. A [`View`](super::View) does the rest.
+    /// Runs a built-in function that reads its arguments whole. A [`View`](super::View) does the others.
     pub(super) fn builtin(&mut self, builtin: Builtin, args: &[Value]) -> Outcome<Value> {
         args.iter().try_for_each(|arg| self.machine.weigh(arg).map(drop))?;
         let found = |member: Option<&Value>| member.cloned().ok_or_else(Fault::empty_list);

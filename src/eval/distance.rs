@@ -5,11 +5,13 @@ use crate::check::{EachMode, Expr, Step, StepKind, Stmt, Test};
 use crate::limits::STEP_FUEL;
 use crate::value::Value;
 
-/// Further than any two integers, and still safe to add up.
+/// The distance of what cannot be reached. It exceeds the gap between any two integers, and two of it still
+/// add up without overflow.
 const FAR: u64 = 1 << 56;
 
 impl Machine<'_> {
-    /// Zero if the question, or with none the whole state, gets the wanted answer.
+    /// How far the answer to the question, or with none the whole state, is from the wanted one. It is zero
+    /// if they match.
     pub fn distance_to(&mut self, question: Option<&Step>, wanted: &Value) -> u64 {
         let asked = question.map(|step| &step.kind);
         let (Some(StepKind::Ask { routine, args }), [wanted]) = (asked, wanted.items()) else {
@@ -34,7 +36,8 @@ impl Interpreter<'_, '_> {
         distance
     }
 
-    /// The nearest of the ways out of the block, counting the conditions that lead to it.
+    /// The least distance over the block's `return`s. Each adds the distances of the conditions that lead to
+    /// it.
     fn block_distance(&mut self, body: &[Stmt], wanted: &Value) -> u64 {
         let returns = |body: &[Stmt]| matches!(body.last(), Some(Stmt::Return(_)));
         let mut nearest = FAR;
@@ -74,7 +77,8 @@ impl Interpreter<'_, '_> {
         self.distance(condition, &Value::Bool(wanted))
     }
 
-    /// A part that the true run would not reach may fault, and is then far.
+    /// How far an expression is from the wanted value. A branch that the true run would not take may fault,
+    /// and then counts as [`FAR`].
     fn distance(&mut self, expr: &Expr, wanted: &Value) -> u64 {
         let depth = self.machine.stack.len();
         let distance = self.try_distance(expr, wanted).unwrap_or(FAR);

@@ -5,7 +5,8 @@ use crate::check::{Binder, Expr};
 use crate::value::Value;
 
 impl Interpreter<'_, '_> {
-    /// Binds the member, and gives whether it passes the filter, if that is still to be tested.
+    /// Binds the member, and gives whether it passes the filter. Without `is_tested`, the filter has been
+    /// applied already.
     #[inline(always)]
     fn admits(&mut self, binder: &Binder, member: Value, is_tested: bool) -> Outcome<bool> {
         self.machine.burn(1)?;
@@ -13,7 +14,8 @@ impl Interpreter<'_, '_> {
         binder.filter.as_ref().filter(|_| is_tested).map_or(Ok(true), |filter| self.truth(filter))
     }
 
-    /// Visits the members of a snapshot that pass the filter, until `visit` gives something.
+    /// Visits each member that passes the filter, until `visit` gives something. The members are those that
+    /// the collection had at the start, whatever `visit` writes.
     pub fn each<T>(
         &mut self,
         binder: &Binder,
@@ -26,7 +28,8 @@ impl Interpreter<'_, '_> {
         }
         let mut snapshot = self.view(&binder.over)?;
         if binder.filters_first {
-            // The body may write, and would have to copy a collection that the loop still held.
+            // The members are copied first. If the loop still shared the collection, a write in the body
+            // would have to copy it.
             let admitted = self.admitted(binder, snapshot)?;
             snapshot = View::of(self.copy(admitted)?);
         }

@@ -13,7 +13,7 @@ use crate::value::{ListKind, Name, Value};
 /// Moving this many members aside costs about as much as one operation.
 const MOVED_FOR_ONE_OPERATION: usize = 64;
 
-/// Few steps make more changes.
+/// The number of changes that room is reserved for. Few steps make more.
 const USUAL_ROOM: usize = 16;
 
 /// The positions that lead from a value to one of its parts.
@@ -22,7 +22,7 @@ pub type WayToPart = SmallVec<[usize; 4]>;
 #[derive(Clone)]
 pub enum Edit {
     Replace(Value),
-    /// Into a list, or under the name into a map.
+    /// Inserts a member at a position. The name is its key in a map, and is unused in a list.
     Insert(usize, Name, Value),
     Remove(usize),
 }
@@ -36,7 +36,7 @@ pub struct Undo {
 }
 
 impl Edit {
-    /// `key` matters only to a map.
+    /// Adds a member at the end of a collection. `key` matters only to a map.
     pub fn append(collection: &Value, key: &Value, member: Value) -> Edit {
         Edit::Insert(collection.member_count(), key.as_text().cloned().unwrap_or_default(), member)
     }
@@ -64,7 +64,8 @@ impl Edit {
         ))
     }
 
-    /// Gives the edit that takes this one back. Copying shared members and moving others adds to `cost`.
+    /// Makes the edit at the end of `way`, and gives the edit that takes it back. Copying shared members and
+    /// moving others adds to `cost`.
     pub fn apply(self, value: &mut Value, way: &[usize], cost: &mut usize) -> Outcome<Edit> {
         if !way.is_empty() || !matches!(self, Edit::Replace(_)) {
             *cost += shared_length(value);
@@ -128,7 +129,7 @@ impl Machine<'_> {
                 self.note_write(spot);
                 undo
             }
-            // The commonest change needs no call.
+            // Replacing a whole field is the commonest change, so it skips the call of `apply`.
             (Edit::Replace(new), []) => Edit::Replace(std::mem::replace(&mut self.state[field], new)),
             (edit, _) => edit.apply(&mut self.state[field], way, &mut cost)?,
         };
@@ -138,7 +139,7 @@ impl Machine<'_> {
         Ok(cost as u64)
     }
 
-    /// From here on, [`Machine::undo_step`] works.
+    /// Starts to record each step's changes, so that [`Machine::undo_step`] can take them back.
     pub fn allow_undoing(&mut self) {
         self.journal.get_or_insert_with(|| Vec::with_capacity(USUAL_ROOM));
         self.stack.reserve(2 * USUAL_ROOM);

@@ -4,7 +4,7 @@ use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, Error, Result, shorten};
 use crate::value::{Value, first_difference};
 
-/// Holds the derived answer against the author's `expect` and `options`.
+/// Checks the derived answer against the author's `expect` and `options`.
 pub fn check_expectations(contract: &Contract, scenario: &Scenario, answer: &Value) -> Result<()> {
     let mut errors = Error::default();
     errors.keep(scenario.check_options(contract, answer));

@@ -18,13 +18,15 @@ pub trait DrawHandler {
     /// The value of an `any`, a `fresh` or a pool's name, by the position of its site.
     fn site(&mut self, site: usize, state: &[Value]) -> Outcome<Value>;
 
-    /// As [`DrawHandler::site`], for a site that picks one of some fixed values. For any other it draws nothing.
+    /// A quicker [`DrawHandler::site`], for a site that picks one of some fixed values. For any other site it
+    /// gives `None`, and draws nothing.
     fn fixed_choice(&mut self, site: usize) -> Option<&Value>;
 
-    /// `list` is the first argument, read where it stands.
+    /// Runs `shuffle`, `sample` or `zip`. `list` is the first argument, which has not been copied.
     fn call(&mut self, function: Drawing, list: View, second: Option<Value>) -> Outcome<Value>;
 }
 
+/// Evaluates a contract's expressions and statements on a machine.
 pub struct Interpreter<'m, 'a> {
     pub(super) machine: &'m mut Machine<'a>,
     /// Where the running routine's slots start on the stack.
@@ -32,7 +34,8 @@ pub struct Interpreter<'m, 'a> {
     pub(super) draw_handler: Option<&'m mut dyn DrawHandler>,
     /// What a routine has just returned. It is null at any other time.
     pub(super) returned: Value,
-    /// It runs to be compared with a query, or must see each call of a tool, which a query would copy in.
+    /// Set while it checks a query's result, and while calls of tools are recorded, since a query has its
+    /// functions copied in and calls none.
     pub(super) skips_queries: bool,
 }
 
@@ -61,7 +64,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         self.machine.stack[self.base + slot] = value;
     }
 
-    /// The value of an expression that only names one, without a copy.
+    /// The value of a constant, a local, a state field or a field of one of those, without copying it.
     #[inline(always)]
     pub(super) fn peek<'e>(&'e self, expr: &'e Expr) -> Option<&'e Value> {
         match expr {
@@ -109,7 +112,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                 }
                 let left = self.eval(left)?;
                 let right = self.eval(right)?;
-                // Collections of different lengths are not read.
+                // Collections of different lengths are unequal at once, so comparing them costs nothing more.
                 if left.member_count() == right.member_count() {
                     self.machine.weigh(&right)?;
                 }
@@ -130,6 +133,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         }
     }
 
+    /// Burns the fuel for a value that has just been built, and passes it on.
     pub(super) fn built(&mut self, value: Value) -> Outcome<Value> {
         self.machine.weigh(&value).map(|_| value)
     }
@@ -153,7 +157,8 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         }
     }
 
-    /// The commonest expressions each have a small function, since a large one is slow to enter.
+    /// Evaluates what `peek` cannot. The commonest expressions each have a small function, since a large one
+    /// is slow to enter.
     #[inline]
     fn compute(&mut self, expr: &Expr) -> Outcome<Value> {
         match expr {
@@ -237,7 +242,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
             }
             Expr::Builtin(builtin, args, span) => {
                 let result = match (builtin, &args[..]) {
-                    // Invariants often sum, and need no list for it.
+                    // Invariants often sum a comprehension, so that is done without building a list.
                     (Builtin::Sum, [Expr::Each(EachMode::Collect, binder, body)]) => {
                         let mut terms = SmallVec::<[Value; 8]>::new();
                         self.gather(binder, body, &mut terms)?;

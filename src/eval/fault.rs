@@ -11,7 +11,8 @@ pub type Outcome<T> = Result<T, Box<Fault>>;
 #[derive(Debug)]
 pub struct Fault {
     pub kind: FaultKind,
-    /// `None` for a `require`, whose text is at `span`. A generator meets many, and reports few.
+    /// `None` for a failed `require`, whose message is made from `span` only when asked for. A generator
+    /// meets many, and reports few.
     message: Option<String>,
     hint: Cow<'static, str>,
     /// The rule that stopped it.
@@ -74,12 +75,13 @@ impl Fault {
         Fault::new(FaultKind::Fatal, "internal error: a value has the wrong type", hint)
     }
 
+    /// Says where the fault arose, unless a part further in has said so already.
     pub fn at(mut self: Box<Self>, span: &Span) -> Box<Self> {
         self.span.get_or_insert_with(|| span.clone());
         self
     }
 
-    /// For a part of an expression that can fail only by passing a limit.
+    /// As [`Fault::at`], for a fatal fault only. Any other is left for the caller to place.
     pub fn at_if_fatal(self: Box<Self>, span: &Span) -> Box<Self> {
         if self.kind == FaultKind::Fatal { self.at(span) } else { self }
     }

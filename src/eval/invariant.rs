@@ -10,6 +10,7 @@ use crate::value::{LONG, Value};
 
 type RowPositions = SmallVec<[usize; 4]>;
 
+/// One write of the present step.
 #[derive(Clone, Copy)]
 pub struct Touched {
     pub field: usize,
@@ -85,7 +86,8 @@ impl Machine<'_> {
 }
 
 impl Interpreter<'_, '_> {
-    /// Tests each part that `and` joins by itself, since one may be worth watching. `parts` counts them.
+    /// Tests each operand of an `and` by itself, so that a quantifier among them can be watched. `parts`
+    /// counts the operands, which gives each watch its number.
     fn holds_in_parts(&mut self, test: &Expr, invariant: usize, parts: &mut usize) -> Outcome<bool> {
         if let Expr::And(left, right) = test {
             return Ok(self.holds_in_parts(left, invariant, parts)?
@@ -99,7 +101,8 @@ impl Interpreter<'_, '_> {
         watched.map_or_else(|| self.truth(test), Ok)
     }
 
-    /// It held before the step, so only rows, and pairs with a row, that were written can break it.
+    /// Tests only the rows that were written, and the pairs that have one. The invariant held before the
+    /// step, so no others can break it.
     fn holds_for_rows(&mut self, invariant: &Invariant, written: &[usize]) -> Outcome<bool> {
         let Expr::Each(_, outer, body) = &invariant.test else { return Err(Fault::ill_typed()) };
         let field = invariant.reads[0];
@@ -131,7 +134,7 @@ impl Interpreter<'_, '_> {
         query.as_ref().is_some_and(|query| matches!(query.root, Condition::AllPairs { .. }))
     }
 
-    /// Tests each pair whose second row is bound.
+    /// Tests every row as the first of a pair, against the second row that the caller has bound.
     fn holds_against_row(
         &mut self,
         invariant: &Invariant,

@@ -4,7 +4,8 @@ use crate::check::{Binder, Builtin, Contract, EachMode, Expr, Shape, Stmt, Test}
 use crate::query::{Computed, Condition, Leaf, Loop, LoopSource, Mirror, Query, SLOTS, Term};
 use crate::value::{ListKind, Type, Value};
 
-/// Functions are copied into their callers, which could otherwise double the size at each level.
+/// The largest query that is built. Functions are copied into their callers, so the size could otherwise
+/// double at each level of calls.
 const MOST_EXPRESSIONS: usize = 400;
 
 pub struct Lowering<'a> {
@@ -16,6 +17,7 @@ pub struct Lowering<'a> {
     next_slot: usize,
     /// The locals that have been read, in order.
     read: Vec<usize>,
+    /// What is left of [`MOST_EXPRESSIONS`].
     expressions_left: usize,
     inlined: Vec<usize>,
 }
@@ -172,7 +174,7 @@ impl Lowering<'_> {
                 record => computed(Computed::Field(record, *field)),
             },
             Expr::Index { of, key, kind, required } => match (self.term(of)?, self.term(key)?) {
-                // The loop has the key's value at hand.
+                // A loop over this map has already put the key's value in the next slot.
                 (Term::Leaf(Leaf::State(field)), Term::Leaf(Leaf::Slot(slot)))
                     if self.map_loops.contains(&(slot, field)) =>
                 {
@@ -281,7 +283,7 @@ impl Lowering<'_> {
         })
     }
 
-    /// For a block that only decides what to return.
+    /// Lowers a block that does nothing but decide what to return.
     fn block(&mut self, block: &[Stmt]) -> Option<Term> {
         self.expressions_left = self.expressions_left.checked_sub(1)?;
         match block.split_first()? {
@@ -339,7 +341,7 @@ impl Lowering<'_> {
         (self.next_slot <= SLOTS).then_some(first)
     }
 
-    /// Names and slots that `work` binds are free again afterwards.
+    /// Runs `work`, and then frees the names and slots that it has bound.
     fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let locals = self.locals.len();
         let map_loops = self.map_loops.len();

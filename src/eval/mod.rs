@@ -1,4 +1,7 @@
 //! Runs scenarios. It never sees wording.
+//!
+//! A [`Machine`] holds the state and takes steps, and an [`Interpreter`] evaluates the contract's code on it.
+//! All work burns fuel, which bounds a run in the same way on every computer.
 
 mod builtin;
 mod distance;
@@ -37,34 +40,40 @@ use edit::{Edit, Undo};
 use invariant::Touched;
 use watch::Watches;
 
-/// What a step or a draw counts as work, even if it evaluates nothing.
+/// The work that each step or draw counts, even if it evaluates nothing.
 const WORK_TO_START: u64 = 8;
 
 /// A scenario in progress.
 #[derive(Clone)]
 pub struct Machine<'a> {
     pub contract: &'a Contract,
-    /// For reading. A write must go through a method, or it is neither checked nor undone.
+    /// The value of each state field. It is public only for reading: a direct write is neither checked nor
+    /// undone.
     pub state: Vec<Value>,
     pub trace: Vec<Value>,
     /// The result of `ask`.
     asked: Option<Value>,
+    /// For each declared routine, the one to run in its place. Mistakes and mutants replace routines in this
+    /// way.
     dispatch: Option<&'a [usize]>,
     tools: tool::ToolUse,
     /// A mistaken run skips invariants, ranges and uniqueness, since a wrong answer may break any.
     is_mistaken: bool,
-    /// A careless reader carries out a step whatever it requires.
+    /// Whether `require` is ignored, as it is by a reader who has left steps out.
     skips_requirements: bool,
     /// What the present step has written.
     touched: Vec<Touched>,
     watches: Watches,
-    /// What takes the present step back, where that is allowed.
+    /// The edits that take the present step back. It is `None` until undoing is allowed.
     journal: Option<Vec<Undo>>,
     results_before_step: usize,
+    /// The arguments and locals of the routines that are running.
     stack: Vec<Value>,
+    /// What is left for the present step or draw.
     fuel: u64,
+    /// What is left for all the steps together.
     scenario_fuel: u64,
-    /// All the fuel that it has been given and not handed back, the unburnt part included.
+    /// The work done so far plus `fuel`, so that burning fuel needs to update only one count.
     granted: u64,
     /// An upper bound on the weight of the state and trace.
     stored: u64,
@@ -94,12 +103,15 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// A machine whose initial state has passed the invariants.
     pub fn start(contract: &'a Contract, state: Vec<Value>) -> Outcome<Self> {
         let mut machine = Machine::new(contract, state);
         machine.check_all_invariants()?;
         Ok(machine)
     }
 
+    /// For a run that checks no invariants or ranges, with the routines of a mistake if one is given. Without
+    /// one, it is the quick way to repeat a run that has been checked.
     pub fn mistaken(contract: &'a Contract, state: Vec<Value>, mistake: Option<&'a Mistake>) -> Self {
         Machine {
             dispatch: mistake.map(|mistake| &*mistake.dispatch),
@@ -188,7 +200,7 @@ impl<'a> Machine<'a> {
 
     #[inline]
     pub fn edit(&mut self, path: &Path, change: Change, value: Value) -> Outcome<()> {
-        // Where nothing is checked or taken back, a whole field is simply replaced.
+        // Where nothing is checked or taken back, a whole field can simply be replaced.
         if self.is_mistaken && self.journal.is_none() && change == Change::Set && path.members.is_empty() {
             self.state[path.field] = value;
             return Ok(());
@@ -242,7 +254,7 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    /// Pays for building or reading a whole value.
+    /// Burns the fuel for building or reading a whole value, and gives its weight.
     #[inline]
     fn weigh(&mut self, value: &Value) -> Outcome<u64> {
         let weight = value.weight(STORED_WEIGHT);

@@ -5,7 +5,8 @@ use crate::check::{Contract, Pool};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::value::{Value, conform};
 
-/// The values of a pool, of which there is at least one. A pool that reads the state has none of its own.
+/// The values of a pool, which must have at least one. A pool that reads the state gives none here, since it
+/// is evaluated at each draw.
 pub fn pool_values(contract: &Contract, pool: &Pool) -> Result<Vec<Value>> {
     if pool.reads_state {
         return Ok(Vec::new());

@@ -14,7 +14,7 @@ const COMPARED_FUEL: u64 = 1000;
 pub type Snapshot = SmallVec<[Value; 8]>;
 
 impl<'a> Interpreter<'_, 'a> {
-    /// As [`Interpreter::truth`]. `lowered` keeps the query of this very expression.
+    /// As [`Interpreter::truth`], but tries a query first. `lowered` must belong to this very expression.
     #[inline]
     pub(super) fn decide(&mut self, lowered: &Lowered<Condition>, expr: &Expr) -> Outcome<bool> {
         match self.quick_truth(lowered, expr) {
@@ -51,8 +51,9 @@ impl<'a> Interpreter<'_, 'a> {
         Some(snapshot)
     }
 
-    /// Binds one of those members, and says whether there is any. `choose` gets their number, and is called only if
-    /// the query succeeds.
+    /// Binds one of the members that pass the binder's filter, and says whether there is any. `choose` gets
+    /// their count and picks a position. It is not called if the query gives up, so no random number is spent
+    /// then.
     #[inline]
     pub fn quick_bind(&mut self, binder: &Binder, choose: impl FnOnce(usize) -> usize) -> Option<bool> {
         let fuel = self.machine.fuel;
@@ -96,7 +97,8 @@ impl<'a> Interpreter<'_, 'a> {
         Some(self.admitted(binder, members).ok()?.iter().collect())
     }
 
-    /// Lets the interpreter alone check the query that has just run, at no cost in fuel.
+    /// Runs `check` with queries turned off, to confirm the query that has just run. It costs no fuel, so
+    /// that debug and release builds count alike.
     fn agrees(&mut self, fuel_before: u64, check: impl FnOnce(&mut Self) -> bool) -> bool {
         let fuel = self.machine.fuel;
         if fuel_before - fuel >= COMPARED_FUEL {

@@ -40,6 +40,7 @@ fn run_from<'a>(
     Ok(machine)
 }
 
+/// As [`run`], for a scenario that has run before and needs no checks.
 pub fn replay<'a>(contract: &'a Contract, scenario: &Scenario) -> Result<Machine<'a>> {
     replay_watched(contract, scenario, |_, _| Ok(()))
 }

@@ -10,7 +10,7 @@ use crate::value::{ListKind, Value, is_indexed};
 /// A search through an index costs about as much as comparing its key with this many members.
 const MEMBERS_FOR_A_LOOK_UP: usize = 32;
 
-/// A comparison costs at most the weight of the key, for each member that the search reads.
+/// The fuel for looking for a key. Each member that the search reads costs in proportion to the key's weight.
 #[inline(always)]
 pub fn search_cost(within: &Value, key: &Value) -> u64 {
     let members = within.member_count();
@@ -98,7 +98,8 @@ impl Interpreter<'_, '_> {
         member
     }
 
-    /// Evaluates a collection and a key for `search`. `part` says what that reads, for a watched test.
+    /// Evaluates a collection and a key, and gives them to `search`. While a watched test runs, `aspect` says
+    /// what that search depends on.
     #[inline]
     fn with_both<T>(
         &mut self,

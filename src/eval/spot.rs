@@ -5,7 +5,7 @@ use super::{Interpreter, Machine, Outcome};
 use crate::check::Expr;
 use crate::value::{ListKind, Type, Value};
 
-/// A state field, and then fields of records.
+/// The position of a state field, followed by those of fields in the records inside it.
 pub type FieldPath = WayToPart;
 
 /// A part of the state that was read or written.
@@ -15,6 +15,7 @@ pub struct Spot {
     pub aspect: Aspect,
 }
 
+/// What is read or written of the value at a path.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Aspect {
     Whole,
@@ -31,7 +32,7 @@ pub struct PendingWrite {
     updated: Option<(ListKind, usize)>,
 }
 
-/// The part of the state that an expression only names.
+/// The path of an expression such as `order.lines`, which names a part of the state and computes nothing.
 pub fn path_of(expr: &Expr) -> Option<FieldPath> {
     match expr {
         Expr::State(field) => Some(FieldPath::from_slice(&[*field])),
@@ -55,6 +56,8 @@ impl Machine<'_> {
         path[1..].iter().fold(field, |record, &at| record.fields()[at].ty.required())
     }
 
+    /// Works out which spots an edit will write. It must be called before the edit, while the old keys are
+    /// there.
     pub(super) fn spot_before(&self, field: usize, way: &[usize], edit: &Edit) -> PendingWrite {
         let mut path = FieldPath::from_slice(&[field]);
         let mut way = way.iter().copied().peekable();
@@ -81,6 +84,7 @@ impl Machine<'_> {
         PendingWrite { spots, updated: updated.map(|at| (kind, at)) }
     }
 
+    /// Records the spots once the edit is made. If it changed a row's key, both keys count as written.
     pub(super) fn note_write(&mut self, PendingWrite { mut spots, updated }: PendingWrite) {
         if let (Some((kind, at)), [Spot { path, aspect: Aspect::Content(old) }]) = (updated, &spots[..])
             && let Some(new) = self.at_path(path).key_at(kind, at).filter(|new| new != old)
@@ -94,7 +98,7 @@ impl Machine<'_> {
 }
 
 impl Interpreter<'_, '_> {
-    /// The value at a path of the state, of which the running test reads this part.
+    /// Gives the value at a path, and records that the running test has read this aspect of it.
     pub(super) fn read_watched(&mut self, path: FieldPath, aspect: Aspect) -> Value {
         let value = self.machine.at_path(&path).clone();
         if let Some(read) = &mut self.machine.watches.read {
@@ -106,7 +110,8 @@ impl Interpreter<'_, '_> {
         value
     }
 
-    /// A collection and a key, where a watched test looks for one in a collection of the state.
+    /// Gives a collection of the state and a key to look for in it, and records that the running test looks
+    /// there.
     pub(super) fn search_watched(
         &mut self,
         path: FieldPath,

@@ -14,8 +14,10 @@ pub struct ToolCall {
 
 #[derive(Clone, Default)]
 pub(super) struct ToolUse {
+    /// The calls so far, if they are being recorded.
     recorded: Option<Vec<ToolCall>>,
-    /// A reader's mistake changes no tool, even where the tool calls the function that is misread. A mutant does.
+    /// Whether tools run with the true routines. A model's mistake cannot change what a tool does, even if
+    /// the tool calls the misread function. A mutant changes the contract itself, and so its tools too.
     ignores_mistakes: bool,
 }
 
@@ -30,14 +32,15 @@ impl ToolUse {
 }
 
 impl<'a> Machine<'a> {
-    /// For a scenario that has run before. It notes each call that does not come from another tool.
+    /// A machine that records each call of a tool, except those that another tool makes. It checks no
+    /// invariants, so it is only for a scenario that has run before.
     pub fn recording(contract: &'a Contract, state: Vec<Value>) -> Self {
         let mut machine = Machine::mistaken(contract, state, None);
         machine.tools.recorded = Some(Vec::new());
         machine
     }
 
-    /// Those since this was last asked.
+    /// Gives the calls that have been recorded, and starts a new list.
     pub fn take_calls(&mut self) -> Vec<ToolCall> {
         self.tools.recorded.as_mut().map(std::mem::take).unwrap_or_default()
     }
@@ -68,7 +71,7 @@ impl<'a> Machine<'a> {
 }
 
 impl Interpreter<'_, '_> {
-    /// Its arguments stand on the stack from `base`.
+    /// Runs a tool whose arguments stand on the stack from `base`.
     #[inline(never)]
     pub(super) fn run_tool(&mut self, tool: usize, base: usize) -> Outcome<Value> {
         let machine = &mut *self.machine;

@@ -21,12 +21,12 @@ pub struct View {
 enum Projection {
     Key(ListKind),
     Value,
-    /// The source is the first number of a range.
+    /// The view is a range of numbers, and its source is the first of them.
     Number,
 }
 
 impl View {
-    /// A text has no members, and passes through a view as it is.
+    /// A view of a whole collection. A text has no members, and passes through a view as it is.
     #[inline]
     pub fn of(source: Value) -> View {
         let positions = 0..source.member_count();
@@ -59,7 +59,7 @@ impl View {
         (0..self.len()).map_while(|at| self.get(at))
     }
 
-    /// The collection and the kind of key, where it shows all the keys of one.
+    /// If the view shows all the keys of a collection, gives that collection and its kind.
     pub(super) fn all_keys(&self) -> Option<(&Value, ListKind)> {
         match self.projection {
             Projection::Key(kind) if self.len() == self.source.member_count() => Some((&self.source, kind)),
@@ -67,6 +67,7 @@ impl View {
         }
     }
 
+    /// Applies `take`, `drop`, `take_last` or `drop_last`.
     pub(super) fn cut(self, cut: Builtin, count: i64) -> View {
         let kept = kept_range(cut, self.len(), count);
         let Range { start, end } = self.positions;
@@ -147,7 +148,7 @@ impl Interpreter<'_, '_> {
         }
     }
 
-    /// `len`, `first` or `last`.
+    /// Runs `len`, `first` or `last`.
     pub(super) fn length_or_end(&mut self, builtin: Builtin, view: View) -> Outcome<Value> {
         let member = match (builtin, &view.source) {
             (Builtin::Len, Value::Text(_)) => return self.builtin(builtin, &[view.source]),

@@ -14,6 +14,7 @@ use crate::value::{LONG, ListKind, Type, Value};
 
 /// A watch that remembers more reads than this is given up.
 const MOST_READS: usize = 1_000_000;
+/// A watch that keeps being dropped is still started again once in this many full checks.
 const FULL_CHECKS_FOR_A_WATCH: u32 = 32;
 
 /// The position of an invariant, and the number of a part among those that `and` joins in it.
@@ -21,13 +22,13 @@ type WatchId = (usize, usize);
 
 #[derive(Clone, Default)]
 pub struct Watches {
-    /// By the invariant, and by the number of the quantifier in it.
+    /// The watches that are in use.
     kept: Vec<(WatchId, Watch)>,
     /// For each quantifier, how many full checks it has needed.
     full_checks: HashMap<WatchId, u32>,
-    /// By the present step.
+    /// The spots that the present step has written.
     pub(super) written: Vec<Spot>,
-    /// By the test that is running, if it is watched.
+    /// The spots that the running test has read. It is `None` unless a watched test is running.
     pub(super) read: Option<Vec<Spot>>,
 }
 
@@ -38,8 +39,10 @@ struct Watch {
     searched: Vec<FieldPath>,
     /// The keys of the members whose tests read a spot.
     readers: HashMap<Spot, Vec<Value>>,
+    /// The same pairs as `readers`, so that none is added twice.
     reads: HashSet<(Spot, Value)>,
-    /// Made in the present step, so it knows nothing of the state before.
+    /// Whether it was made in the present step. It then knows nothing of the state before, and an undo must
+    /// drop it.
     is_new: bool,
 }
 
@@ -93,7 +96,8 @@ impl Watch {
         }
     }
 
-    /// The keys of the members that these writes may have made fail. Gives nothing if that is any of them.
+    /// The keys of the members whose tests these writes may have broken. Gives `None` if all must be tested
+    /// again.
     fn suspects<'w>(&'w self, path: &FieldPath, written: &'w [Spot], most: usize) -> Option<Vec<&'w Value>> {
         let mut keys = Vec::new();
         for spot in written {
@@ -161,7 +165,8 @@ impl Interpreter<'_, '_> {
         holds.map(Some)
     }
 
-    /// In the order of the collection, so that the first fault is the one that a full check would meet.
+    /// The positions of these keys, in ascending order, so that the first fault is the one that a full check
+    /// would meet.
     fn positions_of(&mut self, collection: &Value, kind: ListKind, keys: &[Value]) -> Outcome<Vec<usize>> {
         let mut positions = Vec::new();
         for key in keys {
@@ -173,6 +178,7 @@ impl Interpreter<'_, '_> {
         Ok(positions)
     }
 
+    /// Tests the members at these positions, and adds what each test reads to the watch.
     fn holds_at(
         &mut self,
         all: &Quantifier,

@@ -31,8 +31,9 @@ impl Interpreter<'_, '_> {
         self.write_in_general(place, change, operand)
     }
 
-    /// What `add` or `remove` of a short text does to a set or a table, where nothing must be evaluated or checked.
-    /// Gives the position on the way there, the edit and its cost.
+    /// The quick path for `add` or `remove` of a short text, where nothing must be evaluated or checked.
+    /// Gives the position of the collection in its root if it is not the root itself, the edit if there is
+    /// one, and the cost.
     #[inline(always)]
     fn plain_edit(
         &mut self,
@@ -132,7 +133,8 @@ impl Interpreter<'_, '_> {
         edit.map_or(Ok(()), |edit| self.commit(place.root, &way, edit))
     }
 
-    /// `set xs = xs + [x]` and `set xs = drop_last(xs, 1)` change only an end of the list, so it is not copied.
+    /// Writes to a list. `set xs = xs + [x]` and `set xs = drop_last(xs, 1)` change only one end, so a long
+    /// list is changed in place and not copied.
     fn write_list(&mut self, place: &Place, keys: &[Value], change: Change, operand: &Expr) -> Outcome<()> {
         let (list, more) = match (change, operand) {
             (Change::ReadThenUpdate(_), _) => (self.held_at(place, keys)?, self.eval(operand)?),
@@ -168,7 +170,7 @@ impl Interpreter<'_, '_> {
         self.write_value(place, keys, Change::Set, joined)
     }
 
-    /// Whether the members of `more` can join a list of this kind.
+    /// Whether no member of `more` repeats a key of the set or table. A plain list takes any member.
     fn are_new(&mut self, list: &Value, kind: ListKind, more: &Value) -> Outcome<bool> {
         for member in more.items().iter().filter(|_| kind != ListKind::List) {
             self.machine.burn(search_cost(list, kind.key(member)))?;
@@ -194,7 +196,8 @@ impl Interpreter<'_, '_> {
         gone.try_for_each(|at| self.commit(place.root, &way, Edit::Remove(at)))
     }
 
-    /// The way to the place, if it holds this very list, and that is long.
+    /// The way to the place, if `list` is long and is the very list that the place holds, not just an equal
+    /// one.
     fn way_to_long_list(&mut self, place: &Place, keys: &[Value], list: &Value) -> Option<WayToPart> {
         if list.member_count() <= LONG {
             return None;
@@ -205,7 +208,8 @@ impl Interpreter<'_, '_> {
             .then_some(found.way)
     }
 
-    /// Where `may_be_new`, the last key of the place may be missing.
+    /// Follows a place to the part that it names. With `may_be_new`, its last key may be missing from a table
+    /// or map.
     #[inline(always)]
     fn find(&mut self, place: &Place, keys: &[Value], may_be_new: bool) -> Outcome<Destination> {
         let mut way = WayToPart::new();

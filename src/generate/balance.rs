@@ -8,7 +8,8 @@ use crate::diagnostic::Result;
 use crate::random::Seed;
 use crate::value::Value;
 
-/// Where the type does not list the answers, a rarer one is left as rare as it comes, unless they are very few.
+/// Where the type does not list the answers, one with a smaller share than `RARE` is not balanced, unless
+/// there are at most `VERY_FEW` answers in all.
 const RARE: f64 = 0.01;
 const VERY_FEW: usize = 4;
 
@@ -17,7 +18,7 @@ pub struct AnswerClasses {
     pub answers: Vec<Value>,
     /// Whether there may be other answers, which are left as rare as they come.
     pub is_open: bool,
-    /// What the type allows, and no search found.
+    /// The answers that the type allows, but that no search found.
     pub unreached: Vec<Value>,
 }
 

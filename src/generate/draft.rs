@@ -64,7 +64,8 @@ impl<'a> ScenarioDraft<'a> {
                 }
                 self.irrelevant_steps += 1;
             }
-            // Built-in steps have no rules to keep an invariant. Operations do, so theirs is a fault.
+            // A built-in step has no rules that could keep an invariant, so it is just drawn again. An
+            // operation that breaks one is an error in the contract.
             Err(fault)
                 if fault.kind == FaultKind::Invariant && !matches!(step.kind, StepKind::Call { .. }) =>
             {

@@ -18,14 +18,15 @@ use crate::value::{Type, Value};
 
 /// How often a step or an initial state is drawn again before its scenario is given up.
 const ATTEMPTS: usize = 300;
-/// The work of a step in each run and of an initial state, beside what is evaluated.
+/// The work that is charged for each attempt at a step, in each run, on top of what is evaluated.
 const STEP_WORK: u64 = 20;
+/// The same for each attempt at an initial state.
 const START_WORK: u64 = 200;
 
 pub struct Drawer<'a> {
     pub contract: &'a Contract,
     pub settings: Settings<'a>,
-    /// For each theme, or just one where there are none. They differ only in their pools.
+    /// The moves for each theme, or just one set if there are no themes. They differ only in their pools.
     themes: Vec<Moves<'a>>,
     pub unexpected_faults: UnexpectedFaults,
     /// Whether `--relevant` counts a step as mattering if the scenario is invalid without it.
@@ -33,9 +34,10 @@ pub struct Drawer<'a> {
     has_tools: bool,
 }
 
+/// What a scenario is to ask at its end.
 #[derive(Clone, Copy)]
 pub enum ScenarioEnding {
-    /// As the moves' weights have it.
+    /// Whatever is drawn by the moves' weights.
     Any,
     /// This function, or `None` for the whole state.
     Asking(Option<usize>),
@@ -70,7 +72,8 @@ impl From<DrawnRun<'_>> for Drawn {
 }
 
 impl DrawnRun<'_> {
-    /// With only two answers, "never the idle one" would give the answer away, so those are kept.
+    /// Whether doing nothing gives the right answer. A yes-or-no question never counts as idle, since
+    /// dropping those scenarios would give its answer away.
     pub fn is_idle(&self) -> bool {
         let contract = self.machine.contract;
         let is_yes_or_no =
@@ -116,7 +119,8 @@ impl<'a> Drawer<'a> {
         Diagnostic { message: format!("found no scenario: {}", cause.message), ..cause }
     }
 
-    /// Adds what it costs to `work`.
+    /// Draws one scenario, and adds its cost to `work`. The outer error is a fault in the contract, and the
+    /// inner one says why this candidate was given up.
     pub fn draw(
         &self,
         ending: ScenarioEnding,
@@ -183,12 +187,13 @@ impl<'a> Drawer<'a> {
             return Ok(Err(Cause::Irrelevant.into()));
         }
         let ScenarioDraft { mut scenario, mut machine, .. } = draft;
-        // In every delivery, so that all have the same scenarios.
+        // This is checked whatever the delivery, so that all deliveries get the same scenarios.
         if self.has_tools && can_be_idle(self.contract, &scenario) {
             return Ok(Err(Cause::IdleAgent.into()));
         }
         for (at, mistake) in self.settings.expose.iter().enumerate() {
-            // A mistaken run draws nothing and checks no invariant.
+            // A mistaken run draws nothing and checks no invariant, so it is charged half of the true run's
+            // work.
             *work += machine.work() / 2;
             if mistake.exposure(&scenario, &machine).is_none() {
                 return Ok(Err(Cause::NotExposed(at).into()));
@@ -200,6 +205,7 @@ impl<'a> Drawer<'a> {
         Ok(Ok(DrawnRun { answer, scenario, machine, is_relevant }))
     }
 
+    /// Draws initial states until one keeps the invariants.
     fn start(
         &self,
         moves: &Moves<'a>,

@@ -56,6 +56,7 @@ impl<'a> SiteSource<'a> {
     }
 }
 
+/// Draws the random values that the interpreter asks for while it evaluates a move or an initial state.
 pub struct Draws<'d, 'a> {
     pub sources: &'d [SiteSource<'a>],
     pub random: &'d mut Random,
@@ -142,7 +143,8 @@ impl Draws<'_, '_> {
         Ok(Value::map(keys.cloned().zip(values.iter().cloned()).collect()))
     }
 
-    /// A move may meet a state that is too small for it. In `initial`, the author chose all the sizes.
+    /// The fault of a `sample` or `zip` that cannot be done. A move may just have met too small a state, and
+    /// is drawn again. In `initial` the author chose all the sizes, so the fault is fatal.
     fn fault(&self, message: String, hint: &str) -> Box<Fault> {
         Fault::new(if self.is_initial { FaultKind::Fatal } else { FaultKind::Refused }, message, hint)
     }

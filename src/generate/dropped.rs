@@ -6,6 +6,7 @@ use super::settings::Settings;
 use crate::diagnostic::{Diagnostic, count};
 use crate::eval::Fault;
 
+/// Why a candidate was given up. The causes are in the order in which a candidate meets them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cause {
     NoInitialState,
@@ -15,10 +16,13 @@ pub enum Cause {
     Irrelevant,
     /// An agent could pass without changing the state.
     IdleAgent,
+    /// Doing nothing would give the right answer.
     Idle,
-    /// With the position of the mistake among those of `--expose`.
+    /// It does not expose the mistake at this position among those of `--expose`.
     NotExposed(usize),
+    /// It does not have the answer that it was drawn for.
     OtherAnswer,
+    /// It was thinned out because a baseline solves it.
     Thinned,
 }
 
@@ -53,7 +57,7 @@ impl Drops {
         self.0.values().map(|(count, _)| count).sum()
     }
 
-    /// A cause that stops a good part of the candidates which get that far is to blame, the latest such first.
+    /// The cause to report: the latest that came often enough to be no accident, or else the commonest.
     fn main_cause(&self) -> Option<&Dropped> {
         const ENOUGH_TO_TELL: u64 = 30;
         let latest = self.0.values().rev().find(|(count, _)| *count >= ENOUGH_TO_TELL);

@@ -9,7 +9,8 @@ use crate::value::Name;
 
 const UNNAMED: &str = "generated";
 
-/// `machine` has taken all of the scenario's steps.
+/// The family that the last move names, or else the first whose condition holds, or else the default.
+/// `machine` must have taken all of the scenario's steps.
 pub fn family(scenario: &Scenario, machine: &mut Machine) -> Result<Name> {
     let contract = machine.contract;
     let block = &contract.generate;
@@ -31,6 +32,7 @@ pub fn family(scenario: &Scenario, machine: &mut Machine) -> Result<Name> {
     })
 }
 
+/// Whether this move is the one that ended the scenario.
 fn has_ended(one: &Move, scenario: &Scenario) -> bool {
     match (&one.step, scenario.steps.last()) {
         // A drawn step keeps the source of its move.

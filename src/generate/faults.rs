@@ -1,6 +1,7 @@
-//! Faults that made the generator draw a step again, though no `require` asked for that.
+//! Counts the faults that made the generator draw a step again, though no `require` asked for that.
 //!
-//! A slip in a rule would otherwise pass unseen, as scenarios that never reach the rule.
+//! They become warnings. A slip in a rule would otherwise pass unseen, as scenarios that never reach the
+//! rule.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;

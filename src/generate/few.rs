@@ -12,7 +12,7 @@ pub fn are_few(answers: usize, scenarios: u64) -> bool {
     answers <= FEW && scenarios >= SCENARIOS_FOR_EACH * answers as u64
 }
 
-/// `None` where the type has more than a few.
+/// All the values of a type, or `None` if it has more than a few.
 pub fn every_value(ty: &Type) -> Option<Vec<Value>> {
     let values = match ty {
         Type::Bool => vec![Value::Bool(false), Value::Bool(true)],

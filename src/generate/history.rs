@@ -55,7 +55,8 @@ impl History {
     }
 }
 
-/// The members of an enum or a narrow range all exist, whether or not a scenario names them.
+/// Whether a value of this type is worth coming back to. The members of an enum or a narrow range are not,
+/// since they all exist whether or not a scenario names them.
 fn names_a_thing(ty: &Type) -> bool {
     match ty {
         Type::Int(bounds) => is_wide(*bounds),

@@ -1,4 +1,5 @@
-//! Follows what a scenario has used, so that `fresh` can give a name that it has not.
+//! Remembers what a scenario has used so far, so that `fresh` can give an unused name and later steps can
+//! come back to a used one.
 
 use std::cell::Cell;
 
@@ -11,20 +12,23 @@ use crate::value::{Name, Type, Value, json};
 
 const USUAL_NAMES: usize = 48;
 
+/// What the draws for one scenario remember from step to step.
 #[derive(Clone, Default)]
 pub struct DrawMemory {
-    /// Most contracts never say `fresh`, and need no record of names.
+    /// Whether names are tracked. Most contracts never say `fresh`, and need no record of them.
     is_needed: bool,
-    /// By their keys.
+    /// The keys of the names that the scenario has used.
     used: HashSet<u64>,
     /// By the number of a pool that has been drawn from, its unused names.
     unused: Vec<(usize, Vec<Unused>)>,
-    /// Drawn for a step that may yet be given up.
+    /// The names that were drawn for the present step, which may yet be given up.
     pending: Vec<Name>,
     /// For each stem, a number below which all names are used.
     next: Vec<(Name, u64)>,
+    /// A buffer for building numbered names.
     scratch: String,
-    /// Only steps and questions that are drawn from the types come back to a value.
+    /// Whether `history` records values. Only steps and questions that are drawn from the types come back to
+    /// one.
     remembers_values: bool,
     pub history: History,
     /// How many steps will follow the one that is being drawn, without the question.
@@ -61,9 +65,10 @@ impl DrawMemory {
         }
     }
 
-    /// An unused member of the pool while there is one; then a stem with the lowest unused number.
+    /// Draws an unused member of the pool while there is one, and after that a stem with the lowest unused
+    /// number.
     ///
-    /// Pools with one `number` must be the same.
+    /// `number` identifies the pool, so calls with the same number must pass the same pool.
     pub fn draw(&mut self, number: usize, pool: &[Value], stem: &Name, random: &mut Random) -> Value {
         let at = self.unused.iter().position(|(known, _)| *known == number).unwrap_or_else(|| {
             self.unused.push((number, self.unused_among(pool)));
@@ -76,14 +81,14 @@ impl DrawMemory {
         Value::Text(name)
     }
 
-    /// For a pool that changes with the state.
+    /// Draws an unused member of a pool that changes with the state, and so cannot be remembered.
     pub fn draw_unused(&mut self, pool: &[Value], random: &mut Random) -> Option<Value> {
         let name = self.pick_free(pool, &self.unused_among(pool), random)?;
         self.pending.push(name.clone());
         Some(Value::Text(name))
     }
 
-    /// In the order of the pool.
+    /// The pool's unused names, in the pool's order.
     fn unused_among(&self, pool: &[Value]) -> Vec<Unused> {
         let names =
             pool.iter().enumerate().filter_map(|(at, name)| Some(Unused { key: name.as_text()?.key(), at }));
@@ -121,6 +126,8 @@ impl DrawMemory {
         }
     }
 
+    /// Frees the names that were drawn for the last attempt. If its step was taken, `note_step` has marked
+    /// them as used.
     pub fn forget_pending(&mut self) {
         self.pending.clear();
     }

@@ -42,14 +42,15 @@ use plan::Plan;
 pub struct Generator<'a> {
     drawer: Drawer<'a>,
     seed: Seed,
-    /// Without one, a candidate is a single draw.
+    /// Set if answers are balanced or baselines are thinned. Without a plan, a candidate is a single draw.
     plan: Option<Plan>,
 }
 
+/// The outcome of one attempt at a scenario.
 pub struct Candidate {
     /// The scenario has no name yet.
     pub drawn: Result<Drawn, Dropped>,
-    /// Where it was drawn for one of several answers that are kept even.
+    /// The answer that it was drawn for, if its question's answers are balanced.
     pub target: Option<Target>,
     pub work: u64,
 }
@@ -81,6 +82,7 @@ impl<'a> Generator<'a> {
         Ok(generator)
     }
 
+    /// Draws candidates until one gives a scenario. If none does, gives the reasons why they were dropped.
     fn probe(&self, work_limit: u64) -> Result<Result<(), Drops>> {
         let mut drops = Drops::default();
         let mut work = 0;
@@ -123,7 +125,7 @@ impl<'a> Generator<'a> {
         self.plan.iter().flat_map(move |plan| plan.fellows(target))
     }
 
-    /// As "the answer `true` to `home`".
+    /// Words a target for a message, as in "the answer `true` for `home`".
     pub fn describe(&self, target: Target) -> String {
         self.plan.as_ref().expect("only a plan makes targets").describe(self.drawer.contract, target)
     }

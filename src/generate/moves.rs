@@ -19,7 +19,7 @@ use crate::value::{Type, Value, conform};
 const RANDOM_STATES: usize = 30;
 const LONG_LIST: usize = 64;
 
-/// With the pools of one theme.
+/// The moves of a `generate` block, ready to be drawn with the pools of one theme.
 pub struct Moves<'a> {
     contract: &'a Contract,
     pub theme: Option<&'a Ident>,
@@ -29,7 +29,7 @@ pub struct Moves<'a> {
     /// The summed weight of the `end` moves.
     end_weight: u64,
     sources: Vec<SiteSource<'a>>,
-    /// For each state field, where initial states are drawn from the types alone.
+    /// A sampler for each state field whose initial value is drawn from its type alone.
     state: Vec<Option<Sampler<'a>>>,
 }
 
@@ -96,7 +96,7 @@ impl<'a> Moves<'a> {
         random.below(asking + self.end_weight) < asking
     }
 
-    /// Adds what it evaluates to `work`.
+    /// Draws an initial state, and adds the cost of evaluating it to `work`.
     pub fn initial(
         &self,
         attempt: usize,
@@ -133,7 +133,7 @@ impl<'a> Moves<'a> {
         filled.map(|()| machine.state)
     }
 
-    /// Gives nothing where the chosen move does not apply in this state.
+    /// Draws a step. Gives `None` if the chosen move does not apply in this state.
     pub fn step(
         &self,
         machine: &mut Machine,
@@ -167,6 +167,7 @@ impl<'a> Moves<'a> {
         Ok(Some((step, draw_options(chosen, machine, &mut draws)?)))
     }
 
+    /// Binds the move's names and draws its operands. Gives `None` if the move does not apply in this state.
     fn make(
         &self,
         chosen: &Move,
@@ -219,7 +220,8 @@ impl<'a> Moves<'a> {
         Ok(Some(Step { kind, source: template.source.clone() }))
     }
 
-    /// A correction changes what an earlier step has set, if any move can set that field.
+    /// Whether the step is a pointless correction: it keeps the field's value, or no earlier step has set a
+    /// field that some move could set.
     fn corrects_nothing(&self, step: &Step, state: &[Value], memory: &DrawMemory) -> bool {
         let StepKind::Edit { verb: Verb::Correct, path, values } = &step.kind else { return false };
         let may_set = |one: &&Move| match one.step.as_ref().map(|step| &step.kind) {
@@ -244,10 +246,11 @@ fn bind(binder: &Binder, machine: &mut Machine, draws: &mut Draws) -> Outcome<bo
     Ok(true)
 }
 
+/// Draws one of the members that pass the binder's filter, where no query can.
 #[inline(never)]
 fn pick(binder: &Binder, machine: &mut Machine, draws: &mut Draws) -> Outcome<Option<Value>> {
     let mut members = Interpreter::drawing(machine, Some(draws)).view(&binder.over)?;
-    // Released rows come from drawing such a map twice.
+    // The map is evaluated a second time, and any draws in it are repeated. Released rows depend on that.
     if members.is_of_map() && binder.filter.is_none() && !matches!(binder.over, Expr::Builtin(..)) {
         members = Interpreter::drawing(machine, Some(draws)).view(&binder.over)?;
     }

@@ -13,7 +13,8 @@ pub struct FixedOptions<'a> {
     pub span: &'a Span,
 }
 
-/// To be called while the names that the move binds are still on the machine. A repeated value counts once.
+/// Evaluates a move's options, and drops repeated ones. It must be called while the names that the move binds
+/// are still on the machine.
 pub fn draw_options<'a>(
     chosen: &'a Move,
     machine: &mut Machine,

@@ -14,19 +14,22 @@ use crate::value::{Value, canonical};
 
 const DRAWS: u64 = 1000;
 
+/// The tally of a trial run for one question.
 #[derive(Default)]
 pub struct Pilot {
     pub total: u64,
     pub answers: BTreeMap<Value, u64>,
     chance: Chance,
-    /// Whether doing nothing fails any of them.
+    /// Whether doing nothing fails any of the scenarios.
     pub has_non_idle: bool,
+    /// Whether any scenario could be kept, or could at least be steered from.
     has_usable: bool,
     pub drops: Drops,
 }
 
 impl Pilot {
-    /// Once it has a usable scenario, it spends a quarter of `patience` at most.
+    /// Draws until it knows enough of the answers. Once it has a usable scenario, it spends a quarter of
+    /// `patience` at most.
     pub fn run(drawer: &Drawer, question: Option<usize>, patience: u64) -> Result<Pilot> {
         let seed = Seed::new(0, "pilot");
         let is_listed =
@@ -53,7 +56,8 @@ impl Pilot {
         Ok(pilot)
     }
 
-    /// Where the type lists the answers, an idle scenario is a start from which to steer.
+    /// Counts a scenario. If the type lists the answers, even an idle one is usable, as a start from which to
+    /// steer.
     fn add(&mut self, run: &DrawnRun, is_listed: bool) {
         let contract = run.machine.contract;
         self.total += 1;

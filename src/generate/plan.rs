@@ -25,8 +25,9 @@ pub struct Target {
 
 pub struct Plan {
     questions: Vec<QuestionPlan>,
-    /// Each target, with its share and those of all before it.
+    /// Each target, with the sum of its share and those of all before it.
     targets: Vec<(f64, Target)>,
+    /// Where the seed starts the walk through the targets.
     offset: u64,
     pub warnings: Warnings,
 }
@@ -82,6 +83,7 @@ impl Plan {
         Ok(Candidate { drawn: drawn.map(Drawn::from), target: is_balanced.then_some(target), work })
     }
 
+    /// The targets for all the balanced answers to this target's question.
     pub fn fellows(&self, target: Target) -> impl Iterator<Item = Target> {
         let question = &self.questions[target.question];
         (0..)

@@ -14,7 +14,7 @@ const TRIED_OF_LONG_POOL: usize = 4;
 
 pub struct Pools<'a> {
     pub contract: &'a Contract,
-    /// A pool that reads the state has no values here.
+    /// Each pool with its values. One that reads the state has none here.
     pools: Vec<(&'a Pool, Vec<Value>)>,
 }
 
@@ -28,7 +28,7 @@ pub struct DrawMoment<'s> {
     pub work: &'s Cell<u64>,
 }
 
-/// The pools for one place. `live` goes before `fixed`.
+/// The pools that serve one field or parameter. `live` is tried before `fixed`.
 #[derive(Default)]
 pub struct FoundPools<'a> {
     pub live: Option<LivePool<'a>>,
@@ -39,7 +39,7 @@ pub struct FoundPools<'a> {
 pub struct LivePool<'a> {
     contract: &'a Contract,
     pool: &'a Pool,
-    /// Of the place to fill, which may take only some of the values.
+    /// The type of the field or parameter to fill, which may take only some of the pool's values.
     ty: Type,
 }
 
@@ -96,8 +96,8 @@ impl LivePool<'_> {
         Ok(self.usable(&self.evaluate(moment)?, moment))
     }
 
-    /// The values among which `fresh` looks. The names that a long collection of the state holds are used, so
-    /// only a few are tried there.
+    /// The values among which `fresh` looks for an unused name. If the pool is just a long collection of the
+    /// state, its names have nearly all been used, so only a few are tried.
     pub fn maybe_unused(&self, moment: DrawMoment, random: &mut Random) -> Outcome<Vec<Value>> {
         let values = self.evaluate(moment)?;
         if values.len() <= LONG_POOL || !self.only_names_the_state() {
@@ -133,7 +133,7 @@ impl LivePool<'_> {
         values.iter().filter(|value| is_usable(&self.ty, value)).collect()
     }
 
-    /// On a machine of its own, since the move that draws is in the middle of an expression.
+    /// Evaluates the pool on a machine of its own, since the main one is in the middle of an expression.
     fn evaluate(&self, moment: DrawMoment) -> Outcome<View> {
         let mut machine = Machine::new(self.contract, moment.state.to_vec());
         let values = Interpreter::drawing(&mut machine, None).view(&self.pool.values);

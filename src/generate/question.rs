@@ -31,8 +31,9 @@ pub struct QuestionPlan {
     pub asked: Option<usize>,
     /// The answers that come equally often. With none, any answer will do.
     classes: Vec<AnswerClass>,
+    /// Whether the question can also have answers that no class holds.
     has_other_answers: bool,
-    /// Where answers are many, a scenario that doing nothing passes is simply dropped.
+    /// Whether a scenario that doing nothing passes is simply dropped, as it is where answers are many.
     drops_idle: bool,
     /// What a blind guess would pass.
     chance: f64,
@@ -45,7 +46,7 @@ struct AnswerClass {
 }
 
 impl QuestionPlan {
-    /// `None` where no scenario can ask it.
+    /// Plans a question from its pilot. Gives `None` if no scenario can ask it.
     pub fn new(
         drawer: &Drawer,
         asked: Option<usize>,
@@ -175,7 +176,8 @@ impl QuestionPlan {
         let limit = *work + CANDIDATE_WORK;
         let mut draws = 0;
         loop {
-            // The first draw may have an answer with no class, which so comes as often as it would unbalanced.
+            // Only the first draw may keep an answer that has no class. Such answers then come as often as
+            // they would without balancing.
             let takes_others = self.has_other_answers && (draws == 0 || self.classes.is_empty());
             let drawn = match self.classes.get(class).filter(|class| class.is_steered && !takes_others) {
                 Some(AnswerClass { answer, .. }) => {
@@ -215,7 +217,8 @@ impl QuestionPlan {
     }
 }
 
-/// Where an answer `is_guessable`, "never the idle one" would be a shortcut, so doing nothing is thinned and not barred.
+/// The solvers to thin out. If the answer `is_guessable`, doing nothing is among them by default. Barring it
+/// outright would make "never the idle answer" a shortcut of its own.
 fn thinned_solvers(drawer: &Drawer, chance: f64, is_guessable: bool) -> Vec<Shortcut> {
     let thinned = |solver: Solver| {
         let by_default = (solver == Solver::DoNothing && is_guessable).then_some(chance);
@@ -225,7 +228,8 @@ fn thinned_solvers(drawer: &Drawer, chance: f64, is_guessable: bool) -> Vec<Shor
     Solvers::new(drawer.contract).all.into_iter().filter_map(thinned).collect()
 }
 
-/// Thinning the commonest answer leaves another the commonest, so each that is common is thinned.
+/// The fixed answers to thin out. Thinning only the commonest would leave another in its place, so all common
+/// ones are.
 fn thinned_answers(drawer: &Drawer, pilot: &Pilot) -> Vec<Shortcut> {
     let even = 1.0 / pilot.answers.len().max(2) as f64;
     let Some(allowance) = Thinning::allowance(&drawer.settings.thin, COMMONEST_ANSWER, even) else {
@@ -238,7 +242,7 @@ fn thinned_answers(drawer: &Drawer, pilot: &Pilot) -> Vec<Shortcut> {
     guessers.map(|guesser| Shortcut::new(guesser, allowance)).collect()
 }
 
-/// A question in a message.
+/// What a message calls a question.
 pub fn question_name(contract: &Contract, asked: Option<usize>) -> String {
     asked.map_or("the final state".into(), |routine| format!("`{}`", contract.routines[routine].name()))
 }

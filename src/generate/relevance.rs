@@ -6,7 +6,8 @@ use crate::check::{Role, Step, StepKind};
 use crate::eval::{FaultKind, Machine};
 use crate::value::{same_answer, same_at_a_glance, same_by_digest};
 
-/// After this many steps in a row were turned down, one that may only matter later can be chosen.
+/// After this many steps in a row were turned down, a step may be chosen even if its effect is not yet
+/// visible.
 const REJECTIONS_BEFORE_ANY_STEP: usize = 100;
 
 pub struct Relevance<'a> {
@@ -14,12 +15,14 @@ pub struct Relevance<'a> {
     runs: Vec<RunWithout<'a>>,
     chosen: usize,
     ends_in_question: bool,
-    /// Whether a step matters if a later one cannot be taken without it. If not, that one is turned down.
+    /// Whether a chosen step matters if a later step cannot be taken without it. If not, that later step is
+    /// turned down.
     invalid_is_relevant: bool,
     rejections_in_a_row: usize,
     work: u64,
 }
 
+/// A second run that leaves one chosen step out.
 struct RunWithout<'a> {
     machine: Machine<'a>,
     divergence: Divergence,
@@ -30,7 +33,7 @@ struct RunWithout<'a> {
 enum Divergence {
     /// Only in fields that the answer does not hold.
     Unseen,
-    /// In the state. A later step may bring the two together again.
+    /// In a field that can reach the answer. A later step may bring the two together again.
     Apart,
     /// In a result, or in being invalid, which nothing can undo.
     Settled,

@@ -17,7 +17,7 @@ const LONGEST_LIST: usize = 3;
 
 pub enum Sampler<'a> {
     Choice(Vec<Value>),
-    /// With what to draw where the pool is passed over.
+    /// A pool that reads the state, and what to draw instead while it is empty in an initial state.
     Live(LivePool<'a>, Box<Self>),
     Range(Bounds),
     Optional(Box<Self>),
@@ -37,6 +37,7 @@ fn has_both_ends(bounds: Bounds) -> bool {
 }
 
 impl<'a> Sampler<'a> {
+    /// `label` is the name of the field or parameter, after which a pool may be named.
     pub fn new(pools: &Pools<'a>, ty: &Type, label: &str) -> Self {
         let found = pools.find(ty, label);
         let fixed = found.fixed.map_or_else(|| Sampler::of_type(pools, ty, label), Sampler::Choice);
@@ -172,7 +173,8 @@ fn usual_values(notation: Notation) -> Vec<i64> {
     }
 }
 
-/// A quantity is often written in larger units.
+/// Makes an operand of a drawn value. A quantity is often written in larger units, so that a reader has to
+/// convert it.
 #[inline]
 pub fn operand(ty: &Type, value: Value, random: &mut Random) -> Operand {
     let in_larger_units = |quantity: &Quantity, amount: i64, random: &mut Random| match random.below(4) {

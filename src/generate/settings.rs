@@ -9,7 +9,7 @@ use crate::mistake::Reading;
 ///
 /// It is counted in the evaluator's fuel and not on a clock, so that every machine decides alike.
 pub const PATIENCE: u64 = 120_000_000;
-/// The same in drawn steps, where drawing takes little evaluation.
+/// How many drawn steps may give nothing. This ends a search whose steps take little evaluation.
 const PATIENCE_STEPS: u64 = 400_000;
 
 pub struct Settings<'a> {
@@ -17,12 +17,13 @@ pub struct Settings<'a> {
     pub steps: RangeInclusive<usize>,
     /// How many evenly spaced steps, the first among them, must each change the answer.
     pub relevant: usize,
+    /// The mistakes that every scenario must expose.
     pub expose: Vec<Reading<'a>>,
     /// The functions to ask, where one must be asked and no move says which.
     pub questions: Vec<usize>,
     pub balance: bool,
     pub thin: Vec<Thinning>,
-    /// Only the number of draws ends a search, whatever they cost.
+    /// Whether a search ignores the limit on work, so that only the number of draws ends it.
     pub is_patient: bool,
 }
 

@@ -19,9 +19,10 @@ pub struct ScenarioSoFar<'s> {
 pub struct OperandSlot<'a> {
     pub ty: &'a Type,
     sampler: Sampler<'a>,
-    /// Whether it may name again what the scenario has named. A pool that reads the state has the last word.
+    /// Whether it may repeat a value that the scenario has named. It never does if a pool that reads the
+    /// state serves it.
     recalls: bool,
-    /// Its own pool, outside of which it recalls nothing.
+    /// The pool that is named after the field or parameter. If there is one, only its values are repeated.
     own_pool: Option<Vec<Value>>,
 }
 
@@ -48,7 +49,7 @@ impl<'a> OperandSlot<'a> {
         self.draw(recalls, so_far, random)
     }
 
-    /// Mostly something that the scenario has named.
+    /// Draws an argument of a question, which is mostly something that the scenario has named.
     pub fn for_question(&self, so_far: ScenarioSoFar, random: &mut Random) -> Outcome<Operand> {
         let recalls = self.recalls && !random.one_in(10);
         self.draw(recalls, so_far, random)

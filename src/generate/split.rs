@@ -13,7 +13,7 @@ use crate::problem::fingerprint_without_answer;
 const SHORT_PROBLEMS_FOR_A_TEST: u64 = 10;
 const LONG_PROBLEMS_FOR_A_TEST: u64 = 30;
 const MOST_STEPS_OF_A_SHORT_PROBLEM: usize = 12;
-/// So many draws all in the other split do not come by chance: the space is small.
+/// If this many draws all fall in the other split, that is no bad luck: the space of problems is small.
 const UNLUCKY_DRAWS: u64 = 600;
 
 /// A part of the space of problems. The two share none, not even up to renames, swaps and shifts.
@@ -72,7 +72,8 @@ impl Generator<'_> {
                 }
                 Err(dropped) => drops.add(dropped),
             }
-            // The first draw was found within this patience, so bad luck gets several times as much.
+            // The generator found its first scenario within `PATIENCE`, so several times that allows for bad
+            // luck.
             if work_in_vain > 8 * PATIENCE {
                 break;
             }

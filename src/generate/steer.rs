@@ -10,10 +10,10 @@ use crate::value::{Value, same_answer};
 
 /// A search starts afresh after this many draws for each step have brought it no nearer.
 const STALL: usize = 40;
-/// The same, however long the scenario is.
+/// It starts afresh after this many such draws at most, however long the scenario is.
 const LONGEST_STALL: usize = 2000;
 
-/// Gives up once `work` has reached `limit`.
+/// Searches for a scenario whose answer is `wanted`. It gives up once `work` has reached `limit`.
 pub fn toward<'a>(
     drawer: &Drawer<'a>,
     question: Option<usize>,
@@ -23,7 +23,7 @@ pub fn toward<'a>(
     work: &mut u64,
 ) -> Result<Option<DrawnRun<'a>>> {
     let seed = Seed::new(0, "steer");
-    // The start, each step, and the question.
+    // The number of a random stream for the initial state, for each step, and for the question.
     let mut tape = vec![0; drawer.settings.steps.end() + 2];
     let stall = (STALL * tape.len()).min(LONGEST_STALL);
     // The distance of the tape as it stands, and how many of its streams that scenario uses.

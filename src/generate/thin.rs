@@ -9,12 +9,14 @@ use crate::check::Contract;
 use crate::random::Random;
 use crate::value::{Value, same_answer};
 
+/// How often each weight is adjusted in a fit.
 const ROUNDS: usize = 40;
 const LEAST_WEIGHT: f64 = 1e-4;
 const GREATEST_WEIGHT: f64 = 10.0;
 /// Where a guess passes less than this, knowing one wrong answer is no help.
 const TELLING_CHANCE: f64 = 0.02;
 
+/// A way to answer without following the steps.
 #[derive(Clone)]
 pub enum Guesser {
     Solver(Solver),
@@ -22,12 +24,14 @@ pub enum Guesser {
     Answer(Value),
 }
 
+/// A guesser that is being thinned out.
 #[derive(Clone)]
 pub struct Shortcut {
     pub guesser: Guesser,
+    /// The share of scenarios that it may pass.
     pub allowance: f64,
     weight: f64,
-    /// What it passes of the thinned sample.
+    /// The share that it passes of the thinned sample.
     pub passes: f64,
 }
 
@@ -35,7 +39,8 @@ pub struct Shortcut {
 #[derive(Default)]
 pub struct Sieve {
     pub shortcuts: Vec<Shortcut>,
-    /// For each class of answers, the greatest weight in its sample. Such a scenario is always kept.
+    /// For each class of answers, the greatest weight in its sample. A scenario with that weight is always
+    /// kept.
     greatest: Vec<f64>,
     /// How far the share that a shortcut passes may be from that of the sample, squared.
     pub variance: f64,
@@ -60,7 +65,8 @@ impl Shortcut {
         let contract = run.machine.contract;
         match &self.guesser {
             Guesser::Solver(solver) => {
-                // A solver draws nothing and checks no invariant.
+                // A solver draws nothing and checks no invariant, so it is charged a quarter of the true
+                // run's work.
                 *work += run.machine.work() / 4;
                 solver.passes(contract, &run.scenario, &run.answer)
             }
@@ -70,9 +76,11 @@ impl Shortcut {
 }
 
 impl Sieve {
-    /// Only arithmetic that every machine rounds alike is used, since the weights decide a release's bytes.
+    /// Finds the weights that bring each shortcut down to its allowance on the samples.
     ///
-    /// Thinning one shortcut often thins another. That one is weighted up again, to `chance` or to what it passed before.
+    /// Thinning one shortcut often thins another. That one is weighted up again, to `chance` or to what it
+    /// passed before. The weights decide a release's bytes, so only arithmetic that every machine rounds
+    /// alike is used.
     pub fn fit(mut shortcuts: Vec<Shortcut>, samples: &[ClassSample], chance: f64) -> Sieve {
         let mut weights: Vec<Vec<f64>> = samples.iter().map(|sample| vec![1.0; sample.len()]).collect();
         let floor =
@@ -116,7 +124,8 @@ impl Sieve {
     }
 }
 
-/// Thinning leaves the classes equally common.
+/// The weighted share that a shortcut solves. Each class counts alike, since thinning leaves them equally
+/// common.
 fn share_solved(samples: &[ClassSample], weights: &[Vec<f64>], shortcut: usize) -> f64 {
     let within_class = |(sample, weights): (&ClassSample, &Vec<f64>)| {
         let solved = sample.iter().zip(weights).filter(|(solved, _)| solved[shortcut]);
@@ -127,7 +136,8 @@ fn share_solved(samples: &[ClassSample], weights: &[Vec<f64>], shortcut: usize) 
     shares.iter().sum::<f64>() / shares.len().max(1) as f64
 }
 
-/// How many scenarios of equal weight would tell as much. A few heavy ones tell little.
+/// The number of equally weighted scenarios that would tell as much as these. It is small if a few are very
+/// heavy.
 fn effective_size(weights: &[Vec<f64>]) -> f64 {
     let squared_shares = |class: &Vec<f64>| {
         let all = class.iter().sum::<f64>() * weights.len() as f64;

@@ -1,4 +1,4 @@
-//! Steps drawn from the types alone.
+//! Draws steps and questions from the types alone, where the `generate` block has no move for them.
 
 use smallvec::{SmallVec, smallvec};
 
@@ -24,6 +24,7 @@ pub struct TypedSteps<'a> {
     questions: Vec<(usize, Vec<OperandSlot<'a>>)>,
 }
 
+/// A verb or a test on one path, with the slot that draws its operand.
 struct PathChoice<'a, T> {
     what: T,
     path: usize,
@@ -141,7 +142,7 @@ impl<'a> TypedSteps<'a> {
         Ok(kind.map(Step::from))
     }
 
-    /// Changes a field that an earlier step has set.
+    /// Draws a correction that changes a field which an earlier step has set.
     fn correction(&self, so_far: ScenarioSoFar, random: &mut Random) -> Outcome<Option<StepKind>> {
         let edits = self.edits.items.iter();
         let possible: Vec<_> = edits
@@ -241,7 +242,8 @@ impl<'a> TypedSteps<'a> {
         Ok(StepKind::Edit { verb: edit.what, path: edit.path, values })
     }
 
-    /// Often a value that the field holds now: drawn blindly, tests would seldom hold.
+    /// Draws an operand that is often a value which the field holds. Drawn blindly, a test would seldom hold,
+    /// and a removal would seldom remove anything.
     fn near_state<T>(
         &self,
         choice: &PathChoice<T>,

@@ -43,6 +43,7 @@ impl BuiltinMistake {
         EscapesMishandled,
     ];
 
+    /// The mistake's name, and that of the preamble rule that it breaks.
     pub fn name_and_rule(self) -> (&'static str, &'static str) {
         match self {
             FirstWriteWins => ("first-write-wins", "later-writes-win"),
@@ -104,15 +105,16 @@ impl BuiltinMistake {
     }
 }
 
+/// Runs a scenario's steps with one built-in mistake.
 struct Misreader<'a> {
     mistake: BuiltinMistake,
     machine: Machine<'a>,
-    /// The state that conditions wrongly read.
+    /// The initial or final state, for a mistake whose conditions read that and not the present one.
     frozen: Option<&'a [Value]>,
     /// The paths that were set or cleared so far.
     assigned: Vec<usize>,
     scenario: &'a Scenario,
-    /// Worked out once a collection is too long to read through in each step.
+    /// Built only when a collection is too long to search through in each step.
     spellings: OnceCell<TextsByLowerCase>,
 }
 
@@ -190,7 +192,8 @@ impl Misreader<'_> {
         compare(test, path.ty.list_kind(), field, &self.as_held(path, field, value))
     }
 
-    /// To a reader who ignores case, a text is the one already there that differs only in case.
+    /// The value as the field already spells it, for a reader who ignores case. For any other reader it is
+    /// unchanged.
     fn as_held(&self, path: &Path, field: &Value, value: Value) -> Value {
         let Some(text) = value.as_text().filter(|_| self.mistake == CaseIgnored) else { return value };
         if !is_string(path.ty.key().unwrap_or(&path.ty)) {

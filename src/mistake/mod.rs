@@ -11,6 +11,7 @@ use crate::eval::{Machine, Outcome};
 use crate::value::{Value, same_answer};
 use builtin::BuiltinMistake;
 
+/// One way to misread a scenario: built in, declared by the contract, or declared by the scenario itself.
 #[derive(Clone, Copy)]
 pub enum Reading<'a> {
     Builtin(BuiltinMistake),
@@ -75,13 +76,15 @@ impl<'a> Reading<'a> {
             (Reading::Contract(mistake), Delivery::Turns | Delivery::Tools) => {
                 first_wrong_turn(right.contract, scenario, protocol, solution, mistake).is_some()
             }
-            // The others give only a final answer, which nobody asks of a model with tools.
+            // The other kinds of mistake give only a final answer, and a model with tools is not asked for
+            // one.
             (_, Delivery::Tools) => false,
             _ => self.exposure(scenario, right).is_some(),
         }
     }
 }
 
+/// The answer that the scenario gets with the mistake's routines in place of the true ones.
 pub fn mistaken_answer(contract: &Contract, scenario: &Scenario, mistake: &Mistake) -> Outcome<Value> {
     let mut machine = Machine::mistaken(contract, scenario.initial.clone(), Some(mistake));
     scenario.steps.iter().try_for_each(|step| machine.step(step))?;

@@ -11,6 +11,7 @@ use crate::diagnostic::Error;
 use crate::limits::{MUTANTS, MUTATED_BYTES};
 use crate::syntax::{self, ast};
 
+/// A contract's mutants, with a copy of the contract that holds their routines.
 pub struct Brood {
     pub contract: Contract,
     pub reach: RuleReach,

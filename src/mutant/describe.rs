@@ -5,6 +5,7 @@ use crate::diagnostic::{Span, shorten};
 /// The most characters of source that a description quotes in one piece.
 const QUOTED: usize = 60;
 
+/// Says that `old` becomes `new`, and quotes the code around it if there is more.
 pub fn becomes(old: &Span, new: &str, around: &Span) -> String {
     let change = format!("{} becomes `{new}`", quote(old));
     if around.range() == old.range() { change } else { format!("{change} in {}", quote(around)) }
@@ -17,7 +18,8 @@ pub fn quote(span: &Span) -> String {
     format!("`{}`", shorten(&with_brackets_closed(&text), QUOTED))
 }
 
-/// The span of `(a + b) * c` starts at `a`, and that of `a * (b + c)` ends at `c`.
+/// Adds the brackets that a span has cut off. That of `(a + b) * c` starts at `a`, and that of `a * (b + c)`
+/// ends at `c`.
 fn with_brackets_closed(text: &str) -> String {
     let mut open = 0;
     let mut unopened = 0;

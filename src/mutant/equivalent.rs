@@ -20,7 +20,8 @@ pub struct NameFacts<'a> {
 #[derive(Clone, Copy)]
 pub struct Branch<'a> {
     pub condition: &'a Expr,
-    /// `None` where equal text could still mean something else.
+    /// The source text of the branch. It is `None` if the same text could mean something else in another
+    /// branch.
     outcome: Option<&'a str>,
 }
 
@@ -68,7 +69,7 @@ impl<'a> NameFacts<'a> {
         possible.into_iter().all(|(order, can_be)| !can_be || holds(one, order, 0) == holds(other, order, 0))
     }
 
-    /// Whether two neighbouring checks give the same in either order.
+    /// Whether two neighbouring branches give the same result in either order.
     pub fn commute(&self, first: &Branch, second: &Branch) -> bool {
         let lead_to_the_same = first.outcome.is_some() && first.outcome == second.outcome;
         (lead_to_the_same && self.is_harmless(first.condition) && self.is_harmless(second.condition))
@@ -107,7 +108,7 @@ impl<'a> NameFacts<'a> {
         }
     }
 
-    /// A text, a truth value, null or the member of an enum.
+    /// The spelling of a constant that is no number: a text, a truth value, null or the member of an enum.
     fn word<'e>(&self, expr: &'e Expr) -> Option<&'e Name> {
         match &expr.kind {
             ExprKind::Text(text) => Some(text),

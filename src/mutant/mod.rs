@@ -17,7 +17,7 @@ use crate::value::Value;
 use reach::RuleReach;
 use trial::{Fate, TrueRun};
 
-/// [`Mutants::kill_within_budget`] may spend this much work, and this many times that of the true runs.
+/// [`Mutants::kill_within_budget`] may spend `BUDGET`, plus `BUDGET_FACTOR` times the work of the true runs.
 const BUDGET: u64 = 1_000_000_000;
 const BUDGET_FACTOR: u64 = 100;
 /// What is left of the budget is shared out again after this many mutants.
@@ -26,7 +26,7 @@ const GROUP: usize = 64;
 pub struct Mutant {
     pub span: Span,
     pub line: usize,
-    /// As "`<` becomes `<=` in `start < end`".
+    /// A description such as "`<` becomes `<=` in `start < end`".
     pub change: String,
     /// The budget ran out, so some scenario that might have killed it was not run.
     pub is_cut_short: bool,
@@ -37,10 +37,10 @@ pub struct Mutant {
 }
 
 pub struct Mutants {
-    /// The contract, with a routine more for each mutant.
+    /// The contract, with one extra routine for each mutant.
     contract: Contract,
     reach: RuleReach,
-    /// In the order of the source.
+    /// Every mutant, in the order of the source.
     all: Vec<Mutant>,
     left_out: usize,
     true_work: u64,
@@ -106,12 +106,13 @@ impl Mutants {
         self.all.iter().filter(|mutant| self.reach.is_rule(mutant.original))
     }
 
-    /// In the order of the source.
+    /// The mutants that no scenario has killed, in the order of the source.
     pub fn survivors(&self) -> impl Iterator<Item = &Mutant> {
         self.counted().filter(|mutant| !mutant.is_killed)
     }
 
-    /// It grows if a scenario asks a function that would otherwise serve only requirements or invariants.
+    /// How many mutants count. That grows if a scenario asks a function that otherwise serves only
+    /// requirements or invariants.
     pub fn total(&self) -> usize {
         self.counted().count()
     }

@@ -10,16 +10,18 @@ pub struct Mutation {
     pub node: usize,
     pub rewrite: Rewrite,
     pub span: Span,
+    /// The description that a user sees.
     pub change: String,
 }
 
 pub enum Rewrite {
-    /// These two take a position in a block.
+    /// Drops the statement at this position in a block.
     Drop(usize),
+    /// Swaps the statement at this position with the next.
     SwapWithNext(usize),
-    /// An arm of an `if`, which may be a statement or an expression.
+    /// Swaps an arm of an `if` with the next. The `if` may be a statement or an expression.
     SwapArmWithNext(usize),
-    /// For `+=` and `-=`.
+    /// Turns `+=` into `-=`, or the reverse.
     Update(Arithmetic),
     Operator(Operator),
     Constant(Box<ExprKind>),

@@ -18,6 +18,7 @@ struct Proposer<'a> {
     contract: &'a Contract,
     constants: &'a OtherConstants,
     facts: NameFacts<'a>,
+    /// How many parts of the routine have been visited.
     node: usize,
     mutations: Vec<Mutation>,
 }
@@ -50,7 +51,7 @@ impl Proposer<'_> {
     fn block(&mut self, block: &[Stmt]) {
         for (at, statement) in block.iter().enumerate() {
             let is_worth_dropping = match statement.kind {
-                // Dropping each statement inside them asks more of the data.
+                // The statements inside them are dropped one by one, which is a harder test of the scenarios.
                 StmtKind::If { .. } | StmtKind::For { .. } => false,
                 StmtKind::Return(None) => self.node > 0 || at + 1 < block.len(),
                 _ => !only_requires(self.contract, statement),
@@ -158,7 +159,7 @@ impl Proposer<'_> {
     }
 }
 
-/// A lone `if` whose block ends the routine.
+/// The arm of an `if` that has no other arm and no `else`, and that always returns.
 fn as_early_return(statement: &Stmt) -> Option<&Guarded> {
     match &statement.kind {
         StmtKind::If { arms, otherwise } if arms.len() == 1 && otherwise.is_empty() => {
@@ -178,7 +179,7 @@ fn ends_routine(block: &[Stmt]) -> bool {
     })
 }
 
-/// The tests with the boundary moved, and then the negation.
+/// What a test may become: first the tests with the boundary moved, and then its negation.
 fn other_tests(test: Test) -> &'static [Test] {
     match test {
         Test::Less => &[Test::AtMost, Test::AtLeast],

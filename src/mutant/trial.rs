@@ -7,7 +7,8 @@ use crate::check::{Contract, Scenario};
 use crate::eval::Machine;
 use crate::value::{Value, same_answer};
 
-/// A mutant that needs this many times the work of the true run, and this much more, has run away.
+/// A mutant's run may take `RUNAWAY_FACTOR` times the work of the true run, plus `RUNAWAY_WORK`. Past that it
+/// is taken to run for ever, which kills it.
 const RUNAWAY_FACTOR: u64 = 50;
 const RUNAWAY_WORK: u64 = 500_000;
 

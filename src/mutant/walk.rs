@@ -1,4 +1,4 @@
-//! The way through a routine's rules, which passes over whatever only states a requirement.
+//! Visits the parts of a routine that a mutant may change. It passes over whatever only states a requirement.
 
 use crate::check::Contract;
 use crate::diagnostic::Span;
@@ -7,7 +7,7 @@ use crate::syntax::ast::{Binder, Expr, ExprKind, RoutineKind, Stmt, StmtKind};
 pub enum RulePart<'a> {
     Block(&'a mut Vec<Stmt>),
     Statement(&'a mut Stmt),
-    /// With the span of the expression or statement around it.
+    /// An expression, with the span of the expression or statement around it.
     Expr(&'a mut Expr, &'a Span),
 }
 

@@ -7,7 +7,7 @@
 /// Only a very long chain needs more of the first, and only a large and very regular piece more of the second.
 const COLOURING_BUDGET: u64 = 4_000_000;
 const PIECE_BUDGET: u64 = 250_000;
-/// What one visit counts as work.
+/// The work that one visit counts as, in units of fuel.
 const VISIT_WORK: u64 = 3;
 
 #[derive(Clone, Default)]
@@ -17,7 +17,8 @@ pub struct Graph {
     edges: Vec<(usize, u64, usize)>,
 }
 
-/// Two rounds of multiplying and folding. It decides which split a problem belongs to, so it must never change.
+/// Combines two hashes, by two rounds of multiplying and folding. It decides which split a problem belongs
+/// to, so it must never change.
 #[inline]
 pub fn mix(one: u64, other: u64) -> u64 {
     let folded = |number: u64, factor: u64| {
@@ -75,7 +76,8 @@ impl Graph {
         Some(mix(colours, least))
     }
 
-    /// Gives each final colour, in order, with how many vertices have it.
+    /// Colours each vertex by its neighbours until that tells no more apart. Gives each final colour, in
+    /// order, with how many vertices have it.
     fn refine(&mut self, budget: &mut u64) -> Option<Vec<(u64, usize)>> {
         let mut classes = self.classes();
         loop {
@@ -102,9 +104,10 @@ impl Graph {
         colours.chunk_by(|one, other| one == other).map(|class| (class[0], class.len())).collect()
     }
 
-    /// The connected pieces of two or more vertices that remain without each vertex that has a colour to itself.
+    /// Leaves out each vertex whose colour is unique, and gives the connected pieces of two or more vertices
+    /// that remain.
     ///
-    /// The colours already say how the rest is joined to such a vertex.
+    /// Nothing is lost, because the colours already say how the rest is joined to such a vertex.
     fn pieces(&self, classes: &[(u64, usize)]) -> Vec<Graph> {
         let is_shared = |vertex: usize| {
             let found = classes.binary_search_by_key(&self.colours[vertex], |(colour, _)| *colour);

@@ -14,25 +14,28 @@ use crate::check::{Contract, Scenario, Step, StepKind};
 use crate::value::{Name, Type, Value};
 use shape::{Fragment, ShapeWriter};
 
-/// What a step that is no call starts with, and what ends a block. No name has such a key.
+/// Numbers that mark the end of a block and the start of each built-in step in the hash. No name has such a
+/// key.
 const END: u64 = 1;
 const DONT: u64 = 2;
 const EDIT: u64 = 100;
 const TEST: u64 = 200;
 
-/// Equal for two scenarios of one contract that are one problem.
+/// A hash that is equal for two scenarios of one contract that are one problem.
 ///
-/// The answer counts so that a rule which tells two names or two orders apart keeps them apart here too.
+/// It covers the answer too. So if a rule tells two names or two orders apart, the scenarios stay apart here.
 pub fn fingerprint(contract: &Contract, scenario: &Scenario, answer: &Value) -> u64 {
     fingerprint_with_work(contract, scenario, Some(answer), &mut 0)
 }
 
-/// For scenarios of two contracts, whose rules may give one problem two answers. Fields may stand in any order.
+/// A fingerprint for comparing scenarios of two contracts, whose rules may give one problem two answers. The
+/// contracts may declare their fields in different orders.
 pub fn fingerprint_without_answer(contract: &Contract, scenario: &Scenario) -> u64 {
     fingerprint_with_work(contract, scenario, None, &mut 0)
 }
 
-/// Adds to `work` what a search for symmetries took, in the evaluator's measure.
+/// Computes either kind of fingerprint, and adds the cost of searching for symmetries to `work`, in units of
+/// fuel.
 pub fn fingerprint_with_work(
     contract: &Contract,
     scenario: &Scenario,
@@ -68,7 +71,8 @@ impl Outline {
         Outline { name: contract.name.clone(), shown_fields }
     }
 
-    /// Two versions of one contract, of which one shows a field that the other lacks, never share a fingerprint.
+    /// For two versions of one contract, a field that only one of them shows. Their scenarios then never
+    /// share a fingerprint, so repeats between them cannot be found.
     pub fn field_that_hides_repeats<'a>(&'a self, other: &'a Outline) -> Option<&'a Name> {
         self.shown_fields.symmetric_difference(&other.shown_fields).next().filter(|_| self.name == other.name)
     }

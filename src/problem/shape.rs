@@ -1,7 +1,8 @@
-//! Writes values with their names taken out.
+//! Hashes values with their names taken out, so that a rename leaves the hash as it is.
 //!
-//! A name that stands at a fixed place, as in a step, is numbered by its first such place. The members of a map or
-//! an `unordered` list have no place, so a name that stands only there becomes a vertex of a [`Graph`].
+//! A name that stands at a fixed place, as in a step, is numbered by its first such place. The members of a
+//! map or an `unordered` list have no place, so a name that stands only there becomes a vertex of a
+//! [`Graph`].
 
 use foldhash::HashMap;
 
@@ -16,8 +17,10 @@ pub struct ShapeWriter<'a> {
     scenario: &'a Scenario,
     /// For each `instant` type, the one from which the others are measured.
     origins: Vec<(&'a Name, i64)>,
-    /// By the hash of a symbol, or of a member of an interchangeable enum, with the name of its type.
+    /// The number of each name that has a fixed place. A key is the hash of a symbol or an interchangeable
+    /// member, together with its type's name.
     numbers: HashMap<u64, u64>,
+    /// The vertex of each other name, by the same keys.
     vertices: HashMap<u64, usize>,
     graph: Graph,
 }
@@ -33,7 +36,7 @@ pub struct Fragment<'a> {
     collections: Vec<(&'a Type, &'a Value)>,
 }
 
-/// A part that has been written.
+/// What stands for a fragment once it has been written whole.
 enum ClosedFragment {
     /// It holds no unnumbered name, so its hash says all.
     Hash(u64),
@@ -102,7 +105,7 @@ impl<'a> ShapeWriter<'a> {
         }
     }
 
-    /// In the order of their names, so that the order of their declaration plays no part.
+    /// Writes fields in the order of their names, so that the order of their declaration plays no part.
     pub fn write_fields(
         &mut self,
         fragment: &mut Fragment<'a>,
@@ -115,7 +118,8 @@ impl<'a> ShapeWriter<'a> {
         }
     }
 
-    /// The first instant of this type that stands at a fixed place; or, with none, the earliest that is stated.
+    /// The instant from which those of this type are measured, so that a shift changes nothing. It is the
+    /// first that stands at a fixed place, or else the earliest that is stated.
     #[inline]
     fn origin(&mut self, ty: &'a Name, instant: i64, is_at_fixed_place: bool) -> i64 {
         if let Some((_, origin)) = self.origins.iter().find(|(known, _)| *known == ty) {

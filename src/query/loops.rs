@@ -10,7 +10,7 @@ use crate::value::{LONG, ListKind, Value};
 /// Those members of a short collection that pass a loop's filter.
 pub struct Admitted<'v> {
     members: LoopMembers<'v>,
-    /// A bit for each position.
+    /// A bit for each position, set if that member passed.
     passed: u64,
     count: usize,
 }
@@ -20,6 +20,7 @@ impl<'v> Admitted<'v> {
         self.count
     }
 
+    /// The member at this position among those that passed.
     #[inline]
     pub fn get(&self, at: usize) -> Option<ValueRef<'v>> {
         let from_there = match self.len() == self.members.len() {
@@ -35,6 +36,7 @@ impl<'v> Admitted<'v> {
 }
 
 impl<'v> QueryRunner<'v> {
+    /// Whether any member of `of` is in `within`.
     #[inline(never)]
     pub(super) fn overlap(&mut self, of: &'v LoopSource, within: &'v Term, kind: ListKind) -> Option<bool> {
         let members = self.members(of)?;
@@ -124,13 +126,14 @@ impl<'v> QueryRunner<'v> {
         Some(true)
     }
 
-    /// Whether the members' lists hold only a few texts, and none of them twice.
+    /// Whether no text comes twice in the members' lists. It gives up unless they hold only texts, and only a
+    /// few.
     #[inline(never)]
     pub(super) fn all_differ(&mut self, over: &'v Loop, second_slot: usize, list: &'v Term) -> Option<bool> {
         let members = self.members(&over.source)?;
         let mut keys = [0; LONG];
         let mut count = 0;
-        // By a byte of each key's hash, so that most keys are known to be new with no search.
+        // Marks a one-byte hash of each key, so that most new keys are known to be new without a search.
         let mut may_be_known = [false; 256];
         for at in 0..members.len() {
             self.burn_for_member()?;
@@ -186,6 +189,7 @@ impl<'v> QueryRunner<'v> {
         }
     }
 
+    /// Binds each member in turn, until the body gives the deciding value.
     #[inline(always)]
     fn until<T>(
         &mut self,
@@ -229,6 +233,7 @@ impl<'v> QueryRunner<'v> {
         (self.burnt <= self.fuel).then_some(())
     }
 
+    /// Runs the filter on the remaining members, only to give up if it would fault on one.
     #[inline(never)]
     fn filter_from(&mut self, over: &'v Loop, members: LoopMembers<'v>, first: usize) -> Option<()> {
         (first..members.len()).try_for_each(|at| self.admits(over, members, at).map(drop))
@@ -246,7 +251,7 @@ impl<'v> QueryRunner<'v> {
         Some(sum)
     }
 
-    /// Gives up on a collection of more than 63 members.
+    /// The members that pass the loop's filter. It gives up on a collection of more than 63.
     pub fn admitted(&mut self, over: &'v Loop) -> Option<Admitted<'v>> {
         let members = self.members(&over.source)?;
         let mut passed = 1u64.checked_shl(members.len().try_into().ok()?)? - 1;
@@ -266,7 +271,8 @@ impl<'v> QueryRunner<'v> {
     }
 }
 
-/// Gives nothing unless all of `items` are short texts, which are compared by their keys alone.
+/// Whether the lists share a text. Gives `None` unless all of `items` are short texts, which can be compared
+/// by key alone.
 #[inline(always)]
 fn share_a_short_text(items: &[Value], others: &[Value]) -> Option<bool> {
     let mut shares = false;

@@ -1,16 +1,16 @@
-//! Tells whether a test of a pair stays the same when the two change places, so that half the pairs need no test.
+//! Tells whether a test of a pair is symmetric, so that half the pairs need no test.
 //!
-//! It knows only tests of leaves, which have no fault that their order could hide.
+//! It accepts only tests of leaves. Those cannot fault, so trying the pairs in another order hides nothing.
 
 use super::{Condition, Leaf, LoopSource, Term};
 use crate::value::ListKind;
 
-/// The slots of two loops, which change places.
+/// Exchanges the variables of two loops, given by their slots.
 #[derive(Clone, Copy)]
 pub struct Mirror(pub usize, pub usize);
 
 impl Mirror {
-    /// Whether `one` in the mirror is `other`.
+    /// Whether `one` becomes `other` when the two variables are exchanged.
     pub fn maps_to(self, one: &Condition, other: &Condition) -> bool {
         match (one, other) {
             (Condition::Chain { deciding, parts }, Condition::Chain { deciding: also, parts: others }) => {
@@ -35,7 +35,7 @@ impl Mirror {
         }
     }
 
-    /// For `a == b or not any x in list(a): list(b) has x`, that list.
+    /// If the test is `a == b or not any x in list(a): list(b) has x`, gives the term for that list.
     pub fn kept_apart(self, test: &Condition) -> Option<Box<Term>> {
         let Condition::Chain { deciding: true, parts } = test else { return None };
         let passes_itself = |part: &Condition| match part {
@@ -67,7 +67,7 @@ impl Mirror {
         }
     }
 
-    /// Each loop has two slots.
+    /// The slot that this one is exchanged with. Each loop has two slots, for a key and its value.
     fn image(self, slot: usize) -> usize {
         match [self.0, self.1].map(|first| slot.checked_sub(first).filter(|offset| *offset < 2)) {
             [Some(offset), _] => self.1 + offset,
@@ -77,7 +77,8 @@ impl Mirror {
     }
 }
 
-/// A table is searched by the keys of its rows, so it cannot change places with what is looked for.
+/// The two lists of an `Overlap`, if they can change places. A table cannot, since it is searched by the keys
+/// of its rows.
 fn overlapping_lists(condition: &Condition) -> Option<[&Term; 2]> {
     match condition {
         Condition::Overlap {

@@ -21,12 +21,13 @@ use crate::value::{Bounds, ListKind, Value};
 /// How many values a query can bind at once.
 pub const SLOTS: usize = 12;
 
-/// The query that stands for an expression, if it has one.
+/// Keeps an expression's query from its first use on. It holds `None` if no query can stand for the
+/// expression.
 pub type Lowered<Root> = OnceLock<Option<Box<Query<Root>>>>;
 
 pub struct Query<Root> {
     pub root: Root,
-    /// The functions whose bodies it holds. It is of no use in a run that replaces one.
+    /// The functions whose bodies were copied in. A run that replaces one of them cannot use this query.
     pub inlined: Vec<usize>,
 }
 
@@ -34,7 +35,7 @@ pub struct Query<Root> {
 #[derive(Clone, PartialEq)]
 pub enum Leaf {
     Constant(Value),
-    /// What the query has bound itself.
+    /// A value that the query itself has bound, in a loop or a `let`.
     Slot(usize),
     FieldOfSlot(usize, usize),
     /// A local of the routine in which the query stands.
@@ -43,6 +44,7 @@ pub enum Leaf {
     State(usize),
 }
 
+/// An expression that gives a value.
 pub enum Term {
     Leaf(Leaf),
     Computed(Box<Computed>),
@@ -77,10 +79,11 @@ pub enum Computed {
     Truth(Condition),
 }
 
+/// An expression that gives a truth value. A test with `wanted: false` is negated.
 pub enum Condition {
     IsTrue(Term),
     Not(Box<Condition>),
-    /// `or` where the deciding value is true, and `and` where it is false.
+    /// An `or` or an `and`. It stops at the first part that gives `deciding`, which is true for `or`.
     Chain {
         deciding: bool,
         parts: Vec<Condition>,
@@ -103,22 +106,25 @@ pub enum Condition {
         key: Term,
         wanted: bool,
     },
-    /// `any x in of: within has x`, as invariants say that nothing is in two places.
+    /// `any x in of: within has x`. It has a form of its own because invariants often say that nothing is in
+    /// two places.
     Overlap {
         of: LoopSource,
         within: Term,
         kind: ListKind,
         wanted: bool,
     },
-    /// Two `all` over the same members, around a test that is the same if the two change places.
+    /// Two nested `all` over the same members, whose test is symmetric. Each pair is tried in only one order.
     AllPairs {
         over: Box<Loop>,
         second_slot: usize,
         test: Box<Condition>,
-        /// A list that each member has. The test holds of every pair if nothing is twice in all those lists.
+        /// A list that each member has, where the test holds of every pair if no item comes twice in all
+        /// those lists. That can be checked in one pass.
         kept_apart: Option<Box<Term>>,
     },
-    /// `any` where the deciding value is true, and `all` where it is false.
+    /// An `any` or an `all`. It stops at the first member whose body gives `deciding`, which is true for
+    /// `any`.
     Quantified {
         deciding: bool,
         over: Box<Loop>,
@@ -128,7 +134,7 @@ pub enum Condition {
 
 pub struct Loop {
     pub source: LoopSource,
-    /// It binds each member here. Going through a map's keys, it binds each one's value in the next slot.
+    /// The slot for each member. A loop over a map's keys also puts each key's value in the next slot.
     pub slot: usize,
     pub filter: Option<Condition>,
     /// The filter must be tried on every member, even once the result is known.

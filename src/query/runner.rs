@@ -1,4 +1,4 @@
-//! Runs queries. Each method gives `None` to give up.
+//! Runs queries. A method that gives `None` has given up, and leaves the expression to the interpreter.
 
 use super::{Computed, Condition, Leaf, SLOTS, Term, ValueRef};
 use crate::syntax::ast::Test;
@@ -8,7 +8,8 @@ pub struct QueryRunner<'v> {
     state: &'v [Value],
     locals: &'v [Value],
     pub(super) slots: [ValueRef<'v>; SLOTS],
-    /// It charges less than the interpreter would, so that a contract keeps within its fuel.
+    /// The fuel used so far. A query charges less than the interpreter would, so that it cannot push a
+    /// contract over its limit.
     pub burnt: u64,
     pub(super) fuel: u64,
 }
@@ -34,7 +35,7 @@ impl<'v> QueryRunner<'v> {
         }
     }
 
-    /// For where a call costs less than the room that [`QueryRunner::read`] takes.
+    /// As [`QueryRunner::read`], but not inlined, to keep the code of rarer paths small.
     #[inline(never)]
     pub(super) fn value(&mut self, term: &'v Term) -> Option<ValueRef<'v>> {
         self.read(term)
@@ -93,7 +94,7 @@ impl<'v> QueryRunner<'v> {
         })
     }
 
-    /// The commonest conditions need no call.
+    /// Whether the condition is true. It is inlined, so that the commonest kinds are reached with one call.
     #[inline(always)]
     pub fn holds(&mut self, condition: &'v Condition) -> Option<bool> {
         match condition {
@@ -156,7 +157,8 @@ impl<'v> QueryRunner<'v> {
             _ => &[],
         };
         let mut is_same = held.len() == parts.len();
-        // Every part is read, since any may have a fault.
+        // Every part is read even after a difference, because the interpreter would report a fault in any of
+        // them.
         for (at, part) in parts.iter().enumerate() {
             self.burnt += 1;
             let part = self.value(part)?;
@@ -188,7 +190,7 @@ impl<'v> QueryRunner<'v> {
         Some(key.position_in(collection, kind)?.is_some())
     }
 
-    /// The member at this key, if there is one.
+    /// The member at this key. The inner `None` means that there is none, and the outer one gives up.
     fn index(&mut self, of: &'v Term, kind: ListKind, key: &'v Term) -> Option<Option<&'v Value>> {
         let of = self.value(of)?;
         let key = self.value(key)?;
@@ -209,6 +211,7 @@ pub fn search_cost(collection: &Value) -> u64 {
     1 + collection.member_count().min(LONG) as u64 / 4
 }
 
+/// Whether the number is within the range of the language's integers.
 pub fn is_integer(number: &i64) -> bool {
     Bounds::ANY.holds(*number)
 }

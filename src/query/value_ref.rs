@@ -1,4 +1,4 @@
-//! A value that is looked at where it stands.
+//! A value that a query reads in place, without copying it.
 
 use crate::value::{LONG, ListKind, Name, Value};
 
@@ -6,7 +6,7 @@ use crate::value::{LONG, ListKind, Name, Value};
 const LONGEST_TEXT: usize = 256;
 const HEAVIEST_VALUE: u64 = 64;
 
-/// It fits in two registers.
+/// A number, or a reference to any other value. It fits in two registers, so it is cheap to pass around.
 #[derive(Clone, Copy)]
 pub enum ValueRef<'v> {
     Int(i64),
@@ -51,6 +51,7 @@ impl<'v> ValueRef<'v> {
         }
     }
 
+    /// Gives `None` if the values are too large for a query to compare.
     #[inline(always)]
     pub fn equals(self, other: ValueRef) -> Option<bool> {
         match (self, other) {

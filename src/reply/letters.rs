@@ -3,7 +3,7 @@
 use super::spelling::{FULL_STOPS, readings};
 use crate::random::Seed;
 
-/// So a question has at most this many options.
+/// The number of letters, and so the most options that a question can have.
 pub const LETTERS: usize = 26;
 const BRACKETS: [(char, char); 2] = [('(', ')'), ('（', '）')];
 
@@ -26,7 +26,8 @@ pub fn read_letter(reply: &str) -> Option<usize> {
     })
 }
 
-/// Where the answer stands among `options`. Each round of that many turns takes every place once, in a drawn order.
+/// The position of the answer among `options`, for the question with the number `turn`. Each round of that
+/// many turns takes every position once, in a drawn order, so that no letter is commoner than another.
 pub fn place_in_turn(seed: &Seed, turn: u64, options: usize) -> usize {
     let count = options as u64;
     let mut places: Vec<usize> = (0..options).collect();

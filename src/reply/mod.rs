@@ -72,7 +72,7 @@ impl Lexicon {
     }
 }
 
-/// What a reply to one row is held against, beside the answer.
+/// The form that a reply to one row must have, with what is needed to read it.
 #[derive(Clone, Copy)]
 pub enum Wanted<'a> {
     Json,
@@ -89,7 +89,7 @@ pub enum Key<Form = TextForm> {
 }
 
 impl Wanted<'_> {
-    /// As JSON text. A JSON reply needs none.
+    /// The [`Key`] as JSON text. A JSON reply needs none.
     pub fn key(self, contract: &Contract, scenario: &Scenario) -> Option<String> {
         match self {
             Wanted::Json => None,

@@ -1,4 +1,4 @@
-//! Letter case, which `strict_scorer.py` must treat in just the same way.
+//! Letter case and full stops in a reply, which `strict_scorer.py` must treat in just the same way.
 
 /// Either may end a reply in any language.
 pub const FULL_STOPS: [&str; 2] = [".", "。"];

@@ -8,19 +8,19 @@ use super::spelling::{folded, readings};
 use crate::value::Value;
 use crate::value::notation::Pattern;
 
-/// More would not fit an integer.
+/// A number with more digits might not fit an `i64`.
 const MOST_DIGITS: usize = 18;
 
 /// How one language words the answers to one question.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TextForm {
-    /// Of the answer, or of its items if it is a list.
+    /// The kind of the answer, or of its items if it is a list.
     pub kind: Kind,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub list: Option<Order>,
     pub ignores_case: bool,
-    /// The forms of each value that has a word, the one that prints first. A key is a name, or else the value's JSON.
+    /// The forms of each value that has a word. A key is a name, or else the value's JSON.
     pub words: BTreeMap<String, Word>,
     /// The words for null, where the answer or an item can be null.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -45,7 +45,7 @@ pub struct TextForm {
     pub full_stops: Vec<String>,
 }
 
-/// All its forms.
+/// All the accepted forms of a word. The first is the one that is printed.
 pub type Word = Vec<String>;
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -84,7 +84,7 @@ impl TextForm {
         !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
     }
 
-    /// `number` words a number that has no word of its own.
+    /// Words an answer. `number` words a number that has no word of its own.
     pub fn write(&self, value: &Value, number: &dyn Fn(i64) -> String) -> String {
         let first = |word: &Word| word.first().cloned().unwrap_or_default();
         match value {
@@ -98,7 +98,7 @@ impl TextForm {
         }
     }
 
-    /// Those of a value that is no list and is not null. A number's digits are not among them.
+    /// The accepted forms of a value that is neither a list nor null. A number's digits are not among them.
     pub(super) fn forms(&self, item: &Value) -> Word {
         let listed = |key: &str| self.words.get(key).cloned();
         match item {
@@ -115,12 +115,12 @@ impl TextForm {
         }
     }
 
-    /// What two spellings of one word have in common.
+    /// The text as it is compared: without its letter case, if that is ignored.
     pub(super) fn spelling(&self, text: &str) -> String {
         if self.ignores_case { folded(text) } else { text.into() }
     }
 
-    /// `answer` is the value of the function that was asked.
+    /// Judges a reply against `answer`, the value of the function that was asked.
     pub fn fit(&self, reply: &str, answer: &Value) -> Fit {
         let items = if let Value::List(items) = answer { &items[..] } else { std::slice::from_ref(answer) };
         let spelled = |item| self.forms(item).into_iter().map(move |form| (self.spelling(&form), item));
@@ -129,7 +129,7 @@ impl TextForm {
         fits.max().unwrap_or(Fit::Unreadable)
     }
 
-    /// `own` has the answer's items, by each spelling.
+    /// Judges one reading of a reply. `own` maps each spelling of the answer's items to that item.
     fn fit_exactly(&self, text: &str, answer: &Value, own: &BTreeMap<String, &Value>) -> Fit {
         let verdict = |is_same| if is_same { Fit::Same } else { Fit::Other };
         if is_among(text, &self.empty) {
@@ -158,6 +158,7 @@ impl TextForm {
         verdict(found == wanted)
     }
 
+    /// Cuts a reply into items at the separators.
     fn pieces<'t>(&self, text: &'t str) -> Vec<&'t str> {
         let mut pieces = Vec::new();
         let mut start = 0;
@@ -201,7 +202,8 @@ impl TextForm {
     }
 }
 
-/// The book's own words pass in any letter case, even where names do not.
+/// Whether the text is one of these forms, in any letter case. The book's own words pass in any case, even
+/// where names do not.
 pub fn is_among(text: &str, forms: &Word) -> bool {
     !forms.is_empty() && {
         let text = folded(text);

@@ -11,7 +11,7 @@ pub struct InOrder<T> {
     turned: Condvar,
 }
 
-/// A place in the order, which must be taken.
+/// One ticket's place in the order. Dropping it lets the next ticket through, so `take` must be called first.
 pub struct PlaceInLine<'a, T> {
     line: &'a InOrder<T>,
     ticket: u64,
@@ -28,6 +28,7 @@ impl<T> InOrder<T> {
 }
 
 impl<T> PlaceInLine<'_, T> {
+    /// Waits until every earlier ticket has had its turn, and then does the work.
     pub fn take<R>(self, work: impl FnOnce(&mut T) -> R) -> R {
         let is_early = |(due, _): &mut (Option<u64>, T)| due.is_some_and(|due| due < self.ticket);
         let waited = self.line.turned.wait_while(locked(&self.line.state), is_early);

@@ -13,6 +13,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 pub use in_order::InOrder;
 pub use threads::{locked, map_on_threads, on_threads};
 
+/// Hands out numbered tickets, and collects the batches in the order of their tickets.
 pub struct Turnstile<Batch> {
     next_ticket: AtomicU64,
     queue: Mutex<Queue<Batch>>,
@@ -22,10 +23,11 @@ pub struct Turnstile<Batch> {
 }
 
 struct Queue<Batch> {
-    /// It moves on only once its batch has been collected, so one thread collects at a time.
+    /// The ticket that is due. It moves on only once that batch has been collected, so one thread collects at
+    /// a time.
     turn: u64,
     waiting: BTreeMap<u64, Batch>,
-    /// Collected, and kept for their buffers.
+    /// Batches that have been collected, kept so that their buffers can be used again.
     spare: Vec<Batch>,
     is_closed: bool,
 }
@@ -56,9 +58,11 @@ impl<Batch> Turnstile<Batch> {
         self.next_ticket.fetch_add(1, Ordering::Relaxed)
     }
 
-    /// Makes batches until `collect` or `finish`, on this thread or another, wants no more.
+    /// Makes batches until `collect` or `finish`, on this thread or another, returns false.
     ///
-    /// `make` takes one ticket, and gives it back. Each batch that was collected is finished, while the next may be collected.
+    /// `make` takes one ticket, fills the batch, and returns that ticket. `collect` sees the batches in
+    /// order, one at a time. `finish` then gets the same batch, and may run while another thread collects the
+    /// next.
     pub fn work(
         &self,
         mut make: impl FnMut(&mut Batch) -> u64,

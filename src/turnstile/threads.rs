@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use crate::interrupt::{Interrupt, checkpoint};
 use crate::limits::STACK_BYTES;
 
-/// A panic on another thread is reported when that thread is joined, so its poison is passed over.
+/// Locks a mutex even if it is poisoned. The panic that poisoned it is reported when its thread is joined.
 pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -18,12 +18,12 @@ pub fn on_threads(threads: usize, work: impl Fn() + Sync) {
     std::thread::scope(|scope| {
         for _ in 1..threads {
             let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
-            // Where a thread cannot be had, the others do its part.
+            // If the system refuses a thread, the others do its share.
             let _ = builder.spawn_scoped(scope, || interrupt.watch(&work));
         }
         work();
     });
-    // A thread that was stopped has left its part undone.
+    // An interrupted thread has left its share undone, so the caller must not go on with the result.
     checkpoint();
 }
 

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::members::digest;
 use super::{Field, LONG, Type, Value};
 
-/// A value that weighs no more is quicker to compare than to digest.
+/// A value of up to this weight is quicker to compare than to digest.
 const LIGHT: u64 = 256;
 
+/// Whether the scorer takes the two values for the same answer.
 pub fn same_answer(ty: &Type, left: &Value, right: &Value) -> bool {
     let each_field = |fields: &[Field]| {
         let pairs = left.items().iter().zip(right.items());
@@ -20,18 +21,19 @@ pub fn same_answer(ty: &Type, left: &Value, right: &Value) -> bool {
     }
 }
 
-/// As [`same_answer`], where that can be told without reading a long value.
+/// As [`same_answer`], but gives `None` if it would have to read a long value.
 pub fn same_at_a_glance(ty: &Type, left: &Value, right: &Value) -> Option<bool> {
     let is_short = || left.member_count() <= LONG && left.weight(LIGHT) <= LIGHT;
     (left.member_count() != right.member_count() || is_short()).then(|| same_answer(ty, left, right))
 }
 
-/// As [`same_answer`], for long values that keep their types' limits and are compared after each small change.
+/// As [`same_answer`], by comparing hashes that long collections keep up to date. That is quick where they
+/// are compared after each small change. The members of their sets and tables must be unique.
 pub fn same_by_digest(ty: &Type, left: &Value, right: &Value) -> bool {
     digest(ty, left) == digest(ty, right)
 }
 
-/// The one form of all values that the scorer takes for the same.
+/// Sorts maps and `unordered` lists, so that values which are the same answer become equal.
 pub fn canonical(ty: &Type, value: &Value) -> Value {
     let each_field = |fields: &[Field]| {
         Arc::new(fields.iter().zip(value.items()).map(|(field, value)| canonical(&field.ty, value)).collect())

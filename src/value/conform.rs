@@ -1,10 +1,11 @@
-//! Whether a value, or a piece of JSON, belongs to a type.
+//! Checks that a value keeps the limits of its type: ranges, and unique members and keys.
 
 use std::fmt;
 
 use super::{Field, ListKind, Type, Value, json};
 use crate::diagnostic::shorten;
 
+/// Why a value or a piece of JSON does not fit a type, and where in it.
 #[derive(Debug)]
 pub struct Mismatch {
     /// As in `.rows[2].id`; empty at the root.
@@ -45,9 +46,9 @@ impl fmt::Display for Mismatch {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Limits {
     None,
-    /// The members of a set and the keys of a table.
+    /// The members of a set and the keys of a table must be unique.
     Uniqueness,
-    /// Ranges too.
+    /// Numbers must also be in range.
     All,
 }
 

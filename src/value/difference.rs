@@ -8,13 +8,14 @@ use super::look_alike::{LookAlikes, collect_texts};
 use super::{Entries, List, ListKind, Members, Type, Value, json};
 use crate::diagnostic::shorten;
 
-/// The first place where two answers part. A side is JSON text, or `None` where it has nothing.
+/// The first place where two answers differ. Each side is JSON text, or `None` if it has nothing there.
 #[derive(Debug)]
 pub struct Difference {
     pub path: String,
     pub expected: Option<String>,
     pub found: Option<String>,
-    /// Among the texts of both answers. A message about the difference goes through its `explain`.
+    /// The texts in the two answers that look alike. A message about the difference goes through their
+    /// `explain`.
     pub look_alikes: LookAlikes,
 }
 

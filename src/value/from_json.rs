@@ -11,7 +11,7 @@ pub fn from_json(ty: &Type, json: &Json) -> Result<Value, Mismatch> {
     Ok(value)
 }
 
-/// Reads the shape alone; ranges and uniqueness are left to [`conform`].
+/// Checks only the shape of the JSON. Ranges and uniqueness are left to [`conform`].
 pub fn from_json_unchecked(ty: &Type, json: &Json) -> Result<Value, Mismatch> {
     let value = match (ty.required(), json) {
         (_, Json::Null) if ty.is_optional() => Some(Value::Null),

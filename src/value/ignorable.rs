@@ -101,7 +101,7 @@ fn is_part_of_script(before: &str, character: char, after: &str) -> bool {
     }
 }
 
-/// Skin tones are among them. The blocks of pictures are taken whole, since they are still filling up.
+/// Skin tones count as emoji. The blocks of pictures are taken whole, since Unicode is still filling them.
 fn is_emoji(character: char) -> bool {
     matches!(u32::from(character),
         0xa9 | 0xae | 0x203c | 0x2049 | 0x2122 | 0x2139 | 0x2194..=0x2199 | 0x21a9..=0x21aa

@@ -74,10 +74,10 @@ pub fn write_record<'a>(out: &mut String, record: &Record, values: impl Iterator
     out.push('}');
 }
 
-/// As [`write_record`], for some fields.
+/// As [`write_record`], for fields that are not a whole record type.
 pub fn write_fields<'a>(out: &mut String, fields: &[Field], values: impl IntoIterator<Item = &'a Value>) {
     write_each(out, ['{', '}'], fields.iter().zip(values), |out, (field, value)| {
-        // A name holds nothing that JSON escapes.
+        // A field's name has no character that JSON escapes.
         out.push('"');
         out.push_str(&field.name);
         out.push_str("\": ");
@@ -85,6 +85,7 @@ pub fn write_fields<'a>(out: &mut String, fields: &[Field], values: impl IntoIte
     });
 }
 
+/// Writes the items between two brackets, with a comma and a space between them.
 #[inline(always)]
 pub fn write_each<T>(
     out: &mut String,
@@ -102,7 +103,7 @@ pub fn write_each<T>(
     out.push(close);
 }
 
-/// An untyped value, in the same style.
+/// Writes JSON that has no [`Type`], with the same spacing and escapes.
 pub fn untyped_to_string(json: &Json) -> String {
     let mut out = String::new();
     match json {
@@ -163,7 +164,7 @@ pub fn write_string(out: &mut String, text: &str) {
     out.push('"');
 }
 
-/// The inside of a JSON string.
+/// Writes the inside of a JSON string, without its quotes.
 pub fn write_escaped(out: &mut String, text: &str) {
     let mut rest = text;
     while let Some(at) = first_to_escape(rest.as_bytes()) {
@@ -183,9 +184,11 @@ pub fn write_escaped(out: &mut String, text: &str) {
     out.push_str(rest);
 }
 
-/// Most of what a release holds passes through here, so it tests eight bytes at a time.
+/// The position of the first control character, quote or backslash. Most of what a release holds passes
+/// through here, so it tests eight bytes at a time.
 fn first_to_escape(bytes: &[u8]) -> Option<usize> {
     const ONES: u64 = u64::MAX / 255;
+    // Sets the top bit of the first byte that is below `limit`. Later bytes may be marked wrongly.
     let below = |word: u64, limit: u64| word.wrapping_sub(ONES * limit) & !word & (ONES << 7);
     let (words, tail) = bytes.as_chunks::<8>();
     for (index, word) in words.iter().enumerate() {
@@ -199,6 +202,7 @@ fn first_to_escape(bytes: &[u8]) -> Option<usize> {
     Some(words.len() * 8 + in_tail)
 }
 
+/// Writes a character as one `\u` escape, or as two if UTF-16 needs two.
 pub fn write_code_point(out: &mut String, character: char) {
     for unit in character.encode_utf16(&mut [0; 2]) {
         let _ = write!(out, "\\u{unit:04x}");

@@ -26,17 +26,18 @@ pub fn appearance(text: &str) -> Cow<'_, str> {
             shapes.push(character);
         }
     }
-    // Marks that an ignorable character kept apart now need ordering.
+    // Dropping an ignorable character can bring marks together, so they are put in order again.
     Cow::Owned(shapes.nfd().collect())
 }
 
-/// Phonetic letters, Greek, Cyrillic, Armenian, Cherokee, and dashes and quotes. Unicode's table also
-/// merges letters that the readers of other scripts tell apart at once, such as two Hebrew ones.
+/// Phonetic letters, Greek, Cyrillic, Armenian, Cherokee, and dashes and quotes. Other scripts are left out,
+/// because Unicode's table of confusables also merges letters that their readers tell apart at once.
 fn may_pass_for_latin(character: char) -> bool {
     matches!(u32::from(character), 0x250..=0x2bc | 0x370..=0x58f | 0x13a0..=0x13ff | 0x2010..=0x2019 | 0x2212)
 }
 
-/// Unicode's table writes `I` as `l` and `m` as `rn`, which would not meet the ASCII that is left as it is.
+/// The Latin letters that a character looks like. Unicode's table writes `I` as `l` and `m` as `rn`. That is
+/// undone here, because ASCII text does not go through the table and would no longer match.
 fn latin_shape(character: char) -> String {
     let shape: String = unicode_security::skeleton(character.encode_utf8(&mut [0; 4])).collect();
     match shape.as_str() {
@@ -69,7 +70,7 @@ impl Twins {
         })
     }
 
-    /// As in "U+00E9 against U+0065 U+0301".
+    /// The code points in which the texts differ, as in "U+00E9 against U+0065 U+0301".
     pub fn code_points(&self) -> String {
         let listed = |[_, middle, _]: [&str; 3]| {
             let mut points: Vec<String> = (middle.chars().take(LISTED_CODE_POINTS + 1))
@@ -132,7 +133,8 @@ impl LookAlikes {
         &self.0
     }
 
-    /// Writes each twin that stands between double quotes with escapes where it differs from the other.
+    /// Rewrites each twin that the message has in double quotes, with escapes where it differs from the
+    /// other.
     pub fn spell_out(&self, message: &str) -> String {
         let mut spellings = BTreeMap::new();
         for twins in &self.0 {
@@ -144,7 +146,8 @@ impl LookAlikes {
         message.split('"').map(spelled).collect::<Vec<_>>().join("\"")
     }
 
-    /// The first twins of which the message shows one: in quotes, in backticks, or as a key in a path.
+    /// The first pair of twins that the message shows either of: in quotes, in backticks, or as a key in a
+    /// path.
     fn shown_in(&self, message: &str) -> Option<&Twins> {
         let is_shown = |text: &Name| {
             let start: String = text.chars().take(SHOWN_OF_A_TEXT).collect();

@@ -35,15 +35,15 @@ pub type Json = serde_json::Value;
 
 /// Copying a value never copies its contents. A value is read together with its [`Type`].
 #[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-// With a narrower tag, each copy of a new value stalls the processor.
+// The tag is a whole word. With a narrower one, each copy of a new value stalls the processor.
 #[repr(u64)]
 pub enum Value {
     #[default]
     Null,
     Bool(bool),
-    /// Also instants, and quantities in their base unit.
+    /// An integer, an instant, or a quantity in its base unit.
     Int(i64),
-    /// Also symbols and enum members.
+    /// A text, a symbol or an enum's member.
     Text(Name),
     /// A list, set or table.
     List(Arc<Members>),
@@ -54,7 +54,7 @@ pub enum Value {
     Action(usize, Arc<Members>),
 }
 
-/// A number or a text is copied with no call.
+/// Written by hand so that copying a number or a text, the commonest case, needs no function call.
 impl Clone for Value {
     #[inline(always)]
     fn clone(&self) -> Self {
@@ -67,6 +67,7 @@ impl Clone for Value {
 }
 
 impl Value {
+    /// The rest of `clone`. A collection is shared with its copy, by counting references.
     #[inline(never)]
     fn share(&self) -> Self {
         match self {
@@ -80,7 +81,7 @@ impl Value {
         }
     }
 
-    /// As `values.push(self.clone())`, with the copy made in its place.
+    /// As `values.push(self.clone())`, but quicker, because the copy is made directly in the vector.
     #[inline(always)]
     pub fn copy_to(&self, values: &mut Vec<Value>) {
         match self {
@@ -159,7 +160,7 @@ impl Value {
         }
     }
 
-    /// Where a list, set, table or map first has this key. It is quick for a long one too.
+    /// The position of the first member with this key in a list, set, table or map. A long one uses an index.
     #[inline]
     pub fn position(&self, kind: ListKind, key: &Value) -> Option<usize> {
         match self {
@@ -169,7 +170,8 @@ impl Value {
         }
     }
 
-    /// The same value with each part that holds no other converted, the keys of maps included.
+    /// A copy with each leaf converted. A leaf is a boolean, a number or a text, and the keys of maps count
+    /// too.
     pub fn map_leaves(&self, ty: &Type, convert: &mut impl FnMut(&Type, &Value) -> Value) -> Value {
         let mut each_field = |fields: &[Field]| {
             Arc::new(
@@ -246,7 +248,8 @@ impl Value {
         }
     }
 
-    /// How much room the value would take unshared. Counting stops soon after `cap`.
+    /// The size that the value would have if it shared nothing, which fuel and limits are counted in.
+    /// Counting stops soon after `cap`.
     #[inline(always)]
     pub fn weight(&self, cap: u64) -> u64 {
         match self {

@@ -9,13 +9,15 @@ use std::ops::Deref;
 use ecow::EcoString;
 use xxhash_rust::xxh3::xxh3_64;
 
-/// A key holds a text of up to so many bytes whole, with its length in the next byte.
+/// A text of up to this many bytes fits in the key itself, with its length in the top byte.
 const SHORT_BYTES: usize = 7;
-/// A longer text is not looked through for [`Name::is_plain`].
+/// A longer text never counts as plain, which saves scanning it.
 const PLAIN_BYTES: usize = 32;
+/// The two highest bits of a key are flags.
 const IS_HASHED: u64 = 1 << 63;
 const IS_PLAIN: u64 = 1 << 62;
 
+/// A text with a 64-bit key, which settles most comparisons by itself.
 #[derive(Clone)]
 pub struct Name {
     key: u64,
@@ -45,13 +47,14 @@ impl Name {
         self.text.as_str()
     }
 
-    /// Equal for equal texts, and all but never for others. Fingerprints hold it, so it decides a dataset's splits.
+    /// A number that is equal for equal texts, and almost never for different ones. Fingerprints are made of
+    /// it, so changing it would move problems between a dataset's splits.
     #[inline(always)]
     pub fn key(&self) -> u64 {
         self.key
     }
 
-    /// Whether it has fewer than eight bytes, and so takes one step to compare.
+    /// Whether it has fewer than eight bytes, so that comparing keys is enough.
     #[inline(always)]
     pub fn is_short(&self) -> bool {
         self.key & IS_HASHED == 0
@@ -90,7 +93,7 @@ impl PartialOrd for Name {
     }
 }
 
-/// As its text, so that a set of names can be searched for a `str`.
+/// Hashes as its text does, so that a set of names can be searched for a `str`.
 impl Hash for Name {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.as_str().hash(hasher);

@@ -12,7 +12,7 @@ pub struct Quantity {
     pub name: Name,
     /// Smallest first, so the base unit leads.
     pub units: Vec<Unit>,
-    /// Money has only its base unit, which no source can name.
+    /// Set for money, which has only a base unit. No source can name that unit.
     pub notation: Option<Notation>,
 }
 
@@ -20,6 +20,7 @@ pub struct Quantity {
 pub struct Unit {
     pub singular: Name,
     pub plural: Name,
+    /// How many of the base unit it is worth.
     pub factor: i64,
 }
 
@@ -27,7 +28,7 @@ pub struct Unit {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Part {
     pub numeral: Name,
-    /// In lowest terms.
+    /// The numeral as a fraction in lowest terms.
     pub numerator: i64,
     pub denominator: i64,
     pub unit: Unit,
@@ -97,7 +98,7 @@ impl Quantity {
         Written([Part::whole(amount, &self.units[0])].into())
     }
 
-    /// 135 as `2 hours 15 minutes`.
+    /// Writes 135 minutes as `2 hours 15 minutes`.
     pub fn in_largest_units(&self, amount: i64) -> Written {
         let mut rest = amount;
         let mut parts = Vec::new();
@@ -110,7 +111,8 @@ impl Quantity {
         if parts.is_empty() { self.in_base_unit(amount) } else { Written(parts.into()) }
     }
 
-    /// 135 as `2.25 hours`, where the amount comes to whole quarters of a larger unit.
+    /// Writes 135 minutes as `2.25 hours`. Gives `None` unless the amount ends in a quarter, a half or three
+    /// quarters of a larger unit.
     pub fn in_quarters(&self, amount: i64) -> Option<Written> {
         let unit = self.units[1..].iter().rev().find(|unit| amount >= unit.factor / 2)?;
         let whole = amount / unit.factor;
@@ -145,6 +147,7 @@ impl fmt::Display for Written {
     }
 }
 
+/// Reads a whole number, a decimal or a fraction as a numerator and a denominator in lowest terms.
 fn ratio(numeral: &str) -> Option<(i64, i64)> {
     let digits = |text: &str| text.parse::<u64>().ok().filter(|&n| n <= MAX_INT as u64).map(|n| n as i64);
     let (numerator, denominator) = if let Some((above, below)) = numeral.split_once('/') {

@@ -2,7 +2,8 @@
 
 const BLOCK: usize = 32;
 
-/// A short one is padded, since to copy a block of known size and cut it back takes no call.
+/// A short text is padded to `BLOCK` bytes. Copying a block of known size and cutting the padding off is
+/// quicker than a call of `memcpy`.
 #[derive(Debug)]
 pub struct Snippet {
     padded: Box<str>,

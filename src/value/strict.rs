@@ -26,6 +26,7 @@ pub struct Quoting {
 }
 
 impl Quoting {
+    /// Takes the next character of the JSON text into account.
     pub fn pass(&mut self, character: char) {
         self.in_string ^= character == '"' && !self.is_escaped;
         self.is_escaped = self.in_string && character == '\\' && !self.is_escaped;
@@ -56,7 +57,8 @@ pub fn differs_only_in_spacing(object: &str, text: &str) -> bool {
     found.all(|byte| is_space(&byte))
 }
 
-/// serde_json hands a visitor the same float for `-0` and `-0.0`, so the sign goes beforehand.
+/// Replaces the sign of each `-0` with a space. serde_json gives the same float for `-0` and `-0.0`, so they
+/// cannot be told apart after parsing.
 fn without_negative_zero(text: &str) -> Cow<'_, str> {
     let bytes = text.as_bytes();
     let is_negative_zero = |at: usize| {
@@ -76,6 +78,7 @@ fn without_negative_zero(text: &str) -> Cow<'_, str> {
     Cow::Owned(unsigned.collect())
 }
 
+/// Builds a [`Json`] value, and refuses repeated keys and deep nesting.
 #[derive(Clone, Copy)]
 struct Strict {
     depth_left: usize,

@@ -48,14 +48,14 @@ pub struct Instant {
     pub notation: Option<Notation>,
 }
 
-/// Also the parameters of a function, operation or action.
+/// The fields of a record type, or the parameters of a function, operation or action.
 #[derive(Debug)]
 pub struct Record {
     pub name: Name,
     pub fields: Vec<Field>,
     /// The positions of the fields, in the order of their names.
     pub by_name: Vec<usize>,
-    /// Stands for all of those names.
+    /// A hash of all the fields' names, for fingerprints.
     pub names_hash: u64,
     /// What stands before each field's value in JSON: a brace or a comma, and its key.
     pub labels: Vec<Snippet>,
@@ -114,7 +114,7 @@ impl Record {
         let names_hash = xxh3_64(names.join(" ").as_bytes());
         let has_limits = fields.iter().any(|field| field.ty.has_limits());
         let has_free_order = fields.iter().any(|field| field.ty.has_free_order());
-        // A name holds nothing that JSON escapes.
+        // A field's name has no character that JSON escapes.
         let label = |(at, field): (usize, &Field)| {
             format!("{}\"{}\": ", if at == 0 { "{" } else { ", " }, field.name)
         };
@@ -141,7 +141,8 @@ impl ListKind {
         }
     }
 
-    /// As [`ListKind::position`]. Most searches are for a text, so each kind has a loop of its own.
+    /// As [`ListKind::position`], for a key that is a text. Most searches are, so they get loops of their
+    /// own.
     #[inline]
     pub fn position_of_text(self, members: &[Value], text: &Name) -> Option<usize> {
         let is_text = |key: &Value| matches!(key, Value::Text(key) if key == text);
@@ -257,7 +258,7 @@ impl Type {
         }
     }
 
-    /// What `has` and `remove` take: a member, or the key of a table or map.
+    /// The type of what `has` and `remove` take: a member, or the key of a table or map.
     pub fn key(&self) -> Option<&Type> {
         match self {
             Type::Map(map) => Some(&map.key),
@@ -270,6 +271,7 @@ impl Type {
         }
     }
 
+    /// Gives `ListKind::List` for any type that is no set or table, a map included.
     pub fn list_kind(&self) -> ListKind {
         match self {
             Type::List(list) => list.kind,
@@ -277,7 +279,7 @@ impl Type {
         }
     }
 
-    /// What `clear` leaves.
+    /// The value that `clear` leaves, or `None` if the type cannot be cleared.
     pub fn cleared(&self) -> Option<Value> {
         match self {
             Type::Optional(_) | Type::Unknown => Some(Value::Null),
@@ -310,6 +312,7 @@ impl Type {
         }
     }
 
+    /// The types directly inside this one.
     pub fn parts(&self) -> Vec<&Type> {
         match self {
             Type::Optional(inner) => vec![inner],
@@ -323,7 +326,7 @@ impl Type {
         }
     }
 
-    /// A reader could not tell whether order counts when two such values are compared.
+    /// Whether it holds an `unordered` list, so that two unequal values may be the same answer.
     pub fn holds_unordered(&self) -> bool {
         let any_field = |record: &Record| record.fields.iter().any(|field| field.ty.holds_unordered());
         match self.required() {

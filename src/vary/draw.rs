@@ -69,7 +69,8 @@ pub fn draw_mapping(
     Ok(mapping)
 }
 
-/// Names that differ only in case get one new word, each in its own case.
+/// Gives each name that is not `pinned` an unused word, from the pool if that has enough. Names that differ
+/// only in case get one word, each in its own case.
 fn rename(
     names: &BTreeSet<Name>,
     pinned: &BTreeSet<Name>,

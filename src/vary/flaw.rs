@@ -19,7 +19,7 @@ pub enum Flaw {
 }
 
 impl Flaw {
-    /// What follows "would" in a count of skipped variants.
+    /// The words that follow "would" in a count of skipped variants.
     pub fn kind(&self) -> &'static str {
         match self {
             Flaw::ChangesNothing => "change nothing",

@@ -8,13 +8,13 @@ use crate::check::{Contract, Operand, OwnMistake, Scenario};
 use crate::diagnostic::{Diagnostic, listed, suggestion};
 use crate::value::{Bounds, Json, Name, Type, Value};
 
-/// By the name of the type.
+/// What happens to the values of each type, by the type's name.
 #[derive(Clone, Default)]
 pub struct Mapping(pub BTreeMap<Name, TypeMap>);
 
 #[derive(Clone)]
 pub enum TypeMap {
-    /// A name that is left out stays.
+    /// The new name for each old one. A name that is left out stays as it is.
     Names(BTreeMap<Name, Name>),
     Shift(i64),
 }

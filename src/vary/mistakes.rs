@@ -25,7 +25,8 @@ pub enum MappingSource {
     Written,
 }
 
-/// Adds those names to the mapping. It draws nothing, so the other new names are as they would be without.
+/// Adds the names that stand only in the scenario's own mistakes to the mapping. It draws nothing, so the
+/// other new names are not affected.
 pub fn map_own_mistakes(
     base: &Scenario,
     run: &Machine,
@@ -75,7 +76,7 @@ fn shown_texts(contract: &Contract, base: &Scenario) -> BTreeSet<Name> {
     texts.into_iter().collect()
 }
 
-/// Where a model that makes the mistake would get a name that is none of the scenario's symbols.
+/// Where a model that makes the mistake would get a stray: a name that is none of the scenario's symbols.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum StraySource {
     /// A hidden default or a constant, which no variant changes.
@@ -114,7 +115,7 @@ impl<'a> Renaming<'a> {
         Renaming { names, source, renamed, kept, taken, spent_words }
     }
 
-    /// Fails where no name would keep what the mistake means.
+    /// Chooses a stray's new name. Gives `None` if no name would keep what the mistake means.
     fn add(&mut self, stray: &Name, origin: StraySource) -> Option<()> {
         let small = stray.to_lowercase();
         let new = match self.renamed.get(&small) {
@@ -137,7 +138,7 @@ impl<'a> Renaming<'a> {
     }
 }
 
-/// A name that was cut short, padded or respelled, which has no counterpart for a new name.
+/// Whether the stray is this name cut short, padded or respelled. The same cannot be done to a new name.
 fn is_derived(stray: &str, name: &str) -> bool {
     let is_part =
         |part: &str, whole: &str| part.chars().count() >= SHORTEST_TELLING_PART && whole.contains(part);

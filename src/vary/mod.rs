@@ -34,7 +34,8 @@ pub struct Origin {
     pub mapping: Mapping,
 }
 
-/// Makes a variant and checks `run(T(s)) == T(run(s))`. A breach is an error, never a [`Flaw`].
+/// Makes a variant, and checks that transforming and then running gives the same as running and then
+/// transforming. If not, the contract is at fault, so that is an error and never a [`Flaw`].
 pub fn make_variant(
     contract: &Contract,
     base: &Scenario,

@@ -23,14 +23,14 @@ pub fn in_case_of(model: &str, word: &str) -> Name {
     with_case(&word.to_ascii_lowercase(), case_like(model))
 }
 
-/// Names that differ only in case, by their small letters.
+/// Groups the names that differ only in case, under their spelling in small letters.
 pub fn case_groups<'a>(names: impl IntoIterator<Item = &'a Name>) -> BTreeMap<String, Vec<&'a Name>> {
     let mut groups: BTreeMap<String, Vec<&Name>> = BTreeMap::new();
     names.into_iter().for_each(|name| groups.entry(name.to_lowercase()).or_default().push(name));
     groups
 }
 
-/// One word for all of a group, for each name in a case of its own.
+/// Gives each name of a group the same new word, each in a different letter case.
 pub fn in_cases_of(group: &[&Name], word: &str) -> Vec<(Name, Name)> {
     let mut renamed = Vec::new();
     let mut taken = BTreeSet::new();
@@ -49,7 +49,8 @@ pub fn in_cases_of(group: &[&Name], word: &str) -> Vec<(Name, Name)> {
     renamed
 }
 
-/// A bit for each letter that is a capital: all, the first, or none.
+/// The letter case of a name, as a mask with a bit for each letter that is a capital: all, the first, or
+/// none.
 fn case_like(name: &str) -> u64 {
     let capitals = name.chars().filter(|letter| letter.is_uppercase()).count();
     match name.chars().next() {

@@ -16,7 +16,7 @@ const WAKING_HOURS: Bounds = Bounds { min: 6 * 60, max: 22 * 60 };
 /// In minutes, the roundest first.
 const CLOCK_STRIDES: [i64; 4] = [30, 15, 5, 1];
 
-/// Gives 0 where the scenario fills the whole range.
+/// Draws how far to move the instants of this type. Gives 0 if the scenario leaves no room in their range.
 pub fn draw_shift(contract: &Contract, base: &Scenario, ty: &Type, random: &mut Random) -> Result<i64> {
     let Some(notation) = ty.notation() else { return Ok(random.between(1, LARGEST_SHIFT)) };
     let Some(reached) = reached(contract, base, ty)? else { return Ok(0) };

@@ -17,6 +17,7 @@ pub fn operands<'a>(contract: &'a Contract, scenario: &Scenario) -> Vec<(&'a Typ
     values
 }
 
+/// The operands of the steps that are worded verbatim, which a variant must not change.
 pub fn verbatim_operands<'a>(contract: &'a Contract, scenario: &Scenario) -> Vec<(&'a Type, Value)> {
     let mut values = Vec::new();
     for step in &scenario.steps {
@@ -29,6 +30,7 @@ pub fn verbatim_operands<'a>(contract: &'a Contract, scenario: &Scenario) -> Vec
     values
 }
 
+/// The wrong values that the scenario's own mistakes list.
 pub fn mistaken_values<'a>(contract: &'a Contract, base: &Scenario) -> Vec<(&'a Type, Value)> {
     let answer = base.answer_type(contract).fields();
     let fields = base.mistakes.iter().flat_map(|mistake| &mistake.fields);

@@ -6,10 +6,12 @@ use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::value::{Name, Type};
 
+/// Each kind of transform, with what a message calls the types that it suits.
 const KINDS: [(&str, &str); 3] =
     [("rename", "`symbol` type"), ("swap", "`interchangeable` enum"), ("shift", "`instant` type")];
 
-/// As in `rename:Tag+shift`: kinds, each for one type or for all that it suits.
+/// One or more kinds of transform, as in `rename:Tag+shift`. Each is for one named type, or for all that it
+/// suits.
 #[derive(Clone, Debug)]
 pub struct Transform(Vec<(&'static str, Option<Name>)>);
 

@@ -26,10 +26,10 @@ pub struct Growth {
 /// Who calls whom, and who writes what.
 #[derive(Default)]
 pub struct CallGraph {
-    /// Those that others call, whose arguments may therefore be computed.
+    /// The routines that others call. Their arguments may be computed, and not only operands of a step.
     called: BTreeSet<usize>,
     callers: BTreeMap<usize, BTreeSet<usize>>,
-    /// By state field.
+    /// For each state field, the routines that write to it directly.
     writers: BTreeMap<usize, BTreeSet<usize>>,
 }
 
@@ -52,7 +52,7 @@ impl CallGraph {
         graph
     }
 
-    /// Those that write to this field, themselves or through calls.
+    /// The routines that write to this field, themselves or through calls.
     pub fn changing(&self, field: usize) -> BTreeSet<usize> {
         let mut found = BTreeSet::new();
         let mut pending: Vec<usize> = self.writers.get(&field).into_iter().flatten().copied().collect();
@@ -65,7 +65,7 @@ impl CallGraph {
     }
 }
 
-/// `None` where the operations may reorder it.
+/// How the collection at this location can change, or `None` if the operations may reorder it.
 pub fn of(contract: &Contract, graph: &CallGraph, location: &StateLocation, ty: &Type) -> Option<Growth> {
     let changing = &graph.changing(location.field);
     let mut finder =
@@ -108,6 +108,7 @@ impl Effect {
         Effect { appends_old: !is_new, ..Effect::APPENDS }
     }
 
+    /// The effect of code that does one or the other.
     fn or(self, other: Effect) -> Effect {
         Effect {
             appends: self.appends || other.appends,
@@ -118,6 +119,7 @@ impl Effect {
         }
     }
 
+    /// The effect of code that does one and then the other.
     fn then(self, next: Effect) -> Effect {
         let is_unclear = next.appends && (self.appends || self.removes_match);
         let removes = |effect: Effect| effect.cuts || effect.removes_match;
@@ -136,6 +138,7 @@ struct Exits {
     ending: Option<Effect>,
 }
 
+/// Works out the effect of each routine on one collection.
 struct EffectFinder<'a> {
     contract: &'a Contract,
     called: &'a BTreeSet<usize>,
@@ -241,7 +244,7 @@ impl EffectFinder<'_> {
         }
     }
 
-    /// The collection is replaced by what stands at `route` in this value.
+    /// The effect of replacing the collection by what stands at `route` in this value.
     fn replace(&self, value: &Expr, route: &[Descent], operands: usize) -> Effect {
         if let (Expr::Arithmetic(Arithmetic::Add, left, right, _), []) = (value, route) {
             let kept = self.replace(left, route, operands);
@@ -264,7 +267,7 @@ impl EffectFinder<'_> {
         }
     }
 
-    /// `set collection[key] = value`.
+    /// The effect of `set collection[key] = value`.
     fn set_item(&self, value: &Expr, operands: usize) -> Effect {
         match (self.ty.kind(), value) {
             ("table" | "map", _) => Effect::APPENDS,

@@ -46,6 +46,7 @@ pub enum Order {
     Unknown,
 }
 
+/// Works out the orders of a contract's lists, and remembers what it finds for each collection of the state.
 pub struct Orders<'a> {
     contract: &'a Contract,
     call_graph: CallGraph,

@@ -16,9 +16,10 @@ pub struct StateLocation {
     pub route: Vec<Descent>,
 }
 
+/// What decided the order of a list.
 #[derive(PartialEq)]
 pub enum ListOrigin {
-    /// At most one item.
+    /// The list has at most one item, so it has no order to speak of.
     Trivial,
     /// A step's operand, which the prompt shows.
     Operand,
@@ -34,7 +35,7 @@ pub enum ListOrigin {
 }
 
 impl ListOrigin {
-    /// What holds of a list that may come from either.
+    /// The origin of a list that may come from either of the two.
     pub fn or(self, other: ListOrigin) -> ListOrigin {
         match (self, other) {
             (ListOrigin::Trivial, origin) | (origin, ListOrigin::Trivial) => origin,
@@ -54,7 +55,8 @@ impl ListOrigin {
         }
     }
 
-    /// Some of the items, or something for each, in the same order.
+    /// The origin of a list that keeps this one's order, but has only some of its items or something made
+    /// from each.
     fn derived(self) -> ListOrigin {
         match self {
             ListOrigin::State { location, is_reversed, .. } => {
@@ -166,7 +168,7 @@ impl<'a> Tracer<'a> {
     }
 }
 
-/// No collection in it has two items.
+/// Whether no collection in the value has two or more items.
 fn has_no_order(value: &Value) -> bool {
     match value {
         Value::List(items) if items.len() > 1 => false,

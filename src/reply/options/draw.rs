@@ -10,13 +10,14 @@ use crate::random::Random;
 use crate::value::{Type, Value, conform, from_json, json, parse_json, same_answer};
 
 const SETS_TRIED: usize = 24;
-/// For each option that a set still lacks.
+/// How many draws a set gets for each wrong option that is wanted.
 const DRAWS_FOR_AN_OPTION: usize = 12;
 /// The question is also asked after at most this many of the steps.
 const EARLIER_MOMENTS: usize = 16;
 
+/// What the wrong options of one scenario are drawn from.
 struct WrongAnswerPool<'a> {
-    /// That of the whole answer.
+    /// The type of the whole answer.
     ty: &'a Type,
     answer: &'a Value,
     mistaken: Vec<Value>,
@@ -60,7 +61,8 @@ fn among<'a>(
     }
     pool.plausible = pool.usable(pool.plausible_answers(contract, scenario));
 
-    // Each mistake changes another part of a list or a record, so that a vote of many on each part gives the answer.
+    // Each mistake changes another part of a list or a record. With many such options, a majority vote on
+    // each part would give the answer away, so fewer may be used.
     let is_number = asked.is_some_and(|ty| ty.bounds().is_some());
     let fewest_mistaken = if is_number { wanted } else { wanted.div_ceil(2).min(2) };
     let most_mistaken = pool.mistaken.len().clamp(fewest_mistaken, wanted);
@@ -77,7 +79,8 @@ fn among<'a>(
 }
 
 impl WrongAnswerPool<'_> {
-    /// One that does not fit the contract could be ruled out at sight.
+    /// Whether it is wrong, differs from the others, and fits its type. One that does not fit could be ruled
+    /// out at sight.
     fn is_new(&self, one: &Value, others: &[Value]) -> bool {
         let is_same = |other| same_answer(self.ty, one, other);
         !is_same(self.answer) && !others.iter().any(is_same) && conform(self.ty, one).is_ok()
@@ -98,7 +101,8 @@ impl WrongAnswerPool<'_> {
         usable
     }
 
-    /// Names are not nearer to one another or further, so any choice of them will do.
+    /// Wrong answers for a question whose answer is one word. No word is nearer to the answer than another,
+    /// so any choice will do.
     fn single_words(mut self, declared: &Type, ty: &Type, wanted: usize, random: &mut Random) -> Vec<Value> {
         let mut others = self.neighbours.named(ty);
         others.extend(declared.is_optional().then_some(Value::Null));
@@ -110,7 +114,9 @@ impl WrongAnswerPool<'_> {
         all
     }
 
-    /// What the question gives earlier in the scenario, and numbers that are stated as the answer is, or is not.
+    /// The answers that the question has earlier in the scenario. If the right answer is a number that the
+    /// prompt states, other stated numbers are added. If it is one that the prompt does not state, stated
+    /// ones are left out.
     fn plausible_answers(&self, contract: &Contract, scenario: &Scenario) -> Vec<Value> {
         let (steps, Some(question)) = scenario.split_question() else { return Vec::new() };
         let mut answers = Vec::new();
@@ -133,7 +139,7 @@ impl WrongAnswerPool<'_> {
         answers
     }
 
-    /// The answer, and then wrong ones.
+    /// Draws one set of options, which starts with the right answer.
     fn draw_set(&mut self, wanted: usize, most_mistaken: usize, random: &mut Random) -> Vec<Value> {
         random.shuffle(&mut self.mistaken);
         let mut set = vec![self.answer.clone()];

@@ -7,12 +7,13 @@ use crate::baseline::oddness;
 use crate::random::Random;
 use crate::value::{Type, Value};
 
-/// It can be divided evenly among two, three, four or six ranks.
+/// How many sets are gathered. Twelve can be divided evenly among two, three, four or six ranks.
 const GATHERED: usize = 12;
-/// A share of one, which up to ten tied options can divide with no remainder.
+/// The integer that stands for a share of 1. Up to ten tied options can divide it with no remainder.
 const WHOLE: i64 = 2520;
 
-/// Each set starts with the answer, and all are as long. Of two that serve alike, the earlier is taken.
+/// Draws one of the sets, which all start with the answer and are equally long. Of two that serve alike, the
+/// earlier is gathered.
 pub fn choose<'s>(ty: &Type, sets: &'s [Vec<Value>], random: &mut Random) -> Option<&'s Vec<Value>> {
     let leanings: Vec<Vec<i64>> = sets.iter().map(|set| leaning(ty, set)).collect();
     let mut total = vec![0; leanings.first()?.len()];
@@ -27,7 +28,8 @@ pub fn choose<'s>(ty: &Type, sets: &'s [Vec<Value>], random: &mut Random) -> Opt
     random.pick(&gathered).map(|at| &sets[*at])
 }
 
-/// For each rank by size, and then by oddness: how much more than its share the answer has of it.
+/// For each rank, how far the answer's hold on it exceeds an even share. The ranks by size come first, and
+/// then those by oddness.
 fn leaning(ty: &Type, set: &[Value]) -> Vec<i64> {
     let size = |one: &Value| match one.items() {
         [Value::Int(number)] => i128::from(*number),

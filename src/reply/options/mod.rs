@@ -12,7 +12,8 @@ use crate::value::{Json, Type, Value, json, same_answer};
 
 pub const USUAL_OPTIONS: usize = 4;
 
-/// In the order of their letters. Each is a whole answer, with the record around it.
+/// The options of one question, in the order of their letters. Each is a whole answer, with the record around
+/// it.
 #[derive(Clone, Default)]
 pub struct Options {
     pub answers: Vec<Value>,
@@ -25,7 +26,8 @@ impl Options {
         Some(Options { answers: answers.collect(), is_drawn: false })
     }
 
-    /// Up to `most` options. `place` says where the answer stands among as many as were found.
+    /// Draws up to `most` options. `place` gets the number that were found, and says where the answer stands
+    /// among them.
     pub fn draw(
         (contract, scenario, answer): (&Contract, &Scenario, &Value),
         most: usize,
@@ -80,7 +82,7 @@ impl Options {
         self.values(scenario).map(|one| Escapes::Invisible.apply(&json::to_string(ty, one)).into()).collect()
     }
 
-    /// There are none where the reply is no letter.
+    /// The answers that are offered. There are none unless the reply is a letter.
     pub fn listed(options: Option<&Options>) -> &[Value] {
         options.map_or(&[], |options| &options.answers)
     }

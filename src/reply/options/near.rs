@@ -8,10 +8,12 @@ use crate::random::Random;
 use crate::value::notation::Notation;
 use crate::value::{Name, Type, Value};
 
-/// A changed number stays as round as it is, if half of the stated ones are too.
+/// A changed number moves in one of these steps, if it and about half of the other numbers are multiples of
+/// that. A number that is less round would stand out.
 const ROUND_STEPS: [i64; 9] = [1000, 100, 60, 50, 30, 25, 15, 10, 5];
 /// A number may move at least this many steps.
 const LEAST_REACH: i64 = 3;
+/// An instant moves at most this many steps.
 const INSTANT_REACH: i64 = 14;
 /// How many names are taken from a pool, and how many are made up.
 const NAMES_FROM_A_POOL: usize = 32;
@@ -24,7 +26,8 @@ pub struct Neighbours<'a> {
     /// The plain values of the prompt, and those of the answer.
     stated: BTreeMap<TypeKey, BTreeSet<Value>>,
     answered: BTreeMap<TypeKey, BTreeSet<Value>>,
-    /// It has a result for each step, so that another length would be wrong at sight.
+    /// The name of the trace, whose length is never changed. It has a result for each step, so another length
+    /// would be wrong at sight.
     trace: Option<&'a Name>,
 }
 
@@ -146,7 +149,7 @@ impl<'a> Neighbours<'a> {
         Value::list(items)
     }
 
-    /// Some value of the type, if the scenario has the makings of one.
+    /// Some value of the type, if the scenario names enough values to build one.
     fn any(&self, ty: &Type, random: &mut Random) -> Option<Value> {
         match ty.required() {
             Type::Record(record) => {
@@ -176,7 +179,8 @@ impl<'a> Neighbours<'a> {
         let is_date = ty.notation() == Some(Notation::Date);
         let step = ROUND_STEPS.into_iter().find(is_round).filter(|_| !is_date).unwrap_or(1);
         let spread = (most - least).min(anchor.abs()) / step / 2;
-        // The size of an instant is only its distance from some zero.
+        // How large an instant is says nothing about how far a plausible one may lie from it, so its reach is
+        // fixed.
         let most_reach = if ty.kind() == "instant" { INSTANT_REACH } else { i64::MAX };
         let reach = spread.clamp(LEAST_REACH, most_reach);
         let near = anchor + step * random.between(-reach, reach);

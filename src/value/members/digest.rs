@@ -1,6 +1,7 @@
 //! A hash of 128 bits that is equal for values that the scorer takes for the same.
 //!
-//! That of a collection is a sum with a term for each member, so a change to one member changes few terms.
+//! A collection's hash is a sum with one term for each member, so it is cheap to update when a member
+//! changes.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::Member;
 use crate::value::{Field, ListKind, Type, Value};
 
-/// Compare it only with the digest of another value of the same type.
+/// The hash of a value. Compare it only with that of another value of the same type.
 pub fn digest(ty: &Type, value: &Value) -> u128 {
     let of_fields = |first: u128, fields: &[Field]| {
         fields
@@ -40,17 +41,20 @@ pub fn pair(first: u128, second: u128) -> u128 {
     xxh3_128([first.to_le_bytes(), second.to_le_bytes()].as_flattened())
 }
 
+/// The hash of one collection under one type, which is kept up to date as members change.
 pub struct Digest {
     ty: Type,
     order_mark: OrderMark,
     pub sum: u128,
 }
 
-/// What a term says of where its member stands.
+/// What is hashed with each member so that the sum depends on their order.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum OrderMark {
+    /// The order does not count.
     Nothing,
-    /// This fixes the order of members that are unique, and a removal changes it for only one other.
+    /// The member before it. That fixes the order where members are unique, and a removal changes it for only
+    /// one other member.
     Predecessor,
     Position,
 }
@@ -75,7 +79,7 @@ impl Digest {
         }
     }
 
-    /// Whether it can be kept up when members move to other positions.
+    /// Whether it can be updated cheaply when an insertion or a removal moves the later members.
     pub fn survives_a_shift(&self) -> bool {
         self.order_mark != OrderMark::Position
     }
@@ -88,7 +92,7 @@ impl Digest {
         self.sum = self.sum.wrapping_sub(self.terms(members, positions));
     }
 
-    /// Positions past the end have no term.
+    /// The sum of the terms of these members. Positions past the end add nothing.
     fn terms<T: Member>(&self, members: &[T], positions: Range<usize>) -> u128 {
         let term = |at: usize| {
             let order_mark = match self.order_mark {

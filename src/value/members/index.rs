@@ -9,10 +9,11 @@ use super::sequence::Sequence;
 use super::{LONG, Member};
 use crate::value::{ListKind, Value};
 
-/// A key that weighs more is left out, so that making an index costs little for each member.
+/// A heavier key is left out of the index, so that building one costs little for each member.
 const HEAVIEST_KEY: u64 = 256;
 
-/// Whether a search among so many members takes a few comparisons, and not one for each.
+/// Whether a search for this key among so many members can use an index. Fuel is charged by this, and not by
+/// whether the index has been built.
 #[inline]
 pub fn is_indexed(members: usize, key: &Value) -> bool {
     members > LONG && is_light(key)
@@ -22,10 +23,11 @@ fn is_light(key: &Value) -> bool {
     key.weight(HEAVIEST_KEY) <= HEAVIEST_KEY
 }
 
-/// Each member has a ticket, which unlike its position stays the same when another member is removed.
+/// Finds members through tickets. Unlike its position, a member's ticket stays the same when others come and
+/// go.
 pub struct Index {
     pub kind: ListKind,
-    /// By position. They ascend.
+    /// The ticket of the member at each position. They ascend, so a binary search gives a ticket's position.
     tickets: Sequence<u32>,
     /// The hash of each key, with its member's ticket. Members of a list may share a key.
     keys: BTreeSet<(u32, u32)>,
@@ -47,7 +49,7 @@ impl Index {
         positions.find(|&at| *members[at].key(self.kind) == *key)
     }
 
-    /// Gives false, and is then of no more use, where no ticket is free between those of the neighbours.
+    /// Gives false if no ticket is free between those of the neighbours. The index must then be dropped.
     pub fn insert<T: Member>(&mut self, at: usize, member: &T) -> bool {
         let next = self.tickets.get(at).copied();
         let ticket = match at {

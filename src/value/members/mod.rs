@@ -1,7 +1,8 @@
-//! The members of a collection, with what makes a long one quick to search and to compare.
+//! The members of a collection, with caches that make a long one quick to search and to compare.
 //!
-//! The notes on a collection live inside it, and every change goes through a method here, so none can go stale.
-//! They never alter a result, and fuel never depends on them, since threads share values.
+//! The caches live inside the collection, and every change goes through a method here, so none can go stale.
+//! Threads share values, so whether a cache exists is a matter of timing. No result and no count of fuel may
+//! depend on it.
 
 mod digest;
 mod index;
@@ -32,11 +33,11 @@ pub trait Member: Clone + Default {
     /// The first of these members with the key, found by reading through them.
     fn scan(members: &[Self], kind: ListKind, key: &Value) -> Option<usize>;
     fn value_mut(&mut self) -> &mut Value;
-    /// `collection` is the type that holds it.
+    /// The member's hash, where `collection` is the type of the list or map that holds it.
     fn digest(&self, collection: &Type) -> u128;
 }
 
-/// Reads as a slice.
+/// The members of a list, the fields of a record or the entries of a map. It dereferences to a slice.
 #[derive(Default)]
 pub struct Members<T = Value> {
     members: Sequence<T>,
@@ -45,6 +46,7 @@ pub struct Members<T = Value> {
 
 #[derive(Default)]
 struct Caches {
+    /// How many searches have been made without an index.
     searches: usize,
     /// One for each kind of key that has been looked for.
     indexes: Vec<Index>,
@@ -206,7 +208,7 @@ impl<'m, T> IntoIterator for &'m Members<T> {
     }
 }
 
-/// A copy starts with no notes. It is made in order to be changed, so it has a little room to grow.
+/// A copy starts with no caches. It is made in order to be changed, so it gets a little room to grow.
 impl<T: Clone> Clone for Members<T> {
     fn clone(&self) -> Self {
         let mut members = Vec::with_capacity(self.len() + 2);

@@ -12,7 +12,8 @@ pub struct Sequence<T> {
 }
 
 impl<T: Default> Sequence<T> {
-    /// Moves the members on the shorter side, where there is room.
+    /// Moves the members before `at` if they are fewer and there is an empty slot at the front, and else
+    /// those after it.
     #[inline]
     pub fn insert(&mut self, at: usize, member: T) {
         if self.start == 0 || at >= self.len() / 2 {
@@ -23,7 +24,7 @@ impl<T: Default> Sequence<T> {
         self[..=at].rotate_left(1);
     }
 
-    /// Moves the members on the shorter side.
+    /// In a long sequence, closes the gap from whichever side has fewer members.
     pub fn remove(&mut self, at: usize) -> T {
         if self.len() <= LONG || at >= self.len() / 2 {
             return self.slots.remove(self.start + at);

@@ -1,3 +1,5 @@
+//! Tests that a collection's index and digests stay true as its members change.
+
 use std::sync::Arc;
 
 use super::*;

@@ -3,13 +3,13 @@
 pub const MINUTES_IN_A_DAY: i64 = 24 * 60;
 /// The calendar repeats after 400 years.
 const DAYS_IN_A_CYCLE: i64 = 146_097;
-/// From 1 March of the year 0. A year that starts in March has its leap day last.
+/// Counted from 1 March of the year 0. Years start in March here, so that the leap day comes last.
 const DAYS_BEFORE_1970: i64 = 719_468;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Date {
     pub year: i64,
-    /// From 1.
+    /// January is 1.
     pub month: i64,
     pub day: i64,
 }
@@ -30,7 +30,7 @@ impl Date {
         }
     }
 
-    /// A day past the end of its month runs into the next.
+    /// The number of days since 1 January 1970. A day past the end of its month runs into the next.
     pub const fn days(self) -> i64 {
         let year = if self.month <= 2 { self.year - 1 } else { self.year };
         let in_cycle = days_before_year(year.rem_euclid(400)) + days_before_month((self.month + 9) % 12);

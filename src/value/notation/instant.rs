@@ -8,8 +8,9 @@ use super::Notation;
 use super::calendar::{Date, MINUTES_IN_A_DAY, weekday};
 use super::pattern::{Stretch, length_of};
 
+/// The number of variants of [`Fact`].
 const FACTS: usize = 8;
-/// A sound pattern has a few at most. This bounds the work on one from a damaged release.
+/// A sound pattern reads a text in a few ways at most. This bounds the work on one from a damaged release.
 const MOST_READINGS: usize = 256;
 
 /// What a piece of a pattern tells. All but the year, the hour and the minute count from 1.
@@ -21,6 +22,7 @@ pub enum Fact {
     Day,
     Weekday,
     Hour,
+    /// The hour on a twelve-hour clock.
     HourOfHalf,
     Half,
     Minute,
@@ -30,9 +32,11 @@ pub enum Fact {
 #[serde(rename_all = "snake_case")]
 pub enum Piece {
     Text(String),
-    /// With no leading zero.
+    /// The fact in digits, with no leading zero.
     Number(Fact),
+    /// The fact in digits, padded with zeros to this width.
     Digits(Fact, u8),
+    /// A name for each value of the fact, such as the months.
     Names(Fact, Vec<String>),
 }
 
@@ -40,7 +44,7 @@ pub enum Piece {
 pub struct InstantPattern(pub Vec<Piece>);
 
 impl Fact {
-    /// Its value at this minute since 1970.
+    /// The value of this fact at a time, given in minutes since 1970.
     pub fn at(self, minutes: i64) -> i64 {
         let days = minutes.div_euclid(MINUTES_IN_A_DAY);
         let hour = minutes.rem_euclid(MINUTES_IN_A_DAY) / 60;
@@ -153,7 +157,8 @@ impl InstantPattern {
         values.filter(is_written_so).collect()
     }
 
-    /// The 31st of April gives a value, which is then found to be written otherwise.
+    /// The value that these facts give. An impossible date such as 31 April gives one too, which `read` then
+    /// rejects because it is written differently.
     fn value(&self, facts: [Option<i64>; FACTS]) -> Option<i64> {
         let told = |fact: Fact| facts[fact as usize];
         let days = || {

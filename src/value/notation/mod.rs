@@ -15,7 +15,7 @@ pub use pattern::{Pattern, Stretch};
 use super::Bounds;
 use crate::limits::MAX_INT;
 
-/// Every year has four digits, so that none can be taken for a short form of another.
+/// Dates are limited to years of four digits, so that no year can be taken for a short form of another.
 const FIRST_DAY: i64 = Date { year: 1000, month: 1, day: 1 }.days();
 const LAST_DAY: i64 = Date { year: 9999, month: 12, day: 31 }.days();
 const EXAMPLE_DAY: i64 = Date { year: 2001, month: 12, day: 25 }.days();
@@ -49,7 +49,7 @@ impl Currency {
         std::str::from_utf8(&self.0).expect("a currency is made only of ASCII letters")
     }
 
-    /// As ISO 4217 has it.
+    /// The number of decimals that ISO 4217 gives the currency.
     pub fn usual_decimals(self) -> u8 {
         const NONE: &str = "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF";
         const THREE: &str = "BHD IQD JOD KWD LYD OMR TND";
@@ -64,7 +64,7 @@ impl Currency {
 impl Notation {
     pub const OF_INSTANTS: [Notation; 3] = [Notation::Date, Notation::Clock, Notation::DateTime];
 
-    /// Its keyword.
+    /// The keyword that declares it.
     pub fn name(self) -> &'static str {
         match self {
             Notation::Date => "date",
@@ -74,7 +74,7 @@ impl Notation {
         }
     }
 
-    /// For a message.
+    /// What a message calls a value of this notation.
     pub fn noun(self) -> &'static str {
         match self {
             Notation::Date => "a date",
@@ -84,7 +84,7 @@ impl Notation {
         }
     }
 
-    /// What one step of an instant is.
+    /// The unit in which an instant is counted.
     pub fn unit(self) -> Option<&'static str> {
         match self {
             Notation::Date => Some("day"),
@@ -104,7 +104,7 @@ impl Notation {
         }
     }
 
-    /// One whose parts cannot be taken for one another, and which few scenarios have.
+    /// A value that shows the notation: its parts cannot be taken for one another, and few scenarios have it.
     pub fn example(self) -> i64 {
         match self {
             Notation::Date => EXAMPLE_DAY,
@@ -131,7 +131,8 @@ impl Notation {
         text
     }
 
-    /// A mistaken run may leave the range. It then gets a sign or more digits, as in `24:30` or `-3.50`.
+    /// Writes the form that source and JSON share. A mistaken run may leave the range, and the value then
+    /// gets a sign or more digits, as in `24:30` or `-3.50`.
     pub fn write(self, out: &mut String, number: i64) {
         let sign = if number < 0 { "-" } else { "" };
         let size = number.unsigned_abs();

@@ -11,7 +11,8 @@ pub enum Pattern {
     Money(MoneyPattern),
 }
 
-/// A stretch of the texts that a pattern writes. Together they may match more texts than it writes, never fewer.
+/// One stretch of the texts that a pattern writes, as in a regular expression. A pattern's stretches match
+/// all that it writes, and may match more.
 pub enum Stretch {
     /// One of these texts.
     OneOf(Vec<String>),
@@ -22,7 +23,7 @@ pub enum Stretch {
 }
 
 impl Pattern {
-    /// Different values give different texts, even those out of range, which only a mistake can give.
+    /// Different values give different texts. That holds even out of range, where only a mistake can lead.
     pub fn write(&self, out: &mut String, number: i64) {
         match self {
             Pattern::Instant(pattern) => pattern.write(out, number),
@@ -36,7 +37,8 @@ impl Pattern {
         text
     }
 
-    /// Each value in range whose text this text starts with, and the length of that. It may start with a capital.
+    /// Each value in range that the text could start with, and how many bytes it takes. The first letter may
+    /// be a capital.
     pub fn read(&self, text: &str) -> Vec<(i64, usize)> {
         match self {
             Pattern::Instant(pattern) => pattern.read(text),

@@ -9,7 +9,8 @@ use crate::value::{Name, Type};
 /// A longer stretch between two names is a clause of its own.
 const LONGEST_GAP_BYTES: usize = 48;
 
-/// Marks the occurrences that stand in a list which the transform only reorders.
+/// Marks the occurrences that stand in a list which the transform only reorders. `in_base` gives the base's
+/// name for one of the variant's.
 pub fn mark_lists(
     ty: &Type,
     text: &str,
@@ -26,7 +27,8 @@ pub fn mark_lists(
     }
 }
 
-/// Between them stands a conjunction, and besides only words that both have, as in "the red lamp or the green lamp".
+/// Whether two names are neighbours in a list. Between them must stand a conjunction, and otherwise only
+/// words that also stand around them, as in "the red lamp or the green lamp".
 fn are_joined(text: &str, one: &Occurrence, next: &Occurrence) -> bool {
     if next.place.start - one.place.end > LONGEST_GAP_BYTES {
         return false;
@@ -38,7 +40,7 @@ fn are_joined(text: &str, one: &Occurrence, next: &Occurrence) -> bool {
         && words(&gap).all(|word| is_among(CONJUNCTIONS, word) || words(&around).any(|near| near == word))
 }
 
-/// "Rooms A to D" names them all.
+/// Whether the two are the ends of a range that covers a whole enum, as in "rooms A to D".
 fn is_whole_range(ty: &Type, text: &str, one: &Occurrence, next: &Occurrence) -> bool {
     let Type::Enum(declared) = ty else { return false };
     let gap = text[one.place.end..next.place.start].trim_matches([' ', '"']);

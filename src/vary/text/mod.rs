@@ -47,7 +47,7 @@ pub struct Worded<'a> {
 enum PromptPart {
     Rules,
     Initial,
-    /// With the number that the prompt gives it, if any.
+    /// The step at position `at`, with the number that the prompt gives it, if any.
     Step {
         at: usize,
         number: Option<i64>,
@@ -65,7 +65,7 @@ struct Passage<'a> {
 /// The words that were written for one step of one scenario.
 enum OwnWords {
     Remark,
-    /// Those of its `say`s, in small letters.
+    /// The words of the step's `say`s, in small letters.
     Said(BTreeSet<String>),
 }
 
@@ -101,6 +101,7 @@ fn values_of(ty: &Type, data: &[(&Type, Value)]) -> BTreeSet<Name> {
     values
 }
 
+/// Compares the texts of a base and its variant, for one type in one language.
 struct TextComparison<'a> {
     contract: &'a Contract,
     vocabulary: &'a Vocabulary,
@@ -131,17 +132,17 @@ impl<'a> TextComparison<'a> {
             let Occurrence { place, value, .. } = &after.occurrences[at];
             // Nothing in the variant has this name any more.
             let Some(old) = self.varied.in_base(value) else { return true };
-            let now = counts_after[value];
-            let then = counts_before.get(&old).copied().unwrap_or_default();
+            let in_variant = counts_after[value];
+            let in_base = counts_before.get(&old).copied().unwrap_or_default();
             // The base may print an operand where it passes for an ordinary word, so each spelling counts.
             let expected = if operands_before.contains(&old) || (may_print_state && part != PromptPart::Rules)
             {
-                then.spelled - then.listed.min(now.listed)
+                in_base.spelled - in_base.listed.min(in_variant.listed)
             } else {
-                then.meant
+                in_base.meant
             };
             // Words that only the variant has come from a phrasing that a guard chose for its value.
-            if now.meant > expected && counts_before.contains_key(value) {
+            if in_variant.meant > expected && counts_before.contains_key(value) {
                 return true;
             }
             // Shared wording may go through an enum's members, or a state's keys, in an order of its own.
@@ -181,7 +182,7 @@ impl<'a> TextComparison<'a> {
         if part == PromptPart::Rules
             && let Some(notation) = self.varied.ty.notation()
         {
-            // A rule shows the form of a date by these.
+            // The rules show how a date is written by these examples, which are no values of the scenario.
             let examples = notation.examples().map(|number| Name::from(number.to_string()));
             occurrences.retain(|one| !examples.contains(&one.value));
         }
@@ -281,8 +282,11 @@ impl<'a> TextComparison<'a> {
 /// How often a passage has one value.
 #[derive(Clone, Copy, Default)]
 struct OccurrenceCounts {
+    /// Every stretch that is spelled as the value.
     spelled: usize,
+    /// Those in a list that the transform only reorders.
     listed: usize,
+    /// Those that a reader would take for the value.
     meant: usize,
 }
 
@@ -309,7 +313,8 @@ impl OwnWords {
         if matches!(step.kind, StepKind::Remark(_)) { OwnWords::Remark } else { OwnWords::Said(said) }
     }
 
-    /// A step with a `say` may hold shared phrasings too, around it or inside it.
+    /// Who these words were written for. A step with a `say` may hold shared phrasings too, around it or
+    /// inside it.
     fn audience_of(&self, spelled: &str) -> Audience {
         match self {
             OwnWords::Said(said)

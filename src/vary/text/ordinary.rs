@@ -12,7 +12,7 @@ use crate::value::{Field, Name, Type};
 const DETERMINERS: &str = "\
     a an another any das dem den der des die each ein eine einen el every its la las le les los the their \
     un une your";
-/// They follow a name, and never the article "a".
+/// Words that can follow a name, but never the article "a".
 const LINKING_WORDS: &str = "\
     also always and are as at but by can cannot did does for from gets goes had has have holds if in into \
     is may must never nor now of on only or should stays still than then to was were will with would";
@@ -46,6 +46,7 @@ const VERBS_BEFORE_A_LEVEL: &str =
 const WORDS_BEFORE_A_COUNT: &str = "step steps line rule number most least than 第 $ € £ ¥ #";
 const WORDS_AFTER_A_COUNT: &str = "% = more of 个 步 次 件 条 行 位 项 种 只 本 张 间 元 分 秒 小 天 岁";
 
+/// Whether the word is in a list of words that spaces separate.
 pub fn is_among(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
@@ -158,7 +159,7 @@ impl Vocabulary {
         }
         let is_member = matches!(ty, Type::Enum(_));
         match audience {
-            // "The lamp is on."
+            // A plain word is an enum's member only if no word follows it, as in "The lamp is on."
             Audience::OneScenario if is_member && is_plain(&word) => {
                 !found.next().starts_with(char::is_alphanumeric)
             }
@@ -209,7 +210,7 @@ impl Vocabulary {
         }
     }
 
-    /// As in "step 2", "2 rooms" and "两个".
+    /// Whether a number counts something, as in "step 2", "2 rooms" and "两个".
     fn is_count(&self, number: &InContext) -> bool {
         let next = number.next();
         let is_noun = next.ends_with('s') || self.is_contract_word(&next) || self.is_common(&next);
@@ -236,7 +237,8 @@ impl Vocabulary {
     }
 }
 
-/// "Each counter starts at 1", and not "the clock starts at 1".
+/// Whether a number is a level and no time, as in "each counter starts at 1" but not in "the clock starts at
+/// 1".
 fn is_level(number: &InContext) -> bool {
     let before: Vec<String> = words(number.before).map(folded).collect();
     matches!(&before[..], [.., verb, at] if at == "at" && is_among(VERBS_BEFORE_A_LEVEL, verb))
@@ -247,7 +249,8 @@ fn is_plain(word: &str) -> bool {
     [DETERMINERS, LINKING_WORDS, PLAIN_WORDS].iter().any(|list| is_among(list, word))
 }
 
-/// "A proposal" and "give it a name", and not "room A holds" or "a is open".
+/// Whether an "a" is the article, as in "A proposal" and "give it a name", and no name as in "room A holds"
+/// or "a is open".
 fn is_article(found: &InContext) -> bool {
     let next = found.next();
     let starts_noun =

@@ -11,7 +11,8 @@ const NEAR_BYTES: usize = 48;
 const OPENING_QUOTES: [char; 9] = ['"', '\'', '`', '“', '‘', '„', '«', '「', '『'];
 const CLOSING_QUOTES: [char; 9] = ['"', '\'', '`', '”', '’', '“', '»', '」', '』'];
 
-/// Of a script in which no space need follow a name: Han, kana, Hangul, Thai, Lao, Myanmar and Khmer.
+/// Whether the character is of a script in which no space need follow a name: Han, kana, Hangul, Thai, Lao,
+/// Myanmar or Khmer.
 pub fn is_unspaced(character: char) -> bool {
     is_ideograph(character)
         || matches!(u32::from(character), 0xe00..=0xeff | 0x1000..=0x109f | 0x1780..=0x17ff | 0x3040..=0x30ff | 0xac00..=0xd7af)
@@ -49,7 +50,7 @@ fn word_length(text: &str) -> usize {
     let is_digit = |character: char| character.is_ascii_digit();
     let ends_word = |&(at, character): &(usize, char)| match character {
         '.' => !text[at + 1..].starts_with(is_word_part),
-        // As in "1,000".
+        // A comma stays inside a number if three digits follow it, as in "1,000".
         ',' => {
             !text[..at].ends_with(is_digit)
                 || text[at + 1..].chars().take_while(|&one| is_digit(one)).count() != 3
@@ -68,14 +69,15 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 pub fn numbers(text: &str) -> impl Iterator<Item = (Range<usize>, i64)> {
     tokens(text).filter_map(|token| {
         let number: i64 = text[token.clone()].parse().ok()?;
-        // In "10-12" it is a dash.
+        // A hyphen after a word or a number, as in "10-12", is a dash and no minus sign.
         let is_negative =
             text[..token.start].strip_suffix('-').is_some_and(|before| !before.ends_with(is_word_part));
         Some(if is_negative { (token.start - 1..token.end, -number) } else { (token, number) })
     })
 }
 
-/// In small letters, with every character at the byte where it was.
+/// The text in small letters. A letter whose small form has another length stays, so that every position is
+/// kept.
 pub fn folded(text: &str) -> String {
     let fold = |character: char| {
         if character.is_ascii() || is_unspaced(character) {

@@ -33,7 +33,7 @@ enum TypeChange {
     },
 }
 
-/// A symbol or member as it is, and an instant in digits.
+/// A leaf as a name: a symbol or member as it is, and a number in digits.
 pub fn as_name(leaf: &Value) -> Option<Name> {
     match leaf {
         Value::Text(text) => Some(text.clone()),
@@ -81,7 +81,8 @@ impl<'a> VariedType<'a> {
         Some(VariedType { ty, spellings: prompt.spellings, change })
     }
 
-    /// Ordinary words are among them, and so are the names that stay as they are.
+    /// Each stretch of the text that is spelled as a value of the type. Ordinary words that are spelled so
+    /// are among them, and so are the names that do not change.
     pub fn occurrences(&self, text: &str) -> Vec<Occurrence> {
         let occurrence = |place, value| Occurrence { place, value, is_listed: false };
         let spellings = match &self.change {
@@ -109,7 +110,8 @@ impl<'a> VariedType<'a> {
         occurrences
     }
 
-    /// Any that is written in full, and those of the scenario that are spoken of in passing.
+    /// The dates and times in a text: any that is written in full, and those of the scenario in the book's
+    /// shorter forms.
     fn notated_instants(
         &self,
         notation: Notation,

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::builtin::{BuiltIn, LANGUAGES, built_in, languages};
-use super::engine::Text;
+use super::nodes::{one_or_several, parse_built_in};
 use super::slot::Slot;
-use super::style;
+use super::template_text::Text;
 use super::theme::Theme;
 use crate::check::{Contract, RoutineKind, Test};
-use crate::diagnostic::{Error, Source};
-use crate::input::yaml::{self, Kind, Node};
+use crate::diagnostic::Error;
+use crate::input::yaml::{Kind, Node};
 use crate::syntax::is_slug;
 use crate::value::{Name, Type};
 
@@ -39,10 +39,9 @@ const KEYS: [&str; 23] = [
     "themes",
 ];
 
-/// The keys that a theme can lay over its book. Any other key of a theme is a text.
-pub const THEMED: [&str; 9] =
-    ["rules", "initial", "steps", "tests", "operations", "questions", "remarks", "values", "words"];
-pub const JOINERS: [&str; 14] = [
+const STYLE_KEYS: [&str; 6] = ["quotes", "capitals", "spaces", "sentence_ends", "decimal_mark", "plurals"];
+
+const JOINERS: [&str; 14] = [
     "line",
     "full_stop",
     "between_steps",
@@ -112,9 +111,7 @@ impl Book {
         for (name, text) in
             [("common", Some(BuiltIn::of(contract.edition).common)), (base, built_in(contract.edition, base))]
         {
-            let root = text.and_then(|text| {
-                errors.keep(yaml::parse(&Source::new(format!("<built-in {name}.yaml>"), text)))
-            });
+            let root = text.and_then(|text| parse_built_in(name, text, errors));
             root.iter().for_each(|root| book.lay_over(contract, &root.fields(&KEYS, errors), false, errors));
         }
         book.lay_over(contract, &own, true, errors);
@@ -132,7 +129,7 @@ impl Book {
                 "other_names" => self.other_names = Some(node.clone()),
                 "macros" => self.macros = Text::from_node(node, errors),
                 "style" => {
-                    let fields = node.fields(&style::KEYS, errors).into_iter();
+                    let fields = node.fields(&STYLE_KEYS, errors).into_iter();
                     self.style.extend(fields.map(|(key, value)| (key.into(), value.clone())));
                 }
                 "rules" if matches!(&node.kind, Kind::Text(text) if &**text == "none") => {
@@ -211,19 +208,6 @@ impl Book {
     }
 }
 
-pub fn plain_word<'n>(node: &'n Node, errors: &mut Error) -> Option<&'n str> {
-    let word = node.text(errors)?;
-    if word.contains("{{") || word.contains("{%") {
-        node.refuse(
-            "a word is no template, so this would be printed as it stands",
-            "write the word itself",
-            errors,
-        );
-        return None;
-    }
-    Some(word)
-}
-
 fn slot(contract: &Contract, section: &str, name: &str, key: &Node, errors: &mut Error) -> Option<Slot> {
     let routines = |keep: &dyn Fn(usize) -> bool| -> Vec<Slot> {
         (0..contract.declared_routines).filter(|&at| keep(at)).map(Slot::Routine).collect()
@@ -246,9 +230,8 @@ fn slot(contract: &Contract, section: &str, name: &str, key: &Node, errors: &mut
 }
 
 fn phrasings(node: &Node, inherited: &[RawPhrasing], is_own: bool, errors: &mut Error) -> Vec<RawPhrasing> {
-    let items = if let Kind::List(items) = &node.kind { &items[..] } else { std::slice::from_ref(node) };
     let mut phrasings = Vec::new();
-    for item in items {
+    for item in one_or_several(node) {
         let fields = match &item.kind {
             Kind::Map(pairs) if pairs.iter().all(|(key, _)| matches!(key.kind, Kind::Text(_))) => {
                 item.fields(&["name", "when", "text", "on_request", "inherit"], errors)

@@ -1,59 +1,181 @@
-//! Text with places for other texts, and how texts join.
-//!
-//! A template is rendered with a mark in place of each inner text, and the marks are filled afterwards.
+//! Templates that only put finished texts together, as the layout of a prompt and the joiners do.
 
-/// Unicode sets these characters aside for a program's own use, and data never prints them raw.
-const FIRST_MARK: u32 = 0xfdd0;
-pub const MARKS: usize = 32;
+use minijinja::Value as Jinja;
 
-pub fn mark(place: usize) -> char {
-    char::from_u32(FIRST_MARK + place as u32).unwrap_or_default()
+use super::book::Book;
+use super::engine::{Engine, Quoting, Template};
+use super::marks::{filled, mark, split};
+use super::style::Style;
+use crate::check::Contract;
+use crate::diagnostic::{Diagnostic, Error, shorten};
+use crate::limits::FRAME_HOLES;
+
+const LAYOUT_NAMES: &[&str] = &["preamble", "initial_state", "instruction"];
+/// Their places in the layout.
+const PREAMBLE: usize = 0;
+pub const INITIAL_STATE: usize = 1;
+pub const INSTRUCTION: usize = 2;
+/// A longer line before the preamble is taken for a sentence.
+const HEADING_CHARACTERS: usize = 24;
+
+/// A template whose variables are all places for finished texts.
+#[derive(Default)]
+pub struct Frame {
+    /// Each stretch of text, with the place that follows it.
+    pub parts: Vec<(Box<str>, Option<usize>)>,
+    marked: String,
+    names: &'static [&'static str],
+    /// The template, if it does more with a variable than print it.
+    logic: Option<Template>,
 }
 
-pub fn place_of(character: char) -> Option<usize> {
-    (character as u32).checked_sub(FIRST_MARK).map(|place| place as usize).filter(|&place| place < MARKS)
-}
+impl Frame {
+    /// The variables in `needed` must be printed.
+    pub fn new(
+        engine: &Engine,
+        book: &Book,
+        key: &str,
+        names: &'static [&'static str],
+        needed: &[&str],
+    ) -> Result<Frame, Diagnostic> {
+        let Some(text) = book.parts.get(key) else { return Ok(Frame::default()) };
+        let template = engine.prepare(text, names, Quoting::Always)?;
+        let inspected = names.iter().find(|name| template.facts.inspected.contains(**name));
+        let marks = names.iter().enumerate().map(|(place, name)| (*name, mark(place).to_string()));
+        let marked =
+            engine.render(&template, Jinja::from_pairs(marks)).map_err(|problem| match inspected {
+                Some(name) => problem.hint(only_printed(name)),
+                None => problem,
+            })?;
+        let parts = split(&marked, names.len()).map(|(text, place)| (text.into(), place)).collect();
+        let frame = Frame { parts, marked, names, logic: inspected.map(|_| template) };
+        if frame.parts.len() > FRAME_HOLES + 1 {
+            let message = format!("`{key}` passes the limit of {FRAME_HOLES} places for its variables");
+            return Err(Diagnostic::at(&text.span(), message).hint("use each variable once"));
+        }
+        match needed.iter().find(|name| !frame.prints(name)) {
+            Some(&"initial_state") => {
+                Err(Diagnostic::at(&text.span(), "this layout never shows the initial state")
+                    .hint("add `{{ initial_state }}`, or word the state under `initial:`"))
+            }
+            Some(name) => Err(Diagnostic::at(&text.span(), format!("`{key}` leaves out `{name}`"))
+                .hint(format!("add `{{{{ {name} }}}}`"))),
+            None => Ok(frame),
+        }
+    }
 
-/// Each stretch of text, with the place that follows it. The last has none.
-#[inline]
-pub fn split(marked: &str, places: usize) -> impl Iterator<Item = (&str, Option<usize>)> {
-    let mut rest = Some(marked);
-    std::iter::from_fn(move || {
-        let text = rest?;
-        let mut leads = text.bytes().enumerate().filter(|(_, byte)| *byte == 0xef);
-        let found = leads.find_map(|(at, _)| {
-            Some((at, text[at..].chars().next().and_then(place_of).filter(|&place| place < places)?))
-        });
-        rest = found.map(|(at, place)| &text[at + mark(place).len_utf8()..]);
-        Some(found.map_or((text, None), |(at, place)| (&text[..at], Some(place))))
-    })
-}
+    /// It may still lack the preamble, which is not yet written.
+    pub fn layout(contract: &Contract, engine: &Engine, book: &Book) -> Result<Frame, Diagnostic> {
+        let needs_no_json = book.parts.contains_key("initial") || contract.shown.fields().is_empty();
+        let needed = if needs_no_json { &LAYOUT_NAMES[2..] } else { &LAYOUT_NAMES[1..] };
+        Frame::new(engine, book, "layout", LAYOUT_NAMES, needed)
+    }
 
-/// The marked text with these texts at its places, joined with no regard for spaces.
-pub fn filled(marked: &str, texts: &[String]) -> String {
-    split(marked, texts.len()).flat_map(|(text, place)| [text, place.map_or("", |at| &texts[at])]).collect()
-}
+    /// Takes a variable out, with the white space that parts it from the rest.
+    pub fn leave_out(&mut self, name: &str) {
+        let is_its_place =
+            |(_, place): &(Box<str>, Option<usize>)| place.is_some_and(|at| self.names[at] == name);
+        while let Some(at) = self.parts.iter().position(is_its_place) {
+            let (before, _) = self.parts.remove(at);
+            let (after, next) = &mut self.parts[at];
+            let before = if next.is_none() && after.trim().is_empty() { before.trim_end() } else { &before };
+            *after = format!("{before}{}", after.trim_start()).into();
+        }
+    }
 
-/// Whether a character is of the scripts that are written without spaces.
-pub fn is_wide(character: char) -> bool {
-    matches!(character, '\u{3000}'..='\u{9fff}' | '\u{f000}'..='\u{ffff}')
-}
+    /// The layout for a user message, where the preamble is a system message. A heading such as `Rules:` goes with it.
+    pub fn without_preamble(&self) -> Frame {
+        let mut frame = Frame { parts: self.parts.clone(), names: self.names, ..Frame::default() };
+        for (at, (text, _)) in
+            frame.parts.iter_mut().enumerate().filter(|(_, (_, place))| *place == Some(PREAMBLE))
+        {
+            let line_start =
+                text.trim_end().rfind('\n').map(|newline| newline + 1).or((at == 0).then_some(0));
+            let is_heading = |start: &usize| {
+                let line = text[*start..].trim();
+                line.chars().count() <= HEADING_CHARACTERS
+                    && (line.ends_with([':', '：']) || line.starts_with('#'))
+            };
+            if let Some(start) = line_start.filter(is_heading) {
+                *text = text[..start].into();
+            }
+        }
+        frame.leave_out("preamble");
+        frame
+    }
 
-/// Chinese sets off Latin words with spaces, so a space that lands between two wide characters at `seam` goes.
-#[inline(always)]
-pub fn close_seam(out: &mut String, seam: usize) {
-    // In either case, the second byte after the seam is part of a wide character.
-    if out.as_bytes().get(seam + 1).is_some_and(|byte| !byte.is_ascii()) {
-        close_wide_seam(out, seam);
+    /// With a [`mark`] at each place.
+    pub fn with_marks(&self) -> String {
+        self.parts.iter().flat_map(|(text, place)| text.chars().chain(place.map(mark))).collect()
+    }
+
+    pub fn has_logic(&self) -> bool {
+        self.logic.is_some()
+    }
+
+    pub fn prints(&self, name: &str) -> bool {
+        self.parts.iter().any(|(_, place)| place.is_some_and(|place| self.names[place] == name))
+    }
+
+    /// As a Python format string.
+    pub fn format_string(&self) -> String {
+        let part = |(text, place): &(Box<str>, Option<usize>)| {
+            let name = place.map(|place| format!("{{{}}}", self.names[place]));
+            text.replace('{', "{{").replace('}', "}}") + &name.unwrap_or_default()
+        };
+        self.parts.iter().map(part).collect()
+    }
+
+    #[inline]
+    pub fn write(&self, out: &mut String, style: &Style, mut fill: impl FnMut(&mut String, usize)) {
+        for (text, place) in &self.parts {
+            style.splice(out, text);
+            if let Some(place) = place {
+                fill(out, *place);
+            }
+        }
+    }
+
+    /// Refuses logic that would have changed the text, given the values of the variables.
+    #[inline]
+    pub fn check_logic(
+        &self,
+        engine: &Engine,
+        values: impl FnOnce() -> Vec<Jinja>,
+    ) -> Result<(), Diagnostic> {
+        let Some(template) = &self.logic else { return Ok(()) };
+        let values = values();
+        let written = filled(&self.marked, &values.iter().map(Jinja::to_string).collect::<Vec<_>>());
+        let meant = engine.render(template, Jinja::from_pairs(self.names.iter().copied().zip(values)))?;
+        if written == meant { Ok(()) } else { Err(ignored_logic(template, self.names, &meant, &written)) }
     }
 }
 
-fn close_wide_seam(out: &mut String, seam: usize) {
-    let is_wide = |lead: &u8| matches!(lead, 0xe3..=0xe9 | 0xef);
-    let space = match out.as_bytes().split_at(seam) {
-        ([.., before, _, _, b' '], [after, ..]) if is_wide(before) && is_wide(after) => seam - 1,
-        ([.., before, _, _], [b' ', after, ..]) if is_wide(before) && is_wide(after) => seam,
-        _ => return,
-    };
-    out.remove(space);
+/// A joiner that has no variables.
+pub fn fixed_text(engine: &Engine, book: &Book, key: &str, errors: &mut Error) -> String {
+    errors.keep(Frame::new(engine, book, key, &[], &[])).unwrap_or_default().marked
+}
+
+fn only_printed(name: &str) -> String {
+    format!("print `{{{{ {name} }}}}` as it is, with no test or filter")
+}
+
+/// `names` are the variables that stand for finished texts.
+pub fn ignored_logic(template: &Template, names: &[&str], meant: &str, written: &str) -> Diagnostic {
+    let name =
+        names.iter().find(|name| template.facts.inspected.contains(**name)).copied().unwrap_or_default();
+    // Long texts are shown from a little before where they part.
+    let same = meant.chars().zip(written.chars()).take_while(|(one, other)| one == other).count();
+    let excerpt = |text: &str| shorten(&text.chars().skip(same.saturating_sub(20)).collect::<String>(), 60);
+    let hint = format!(
+        "it asks for `{}`, and would give `{}`; {}",
+        excerpt(meant),
+        excerpt(written),
+        only_printed(name)
+    );
+    Diagnostic::at(
+        &template.text.span(),
+        format!("this template works on `{name}`, which can only be printed"),
+    )
+    .hint(hint)
 }

@@ -5,8 +5,9 @@ use minijinja::machinery::ast::{BinOpKind, Expr};
 
 use super::clause::Situation;
 use super::context::{Variables, fact_variables};
-use super::engine::{Engine, THEME, Template, Text};
+use super::engine::{Engine, THEME, Template};
 use super::slot::{SURROUNDINGS, Slot};
+use super::template_text::Text;
 use crate::diagnostic::Diagnostic;
 
 pub struct Guard {

@@ -6,8 +6,7 @@ use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::clause::Clause;
-use super::sketch::OperandIn;
-use crate::value::Value;
+use super::operand::write_operand;
 
 /// Roughly how much is kept for each language. Past it, the memo starts afresh.
 pub const KEPT_BYTES: usize = 4 << 20;
@@ -75,59 +74,5 @@ impl Memo {
         }
         self.bytes += ENTRY_BYTES + if let Known::Text(text) = &known { text.len() } else { 0 };
         self.entries.insert(key, known);
-    }
-}
-
-#[inline]
-pub fn write_operand(bytes: &mut Vec<u8>, operand: OperandIn) {
-    write_value(bytes, operand.value);
-    for part in operand.written.iter().flat_map(|written| written.0.iter()) {
-        bytes.push(b'u');
-        bytes.extend_from_slice(&part.unit.factor.to_le_bytes());
-        write_text(bytes, &part.numeral);
-    }
-}
-
-/// UTF-8 never holds the byte that ends a text here.
-#[inline]
-pub fn write_text(bytes: &mut Vec<u8>, text: &str) {
-    bytes.push(b's');
-    bytes.extend_from_slice(text.as_bytes());
-    bytes.push(0xff);
-}
-
-#[inline(always)]
-fn write_value(bytes: &mut Vec<u8>, value: &Value) {
-    match value {
-        Value::Int(number) => {
-            bytes.push(b'i');
-            bytes.extend_from_slice(&number.to_le_bytes());
-        }
-        Value::Text(text) => write_text(bytes, text),
-        _ => write_other(bytes, value),
-    }
-}
-
-fn write_other(bytes: &mut Vec<u8>, value: &Value) {
-    match value {
-        Value::Null => bytes.push(b'n'),
-        Value::Bool(truth) => bytes.push(u8::from(*truth)),
-        Value::Int(_) | Value::Text(_) => write_value(bytes, value),
-        Value::Map(entries) => {
-            bytes.push(b'{');
-            for (name, value) in &entries.0 {
-                write_text(bytes, name);
-                write_value(bytes, value);
-            }
-            bytes.push(b'}');
-        }
-        Value::List(_) | Value::Record(_) | Value::Action(..) => {
-            bytes.push(b'[');
-            if let Value::Action(member, _) = value {
-                write_value(bytes, &Value::Int(*member as i64));
-            }
-            value.items().iter().for_each(|item| write_value(bytes, item));
-            bytes.push(b']');
-        }
     }
 }

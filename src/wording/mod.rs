@@ -1,6 +1,7 @@
 //! Words scenarios from phrasebooks, and checks that each text has one meaning. It never sees an answer.
 
 // A book is read, and its templates are compiled and proved.
+mod assemble;
 mod book;
 mod builtin;
 mod context;
@@ -11,6 +12,8 @@ mod guard;
 mod joiners;
 mod language;
 mod lexicon;
+mod marks;
+mod nodes;
 mod notation;
 mod own;
 mod phrasing;
@@ -20,8 +23,11 @@ mod proof;
 mod quantities;
 mod reply;
 mod slot;
+mod spacing;
 mod style;
+mod template_text;
 mod theme;
+mod themed;
 mod units;
 
 // The rules are written, and looked over.
@@ -33,6 +39,7 @@ mod warnings;
 // A scenario is worded, and what was not proved is tested.
 mod clause;
 mod memo;
+mod operand;
 mod seeds;
 mod sketch;
 mod soundness;
@@ -92,7 +99,7 @@ impl Wording {
             map_on_threads(BOOKS_AT_ONCE, books, |book| Language::new(contract, book, reply, protocol));
         let languages: Vec<Language> =
             checked.into_iter().filter_map(|language| errors.keep(language)).collect();
-        let themes = theme::shared_themes(&languages, &mut errors);
+        let themes = themed::shared_themes(&languages, &mut errors);
         let drawn_themes = contract.generate.themes.iter().map(|theme| theme.text.clone()).collect();
         let wording = Wording { languages, themes, drawn_themes, protocol, seed };
         for theme in &contract.generate.themes {

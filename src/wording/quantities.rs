@@ -8,7 +8,7 @@ use minijinja::Value as Jinja;
 
 use super::book::Book;
 use super::engine::{Engine, Template, Worded};
-use super::joiners::fixed_text;
+use super::frame::fixed_text;
 use super::notation::Notations;
 use super::own::OwnBook;
 use super::units::Units;

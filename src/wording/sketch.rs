@@ -8,10 +8,9 @@ use std::sync::Arc;
 use smallvec::{SmallVec, smallvec};
 
 use super::clause::{Clause, Position};
-use super::memo::{write_operand, write_text};
+use super::operand::{OperandIn, write_operand, write_text};
 use super::slot::Slot;
 use crate::check::{Contract, Operand, Step, StepKind, StepSource, Verb};
-use crate::value::quantity::Written;
 use crate::value::{Type, Value};
 
 pub struct Sketch<'s> {
@@ -39,19 +38,6 @@ pub struct SketchedClause<'s> {
 }
 
 type Inner = SmallVec<[u32; 4]>;
-
-/// An operand where it stands in a step.
-#[derive(Clone, Copy)]
-pub struct OperandIn<'s> {
-    pub value: &'s Value,
-    pub written: Option<&'s Written>,
-}
-
-impl<'s> From<&'s Operand> for OperandIn<'s> {
-    fn from(operand: &'s Operand) -> Self {
-        OperandIn { value: &operand.value, written: operand.written.as_ref() }
-    }
-}
 
 fn rolled(random: u64) -> u64 {
     random.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(0x1405_7b7e_f767_814f)

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::frame::MARKS;
+use super::marks::MARKS;
 use crate::check::{Contract, RoutineKind, Test, Verb};
 use crate::value::{Name, Type};
 

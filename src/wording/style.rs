@@ -3,14 +3,12 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::book::Book;
-use super::frame::close_seam;
 use super::plural::Plurals;
 use super::prose::{family, folded};
+use super::spacing::close_seam;
 use crate::diagnostic::Error;
 use crate::edition::Edition;
 use crate::input::yaml::{Kind, Node};
-
-pub const KEYS: [&str; 6] = ["quotes", "capitals", "spaces", "sentence_ends", "decimal_mark", "plurals"];
 
 const SENTENCE_ENDS: [char; 8] = ['.', '!', '?', '。', '！', '？', '।', '؟'];
 const FULL_STOPS: [char; 2] = ['.', '。'];

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::book::{Book, plain_word};
+use super::book::Book;
 use super::engine::Words;
 use super::lexicon::{Entry, Forms, Selector};
+use super::nodes::{one_or_several, plain_word};
 use super::plural::Category;
 use super::style::Style;
 use crate::diagnostic::Error;
@@ -142,7 +143,7 @@ impl UnitWords {
             };
             return Some(UnitWords { singular, plural, entry: Some(entry), features });
         }
-        let forms = if let Kind::List(forms) = &node.kind { &forms[..] } else { std::slice::from_ref(node) };
+        let forms = one_or_several(node);
         let words: Vec<&str> = forms.iter().filter_map(|form| plain_word(form, errors)).collect();
         let ([singular @ plural] | [singular, plural]) = words[..] else {
             node.refuse("expected one or two words", hint, errors);

@@ -6,8 +6,10 @@ use super::Conversation;
 use crate::check::{Contract, Scenario, Step, StepKind};
 use crate::delivery::{Delivery, TurnKind, turns};
 use crate::wording::Language;
-use crate::wording::frame::{filled, is_wide, mark};
-use crate::wording::joiners::{Frame, INITIAL_STATE, INSTRUCTION, Seam};
+use crate::wording::frame::{Frame, INITIAL_STATE, INSTRUCTION};
+use crate::wording::joiners::Seam;
+use crate::wording::marks::{filled, mark};
+use crate::wording::spacing::is_wide;
 
 /// At the start of a joiner, these close the text before it. Only the first kind can end a message.
 const SENTENCE_ENDS: [char; 6] = ['.', '!', '?', '。', '！', '？'];

@@ -1,6 +1,5 @@
 //! What a model reads only in `turns` and `tools`: the sections `conversation` and `tools` of a book.
 
-mod briefing;
 mod messages;
 mod tools;
 
@@ -8,20 +7,19 @@ use std::collections::BTreeMap;
 
 use minijinja::Value as Jinja;
 
-pub use briefing::Briefing;
 pub use messages::{Cut, Surround};
 pub use tools::Description;
 
 use super::Language;
 use super::book::Book;
 use super::builtin::CONVERSATIONS;
-use super::engine::Text;
-use super::preamble::{Names, Rule};
-use crate::check::{Contract, RoutineKind, Side};
+use super::nodes::{parse_built_in, value_of};
+use super::preamble::{BRIEFING_VARIABLES, Briefing, Names, Rule, Section, marks_events, marks_no_result};
+use super::template_text::Text;
+use crate::check::Contract;
 use crate::delivery::Delivery;
-use crate::diagnostic::{Diagnostic, Error, Result, Source, listed};
+use crate::diagnostic::{Diagnostic, Error, Result, listed};
 use crate::eval::Machine;
-use crate::input::yaml::{self, Node};
 use crate::value::Json;
 
 /// The parts of the system message.
@@ -34,9 +32,9 @@ const NOTE: &str = "parameter_note";
 #[derive(Default)]
 pub struct Conversation {
     closing: String,
-    question_mark: String,
-    event_mark: String,
-    no_result_mark: String,
+    pub question_mark: String,
+    pub event_mark: String,
+    pub no_result_mark: String,
     pub surround: Surround,
     /// One for each tool, in every delivery.
     pub descriptions: Vec<Description>,
@@ -45,9 +43,6 @@ pub struct Conversation {
     /// The templates that this delivery uses, by key.
     pub used: BTreeMap<&'static str, Text>,
 }
-
-/// The compiled section, by key.
-type Section = BTreeMap<String, Rule>;
 
 impl Language {
     /// The `tools` of a request. There are none unless the delivery is `tools`.
@@ -68,7 +63,7 @@ impl Language {
             let variables: &[&str] = match &**key {
                 NOTE => &tools::NOTE_VARIABLES,
                 key if FIXED_KEYS.contains(&key) => &[],
-                _ => &briefing::VARIABLES,
+                _ => &BRIEFING_VARIABLES,
             };
             section.extend(
                 errors.keep(Rule::compile(text, variables, &names, self)).map(|rule| (key.clone(), rule)),
@@ -134,18 +129,6 @@ fn check_marks_differ(marks: &[String; 3], section: &Section) -> Result<(), Diag
     Ok(())
 }
 
-fn marks_events(contract: &Contract, delivery: Delivery) -> bool {
-    let mut operations = contract.routines_of(RoutineKind::Operation);
-    delivery == Delivery::Tools && operations.any(|(_, one)| one.side == Side::World)
-}
-
-/// Only where other steps have a result. Under `tools`, an event has a mark of its own.
-fn marks_no_result(contract: &Contract, delivery: Delivery) -> bool {
-    let is_event = |side| delivery == Delivery::Tools && side == Side::World;
-    let mut operations = contract.routines_of(RoutineKind::Operation);
-    contract.trace.is_some() && operations.any(|(_, one)| one.result.is_none() && !is_event(one.side))
-}
-
 /// The text of a template that has no variables, and may not be blank.
 fn render_filled(
     rule: &Rule,
@@ -164,9 +147,8 @@ fn render_filled(
 /// The book's own section, which in a conversation is laid over the built-in one.
 fn read_texts(book: &Book, delivery: Delivery, errors: &mut Error) -> BTreeMap<String, Text> {
     let built_in = CONVERSATIONS.iter().find(|(name, _)| delivery.is_conversation() && *name == book.base);
-    let built_in = built_in.and_then(|(name, text)| {
-        errors.keep(yaml::parse(&Source::new(format!("<built-in conversation/{name}.yaml>"), *text)))
-    });
+    let built_in =
+        built_in.and_then(|(name, text)| parse_built_in(&format!("conversation/{name}"), text, errors));
     let built_in = built_in.as_ref().and_then(|root| value_of(root, "conversation"));
     let keys = [&BRIEFING_KEYS[..], &FIXED_KEYS, &[NOTE]].concat();
     let mut texts = BTreeMap::new();
@@ -176,11 +158,6 @@ fn read_texts(book: &Book, delivery: Delivery, errors: &mut Error) -> BTreeMap<S
         }
     }
     texts
-}
-
-/// For a built-in book, which has no faults to report.
-fn value_of<'n>(map: &'n Node, wanted: &str) -> Option<&'n Node> {
-    map.entries(&mut Error::default()).into_iter().find(|(key, ..)| *key == wanted).map(|(.., value)| value)
 }
 
 /// Those that a conversation about this contract can use. `task` is never needed, since the rule can stand.

@@ -14,9 +14,9 @@ use crate::input::yaml::{Kind, Node};
 use crate::value::{Field, Json, Name, Notation, Type};
 use crate::wording::Language;
 use crate::wording::book::Book;
-use crate::wording::engine::Text;
-use crate::wording::frame::is_wide;
 use crate::wording::preamble::{self, Names, Rule};
+use crate::wording::spacing::is_wide;
+use crate::wording::template_text::Text;
 
 pub const NOTE_VARIABLES: [&str; 3] = ["type", "part", "currency"];
 

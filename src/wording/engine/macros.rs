@@ -2,12 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use minijinja::machinery::ast::{Expr, Stmt};
-
-use super::rewrite::{Facts, Quoting, Rewriter};
-use super::{Engine, Template, Text};
-use crate::diagnostic::Diagnostic;
-use crate::wording::slot::SURROUNDINGS;
+use super::facts::Facts;
+use super::template::Template;
+use crate::wording::template_text::Text;
 
 /// The name under which the engine keeps a book's `macros`.
 pub const OWN_MACROS: &str = "#macros";
@@ -15,9 +12,9 @@ pub const OWN_MACROS: &str = "#macros";
 /// What each macro or file does, which counts as done by a template that uses it.
 #[derive(Default)]
 pub struct Macros {
-    own: BTreeMap<String, Facts>,
-    files: BTreeMap<String, Facts>,
-    sources: BTreeMap<String, Text>,
+    pub(super) own: BTreeMap<String, Facts>,
+    pub(super) files: BTreeMap<String, Facts>,
+    pub(super) sources: BTreeMap<String, Text>,
 }
 
 impl Macros {
@@ -40,74 +37,8 @@ impl Macros {
         self.absorb_files(&mut template.facts);
     }
 
-    fn absorb_files(&self, facts: &mut Facts) {
+    pub(super) fn absorb_files(&self, facts: &mut Facts) {
         let imported: Vec<&Facts> = facts.imports.iter().filter_map(|name| self.files.get(name)).collect();
         imported.into_iter().for_each(|other| facts.absorb(other));
-    }
-}
-
-impl Engine {
-    pub fn has_own_macro(&self, name: &str) -> bool {
-        self.macros.own.contains_key(name)
-    }
-
-    pub fn macro_file(&self, name: &str) -> Option<&Text> {
-        self.macros.sources.get(name)
-    }
-
-    /// A file must come after those that it imports.
-    pub fn add_shared(&mut self, name: &str, text: &Text) -> Result<(), Diagnostic> {
-        let facts = self.add_library(name, text)?;
-        self.macros.files.insert(name.into(), facts);
-        Ok(())
-    }
-
-    /// Each macro reads only what it names, so that one which reads the state does not make the others do so.
-    pub fn add_own_macros(&mut self, text: &Text) -> Result<(), Diagnostic> {
-        let whole = self.add_library(OWN_MACROS, text)?;
-        let Stmt::Template(tree) = self.parse(text)? else { return Ok(()) };
-        for statement in &tree.children {
-            let mut rewriter = Rewriter::new(text, &self.words, Quoting::AsStyled);
-            rewriter.statement(statement)?;
-            let mut facts = rewriter.facts;
-            facts.given = facts.names.intersection(&whole.given).cloned().collect();
-            facts.printed_texts.extend(whole.printed_texts.iter().cloned());
-            facts.inflects |= whole.inflects;
-            let called: Vec<&Facts> =
-                facts.names.iter().filter_map(|name| self.macros.own.get(name)).collect();
-            called.into_iter().for_each(|other| facts.absorb(other));
-            self.macros.absorb_files(&mut facts);
-            self.macros
-                .own
-                .extend(defined_by(statement).into_iter().map(|name| (name.into(), facts.clone())));
-        }
-        Ok(())
-    }
-
-    fn add_library(&mut self, name: &str, text: &Text) -> Result<Facts, Diagnostic> {
-        let tree = self.parse(text)?;
-        let mut template = self.rewritten(text, Quoting::AsStyled, |rewriter| rewriter.statement(&tree))?;
-        let Stmt::Template(tree) = &tree else { return Ok(template.facts) };
-        let defined: Vec<&str> = tree.children.iter().flat_map(defined_by).collect();
-        if defined.is_empty() {
-            let hint = "write one as `{% macro NAME(x) %}…{% endmacro %}`";
-            return Err(Diagnostic::at(&text.span(), "this defines no macro").hint(hint));
-        }
-        self.macros.absorb_files(&mut template.facts);
-        template.name = name.into();
-        self.macros.sources.insert(name.into(), text.clone());
-        Ok(self.compile(template, &[&defined[..], &SURROUNDINGS].concat())?.facts)
-    }
-}
-
-fn defined_by<'t>(statement: &Stmt<'t>) -> Vec<&'t str> {
-    let name = |expr: &Expr<'t>| if let Expr::Var(name) = expr { Some(name.id) } else { None };
-    match statement {
-        Stmt::Macro(declared) => vec![declared.name],
-        Stmt::Set(set) => name(&set.target).into_iter().collect(),
-        Stmt::FromImport(import) => {
-            import.names.iter().filter_map(|(own, alias)| name(alias.as_ref().unwrap_or(own))).collect()
-        }
-        _ => Vec::new(),
     }
 }

@@ -2,15 +2,18 @@
 
 mod bounds;
 mod collection;
+mod explain;
+mod facts;
 mod inflect;
+mod library;
 mod macros;
+mod names;
 mod print;
 mod rewrite;
-mod text;
+mod template;
 mod words;
 
 use std::io;
-use std::ops::Range;
 use std::sync::Arc;
 
 use minijinja::machinery::ast::{Expr, Stmt};
@@ -21,50 +24,28 @@ use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value as Jinja};
 pub use collection::for_guard;
 pub use macros::OWN_MACROS;
 pub use print::Worded;
-pub use rewrite::{Facts, Quoting};
-pub use text::Text;
-pub use words::{Words, is_phrase_character, is_word_character};
+pub use rewrite::Quoting;
+pub use template::Template;
+pub use words::{THEME, Words, is_phrase_character, is_word_character};
 
 use super::builtin::BuiltIn;
-use crate::diagnostic::{Diagnostic, closest, suggestion};
+use super::template_text::Text;
+use crate::diagnostic::Diagnostic;
 use crate::edition::Edition;
 use crate::limits::{RENDERED_BYTES, TEMPLATE_BYTES, TEMPLATE_FUEL};
 use crate::value::visible::is_plain_text;
 use macros::Macros;
-use rewrite::{NO_CARRYING, Rewriter};
+use print::{EACH_UNQUOTED, UNQUOTED};
+use rewrite::Rewriter;
 
 /// The name of a template that the engine does not keep.
 const UNKEPT: &str = "#";
-pub const THEME: &str = "theme";
-/// The hidden filters for a value, and for each item of a list, that is quoted only where it must be.
-const UNQUOTED: &str = "_unquoted";
-const EACH_UNQUOTED: &str = "_each_unquoted";
-
-pub struct Template {
-    pub text: Text,
-    pub facts: Facts,
-    name: String,
-    /// The source with its bounds, and where each part of that came from.
-    bounded: String,
-    origins: Vec<(Range<usize>, Range<usize>)>,
-}
 
 pub struct Engine {
     environment: Environment<'static>,
     templates: usize,
     macros: Macros,
     pub words: Arc<Words>,
-}
-
-impl Template {
-    fn explain(&self, error: &minijinja::Error) -> Diagnostic {
-        let stopped = error.range().filter(|_| error.name() == Some(&self.name));
-        // Inner expressions come first.
-        let origin = stopped.and_then(|stopped| {
-            self.origins.iter().find(|(range, _)| range.start < stopped.end && stopped.end <= range.end)
-        });
-        self.text.explain(error, origin.map(|(_, origin)| origin.clone()))
-    }
 }
 
 /// The parser recurses over a chain of operators, however long.
@@ -192,67 +173,6 @@ impl Engine {
         let compiled = added.and_then(|()| self.environment.get_template(&template.name));
         let used = compiled.map_err(|error| template.explain(&error))?.undeclared_variables(false);
         self.check_names(template, used, variables)
-    }
-
-    /// `used` are the names that the template reads and does not set.
-    fn check_names(
-        &self,
-        mut template: Template,
-        used: impl IntoIterator<Item = String>,
-        variables: &[&str],
-    ) -> Result<Template, Diagnostic> {
-        let used: Vec<String> = used.into_iter().collect();
-        self.check_variables(&template.text, used.iter().cloned(), variables)?;
-        let facts = &mut template.facts;
-        facts.given.extend(used);
-        let is_global = |name: &str| facts.given.contains(name) && !variables.contains(&name);
-        for (_, word) in self.words.lexicon.own.iter().filter(|(name, _)| is_global(name)) {
-            facts.inflects = true;
-            facts.printed_texts.extend(word.forms.words().into_iter().map(String::from));
-        }
-        if let Some(texts) = self.words.theme.as_ref().filter(|_| is_global(THEME)) {
-            for key in &facts.theme_keys {
-                let Some(text) = texts.get(key) else {
-                    let message = format!("the theme `{}` has no text `{key}`", texts["name"]);
-                    let hint = suggestion(key, texts.keys().map(String::as_str));
-                    return Err(Diagnostic::at(&template.text.span(), message).hint(hint));
-                };
-                facts.printed_texts.insert(text.clone());
-            }
-        }
-        Ok(template)
-    }
-
-    /// Strict mode alone would miss a name in a branch that is not taken.
-    fn check_variables(
-        &self,
-        text: &Text,
-        used: impl IntoIterator<Item = String>,
-        known: &[&str],
-    ) -> Result<(), Diagnostic> {
-        let is_known = |name: &String| {
-            known.contains(&&**name) || self.environment.globals().any(|(global, _)| global == name)
-        };
-        let Some(name) = used.into_iter().filter(|name| !is_known(name)).min() else { return Ok(()) };
-        let tag = text.source.find('{').unwrap_or(0);
-        let at = text.source[tag..].find(&name).map_or(0, |at| tag + at);
-        let hint = if name == "namespace" {
-            NO_CARRYING.into()
-        } else if name == THEME {
-            "this book has no `themes`".into()
-        } else if known.is_empty() {
-            "this template has no variables".into()
-        } else if known.contains(&"asks") && closest(&name, known.iter().copied()).is_none() {
-            format!(
-                "a rule is the same for every scenario; word the state under `initial:`. A rule can read {}",
-                known.join(", ")
-            )
-        } else {
-            let words = self.words.lexicon.own.keys().map(String::as_str);
-            suggestion(&name, known.iter().copied().chain(words).chain(self.macros.names()))
-        };
-        Err(Diagnostic::at(&text.span_of(at..at + name.len()), format!("unknown variable `{name}`"))
-            .hint(hint))
     }
 
     pub fn render(&self, template: &Template, context: Jinja) -> Result<String, Diagnostic> {

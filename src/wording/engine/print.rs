@@ -10,6 +10,10 @@ use super::words::Words;
 use crate::limits::RENDERED_BYTES;
 use crate::value::visible::{is_plain_text, quoted};
 
+/// The hidden filters for a value, and for each item of a list, that is quoted only where it must be.
+pub const UNQUOTED: &str = "_unquoted";
+pub const EACH_UNQUOTED: &str = "_each_unquoted";
+
 /// Something that prints as words and still has parts: a quantity, or an action in `say`.
 #[derive(Debug)]
 pub struct Worded {

@@ -14,6 +14,9 @@ use crate::wording::lexicon::{
 };
 use crate::wording::style::Style;
 
+/// The variable through which a template reads the texts of its theme.
+pub const THEME: &str = "theme";
+
 #[derive(Default)]
 pub struct Words {
     /// The first form of each word under `values`.

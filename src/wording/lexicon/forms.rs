@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Error, Span, listed};
 use crate::input::yaml::{Kind, Node};
 use crate::value::Name;
 use crate::value::visible::is_all_visible;
-use crate::wording::book::plain_word;
+use crate::wording::nodes::plain_word;
 use crate::wording::plural::{Category, Plurals, category_name};
 use crate::wording::style::Style;
 

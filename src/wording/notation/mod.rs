@@ -7,12 +7,14 @@ mod tokens;
 
 use minijinja::Value as Jinja;
 
+pub use crate::value::notation::Stretch;
+
 use super::book::Book;
-use super::engine::{Engine, Text};
+use super::engine::Engine;
+use super::template_text::Text;
 use crate::check::Contract;
 use crate::diagnostic::Error;
 use crate::value::notation::Pattern;
-pub use crate::value::notation::Stretch;
 use crate::value::{self, Name, Type};
 use instant::Parts;
 use money::Marks;

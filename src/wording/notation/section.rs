@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::check::Contract;
-use crate::diagnostic::{Error, Source};
-use crate::input::yaml::{self, Node};
+use crate::diagnostic::Error;
+use crate::input::yaml::Node;
 use crate::value::Currency;
 use crate::wording::builtin::NOTATIONS;
+use crate::wording::nodes::parse_built_in;
 use crate::wording::prose::family;
 
 const KEYS: [&str; 13] = [
@@ -53,8 +54,7 @@ impl Section {
             NOTATIONS.into_iter().filter(|(name, _)| ["common", family(language)].contains(name))
         {
             section.is_built_in = name != "common";
-            let source = Source::new(format!("<built-in notation/{name}.yaml>"), text);
-            if let Some(root) = errors.keep(yaml::parse(&source)) {
+            if let Some(root) = parse_built_in(&format!("notation/{name}"), text, errors) {
                 section.lay_over(contract, &root, false, errors);
             }
         }

@@ -1,42 +1,32 @@
 //! The preamble: named rules, which may describe the contract's types and print its constants.
 
-mod constants;
+mod briefing;
+mod calls;
 mod describe;
 mod exchange;
 mod glossary;
 mod keys;
+mod names;
 mod ordering;
+mod rule;
+mod shared_rules;
 mod units;
 mod writer;
 
-pub use constants::{HIDDEN, Names, Rule};
+pub use briefing::{BRIEFING_VARIABLES, Briefing, Section, marks_events, marks_no_result};
 pub use describe::describe;
 pub use exchange::{ANSWER, Exchange, RESULT};
 pub use keys::UnnamedKey;
+pub use names::{HIDDEN, Names};
+pub use rule::Rule;
+pub use shared_rules::check_rules;
 pub use writer::write_preambles;
 
 use super::Language;
 use super::prose::{Pieces, sentences};
-use crate::check::{Contract, Scenario};
+use crate::check::Scenario;
 use crate::delivery::Delivery;
-use crate::diagnostic::{Diagnostic, Error, Result, listed, suggestion};
 use crate::value::Name;
-
-/// A constant or hidden field of one of these names cannot be printed by that name alone.
-const VARIABLES: [&str; 12] = [
-    "answer",
-    "fields",
-    "quantities",
-    "kinds",
-    "operations",
-    "asks",
-    "reply",
-    "replies",
-    "trace",
-    "given",
-    "numbered",
-    "schema",
-];
 
 /// Only some languages need these rules.
 pub const GLOSSARY: &str = "glossary";
@@ -78,55 +68,4 @@ pub fn own_sentences(language: &Language, rules: &[(Name, String)]) -> Vec<Strin
     let section = if language.protocol.deliver == Delivery::Tools { "tools" } else { "initial" };
     let others = language.own.section(section).flat_map(|text| sentences(&Pieces::of(&text.source).prose()));
     own_rules.flat_map(|(_, text)| sentences(text)).chain(others).collect()
-}
-
-/// Each of these once, if every language must state it.
-fn shared_rules<'a>(rules: impl Iterator<Item = &'a Name>) -> Vec<&'a Name> {
-    let mut shared = Vec::new();
-    for rule in rules {
-        if !shared.contains(&rule) && rule != GLOSSARY && rule != NOTATION {
-            shared.push(rule);
-        }
-    }
-    shared
-}
-
-/// Every language states the same rules, and every mistake cites one of them.
-pub fn check_rules(contract: &Contract, languages: &[&Language]) -> Result<()> {
-    let mut errors = Error::default();
-    let all = shared_rules(languages.iter().flat_map(|language| &language.rules));
-    let delivered = shared_rules(languages.iter().flat_map(|language| &language.delivered_rules));
-    for language in languages {
-        let is_missing = |rule: &&&Name| {
-            !language.rules.contains(rule)
-                || delivered.contains(rule) && !language.delivered_rules.contains(rule)
-        };
-        let missing: Vec<&&Name> = all.iter().filter(is_missing).collect();
-        if !missing.is_empty() {
-            let message = format!("`{}` does not state these rules: {}", language.name, listed(missing));
-            let hint = "every language states every rule; add them under `rules:`. `scenc show` prints the others' text";
-            errors.push(language.in_book(Diagnostic::new(message).hint(hint)));
-        } else if all.is_empty() && !language.preambles.is_empty() && !language.may_have_no_rules {
-            let hint = "under `rules:`, state the task and the form of the answer; or write `rules: none`";
-            errors.push(
-                language.in_book(Diagnostic::new(format!("`{}` has no preamble", language.name)).hint(hint)),
-            );
-        }
-    }
-    if all.is_empty() {
-        return errors.or_ok(());
-    }
-    for rule in
-        contract.mistakes.iter().map(|mistake| &mistake.rule).filter(|rule| !all.contains(&&rule.text))
-    {
-        let hint = format!(
-            "{}; rules stand under `rules:` in the phrasebooks",
-            suggestion(&rule.text, all.iter().map(|name| &***name))
-        );
-        errors.push(
-            Diagnostic::at(&rule.span, format!("the preamble has no rule `{}`", rule.text))
-                .hint(hint.replace("?;", "?")),
-        );
-    }
-    errors.or_ok(())
 }

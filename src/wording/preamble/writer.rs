@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 
 use minijinja::Value as Jinja;
 
-use super::{Exchange, GLOSSARY, Names, Preamble, Rule, UnnamedKey, VARIABLES};
-use super::{describe, glossary, keys, ordering, said, units};
+use super::briefing::Briefing;
+use super::names::VARIABLES;
+use super::{
+    Exchange, GLOSSARY, Names, Preamble, Rule, UnnamedKey, describe, glossary, keys, ordering, said, units,
+};
 use crate::analysis::Orders;
 use crate::check::Contract;
 use crate::delivery::Delivery;
@@ -15,7 +18,6 @@ use crate::limits::PROMPT_BYTES;
 use crate::value::Name;
 use crate::wording::Language;
 use crate::wording::book::Book;
-use crate::wording::conversation::Briefing;
 use crate::wording::prose::Pieces;
 
 /// Unlike the other variables, it gives way to a name of the contract or the book, which may be older.

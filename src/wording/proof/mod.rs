@@ -9,7 +9,7 @@ mod pattern;
 pub use automaton::{Class, Fragment};
 pub use pattern::Patterns;
 
-use super::frame::mark;
+use super::marks::mark;
 use super::plan::{Condition, Part, Place, Printers, Round};
 use crate::check::Test;
 use crate::value::{Type, Value};

@@ -2,9 +2,9 @@
 
 use super::automaton::{Automaton, Class, Fragment};
 use crate::value::{Bounds, Field, Type, Value};
-use crate::wording::frame::is_wide;
 use crate::wording::notation::Stretch;
 use crate::wording::plan::{Condition, Each, Part, Printer, Printers, Round};
+use crate::wording::spacing::is_wide;
 
 pub struct Patterns<'p> {
     pub automaton: Automaton,

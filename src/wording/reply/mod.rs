@@ -9,11 +9,13 @@ use minijinja::Value as Jinja;
 use super::Language;
 use super::book::Book;
 use super::builtin::{CONVERSATIONS, NOTATIONS, REPLIES};
-use super::engine::{Engine, Quoting, Text};
-use super::frame::mark;
+use super::engine::{Engine, Quoting};
+use super::marks::mark;
+use super::nodes::{one_or_several, parse_built_in};
+use super::template_text::Text;
 use crate::check::Contract;
-use crate::diagnostic::{Diagnostic, Error, Source};
-use crate::input::yaml::{self, Kind, Node};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::input::yaml::Node;
 use crate::reply::{LETTERS, OptionFrame, Reply, Word, letter};
 
 /// Each takes one word or several, and a question can have its own.
@@ -43,9 +45,7 @@ impl ReplyBook {
         let mut texts = BTreeMap::new();
         let is_behind = |(name, _): &&(&str, &str)| ["common", &book.base].contains(name);
         for (name, text) in REPLIES.iter().filter(is_behind).filter(|_| !reply.is_json()) {
-            let Some(root) =
-                errors.keep(yaml::parse(&Source::new(format!("<built-in replies/{name}.yaml>"), *text)))
-            else {
+            let Some(root) = parse_built_in(&format!("replies/{name}"), text, errors) else {
                 continue;
             };
             for (_, section) in root.fields(&["replies"], errors) {
@@ -132,7 +132,7 @@ impl Language {
 }
 
 fn read_word(key: &str, node: &Node, errors: &mut Error) -> Word {
-    let nodes = if let Kind::List(nodes) = &node.kind { &nodes[..] } else { std::slice::from_ref(node) };
+    let nodes = one_or_several(node);
     let forms: Word = nodes.iter().filter_map(|one| one.text(errors)).map(String::from).collect();
     let is_usable = |form: &String| {
         !form.is_empty() && !form.contains(['\n', '\r']) && (key == "separator" || form.trim() == form)

@@ -2,23 +2,25 @@
 
 use super::Checker;
 use super::claims::{Claim, class_of};
+use super::hints::Hints;
 use super::raw::raw_print;
 use super::report::Likeness;
 use super::search::{Finding, Verdict, search};
 use super::twins::twins_of;
-use super::values::{Hints, sample_operands};
+use super::values::sample_operands;
 use crate::check::{Contract, Operand, Say, fits, literal};
 use crate::diagnostic::{Diagnostic, WarningKind, shorten};
 use crate::eval::Machine;
 use crate::value::visible::quoted;
 use crate::value::{Field, Name, Type, Value, conform};
 use crate::wording::clause::Clause;
-use crate::wording::engine::{Template, Text};
-use crate::wording::frame::mark;
+use crate::wording::engine::Template;
+use crate::wording::marks::mark;
 use crate::wording::memo::{Known, Question};
 use crate::wording::phrasing::{Form, QUOTES, quoted_twice};
 use crate::wording::slot::Slot;
 use crate::wording::speaker::{Speaker, Spoken, Voice, operands_of, with_operands_of};
+use crate::wording::template_text::Text;
 
 /// How many other phrasings that cannot be read back are tried on a clause's operands.
 const MOST_SIBLINGS: usize = 64;

@@ -9,10 +9,10 @@ use super::report::{Likeness, Suspects};
 use crate::check::{Contract, RoutineKind};
 use crate::diagnostic::Diagnostic;
 use crate::wording::clause::Clause;
-use crate::wording::engine::Text;
-use crate::wording::frame::place_of;
 use crate::wording::language::Language;
+use crate::wording::marks::place_of;
 use crate::wording::slot::Slot;
+use crate::wording::template_text::Text;
 
 /// Later texts are still compared with these, and are not kept themselves.
 const MOST_CLAIMS: usize = 100_000;

@@ -8,6 +8,7 @@
 
 mod around;
 mod claims;
+mod hints;
 mod raw;
 mod read_back;
 mod reader;
@@ -25,10 +26,10 @@ pub use claims::{Claim, Claims};
 pub use read_back::Line;
 pub use samples::try_samples;
 
-use super::engine::Text;
 use super::memo::Question;
 use super::phrasing::Form;
 use super::speaker::{Speaker, Spoken, Voice};
+use super::template_text::Text;
 use crate::diagnostic::{Diagnostic, WarningKind, Warnings};
 
 /// What the tests hand on besides an error.

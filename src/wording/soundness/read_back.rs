@@ -7,12 +7,12 @@ use super::reader::{Reader, Reading, Real};
 use super::report::Likeness;
 use crate::diagnostic::{Diagnostic, WarningKind};
 use crate::wording::clause::Clause;
-use crate::wording::engine::Text;
 use crate::wording::memo::{Known, Question};
 use crate::wording::phrasing::Form;
 use crate::wording::plan::Part;
 use crate::wording::slot::Slot;
 use crate::wording::speaker::{Speaker, Spoken, Voice};
+use crate::wording::template_text::Text;
 
 /// A step's line, kept until the next, since the two may run together.
 pub struct Line {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::hints::{Hints, character_kinds};
 use super::sites::{Change, Site};
-use super::values::{Hints, character_kinds};
 use crate::value::{Name, Type, Value};
 
 /// With more leaves than this, each is paired only with the next.

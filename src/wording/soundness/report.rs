@@ -4,10 +4,10 @@ use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Span, shorten};
 use crate::value::Type;
 use crate::wording::clause::Clause;
-use crate::wording::engine::Text;
-use crate::wording::frame::place_of;
 use crate::wording::language::Language;
+use crate::wording::marks::place_of;
 use crate::wording::slot::Slot;
+use crate::wording::template_text::Text;
 
 pub const NAME_THE_FIELD: &str = "use `{{ field }}`, or limit it with `when: field == \"…\"`";
 const SHOWN_CHARACTERS: usize = 110;

@@ -9,8 +9,9 @@ use std::sync::atomic::Ordering;
 use minijinja::Value as Jinja;
 
 use super::around::keeps_invariants;
+use super::hints::Hints;
 use super::report::NAME_THE_FIELD;
-use super::values::{Hints, sample, sample_operands};
+use super::values::{sample, sample_operands};
 use super::{Checker, Findings};
 use crate::check::{Contract, Operand, Test, Verb};
 use crate::diagnostic::{Diagnostic, Error, Place, WarningKind, Warnings};

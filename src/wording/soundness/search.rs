@@ -1,8 +1,8 @@
 //! Looks around real operands for others that read the same.
 
+use super::hints::{Hints, rewritten};
 use super::recut::Recut;
 use super::sites::{Change, MOST_PARTS, Site, collect_sites, replace};
-use super::values::{Hints, rewritten};
 use crate::check::Operand;
 use crate::limits::TESTED_BYTES;
 use crate::value::{Type, Value, conform};

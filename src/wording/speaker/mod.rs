@@ -2,35 +2,36 @@
 
 mod case;
 mod choose;
+mod keys;
 mod ready;
+mod render;
 mod say;
 mod stencil;
 
-use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use minijinja::Value as Jinja;
 use smallvec::SmallVec;
 
-pub use ready::{Keys, Ready};
+pub use keys::Keys;
+pub use ready::Ready;
 pub use say::{operands_of, with_operands_of};
 pub use stencil::{StencilWriter, Stencils};
 
 use super::clause::{Clause, Ends, Position, States};
-use super::context::{Variables, clause_variables, end_variables, worded_state};
 use super::engine::Template;
-use super::frame::{filled, mark, place_of, split};
-use super::joiners::{Frame, STEP, ignored_logic};
+use super::frame::{Frame, ignored_logic};
+use super::joiners::STEP;
 use super::language::Language;
-use super::memo::{Known, Memo, Question};
+use super::marks::{filled, place_of, split};
+use super::memo::Memo;
 use super::phrasing::Form;
-use super::plan;
 use super::slot::Slot;
 use super::style::Style;
-use crate::check::{Contract, Operand};
+use crate::check::Contract;
 use crate::diagnostic::Diagnostic;
-use crate::limits::{PROMPT_BYTES, RENDERED_BYTES};
+use crate::limits::PROMPT_BYTES;
 use crate::value::json;
 use choose::Pin;
 
@@ -260,16 +261,6 @@ impl<'s> Speaker<'s> {
         Ok(is_sentence)
     }
 
-    /// Fails if the book lacks a form of one of the clause's names. A plan does not notice that.
-    pub fn check_forms(&self, clause: &Clause, form: &Form) -> Result<(), Diagnostic> {
-        let template = &form.phrasing.template;
-        if !template.facts.inflects {
-            return Ok(());
-        }
-        let variables = Jinja::from_pairs(self.variables(clause, form)?);
-        self.language.engine.missing_form(template, variables).map_or(Ok(()), Err)
-    }
-
     /// Refuses logic on an inner clause that would have changed the text.
     fn check_logic(&self, clause: &Clause, form: &Form, inner: &[String]) -> Result<(), Diagnostic> {
         let template = &form.phrasing.template;
@@ -339,97 +330,11 @@ impl<'s> Speaker<'s> {
         })
     }
 
-    /// Appends a form's text, with a mark for each inner clause. Says whether a plan starts it with a value.
-    #[inline]
-    pub fn render(&self, out: &mut String, clause: &Clause, form: &Form) -> Result<bool, Diagnostic> {
-        let (Some(plan), Some(operands)) = (&form.plan, self.plain_operands(clause, form)) else {
-            out.push_str(&self.remembered_text(clause, form)?);
-            return Ok(false);
-        };
-        let start = out.len();
-        let starts_with_data = plan::write(out, plan, &operands, self.language.printers());
-        if out.len() - start > RENDERED_BYTES {
-            return Err(form.phrasing.template.text.too_long());
-        }
-        if out[start..].starts_with(char::is_whitespace) || out[start..].ends_with(char::is_whitespace) {
-            let text = out.split_off(start);
-            out.push_str(text.trim());
-        }
-        Ok(starts_with_data)
-    }
-
-    /// What a form's plan takes: the operands, and the parts of the state that it reads.
-    ///
-    /// Gives nothing if such a part is missing, or has a name that the proofs leave out.
-    #[inline]
-    pub fn plain_operands<'c>(&self, clause: &'c Clause, form: &Form) -> Option<Cow<'c, [Operand]>> {
-        let mut operands = Cow::Borrowed(&clause.operands[..]);
-        for told in &form.told {
-            let (ty, value) = told.read(self.contract, self.states?.present, &operands)?;
-            let mut has_stranger = false;
-            value.each_leaf(ty, |ty, leaf| has_stranger |= self.language.is_stranger(ty, leaf));
-            operands.to_mut().push(Some(value.clone().into()).filter(|_| !has_stranger)?);
-        }
-        Some(operands)
-    }
-
     /// As it must check this line. The state may have brought in a name that the scenario itself does not have.
     #[inline]
     pub fn after(self, spoken: &Spoken) -> Speaker<'s> {
         let tells_strangers = |(clause, voice): &(&Clause, Voice)| matches!(voice, Voice::Form(form) if self.plain_operands(clause, form).is_none());
         Speaker { has_strangers: self.has_strangers || spoken.clauses.iter().any(tells_strangers), ..self }
-    }
-
-    fn remembered_text(&self, clause: &Clause, form: &Form) -> Result<std::sync::Arc<str>, Diagnostic> {
-        let mut memo = self.memo.borrow_mut();
-        let key = memo.key(Question::Text, [(form.id, clause)]);
-        if let Some(Known::Text(text)) = memo.get(key) {
-            return Ok(text);
-        }
-        let template = &form.phrasing.template;
-        let text = self.language.engine.render(template, Jinja::from_pairs(self.variables(clause, form)?))?;
-        let text: std::sync::Arc<str> = text.trim().into();
-        if !form.phrasing.prints_state {
-            memo.keep(key, Known::Text(text.clone()));
-        }
-        Ok(text)
-    }
-
-    /// `first`, `last` and `state`. They come before the operands, which hide them.
-    fn surroundings(&self, template: &Template, ends: Ends) -> Result<Variables<'s>, Diagnostic> {
-        let mut variables = end_variables(ends);
-        if let Some(states) = self.states.filter(|_| template.facts.given.contains("state")) {
-            variables.push((
-                "state",
-                worded_state(self.contract, states.present, self.language.amounts_for(template))?,
-            ));
-        }
-        Ok(variables)
-    }
-
-    /// With a mark for each inner clause.
-    pub fn variables(&self, clause: &Clause, form: &Form) -> Result<Variables<'s>, Diagnostic> {
-        let template = &form.phrasing.template;
-        let mut variables = self.surroundings(template, form.ends_near(self.ends))?;
-        variables.extend(clause_variables(self.contract, clause, self.language.amounts_for(template))?);
-        let inner_names = clause.slot.inner_names(self.contract).into_iter().enumerate();
-        variables.extend(inner_names.map(|(at, name)| (name, Jinja::from(mark(at).to_string()))));
-        Ok(variables)
-    }
-
-    /// As [`Speaker::render`], for a clause that no row need have. Nothing is kept, and a fault gives no text.
-    pub fn try_render(&self, clause: &Clause, voice: &Voice) -> Option<String> {
-        let template = voice.template()?;
-        let variables = match voice {
-            Voice::Form(form) if form.plan.is_some() => {
-                let mut text = String::new();
-                return self.render(&mut text, clause, form).ok().map(|_| text);
-            }
-            Voice::Form(form) => self.variables(clause, form),
-            _ => self.say_variables(clause, template, &mut Spoken::default()),
-        };
-        let text = self.language.engine.try_render(template, Jinja::from_pairs(variables.ok()?))?;
-        Some(text.trim().into())
     }
 }
 

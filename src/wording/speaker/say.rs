@@ -10,8 +10,9 @@ use crate::diagnostic::Diagnostic;
 use crate::value::{Type, Value};
 use crate::wording::clause::{Clause, group};
 use crate::wording::context::{Variables, clause_variables};
-use crate::wording::engine::{Quoting, Template, Text, Worded};
+use crate::wording::engine::{Quoting, Template, Worded};
 use crate::wording::slot::{SURROUNDINGS, Slot, is_action};
+use crate::wording::template_text::Text;
 
 /// The clause whose variables a `say` on this step gets.
 fn subject(step: &Clause) -> &Clause {

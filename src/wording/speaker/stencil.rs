@@ -13,9 +13,10 @@ use crate::value::{Snippet, json};
 use crate::wording::clause::{Ends, Situation, pick};
 use crate::wording::joiners::{Joiners, STEP, Seam};
 use crate::wording::language::Language;
+use crate::wording::operand::OperandIn;
 use crate::wording::phrasing::{Choices, Form};
 use crate::wording::plan::{Hole, Part, Printer};
-use crate::wording::sketch::{OperandIn, Sketch, SketchedClause};
+use crate::wording::sketch::{Sketch, SketchedClause};
 
 pub struct Stencils<'a> {
     /// By [`Ends::index`], or one for all where no phrasing tells the first or last step from the others.

@@ -9,7 +9,8 @@ use crate::wording::engine::bounds::{
     APPLY, COMPARED, FILTERS, INDEXED, MADE, READ, SEARCHED, TYPE_TESTS, VALUE_TESTS, lists,
 };
 use crate::wording::engine::inflect::ATTRIBUTE;
-use crate::wording::engine::{EACH_UNQUOTED, THEME};
+use crate::wording::engine::print::EACH_UNQUOTED;
+use crate::wording::engine::words::THEME;
 
 pub fn constant(value: &Jinja) -> String {
     match value.as_str() {

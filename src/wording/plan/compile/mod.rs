@@ -16,9 +16,10 @@ use super::{Each, Hole, Part, Place, push_text, trim};
 use crate::check::{Contract, StateField};
 use crate::value::Type;
 use crate::wording::context::Variables;
-use crate::wording::engine::{Engine, THEME, Template, Text};
+use crate::wording::engine::{Engine, THEME, Template};
 use crate::wording::quantities::Quantities;
 use crate::wording::slot::Slot;
+use crate::wording::template_text::Text;
 use macros::Scope;
 
 /// A longer text that an expression works out is not kept.

@@ -7,11 +7,12 @@ use super::{Kind, Reader, Reading};
 use crate::check::Operand;
 use crate::value::{Name, conform};
 use crate::wording::clause::{Clause, Operands, Position};
-use crate::wording::frame::split;
+use crate::wording::marks::split;
 use crate::wording::phrasing::{Choices, Form};
 use crate::wording::plan::{Flat, Part, Round};
 use crate::wording::slot::Slot;
-use crate::wording::soundness::values::{Hints, character_kinds, sample};
+use crate::wording::soundness::hints::{Hints, character_kinds};
+use crate::wording::soundness::values::sample;
 
 /// How many guesses are made for the operands that a phrasing leaves out.
 const MOST_GUESSES: usize = 256;

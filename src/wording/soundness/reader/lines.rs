@@ -2,7 +2,8 @@
 
 use super::{Kind, MOST_ALIKE, Reader, Reading};
 use crate::wording::clause::{Clause, Operands, Position, group};
-use crate::wording::joiners::{Frame, STEP};
+use crate::wording::frame::Frame;
+use crate::wording::joiners::STEP;
 use crate::wording::slot::Slot;
 
 /// A text of one or two steps is not read as more than this many.

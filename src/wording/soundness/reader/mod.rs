@@ -12,9 +12,9 @@ use foldhash::HashMap;
 use crate::check::{Contract, RoutineKind, Verb};
 use crate::value::Name;
 use crate::wording::clause::{Clause, Position};
-use crate::wording::frame::is_wide;
 use crate::wording::phrasing::Phrasing;
 use crate::wording::slot::Slot;
+use crate::wording::spacing::is_wide;
 use crate::wording::speaker::Speaker;
 
 /// Past these, the reading is given up.

@@ -3,86 +3,23 @@
 //! A template's values cannot borrow the contract. So a call is first only noted, and the rule is rendered
 //! again once the noted calls have been run.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use minijinja::value::{Object, ObjectRepr, ValueKind};
-use minijinja::{State, Value as Jinja};
+use minijinja::Value as Jinja;
 
+use super::calls::{Calls, Function, Problem};
+use super::names::{CONSTANTS, HIDDEN, Names, is_free};
 use crate::analysis::field_read_by;
-use crate::check::{Contract, Operand, Role, RoutineKind, StepKind};
+use crate::check::{Contract, Operand, Role, StepKind};
 use crate::diagnostic::{Diagnostic, count};
 use crate::eval::Machine;
 use crate::limits::RULE_CALLS;
-use crate::turnstile::locked;
-use crate::value::{Json, Name, Type, from_json};
+use crate::value::{Json, Name, from_json};
 use crate::wording::Language;
-use crate::wording::engine::{Template, Text};
+use crate::wording::engine::Template;
 use crate::wording::prose::Pieces;
-
-/// The forms that work whatever the name: `hidden.price` and `constants.capacity()`.
-pub const HIDDEN: &str = "hidden";
-pub const CONSTANTS: &str = "constants";
-
-/// How many numbers, texts, lists and records the arguments of one call may hold.
-const ARGUMENT_PARTS: usize = 200;
-
-/// Names that the template engine gives a meaning.
-const TAKEN: [&str; 7] = ["range", "dict", "loop", "self", "super", "caller", "namespace"];
-
-/// The contract's functions, hidden fields and enum members, by name.
-pub struct Names<'a> {
-    contract: &'a Contract,
-    functions: BTreeMap<&'a str, usize>,
-    defaults: BTreeMap<&'a str, usize>,
-    /// Of every enum, so that an argument can be written as the contract writes it.
-    members: BTreeSet<&'a str>,
-}
-
-impl<'a> Names<'a> {
-    pub fn new(contract: &'a Contract) -> Self {
-        let functions = contract.routines_of(RoutineKind::Function).map(|(at, one)| (&**one.name(), at));
-        let hidden = contract.state.iter().enumerate().filter(|(_, field)| field.role == Role::Hidden);
-        let defaults = hidden.map(|(at, field)| (&*field.name, at));
-        let members = contract.types.iter().flat_map(|ty| match ty {
-            Type::Enum(declared) => &declared.members[..],
-            _ => &[],
-        });
-        let members = members.map(Name::as_str).collect();
-        Names { contract, functions: functions.collect(), defaults: defaults.collect(), members }
-    }
-
-    /// The names that this rule uses alone.
-    fn used_by<'t>(&self, rule: &'t Text) -> Vec<&'t str> {
-        Pieces::of(&rule.source).names().filter(|name| self.knows(name) && is_free(name)).collect()
-    }
-
-    /// The functions and hidden fields that a rule can name alone.
-    fn all(&self) -> Vec<&'a str> {
-        self.functions.keys().chain(self.defaults.keys()).copied().filter(|name| is_free(name)).collect()
-    }
-
-    /// Whether the contract or the book has its own meaning for this name.
-    pub fn is_taken(&self, name: &str, language: &Language) -> bool {
-        self.knows(name)
-            || language.engine.has_own_macro(name)
-            || language.engine.words.lexicon.own.contains_key(name)
-    }
-
-    fn knows(&self, name: &str) -> bool {
-        self.functions.contains_key(name) || self.defaults.contains_key(name) || self.members.contains(name)
-    }
-
-    /// Whether a rule can print this hidden field by its name alone. A function of that name comes first.
-    pub fn is_bare_default(&self, name: &str) -> bool {
-        is_free(name) && !self.functions.contains_key(name)
-    }
-}
-
-fn is_free(name: &str) -> bool {
-    !super::VARIABLES.contains(&name) && ![HIDDEN, CONSTANTS].contains(&name) && !TAKEN.contains(&name)
-}
+use crate::wording::template_text::Text;
 
 /// A compiled rule, with the constants and defaults that it names.
 pub struct Rule {
@@ -227,98 +164,4 @@ fn run(
     let asked = machine.step(&StepKind::Ask { routine: at, args: operands }.into());
     asked.map_err(|fault| fault.explain(&format!("where a rule calls `{name}`"), Some(&text.span())))?;
     language.amounts_for(template).convert(result, &machine.answer().items()[0], None)
-}
-
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Call {
-    routine: usize,
-    /// As JSON.
-    args: String,
-}
-
-#[derive(Debug)]
-enum Problem {
-    Failed(Diagnostic),
-    NotCalled(usize),
-}
-
-#[derive(Debug, Default)]
-struct Notes {
-    results: BTreeMap<Call, Result<Jinja, Diagnostic>>,
-    /// The calls that the last rendering made and that have no result yet, with their arguments if readable.
-    wanted: BTreeMap<Call, Option<Vec<Json>>>,
-    problem: Option<Problem>,
-}
-
-#[derive(Debug, Default)]
-struct Calls(Mutex<Notes>);
-
-impl Calls {
-    fn lock(&self) -> MutexGuard<'_, Notes> {
-        locked(&self.0)
-    }
-}
-
-#[derive(Debug)]
-struct Function {
-    routine: usize,
-    calls: Arc<Calls>,
-}
-
-impl Function {
-    fn note_not_called(&self) {
-        self.calls.lock().problem.get_or_insert(Problem::NotCalled(self.routine));
-    }
-}
-
-impl Object for Function {
-    fn repr(self: &Arc<Self>) -> ObjectRepr {
-        ObjectRepr::Plain
-    }
-
-    fn call(self: &Arc<Self>, _: &mut State<'_, '_>, args: &[Jinja]) -> Result<Jinja, minijinja::Error> {
-        let mut parts_left = ARGUMENT_PARTS;
-        let args = args.iter().map(|arg| if arg.is_kwargs() { None } else { to_json(arg, &mut parts_left) });
-        let args: Option<Vec<Json>> = args.collect();
-        let call = Call { routine: self.routine, args: Json::from(args.clone()).to_string() };
-        let mut notes = self.calls.lock();
-        match notes.results.get(&call).cloned() {
-            Some(Ok(result)) => return Ok(result),
-            Some(Err(problem)) => drop(notes.problem.get_or_insert(Problem::Failed(problem))),
-            None => drop(notes.wanted.insert(call, args)),
-        }
-        // The text of this rendering is not used. A stand-in lets it go on and note more calls.
-        Ok(Jinja::from(1))
-    }
-
-    fn is_true(self: &Arc<Self>) -> bool {
-        self.note_not_called();
-        true
-    }
-
-    fn render(self: &Arc<Self>, _: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.note_not_called();
-        Ok(())
-    }
-}
-
-/// An argument as JSON, of at most `parts_left` parts.
-fn to_json(value: &Jinja, parts_left: &mut usize) -> Option<Json> {
-    *parts_left = parts_left.checked_sub(1)?;
-    Some(match value.kind() {
-        ValueKind::None => Json::Null,
-        ValueKind::Bool => value.is_true().into(),
-        ValueKind::Number => value.as_i64()?.into(),
-        ValueKind::String => value.as_str().into(),
-        ValueKind::Seq | ValueKind::Iterable => {
-            value.try_iter().ok()?.map(|item| to_json(&item, parts_left)).collect::<Option<_>>()?
-        }
-        ValueKind::Map => {
-            let entry =
-                |key: Jinja| Some((key.as_str()?.into(), to_json(&value.get_item(&key).ok()?, parts_left)?));
-            Json::Object(value.try_iter().ok()?.map(entry).collect::<Option<_>>()?)
-        }
-        // A quantity that another constant gave.
-        _ => value.get_attr("number").ok()?.as_i64()?.into(),
-    })
 }

@@ -1,69 +1,15 @@
-//! The source of a template, with its place.
+//! Turns the engine's errors into messages that point into the author's template.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use minijinja::ErrorKind;
 
 use super::inflect::missing_form;
-use crate::diagnostic::{Diagnostic, Error, Span};
-use crate::input::yaml::Node;
+use crate::diagnostic::Diagnostic;
 use crate::limits::{RENDERED_BYTES, TEMPLATE_FUEL};
-
-#[derive(Clone)]
-pub struct Text {
-    pub source: Arc<str>,
-    place: Place,
-}
-
-#[derive(Clone)]
-enum Place {
-    Node(Node),
-    Span(Span),
-}
+use crate::wording::template_text::Text;
 
 impl Text {
-    pub fn from_node(node: &Node, errors: &mut Error) -> Option<Text> {
-        let source = node.text(errors)?;
-        if node.is_cut_by_comment() {
-            node.refuse(
-                "YAML takes the rest of this line, from `#`, for a comment",
-                "put the text in quotes, or a space after the `#`",
-                errors,
-            );
-            return None;
-        }
-        Some(Text { source: source.into(), place: Place::Node(node.clone()) })
-    }
-
-    pub fn at(source: &str, span: &Span) -> Text {
-        Text { source: source.into(), place: Place::Span(span.clone()) }
-    }
-
-    /// A template that is made from this one, and has its place.
-    pub fn with_source(&self, source: &str) -> Text {
-        Text { source: source.into(), place: self.place.clone() }
-    }
-
-    pub fn span(&self) -> Span {
-        match &self.place {
-            Place::Node(node) => node.span(),
-            Place::Span(span) => span.clone(),
-        }
-    }
-
-    /// Quoting and folding move text about, so a part is found again by searching the file.
-    pub(super) fn span_of(&self, part: Range<usize>) -> Span {
-        let whole = self.span();
-        let found = self.source.get(part.clone()).filter(|text| !text.trim().is_empty()).and_then(|text| {
-            let (start, earlier) = (whole.range().start, self.source[..part.start].matches(text).count());
-            let (offset, _) = whole.source.text[start..].match_indices(text).nth(earlier)?;
-            (offset <= 2 * self.source.len() + 80)
-                .then(|| whole.source.span(start + offset..start + offset + text.len()))
-        });
-        found.unwrap_or(whole)
-    }
-
     pub fn too_long(&self) -> Diagnostic {
         let message = format!("this template's text passes the limit of {} MiB", RENDERED_BYTES >> 20);
         Diagnostic::at(&self.span(), message).hint("make it shorter")

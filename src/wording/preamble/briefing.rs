@@ -1,24 +1,26 @@
 //! The part of a system message that tells a model how the conversation goes, and how to reply.
 
+use std::collections::BTreeMap;
+
 use minijinja::Value as Jinja;
 
-use super::{Section, marks_events, marks_no_result, value_of};
+use super::{Exchange, Rule, describe, own_sentences};
 use crate::analysis::Orders;
-use crate::check::Contract;
+use crate::check::{Contract, RoutineKind, Side};
 use crate::delivery::Delivery;
-use crate::diagnostic::{Diagnostic, Error, Result, Source};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::edition::Edition;
 use crate::eval::Machine;
-use crate::input::yaml;
 use crate::value::{Field, Name, Type};
 use crate::wording::book::Book;
-use crate::wording::engine::{Template, Text};
-use crate::wording::preamble::{Exchange, describe, own_sentences};
+use crate::wording::engine::Template;
+use crate::wording::nodes::{parse_built_in, value_of};
 use crate::wording::prose::{folded, mentions};
 use crate::wording::slot::Slot;
+use crate::wording::template_text::Text;
 use crate::wording::{Language, built_in};
 
-pub const VARIABLES: [&str; 15] = [
+pub const BRIEFING_VARIABLES: [&str; 15] = [
     "deliver",
     "steps_per_turn",
     "calls_per_turn",
@@ -35,6 +37,9 @@ pub const VARIABLES: [&str; 15] = [
     "event_mark",
     "no_result_mark",
 ];
+
+/// The compiled section, by key.
+pub type Section = BTreeMap<String, Rule>;
 
 pub struct Briefing {
     section: Section,
@@ -53,7 +58,7 @@ pub struct Told {
 }
 
 impl Briefing {
-    pub(super) fn new(
+    pub fn new(
         contract: &Contract,
         book: &Book,
         section: Section,
@@ -150,6 +155,18 @@ impl Briefing {
     }
 }
 
+pub fn marks_events(contract: &Contract, delivery: Delivery) -> bool {
+    let mut operations = contract.routines_of(RoutineKind::Operation);
+    delivery == Delivery::Tools && operations.any(|(_, one)| one.side == Side::World)
+}
+
+/// Only where other steps have a result. Under `tools`, an event has a mark of its own.
+pub fn marks_no_result(contract: &Contract, delivery: Delivery) -> bool {
+    let is_event = |side| delivery == Delivery::Tools && side == Side::World;
+    let mut operations = contract.routines_of(RoutineKind::Operation);
+    contract.trace.is_some() && operations.any(|(_, one)| one.result.is_none() && !is_event(one.side))
+}
+
 fn no_form(variable: &str, text: &Text) -> Diagnostic {
     let hint = "define the macro `form(type)` in the rule `answer`, as `scenc phrasebook en` does; or describe the JSON here";
     Diagnostic::at(&text.span(), format!("this book has no words for `{variable}`")).hint(hint)
@@ -158,7 +175,7 @@ fn no_form(variable: &str, text: &Text) -> Diagnostic {
 /// A language that the edition has no book for takes the newest edition's.
 fn built_in_answer(edition: Edition, language: &str) -> Option<Text> {
     let book = built_in(edition, language).or_else(|| built_in(Edition::NEWEST, language))?;
-    let root = yaml::parse(&Source::new(format!("<built-in {language}.yaml>"), book)).ok()?;
+    let root = parse_built_in(language, book, &mut Error::default())?;
     Text::from_node(value_of(value_of(&root, "rules")?, "answer")?, &mut Error::default())
 }
 

@@ -11,7 +11,7 @@ use super::frame::{Frame, fixed_text};
 use super::grammar::Grammar;
 use super::joiners::Joiners;
 use super::language::Language;
-use super::lexicon::Lexicon;
+use super::lexicon::BookLexicon;
 use super::own::OwnBook;
 use super::phrasing::Catalogue;
 use super::plan::Printers;
@@ -19,10 +19,10 @@ use super::preamble::NOTATION;
 use super::quantities::Quantities;
 use super::reply::ReplyBook;
 use super::slot::Slot;
-use super::strangers::name_types;
 use super::style::Style;
-use super::template_text::Text;
+use super::template_text::TemplateText;
 use super::theme::Theme;
+use super::unproved_names::name_types;
 use super::{BookSource, preamble};
 use crate::check::{Contract, RoutineKind, Test};
 use crate::delivery::{Delivery, Protocol};
@@ -182,9 +182,11 @@ impl Language {
         let missing: Vec<Slot> =
             needed.filter(|slot| book.phrasings.get(slot).is_none_or(Vec::is_empty)).collect();
         match missing.first() {
-            Some(first) => {
-                Err(self.unworded(contract, first, &listed(missing.iter().map(|slot| slot.key(contract).1))))
-            }
+            Some(first) => Err(self.no_wording_error(
+                contract,
+                first,
+                &listed(missing.iter().map(|slot| slot.key(contract).1)),
+            )),
             None => Ok(()),
         }
     }
@@ -202,7 +204,7 @@ fn engine_for(
     let [list, list_last, full_stop] =
         ["list", "list_last", "full_stop"].map(|key| fixed_text(&engine, book, key, errors));
     let style = Style::new(contract.edition, &source.language, book, &full_stop, errors);
-    let lexicon = Lexicon::new(book, &style, errors);
+    let lexicon = BookLexicon::new(book, &style, errors);
     let words = Words {
         values: lexicon.values.iter().map(|(key, entry)| (key.clone(), entry.forms.first().into())).collect(),
         list,
@@ -212,14 +214,14 @@ fn engine_for(
         theme: theme.map(|theme| theme.texts.clone()),
         ..Words::default()
     };
-    engine.set_words(words.knowing(contract));
+    engine.set_words(words.with_known_names(contract));
     if engine.words.lexicon.inflects() {
         for ty in &contract.types {
-            errors.keep(engine.words.check_apart(ty, &[]));
+            errors.keep(engine.words.check_forms_differ(ty, &[]));
         }
     }
     for (name, file) in &source.shared {
-        errors.keep(engine.add_shared(name, &Text::at(&file.text, &file.span(0..0))));
+        errors.keep(engine.add_shared(name, &TemplateText::at(&file.text, &file.span(0..0))));
     }
     if let Some(macros) = &book.macros {
         errors.keep(engine.add_own_macros(macros));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::builtin::{BuiltIn, LANGUAGES, built_in, languages};
 use super::nodes::{one_or_several, parse_built_in};
 use super::slot::Slot;
-use super::template_text::Text;
+use super::template_text::TemplateText;
 use super::theme::Theme;
 use crate::check::{Contract, RoutineKind, Test};
 use crate::diagnostic::Error;
@@ -60,10 +60,10 @@ const JOINERS: [&str; 14] = [
 
 #[derive(Default)]
 pub struct Book {
-    pub rules: Vec<(Name, Text)>,
+    pub rules: Vec<(Name, TemplateText)>,
     pub phrasings: BTreeMap<Slot, Vec<RawPhrasing>>,
     /// The layout, the initial state, the quantities and the joiners, by key.
-    pub parts: BTreeMap<String, Text>,
+    pub parts: BTreeMap<String, TemplateText>,
     /// It says `rules: none`.
     pub has_no_rules: bool,
     /// Each of these has its key and its value, as they are written.
@@ -74,7 +74,7 @@ pub struct Book {
     pub style: BTreeMap<String, Node>,
     pub features: Option<Node>,
     pub other_names: Option<Node>,
-    pub macros: Option<Text>,
+    pub macros: Option<TemplateText>,
     /// The language of the built-in book behind it, or else its own.
     pub base: String,
     /// These sections of the suite's own book are read elsewhere.
@@ -87,10 +87,10 @@ pub struct Book {
 #[derive(Clone)]
 pub struct RawPhrasing {
     pub name: Option<Name>,
-    pub when: Option<Text>,
+    pub when: Option<TemplateText>,
     pub on_request: bool,
     pub is_own: bool,
-    pub text: Text,
+    pub text: TemplateText,
 }
 
 impl Book {
@@ -127,7 +127,7 @@ impl Book {
                 "extends" | "themes" => {}
                 "features" => self.features = Some(node.clone()),
                 "other_names" => self.other_names = Some(node.clone()),
-                "macros" => self.macros = Text::from_node(node, errors),
+                "macros" => self.macros = TemplateText::from_node(node, errors),
                 "style" => {
                     let fields = node.fields(&STYLE_KEYS, errors).into_iter();
                     self.style.extend(fields.map(|(key, value)| (key.into(), value.clone())));
@@ -140,14 +140,15 @@ impl Book {
                 "notation" => self.notation = Some(node.clone()),
                 "tools" => self.tools = Some(node.clone()),
                 "conversation" => self.conversation = Some(node.clone()),
-                "layout" | "initial" => {
-                    self.parts.extend(Text::from_node(node, errors).map(|text| (section.into(), text)))
-                }
+                "layout" | "initial" => self
+                    .parts
+                    .extend(TemplateText::from_node(node, errors).map(|text| (section.into(), text))),
                 "quantities" | "joiners" => {
                     let known: &[&str] =
                         if section == "joiners" { &JOINERS } else { &["written", "spelled"] };
                     for (key, value) in node.fields(known, errors) {
-                        self.parts.extend(Text::from_node(value, errors).map(|text| (key.into(), text)));
+                        self.parts
+                            .extend(TemplateText::from_node(value, errors).map(|text| (key.into(), text)));
                     }
                 }
                 "rules" => node
@@ -181,13 +182,13 @@ impl Book {
                 errors,
             );
         }
-        if let Some(text) = Text::from_node(value, errors) {
+        if let Some(text) = TemplateText::from_node(value, errors) {
             self.set_rule(name, text);
         }
     }
 
     /// A new rule goes before `answer`, which closes the preamble.
-    pub fn set_rule(&mut self, name: &str, text: Text) {
+    pub fn set_rule(&mut self, name: &str, text: TemplateText) {
         let position = |wanted: &str| self.rules.iter().position(|(known, _)| known == wanted);
         match position(name) {
             Some(at) => self.rules[at].1 = text,
@@ -249,9 +250,9 @@ fn phrasings(node: &Node, inherited: &[RawPhrasing], is_own: bool, errors: &mut 
                 .extend(inherited.iter().take(if flag.flag(errors) { usize::MAX } else { 0 }).cloned()),
             (None, Some(text)) => {
                 let name = field("name").and_then(|name| name.text(errors)).map(Name::new);
-                let when = field("when").and_then(|when| Text::from_node(when, errors));
+                let when = field("when").and_then(|when| TemplateText::from_node(when, errors));
                 let on_request = field("on_request").is_some_and(|flag| flag.flag(errors));
-                phrasings.extend(Text::from_node(text, errors).map(|text| RawPhrasing {
+                phrasings.extend(TemplateText::from_node(text, errors).map(|text| RawPhrasing {
                     name,
                     when,
                     on_request,

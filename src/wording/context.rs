@@ -3,7 +3,7 @@
 use minijinja::Value as Jinja;
 
 use super::clause::{Clause, Ends, Situation};
-use super::engine::{Engine, Worded, for_guard};
+use super::engine::{Engine, WordedValue, for_guard};
 use super::quantities::Quantities;
 use crate::check::Contract;
 use crate::diagnostic::Diagnostic;
@@ -14,7 +14,7 @@ pub type Variables<'a> = Vec<(&'a str, Jinja)>;
 
 /// How quantities are given to a template.
 #[derive(Clone, Copy)]
-pub enum Amounts<'a> {
+pub enum AmountStyle<'a> {
     /// As integers in the base unit, for a guard.
     Numbers,
     Words {
@@ -24,17 +24,17 @@ pub enum Amounts<'a> {
     },
 }
 
-impl Amounts<'_> {
+impl AmountStyle<'_> {
     pub fn convert(self, ty: &Type, value: &Value, written: Option<&Written>) -> Result<Jinja, Diagnostic> {
         let data = |text: &str| Jinja::from_safe_string(text.into());
-        if let (Amounts::Words { quantities, .. }, Value::Int(number)) = (self, value)
+        if let (AmountStyle::Words { quantities, .. }, Value::Int(number)) = (self, value)
             && let Some(notation) = quantities.notations.of(ty)
         {
             let mut text = String::new();
             notation.write(&mut text, *number);
             let attributes =
                 notation.attributes(*number).into_iter().chain([("number", Jinja::from(*number))]);
-            return Ok(Jinja::from_object(Worded {
+            return Ok(Jinja::from_object(WordedValue {
                 text,
                 attributes: Jinja::from_pairs(attributes),
                 data: Jinja::from(*number),
@@ -43,8 +43,8 @@ impl Amounts<'_> {
         }
         Ok(match (ty.required(), value) {
             (Type::Quantity(quantity), Value::Int(amount)) => match self {
-                Amounts::Numbers => Jinja::from(*amount),
-                Amounts::Words { engine, quantities, spelled } => quantities.worded(
+                AmountStyle::Numbers => Jinja::from(*amount),
+                AmountStyle::Words { engine, quantities, spelled } => quantities.worded(
                     engine,
                     *amount,
                     &written.cloned().unwrap_or_else(|| quantity.in_base_unit(*amount)),
@@ -113,7 +113,7 @@ pub fn end_variables(ends: Ends) -> Variables<'static> {
 pub fn clause_variables<'a>(
     contract: &'a Contract,
     clause: &Clause,
-    amounts: Amounts,
+    amounts: AmountStyle,
 ) -> Result<Variables<'a>, Diagnostic> {
     let mut variables = field_variables(contract, clause.path);
     for ((name, ty), operand) in
@@ -125,7 +125,7 @@ pub fn clause_variables<'a>(
 }
 
 /// The whole state, for a phrasing. Only a field that holds words for numbers is converted before it is read.
-pub fn worded_state(contract: &Contract, state: &[Value], amounts: Amounts) -> Result<Jinja, Diagnostic> {
+pub fn worded_state(contract: &Contract, state: &[Value], amounts: AmountStyle) -> Result<Jinja, Diagnostic> {
     let may_be_worded = |ty: &Type| ty.bounds().is_some() && !matches!(ty, Type::Int(_));
     let mut fields = Vec::new();
     for (field, value) in contract.state.iter().zip(state) {

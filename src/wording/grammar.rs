@@ -5,8 +5,8 @@
 
 use super::joiners::{Joiners, STEP};
 use super::phrasing::{Catalogue, Choices};
-use super::plan::{Part, Printers, Round};
-use super::proof::{Class, Fragment, Patterns};
+use super::plan::{PlanPart, Printers, Round};
+use super::proof::{CharClass, Fragment, Patterns};
 use super::slot::Slot;
 use crate::check::{Contract, RoutineKind, Verb};
 
@@ -100,7 +100,7 @@ impl<'g> Grammar<'g> {
         let style = &self.printers.words.style;
         let automaton = &mut patterns.automaton;
         automaton.allow_capital(&clause, style);
-        let may_need_no_stop = |state: &u32| matches!(automaton.class(*state), Class::Exactly(last) | Class::Initial(last, _) if style.sentence_ends.contains(&last));
+        let may_need_no_stop = |state: &u32| matches!(automaton.class(*state), CharClass::Exactly(last) | CharClass::Initial(last, _) if style.sentence_ends.contains(&last));
         let ended: Vec<u32> = clause.last.iter().copied().filter(may_need_no_stop).collect();
         let stop = automaton.text(full_stop);
         if !stop.may_be_empty {
@@ -117,7 +117,7 @@ impl<'g> Grammar<'g> {
         let mut endings = Vec::new();
         for plan in later.forms.iter().filter_map(|form| form.plan.as_deref()) {
             match plan {
-                [Part::Inner(_), rest @ ..] if !matches!(rest.last(), Some(Part::Text(end)) if self.printers.words.style.is_sentence(end)) =>
+                [PlanPart::Inner(_), rest @ ..] if !matches!(rest.last(), Some(PlanPart::Text(end)) if self.printers.words.style.is_sentence(end)) =>
                 {
                     endings.push(patterns.parts(rest, Round::default(), &|patterns, _| {
                         patterns.automaton.give_up();

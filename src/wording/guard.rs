@@ -7,7 +7,7 @@ use super::clause::Situation;
 use super::context::{Variables, fact_variables};
 use super::engine::{Engine, THEME, Template};
 use super::slot::{SURROUNDINGS, Slot};
-use super::template_text::Text;
+use super::template_text::TemplateText;
 use crate::diagnostic::Diagnostic;
 
 pub struct Guard {
@@ -24,7 +24,7 @@ impl Guard {
     /// A parameter among `variables` hides a fact of the same name.
     pub fn new(
         engine: &mut Engine,
-        text: &Text,
+        text: &TemplateText,
         slot: &Slot,
         variables: &[&str],
     ) -> Result<Guard, Diagnostic> {

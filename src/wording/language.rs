@@ -5,17 +5,17 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
-use super::context::Amounts;
+use super::context::AmountStyle;
 use super::conversation::Conversation;
 use super::engine::{Engine, Template};
 use super::frame::Frame;
 use super::joiners::Joiners;
-use super::notation::Notation;
+use super::notation::WordedNotation;
 use super::own::OwnBook;
 use super::phrasing::Catalogue;
 use super::plan::Printers;
 use super::preamble::{GLOSSARY, Preamble};
-use super::prose::Pieces;
+use super::prose::TemplatePieces;
 use super::quantities::Quantities;
 use super::reply::ReplyBook;
 use super::slot::Slot;
@@ -71,11 +71,11 @@ pub struct Language {
 impl Language {
     /// Whether two neighbouring steps might be read as others, in a scenario with or without names that the proofs leave out.
     #[inline]
-    pub(super) fn steps_may_merge(&self, has_strangers: bool) -> bool {
-        !self.has_clear_breaks && (has_strangers || !self.is_all_proved)
+    pub(super) fn steps_may_merge(&self, has_unproved_names: bool) -> bool {
+        !self.has_clear_breaks && (has_unproved_names || !self.is_all_proved)
     }
 
-    pub(super) fn unworded(&self, contract: &Contract, first: &Slot, names: &str) -> Diagnostic {
+    pub(super) fn no_wording_error(&self, contract: &Contract, first: &Slot, names: &str) -> Diagnostic {
         let (section, key) = first.key(contract);
         let variables = [first.variables(contract), first.inner_names(contract)].concat();
         let example: String = variables.iter().map(|name| format!(" {{{{ {name} }}}}")).collect();
@@ -92,7 +92,7 @@ impl Language {
         problem.in_file(Path::new(&self.path))
     }
 
-    pub(super) fn words(&self, slot: &Slot) -> bool {
+    pub(super) fn has_phrasing_for(&self, slot: &Slot) -> bool {
         self.catalogue.find(slot, None).is_some()
     }
 
@@ -116,7 +116,7 @@ impl Language {
         lexicon.values.get(key).map(|entry| lexicon.forms_of(entry)).unwrap_or_default()
     }
 
-    pub fn notation(&self, ty: &Type) -> Option<&Notation> {
+    pub fn notation(&self, ty: &Type) -> Option<&WordedNotation> {
         self.quantities.notations.of(ty)
     }
 
@@ -155,12 +155,17 @@ impl Language {
         let themed = self.themed(scenario);
         let rules = themed.conversation_rules.get(&scenario.asked()).into_iter().flatten().cloned();
         let tools = themed.conversation.descriptions.iter().map(|description| description.whole_text());
-        let protocol = themed.own.section("conversation").map(|text| Pieces::of(&text.source).prose());
+        let protocol =
+            themed.own.section("conversation").map(|text| TemplatePieces::of(&text.source).prose());
         rules.chain(tools).chain(protocol).flat_map(|text| ["\n".into(), text]).collect()
     }
 
     /// Quantities as this template gets them.
-    pub(super) fn amounts_for(&self, template: &Template) -> Amounts<'_> {
-        Amounts::Words { engine: &self.engine, quantities: &self.quantities, spelled: template.facts.spells }
+    pub(super) fn amounts_for(&self, template: &Template) -> AmountStyle<'_> {
+        AmountStyle::Words {
+            engine: &self.engine,
+            quantities: &self.quantities,
+            spelled: template.facts.spells,
+        }
     }
 }

@@ -14,13 +14,13 @@ const ENTRY_BYTES: usize = 64;
 
 #[derive(Default)]
 pub struct Memo {
-    entries: HashMap<u128, Known>,
+    entries: HashMap<u128, Remembered>,
     bytes: usize,
     scratch: Vec<u8>,
 }
 
 #[derive(Clone)]
-pub enum Known {
+pub enum Remembered {
     Holds(bool),
     Text(Arc<str>),
     Passed,
@@ -28,7 +28,7 @@ pub enum Known {
 
 /// What is asked about a clause.
 #[derive(Clone, Copy)]
-pub enum Question {
+pub enum MemoTopic {
     /// With the number of the situation.
     Guard(u8),
     Text,
@@ -41,38 +41,38 @@ impl Memo {
     /// Each clause comes with the id of the form that words it.
     pub fn key<'c>(
         &mut self,
-        question: Question,
+        topic: MemoTopic,
         worded: impl IntoIterator<Item = (usize, &'c Clause)>,
     ) -> u128 {
         self.scratch.clear();
-        self.scratch.push(match question {
-            Question::Guard(situation) => 4 + situation,
-            Question::Text => 0,
-            Question::Tested => 1,
-            Question::ReadBack => 2,
-            Question::ReadAlone => 3,
+        self.scratch.push(match topic {
+            MemoTopic::Guard(situation) => 4 + situation,
+            MemoTopic::Text => 0,
+            MemoTopic::Tested => 1,
+            MemoTopic::ReadBack => 2,
+            MemoTopic::ReadAlone => 3,
         });
         for (form, clause) in worded {
             self.scratch.extend_from_slice(&form.to_le_bytes());
             self.scratch.push(u8::from(clause.position.is_nested));
             clause.operands.iter().for_each(|operand| write_operand(&mut self.scratch, operand.into()));
-            if let Question::ReadBack = question {
+            if let MemoTopic::ReadBack = topic {
                 self.scratch.extend_from_slice(&clause.inner.len().to_le_bytes());
             }
         }
         xxh3_128(&self.scratch)
     }
 
-    pub fn get(&self, key: u128) -> Option<Known> {
+    pub fn get(&self, key: u128) -> Option<Remembered> {
         self.entries.get(&key).cloned()
     }
 
-    pub fn keep(&mut self, key: u128, known: Known) {
+    pub fn keep(&mut self, key: u128, known: Remembered) {
         if self.bytes > KEPT_BYTES {
             self.entries.clear();
             self.bytes = 0;
         }
-        self.bytes += ENTRY_BYTES + if let Known::Text(text) = &known { text.len() } else { 0 };
+        self.bytes += ENTRY_BYTES + if let Remembered::Text(text) = &known { text.len() } else { 0 };
         self.entries.insert(key, known);
     }
 }

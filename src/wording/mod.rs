@@ -44,8 +44,8 @@ mod seeds;
 mod sketch;
 mod soundness;
 mod speaker;
-mod strangers;
 mod tally;
+mod unproved_names;
 mod worder;
 
 use std::sync::Arc;
@@ -122,8 +122,9 @@ impl Wording {
 
     /// The functions that the phrasebooks can ask.
     pub fn questions(&self, contract: &Contract) -> Vec<usize> {
-        let is_worded =
-            |at: &usize| self.languages.iter().any(|language| language.words(&slot::Slot::Routine(*at)));
+        let is_worded = |at: &usize| {
+            self.languages.iter().any(|language| language.has_phrasing_for(&slot::Slot::Routine(*at)))
+        };
         contract.askable().filter(is_worded).collect()
     }
 }

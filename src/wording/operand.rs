@@ -6,19 +6,19 @@ use crate::value::quantity::Written;
 
 /// An operand where it stands in a step.
 #[derive(Clone, Copy)]
-pub struct OperandIn<'s> {
+pub struct OperandRef<'s> {
     pub value: &'s Value,
     pub written: Option<&'s Written>,
 }
 
-impl<'s> From<&'s Operand> for OperandIn<'s> {
+impl<'s> From<&'s Operand> for OperandRef<'s> {
     fn from(operand: &'s Operand) -> Self {
-        OperandIn { value: &operand.value, written: operand.written.as_ref() }
+        OperandRef { value: &operand.value, written: operand.written.as_ref() }
     }
 }
 
 #[inline]
-pub fn write_operand(bytes: &mut Vec<u8>, operand: OperandIn) {
+pub fn write_operand(bytes: &mut Vec<u8>, operand: OperandRef) {
     write_value(bytes, operand.value);
     for part in operand.written.iter().flat_map(|written| written.0.iter()) {
         bytes.push(b'u');

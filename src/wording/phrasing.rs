@@ -11,12 +11,12 @@ use super::clause::{Ends, Situation};
 use super::context::{end_variables, field_variables};
 use super::engine::{Engine, Quoting, Template};
 use super::guard::Guard;
-use super::plan::{self, Flat, Part, Printer, Printers, Subject, Told};
+use super::plan::{self, Flat, PlanPart, PlanSubject, Printer, Printers, StateRead};
 use super::proof::{is_one_to_one, is_one_to_one_when_trimmed};
 use super::quantities::Quantities;
 use super::slot::{SURROUNDINGS, Slot};
 use super::style::Style;
-use super::template_text::Text;
+use super::template_text::TemplateText;
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::value::{Name, Type};
@@ -54,17 +54,17 @@ pub struct Form {
     /// The guard must be run for each clause.
     pub has_open_guard: bool,
     /// Where the phrasing is plain.
-    pub plan: Option<Vec<Part>>,
+    pub plan: Option<Vec<PlanPart>>,
     /// The parts of the state that the plan reads.
-    pub told: Vec<Told>,
+    pub state_reads: Vec<StateRead>,
     /// Where its texts can be read back.
     pub flat: Option<Vec<Flat>>,
     pub is_proved: bool,
-    pub twins: OnceLock<Twins>,
+    pub twins: OnceLock<NumberTwins>,
 }
 
 /// For an operand's position and a number, another number that a form prints alike there.
-pub type Twins = foldhash::HashMap<(usize, i64), i64>;
+pub type NumberTwins = foldhash::HashMap<(usize, i64), i64>;
 
 /// The forms among which a clause of one slot and field chooses.
 pub struct Choices {
@@ -214,15 +214,19 @@ impl Phrasing {
             if !situations.contains(&true) {
                 continue;
             }
-            let subject = Subject { slot: &self.slot, path, fixed };
-            let (plan, told) = plan::compile(contract, engine, quantities, (text, tree), subject).unzip();
-            let told = told.unwrap_or_default();
+            let subject = PlanSubject { slot: &self.slot, path, fixed };
+            let (plan, state_reads) =
+                plan::compile(contract, engine, quantities, (text, tree), subject).unzip();
+            let state_reads = state_reads.unwrap_or_default();
             if plan.as_deref().is_some_and(quotes_twice) {
                 return Err(quoted_twice(text));
             }
             // Two forms with one text would be two ways to read it.
             let is_alike = |form: &&mut Form| {
-                plan.is_some() && form.plan == plan && form.told == told && form.situations == situations
+                plan.is_some()
+                    && form.plan == plan
+                    && form.state_reads == state_reads
+                    && form.situations == situations
             };
             if let Some(alike) = forms.iter_mut().find(is_alike) {
                 alike.at_ends[ends.index()] = true;
@@ -240,9 +244,9 @@ impl Phrasing {
                 has_open_guard,
                 is_proved,
                 is_sentence: plan.as_deref().and_then(|parts| is_sentence(parts, &engine.words.style)),
-                flat: plan.as_deref().filter(|_| told.is_empty()).and_then(plan::flatten),
+                flat: plan.as_deref().filter(|_| state_reads.is_empty()).and_then(plan::flatten),
                 plan,
-                told,
+                state_reads,
                 twins: OnceLock::new(),
             });
         }
@@ -250,11 +254,11 @@ impl Phrasing {
     }
 }
 
-fn is_sentence(parts: &[Part], style: &Style) -> Option<bool> {
+fn is_sentence(parts: &[PlanPart], style: &Style) -> Option<bool> {
     match parts.last()? {
-        Part::Text(end) => Some(style.is_sentence(end)),
-        Part::Hole(hole) if hole.printer == Printer::Json => Some(false),
-        Part::Inner(_) => Some(false),
+        PlanPart::Text(end) => Some(style.is_sentence(end)),
+        PlanPart::Hole(hole) if hole.printer == Printer::Json => Some(false),
+        PlanPart::Inner(_) => Some(false),
         _ => None,
     }
 }
@@ -276,9 +280,9 @@ impl Form {
 pub const QUOTES: [(char, char); 3] = [('"', '"'), ('\'', '\''), ('“', '”')];
 
 /// Whether quotes stand around a hole that always prints its own.
-fn quotes_twice(parts: &[Part]) -> bool {
-    let is_quoted = |three: &[Part]| match three {
-        [Part::Text(before), Part::Hole(hole), Part::Text(after)] => {
+fn quotes_twice(parts: &[PlanPart]) -> bool {
+    let is_quoted = |three: &[PlanPart]| match three {
+        [PlanPart::Text(before), PlanPart::Hole(hole), PlanPart::Text(after)] => {
             hole.printer == Printer::Json
                 && matches!(hole.ty.required(), Type::Text | Type::Symbol(_) | Type::Enum(_))
                 && QUOTES.iter().any(|(open, close)| before.ends_with(*open) && after.starts_with(*close))
@@ -287,13 +291,13 @@ fn quotes_twice(parts: &[Part]) -> bool {
     };
     parts.windows(3).any(is_quoted)
         || parts.iter().any(|part| match part {
-            Part::If { then, otherwise, .. } => quotes_twice(then) || quotes_twice(otherwise),
-            Part::Each(each) => quotes_twice(&each.body),
+            PlanPart::If { then, otherwise, .. } => quotes_twice(then) || quotes_twice(otherwise),
+            PlanPart::Each(each) => quotes_twice(&each.body),
             _ => false,
         })
 }
 
-pub fn quoted_twice(text: &Text) -> Diagnostic {
+pub fn quoted_twice(text: &TemplateText) -> Diagnostic {
     let hint = "text prints with its own quotes; remove those around `{{ … }}`";
     Diagnostic::at(&text.span(), "this phrasing quotes a value twice").hint(hint)
 }

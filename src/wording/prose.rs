@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 /// A template, cut into what it prints as typed and what stands in its tags.
-pub struct Pieces<'a> {
+pub struct TemplatePieces<'a> {
     pub literals: Vec<&'a str>,
     pub tags: Vec<&'a str>,
 }
 
-impl<'a> Pieces<'a> {
+impl<'a> TemplatePieces<'a> {
     pub fn of(template: &'a str) -> Self {
-        let mut pieces = Pieces { literals: Vec::new(), tags: Vec::new() };
+        let mut pieces = TemplatePieces { literals: Vec::new(), tags: Vec::new() };
         let mut rest = template;
         while let Some((start, closer)) = next_tag(rest) {
             pieces.literals.push(&rest[..start]);

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use minijinja::Value as Jinja;
 
 use super::book::Book;
-use super::engine::{Engine, Template, Worded};
+use super::engine::{Engine, Template, WordedValue};
 use super::frame::fixed_text;
 use super::notation::Notations;
 use super::own::OwnBook;
@@ -127,7 +127,7 @@ impl Quantities {
             Some(template) => text = engine.render(template, self.context(written))?,
             None => self.write_numerals(&mut text, written),
         }
-        Ok(Jinja::from_object(Worded {
+        Ok(Jinja::from_object(WordedValue {
             text,
             attributes: Jinja::from_pairs(attributes),
             data: amount.into(),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use smallvec::{SmallVec, smallvec};
 
 use super::clause::{Clause, Position};
-use super::operand::{OperandIn, write_operand, write_text};
+use super::operand::{OperandRef, write_operand, write_text};
 use super::slot::Slot;
 use crate::check::{Contract, Operand, Step, StepKind, StepSource, Verb};
 use crate::value::{Type, Value};
@@ -17,10 +17,10 @@ pub struct Sketch<'s> {
     contract: &'s Contract,
     /// Each comes after those inside it, so the whole step is the last.
     pub clauses: SmallVec<[SketchedClause<'s>; 4]>,
-    pub operands: SmallVec<[OperandIn<'s>; 8]>,
+    pub operands: SmallVec<[OperandRef<'s>; 8]>,
     /// Moves on with each clause.
     random: u64,
-    before_last: u64,
+    random_before_last: u64,
 }
 
 /// As a [`Clause`], with positions in its sketch for its operands and its inner clauses.
@@ -30,22 +30,28 @@ pub struct SketchedClause<'s> {
     /// The [`Slot::number`] of the two.
     pub number: usize,
     pub operands: Range<usize>,
-    pub inner: Inner,
+    pub inner: InnerClauses,
     pub position: Position,
     pub roll: u32,
     pub source: Option<&'s Arc<StepSource>>,
     pub memo_key: Option<u32>,
 }
 
-type Inner = SmallVec<[u32; 4]>;
+type InnerClauses = SmallVec<[u32; 4]>;
 
-fn rolled(random: u64) -> u64 {
+fn next_random(random: u64) -> u64 {
     random.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(0x1405_7b7e_f767_814f)
 }
 
 impl<'s> Sketch<'s> {
     pub fn new(contract: &'s Contract) -> Self {
-        Sketch { contract, clauses: SmallVec::new(), operands: SmallVec::new(), random: 0, before_last: 0 }
+        Sketch {
+            contract,
+            clauses: SmallVec::new(),
+            operands: SmallVec::new(),
+            random: 0,
+            random_before_last: 0,
+        }
     }
 
     /// Replaces what it held. `seed` decides the roll of each clause.
@@ -63,7 +69,7 @@ impl<'s> Sketch<'s> {
         }
         let mut random = seed;
         for clause in self.clauses.iter_mut().filter(|clause| !matches!(clause.slot, Slot::Group)) {
-            random = rolled(random);
+            random = next_random(random);
             clause.roll = (random >> 32) as u32;
         }
     }
@@ -73,12 +79,12 @@ impl<'s> Sketch<'s> {
         &self.clauses[self.clauses.len() - 1]
     }
 
-    pub fn operands_of(&self, clause: &SketchedClause) -> &[OperandIn<'s>] {
+    pub fn operands_of(&self, clause: &SketchedClause) -> &[OperandRef<'s>] {
         &self.operands[clause.operands.clone()]
     }
 
     pub fn to_clause(&self, sketched: &SketchedClause) -> Clause {
-        let owned = |one: &OperandIn| Operand { value: one.value.clone(), written: one.written.cloned() };
+        let owned = |one: &OperandRef| Operand { value: one.value.clone(), written: one.written.cloned() };
         Clause {
             slot: sketched.slot.clone(),
             path: sketched.path,
@@ -101,11 +107,11 @@ impl<'s> Sketch<'s> {
 
     /// Adds a clause whose operands are those added since the last clause, and gives its position.
     #[inline(always)]
-    fn add(&mut self, slot: Slot, path: Option<usize>, inner: Inner, position: Position) -> u32 {
+    fn add(&mut self, slot: Slot, path: Option<usize>, inner: InnerClauses, position: Position) -> u32 {
         // The joiners word a group, so it has no phrasing to choose.
         if !matches!(slot, Slot::Group) {
-            self.before_last = self.random;
-            self.random = rolled(self.random);
+            self.random_before_last = self.random;
+            self.random = next_random(self.random);
         }
         let first_operand = self.clauses.last().map_or(0, |last| last.operands.end);
         self.clauses.push(SketchedClause {
@@ -134,7 +140,7 @@ impl<'s> Sketch<'s> {
         // A `say` chooses no phrasing, so it uses up only the rolls of the clauses that it can print.
         if source.say.is_some() {
             let prints_inner = matches!(clause.slot, Slot::If | Slot::IfElse | Slot::Routine(_));
-            self.random = if prints_inner { self.before_last } else { before };
+            self.random = if prints_inner { self.random_before_last } else { before };
         }
         clause.source = Some(source);
         at
@@ -149,16 +155,18 @@ impl<'s> Sketch<'s> {
             }
             StepKind::If { path, test, value, then, otherwise } => {
                 self.operands.push(value.into());
-                let test = self.add(Slot::Test(*test), Some(*path), Inner::new(), position.inner());
-                let mut inner: Inner = smallvec![test, self.branch(then)];
+                let test = self.add(Slot::Test(*test), Some(*path), InnerClauses::new(), position.inner());
+                let mut inner: InnerClauses = smallvec![test, self.branch(then)];
                 if !otherwise.is_empty() {
                     inner.push(self.branch(otherwise));
                 }
                 self.add(if otherwise.is_empty() { Slot::If } else { Slot::IfElse }, None, inner, position)
             }
-            StepKind::Remark(name) => self.add(Slot::Remark(name.clone()), None, Inner::new(), position),
+            StepKind::Remark(name) => {
+                self.add(Slot::Remark(name.clone()), None, InnerClauses::new(), position)
+            }
             StepKind::Call { routine, args } | StepKind::Ask { routine, args } => {
-                self.call(*routine, args.iter().map(OperandIn::from), position)
+                self.call(*routine, args.iter().map(OperandRef::from), position)
             }
         }
     }
@@ -169,7 +177,7 @@ impl<'s> Sketch<'s> {
         if let Some(first) = values.first() {
             self.operands.push(first.into());
         }
-        let mut clause = self.add(Slot::Edit(verb), Some(path), Inner::new(), first_position);
+        let mut clause = self.add(Slot::Edit(verb), Some(path), InnerClauses::new(), first_position);
         for (at, value) in values.iter().enumerate().skip(1) {
             let position =
                 Position { is_nested: position.is_nested || at + 1 < values.len(), knows_state: false };
@@ -180,7 +188,7 @@ impl<'s> Sketch<'s> {
     }
 
     fn branch(&mut self, steps: &'s [Step]) -> u32 {
-        let inner: Inner = steps.iter().map(|step| self.step(step, Position::BRANCH)).collect();
+        let inner: InnerClauses = steps.iter().map(|step| self.step(step, Position::BRANCH)).collect();
         match inner[..] {
             [only] if !self.clauses[only as usize].slot.needs_brackets() => only,
             _ => self.add(Slot::Group, None, inner, Position::BRANCH),
@@ -191,12 +199,12 @@ impl<'s> Sketch<'s> {
     fn call(
         &mut self,
         routine: usize,
-        args: impl Iterator<Item = OperandIn<'s>> + Clone,
+        args: impl Iterator<Item = OperandRef<'s>> + Clone,
         position: Position,
     ) -> u32 {
         let contract = self.contract;
         let params = &contract.routines[routine].params.fields;
-        let mut inner = Inner::new();
+        let mut inner = InnerClauses::new();
         for (param, arg) in params.iter().zip(args.clone()) {
             if let (Type::Action(actions), Value::Action(member, args)) = (&param.ty, arg.value)
                 && let Some(action) = contract.routine_named(&actions.members[*member].name)
@@ -213,6 +221,6 @@ impl<'s> Sketch<'s> {
     }
 
     fn action(&mut self, routine: usize, args: &'s [Value], position: Position) -> u32 {
-        self.call(routine, args.iter().map(|value| OperandIn { value, written: None }), position)
+        self.call(routine, args.iter().map(|value| OperandRef { value, written: None }), position)
     }
 }

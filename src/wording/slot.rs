@@ -158,7 +158,7 @@ impl Slot {
     }
 
     /// For an action, the routines of its type.
-    pub fn fellow_actions(&self, contract: &Contract) -> Option<Range<usize>> {
+    pub fn sibling_actions(&self, contract: &Contract) -> Option<Range<usize>> {
         let Slot::Routine(at) = self else { return None };
         contract.types.iter().filter_map(|ty| members_of(contract, ty)).find(|members| members.contains(at))
     }

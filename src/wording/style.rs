@@ -75,7 +75,7 @@ impl Style {
             ..Style::default()
         };
         if edition.styles_books_by_language() {
-            style.follow(spoken, full_stop);
+            style.follow_language(spoken, full_stop);
         }
         for (key, node) in &book.style {
             style.set(key, node, full_stop, errors);
@@ -83,9 +83,11 @@ impl Style {
         style
     }
 
-    fn follow(&mut self, language: &str, full_stop: &str) {
-        let lists = |names: &str, name: &str| names.split(' ').any(|listed| listed == name);
-        if lists(DECIMAL_COMMA, family(language)) && !lists(DECIMAL_POINT, &language.replace('_', "-")) {
+    fn follow_language(&mut self, language: &str, full_stop: &str) {
+        let is_listed = |names: &str, name: &str| names.split(' ').any(|listed| listed == name);
+        if is_listed(DECIMAL_COMMA, family(language))
+            && !is_listed(DECIMAL_POINT, &language.replace('_', "-"))
+        {
             self.decimal_mark = ",".into();
         }
         let exceptions = match family(language) {

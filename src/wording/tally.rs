@@ -13,19 +13,19 @@ use crate::diagnostic::count;
 const LISTED_KEYS: usize = 24;
 
 #[derive(Default)]
-pub struct Tally {
+pub struct PhrasingTally {
     proved: usize,
     /// Not proved, and reached by a scenario.
     tested: usize,
     /// Neither proved nor reached.
     untested: usize,
-    unreached: Vec<Listed>,
+    unreached: Vec<ListedPhrasing>,
     /// The suite's own that are not proved.
-    unproved: Vec<Listed>,
+    unproved: Vec<ListedPhrasing>,
 }
 
 #[derive(Clone)]
-struct Listed {
+struct ListedPhrasing {
     language: String,
     section: &'static str,
     key: String,
@@ -38,18 +38,18 @@ struct Listed {
 
 impl Wording {
     /// Of the scenarios worded so far.
-    pub fn tally(&self, contract: &Contract) -> Tally {
-        let mut tally = Tally::default();
+    pub fn tally(&self, contract: &Contract) -> PhrasingTally {
+        let mut tally = PhrasingTally::default();
         for language in &self.languages {
             for checked in checked_in(language) {
-                let Checked { phrasing, among, is_proved, is_reached } = checked;
+                let CheckedPhrasing { phrasing, among, is_proved, is_reached } = checked;
                 match (is_proved, is_reached) {
                     (true, _) => tally.proved += 1,
                     (false, true) => tally.tested += 1,
                     (false, false) => tally.untested += 1,
                 }
                 let (section, key) = phrasing.slot.key(contract);
-                let listed = Listed {
+                let listed = ListedPhrasing {
                     language: language.name.clone(),
                     section,
                     key: key.into(),
@@ -66,7 +66,7 @@ impl Wording {
     }
 }
 
-struct Checked<'l> {
+struct CheckedPhrasing<'l> {
     phrasing: &'l Phrasing,
     among: usize,
     is_proved: bool,
@@ -74,8 +74,8 @@ struct Checked<'l> {
 }
 
 /// A phrasing that several themes share counts once.
-fn checked_in(language: &Language) -> Vec<Checked<'_>> {
-    let mut all: Vec<Checked> = Vec::new();
+fn checked_in(language: &Language) -> Vec<CheckedPhrasing<'_>> {
+    let mut all: Vec<CheckedPhrasing> = Vec::new();
     let mut positions = BTreeMap::new();
     for themed in language.in_each_theme() {
         let mut proved = BTreeMap::new();
@@ -86,7 +86,12 @@ fn checked_in(language: &Language) -> Vec<Checked<'_>> {
             for phrasing in same_key {
                 let key = (&phrasing.slot, phrasing.number, &phrasing.template.text.source);
                 let at = *positions.entry(key).or_insert_with(|| {
-                    all.push(Checked { phrasing, among: same_key.len(), is_proved: true, is_reached: false });
+                    all.push(CheckedPhrasing {
+                        phrasing,
+                        among: same_key.len(),
+                        is_proved: true,
+                        is_reached: false,
+                    });
                     all.len() - 1
                 });
                 // A theme whose guard rules it out has no form of it.
@@ -99,7 +104,7 @@ fn checked_in(language: &Language) -> Vec<Checked<'_>> {
     all
 }
 
-impl Tally {
+impl PhrasingTally {
     pub fn to_json(&self) -> serde_json::Value {
         let unreached = self.unreached.iter().map(|one| {
             json!({
@@ -112,9 +117,9 @@ impl Tally {
     }
 }
 
-impl std::fmt::Display for Tally {
+impl std::fmt::Display for PhrasingTally {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Tally { proved, tested, untested, .. } = self;
+        let PhrasingTally { proved, tested, untested, .. } = self;
         write!(
             f,
             "  {}: {proved} proved, {tested} only tested",
@@ -133,10 +138,14 @@ impl std::fmt::Display for Tally {
 }
 
 /// A line for each language.
-fn write_lists(f: &mut std::fmt::Formatter<'_>, what: &str, phrasings: &[Listed]) -> std::fmt::Result {
+fn write_lists(
+    f: &mut std::fmt::Formatter<'_>,
+    what: &str,
+    phrasings: &[ListedPhrasing],
+) -> std::fmt::Result {
     for of_language in phrasings.chunk_by(|one, other| one.language == other.language) {
-        let own: Vec<&Listed> = of_language.iter().filter(|one| one.is_own).collect();
-        let name = |one: &&Listed| match one.among {
+        let own: Vec<&ListedPhrasing> = of_language.iter().filter(|one| one.is_own).collect();
+        let name = |one: &&ListedPhrasing| match one.among {
             1 => format!("`{}`", one.key),
             _ => format!("`{}` no. {}", one.key, one.number),
         };

@@ -7,19 +7,19 @@ use crate::diagnostic::{Error, Span};
 use crate::input::yaml::Node;
 
 #[derive(Clone)]
-pub struct Text {
+pub struct TemplateText {
     pub source: Arc<str>,
-    place: Place,
+    origin: Origin,
 }
 
 #[derive(Clone)]
-enum Place {
+enum Origin {
     Node(Node),
     Span(Span),
 }
 
-impl Text {
-    pub fn from_node(node: &Node, errors: &mut Error) -> Option<Text> {
+impl TemplateText {
+    pub fn from_node(node: &Node, errors: &mut Error) -> Option<TemplateText> {
         let source = node.text(errors)?;
         if node.is_cut_by_comment() {
             node.refuse(
@@ -29,22 +29,22 @@ impl Text {
             );
             return None;
         }
-        Some(Text { source: source.into(), place: Place::Node(node.clone()) })
+        Some(TemplateText { source: source.into(), origin: Origin::Node(node.clone()) })
     }
 
-    pub fn at(source: &str, span: &Span) -> Text {
-        Text { source: source.into(), place: Place::Span(span.clone()) }
+    pub fn at(source: &str, span: &Span) -> TemplateText {
+        TemplateText { source: source.into(), origin: Origin::Span(span.clone()) }
     }
 
     /// A template that is made from this one, and has its place.
-    pub fn with_source(&self, source: &str) -> Text {
-        Text { source: source.into(), place: self.place.clone() }
+    pub fn with_source(&self, source: &str) -> TemplateText {
+        TemplateText { source: source.into(), origin: self.origin.clone() }
     }
 
     pub fn span(&self) -> Span {
-        match &self.place {
-            Place::Node(node) => node.span(),
-            Place::Span(span) => span.clone(),
+        match &self.origin {
+            Origin::Node(node) => node.span(),
+            Origin::Span(span) => span.clone(),
         }
     }
 

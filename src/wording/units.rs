@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::book::Book;
 use super::engine::Words;
-use super::lexicon::{Entry, Forms, Selector};
+use super::lexicon::{Selector, WordEntry, WordForms};
 use super::nodes::{one_or_several, plain_word};
 use super::plural::Category;
 use super::style::Style;
@@ -26,9 +26,9 @@ struct UnitWords {
     singular: String,
     plural: String,
     /// Where it has more than those two.
-    entry: Option<Entry>,
+    entry: Option<WordEntry>,
     /// Its gender and the like, which the word for a number may agree with.
-    features: Vec<(Name, Forms)>,
+    features: Vec<(Name, WordForms)>,
 }
 
 impl Units {
@@ -115,11 +115,11 @@ impl Units {
     }
 }
 
-fn has_cases(entry: &Entry) -> bool {
+fn has_cases(entry: &WordEntry) -> bool {
     entry.forms.keyed().iter().all(|(key, _)| key != "other")
 }
 
-fn pick<'e>(entry: &'e Entry, case: Option<&str>, count: Category, style: &Style) -> Option<&'e str> {
+fn pick<'e>(entry: &'e WordEntry, case: Option<&str>, count: Category, style: &Style) -> Option<&'e str> {
     let first_case = entry.forms.keyed().first().filter(|_| has_cases(entry)).map(|(case, _)| case.as_str());
     let selectors = case.or(first_case).map(Selector::Key).into_iter().chain([Selector::Count(count)]);
     entry.pick(&selectors.collect::<Vec<_>>(), &style.plurals).ok()
@@ -131,11 +131,11 @@ impl UnitWords {
             "write `word`, `[singular, plural]`, or its forms, as in `{one: …, few: …, many: …, other: …}`";
         if let Kind::Map(_) = node.kind {
             let style = &words.style;
-            let all = Forms::read(node, style, true, errors)?.keyed().to_vec();
+            let all = WordForms::read(node, style, true, errors)?.keyed().to_vec();
             let (features, forms): (Vec<_>, Vec<_>) =
                 all.into_iter().partition(|(key, _)| words.lexicon.is_feature(key));
-            let forms = if forms.is_empty() { Forms::Word(unit.into()) } else { Forms::Keyed(forms) };
-            let entry = Entry { key: unit.into(), node: key.clone(), forms, features: Vec::new() };
+            let forms = if forms.is_empty() { WordForms::Word(unit.into()) } else { WordForms::Keyed(forms) };
+            let entry = WordEntry { key: unit.into(), node: key.clone(), forms, features: Vec::new() };
             let after = |count| pick(&entry, None, style.plurals.of_count(count), style).map(String::from);
             let Some((singular, plural)) = after(1).zip(after(SEVERAL)) else {
                 key.refuse("these are not the forms of a unit after a number", hint, errors);

@@ -10,8 +10,8 @@ use super::joiners::Seam;
 use super::seeds::{Seeder, Seeds};
 use super::sketch::Sketch;
 use super::slot::Slot;
-use super::soundness::{Checker, Claim, Claims, Findings, Line};
-use super::speaker::{Keys, Speakers, Spoken, StencilWriter, Stencils, too_long};
+use super::soundness::{CheckFindings, Checker, Claim, Claims, WordedLine};
+use super::speaker::{ClauseKeys, Speakers, Spoken, StencilWriter, Stencils, too_long};
 use super::{Language, Wording};
 use crate::check::{Contract, Say, Scenario, Step, StepKind};
 use crate::diagnostic::{Diagnostic, Warnings, suggestion};
@@ -30,11 +30,11 @@ pub struct Worder<'a> {
     /// In a conversation, where the initial state and each step end in each instruction.
     cuts: Vec<Vec<Cut>>,
     /// For the scenario's theme.
-    desk: Desk<'a>,
-    other_desks: Vec<Desk<'a>>,
+    writers: ThemeWriters<'a>,
+    other_writers: Vec<ThemeWriters<'a>>,
     /// In each language whose steps may run together, the last line, and whether the proofs cover it.
-    last_lines: Vec<Option<(Line, bool)>>,
-    findings: Findings,
+    last_lines: Vec<Option<(WordedLine, bool)>>,
+    findings: CheckFindings,
     checks: Checks,
     seeder: Seeder,
     /// How many numbered steps have been worded, and how many the scenario has.
@@ -44,16 +44,16 @@ pub struct Worder<'a> {
 }
 
 /// All that it keeps at hand for one theme.
-struct Desk<'a> {
+struct ThemeWriters<'a> {
     theme: Option<&'a Name>,
     speakers: Speakers<'a>,
-    keys: Keys,
+    keys: ClauseKeys,
     stencils: Vec<Stencils<'a>>,
 }
 
 /// Where a step stands in its scenario.
 #[derive(Clone, Copy)]
-struct Moment<'s> {
+struct StepContext<'s> {
     number: Option<i64>,
     states: States<'s>,
     ends: Ends,
@@ -61,19 +61,19 @@ struct Moment<'s> {
     seam: Seam,
 }
 
-impl<'a> Desk<'a> {
+impl<'a> ThemeWriters<'a> {
     fn new(contract: &'a Contract, languages: &'a [Language], theme: Option<&'a Name>) -> Self {
         let languages: Vec<&Language> = languages.iter().map(|language| language.in_theme(theme)).collect();
-        Desk {
+        ThemeWriters {
             theme,
-            keys: Keys::new(contract, &languages),
+            keys: ClauseKeys::new(contract, &languages),
             stencils: languages.iter().map(|language| Stencils::new(language)).collect(),
             speakers: Speakers::new(contract, languages),
         }
     }
 }
 
-impl Moment<'_> {
+impl StepContext<'_> {
     fn seam_after(&self, text: &str) -> Seam {
         if text.is_empty() { Seam::Start } else { self.seam }
     }
@@ -120,15 +120,15 @@ impl<'a> Worder<'a> {
                 .filter(|language| language.protocol.deliver.is_conversation())
                 .map(|_| Vec::new())
                 .collect(),
-            desk: Desk::new(contract, languages, wording.themes.first()),
-            other_desks: wording
+            writers: ThemeWriters::new(contract, languages, wording.themes.first()),
+            other_writers: wording
                 .themes
                 .iter()
                 .skip(1)
-                .map(|theme| Desk::new(contract, languages, Some(theme)))
+                .map(|theme| ThemeWriters::new(contract, languages, Some(theme)))
                 .collect(),
             last_lines: languages.iter().map(|_| None).collect(),
-            findings: Findings::default(),
+            findings: CheckFindings::default(),
             checks,
             seeder: Seeder::default(),
             numbered: 0,
@@ -157,16 +157,19 @@ impl<'a> Worder<'a> {
         self.numbered = 0;
         self.length = scenario.length() as i64;
         self.has_begun_steps = false;
-        if let Some(desk) = self.other_desks.iter_mut().find(|desk| desk.theme == scenario.theme.as_ref()) {
-            std::mem::swap(&mut self.desk, desk);
+        if let Some(writers) =
+            self.other_writers.iter_mut().find(|writers| writers.theme == scenario.theme.as_ref())
+        {
+            std::mem::swap(&mut self.writers, writers);
         }
         self.instructions.iter_mut().for_each(String::clear);
         self.last_lines.iter_mut().for_each(|line| *line = None);
         self.cuts.iter_mut().for_each(Vec::clear);
         let mut initial = None;
         for at in 0..self.instructions.len() {
-            let language = self.desk.speakers.languages[at];
-            self.desk.speakers.have_strangers[at] = language.meets_strangers(self.contract, scenario)?;
+            let language = self.writers.speakers.languages[at];
+            self.writers.speakers.have_unproved_names[at] =
+                language.has_unproved_names(self.contract, scenario)?;
             let Some(form) =
                 language.catalogue.find(&Slot::Initial, None).and_then(|choices| choices.forms.first())
             else {
@@ -174,7 +177,7 @@ impl<'a> Worder<'a> {
             };
             let clause = &*initial.get_or_insert_with(|| Clause::initial(self.contract, &scenario.initial));
             let state_variable = &OnceCell::new();
-            let speaker = self.desk.speakers.of(at, (None, Ends::default()), state_variable);
+            let speaker = self.writers.speakers.of(at, (None, Ends::default()), state_variable);
             let mut spoken = Spoken::default();
             speaker.write_form(&mut self.instructions[at], clause, form, None, &mut spoken)?;
             if !matches!(self.checks, Checks::None) {
@@ -200,7 +203,7 @@ impl<'a> Worder<'a> {
             Some(cuts) => language.messages(self.contract, scenario, &self.instructions[at], cuts, state),
             None => Vec::new(),
         };
-        self.desk.speakers.languages.iter().enumerate().map(in_language).collect()
+        self.writers.speakers.languages.iter().enumerate().map(in_language).collect()
     }
 
     pub fn seeds_of(&self, base: &Scenario) -> Vec<u64> {
@@ -218,11 +221,14 @@ impl<'a> Worder<'a> {
         let mut numbered = scenario.steps.iter().filter(|other| other.is_numbered());
         let is_it = |other: Option<&Step>| other.is_some_and(|other| std::ptr::eq(other, step));
         let ends = Ends { is_first: is_it(numbered.clone().next()), is_last: is_it(numbered.next_back()) };
-        let desk =
-            self.other_desks.iter().find(|desk| desk.theme == scenario.theme.as_ref()).unwrap_or(&self.desk);
+        let writers = self
+            .other_writers
+            .iter()
+            .find(|writers| writers.theme == scenario.theme.as_ref())
+            .unwrap_or(&self.writers);
         let state_variable = &OnceCell::new();
         let states = States { present: state, initial: &scenario.initial };
-        let speaker = desk.speakers.of(language, (Some(states), ends), state_variable);
+        let speaker = writers.speakers.of(language, (Some(states), ends), state_variable);
         let mut sketch = Sketch::new(self.contract);
         sketch.draw(step, seed);
         let clause = sketch.to_clause(sketch.top());
@@ -240,21 +246,21 @@ impl<'a> Worder<'a> {
             (_, true) => Seam::Step,
             (_, false) => Seam::Initial,
         };
-        let moment = Moment { number, states, ends: Ends::of(number, self.length), seam };
+        let context = StepContext { number, states, ends: Ends::of(number, self.length), seam };
         let mut sketch = Sketch::new(self.contract);
         self.seeder.sketch_next(self.contract, &mut sketch, step);
-        let Desk { keys, speakers, .. } = &mut self.desk;
+        let ThemeWriters { keys, speakers, .. } = &mut self.writers;
         keys.make_room(speakers.ready.get_mut());
         keys.assign(self.contract, &mut sketch, states);
         let mut unwritten: SmallVec<[usize; 8]> = SmallVec::new();
         for at in 0..self.instructions.len() {
-            if !self.write_by_stencil(at, &sketch, &moment) {
+            if !self.write_by_stencil(at, &sketch, &context) {
                 unwritten.push(at);
             }
         }
         if !unwritten.is_empty() {
             let clause = sketch.to_clause(sketch.top());
-            self.write_and_check(step, &clause, &moment, &unwritten)
+            self.write_and_check(step, &clause, &context, &unwritten)
                 .map_err(|problem| problem.or_at(step.span()))?;
         }
         self.note_cuts(seam);
@@ -263,11 +269,11 @@ impl<'a> Worder<'a> {
 
     /// Leaves the instruction as it was where it fails.
     #[inline]
-    fn write_by_stencil(&mut self, at: usize, sketch: &Sketch, moment: &Moment) -> bool {
-        let Desk { speakers, stencils, .. } = &mut self.desk;
+    fn write_by_stencil(&mut self, at: usize, sketch: &Sketch, context: &StepContext) -> bool {
+        let ThemeWriters { speakers, stencils, .. } = &mut self.writers;
         let out = &mut self.instructions[at];
         // Joining can take the last space of what was there, which could not be put back.
-        if out.ends_with(' ') || speakers.have_strangers[at] {
+        if out.ends_with(' ') || speakers.have_unproved_names[at] {
             return false;
         }
         let length_before = out.len();
@@ -277,27 +283,27 @@ impl<'a> Worder<'a> {
             stencils: &stencils[at],
             ready: speakers.ready.get_mut(),
             sketch,
-            ends: moment.ends,
+            ends: context.ends,
         };
-        let seam = moment.seam_after(out);
-        if writer.write_line(out, moment.number, seam).is_none() {
+        let seam = context.seam_after(out);
+        if writer.write_line(out, context.number, seam).is_none() {
             out.truncate(length_before);
             return false;
         }
-        debug_assert!(self.is_as_spoken(at, sketch, moment, length_before));
+        debug_assert!(self.is_as_spoken(at, sketch, context, length_before));
         true
     }
 
     /// Whether the speaker would have written the same from `start` on.
-    fn is_as_spoken(&self, at: usize, sketch: &Sketch, moment: &Moment, start: usize) -> bool {
+    fn is_as_spoken(&self, at: usize, sketch: &Sketch, context: &StepContext, start: usize) -> bool {
         let written = &self.instructions[at];
         let last_before = written[..start].char_indices().next_back().map_or(0, |(at, _)| at);
         let mut spoken = written[last_before..start].to_string();
         let state_variable = &OnceCell::new();
-        let speaker = self.desk.speakers.of(at, (Some(moment.states), moment.ends), state_variable);
-        spoken.push_str(speaker.language.joiners.before(moment.seam_after(&spoken)));
+        let speaker = self.writers.speakers.of(at, (Some(context.states), context.ends), state_variable);
+        spoken.push_str(speaker.language.joiners.before(context.seam_after(&spoken)));
         let clause = sketch.to_clause(sketch.top());
-        speaker.write_line(&mut spoken, &clause, moment.number, &mut Spoken::default()).is_ok()
+        speaker.write_line(&mut spoken, &clause, context.number, &mut Spoken::default()).is_ok()
             && spoken == written[last_before..]
     }
 
@@ -305,7 +311,7 @@ impl<'a> Worder<'a> {
         &mut self,
         step: &Step,
         clause: &Clause,
-        moment: &Moment,
+        context: &StepContext,
         languages: &[usize],
     ) -> Result<(), Diagnostic> {
         if step.source.is_some() {
@@ -317,14 +323,14 @@ impl<'a> Worder<'a> {
         }
         let state_variable = &OnceCell::new();
         for &at in languages {
-            let speaker = self.desk.speakers.of(at, (Some(moment.states), moment.ends), state_variable);
+            let speaker = self.writers.speakers.of(at, (Some(context.states), context.ends), state_variable);
             let language = speaker.language;
             let out = &mut self.instructions[at];
-            let between = language.joiners.before(moment.seam_after(out));
+            let between = language.joiners.before(context.seam_after(out));
             out.push_str(between);
             let start = out.len();
             let mut spoken = Spoken::default();
-            speaker.write_line(out, clause, moment.number, &mut spoken)?;
+            speaker.write_line(out, clause, context.number, &mut spoken)?;
             if out.len() > PROMPT_BYTES {
                 return Err(too_long());
             }
@@ -333,14 +339,14 @@ impl<'a> Worder<'a> {
             }
             // Joining may have taken a space from before the line.
             let text = out.get(start..).or_else(|| out.get(start.saturating_sub(1)..)).unwrap_or_default();
-            let speaker = speaker.after(&spoken);
+            let speaker = speaker.for_checking(&spoken);
             let mut checker = Checker { speaker, findings: &mut self.findings };
             let is_covered = checker.check_clauses(&spoken)?;
             if !is_covered {
                 checker.read_back(clause, &spoken, text)?;
             }
-            if language.steps_may_merge(speaker.has_strangers) {
-                let line = Line::new(&speaker, clause, &spoken, text);
+            if language.steps_may_merge(speaker.has_unproved_names) {
+                let line = WordedLine::new(&speaker, clause, &spoken, text);
                 match self.last_lines[at].take() {
                     Some((last, was_covered)) if !(was_covered && is_covered) => {
                         checker.read_back_pair(&last, between, &line)?
@@ -348,7 +354,7 @@ impl<'a> Worder<'a> {
                     _ => {}
                 }
                 self.last_lines[at] = Some((line, is_covered));
-            } else if !clause.has_own_wording() && !speaker.has_strangers {
+            } else if !clause.has_own_wording() && !speaker.has_unproved_names {
                 checker.settle(&spoken);
             }
         }
@@ -357,12 +363,14 @@ impl<'a> Worder<'a> {
 
     /// After the last step. The layout is only filled in, so any logic in it must make no difference.
     pub fn finish(&self, scenario: &Scenario) -> Result<(), Diagnostic> {
-        self.desk.speakers.languages.iter().zip(&self.instructions).try_for_each(|(language, instruction)| {
-            language.layout_frame.check_logic(&language.engine, || {
-                let initial = json::to_string(&self.contract.shown, &scenario.shown(self.contract));
-                vec![language.preamble(scenario).into(), initial.into(), instruction.into()]
-            })
-        })
+        self.writers.speakers.languages.iter().zip(&self.instructions).try_for_each(
+            |(language, instruction)| {
+                language.layout_frame.check_logic(&language.engine, || {
+                    let initial = json::to_string(&self.contract.shown, &scenario.shown(self.contract));
+                    vec![language.preamble(scenario).into(), initial.into(), instruction.into()]
+                })
+            },
+        )
     }
 
     fn admit_claims(&mut self) -> Result<(), Diagnostic> {

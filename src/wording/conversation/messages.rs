@@ -56,17 +56,17 @@ impl Surround {
 }
 
 /// One step's stretch of the instruction.
-struct Piece<'a> {
+struct StepText<'a> {
     /// What stands between the step before and this one.
     joiner: &'a str,
     words: &'a str,
 }
 
-impl<'a> Piece<'a> {
+impl<'a> StepText<'a> {
     /// `text` starts where the step before ends. Joining may have taken spaces from the joiner's ends.
-    fn new(text: &'a str, joiner: &str) -> Piece<'a> {
+    fn new(text: &'a str, joiner: &str) -> StepText<'a> {
         let words = text.trim_start().strip_prefix(joiner.trim()).unwrap_or(text).trim_start();
-        Piece { joiner: &text[..text.len() - words.len()], words }
+        StepText { joiner: &text[..text.len() - words.len()], words }
     }
 
     /// Where a line breaks here: the part of the joiner that ends the old line, and the part that starts the new one.
@@ -98,7 +98,7 @@ impl Language {
             for at in turn.steps {
                 let Some(&[before, cut]) = cuts.get(at..at + 2) else { continue };
                 let text = instruction.get(before.end..cut.end).unwrap_or_default();
-                let mut piece = Piece::new(text, self.joiners.before(cut.seam));
+                let mut piece = StepText::new(text, self.joiners.before(cut.seam));
                 if has_tools && at == 0 {
                     piece.joiner = "";
                 }

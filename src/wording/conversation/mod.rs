@@ -14,8 +14,10 @@ use super::Language;
 use super::book::Book;
 use super::builtin::CONVERSATIONS;
 use super::nodes::{parse_built_in, value_of};
-use super::preamble::{BRIEFING_VARIABLES, Briefing, Names, Rule, Section, marks_events, marks_no_result};
-use super::template_text::Text;
+use super::preamble::{
+    BRIEFING_VARIABLES, Briefing, ContractNames, ConversationRules, Rule, marks_events, marks_no_result,
+};
+use super::template_text::TemplateText;
 use crate::check::Contract;
 use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Error, Result, listed};
@@ -41,7 +43,7 @@ pub struct Conversation {
     /// Only under `tools`.
     definitions: Vec<Json>,
     /// The templates that this delivery uses, by key.
-    pub used: BTreeMap<&'static str, Text>,
+    pub used: BTreeMap<&'static str, TemplateText>,
 }
 
 impl Language {
@@ -53,12 +55,12 @@ impl Language {
     /// Checks the book's own two sections in any delivery. A conversation also gets its briefing.
     pub(super) fn read_conversation(&mut self, contract: &Contract, book: &Book) -> Result<Option<Briefing>> {
         let mut errors = Error::default();
-        let names = Names::new(contract);
+        let names = ContractNames::new(contract);
         let mut machine = Machine::new(contract, contract.defaults());
         self.conversation.descriptions =
             tools::describe(contract, book, &names, &mut machine, self, &mut errors);
         let texts = read_texts(book, self.protocol.deliver, &mut errors);
-        let mut section = Section::new();
+        let mut section = ConversationRules::new();
         for (key, text) in &texts {
             let variables: &[&str] = match &**key {
                 NOTE => &tools::NOTE_VARIABLES,
@@ -93,7 +95,7 @@ impl Language {
         Briefing::new(contract, book, section, self).map(Some)
     }
 
-    fn check_keys(&self, needed: &[&str], section: &Section) -> Result<(), Diagnostic> {
+    fn check_keys(&self, needed: &[&str], section: &ConversationRules) -> Result<(), Diagnostic> {
         let missing: Vec<&&str> = needed.iter().filter(|key| !section.contains_key(**key)).collect();
         if missing.is_empty() {
             return Ok(());
@@ -109,7 +111,12 @@ impl Language {
     }
 
     /// It is empty if the section lacks the key.
-    fn fixed_text(&self, key: &str, section: &Section, machine: &mut Machine) -> Result<String, Diagnostic> {
+    fn fixed_text(
+        &self,
+        key: &str,
+        section: &ConversationRules,
+        machine: &mut Machine,
+    ) -> Result<String, Diagnostic> {
         section.get(key).map_or(Ok(String::new()), |rule| {
             let hint = "write the words that the message is to have";
             render_filled(rule, &format!("`{key}` says nothing"), hint, machine, self)
@@ -117,7 +124,7 @@ impl Language {
     }
 }
 
-fn check_marks_differ(marks: &[String; 3], section: &Section) -> Result<(), Diagnostic> {
+fn check_marks_differ(marks: &[String; 3], section: &ConversationRules) -> Result<(), Diagnostic> {
     let keys = &FIXED_KEYS[1..];
     for (later, mark) in marks.iter().enumerate() {
         let earlier = marks[..later].iter().position(|other| other == mark);
@@ -145,7 +152,7 @@ fn render_filled(
 }
 
 /// The book's own section, which in a conversation is laid over the built-in one.
-fn read_texts(book: &Book, delivery: Delivery, errors: &mut Error) -> BTreeMap<String, Text> {
+fn read_texts(book: &Book, delivery: Delivery, errors: &mut Error) -> BTreeMap<String, TemplateText> {
     let built_in = CONVERSATIONS.iter().find(|(name, _)| delivery.is_conversation() && *name == book.base);
     let built_in =
         built_in.and_then(|(name, text)| parse_built_in(&format!("conversation/{name}"), text, errors));
@@ -154,7 +161,7 @@ fn read_texts(book: &Book, delivery: Delivery, errors: &mut Error) -> BTreeMap<S
     let mut texts = BTreeMap::new();
     for section in built_in.into_iter().chain(&book.conversation) {
         for (key, value) in section.fields(&keys, errors) {
-            texts.extend(Text::from_node(value, errors).map(|text| (key.into(), text)));
+            texts.extend(TemplateText::from_node(value, errors).map(|text| (key.into(), text)));
         }
     }
     texts

@@ -14,9 +14,9 @@ use crate::input::yaml::{Kind, Node};
 use crate::value::{Field, Json, Name, Notation, Type};
 use crate::wording::Language;
 use crate::wording::book::Book;
-use crate::wording::preamble::{self, Names, Rule};
+use crate::wording::preamble::{self, ContractNames, Rule};
 use crate::wording::spacing::is_wide;
-use crate::wording::template_text::Text;
+use crate::wording::template_text::TemplateText;
 
 pub const NOTE_VARIABLES: [&str; 3] = ["type", "part", "currency"];
 
@@ -40,7 +40,7 @@ impl Description {
 pub fn describe(
     contract: &Contract,
     book: &Book,
-    names: &Names,
+    names: &ContractNames,
     machine: &mut Machine,
     language: &mut Language,
     errors: &mut Error,
@@ -58,7 +58,7 @@ pub fn describe(
         let Some(position) = key.one_of("tool", &known, errors) else { continue };
         let (at, tool) = tools[position];
         let mut render = |node: &Node, errors: &mut Error| {
-            let text = Text::from_node(node, errors)?;
+            let text = TemplateText::from_node(node, errors)?;
             let rule = errors.keep(Rule::compile(&text, &[], names, language))?;
             let hint = "a model knows a tool only by what is written here";
             errors.keep(render_filled(&rule, "this description says nothing", hint, machine, language))

@@ -10,7 +10,7 @@ use minijinja::value::{Rest, ValueKind, ValueOrKwargs};
 use minijinja::{Environment, Error, ErrorKind, State, Value as Jinja};
 
 use super::collection::{Collection, searchable};
-use super::print::Worded;
+use super::print::WordedValue;
 use crate::limits::{JSON_DEPTH, TEMPLATE_READ_PARTS, TEMPLATE_VALUE_PARTS};
 
 /// `docs/templates.md` lists these.
@@ -34,7 +34,7 @@ pub const APPLY: &str = "_apply";
 /// A text weighs one part more for this many bytes.
 const BYTES_IN_A_PART: u64 = 32;
 
-pub fn lists(names: &'static str, name: &str) -> bool {
+pub fn is_listed(names: &'static str, name: &str) -> bool {
     names.split(' ').any(|listed| listed == name)
 }
 
@@ -111,7 +111,7 @@ fn weigh(value: &Jinja, cap: u64, depth: usize) -> Result<u64, Error> {
         }
         ValueKind::String => parts += value.as_str().map_or(0, str::len) as u64 / BYTES_IN_A_PART,
         ValueKind::Plain => {
-            parts += value.downcast_object_ref::<Worded>().map_or(0, |one| one.text.len()) as u64
+            parts += value.downcast_object_ref::<WordedValue>().map_or(0, |one| one.text.len()) as u64
                 / BYTES_IN_A_PART;
         }
         kind @ (ValueKind::Seq | ValueKind::Iterable | ValueKind::Map) => {
@@ -151,7 +151,7 @@ fn made(state: &mut State, value: Jinja) -> Result<Jinja, Error> {
 /// A quantity compares as its number. As words, it would equal no number and pass every `>`.
 fn compared(state: &mut State, value: &Jinja) -> Result<Jinja, Error> {
     read(state, value)?;
-    let data = |value: &Jinja| value.downcast_object_ref::<Worded>().map(|worded| worded.data.clone());
+    let data = |value: &Jinja| value.downcast_object_ref::<WordedValue>().map(|worded| worded.data.clone());
     if value.kind() == ValueKind::Seq && value.try_iter()?.any(|item| data(&item).is_some()) {
         return Ok(value.try_iter()?.map(|item| data(&item).unwrap_or(item)).collect());
     }
@@ -192,7 +192,7 @@ fn apply(state: &mut State, name: &str, args: &[Jinja]) -> Result<Jinja, Error> 
 
 /// The engine's own `map` would call the filter without its bounds.
 fn map(state: &mut State, filter: &str, args: &[Jinja]) -> Result<Jinja, Error> {
-    if !lists(FILTERS, filter) {
+    if !is_listed(FILTERS, filter) {
         return Err(Error::new(ErrorKind::UnknownFilter, format!("`map` has no filter `{filter}`")));
     }
     if args.len() > JSON_DEPTH {

@@ -7,9 +7,9 @@ use minijinja::ErrorKind;
 use super::inflect::missing_form;
 use crate::diagnostic::Diagnostic;
 use crate::limits::{RENDERED_BYTES, TEMPLATE_FUEL};
-use crate::wording::template_text::Text;
+use crate::wording::template_text::TemplateText;
 
-impl Text {
+impl TemplateText {
     pub fn too_long(&self) -> Diagnostic {
         let message = format!("this template's text passes the limit of {} MiB", RENDERED_BYTES >> 20);
         Diagnostic::at(&self.span(), message).hint("make it shorter")

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use minijinja::value::{Object, ObjectRepr, Rest, ValueKind};
 use minijinja::{Environment, Error, ErrorKind, State, Value as Jinja};
 
-use super::print::{Worded, print};
+use super::print::{WordedValue, print};
 use super::words::Words;
 use crate::wording::lexicon::{MissingForm, Selector};
 
@@ -51,10 +51,10 @@ fn form(words: &Words, value: &Jinja, args: &[Jinja]) -> Result<Jinja, Error> {
 /// A value of the scenario asks for agreement, a number for its plural, and the template's own text for a key.
 fn selectors<'a>(words: &'a Words, args: &'a [Jinja]) -> Result<Vec<Selector<'a>>, Error> {
     let selector = |arg: &'a Jinja| {
-        let count = arg.downcast_object_ref::<Worded>().map_or(arg, |worded| &worded.data).as_i64();
+        let count = arg.downcast_object_ref::<WordedValue>().map_or(arg, |worded| &worded.data).as_i64();
         match (arg.as_str(), count) {
             (Some(name), _) if arg.is_safe() => {
-                words.inflecting(name).map(Selector::Features).map_err(failed)
+                words.inflection_entry(name).map(Selector::Features).map_err(failed)
             }
             (Some(key), _) => Ok(Selector::Key(key)),
             (_, Some(count)) if arg.kind() != ValueKind::Bool => {

@@ -8,26 +8,26 @@ use super::macros::OWN_MACROS;
 use super::rewrite::{Quoting, Rewriter};
 use crate::diagnostic::Diagnostic;
 use crate::wording::slot::SURROUNDINGS;
-use crate::wording::template_text::Text;
+use crate::wording::template_text::TemplateText;
 
 impl Engine {
     pub fn has_own_macro(&self, name: &str) -> bool {
         self.macros.own.contains_key(name)
     }
 
-    pub fn macro_file(&self, name: &str) -> Option<&Text> {
+    pub fn macro_file(&self, name: &str) -> Option<&TemplateText> {
         self.macros.sources.get(name)
     }
 
     /// A file must come after those that it imports.
-    pub fn add_shared(&mut self, name: &str, text: &Text) -> Result<(), Diagnostic> {
+    pub fn add_shared(&mut self, name: &str, text: &TemplateText) -> Result<(), Diagnostic> {
         let facts = self.add_library(name, text)?;
         self.macros.files.insert(name.into(), facts);
         Ok(())
     }
 
     /// Each macro reads only what it names, so that one which reads the state does not make the others do so.
-    pub fn add_own_macros(&mut self, text: &Text) -> Result<(), Diagnostic> {
+    pub fn add_own_macros(&mut self, text: &TemplateText) -> Result<(), Diagnostic> {
         let whole = self.add_library(OWN_MACROS, text)?;
         let Stmt::Template(tree) = self.parse(text)? else { return Ok(()) };
         for statement in &tree.children {
@@ -48,7 +48,7 @@ impl Engine {
         Ok(())
     }
 
-    fn add_library(&mut self, name: &str, text: &Text) -> Result<Facts, Diagnostic> {
+    fn add_library(&mut self, name: &str, text: &TemplateText) -> Result<Facts, Diagnostic> {
         let tree = self.parse(text)?;
         let mut template = self.rewritten(text, Quoting::AsStyled, |rewriter| rewriter.statement(&tree))?;
         let Stmt::Template(tree) = &tree else { return Ok(template.facts) };

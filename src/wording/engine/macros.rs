@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::facts::Facts;
 use super::template::Template;
-use crate::wording::template_text::Text;
+use crate::wording::template_text::TemplateText;
 
 /// The name under which the engine keeps a book's `macros`.
 pub const OWN_MACROS: &str = "#macros";
@@ -14,7 +14,7 @@ pub const OWN_MACROS: &str = "#macros";
 pub struct Macros {
     pub(super) own: BTreeMap<String, Facts>,
     pub(super) files: BTreeMap<String, Facts>,
-    pub(super) sources: BTreeMap<String, Text>,
+    pub(super) sources: BTreeMap<String, TemplateText>,
 }
 
 impl Macros {

@@ -23,13 +23,13 @@ use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value as Jinja};
 
 pub use collection::for_guard;
 pub use macros::OWN_MACROS;
-pub use print::Worded;
+pub use print::WordedValue;
 pub use rewrite::Quoting;
 pub use template::Template;
 pub use words::{THEME, Words, is_phrase_character, is_word_character};
 
 use super::builtin::BuiltIn;
-use super::template_text::Text;
+use super::template_text::TemplateText;
 use crate::diagnostic::Diagnostic;
 use crate::edition::Edition;
 use crate::limits::{RENDERED_BYTES, TEMPLATE_BYTES, TEMPLATE_FUEL};
@@ -49,7 +49,7 @@ pub struct Engine {
 }
 
 /// The parser recurses over a chain of operators, however long.
-fn check_length(text: &Text) -> Result<(), Diagnostic> {
+fn check_length(text: &TemplateText) -> Result<(), Diagnostic> {
     if text.source.len() <= TEMPLATE_BYTES {
         return Ok(());
     }
@@ -101,13 +101,13 @@ impl Engine {
         }
     }
 
-    pub fn parse<'t>(&self, text: &'t Text) -> Result<Stmt<'t>, Diagnostic> {
+    pub fn parse<'t>(&self, text: &'t TemplateText) -> Result<Stmt<'t>, Diagnostic> {
         check_length(text)?;
         parse(&text.source, UNKEPT, self.environment.syntax().clone())
             .map_err(|error| text.explain(&error, error.range()))
     }
 
-    pub fn parse_guard(text: &Text) -> Result<Expr<'_>, Diagnostic> {
+    pub fn parse_guard(text: &TemplateText) -> Result<Expr<'_>, Diagnostic> {
         check_length(text)?;
         parse_expr(&text.source)
             .map_err(|error| text.explain(&error, error.range()).hint("write an expression, with no `{{ }}`"))
@@ -115,7 +115,7 @@ impl Engine {
 
     fn rewritten(
         &self,
-        text: &Text,
+        text: &TemplateText,
         quoting: Quoting,
         write: impl FnOnce(&mut Rewriter) -> Result<(), Diagnostic>,
     ) -> Result<Template, Diagnostic> {
@@ -126,17 +126,22 @@ impl Engine {
     }
 
     /// A part of a phrasing, as a template that prints it.
-    pub fn printing(&self, text: &Text, expr: &Expr) -> Result<Template, Diagnostic> {
+    pub fn printing(&self, text: &TemplateText, expr: &Expr) -> Result<Template, Diagnostic> {
         self.rewritten(text, Quoting::AsStyled, |rewriter| rewriter.printed(expr))
     }
 
     /// A part of a template or guard, for [`Engine::holds`].
-    pub fn testing(&self, text: &Text, expr: &Expr) -> Result<Template, Diagnostic> {
+    pub fn testing(&self, text: &TemplateText, expr: &Expr) -> Result<Template, Diagnostic> {
         self.rewritten(text, Quoting::Always, |rewriter| rewriter.condition(expr))
     }
 
     /// Checks a template that is seldom rendered, and is compiled again each time.
-    pub fn prepare(&self, text: &Text, variables: &[&str], quoting: Quoting) -> Result<Template, Diagnostic> {
+    pub fn prepare(
+        &self,
+        text: &TemplateText,
+        variables: &[&str],
+        quoting: Quoting,
+    ) -> Result<Template, Diagnostic> {
         let tree = self.parse(text)?;
         let mut template = self.rewritten(text, quoting, |rewriter| rewriter.statement(&tree))?;
         self.macros.supply(&mut template, variables);
@@ -146,13 +151,13 @@ impl Engine {
     }
 
     /// Adds a template that is no phrasing, and so always quotes a text.
-    pub fn add(&mut self, text: &Text, variables: &[&str]) -> Result<Template, Diagnostic> {
+    pub fn add(&mut self, text: &TemplateText, variables: &[&str]) -> Result<Template, Diagnostic> {
         self.add_quoting(text, variables, Quoting::Always)
     }
 
     pub fn add_quoting(
         &mut self,
-        text: &Text,
+        text: &TemplateText,
         variables: &[&str],
         quoting: Quoting,
     ) -> Result<Template, Diagnostic> {

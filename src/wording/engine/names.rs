@@ -5,7 +5,7 @@ use super::rewrite::NO_CARRYING;
 use super::template::Template;
 use super::words::THEME;
 use crate::diagnostic::{Diagnostic, closest, suggestion};
-use crate::wording::template_text::Text;
+use crate::wording::template_text::TemplateText;
 
 impl Engine {
     /// `used` are the names that the template reads and does not set.
@@ -40,7 +40,7 @@ impl Engine {
     /// Strict mode alone would miss a name in a branch that is not taken.
     fn check_variables(
         &self,
-        text: &Text,
+        text: &TemplateText,
         used: impl IntoIterator<Item = String>,
         known: &[&str],
     ) -> Result<(), Diagnostic> {

@@ -16,7 +16,7 @@ pub const EACH_UNQUOTED: &str = "_each_unquoted";
 
 /// Something that prints as words and still has parts: a quantity, or an action in `say`.
 #[derive(Debug)]
-pub struct Worded {
+pub struct WordedValue {
     pub text: String,
     pub attributes: Jinja,
     /// How it compares.
@@ -25,7 +25,7 @@ pub struct Worded {
     pub json: Option<String>,
 }
 
-impl Object for Worded {
+impl Object for WordedValue {
     fn repr(self: &Arc<Self>) -> ObjectRepr {
         ObjectRepr::Plain
     }
@@ -35,7 +35,7 @@ impl Object for Worded {
     }
 
     fn custom_cmp(self: &Arc<Self>, other: &DynObject) -> Option<Ordering> {
-        Some(self.data.cmp(&other.downcast_ref::<Worded>()?.data))
+        Some(self.data.cmp(&other.downcast_ref::<WordedValue>()?.data))
     }
 
     fn render(self: &Arc<Self>, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -45,7 +45,7 @@ impl Object for Worded {
 
 /// Data is marked as safe strings and printed as JSON. Any other string is the template's own text.
 pub fn print(value: &Jinja) -> Result<String, minijinja::Error> {
-    match (value.downcast_object_ref::<Worded>(), value.as_str()) {
+    match (value.downcast_object_ref::<WordedValue>(), value.as_str()) {
         (Some(worded), _) => Ok(worded.text.clone()),
         (_, Some(text)) if !value.is_safe() => Ok(text.into()),
         _ => as_json(value, 0),
@@ -53,7 +53,7 @@ pub fn print(value: &Jinja) -> Result<String, minijinja::Error> {
 }
 
 fn as_json(value: &Jinja, depth: usize) -> Result<String, minijinja::Error> {
-    if let Some(worded) = value.downcast_object_ref::<Worded>() {
+    if let Some(worded) = value.downcast_object_ref::<WordedValue>() {
         return worded.json.clone().map_or_else(|| as_json(&worded.data, depth + 1), Ok);
     }
     let each = |part: &dyn Fn(Jinja) -> Result<String, minijinja::Error>| {

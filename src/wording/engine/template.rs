@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::facts::Facts;
 use crate::diagnostic::Diagnostic;
-use crate::wording::template_text::Text;
+use crate::wording::template_text::TemplateText;
 
 pub struct Template {
-    pub text: Text,
+    pub text: TemplateText,
     pub facts: Facts,
     pub(super) name: String,
     /// The source with its bounds, and where each part of that came from.

@@ -10,7 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::value::visible::{is_all_visible, quoted};
 use crate::value::{Name, Type};
 use crate::wording::lexicon::{
-    ANY_NAME, Entry, KnownNames, Lexicon, MissingForm, Selector, is_of_no_text, text_of,
+    ANY_NAME, BookLexicon, KnownNames, MissingForm, Selector, WordEntry, is_non_text_key, text_of,
 };
 use crate::wording::style::Style;
 
@@ -24,7 +24,7 @@ pub struct Words {
     pub list: String,
     pub list_last: String,
     pub style: Style,
-    pub lexicon: Lexicon,
+    pub lexicon: BookLexicon,
     pub known: KnownNames,
     /// What `theme.KEY` prints, if the book has themes.
     pub theme: Option<BTreeMap<String, String>>,
@@ -46,7 +46,7 @@ fn look_up<'v, T>(by_key: &'v BTreeMap<String, T>, text: &str) -> Option<&'v T> 
         return by_key.get(text);
     }
     // A key in quotes is always a text.
-    by_key.get(&quoted(text)).or_else(|| by_key.get(text).filter(|_| !is_of_no_text(text)))
+    by_key.get(&quoted(text)).or_else(|| by_key.get(text).filter(|_| !is_non_text_key(text)))
 }
 
 /// Whether this text is one plain word.
@@ -59,20 +59,20 @@ fn is_word(text: &str) -> bool {
 
 impl Words {
     /// Notes the names that the proofs cover. It must come last, since it looks at how they print.
-    pub fn knowing(mut self, contract: &Contract) -> Words {
-        let is_special = |name: &str| self.inflecting(name).is_ok() || self.is_phrase(name);
-        self.known = KnownNames::new(contract, self.minds_strangers(), is_special);
+    pub fn with_known_names(mut self, contract: &Contract) -> Words {
+        let is_special = |name: &str| self.inflection_entry(name).is_ok() || self.is_phrase(name);
+        self.known = KnownNames::new(contract, self.proofs_may_omit_names(), is_special);
         self
     }
 
     /// Whether the proofs may leave some names out, since a scenario that has one is then tested.
-    pub fn minds_strangers(&self) -> bool {
+    pub fn proofs_may_omit_names(&self) -> bool {
         self.style.prints_phrases_bare || self.lexicon.inflects()
     }
 
     /// Whether a key under `values` is meant for an enum or a pool, and so is no name of any other type.
     pub fn is_for_another_type(&self, key: &str) -> bool {
-        self.minds_strangers() && (is_of_no_text(key) || self.known.is_taken(&text_of(key)))
+        self.proofs_may_omit_names() && (is_non_text_key(key) || self.known.is_taken(&text_of(key)))
     }
 
     /// The book's word for a text, if it has one.
@@ -80,7 +80,7 @@ impl Words {
         look_up(&self.values, text).map(String::as_str)
     }
 
-    pub fn entry_for(&self, text: &str) -> Option<&Entry> {
+    pub fn entry_for(&self, text: &str) -> Option<&WordEntry> {
         look_up(&self.lexicon.values, text)
     }
 
@@ -90,18 +90,18 @@ impl Words {
     }
 
     /// Each text that has an entry of its own.
-    pub fn entries(&self) -> impl Iterator<Item = (Name, &Entry)> {
+    pub fn entries(&self) -> impl Iterator<Item = (Name, &WordEntry)> {
         let named = self.lexicon.values.iter().map(|(key, entry)| (Name::from(text_of(key)), entry));
         named.filter(|(text, entry)| self.entry_for(text).is_some_and(|found| found.key == entry.key))
     }
 
     /// The entry that says how a text is inflected.
-    pub fn inflecting(&self, text: &str) -> Result<&Entry, MissingForm> {
+    pub fn inflection_entry(&self, text: &str) -> Result<&WordEntry, MissingForm> {
         self.entry_for(text).or(self.lexicon.other_names.as_ref()).ok_or_else(|| MissingForm::of_name(text))
     }
 
     pub fn form(&self, text: &str, selectors: &[Selector]) -> Result<String, MissingForm> {
-        let form = self.inflecting(text)?.pick(selectors, &self.style.plurals)?;
+        let form = self.inflection_entry(text)?.pick(selectors, &self.style.plurals)?;
         Ok(if self.entry_for(text).is_some() {
             form.into()
         } else {
@@ -110,9 +110,9 @@ impl Words {
     }
 
     /// Refuses two values that share a form, among the type's known names and `others`.
-    pub fn check_apart(&self, ty: &Type, others: &[Name]) -> Result<(), Diagnostic> {
+    pub fn check_forms_differ(&self, ty: &Type, others: &[Name]) -> Result<(), Diagnostic> {
         let names = self.known.of(ty).iter().chain(others);
-        self.lexicon.check_apart(names.map(|name| (name.as_str(), self.entry_for(name))), &self.style)
+        self.lexicon.check_forms_differ(names.map(|name| (name.as_str(), self.entry_for(name))), &self.style)
     }
 
     /// Whether `bare` prints this text without quotes, though it is no plain word.

@@ -15,19 +15,19 @@ use crate::wording::style::Style;
 const MOST_LEVELS: usize = 6;
 
 #[derive(Clone)]
-pub enum Forms {
+pub enum WordForms {
     Word(Arc<str>),
     /// Never empty.
-    Keyed(Vec<(Name, Forms)>),
+    Keyed(Vec<(Name, WordForms)>),
 }
 
 /// A word of a book, with its place.
 #[derive(Clone)]
-pub struct Entry {
+pub struct WordEntry {
     /// What the book calls it.
     pub key: String,
     pub node: Node,
-    pub forms: Forms,
+    pub forms: WordForms,
     /// Its gender and the like, which other words agree with.
     pub features: Vec<Arc<str>>,
 }
@@ -38,7 +38,7 @@ pub enum Selector<'s> {
     Key(&'s str),
     Count(Category),
     /// Agreement with another word.
-    Features(&'s Entry),
+    Features(&'s WordEntry),
 }
 
 /// A template asked for a form that the book does not have.
@@ -49,10 +49,10 @@ pub struct MissingForm {
     node: Option<Node>,
 }
 
-impl Forms {
+impl WordForms {
     /// `takes_decimals` says whether the word can follow a number such as 1.5.
-    pub fn read(node: &Node, style: &Style, takes_decimals: bool, errors: &mut Error) -> Option<Forms> {
-        Forms::read_level(node, 0, style, takes_decimals, errors)
+    pub fn read(node: &Node, style: &Style, takes_decimals: bool, errors: &mut Error) -> Option<WordForms> {
+        WordForms::read_level(node, 0, style, takes_decimals, errors)
     }
 
     fn read_level(
@@ -61,13 +61,13 @@ impl Forms {
         style: &Style,
         takes_decimals: bool,
         errors: &mut Error,
-    ) -> Option<Forms> {
+    ) -> Option<WordForms> {
         if !matches!(node.kind, Kind::Map(_)) {
             let word = plain_word(node, errors)?;
             if level > 0 && !is_all_visible(word) {
                 node.refuse("this form holds a character that a reader cannot see", "take it out", errors);
             }
-            return Some(Forms::Word(word.into()));
+            return Some(WordForms::Word(word.into()));
         }
         let entries = node.entries(errors);
         if entries.is_empty() || level == MOST_LEVELS {
@@ -82,29 +82,29 @@ impl Forms {
             check_counts(node, &has, style, takes_decimals, errors);
         }
         let read = |(key, _, node): &(&str, &Node, &Node)| {
-            Some((Name::new(key), Forms::read_level(node, level + 1, style, takes_decimals, errors)?))
+            Some((Name::new(key), WordForms::read_level(node, level + 1, style, takes_decimals, errors)?))
         };
-        entries.iter().map(read).collect::<Option<_>>().map(Forms::Keyed)
+        entries.iter().map(read).collect::<Option<_>>().map(WordForms::Keyed)
     }
 
-    pub fn keyed(&self) -> &[(Name, Forms)] {
+    pub fn keyed(&self) -> &[(Name, WordForms)] {
         match self {
-            Forms::Word(_) => &[],
-            Forms::Keyed(keyed) => keyed,
+            WordForms::Word(_) => &[],
+            WordForms::Keyed(keyed) => keyed,
         }
     }
 
     pub fn first(&self) -> &str {
         match self {
-            Forms::Word(word) => word,
-            Forms::Keyed(keyed) => keyed[0].1.first(),
+            WordForms::Word(word) => word,
+            WordForms::Keyed(keyed) => keyed[0].1.first(),
         }
     }
 
     pub fn words(&self) -> Vec<&str> {
         match self {
-            Forms::Word(word) => vec![word],
-            Forms::Keyed(keyed) => keyed.iter().flat_map(|(_, forms)| forms.words()).collect(),
+            WordForms::Word(word) => vec![word],
+            WordForms::Keyed(keyed) => keyed.iter().flat_map(|(_, forms)| forms.words()).collect(),
         }
     }
 }
@@ -137,7 +137,7 @@ impl Selector<'_> {
     }
 }
 
-impl Entry {
+impl WordEntry {
     /// At each level, it takes the first key that a selector asks for. Once all have had their say, it takes the first.
     ///
     /// Below the top, a word may stop varying with a count or another word. A key must always be there.
@@ -146,7 +146,7 @@ impl Entry {
         let mut forms = &self.forms;
         while let Some(unmet) = left.first() {
             let keyed = forms.keyed();
-            let picked = |(key, _): &(Name, Forms)| left.iter().position(|selector| selector.picks(key));
+            let picked = |(key, _): &(Name, WordForms)| left.iter().position(|selector| selector.picks(key));
             let rare_count = || {
                 let is_rare =
                     |one: &&Selector| matches!(one, Selector::Count(count) if !plurals.is_everyday(*count));
@@ -171,7 +171,7 @@ impl Entry {
         Ok(forms.first())
     }
 
-    fn lacks(&self, selector: &Selector, keyed: &[(Name, Forms)]) -> MissingForm {
+    fn lacks(&self, selector: &Selector, keyed: &[(Name, WordForms)]) -> MissingForm {
         let keys = || listed(keyed.iter().map(|(key, _)| key));
         let wanted = match selector {
             Selector::Key(key) => format!("`{key}`"),

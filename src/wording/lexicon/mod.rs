@@ -5,7 +5,7 @@ mod names;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use forms::{Entry, Forms, MissingForm, Selector};
+pub use forms::{MissingForm, Selector, WordEntry, WordForms};
 pub use names::KnownNames;
 
 use super::book::Book;
@@ -21,27 +21,27 @@ const FEATURES: [&str; 4] = ["gender", "number", "article", "counter"];
 const TAKEN: [&str; 8] = ["range", "dict", "loop", "theme", "state", "first", "last", "self"];
 
 #[derive(Default)]
-pub struct Lexicon {
+pub struct BookLexicon {
     /// By their keys under `values`.
-    pub values: BTreeMap<String, Entry>,
-    pub other_names: Option<Entry>,
+    pub values: BTreeMap<String, WordEntry>,
+    pub other_names: Option<WordEntry>,
     /// Those under `words`.
-    pub own: BTreeMap<String, Entry>,
+    pub own: BTreeMap<String, WordEntry>,
     /// The keys that say what a word is, and are no forms of it.
     features: Vec<String>,
     /// What can follow a dot, as `acc` does in `thing.acc`.
     pub attributes: BTreeSet<Name>,
 }
 
-impl Lexicon {
-    pub fn new(book: &Book, style: &Style, errors: &mut Error) -> Lexicon {
+impl BookLexicon {
+    pub fn new(book: &Book, style: &Style, errors: &mut Error) -> BookLexicon {
         let features = match &book.features {
             Some(node) => {
                 node.list(errors).iter().filter_map(|one| one.text(errors).map(String::from)).collect()
             }
             None => FEATURES.map(String::from).into(),
         };
-        let mut lexicon = Lexicon { features, ..Lexicon::default() };
+        let mut lexicon = BookLexicon { features, ..BookLexicon::default() };
         for (key, [key_node, node]) in &book.values {
             let entry = lexicon.read_name(key, [key_node, node], style, errors);
             lexicon.values.extend(entry.map(|entry| (key.clone(), entry)));
@@ -63,8 +63,9 @@ impl Lexicon {
             if !is_name || TAKEN.contains(&&**key) {
                 let hint = format!("use Latin letters, digits and `_`, and none of {}", listed(TAKEN));
                 key_node.refuse(format!("a template could not call a word named `{key}`"), hint, errors);
-            } else if let Some(forms) = Forms::read(node, style, false, errors) {
-                let entry = Entry { key: key.clone(), node: key_node.clone(), forms, features: Vec::new() };
+            } else if let Some(forms) = WordForms::read(node, style, false, errors) {
+                let entry =
+                    WordEntry { key: key.clone(), node: key_node.clone(), forms, features: Vec::new() };
                 lexicon.own.insert(key.clone(), entry);
             }
         }
@@ -81,21 +82,21 @@ impl Lexicon {
         [key_node, node]: [&Node; 2],
         style: &Style,
         errors: &mut Error,
-    ) -> Option<Entry> {
-        let mut forms = Forms::read(node, style, false, errors)?;
+    ) -> Option<WordEntry> {
+        let mut forms = WordForms::read(node, style, false, errors)?;
         let mut features = Vec::new();
-        if let Forms::Keyed(keyed) = &mut forms {
+        if let WordForms::Keyed(keyed) = &mut forms {
             keyed.sort_by_key(|(key, _)| self.is_feature(key));
             for (_, feature) in keyed.iter().filter(|(key, _)| self.is_feature(key)) {
-                features.extend(if let Forms::Word(word) = feature { Some(word.clone()) } else { None });
+                features.extend(if let WordForms::Word(word) = feature { Some(word.clone()) } else { None });
             }
             // A name that is the same in this language may have features alone.
             if self.is_feature(&keyed[0].0) {
                 let word = if key == "other_names" { ANY_NAME.to_string() } else { text_of(key) };
-                keyed.insert(0, ("word".into(), Forms::Word(word.into())));
+                keyed.insert(0, ("word".into(), WordForms::Word(word.into())));
             }
         }
-        let entry = Entry { key: key.into(), node: key_node.clone(), forms, features };
+        let entry = WordEntry { key: key.into(), node: key_node.clone(), forms, features };
         let is_blank = |form: &&str| form.is_empty() || form.trim() != *form;
         if !entry.forms.keyed().is_empty() && self.forms_of(&entry).iter().any(is_blank) {
             let message = format!("a form of `{key}` is empty, or starts or ends with a space");
@@ -114,7 +115,7 @@ impl Lexicon {
     }
 
     /// Without its features. The first is the word itself.
-    pub fn forms_of<'e>(&self, entry: &'e Entry) -> Vec<&'e str> {
+    pub fn forms_of<'e>(&self, entry: &'e WordEntry) -> Vec<&'e str> {
         let forms = entry.forms.keyed().iter().filter(|(key, _)| !self.is_feature(key));
         let mut all = vec![entry.forms.first()];
         for form in forms.flat_map(|(_, forms)| forms.words()) {
@@ -128,12 +129,12 @@ impl Lexicon {
     /// Refuses two values of one type that share a form. Each comes with its entry, if it has one.
     ///
     /// Words with no forms are left to the checks of the phrasings, which know whether they are ever printed.
-    pub fn check_apart<'a>(
+    pub fn check_forms_differ<'a>(
         &self,
-        values: impl IntoIterator<Item = (&'a str, Option<&'a Entry>)>,
+        values: impl IntoIterator<Item = (&'a str, Option<&'a WordEntry>)>,
         style: &Style,
     ) -> Result<(), Diagnostic> {
-        let mut owners: BTreeMap<String, (&str, Option<&Entry>)> = BTreeMap::new();
+        let mut owners: BTreeMap<String, (&str, Option<&WordEntry>)> = BTreeMap::new();
         for (name, entry) in values {
             let patterns = self.other_names.iter().flat_map(|others| self.forms_of(others));
             let forms: Vec<String> = match entry {
@@ -162,6 +163,6 @@ pub fn text_of(key: &str) -> String {
 }
 
 /// Whether a key under `values` stands for a number, a boolean or null, as `1` and `true` do.
-pub fn is_of_no_text(key: &str) -> bool {
+pub fn is_non_text_key(key: &str) -> bool {
     matches!(key, "null" | "true" | "false") || key.parse::<i64>().is_ok()
 }

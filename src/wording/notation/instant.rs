@@ -2,7 +2,7 @@
 
 use minijinja::Value as Jinja;
 
-use super::section::{Section, Setting};
+use super::section::{NotationSection, Setting};
 use super::tokens::{Token, tokens};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::value::Notation;
@@ -12,34 +12,34 @@ use crate::value::notation::{Date, Fact, InstantPattern, MINUTES_IN_A_DAY, Piece
 const TRIED_YEAR: i64 = 1112;
 
 #[derive(Clone, Copy)]
-enum Style {
+enum PartStyle {
     Number,
     Digits(u8),
     /// From the list that a book has under this key.
     Names(&'static str),
 }
 
-const PARTS: [(&str, Fact, Style); 13] = [
-    ("year", Fact::Year, Style::Digits(4)),
-    ("month", Fact::Month, Style::Number),
-    ("padded_month", Fact::Month, Style::Digits(2)),
-    ("month_name", Fact::Month, Style::Names("months")),
-    ("day", Fact::Day, Style::Number),
-    ("padded_day", Fact::Day, Style::Digits(2)),
-    ("day_name", Fact::Day, Style::Names("days")),
-    ("weekday", Fact::Weekday, Style::Names("weekdays")),
-    ("hour", Fact::Hour, Style::Number),
-    ("padded_hour", Fact::Hour, Style::Digits(2)),
-    ("hour_12", Fact::HourOfHalf, Style::Number),
-    ("am_pm", Fact::Half, Style::Names("am_pm")),
-    ("minute", Fact::Minute, Style::Digits(2)),
+const PARTS: [(&str, Fact, PartStyle); 13] = [
+    ("year", Fact::Year, PartStyle::Digits(4)),
+    ("month", Fact::Month, PartStyle::Number),
+    ("padded_month", Fact::Month, PartStyle::Digits(2)),
+    ("month_name", Fact::Month, PartStyle::Names("months")),
+    ("day", Fact::Day, PartStyle::Number),
+    ("padded_day", Fact::Day, PartStyle::Digits(2)),
+    ("day_name", Fact::Day, PartStyle::Names("days")),
+    ("weekday", Fact::Weekday, PartStyle::Names("weekdays")),
+    ("hour", Fact::Hour, PartStyle::Number),
+    ("padded_hour", Fact::Hour, PartStyle::Digits(2)),
+    ("hour_12", Fact::HourOfHalf, PartStyle::Number),
+    ("am_pm", Fact::Half, PartStyle::Names("am_pm")),
+    ("minute", Fact::Minute, PartStyle::Digits(2)),
 ];
 
 /// What a pattern can print of one notation, and a template can read.
 #[derive(Default)]
-pub struct Parts(Vec<(&'static str, Piece)>);
+pub struct PatternParts(Vec<(&'static str, Piece)>);
 
-fn parts_of(notation: Notation) -> impl Iterator<Item = (&'static str, Fact, Style)> {
+fn parts_of(notation: Notation) -> impl Iterator<Item = (&'static str, Fact, PartStyle)> {
     PARTS.into_iter().filter(move |(_, fact, _)| match notation {
         Notation::Date => fact.is_of_date(),
         Notation::Clock => !fact.is_of_date(),
@@ -47,24 +47,24 @@ fn parts_of(notation: Notation) -> impl Iterator<Item = (&'static str, Fact, Sty
     })
 }
 
-impl Parts {
-    pub fn new(notation: Notation, section: &Section) -> Parts {
+impl PatternParts {
+    pub fn new(notation: Notation, section: &NotationSection) -> PatternParts {
         let part = |(name, fact, style)| {
             let piece = match style {
-                Style::Number => Piece::Number(fact),
-                Style::Digits(width) => Piece::Digits(fact, width),
-                Style::Names(key) => Piece::Names(fact, section.names.get(key)?.clone()),
+                PartStyle::Number => Piece::Number(fact),
+                PartStyle::Digits(width) => Piece::Digits(fact, width),
+                PartStyle::Names(key) => Piece::Names(fact, section.names.get(key)?.clone()),
             };
             Some((name, piece))
         };
-        Parts(parts_of(notation).filter_map(part).collect())
+        PatternParts(parts_of(notation).filter_map(part).collect())
     }
 
     fn get(&self, name: &str) -> Result<Piece, Diagnostic> {
         let found = self.0.iter().find(|(known, _)| *known == name).map(|(_, piece)| piece.clone());
         found.ok_or_else(|| {
             let list = PARTS.into_iter().find_map(|part| match part {
-                (known, _, Style::Names(key)) if known == name => Some(key),
+                (known, _, PartStyle::Names(key)) if known == name => Some(key),
                 _ => None,
             });
             let hint = format!("list them under `{}`, beside this pattern", list.unwrap_or_default());
@@ -88,10 +88,10 @@ impl Parts {
 pub fn pattern(
     notation: Notation,
     setting: &Setting,
-    section: &Section,
+    section: &NotationSection,
     errors: &mut Error,
 ) -> Option<InstantPattern> {
-    let parts = Parts::new(notation, section);
+    let parts = PatternParts::new(notation, section);
     let mut known: Vec<&str> = parts_of(notation).map(|(name, ..)| name).collect();
     if notation == Notation::DateTime {
         known.extend(["date", "clock"]);
@@ -115,13 +115,13 @@ pub fn pattern(
     let pattern = InstantPattern(pieces);
     // The built-in patterns are tested with the compiler.
     if let Some(node) = if is_own { Some(&setting.node) } else { section.own_names.as_ref() } {
-        let checked = tells_all(notation, &pattern).and_then(|()| reads_back(notation, &pattern));
+        let checked = check_complete(notation, &pattern).and_then(|()| check_unambiguous(notation, &pattern));
         checked.map_err(|fault| node.report(fault, errors)).ok()?;
     }
     Some(pattern)
 }
 
-fn tells_all(notation: Notation, pattern: &InstantPattern) -> Result<(), Diagnostic> {
+fn check_complete(notation: Notation, pattern: &InstantPattern) -> Result<(), Diagnostic> {
     let has_date = notation != Notation::Clock;
     let has_clock = notation != Notation::Date;
     let lacks_hour = has_clock && !pattern.tells(Fact::Hour);
@@ -139,7 +139,7 @@ fn tells_all(notation: Notation, pattern: &InstantPattern) -> Result<(), Diagnos
     Err(Diagnostic::new(message).hint(format!("add `{{{{ {part} }}}}`")))
 }
 
-fn reads_back(notation: Notation, pattern: &InstantPattern) -> Result<(), Diagnostic> {
+fn check_unambiguous(notation: Notation, pattern: &InstantPattern) -> Result<(), Diagnostic> {
     let runs_together = |pair: &[Piece]| {
         pair.iter().any(|piece| matches!(piece, Piece::Number(_)))
             && may_have_digit(&pair[0], |text| text.chars().next_back())

@@ -11,27 +11,27 @@ pub use crate::value::notation::Stretch;
 
 use super::book::Book;
 use super::engine::Engine;
-use super::template_text::Text;
+use super::template_text::TemplateText;
 use crate::check::Contract;
 use crate::diagnostic::Error;
 use crate::value::notation::Pattern;
 use crate::value::{self, Name, Type};
-use instant::Parts;
-use money::Marks;
-use section::{Section, Setting};
+use instant::PatternParts;
+use money::NumberMarks;
+use section::{NotationSection, Setting};
 
 #[derive(Default)]
 pub struct Notations {
-    by_type: Vec<(Name, Notation)>,
+    by_type: Vec<(Name, WordedNotation)>,
     /// The text of the rule `notation`, where a reader needs it.
-    pub rule: Option<Text>,
+    pub rule: Option<TemplateText>,
 }
 
 /// How one language writes the values of one type.
-pub struct Notation {
+pub struct WordedNotation {
     plain: value::Notation,
     pattern: Pattern,
-    parts: Parts,
+    parts: PatternParts,
 }
 
 impl Notations {
@@ -45,9 +45,10 @@ impl Notations {
         if !contract.has_notations() && book.notation.is_none() {
             return notations;
         }
-        let section = Section::read(contract, &book.base, book.notation.as_ref(), errors);
+        let section = NotationSection::read(contract, &book.base, book.notation.as_ref(), errors);
         let follows_style = book.style.contains_key("decimal_mark") || !section.is_built_in;
-        let marks = Marks::new(&section, follows_style.then_some(&*engine.words.style.decimal_mark), errors);
+        let marks =
+            NumberMarks::new(&section, follows_style.then_some(&*engine.words.style.decimal_mark), errors);
         for ty in &contract.types {
             let (Some(name), Some(plain)) = (ty.name(), ty.notation()) else { continue };
             let Some(setting) = setting_for(name, plain, &section) else { continue };
@@ -59,9 +60,11 @@ impl Notations {
                 (value::Notation::Money { .. }, None) => None,
                 _ => instant::pattern(plain, setting, &section, errors).map(Pattern::Instant),
             };
-            let Some(notation) =
-                pattern.map(|pattern| Notation { plain, pattern, parts: Parts::new(plain, &section) })
-            else {
+            let Some(notation) = pattern.map(|pattern| WordedNotation {
+                plain,
+                pattern,
+                parts: PatternParts::new(plain, &section),
+            }) else {
                 continue;
             };
             if let Some((other, _)) =
@@ -78,7 +81,7 @@ impl Notations {
     }
 
     /// It says what a number with no unit counts, and whether the day or the month comes first.
-    fn rule(&self, contract: &Contract, section: &Section) -> Option<Text> {
+    fn rule(&self, contract: &Contract, section: &NotationSection) -> Option<TemplateText> {
         let sentence = |key: &str| section.get(&format!("sentences.{key}"));
         let mut sentences: Vec<String> =
             contract.plain_spans.iter().filter_map(|unit| Some(sentence(unit)?.text.clone())).collect();
@@ -91,12 +94,13 @@ impl Notations {
         }
         sentences.retain(|said| !said.is_empty());
         let between = sentence("between")?;
-        (!sentences.is_empty()).then(|| Text::at(&sentences.join(&between.text), &between.node.span()))
+        (!sentences.is_empty())
+            .then(|| TemplateText::at(&sentences.join(&between.text), &between.node.span()))
     }
 
     /// `ty` may be optional.
     #[inline]
-    pub fn of(&self, ty: &Type) -> Option<&Notation> {
+    pub fn of(&self, ty: &Type) -> Option<&WordedNotation> {
         ty.notation()?;
         let name = ty.required().name()?;
         self.by_type.iter().find(|(known, _)| known == name).map(|(_, notation)| notation)
@@ -104,7 +108,7 @@ impl Notations {
 }
 
 /// The narrowest pattern that applies. The suite's own go before the built-in ones.
-fn setting_for<'s>(name: &str, plain: value::Notation, section: &'s Section) -> Option<&'s Setting> {
+fn setting_for<'s>(name: &str, plain: value::Notation, section: &'s NotationSection) -> Option<&'s Setting> {
     let of_currency = match plain {
         value::Notation::Money { currency, .. } => section.get(&format!("currencies.{}", currency.code())),
         _ => None,
@@ -113,7 +117,7 @@ fn setting_for<'s>(name: &str, plain: value::Notation, section: &'s Section) -> 
     settings.into_iter().flatten().min_by_key(|setting| !setting.is_own)
 }
 
-impl Notation {
+impl WordedNotation {
     /// `date`, `clock`, `datetime` or `money`.
     pub fn name(&self) -> &'static str {
         self.plain.name()
@@ -164,7 +168,7 @@ impl Notation {
         [self.pattern.text(number), plain].into_iter().chain(short).collect()
     }
 
-    fn hides_currency_of(&self, other: &Notation) -> bool {
+    fn hides_currency_of(&self, other: &WordedNotation) -> bool {
         use value::Notation::Money;
         match (&self.pattern, &other.pattern, self.plain, other.plain) {
             (

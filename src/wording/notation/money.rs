@@ -1,23 +1,23 @@
 //! Builds a book's pattern for money.
 
-use super::section::{Section, Setting};
+use super::section::{NotationSection, Setting};
 use super::tokens::{Token, tokens};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::value::Currency;
 use crate::value::notation::MoneyPattern;
 
 #[derive(Clone)]
-pub struct Marks {
+pub struct NumberMarks {
     decimal: String,
     /// Between thousands. It may be empty.
     group: String,
 }
 
-impl Marks {
+impl NumberMarks {
     /// `of_style` is the decimal mark of the book's other numbers, where that goes before the built-in one.
-    pub fn new(section: &Section, of_style: Option<&str>, errors: &mut Error) -> Option<Marks> {
+    pub fn new(section: &NotationSection, of_style: Option<&str>, errors: &mut Error) -> Option<NumberMarks> {
         let (decimal, group) = (section.get("decimal_mark")?, section.get("group_mark")?);
-        let mut marks = Marks {
+        let mut marks = NumberMarks {
             decimal: of_style.filter(|_| !decimal.is_own).unwrap_or(&decimal.text).into(),
             group: group.text.clone(),
         };
@@ -47,7 +47,7 @@ pub fn pattern(
     currency: Currency,
     decimals: u8,
     setting: &Setting,
-    marks: Marks,
+    marks: NumberMarks,
 ) -> Result<MoneyPattern, Diagnostic> {
     let mut sides = Vec::new();
     let mut side = String::new();

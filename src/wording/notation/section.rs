@@ -37,7 +37,7 @@ pub struct Setting {
 }
 
 #[derive(Default)]
-pub struct Section {
+pub struct NotationSection {
     /// By key, or as in `currencies.USD`.
     settings: BTreeMap<String, Setting>,
     pub names: BTreeMap<&'static str, Vec<String>>,
@@ -47,9 +47,14 @@ pub struct Section {
     pub is_built_in: bool,
 }
 
-impl Section {
-    pub fn read(contract: &Contract, language: &str, own: Option<&Node>, errors: &mut Error) -> Section {
-        let mut section = Section::default();
+impl NotationSection {
+    pub fn read(
+        contract: &Contract,
+        language: &str,
+        own: Option<&Node>,
+        errors: &mut Error,
+    ) -> NotationSection {
+        let mut section = NotationSection::default();
         for (name, text) in
             NOTATIONS.into_iter().filter(|(name, _)| ["common", family(language)].contains(name))
         {

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Condition, Hole, Inflection, Part, Place, Printer, push_text};
+use super::{Condition, Hole, Inflection, PlanPart, Printer, ValuePlace, push_text};
 use crate::value::{Name, Type};
 use crate::wording::engine::Words;
-use crate::wording::lexicon::{ANY_NAME, Entry, Selector};
+use crate::wording::lexicon::{ANY_NAME, Selector, WordEntry};
 use crate::wording::plural::Category;
 
 /// Each multiplies the branches.
@@ -16,18 +16,18 @@ const MOST_VARYING: usize = 3;
 pub enum Argument {
     Key(String),
     /// A name to agree with, or a count.
-    Value(Place, Type),
+    Value(ValuePlace, Type),
 }
 
 /// The word whose form is wanted.
 pub enum Inflected<'w> {
-    Own(&'w Entry),
-    Name(Place, Type),
+    Own(&'w WordEntry),
+    Name(ValuePlace, Type),
 }
 
 /// The values for which an argument picks one form.
 #[derive(Default)]
-struct Class {
+struct ValueGroup {
     names: BTreeSet<Name>,
     /// It takes the names that have no entry.
     has_others: bool,
@@ -35,7 +35,7 @@ struct Class {
 }
 
 /// Gives nothing if a known name or a count would lack its form, which the engine then reports.
-pub fn inflect(words: &Words, word: &Inflected, arguments: &[Argument]) -> Option<Vec<Part>> {
+pub fn inflect(words: &Words, word: &Inflected, arguments: &[Argument]) -> Option<Vec<PlanPart>> {
     let varying = arguments.iter().filter(|argument| matches!(argument, Argument::Value(..))).count();
     (varying <= MOST_VARYING).then(|| Inflector { words, word }.branches(arguments, &[]))?
 }
@@ -46,25 +46,25 @@ struct Inflector<'i> {
 }
 
 impl<'i> Inflector<'i> {
-    fn branches(&self, arguments: &'i [Argument], chosen: &[Selector<'i>]) -> Option<Vec<Part>> {
+    fn branches(&self, arguments: &'i [Argument], chosen: &[Selector<'i>]) -> Option<Vec<PlanPart>> {
         let Some((argument, rest)) = arguments.split_first() else { return self.leaf(chosen) };
         let with = |selector: Selector<'i>| self.branches(rest, &[chosen, &[selector]].concat());
         match argument {
             Argument::Key(key) => with(Selector::Key(key)),
             Argument::Value(place, Type::Int(_)) => {
-                let mut classes = Vec::new();
+                let mut groups = Vec::new();
                 for count in self.words.style.plurals.all() {
                     match with(Selector::Count(count)) {
-                        Some(parts) => class_of(&mut classes, parts).counts.push(count),
+                        Some(parts) => group_of(&mut groups, parts).counts.push(count),
                         // A language may keep `other` for decimals.
                         None if count == Category::Other && !self.words.style.plurals.is_everyday(count) => {}
                         None => return None,
                     }
                 }
-                self.chain(place, classes)
+                self.chain(place, groups)
             }
             Argument::Value(place, ty) => {
-                let mut known: Vec<(&Entry, Option<Vec<Part>>)> = Vec::new();
+                let mut known: Vec<(&WordEntry, Option<Vec<PlanPart>>)> = Vec::new();
                 self.by_name(place, ty, &mut |entry| {
                     let at = known.iter().position(|(other, _)| other.features == entry.features);
                     let at = at.unwrap_or_else(|| {
@@ -80,49 +80,53 @@ impl<'i> Inflector<'i> {
     /// A branch for each result that `parts_for` has among the book's names.
     fn by_name(
         &self,
-        place: &Place,
+        place: &ValuePlace,
         ty: &Type,
-        parts_for: &mut dyn FnMut(&'i Entry) -> Option<Vec<Part>>,
-    ) -> Option<Vec<Part>> {
+        parts_for: &mut dyn FnMut(&'i WordEntry) -> Option<Vec<PlanPart>>,
+    ) -> Option<Vec<PlanPart>> {
         let words = self.words;
         if !is_name(ty)
             || !words
                 .known
                 .of(ty)
                 .iter()
-                .all(|name| words.inflecting(name).ok().and_then(&mut *parts_for).is_some())
+                .all(|name| words.inflection_entry(name).ok().and_then(&mut *parts_for).is_some())
         {
             return None;
         }
-        let mut classes = Vec::new();
+        let mut groups = Vec::new();
         for (name, entry) in words.entries() {
             if let Some(parts) = parts_for(entry) {
-                class_of(&mut classes, parts).names.insert(name);
+                group_of(&mut groups, parts).names.insert(name);
             }
         }
         if let Some(parts) = words.lexicon.other_names.as_ref().and_then(parts_for) {
-            class_of(&mut classes, parts).has_others = true;
+            group_of(&mut groups, parts).has_others = true;
         }
-        self.chain(place, classes)
+        self.chain(place, groups)
     }
 
     /// The last class needs no test, so the one that takes any other name goes there.
-    fn chain(&self, place: &Place, mut classes: Vec<(Vec<Part>, Class)>) -> Option<Vec<Part>> {
-        classes.sort_by_key(|(_, class)| class.has_others);
-        let (last, _) = classes.pop()?;
-        Some(classes.into_iter().rev().fold(last, |otherwise, (then, class)| {
-            let condition = match class.counts.is_empty() {
-                true => Condition::Among(place.clone(), Arc::new(class.names)),
-                false => Condition::Counts(place.clone(), self.words.style.plurals.clone(), class.counts),
+    fn chain(
+        &self,
+        place: &ValuePlace,
+        mut groups: Vec<(Vec<PlanPart>, ValueGroup)>,
+    ) -> Option<Vec<PlanPart>> {
+        groups.sort_by_key(|(_, group)| group.has_others);
+        let (last, _) = groups.pop()?;
+        Some(groups.into_iter().rev().fold(last, |otherwise, (then, group)| {
+            let condition = match group.counts.is_empty() {
+                true => Condition::Among(place.clone(), Arc::new(group.names)),
+                false => Condition::Counts(place.clone(), self.words.style.plurals.clone(), group.counts),
             };
-            vec![Part::If { condition, then, otherwise }]
+            vec![PlanPart::If { condition, then, otherwise }]
         }))
     }
 
-    fn leaf(&self, selectors: &[Selector]) -> Option<Vec<Part>> {
+    fn leaf(&self, selectors: &[Selector]) -> Option<Vec<PlanPart>> {
         let words = self.words;
-        let pick = |entry: &'i Entry| entry.pick(selectors, &words.style.plurals).ok();
-        let as_text = |entry: &'i Entry| {
+        let pick = |entry: &'i WordEntry| entry.pick(selectors, &words.style.plurals).ok();
+        let as_text = |entry: &'i WordEntry| {
             let mut parts = Vec::new();
             push_text(&mut parts, pick(entry)?).map(|()| parts)
         };
@@ -136,7 +140,7 @@ impl<'i> Inflector<'i> {
                 as_text(entry).filter(|_| !pick(entry).is_some_and(|text| text.contains(ANY_NAME)))
             });
         }
-        let has_form = |name: &Name| words.inflecting(name).ok().and_then(pick).is_some();
+        let has_form = |name: &Name| words.inflection_entry(name).ok().and_then(pick).is_some();
         let around =
             |form: &str| form.split_once(ANY_NAME).map(|(before, after)| [before.into(), after.into()]);
         let inflection = Inflection {
@@ -145,7 +149,7 @@ impl<'i> Inflector<'i> {
         };
         let hole =
             Hole { place: place.clone(), ty: ty.clone(), printer: Printer::Form(Arc::new(inflection)) };
-        (is_name(ty) && words.known.of(ty).iter().all(has_form)).then(|| vec![Part::Hole(hole)])
+        (is_name(ty) && words.known.of(ty).iter().all(has_form)).then(|| vec![PlanPart::Hole(hole)])
     }
 }
 
@@ -153,10 +157,10 @@ fn is_name(ty: &Type) -> bool {
     matches!(ty, Type::Symbol(_) | Type::Enum(_))
 }
 
-fn class_of(classes: &mut Vec<(Vec<Part>, Class)>, parts: Vec<Part>) -> &mut Class {
-    let at = classes.iter().position(|(known, _)| *known == parts).unwrap_or(classes.len());
-    if at == classes.len() {
-        classes.push((parts, Class::default()));
+fn group_of(groups: &mut Vec<(Vec<PlanPart>, ValueGroup)>, parts: Vec<PlanPart>) -> &mut ValueGroup {
+    let at = groups.iter().position(|(known, _)| *known == parts).unwrap_or(groups.len());
+    if at == groups.len() {
+        groups.push((parts, ValueGroup::default()));
     }
-    &mut classes[at].1
+    &mut groups[at].1
 }

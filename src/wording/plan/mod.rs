@@ -4,7 +4,7 @@ mod compile;
 mod flat;
 mod inflect;
 mod print;
-mod told;
+mod state_read;
 mod write;
 
 use std::collections::BTreeSet;
@@ -12,10 +12,10 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-pub use compile::{Subject, compile, falsy_values};
+pub use compile::{PlanSubject, compile, falsy_values};
 pub use flat::{Flat, flatten};
 pub use print::{Inflection, Printer, Printers};
-pub use told::Told;
+pub use state_read::StateRead;
 pub use write::write;
 
 use super::marks::place_of;
@@ -25,7 +25,7 @@ use crate::eval::compare;
 use crate::value::{ListKind, Name, Type, Value};
 
 #[derive(Clone, PartialEq)]
-pub enum Part {
+pub enum PlanPart {
     Text(Box<str>),
     /// An inner clause, by its position.
     Inner(usize),
@@ -34,15 +34,15 @@ pub enum Part {
     RoundNumber,
     If {
         condition: Condition,
-        then: Vec<Part>,
-        otherwise: Vec<Part>,
+        then: Vec<PlanPart>,
+        otherwise: Vec<PlanPart>,
     },
     Each(Box<Each>),
 }
 
 #[derive(Clone)]
 pub struct Hole {
-    pub place: Place,
+    pub place: ValuePlace,
     pub ty: Type,
     pub printer: Printer,
 }
@@ -57,17 +57,17 @@ impl PartialEq for Hole {
 /// A loop over a list, which binds one variable, or over a map, which binds a key and a value.
 #[derive(Clone, PartialEq)]
 pub struct Each {
-    pub over: Place,
+    pub over: ValuePlace,
     /// The first variable that it binds.
     pub variable: usize,
-    pub body: Vec<Part>,
+    pub body: Vec<PlanPart>,
     /// What an empty collection gives. `None` where a condition has ruled that out.
-    pub empty: Option<Vec<Part>>,
+    pub empty: Option<Vec<PlanPart>>,
 }
 
 /// A variable, or a field of a record inside it. Operands are numbered first, then the variables of loops.
 #[derive(Clone, PartialEq)]
-pub struct Place {
+pub struct ValuePlace {
     pub variable: usize,
     pub members: SmallVec<[usize; 2]>,
 }
@@ -75,12 +75,12 @@ pub struct Place {
 #[derive(Clone, PartialEq)]
 pub enum Condition {
     /// The value is none of these, which are those of its type that a template takes for false.
-    Truthy(Place, Vec<Value>),
-    Compares(Place, Test, Value),
+    Truthy(ValuePlace, Vec<Value>),
+    Compares(ValuePlace, Test, Value),
     /// The name is one of these.
-    Among(Place, Arc<BTreeSet<Name>>),
+    Among(ValuePlace, Arc<BTreeSet<Name>>),
     /// The number takes one of these plural forms.
-    Counts(Place, Plurals, Vec<Category>),
+    Counts(ValuePlace, Plurals, Vec<Category>),
     /// The innermost loop is in its first round.
     First,
     Last,
@@ -97,12 +97,12 @@ pub struct Round {
     pub left: usize,
 }
 
-impl Place {
-    pub fn of(variable: usize) -> Place {
-        Place { variable, members: SmallVec::new() }
+impl ValuePlace {
+    pub fn of(variable: usize) -> ValuePlace {
+        ValuePlace { variable, members: SmallVec::new() }
     }
 
-    pub fn member(&self, at: usize) -> Place {
+    pub fn member(&self, at: usize) -> ValuePlace {
         let mut place = self.clone();
         place.members.push(at);
         place
@@ -141,36 +141,36 @@ impl Condition {
 }
 
 /// Visits each part, and those inside it.
-pub fn walk<'p>(parts: &'p [Part], visit: &mut impl FnMut(&'p Part)) {
+pub fn walk<'p>(parts: &'p [PlanPart], visit: &mut impl FnMut(&'p PlanPart)) {
     for part in parts {
         visit(part);
         match part {
-            Part::If { then, otherwise, .. } => {
+            PlanPart::If { then, otherwise, .. } => {
                 [then, otherwise].into_iter().for_each(|branch| walk(branch, visit))
             }
-            Part::Each(each) => each.empty.iter().chain([&each.body]).for_each(|body| walk(body, visit)),
+            PlanPart::Each(each) => each.empty.iter().chain([&each.body]).for_each(|body| walk(body, visit)),
             _ => {}
         }
     }
 }
 
 /// Gives nothing if the text holds a mark.
-fn push_text(parts: &mut Vec<Part>, text: &str) -> Option<()> {
+fn push_text(parts: &mut Vec<PlanPart>, text: &str) -> Option<()> {
     match parts.last_mut() {
         _ if text.chars().any(|one| place_of(one).is_some()) => return None,
-        Some(Part::Text(last)) => *last = format!("{last}{text}").into(),
+        Some(PlanPart::Text(last)) => *last = format!("{last}{text}").into(),
         _ if text.is_empty() => {}
-        _ => parts.push(Part::Text(text.into())),
+        _ => parts.push(PlanPart::Text(text.into())),
     }
     Some(())
 }
 
-fn trim(parts: &mut Vec<Part>) {
-    if let Some(Part::Text(first)) = parts.first_mut() {
+fn trim(parts: &mut Vec<PlanPart>) {
+    if let Some(PlanPart::Text(first)) = parts.first_mut() {
         *first = first.trim_start().into();
     }
-    if let Some(Part::Text(last)) = parts.last_mut() {
+    if let Some(PlanPart::Text(last)) = parts.last_mut() {
         *last = last.trim_end().into();
     }
-    parts.retain(|part| !matches!(part, Part::Text(text) if text.is_empty()));
+    parts.retain(|part| !matches!(part, PlanPart::Text(text) if text.is_empty()));
 }

@@ -2,22 +2,22 @@
 
 use smallvec::SmallVec;
 
-use super::{Each, Hole, Part, Printer, Printers, Round};
+use super::{Each, Hole, PlanPart, Printer, Printers, Round};
 use crate::check::Operand;
 use crate::limits::RENDERED_BYTES;
 use crate::value::{Value, json};
 use crate::wording::marks::mark;
 
 /// Appends the text, with a mark for each inner clause. Says whether it starts with a value printed as it is.
-pub fn write(out: &mut String, parts: &[Part], operands: &[Operand], printers: Printers) -> bool {
+pub fn write(out: &mut String, parts: &[PlanPart], operands: &[Operand], printers: Printers) -> bool {
     let start = out.len();
     let mut writer =
-        Writer { out, start, operands, printers, bound: SmallVec::new(), starts_with_data: false };
+        PlanWriter { out, start, operands, printers, bound: SmallVec::new(), starts_with_data: false };
     writer.write(parts, Round::default());
     writer.starts_with_data
 }
 
-struct Writer<'w> {
+struct PlanWriter<'w> {
     out: &'w mut String,
     start: usize,
     operands: &'w [Operand],
@@ -26,25 +26,25 @@ struct Writer<'w> {
     starts_with_data: bool,
 }
 
-impl Writer<'_> {
-    fn write(&mut self, parts: &[Part], round: Round) {
+impl PlanWriter<'_> {
+    fn write(&mut self, parts: &[PlanPart], round: Round) {
         for part in parts {
             match part {
-                Part::Text(text) => self.out.push_str(text),
-                Part::Inner(at) => self.out.push(mark(*at)),
+                PlanPart::Text(text) => self.out.push_str(text),
+                PlanPart::Inner(at) => self.out.push(mark(*at)),
                 // A hole may be repeated many times. The caller reports the size.
                 _ if self.out.len() - self.start > RENDERED_BYTES => return,
-                Part::Hole(hole) => self.hole(hole),
-                Part::RoundNumber => json::write_int(self.out, round.number as i64),
-                Part::If { condition, then, otherwise } => {
+                PlanPart::Hole(hole) => self.hole(hole),
+                PlanPart::RoundNumber => json::write_int(self.out, round.number as i64),
+                PlanPart::If { condition, then, otherwise } => {
                     let holds = condition.holds(self.operands, &self.bound, round);
                     match &if holds { then } else { otherwise }[..] {
                         [] => {}
-                        [Part::Text(text)] => self.out.push_str(text),
+                        [PlanPart::Text(text)] => self.out.push_str(text),
                         branch => self.write(branch, round),
                     }
                 }
-                Part::Each(each) => self.each(each, round),
+                PlanPart::Each(each) => self.each(each, round),
             }
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use minijinja::Value as Jinja;
 
-use super::{Exchange, Rule, describe, own_sentences};
+use super::{JsonExchange, Rule, describe, own_sentences};
 use crate::analysis::Orders;
 use crate::check::{Contract, RoutineKind, Side};
 use crate::delivery::Delivery;
@@ -17,7 +17,7 @@ use crate::wording::engine::Template;
 use crate::wording::nodes::{parse_built_in, value_of};
 use crate::wording::prose::{folded, mentions};
 use crate::wording::slot::Slot;
-use crate::wording::template_text::Text;
+use crate::wording::template_text::TemplateText;
 use crate::wording::{Language, built_in};
 
 pub const BRIEFING_VARIABLES: [&str; 15] = [
@@ -39,20 +39,20 @@ pub const BRIEFING_VARIABLES: [&str; 15] = [
 ];
 
 /// The compiled section, by key.
-pub type Section = BTreeMap<String, Rule>;
+pub type ConversationRules = BTreeMap<String, Rule>;
 
 pub struct Briefing {
-    section: Section,
+    section: ConversationRules,
     /// Describes the JSON of a `type`.
     form: Option<Template>,
     /// Whether the section's `task` stands in place of the rule.
     replaces_task: bool,
     /// Under `turns`, it stands in for a rule `answer` that the book leaves out.
     /// A prompt may do without one, but here a model must learn that its last reply is unlike the others.
-    pub plain_answer: Option<Text>,
+    pub plain_answer: Option<TemplateText>,
 }
 
-pub struct Told {
+pub struct BriefingText {
     pub task: Option<String>,
     pub protocol: String,
 }
@@ -61,7 +61,7 @@ impl Briefing {
     pub fn new(
         contract: &Contract,
         book: &Book,
-        section: Section,
+        section: ConversationRules,
         language: &mut Language,
     ) -> Result<Briefing> {
         let built_in = built_in_answer(contract.edition, &book.base);
@@ -83,14 +83,14 @@ impl Briefing {
     /// `states_answer` says whether a rule for the final answer will follow.
     pub fn render(
         &self,
-        exchange: &Exchange,
+        exchange: &JsonExchange,
         rules: &[(Name, String)],
         states_answer: bool,
         language: &Language,
         machine: &mut Machine,
         orders: &mut Orders,
-    ) -> Result<Told, Diagnostic> {
-        let Exchange { contract, asked, delivery, .. } = *exchange;
+    ) -> Result<BriefingText, Diagnostic> {
+        let JsonExchange { contract, asked, delivery, .. } = *exchange;
         let has_tools = delivery == Delivery::Tools;
         let result = contract.trace.as_ref().map(|trace| &trace.ty);
         let answer = asked.and_then(|at| contract.routines[at].result.as_ref());
@@ -110,7 +110,10 @@ impl Briefing {
             ("calls_per_turn", language.protocol.calls_per_turn.into()),
             ("asks", asked.is_some().into()),
             ("marks_events", marks_events.into()),
-            ("shows_state", (!has_tools && (has_json_state || language.words(&Slot::Initial))).into()),
+            (
+                "shows_state",
+                (!has_tools && (has_json_state || language.has_phrasing_for(&Slot::Initial))).into(),
+            ),
             ("states_answer", states_answer.into()),
             ("trace", trace.map(|trace| &*trace.name).into()),
             ("result_form", self.form_of(result, language)?),
@@ -145,7 +148,7 @@ impl Briefing {
             paragraphs.extend(say(key)?);
         }
         let task = if self.replaces_task { say("task")? } else { None };
-        Ok(Told { task, protocol: paragraphs.join("\n") })
+        Ok(BriefingText { task, protocol: paragraphs.join("\n") })
     }
 
     fn form_of(&self, ty: Option<&Type>, language: &Language) -> Result<Jinja, Diagnostic> {
@@ -167,20 +170,20 @@ pub fn marks_no_result(contract: &Contract, delivery: Delivery) -> bool {
     contract.trace.is_some() && operations.any(|(_, one)| one.result.is_none() && !is_event(one.side))
 }
 
-fn no_form(variable: &str, text: &Text) -> Diagnostic {
+fn no_form(variable: &str, text: &TemplateText) -> Diagnostic {
     let hint = "define the macro `form(type)` in the rule `answer`, as `scenc phrasebook en` does; or describe the JSON here";
     Diagnostic::at(&text.span(), format!("this book has no words for `{variable}`")).hint(hint)
 }
 
 /// A language that the edition has no book for takes the newest edition's.
-fn built_in_answer(edition: Edition, language: &str) -> Option<Text> {
+fn built_in_answer(edition: Edition, language: &str) -> Option<TemplateText> {
     let book = built_in(edition, language).or_else(|| built_in(Edition::NEWEST, language))?;
     let root = parse_built_in(language, book, &mut Error::default())?;
-    Text::from_node(value_of(value_of(&root, "rules")?, "answer")?, &mut Error::default())
+    TemplateText::from_node(value_of(value_of(&root, "rules")?, "answer")?, &mut Error::default())
 }
 
 /// A template that calls the macro with which this rule `answer` describes a type, if it has one.
-fn form_in(answer: &Text) -> Option<Text> {
+fn form_in(answer: &TemplateText) -> Option<TemplateText> {
     let source = &*answer.source;
     let call = match source.find("macro form(type)") {
         Some(start) => {

@@ -15,48 +15,48 @@ use crate::value::Json;
 const ARGUMENT_PARTS: usize = 200;
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Call {
+pub struct RuleCall {
     pub routine: usize,
     /// As JSON.
     args: String,
 }
 
 #[derive(Debug)]
-pub enum Problem {
+pub enum CallProblem {
     Failed(Diagnostic),
     NotCalled(usize),
 }
 
 #[derive(Debug, Default)]
-pub struct Notes {
-    pub results: BTreeMap<Call, Result<Jinja, Diagnostic>>,
+pub struct CallLog {
+    pub results: BTreeMap<RuleCall, Result<Jinja, Diagnostic>>,
     /// The calls that the last rendering made and that have no result yet, with their arguments if readable.
-    pub wanted: BTreeMap<Call, Option<Vec<Json>>>,
-    pub problem: Option<Problem>,
+    pub wanted: BTreeMap<RuleCall, Option<Vec<Json>>>,
+    pub problem: Option<CallProblem>,
 }
 
 #[derive(Debug, Default)]
-pub struct Calls(Mutex<Notes>);
+pub struct SharedCallLog(Mutex<CallLog>);
 
-impl Calls {
-    pub fn lock(&self) -> MutexGuard<'_, Notes> {
+impl SharedCallLog {
+    pub fn lock(&self) -> MutexGuard<'_, CallLog> {
         locked(&self.0)
     }
 }
 
 #[derive(Debug)]
-pub struct Function {
+pub struct RuleFunction {
     pub routine: usize,
-    pub calls: Arc<Calls>,
+    pub calls: Arc<SharedCallLog>,
 }
 
-impl Function {
+impl RuleFunction {
     fn note_not_called(&self) {
-        self.calls.lock().problem.get_or_insert(Problem::NotCalled(self.routine));
+        self.calls.lock().problem.get_or_insert(CallProblem::NotCalled(self.routine));
     }
 }
 
-impl Object for Function {
+impl Object for RuleFunction {
     fn repr(self: &Arc<Self>) -> ObjectRepr {
         ObjectRepr::Plain
     }
@@ -65,11 +65,11 @@ impl Object for Function {
         let mut parts_left = ARGUMENT_PARTS;
         let args = args.iter().map(|arg| if arg.is_kwargs() { None } else { to_json(arg, &mut parts_left) });
         let args: Option<Vec<Json>> = args.collect();
-        let call = Call { routine: self.routine, args: Json::from(args.clone()).to_string() };
+        let call = RuleCall { routine: self.routine, args: Json::from(args.clone()).to_string() };
         let mut notes = self.calls.lock();
         match notes.results.get(&call).cloned() {
             Some(Ok(result)) => return Ok(result),
-            Some(Err(problem)) => drop(notes.problem.get_or_insert(Problem::Failed(problem))),
+            Some(Err(problem)) => drop(notes.problem.get_or_insert(CallProblem::Failed(problem))),
             None => drop(notes.wanted.insert(call, args)),
         }
         // The text of this rendering is not used. A stand-in lets it go on and note more calls.

@@ -2,7 +2,7 @@
 
 use minijinja::Value as Jinja;
 
-use super::Exchange;
+use super::JsonExchange;
 use crate::check::Role;
 use crate::limits::MAX_INT;
 use crate::value::{Field, ListKind, Type};
@@ -13,8 +13,8 @@ const KINDS: [&str; 12] =
     ["bool", "int", "text", "enum", "symbol", "instant", "quantity", "record", "list", "set", "table", "map"];
 
 /// The variables that describe the contract's types.
-pub fn variables(exchange: &Exchange, language: &Language) -> Vec<(&'static str, Jinja)> {
-    let Exchange { contract, asked, .. } = *exchange;
+pub fn variables(exchange: &JsonExchange, language: &Language) -> Vec<(&'static str, Jinja)> {
+    let JsonExchange { contract, asked, .. } = *exchange;
     let paths: Vec<Field> =
         contract.paths.iter().map(|path| Field { name: path.name.clone(), ty: path.ty.clone() }).collect();
     let in_use = types_in_use(exchange);
@@ -39,14 +39,14 @@ pub fn variables(exchange: &Exchange, language: &Language) -> Vec<(&'static str,
     ]
 }
 
-fn types_in_use<'e>(exchange: &'e Exchange) -> Vec<&'e Type> {
-    let Exchange { contract, asked, .. } = *exchange;
+fn types_in_use<'e>(exchange: &'e JsonExchange) -> Vec<&'e Type> {
+    let JsonExchange { contract, asked, .. } = *exchange;
     let params = contract.routines.iter().flat_map(|routine| &routine.params.fields);
     let in_prompt = params.map(|param| &param.ty).chain([&contract.shown, contract.answer_type(asked)]);
     in_prompt.chain(exchange.types_in_conversation()).collect()
 }
 
-pub fn quantities_in_use<'a>(exchange: &Exchange<'a>) -> Vec<&'a Type> {
+pub fn quantities_in_use<'a>(exchange: &JsonExchange<'a>) -> Vec<&'a Type> {
     let contract = exchange.contract;
     let in_use = types_in_use(exchange);
     let is_used = |ty: &&Type| in_use.iter().any(|used| used.contains(&|part| part.name() == ty.name()));

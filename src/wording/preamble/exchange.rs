@@ -9,7 +9,7 @@ use crate::value::{Field, Type};
 pub const RESULT: &str = "RESULT";
 pub const ANSWER: &str = "ANSWER";
 
-pub struct Exchange<'a> {
+pub struct JsonExchange<'a> {
     pub contract: &'a Contract,
     pub asked: Option<usize>,
     pub delivery: Delivery,
@@ -22,9 +22,9 @@ pub struct Exchange<'a> {
     pub parameters: Vec<(&'a str, &'a Field)>,
 }
 
-impl<'a> Exchange<'a> {
+impl<'a> JsonExchange<'a> {
     pub fn new(contract: &'a Contract, asked: Option<usize>, delivery: Delivery) -> Self {
-        let mut exchange = Exchange {
+        let mut exchange = JsonExchange {
             contract,
             asked,
             delivery,

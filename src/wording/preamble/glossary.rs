@@ -2,16 +2,16 @@
 
 use minijinja::Value as Jinja;
 
-use super::Exchange;
+use super::JsonExchange;
 use crate::delivery::Delivery;
 use crate::reply::Reply;
 use crate::value::{Name, Type};
 use crate::wording::Language;
-use crate::wording::plan::{self, Part, Printer};
+use crate::wording::plan::{self, PlanPart, Printer};
 
 /// Each with its word, where a reader must match the two: in JSON that is shown or must be written.
-pub fn names(exchange: &Exchange, language: &Language) -> Vec<(Name, String)> {
-    let Exchange { contract, asked, .. } = *exchange;
+pub fn names(exchange: &JsonExchange, language: &Language) -> Vec<(Name, String)> {
+    let JsonExchange { contract, asked, .. } = *exchange;
     let words = &language.engine.words;
     let shown = language.layout_frame.prints("initial_state").then_some(&contract.shown);
     let answer = contract.answer_type(asked);
@@ -61,7 +61,7 @@ fn is_worded(language: &Language, ty: &Type) -> bool {
             };
             let mut is_found = false;
             plan::walk(parts, &mut |part| {
-                is_found |= matches!(part, Part::Hole(hole) if hole.printer != Printer::Json && hole.ty.required().name() == ty.name());
+                is_found |= matches!(part, PlanPart::Hole(hole) if hole.printer != Printer::Json && hole.ty.required().name() == ty.name());
             });
             is_found
         })

@@ -2,7 +2,7 @@
 
 use minijinja::Value as Jinja;
 
-use super::{Exchange, own_sentences, said};
+use super::{JsonExchange, own_sentences, rule_text};
 use crate::analysis::parts_of;
 use crate::check::{Contract, Path, Role, Scenario, Step, StepKind, Test, Verb};
 use crate::value::{Field, ListKind, Name, Type, Value};
@@ -92,7 +92,7 @@ pub fn unnamed(
     language: &Language,
     rules: &[(Name, String)],
 ) -> Vec<UnnamedKey> {
-    let is_built_in = |rule: &str| said(rules, rule).is_some() && !language.own.has_rule(rule);
+    let is_built_in = |rule: &str| rule_text(rules, rule).is_some() && !language.own.has_rule(rule);
     let mut tables = contract
         .paths
         .iter()
@@ -161,8 +161,8 @@ fn describe(name: &str, key: &str) -> Jinja {
 }
 
 /// `schema.tables`: those of the initial state, the answer, the results and the tools' parameters.
-pub fn describe_tables(exchange: &Exchange) -> Jinja {
-    let Exchange { contract, asked, .. } = *exchange;
+pub fn describe_tables(exchange: &JsonExchange) -> Jinja {
+    let JsonExchange { contract, asked, .. } = *exchange;
     let answered = exchange.answer.iter().filter(|field| {
         asked.is_some() || contract.trace.as_ref().is_some_and(|trace| trace.name == field.name)
     });

@@ -13,17 +13,17 @@ mod shared_rules;
 mod units;
 mod writer;
 
-pub use briefing::{BRIEFING_VARIABLES, Briefing, Section, marks_events, marks_no_result};
+pub use briefing::{BRIEFING_VARIABLES, Briefing, ConversationRules, marks_events, marks_no_result};
 pub use describe::describe;
-pub use exchange::{ANSWER, Exchange, RESULT};
+pub use exchange::{ANSWER, JsonExchange, RESULT};
 pub use keys::UnnamedKey;
-pub use names::{HIDDEN, Names};
+pub use names::{ContractNames, HIDDEN};
 pub use rule::Rule;
 pub use shared_rules::check_rules;
 pub use writer::write_preambles;
 
 use super::Language;
-use super::prose::{Pieces, sentences};
+use super::prose::{TemplatePieces, sentences};
 use crate::check::Scenario;
 use crate::delivery::Delivery;
 use crate::value::Name;
@@ -54,11 +54,11 @@ impl Preamble {
     }
 
     pub fn rule(&self, name: &str) -> Option<&str> {
-        said(&self.rules, name)
+        rule_text(&self.rules, name)
     }
 }
 
-fn said<'a>(rules: &'a [(Name, String)], name: &str) -> Option<&'a str> {
+fn rule_text<'a>(rules: &'a [(Name, String)], name: &str) -> Option<&'a str> {
     rules.iter().find(|(rule, _)| rule == name).map(|(_, text)| &**text)
 }
 
@@ -66,6 +66,7 @@ fn said<'a>(rules: &'a [(Name, String)], name: &str) -> Option<&'a str> {
 pub fn own_sentences(language: &Language, rules: &[(Name, String)]) -> Vec<String> {
     let own_rules = rules.iter().filter(|(name, _)| language.own.has_rule(name));
     let section = if language.protocol.deliver == Delivery::Tools { "tools" } else { "initial" };
-    let others = language.own.section(section).flat_map(|text| sentences(&Pieces::of(&text.source).prose()));
+    let others =
+        language.own.section(section).flat_map(|text| sentences(&TemplatePieces::of(&text.source).prose()));
     own_rules.flat_map(|(_, text)| sentences(text)).chain(others).collect()
 }

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::check::{Contract, Role, RoutineKind};
 use crate::value::{Name, Type};
 use crate::wording::Language;
-use crate::wording::prose::Pieces;
-use crate::wording::template_text::Text;
+use crate::wording::prose::TemplatePieces;
+use crate::wording::template_text::TemplateText;
 
 /// A constant or hidden field of one of these names cannot be printed by that name alone.
 pub const VARIABLES: [&str; 12] = [
@@ -32,7 +32,7 @@ pub const CONSTANTS: &str = "constants";
 const TAKEN: [&str; 7] = ["range", "dict", "loop", "self", "super", "caller", "namespace"];
 
 /// The contract's functions, hidden fields and enum members, by name.
-pub struct Names<'a> {
+pub struct ContractNames<'a> {
     pub(super) contract: &'a Contract,
     pub(super) functions: BTreeMap<&'a str, usize>,
     pub(super) defaults: BTreeMap<&'a str, usize>,
@@ -40,7 +40,7 @@ pub struct Names<'a> {
     pub(super) members: BTreeSet<&'a str>,
 }
 
-impl<'a> Names<'a> {
+impl<'a> ContractNames<'a> {
     pub fn new(contract: &'a Contract) -> Self {
         let functions = contract.routines_of(RoutineKind::Function).map(|(at, one)| (&**one.name(), at));
         let hidden = contract.state.iter().enumerate().filter(|(_, field)| field.role == Role::Hidden);
@@ -50,12 +50,12 @@ impl<'a> Names<'a> {
             _ => &[],
         });
         let members = members.map(Name::as_str).collect();
-        Names { contract, functions: functions.collect(), defaults: defaults.collect(), members }
+        ContractNames { contract, functions: functions.collect(), defaults: defaults.collect(), members }
     }
 
     /// The names that this rule uses alone.
-    pub(super) fn used_by<'t>(&self, rule: &'t Text) -> Vec<&'t str> {
-        Pieces::of(&rule.source).names().filter(|name| self.knows(name) && is_free(name)).collect()
+    pub(super) fn used_by<'t>(&self, rule: &'t TemplateText) -> Vec<&'t str> {
+        TemplatePieces::of(&rule.source).names().filter(|name| self.knows(name) && is_free(name)).collect()
     }
 
     /// The functions and hidden fields that a rule can name alone.

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use minijinja::Value as Jinja;
 
-use super::calls::{Calls, Function, Problem};
-use super::names::{CONSTANTS, HIDDEN, Names, is_free};
+use super::calls::{CallProblem, RuleFunction, SharedCallLog};
+use super::names::{CONSTANTS, ContractNames, HIDDEN, is_free};
 use crate::analysis::field_read_by;
 use crate::check::{Contract, Operand, Role, StepKind};
 use crate::diagnostic::{Diagnostic, count};
@@ -18,22 +18,22 @@ use crate::limits::RULE_CALLS;
 use crate::value::{Json, Name, from_json};
 use crate::wording::Language;
 use crate::wording::engine::Template;
-use crate::wording::prose::Pieces;
-use crate::wording::template_text::Text;
+use crate::wording::prose::TemplatePieces;
+use crate::wording::template_text::TemplateText;
 
 /// A compiled rule, with the constants and defaults that it names.
 pub struct Rule {
     pub template: Template,
     variables: Vec<(Name, Jinja)>,
-    calls: Arc<Calls>,
+    calls: Arc<SharedCallLog>,
 }
 
 impl Rule {
     /// `variables` are those that it will be rendered with.
     pub fn compile(
-        text: &Text,
+        text: &TemplateText,
         variables: &[&str],
-        names: &Names,
+        names: &ContractNames,
         language: &mut Language,
     ) -> Result<Rule, Diagnostic> {
         let used = [variables, &[HIDDEN, CONSTANTS], &names.used_by(text)].concat();
@@ -43,16 +43,16 @@ impl Rule {
         Rule::new(template, names, language)
     }
 
-    fn new(template: Template, names: &Names, language: &Language) -> Result<Rule, Diagnostic> {
-        let used: BTreeSet<&str> = Pieces::of(&template.text.source).names().collect();
-        let calls = Arc::new(Calls::default());
+    fn new(template: Template, names: &ContractNames, language: &Language) -> Result<Rule, Diagnostic> {
+        let used: BTreeSet<&str> = TemplatePieces::of(&template.text.source).names().collect();
+        let calls = Arc::new(SharedCallLog::default());
         let members = used.iter().filter(|name| names.members.contains(*name) && is_free(name));
         // Of two variables with one name, the later counts.
         let mut variables: Vec<(Name, Jinja)> =
             members.map(|&member| (member.into(), Jinja::from_safe_string(member.into()))).collect();
         let mut functions = Vec::new();
         for (&name, &routine) in used.iter().filter_map(|name| names.functions.get_key_value(name)) {
-            let function = Jinja::from_object(Function { routine, calls: calls.clone() });
+            let function = Jinja::from_object(RuleFunction { routine, calls: calls.clone() });
             variables.extend(is_free(name).then(|| (name.into(), function.clone())));
             functions.push((name, function));
         }
@@ -90,8 +90,8 @@ impl Rule {
             let problem = calls.problem.take();
             if wanted.is_empty() {
                 return match problem {
-                    Some(Problem::Failed(problem)) => Err(problem.or_at(Some(&text.span()))),
-                    Some(Problem::NotCalled(routine)) => Err(not_called(machine.contract, routine, text)),
+                    Some(CallProblem::Failed(problem)) => Err(problem.or_at(Some(&text.span()))),
+                    Some(CallProblem::NotCalled(routine)) => Err(not_called(machine.contract, routine, text)),
                     None => rendered,
                 };
             }
@@ -107,7 +107,7 @@ impl Rule {
     }
 }
 
-fn not_called(contract: &Contract, routine: usize, text: &Text) -> Diagnostic {
+fn not_called(contract: &Contract, routine: usize, text: &TemplateText) -> Diagnostic {
     let name = contract.routines[routine].name();
     let mut hint = format!("call it: `{name}(…)`");
     if contract.state.iter().any(|field| field.name == *name && field.role == Role::Hidden) {

@@ -3,13 +3,13 @@
 use minijinja::Value as Jinja;
 
 use super::describe::{describe, quantities_in_use};
-use super::{Exchange, own_sentences};
+use super::{JsonExchange, own_sentences};
 use crate::analysis::parts_of;
 use crate::check::RoutineKind;
 use crate::value::quantity::{Quantity, Unit};
 use crate::value::{Field, Name, Type};
 use crate::wording::Language;
-use crate::wording::prose::{Pieces, folded, label, mentions, places_of};
+use crate::wording::prose::{TemplatePieces, folded, label, mentions, places_of};
 
 /// Units that a reader converts into one another without being told how.
 const DIMENSIONS: [&str; 6] = [
@@ -21,15 +21,15 @@ const DIMENSIONS: [&str; 6] = [
     "cent dollar",
 ];
 
-pub struct Amounts<'a> {
+pub struct QuantityUses<'a> {
     language: &'a Language,
     /// The phrasings of the question, which may name the unit of the answer.
     question: Vec<String>,
-    uses: Vec<Use<'a>>,
+    uses: Vec<QuantityUse<'a>>,
 }
 
 /// One quantity type, with all that holds it.
-struct Use<'a> {
+struct QuantityUse<'a> {
     ty: &'a Type,
     quantity: &'a Quantity,
     /// Parts of the initial state, the answer and the results.
@@ -38,9 +38,9 @@ struct Use<'a> {
     parameters: Vec<(&'a str, String)>,
 }
 
-impl<'a> Amounts<'a> {
-    pub fn new(exchange: &Exchange<'a>, language: &'a Language) -> Self {
-        let Exchange { contract, asked, .. } = *exchange;
+impl<'a> QuantityUses<'a> {
+    pub fn new(exchange: &JsonExchange<'a>, language: &'a Language) -> Self {
+        let JsonExchange { contract, asked, .. } = *exchange;
         let routines = contract.routines[..contract.declared_routines].iter().enumerate();
         let worded =
             routines.filter(|(at, routine)| routine.kind != RoutineKind::Function || Some(*at) == asked);
@@ -60,19 +60,19 @@ impl<'a> Amounts<'a> {
                 // A tool that is also asked has had its turn.
                 parameters.extend(held.filter(|one| !parameters.contains(one)).collect::<Vec<_>>());
             }
-            uses.push(Use { ty, quantity, fields, parameters });
+            uses.push(QuantityUse { ty, quantity, fields, parameters });
         }
         let question = language.own.section("questions");
         let question =
             question.filter(|text| asked.is_some_and(|at| *contract.routines[at].name() == text.key));
-        let question = question.map(|text| folded(&Pieces::of(&text.source).prose())).collect();
-        Amounts { language, question, uses }
+        let question = question.map(|text| folded(&TemplatePieces::of(&text.source).prose())).collect();
+        QuantityUses { language, question, uses }
     }
 
     /// `schema.amounts`.
     pub fn describe(&self) -> Jinja {
         let parameter = |(step, name): &(&str, String)| Jinja::from_pairs([("step", *step), ("name", name)]);
-        let one = |used: &Use| {
+        let one = |used: &QuantityUse| {
             Jinja::from_pairs([
                 ("type", describe(used.ty, self.language)),
                 ("fields", used.fields.clone().into()),
@@ -93,7 +93,7 @@ impl<'a> Amounts<'a> {
         let has_own_rule = self.language.own.has_rule("units");
         let mut unclear = Vec::new();
         for used in &self.uses {
-            let rivals: Vec<&Use> =
+            let rivals: Vec<&QuantityUse> =
                 self.uses.iter().filter(|other| self.clash(used.quantity, other.quantity)).collect();
             if rivals.is_empty() {
                 continue;

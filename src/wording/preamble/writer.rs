@@ -7,7 +7,8 @@ use minijinja::Value as Jinja;
 use super::briefing::Briefing;
 use super::names::VARIABLES;
 use super::{
-    Exchange, GLOSSARY, Names, Preamble, Rule, UnnamedKey, describe, glossary, keys, ordering, said, units,
+    ContractNames, GLOSSARY, JsonExchange, Preamble, Rule, UnnamedKey, describe, glossary, keys, ordering,
+    rule_text, units,
 };
 use crate::analysis::Orders;
 use crate::check::Contract;
@@ -18,7 +19,7 @@ use crate::limits::PROMPT_BYTES;
 use crate::value::Name;
 use crate::wording::Language;
 use crate::wording::book::Book;
-use crate::wording::prose::Pieces;
+use crate::wording::prose::TemplatePieces;
 
 /// Unlike the other variables, it gives way to a name of the contract or the book, which may be older.
 const DELIVER: &str = "deliver";
@@ -36,9 +37,9 @@ pub fn write_preambles(
     language: &mut Language,
 ) -> Result<bool> {
     let mut errors = Error::default();
-    let names = Names::new(contract);
-    let tells_delivery = !names.is_taken(DELIVER, language);
-    let variables: Vec<&str> = VARIABLES.into_iter().chain(tells_delivery.then_some(DELIVER)).collect();
+    let names = ContractNames::new(contract);
+    let offers_deliver = !names.is_taken(DELIVER, language);
+    let variables: Vec<&str> = VARIABLES.into_iter().chain(offers_deliver.then_some(DELIVER)).collect();
     let mut rules = Vec::new();
     for (name, text) in &book.rules {
         rules.extend(errors.keep(Rule::compile(text, &variables, &names, language)).map(|rule| (name, rule)));
@@ -46,12 +47,12 @@ pub fn write_preambles(
     let plain_answer = briefing.and_then(|briefing| briefing.plain_answer.as_ref());
     let plain_answer =
         plain_answer.and_then(|text| errors.keep(Rule::compile(text, &variables, &names, language)));
-    let mut writer = Writer {
+    let mut writer = PreambleWriter {
         contract,
         book,
         rules,
         plain_answer,
-        tells_delivery,
+        offers_deliver,
         machine: Machine::new(contract, contract.defaults()),
         orders: Orders::new(contract),
         bytes: 0,
@@ -97,23 +98,23 @@ fn note_rules(names: &mut Vec<Name>, preambles: &Preambles, is_wanted: impl Fn(&
 }
 
 fn reads_delivery(rule: &Rule) -> bool {
-    Pieces::of(&rule.template.text.source).names().any(|name| name == DELIVER)
+    TemplatePieces::of(&rule.template.text.source).names().any(|name| name == DELIVER)
 }
 
-struct Writer<'a> {
+struct PreambleWriter<'a> {
     contract: &'a Contract,
     book: &'a Book,
     rules: Vec<(&'a Name, Rule)>,
     /// See [`Briefing::plain_answer`].
     plain_answer: Option<Rule>,
-    tells_delivery: bool,
+    offers_deliver: bool,
     machine: Machine<'a>,
     orders: Orders<'a>,
     /// Of this delivery's preambles so far.
     bytes: usize,
 }
 
-impl Writer<'_> {
+impl PreambleWriter<'_> {
     fn preambles(
         &mut self,
         delivery: Delivery,
@@ -126,7 +127,7 @@ impl Writer<'_> {
         let questions = contract.askable().map(Some);
         let answers = questions.chain((!contract.answer.fields().is_empty()).then_some(None));
         let write = |asked| {
-            let preamble = self.preamble(&Exchange::new(contract, asked, delivery), briefing, language);
+            let preamble = self.preamble(&JsonExchange::new(contract, asked, delivery), briefing, language);
             errors.keep(preamble).map(|preamble| (asked, preamble))
         };
         answers.map_while(write).collect()
@@ -136,14 +137,14 @@ impl Writer<'_> {
     /// So the rules are rendered, read for what they leave in doubt, and then rendered again if need be.
     fn preamble(
         &mut self,
-        exchange: &Exchange,
+        exchange: &JsonExchange,
         briefing: Option<&Briefing>,
         language: &Language,
     ) -> Result<Preamble> {
-        let Exchange { contract, asked, delivery, .. } = *exchange;
+        let JsonExchange { contract, asked, delivery, .. } = *exchange;
         let mut variables = describe::variables(exchange, language);
-        variables.extend(self.tells_delivery.then(|| (DELIVER, delivery.word().into())));
-        let amounts = units::Amounts::new(exchange, language);
+        variables.extend(self.offers_deliver.then(|| (DELIVER, delivery.word().into())));
+        let amounts = units::QuantityUses::new(exchange, language);
         let glossary = glossary::names(exchange, language);
         let tables = keys::describe_tables(exchange);
         let schema = [
@@ -170,11 +171,12 @@ impl Writer<'_> {
         if units_are_unclear {
             rules = self.render(language, delivery, &context(true, &[]))?;
             // The built-in rule has now given every unit. A rule in its place may not have.
-            if language.own.has_rule("units") || said(&rules, "units").is_none() {
+            if language.own.has_rule("units") || rule_text(&rules, "units").is_none() {
                 unclear_amounts = amounts.unclear(&rules);
             }
         }
-        let plain_answer = match self.plain_answer.as_ref().filter(|_| said(&rules, "answer").is_none()) {
+        let plain_answer = match self.plain_answer.as_ref().filter(|_| rule_text(&rules, "answer").is_none())
+        {
             Some(rule) if briefing.is_some() => {
                 rule.render(language, &mut self.machine, &context(false, &[]))?
             }
@@ -191,7 +193,7 @@ impl Writer<'_> {
         let unexplained = glossary
             .into_iter()
             .next()
-            .filter(|_| !language.own.has_rule(GLOSSARY) && said(&rules, GLOSSARY).is_none());
+            .filter(|_| !language.own.has_rule(GLOSSARY) && rule_text(&rules, GLOSSARY).is_none());
         Ok(Preamble { unexplained, rules, text, unclear_amounts, unnamed_keys, naming_keys })
     }
 
@@ -200,7 +202,7 @@ impl Writer<'_> {
         &mut self,
         rules: &[(Name, String)],
         plain_answer: &str,
-        exchange: &Exchange,
+        exchange: &JsonExchange,
         briefing: Option<&Briefing>,
         language: &Language,
     ) -> Result<String> {
@@ -211,10 +213,10 @@ impl Writer<'_> {
         let Some(briefing) = briefing else { return Ok(joined(&texts)) };
         let mut answer = "";
         if exchange.delivery == Delivery::Turns {
-            answer = said(rules, "answer").unwrap_or(plain_answer);
+            answer = rule_text(rules, "answer").unwrap_or(plain_answer);
             texts.retain(|(name, _)| *name != "answer");
         }
-        let told = briefing.render(
+        let briefed = briefing.render(
             exchange,
             rules,
             !answer.is_empty(),
@@ -222,12 +224,12 @@ impl Writer<'_> {
             &mut self.machine,
             &mut self.orders,
         )?;
-        if let Some(task) = told.task.as_deref() {
+        if let Some(task) = briefed.task.as_deref() {
             texts.retain(|(name, _)| *name != "task");
             texts.insert(0, ("task", task));
         }
-        let text = format!("{}\n\n{}\n{answer}", joined(&texts).trim(), told.protocol);
-        self.bytes += told.protocol.len();
+        let text = format!("{}\n\n{}\n{answer}", joined(&texts).trim(), briefed.protocol);
+        self.bytes += briefed.protocol.len();
         Ok(text.trim().into())
     }
 

@@ -13,7 +13,7 @@ const MOST_STATES: usize = 200_000;
 const MOST_WORK: usize = 4_000_000;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Class {
+pub enum CharClass {
     Exactly(char),
     /// This character, or its capital.
     Initial(char, char),
@@ -26,7 +26,7 @@ pub enum Class {
 
 #[derive(Default)]
 pub struct Automaton {
-    classes: Vec<Class>,
+    classes: Vec<CharClass>,
     follow: Vec<Vec<u32>>,
     work: usize,
     is_given_up: bool,
@@ -40,22 +40,24 @@ pub struct Fragment {
     pub may_be_empty: bool,
 }
 
-impl Class {
+impl CharClass {
     pub fn holds(self, character: char) -> bool {
         match self {
-            Class::Exactly(own) => own == character,
-            Class::Initial(own, capital) => own == character || capital == character,
-            Class::Digit => character.is_ascii_digit(),
-            Class::Word => is_word_character(character),
-            Class::Quoted => !matches!(character, '"' | '\\' | '\0'..='\u{1f}'),
-            Class::Any => true,
+            CharClass::Exactly(own) => own == character,
+            CharClass::Initial(own, capital) => own == character || capital == character,
+            CharClass::Digit => character.is_ascii_digit(),
+            CharClass::Word => is_word_character(character),
+            CharClass::Quoted => !matches!(character, '"' | '\\' | '\0'..='\u{1f}'),
+            CharClass::Any => true,
         }
     }
 
-    fn meets(self, other: Class) -> bool {
+    fn overlaps(self, other: CharClass) -> bool {
         match (self, other) {
-            (Class::Exactly(character), class) | (class, Class::Exactly(character)) => class.holds(character),
-            (Class::Initial(own, capital), class) | (class, Class::Initial(own, capital)) => {
+            (CharClass::Exactly(character), class) | (class, CharClass::Exactly(character)) => {
+                class.holds(character)
+            }
+            (CharClass::Initial(own, capital), class) | (class, CharClass::Initial(own, capital)) => {
                 class.holds(own) || class.holds(capital)
             }
             // Each of the others holds `9`.
@@ -80,7 +82,7 @@ impl Automaton {
         self.is_given_up
     }
 
-    pub fn class(&self, state: u32) -> Class {
+    pub fn class(&self, state: u32) -> CharClass {
         self.classes[state as usize]
     }
 
@@ -90,15 +92,15 @@ impl Automaton {
         !self.is_given_up
     }
 
-    pub fn one(&mut self, class: Class) -> Fragment {
+    pub fn one(&mut self, class: CharClass) -> Fragment {
         self.chain([class])
     }
 
     pub fn text(&mut self, text: &str) -> Fragment {
-        self.chain(text.chars().map(Class::Exactly))
+        self.chain(text.chars().map(CharClass::Exactly))
     }
 
-    fn chain(&mut self, classes: impl IntoIterator<Item = Class>) -> Fragment {
+    fn chain(&mut self, classes: impl IntoIterator<Item = CharClass>) -> Fragment {
         let start = self.classes.len() as u32;
         for class in classes {
             if !self.spend(1) {
@@ -169,8 +171,8 @@ impl Automaton {
     /// Takes all white space for a space, which can only make more texts alike.
     pub fn merge_white_space(&mut self) {
         for class in &mut self.classes {
-            if matches!(class, Class::Exactly(character) if character.is_whitespace()) {
-                *class = Class::Exactly(' ');
+            if matches!(class, CharClass::Exactly(character) if character.is_whitespace()) {
+                *class = CharClass::Exactly(' ');
             }
         }
     }
@@ -178,9 +180,9 @@ impl Automaton {
     /// Lets the fragment start with a capital too.
     pub fn allow_capital(&mut self, fragment: &Fragment, style: &Style) {
         for &state in &fragment.first {
-            if let Class::Exactly(character) = self.class(state) {
+            if let CharClass::Exactly(character) = self.class(state) {
                 match style.capital_of(character) {
-                    Some(capital) => self.classes[state as usize] = Class::Initial(character, capital),
+                    Some(capital) => self.classes[state as usize] = CharClass::Initial(character, capital),
                     None => self.give_up(),
                 }
             }
@@ -198,9 +200,9 @@ impl Automaton {
                 return false;
             }
             for (at, &one) in choices.iter().enumerate() {
-                let meeting =
-                    choices[at + 1..].iter().filter(|&&other| self.class(one).meets(self.class(other)));
-                pending.extend(meeting.map(|&other| (one, other)));
+                let overlapping =
+                    choices[at + 1..].iter().filter(|&&other| self.class(one).overlaps(self.class(other)));
+                pending.extend(overlapping.map(|&other| (one, other)));
             }
         }
         let mut seen = HashSet::default();
@@ -220,8 +222,9 @@ impl Automaton {
                 return false;
             }
             for &next in after_one {
-                let meeting = after_other.iter().filter(|&&other| self.class(next).meets(self.class(other)));
-                pending.extend(meeting.map(|&other| (next, other)));
+                let overlapping =
+                    after_other.iter().filter(|&&other| self.class(next).overlaps(self.class(other)));
+                pending.extend(overlapping.map(|&other| (next, other)));
             }
         }
         !self.is_given_up

@@ -6,22 +6,22 @@
 mod automaton;
 mod pattern;
 
-pub use automaton::{Class, Fragment};
+pub use automaton::{CharClass, Fragment};
 pub use pattern::Patterns;
 
 use super::marks::mark;
-use super::plan::{Condition, Part, Place, Printers, Round};
+use super::plan::{Condition, PlanPart, Printers, Round, ValuePlace};
 use crate::check::Test;
 use crate::value::{Type, Value};
 
 /// `inner` is the number of inner clauses.
-pub fn is_one_to_one(parts: &[Part], types: &[&Type], inner: usize, printers: Printers) -> bool {
+pub fn is_one_to_one(parts: &[PlanPart], types: &[&Type], inner: usize, printers: Printers) -> bool {
     if !shows_all(parts, types) || !(0..inner).all(|at| shows_inner(parts, at)) {
         return false;
     }
     let mut patterns = Patterns::new(printers);
     let whole =
-        patterns.clause(parts, true, &|patterns, at| patterns.automaton.one(Class::Exactly(mark(at))));
+        patterns.clause(parts, true, &|patterns, at| patterns.automaton.one(CharClass::Exactly(mark(at))));
     patterns.automaton.allow_capital(&whole, &printers.words.style);
     patterns.automaton.proves_unambiguous(&whole)
 }
@@ -29,7 +29,7 @@ pub fn is_one_to_one(parts: &[Part], types: &[&Type], inner: usize, printers: Pr
 /// The same for a text that gets no capital and no full stop, and whose loops may leave white space at its ends.
 ///
 /// Two texts that differ only in such white space are one text once they are padded, so padding stands for trimming.
-pub fn is_one_to_one_when_trimmed(parts: &[Part], types: &[&Type], printers: Printers) -> bool {
+pub fn is_one_to_one_when_trimmed(parts: &[PlanPart], types: &[&Type], printers: Printers) -> bool {
     if !shows_all(parts, types) {
         return false;
     }
@@ -39,7 +39,7 @@ pub fn is_one_to_one_when_trimmed(parts: &[Part], types: &[&Type], printers: Pri
     automaton.merge_white_space();
     let mut padding = |characters: &[char]| {
         let choices: Vec<Fragment> =
-            characters.iter().map(|&one| automaton.one(Class::Exactly(one))).collect();
+            characters.iter().map(|&one| automaton.one(CharClass::Exactly(one))).collect();
         let one = automaton.either(choices);
         automaton.any_number_of(one)
     };
@@ -53,29 +53,29 @@ pub fn is_one_to_one_when_trimmed(parts: &[Part], types: &[&Type], printers: Pri
     patterns.automaton.proves_unambiguous(&whole)
 }
 
-fn shows_all(parts: &[Part], types: &[&Type]) -> bool {
-    types.iter().enumerate().all(|(at, ty)| shows(parts, &Place::of(at), ty, &[]))
+fn shows_all(parts: &[PlanPart], types: &[&Type]) -> bool {
+    types.iter().enumerate().all(|(at, ty)| shows(parts, &ValuePlace::of(at), ty, &[]))
 }
 
-fn shows_inner(parts: &[Part], wanted: usize) -> bool {
+fn shows_inner(parts: &[PlanPart], wanted: usize) -> bool {
     parts.iter().any(|part| match part {
-        Part::Inner(at) => *at == wanted,
-        Part::If { then, otherwise, .. } => shows_inner(then, wanted) && shows_inner(otherwise, wanted),
+        PlanPart::Inner(at) => *at == wanted,
+        PlanPart::If { then, otherwise, .. } => shows_inner(then, wanted) && shows_inner(otherwise, wanted),
         _ => false,
     })
 }
 
 /// Whether the way through `parts` tells the value at `place`, given that it is none of `ruled_out`.
-fn shows(parts: &[Part], place: &Place, ty: &Type, ruled_out: &[Value]) -> bool {
-    let in_part = |part: &Part| match part {
-        Part::Hole(hole) => {
+fn shows(parts: &[PlanPart], place: &ValuePlace, ty: &Type, ruled_out: &[Value]) -> bool {
+    let in_part = |part: &PlanPart| match part {
+        PlanPart::Hole(hole) => {
             hole.place.variable == place.variable && place.members.starts_with(&hole.place.members)
         }
-        Part::Each(each) if each.over == *place => {
+        PlanPart::Each(each) if each.over == *place => {
             let bound = ty.required().parts().into_iter().enumerate();
-            bound.into_iter().all(|(at, ty)| shows(&each.body, &Place::of(each.variable + at), ty, &[]))
+            bound.into_iter().all(|(at, ty)| shows(&each.body, &ValuePlace::of(each.variable + at), ty, &[]))
         }
-        Part::If { condition, then, otherwise } => {
+        PlanPart::If { condition, then, otherwise } => {
             // One branch is taken for a few listed values, and the other for all the rest.
             let (listed, for_listed, for_rest) = match condition {
                 Condition::Truthy(tested, falsy) if tested == place => (falsy.as_slice(), otherwise, then),

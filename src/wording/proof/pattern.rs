@@ -1,9 +1,9 @@
 //! The texts that a plan can give, as a regular pattern. It may hold more texts, never fewer.
 
-use super::automaton::{Automaton, Class, Fragment};
+use super::automaton::{Automaton, CharClass, Fragment};
 use crate::value::{Bounds, Field, Type, Value};
 use crate::wording::notation::Stretch;
-use crate::wording::plan::{Condition, Each, Part, Printer, Printers, Round};
+use crate::wording::plan::{Condition, Each, PlanPart, Printer, Printers, Round};
 use crate::wording::spacing::is_wide;
 
 pub struct Patterns<'p> {
@@ -12,7 +12,7 @@ pub struct Patterns<'p> {
 }
 
 /// Gives the pattern of an inner clause, by its position.
-pub type Inner<'i, 'p> = &'i dyn Fn(&mut Patterns<'p>, usize) -> Fragment;
+pub type InnerPattern<'i, 'p> = &'i dyn Fn(&mut Patterns<'p>, usize) -> Fragment;
 
 impl<'p> Patterns<'p> {
     pub fn new(printers: Printers<'p>) -> Self {
@@ -20,17 +20,18 @@ impl<'p> Patterns<'p> {
     }
 
     /// A whole phrasing, which loses the spaces at its ends and, if it is nested, its full stop.
-    pub fn clause(&mut self, parts: &[Part], is_nested: bool, inner: Inner<'_, 'p>) -> Fragment {
+    pub fn clause(&mut self, parts: &[PlanPart], is_nested: bool, inner: InnerPattern<'_, 'p>) -> Fragment {
         let style = &self.printers.words.style;
         // Spaces go before the full stop does, so one before that stays.
-        let ends_in_text = matches!(parts.last(), Some(Part::Text(_)));
+        let ends_in_text = matches!(parts.last(), Some(PlanPart::Text(_)));
         let mut parts = parts.to_vec();
-        if let (Some(Part::Text(last)), true) = (parts.last_mut(), is_nested) {
+        if let (Some(PlanPart::Text(last)), true) = (parts.last_mut(), is_nested) {
             *last = style.without_full_stop(last).into();
         }
         let fragment = self.parts(&parts, Round::default(), inner);
         let is_at = |ends: &[u32], test: &dyn Fn(char) -> bool| {
-            ends.iter().any(|&state| matches!(self.automaton.class(state), Class::Exactly(one) if test(one)))
+            ends.iter()
+                .any(|&state| matches!(self.automaton.class(state), CharClass::Exactly(one) if test(one)))
         };
         let may_be_cut = is_at(&fragment.first, &char::is_whitespace)
             || (!ends_in_text && is_at(&fragment.last, &char::is_whitespace))
@@ -41,31 +42,34 @@ impl<'p> Patterns<'p> {
         fragment
     }
 
-    pub fn parts(&mut self, parts: &[Part], round: Round, inner: Inner<'_, 'p>) -> Fragment {
+    pub fn parts(&mut self, parts: &[PlanPart], round: Round, inner: InnerPattern<'_, 'p>) -> Fragment {
         let mut fragments = Vec::new();
         for (at, part) in parts.iter().enumerate() {
             // What lies beside a branch is not known here.
             let may_be_clause = |at: Option<usize>| {
-                matches!(at.and_then(|at| parts.get(at)), None | Some(Part::Inner(_) | Part::If { .. }))
+                matches!(
+                    at.and_then(|at| parts.get(at)),
+                    None | Some(PlanPart::Inner(_) | PlanPart::If { .. })
+                )
             };
             fragments.push(match part {
                 _ if self.automaton.is_given_up() => break,
-                Part::Text(text) if may_be_clause(at.checked_sub(1)) || may_be_clause(Some(at + 1)) => {
+                PlanPart::Text(text) if may_be_clause(at.checked_sub(1)) || may_be_clause(Some(at + 1)) => {
                     self.spliced(text)
                 }
-                Part::Text(text) => self.automaton.text(text),
-                Part::Inner(at) => inner(self, *at),
-                Part::Hole(hole) => self.value(&hole.ty, &hole.printer),
-                Part::Each(each) => self.each(each, round, inner),
-                Part::RoundNumber => self.digits(),
-                Part::If {
+                PlanPart::Text(text) => self.automaton.text(text),
+                PlanPart::Inner(at) => inner(self, *at),
+                PlanPart::Hole(hole) => self.value(&hole.ty, &hole.printer),
+                PlanPart::Each(each) => self.each(each, round, inner),
+                PlanPart::RoundNumber => self.digits(),
+                PlanPart::If {
                     condition: condition @ (Condition::First | Condition::Last | Condition::RoundsLeft(..)),
                     then,
                     otherwise,
                 } => {
                     self.parts(if condition.holds(&[], &[], round) { then } else { otherwise }, round, inner)
                 }
-                Part::If { then, otherwise, .. } => {
+                PlanPart::If { then, otherwise, .. } => {
                     let branches = [self.parts(then, round, inner), self.parts(otherwise, round, inner)];
                     self.automaton.either(branches)
                 }
@@ -91,7 +95,7 @@ impl<'p> Patterns<'p> {
         self.automaton.sequence([before, middle, after])
     }
 
-    fn each(&mut self, each: &Each, outer: Round, inner: Inner<'_, 'p>) -> Fragment {
+    fn each(&mut self, each: &Each, outer: Round, inner: InnerPattern<'_, 'p>) -> Fragment {
         // No condition tells a second round from a later one, or three rounds left from more.
         let mut body = |number, left| self.parts(&each.body, Round { number, left }, inner);
         let [only, first, middle, last] = [body(1, 1), body(1, 3), body(2, 3), body(2, 1)];
@@ -148,7 +152,7 @@ impl<'p> Patterns<'p> {
                 texts.extend(words.map(|(_, word)| word.clone()));
                 choices.push(self.string());
                 if *printer == Printer::Bare {
-                    let letter = self.automaton.one(Class::Word);
+                    let letter = self.automaton.one(CharClass::Word);
                     choices.push(self.automaton.repeated(letter));
                 }
             }
@@ -190,7 +194,7 @@ impl<'p> Patterns<'p> {
                 }
                 Stretch::Digits(None) => fragments.push(self.digits()),
                 Stretch::Digits(Some(length)) => {
-                    fragments.extend((0..*length).map(|_| self.automaton.one(Class::Digit)));
+                    fragments.extend((0..*length).map(|_| self.automaton.one(CharClass::Digit)));
                 }
                 Stretch::Repeated(round) => {
                     let round = self.stretches(round);
@@ -235,15 +239,15 @@ impl<'p> Patterns<'p> {
 
     fn string(&mut self) -> Fragment {
         let automaton = &mut self.automaton;
-        let escape = [automaton.text("\\"), automaton.one(Class::Any)];
-        let characters = [automaton.sequence(escape), automaton.one(Class::Quoted)];
+        let escape = [automaton.text("\\"), automaton.one(CharClass::Any)];
+        let characters = [automaton.sequence(escape), automaton.one(CharClass::Quoted)];
         let character = automaton.either(characters);
         let parts = [automaton.text("\""), automaton.any_number_of(character), automaton.text("\"")];
         automaton.sequence(parts)
     }
 
     pub fn digits(&mut self) -> Fragment {
-        let digit = self.automaton.one(Class::Digit);
+        let digit = self.automaton.one(CharClass::Digit);
         self.automaton.repeated(digit)
     }
 
@@ -251,7 +255,7 @@ impl<'p> Patterns<'p> {
     fn integer(&mut self, bounds: Bounds) -> Fragment {
         let length = bounds.max.to_string().len();
         if bounds.min >= 0 && bounds.min.to_string().len() == length {
-            let digits: Vec<Fragment> = (0..length).map(|_| self.automaton.one(Class::Digit)).collect();
+            let digits: Vec<Fragment> = (0..length).map(|_| self.automaton.one(CharClass::Digit)).collect();
             return self.automaton.sequence(digits);
         }
         let digits = self.digits();
@@ -280,11 +284,11 @@ impl<'p> Patterns<'p> {
 }
 
 /// The text for an empty inner loop still belongs to the outer round.
-fn counts_rounds_left(body: &[Part]) -> bool {
+fn counts_rounds_left(body: &[PlanPart]) -> bool {
     body.iter().any(|part| match part {
-        Part::If { condition: Condition::RoundsLeft(..), .. } => true,
-        Part::If { then, otherwise, .. } => counts_rounds_left(then) || counts_rounds_left(otherwise),
-        Part::Each(each) => each.empty.as_deref().is_some_and(counts_rounds_left),
+        PlanPart::If { condition: Condition::RoundsLeft(..), .. } => true,
+        PlanPart::If { then, otherwise, .. } => counts_rounds_left(then) || counts_rounds_left(otherwise),
+        PlanPart::Each(each) => each.empty.as_deref().is_some_and(counts_rounds_left),
         _ => false,
     })
 }

@@ -12,7 +12,7 @@ use crate::value::notation::Stretch;
 use crate::value::visible::quoted;
 use crate::value::{Name, Type, Value};
 use crate::wording::Language;
-use crate::wording::lexicon::{is_of_no_text, text_of};
+use crate::wording::lexicon::{is_non_text_key, text_of};
 
 /// Between them, these amounts take every form of a unit that a whole number can, in any language.
 const AMOUNTS_FOR_EACH_FORM: [i64; 9] = [0, 1, 2, 3, 5, 6, 11, 100, 1_000_000];
@@ -22,18 +22,18 @@ const OTHER_SEPARATOR: &str = "; ";
 const SEVERAL: i64 = 5;
 
 /// By the name of a symbol, or `text`, the names of that type that a suite is known to use.
-pub type KnownNames = BTreeMap<String, BTreeSet<Name>>;
+pub type NamesByType = BTreeMap<String, BTreeSet<Name>>;
 
 /// The type of a question's answer, taken apart.
-struct Shape<'a> {
+struct AnswerShape<'a> {
     item: &'a Type,
     list: Option<Order>,
     is_nullable: bool,
 }
 
-impl Shape<'_> {
+impl AnswerShape<'_> {
     /// `None` if the answer has no text form.
-    fn of(contract: &Contract, asked: usize) -> Option<Shape<'_>> {
+    fn of(contract: &Contract, asked: usize) -> Option<AnswerShape<'_>> {
         let ty = contract.routines[asked].result.as_ref()?;
         let (item, list) = match ty.required() {
             // The word for null could then stand for the list or for its one item.
@@ -46,7 +46,7 @@ impl Shape<'_> {
         let is_nullable = ty.is_optional() || item.is_optional();
         let item = item.required();
         let is_plain = matches!(item, Type::Bool | Type::Enum(_) | Type::Symbol(_) | Type::Text);
-        (is_plain || item.bounds().is_some()).then_some(Shape { item, list, is_nullable })
+        (is_plain || item.bounds().is_some()).then_some(AnswerShape { item, list, is_nullable })
     }
 
     /// All the values of a boolean or an enum.
@@ -61,10 +61,10 @@ impl Shape<'_> {
 
 impl Language {
     /// The words of the answers to these questions, for a release or an item to carry.
-    pub fn lexicon(&self, contract: &Contract, asked: &[Option<usize>], names: &KnownNames) -> Lexicon {
+    pub fn lexicon(&self, contract: &Contract, asked: &[Option<usize>], names: &NamesByType) -> Lexicon {
         let forms = |language: &Language| -> BTreeMap<String, TextForm> {
             let form = |at: &usize| {
-                let form = language.text_form(*at, &Shape::of(contract, *at)?, names);
+                let form = language.text_form(*at, &AnswerShape::of(contract, *at)?, names);
                 Some((contract.routines[*at].name().to_string(), form))
             };
             asked.iter().flatten().filter_map(form).collect()
@@ -88,7 +88,7 @@ impl Language {
         asked: usize,
         form: &TextForm,
     ) -> Result<(), Diagnostic> {
-        let Some(shape) = Shape::of(contract, asked) else { return Ok(()) };
+        let Some(shape) = AnswerShape::of(contract, asked) else { return Ok(()) };
         let is_bool = matches!(shape.item, Type::Bool);
         let needed = [
             ("yes", is_bool),
@@ -124,7 +124,7 @@ impl Language {
         asked: usize,
         form: &TextForm,
     ) -> Result<(), Diagnostic> {
-        let Some(shape) = Shape::of(contract, asked) else { return Ok(()) };
+        let Some(shape) = AnswerShape::of(contract, asked) else { return Ok(()) };
         let is_possible = |number: &i64| shape.item.bounds().is_some_and(|bounds| bounds.holds(*number));
         let numbers = form.words.keys().filter_map(|key| key.parse().ok()).filter(is_possible);
         let members: Vec<Value> = shape.members().into_iter().chain(numbers.map(Value::Int)).collect();
@@ -153,7 +153,7 @@ impl Language {
         Some(text.strip_prefix(&amount.to_string())?.trim().to_string()).filter(|unit| !unit.is_empty())
     }
 
-    fn text_form(&self, asked: usize, shape: &Shape, names: &KnownNames) -> TextForm {
+    fn text_form(&self, asked: usize, shape: &AnswerShape, names: &NamesByType) -> TextForm {
         let word =
             |key: &str, is_needed: bool| if is_needed { self.replies.word(asked, key) } else { Word::new() };
         let mut form = TextForm {
@@ -225,7 +225,7 @@ impl Language {
             forms != std::slice::from_ref(name) || (kind == Kind::Name && !TextForm::is_plain_name(name))
         };
         let is_text =
-            |name: &String| known.contains(&**name) || !is_of_no_text(name) || self.has_word(&quoted(name));
+            |name: &String| known.contains(&**name) || !is_non_text_key(name) || self.has_word(&quoted(name));
         names
             .filter(is_text)
             .map(|name| (name.clone(), self.forms_of_name(&name)))
@@ -244,7 +244,7 @@ impl Language {
     /// Those of the book's word, or else the name itself.
     fn forms_of_name(&self, name: &str) -> Word {
         let in_quotes = quoted(name);
-        let key = if self.has_word(&in_quotes) || is_of_no_text(name) { &in_quotes } else { name };
+        let key = if self.has_word(&in_quotes) || is_non_text_key(name) { &in_quotes } else { name };
         Some(self.owned_forms(key)).filter(|forms| !forms.is_empty()).unwrap_or_else(|| vec![name.into()])
     }
 
@@ -289,13 +289,15 @@ fn distinct(forms: impl Iterator<Item = String>) -> Word {
 
 /// What a rule reads as `replies`. Where a part does not apply, it is none.
 pub fn describe(contract: &Contract, asked: Option<usize>, language: &Language) -> Jinja {
-    let shape = asked.and_then(|asked| Shape::of(contract, asked));
+    let shape = asked.and_then(|asked| AnswerShape::of(contract, asked));
     let form =
-        asked.zip(shape.as_ref()).map(|(asked, shape)| language.text_form(asked, shape, &KnownNames::new()));
+        asked.zip(shape.as_ref()).map(|(asked, shape)| language.text_form(asked, shape, &NamesByType::new()));
     let described = form.clone().unwrap_or_default();
     let name = |part: serde_json::Value| Jinja::from(part.as_str());
-    let members =
-        shape.iter().flat_map(Shape::members).map(|member| described.write(&member, &|_| String::new()));
+    let members = shape
+        .iter()
+        .flat_map(AnswerShape::members)
+        .map(|member| described.write(&member, &|_| String::new()));
     Jinja::from_pairs([
         ("kind", name(json!(form.map(|form| form.kind)))),
         ("list", name(json!(described.list))),

@@ -12,7 +12,7 @@ use super::builtin::{CONVERSATIONS, NOTATIONS, REPLIES};
 use super::engine::{Engine, Quoting};
 use super::marks::mark;
 use super::nodes::{one_or_several, parse_built_in};
-use super::template_text::Text;
+use super::template_text::TemplateText;
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::input::yaml::Node;
@@ -26,7 +26,7 @@ const TEXT_KEYS: [&str; 6] =
 #[derive(Default)]
 pub struct ReplyBook {
     /// Stands in place of the rule `answer`, unless the reply is JSON.
-    pub(super) rule: Option<Text>,
+    pub(super) rule: Option<TemplateText>,
     /// Only for `choice`.
     frame: Option<OptionFrame>,
     /// By the function asked, or with none for all of them, and by key.
@@ -80,7 +80,7 @@ impl ReplyBook {
         &mut self,
         contract: &Contract,
         section: &Node,
-        texts: &mut BTreeMap<String, Text>,
+        texts: &mut BTreeMap<String, TemplateText>,
         errors: &mut Error,
     ) {
         for (key, value) in section.fields(&[&TEXT_KEYS[..], &WORD_KEYS, &["questions"]].concat(), errors) {
@@ -89,7 +89,7 @@ impl ReplyBook {
             } else if WORD_KEYS.contains(&key) {
                 self.words.insert((None, key.into()), read_word(key, value, errors));
             } else {
-                texts.extend(Text::from_node(value, errors).map(|text| (key.into(), text)));
+                texts.extend(TemplateText::from_node(value, errors).map(|text| (key.into(), text)));
             }
         }
     }
@@ -144,7 +144,7 @@ fn read_word(key: &str, node: &Node, errors: &mut Error) -> Word {
     forms
 }
 
-fn option_frame(engine: &Engine, texts: &BTreeMap<String, Text>) -> Result<OptionFrame, Diagnostic> {
+fn option_frame(engine: &Engine, texts: &BTreeMap<String, TemplateText>) -> Result<OptionFrame, Diagnostic> {
     let fixed = |key: &str| match texts.get(key) {
         Some(text) => engine.render(&engine.prepare(text, &[], Quoting::Always)?, Jinja::from(())),
         None => Ok(String::new()),

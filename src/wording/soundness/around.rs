@@ -5,7 +5,7 @@ use super::claims::{Claim, class_of};
 use super::hints::Hints;
 use super::raw::raw_print;
 use super::report::Likeness;
-use super::search::{Finding, Verdict, search};
+use super::search::{RivalVerdict, SearchResult, search};
 use super::twins::twins_of;
 use super::values::sample_operands;
 use crate::check::{Contract, Operand, Say, fits, literal};
@@ -16,17 +16,17 @@ use crate::value::{Field, Name, Type, Value, conform};
 use crate::wording::clause::Clause;
 use crate::wording::engine::Template;
 use crate::wording::marks::mark;
-use crate::wording::memo::{Known, Question};
+use crate::wording::memo::{MemoTopic, Remembered};
 use crate::wording::phrasing::{Form, QUOTES, quoted_twice};
 use crate::wording::slot::Slot;
 use crate::wording::speaker::{Speaker, Spoken, Voice, operands_of, with_operands_of};
-use crate::wording::template_text::Text;
+use crate::wording::template_text::TemplateText;
 
 /// How many other phrasings that cannot be read back are tried on a clause's operands.
 const MOST_SIBLINGS: usize = 64;
 
 /// A clause under test.
-struct Subject<'t> {
+struct TestedClause<'t> {
     clause: &'t Clause,
     voice: &'t Voice<'t>,
     template: &'t Template,
@@ -35,8 +35,8 @@ struct Subject<'t> {
     operands: Vec<(&'t Type, Operand)>,
 }
 
-impl Subject<'_> {
-    fn own_text(&self) -> Option<&Text> {
+impl TestedClause<'_> {
+    fn own_text(&self) -> Option<&TemplateText> {
         (!matches!(self.voice, Voice::Form(form) if !form.phrasing.is_own)).then_some(&self.template.text)
     }
 }
@@ -48,7 +48,7 @@ impl<'s> Checker<'s, '_> {
         let mut key = None;
         let mut text = String::new();
         if let Voice::Form(form) = voice {
-            key = Some(speaker.memo.borrow_mut().key(Question::Tested, [(form.id, clause)]));
+            key = Some(speaker.memo.borrow_mut().key(MemoTopic::Tested, [(form.id, clause)]));
             if key.is_some_and(|key| speaker.memo.borrow().get(key).is_some()) {
                 return Ok(());
             }
@@ -56,8 +56,13 @@ impl<'s> Checker<'s, '_> {
         } else {
             text = speaker.try_render(clause, voice).unwrap_or_default();
         }
-        let subject =
-            Subject { clause, voice, template, text, operands: operands_of(speaker.contract, clause, voice) };
+        let subject = TestedClause {
+            clause,
+            voice,
+            template,
+            text,
+            operands: operands_of(speaker.contract, clause, voice),
+        };
         self.check_complete(&subject)?;
         self.check_printed_safely(&subject)?;
         let is_exempt = match clause.slot {
@@ -67,7 +72,7 @@ impl<'s> Checker<'s, '_> {
         };
         let holds_in_any_state = is_exempt || self.check_one_meaning(&subject)?;
         if let Some(key) = key.filter(|_| holds_in_any_state) {
-            speaker.memo.borrow_mut().keep(key, Known::Passed);
+            speaker.memo.borrow_mut().keep(key, Remembered::Passed);
         }
         Ok(())
     }
@@ -83,8 +88,8 @@ impl<'s> Checker<'s, '_> {
                 || contract.shown.fields().iter().all(is_mentioned))
     }
 
-    fn check_complete(&self, subject: &Subject) -> Result<(), Diagnostic> {
-        let Subject { clause, text, template, .. } = subject;
+    fn check_complete(&self, subject: &TestedClause) -> Result<(), Diagnostic> {
+        let TestedClause { clause, text, template, .. } = subject;
         let refuse =
             |message: String, hint: String| Err(Diagnostic::at(&template.text.span(), message).hint(hint));
         match (subject.voice, clause.say()) {
@@ -107,7 +112,7 @@ impl<'s> Checker<'s, '_> {
     }
 
     /// An inner clause with no operand to change, which a `say` neither prints nor names.
-    fn part_left_out<'t>(&self, subject: &Subject<'t>, say: &Say) -> Option<(&'s str, &'t Clause)> {
+    fn part_left_out<'t>(&self, subject: &TestedClause<'t>, say: &Say) -> Option<(&'s str, &'t Clause)> {
         let contract = self.speaker.contract;
         let text = subject.text.to_lowercase();
         let is_printed = |inner: &Clause| {
@@ -140,8 +145,8 @@ impl<'s> Checker<'s, '_> {
         })
     }
 
-    fn check_printed_safely(&self, subject: &Subject) -> Result<(), Diagnostic> {
-        let Subject { clause, voice, template, text, operands } = subject;
+    fn check_printed_safely(&self, subject: &TestedClause) -> Result<(), Diagnostic> {
+        let TestedClause { clause, voice, template, text, operands } = subject;
         if matches!(voice, Voice::Form(form) if form.plan.is_some()) {
             return Ok(());
         }
@@ -191,8 +196,8 @@ impl<'s> Checker<'s, '_> {
     }
 
     /// Says whether the result holds in any state.
-    fn check_one_meaning(&mut self, subject: &Subject) -> Result<bool, Diagnostic> {
-        let Subject { clause, voice, .. } = *subject;
+    fn check_one_meaning(&mut self, subject: &TestedClause) -> Result<bool, Diagnostic> {
+        let TestedClause { clause, voice, .. } = *subject;
         let speaker = self.speaker;
         let form = if let Voice::Form(form) = voice { Some(*form) } else { None };
         // The built-in words for numbers lose no digit, and the language's proof covers the words for units.
@@ -201,7 +206,7 @@ impl<'s> Checker<'s, '_> {
             && speaker.language.is_unambiguous
             && self.keeps_numerals(subject.template);
         let finding = if is_built_in_spelling || form.is_some_and(|form| speaker.is_proved(form)) {
-            Finding::default()
+            SearchResult::default()
         } else {
             self.search_around(subject, form)
         };
@@ -249,8 +254,8 @@ impl<'s> Checker<'s, '_> {
     }
 
     /// "Make it 3" and "Make it 4" differ, and still do not tell which field each is about.
-    fn claim_on_samples(&mut self, subject: &Subject) {
-        let Subject { clause, voice, operands, .. } = subject;
+    fn claim_on_samples(&mut self, subject: &TestedClause) {
+        let TestedClause { clause, voice, operands, .. } = subject;
         let samples = sample_operands(operands.iter().map(|(ty, _)| *ty));
         let fit = operands.iter().zip(&samples).all(|((ty, _), one)| conform(ty, &one.value).is_ok());
         if samples.is_empty() || !fit || !clause.inner.is_empty() {
@@ -278,8 +283,8 @@ impl<'s> Checker<'s, '_> {
             && self.speaker.language.own.section("quantities").next().is_none()
     }
 
-    fn search_around(&self, subject: &Subject, form: Option<&Form>) -> Finding {
-        let Subject { clause, voice, .. } = *subject;
+    fn search_around(&self, subject: &TestedClause, form: Option<&Form>) -> SearchResult {
+        let TestedClause { clause, voice, .. } = *subject;
         let speaker = self.speaker;
         let contract = speaker.contract;
         let guard = form.and_then(|form| form.phrasing.guard.as_ref());
@@ -295,18 +300,18 @@ impl<'s> Checker<'s, '_> {
         search(&subject.operands, &subject.text, &hints, &mut |operands| {
             let rival = with_operands_of(clause, voice, operands);
             if !self.reads_alike(subject, &rival, voice) {
-                return Verdict::Differs;
+                return RivalVerdict::Differs;
             }
             let is_possible = match clause.slot {
                 Slot::Initial => keeps_invariants(contract, &rival),
                 _ => form.is_none_or(|form| speaker.may_word(form, &rival)),
             };
-            if is_possible { Verdict::ReadsAlike } else { Verdict::RuledOut }
+            if is_possible { RivalVerdict::ReadsAlike } else { RivalVerdict::RuledOut }
         })
     }
 
     /// The same operands in another step, or for another field, under a phrasing that the reader cannot try.
-    fn sibling_rival(&self, subject: &Subject) -> Option<(Clause, &'s Form)> {
+    fn sibling_rival(&self, subject: &TestedClause) -> Option<(Clause, &'s Form)> {
         let clause = subject.clause;
         let contract = self.speaker.contract;
         let class = class_of(contract, &clause.slot, clause.path);
@@ -346,7 +351,7 @@ impl<'s> Checker<'s, '_> {
     }
 
     /// Whether a clause of another meaning gives the subject's text, once both have their capital and full stop.
-    fn reads_alike(&self, subject: &Subject, rival: &Clause, voice: &Voice) -> bool {
+    fn reads_alike(&self, subject: &TestedClause, rival: &Clause, voice: &Voice) -> bool {
         let Some(text) = self.speaker.try_render(rival, voice) else { return false };
         let [one, other] = [&subject.text, &text].map(|text| self.speaker.style().without_full_stop(text));
         let is_alike = one == other
@@ -371,7 +376,7 @@ impl<'s> Checker<'s, '_> {
         }
     }
 
-    fn likeness(&self, subject: &Subject, rival: &Clause, sibling: Option<&Form>) -> Diagnostic {
+    fn likeness(&self, subject: &TestedClause, rival: &Clause, sibling: Option<&Form>) -> Diagnostic {
         let speaker = self.speaker;
         let text = self.as_sentence(&subject.text, subject.clause, subject.voice);
         let likeness = Likeness { real: &[subject.clause], rival: &[rival], text: &text };

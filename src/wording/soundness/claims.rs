@@ -12,7 +12,7 @@ use crate::wording::clause::Clause;
 use crate::wording::language::Language;
 use crate::wording::marks::place_of;
 use crate::wording::slot::Slot;
-use crate::wording::template_text::Text;
+use crate::wording::template_text::TemplateText;
 
 /// Later texts are still compared with these, and are not kept themselves.
 const MOST_CLAIMS: usize = 100_000;
@@ -23,7 +23,7 @@ pub struct Claim {
     language: String,
     clause: Clause,
     text: String,
-    place: Option<Text>,
+    place: Option<TemplateText>,
 }
 
 #[derive(Default)]
@@ -36,7 +36,7 @@ pub fn class_of(contract: &Contract, slot: &Slot, path: Option<usize>) -> (&'sta
         (Slot::Test(_), _) => ("test", None),
         (Slot::Then, _) => ("then", path),
         (_, Some(RoutineKind::Action)) => {
-            ("action", slot.fellow_actions(contract).map(|actions| actions.start))
+            ("action", slot.sibling_actions(contract).map(|actions| actions.start))
         }
         _ => ("step", None),
     }
@@ -49,7 +49,7 @@ impl Claim {
         language: &Language,
         clause: &Clause,
         text: String,
-        place: Option<Text>,
+        place: Option<TemplateText>,
     ) -> Claim {
         let mut clause = clause.clone();
         let is_frame = text.chars().any(|one| place_of(one).is_some());
@@ -73,7 +73,7 @@ impl Claims {
         match self.0.get(&claim.key) {
             Some(first) if !first.means_the_same(&claim.clause, contract) => {
                 let likeness = Likeness { real: &[&claim.clause], rival: &[first], text: &claim.text };
-                let suspects = Suspects(claim.place.iter().map(Text::span).collect());
+                let suspects = Suspects(claim.place.iter().map(TemplateText::span).collect());
                 Err(likeness.report(contract, &claim.language, suspects))
             }
             None if self.0.len() < MOST_CLAIMS => {

@@ -14,7 +14,7 @@ use crate::wording::prose::folded;
 const MOST_HINTS: usize = 48;
 /// How many numbers are combined with one another.
 const MOST_COMBINED: usize = 6;
-const MOST_FELLOWS: usize = 12;
+const MOST_INFLECTED_NAMES: usize = 12;
 const MOST_NEW_MEMBERS: usize = 16;
 /// Leaving each member of a list out in turn copies all the others.
 const MOST_COPIED_MEMBERS: usize = 1_000_000;
@@ -138,7 +138,7 @@ impl<'h> Hints<'h> {
             (_, Value::Null) => vec![sample(ty, 0), sample(ty, 1)],
             (Type::Text | Type::Symbol(_), Value::Text(text)) => self
                 .synonyms(text)
-                .chain(self.fellows(ty, text))
+                .chain(self.other_inflected_names(ty, text))
                 .chain(text_changes(text).into_iter().filter(|other| !self.is_word_for(text, other)))
                 .map(Value::text)
                 .collect(),
@@ -195,7 +195,7 @@ impl<'h> Hints<'h> {
 
     /// The known names of a type that have a form in this text, which is in lower case.
     pub fn names_in(&self, ty: &Type, text: &str) -> Vec<Value> {
-        if !self.words.minds_strangers() || self.words.values.is_empty() {
+        if !self.words.proofs_may_omit_names() || self.words.values.is_empty() {
             return Vec::new();
         }
         let is_there =
@@ -204,12 +204,14 @@ impl<'h> Hints<'h> {
     }
 
     /// Other names that have forms. Those of the same gender and so on come first.
-    fn fellows(&self, ty: &Type, text: &str) -> Vec<String> {
-        let Some(own) = self.words.inflecting(text).ok().filter(|_| self.inflects) else { return Vec::new() };
+    fn other_inflected_names(&self, ty: &Type, text: &str) -> Vec<String> {
+        let Some(own) = self.words.inflection_entry(text).ok().filter(|_| self.inflects) else {
+            return Vec::new();
+        };
         let mut others: Vec<_> =
             self.words.entries().filter(|(name, _)| !self.words.known.is_of_another_type(ty, name)).collect();
         others.sort_by_key(|(_, entry)| entry.features != own.features);
-        others.into_iter().take(MOST_FELLOWS).map(|(name, _)| name.into()).collect()
+        others.into_iter().take(MOST_INFLECTED_NAMES).map(|(name, _)| name.into()).collect()
     }
 
     fn number_changes(&self, bounds: Bounds, number: i64) -> Vec<Value> {

@@ -23,18 +23,18 @@ mod values;
 use std::sync::atomic::Ordering;
 
 pub use claims::{Claim, Claims};
-pub use read_back::Line;
+pub use read_back::WordedLine;
 pub use samples::try_samples;
 
-use super::memo::Question;
+use super::memo::MemoTopic;
 use super::phrasing::Form;
 use super::speaker::{Speaker, Spoken, Voice};
-use super::template_text::Text;
+use super::template_text::TemplateText;
 use crate::diagnostic::{Diagnostic, WarningKind, Warnings};
 
 /// What the tests hand on besides an error.
 #[derive(Default)]
-pub struct Findings {
+pub struct CheckFindings {
     pub claims: Vec<Claim>,
     pub warnings: Warnings,
     /// By the address of the template. Finding a warning's place is costly.
@@ -43,7 +43,7 @@ pub struct Findings {
 
 pub struct Checker<'s, 'f> {
     pub speaker: Speaker<'s>,
-    pub findings: &'f mut Findings,
+    pub findings: &'f mut CheckFindings,
 }
 
 impl<'s> Checker<'s, '_> {
@@ -74,15 +74,15 @@ impl<'s> Checker<'s, '_> {
         let Speaker { language, language_number, memo, ready, .. } = self.speaker;
         for (clause, voice) in &spoken.clauses {
             let (Voice::Form(form), Some(_)) = (voice, clause.memo_key) else { continue };
-            let has_passed = |question| {
+            let has_passed = |topic| {
                 let mut memo = memo.borrow_mut();
-                let key = memo.key(question, [(form.id, *clause)]);
+                let key = memo.key(topic, [(form.id, *clause)]);
                 memo.get(key).is_some()
             };
             let is_covered = language.is_unambiguous && form.plan.is_some();
             let is_whole_line = !clause.position.is_nested;
-            if (!self.needs_test(form) || has_passed(Question::Tested))
-                && (is_covered || (is_whole_line && has_passed(Question::ReadBack)))
+            if (!self.needs_test(form) || has_passed(MemoTopic::Tested))
+                && (is_covered || (is_whole_line && has_passed(MemoTopic::ReadBack)))
             {
                 ready.borrow_mut().settle(clause, language_number);
             }
@@ -93,7 +93,7 @@ impl<'s> Checker<'s, '_> {
         !self.speaker.is_proved(form) || (form.flat.is_none() && !self.speaker.is_unambiguous())
     }
 
-    fn warn(&mut self, kind: WarningKind, about: &Text, warning: impl FnOnce() -> Diagnostic) {
+    fn warn(&mut self, kind: WarningKind, about: &TemplateText, warning: impl FnOnce() -> Diagnostic) {
         let key = (kind, about.source.as_ptr().addr());
         if !self.findings.warned.contains(&key) {
             self.findings.warned.push(key);

@@ -3,29 +3,29 @@
 use smallvec::SmallVec;
 
 use super::Checker;
-use super::reader::{Reader, Reading, Real};
+use super::reader::{ClauseReading, LineReader, RealSteps};
 use super::report::Likeness;
 use crate::diagnostic::{Diagnostic, WarningKind};
 use crate::wording::clause::Clause;
-use crate::wording::memo::{Known, Question};
+use crate::wording::memo::{MemoTopic, Remembered};
 use crate::wording::phrasing::Form;
-use crate::wording::plan::Part;
+use crate::wording::plan::PlanPart;
 use crate::wording::slot::Slot;
 use crate::wording::speaker::{Speaker, Spoken, Voice};
-use crate::wording::template_text::Text;
+use crate::wording::template_text::TemplateText;
 
 /// A step's line, kept until the next, since the two may run together.
-pub struct Line {
+pub struct WordedLine {
     step: Clause,
     text: String,
-    real: Real,
+    real: RealSteps,
     /// The suite's own templates that worded it.
-    templates: Vec<(Slot, Text)>,
+    templates: Vec<(Slot, TemplateText)>,
 }
 
-impl Line {
-    pub fn new(speaker: &Speaker, step: &Clause, spoken: &Spoken, text: &str) -> Line {
-        let mut real = Real::default();
+impl WordedLine {
+    pub fn new(speaker: &Speaker, step: &Clause, spoken: &Spoken, text: &str) -> WordedLine {
+        let mut real = RealSteps::default();
         let mut templates = Vec::new();
         for (clause, voice) in &spoken.clauses {
             let form = if let Voice::Form(form) = voice { Some(*form) } else { None };
@@ -51,7 +51,7 @@ impl Line {
                 });
             }
         });
-        Line { step: step.clone(), text: text.into(), real, templates }
+        WordedLine { step: step.clone(), text: text.into(), real, templates }
     }
 }
 
@@ -74,16 +74,16 @@ impl<'s> Checker<'s, '_> {
         let id = |voice: &Voice| if let Voice::Form(form) = voice { form.id } else { usize::MAX };
         let is_said = spoken.clauses.iter().any(|(_, voice)| matches!(voice, Voice::Say(_)));
         let worded = spoken.clauses.iter().map(|(clause, voice)| (id(voice), *clause));
-        let key = speaker.memo.borrow_mut().key(Question::ReadBack, worded);
+        let key = speaker.memo.borrow_mut().key(MemoTopic::ReadBack, worded);
         if !is_said && speaker.memo.borrow().get(key).is_some() {
             return Ok(());
         }
-        let line = Line::new(&speaker, step, spoken, text);
-        let mut reader = Reader::new(speaker, text, &line.real);
+        let line = WordedLine::new(&speaker, step, spoken, text);
+        let mut reader = LineReader::new(speaker, text, &line.real);
         let runs = reader.runs_of_steps();
         self.refuse_others(&[&line], text, &runs, reader.gave_up())?;
         if !is_said && !prints_state && !reader.depends_on_state {
-            speaker.memo.borrow_mut().keep(key, Known::Passed);
+            speaker.memo.borrow_mut().keep(key, Remembered::Passed);
         }
         Ok(())
     }
@@ -102,11 +102,9 @@ impl<'s> Checker<'s, '_> {
                 (None, false) if !form.phrasing.is_own => computed.push((clause, form)),
                 (Some(_), true) => {}
                 (Some(plan), false) if is_well_parted(plan) => {
-                    separators.extend(
-                        plan.iter().filter_map(|part| {
-                            if let Part::Text(text) = part { Some(&**text) } else { None }
-                        }),
-                    );
+                    separators.extend(plan.iter().filter_map(|part| {
+                        if let PlanPart::Text(text) = part { Some(&**text) } else { None }
+                    }));
                 }
                 _ => return Ok(false),
             }
@@ -122,7 +120,7 @@ impl<'s> Checker<'s, '_> {
             if !speaker.is_unambiguous() || holds_break || holds_separator {
                 return Ok(false);
             }
-            let key = speaker.memo.borrow_mut().key(Question::ReadAlone, [(form.id, clause)]);
+            let key = speaker.memo.borrow_mut().key(MemoTopic::ReadAlone, [(form.id, clause)]);
             if speaker.memo.borrow().get(key).is_none() {
                 let mut alone = Spoken::default();
                 text.clear();
@@ -131,7 +129,7 @@ impl<'s> Checker<'s, '_> {
                     return Ok(false);
                 }
                 if !self.read_back_clause(clause, &alone, &text)? {
-                    speaker.memo.borrow_mut().keep(key, Known::Passed);
+                    speaker.memo.borrow_mut().keep(key, Remembered::Passed);
                 }
             }
         }
@@ -139,13 +137,18 @@ impl<'s> Checker<'s, '_> {
     }
 
     /// Where no mark is sure to part two steps, they are read together. No state is known then.
-    pub fn read_back_pair(&mut self, first: &Line, between: &str, second: &Line) -> Result<(), Diagnostic> {
+    pub fn read_back_pair(
+        &mut self,
+        first: &WordedLine,
+        between: &str,
+        second: &WordedLine,
+    ) -> Result<(), Diagnostic> {
         let text = [&*first.text, between, &second.text].concat();
         let mut real = first.real.clone();
         real.unreadable.extend_from_slice(&second.real.unreadable);
         real.phrasings.extend_from_slice(&second.real.phrasings);
         real.names.extend_from_slice(&second.real.names);
-        let mut reader = Reader::new(Speaker { states: None, ..self.speaker }, &text, &real);
+        let mut reader = LineReader::new(Speaker { states: None, ..self.speaker }, &text, &real);
         let runs = reader.runs_of_steps();
         self.refuse_others(&[first, second], &text, &runs, reader.gave_up())
     }
@@ -157,8 +160,8 @@ impl<'s> Checker<'s, '_> {
         spoken: &Spoken<'s, '_>,
         text: &str,
     ) -> Result<bool, Diagnostic> {
-        let line = Line::new(&self.speaker, clause, spoken, text);
-        let mut reader = Reader::new(self.speaker, text, &line.real);
+        let line = WordedLine::new(&self.speaker, clause, spoken, text);
+        let mut reader = LineReader::new(self.speaker, text, &line.real);
         let runs: Vec<_> = reader.in_place_of(clause).into_iter().map(|reading| vec![reading]).collect();
         self.refuse_others(&[&line], text, &runs, reader.gave_up())?;
         Ok(reader.depends_on_state)
@@ -166,9 +169,9 @@ impl<'s> Checker<'s, '_> {
 
     fn refuse_others(
         &mut self,
-        lines: &[&Line],
+        lines: &[&WordedLine],
         text: &str,
-        runs: &[Vec<Reading>],
+        runs: &[Vec<ClauseReading>],
         gave_up: bool,
     ) -> Result<(), Diagnostic> {
         let Speaker { contract, language, .. } = self.speaker;
@@ -210,8 +213,8 @@ impl<'s> Checker<'s, '_> {
 }
 
 /// Whether a frame has only holes and inner clauses, with words between each two.
-fn is_well_parted(plan: &[Part]) -> bool {
-    let is_text = |part: &Part| matches!(part, Part::Text(_));
-    plan.iter().all(|part| matches!(part, Part::Text(_) | Part::Inner(_) | Part::Hole(_)))
+fn is_well_parted(plan: &[PlanPart]) -> bool {
+    let is_text = |part: &PlanPart| matches!(part, PlanPart::Text(_));
+    plan.iter().all(|part| matches!(part, PlanPart::Text(_) | PlanPart::Inner(_) | PlanPart::Hole(_)))
         && plan.windows(2).all(|pair| pair.iter().any(is_text))
 }

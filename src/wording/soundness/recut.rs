@@ -3,25 +3,25 @@
 use std::collections::BTreeMap;
 
 use super::hints::{Hints, character_kinds};
-use super::sites::{Change, Site};
+use super::sites::{OperandSite, SiteChanges};
 use crate::value::{Name, Type, Value};
 
 /// With more leaves than this, each is paired only with the next.
 const FEW_LEAVES: usize = 8;
 const MOST_PAIRS: usize = 2_000;
-const MOST_STRAYS: usize = 4;
+const MOST_UNUSED_NAMES: usize = 4;
 const LONGEST_LEAF: usize = 1_000;
 
 pub struct Recut<'r> {
-    sites: &'r [Site<'r>],
+    sites: &'r [OperandSite<'r>],
     /// In lower case.
     text: String,
     hints: &'r Hints<'r>,
     /// Of the real names.
     character_kinds: u128,
     /// By the name of a type, once [`Recut::strays`] has looked for them.
-    strays_by_type: BTreeMap<Name, Vec<Value>>,
-    changes: Vec<Change>,
+    unused_names_by_type: BTreeMap<Name, Vec<Value>>,
+    changes: Vec<SiteChanges>,
 }
 
 /// The characters of a leaf as a template may print them. Null may print as nothing.
@@ -35,7 +35,7 @@ fn spelling(value: &Value) -> Option<String> {
 }
 
 impl<'r> Recut<'r> {
-    pub fn new(sites: &'r [Site<'r>], text: &str, hints: &'r Hints<'r>) -> Self {
+    pub fn new(sites: &'r [OperandSite<'r>], text: &str, hints: &'r Hints<'r>) -> Self {
         let names = sites.iter().filter_map(|site| site.value.as_text());
         let character_kinds = names.fold(0, |kinds, name| kinds | character_kinds(name));
         Recut {
@@ -43,12 +43,12 @@ impl<'r> Recut<'r> {
             text: text.to_lowercase(),
             hints,
             character_kinds,
-            strays_by_type: BTreeMap::new(),
+            unused_names_by_type: BTreeMap::new(),
             changes: Vec::new(),
         }
     }
 
-    pub fn changes(mut self) -> Vec<Change> {
+    pub fn changes(mut self) -> Vec<SiteChanges> {
         let sites = self.sites;
         let leaves: Vec<usize> =
             (0..sites.len()).filter(|&at| spelling(&sites[at].value).is_some()).collect();
@@ -133,7 +133,7 @@ impl<'r> Recut<'r> {
     }
 
     fn split_and_merge(&mut self, site: usize) {
-        let Site { ty, value, .. } = &self.sites[site];
+        let OperandSite { ty, value, .. } = &self.sites[site];
         let Type::List(list) = ty.required() else { return };
         let items = value.items();
         let with = |range: std::ops::Range<usize>, new: &[Value]| {
@@ -161,21 +161,21 @@ impl<'r> Recut<'r> {
     }
 
     /// Names that the step does not have, though the book's words for them are in its text.
-    fn strays(&mut self, ty: &Type) -> Vec<Value> {
+    fn unused_names(&mut self, ty: &Type) -> Vec<Value> {
         let Some(type_name) = ty.required().name() else { return Vec::new() };
         let find = || {
             let mut names = self.hints.names_in(ty, &self.text);
             names.retain(|name| self.sites.iter().all(|site| site.value != *name));
-            names.truncate(MOST_STRAYS);
+            names.truncate(MOST_UNUSED_NAMES);
             names
         };
-        self.strays_by_type.entry(type_name.clone()).or_insert_with(find).clone()
+        self.unused_names_by_type.entry(type_name.clone()).or_insert_with(find).clone()
     }
 
     /// The words for two names may also be those for two others.
     fn reword_pair(&mut self, one: usize, other: usize) {
-        let firsts = self.strays(self.sites[one].ty);
-        let seconds = self.strays(self.sites[other].ty);
+        let firsts = self.unused_names(self.sites[one].ty);
+        let seconds = self.unused_names(self.sites[other].ty);
         for (first, second) in
             firsts.iter().flat_map(|first| seconds.iter().map(move |second| (first, second)))
         {
@@ -185,16 +185,17 @@ impl<'r> Recut<'r> {
 
     /// The word for one name may be a list of two others, as "salt and pepper" is.
     fn reword_list(&mut self, site: usize) {
-        let Site { ty, value, .. } = &self.sites[site];
+        let OperandSite { ty, value, .. } = &self.sites[site];
         let Type::List(list) = ty.required() else { return };
-        let (items, strays) = (value.items(), self.strays(&list.item));
+        let items = value.items();
+        let unused_names = self.unused_names(&list.item);
         for at in 0..items.len().min(FEW_LEAVES * FEW_LEAVES) {
             let with = |count: usize, new: &[Value]| {
                 Some((site, Value::list([&items[..at], new, items.get(at + count..)?].concat())))
             };
-            for stray in &strays {
-                let merged = with(2, std::slice::from_ref(stray));
-                let splits = strays.iter().filter_map(|next| with(1, &[stray.clone(), next.clone()]));
+            for unused in &unused_names {
+                let merged = with(2, std::slice::from_ref(unused));
+                let splits = unused_names.iter().filter_map(|next| with(1, &[unused.clone(), next.clone()]));
                 merged.into_iter().chain(splits).for_each(|change| self.push([change]));
             }
         }
@@ -203,7 +204,7 @@ impl<'r> Recut<'r> {
     /// From the end of one list to the start of another, or back.
     fn move_member(&mut self, one: usize, other: usize) {
         let [first, second] = [one, other].map(|at| &self.sites[at]);
-        let item_type = |site: &Site| site.ty.required().parts().first().map(ToString::to_string);
+        let item_type = |site: &OperandSite| site.ty.required().parts().first().map(ToString::to_string);
         if item_type(first) != item_type(second) {
             return;
         }

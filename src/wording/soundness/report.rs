@@ -7,7 +7,7 @@ use crate::wording::clause::Clause;
 use crate::wording::language::Language;
 use crate::wording::marks::place_of;
 use crate::wording::slot::Slot;
-use crate::wording::template_text::Text;
+use crate::wording::template_text::TemplateText;
 
 pub const NAME_THE_FIELD: &str = "use `{{ field }}`, or limit it with `when: field == \"…\"`";
 const SHOWN_CHARACTERS: usize = 110;
@@ -65,7 +65,7 @@ impl Likeness<'_> {
         &self,
         contract: &Contract,
         language: &Language,
-        templates: &[(&Slot, &Text)],
+        templates: &[(&Slot, &TemplateText)],
     ) -> Suspects {
         let parts = |keys: &[&str]| -> Vec<Span> {
             keys.iter().filter_map(|key| language.own.part(key)).map(|part| part.node.span()).collect()
@@ -132,7 +132,7 @@ impl Likeness<'_> {
         let others: Vec<String> = suspects.iter().skip(1).take(3).map(Span::to_string).collect();
         let others =
             if others.is_empty() { String::new() } else { format!("; see also {}", others.join(", ")) };
-        let hint = format!("both become `{}`; {}{others}", self.shown_text(), self.cure(contract));
+        let hint = format!("both become `{}`; {}{others}", self.shown_text(), self.advice(contract));
         Diagnostic::new(message).hint(hint).or_at(suspects.first())
     }
 
@@ -154,7 +154,7 @@ impl Likeness<'_> {
         })
     }
 
-    fn cure(&self, contract: &Contract) -> String {
+    fn advice(&self, contract: &Contract) -> String {
         let is_said = self.real.iter().any(|step| step.say().is_some_and(|say| !say.verbatim));
         match (self.parting(contract), &self.differing(contract)[..]) {
             (None, _) => "put something between two steps that no step holds, such as a line break".into(),

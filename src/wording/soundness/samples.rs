@@ -12,7 +12,7 @@ use super::around::keeps_invariants;
 use super::hints::Hints;
 use super::report::NAME_THE_FIELD;
 use super::values::{sample, sample_operands};
-use super::{Checker, Findings};
+use super::{CheckFindings, Checker};
 use crate::check::{Contract, Operand, Test, Verb};
 use crate::diagnostic::{Diagnostic, Error, Place, WarningKind, Warnings};
 use crate::value::{Type, Value, conform};
@@ -38,7 +38,7 @@ pub fn try_samples(contract: &Contract, language: &Language, errors: &mut Error,
         language,
         states,
         ends: Ends::default(),
-        has_strangers: false,
+        has_unproved_names: false,
         state_variable: &OnceCell::new(),
         memo: &RefCell::default(),
         ready: &RefCell::default(),
@@ -136,7 +136,7 @@ fn first_fault(speaker: Speaker, choices: &Choices, form: &Form) -> Option<(Diag
             continue;
         }
         is_ever_written = true;
-        let mut checker = Checker { speaker, findings: &mut Findings::default() };
+        let mut checker = Checker { speaker, findings: &mut CheckFindings::default() };
         let mut tested = checker.test(&clause, &Voice::Form(form));
         if clause.slot != Slot::Initial {
             tested = tested.and_then(|()| checker.read_back_clause(&clause, &spoken, &text).map(drop));
@@ -182,7 +182,7 @@ fn samples(speaker: Speaker, choices: &Choices, form: &Form) -> Vec<(Clause, boo
 }
 
 fn position_for(contract: &Contract, Choices { slot, .. }: &Choices, form: &Form) -> Position {
-    let is_always_inner = matches!(slot, Slot::Test(_)) || slot.fellow_actions(contract).is_some();
+    let is_always_inner = matches!(slot, Slot::Test(_)) || slot.sibling_actions(contract).is_some();
     if form.may_stand(false) && !is_always_inner { Position::TOP } else { Position::TOP.inner() }
 }
 

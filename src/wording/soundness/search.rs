@@ -2,7 +2,7 @@
 
 use super::hints::{Hints, rewritten};
 use super::recut::Recut;
-use super::sites::{Change, MOST_PARTS, Site, collect_sites, replace};
+use super::sites::{MOST_PARTS, OperandSite, SiteChanges, collect_sites, replace};
 use crate::check::Operand;
 use crate::limits::TESTED_BYTES;
 use crate::value::{Type, Value, conform};
@@ -16,7 +16,7 @@ const FURTHER_TRIES: usize = 1_200;
 const PAIRED_PARTS: usize = 8;
 const PAIRED_VALUES: usize = 48;
 
-pub enum Verdict {
+pub enum RivalVerdict {
     Differs,
     ReadsAlike,
     /// It would read alike, and a guard or an invariant rules it out.
@@ -24,19 +24,19 @@ pub enum Verdict {
 }
 
 #[derive(Default)]
-pub struct Finding {
+pub struct SearchResult {
     pub rival: Option<Vec<Operand>>,
     pub ruled_out: Option<Vec<Operand>>,
     /// Some part was never changed, since the value is too large.
     pub is_partial: bool,
 }
 
-struct Search<'s> {
+struct RivalSearch<'s> {
     real: &'s [(&'s Type, Operand)],
-    sites: &'s [Site<'s>],
-    judge: &'s mut dyn FnMut(&[Operand]) -> Verdict,
+    sites: &'s [OperandSite<'s>],
+    judge: &'s mut dyn FnMut(&[Operand]) -> RivalVerdict,
     tries_left: usize,
-    finding: Finding,
+    finding: SearchResult,
     /// The sites that the text does not show.
     unshown: Vec<usize>,
 }
@@ -46,22 +46,24 @@ pub fn search(
     real: &[(&Type, Operand)],
     text: &str,
     hints: &Hints,
-    judge: &mut dyn FnMut(&[Operand]) -> Verdict,
-) -> Finding {
+    judge: &mut dyn FnMut(&[Operand]) -> RivalVerdict,
+) -> SearchResult {
     let mut sites = Vec::new();
     for (at, (ty, operand)) in real.iter().enumerate() {
         collect_sites(&mut sites, [at].into_iter().collect(), ty, &operand.value);
     }
     let weight: u64 = real.iter().map(|(_, operand)| operand.value.weight(u64::MAX)).sum();
     let tries_left = TESTED_BYTES / (text.len() + BYTES_A_PART * weight as usize + 1);
-    let finding =
-        Finding { is_partial: sites.len() >= MOST_PARTS || tries_left < sites.len(), ..Finding::default() };
-    let mut search = Search { real, sites: &sites, judge, tries_left, finding, unshown: Vec::new() };
+    let finding = SearchResult {
+        is_partial: sites.len() >= MOST_PARTS || tries_left < sites.len(),
+        ..SearchResult::default()
+    };
+    let mut search = RivalSearch { real, sites: &sites, judge, tries_left, finding, unshown: Vec::new() };
     search.run(text, hints);
     search.finding
 }
 
-impl Search<'_> {
+impl RivalSearch<'_> {
     /// Gives nothing once it should stop.
     fn run(&mut self, text: &str, hints: &Hints) -> Option<()> {
         let sites = self.sites;
@@ -99,7 +101,7 @@ impl Search<'_> {
         }
     }
 
-    fn each(&mut self, changes: impl Iterator<Item = Change>) -> Option<()> {
+    fn each(&mut self, changes: impl Iterator<Item = SiteChanges>) -> Option<()> {
         for change in changes.take(FURTHER_TRIES) {
             if let Some(operands) = self.changed(&change) {
                 self.attempt(&operands, (change.len() == 1).then(|| change[0].0))?;
@@ -134,7 +136,7 @@ impl Search<'_> {
         let singles =
             changes.iter().flat_map(|(site, values)| values.iter().map(|value| (*site, value.clone())));
         self.each(singles.map(|single| [single].into_iter().collect()))?;
-        let mut pairs: Vec<(usize, Change)> = Vec::new();
+        let mut pairs: Vec<(usize, SiteChanges)> = Vec::new();
         for (at, (one, firsts)) in changes.iter().enumerate().take(PAIRED_PARTS) {
             for (other, seconds) in changes[at + 1..].iter().take(PAIRED_PARTS) {
                 for (rank, first) in firsts.iter().enumerate().take(PAIRED_VALUES) {
@@ -171,12 +173,12 @@ impl Search<'_> {
     fn attempt(&mut self, operands: &[Operand], only_site: Option<usize>) -> Option<()> {
         self.tries_left = self.tries_left.checked_sub(1)?;
         match (self.judge)(operands) {
-            Verdict::Differs => {}
-            Verdict::ReadsAlike => {
+            RivalVerdict::Differs => {}
+            RivalVerdict::ReadsAlike => {
                 self.finding.rival = Some(operands.to_vec());
                 return None;
             }
-            Verdict::RuledOut => {
+            RivalVerdict::RuledOut => {
                 self.finding.ruled_out.get_or_insert_with(|| operands.to_vec());
                 self.unshown.extend(only_site.filter(|site| !self.unshown.contains(site)));
             }

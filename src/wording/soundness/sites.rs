@@ -10,7 +10,7 @@ use crate::value::{Name, Type, Value};
 pub const MOST_PARTS: usize = 50_000;
 
 /// A part of an operand: a leaf, or anything that holds others.
-pub struct Site<'t> {
+pub struct OperandSite<'t> {
     /// The operand, then a position at each level. In a map, keys are even and values odd.
     pub path: SmallVec<[usize; 4]>,
     pub ty: &'t Type,
@@ -18,13 +18,18 @@ pub struct Site<'t> {
 }
 
 /// New values, each for a site by its position.
-pub type Change = SmallVec<[(usize, Value); 2]>;
+pub type SiteChanges = SmallVec<[(usize, Value); 2]>;
 
-pub fn collect_sites<'t>(sites: &mut Vec<Site<'t>>, path: SmallVec<[usize; 4]>, ty: &'t Type, value: &Value) {
+pub fn collect_sites<'t>(
+    sites: &mut Vec<OperandSite<'t>>,
+    path: SmallVec<[usize; 4]>,
+    ty: &'t Type,
+    value: &Value,
+) {
     if sites.len() >= MOST_PARTS {
         return;
     }
-    sites.push(Site { path: path.clone(), ty, value: value.clone() });
+    sites.push(OperandSite { path: path.clone(), ty, value: value.clone() });
     let mut inside = |at: usize, ty: &'t Type, part: &Value| {
         collect_sites(sites, path.iter().copied().chain([at]).collect(), ty, part)
     };

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::values::sample_operands;
 use crate::value::{Type, Value};
 use crate::wording::clause::Clause;
-use crate::wording::phrasing::{Form, Twins};
+use crate::wording::phrasing::{Form, NumberTwins};
 use crate::wording::speaker::{Speaker, Voice};
 
 const SWEPT_NUMBERS: usize = 2048;
@@ -34,12 +34,12 @@ pub fn twins_of(speaker: Speaker, clause: &Clause, form: &Form) -> Vec<i64> {
 }
 
 /// The other operands are samples, so that the result does not depend on which row comes first.
-fn sweep(speaker: Speaker, clause: &Clause, form: &Form) -> Twins {
+fn sweep(speaker: Speaker, clause: &Clause, form: &Form) -> NumberTwins {
     let types = clause.slot.operand_types(speaker.contract, clause.path);
     let plain = Clause { operands: sample_operands(types.iter().copied()), ..clause.clone() };
     let numbers = types.iter().enumerate().filter(|(_, ty)| !matches!(ty.required(), Type::Quantity(_)));
     let ranges = numbers.filter_map(|(at, ty)| Some((at, ty.required().bounds()?)));
-    let mut twins = Twins::default();
+    let mut twins = NumberTwins::default();
     let mut bytes = 0;
     for (at, bounds) in ranges.take(SWEPT_OPERANDS) {
         let mut clause = plain.clone();

@@ -10,12 +10,12 @@ use super::Speaker;
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::syntax::ast::Ident;
 use crate::wording::clause::{Clause, Ends, Situation};
-use crate::wording::context::{Amounts, clause_variables, end_variables, fact_variables, state_variable};
+use crate::wording::context::{AmountStyle, clause_variables, end_variables, fact_variables, state_variable};
 use crate::wording::language::Language;
-use crate::wording::memo::{Known, Question};
+use crate::wording::memo::{MemoTopic, Remembered};
 use crate::wording::phrasing::{Choices, Form};
 
-type Forms<'s> = SmallVec<[&'s Form; 8]>;
+type Candidates<'s> = SmallVec<[&'s Form; 8]>;
 
 /// A step's `@name`, which at least one of its clauses must use.
 pub struct Pin<'c> {
@@ -61,7 +61,7 @@ impl<'s> Speaker<'s> {
     #[inline]
     pub(super) fn choices(&self, clause: &Clause) -> Result<&'s Choices, Diagnostic> {
         self.language.catalogue.find(&clause.slot, clause.path).ok_or_else(|| {
-            self.language.unworded(
+            self.language.no_wording_error(
                 self.contract,
                 &clause.slot,
                 &format!("`{}`", clause.slot.key(self.contract).1),
@@ -88,11 +88,11 @@ impl<'s> Speaker<'s> {
         clause: &Clause,
         choices: &'s Choices,
         pin: Option<&Pin>,
-    ) -> Result<Forms<'s>, Diagnostic> {
+    ) -> Result<Candidates<'s>, Diagnostic> {
         let situation = clause.situation(self.contract, self.states);
         let is_picked = |form: &Form| pin.is_some_and(|pin| pin.picks(form));
-        let mut usual = Forms::new();
-        let mut others = Forms::new();
+        let mut usual = Candidates::new();
+        let mut others = Candidates::new();
         for form in &choices.forms {
             let is_usual = !form.phrasing.on_request;
             if (is_usual || is_picked(form)) && self.applies(form, clause, situation)? {
@@ -104,7 +104,8 @@ impl<'s> Speaker<'s> {
         }
         if let Some(pin) = pin {
             others.sort_by_key(|form| form.phrasing.number);
-            let picked: Forms = usual.iter().chain(&others).copied().filter(|form| pin.picks(form)).collect();
+            let picked: Candidates =
+                usual.iter().chain(&others).copied().filter(|form| pin.picks(form)).collect();
             if !picked.is_empty() {
                 pin.is_used.set(true);
                 usual = picked;
@@ -124,11 +125,11 @@ impl<'s> Speaker<'s> {
     fn prefer_clauses(
         &self,
         clause: &Clause,
-        usual: &mut Forms<'s>,
-        others: &mut Forms<'s>,
+        usual: &mut Candidates<'s>,
+        others: &mut Candidates<'s>,
     ) -> Result<(), Diagnostic> {
-        let mut clauses = Forms::new();
-        let mut sentences = Forms::new();
+        let mut clauses = Candidates::new();
+        let mut sentences = Candidates::new();
         for &form in usual.iter() {
             if self.is_sentence(form, clause)? { &mut sentences } else { &mut clauses }.push(form);
         }
@@ -159,12 +160,12 @@ impl<'s> Speaker<'s> {
         if form.phrasing.reads_state() || form.phrasing.reads_ends {
             return self.run_guard(form, clause, situation, true);
         }
-        let key = self.memo.borrow_mut().key(Question::Guard(situation as u8), [(form.id, clause)]);
-        if let Some(Known::Holds(holds)) = self.memo.borrow().get(key) {
+        let key = self.memo.borrow_mut().key(MemoTopic::Guard(situation as u8), [(form.id, clause)]);
+        if let Some(Remembered::Holds(holds)) = self.memo.borrow().get(key) {
             return Ok(holds);
         }
         let holds = self.run_guard(form, clause, situation, true)?;
-        self.memo.borrow_mut().keep(key, Known::Holds(holds));
+        self.memo.borrow_mut().keep(key, Remembered::Holds(holds));
         Ok(holds)
     }
 
@@ -194,7 +195,7 @@ impl<'s> Speaker<'s> {
             let state = self.state_variable.get_or_init(|| state_variable(self.contract, states.present));
             variables.push(("state", state.clone()));
         }
-        variables.extend(clause_variables(self.contract, clause, Amounts::Numbers)?);
+        variables.extend(clause_variables(self.contract, clause, AmountStyle::Numbers)?);
         let engine = &self.language.engine;
         match reports {
             true => engine.holds(&guard.template, Jinja::from_pairs(variables)),

@@ -3,13 +3,13 @@
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
-use super::ready::Ready;
+use super::ready::ReadyTexts;
 use crate::check::Contract;
 use crate::value::Value;
 use crate::wording::clause::{Situation, States};
 use crate::wording::language::Language;
 use crate::wording::memo::KEPT_BYTES;
-use crate::wording::operand::{OperandIn, write_operand};
+use crate::wording::operand::{OperandRef, write_operand};
 use crate::wording::phrasing::{Choices, Form};
 use crate::wording::sketch::Sketch;
 
@@ -17,7 +17,7 @@ use crate::wording::sketch::Sketch;
 const KEPT_CLAUSES: usize = 32_000;
 
 /// Numbers clauses as they first occur, once for all languages.
-pub struct Keys {
+pub struct ClauseKeys {
     /// By the number of a slot and field.
     is_remembered: Vec<bool>,
     /// By 128 bits: the clause itself where it fits, and otherwise its hash.
@@ -26,8 +26,8 @@ pub struct Keys {
     scratch: Vec<u8>,
 }
 
-impl Keys {
-    pub fn new(contract: &Contract, languages: &[&Language]) -> Keys {
+impl ClauseKeys {
+    pub fn new(contract: &Contract, languages: &[&Language]) -> ClauseKeys {
         let all = || languages.iter().flat_map(|language| &language.catalogue.choices);
         let number = |choices: &Choices| choices.slot.number(choices.path);
         let mut is_remembered = vec![false; all().map(number).max().map_or(0, |last| last + 1)];
@@ -41,15 +41,20 @@ impl Keys {
         for choices in all().filter(|choices| choices.forms.iter().any(needs_more)) {
             is_remembered[number(choices)] = false;
         }
-        Keys { is_remembered, numbers: HashMap::default(), languages: languages.len(), scratch: Vec::new() }
+        ClauseKeys {
+            is_remembered,
+            numbers: HashMap::default(),
+            languages: languages.len(),
+            scratch: Vec::new(),
+        }
     }
 
     /// Between two steps, starts afresh if too much is kept.
     #[inline]
-    pub fn make_room(&mut self, ready: &mut Ready) {
+    pub fn make_room(&mut self, ready: &mut ReadyTexts) {
         if self.numbers.len() > KEPT_CLAUSES || ready.texts.len() > KEPT_BYTES * self.languages {
             self.numbers.clear();
-            *ready = Ready::default();
+            *ready = ReadyTexts::default();
         }
     }
 
@@ -88,10 +93,10 @@ impl Keys {
 
 /// The kind and the bits of a clause's operand, where it has at most one and they hold all of it.
 #[inline(always)]
-fn small_operand(operands: &[OperandIn]) -> Option<(u64, u64)> {
+fn small_operand(operands: &[OperandRef]) -> Option<(u64, u64)> {
     match operands {
         [] => Some((0, 0)),
-        [OperandIn { value, written: None }] => match value {
+        [OperandRef { value, written: None }] => match value {
             Value::Null => Some((1, 0)),
             Value::Bool(truth) => Some((2, u64::from(*truth))),
             Value::Int(number) => Some((3, *number as u64)),

@@ -14,8 +14,8 @@ use std::rc::Rc;
 use minijinja::Value as Jinja;
 use smallvec::SmallVec;
 
-pub use keys::Keys;
-pub use ready::Ready;
+pub use keys::ClauseKeys;
+pub use ready::ReadyTexts;
 pub use say::{operands_of, with_operands_of};
 pub use stencil::{StencilWriter, Stencils};
 
@@ -40,9 +40,9 @@ pub struct Speakers<'a> {
     contract: &'a Contract,
     pub languages: Vec<&'a Language>,
     /// In each language, whether the scenario has names that the proofs leave out.
-    pub have_strangers: Vec<bool>,
+    pub have_unproved_names: Vec<bool>,
     memos: Vec<RefCell<Memo>>,
-    pub ready: RefCell<Ready>,
+    pub ready: RefCell<ReadyTexts>,
 }
 
 impl<'a> Speakers<'a> {
@@ -50,7 +50,7 @@ impl<'a> Speakers<'a> {
         let memos = languages.iter().map(|_| RefCell::default()).collect();
         Speakers {
             contract,
-            have_strangers: vec![false; languages.len()],
+            have_unproved_names: vec![false; languages.len()],
             languages,
             memos,
             ready: RefCell::default(),
@@ -68,7 +68,7 @@ impl<'a> Speakers<'a> {
             language: self.languages[language_number],
             states,
             ends,
-            has_strangers: self.have_strangers[language_number],
+            has_unproved_names: self.have_unproved_names[language_number],
             state_variable,
             memo: &self.memos[language_number],
             ready: &self.ready,
@@ -85,11 +85,11 @@ pub struct Speaker<'s> {
     pub states: Option<States<'s>>,
     pub ends: Ends,
     /// The scenario has names for which the proofs do not hold.
-    pub has_strangers: bool,
+    pub has_unproved_names: bool,
     /// The state as guards see it, made when the first one asks.
     pub state_variable: &'s OnceCell<Jinja>,
     pub memo: &'s RefCell<Memo>,
-    pub ready: &'s RefCell<Ready>,
+    pub ready: &'s RefCell<ReadyTexts>,
     /// Its position among the languages that share `ready`.
     pub language_number: usize,
 }
@@ -126,12 +126,12 @@ impl<'s> Speaker<'s> {
     /// Whether the language's proof covers this scenario's plain phrasings.
     #[inline]
     pub fn is_unambiguous(&self) -> bool {
-        self.language.is_unambiguous && !self.has_strangers
+        self.language.is_unambiguous && !self.has_unproved_names
     }
 
     #[inline]
     pub fn is_proved(&self, form: &Form) -> bool {
-        form.is_proved && !self.has_strangers
+        form.is_proved && !self.has_unproved_names
     }
 
     #[inline]
@@ -223,7 +223,7 @@ impl<'s> Speaker<'s> {
         pin: Option<&Pin>,
         spoken: &mut Spoken<'s, 'c>,
     ) -> Result<bool, Diagnostic> {
-        if self.has_strangers {
+        if self.has_unproved_names {
             self.check_forms(clause, form)?;
         }
         let start = out.len();
@@ -332,9 +332,12 @@ impl<'s> Speaker<'s> {
 
     /// As it must check this line. The state may have brought in a name that the scenario itself does not have.
     #[inline]
-    pub fn after(self, spoken: &Spoken) -> Speaker<'s> {
-        let tells_strangers = |(clause, voice): &(&Clause, Voice)| matches!(voice, Voice::Form(form) if self.plain_operands(clause, form).is_none());
-        Speaker { has_strangers: self.has_strangers || spoken.clauses.iter().any(tells_strangers), ..self }
+    pub fn for_checking(self, spoken: &Spoken) -> Speaker<'s> {
+        let prints_unproved_name = |(clause, voice): &(&Clause, Voice)| matches!(voice, Voice::Form(form) if self.plain_operands(clause, form).is_none());
+        Speaker {
+            has_unproved_names: self.has_unproved_names || spoken.clauses.iter().any(prints_unproved_name),
+            ..self
+        }
     }
 }
 

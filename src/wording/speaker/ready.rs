@@ -11,25 +11,25 @@ use crate::wording::phrasing::Choices;
 
 /// All languages are packed side by side, since writing rows keeps pushing this out of the processor's cache.
 #[derive(Default)]
-pub struct Ready {
+pub struct ReadyTexts {
     /// By [`Clause::memo_key`] plus the language's number, a part of `choices`. It is empty until first asked for.
     options: Vec<Range<u32>>,
-    choices: Vec<Choice>,
+    choices: Vec<ReadyForm>,
     pub(super) texts: String,
     /// Buffers for the frames that are being filled.
     pub(super) spare_texts: Vec<String>,
 }
 
 /// One of the forms that can word a clause.
-struct Choice {
+struct ReadyForm {
     /// Its position among the forms of the clause's slot.
     form: u32,
     /// Made when it is first chosen.
-    written: Option<Written>,
+    written: Option<KeptText>,
 }
 
-struct Written {
-    /// Its part of [`Ready::texts`].
+struct KeptText {
+    /// Its part of [`ReadyTexts::texts`].
     text: Range<u32>,
     keeps_case: bool,
     is_sentence: bool,
@@ -44,7 +44,7 @@ pub struct Settled<'r> {
     pub is_sentence: bool,
 }
 
-impl Ready {
+impl ReadyTexts {
     /// The position among `choices` that a roll picks, once the clause has been worded in this language.
     #[inline]
     fn picked(&self, key: u32, language: usize, roll: u32) -> Option<usize> {
@@ -55,7 +55,7 @@ impl Ready {
     #[inline]
     pub fn settled(&self, key: u32, language: usize, roll: u32) -> Option<Settled<'_>> {
         let choice = &self.choices[self.picked(key, language, roll)?];
-        let Written { ref text, keeps_case, is_sentence, .. } =
+        let KeptText { ref text, keeps_case, is_sentence, .. } =
             *choice.written.as_ref().filter(|written| written.is_settled)?;
         Some(Settled { text: &self.texts[text.start as usize..text.end as usize], keeps_case, is_sentence })
     }
@@ -89,7 +89,7 @@ impl<'s> Speaker<'s> {
             let start = ready.choices.len() as u32;
             let positions =
                 (0..).zip(&choices.forms).filter(|(_, one)| forms.iter().any(|form| form.id == one.id));
-            ready.choices.extend(positions.map(|(form, _)| Choice { form, written: None }));
+            ready.choices.extend(positions.map(|(form, _)| ReadyForm { form, written: None }));
             ready.options[key] = start..ready.choices.len() as u32;
         }
         let options = &ready.options[key];
@@ -104,7 +104,7 @@ impl<'s> Speaker<'s> {
                 let is_sentence = self.write_form(&mut text, clause, form, None, &mut alone)?;
                 let start = ready.texts.len() as u32;
                 ready.texts.push_str(&text);
-                unwritten.insert(Written {
+                unwritten.insert(KeptText {
                     text: start..ready.texts.len() as u32,
                     keeps_case: alone.keeps_case == Some(true),
                     is_sentence,

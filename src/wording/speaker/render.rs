@@ -13,7 +13,7 @@ use crate::wording::clause::{Clause, Ends};
 use crate::wording::context::{Variables, clause_variables, end_variables, worded_state};
 use crate::wording::engine::Template;
 use crate::wording::marks::mark;
-use crate::wording::memo::{Known, Question};
+use crate::wording::memo::{MemoTopic, Remembered};
 use crate::wording::phrasing::Form;
 use crate::wording::plan;
 
@@ -68,26 +68,26 @@ impl<'s> Speaker<'s> {
     #[inline]
     pub fn plain_operands<'c>(&self, clause: &'c Clause, form: &Form) -> Option<Cow<'c, [Operand]>> {
         let mut operands = Cow::Borrowed(&clause.operands[..]);
-        for told in &form.told {
-            let (ty, value) = told.read(self.contract, self.states?.present, &operands)?;
-            let mut has_stranger = false;
-            value.each_leaf(ty, |ty, leaf| has_stranger |= self.language.is_stranger(ty, leaf));
-            operands.to_mut().push(Some(value.clone().into()).filter(|_| !has_stranger)?);
+        for state_read in &form.state_reads {
+            let (ty, value) = state_read.read(self.contract, self.states?.present, &operands)?;
+            let mut has_unproved_name = false;
+            value.each_leaf(ty, |ty, leaf| has_unproved_name |= self.language.is_unproved_name(ty, leaf));
+            operands.to_mut().push(Some(value.clone().into()).filter(|_| !has_unproved_name)?);
         }
         Some(operands)
     }
 
     fn remembered_text(&self, clause: &Clause, form: &Form) -> Result<Arc<str>, Diagnostic> {
         let mut memo = self.memo.borrow_mut();
-        let key = memo.key(Question::Text, [(form.id, clause)]);
-        if let Some(Known::Text(text)) = memo.get(key) {
+        let key = memo.key(MemoTopic::Text, [(form.id, clause)]);
+        if let Some(Remembered::Text(text)) = memo.get(key) {
             return Ok(text);
         }
         let template = &form.phrasing.template;
         let text = self.language.engine.render(template, Jinja::from_pairs(self.variables(clause, form)?))?;
         let text: Arc<str> = text.trim().into();
         if !form.phrasing.prints_state {
-            memo.keep(key, Known::Text(text.clone()));
+            memo.keep(key, Remembered::Text(text.clone()));
         }
         Ok(text)
     }

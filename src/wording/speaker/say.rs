@@ -10,9 +10,9 @@ use crate::diagnostic::Diagnostic;
 use crate::value::{Type, Value};
 use crate::wording::clause::{Clause, group};
 use crate::wording::context::{Variables, clause_variables};
-use crate::wording::engine::{Quoting, Template, Worded};
+use crate::wording::engine::{Quoting, Template, WordedValue};
 use crate::wording::slot::{SURROUNDINGS, Slot, is_action};
-use crate::wording::template_text::Text;
+use crate::wording::template_text::TemplateText;
 
 /// The clause whose variables a `say` on this step gets.
 fn subject(step: &Clause) -> &Clause {
@@ -41,7 +41,7 @@ impl<'s> Speaker<'s> {
         names.extend(self.inner_names(step));
         // Inside a branch, nothing is known of the state.
         names.extend(SURROUNDINGS.into_iter().filter(|name| *name != "state" || step.position.knows_state));
-        let text = Text::at(&source.text, &source.span);
+        let text = TemplateText::at(&source.text, &source.span);
         let template = Rc::new(language.engine.prepare(&text, &names, Quoting::AsStyled)?);
         let voice = Voice::Say(template.clone());
         spoken.clauses.push((step, voice.clone()));
@@ -101,7 +101,7 @@ impl<'s> Speaker<'s> {
             let ty = param.map_or(&Type::Unknown, |param| &param.ty);
             let data = amounts.convert(ty, &action_value(contract, ty, &step.inner[at]), None)?;
             let attributes = data.get_attr("args").unwrap_or_default();
-            variables.push((name, Jinja::from_object(Worded { text, attributes, data, json: None })));
+            variables.push((name, Jinja::from_object(WordedValue { text, attributes, data, json: None })));
         }
         Ok(variables)
     }

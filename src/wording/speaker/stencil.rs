@@ -7,15 +7,15 @@ use std::cell::Cell;
 use std::sync::atomic::Ordering;
 
 use super::case::{any_text, ends_any_name, starts_with_name};
-use super::{Ready, end_clause};
+use super::{ReadyTexts, end_clause};
 use crate::limits::{PROMPT_BYTES, RENDERED_BYTES};
 use crate::value::{Snippet, json};
 use crate::wording::clause::{Ends, Situation, pick};
 use crate::wording::joiners::{Joiners, STEP, Seam};
 use crate::wording::language::Language;
-use crate::wording::operand::OperandIn;
+use crate::wording::operand::OperandRef;
 use crate::wording::phrasing::{Choices, Form};
-use crate::wording::plan::{Hole, Part, Printer};
+use crate::wording::plan::{Hole, PlanPart, Printer};
 use crate::wording::sketch::{Sketch, SketchedClause};
 
 pub struct Stencils<'a> {
@@ -32,7 +32,7 @@ struct Stencil<'a> {
     form: &'a Form,
     /// Once its phrasing is known to have been used. The phrasing itself is seldom in the processor's cache.
     is_reached: Cell<bool>,
-    pieces: Vec<Piece<'a>>,
+    pieces: Vec<StencilPiece<'a>>,
     /// Its first text, and whether that starts with a name, where the text alone tells.
     opening: Option<(&'a str, bool)>,
     /// Whether it starts or ends with a word for a value, which the speaker would trim.
@@ -41,7 +41,7 @@ struct Stencil<'a> {
     may_end_sentence: bool,
 }
 
-enum Piece<'a> {
+enum StencilPiece<'a> {
     Text(Snippet),
     Hole(&'a Hole),
     Inner(usize),
@@ -91,15 +91,15 @@ impl<'a> Stencil<'a> {
         if !form.is_proved || form.phrasing.inspects_inner {
             return None;
         }
-        let piece = |part: &'a Part| match part {
-            Part::Text(text) => Some(Piece::Text(Snippet::new(text))),
-            Part::Hole(hole) => Some(Piece::Hole(hole)),
-            Part::Inner(at) => Some(Piece::Inner(*at)),
+        let piece = |part: &'a PlanPart| match part {
+            PlanPart::Text(text) => Some(StencilPiece::Text(Snippet::new(text))),
+            PlanPart::Hole(hole) => Some(StencilPiece::Hole(hole)),
+            PlanPart::Inner(at) => Some(StencilPiece::Inner(*at)),
             _ => None,
         };
-        let is_word = |part: &Part| matches!(part, Part::Hole(hole) if hole.printer != Printer::Json);
+        let is_word = |part: &PlanPart| matches!(part, PlanPart::Hole(hole) if hole.printer != Printer::Json);
         let opening = match way.parts.first()? {
-            Part::Text(text) if text.chars().skip(1).any(ends_any_name) => {
+            PlanPart::Text(text) if text.chars().skip(1).any(ends_any_name) => {
                 Some((&**text, starts_with_name(language, text)))
             }
             _ => None,
@@ -112,7 +112,7 @@ impl<'a> Stencil<'a> {
             opening,
             may_be_padded: is_word(&way.parts[0]) || is_word(last),
             may_end_sentence: is_word(last)
-                || matches!(last, Part::Text(text) if language.style().is_sentence(text)),
+                || matches!(last, PlanPart::Text(text) if language.style().is_sentence(text)),
         })
     }
 }
@@ -122,7 +122,7 @@ pub struct StencilWriter<'w, 's> {
     pub language: &'w Language,
     pub language_number: usize,
     pub stencils: &'w Stencils<'w>,
-    pub ready: &'w Ready,
+    pub ready: &'w ReadyTexts,
     pub sketch: &'w Sketch<'s>,
     pub ends: Ends,
 }
@@ -208,16 +208,18 @@ impl StencilWriter<'_, '_> {
         let mut is_first_run = true;
         for piece in &stencil.pieces {
             match *piece {
-                Piece::Text(ref text) => text.push_to(out),
-                Piece::Hole(hole) => {
-                    let OperandIn { value, written } = operands[hole.place.variable];
+                StencilPiece::Text(ref text) => text.push_to(out),
+                StencilPiece::Hole(hole) => {
+                    let OperandRef { value, written } = operands[hole.place.variable];
                     self.language.printers().write(out, &hole.printer, &hole.ty, value, written);
                     if out.len() > limit {
                         return None;
                     }
                 }
-                Piece::Inner(at) => {
-                    if std::mem::take(&mut is_first_run) && !matches!(stencil.pieces[0], Piece::Inner(_)) {
+                StencilPiece::Inner(at) => {
+                    if std::mem::take(&mut is_first_run)
+                        && !matches!(stencil.pieces[0], StencilPiece::Inner(_))
+                    {
                         self.open(stencil, operands, &out[start..], keeps_case)?;
                     }
                     self.language.style().close_seam(out, start);
@@ -243,7 +245,7 @@ impl StencilWriter<'_, '_> {
     fn open(
         &self,
         stencil: &Stencil,
-        operands: &[OperandIn],
+        operands: &[OperandRef],
         text: &str,
         keeps_case: &mut Option<bool>,
     ) -> Option<()> {
@@ -258,7 +260,7 @@ impl StencilWriter<'_, '_> {
 
     /// Gives nothing where the text may start with an operand.
     #[inline]
-    fn keeps_case(&self, stencil: &Stencil, operands: &[OperandIn], text: &str) -> Option<bool> {
+    fn keeps_case(&self, stencil: &Stencil, operands: &[OperandRef], text: &str) -> Option<bool> {
         if !text.starts_with(char::is_lowercase) {
             return Some(true);
         }

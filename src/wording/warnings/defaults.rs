@@ -9,8 +9,8 @@ use crate::diagnostic::{Diagnostic, shorten};
 use crate::value::quantity::Quantity;
 use crate::value::{Type, Value};
 use crate::wording::Language;
-use crate::wording::preamble::{HIDDEN, Names};
-use crate::wording::prose::{Pieces, family, folded, mentions, mentions_any, sentences};
+use crate::wording::preamble::{ContractNames, HIDDEN};
+use crate::wording::prose::{TemplatePieces, family, folded, mentions, mentions_any, sentences};
 
 const STARTING: &str = "start|starts|started|starting|begin|begins|beginning|initial|initially|first|default|\
     originally|outset|before|until|unless|开始|起初|起始|初始|最初|默认|起先|原本|出发";
@@ -22,8 +22,8 @@ pub fn check(contract: &Contract, languages: &[&Language], answers: &[Option<usi
     if deciding.is_empty() {
         return Vec::new();
     }
-    let names = Names::new(contract);
-    let books: Vec<Told> = languages.iter().copied().map(Told::new).collect();
+    let names = ContractNames::new(contract);
+    let books: Vec<BookProse> = languages.iter().copied().map(BookProse::new).collect();
     let mut warnings = BTreeMap::new();
     for (at, member) in deciding {
         let field = &contract.state[at];
@@ -31,7 +31,7 @@ pub fn check(contract: &Contract, languages: &[&Language], answers: &[Option<usi
         let (ty, value) = part(field, member);
         let mut leaves = Vec::new();
         value.each_leaf(ty, |ty, leaf| leaves.extend((!is_empty(leaf)).then(|| (ty.clone(), leaf.clone()))));
-        let is_stated = |book: &Told, (ty, leaf): &(Type, Value)| match (ty, leaf) {
+        let is_stated = |book: &BookProse, (ty, leaf): &(Type, Value)| match (ty, leaf) {
             (_, Value::Int(number)) if ty.notation().is_some() => {
                 let mut spellings =
                     book.language.notation(ty).into_iter().flat_map(|one| one.spellings(*number));
@@ -52,7 +52,7 @@ pub fn check(contract: &Contract, languages: &[&Language], answers: &[Option<usi
             (_, Value::Text(text)) => books.iter().any(|book| book.has_word(text)),
             _ => books.iter().any(|book| book.has_word("true") || book.speaks_of(&field.name)),
         };
-        let is_silent = |book: &&Told| {
+        let is_silent = |book: &&BookProse| {
             !book.prints(field, member, is_bare) && !leaves.iter().all(|leaf| is_stated(book, leaf))
         };
         let Some(book) = books.iter().find(is_silent) else { continue };
@@ -88,7 +88,7 @@ fn is_empty(value: &Value) -> bool {
 }
 
 /// All that a suite's author tells the reader in one language.
-struct Told<'a> {
+struct BookProse<'a> {
     language: &'a Language,
     text: String,
     numbers: Numbers,
@@ -96,7 +96,7 @@ struct Told<'a> {
     tags: Vec<BTreeSet<&'a str>>,
 }
 
-impl<'a> Told<'a> {
+impl<'a> BookProse<'a> {
     fn new(language: &'a Language) -> Self {
         let said = language.preambles.values().flat_map(|preamble| &preamble.rules);
         // The numbers in the form of the answer are ranges, or "one JSON object".
@@ -106,11 +106,11 @@ impl<'a> Told<'a> {
         let phrasings =
             language.own.texts.iter().filter(|text| text.section != "rules" && text.section != "tools");
         let phrasings = phrasings.filter(|text| text.is_wording() || text.section == "layout");
-        texts.extend(phrasings.map(|text| Pieces::of(&text.source).prose()));
+        texts.extend(phrasings.map(|text| TemplatePieces::of(&text.source).prose()));
         let text = folded(&Vec::from_iter(texts).join(" | "));
         let rules = language.own.section("rules");
-        let tags = rules.map(|rule| Pieces::of(&rule.source).names().collect()).collect();
-        Told { language, numbers: Numbers::in_text(&text, language), text, tags }
+        let tags = rules.map(|rule| TemplatePieces::of(&rule.source).names().collect()).collect();
+        BookProse { language, numbers: Numbers::in_text(&text, language), text, tags }
     }
 
     /// Whether a rule uses the field: this member of it, or the whole.

@@ -3,7 +3,7 @@
 use crate::check::Say;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::wording::Language;
-use crate::wording::prose::{Pieces, folded, mentions_any};
+use crate::wording::prose::{TemplatePieces, folded, mentions_any};
 
 /// A text with one of these explains the escape, and means to show it.
 const EXPLAINING: &str = "newline|newlines|new line|line break|line breaks|line feed|tab|tabs|escape|escapes|escaped|\
@@ -36,7 +36,7 @@ fn stray_escape(template: &str) -> Option<&'static str> {
     if !template.contains('\\') {
         return None;
     }
-    let pieces = Pieces::of(template);
+    let pieces = TemplatePieces::of(template);
     if mentions_any(&folded(&pieces.prose()), EXPLAINING) {
         return None;
     }

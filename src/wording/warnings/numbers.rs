@@ -57,7 +57,7 @@ const HAN_SCALES: [(char, f64); 5] = [('十', 1e1), ('百', 1e2), ('千', 1e3), 
 const ZEROS: [u32; 6] = [0xff10, 0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Form {
+pub enum Spelling {
     Digits,
     Words,
     /// A word that has other uses, such as "one", "second" or 一.
@@ -65,7 +65,7 @@ pub enum Form {
 }
 
 pub struct Number {
-    pub form: Form,
+    pub spelling: Spelling,
     /// What it may mean, the likeliest first: "1,500" is a decimal in German.
     pub readings: Vec<f64>,
 }
@@ -93,7 +93,7 @@ impl Numbers {
         let hints = HINTS
             .iter()
             .filter(|(words, _)| hinting.iter().any(|found| words.split('|').any(|word| word == *found)));
-        found.extend(hints.map(|(_, value)| Number { form: Form::Hint, readings: vec![*value] }));
+        found.extend(hints.map(|(_, value)| Number { spelling: Spelling::Hint, readings: vec![*value] }));
         let mut values: Vec<f64> = found.iter().flat_map(|number| number.readings.clone()).collect();
         values.sort_by(f64::total_cmp);
         Numbers { found, values, is_fully_read: language.own.is_understood() }
@@ -147,7 +147,8 @@ fn in_digits(text: &str) -> Vec<Number> {
         // Digits after a letter are part of a name, such as `r1`.
         let is_in_name =
             start > 0 && (characters[start - 1].is_ascii_alphabetic() || characters[start - 1] == '_');
-        numbers.push(Number { form: if is_in_name { Form::Hint } else { Form::Digits }, readings });
+        numbers
+            .push(Number { spelling: if is_in_name { Spelling::Hint } else { Spelling::Digits }, readings });
     }
     numbers
 }
@@ -202,8 +203,8 @@ impl Sum {
     fn take(&mut self) -> Option<Number> {
         let Sum { terms, has_digit } = std::mem::take(self);
         let value = terms.into_iter().reduce(|sum, term| sum + term)?;
-        let form = if has_digit && value >= 2.0 { Form::Words } else { Form::Hint };
-        Some(Number { form, readings: vec![value] })
+        let spelling = if has_digit && value >= 2.0 { Spelling::Words } else { Spelling::Hint };
+        Some(Number { spelling, readings: vec![value] })
     }
 
     /// Whether a word of this value goes on the number, as "five" does after "twenty" and not after "two".
@@ -229,7 +230,7 @@ fn in_english(text: &str) -> Vec<Number> {
                 ORDINAL_VALUES
                     .get(word)
                     .copied()
-                    .map(|value| Number { form: Form::Hint, readings: vec![value] }),
+                    .map(|value| Number { spelling: Spelling::Hint, readings: vec![value] }),
             );
         }
     }
@@ -242,7 +243,7 @@ fn in_foreign_words(text: &str, language: &str) -> Vec<Number> {
         return Vec::new();
     };
     let positions = words(text).filter_map(|word| known.split(' ').position(|number| number == word));
-    positions.map(|at| Number { form: Form::Words, readings: vec![at as f64 + 2.0] }).collect()
+    positions.map(|at| Number { spelling: Spelling::Words, readings: vec![at as f64 + 2.0] }).collect()
 }
 
 fn han_scale(character: char) -> Option<f64> {
@@ -280,7 +281,7 @@ fn in_chinese(text: &str) -> Vec<Number> {
             }
             // As in 三分之一 (a third), 十分 (very) and 两者 (both).
             if matches!(character, '分' | '者') {
-                number.form = Form::Hint;
+                number.spelling = Spelling::Hint;
             }
             numbers.push(number);
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::numbers::{Form, Number, Numbers};
+use super::numbers::{Number, Numbers, Spelling};
 use crate::diagnostic::Diagnostic;
 use crate::input::yaml::Node;
 use crate::wording::Language;
@@ -93,7 +93,7 @@ fn compare(subject: &str, earlier: &Version, later: &Version) -> Option<Diagnost
 
 /// The numbers that one surely states, and the other does not seem to.
 fn unmatched<'a>(one: &'a Version, other: &'a Version) -> impl Iterator<Item = &'a Number> {
-    let stated = one.numbers.found.iter().filter(|number| number.form != Form::Hint);
+    let stated = one.numbers.found.iter().filter(|number| number.spelling != Spelling::Hint);
     stated.filter(|number| !number.readings.iter().any(|value| other.numbers.has(*value)))
 }
 
@@ -102,7 +102,7 @@ fn must_be_in(number: &Number, one: &Version, other: &Version) -> bool {
     let value = number.readings[0];
     one.is_own
         && other.is_own
-        && number.form == Form::Digits
+        && number.spelling == Spelling::Digits
         && value > 1.0
         && !other.numbers.may_spell(value)
 }

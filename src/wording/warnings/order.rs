@@ -10,8 +10,8 @@ use crate::delivery::Delivery;
 use crate::diagnostic::Diagnostic;
 use crate::wording::Language;
 use crate::wording::own::OwnText;
-use crate::wording::preamble::{ANSWER, Exchange, RESULT, own_sentences};
-use crate::wording::prose::{Phrases, Pieces, label, places_of, sentences};
+use crate::wording::preamble::{ANSWER, JsonExchange, RESULT, own_sentences};
+use crate::wording::prose::{Phrases, TemplatePieces, label, places_of, sentences};
 
 /// Phrases that place an item in a list, whatever else their sentence says.
 static PLACING: LazyLock<Phrases> = LazyLock::new(|| {
@@ -47,7 +47,7 @@ const IN_TURN: [&str; 5] = ["in the following order", "in this order", "in order
 static LISTING: LazyLock<Phrases> = LazyLock::new(|| phrases("list|lists|listed|array|items|列出|列表|数组"));
 
 /// These say nothing of any order.
-const IDLE: [&str; 8] = [
+const IRRELEVANT: [&str; 8] = [
     "in any order",
     "in order to",
     "in no particular order",
@@ -81,7 +81,7 @@ pub fn check(
     let in_steps = OnceCell::new();
     let mut warnings = Vec::new();
     for &asked in answers {
-        let mut lists = Exchange::new(contract, asked, delivery).scored_lists(&mut orders);
+        let mut lists = JsonExchange::new(contract, asked, delivery).scored_lists(&mut orders);
         lists.retain(|list| !is_left_to_built_in_rules(contract, languages, asked, list));
         if lists.is_empty() {
             continue;
@@ -180,7 +180,7 @@ fn statements_for(contract: &Contract, languages: &[&Language], asked: Option<us
 }
 
 fn sentences_of(phrasing: &OwnText) -> Vec<String> {
-    sentences(&Pieces::of(&phrasing.source).prose())
+    sentences(&TemplatePieces::of(&phrasing.source).prose())
 }
 
 impl Statement {
@@ -188,7 +188,7 @@ impl Statement {
         let without = |text: &str, phrases: &[&str]| {
             phrases.iter().fold(text.to_string(), |rest, phrase| rest.replace(phrase, "|"))
         };
-        let said = without(&sentence, &IDLE);
+        let said = without(&sentence, &IRRELEVANT);
         if PLACING.are_in(&said) {
             return Some(Statement { sentence, is_of_items: true });
         }

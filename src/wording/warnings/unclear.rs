@@ -67,7 +67,7 @@ pub fn names<'a>(
     languages: &'a [&Language],
     answers: &'a [Option<usize>],
 ) -> impl Iterator<Item = Diagnostic> {
-    let is_held = |language: &&&Language| language.engine.words.minds_strangers();
+    let is_held = |language: &&&Language| language.engine.words.proofs_may_omit_names();
     languages.iter().filter(is_held).filter_map(|language| {
         let mut preambles = answers.iter().filter_map(|asked| language.preambles.get(asked));
         let (name, word) = preambles.find_map(|preamble| preamble.unexplained.as_ref())?;

@@ -4,7 +4,7 @@ use crate::analysis::tool_showing;
 use crate::check::{Contract, Scenario, Side, StepKind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::wording::Language;
-use crate::wording::prose::Pieces;
+use crate::wording::prose::TemplatePieces;
 use crate::wording::slot::Slot;
 
 pub fn check(contract: &Contract, languages: &[&Language], scenarios: &[&Scenario]) -> Vec<Diagnostic> {
@@ -14,14 +14,14 @@ pub fn check(contract: &Contract, languages: &[&Language], scenarios: &[&Scenari
         if phrasing.reads_state() {
             let text = &phrasing.template.text;
             let guard = phrasing.guard.as_ref().map_or("", |guard| &guard.template.text.source);
-            warnings.extend(doubt(contract, routine, &text.source, guard, || text.span()));
+            warnings.extend(warning(contract, routine, &text.source, guard, || text.span()));
         }
     }
     for step in scenarios.iter().flat_map(|scenario| &scenario.steps) {
         let (StepKind::Call { routine, .. } | StepKind::Ask { routine, .. }) = step.kind else { continue };
         for (_, text) in step.say().into_iter().flat_map(|say| &say.texts) {
-            if Pieces::of(&text.text).names().any(|name| name == "state") {
-                warnings.extend(doubt(contract, routine, &text.text, "", || text.span.clone()));
+            if TemplatePieces::of(&text.text).names().any(|name| name == "state") {
+                warnings.extend(warning(contract, routine, &text.text, "", || text.span.clone()));
             }
         }
     }
@@ -29,7 +29,7 @@ pub fn check(contract: &Contract, languages: &[&Language], scenarios: &[&Scenari
 }
 
 /// `template` and `guard` word a step of this routine, and one of them reads the state.
-fn doubt(
+fn warning(
     contract: &Contract,
     routine: usize,
     template: &str,
@@ -40,7 +40,8 @@ fn doubt(
     let routine = Some(&contract.routines[routine]).filter(|routine| routine.side != Side::World)?;
     let unsaid = routine.params.fields.iter().find(|param| !prints(template, &param.name))?;
     let guard = format!("{{{{ {guard} }}}}");
-    let read: Vec<&str> = Pieces::of(template).names().chain(Pieces::of(&guard).names()).collect();
+    let read: Vec<&str> =
+        TemplatePieces::of(template).names().chain(TemplatePieces::of(&guard).names()).collect();
     let mut fields = contract.state.iter().enumerate();
     let (_, unseen) =
         fields.find(|(at, field)| read.contains(&&*field.name) && tool_showing(contract, *at).is_none())?;
@@ -56,7 +57,7 @@ fn doubt(
 fn prints(template: &str, parameter: &str) -> bool {
     template.match_indices("{{").any(|(start, _)| {
         let tag = template[start..].split_inclusive("}}").next().unwrap_or_default();
-        let names: Vec<&str> = Pieces::of(tag).names().collect();
+        let names: Vec<&str> = TemplatePieces::of(tag).names().collect();
         names.contains(&parameter) && !names.contains(&"state")
     })
 }

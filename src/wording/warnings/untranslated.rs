@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Span, listed};
 use crate::value::Name;
 use crate::wording::Language;
 use crate::wording::own::OwnText;
-use crate::wording::prose::{Pieces, family, is_han, words};
+use crate::wording::prose::{TemplatePieces, family, is_han, words};
 
 /// Two languages may share a shorter text by chance, as in `{{ a }} plus {{ b }}`.
 const WORDS_OF_A_SENTENCE: usize = 3;
@@ -106,7 +106,7 @@ fn converses_in_foreign_words(language: &Language, languages: &[&Language]) -> O
 
 /// The words of a template that a translator would change. Capitals and calls are names, such as `FULL`.
 pub fn word_count(template: &str) -> usize {
-    let prose = Pieces::of(template).prose();
+    let prose = TemplatePieces::of(template).prose();
     let unquoted: String = prose.split(['"', '`']).step_by(2).collect();
     let unquoted: Vec<&str> =
         unquoted.split_whitespace().filter(|word| !word.contains(['(', '_', '='])).collect();
@@ -141,7 +141,7 @@ fn is_in_wrong_script(language: &str, template: &str) -> bool {
     match family(language) {
         "zh" => !template.chars().any(is_han),
         "en" => {
-            let prose = Pieces::of(template).prose();
+            let prose = TemplatePieces::of(template).prose();
             prose.chars().filter(|&character| is_han(character)).count()
                 > prose.chars().filter(char::is_ascii_alphabetic).count()
         }

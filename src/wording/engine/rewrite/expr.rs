@@ -3,10 +3,10 @@
 use minijinja::Value as Jinja;
 use minijinja::machinery::ast::{BinOp, BinOpKind, CallArg, CompareOpKind, Expr, UnaryOpKind};
 
-use super::{Rewriter, Use, Written, range};
+use super::{Emitted, Rewriter, Usage, range};
 use crate::limits::EXPRESSION_DEPTH;
 use crate::wording::engine::bounds::{
-    APPLY, COMPARED, FILTERS, INDEXED, MADE, READ, SEARCHED, TYPE_TESTS, VALUE_TESTS, lists,
+    APPLY, COMPARED, FILTERS, INDEXED, MADE, READ, SEARCHED, TYPE_TESTS, VALUE_TESTS, is_listed,
 };
 use crate::wording::engine::inflect::ATTRIBUTE;
 use crate::wording::engine::print::EACH_UNQUOTED;
@@ -26,7 +26,7 @@ const PYTHON_METHODS: &str = "append capitalize count endswith find format get i
     replace rstrip split splitlines startswith strip title upper values zfill";
 
 impl Rewriter<'_> {
-    pub(super) fn expr(&mut self, expr: &Expr, usage: Use) -> Written {
+    pub(super) fn expr(&mut self, expr: &Expr, usage: Usage) -> Emitted {
         let needs_brackets = matches!(
             expr,
             Expr::UnaryOp(_) | Expr::BinOp(_) | Expr::Compare(_) | Expr::IfExpr(_) | Expr::Test(_)
@@ -46,7 +46,7 @@ impl Rewriter<'_> {
     }
 
     /// Writes the expression, and passes its value through a hidden filter.
-    pub(super) fn through(&mut self, filter: &str, expr: &Expr, usage: Use) -> Written {
+    pub(super) fn through(&mut self, filter: &str, expr: &Expr, usage: Usage) -> Emitted {
         self.expr(expr, usage)?;
         if !matches!(expr, Expr::Const(_)) {
             self.hidden_filter(filter, expr);
@@ -60,7 +60,7 @@ impl Rewriter<'_> {
         self.origins.push((start..self.source.len(), range(after.span())));
     }
 
-    fn unbracketed(&mut self, expr: &Expr, usage: Use) -> Written {
+    fn unbracketed(&mut self, expr: &Expr, usage: Usage) -> Emitted {
         if self.depth > EXPRESSION_DEPTH {
             let message =
                 format!("this template passes the limit of {EXPRESSION_DEPTH} operators above one another");
@@ -74,40 +74,43 @@ impl Rewriter<'_> {
         Ok(())
     }
 
-    fn parts(&mut self, expr: &Expr, usage: Use) -> Written {
+    fn parts(&mut self, expr: &Expr, usage: Usage) -> Emitted {
         // A member of a list is compared if the list is, and is not simply printed if the list is.
-        let member_usage = if usage == Use::Compared { usage } else { Use::Other };
+        let member_usage = if usage == Usage::Compared { usage } else { Usage::Other };
         match expr {
             Expr::Var(name) => {
                 self.facts.names.insert(name.id.into());
-                self.facts.inspected.extend((usage != Use::Printed).then(|| name.id.into()));
+                self.facts.inspected.extend((usage != Usage::Printed).then(|| name.id.into()));
                 self.push(name.id);
             }
             Expr::Const(fixed) => {
                 let facts = &mut self.facts;
-                let texts =
-                    if usage == Use::Compared { &mut facts.compared_texts } else { &mut facts.printed_texts };
+                let texts = if usage == Usage::Compared {
+                    &mut facts.compared_texts
+                } else {
+                    &mut facts.printed_texts
+                };
                 texts.extend(fixed.value.as_str().map(String::from));
                 facts.numbers.extend(fixed.value.as_i64().filter(|_| fixed.value.is_number()));
                 self.push(&constant(&fixed.value));
             }
             Expr::UnaryOp(operation) => {
                 self.push(if matches!(operation.op, UnaryOpKind::Not) { "not (" } else { "-(" });
-                self.expr(&operation.expr, Use::Other)?;
+                self.expr(&operation.expr, Usage::Other)?;
                 self.push(")");
             }
             Expr::BinOp(operation) => self.binary(operation, usage)?,
             Expr::Compare(chain) => {
-                self.through(COMPARED, &chain.expr, Use::Compared)?;
+                self.through(COMPARED, &chain.expr, Usage::Compared)?;
                 for link in &chain.ops {
                     self.push(comparison_sign(link.op));
-                    self.through(COMPARED, &link.expr, Use::Compared)?;
+                    self.through(COMPARED, &link.expr, Usage::Compared)?;
                 }
             }
             Expr::IfExpr(choice) => {
                 self.expr(&choice.true_expr, usage)?;
                 self.push(" if ");
-                self.expr(&choice.test_expr, Use::Other)?;
+                self.expr(&choice.test_expr, Usage::Other)?;
                 self.push(if choice.false_expr.is_some() { " else " } else { "" });
                 match &choice.false_expr {
                     Some(next @ Expr::IfExpr(_)) => self.unbracketed(next, usage)?,
@@ -119,7 +122,7 @@ impl Rewriter<'_> {
                 self.check_listed("filter", filter.name, &[FILTERS], expr.span())?;
                 self.facts.filters.insert(filter.name.into());
                 if let Some(subject) = &filter.expr {
-                    self.expr(subject, Use::Other)?;
+                    self.expr(subject, Usage::Other)?;
                     self.push("|");
                 }
                 if self.is_unquoted && filter.name == "listed" {
@@ -130,16 +133,16 @@ impl Rewriter<'_> {
                 self.facts.inflects |= filter.name == "form" || maps_form;
                 self.source += &format!("{APPLY}(\"{}\", ", filter.name);
                 let compares = filter.name.starts_with("select") || filter.name.starts_with("reject");
-                self.arguments(&filter.args, None, if compares { Use::Compared } else { Use::Other })?;
+                self.arguments(&filter.args, None, if compares { Usage::Compared } else { Usage::Other })?;
             }
             Expr::Test(test) => {
                 self.check_listed("test", test.name, &[TYPE_TESTS, VALUE_TESTS], expr.span())?;
-                match lists(TYPE_TESTS, test.name) {
-                    true => self.expr(&test.expr, Use::Other)?,
-                    false => self.through(COMPARED, &test.expr, Use::Compared)?,
+                match is_listed(TYPE_TESTS, test.name) {
+                    true => self.expr(&test.expr, Usage::Other)?,
+                    false => self.through(COMPARED, &test.expr, Usage::Compared)?,
                 }
                 self.source += &format!(" is {}(", test.name);
-                self.arguments(&test.args, Some(COMPARED), Use::Compared)?;
+                self.arguments(&test.args, Some(COMPARED), Usage::Compared)?;
             }
             Expr::GetAttr(get) if is_theme(&get.expr) => {
                 self.facts.theme_keys.insert(get.name.into());
@@ -149,7 +152,7 @@ impl Rewriter<'_> {
             Expr::GetAttr(get) if self.words.lexicon.attributes.contains(get.name) => {
                 self.facts.inflects = true;
                 self.push("(");
-                self.expr(&get.expr, Use::Other)?;
+                self.expr(&get.expr, Usage::Other)?;
                 self.source += &format!("|{ATTRIBUTE}(\"{}\"))", get.name);
             }
             Expr::GetAttr(get) => {
@@ -158,13 +161,13 @@ impl Rewriter<'_> {
             }
             Expr::GetItem(get) => {
                 self.indexed(&get.expr)?;
-                self.through(READ, &get.subscript_expr, Use::Other)?;
+                self.through(READ, &get.subscript_expr, Usage::Other)?;
                 self.push("]");
             }
             Expr::Slice(slice) => {
                 self.indexed(&slice.expr)?;
                 for (bound, after) in [(&slice.start, ":"), (&slice.stop, ":"), (&slice.step, "]")] {
-                    bound.iter().try_for_each(|bound| self.expr(bound, Use::Other))?;
+                    bound.iter().try_for_each(|bound| self.expr(bound, Usage::Other))?;
                     self.push(after);
                 }
             }
@@ -182,9 +185,9 @@ impl Rewriter<'_> {
             Expr::Map(map) => {
                 self.push("{ ");
                 self.each(map.keys.iter().zip(&map.values), |out, (key, value)| {
-                    out.through(READ, key, Use::Compared)?;
+                    out.through(READ, key, Usage::Compared)?;
                     out.push(": ");
-                    out.expr(value, Use::Other)
+                    out.expr(value, Usage::Other)
                 })?;
                 self.push(" }");
             }
@@ -192,7 +195,7 @@ impl Rewriter<'_> {
         Ok(())
     }
 
-    fn binary(&mut self, operation: &BinOp, usage: Use) -> Written {
+    fn binary(&mut self, operation: &BinOp, usage: Usage) -> Emitted {
         use BinOpKind::*;
         let sign = binary_sign(operation.op);
         // Against a fixed text, `none`, `[]` or `{}`, a comparison is quick and no quantity is mistaken.
@@ -203,10 +206,10 @@ impl Rewriter<'_> {
             _ => false,
         };
         let (filter, usage) = match operation.op {
-            Eq | Ne if is_quick(&operation.left) || is_quick(&operation.right) => (None, Use::Compared),
-            Eq | Ne | Lt | Lte | Gt | Gte | In => (Some(COMPARED), Use::Compared),
+            Eq | Ne if is_quick(&operation.left) || is_quick(&operation.right) => (None, Usage::Compared),
+            Eq | Ne | Lt | Lte | Gt | Gte | In => (Some(COMPARED), Usage::Compared),
             Concat => (None, usage),
-            _ => (None, Use::Other),
+            _ => (None, Usage::Other),
         };
         let operand = |out: &mut Self, side: &Expr| match filter {
             Some(filter) => out.through(filter, side, usage),
@@ -229,32 +232,32 @@ impl Rewriter<'_> {
     }
 
     /// What stands before a `.` or a `(`.
-    fn subject(&mut self, expr: &Expr) -> Written {
+    fn subject(&mut self, expr: &Expr) -> Emitted {
         let is_postfix = matches!(expr, Expr::Var(_) | Expr::GetAttr(_) | Expr::GetItem(_));
         self.push(if is_postfix { "" } else { "(" });
-        self.expr(expr, Use::Other)?;
+        self.expr(expr, Usage::Other)?;
         self.push(if is_postfix { "" } else { ")" });
         Ok(())
     }
 
-    fn indexed(&mut self, expr: &Expr) -> Written {
+    fn indexed(&mut self, expr: &Expr) -> Emitted {
         self.push("(");
-        self.through(INDEXED, expr, Use::Other)?;
+        self.through(INDEXED, expr, Usage::Other)?;
         self.push(")[");
         Ok(())
     }
 
-    pub(super) fn call(&mut self, callee: &Expr, args: &[CallArg]) -> Written {
+    pub(super) fn call(&mut self, callee: &Expr, args: &[CallArg]) -> Emitted {
         self.refuse_method(callee)?;
         self.subject(callee)?;
         self.push("(");
         // A macro pays for what it does with its arguments; `loop.changed` and `dict` do not.
         let is_macro = matches!(callee, Expr::Var(name) if name.id != "dict");
-        self.arguments(args, (!is_macro).then_some(READ), Use::Other)
+        self.arguments(args, (!is_macro).then_some(READ), Usage::Other)
     }
 
     /// Python's methods are a common slip. An imported macro may have such a name.
-    fn refuse_method(&self, callee: &Expr) -> Written {
+    fn refuse_method(&self, callee: &Expr) -> Emitted {
         let Expr::GetAttr(method) = callee else { return Ok(()) };
         let may_be_macro = matches!(&method.expr, Expr::Var(name) if name.id == "constants" || self.text.source.contains("import"));
         if may_be_macro || !PYTHON_METHODS.split(' ').any(|name| name == method.name) {
@@ -266,7 +269,7 @@ impl Rewriter<'_> {
     }
 
     /// With the closing bracket.
-    fn arguments(&mut self, args: &[CallArg], filter: Option<&str>, usage: Use) -> Written {
+    fn arguments(&mut self, args: &[CallArg], filter: Option<&str>, usage: Usage) -> Emitted {
         self.each(args, |out, arg| {
             let (prefix, value, filter) = match arg {
                 CallArg::Pos(value) => (String::new(), value, filter),

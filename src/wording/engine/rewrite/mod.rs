@@ -7,12 +7,12 @@ use std::ops::Range;
 use minijinja::machinery::Span;
 use minijinja::machinery::ast::{Expr, IfCond, Macro, Stmt};
 
-use super::bounds::{INDEXED, lists};
+use super::bounds::{INDEXED, is_listed};
 use super::facts::Facts;
 use super::print::UNQUOTED;
 use super::words::Words;
 use crate::diagnostic::{Diagnostic, closest};
-use crate::wording::template_text::Text;
+use crate::wording::template_text::TemplateText;
 
 pub const NO_CARRYING: &str = "a loop cannot carry a value; use filters such as `sum`, `select` and `join`";
 
@@ -25,7 +25,7 @@ pub enum Quoting {
 }
 
 pub struct Rewriter<'t> {
-    text: &'t Text,
+    text: &'t TemplateText,
     words: &'t Words,
     is_unquoted: bool,
     pub source: String,
@@ -39,20 +39,20 @@ pub struct Rewriter<'t> {
 
 /// What becomes of an expression's value.
 #[derive(Clone, Copy, PartialEq)]
-enum Use {
+enum Usage {
     Printed,
     Compared,
     Other,
 }
 
-type Written = Result<(), Diagnostic>;
+type Emitted = Result<(), Diagnostic>;
 
 fn range(span: Span) -> Range<usize> {
     span.start_offset as usize..span.end_offset as usize
 }
 
 impl<'t> Rewriter<'t> {
-    pub fn new(text: &'t Text, words: &'t Words, quoting: Quoting) -> Self {
+    pub fn new(text: &'t TemplateText, words: &'t Words, quoting: Quoting) -> Self {
         Rewriter {
             text,
             words,
@@ -73,8 +73,8 @@ impl<'t> Rewriter<'t> {
         Diagnostic::at(&self.text.span_of(range(span)), message).hint(hint)
     }
 
-    fn check_listed(&self, what: &str, name: &str, listed: &[&'static str], span: Span) -> Written {
-        if listed.iter().any(|names| lists(names, name)) {
+    fn check_listed(&self, what: &str, name: &str, listed: &[&'static str], span: Span) -> Emitted {
+        if listed.iter().any(|names| is_listed(names, name)) {
             return Ok(());
         }
         let names = || listed.iter().flat_map(|names| names.split(' '));
@@ -86,16 +86,16 @@ impl<'t> Rewriter<'t> {
     }
 
     /// A template that prints something if, and only if, the expression is true.
-    pub fn condition(&mut self, test: &Expr) -> Written {
+    pub fn condition(&mut self, test: &Expr) -> Emitted {
         self.push("{% if ");
-        self.expr(test, Use::Other)?;
+        self.expr(test, Usage::Other)?;
         self.push(" %}yes{% endif %}");
         Ok(())
     }
 
-    pub fn printed(&mut self, expr: &Expr) -> Written {
+    pub fn printed(&mut self, expr: &Expr) -> Emitted {
         self.push("{{ ");
-        self.expr(expr, if self.is_captured { Use::Other } else { Use::Printed })?;
+        self.expr(expr, if self.is_captured { Usage::Other } else { Usage::Printed })?;
         if self.is_unquoted {
             self.source += &format!("|{UNQUOTED}");
         }
@@ -103,7 +103,7 @@ impl<'t> Rewriter<'t> {
         Ok(())
     }
 
-    pub fn statement(&mut self, statement: &Stmt) -> Written {
+    pub fn statement(&mut self, statement: &Stmt) -> Emitted {
         let (tag, span) = match statement {
             Stmt::Template(template) => return self.body(&template.children),
             Stmt::EmitExpr(emit) => return self.printed(&emit.expr),
@@ -136,12 +136,12 @@ impl<'t> Rewriter<'t> {
         }
     }
 
-    fn body(&mut self, statements: &[Stmt]) -> Written {
+    fn body(&mut self, statements: &[Stmt]) -> Emitted {
         statements.iter().try_for_each(|statement| self.statement(statement))
     }
 
     /// Closes the open tag, writes its body, and opens the next tag.
-    fn block(&mut self, statements: &[Stmt], next_tag: &str) -> Written {
+    fn block(&mut self, statements: &[Stmt], next_tag: &str) -> Emitted {
         self.push(" %}");
         self.body(statements)?;
         self.push("{% ");
@@ -149,7 +149,7 @@ impl<'t> Rewriter<'t> {
         Ok(())
     }
 
-    fn captured_block(&mut self, statements: &[Stmt], next_tag: &str) -> Written {
+    fn captured_block(&mut self, statements: &[Stmt], next_tag: &str) -> Emitted {
         let outer = std::mem::replace(&mut self.is_captured, true);
         self.block(statements, next_tag)?;
         self.is_captured = outer;
@@ -157,17 +157,17 @@ impl<'t> Rewriter<'t> {
     }
 
     /// All between the statement's first `{%` and its last `%}`.
-    fn tag(&mut self, statement: &Stmt) -> Written {
+    fn tag(&mut self, statement: &Stmt) -> Emitted {
         match statement {
             Stmt::IfCond(choice) => self.choice(choice),
             Stmt::ForLoop(each) => {
                 self.push("for ");
                 self.target(&each.target)?;
                 self.push(" in ");
-                self.through(INDEXED, &each.iter, Use::Other)?;
+                self.through(INDEXED, &each.iter, Usage::Other)?;
                 if let Some(filter) = &each.filter_expr {
                     self.push(" if ");
-                    self.expr(filter, Use::Other)?;
+                    self.expr(filter, Usage::Other)?;
                 }
                 self.push(if each.recursive { " recursive" } else { "" });
                 if each.else_body.is_empty() {
@@ -190,13 +190,13 @@ impl<'t> Rewriter<'t> {
                 self.target(&set.target)?;
                 if let Some(filter) = &set.filter {
                     self.push("|");
-                    self.expr(filter, Use::Other)?;
+                    self.expr(filter, Usage::Other)?;
                 }
                 self.captured_block(&set.body, "endset")
             }
             Stmt::FilterBlock(block) => {
                 self.push("filter ");
-                self.expr(&block.filter, Use::Other)?;
+                self.expr(&block.filter, Usage::Other)?;
                 self.captured_block(&block.body, "endfilter")
             }
             Stmt::Macro(declared) => {
@@ -231,19 +231,19 @@ impl<'t> Rewriter<'t> {
     }
 
     /// A file may be named with its ending or without.
-    fn imported(&mut self, file: &Expr) -> Written {
+    fn imported(&mut self, file: &Expr) -> Emitted {
         let name = file.as_const().and_then(|name| name.as_str().map(String::from));
-        let Some(name) = name else { return self.expr(file, Use::Other) };
+        let Some(name) = name else { return self.expr(file, Usage::Other) };
         let name = name.strip_suffix(".jinja").unwrap_or(&name);
         self.facts.imports.insert(name.into());
         self.push(&expr::constant(&name.into()));
         Ok(())
     }
 
-    fn choice(&mut self, mut choice: &IfCond) -> Written {
+    fn choice(&mut self, mut choice: &IfCond) -> Emitted {
         self.push("if ");
         loop {
-            self.expr(&choice.expr, Use::Other)?;
+            self.expr(&choice.expr, Usage::Other)?;
             let [Stmt::IfCond(next)] = &choice.false_body[..] else { break };
             self.block(&choice.true_body, "elif ")?;
             choice = next;
@@ -255,21 +255,21 @@ impl<'t> Rewriter<'t> {
     fn each<T>(
         &mut self,
         items: impl IntoIterator<Item = T>,
-        write: impl Fn(&mut Self, T) -> Written,
-    ) -> Written {
+        write: impl Fn(&mut Self, T) -> Emitted,
+    ) -> Emitted {
         items.into_iter().enumerate().try_for_each(|(at, item)| {
             self.push(if at == 0 { "" } else { ", " });
             write(self, item)
         })
     }
 
-    fn assignment(&mut self, target: &Expr, value: &Expr) -> Written {
+    fn assignment(&mut self, target: &Expr, value: &Expr) -> Emitted {
         self.target(target)?;
         self.push(" = ");
-        self.expr(value, Use::Other)
+        self.expr(value, Usage::Other)
     }
 
-    fn target(&mut self, target: &Expr) -> Written {
+    fn target(&mut self, target: &Expr) -> Emitted {
         let names = match target {
             Expr::Var(name) => {
                 self.push(name.id);
@@ -287,7 +287,7 @@ impl<'t> Rewriter<'t> {
         Ok(())
     }
 
-    fn parameters(&mut self, declared: &Macro) -> Written {
+    fn parameters(&mut self, declared: &Macro) -> Emitted {
         let required = declared.args.len().saturating_sub(declared.defaults.len());
         self.push("(");
         self.each(declared.args.iter().enumerate(), |out, (at, name)| match at.checked_sub(required) {

@@ -3,13 +3,13 @@
 use minijinja::Value as Jinja;
 use minijinja::machinery::ast::{BinOp, BinOpKind, Expr, UnaryOpKind};
 
-use super::{Compiler, Known};
+use super::{Compiler, Established};
 use crate::check::Test;
 use crate::value::{Type, Value};
-use crate::wording::plan::{Condition, Part};
+use crate::wording::plan::{Condition, PlanPart};
 
 /// The outcome of a test: known now, or a condition and whether it is negated.
-enum Outcome {
+enum TestOutcome {
     Fixed(bool),
     Depends(Condition, bool),
 }
@@ -19,19 +19,19 @@ impl Compiler<'_> {
     pub(super) fn choice(
         &mut self,
         test: &Expr,
-        parts: &mut Vec<Part>,
-        branch: impl Fn(&mut Self, bool, &mut Vec<Part>) -> Option<()>,
+        parts: &mut Vec<PlanPart>,
+        branch: impl Fn(&mut Self, bool, &mut Vec<PlanPart>) -> Option<()>,
     ) -> Option<()> {
         let (condition, is_negated) = match self.outcome(test)? {
-            Outcome::Fixed(holds) => return branch(self, holds, parts),
-            Outcome::Depends(condition, is_negated) => (condition, is_negated),
+            TestOutcome::Fixed(holds) => return branch(self, holds, parts),
+            TestOutcome::Depends(condition, is_negated) => (condition, is_negated),
         };
         let mut compile = |holds: bool| {
             let outer = self.known.len();
             self.known.extend(match (&condition, holds) {
-                (Condition::Truthy(place, _), true) => Some((place.clone(), Known::Truthy)),
+                (Condition::Truthy(place, _), true) => Some((place.clone(), Established::Truthy)),
                 (Condition::Compares(place, Test::Equal, Value::Null), false) => {
-                    Some((place.clone(), Known::NotNull))
+                    Some((place.clone(), Established::NotNull))
                 }
                 _ => None,
             });
@@ -42,16 +42,18 @@ impl Compiler<'_> {
         };
         let then = compile(true)?;
         let otherwise = compile(false)?;
-        parts.push(Part::If { condition, then, otherwise });
+        parts.push(PlanPart::If { condition, then, otherwise });
         Some(())
     }
 
-    fn outcome(&self, test: &Expr) -> Option<Outcome> {
+    fn outcome(&self, test: &Expr) -> Option<TestOutcome> {
         let condition = match test {
             Expr::UnaryOp(not) if matches!(not.op, UnaryOpKind::Not) => {
                 return Some(match self.outcome(&not.expr)? {
-                    Outcome::Fixed(holds) => Outcome::Fixed(!holds),
-                    Outcome::Depends(condition, is_negated) => Outcome::Depends(condition, !is_negated),
+                    TestOutcome::Fixed(holds) => TestOutcome::Fixed(!holds),
+                    TestOutcome::Depends(condition, is_negated) => {
+                        TestOutcome::Depends(condition, !is_negated)
+                    }
                 });
             }
             _ if self.loop_attribute(test) == Some("first") => Some(Condition::First),
@@ -72,12 +74,12 @@ impl Compiler<'_> {
         };
         match condition {
             Some(Condition::Compares(place, Test::NotEqual, value)) => {
-                Some(Outcome::Depends(Condition::Compares(place, Test::Equal, value), true))
+                Some(TestOutcome::Depends(Condition::Compares(place, Test::Equal, value), true))
             }
-            Some(condition) => Some(Outcome::Depends(condition, false)),
-            None => {
-                Some(Outcome::Fixed(!self.evaluate(&self.engine.testing(self.text, test).ok()?)?.is_empty()))
-            }
+            Some(condition) => Some(TestOutcome::Depends(condition, false)),
+            None => Some(TestOutcome::Fixed(
+                !self.evaluate(&self.engine.testing(self.text, test).ok()?)?.is_empty(),
+            )),
         }
     }
 
@@ -87,13 +89,15 @@ impl Compiler<'_> {
     }
 
     /// A test for the first round, or for the last two.
-    fn round_comparison(&self, comparison: &BinOp) -> Option<Outcome> {
+    fn round_comparison(&self, comparison: &BinOp) -> Option<TestOutcome> {
         let number = comparison.right.as_const().filter(Jinja::is_integer)?.as_i64()?;
         let test = test_of(comparison.op)?;
         match (self.loop_attribute(&comparison.left)?, test, number) {
-            ("index", Test::Equal, 1) => Some(Outcome::Depends(Condition::First, false)),
-            ("index", Test::NotEqual | Test::Greater, 1) => Some(Outcome::Depends(Condition::First, true)),
-            ("revindex", _, 1 | 2) => Some(Outcome::Depends(Condition::RoundsLeft(test, number), false)),
+            ("index", Test::Equal, 1) => Some(TestOutcome::Depends(Condition::First, false)),
+            ("index", Test::NotEqual | Test::Greater, 1) => {
+                Some(TestOutcome::Depends(Condition::First, true))
+            }
+            ("revindex", _, 1 | 2) => Some(TestOutcome::Depends(Condition::RoundsLeft(test, number), false)),
             _ => None,
         }
     }

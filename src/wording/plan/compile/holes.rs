@@ -5,10 +5,10 @@ use minijinja::machinery::ast::{CallArg, Expr};
 use super::{Compiler, filter_named};
 use crate::value::Type;
 use crate::wording::plan::inflect::{Argument, Inflected, inflect};
-use crate::wording::plan::told::{Told, Way};
-use crate::wording::plan::{Condition, Hole, Part, Place, Printer, push_text};
+use crate::wording::plan::state_read::{Descent, StateRead};
+use crate::wording::plan::{Condition, Hole, PlanPart, Printer, ValuePlace, push_text};
 
-const MOST_TOLD: usize = 32;
+const MOST_STATE_READS: usize = 32;
 
 /// The list, the filter and its arguments of `list | map("filter", …)`.
 fn mapped<'e, 't>(expr: &'e Expr<'t>) -> Option<(&'e Expr<'t>, &'e str, &'e [CallArg<'t>])> {
@@ -23,10 +23,10 @@ fn mapped<'e, 't>(expr: &'e Expr<'t>) -> Option<(&'e Expr<'t>, &'e str, &'e [Cal
 
 impl Compiler<'_> {
     /// The type has lost its `?` where a condition has ruled null out.
-    pub(super) fn place(&self, expr: &Expr) -> Option<(Place, Type)> {
-        let told = self.part_of_state(expr).and_then(|(told, ty)| Some((self.place_of_told(told)?, ty)));
+    pub(super) fn place(&self, expr: &Expr) -> Option<(ValuePlace, Type)> {
+        let read = self.part_of_state(expr).and_then(|(read, ty)| Some((self.place_of_read(read)?, ty)));
         let (place, ty) = match expr {
-            _ if told.is_some() => told?,
+            _ if read.is_some() => read?,
             Expr::Var(name) => self.variable(name.id)?,
             Expr::GetAttr(get) => {
                 let (record, ty) = self.place(&get.expr)?;
@@ -40,36 +40,36 @@ impl Compiler<'_> {
     }
 
     /// `state.FIELD`, and then any fields of records and entries of maps.
-    fn part_of_state(&self, expr: &Expr) -> Option<(Told, Type)> {
+    fn part_of_state(&self, expr: &Expr) -> Option<(StateRead, Type)> {
         match expr {
             Expr::GetAttr(get) if matches!(&get.expr, Expr::Var(name) if name.id == "state" && self.is_free("state")) =>
             {
                 let field = self.state.iter().position(|field| field.name == get.name)?;
-                Some((Told { field, ways: Vec::new() }, self.state[field].ty.clone()))
+                Some((StateRead { field, descents: Vec::new() }, self.state[field].ty.clone()))
             }
             Expr::GetAttr(get) => {
-                let (mut told, ty) = self.part_of_state(&get.expr)?;
+                let (mut read, ty) = self.part_of_state(&get.expr)?;
                 let at = ty.fields().iter().position(|field| field.name == get.name)?;
-                told.ways.push(Way::Member(at));
-                Some((told, ty.fields()[at].ty.clone()))
+                read.descents.push(Descent::Member(at));
+                Some((read, ty.fields()[at].ty.clone()))
             }
             // It is looked up before any loop starts.
             Expr::GetItem(get) if self.variables.len() == self.outside_loops => {
-                let (mut told, Type::Map(map)) = self.part_of_state(&get.expr)? else { return None };
-                told.ways.push(Way::Key(self.place(&get.subscript_expr)?.0));
-                Some((told, map.value.clone()))
+                let (mut read, Type::Map(map)) = self.part_of_state(&get.expr)? else { return None };
+                read.descents.push(Descent::Key(self.place(&get.subscript_expr)?.0));
+                Some((read, map.value.clone()))
             }
             _ => None,
         }
     }
 
-    fn place_of_told(&self, told: Told) -> Option<Place> {
-        let mut all = self.shared.told.borrow_mut();
-        let at = all.iter().position(|known| *known == told).unwrap_or(all.len());
+    fn place_of_read(&self, read: StateRead) -> Option<ValuePlace> {
+        let mut all = self.shared.state_reads.borrow_mut();
+        let at = all.iter().position(|known| *known == read).unwrap_or(all.len());
         if at == all.len() {
-            all.push(told);
+            all.push(read);
         }
-        (at < MOST_TOLD).then(|| Place::of(self.operands + at))
+        (at < MOST_STATE_READS).then(|| ValuePlace::of(self.operands + at))
     }
 
     pub(super) fn hole(&self, expr: &Expr) -> Option<Hole> {
@@ -88,7 +88,7 @@ impl Compiler<'_> {
     }
 
     /// For a value that is printed with no filter.
-    fn hole_as_styled(&self, place: Place, ty: Type) -> Option<Hole> {
+    fn hole_as_styled(&self, place: ValuePlace, ty: Type) -> Option<Hole> {
         let is_leaf =
             ty.required().parts().is_empty() && !matches!(ty.required(), Type::Action(_) | Type::Record(_));
         let is_worded = self.has_notation(&ty) || matches!(ty.required(), Type::Quantity(_));
@@ -105,7 +105,7 @@ impl Compiler<'_> {
         self.quantities.notations.of(ty).is_some()
     }
 
-    fn hole_for(&self, place: Place, ty: Type, is_bare: bool) -> Option<Hole> {
+    fn hole_for(&self, place: ValuePlace, ty: Type, is_bare: bool) -> Option<Hole> {
         let printer = match ty.required() {
             _ if self.has_notation(&ty) && is_bare => return None,
             _ if self.has_notation(&ty) => Printer::Notation,
@@ -119,7 +119,7 @@ impl Compiler<'_> {
     }
 
     /// `x.acc`, `x | form(…)`, or a call of one of the book's words.
-    pub(super) fn inflected(&self, expr: &Expr) -> Option<Vec<Part>> {
+    pub(super) fn inflected(&self, expr: &Expr) -> Option<Vec<PlanPart>> {
         let words = &*self.engine.words;
         let name = |expr: &Expr| self.place(expr).map(|(place, ty)| Inflected::Name(place, ty));
         let (word, arguments) = match expr {
@@ -152,7 +152,7 @@ impl Compiler<'_> {
     }
 
     /// `listed` or `join` on a list or a map's keys, with or without `map("bare")` or `map("form", …)` before it.
-    pub(super) fn list(&self, expr: &Expr) -> Option<Part> {
+    pub(super) fn list(&self, expr: &Expr) -> Option<PlanPart> {
         let words = &self.engine.words;
         let (items, [between, before_last], is_join) =
             match (filter_named(expr, "listed"), filter_named(expr, "join")) {
@@ -168,19 +168,19 @@ impl Compiler<'_> {
             (over, Type::Map(map)) => (over, map.key.clone()),
             _ => return None,
         };
-        let place = Place::of(self.variables.len());
+        let place = ValuePlace::of(self.variables.len());
         let item = match mapping {
             Some(("form", args)) => inflect(words, &Inflected::Name(place, item), &self.arguments(args)?)?,
-            Some(("bare", [])) => vec![Part::Hole(self.hole_for(place, item, true)?)],
-            None if !is_join => vec![Part::Hole(self.hole_as_styled(place, item)?)],
-            None if item.bounds().is_some() => vec![Part::Hole(self.hole_for(place, item, false)?)],
+            Some(("bare", [])) => vec![PlanPart::Hole(self.hole_for(place, item, true)?)],
+            None if !is_join => vec![PlanPart::Hole(self.hole_as_styled(place, item)?)],
+            None if item.bounds().is_some() => vec![PlanPart::Hole(self.hole_for(place, item, false)?)],
             _ => return None,
         };
         let [mut then, mut otherwise] = [Vec::new(), Vec::new()];
         push_text(&mut then, before_last)?;
         push_text(&mut otherwise, between)?;
-        let joiner = vec![Part::If { condition: Condition::Last, then, otherwise }];
-        let joiner = Part::If { condition: Condition::First, then: Vec::new(), otherwise: joiner };
+        let joiner = vec![PlanPart::If { condition: Condition::Last, then, otherwise }];
+        let joiner = PlanPart::If { condition: Condition::First, then: Vec::new(), otherwise: joiner };
         self.each(over, [vec![joiner], item].concat(), Vec::new())
     }
 }

@@ -5,19 +5,19 @@ use minijinja::machinery::ast::{CallArg, Expr, Stmt};
 use super::Compiler;
 use crate::value::Type;
 use crate::wording::engine::OWN_MACROS;
-use crate::wording::plan::{Part, Place};
+use crate::wording::plan::{PlanPart, ValuePlace};
 
 /// A macro may call itself, or many others.
 const MOST_CALLS: usize = 64;
 
 /// The macros that a template or file has imported or defined, and the parameters of the one at hand.
 #[derive(Default)]
-pub struct Scope {
+pub struct MacroScope {
     macros: Vec<Imported>,
     /// Where the imports start in the template.
     imports: Vec<u32>,
     /// One that was given a constant has no place.
-    parameters: Vec<(String, Option<(Place, Type)>)>,
+    parameters: Vec<(String, Option<(ValuePlace, Type)>)>,
     /// A phrasing can call its book's macros with no import.
     is_phrasing: bool,
 }
@@ -29,10 +29,10 @@ struct Imported {
     name: String,
 }
 
-impl Scope {
+impl MacroScope {
     /// It takes only the imports that come before all else.
-    pub fn of_phrasing(statements: &[Stmt]) -> Option<Scope> {
-        let mut scope = Scope { is_phrasing: true, ..Scope::default() };
+    pub fn of_phrasing(statements: &[Stmt]) -> Option<MacroScope> {
+        let mut scope = MacroScope { is_phrasing: true, ..MacroScope::default() };
         let mut leading = statements.iter().take_while(|statement| {
             !matches!(statement, Stmt::EmitExpr(_) | Stmt::IfCond(_) | Stmt::ForLoop(_))
         });
@@ -41,8 +41,8 @@ impl Scope {
     }
 
     /// Gives nothing if the file does more than import and define macros.
-    fn of_file(file: &str, statements: &[Stmt]) -> Option<Scope> {
-        let mut scope = Scope::default();
+    fn of_file(file: &str, statements: &[Stmt]) -> Option<MacroScope> {
+        let mut scope = MacroScope::default();
         statements.iter().try_for_each(|statement| scope.read(file, statement))?;
         Some(scope)
     }
@@ -76,7 +76,7 @@ impl Scope {
             && matches!(statement, Stmt::FromImport(import) if self.imports.contains(&import.span().start_offset))
     }
 
-    pub fn parameter(&self, name: &str) -> Option<&Option<(Place, Type)>> {
+    pub fn parameter(&self, name: &str) -> Option<&Option<(ValuePlace, Type)>> {
         self.parameters.iter().find(|(known, _)| known == name).map(|(_, place)| place)
     }
 }
@@ -95,18 +95,18 @@ impl Compiler<'_> {
     }
 
     /// Each argument must be a value's name or a constant.
-    pub(super) fn inlined(&self, expr: &Expr) -> Option<Vec<Part>> {
+    pub(super) fn inlined(&self, expr: &Expr) -> Option<Vec<PlanPart>> {
         let Expr::Call(call) = expr else { return None };
         let Expr::Var(called) = &call.expr else { return None };
         let is_hidden = self.variable(called.id).is_some() || self.fixed_value(called.id).is_some();
         self.inline(&self.macro_named(called.id).filter(|_| !is_hidden)?, &call.args)
     }
 
-    fn inline(&self, called: &Imported, args: &[CallArg]) -> Option<Vec<Part>> {
+    fn inline(&self, called: &Imported, args: &[CallArg]) -> Option<Vec<PlanPart>> {
         self.shared.inlined.set(Some(self.shared.inlined.get() + 1).filter(|calls| *calls <= MOST_CALLS)?);
         let text = self.engine.macro_file(&called.file)?;
         let Stmt::Template(file) = self.engine.parse(text).ok()? else { return None };
-        let mut scope = Scope::of_file(&called.file, &file.children)?;
+        let mut scope = MacroScope::of_file(&called.file, &file.children)?;
         let origin = scope.macros.iter().rfind(|one| one.alias == called.name)?;
         if origin.file != called.file {
             return self.inline(origin, args);

@@ -11,22 +11,22 @@ use minijinja::machinery::ast::{BinOpKind, CallArg, Expr, Filter, ForLoop, Stmt}
 
 pub use conditions::falsy_values;
 
-use super::told::Told;
-use super::{Each, Hole, Part, Place, push_text, trim};
+use super::state_read::StateRead;
+use super::{Each, Hole, PlanPart, ValuePlace, push_text, trim};
 use crate::check::{Contract, StateField};
 use crate::value::Type;
 use crate::wording::context::Variables;
 use crate::wording::engine::{Engine, THEME, Template};
 use crate::wording::quantities::Quantities;
 use crate::wording::slot::Slot;
-use crate::wording::template_text::Text;
-use macros::Scope;
+use crate::wording::template_text::TemplateText;
+use macros::MacroScope;
 
 /// A longer text that an expression works out is not kept.
 const LONGEST_FIXED_TEXT: usize = 1024;
 
 /// What one plan words.
-pub struct Subject<'s> {
+pub struct PlanSubject<'s> {
     pub slot: &'s Slot,
     pub path: Option<usize>,
     /// The variables that are the same for all its steps: `field`, `kind`, `first` and `last`.
@@ -38,16 +38,16 @@ pub fn compile(
     contract: &Contract,
     engine: &Engine,
     quantities: &Quantities,
-    (text, tree): (&Text, &Stmt),
-    Subject { slot, path, fixed }: Subject,
-) -> Option<(Vec<Part>, Vec<Told>)> {
+    (text, tree): (&TemplateText, &Stmt),
+    PlanSubject { slot, path, fixed }: PlanSubject,
+) -> Option<(Vec<PlanPart>, Vec<StateRead>)> {
     let operands = slot.operands(contract, path)?;
     let shared = Shared::default();
     let Stmt::Template(template) = tree else { return None };
-    let compile = |told: usize| {
+    let compile = |read_count: usize| {
         let mut variables: Vec<_> =
             operands.iter().map(|(name, ty)| (name.to_string(), (*ty).clone())).collect();
-        variables.resize(operands.len() + told, (String::new(), Type::Unknown));
+        variables.resize(operands.len() + read_count, (String::new(), Type::Unknown));
         shared.inlined.set(0);
         let mut compiler = Compiler {
             engine,
@@ -57,7 +57,7 @@ pub fn compile(
             shared: &shared,
             fixed: fixed.clone(),
             inner_names: slot.inner_names(contract),
-            scope: Scope::of_phrasing(&template.children)?,
+            scope: MacroScope::of_phrasing(&template.children)?,
             operands: operands.len(),
             outside_loops: variables.len(),
             outermost_in_reach: 0,
@@ -69,31 +69,31 @@ pub fn compile(
     };
     let mut parts = compile(0)?;
     // The variables of loops come after the parts of the state, whose number is known only now.
-    let told = shared.told.borrow().len();
-    if told > 0 {
-        parts = compile(told)?;
+    let read_count = shared.state_reads.borrow().len();
+    if read_count > 0 {
+        parts = compile(read_count)?;
     }
     trim(&mut parts);
-    Some((parts, shared.told.into_inner())).filter(|(_, all)| all.len() == told)
+    Some((parts, shared.state_reads.into_inner())).filter(|(_, all)| all.len() == read_count)
 }
 
 /// What a phrasing and the macros inside it have in common.
 #[derive(Default)]
 struct Shared {
-    told: RefCell<Vec<Told>>,
+    state_reads: RefCell<Vec<StateRead>>,
     inlined: Cell<usize>,
 }
 
 struct Compiler<'c> {
     engine: &'c Engine,
-    text: &'c Text,
+    text: &'c TemplateText,
     quantities: &'c Quantities,
     /// The fields that it may read.
     state: &'c [StateField],
     shared: &'c Shared,
     fixed: Vec<(&'c str, Jinja)>,
     inner_names: Vec<&'c str>,
-    scope: Scope,
+    scope: MacroScope,
     /// The operands, then the parts of the state, and then the variables of loops.
     variables: Vec<(String, Type)>,
     operands: usize,
@@ -101,12 +101,12 @@ struct Compiler<'c> {
     /// A loop inside a loop may run only over a part of the outer one's member, so that the work stays linear.
     outermost_in_reach: usize,
     /// What the conditions around have shown of a place.
-    known: Vec<(Place, Known)>,
+    known: Vec<(ValuePlace, Established)>,
     is_in_loop: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Known {
+enum Established {
     NotNull,
     Truthy,
 }
@@ -124,13 +124,13 @@ fn filter_named<'e, 't>(expr: &'e Expr<'t>, name: &str) -> Option<(&'e Expr<'t>,
 }
 
 impl Compiler<'_> {
-    fn block(&mut self, statements: &[Stmt]) -> Option<Vec<Part>> {
+    fn block(&mut self, statements: &[Stmt]) -> Option<Vec<PlanPart>> {
         let mut parts = Vec::new();
         statements.iter().try_for_each(|statement| self.statement(statement, &mut parts))?;
         Some(parts)
     }
 
-    fn statement(&mut self, statement: &Stmt, parts: &mut Vec<Part>) -> Option<()> {
+    fn statement(&mut self, statement: &Stmt, parts: &mut Vec<PlanPart>) -> Option<()> {
         match statement {
             Stmt::FromImport(_) if self.scope.has_read(statement) => Some(()),
             Stmt::EmitRaw(raw) => push_text(parts, raw.raw),
@@ -144,16 +144,16 @@ impl Compiler<'_> {
         }
     }
 
-    fn printed(&mut self, expr: &Expr, parts: &mut Vec<Part>) -> Option<()> {
+    fn printed(&mut self, expr: &Expr, parts: &mut Vec<PlanPart>) -> Option<()> {
         if let Some(part) =
-            self.inner(expr).or_else(|| self.hole(expr).map(Part::Hole)).or_else(|| self.list(expr))
+            self.inner(expr).or_else(|| self.hole(expr).map(PlanPart::Hole)).or_else(|| self.list(expr))
         {
             parts.push(part);
             return Some(());
         }
         if let Some(inlined) = self.inlined(expr).or_else(|| self.inflected(expr)) {
             return inlined.into_iter().try_for_each(|part| match part {
-                Part::Text(text) => push_text(parts, &text),
+                PlanPart::Text(text) => push_text(parts, &text),
                 part => {
                     parts.push(part);
                     Some(())
@@ -162,7 +162,7 @@ impl Compiler<'_> {
         }
         match expr {
             _ if self.loop_attribute(expr) == Some("index") && !self.has_words_for_numbers() => {
-                parts.push(Part::RoundNumber);
+                parts.push(PlanPart::RoundNumber);
                 Some(())
             }
             Expr::Const(fixed) if fixed.value.as_str().is_some() => push_text(parts, fixed.value.as_str()?),
@@ -245,28 +245,28 @@ impl Compiler<'_> {
     }
 
     /// A macro's parameter hides an operand, and the variable of a loop hides both.
-    fn variable(&self, name: &str) -> Option<(Place, Type)> {
+    fn variable(&self, name: &str) -> Option<(ValuePlace, Type)> {
         let at = self.variables.iter().rposition(|(known, _)| known == name);
         let found = match self.scope.parameter(name) {
             Some(parameter) if at.is_none_or(|at| at < self.operands) => parameter.clone(),
-            _ => at.map(|at| (Place::of(at), self.variables[at].1.clone())),
+            _ => at.map(|at| (ValuePlace::of(at), self.variables[at].1.clone())),
         };
         found.filter(|_| !(self.is_in_loop && name == "loop"))
     }
 
-    fn inner(&self, expr: &Expr) -> Option<Part> {
+    fn inner(&self, expr: &Expr) -> Option<PlanPart> {
         let Expr::Var(name) = expr else { return None };
         let at = self.inner_names.iter().position(|known| *known == name.id);
-        at.filter(|_| self.variable(name.id).is_none() && !self.is_in_loop).map(Part::Inner)
+        at.filter(|_| self.variable(name.id).is_none() && !self.is_in_loop).map(PlanPart::Inner)
     }
 
-    fn each(&self, over: Place, body: Vec<Part>, empty: Vec<Part>) -> Option<Part> {
-        let is_filled = self.known.contains(&(over.clone(), Known::Truthy));
+    fn each(&self, over: ValuePlace, body: Vec<PlanPart>, empty: Vec<PlanPart>) -> Option<PlanPart> {
+        let is_filled = self.known.contains(&(over.clone(), Established::Truthy));
         let each = Each { over, variable: self.variables.len(), body, empty: (!is_filled).then_some(empty) };
-        (each.over.variable >= self.outermost_in_reach).then(|| Part::Each(Box::new(each)))
+        (each.over.variable >= self.outermost_in_reach).then(|| PlanPart::Each(Box::new(each)))
     }
 
-    fn for_loop(&mut self, each: &ForLoop) -> Option<Part> {
+    fn for_loop(&mut self, each: &ForLoop) -> Option<PlanPart> {
         let name = |expr: &Expr| if let Expr::Var(name) = expr { Some(name.id.to_string()) } else { None };
         let entries = filter_named(&each.iter, "items").filter(|(_, argument)| argument.is_none());
         let (over, ty) = self.place(entries.map_or(&each.iter, |(map, _)| map))?;

@@ -2,33 +2,38 @@
 
 use std::sync::Arc;
 
-use super::holes::{Surroundings, fillings};
-use super::{Kind, Reader, Reading};
+use super::holes::{HoleSetting, fillings};
+use super::{ClauseKind, ClauseReading, LineReader};
 use crate::check::Operand;
 use crate::value::{Name, conform};
 use crate::wording::clause::{Clause, Operands, Position};
 use crate::wording::marks::split;
 use crate::wording::phrasing::{Choices, Form};
-use crate::wording::plan::{Flat, Part, Round};
+use crate::wording::plan::{Flat, PlanPart, Round};
 use crate::wording::slot::Slot;
 use crate::wording::soundness::hints::{Hints, character_kinds};
 use crate::wording::soundness::values::sample;
 
 /// How many guesses are made for the operands that a phrasing leaves out.
 const MOST_GUESSES: usize = 256;
-const MOST_DRAFTS: usize = 512;
+const MOST_PARTIAL_MATCHES: usize = 512;
 
 /// A phrasing that has been matched as far as `end`.
 #[derive(Clone, Default)]
-struct Draft<'r> {
+struct PartialMatch<'r> {
     end: usize,
     operands: Vec<(usize, Operand)>,
-    inner: Vec<(usize, Reading<'r>)>,
+    inner: Vec<(usize, ClauseReading<'r>)>,
     loose_names: Vec<Name>,
 }
 
-impl<'r> Reader<'r> {
-    pub(super) fn clauses(&mut self, kind: Kind, position: Position, at: usize) -> Vec<Reading<'r>> {
+impl<'r> LineReader<'r> {
+    pub(super) fn clauses(
+        &mut self,
+        kind: ClauseKind,
+        position: Position,
+        at: usize,
+    ) -> Vec<ClauseReading<'r>> {
         let contract = self.speaker.contract;
         let mut found = Vec::new();
         let all_choices = &self.speaker.language.catalogue.choices;
@@ -36,8 +41,8 @@ impl<'r> Reader<'r> {
         for choices in all_choices.iter().filter(|choices| kind.takes(contract, &choices.slot)) {
             for form in &choices.forms {
                 for flat in form.flat.iter().flatten() {
-                    for draft in self.drafts(&flat.parts, &choices.slot, position, at) {
-                        found.extend(self.complete(draft, choices, (form, flat), position));
+                    for partial in self.partial_matches(&flat.parts, &choices.slot, position, at) {
+                        found.extend(self.complete(partial, choices, (form, flat), position));
                     }
                 }
             }
@@ -46,122 +51,132 @@ impl<'r> Reader<'r> {
             self.real.unreadable.iter().filter(|(known, _)| kind.takes(contract, &known.slot))
         {
             let pieces = split(text, known.inner.len());
-            let parts =
-                pieces.flat_map(|(text, place)| [Some(Part::Text(text.into())), place.map(Part::Inner)]);
-            let parts: Vec<Part> =
-                parts.flatten().filter(|part| !matches!(part, Part::Text(text) if text.is_empty())).collect();
-            let drafts = self.drafts(&parts, &known.slot, position, at);
-            found.extend(drafts.into_iter().filter_map(|draft| draft.around(known.clone())));
+            let parts = pieces
+                .flat_map(|(text, place)| [Some(PlanPart::Text(text.into())), place.map(PlanPart::Inner)]);
+            let parts: Vec<PlanPart> = parts
+                .flatten()
+                .filter(|part| !matches!(part, PlanPart::Text(text) if text.is_empty()))
+                .collect();
+            let partial_matches = self.partial_matches(&parts, &known.slot, position, at);
+            found.extend(partial_matches.into_iter().filter_map(|partial| partial.around(known.clone())));
         }
         found
     }
 
-    fn drafts(&mut self, parts: &[Part], slot: &Slot, position: Position, at: usize) -> Vec<Draft<'r>> {
+    fn partial_matches(
+        &mut self,
+        parts: &[PlanPart],
+        slot: &Slot,
+        position: Position,
+        at: usize,
+    ) -> Vec<PartialMatch<'r>> {
         let style = self.speaker.style();
         let fixed = |index: usize| match &parts[index] {
-            Part::Text(text) if position.is_nested && index + 1 == parts.len() => {
+            PlanPart::Text(text) if position.is_nested && index + 1 == parts.len() => {
                 Some(style.without_full_stop(text))
             }
-            Part::Text(text) => Some(&**text),
+            PlanPart::Text(text) => Some(&**text),
             _ => None,
         };
         if parts.is_empty() || fixed(0).is_some_and(|text| self.literal(text, at).is_none()) {
             return Vec::new();
         }
-        let mut drafts = vec![Draft { end: at, ..Draft::default() }];
+        let mut partial_matches = vec![PartialMatch { end: at, ..PartialMatch::default() }];
         for (index, part) in parts.iter().enumerate() {
-            self.work += drafts.len();
+            self.work += partial_matches.len();
             if let Some(text) = fixed(index) {
-                drafts.retain_mut(|draft| self.literal(text, draft.end).map(|end| draft.end = end).is_some());
+                partial_matches.retain_mut(|partial| {
+                    self.literal(text, partial.end).map(|end| partial.end = end).is_some()
+                });
                 continue;
             }
             let next = (index + 1 < parts.len()).then(|| fixed(index + 1)).flatten();
-            drafts = drafts
+            partial_matches = partial_matches
                 .iter()
-                .flat_map(|draft| self.advance(draft, part, next, (slot, position)))
-                .take(MOST_DRAFTS)
+                .flat_map(|partial| self.advance(partial, part, next, (slot, position)))
+                .take(MOST_PARTIAL_MATCHES)
                 .collect();
         }
-        drafts
+        partial_matches
     }
 
     /// Reads a hole or an inner clause, which `next` must follow. One that was read before must be the same again.
     fn advance(
         &mut self,
-        draft: &Draft<'r>,
-        part: &Part,
+        partial: &PartialMatch<'r>,
+        part: &PlanPart,
         next: Option<&str>,
         (slot, position): (&Slot, Position),
-    ) -> Vec<Draft<'r>> {
-        let mut drafts = Vec::new();
+    ) -> Vec<PartialMatch<'r>> {
+        let mut partial_matches = Vec::new();
         let goes_on = |reader: &Self, end: usize| next.is_none_or(|text| reader.literal(text, end).is_some());
         match part {
-            Part::Hole(hole) => {
+            PlanPart::Hole(hole) => {
                 let variable = hole.place.variable;
-                let earlier = draft.operands.iter().find(|(known, _)| *known == variable);
-                let starts_sentence = self.sentence_starts.contains(&draft.end);
+                let earlier = partial.operands.iter().find(|(known, _)| *known == variable);
+                let starts_sentence = self.sentence_starts.contains(&partial.end);
                 let printers = self.speaker.language.printers();
                 let has_phrases = self.real.names.iter().any(|name| printers.words.is_phrase(name));
-                let place = Surroundings { starts_sentence, has_phrases };
-                for filling in fillings(hole, &self.text[draft.end..], place, printers) {
-                    let end = draft.end + filling.length;
+                let setting = HoleSetting { starts_sentence, has_phrases };
+                for filling in fillings(hole, &self.text[partial.end..], setting, printers) {
+                    let end = partial.end + filling.length;
                     if goes_on(self, end)
                         && earlier.is_none_or(|(_, operand)| operand.value == filling.operand.value)
                     {
-                        let mut draft = Draft { end, ..draft.clone() };
-                        draft
+                        let mut partial = PartialMatch { end, ..partial.clone() };
+                        partial
                             .loose_names
                             .extend(filling.operand.value.as_text().filter(|_| filling.is_loose).cloned());
-                        draft.operands.push((variable, filling.operand));
-                        drafts.push(draft);
+                        partial.operands.push((variable, filling.operand));
+                        partial_matches.push(partial);
                     }
                 }
             }
-            Part::Inner(at) => {
+            PlanPart::Inner(at) => {
                 let contract = self.speaker.contract;
                 let (kind, position) = match (slot, at) {
-                    (Slot::Then, _) => (Kind::Written, Position::BRANCH),
-                    (Slot::Dont, _) => (Kind::Forbidden, position.inner()),
-                    (Slot::If | Slot::IfElse, 0) => (Kind::Test, position.inner()),
-                    (Slot::If | Slot::IfElse, _) => (Kind::Branch, Position::BRANCH),
+                    (Slot::Then, _) => (ClauseKind::EarlierWrite, Position::BRANCH),
+                    (Slot::Dont, _) => (ClauseKind::Prohibited, position.inner()),
+                    (Slot::If | Slot::IfElse, 0) => (ClauseKind::Test, position.inner()),
+                    (Slot::If | Slot::IfElse, _) => (ClauseKind::Branch, Position::BRANCH),
                     _ => {
                         let actions = &slot.inner_actions(contract)[*at];
-                        (Kind::Action(actions.start, actions.end), position.inner())
+                        (ClauseKind::Action(actions.start, actions.end), position.inner())
                     }
                 };
-                let earlier = draft.inner.iter().find(|(known, _)| known == at);
-                for reading in self.read(kind, position, draft.end).iter() {
+                let earlier = partial.inner.iter().find(|(known, _)| known == at);
+                for reading in self.read(kind, position, partial.end).iter() {
                     let is_same = earlier
                         .is_none_or(|(_, first)| first.clause.means_the_same(&reading.clause, contract));
                     if is_same && goes_on(self, reading.end) {
                         self.work += reading.phrasings.len();
-                        let mut draft = Draft { end: reading.end, ..draft.clone() };
-                        draft.inner.push((*at, reading.clone()));
-                        drafts.push(draft);
+                        let mut partial = PartialMatch { end: reading.end, ..partial.clone() };
+                        partial.inner.push((*at, reading.clone()));
+                        partial_matches.push(partial);
                     }
                 }
             }
             _ => {}
         }
-        drafts
+        partial_matches
     }
 
     /// The clauses that a matched phrasing can stand for, if its conditions and its guard hold.
     fn complete(
         &mut self,
-        draft: Draft<'r>,
+        partial: PartialMatch<'r>,
         choices: &Choices,
         (form, flat): (&'r Form, &Flat),
         position: Position,
-    ) -> Vec<Reading<'r>> {
+    ) -> Vec<ClauseReading<'r>> {
         let contract = self.speaker.contract;
         let inner = choices.slot.inner_names(contract).len();
-        let Some(is_doubtful) = self.doubt(&draft, form) else { return Vec::new() };
-        if !(0..inner).all(|at| draft.inner.iter().any(|(known, _)| *known == at)) {
+        let Some(is_doubtful) = self.doubt_about_names(&partial, form) else { return Vec::new() };
+        if !(0..inner).all(|at| partial.inner.iter().any(|(known, _)| *known == at)) {
             return Vec::new();
         }
         let mut readings = Vec::new();
-        for operands in self.guesses(&draft, choices, form) {
+        for operands in self.guesses(&partial, choices, form) {
             if !flat
                 .conditions
                 .iter()
@@ -172,7 +187,7 @@ impl<'r> Reader<'r> {
             let clause = Clause::new(choices.slot.clone(), choices.path, operands, Vec::new(), position);
             if !self.speaker.may_word(form, &clause) {
                 self.depends_on_state |= form.phrasing.depends_on_state();
-            } else if let Some(mut reading) = draft.clone().around(clause) {
+            } else if let Some(mut reading) = partial.clone().around(clause) {
                 reading.phrasings.push(&form.phrasing);
                 reading.is_doubtful |= is_doubtful;
                 readings.push(reading);
@@ -185,12 +200,12 @@ impl<'r> Reader<'r> {
     ///
     /// `go home` does not mean a place called "home" unless a row has one. A name is believed if it is part of a real
     /// one, or if the real phrasing itself can be cut so.
-    fn doubt(&self, draft: &Draft, form: &Form) -> Option<bool> {
+    fn doubt_about_names(&self, partial: &PartialMatch, form: &Form) -> Option<bool> {
         let real = self.real;
         let is_real_phrasing = real.phrasings.iter().any(|phrasing| Arc::ptr_eq(phrasing, &form.phrasing));
         let kinds = real.names.iter().fold(0, |kinds, name| kinds | character_kinds(name));
         let mut is_doubtful = false;
-        for name in draft
+        for name in partial
             .loose_names
             .iter()
             .filter(|name| !real.names.iter().any(|known| known.contains(name.as_str())))
@@ -208,12 +223,12 @@ impl<'r> Reader<'r> {
     }
 
     /// The operands that were read, with guesses for those that the phrasing leaves out.
-    fn guesses(&mut self, draft: &Draft, choices: &Choices, form: &Form) -> Vec<Operands> {
+    fn guesses(&mut self, partial: &PartialMatch, choices: &Choices, form: &Form) -> Vec<Operands> {
         let mut all = vec![Operands::new()];
         for (at, ty) in
             choices.slot.operand_types(self.speaker.contract, choices.path).into_iter().enumerate()
         {
-            if let Some((_, operand)) = draft.operands.iter().find(|(known, _)| *known == at) {
+            if let Some((_, operand)) = partial.operands.iter().find(|(known, _)| *known == at) {
                 all.iter_mut().for_each(|operands| operands.push(operand.clone()));
                 continue;
             }
@@ -240,9 +255,9 @@ impl<'r> Reader<'r> {
     }
 }
 
-impl<'r> Draft<'r> {
+impl<'r> PartialMatch<'r> {
     /// The reading in which this clause holds the inner clauses that were read.
-    fn around(mut self, mut clause: Clause) -> Option<Reading<'r>> {
+    fn around(mut self, mut clause: Clause) -> Option<ClauseReading<'r>> {
         self.inner.sort_by_key(|(at, _)| *at);
         self.inner.dedup_by_key(|(at, _)| *at);
         let mut phrasings = Vec::new();
@@ -260,6 +275,6 @@ impl<'r> Draft<'r> {
             (Slot::IfElse, [.., otherwise]) => otherwise.slot != Slot::Group || !otherwise.inner.is_empty(),
             _ => true,
         };
-        is_possible.then_some(Reading { clause, end: self.end, phrasings, is_doubtful })
+        is_possible.then_some(ClauseReading { clause, end: self.end, phrasings, is_doubtful })
     }
 }

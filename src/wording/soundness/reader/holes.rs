@@ -17,22 +17,22 @@ pub struct Filling {
 }
 
 #[derive(Clone, Copy)]
-pub struct Surroundings {
+pub struct HoleSetting {
     /// There, a word of the book may have got a capital.
     pub starts_sentence: bool,
     /// A real name is of several words, so a reader would allow for others.
     pub has_phrases: bool,
 }
 
-pub fn fillings(hole: &Hole, text: &str, place: Surroundings, printers: Printers) -> Vec<Filling> {
-    let mut values = candidates(hole, text, place, printers);
+pub fn fillings(hole: &Hole, text: &str, setting: HoleSetting, printers: Printers) -> Vec<Filling> {
+    let mut values = candidates(hole, text, setting, printers);
     values.sort();
     values.dedup();
     let filling = |value: Value| {
         let printed = printers.text(&hole.printer, &hole.ty, &value);
         let name = value.as_text().filter(|name| printers.words.word_for(name).is_none());
         let starts_with_data = name.is_some_and(|name| printed.starts_with(name.as_str()));
-        let may_have_capital = place.starts_sentence && !starts_with_data && !text.starts_with(&printed);
+        let may_have_capital = setting.starts_sentence && !starts_with_data && !text.starts_with(&printed);
         let printed = if may_have_capital { printers.words.style.capitalised(&printed) } else { printed };
         let is_loose = name.is_some() && hole.ty.kind() != "enum" && !printed.contains('"');
         text.starts_with(&printed).then(|| Filling { operand: value.into(), length: printed.len(), is_loose })
@@ -51,17 +51,17 @@ fn prefixes(text: &str, belongs: fn(char) -> bool) -> impl Iterator<Item = &str>
 }
 
 /// The names that the text may start with, where they stand for themselves.
-fn names_as_they_are(ty: &Type, text: &str, place: Surroundings) -> Vec<Value> {
-    let names = prefixes(text, if place.has_phrases { is_phrase_character } else { is_word_character });
+fn names_as_they_are(ty: &Type, text: &str, setting: HoleSetting) -> Vec<Value> {
+    let names = prefixes(text, if setting.has_phrases { is_phrase_character } else { is_word_character });
     names.filter_map(|name| from_json(ty, &name.into()).ok()).chain(json_prefix(ty, text)).collect()
 }
 
 /// Values of the hole's type that the text may start with. The caller prints each to see whether it does.
-fn candidates(hole: &Hole, text: &str, place: Surroundings, printers: Printers) -> Vec<Value> {
+fn candidates(hole: &Hole, text: &str, setting: HoleSetting, printers: Printers) -> Vec<Value> {
     let ty = &hole.ty;
     let starts_with = |word: &str| {
         text.starts_with(word)
-            || (place.starts_sentence && text.starts_with(&printers.words.style.capitalised(word)))
+            || (setting.starts_sentence && text.starts_with(&printers.words.style.capitalised(word)))
     };
     // The word for a place is no person's name.
     let as_value = |name: Name| {
@@ -85,7 +85,7 @@ fn candidates(hole: &Hole, text: &str, place: Surroundings, printers: Printers) 
         }
         Type::Text | Type::Symbol(_) | Type::Enum(_) if hole.printer == Printer::Bare => {
             let called = words.flat_map(|(_, word)| printers.words.texts_called(word));
-            called.map(Name::from).filter_map(as_value).chain(names_as_they_are(ty, text, place)).collect()
+            called.map(Name::from).filter_map(as_value).chain(names_as_they_are(ty, text, setting)).collect()
         }
         _ if matches!(hole.printer, Printer::Form(_)) => {
             let Printer::Form(inflection) = &hole.printer else { return Vec::new() };
@@ -102,7 +102,8 @@ fn candidates(hole: &Hole, text: &str, place: Surroundings, printers: Printers) 
                 let has_no_entry = |name: &Value| {
                     name.as_text().is_some_and(|name| printers.words.entry_for(name).is_none())
                 };
-                values.extend(names_as_they_are(ty, &text[length..], place).into_iter().filter(has_no_entry));
+                values
+                    .extend(names_as_they_are(ty, &text[length..], setting).into_iter().filter(has_no_entry));
             }
             values
         }

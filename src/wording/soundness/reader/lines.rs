@@ -1,6 +1,6 @@
 //! Reads what the joiners put together: lines, sentences and the branches of a condition.
 
-use super::{Kind, MOST_ALIKE, Reader, Reading};
+use super::{ClauseKind, ClauseReading, LineReader, MOST_ALIKE};
 use crate::wording::clause::{Clause, Operands, Position, group};
 use crate::wording::frame::Frame;
 use crate::wording::joiners::STEP;
@@ -9,9 +9,9 @@ use crate::wording::slot::Slot;
 /// A text of one or two steps is not read as more than this many.
 const MOST_LINES: usize = 4;
 
-impl<'r> Reader<'r> {
+impl<'r> LineReader<'r> {
     /// Each way to read the whole text as a run of steps.
-    pub fn runs_of_steps(&mut self) -> Vec<Vec<Reading<'r>>> {
+    pub fn runs_of_steps(&mut self) -> Vec<Vec<ClauseReading<'r>>> {
         let joiners = &self.speaker.language.joiners;
         let mut separators = vec![&joiners.between_steps, &joiners.before_question];
         separators.dedup();
@@ -34,14 +34,14 @@ impl<'r> Reader<'r> {
         whole
     }
 
-    fn lines(&mut self, at: usize) -> Vec<Reading<'r>> {
+    fn lines(&mut self, at: usize) -> Vec<ClauseReading<'r>> {
         let line = &self.speaker.language.joiners.line;
-        let mut lines = self.framed(line, at, &mut |reader, at| reader.sentences(Kind::Step, at));
-        lines.extend(self.sentences(Kind::Aside, at));
+        let mut lines = self.framed(line, at, &mut |reader, at| reader.sentences(ClauseKind::Step, at));
+        lines.extend(self.sentences(ClauseKind::Aside, at));
         lines
     }
 
-    fn sentences(&mut self, kind: Kind, at: usize) -> Vec<Reading<'r>> {
+    fn sentences(&mut self, kind: ClauseKind, at: usize) -> Vec<ClauseReading<'r>> {
         self.sentence_starts.push(at);
         let mut sentences = Vec::new();
         for reading in self.read(kind, Position::TOP, at).iter() {
@@ -53,7 +53,7 @@ impl<'r> Reader<'r> {
             }
             // The end of an inner clause is not that of the sentence.
             if rest.starts_with(full_stop) && (!has_own_end || !reading.clause.inner.is_empty()) {
-                sentences.push(Reading { end: reading.end + full_stop.len(), ..reading.clone() });
+                sentences.push(ClauseReading { end: reading.end + full_stop.len(), ..reading.clone() });
             }
         }
         sentences
@@ -64,9 +64,9 @@ impl<'r> Reader<'r> {
         &mut self,
         frame: &Frame,
         at: usize,
-        fill: &mut dyn FnMut(&mut Self, usize) -> Vec<Reading<'r>>,
-    ) -> Vec<Reading<'r>> {
-        let mut open: Vec<(usize, Option<Reading>)> = vec![(at, None)];
+        fill: &mut dyn FnMut(&mut Self, usize) -> Vec<ClauseReading<'r>>,
+    ) -> Vec<ClauseReading<'r>> {
+        let mut open: Vec<(usize, Option<ClauseReading>)> = vec![(at, None)];
         for (text, place) in &frame.parts {
             for (at, first) in std::mem::take(&mut open) {
                 let Some(at) = self.literal(text, at).filter(|_| !self.gave_up()) else { continue };
@@ -82,30 +82,31 @@ impl<'r> Reader<'r> {
                 }
             }
         }
-        open.into_iter().filter_map(|(end, reading)| Some(Reading { end, ..reading? })).collect()
+        open.into_iter().filter_map(|(end, reading)| Some(ClauseReading { end, ..reading? })).collect()
     }
 
-    pub(super) fn branches(&mut self, at: usize) -> Vec<Reading<'r>> {
+    pub(super) fn branches(&mut self, at: usize) -> Vec<ClauseReading<'r>> {
         let joiners = &self.speaker.language.joiners;
-        let as_branch = |member: Reading<'r>| Reading { clause: group(vec![member.clause]), ..member };
-        let mut branches: Vec<Reading> = self.members(at).into_iter().map(as_branch).collect();
+        let as_branch =
+            |member: ClauseReading<'r>| ClauseReading { clause: group(vec![member.clause]), ..member };
+        let mut branches: Vec<ClauseReading> = self.members(at).into_iter().map(as_branch).collect();
         branches.extend(self.framed(&joiners.group, at, &mut Self::several_members));
         branches.extend(self.literal(&joiners.nothing, at).map(empty_group));
         branches
     }
 
-    fn members(&mut self, at: usize) -> Vec<Reading<'r>> {
+    fn members(&mut self, at: usize) -> Vec<ClauseReading<'r>> {
         let nested = &self.speaker.language.joiners.nested;
-        let mut members = self.read(Kind::Simple, Position::BRANCH, at).to_vec();
+        let mut members = self.read(ClauseKind::Simple, Position::BRANCH, at).to_vec();
         members.extend(self.framed(nested, at, &mut |reader, at| {
-            reader.read(Kind::Bracketed, Position::BRANCH, at).to_vec()
+            reader.read(ClauseKind::Bracketed, Position::BRANCH, at).to_vec()
         }));
         members
     }
 
-    fn several_members(&mut self, at: usize) -> Vec<Reading<'r>> {
+    fn several_members(&mut self, at: usize) -> Vec<ClauseReading<'r>> {
         let between = &self.speaker.language.joiners.between_grouped;
-        let mut groups: Vec<Reading> = Vec::new();
+        let mut groups: Vec<ClauseReading> = Vec::new();
         let mut open = vec![empty_group(at)];
         while let Some(before) = open.pop().filter(|_| !self.gave_up()) {
             let start =
@@ -117,7 +118,7 @@ impl<'r> Reader<'r> {
                 {
                     continue;
                 }
-                let mut longer = Reading { end: member.end, ..before.clone() };
+                let mut longer = ClauseReading { end: member.end, ..before.clone() };
                 longer.clause.inner.push(member.clause);
                 longer.phrasings.extend(member.phrasings);
                 longer.is_doubtful |= member.is_doubtful;
@@ -129,7 +130,7 @@ impl<'r> Reader<'r> {
     }
 }
 
-fn empty_group<'r>(end: usize) -> Reading<'r> {
+fn empty_group<'r>(end: usize) -> ClauseReading<'r> {
     let clause = Clause::new(Slot::Group, None, Operands::new(), Vec::new(), Position::BRANCH);
-    Reading { clause, end, phrasings: Vec::new(), is_doubtful: false }
+    ClauseReading { clause, end, phrasings: Vec::new(), is_doubtful: false }
 }

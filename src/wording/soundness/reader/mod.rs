@@ -25,7 +25,7 @@ const MOST_ALIKE: usize = 3;
 
 /// What the real steps tell the reader.
 #[derive(Default, Clone)]
-pub struct Real {
+pub struct RealSteps {
     /// The clauses whose phrasings cannot be read back, each with its text. Another reading may share them.
     pub unreadable: Vec<(Clause, String)>,
     pub phrasings: Vec<Arc<Phrasing>>,
@@ -33,7 +33,7 @@ pub struct Real {
 }
 
 #[derive(Clone)]
-pub struct Reading<'r> {
+pub struct ClauseReading<'r> {
     pub clause: Clause,
     pub end: usize,
     pub phrasings: Vec<&'r Phrasing>,
@@ -43,7 +43,7 @@ pub struct Reading<'r> {
 
 /// What may stand at a place in the text.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Kind {
+enum ClauseKind {
     /// Any step that has a number.
     Step,
     /// A question or a remark.
@@ -52,29 +52,29 @@ enum Kind {
     Simple,
     Bracketed,
     /// What `dont` takes.
-    Forbidden,
+    Prohibited,
     /// What a later write of a chain follows.
-    Written,
+    EarlierWrite,
     Test,
     /// By the first routine of its type, and the one after the last.
     Action(usize, usize),
     Branch,
 }
 
-type Goal = (Kind, Position, usize);
+type Goal = (ClauseKind, Position, usize);
 
-struct Progress<'r> {
-    readings: Rc<[Reading<'r>]>,
+struct GoalProgress<'r> {
+    readings: Rc<[ClauseReading<'r>]>,
     is_open: bool,
     /// A phrasing started with the very thing that was being read, as a chain of writes does.
     was_asked_again: bool,
 }
 
-pub struct Reader<'r> {
+pub struct LineReader<'r> {
     speaker: Speaker<'r>,
     text: &'r str,
-    real: &'r Real,
-    goals: HashMap<Goal, Progress<'r>>,
+    real: &'r RealSteps,
+    goals: HashMap<Goal, GoalProgress<'r>>,
     /// In the order that they were closed.
     closed: Vec<Goal>,
     sentence_starts: Vec<usize>,
@@ -84,36 +84,40 @@ pub struct Reader<'r> {
     pub depends_on_state: bool,
 }
 
-impl Kind {
-    fn of(contract: &Contract, slot: &Slot) -> Kind {
-        match slot.fellow_actions(contract) {
-            Some(actions) => Kind::Action(actions.start, actions.end),
-            None => [Kind::Aside, Kind::Test]
+impl ClauseKind {
+    fn of(contract: &Contract, slot: &Slot) -> ClauseKind {
+        match slot.sibling_actions(contract) {
+            Some(actions) => ClauseKind::Action(actions.start, actions.end),
+            None => [ClauseKind::Aside, ClauseKind::Test]
                 .into_iter()
                 .find(|kind| kind.takes(contract, slot))
-                .unwrap_or(Kind::Step),
+                .unwrap_or(ClauseKind::Step),
         }
     }
 
     fn takes(self, contract: &Contract, slot: &Slot) -> bool {
         match (self, slot) {
-            (Kind::Step, Slot::Routine(_)) => slot.routine_kind(contract) == Some(RoutineKind::Operation),
-            (Kind::Aside, Slot::Routine(_)) => slot.routine_kind(contract) == Some(RoutineKind::Function),
-            (Kind::Action(first, end), Slot::Routine(routine)) => (first..end).contains(routine),
-            (Kind::Forbidden, Slot::Edit(verb)) => *verb != Verb::Keep,
-            (Kind::Step | Kind::Simple, Slot::Edit(_) | Slot::Dont)
-            | (Kind::Step | Kind::Bracketed, Slot::Then | Slot::If | Slot::IfElse)
-            | (Kind::Written, Slot::Edit(Verb::Set) | Slot::Then)
-            | (Kind::Test, Slot::Test(_))
-            | (Kind::Aside, Slot::Remark(_)) => true,
+            (ClauseKind::Step, Slot::Routine(_)) => {
+                slot.routine_kind(contract) == Some(RoutineKind::Operation)
+            }
+            (ClauseKind::Aside, Slot::Routine(_)) => {
+                slot.routine_kind(contract) == Some(RoutineKind::Function)
+            }
+            (ClauseKind::Action(first, end), Slot::Routine(routine)) => (first..end).contains(routine),
+            (ClauseKind::Prohibited, Slot::Edit(verb)) => *verb != Verb::Keep,
+            (ClauseKind::Step | ClauseKind::Simple, Slot::Edit(_) | Slot::Dont)
+            | (ClauseKind::Step | ClauseKind::Bracketed, Slot::Then | Slot::If | Slot::IfElse)
+            | (ClauseKind::EarlierWrite, Slot::Edit(Verb::Set) | Slot::Then)
+            | (ClauseKind::Test, Slot::Test(_))
+            | (ClauseKind::Aside, Slot::Remark(_)) => true,
             _ => false,
         }
     }
 }
 
-impl<'r> Reader<'r> {
-    pub fn new(speaker: Speaker<'r>, text: &'r str, real: &'r Real) -> Self {
-        Reader {
+impl<'r> LineReader<'r> {
+    pub fn new(speaker: Speaker<'r>, text: &'r str, real: &'r RealSteps) -> Self {
+        LineReader {
             speaker,
             text,
             real,
@@ -131,12 +135,12 @@ impl<'r> Reader<'r> {
     }
 
     /// The readings of the whole text as one clause that could stand where this one does.
-    pub fn in_place_of(&mut self, clause: &Clause) -> Vec<Reading<'r>> {
-        let readings = self.read(Kind::of(self.speaker.contract, &clause.slot), clause.position, 0);
+    pub fn in_place_of(&mut self, clause: &Clause) -> Vec<ClauseReading<'r>> {
+        let readings = self.read(ClauseKind::of(self.speaker.contract, &clause.slot), clause.position, 0);
         readings.iter().filter(|reading| reading.end == self.text.len()).cloned().collect()
     }
 
-    fn read(&mut self, kind: Kind, position: Position, at: usize) -> Rc<[Reading<'r>]> {
+    fn read(&mut self, kind: ClauseKind, position: Position, at: usize) -> Rc<[ClauseReading<'r>]> {
         let goal = (kind, position, at);
         if let Some(progress) = self.goals.get_mut(&goal) {
             progress.was_asked_again |= progress.is_open;
@@ -146,18 +150,18 @@ impl<'r> Reader<'r> {
             self.work = MOST_WORK + 1;
         }
         self.depth += 1;
-        let mut all: Vec<Reading> = Vec::new();
+        let mut all: Vec<ClauseReading> = Vec::new();
         let mut known = 0;
         // Each round builds on what the one before it found.
         while !self.gave_up() {
             let closed_before = self.closed.len();
             self.goals.insert(
                 goal,
-                Progress { readings: all[known..].into(), is_open: true, was_asked_again: false },
+                GoalProgress { readings: all[known..].into(), is_open: true, was_asked_again: false },
             );
             known = all.len();
             let found =
-                if kind == Kind::Branch { self.branches(at) } else { self.clauses(kind, position, at) };
+                if kind == ClauseKind::Branch { self.branches(at) } else { self.clauses(kind, position, at) };
             found.into_iter().for_each(|reading| self.keep(&mut all, reading));
             if all.len() == known || !self.goals[&goal].was_asked_again {
                 break;
@@ -167,18 +171,20 @@ impl<'r> Reader<'r> {
             }
         }
         self.depth -= 1;
-        let readings: Rc<[Reading]> = all.into();
-        self.goals
-            .insert(goal, Progress { readings: readings.clone(), is_open: false, was_asked_again: false });
+        let readings: Rc<[ClauseReading]> = all.into();
+        self.goals.insert(
+            goal,
+            GoalProgress { readings: readings.clone(), is_open: false, was_asked_again: false },
+        );
         self.closed.push(goal);
         readings
     }
 
-    fn keep(&mut self, all: &mut Vec<Reading<'r>>, new: Reading<'r>) {
+    fn keep(&mut self, all: &mut Vec<ClauseReading<'r>>, new: ClauseReading<'r>) {
         self.work += all.len();
         let mut alike =
             all.iter().filter(|known| known.end == new.end && known.is_doubtful <= new.is_doubtful);
-        let is_known = |known: &Reading| {
+        let is_known = |known: &ClauseReading| {
             known.clause.slot == new.clause.slot
                 && known.clause.means_the_same(&new.clause, self.speaker.contract)
         };

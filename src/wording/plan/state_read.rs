@@ -1,24 +1,24 @@
 //! The parts of the state that a plain phrasing reads. A plan takes them as further operands.
 
-use super::Place;
+use super::ValuePlace;
 use crate::check::{Contract, Operand};
 use crate::value::{ListKind, Type, Value};
 
 #[derive(Clone, PartialEq)]
-pub struct Told {
+pub struct StateRead {
     pub field: usize,
-    pub ways: Vec<Way>,
+    pub descents: Vec<Descent>,
 }
 
 /// One way down into a value.
 #[derive(Clone, PartialEq)]
-pub enum Way {
+pub enum Descent {
     Member(usize),
     /// The entry of a map whose key is an operand, or an earlier part of the state.
-    Key(Place),
+    Key(ValuePlace),
 }
 
-impl Told {
+impl StateRead {
     /// Gives nothing if a map lacks the key.
     pub fn read<'v>(
         &self,
@@ -27,9 +27,9 @@ impl Told {
         operands: &[Operand],
     ) -> Option<(&'v Type, &'v Value)> {
         let field = (&contract.state[self.field].ty, &state[self.field]);
-        self.ways.iter().try_fold(field, |(ty, value), way| match (way, ty) {
-            (Way::Member(at), _) => Some((&ty.fields().get(*at)?.ty, value.items().get(*at)?)),
-            (Way::Key(key), Type::Map(map)) => {
+        self.descents.iter().try_fold(field, |(ty, value), descent| match (descent, ty) {
+            (Descent::Member(at), _) => Some((&ty.fields().get(*at)?.ty, value.items().get(*at)?)),
+            (Descent::Key(key), Type::Map(map)) => {
                 Some((&map.value, value.member(value.position(ListKind::List, key.read(operands, &[]))?)?))
             }
             _ => None,

@@ -2,7 +2,7 @@
 
 use super::language::Language;
 use super::phrasing::Catalogue;
-use super::plan::{self, Part, Printer};
+use super::plan::{self, PlanPart, Printer};
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::Diagnostic;
 use crate::value::{Name, Type, Value};
@@ -15,7 +15,7 @@ pub fn name_types(contract: &Contract, catalogue: &Catalogue) -> Vec<Type> {
     }
     for plan in catalogue.choices.iter().flat_map(|choices| &choices.forms).flat_map(|form| &form.plan) {
         plan::walk(plan, &mut |part| match part {
-            Part::Hole(hole) if hole.printer != Printer::Json => types.push(hole.ty.required()),
+            PlanPart::Hole(hole) if hole.printer != Printer::Json => types.push(hole.ty.required()),
             _ => {}
         });
     }
@@ -27,7 +27,7 @@ pub fn name_types(contract: &Contract, catalogue: &Catalogue) -> Vec<Type> {
 
 impl Language {
     #[inline]
-    pub(super) fn is_stranger(&self, ty: &Type, leaf: &Value) -> bool {
+    pub(super) fn is_unproved_name(&self, ty: &Type, leaf: &Value) -> bool {
         let words = &self.engine.words;
         let is_unusual = |name: &str| words.is_phrase(name) || words.word_for(name).is_some();
         leaf.as_text().is_some_and(|name| match ty {
@@ -39,29 +39,29 @@ impl Language {
     }
 
     /// Whether the scenario has such a name. It fails if one shares a form with another name of its type.
-    pub(super) fn meets_strangers(
+    pub(super) fn has_unproved_names(
         &self,
         contract: &Contract,
         scenario: &Scenario,
     ) -> Result<bool, Diagnostic> {
         let words = &self.engine.words;
-        if self.name_types.is_empty() || !words.minds_strangers() {
+        if self.name_types.is_empty() || !words.proofs_may_omit_names() {
             return Ok(false);
         }
-        let mut strangers: Vec<Vec<Name>> = Vec::new();
+        let mut unproved: Vec<Vec<Name>> = Vec::new();
         scenario.each_leaf(contract, &mut |ty, leaf| {
-            if let Some(name) = leaf.as_text().filter(|_| self.is_stranger(ty, leaf))
+            if let Some(name) = leaf.as_text().filter(|_| self.is_unproved_name(ty, leaf))
                 && let Some(at) = self.name_types.iter().position(|known| known.name() == ty.name())
             {
-                strangers.resize_with(self.name_types.len(), Vec::new);
-                strangers[at].push(name.clone());
+                unproved.resize_with(self.name_types.len(), Vec::new);
+                unproved[at].push(name.clone());
             }
         });
-        for (ty, names) in self.name_types.iter().zip(&mut strangers).filter(|_| words.lexicon.inflects()) {
+        for (ty, names) in self.name_types.iter().zip(&mut unproved).filter(|_| words.lexicon.inflects()) {
             names.sort();
             names.dedup();
-            words.check_apart(ty, names)?;
+            words.check_forms_differ(ty, names)?;
         }
-        Ok(!strangers.is_empty())
+        Ok(!unproved.is_empty())
     }
 }

@@ -111,8 +111,7 @@ impl Language {
         let printers = Printers { words: &engine.words, quantities: &quantities };
         let grammar = Grammar { contract, catalogue: &catalogue, joiners: &joiners, printers };
         let is_unambiguous = grammar.is_unambiguous();
-        let mut forms = catalogue.choices.iter().flat_map(|choices| &choices.forms);
-        let is_all_proved = is_unambiguous && forms.all(|form| form.plan.is_some());
+        let is_all_proved = is_unambiguous && catalogue.forms().all(|form| form.plan.is_some());
         let has_clear_breaks = grammar.has_clear_breaks();
         let mut language = Language {
             name: source.language.clone(),
@@ -200,7 +199,7 @@ fn engine_for(
     theme: Option<&Theme>,
     errors: &mut Error,
 ) -> Result<Engine, Diagnostic> {
-    let mut engine = Engine::new(contract.edition, Words::default())?;
+    let mut engine = Engine::new(contract.edition)?;
     let [list, list_last, full_stop] =
         ["list", "list_last", "full_stop"].map(|key| fixed_text(&engine, book, key, errors));
     let style = Style::new(contract.edition, &source.language, book, &full_stop, errors);

@@ -224,7 +224,8 @@ fn slot(contract: &Contract, section: &str, name: &str, key: &Node, errors: &mut
             ("operation or action", routines(&|at| contract.routines[at].kind != RoutineKind::Function))
         }
         "questions" => ("function to ask", routines(&|at| contract.routines[at].can_be_asked())),
-        _ => return Some(Slot::Remark(name.into())),
+        "remarks" => return Some(Slot::Remark(name.into())),
+        _ => unreachable!("every other section of a book has its own reader"),
     };
     let keys: Vec<&str> = slots.iter().map(|slot| slot.key(contract).1).collect();
     key.one_of(what, &keys, errors).map(|at| slots[at].clone())
@@ -246,8 +247,11 @@ fn phrasings(node: &Node, inherited: &[RawPhrasing], is_own: bool, errors: &mut 
                 "remove them, or write the phrasing out with `text`",
                 errors,
             ),
-            (Some(flag), None) => phrasings
-                .extend(inherited.iter().take(if flag.flag(errors) { usize::MAX } else { 0 }).cloned()),
+            (Some(flag), None) => {
+                if flag.flag(errors) {
+                    phrasings.extend_from_slice(inherited);
+                }
+            }
             (None, Some(text)) => {
                 let name = field("name").and_then(|name| name.text(errors)).map(Name::new);
                 let when = field("when").and_then(|when| TemplateText::from_node(when, errors));

@@ -37,7 +37,7 @@ macro_rules! sections {
 }
 
 /// What every language starts from, and then each language's own, by name.
-pub type Sections = [(&'static str, &'static str); LANGUAGES.len() + 1];
+type Sections = [(&'static str, &'static str); LANGUAGES.len() + 1];
 
 // These serve every edition, since no earlier release has replies in words, dates, money or conversations.
 pub const REPLIES: Sections = sections!("replies": "common", "en", "zh", "mixed", "de", "es", "ja", "ru");

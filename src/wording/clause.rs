@@ -61,6 +61,12 @@ impl Ends {
         Ends { is_first: true, is_last: true },
     ];
 
+    /// Those that a phrasing can tell apart. For one that reads neither `first` nor `last`, one stands for all.
+    #[inline]
+    pub fn distinct(reads_ends: bool) -> &'static [Ends] {
+        if reads_ends { &Ends::ALL } else { &Ends::ALL[..1] }
+    }
+
     /// `length` is the number of numbered steps.
     #[inline]
     pub fn of(number: Option<i64>, length: i64) -> Ends {

@@ -3,12 +3,12 @@
 use minijinja::Value as Jinja;
 
 use super::clause::{Clause, Ends, Situation};
-use super::engine::{Engine, WordedValue, for_guard};
+use super::engine::{Engine, WordedValue, data_text, for_guard};
 use super::quantities::Quantities;
 use crate::check::Contract;
 use crate::diagnostic::Diagnostic;
 use crate::value::quantity::Written;
-use crate::value::{Field, Type, Value, json};
+use crate::value::{Field, Name, Type, Value, json};
 
 pub type Variables<'a> = Vec<(&'a str, Jinja)>;
 
@@ -26,7 +26,6 @@ pub enum AmountStyle<'a> {
 
 impl AmountStyle<'_> {
     pub fn convert(self, ty: &Type, value: &Value, written: Option<&Written>) -> Result<Jinja, Diagnostic> {
-        let data = |text: &str| Jinja::from_safe_string(text.into());
         if let (AmountStyle::Words { quantities, .. }, Value::Int(number)) = (self, value)
             && let Some(notation) = quantities.notations.of(ty)
         {
@@ -53,7 +52,7 @@ impl AmountStyle<'_> {
             },
             (_, Value::Bool(truth)) => Jinja::from(*truth),
             (_, Value::Int(number)) => Jinja::from(*number),
-            (_, Value::Text(text)) => data(text),
+            (_, Value::Text(text)) => data_text(text),
             (Type::List(list), Value::List(items)) => items
                 .iter()
                 .map(|item| self.convert(&list.item, item, None))
@@ -63,15 +62,15 @@ impl AmountStyle<'_> {
                 Jinja::from_pairs(self.fields(&record.fields, values.iter())?)
             }
             (Type::Map(map), Value::Map(entries)) => {
-                let entry = |(key, value): &(crate::value::Name, Value)| {
-                    Ok((data(key), self.convert(&map.value, value, None)?))
+                let entry = |(key, value): &(Name, Value)| {
+                    Ok((data_text(key), self.convert(&map.value, value, None)?))
                 };
                 Jinja::from_pairs(entries.0.iter().map(entry).collect::<Result<Vec<_>, Diagnostic>>()?)
             }
             (Type::Action(actions), Value::Action(member, args)) => {
                 let member = &actions.members[*member];
                 Jinja::from_pairs([
-                    ("op", data(&member.name)),
+                    ("op", data_text(&member.name)),
                     ("args", Jinja::from_pairs(self.fields(&member.fields, args.iter())?)),
                 ])
             }

@@ -100,7 +100,10 @@ impl<'g> Grammar<'g> {
         let style = &self.printers.words.style;
         let automaton = &mut patterns.automaton;
         automaton.allow_capital(&clause, style);
-        let may_need_no_stop = |state: &u32| matches!(automaton.class(*state), CharClass::Exactly(last) | CharClass::Initial(last, _) if style.sentence_ends.contains(&last));
+        let may_need_no_stop = |state: &u32| match automaton.class(*state) {
+            CharClass::Exactly(last) | CharClass::Initial(last, _) => style.sentence_ends.contains(&last),
+            _ => false,
+        };
         let ended: Vec<u32> = clause.last.iter().copied().filter(may_need_no_stop).collect();
         let stop = automaton.text(full_stop);
         if !stop.may_be_empty {

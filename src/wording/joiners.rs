@@ -49,8 +49,9 @@ impl Joiners {
         let mut frame = |key: &str, names: &'static [&'static str]| {
             errors.keep(Frame::new(engine, book, key, names, &names[..1])).unwrap_or_default()
         };
-        let [line, group, nested] =
-            [frame("line", &["step", "number"]), frame("group", &["steps"]), frame("nested", &["step"])];
+        let line = frame("line", &["step", "number"]);
+        let group = frame("group", &["steps"]);
+        let nested = frame("nested", &["step"]);
         let mut text_or = |key: &str, default: &str| {
             fixed_text(engine, book, if book.parts.contains_key(key) { key } else { default }, errors)
         };

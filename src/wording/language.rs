@@ -107,7 +107,7 @@ impl Language {
     }
 
     pub(super) fn unit_words<'a>(&'a self, unit: &'a Unit) -> [&'a str; 2] {
-        self.quantities.unit_words(unit)
+        self.quantities.units.singular_and_plural(unit)
     }
 
     /// Every form of the book's word for a value, the one that prints first. `key` is as under `values`.

@@ -7,7 +7,8 @@ const FIRST_MARK: u32 = 0xfdd0;
 pub const MARKS: usize = 32;
 
 pub fn mark(place: usize) -> char {
-    char::from_u32(FIRST_MARK + place as u32).unwrap_or_default()
+    char::from_u32(FIRST_MARK + place as u32)
+        .expect("the code points after the first mark are all characters")
 }
 
 pub fn place_of(character: char) -> Option<usize> {

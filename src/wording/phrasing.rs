@@ -64,7 +64,7 @@ pub struct Form {
 }
 
 /// For an operand's position and a number, another number that a form prints alike there.
-pub type NumberTwins = foldhash::HashMap<(usize, i64), i64>;
+pub type NumberTwins = HashMap<(usize, i64), i64>;
 
 /// The forms among which a clause of one slot and field chooses.
 pub struct Choices {
@@ -83,7 +83,7 @@ pub struct Catalogue {
     /// The position among `choices`, by [`Slot::number`], and for remarks by name.
     numbered: Vec<Option<usize>>,
     remarks: HashMap<Name, usize>,
-    forms: usize,
+    form_count: usize,
 }
 
 impl Catalogue {
@@ -114,7 +114,7 @@ impl Catalogue {
             };
             let phrasing = Arc::new(phrasing);
             let Some(tree) = errors.keep(engine.parse(&phrasing.template.text)) else { continue };
-            let forms_before = self.forms;
+            let form_count_before = self.form_count;
             for choices in &mut self.choices[first..] {
                 let Some(forms) =
                     errors.keep(phrasing.forms(contract, (engine, quantities), &tree, choices.path))
@@ -122,11 +122,11 @@ impl Catalogue {
                     break;
                 };
                 for form in forms {
-                    choices.forms.push(Form { id: self.forms, ..form });
-                    self.forms += 1;
+                    choices.forms.push(Form { id: self.form_count, ..form });
+                    self.form_count += 1;
                 }
             }
-            if raw.is_own || self.forms > forms_before {
+            if raw.is_own || self.form_count > form_count_before {
                 self.phrasings.push(phrasing.clone());
             }
         }
@@ -138,6 +138,10 @@ impl Catalogue {
             };
             choices.are_all_usual = first.is_some() && choices.forms.iter().all(is_usual);
         }
+    }
+
+    pub fn forms(&self) -> impl Iterator<Item = &Form> {
+        self.choices.iter().flat_map(|choices| &choices.forms)
     }
 
     #[inline]
@@ -207,7 +211,7 @@ impl Phrasing {
         let printers = Printers { words: &engine.words, quantities };
         let has_open_guard = self.guard.as_ref().is_some_and(|guard| guard.has_other_parts);
         let mut forms: Vec<Form> = Vec::new();
-        for &ends in &Ends::ALL[..if self.reads_ends { Ends::ALL.len() } else { 1 }] {
+        for &ends in Ends::distinct(self.reads_ends) {
             let fixed = [end_variables(ends), field_variables(contract, path)].concat();
             let situations =
                 self.guard.as_ref().map_or(Ok([true; 5]), |guard| guard.situations(engine, &fixed))?;

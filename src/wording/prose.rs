@@ -54,7 +54,7 @@ pub fn is_han(character: char) -> bool {
 }
 
 /// Chinese has no spaces, so its characters never join the word beside them.
-pub fn is_in_word(character: char) -> bool {
+fn is_in_word(character: char) -> bool {
     character.is_alphanumeric() && !is_han(character)
 }
 

@@ -14,7 +14,7 @@ use super::own::OwnBook;
 use super::units::Units;
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Error};
-use crate::value::quantity::{Part, Quantity, Unit, Written};
+use crate::value::quantity::{Part, Quantity, Written};
 use crate::value::{Name, Type};
 
 /// How many short spellings are kept. Spelling a number is slow, and few amounts occur.
@@ -63,10 +63,6 @@ impl Quantities {
             notations,
             spellings: Mutex::default(),
         }
-    }
-
-    pub fn unit_words<'a>(&'a self, unit: &'a Unit) -> [&'a str; 2] {
-        self.units.pair(unit)
     }
 
     /// As in `1 hour 15 minutes`.
@@ -161,7 +157,7 @@ impl Quantities {
     }
 
     fn part(&self, part: &Part) -> Jinja {
-        let [one, many] = self.unit_words(&part.unit);
+        let [one, many] = self.units.singular_and_plural(&part.unit);
         let features = self.units.features(&part.unit).map(|(key, feature)| (key, Jinja::from(feature)));
         Jinja::from_pairs(features.chain([
             ("numeral", Jinja::from(&*self.numeral(part))),

@@ -180,7 +180,7 @@ pub fn is_action(ty: &Type) -> bool {
 }
 
 /// The routines of an `actions` type, which stand together.
-pub fn members_of(contract: &Contract, ty: &Type) -> Option<Range<usize>> {
+fn members_of(contract: &Contract, ty: &Type) -> Option<Range<usize>> {
     let Type::Action(actions) = ty else { return None };
     let first = contract.routine(&actions.members.first()?.name)?;
     Some(first..first + actions.members.len())

@@ -25,7 +25,7 @@ pub struct Style {
     /// `bare` drops the quotes of several words too.
     pub prints_phrases_bare: bool,
     /// A space between two wide characters goes where two texts meet.
-    pub joins_wide: bool,
+    joins_wide: bool,
     pub decimal_mark: String,
     pub plurals: Plurals,
     /// The book has named the language whose plurals it follows.
@@ -126,7 +126,7 @@ impl Style {
                 }
                 _ => node.refuse("this cannot be a decimal mark", "write `\",\"` or `\".\"`", errors),
             },
-            _ => match Plurals::of(node.text(errors)?) {
+            "plurals" => match Plurals::of(node.text(errors)?) {
                 Some(plurals) => {
                     self.plurals = plurals;
                     self.names_plurals = true;
@@ -134,6 +134,7 @@ impl Style {
                 }
                 None => node.refuse("this is not the code of a language", "write one such as `ru`", errors),
             },
+            _ => unreachable!("a book keeps only the known keys of `style`"),
         }
         Some(())
     }

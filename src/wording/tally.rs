@@ -79,7 +79,7 @@ fn checked_in(language: &Language) -> Vec<CheckedPhrasing<'_>> {
     let mut positions = BTreeMap::new();
     for themed in language.in_each_theme() {
         let mut proved = BTreeMap::new();
-        for form in themed.catalogue.choices.iter().flat_map(|choices| &choices.forms) {
+        for form in themed.catalogue.forms() {
             *proved.entry((&form.phrasing.slot, form.phrasing.number)).or_insert(true) &= form.is_proved;
         }
         for same_key in themed.catalogue.phrasings.chunk_by(|one, other| one.slot == other.slot) {

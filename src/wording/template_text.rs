@@ -52,7 +52,8 @@ impl TemplateText {
     pub fn span_of(&self, part: Range<usize>) -> Span {
         let whole = self.span();
         let found = self.source.get(part.clone()).filter(|text| !text.trim().is_empty()).and_then(|text| {
-            let (start, earlier) = (whole.range().start, self.source[..part.start].matches(text).count());
+            let start = whole.range().start;
+            let earlier = self.source[..part.start].matches(text).count();
             let (offset, _) = whole.source.text[start..].match_indices(text).nth(earlier)?;
             (offset <= 2 * self.source.len() + 80)
                 .then(|| whole.source.span(start + offset..start + offset + text.len()))

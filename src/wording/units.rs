@@ -55,8 +55,7 @@ impl Units {
         }
     }
 
-    /// Its singular and its plural.
-    pub fn pair<'a>(&'a self, unit: &'a Unit) -> [&'a str; 2] {
+    pub fn singular_and_plural<'a>(&'a self, unit: &'a Unit) -> [&'a str; 2] {
         self.words
             .get(&*unit.singular)
             .map_or([&unit.singular, &unit.plural], |words| [&words.singular, &words.plural])
@@ -76,7 +75,7 @@ impl Units {
         }
         // The declared words are English, and a language with one plural form would never take the singular.
         let is_counted = self.style.counts_units && words.is_some() && plurals.is_everyday(Category::One);
-        let [singular, plural] = self.pair(unit);
+        let [singular, plural] = self.singular_and_plural(unit);
         let is_one = numeral == "1"
             || (is_counted && singular != plural && plurals.of_numeral(numeral) == Category::One);
         case.is_none().then_some(if is_one { singular } else { plural })
@@ -92,7 +91,7 @@ impl Units {
                 .into_iter()
                 .filter_map(|count| pick(entry, None, count, &self.style))
                 .collect(),
-            None => self.pair(unit).to_vec(),
+            None => self.singular_and_plural(unit).to_vec(),
         };
         all.sort_unstable();
         all.dedup();

@@ -13,7 +13,7 @@ pub fn name_types(contract: &Contract, catalogue: &Catalogue) -> Vec<Type> {
     if catalogue.phrasings.iter().any(|phrasing| phrasing.template.facts.inflects) {
         types.extend(&contract.types);
     }
-    for plan in catalogue.choices.iter().flat_map(|choices| &choices.forms).flat_map(|form| &form.plan) {
+    for plan in catalogue.forms().flat_map(|form| &form.plan) {
         plan::walk(plan, &mut |part| match part {
             PlanPart::Hole(hole) if hole.printer != Printer::Json => types.push(hole.ty.required()),
             _ => {}

@@ -241,11 +241,12 @@ impl<'a> Worder<'a> {
         self.numbered += i64::from(step.is_numbered());
         let number = step.is_numbered().then_some(self.numbered);
         let states = States { present: state, initial };
-        let seam = match (&step.kind, std::mem::replace(&mut self.has_begun_steps, true)) {
-            (StepKind::Ask { .. }, _) => Seam::Question,
-            (_, true) => Seam::Step,
-            (_, false) => Seam::Initial,
+        let seam = match step.kind {
+            StepKind::Ask { .. } => Seam::Question,
+            _ if self.has_begun_steps => Seam::Step,
+            _ => Seam::Initial,
         };
+        self.has_begun_steps = true;
         let context = StepContext { number, states, ends: Ends::of(number, self.length), seam };
         let mut sketch = Sketch::new(self.contract);
         self.seeder.sketch_next(self.contract, &mut sketch, step);

@@ -104,10 +104,13 @@ impl Language {
                 }
                 let mark = self.mark_of(contract, &scenario.steps[at]);
                 // A marked step has a line to itself, so that it is plain how far the mark reaches.
-                let needs_break = std::mem::replace(&mut follows_mark, mark.is_some()) || mark.is_some();
+                let needs_break = follows_mark || mark.is_some();
+                follows_mark = mark.is_some();
                 let (end, start) = piece.broken_joiner();
                 if message.is_empty() {
-                    messages.last_mut().into_iter().for_each(|previous| previous.push_str(end));
+                    if let Some(previous) = messages.last_mut() {
+                        previous.push_str(end);
+                    }
                 } else if needs_break {
                     message.extend([end, "\n"]);
                 } else {

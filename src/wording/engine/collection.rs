@@ -5,6 +5,7 @@ use std::sync::Arc;
 use minijinja::Value as Jinja;
 use minijinja::value::{Enumerator, Object, ObjectExt, ObjectRepr};
 
+use super::print::data_text;
 use crate::value::{Field, ListKind, Type, Value};
 
 #[derive(Debug)]
@@ -29,21 +30,17 @@ pub fn for_guard(ty: &Type, value: &Value) -> Jinja {
     match (ty.required(), value) {
         (_, Value::Bool(truth)) => Jinja::from(*truth),
         (_, Value::Int(number)) => Jinja::from(*number),
-        (_, Value::Text(text)) => data(text),
+        (_, Value::Text(text)) => data_text(text),
         (ty, Value::List(_) | Value::Map(_)) => {
             Jinja::from_object(Collection { ty: ty.clone(), value: value.clone() })
         }
         (Type::Record(record), Value::Record(_)) => each_field(&record.fields),
         (Type::Action(actions), Value::Action(member, _)) => {
             let member = &actions.members[*member];
-            Jinja::from_pairs([("op", data(&member.name)), ("args", each_field(&member.fields))])
+            Jinja::from_pairs([("op", data_text(&member.name)), ("args", each_field(&member.fields))])
         }
         _ => Jinja::from(()),
     }
-}
-
-fn data(text: &str) -> Jinja {
-    Jinja::from_safe_string(text.into())
 }
 
 /// What `in` can search in place of this value without reading through it.
@@ -100,7 +97,7 @@ impl Object for Collection {
     fn enumerate(self: &Arc<Self>) -> Enumerator {
         let Value::Map(_) = self.value else { return Enumerator::Seq(self.value.member_count()) };
         self.mapped_rev_enumerator(|collection| match &collection.value {
-            Value::Map(entries) => Box::new(entries.0.iter().map(|(key, _)| data(key))),
+            Value::Map(entries) => Box::new(entries.0.iter().map(|(key, _)| data_text(key))),
             _ => Box::new(std::iter::empty()),
         })
     }

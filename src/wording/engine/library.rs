@@ -1,11 +1,11 @@
 //! Compiles a suite's own macros, so that its templates can call them.
 
-use minijinja::machinery::ast::{Expr, Stmt};
+use minijinja::machinery::ast::Stmt;
 
 use super::Engine;
 use super::facts::Facts;
 use super::macros::OWN_MACROS;
-use super::rewrite::{Quoting, Rewriter};
+use super::rewrite::{Quoting, Rewriter, variable_name};
 use crate::diagnostic::Diagnostic;
 use crate::wording::slot::SURROUNDINGS;
 use crate::wording::template_text::TemplateText;
@@ -29,7 +29,9 @@ impl Engine {
     /// Each macro reads only what it names, so that one which reads the state does not make the others do so.
     pub fn add_own_macros(&mut self, text: &TemplateText) -> Result<(), Diagnostic> {
         let whole = self.add_library(OWN_MACROS, text)?;
-        let Stmt::Template(tree) = self.parse(text)? else { return Ok(()) };
+        let Stmt::Template(tree) = self.parse(text)? else {
+            unreachable!("the root of a tree is a template")
+        };
         for statement in &tree.children {
             let mut rewriter = Rewriter::new(text, &self.words, Quoting::AsStyled);
             rewriter.statement(statement)?;
@@ -51,7 +53,7 @@ impl Engine {
     fn add_library(&mut self, name: &str, text: &TemplateText) -> Result<Facts, Diagnostic> {
         let tree = self.parse(text)?;
         let mut template = self.rewritten(text, Quoting::AsStyled, |rewriter| rewriter.statement(&tree))?;
-        let Stmt::Template(tree) = &tree else { return Ok(template.facts) };
+        let Stmt::Template(tree) = &tree else { unreachable!("the root of a tree is a template") };
         let defined: Vec<&str> = tree.children.iter().flat_map(defined_by).collect();
         if defined.is_empty() {
             let hint = "write one as `{% macro NAME(x) %}…{% endmacro %}`";
@@ -65,13 +67,14 @@ impl Engine {
 }
 
 fn defined_by<'t>(statement: &Stmt<'t>) -> Vec<&'t str> {
-    let name = |expr: &Expr<'t>| if let Expr::Var(name) = expr { Some(name.id) } else { None };
     match statement {
         Stmt::Macro(declared) => vec![declared.name],
-        Stmt::Set(set) => name(&set.target).into_iter().collect(),
-        Stmt::FromImport(import) => {
-            import.names.iter().filter_map(|(own, alias)| name(alias.as_ref().unwrap_or(own))).collect()
-        }
+        Stmt::Set(set) => variable_name(&set.target).into_iter().collect(),
+        Stmt::FromImport(import) => import
+            .names
+            .iter()
+            .filter_map(|(own, alias)| variable_name(alias.as_ref().unwrap_or(own)))
+            .collect(),
         _ => Vec::new(),
     }
 }

@@ -23,8 +23,8 @@ use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value as Jinja};
 
 pub use collection::for_guard;
 pub use macros::OWN_MACROS;
-pub use print::WordedValue;
-pub use rewrite::Quoting;
+pub use print::{WordedValue, data_text};
+pub use rewrite::{Quoting, variable_name};
 pub use template::Template;
 pub use words::{THEME, Words, is_phrase_character, is_word_character};
 
@@ -58,7 +58,7 @@ fn check_length(text: &TemplateText) -> Result<(), Diagnostic> {
 }
 
 impl Engine {
-    pub fn new(edition: Edition, words: Words) -> Result<Engine, Diagnostic> {
+    pub fn new(edition: Edition) -> Result<Engine, Diagnostic> {
         let failed = |error: minijinja::Error| Diagnostic::new(format!("internal error: {error}"));
         let mut environment = Environment::new();
         environment.set_syntax(SyntaxConfig::builder().keep_trailing_newline(true).build().map_err(failed)?);
@@ -78,7 +78,7 @@ impl Engine {
         }
         let mut engine =
             Engine { environment, templates: 0, macros: Macros::default(), words: Arc::default() };
-        engine.set_words(words);
+        engine.set_words(Words::default());
         Ok(engine)
     }
 
@@ -225,5 +225,5 @@ fn render_bounded(template: &minijinja::Template, context: Jinja) -> Result<Stri
     }
     let mut out = Bounded(Vec::new());
     template.render_captured_to(context, &mut out)?;
-    Ok(String::from_utf8(out.0).unwrap_or_default())
+    Ok(String::from_utf8(out.0).expect("the engine writes only whole strings"))
 }

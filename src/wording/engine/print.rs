@@ -7,7 +7,7 @@ use minijinja::value::{DynObject, Object, ObjectRepr, ValueKind};
 use minijinja::{ErrorKind, Value as Jinja};
 
 use super::words::Words;
-use crate::limits::RENDERED_BYTES;
+use crate::limits::{JSON_DEPTH, RENDERED_BYTES};
 use crate::value::visible::{is_plain_text, quoted};
 
 /// The hidden filters for a value, and for each item of a list, that is quoted only where it must be.
@@ -43,6 +43,11 @@ impl Object for WordedValue {
     }
 }
 
+/// A text of the scenario, marked so that [`print`] quotes it.
+pub fn data_text(text: &str) -> Jinja {
+    Jinja::from_safe_string(text.into())
+}
+
 /// Data is marked as safe strings and printed as JSON. Any other string is the template's own text.
 pub fn print(value: &Jinja) -> Result<String, minijinja::Error> {
     match (value.downcast_object_ref::<WordedValue>(), value.as_str()) {
@@ -69,7 +74,7 @@ fn as_json(value: &Jinja, depth: usize) -> Result<String, minijinja::Error> {
     };
     Ok(match value.kind() {
         ValueKind::Undefined => return Err(ErrorKind::UndefinedError.into()),
-        _ if depth > crate::limits::JSON_DEPTH => {
+        _ if depth > JSON_DEPTH => {
             return Err(minijinja::Error::new(ErrorKind::InvalidOperation, "a value is too deep"));
         }
         ValueKind::None => "null".into(),

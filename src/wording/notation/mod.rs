@@ -7,14 +7,12 @@ mod tokens;
 
 use minijinja::Value as Jinja;
 
-pub use crate::value::notation::Stretch;
-
 use super::book::Book;
 use super::engine::Engine;
 use super::template_text::TemplateText;
 use crate::check::Contract;
 use crate::diagnostic::Error;
-use crate::value::notation::Pattern;
+use crate::value::notation::{Pattern, Stretch};
 use crate::value::{self, Name, Type};
 use instant::PatternParts;
 use money::NumberMarks;

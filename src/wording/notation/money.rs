@@ -16,7 +16,8 @@ pub struct NumberMarks {
 impl NumberMarks {
     /// `of_style` is the decimal mark of the book's other numbers, where that goes before the built-in one.
     pub fn new(section: &NotationSection, of_style: Option<&str>, errors: &mut Error) -> Option<NumberMarks> {
-        let (decimal, group) = (section.get("decimal_mark")?, section.get("group_mark")?);
+        let decimal = section.get("decimal_mark")?;
+        let group = section.get("group_mark")?;
         let mut marks = NumberMarks {
             decimal: of_style.filter(|_| !decimal.is_own).unwrap_or(&decimal.text).into(),
             group: group.text.clone(),

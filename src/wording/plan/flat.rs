@@ -34,8 +34,10 @@ fn extend(mut ways: Vec<Flat>, parts: &[PlanPart]) -> Option<Vec<Flat>> {
                     ways.iter_mut().for_each(|way| way.conditions.push((condition.clone(), holds)));
                     extend(ways, parts)
                 };
-                ways = Some([branch(true, then)?, branch(false, otherwise)?].concat())
-                    .filter(|all| all.len() <= MOST_WAYS)?;
+                ways = [branch(true, then)?, branch(false, otherwise)?].concat();
+                if ways.len() > MOST_WAYS {
+                    return None;
+                }
             }
         }
     }

@@ -64,11 +64,10 @@ impl Printers<'_> {
     ) {
         match (printer, value, ty.required(), written) {
             (Printer::Notation, Value::Int(number), ..) => {
-                self.quantities
-                    .notations
-                    .of(ty)
-                    .into_iter()
-                    .for_each(|notation| notation.write(out, *number));
+                let notation = self.quantities.notations.of(ty);
+                notation
+                    .expect("a hole gets this printer only if its type has a notation")
+                    .write(out, *number);
             }
             (Printer::Amount, _, _, Some(written)) => self.quantities.write_numerals(out, written),
             (Printer::Amount, Value::Int(amount), Type::Quantity(quantity), None) => {

@@ -6,8 +6,7 @@ use super::JsonExchange;
 use crate::check::Role;
 use crate::limits::MAX_INT;
 use crate::value::{Field, ListKind, Type};
-use crate::wording::Language;
-use crate::wording::reply::ReplyBook;
+use crate::wording::{Language, reply};
 
 const KINDS: [&str; 12] =
     ["bool", "int", "text", "enum", "symbol", "instant", "quantity", "record", "list", "set", "table", "map"];
@@ -31,7 +30,7 @@ pub fn variables(exchange: &JsonExchange, language: &Language) -> Vec<(&'static 
         ("kinds", kinds.collect::<Vec<_>>().into()),
         ("operations", contract.has_operations().into()),
         ("reply", language.reply.word().into()),
-        ("replies", ReplyBook::for_rule(contract, asked, language)),
+        ("replies", reply::describe(contract, asked, language)),
         ("asks", asked.is_some().into()),
         ("trace", contract.trace.as_ref().filter(|_| asked.is_none()).map(|trace| &*trace.name).into()),
         ("given", given.collect::<Vec<_>>().into()),

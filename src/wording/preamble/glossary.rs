@@ -50,7 +50,7 @@ pub fn names(exchange: &JsonExchange, language: &Language) -> Vec<(Name, String)
 
 /// Whether some phrasing may print a value of this type as the book's word.
 fn is_worded(language: &Language, ty: &Type) -> bool {
-    let mut forms = language.catalogue.choices.iter().flat_map(|choices| &choices.forms);
+    let mut forms = language.catalogue.forms();
     matches!(ty, Type::Symbol(_) | Type::Enum(_))
         && !language.engine.words.values.is_empty()
         && forms.any(|form| {

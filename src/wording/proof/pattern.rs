@@ -1,8 +1,8 @@
 //! The texts that a plan can give, as a regular pattern. It may hold more texts, never fewer.
 
 use super::automaton::{Automaton, CharClass, Fragment};
+use crate::value::notation::Stretch;
 use crate::value::{Bounds, Field, Type, Value};
-use crate::wording::notation::Stretch;
 use crate::wording::plan::{Condition, Each, PlanPart, Printer, Printers, Round};
 use crate::wording::spacing::is_wide;
 
@@ -12,7 +12,7 @@ pub struct Patterns<'p> {
 }
 
 /// Gives the pattern of an inner clause, by its position.
-pub type InnerPattern<'i, 'p> = &'i dyn Fn(&mut Patterns<'p>, usize) -> Fragment;
+type InnerPattern<'i, 'p> = &'i dyn Fn(&mut Patterns<'p>, usize) -> Fragment;
 
 impl<'p> Patterns<'p> {
     pub fn new(printers: Printers<'p>) -> Self {
@@ -25,7 +25,7 @@ impl<'p> Patterns<'p> {
         // Spaces go before the full stop does, so one before that stays.
         let ends_in_text = matches!(parts.last(), Some(PlanPart::Text(_)));
         let mut parts = parts.to_vec();
-        if let (Some(PlanPart::Text(last)), true) = (parts.last_mut(), is_nested) {
+        if is_nested && let Some(PlanPart::Text(last)) = parts.last_mut() {
             *last = style.without_full_stop(last).into();
         }
         let fragment = self.parts(&parts, Round::default(), inner);
@@ -90,7 +90,8 @@ impl<'p> Patterns<'p> {
             }
             false => Fragment::empty(),
         };
-        let [before, after] = [space(after_space.is_some()), space(before_space.is_some())];
+        let before = space(after_space.is_some());
+        let after = space(before_space.is_some());
         let middle = self.automaton.text(before_space.unwrap_or(rest));
         self.automaton.sequence([before, middle, after])
     }
@@ -98,7 +99,10 @@ impl<'p> Patterns<'p> {
     fn each(&mut self, each: &Each, outer: Round, inner: InnerPattern<'_, 'p>) -> Fragment {
         // No condition tells a second round from a later one, or three rounds left from more.
         let mut body = |number, left| self.parts(&each.body, Round { number, left }, inner);
-        let [only, first, middle, last] = [body(1, 1), body(1, 3), body(2, 3), body(2, 1)];
+        let only = body(1, 1);
+        let first = body(1, 3);
+        let middle = body(2, 3);
+        let last = body(2, 1);
         let before_last = counts_rounds_left(&each.body).then(|| [body(1, 2), body(2, 2)]);
         let middle = self.automaton.any_number_of(middle);
         let mut start = self.automaton.sequence([first, middle]);

@@ -289,6 +289,7 @@ fn distinct(forms: impl Iterator<Item = String>) -> Word {
 
 /// What a rule reads as `replies`. Where a part does not apply, it is none.
 pub fn describe(contract: &Contract, asked: Option<usize>, language: &Language) -> Jinja {
+    let asked = asked.filter(|_| !language.reply.is_json());
     let shape = asked.and_then(|asked| AnswerShape::of(contract, asked));
     let form =
         asked.zip(shape.as_ref()).map(|(asked, shape)| language.text_form(asked, shape, &NamesByType::new()));

@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 
 use minijinja::Value as Jinja;
 
+pub use forms::describe;
+
 use super::Language;
 use super::book::Book;
 use super::builtin::{CONVERSATIONS, NOTATIONS, REPLIES};
@@ -109,11 +111,6 @@ impl ReplyBook {
     fn word(&self, asked: usize, key: &str) -> Word {
         let own = self.words.get(&(Some(asked), key.into()));
         own.or_else(|| self.words.get(&(None, key.into()))).cloned().unwrap_or_default()
-    }
-
-    /// What a rule reads as `replies`, where this function, or none, is asked.
-    pub(super) fn for_rule(contract: &Contract, asked: Option<usize>, language: &Language) -> Jinja {
-        forms::describe(contract, asked.filter(|_| !language.reply.is_json()), language)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Tests one clause around its real operands, where its phrasing could not be proved.
 
+use std::collections::BTreeSet;
+
 use super::Checker;
 use super::claims::{Claim, class_of};
 use super::hints::Hints;
@@ -155,7 +157,7 @@ impl<'s> Checker<'s, '_> {
             "" => format!("{}{}", joiners.full_stop, joiners.between_steps),
             _ => joiners.between_steps.clone(),
         };
-        let mut values = std::collections::BTreeSet::new();
+        let mut values = BTreeSet::new();
         operands.iter().for_each(|(ty, operand)| {
             operand.value.each_leaf(ty, |_, leaf| values.extend(leaf.as_text().cloned()))
         });
@@ -199,7 +201,7 @@ impl<'s> Checker<'s, '_> {
     fn check_one_meaning(&mut self, subject: &TestedClause) -> Result<bool, Diagnostic> {
         let TestedClause { clause, voice, .. } = *subject;
         let speaker = self.speaker;
-        let form = if let Voice::Form(form) = voice { Some(*form) } else { None };
+        let form = voice.form();
         // The built-in words for numbers lose no digit, and the language's proof covers the words for units.
         let is_built_in_spelling = form.is_some_and(|form| !form.phrasing.is_own && form.plan.is_none())
             && matches!(&subject.operands[..], [(ty, _)] if matches!(ty.required(), Type::Quantity(_)))
@@ -238,19 +240,19 @@ impl<'s> Checker<'s, '_> {
         let depends_on_state = prints_state(subject.template, form)
             || (finding.ruled_out.is_some() && form.is_some_and(|form| form.phrasing.depends_on_state()));
         if !depends_on_state {
-            let text = self.as_sentence(&subject.text, clause, voice);
-            self.findings.claims.push(Claim::new(
-                speaker.contract,
-                speaker.language,
-                clause,
-                text,
-                subject.own_text().cloned(),
-            ));
+            self.claim(subject, clause, &subject.text);
         }
         if form.is_none() && !depends_on_state {
             self.claim_on_samples(subject);
         }
         Ok(!depends_on_state)
+    }
+
+    /// Claims `text` for `clause`, which is the subject's own or has other operands.
+    fn claim(&mut self, subject: &TestedClause, clause: &Clause, text: &str) {
+        let Speaker { contract, language, .. } = self.speaker;
+        let text = self.as_sentence(text, clause, subject.voice);
+        self.findings.claims.push(Claim::new(contract, language, clause, text, subject.own_text().cloned()));
     }
 
     /// "Make it 3" and "Make it 4" differ, and still do not tell which field each is about.
@@ -261,17 +263,9 @@ impl<'s> Checker<'s, '_> {
         if samples.is_empty() || !fit || !clause.inner.is_empty() {
             return;
         }
-        let Speaker { contract, language, .. } = self.speaker;
         let clause = with_operands_of(clause, voice, &samples);
         if let Some(text) = self.speaker.try_render(&clause, voice).filter(|text| *text != subject.text) {
-            let text = self.as_sentence(&text, &clause, voice);
-            self.findings.claims.push(Claim::new(
-                contract,
-                language,
-                &clause,
-                text,
-                subject.own_text().cloned(),
-            ));
+            self.claim(subject, &clause, &text);
         }
     }
 

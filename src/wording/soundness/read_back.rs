@@ -28,7 +28,7 @@ impl WordedLine {
         let mut real = RealSteps::default();
         let mut templates = Vec::new();
         for (clause, voice) in &spoken.clauses {
-            let form = if let Voice::Form(form) = voice { Some(*form) } else { None };
+            let form = voice.form();
             real.phrasings.extend(form.map(|form| form.phrasing.clone()));
             if form.is_none_or(|form| form.phrasing.is_own) {
                 templates
@@ -71,7 +71,7 @@ impl<'s> Checker<'s, '_> {
         if spoken.clauses.len() > 1 && !prints_state && self.read_back_in_parts(spoken)? {
             return Ok(());
         }
-        let id = |voice: &Voice| if let Voice::Form(form) = voice { form.id } else { usize::MAX };
+        let id = |voice: &Voice| voice.form().map_or(usize::MAX, |form| form.id);
         let is_said = spoken.clauses.iter().any(|(_, voice)| matches!(voice, Voice::Say(_)));
         let worded = spoken.clauses.iter().map(|(clause, voice)| (id(voice), *clause));
         let key = speaker.memo.borrow_mut().key(MemoTopic::ReadBack, worded);

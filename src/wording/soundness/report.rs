@@ -136,7 +136,7 @@ impl Likeness<'_> {
         Diagnostic::new(message).hint(hint).or_at(suspects.first())
     }
 
-    pub fn shown_text(&self) -> String {
+    fn shown_text(&self) -> String {
         shorten(&self.text.replace(|one| place_of(one).is_some(), "…"), 2 * SHOWN_CHARACTERS)
     }
 

@@ -177,7 +177,7 @@ impl<'s> Speaker<'s> {
                 && Speaker { ends, ..*self }.run_guard(form, clause, situation, false).unwrap_or(false)
         };
         // It may stand at any place in the scenario, so that what is found here holds wherever the step comes again.
-        let places = if form.phrasing.reads_ends { &Ends::ALL[..] } else { &Ends::ALL[..1] };
+        let places = Ends::distinct(form.phrasing.reads_ends);
         form.situations[situation as usize] && (!form.has_open_guard || places.iter().copied().any(holds_at))
     }
 

@@ -112,7 +112,12 @@ pub struct Spoken<'s, 'c> {
     keeps_case: Option<bool>,
 }
 
-impl Voice<'_> {
+impl<'s> Voice<'s> {
+    #[inline]
+    pub fn form(&self) -> Option<&'s Form> {
+        if let Voice::Form(form) = self { Some(form) } else { None }
+    }
+
     pub fn template(&self) -> Option<&Template> {
         match self {
             Voice::Form(form) => Some(&form.phrasing.template),
@@ -333,7 +338,9 @@ impl<'s> Speaker<'s> {
     /// As it must check this line. The state may have brought in a name that the scenario itself does not have.
     #[inline]
     pub fn for_checking(self, spoken: &Spoken) -> Speaker<'s> {
-        let prints_unproved_name = |(clause, voice): &(&Clause, Voice)| matches!(voice, Voice::Form(form) if self.plain_operands(clause, form).is_none());
+        let prints_unproved_name = |(clause, voice): &(&Clause, Voice)| {
+            voice.form().is_some_and(|form| self.plain_operands(clause, form).is_none())
+        };
         Speaker {
             has_unproved_names: self.has_unproved_names || spoken.clauses.iter().any(prints_unproved_name),
             ..self

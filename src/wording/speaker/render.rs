@@ -72,7 +72,10 @@ impl<'s> Speaker<'s> {
             let (ty, value) = state_read.read(self.contract, self.states?.present, &operands)?;
             let mut has_unproved_name = false;
             value.each_leaf(ty, |ty, leaf| has_unproved_name |= self.language.is_unproved_name(ty, leaf));
-            operands.to_mut().push(Some(value.clone().into()).filter(|_| !has_unproved_name)?);
+            if has_unproved_name {
+                return None;
+            }
+            operands.to_mut().push(value.clone().into());
         }
         Some(operands)
     }

@@ -50,7 +50,7 @@ enum StencilPiece<'a> {
 impl<'a> Stencils<'a> {
     pub fn new(language: &'a Language) -> Self {
         let reads_ends = language.catalogue.phrasings.iter().any(|phrasing| phrasing.reads_ends);
-        let places = if reads_ends { &Ends::ALL[..] } else { &Ends::ALL[..1] };
+        let places = Ends::distinct(reads_ends);
         Stencils {
             by_ends: places.iter().map(|ends| Stencils::at(language, *ends)).collect(),
             full_stop: Snippet::new(&language.joiners.full_stop),
@@ -199,7 +199,10 @@ impl StencilWriter<'_, '_> {
         let stencil = stencils.get(pick(clause.roll, stencils.len()))?.as_ref()?;
         // The speaker notes the first use of a phrasing.
         if !stencil.is_reached.get() {
-            stencil.form.phrasing.is_reached.load(Ordering::Relaxed).then(|| stencil.is_reached.set(true))?;
+            if !stencil.form.phrasing.is_reached.load(Ordering::Relaxed) {
+                return None;
+            }
+            stencil.is_reached.set(true);
         }
         let operands = self.sketch.operands_of(clause);
         let limit = out.len() + RENDERED_BYTES;

@@ -45,11 +45,16 @@ fn only_extends(language: &Language, languages: &[&Language]) -> Option<Diagnost
     is_bare.then(|| warning(&extends.span(), message))
 }
 
+/// The built-in book behind it, if it is named for one language and that book is of another.
+fn foreign_base(language: &Language) -> Option<&'static str> {
+    let code = family(&language.name);
+    language.own.base.filter(|base| code.len() == 2 && ![code, "mixed"].contains(base))
+}
+
 /// It is named for one language, as `de` is, and leaves rules to the built-in book of another.
 fn keeps_foreign_rules(language: &Language) -> Option<Diagnostic> {
     let extends = language.own.extends.as_ref()?;
-    let code = family(&language.name);
-    let base = language.own.base.filter(|base| code.len() == 2 && ![code, "mixed"].contains(base))?;
+    let base = foreign_base(language)?;
     let inherited: Vec<&Name> = language.rules.iter().filter(|rule| !language.own.has_rule(rule)).collect();
     let message =
         format!("`{}` states these rules in the words of `{base}`: {}", language.name, listed(&inherited));
@@ -74,11 +79,9 @@ fn copies_built_in_rules(language: &Language, other: &Language) -> Option<Diagno
 
 /// In a conversation, it takes the section `conversation` from another language's built-in book, or has a copy.
 fn converses_in_foreign_words(language: &Language, languages: &[&Language]) -> Option<Diagnostic> {
-    let code = family(&language.name);
     let own_text = |key: &str| language.own.section("conversation").find(|text| text.key == key);
     let used = &language.conversation.used;
-    let foreign_base = language.own.base.filter(|base| code.len() == 2 && ![code, "mixed"].contains(base));
-    if let Some((base, extends)) = foreign_base.zip(language.own.extends.as_ref()) {
+    if let Some((base, extends)) = foreign_base(language).zip(language.own.extends.as_ref()) {
         let inherited: Vec<&&str> = used.keys().filter(|key| own_text(key).is_none()).collect();
         if !inherited.is_empty() {
             let keys = listed(inherited);

@@ -47,6 +47,11 @@ enum Usage {
 
 type Emitted = Result<(), Diagnostic>;
 
+/// The name, if the expression is a variable and nothing more.
+pub fn variable_name<'t>(expr: &Expr<'t>) -> Option<&'t str> {
+    if let Expr::Var(name) = expr { Some(name.id) } else { None }
+}
+
 fn range(span: Span) -> Range<usize> {
     span.start_offset as usize..span.end_offset as usize
 }

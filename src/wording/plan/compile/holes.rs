@@ -176,7 +176,8 @@ impl Compiler<'_> {
             None if item.bounds().is_some() => vec![PlanPart::Hole(self.hole_for(place, item, false)?)],
             _ => return None,
         };
-        let [mut then, mut otherwise] = [Vec::new(), Vec::new()];
+        let mut then = Vec::new();
+        let mut otherwise = Vec::new();
         push_text(&mut then, before_last)?;
         push_text(&mut otherwise, between)?;
         let joiner = vec![PlanPart::If { condition: Condition::Last, then, otherwise }];

@@ -4,7 +4,7 @@ use minijinja::machinery::ast::{CallArg, Expr, Stmt};
 
 use super::Compiler;
 use crate::value::Type;
-use crate::wording::engine::OWN_MACROS;
+use crate::wording::engine::{OWN_MACROS, variable_name};
 use crate::wording::plan::{PlanPart, ValuePlace};
 
 /// A macro may call itself, or many others.
@@ -48,7 +48,7 @@ impl MacroScope {
     }
 
     fn read(&mut self, file: &str, statement: &Stmt) -> Option<()> {
-        let name_of = |expr: &Expr| if let Expr::Var(name) = expr { Some(name.id.to_string()) } else { None };
+        let name_of = |expr: &Expr| variable_name(expr).map(String::from);
         match statement {
             Stmt::EmitRaw(_) => {}
             Stmt::Macro(declared) => {
@@ -103,7 +103,11 @@ impl Compiler<'_> {
     }
 
     fn inline(&self, called: &Imported, args: &[CallArg]) -> Option<Vec<PlanPart>> {
-        self.shared.inlined.set(Some(self.shared.inlined.get() + 1).filter(|calls| *calls <= MOST_CALLS)?);
+        let calls = self.shared.inlined.get() + 1;
+        if calls > MOST_CALLS {
+            return None;
+        }
+        self.shared.inlined.set(calls);
         let text = self.engine.macro_file(&called.file)?;
         let Stmt::Template(file) = self.engine.parse(text).ok()? else { return None };
         let mut scope = MacroScope::of_file(&called.file, &file.children)?;

@@ -16,7 +16,7 @@ use super::{Each, Hole, PlanPart, ValuePlace, push_text, trim};
 use crate::check::{Contract, StateField};
 use crate::value::Type;
 use crate::wording::context::Variables;
-use crate::wording::engine::{Engine, THEME, Template};
+use crate::wording::engine::{Engine, THEME, Template, variable_name};
 use crate::wording::quantities::Quantities;
 use crate::wording::slot::Slot;
 use crate::wording::template_text::TemplateText;
@@ -43,7 +43,7 @@ pub fn compile(
 ) -> Option<(Vec<PlanPart>, Vec<StateRead>)> {
     let operands = slot.operands(contract, path)?;
     let shared = Shared::default();
-    let Stmt::Template(template) = tree else { return None };
+    let Stmt::Template(template) = tree else { unreachable!("the root of a tree is a template") };
     let compile = |read_count: usize| {
         let mut variables: Vec<_> =
             operands.iter().map(|(name, ty)| (name.to_string(), (*ty).clone())).collect();
@@ -267,7 +267,7 @@ impl Compiler<'_> {
     }
 
     fn for_loop(&mut self, each: &ForLoop) -> Option<PlanPart> {
-        let name = |expr: &Expr| if let Expr::Var(name) = expr { Some(name.id.to_string()) } else { None };
+        let name = |expr: &Expr| variable_name(expr).map(String::from);
         let entries = filter_named(&each.iter, "items").filter(|(_, argument)| argument.is_none());
         let (over, ty) = self.place(entries.map_or(&each.iter, |(map, _)| map))?;
         let bound = match (&ty, &each.target, entries) {

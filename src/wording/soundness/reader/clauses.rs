@@ -86,7 +86,9 @@ impl<'r> LineReader<'r> {
             self.work += partial_matches.len();
             if let Some(text) = fixed(index) {
                 partial_matches.retain_mut(|partial| {
-                    self.literal(text, partial.end).map(|end| partial.end = end).is_some()
+                    let Some(end) = self.literal(text, partial.end) else { return false };
+                    partial.end = end;
+                    true
                 });
                 continue;
             }

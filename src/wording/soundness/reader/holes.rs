@@ -70,25 +70,24 @@ fn candidates(hole: &Hole, text: &str, setting: HoleSetting, printers: Printers)
     };
     let words =
         printers.words.values.iter().filter(|(_, word)| hole.printer == Printer::Bare && starts_with(word));
-    let mut values: Vec<Value> = match ty.required() {
-        _ if hole.printer == Printer::Amount => Vec::new(),
-        _ if hole.printer == Printer::Notation => {
+    let mut values: Vec<Value> = match (ty.required(), &hole.printer) {
+        (_, Printer::Amount) => Vec::new(),
+        (_, Printer::Notation) => {
             let read = printers.quantities.notations.of(ty).map(|notation| notation.read(text));
             read.into_iter().flatten().map(|(number, _)| Value::Int(number)).collect()
         }
         _ if printers.quantities.notations.of(ty).is_some() => json_prefix(ty, text).into_iter().collect(),
-        Type::Bool => vec![Value::Bool(true), Value::Bool(false)],
-        number if number.bounds().is_some() => {
+        (Type::Bool, _) => vec![Value::Bool(true), Value::Bool(false)],
+        (number, _) if number.bounds().is_some() => {
             let numerals = prefixes(text, |one| one.is_ascii_digit() || one == '-')
                 .chain(words.map(|(key, _)| key.as_str()));
             numerals.filter_map(|numeral| numeral.parse().ok()).map(Value::Int).collect()
         }
-        Type::Text | Type::Symbol(_) | Type::Enum(_) if hole.printer == Printer::Bare => {
+        (Type::Text | Type::Symbol(_) | Type::Enum(_), Printer::Bare) => {
             let called = words.flat_map(|(_, word)| printers.words.texts_called(word));
             called.map(Name::from).filter_map(as_value).chain(names_as_they_are(ty, text, setting)).collect()
         }
-        _ if matches!(hole.printer, Printer::Form(_)) => {
-            let Printer::Form(inflection) = &hole.printer else { return Vec::new() };
+        (_, Printer::Form(inflection)) => {
             let listed = inflection.by_name.iter().filter(|(_, form)| starts_with(form));
             let mut values: Vec<Value> = listed.filter_map(|(name, _)| as_value(name.clone())).collect();
             if let Some([before, _]) =

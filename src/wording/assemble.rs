@@ -32,7 +32,7 @@ use crate::reply::Reply;
 use crate::value::{Name, Type};
 
 impl Language {
-    /// With themes, it is the book in its first theme, and holds the others.
+    /// Compiles a book once for each of its themes. The result is the book in its first theme, and holds the others.
     pub(super) fn new(
         contract: &Contract,
         source: &BookSource,
@@ -67,7 +67,7 @@ impl Language {
         errors.or_ok(language)
     }
 
-    /// `root` is the suite's own book.
+    /// Compiles the book for one theme, or for none. `root` is the YAML of the suite's own book.
     fn compile(
         contract: &Contract,
         source: &BookSource,
@@ -172,6 +172,7 @@ impl Language {
         }
     }
 
+    /// Fails if the book has no phrasing for a step that this contract allows.
     fn check_complete(&self, contract: &Contract, book: &Book) -> Result<(), Diagnostic> {
         let built_in =
             Slot::steps().chain(Test::ALL.map(Slot::Test)).filter(|slot| !slot.paths(contract).is_empty());
@@ -228,6 +229,7 @@ fn engine_for(
     Ok(engine)
 }
 
+/// The names that a capital would change into other names: fields, enum members and JSON's words.
 fn cased_names(contract: &Contract) -> HashSet<Name> {
     let members = contract.types.iter().flat_map(|ty| match ty {
         Type::Enum(declared) => declared.members.as_slice(),

@@ -58,15 +58,16 @@ const JOINERS: [&str; 14] = [
     "in_quantity",
 ];
 
+/// The built-in book and the suite's own, merged and not yet compiled.
 #[derive(Default)]
 pub struct Book {
     pub rules: Vec<(Name, TemplateText)>,
     pub phrasings: BTreeMap<Slot, Vec<RawPhrasing>>,
-    /// The layout, the initial state, the quantities and the joiners, by key.
+    /// The single templates, by key: the layout, the initial state, the quantities and the joiners.
     pub parts: BTreeMap<String, TemplateText>,
-    /// It says `rules: none`.
+    /// The book says `rules: none`.
     pub has_no_rules: bool,
-    /// Each of these has its key and its value, as they are written.
+    /// The entries of `values`, `words` and `units` are kept as YAML nodes: the key, and then the value.
     pub values: BTreeMap<String, [Node; 2]>,
     pub words: BTreeMap<String, [Node; 2]>,
     /// By a unit's declared singular.
@@ -77,13 +78,14 @@ pub struct Book {
     pub macros: Option<TemplateText>,
     /// The language of the built-in book behind it, or else its own.
     pub base: String,
-    /// These sections of the suite's own book are read elsewhere.
+    /// These four sections of the suite's own book are kept as YAML, for their own modules to read.
     pub replies: Option<Node>,
     pub notation: Option<Node>,
     pub tools: Option<Node>,
     pub conversation: Option<Node>,
 }
 
+/// A phrasing as the book writes it.
 #[derive(Clone)]
 pub struct RawPhrasing {
     pub name: Option<Name>,
@@ -209,6 +211,7 @@ impl Book {
     }
 }
 
+/// The slot that a key of this section names. A key that names none is reported.
 fn slot(contract: &Contract, section: &str, name: &str, key: &Node, errors: &mut Error) -> Option<Slot> {
     let routines = |keep: &dyn Fn(usize) -> bool| -> Vec<Slot> {
         (0..contract.declared_routines).filter(|&at| keep(at)).map(Slot::Routine).collect()
@@ -231,6 +234,7 @@ fn slot(contract: &Contract, section: &str, name: &str, key: &Node, errors: &mut
     key.one_of(what, &keys, errors).map(|at| slots[at].clone())
 }
 
+/// The phrasings under one key. `inherit: true` stands for `inherited`, which the book beneath has there.
 fn phrasings(node: &Node, inherited: &[RawPhrasing], is_own: bool, errors: &mut Error) -> Vec<RawPhrasing> {
     let mut phrasings = Vec::new();
     for item in one_or_several(node) {

@@ -2,7 +2,7 @@
 
 use crate::edition::Edition;
 
-/// Edition 1 has the first three.
+/// The languages with a built-in book. Edition 1 has only the first three.
 pub const LANGUAGES: [&str; 7] = ["en", "zh", "mixed", "de", "es", "ja", "ru"];
 
 pub struct BuiltIn {
@@ -36,7 +36,7 @@ macro_rules! sections {
     };
 }
 
-/// What every language starts from, and then each language's own, by name.
+/// One section's YAML by language. The first entry, `common`, is what every language starts from.
 type Sections = [(&'static str, &'static str); LANGUAGES.len() + 1];
 
 // These serve every edition, since no earlier release has replies in words, dates, money or conversations.
@@ -57,7 +57,7 @@ impl BuiltIn {
     }
 }
 
-/// Those that have a built-in book.
+/// The languages that have a built-in book in this edition.
 pub fn languages(edition: Edition) -> &'static [&'static str] {
     &LANGUAGES[..BuiltIn::of(edition).books.len()]
 }

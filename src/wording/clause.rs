@@ -14,15 +14,16 @@ pub type Operands = SmallVec<[Operand; 2]>;
 #[derive(Clone)]
 pub struct Clause {
     pub slot: Slot,
+    /// The field that it edits or tests, as a position in the contract's `paths`.
     pub path: Option<usize>,
     pub operands: Operands,
     pub inner: Vec<Clause>,
     pub position: Position,
-    /// Chooses among the phrasings, alike in every language.
+    /// The random number that chooses among the phrasings. It is the same in every language.
     pub roll: u32,
-    /// Of a step that has `@name` or `say`.
+    /// The step as it was written, if it has `@name` or `say`.
     pub source: Option<Arc<StepSource>>,
-    /// Stands for its slot, operands and situation, where its texts are worth remembering.
+    /// A number that equal clauses in equal situations share. Only a clause whose texts are worth remembering has one.
     pub memo_key: Option<u32>,
 }
 
@@ -31,7 +32,7 @@ pub struct Clause {
 pub struct Position {
     /// Inside another clause, where it may never run.
     pub is_nested: bool,
-    /// The state is still that before the step.
+    /// No earlier part of the step can have changed the state, so a phrasing may read it.
     pub knows_state: bool,
 }
 
@@ -106,7 +107,7 @@ impl Situation {
         ("restores", Situation::Restores),
     ];
 
-    /// Of a clause that stands inside no other, with its first operand.
+    /// The situation of a clause that stands inside no other. `operand` is its first.
     #[inline]
     pub fn at_top(
         contract: &Contract,
@@ -132,7 +133,7 @@ impl Situation {
     }
 }
 
-/// Which of so many phrasings a roll chooses.
+/// Scales a roll to a position among this many phrasings.
 pub fn pick(roll: u32, phrasings: usize) -> usize {
     ((u64::from(roll) * phrasings as u64) >> 32) as usize
 }
@@ -153,7 +154,7 @@ impl Clause {
         Clause::new(Slot::Initial, None, operands, Vec::new(), Position::TOP)
     }
 
-    /// Which of so many phrasings words it.
+    /// The position that its roll chooses among this many phrasings.
     pub fn pick(&self, phrasings: usize) -> usize {
         pick(self.roll, phrasings)
     }
@@ -197,7 +198,7 @@ impl Clause {
         }
     }
 
-    /// Whether the two may read alike.
+    /// Whether the two have the same effect, so that it does no harm if they read alike.
     pub fn means_the_same(&self, other: &Clause, contract: &Contract) -> bool {
         if self.path != other.path || self.inner.len() != other.inner.len() {
             return false;
@@ -213,7 +214,7 @@ impl Clause {
             && self.inner.iter().zip(&other.inner).all(|(one, other)| one.means_the_same(other, contract))
     }
 
-    /// As source text, for a message.
+    /// The clause as a scenario would write it, for an error message.
     pub fn describe(&self, contract: &Contract) -> String {
         let operands = self.slot.operands(contract, self.path).unwrap_or_default();
         let mut values = operands.iter().zip(&self.operands).map(|((name, ty), operand)| {

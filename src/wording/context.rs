@@ -1,4 +1,4 @@
-//! Values as templates see them.
+//! Converts a clause's operands and the state to the variables that a template sees.
 
 use minijinja::Value as Jinja;
 
@@ -108,7 +108,7 @@ pub fn end_variables(ends: Ends) -> Variables<'static> {
     vec![("first", ends.is_first.into()), ("last", ends.is_last.into())]
 }
 
-/// All of a clause's variables but its inner clauses.
+/// All of a clause's variables, apart from those for its inner clauses.
 pub fn clause_variables<'a>(
     contract: &'a Contract,
     clause: &Clause,
@@ -123,7 +123,8 @@ pub fn clause_variables<'a>(
     Ok(variables)
 }
 
-/// The whole state, for a phrasing. Only a field that holds words for numbers is converted before it is read.
+/// The variable `state` of a phrasing. A field with quantities or dates is converted at once, and any other only when
+/// it is read.
 pub fn worded_state(contract: &Contract, state: &[Value], amounts: AmountStyle) -> Result<Jinja, Diagnostic> {
     let may_be_worded = |ty: &Type| ty.bounds().is_some() && !matches!(ty, Type::Int(_));
     let mut fields = Vec::new();
@@ -137,7 +138,7 @@ pub fn worded_state(contract: &Contract, state: &[Value], amounts: AmountStyle) 
     Ok(Jinja::from_pairs(fields))
 }
 
-/// The whole state, for a guard.
+/// The variable `state` of a guard, in which quantities are plain numbers.
 pub fn state_variable(contract: &Contract, state: &[Value]) -> Jinja {
     let fields = contract.state.iter().zip(state);
     Jinja::from_pairs(fields.map(|(field, value)| (&*field.name, for_guard(&field.ty, value))))

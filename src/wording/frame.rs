@@ -11,11 +11,11 @@ use crate::diagnostic::{Diagnostic, Error, shorten};
 use crate::limits::FRAME_HOLES;
 
 const LAYOUT_NAMES: &[&str] = &["preamble", "initial_state", "instruction"];
-/// Their places in the layout.
+/// The positions of the layout's variables in `LAYOUT_NAMES`.
 const PREAMBLE: usize = 0;
 pub const INITIAL_STATE: usize = 1;
 pub const INSTRUCTION: usize = 2;
-/// A longer line before the preamble is taken for a sentence.
+/// A longer line before the preamble is taken for a sentence, and not for its heading.
 const HEADING_CHARACTERS: usize = 24;
 
 /// A template whose variables are all places for finished texts.
@@ -30,7 +30,7 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// The variables in `needed` must be printed.
+    /// Compiles the book's template under `key`. Its variables are `names`, and it must print those in `needed`.
     pub fn new(
         engine: &Engine,
         book: &Book,
@@ -64,7 +64,7 @@ impl Frame {
         }
     }
 
-    /// It may still lack the preamble, which is not yet written.
+    /// The layout of a prompt. Whether it must print the preamble is checked later, once the rules have been written.
     pub fn layout(contract: &Contract, engine: &Engine, book: &Book) -> Result<Frame, Diagnostic> {
         let needs_no_json = book.parts.contains_key("initial") || contract.shown.fields().is_empty();
         let needed = if needs_no_json { &LAYOUT_NAMES[2..] } else { &LAYOUT_NAMES[1..] };
@@ -104,7 +104,7 @@ impl Frame {
         frame
     }
 
-    /// With a [`mark`] at each place.
+    /// Its text, with a [`mark`] at each place.
     pub fn with_marks(&self) -> String {
         self.parts.iter().flat_map(|(text, place)| text.chars().chain(place.map(mark))).collect()
     }
@@ -117,7 +117,7 @@ impl Frame {
         self.parts.iter().any(|(_, place)| place.is_some_and(|place| self.names[place] == name))
     }
 
-    /// As a Python format string.
+    /// Its text as a Python format string, which is how a release's manifest holds a layout.
     pub fn format_string(&self) -> String {
         let part = |(text, place): &(Box<str>, Option<usize>)| {
             let name = place.map(|place| format!("{{{}}}", self.names[place]));
@@ -151,7 +151,7 @@ impl Frame {
     }
 }
 
-/// A joiner that has no variables.
+/// The text of a joiner that has no variables.
 pub fn fixed_text(engine: &Engine, book: &Book, key: &str, errors: &mut Error) -> String {
     errors.keep(Frame::new(engine, book, key, &[], &[])).unwrap_or_default().marked
 }
@@ -160,7 +160,8 @@ fn only_printed(name: &str) -> String {
     format!("print `{{{{ {name} }}}}` as it is, with no test or filter")
 }
 
-/// `names` are the variables that stand for finished texts.
+/// The error for a template that tests or filters one of `names`, which stand for finished texts. It would give
+/// `meant`, where filling in its places gives `written`.
 pub fn ignored_logic(template: &Template, names: &[&str], meant: &str, written: &str) -> Diagnostic {
     let name =
         names.iter().find(|name| template.facts.inspected.contains(**name)).copied().unwrap_or_default();

@@ -95,7 +95,7 @@ impl<'g> Grammar<'g> {
         self.sentence(patterns, step, &self.joiners.full_stop)
     }
 
-    /// With its capital and its full stop.
+    /// The pattern of a clause as a whole sentence, with its capital and its full stop.
     fn sentence(&self, patterns: &mut Patterns<'g>, mut clause: Fragment, full_stop: &str) -> Fragment {
         let style = &self.printers.words.style;
         let automaton = &mut patterns.automaton;
@@ -113,7 +113,8 @@ impl<'g> Grammar<'g> {
         clause
     }
 
-    /// A write, and then one or more later ones, each of which must start with those before it.
+    /// The pattern of a chain: one write, and then later ones. It gives up unless each later phrasing starts with
+    /// `previous`.
     fn chain(&self, patterns: &mut Patterns<'g>, later: &Choices) -> Fragment {
         let first = self.catalogue.find(&Slot::Edit(Verb::Set), later.path);
         let first = first.map(|first| self.forms(patterns, first, true)).unwrap_or_default();
@@ -158,6 +159,7 @@ impl<'g> Grammar<'g> {
         patterns.automaton.either(clauses)
     }
 
+    /// The pattern of whatever can stand as the inner clause at `at` of an `outer` clause.
     fn inner(&self, patterns: &mut Patterns<'g>, outer: &Slot, at: usize) -> Fragment {
         let actions = outer.inner_actions(self.contract);
         let is_wanted = |slot: &Slot| match (outer, slot) {

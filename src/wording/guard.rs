@@ -17,11 +17,12 @@ pub struct Guard {
     pub depends_on_state: bool,
     /// The parts joined by `and` that read only the field and the facts, and so can be worked out beforehand.
     fixed_parts: Vec<Template>,
+    /// Some part depends on the operands or the state, so the guard must be run for each clause.
     pub has_other_parts: bool,
 }
 
 impl Guard {
-    /// A parameter among `variables` hides a fact of the same name.
+    /// `variables` are those of the slot. One of them hides a fact, such as `present`, that has the same name.
     pub fn new(
         engine: &mut Engine,
         text: &TemplateText,
@@ -61,7 +62,7 @@ impl Guard {
         Ok(guard)
     }
 
-    /// Where it can hold, given the variables that are the same for all steps of a form.
+    /// By [`Situation`], whether the guard can hold there. `fixed` are the variables that all steps of a form share.
     pub fn situations(&self, engine: &Engine, fixed: &Variables) -> Result<[bool; 5], Diagnostic> {
         let mut situations = [true; 5];
         for part in &self.fixed_parts {

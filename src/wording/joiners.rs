@@ -11,6 +11,7 @@ use crate::value::{Snippet, json};
 
 /// The place of `step` in `line`. The other is `number`.
 pub const STEP: usize = 0;
+/// The starts of this many numbered lines are made beforehand.
 const READY_LINE_STARTS: i64 = 100;
 
 #[derive(Default)]
@@ -23,7 +24,7 @@ pub struct Joiners {
     /// In place of `between_steps`, after the initial state in words and before the question.
     pub after_initial: String,
     pub before_question: String,
-    /// In place of `full_stop`.
+    /// It ends a question, in place of `full_stop`.
     pub question_end: String,
     pub between_rules: String,
     pub between_grouped: String,
@@ -35,7 +36,7 @@ pub struct Joiners {
 /// Where a line meets the text before it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Seam {
-    /// There is none.
+    /// No text stands before the line.
     Start,
     Step,
     /// After the initial state in words.
@@ -87,7 +88,8 @@ impl Joiners {
         if slot.is_question(contract) { &self.question_end } else { &self.full_stop }
     }
 
-    /// There are none unless each step ends a line, since joining could otherwise change what came before.
+    /// The starts of the first numbered lines, made beforehand for speed. There are none unless each step ends a line,
+    /// since joining could otherwise change what came before.
     fn line_starts(&self, style: &Style) -> Vec<Snippet> {
         let [start @ .., (before_step, Some(STEP)), (end, None)] = &self.line.parts[..] else {
             return Vec::new();

@@ -48,23 +48,26 @@ pub struct Language {
     pub(super) cased_names: HashSet<Name>,
     /// No instruction made of its plain phrasings can be read in two ways, as `grammar` has proved.
     pub(super) is_unambiguous: bool,
-    /// No two neighbouring steps can be read as others: for any names, or at least for those that the proofs cover.
+    /// What parts two steps stands in no phrasing or word, so two steps never read as others, whatever their names.
     pub(super) has_clear_breaks: bool,
+    /// The language is unambiguous, and every phrasing of it is plain.
     pub(super) is_all_proved: bool,
-    /// The types whose names it prints without quotes or agrees with. `text` is among them as itself.
+    /// The types whose names it prints without quotes, or makes other words agree with. The type `text` can be one.
     pub(super) name_types: Vec<Type>,
     pub(super) theme: Option<Name>,
+    /// The same book, compiled for each theme after the first.
     pub(super) later_themes: Vec<Language>,
-    /// It says `rules: none`, or has emptied each rule.
+    /// The book says `rules: none` or has rules that may all be empty, so a missing preamble is no error.
     pub(super) may_have_no_rules: bool,
-    /// By the function asked, if any.
+    /// The preambles, by the function that a row asks, or by `None` for a row that asks for the state.
     pub(super) preambles: BTreeMap<Option<usize>, Preamble>,
-    /// Those of the delivery `prompt`, where that is not this one.
+    /// In a conversation, the preambles that the delivery `prompt` would have.
     pub(super) prompt_preambles: Option<BTreeMap<Option<usize>, Preamble>>,
     /// What the book's own rules say only in `turns` or `tools`.
     pub(super) conversation_rules: BTreeMap<Option<usize>, Vec<String>>,
-    /// The rules that say something in any delivery, and in this one.
+    /// The names of the rules that say something in any delivery.
     pub(super) rules: Vec<Name>,
+    /// The names of the rules that say something in this delivery.
     pub(super) delivered_rules: Vec<Name>,
 }
 
@@ -75,6 +78,8 @@ impl Language {
         !self.has_clear_breaks && (has_unproved_names || !self.is_all_proved)
     }
 
+    /// The error for slots that the book has no phrasing for. `names` lists their keys, and the hint is about the
+    /// `first`.
     pub(super) fn no_wording_error(&self, contract: &Contract, first: &Slot, names: &str) -> Diagnostic {
         let (section, key) = first.key(contract);
         let variables = [first.variables(contract), first.inner_names(contract)].concat();
@@ -88,6 +93,7 @@ impl Language {
         Diagnostic::new(format!("`{}` has no wording for {names}", self.name)).hint(hint)
     }
 
+    /// Places a diagnostic in the file of this language's book.
     pub fn in_book(&self, problem: Diagnostic) -> Diagnostic {
         problem.in_file(Path::new(&self.path))
     }
@@ -160,7 +166,7 @@ impl Language {
         rules.chain(tools).chain(protocol).flat_map(|text| ["\n".into(), text]).collect()
     }
 
-    /// Quantities as this template gets them.
+    /// How quantities are given to this template. They are spelled out only if it may ask for that.
     pub(super) fn amounts_for(&self, template: &Template) -> AmountStyle<'_> {
         AmountStyle::Words {
             engine: &self.engine,

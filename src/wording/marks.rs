@@ -4,6 +4,7 @@
 
 /// Unicode sets these characters aside for a program's own use, and data never prints them raw.
 const FIRST_MARK: u32 = 0xfdd0;
+/// How many different marks there are.
 pub const MARKS: usize = 32;
 
 pub fn mark(place: usize) -> char {
@@ -11,6 +12,7 @@ pub fn mark(place: usize) -> char {
         .expect("the code points after the first mark are all characters")
 }
 
+/// The place that this character stands for, if it is a mark.
 pub fn place_of(character: char) -> Option<usize> {
     (character as u32).checked_sub(FIRST_MARK).map(|place| place as usize).filter(|&place| place < MARKS)
 }

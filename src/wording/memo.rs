@@ -29,16 +29,19 @@ pub enum Remembered {
 /// What is asked about a clause.
 #[derive(Clone, Copy)]
 pub enum MemoTopic {
-    /// With the number of the situation.
+    /// Whether its guard holds, in the situation that has this number.
     Guard(u8),
     Text,
+    /// Whether it has passed the test around its operands.
     Tested,
+    /// Whether its whole line has been read back.
     ReadBack,
+    /// Whether it has been read back apart from its line.
     ReadAlone,
 }
 
 impl Memo {
-    /// Each clause comes with the id of the form that words it.
+    /// The hash under which the answer is kept. Each clause comes with the id of the form that words it.
     pub fn key<'c>(
         &mut self,
         topic: MemoTopic,

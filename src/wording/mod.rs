@@ -1,4 +1,14 @@
 //! Words scenarios from phrasebooks, and checks that each text has one meaning. It never sees an answer.
+//!
+//! These words recur in this module:
+//!
+//! - A *book* is a phrasebook. A suite's *own* book is laid over a *built-in* one.
+//! - A *clause* is the part of a step that one template words, and its *operands* are the values in it.
+//! - A *slot* is the key under which a book lists its *phrasings* for one kind of clause.
+//! - A *form* is a phrasing as compiled for one field. In `lexicon`, it is the form of a word.
+//! - A phrasing is *plain* if it compiles to a *plan* of texts and typed *holes*, which needs no template engine.
+//! - A plan is *proved* if no two sets of operands can give the same text. Whatever is not proved is tested.
+//! - A *roll* is the random number that chooses among a clause's phrasings.
 
 // A book is read, and its templates are compiled and proved.
 mod assemble;
@@ -69,8 +79,9 @@ const BOOKS_AT_ONCE: usize = 4;
 /// The phrasebooks of a suite, checked against its contract.
 pub struct Wording {
     pub languages: Vec<Language>,
-    /// Those of the books, and those of the `generate` block.
+    /// The themes that the books define.
     pub themes: Vec<Name>,
+    /// The themes that the `generate` block names.
     pub drawn_themes: Vec<Name>,
     pub protocol: Protocol,
     seed: u64,
@@ -113,14 +124,15 @@ impl Wording {
         errors.or_ok(wording)
     }
 
-    /// To be called once the written scenarios have been worded.
+    /// Tries each phrasing on sample values. Call it after the written scenarios have been worded, since a fault is
+    /// only a warning in a phrasing that they have used.
     pub fn try_samples(&self, contract: &Contract, errors: &mut Error, warnings: &mut Warnings) {
         for language in self.languages.iter().flat_map(Language::in_each_theme) {
             soundness::try_samples(contract, language, errors, warnings);
         }
     }
 
-    /// The functions that the phrasebooks can ask.
+    /// The functions that can be asked, and that some book has a phrasing for.
     pub fn questions(&self, contract: &Contract) -> Vec<usize> {
         let is_worded = |at: &usize| {
             self.languages.iter().any(|language| language.has_phrasing_for(&slot::Slot::Routine(*at)))

@@ -3,6 +3,7 @@
 use crate::diagnostic::{Error, Source};
 use crate::input::yaml::{self, Kind, Node};
 
+/// A text that is printed as it stands. One that looks like a template is refused.
 pub fn plain_word<'n>(node: &'n Node, errors: &mut Error) -> Option<&'n str> {
     let word = node.text(errors)?;
     if word.contains("{{") || word.contains("{%") {
@@ -16,7 +17,7 @@ pub fn plain_word<'n>(node: &'n Node, errors: &mut Error) -> Option<&'n str> {
     Some(word)
 }
 
-/// For a built-in book, which has no faults to report.
+/// The value under one key of a map. It reports no fault, and so is only for built-in books.
 pub fn value_of<'n>(map: &'n Node, wanted: &str) -> Option<&'n Node> {
     map.entries(&mut Error::default()).into_iter().find(|(key, ..)| *key == wanted).map(|(.., value)| value)
 }

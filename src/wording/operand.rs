@@ -4,7 +4,7 @@ use crate::check::Operand;
 use crate::value::Value;
 use crate::value::quantity::Written;
 
-/// An operand where it stands in a step.
+/// An operand, borrowed from its step.
 #[derive(Clone, Copy)]
 pub struct OperandRef<'s> {
     pub value: &'s Value,
@@ -17,6 +17,7 @@ impl<'s> From<&'s Operand> for OperandRef<'s> {
     }
 }
 
+/// These bytes also seed the choice of phrasings, so they cannot change within an edition.
 #[inline]
 pub fn write_operand(bytes: &mut Vec<u8>, operand: OperandRef) {
     write_value(bytes, operand.value);
@@ -27,7 +28,7 @@ pub fn write_operand(bytes: &mut Vec<u8>, operand: OperandRef) {
     }
 }
 
-/// UTF-8 never holds the byte that ends a text here.
+/// The byte 0xff ends the text, since UTF-8 never holds it.
 #[inline]
 pub fn write_text(bytes: &mut Vec<u8>, text: &str) {
     bytes.push(b's');

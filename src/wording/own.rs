@@ -15,7 +15,7 @@ pub struct OwnBook {
     pub extends: Option<Node>,
     pub texts: Vec<OwnText>,
     rules: BTreeSet<String>,
-    /// Each section and key so far.
+    /// Each section and key that has been read, so that a theme's text can replace its book's.
     keys: BTreeSet<(String, String)>,
 }
 
@@ -78,12 +78,12 @@ impl OwnBook {
         self.texts.iter().filter(move |text| text.section == section)
     }
 
-    /// A joiner, or a template for quantities.
+    /// The author's joiner, or template for quantities, under this key.
     pub fn part(&self, key: &str) -> Option<&OwnText> {
         self.section("joiners").chain(self.section("quantities")).find(|part| part.key == key)
     }
 
-    /// Whether the checks that look for words know those of its language.
+    /// Whether it is in English or Chinese, whose words the warnings know.
     pub fn is_understood(&self) -> bool {
         matches!(self.base, Some("en" | "zh" | "mixed"))
     }

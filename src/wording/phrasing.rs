@@ -26,6 +26,7 @@ pub struct Phrasing {
     /// Its position among the phrasings of its key, from 1.
     pub number: usize,
     pub name: Option<Name>,
+    /// It is used only by a step that names it with `@name`.
     pub on_request: bool,
     /// It is in the suite's own book.
     pub is_own: bool,
@@ -37,6 +38,7 @@ pub struct Phrasing {
     pub prints_state: bool,
     /// Its text or its guard reads `first` or `last`.
     pub reads_ends: bool,
+    /// Some scenario has been worded with it.
     pub is_reached: AtomicBool,
 }
 
@@ -47,18 +49,19 @@ pub struct Form {
     pub phrasing: Arc<Phrasing>,
     /// By [`Situation`], whether the guard can hold.
     pub situations: [bool; 5],
-    /// By [`Ends::index`], whether it words a step there.
+    /// By [`Ends::index`], whether it can word a step at that place in a scenario.
     pub at_ends: [bool; 4],
     /// Whether it ends as a sentence does, if that is the same for all operands.
     pub is_sentence: Option<bool>,
     /// The guard must be run for each clause.
     pub has_open_guard: bool,
-    /// Where the phrasing is plain.
+    /// Its plan, if the phrasing is plain.
     pub plan: Option<Vec<PlanPart>>,
     /// The parts of the state that the plan reads.
     pub state_reads: Vec<StateRead>,
-    /// Where its texts can be read back.
+    /// Each way through the plan, if the plan is simple enough for its texts to be read back.
     pub flat: Option<Vec<Flat>>,
+    /// No two sets of operands give the same text.
     pub is_proved: bool,
     pub twins: OnceLock<NumberTwins>,
 }
@@ -71,7 +74,7 @@ pub struct Choices {
     pub slot: Slot,
     pub path: Option<usize>,
     pub forms: Vec<Form>,
-    /// Any of them can word any clause, wherever it stands.
+    /// No form has a guard or any other limit, and all end alike, so the roll alone chooses among them.
     pub are_all_usual: bool,
 }
 
@@ -87,7 +90,7 @@ pub struct Catalogue {
 }
 
 impl Catalogue {
-    /// Adds the phrasings of one key. Those that this contract can never use are only checked.
+    /// Adds the phrasings of one key. Those that this contract can never use are checked, and get no forms.
     pub fn add(
         &mut self,
         contract: &Contract,
@@ -140,6 +143,7 @@ impl Catalogue {
         }
     }
 
+    /// Every form of every slot.
     pub fn forms(&self) -> impl Iterator<Item = &Form> {
         self.choices.iter().flat_map(|choices| &choices.forms)
     }
@@ -258,6 +262,7 @@ impl Phrasing {
     }
 }
 
+/// Whether a plan's text ends as a sentence does. Gives nothing if that depends on the operands.
 fn is_sentence(parts: &[PlanPart], style: &Style) -> Option<bool> {
     match parts.last()? {
         PlanPart::Text(end) => Some(style.is_sentence(end)),

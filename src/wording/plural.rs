@@ -11,11 +11,12 @@ use icu_plurals::PluralRules;
 const EVERYDAY_COUNTS: u64 = 200;
 const EVERYDAY_DECIMALS: [&str; 4] = ["0.5", "1.5", "2.25", "5.1"];
 
-/// The default has one category, as Chinese does.
+/// A language's plural rules. The default has a single category, as Chinese does.
 #[derive(Clone, Default)]
 pub struct Plurals {
     rules: Option<Arc<PluralRules>>,
-    /// Those of whole numbers. The rest, such as the one that Spanish has for millions, may be left to `other`.
+    /// The categories that small whole numbers take. A book may leave the rest, such as the one that Spanish has for
+    /// millions, to `other`.
     everyday: Vec<Category>,
 }
 
@@ -45,7 +46,8 @@ impl Plurals {
         self.rules.as_ref().map_or(Category::Other, |rules| rules.category_for(count.unsigned_abs()))
     }
 
-    /// Of `3`, `1.5` or `3/2`. CLDR has no rule for a fraction, so that counts as a decimal.
+    /// The category of a numeral such as `3`, `1.5` or `3/2`. CLDR has no rule for a fraction, so that counts as a
+    /// decimal.
     pub fn of_numeral(&self, numeral: &str) -> Category {
         let decimal = numeral.parse::<UnsignedDecimal>().or_else(|_| EVERYDAY_DECIMALS[0].parse());
         match (&self.rules, decimal) {
@@ -62,7 +64,7 @@ impl Plurals {
         self.everyday.contains(&category)
     }
 
-    /// Those that a word must have a form for.
+    /// The categories that a word must have a form for.
     pub fn needed(&self, takes_decimals: bool) -> Vec<Category> {
         let is_of_decimals = |category| EVERYDAY_DECIMALS.iter().any(|one| self.of_numeral(one) == category);
         let is_needed = |category: &Category| {

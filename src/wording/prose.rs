@@ -83,7 +83,7 @@ pub fn mentions(text: &str, phrase: &str) -> bool {
     places_of(text, phrase).next().is_some()
 }
 
-/// `phrases` are separated by `|`.
+/// Whether the text mentions one of `phrases`, which are separated by `|`.
 pub fn mentions_any(text: &str, phrases: &str) -> bool {
     phrases.split('|').any(|phrase| mentions(text, phrase))
 }
@@ -103,7 +103,7 @@ impl Phrases {
         Phrases { by_first_token }
     }
 
-    /// Those that stand in the text as whole words.
+    /// The phrases that stand in the text as whole words.
     pub fn found_in<'a>(&'a self, text: &str) -> impl Iterator<Item = &'a str> {
         tokens(text).flat_map(move |(at, token)| {
             let is_whole = move |phrase: &&str| {

@@ -65,7 +65,7 @@ impl Quantities {
         }
     }
 
-    /// As in `1 hour 15 minutes`.
+    /// Writes an amount with digits, as in `1 hour 15 minutes`.
     pub fn write_numerals(&self, out: &mut String, written: &Written) {
         for (at, part) in written.0.iter().enumerate() {
             let unit = self.units.after(&part.numeral, &part.unit);
@@ -105,7 +105,8 @@ impl Quantities {
             .collect()
     }
 
-    /// Spelling costs more than the rest of a phrasing, so it is done only where it is asked for.
+    /// An amount as a template sees it. Spelling it out costs more than the rest of a phrasing, so that is done only if
+    /// `spelled` is set.
     pub fn worded(
         &self,
         engine: &Engine,

@@ -1,4 +1,4 @@
-//! What chooses the phrasings of each step of a scenario.
+//! The seeds that choose the phrasings of each step of a scenario.
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -23,7 +23,7 @@ pub struct Seeder {
 }
 
 impl Seeds {
-    /// For a variant, which is worded as its base is.
+    /// The seed of each step of `base`. A variant takes these, so that it is worded as its base is.
     pub fn list(contract: &Contract, wording: &Wording, base: &Scenario) -> Vec<u64> {
         let mut seeder = Seeder::default();
         seeder.begin(wording, base, Seeds::Own);

@@ -15,11 +15,12 @@ use crate::value::{Type, Value};
 
 pub struct Sketch<'s> {
     contract: &'s Contract,
-    /// Each comes after those inside it, so the whole step is the last.
+    /// Each clause comes after those inside it, so the whole step is the last.
     pub clauses: SmallVec<[SketchedClause<'s>; 4]>,
     pub operands: SmallVec<[OperandRef<'s>; 8]>,
-    /// Moves on with each clause.
+    /// The random state, which advances with each clause.
     random: u64,
+    /// What `random` was before the latest clause, since a `say` gives that clause's roll back.
     random_before_last: u64,
 }
 
@@ -27,7 +28,7 @@ pub struct Sketch<'s> {
 pub struct SketchedClause<'s> {
     pub slot: Slot,
     pub path: Option<usize>,
-    /// The [`Slot::number`] of the two.
+    /// The [`Slot::number`] of its slot and path.
     pub number: usize,
     pub operands: Range<usize>,
     pub inner: InnerClauses,
@@ -54,7 +55,7 @@ impl<'s> Sketch<'s> {
         }
     }
 
-    /// Replaces what it held. `seed` decides the roll of each clause.
+    /// Sketches this step in place of the one before. `seed` decides the roll of each clause.
     pub fn draw(&mut self, step: &'s Step, seed: u64) {
         self.clauses.clear();
         self.operands.clear();
@@ -62,7 +63,7 @@ impl<'s> Sketch<'s> {
         self.step(step, Position::TOP);
     }
 
-    /// As [`Sketch::draw`] of the same step with another seed.
+    /// Gives the same result as [`Sketch::draw`] of the same step with another seed, and is quicker.
     pub fn roll_again(&mut self, step: &'s Step, seed: u64) {
         if self.clauses.iter().any(|clause| clause.source.is_some()) {
             return self.draw(step, seed);
@@ -171,7 +172,7 @@ impl<'s> Sketch<'s> {
         }
     }
 
-    /// Each later write of a chain holds those before it.
+    /// Sketches an edit. In a chain of writes, each later write is a clause that holds the one before it.
     fn edit(&mut self, verb: Verb, path: usize, values: &'s [Operand], position: Position) -> u32 {
         let first_position = if values.len() > 1 { position.inner() } else { position };
         if let Some(first) = values.first() {

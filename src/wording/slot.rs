@@ -6,7 +6,7 @@ use super::marks::MARKS;
 use crate::check::{Contract, RoutineKind, Test, Verb};
 use crate::value::{Name, Type};
 
-/// What the phrasing of a step is told besides its operands. A parameter of the same name hides one.
+/// The variables that a step's phrasing gets besides its operands. A parameter of the same name hides one.
 pub const SURROUNDINGS: [&str; 3] = ["first", "last", "state"];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,7 +74,7 @@ impl Slot {
         !matches!(self, Slot::Remark(_) | Slot::Group)
     }
 
-    /// Among other steps in a branch, a reader could not tell where it ends.
+    /// Whether it needs brackets in a branch, where a reader could not otherwise tell where it ends.
     pub fn needs_brackets(&self) -> bool {
         matches!(self, Slot::Then | Slot::If | Slot::IfElse)
     }
@@ -110,7 +110,7 @@ impl Slot {
         }
     }
 
-    /// The other variables of its phrasings.
+    /// The variables of its phrasings, apart from those for inner clauses.
     pub fn variables<'a>(&self, contract: &'a Contract) -> Vec<&'a str> {
         match self {
             Slot::Edit(Verb::Clear | Verb::Keep) => vec!["field", "kind", "notation"],
@@ -157,7 +157,7 @@ impl Slot {
         self.routine_kind(contract) == Some(RoutineKind::Function)
     }
 
-    /// For an action, the routines of its type.
+    /// If this is an action, the routines of all the actions of its type.
     pub fn sibling_actions(&self, contract: &Contract) -> Option<Range<usize>> {
         let Slot::Routine(at) = self else { return None };
         contract.types.iter().filter_map(|ty| members_of(contract, ty)).find(|members| members.contains(at))
@@ -179,7 +179,7 @@ pub fn is_action(ty: &Type) -> bool {
     matches!(ty, Type::Action(_))
 }
 
-/// The routines of an `actions` type, which stand together.
+/// The routines of an `actions` type. They are neighbours among the contract's routines.
 fn members_of(contract: &Contract, ty: &Type) -> Option<Range<usize>> {
     let Type::Action(actions) = ty else { return None };
     let first = contract.routine(&actions.members.first()?.name)?;

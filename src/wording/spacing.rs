@@ -8,12 +8,13 @@ pub fn is_wide(character: char) -> bool {
 /// Chinese sets off Latin words with spaces, so a space that lands between two wide characters at `seam` goes.
 #[inline(always)]
 pub fn close_seam(out: &mut String, seam: usize) {
-    // In either case, the second byte after the seam is part of a wide character.
+    // Whichever side of the seam the space is on, the second byte after the seam is part of a wide character.
     if out.as_bytes().get(seam + 1).is_some_and(|byte| !byte.is_ascii()) {
         close_wide_seam(out, seam);
     }
 }
 
+/// It looks at the first bytes of UTF-8 alone, since this runs at every seam of a Chinese prompt.
 fn close_wide_seam(out: &mut String, seam: usize) {
     let is_wide = |lead: &u8| matches!(lead, 0xe3..=0xe9 | 0xef);
     let space = match out.as_bytes().split_at(seam) {

@@ -41,9 +41,9 @@ pub struct Style {
 
 #[derive(Clone, Default)]
 struct Capitals {
-    /// What a sentence may start with, and what that becomes.
+    /// Starts of a sentence whose capital is not Unicode's, each with that capital: `ij` becomes `IJ` in Dutch.
     exceptions: Vec<(String, String)>,
-    /// Unicode has capitals for Georgian, which are for headings alone.
+    /// Georgian gets no capital. Unicode has capitals for it, but they are for headings alone.
     spares_georgian: bool,
 }
 
@@ -83,6 +83,7 @@ impl Style {
         style
     }
 
+    /// Takes the defaults of this language, which the book's `style` can then override.
     fn follow_language(&mut self, language: &str, full_stop: &str) {
         let is_listed = |names: &str, name: &str| names.split(' ').any(|listed| listed == name);
         if is_listed(DECIMAL_COMMA, family(language))
@@ -200,7 +201,8 @@ impl Style {
         text
     }
 
-    /// What is left of a word without its letter case, the encoding of its accents and the shape of its apostrophes.
+    /// A word as a reader compares it: without its letter case, the encoding of its accents or the shape of its
+    /// apostrophes.
     pub fn as_read(&self, word: &str) -> String {
         let mut exceptions = self.capitals.iter().flat_map(|capitals| &capitals.exceptions);
         let has_dotless_i = exceptions.any(|(_, capital)| capital == "İ");

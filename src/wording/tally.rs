@@ -20,7 +20,7 @@ pub struct PhrasingTally {
     /// Neither proved nor reached.
     untested: usize,
     unreached: Vec<ListedPhrasing>,
-    /// The suite's own that are not proved.
+    /// The suite's own phrasings that are not proved.
     unproved: Vec<ListedPhrasing>,
 }
 
@@ -37,7 +37,7 @@ struct ListedPhrasing {
 }
 
 impl Wording {
-    /// Of the scenarios worded so far.
+    /// Counts how each phrasing was checked, going by the scenarios that have been worded so far.
     pub fn tally(&self, contract: &Contract) -> PhrasingTally {
         let mut tally = PhrasingTally::default();
         for language in &self.languages {
@@ -73,7 +73,7 @@ struct CheckedPhrasing<'l> {
     is_reached: bool,
 }
 
-/// A phrasing that several themes share counts once.
+/// The phrasings of a language in all its themes. One that several themes share counts once.
 fn checked_in(language: &Language) -> Vec<CheckedPhrasing<'_>> {
     let mut all: Vec<CheckedPhrasing> = Vec::new();
     let mut positions = BTreeMap::new();
@@ -137,7 +137,7 @@ impl std::fmt::Display for PhrasingTally {
     }
 }
 
-/// A line for each language.
+/// Writes a line for each language, which lists its phrasings after `what`.
 fn write_lists(
     f: &mut std::fmt::Formatter<'_>,
     what: &str,

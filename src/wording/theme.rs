@@ -18,12 +18,12 @@ const THEMED: [&str; 9] =
 pub struct Theme {
     pub name: Name,
     sections: Vec<(String, Node)>,
-    /// What `theme.KEY` prints, its name too.
+    /// What `theme.KEY` prints, by key. The theme's name is under `name`.
     pub texts: BTreeMap<String, String>,
 }
 
 impl Theme {
-    /// Those of a book, in its order.
+    /// The themes of a book, in the order that it lists them.
     pub fn all_in(book: Option<&Node>, errors: &mut Error) -> Vec<Theme> {
         let entries = book.map(|book| book.entries(&mut Error::default())).unwrap_or_default();
         let Some((_, key, node)) = entries.into_iter().find(|(key, ..)| *key == "themes") else {

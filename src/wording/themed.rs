@@ -26,7 +26,7 @@ impl Language {
         self.in_theme(scenario.theme.as_ref())
     }
 
-    /// None, if the book has no themes.
+    /// Each theme's name, with the book as it words that theme. It is empty if the book has no themes.
     pub fn themes(&self) -> impl Iterator<Item = (&str, &Language)> {
         self.in_each_theme().filter_map(|language| Some((language.theme.as_deref()?, language)))
     }
@@ -64,7 +64,8 @@ impl Wording {
         }
     }
 
-    /// A theme of the `generate` block may be there for its pools alone, as long as no book has themes.
+    /// Fails if the theme is unknown. Where no book has themes, one of the `generate` block counts, since it may be
+    /// there for its pools alone.
     pub(super) fn check_theme(&self, theme: &Name) -> Result<(), Diagnostic> {
         let known = if self.themes.is_empty() { &self.drawn_themes } else { &self.themes };
         if known.contains(theme) {

@@ -25,7 +25,7 @@ pub struct Units {
 struct UnitWords {
     singular: String,
     plural: String,
-    /// Where it has more than those two.
+    /// All its forms, if it has more than those two.
     entry: Option<WordEntry>,
     /// Its gender and the like, which the word for a number may agree with.
     features: Vec<(Name, WordForms)>,
@@ -61,12 +61,12 @@ impl Units {
             .map_or([&unit.singular, &unit.plural], |words| [&words.singular, &words.plural])
     }
 
-    /// `numeral` is as a scenario writes it.
+    /// The form of the unit that follows this numeral, which is as a scenario writes it.
     pub fn after<'a>(&'a self, numeral: &str, unit: &'a Unit) -> &'a str {
         self.in_case(None, numeral, unit).unwrap_or(&unit.plural)
     }
 
-    /// With no case, it takes the unit's first.
+    /// The same in a grammatical case, or else in the unit's first. Gives nothing if the unit lacks the case.
     pub fn in_case<'a>(&'a self, case: Option<&str>, numeral: &str, unit: &'a Unit) -> Option<&'a str> {
         let plurals = &self.style.plurals;
         let words = self.words.get(&*unit.singular);

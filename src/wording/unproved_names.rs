@@ -7,7 +7,7 @@ use crate::check::{Contract, Scenario};
 use crate::diagnostic::Diagnostic;
 use crate::value::{Name, Type, Value};
 
-/// See [`Language::name_types`].
+/// The types whose names can fall outside the proofs. See [`Language::name_types`].
 pub fn name_types(contract: &Contract, catalogue: &Catalogue) -> Vec<Type> {
     let mut types: Vec<&Type> = Vec::new();
     if catalogue.phrasings.iter().any(|phrasing| phrasing.template.facts.inflects) {
@@ -26,6 +26,7 @@ pub fn name_types(contract: &Contract, catalogue: &Catalogue) -> Vec<Type> {
 }
 
 impl Language {
+    /// Whether this value is a name that the proofs do not cover, such as one that is in no pool or has several words.
     #[inline]
     pub(super) fn is_unproved_name(&self, ty: &Type, leaf: &Value) -> bool {
         let words = &self.engine.words;

@@ -29,7 +29,7 @@ pub struct Worder<'a> {
     pub instructions: Vec<String>,
     /// In a conversation, where the initial state and each step end in each instruction.
     cuts: Vec<Vec<Cut>>,
-    /// For the scenario's theme.
+    /// The writers for the theme of this scenario. They are swapped with one of `other_writers` when the theme changes.
     writers: ThemeWriters<'a>,
     other_writers: Vec<ThemeWriters<'a>>,
     /// In each language whose steps may run together, the last line, and whether the proofs cover it.
@@ -43,7 +43,7 @@ pub struct Worder<'a> {
     has_begun_steps: bool,
 }
 
-/// All that it keeps at hand for one theme.
+/// What writes the steps of one theme in each language, with the texts that it remembers.
 struct ThemeWriters<'a> {
     theme: Option<&'a Name>,
     speakers: Speakers<'a>,
@@ -57,7 +57,7 @@ struct StepContext<'s> {
     number: Option<i64>,
     states: States<'s>,
     ends: Ends,
-    /// Unless nothing stands before it.
+    /// How it meets the text before it, if there is any.
     seam: Seam,
 }
 
@@ -91,17 +91,17 @@ impl<'a> Worder<'a> {
         Worder::with(Checks::All(Claims::default()), contract, wording, &wording.languages)
     }
 
-    /// For only the language at this position.
+    /// A worder for only the language at this position.
     pub fn in_language(contract: &'a Contract, wording: &'a Wording, at: usize) -> Self {
         Worder::with(Checks::All(Claims::default()), contract, wording, &wording.languages[at..=at])
     }
 
-    /// One of several. Its caller must admit what [`Worder::take_claims`] gives.
+    /// A worder for one of several threads. Its caller must admit what [`Worder::take_claims`] gives.
     pub fn for_one_thread(contract: &'a Contract, wording: &'a Wording) -> Self {
         Worder::with(Checks::LeavingClaims, contract, wording, &wording.languages)
     }
 
-    /// For texts that go into no row.
+    /// A worder that checks nothing, for texts that go into no row.
     pub fn unchecked(contract: &'a Contract, wording: &'a Wording) -> Self {
         Worder::with(Checks::None, contract, wording, &wording.languages)
     }
@@ -145,7 +145,8 @@ impl<'a> Worder<'a> {
         std::mem::take(&mut self.findings.warnings)
     }
 
-    /// Phrasings are chosen by `base`, which is the scenario itself unless that is a variant of it.
+    /// Starts a scenario. Its phrasings are those of `base`, which is the scenario itself or the one that it is a
+    /// variant of.
     pub fn begin(&mut self, scenario: &Scenario, base: &Scenario) -> Result<(), Diagnostic> {
         self.begin_with_seeds(scenario, Seeds::Given(self.seeds_of(base)))
     }
@@ -268,7 +269,7 @@ impl<'a> Worder<'a> {
         Ok(())
     }
 
-    /// Leaves the instruction as it was where it fails.
+    /// Tries the short way to write a step. If that gives up, it leaves the instruction as it was and returns false.
     #[inline]
     fn write_by_stencil(&mut self, at: usize, sketch: &Sketch, context: &StepContext) -> bool {
         let ThemeWriters { speakers, stencils, .. } = &mut self.writers;
@@ -295,7 +296,7 @@ impl<'a> Worder<'a> {
         true
     }
 
-    /// Whether the speaker would have written the same from `start` on.
+    /// For debug builds: whether the speaker would have written the same from `start` on.
     fn is_as_spoken(&self, at: usize, sketch: &Sketch, context: &StepContext, start: usize) -> bool {
         let written = &self.instructions[at];
         let last_before = written[..start].char_indices().next_back().map_or(0, |(at, _)| at);
@@ -308,6 +309,7 @@ impl<'a> Worder<'a> {
             && spoken == written[last_before..]
     }
 
+    /// Writes a step the long way in each of these languages, and tests whatever is not proved.
     fn write_and_check(
         &mut self,
         step: &Step,
@@ -362,7 +364,8 @@ impl<'a> Worder<'a> {
         self.admit_claims()
     }
 
-    /// After the last step. The layout is only filled in, so any logic in it must make no difference.
+    /// Call it after the last step. The layout is only filled in, so it fails if logic in the layout would have changed
+    /// the prompt.
     pub fn finish(&self, scenario: &Scenario) -> Result<(), Diagnostic> {
         self.writers.speakers.languages.iter().zip(&self.instructions).try_for_each(
             |(language, instruction)| {
@@ -379,6 +382,7 @@ impl<'a> Worder<'a> {
         self.findings.claims.drain(..).try_for_each(|claim| claims.admit(self.contract, claim))
     }
 
+    /// Fails if a `say` names a language that the suite lacks, or names one twice.
     fn check_languages(&self, say: &Say) -> Result<(), Diagnostic> {
         let names = || self.wording.languages.iter().map(|language| &*language.name);
         for (at, (name, _)) in say.texts.iter().enumerate() {

@@ -11,7 +11,8 @@ use crate::wording::joiners::Seam;
 use crate::wording::marks::{filled, mark};
 use crate::wording::spacing::is_wide;
 
-/// At the start of a joiner, these close the text before it. Only the first kind can end a message.
+/// At the start of a joiner, these marks belong to the text before it. Where a line breaks, the end of a sentence is
+/// kept and a pause is dropped.
 const SENTENCE_ENDS: [char; 6] = ['.', '!', '?', '。', '！', '？'];
 const PAUSES: [char; 5] = [',', ';', '，', '；', '、'];
 
@@ -23,7 +24,8 @@ pub struct Cut {
 }
 
 impl Cut {
-    /// Joining the next step may take a space from the end, so that is not counted.
+    /// The cut at the present end of the instruction. Trailing space is not counted, since joining the next step may
+    /// take it.
     pub fn after(instruction: &str, previous: Option<&Cut>, seam: Seam) -> Cut {
         let seam = if previous.is_some_and(|cut| cut.end > 0) { seam } else { Seam::Start };
         Cut { end: instruction.trim_end().len(), seam }
@@ -77,7 +79,7 @@ impl<'a> StepText<'a> {
 }
 
 impl Language {
-    /// One for each turn. `cuts` has one for the initial state and then one for each step.
+    /// The user messages, one for each turn. `cuts` has a cut for the initial state and then one for each step.
     /// `state` is the initial state's JSON.
     pub(in crate::wording) fn messages(
         &self,
@@ -133,7 +135,8 @@ impl Language {
         messages
     }
 
-    /// In `turns` an event is a step like any other, since the model keeps the state itself.
+    /// The mark that stands before a step, if any. In `turns` an event has none of its own, since the model keeps the
+    /// state itself.
     fn mark_of(&self, contract: &Contract, step: &Step) -> Option<&str> {
         let marks = &self.conversation;
         match step.kind {

@@ -24,10 +24,10 @@ use crate::diagnostic::{Diagnostic, Error, Result, listed};
 use crate::eval::Machine;
 use crate::value::Json;
 
-/// The parts of the system message.
+/// The keys whose texts go into the system message.
 const BRIEFING_KEYS: [&str; 8] =
     ["task", "turns", "requests", "tools", "events", "step_reply", "last_reply", "question_reply"];
-/// These go into the user messages, and have no variables.
+/// The keys whose texts go into the user messages. They have no variables.
 const FIXED_KEYS: [&str; 4] = ["closing", "question_mark", "event_mark", "no_result_mark"];
 const NOTE: &str = "parameter_note";
 
@@ -40,7 +40,7 @@ pub struct Conversation {
     pub surround: Surround,
     /// One for each tool, in every delivery.
     pub descriptions: Vec<Description>,
-    /// Only under `tools`.
+    /// The tools as a request carries them. It is empty unless the delivery is `tools`.
     definitions: Vec<Json>,
     /// The templates that this delivery uses, by key.
     pub used: BTreeMap<&'static str, TemplateText>,
@@ -110,7 +110,7 @@ impl Language {
         Err(self.in_book(Diagnostic::new(message).hint(hint)))
     }
 
-    /// It is empty if the section lacks the key.
+    /// The text under one of the `FIXED_KEYS`. It is empty if the section lacks the key.
     fn fixed_text(
         &self,
         key: &str,
@@ -167,7 +167,8 @@ fn read_texts(book: &Book, delivery: Delivery, errors: &mut Error) -> BTreeMap<S
     texts
 }
 
-/// Those that a conversation about this contract can use. `task` is never needed, since the rule can stand.
+/// The keys that a conversation about this contract can use. `task` is never needed, since the rule of that name can
+/// stand.
 fn needed_keys(contract: &Contract, delivery: Delivery) -> Vec<&'static str> {
     let can_ask = contract.askable().next().is_some();
     let has_tools = delivery == Delivery::Tools;

@@ -30,13 +30,13 @@ pub struct Description {
 }
 
 impl Description {
-    /// With those of its parameters, a line for each.
+    /// The tool's description, and then a line for that of each parameter.
     pub fn whole_text(&self) -> String {
         self.parameters.values().fold(self.text.clone(), |text, parameter| text + "\n" + parameter)
     }
 }
 
-/// In the contract's order.
+/// Renders the book's description of each tool, in the contract's order.
 pub fn describe(
     contract: &Contract,
     book: &Book,

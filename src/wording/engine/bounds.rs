@@ -13,17 +13,18 @@ use super::collection::{Collection, searchable};
 use super::print::WordedValue;
 use crate::limits::{JSON_DEPTH, TEMPLATE_READ_PARTS, TEMPLATE_VALUE_PARTS};
 
-/// `docs/templates.md` lists these.
+/// The filters that a template may use. `docs/templates.md` lists them.
 pub const FILTERS: &str = "abs attr bare batch bool capitalize chain count d default dictsort first float form format \
     groupby indent int items join last length lines list listed lower map max min raw_lines reject rejectattr \
     replace reverse round safe select selectattr slice sort split string sum title trim unique upper zip";
-/// These ask only for a value's type, so they never walk it.
+/// The tests that ask only for a value's type, and so never walk it.
 pub const TYPE_TESTS: &str =
     "boolean defined false float int integer iterable mapping none number sequence string true undefined";
 pub const VALUE_TESTS: &str = "divisibleby endingwith eq equalto even ge greaterthan gt in le lessthan lower lt ne \
     odd plain_text sameas startingwith upper";
 
-/// The hidden filters: for a new list or map, an operand that is walked, compared, searched or indexed, and a filter.
+/// The hidden filters. `MADE` follows a new list or map. The next four follow an operand that is walked, compared,
+/// searched or indexed. `APPLY` runs one of the author's filters.
 pub const MADE: &str = "_made";
 pub const READ: &str = "_read";
 pub const COMPARED: &str = "_compared";
@@ -34,6 +35,7 @@ pub const APPLY: &str = "_apply";
 /// A text weighs one part more for this many bytes.
 const BYTES_IN_A_PART: u64 = 32;
 
+/// Whether `name` is among `names`, which are separated by spaces.
 pub fn is_listed(names: &'static str, name: &str) -> bool {
     names.split(' ').any(|listed| listed == name)
 }
@@ -53,7 +55,7 @@ pub fn install(environment: &mut Environment) {
             apply(state, name, &[vec![value], rest.into_values()].concat())
         },
     );
-    // `select` reaches tests by their names, past the rewriting.
+    // `select` calls tests by name, where the rewriting cannot see it, so the tests weigh their own operands.
     type Holds = fn(Ordering) -> bool;
     let comparisons: [(&'static str, Holds); 6] = [
         ("eq equalto ==", Ordering::is_eq),
@@ -80,7 +82,7 @@ pub fn install(environment: &mut Environment) {
     ["safe", "escaped", "filter", "test"].into_iter().for_each(|name| environment.remove_test(name));
     ["escape", "e", "pprint"].into_iter().for_each(|name| environment.remove_filter(name));
     environment.remove_global("debug");
-    // With it a loop can carry a value from one round to the next, and so double it.
+    // With `namespace`, a loop could carry a value from one round to the next, and so double it each time.
     environment.remove_global("namespace");
 }
 
@@ -99,7 +101,7 @@ fn charge(state: &mut State, parts: u64) -> Result<(), Error> {
     Ok(())
 }
 
-/// The parts of a value as if none were shared. Counting stops soon after `cap`.
+/// Counts the parts of a value as if none were shared. Counting stops soon after `cap`.
 fn weigh(value: &Jinja, cap: u64, depth: usize) -> Result<u64, Error> {
     let mut parts = 1;
     match value.kind() {

@@ -14,7 +14,8 @@ pub struct Collection {
     value: Value,
 }
 
-/// Stands to the right of `in` for a list. The engine looks a key up in a map, and would read through a list.
+/// Stands in for a list to the right of `in`. The engine would read through a list, but asks an object such as this for
+/// the one member.
 #[derive(Debug)]
 struct Membership {
     item: Type,
@@ -51,6 +52,7 @@ pub fn searchable(value: &Jinja) -> Option<Jinja> {
         .then(|| Jinja::from_object(Membership { item: list.item.clone(), list: collection.value.clone() }))
 }
 
+/// Whether the type holds no list, map or action.
 fn is_flat(ty: &Type) -> bool {
     match ty.required() {
         Type::List(_) | Type::Map(_) | Type::Action(_) => false,

@@ -23,13 +23,14 @@ pub struct Facts {
     pub inflects: bool,
     /// It may ask for a quantity in words.
     pub spells: bool,
-    /// What follows `theme.`.
+    /// The keys that it reads as `theme.KEY`.
     pub theme_keys: BTreeSet<String>,
     pub imports: BTreeSet<String>,
 }
 
 impl Facts {
-    /// Adds what a macro does. The names that it reads are its own, but for those that any phrasing is given.
+    /// Adds the facts of a macro that this template uses. Of the names that the macro reads, only `first`, `last` and
+    /// `state` come from its caller.
     pub fn absorb(&mut self, other: &Facts) {
         let is_shared = |name: &&String| SURROUNDINGS.contains(&name.as_str());
         self.given.extend(other.given.iter().filter(is_shared).cloned());

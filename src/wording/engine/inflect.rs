@@ -13,7 +13,7 @@ use crate::wording::lexicon::{MissingForm, Selector};
 /// The hidden filter that stands for a dot before the name of a form.
 pub const ATTRIBUTE: &str = "_attribute";
 
-/// One of those under `words`.
+/// One of the words under `words`, which a template calls to get a form of it.
 struct OwnWord {
     words: Arc<Words>,
     key: String,
@@ -48,7 +48,8 @@ fn form(words: &Words, value: &Jinja, args: &[Jinja]) -> Result<Jinja, Error> {
     form.map(Jinja::from).map_err(failed)
 }
 
-/// A value of the scenario asks for agreement, a number for its plural, and the template's own text for a key.
+/// Reads the arguments of `form`. A name asks for a form that agrees with it, a number for its plural, and the
+/// template's own text for that key.
 fn selectors<'a>(words: &'a Words, args: &'a [Jinja]) -> Result<Vec<Selector<'a>>, Error> {
     let selector = |arg: &'a Jinja| {
         let count = arg.downcast_object_ref::<WordedValue>().map_or(arg, |worded| &worded.data).as_i64();

@@ -19,14 +19,15 @@ impl Engine {
         self.macros.sources.get(name)
     }
 
-    /// A file must come after those that it imports.
+    /// Adds a file of macros that the books share. It must be added after the files that it imports.
     pub fn add_shared(&mut self, name: &str, text: &TemplateText) -> Result<(), Diagnostic> {
         let facts = self.add_library(name, text)?;
         self.macros.files.insert(name.into(), facts);
         Ok(())
     }
 
-    /// Each macro reads only what it names, so that one which reads the state does not make the others do so.
+    /// Adds a book's `macros`. Each gets its own facts, so that one which reads the state does not make the others
+    /// count as doing so.
     pub fn add_own_macros(&mut self, text: &TemplateText) -> Result<(), Diagnostic> {
         let whole = self.add_library(OWN_MACROS, text)?;
         let Stmt::Template(tree) = self.parse(text)? else {

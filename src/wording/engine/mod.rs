@@ -1,4 +1,5 @@
-//! minijinja, set up so that data is printed beyond doubt, and a template can reach or exhaust nothing.
+//! minijinja, set up so that a value's text is never in doubt, and a template can neither read files nor exhaust time
+//! or memory.
 
 mod bounds;
 mod collection;
@@ -48,7 +49,7 @@ pub struct Engine {
     pub words: Arc<Words>,
 }
 
-/// The parser recurses over a chain of operators, however long.
+/// Refuses a long template, since the parser recurses over a chain of operators and could overflow the stack.
 fn check_length(text: &TemplateText) -> Result<(), Diagnostic> {
     if text.source.len() <= TEMPLATE_BYTES {
         return Ok(());
@@ -125,12 +126,12 @@ impl Engine {
         Ok(Template { text: text.clone(), facts, name: UNKEPT.into(), bounded: source, origins })
     }
 
-    /// A part of a phrasing, as a template that prints it.
+    /// Makes one expression of a phrasing into a template that prints it.
     pub fn printing(&self, text: &TemplateText, expr: &Expr) -> Result<Template, Diagnostic> {
         self.rewritten(text, Quoting::AsStyled, |rewriter| rewriter.printed(expr))
     }
 
-    /// A part of a template or guard, for [`Engine::holds`].
+    /// Makes one expression into a template that tests it, for [`Engine::holds`].
     pub fn testing(&self, text: &TemplateText, expr: &Expr) -> Result<Template, Diagnostic> {
         self.rewritten(text, Quoting::Always, |rewriter| rewriter.condition(expr))
     }
@@ -184,7 +185,7 @@ impl Engine {
         self.run(template, context).map_err(|error| template.explain(&error))
     }
 
-    /// For values that no row has, where a fault needs no explaining. Finding its place is costly.
+    /// Renders for values that no row has, and gives nothing on a fault. Finding a fault's place is costly.
     pub fn try_render(&self, template: &Template, context: Jinja) -> Option<String> {
         self.run(template, context).ok()
     }

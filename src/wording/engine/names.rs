@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, closest, suggestion};
 use crate::wording::template_text::TemplateText;
 
 impl Engine {
-    /// `used` are the names that the template reads and does not set.
+    /// Checks the names in `used`, which the template reads and does not set, and adds what they show to its facts.
     pub(super) fn check_names(
         &self,
         mut template: Template,
@@ -37,7 +37,7 @@ impl Engine {
         Ok(template)
     }
 
-    /// Strict mode alone would miss a name in a branch that is not taken.
+    /// Refuses an unknown variable. The engine's strict mode alone would miss one in a branch that is not taken.
     fn check_variables(
         &self,
         text: &TemplateText,

@@ -19,7 +19,7 @@ pub const EACH_UNQUOTED: &str = "_each_unquoted";
 pub struct WordedValue {
     pub text: String,
     pub attributes: Jinja,
-    /// How it compares.
+    /// The plain value by which it is compared.
     pub data: Jinja,
     /// How it prints inside a list or record, unless it does so as `data`.
     pub json: Option<String>,

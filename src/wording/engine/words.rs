@@ -38,6 +38,7 @@ pub fn is_phrase_character(character: char) -> bool {
     is_word_character(character) || is_combining_mark(character) || matches!(character, ' ' | '\'' | '’')
 }
 
+/// Finds what stands under `values` for a text, whose key may be written with or without quotes.
 fn look_up<'v, T>(by_key: &'v BTreeMap<String, T>, text: &str) -> Option<&'v T> {
     if by_key.is_empty() {
         return None;
@@ -65,7 +66,7 @@ impl Words {
         self
     }
 
-    /// Whether the proofs may leave some names out, since a scenario that has one is then tested.
+    /// Whether the proofs may hold for only some names. A scenario that has any other name is then tested.
     pub fn proofs_may_omit_names(&self) -> bool {
         self.style.prints_phrases_bare || self.lexicon.inflects()
     }
@@ -109,7 +110,7 @@ impl Words {
         })
     }
 
-    /// Refuses two values that share a form, among the type's known names and `others`.
+    /// Refuses two names that share a form, among the type's known names and `others`.
     pub fn check_forms_differ(&self, ty: &Type, others: &[Name]) -> Result<(), Diagnostic> {
         let names = self.known.of(ty).iter().chain(others);
         self.lexicon.check_forms_differ(names.map(|name| (name.as_str(), self.entry_for(name))), &self.style)

@@ -11,13 +11,13 @@ use crate::wording::nodes::plain_word;
 use crate::wording::plural::{Category, Plurals, category_name};
 use crate::wording::style::Style;
 
-/// Forms by case, number and gender are three deep.
+/// How deep forms may nest. Forms by case, number and gender need only three levels.
 const MOST_LEVELS: usize = 6;
 
 #[derive(Clone)]
 pub enum WordForms {
     Word(Arc<str>),
-    /// Never empty.
+    /// Forms by key, of which there is at least one.
     Keyed(Vec<(Name, WordForms)>),
 }
 
@@ -138,9 +138,11 @@ impl Selector<'_> {
 }
 
 impl WordEntry {
-    /// At each level, it takes the first key that a selector asks for. Once all have had their say, it takes the first.
+    /// Picks a form. At each level, it takes the first key that a selector asks for. Once every selector is used, it
+    /// takes the first form that is left.
     ///
-    /// Below the top, a word may stop varying with a count or another word. A key must always be there.
+    /// Below the top level, a word need not vary with a count or another word. A key that is asked for must always be
+    /// there.
     pub fn pick(&self, selectors: &[Selector], plurals: &Plurals) -> Result<&str, MissingForm> {
         let mut left: Vec<&Selector> = selectors.iter().collect();
         let mut forms = &self.forms;

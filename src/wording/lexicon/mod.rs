@@ -17,7 +17,7 @@ use crate::value::Name;
 /// In the forms of `other_names`, this stands for the name.
 pub const ANY_NAME: char = '*';
 const FEATURES: [&str; 4] = ["gender", "number", "article", "counter"];
-/// A template has other uses for these.
+/// A word cannot have one of these names, since they mean something else in a template.
 const TAKEN: [&str; 8] = ["range", "dict", "loop", "theme", "state", "first", "last", "self"];
 
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub struct BookLexicon {
     /// By their keys under `values`.
     pub values: BTreeMap<String, WordEntry>,
     pub other_names: Option<WordEntry>,
-    /// Those under `words`.
+    /// The words under `words`, by their keys.
     pub own: BTreeMap<String, WordEntry>,
     /// The keys that say what a word is, and are no forms of it.
     features: Vec<String>,
@@ -75,7 +75,7 @@ impl BookLexicon {
         lexicon
     }
 
-    /// Its forms come before its features, so that the first of them is the word itself.
+    /// Reads the word for a value. Its forms are put before its features, so that the first entry is the word itself.
     fn read_name(
         &self,
         key: &str,
@@ -114,7 +114,7 @@ impl BookLexicon {
         !self.attributes.is_empty()
     }
 
-    /// Without its features. The first is the word itself.
+    /// Each different form of a word, without its features. The first is the word itself.
     pub fn forms_of<'e>(&self, entry: &'e WordEntry) -> Vec<&'e str> {
         let forms = entry.forms.keyed().iter().filter(|(key, _)| !self.is_feature(key));
         let mut all = vec![entry.forms.first()];

@@ -14,7 +14,7 @@ use crate::value::{Name, Type};
 #[derive(Default)]
 pub struct KnownNames {
     by_type: BTreeMap<Name, Pooled>,
-    /// The members of enums, and the names of the types that are closed.
+    /// The members of enums, and the pooled names of the symbol types that are closed.
     taken: HashSet<Name>,
 }
 

@@ -8,7 +8,8 @@ use crate::diagnostic::{Diagnostic, Error};
 use crate::value::Notation;
 use crate::value::notation::{Date, Fact, InstantPattern, MINUTES_IN_A_DAY, Piece};
 
-/// Its digits run together with those of a day or a month in the most ways, and it has a leap day.
+/// The year on which patterns are tried. Its digits can be confused with those of a day or a month in the most ways,
+/// and it has a leap day.
 const TRIED_YEAR: i64 = 1112;
 
 #[derive(Clone, Copy)]
@@ -121,6 +122,7 @@ pub fn pattern(
     Some(pattern)
 }
 
+/// Fails if the pattern leaves out something that the value needs, such as its year.
 fn check_complete(notation: Notation, pattern: &InstantPattern) -> Result<(), Diagnostic> {
     let has_date = notation != Notation::Clock;
     let has_clock = notation != Notation::Date;
@@ -139,6 +141,7 @@ fn check_complete(notation: Notation, pattern: &InstantPattern) -> Result<(), Di
     Err(Diagnostic::new(message).hint(format!("add `{{{{ {part} }}}}`")))
 }
 
+/// Fails if the pattern writes two values alike.
 fn check_unambiguous(notation: Notation, pattern: &InstantPattern) -> Result<(), Diagnostic> {
     let runs_together = |pair: &[Piece]| {
         pair.iter().any(|piece| matches!(piece, Piece::Number(_)))
@@ -171,7 +174,7 @@ fn may_have_digit(piece: &Piece, end: fn(&str) -> Option<char>) -> bool {
     }
 }
 
-/// Each day of a year, and each hour of a day.
+/// The values on which a pattern is tried: each day of a year, and each hour of a day.
 fn tried_values(notation: Notation) -> Vec<i64> {
     let first = Date { year: TRIED_YEAR, month: 1, day: 1 }.days();
     let days = first..first + 366;

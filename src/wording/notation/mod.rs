@@ -78,7 +78,7 @@ impl Notations {
         notations
     }
 
-    /// It says what a number with no unit counts, and whether the day or the month comes first.
+    /// The rule `notation`, which says what a number with no unit counts, and whether the day or the month comes first.
     fn rule(&self, contract: &Contract, section: &NotationSection) -> Option<TemplateText> {
         let sentence = |key: &str| section.get(&format!("sentences.{key}"));
         let mut sentences: Vec<String> =
@@ -96,7 +96,7 @@ impl Notations {
             .then(|| TemplateText::at(&sentences.join(&between.text), &between.node.span()))
     }
 
-    /// `ty` may be optional.
+    /// How this type is written, if it has a notation. It may be optional.
     #[inline]
     pub fn of(&self, ty: &Type) -> Option<&WordedNotation> {
         ty.notation()?;
@@ -142,7 +142,7 @@ impl WordedNotation {
         self.pattern.shape()
     }
 
-    /// What a template can read after a dot. `number` is added.
+    /// What a template can read after a dot. The caller adds `number`.
     pub fn attributes(&self, number: i64) -> Vec<(&'static str, Jinja)> {
         match &self.pattern {
             Pattern::Instant(pattern) => {

@@ -14,7 +14,7 @@ pub struct NumberMarks {
 }
 
 impl NumberMarks {
-    /// `of_style` is the decimal mark of the book's other numbers, where that goes before the built-in one.
+    /// `of_style` is the decimal mark of the book's other numbers, if that is to replace the built-in mark for money.
     pub fn new(section: &NotationSection, of_style: Option<&str>, errors: &mut Error) -> Option<NumberMarks> {
         let decimal = section.get("decimal_mark")?;
         let group = section.get("group_mark")?;
@@ -71,7 +71,7 @@ pub fn pattern(
     Ok(MoneyPattern { before, after, decimals, decimal_mark: marks.decimal, group_mark: marks.group })
 }
 
-/// What tells its currency.
+/// The text around the amount, by which a reader tells the currency.
 pub fn sign(pattern: &MoneyPattern) -> String {
     [pattern.before.trim(), pattern.after.trim()].concat()
 }

@@ -9,7 +9,7 @@ use crate::wording::engine::Words;
 use crate::wording::lexicon::{ANY_NAME, Selector, WordEntry};
 use crate::wording::plural::Category;
 
-/// Each multiplies the branches.
+/// How many arguments may be names or counts. Each of them multiplies the branches.
 const MOST_VARYING: usize = 3;
 
 /// What a template gives `form` or one of the book's words.
@@ -106,7 +106,8 @@ impl<'i> Inflector<'i> {
         self.chain(place, groups)
     }
 
-    /// The last class needs no test, so the one that takes any other name goes there.
+    /// Joins the groups into a chain of conditions. The last needs no test, so the group that takes any other name goes
+    /// there.
     fn chain(
         &self,
         place: &ValuePlace,
@@ -123,6 +124,7 @@ impl<'i> Inflector<'i> {
         }))
     }
 
+    /// The parts for the word's form, once each argument has been given its selector.
     fn leaf(&self, selectors: &[Selector]) -> Option<Vec<PlanPart>> {
         let words = self.words;
         let pick = |entry: &'i WordEntry| entry.pick(selectors, &words.style.plurals).ok();

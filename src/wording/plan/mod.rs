@@ -47,7 +47,7 @@ pub struct Hole {
     pub printer: Printer,
 }
 
-/// A place has one type.
+/// The types need no comparing, since a place has only one.
 impl PartialEq for Hole {
     fn eq(&self, other: &Hole) -> bool {
         self.place == other.place && self.printer == other.printer
@@ -93,7 +93,7 @@ pub enum Condition {
 pub struct Round {
     /// From 1.
     pub number: usize,
-    /// With this one.
+    /// How many rounds are left, counting this one.
     pub left: usize,
 }
 
@@ -154,7 +154,7 @@ pub fn walk<'p>(parts: &'p [PlanPart], visit: &mut impl FnMut(&'p PlanPart)) {
     }
 }
 
-/// Gives nothing if the text holds a mark.
+/// Appends literal text. Gives nothing if it holds a mark, which would be taken for an inner clause.
 fn push_text(parts: &mut Vec<PlanPart>, text: &str) -> Option<()> {
     match parts.last_mut() {
         _ if text.chars().any(|one| place_of(one).is_some()) => return None,

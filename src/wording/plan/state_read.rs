@@ -10,7 +10,7 @@ pub struct StateRead {
     pub descents: Vec<Descent>,
 }
 
-/// One way down into a value.
+/// One step down into a value.
 #[derive(Clone, PartialEq)]
 pub enum Descent {
     Member(usize),
@@ -19,7 +19,7 @@ pub enum Descent {
 }
 
 impl StateRead {
-    /// Gives nothing if a map lacks the key.
+    /// The type and value of this part of the state. Gives nothing if a map lacks the key.
     pub fn read<'v>(
         &self,
         contract: &'v Contract,

@@ -38,12 +38,12 @@ pub const BRIEFING_VARIABLES: [&str; 15] = [
     "no_result_mark",
 ];
 
-/// The compiled section, by key.
+/// The section `conversation`, compiled, by key.
 pub type ConversationRules = BTreeMap<String, Rule>;
 
 pub struct Briefing {
     section: ConversationRules,
-    /// Describes the JSON of a `type`.
+    /// A template that describes the JSON of its variable `type`.
     form: Option<Template>,
     /// Whether the section's `task` stands in place of the rule.
     replaces_task: bool,
@@ -94,7 +94,7 @@ impl Briefing {
         let has_tools = delivery == Delivery::Tools;
         let result = contract.trace.as_ref().map(|trace| &trace.ty);
         let answer = asked.and_then(|at| contract.routines[at].result.as_ref());
-        // Elsewhere its name would mean nothing to a model.
+        // The trace is named only where a model has met its name, in the answer or in the author's rules.
         let is_spoken_of = |trace: &&Field| {
             let name = folded(&trace.name);
             asked.is_none() && !has_tools
@@ -163,7 +163,8 @@ pub fn marks_events(contract: &Contract, delivery: Delivery) -> bool {
     delivery == Delivery::Tools && operations.any(|(_, one)| one.side == Side::World)
 }
 
-/// Only where other steps have a result. Under `tools`, an event has a mark of its own.
+/// Whether steps with no result are marked. They are only where other steps have one. Under `tools`, an event has a
+/// mark of its own.
 pub fn marks_no_result(contract: &Contract, delivery: Delivery) -> bool {
     let is_event = |side| delivery == Delivery::Tools && side == Side::World;
     let mut operations = contract.routines_of(RoutineKind::Operation);
@@ -175,7 +176,7 @@ fn no_form(variable: &str, text: &TemplateText) -> Diagnostic {
     Diagnostic::at(&text.span(), format!("this book has no words for `{variable}`")).hint(hint)
 }
 
-/// A language that the edition has no book for takes the newest edition's.
+/// The built-in rule `answer`. A language that the edition has no book for takes the newest edition's.
 fn built_in_answer(edition: Edition, language: &str) -> Option<TemplateText> {
     let book = built_in(edition, language).or_else(|| built_in(Edition::NEWEST, language))?;
     let root = parse_built_in(language, book, &mut Error::default())?;
@@ -190,7 +191,7 @@ fn form_in(answer: &TemplateText) -> Option<TemplateText> {
             let end = start + source[start..].find("endmacro")?;
             format!("{{% {}endmacro %}}{{{{ form(type) }}}}", &source[start..end])
         }
-        // The Chinese books share theirs.
+        // The Chinese books import their macro from the file `types`.
         None if source.contains(r#"from "types" import zh"#) => {
             r#"{% from "types" import zh %}{{ zh(type) }}"#.into()
         }

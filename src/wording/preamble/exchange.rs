@@ -18,7 +18,7 @@ pub struct JsonExchange<'a> {
     pub answer: &'a [Field],
     /// What only a conversation has: the results of steps and tools, and the answer under `tools`.
     pub results: Vec<Field>,
-    /// Each with the name of its tool.
+    /// The parameters of the tools, each with the name of its tool.
     pub parameters: Vec<(&'a str, &'a Field)>,
 }
 
@@ -50,12 +50,13 @@ impl<'a> JsonExchange<'a> {
         exchange
     }
 
-    /// Otherwise the results of steps are not asked for, or what is said of the answer's trace is true of them.
+    /// Whether the results of steps need describing by themselves. If not, they are not asked for, or the answer's
+    /// trace describes them.
     fn has_results_beside_answer(&self) -> bool {
         self.delivery == Delivery::Tools || self.delivery == Delivery::Turns && self.asked.is_some()
     }
 
-    /// Those of the results and the parameters.
+    /// The types of the results and the parameters.
     pub fn types_in_conversation(&self) -> impl Iterator<Item = &Type> {
         self.results.iter().chain(self.parameters.iter().map(|(_, field)| *field)).map(|field| &field.ty)
     }
@@ -73,7 +74,8 @@ impl<'a> JsonExchange<'a> {
         lists
     }
 
-    /// Those, and the lists that tools give from them. A model knows a part of the state only as such an output.
+    /// The scored lists, and the lists that tools give from them. A model knows a part of the state only as such an
+    /// output.
     pub fn described_lists(&self, orders: &mut Orders) -> Vec<ScoredList> {
         let mut lists = self.scored_lists(orders);
         for (at, tool) in self.contract.tools().filter(|_| self.delivery == Delivery::Tools) {

@@ -9,7 +9,7 @@ use crate::value::{Name, Type};
 use crate::wording::Language;
 use crate::wording::plan::{self, PlanPart, Printer};
 
-/// Each with its word, where a reader must match the two: in JSON that is shown or must be written.
+/// The names that stand in JSON which is shown or must be written, each with the book's word for it.
 pub fn names(exchange: &JsonExchange, language: &Language) -> Vec<(Name, String)> {
     let JsonExchange { contract, asked, .. } = *exchange;
     let words = &language.engine.words;
@@ -67,7 +67,7 @@ fn is_worded(language: &Language, ty: &Type) -> bool {
         })
 }
 
-/// `schema.glossary`.
+/// What a rule reads as `schema.glossary`.
 pub fn describe(names: &[(Name, String)]) -> Jinja {
     let one = |(name, word): &(Name, String)| {
         Jinja::from_pairs([("name", Jinja::from_safe_string(name.to_string())), ("word", word.into())])

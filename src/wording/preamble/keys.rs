@@ -19,7 +19,7 @@ const KEY_WORDS: &str = "key|keyed|identified|identifies|identify|identifier|uni
 pub struct UnnamedKey {
     pub path: usize,
     pub key: Name,
-    /// The other columns.
+    /// The types of the other columns, for which a reader might take the key.
     rivals: Vec<Type>,
     /// The steps and tests whose phrasings do not name the key either.
     silent: Vec<Slot>,
@@ -85,6 +85,7 @@ fn columns(ty: &Type) -> Option<(&[Field], usize)> {
     Some((list.item.fields(), key))
 }
 
+/// The tables whose key none of these rules names.
 pub fn unnamed(
     contract: &Contract,
     asked: Option<usize>,
@@ -160,7 +161,8 @@ fn describe(name: &str, key: &str) -> Jinja {
     Jinja::from_pairs([("name", name), ("key", key)])
 }
 
-/// `schema.tables`: those of the initial state, the answer, the results and the tools' parameters.
+/// What a rule reads as `schema.tables`: the tables of the initial state, the answer, the results and the tools'
+/// parameters.
 pub fn describe_tables(exchange: &JsonExchange) -> Jinja {
     let JsonExchange { contract, asked, .. } = *exchange;
     let answered = exchange.answer.iter().filter(|field| {
@@ -175,7 +177,7 @@ pub fn describe_tables(exchange: &JsonExchange) -> Jinja {
     tables.collect::<Vec<_>>().into()
 }
 
-/// `schema.unnamed_keys`.
+/// What a rule reads as `schema.unnamed_keys`.
 pub fn describe_unnamed(contract: &Contract, unnamed: &[UnnamedKey]) -> Jinja {
     unnamed
         .iter()

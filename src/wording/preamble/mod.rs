@@ -42,7 +42,7 @@ pub struct Preamble {
     pub unnamed_keys: Vec<UnnamedKey>,
     /// A name in its JSON and the book's word for that, where no rule connects the two.
     pub unexplained: Option<(Name, String)>,
-    /// For a row that needs one of those keys, if the book can name them.
+    /// The text for a row that needs one of the `unnamed_keys`, if the book has a rule that names them.
     pub naming_keys: Option<String>,
 }
 

@@ -8,7 +8,7 @@ use crate::wording::Language;
 use crate::wording::prose::TemplatePieces;
 use crate::wording::template_text::TemplateText;
 
-/// A constant or hidden field of one of these names cannot be printed by that name alone.
+/// The variables of every rule. A constant or hidden field of one of these names cannot be printed by that name alone.
 pub const VARIABLES: [&str; 12] = [
     "answer",
     "fields",
@@ -24,7 +24,7 @@ pub const VARIABLES: [&str; 12] = [
     "schema",
 ];
 
-/// The forms that work whatever the name: `hidden.price` and `constants.capacity()`.
+/// Through these, a rule reaches any name, even one that is taken: `hidden.price` and `constants.capacity()`.
 pub const HIDDEN: &str = "hidden";
 pub const CONSTANTS: &str = "constants";
 
@@ -36,7 +36,7 @@ pub struct ContractNames<'a> {
     pub(super) contract: &'a Contract,
     pub(super) functions: BTreeMap<&'a str, usize>,
     pub(super) defaults: BTreeMap<&'a str, usize>,
-    /// Of every enum, so that an argument can be written as the contract writes it.
+    /// The members of every enum, so that an argument can be written as the contract writes it.
     pub(super) members: BTreeSet<&'a str>,
 }
 
@@ -53,7 +53,7 @@ impl<'a> ContractNames<'a> {
         ContractNames { contract, functions: functions.collect(), defaults: defaults.collect(), members }
     }
 
-    /// The names that this rule uses alone.
+    /// The contract's names that this rule uses without `hidden.` or `constants.` before them.
     pub(super) fn used_by<'t>(&self, rule: &'t TemplateText) -> Vec<&'t str> {
         TemplatePieces::of(&rule.source).names().filter(|name| self.knows(name) && is_free(name)).collect()
     }
@@ -80,6 +80,7 @@ impl<'a> ContractNames<'a> {
     }
 }
 
+/// Whether neither the engine nor the variables of a rule have a meaning for this name.
 pub fn is_free(name: &str) -> bool {
     !VARIABLES.contains(&name) && ![HIDDEN, CONSTANTS].contains(&name) && !TAKEN.contains(&name)
 }

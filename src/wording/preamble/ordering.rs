@@ -7,7 +7,7 @@ use minijinja::Value as Jinja;
 use crate::analysis::{Growth, Order, ScoredList};
 use crate::check::Contract;
 
-/// `schema.orders`. A list whose order is not known is left out, and gets a warning instead.
+/// What a rule reads as `schema.orders`. A list whose order is not known is left out, and gets a warning instead.
 pub fn describe(contract: &Contract, lists: Vec<ScoredList>) -> Jinja {
     let mut kept: Vec<(String, Growth)> = Vec::new();
     let mut derived = Vec::new();

@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, Error, Result, listed, suggestion};
 use crate::value::Name;
 use crate::wording::Language;
 
-/// Each of these once, if every language must state it.
+/// The rules among these that every language must state, each once.
 fn shared_rules<'a>(rules: impl Iterator<Item = &'a Name>) -> Vec<&'a Name> {
     let mut shared = Vec::new();
     for rule in rules {

@@ -34,7 +34,7 @@ struct QuantityUse<'a> {
     quantity: &'a Quantity,
     /// Parts of the initial state, the answer and the results.
     fields: Vec<String>,
-    /// Each with its operation, action, question or tool.
+    /// The parameters that hold it, each with the name of its operation, action, question or tool.
     parameters: Vec<(&'a str, String)>,
 }
 
@@ -57,7 +57,7 @@ impl<'a> QuantityUses<'a> {
             }
             for &(tool, param) in &exchange.parameters {
                 let held = holders([param], ty).into_iter().map(|name| (tool, name));
-                // A tool that is also asked has had its turn.
+                // A tool that is also the question has been listed above.
                 parameters.extend(held.filter(|one| !parameters.contains(one)).collect::<Vec<_>>());
             }
             uses.push(QuantityUse { ty, quantity, fields, parameters });
@@ -69,7 +69,7 @@ impl<'a> QuantityUses<'a> {
         QuantityUses { language, question, uses }
     }
 
-    /// `schema.amounts`.
+    /// What a rule reads as `schema.amounts`.
     pub fn describe(&self) -> Jinja {
         let parameter = |(step, name): &(&str, String)| Jinja::from_pairs([("step", *step), ("name", name)]);
         let one = |used: &QuantityUse| {

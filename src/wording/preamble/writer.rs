@@ -21,7 +21,8 @@ use crate::wording::Language;
 use crate::wording::book::Book;
 use crate::wording::prose::TemplatePieces;
 
-/// Unlike the other variables, it gives way to a name of the contract or the book, which may be older.
+/// The variable that names the delivery. Unlike the others, it gives way to a name of the contract or the book, since a
+/// suite may be older than it is.
 const DELIVER: &str = "deliver";
 
 type Preambles = BTreeMap<Option<usize>, Preamble>;
@@ -110,7 +111,7 @@ struct PreambleWriter<'a> {
     offers_deliver: bool,
     machine: Machine<'a>,
     orders: Orders<'a>,
-    /// Of this delivery's preambles so far.
+    /// The size of this delivery's preambles so far.
     bytes: usize,
 }
 

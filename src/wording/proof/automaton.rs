@@ -60,7 +60,7 @@ impl CharClass {
             (CharClass::Initial(own, capital), class) | (class, CharClass::Initial(own, capital)) => {
                 class.holds(own) || class.holds(capital)
             }
-            // Each of the others holds `9`.
+            // Any two of the other classes overlap, since each holds `9`.
             _ => true,
         }
     }
@@ -86,6 +86,7 @@ impl Automaton {
         self.classes[state as usize]
     }
 
+    /// Counts work, and says whether the proof can go on.
     fn spend(&mut self, work: usize) -> bool {
         self.work += work;
         self.is_given_up |= self.work > MOST_WORK || self.classes.len() > MOST_STATES;
@@ -139,7 +140,7 @@ impl Automaton {
         whole
     }
 
-    /// With no choices, it matches nothing.
+    /// Matches any one of the choices. With none, it matches nothing.
     pub fn either(&mut self, choices: impl IntoIterator<Item = Fragment>) -> Fragment {
         let mut whole = Fragment::default();
         for choice in choices {
@@ -156,7 +157,7 @@ impl Automaton {
         self.either([fragment, Fragment::empty()])
     }
 
-    /// Once or more.
+    /// Matches the fragment once or more.
     pub fn repeated(&mut self, fragment: Fragment) -> Fragment {
         self.is_given_up |= fragment.may_be_empty;
         self.link(&fragment.last, &fragment.first);

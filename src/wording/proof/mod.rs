@@ -14,7 +14,7 @@ use super::plan::{Condition, PlanPart, Printers, Round, ValuePlace};
 use crate::check::Test;
 use crate::value::{Type, Value};
 
-/// `inner` is the number of inner clauses.
+/// Whether the plan's text determines its operands, which have these `types`. `inner` is the number of inner clauses.
 pub fn is_one_to_one(parts: &[PlanPart], types: &[&Type], inner: usize, printers: Printers) -> bool {
     if !shows_all(parts, types) || !(0..inner).all(|at| shows_inner(parts, at)) {
         return false;

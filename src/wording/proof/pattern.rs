@@ -209,7 +209,7 @@ impl<'p> Patterns<'p> {
         self.automaton.sequence(fragments)
     }
 
-    /// One item or more.
+    /// One item or more, with the separator between them.
     pub fn separated(&mut self, separator: &str, item: &dyn Fn(&mut Self) -> Fragment) -> Fragment {
         let item = item(self);
         let separator = self.spliced(separator);
@@ -255,7 +255,8 @@ impl<'p> Patterns<'p> {
         self.automaton.repeated(digit)
     }
 
-    /// Numbers that all have one length can stand side by side.
+    /// An integer. If all its values have one length, the pattern has that length too, so two such numbers can stand
+    /// side by side.
     fn integer(&mut self, bounds: Bounds) -> Fragment {
         let length = bounds.max.to_string().len();
         if bounds.min >= 0 && bounds.min.to_string().len() == length {
@@ -271,7 +272,7 @@ impl<'p> Patterns<'p> {
         self.automaton.sequence([minus, digits])
     }
 
-    /// As in `1.5 hours`.
+    /// One numeral with its unit, as in `1.5 hours`.
     fn amount_part(&mut self, units: &[&str]) -> Fragment {
         let signs = [self.automaton.text(&self.printers.words.style.decimal_mark), self.automaton.text("/")];
         let fraction = [self.automaton.either(signs), self.digits()];
@@ -287,7 +288,8 @@ impl<'p> Patterns<'p> {
     }
 }
 
-/// The text for an empty inner loop still belongs to the outer round.
+/// Whether a loop's body tests `loop.revindex`. A test in the text for an empty inner loop counts, since that belongs
+/// to the outer round.
 fn counts_rounds_left(body: &[PlanPart]) -> bool {
     body.iter().any(|part| match part {
         PlanPart::If { condition: Condition::RoundsLeft(..), .. } => true,

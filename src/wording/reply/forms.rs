@@ -16,9 +16,9 @@ use crate::wording::lexicon::{is_non_text_key, text_of};
 
 /// Between them, these amounts take every form of a unit that a whole number can, in any language.
 const AMOUNTS_FOR_EACH_FORM: [i64; 9] = [0, 1, 2, 3, 5, 6, 11, 100, 1_000_000];
-/// For a list of dates or amounts that hold the usual one.
+/// Parts a list of dates or amounts whose texts hold the usual separator.
 const OTHER_SEPARATOR: &str = "; ";
-/// It takes the form that follows "a number of".
+/// A count that takes the form of a unit which follows "a number of".
 const SEVERAL: i64 = 5;
 
 /// By the name of a symbol, or `text`, the names of that type that a suite is known to use.
@@ -214,7 +214,8 @@ impl Language {
         form
     }
 
-    /// A book's words have no type, so all are taken. A known name is listed too if it would not look like a name.
+    /// The forms of the names that a reply may give. A book's words have no type, so all are taken. A known name is
+    /// listed too if it would not look like a name.
     fn words_of_names(&self, kind: Kind, known: &BTreeSet<&str>) -> BTreeMap<String, Word> {
         let names = self
             .value_words()
@@ -241,7 +242,8 @@ impl Language {
         distinct(self.forms_of(key).into_iter().map(String::from))
     }
 
-    /// Those of the book's word, or else the name itself.
+    /// The forms of the book's word for a name, or else the name itself. Unlike `Words::all_forms`, it takes a key in
+    /// quotes even for a plain word, and drops empty forms.
     fn forms_of_name(&self, name: &str) -> Word {
         let in_quotes = quoted(name);
         let key = if self.has_word(&in_quotes) || is_non_text_key(name) { &in_quotes } else { name };
@@ -266,7 +268,8 @@ fn add_dotless_capitals(forms: &mut Word) {
     forms.extend(capitals);
 }
 
-/// White space around a mark is free. A separator such as ` and ` keeps its spaces, or it would cut words apart.
+/// The part of a separator at which a reply is cut. A mark loses its spaces, but ` and ` keeps them, or it would cut
+/// words apart.
 fn cutting_mark(separator: &str) -> &str {
     let mark = separator.trim();
     if mark.is_empty() || mark.contains(char::is_alphanumeric) { separator } else { mark }

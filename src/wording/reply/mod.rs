@@ -20,7 +20,7 @@ use crate::diagnostic::{Diagnostic, Error};
 use crate::input::yaml::Node;
 use crate::reply::{LETTERS, OptionFrame, Reply, Word, letter};
 
-/// Each takes one word or several, and a question can have its own.
+/// The keys that take one word or several. A question can have its own words for them.
 const WORD_KEYS: [&str; 5] = ["yes", "no", "nothing", "none", "separator"];
 const TEXT_KEYS: [&str; 6] =
     ["text", "choice", "before_options", "option", "between_options", "after_options"];
@@ -29,7 +29,7 @@ const TEXT_KEYS: [&str; 6] =
 pub struct ReplyBook {
     /// Stands in place of the rule `answer`, unless the reply is JSON.
     pub(super) rule: Option<TemplateText>,
-    /// Only for `choice`.
+    /// The text around the options. Only `reply: choice` has it.
     frame: Option<OptionFrame>,
     /// By the function asked, or with none for all of them, and by key.
     words: BTreeMap<(Option<usize>, String), Word>,
@@ -107,7 +107,7 @@ impl ReplyBook {
         }
     }
 
-    /// It is empty where the book has none.
+    /// The word under `key` for replies to this function. It is empty where the book has none.
     fn word(&self, asked: usize, key: &str) -> Word {
         let own = self.words.get(&(Some(asked), key.into()));
         own.or_else(|| self.words.get(&(None, key.into()))).cloned().unwrap_or_default()

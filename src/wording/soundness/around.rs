@@ -32,7 +32,7 @@ struct TestedClause<'t> {
     clause: &'t Clause,
     voice: &'t Voice<'t>,
     template: &'t Template,
-    /// With a mark for each inner clause.
+    /// Its text, with a mark for each inner clause.
     text: String,
     operands: Vec<(&'t Type, Operand)>,
 }
@@ -90,6 +90,7 @@ impl<'s> Checker<'s, '_> {
                 || contract.shown.fields().iter().all(is_mentioned))
     }
 
+    /// Fails if the text is empty, or leaves out an inner clause.
     fn check_complete(&self, subject: &TestedClause) -> Result<(), Diagnostic> {
         let TestedClause { clause, text, template, .. } = subject;
         let refuse =
@@ -147,6 +148,7 @@ impl<'s> Checker<'s, '_> {
         })
     }
 
+    /// Fails if the template prints a text without its escapes, or inside a second pair of quotes.
     fn check_printed_safely(&self, subject: &TestedClause) -> Result<(), Diagnostic> {
         let TestedClause { clause, voice, template, text, operands } = subject;
         if matches!(voice, Voice::Form(form) if form.plan.is_some()) {
@@ -197,7 +199,7 @@ impl<'s> Checker<'s, '_> {
         Ok(())
     }
 
-    /// Says whether the result holds in any state.
+    /// Fails if other operands, or another step, would give the same text. Says whether the result holds in any state.
     fn check_one_meaning(&mut self, subject: &TestedClause) -> Result<bool, Diagnostic> {
         let TestedClause { clause, voice, .. } = *subject;
         let speaker = self.speaker;
@@ -255,7 +257,8 @@ impl<'s> Checker<'s, '_> {
         self.findings.claims.push(Claim::new(contract, language, clause, text, subject.own_text().cloned()));
     }
 
-    /// "Make it 3" and "Make it 4" differ, and still do not tell which field each is about.
+    /// Also claims the text that a `say` gives for sample operands. "Make it 3" and "Make it 4" differ, and still do
+    /// not tell which field each is about.
     fn claim_on_samples(&mut self, subject: &TestedClause) {
         let TestedClause { clause, voice, operands, .. } = subject;
         let samples = sample_operands(operands.iter().map(|(ty, _)| *ty));
@@ -388,7 +391,7 @@ impl<'s> Checker<'s, '_> {
     }
 }
 
-/// With no form, the template is that of a `say`.
+/// Whether the template prints the state. With no form, it is that of a `say`.
 fn prints_state(template: &Template, form: Option<&Form>) -> bool {
     form.map_or(template.facts.given.contains("state"), |form| form.phrasing.prints_state)
 }

@@ -14,11 +14,11 @@ use crate::wording::marks::place_of;
 use crate::wording::slot::Slot;
 use crate::wording::template_text::TemplateText;
 
-/// Later texts are still compared with these, and are not kept themselves.
+/// How many texts are kept. Later ones are still compared with these, and are not kept themselves.
 const MOST_CLAIMS: usize = 100_000;
 
 pub struct Claim {
-    /// Only texts that can stand in the same place compete.
+    /// A hash of the text and of where it can stand, since only texts for the same place can be confused.
     key: u64,
     language: String,
     clause: Clause,
@@ -29,7 +29,7 @@ pub struct Claim {
 #[derive(Default)]
 pub struct Claims(HashMap<u64, Clause>);
 
-/// What a clause competes with for its text.
+/// Where a clause can stand. Two clauses can be confused only if this is the same for both.
 pub fn class_of(contract: &Contract, slot: &Slot, path: Option<usize>) -> (&'static str, Option<usize>) {
     match (slot, slot.routine_kind(contract)) {
         (Slot::Initial, _) => ("initial", None),

@@ -29,6 +29,7 @@ pub struct Hints<'h> {
     pub separators: Vec<&'h str>,
     /// Where a guard depends on the state, the values in it.
     held: Vec<(Type, Value)>,
+    /// Sums, differences, products and quotients of the numbers that a guard may compute with.
     worked_out: Vec<i64>,
     /// Numbers that the template is known to print as it prints a real one.
     pub twins: Vec<i64>,
@@ -186,7 +187,7 @@ impl<'h> Hints<'h> {
         self.words.texts_called(self.words.word_for(text).unwrap_or(text))
     }
 
-    /// A name that is spelled as the book's word for another is a rival only where a row has it.
+    /// Whether `other` is spelled as the book's word for `text`. Such a name is a rival only where a row has it.
     fn is_word_for(&self, text: &str, other: &str) -> bool {
         let forms = self.words.entry_for(text).map(|entry| self.words.lexicon.forms_of(entry));
         self.words.entry_for(other).is_none()
@@ -233,7 +234,7 @@ impl<'h> Hints<'h> {
         others.filter(|other| bounds.holds(*other)).map(Value::Int).collect()
     }
 
-    /// For a part that the text leaves out, so that only a guard or an invariant can tell it.
+    /// More changes, for a part that the text leaves out, so that only a guard or an invariant can tell it.
     pub fn wide_changes(&self, ty: &Type, value: &Value) -> Vec<Value> {
         let mut values = self.changes(ty, value);
         if let Value::Int(number) = value {
@@ -245,7 +246,7 @@ impl<'h> Hints<'h> {
     }
 }
 
-/// Without the members of long collections that come too late to be hints.
+/// The value without the members of long collections that come too late to be hints.
 fn abridged(value: &Value) -> Value {
     match value {
         Value::List(items) => Value::list(items.iter().take(MOST_HINTS).map(abridged).collect()),

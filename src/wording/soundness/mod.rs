@@ -37,7 +37,8 @@ use crate::diagnostic::{Diagnostic, WarningKind, Warnings};
 pub struct CheckFindings {
     pub claims: Vec<Claim>,
     pub warnings: Warnings,
-    /// By the address of the template. Finding a warning's place is costly.
+    /// The warnings given so far, by the address of their template. Finding a warning's place is costly, so each is
+    /// made once.
     warned: Vec<(WarningKind, usize)>,
 }
 
@@ -69,7 +70,8 @@ impl<'s> Checker<'s, '_> {
         Ok(is_covered)
     }
 
-    /// For a line that has passed: notes each remembered clause that would pass again, in any line.
+    /// Call it for a line that has passed. It notes each remembered clause that would pass in any line, so that a
+    /// stencil can write it unchecked.
     pub fn settle(&self, spoken: &Spoken) {
         let Speaker { language, language_number, memo, ready, .. } = self.speaker;
         for (clause, voice) in &spoken.clauses {

@@ -2,7 +2,8 @@
 
 use crate::value::visible::quoted;
 
-/// `step_break` is what stands between two steps. `render_with` gives the text again with another value for this one.
+/// Says what `text` shows raw of `value`, if anything. `step_break` is what stands between two steps. `render_with`
+/// gives the text again with another value for this one.
 pub fn raw_print(
     value: &str,
     text: &str,

@@ -90,7 +90,7 @@ impl<'s> Checker<'s, '_> {
 
     /// Says whether it was enough to read back the clauses that the language's proof leaves out.
     ///
-    /// It is if the words of the frames around them part them from the rest, and stand in none of them.
+    /// That is enough if the words of the frames around them part them from the rest, and stand in none of them.
     fn read_back_in_parts(&mut self, spoken: &Spoken<'s, '_>) -> Result<bool, Diagnostic> {
         let speaker = self.speaker;
         let mut separators: SmallVec<[&str; 8]> = SmallVec::new();
@@ -167,6 +167,7 @@ impl<'s> Checker<'s, '_> {
         Ok(reader.depends_on_state)
     }
 
+    /// Fails if one of the `runs`, each of which is a way to read `text`, means something other than `lines` do.
     fn refuse_others(
         &mut self,
         lines: &[&WordedLine],

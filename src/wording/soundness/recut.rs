@@ -14,10 +14,10 @@ const LONGEST_LEAF: usize = 1_000;
 
 pub struct Recut<'r> {
     sites: &'r [OperandSite<'r>],
-    /// In lower case.
+    /// The clause's text, in lower case.
     text: String,
     hints: &'r Hints<'r>,
-    /// Of the real names.
+    /// The kinds of character that the real names have.
     character_kinds: u128,
     /// By the name of a type, once [`Recut::strays`] has looked for them.
     unused_names_by_type: BTreeMap<Name, Vec<Value>>,
@@ -201,7 +201,7 @@ impl<'r> Recut<'r> {
         }
     }
 
-    /// From the end of one list to the start of another, or back.
+    /// Moves a member from the end of one list to the start of another, or back.
     fn move_member(&mut self, one: usize, other: usize) {
         let [first, second] = [one, other].map(|at| &self.sites[at]);
         let item_type = |site: &OperandSite| site.ty.required().parts().first().map(ToString::to_string);
@@ -215,7 +215,7 @@ impl<'r> Recut<'r> {
         }
     }
 
-    /// Keeps a sum, a difference or a product, or which two values there are.
+    /// Changes two values so that their sum, difference or product stays the same, or swaps them.
     fn trade(&mut self, one: usize, other: usize) {
         let [first, second] = [one, other].map(|at| &self.sites[at]);
         let is_alike =

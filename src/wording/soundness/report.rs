@@ -60,7 +60,7 @@ impl Likeness<'_> {
         pairs.filter(|(_, (real, rival))| real.value != rival.value).map(|(operand, _)| operand).collect()
     }
 
-    /// `templates` are the suite's own that worded either side, each with its slot.
+    /// The places that may be at fault. `templates` are the suite's own that worded either side, each with its slot.
     pub fn suspects(
         &self,
         contract: &Contract,
@@ -140,7 +140,7 @@ impl Likeness<'_> {
         shorten(&self.text.replace(|one| place_of(one).is_some(), "…"), 2 * SHOWN_CHARACTERS)
     }
 
-    /// Long steps are shown from a little before where they part.
+    /// The real and the rival steps as source text. Long ones are shown from a little before where they part.
     pub fn described(&self, contract: &Contract) -> [String; 2] {
         let describe = |steps: &[&Clause]| {
             steps.iter().map(|step| step.describe(contract)).collect::<Vec<_>>().join("; ")

@@ -23,7 +23,7 @@ use crate::wording::phrasing::{Choices, Form};
 use crate::wording::slot::Slot;
 use crate::wording::speaker::{Speaker, Spoken, Voice};
 
-/// A contract may have thousands of fields.
+/// For how many fields a phrasing is tried, since a contract may have thousands.
 const MOST_FIELDS: usize = 40;
 const MOST_SAMPLES: usize = 48;
 const MOST_NAME_ROUNDS: usize = 4_000;
@@ -121,7 +121,7 @@ fn forms_by_phrasing(language: &Language) -> Vec<Vec<(&Choices, &Form)>> {
     all
 }
 
-/// Also says whether it is a fault on the plainest sample.
+/// The first fault that the form has on a sample, and whether that sample is the plainest.
 fn first_fault(speaker: Speaker, choices: &Choices, form: &Form) -> Option<(Diagnostic, bool)> {
     let mut unwritten = None;
     let mut is_ever_written = false;
@@ -232,7 +232,8 @@ fn sample_clause(contract: &Contract, slot: &Slot, path: Option<usize>, position
     Clause::new(slot.clone(), path, operands, inner, position)
 }
 
-/// Fields of different types share no value, so a text that ignores the field needs a test of its own.
+/// Fails if a phrasing gives two fields the same text. Fields of different types share no value, so the other tests
+/// would miss that.
 fn check_names_field(speaker: Speaker, forms: &[(&Choices, &Form)]) -> Result<(), Diagnostic> {
     let contract = speaker.contract;
     // A later write of a chain need not name its field again, and a guard on the state may tell it.

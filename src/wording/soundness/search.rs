@@ -41,7 +41,7 @@ struct RivalSearch<'s> {
     unshown: Vec<usize>,
 }
 
-/// `text` is what `real` reads as.
+/// Tries operands near `real`, which reads as `text`, until `judge` finds some that read alike or the tries run out.
 pub fn search(
     real: &[(&Type, Operand)],
     text: &str,
@@ -64,7 +64,7 @@ pub fn search(
 }
 
 impl RivalSearch<'_> {
-    /// Gives nothing once it should stop.
+    /// Tries each kind of change in turn. Like the methods that it calls, it gives nothing once the search should stop.
     fn run(&mut self, text: &str, hints: &Hints) -> Option<()> {
         let sites = self.sites;
         self.other_units(hints)?;
@@ -125,7 +125,8 @@ impl RivalSearch<'_> {
         Some(())
     }
 
-    /// A guard may allow a few far-off values, or tie two parts together.
+    /// Tries more values for the parts that the text leaves out, since a guard may allow a few far-off values or tie
+    /// two parts together.
     fn unshown_parts(&mut self, hints: &Hints) -> Option<()> {
         let sites = self.sites;
         let changes: Vec<(usize, Vec<Value>)> = self

@@ -50,7 +50,7 @@ pub fn collect_sites<'t>(
     fields.iter().zip(value.items()).enumerate().for_each(|(at, (field, part))| inside(at, &field.ty, part));
 }
 
-/// Gives nothing if a map would have a key twice.
+/// Puts `new` at `path` inside `whole`. Gives nothing if a map would then have a key twice.
 pub fn replace(whole: &mut Value, path: &[usize], new: &Value) -> Option<()> {
     match (whole, path.split_first()) {
         (_, None) if matches!(new, Value::Map(entries) if has_repeated_key(&entries.0)) => None,

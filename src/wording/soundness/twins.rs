@@ -33,7 +33,8 @@ pub fn twins_of(speaker: Speaker, clause: &Clause, form: &Form) -> Vec<i64> {
     clause.operands.iter().map(|operand| &operand.value).enumerate().filter_map(twin).collect()
 }
 
-/// The other operands are samples, so that the result does not depend on which row comes first.
+/// Finds the numbers that print alike. The other operands are samples, so that the result does not depend on which row
+/// comes first.
 fn sweep(speaker: Speaker, clause: &Clause, form: &Form) -> NumberTwins {
     let types = clause.slot.operand_types(speaker.contract, clause.path);
     let plain = Clause { operands: sample_operands(types.iter().copied()), ..clause.clone() };

@@ -8,7 +8,8 @@ use crate::wording::clause::Clause;
 use crate::wording::language::Language;
 
 impl Speaker<'_> {
-    /// `text` is the clause's own. A plan has said by itself whether it starts with a value.
+    /// Whether the clause's own `text` starts with a name or a value, and so must not get a capital. A plan also notes
+    /// this as it writes.
     pub fn keeps_case(&self, text: &str, clause: &Clause, voice: &Voice) -> bool {
         if !text.starts_with(char::is_lowercase) {
             return true;

@@ -121,7 +121,8 @@ impl<'s> Speaker<'s> {
         Ok(usual)
     }
 
-    /// Inside another step a clause reads better than a sentence, where the book is sure to have one.
+    /// Drops the forms that are whole sentences, since a clause reads better inside another step. It does so only where
+    /// one that is no sentence applies in any state.
     fn prefer_clauses(
         &self,
         clause: &Clause,

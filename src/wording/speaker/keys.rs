@@ -13,14 +13,15 @@ use crate::wording::operand::{OperandRef, write_operand};
 use crate::wording::phrasing::{Choices, Form};
 use crate::wording::sketch::Sketch;
 
-/// Of so many different clauses, the texts are kept.
+/// The texts of this many different clauses are kept.
 const KEPT_CLAUSES: usize = 32_000;
 
 /// Numbers clauses as they first occur, once for all languages.
 pub struct ClauseKeys {
-    /// By the number of a slot and field.
+    /// By [`Slot::number`](crate::wording::slot::Slot::number), whether such clauses get a key.
     is_remembered: Vec<bool>,
-    /// By 128 bits: the clause itself where it fits, and otherwise its hash.
+    /// The key of each clause so far. A clause is found by 128 bits: itself where it fits in them, and otherwise its
+    /// hash.
     numbers: HashMap<(u64, u64), u32>,
     languages: usize,
     scratch: Vec<u8>,

@@ -77,6 +77,7 @@ impl<'a> Speakers<'a> {
     }
 }
 
+/// Writes clauses in one language, at one point of a scenario.
 #[derive(Clone, Copy)]
 pub struct Speaker<'s> {
     pub contract: &'s Contract,
@@ -108,7 +109,7 @@ pub enum Voice<'s> {
 pub struct Spoken<'s, 'c> {
     /// Each clause that was written, outer ones first.
     pub clauses: SmallVec<[(&'c Clause, Voice<'s>); 4]>,
-    /// Settled by the first clause that writes a character.
+    /// Whether the sentence must not get a capital. The first clause that writes a character settles it.
     keeps_case: Option<bool>,
 }
 
@@ -185,13 +186,13 @@ impl<'s> Speaker<'s> {
         Ok(())
     }
 
-    /// A clause with no capital and no full stop of ours.
+    /// The text of a clause, with no capital or full stop added.
     pub fn text_of<'c>(&self, clause: &'c Clause, spoken: &mut Spoken<'s, 'c>) -> Result<String, Diagnostic> {
         let mut text = String::new();
         self.write(&mut text, clause, None, spoken).map(|_| text)
     }
 
-    /// Says whether the clause brings its own full stop.
+    /// Writes a clause with those inside it. Says whether it brings its own full stop.
     fn write<'c>(
         &self,
         out: &mut String,
@@ -335,7 +336,8 @@ impl<'s> Speaker<'s> {
         })
     }
 
-    /// As it must check this line. The state may have brought in a name that the scenario itself does not have.
+    /// The speaker with which to check this line. Printing the state may have brought in an unproved name that the
+    /// scenario itself does not have.
     #[inline]
     pub fn for_checking(self, spoken: &Spoken) -> Speaker<'s> {
         let prints_unproved_name = |(clause, voice): &(&Clause, Voice)| {

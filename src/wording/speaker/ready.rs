@@ -9,7 +9,8 @@ use crate::diagnostic::Diagnostic;
 use crate::wording::clause::{Clause, pick};
 use crate::wording::phrasing::Choices;
 
-/// All languages are packed side by side, since writing rows keeps pushing this out of the processor's cache.
+/// The remembered texts. All languages are packed side by side, since writing rows keeps pushing this out of the
+/// processor's cache.
 #[derive(Default)]
 pub struct ReadyTexts {
     /// By [`Clause::memo_key`] plus the language's number, a part of `choices`. It is empty until first asked for.
@@ -24,7 +25,7 @@ pub struct ReadyTexts {
 struct ReadyForm {
     /// Its position among the forms of the clause's slot.
     form: u32,
-    /// Made when it is first chosen.
+    /// Its text, which is made when it is first chosen.
     written: Option<KeptText>,
 }
 
@@ -60,7 +61,7 @@ impl ReadyTexts {
         Some(Settled { text: &self.texts[text.start as usize..text.end as usize], keeps_case, is_sentence })
     }
 
-    /// For a clause that was just written from here.
+    /// Notes that a clause which was just written from here needs no more checks.
     pub fn settle(&mut self, clause: &Clause, language: usize) {
         let picked = clause.memo_key.and_then(|key| self.picked(key, language, clause.roll));
         if let Some(written) = picked.and_then(|at| self.choices[at].written.as_mut()) {

@@ -107,7 +107,7 @@ impl<'s> Speaker<'s> {
         Ok(variables)
     }
 
-    /// With a mark for each inner clause.
+    /// All the variables of a form's template, with a mark for each inner clause.
     pub fn variables(&self, clause: &Clause, form: &Form) -> Result<Variables<'s>, Diagnostic> {
         let template = &form.phrasing.template;
         let mut variables = self.surroundings(template, form.ends_near(self.ends))?;

@@ -24,13 +24,14 @@ pub struct Stencils<'a> {
     full_stop: Snippet,
 }
 
-/// By the number of a slot, those among which a clause's roll chooses: at the top, and inside another.
+/// By the number of a slot, the stencils among which a roll chooses: first for a clause at the top, and then for one
+/// inside another.
 type ByNumber<'a> = Vec<[Vec<Option<Stencil<'a>>>; 2]>;
 
 /// A proved form that is only texts, whole operands and inner clauses.
 struct Stencil<'a> {
     form: &'a Form,
-    /// Once its phrasing is known to have been used. The phrasing itself is seldom in the processor's cache.
+    /// A copy of the phrasing's flag, once that is set. The phrasing itself is seldom in the processor's cache.
     is_reached: Cell<bool>,
     pieces: Vec<StencilPiece<'a>>,
     /// Its first text, and whether that starts with a name, where the text alone tells.
@@ -128,7 +129,7 @@ pub struct StencilWriter<'w, 's> {
 }
 
 impl StencilWriter<'_, '_> {
-    /// With what parts it from the text before.
+    /// Writes the step's line, with the joiner that parts it from the text before.
     #[inline]
     pub fn write_line(&self, out: &mut String, number: Option<i64>, seam: Seam) -> Option<()> {
         let joiners @ Joiners { line, line_starts, .. } = &self.language.joiners;
@@ -197,7 +198,7 @@ impl StencilWriter<'_, '_> {
         let by_number = self.stencils.by_ends.get(self.ends.index()).unwrap_or(&self.stencils.by_ends[0]);
         let stencils = &by_number.get(clause.number)?[usize::from(clause.position.is_nested)];
         let stencil = stencils.get(pick(clause.roll, stencils.len()))?.as_ref()?;
-        // The speaker notes the first use of a phrasing.
+        // The first use of a phrasing is left to the speaker, which notes it.
         if !stencil.is_reached.get() {
             if !stencil.form.phrasing.is_reached.load(Ordering::Relaxed) {
                 return None;
@@ -261,7 +262,7 @@ impl StencilWriter<'_, '_> {
         Some(())
     }
 
-    /// Gives nothing where the text may start with an operand.
+    /// Whether the sentence must not get a capital. Gives nothing where the text may start with an operand.
     #[inline]
     fn keeps_case(&self, stencil: &Stencil, operands: &[OperandRef], text: &str) -> Option<bool> {
         if !text.starts_with(char::is_lowercase) {

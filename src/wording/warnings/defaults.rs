@@ -12,6 +12,7 @@ use crate::wording::Language;
 use crate::wording::preamble::{ContractNames, HIDDEN};
 use crate::wording::prose::{TemplatePieces, family, folded, mentions, mentions_any, sentences};
 
+/// Words that show a sentence to be about the start.
 const STARTING: &str = "start|starts|started|starting|begin|begins|beginning|initial|initially|first|default|\
     originally|outset|before|until|unless|开始|起初|起始|初始|最初|默认|起先|原本|出发";
 
@@ -146,7 +147,7 @@ impl<'a> BookProse<'a> {
         name.split('_').any(|word| !["is", "has", "can"].contains(&word) && self.has_word(word))
     }
 
-    /// In any one unit, or as in "an hour" or "1 hour 30 minutes".
+    /// Whether it states this amount: in any one unit, or as in "an hour" or "1 hour 30 minutes".
     fn has_amount(&self, quantity: &Quantity, amount: i64) -> bool {
         let in_one_unit = quantity.units.iter().any(|unit| {
             let has_article =

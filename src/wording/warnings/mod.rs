@@ -21,11 +21,11 @@ use crate::check::{Contract, Say, Scenario, StepKind};
 use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, WarningKind, Warnings};
 
-/// Finding a place in a book is costly, and so many of one kind make the point.
+/// How many warnings one check gives. Finding a place in a book is costly, and this many make the point.
 const OF_ONE_KIND: usize = 20;
 
 impl Wording {
-    /// `scenarios` are the written ones.
+    /// Runs every check. `scenarios` are those that the author wrote.
     pub fn warnings(&self, contract: &Contract, scenarios: &[&Scenario]) -> Warnings {
         let answers = self.answers_given(contract, scenarios);
         let says = says_in(scenarios);

@@ -69,7 +69,7 @@ pub fn check_tools<'a>(languages: &'a [&Language]) -> impl Iterator<Item = Diagn
     })
 }
 
-/// `subject` names what they are versions of.
+/// The first difference between two of the versions. `subject` names what they are versions of.
 fn compare_all(subject: &str, versions: &[Version]) -> Option<Diagnostic> {
     let with_earlier =
         |(at, later)| versions[..at].iter().find_map(|earlier| compare(subject, earlier, later));

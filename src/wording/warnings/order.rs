@@ -105,7 +105,8 @@ fn is_in_answer(list: &ScoredList, delivery: Delivery) -> bool {
     list.name.starts_with(if delivery == Delivery::Tools { ANSWER } else { "answer" })
 }
 
-/// A statement is about the lists that it names, or about all if it names none of `collections`.
+/// The lists whose order is not stated. A statement is about the lists that it names, or about all if it names none of
+/// `collections`.
 fn unstated(
     mut lists: Vec<ScoredList>,
     statements: &[&Statement],
@@ -164,7 +165,7 @@ fn statements_in_steps(languages: &[&Language]) -> Vec<Statement> {
     phrasings.flat_map(sentences_of).filter_map(Statement::new).collect()
 }
 
-/// Those in the rules, and in this question.
+/// The statements in the rules, and in the phrasings of this question.
 fn statements_for(contract: &Contract, languages: &[&Language], asked: Option<usize>) -> Vec<Statement> {
     let function = asked.map(|at| contract.routines[at].name());
     let mut statements = Vec::new();

@@ -40,7 +40,7 @@ fn lost_names<'a>(contract: &'a Contract, language: &Language, asked: Option<usi
     let result = contract.trace.iter().map(|trace| (&trace.ty, None));
     let answer = asked.filter(|_| language.protocol.deliver == Delivery::Tools);
     let answer = answer.and_then(|at| Some((contract.routines[at].result.as_ref()?, asked)));
-    let told = own_sentences(language, &delivered.rules);
+    let sentences = own_sentences(language, &delivered.rules);
     let mut lost = Vec::new();
     for (ty, explained_for) in result.chain(answer) {
         let rule = in_prompt.get(&explained_for).and_then(|preamble: &Preamble| preamble.rule("answer"));
@@ -48,7 +48,7 @@ fn lost_names<'a>(contract: &'a Contract, language: &Language, asked: Option<usi
         for name in names_in(ty) {
             let word = folded(name);
             if mentions(&rule, &word)
-                && !told.iter().any(|text| mentions(text, &word))
+                && !sentences.iter().any(|text| mentions(text, &word))
                 && !lost.contains(&name)
             {
                 lost.push(name);

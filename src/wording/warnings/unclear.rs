@@ -9,7 +9,7 @@ use crate::wording::Language;
 /// A shorter line of a layout is taken for a label.
 const WORDS_OF_A_STATEMENT: usize = 6;
 
-/// For the delivery `tools`.
+/// Warns of a layout with sentences in it, which the delivery `tools` never shows.
 pub fn layouts(languages: &[&Language]) -> impl Iterator<Item = Diagnostic> {
     languages.iter().filter_map(|language| {
         let mut layouts = language.own.section("layout");
@@ -62,7 +62,8 @@ pub fn keys<'a>(
         .filter_map(move |language| scenarios.iter().find_map(|scenario| first_in(language, scenario)))
 }
 
-/// Edition 1 has no built-in glossary, so only a book that uses what came later is held to one there.
+/// Warns of a word whose name in JSON no rule gives. Edition 1 has no built-in glossary, so there it warns only of a
+/// book that uses later features.
 pub fn names<'a>(
     languages: &'a [&Language],
     answers: &'a [Option<usize>],

@@ -28,7 +28,8 @@ pub fn check(contract: &Contract, languages: &[&Language], scenarios: &[&Scenari
     warnings
 }
 
-/// `template` and `guard` word a step of this routine, and one of them reads the state.
+/// The warning for a `template` and `guard` of this routine, one of which reads the state, if they leave an operand to
+/// a field that no tool shows.
 fn warning(
     contract: &Contract,
     routine: usize,

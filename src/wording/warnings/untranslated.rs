@@ -32,7 +32,7 @@ fn warning(span: &Span, message: String) -> Diagnostic {
     Diagnostic::at(span, message).hint(hint)
 }
 
-/// It has no words of its own, and its built-in book is another language's as well.
+/// Warns of a book with no words of its own, whose built-in book is another language's as well.
 fn only_extends(language: &Language, languages: &[&Language]) -> Option<Diagnostic> {
     let extends = language.own.extends.as_ref()?;
     let base = language.own.base.filter(|base| *base != language.name)?;
@@ -51,7 +51,7 @@ fn foreign_base(language: &Language) -> Option<&'static str> {
     language.own.base.filter(|base| code.len() == 2 && ![code, "mixed"].contains(base))
 }
 
-/// It is named for one language, as `de` is, and leaves rules to the built-in book of another.
+/// Warns of a book that is named for one language, as `de` is, and leaves rules to the built-in book of another.
 fn keeps_foreign_rules(language: &Language) -> Option<Diagnostic> {
     let extends = language.own.extends.as_ref()?;
     let base = foreign_base(language)?;
@@ -61,7 +61,8 @@ fn keeps_foreign_rules(language: &Language) -> Option<Diagnostic> {
     (!inherited.is_empty()).then(|| warning(&extends.span(), message))
 }
 
-/// Its own rules read as the other's built-in ones, as when the output of `scenc phrasebook` is left as it is.
+/// Warns of own rules that read as the other's built-in ones, as when the output of `scenc phrasebook` is left as it
+/// is.
 fn copies_built_in_rules(language: &Language, other: &Language) -> Option<Diagnostic> {
     let (asked, preamble) = language.preambles.first_key_value()?;
     let theirs = other.preambles.get(asked).filter(|_| other.name != language.name)?;
@@ -77,7 +78,7 @@ fn copies_built_in_rules(language: &Language, other: &Language) -> Option<Diagno
     Some(warning(&language.own.rule(name)?.node.span(), message))
 }
 
-/// In a conversation, it takes the section `conversation` from another language's built-in book, or has a copy.
+/// Warns of a book that takes the section `conversation` from another language's built-in book, or has a copy.
 fn converses_in_foreign_words(language: &Language, languages: &[&Language]) -> Option<Diagnostic> {
     let own_text = |key: &str| language.own.section("conversation").find(|text| text.key == key);
     let used = &language.conversation.used;
@@ -107,7 +108,8 @@ fn converses_in_foreign_words(language: &Language, languages: &[&Language]) -> O
     })
 }
 
-/// The words of a template that a translator would change. Capitals and calls are names, such as `FULL`.
+/// Counts the words of a template that a translator would change. Words in capitals, such as `FULL`, and calls are
+/// taken for names.
 pub fn word_count(template: &str) -> usize {
     let prose = TemplatePieces::of(template).prose();
     let unquoted: String = prose.split(['"', '`']).step_by(2).collect();
@@ -163,7 +165,7 @@ fn in_wrong_script(language: &Language) -> Option<Diagnostic> {
     Some(warning(&text.node.span(), format!("this wording of `{name}` is not in {script}")))
 }
 
-/// Such languages may rightly share many of their sentences.
+/// Whether two languages are so close that they may rightly share many of their sentences.
 fn are_related(one: &Language, other: &Language) -> bool {
     let shares_a_base = one.own.base.is_some() && one.own.base == other.own.base;
     let is_mixed = |language: &Language| language.own.base == Some("mixed");

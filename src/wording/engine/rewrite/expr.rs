@@ -12,6 +12,7 @@ use crate::wording::engine::inflect::ATTRIBUTE;
 use crate::wording::engine::print::EACH_UNQUOTED;
 use crate::wording::engine::words::THEME;
 
+/// A literal as a template's source would write it.
 pub fn constant(value: &Jinja) -> String {
     match value.as_str() {
         Some(text) => format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\r', "\\r")),
@@ -256,7 +257,8 @@ impl Rewriter<'_> {
         self.arguments(args, (!is_macro).then_some(READ), Usage::Other)
     }
 
-    /// Python's methods are a common slip. An imported macro may have such a name.
+    /// Refuses a call of one of Python's methods, which is a common slip. It lets pass what may be an imported macro of
+    /// that name.
     fn refuse_method(&self, callee: &Expr) -> Emitted {
         let Expr::GetAttr(method) = callee else { return Ok(()) };
         let may_be_macro = matches!(&method.expr, Expr::Var(name) if name.id == "constants" || self.text.source.contains("import"));
@@ -268,7 +270,7 @@ impl Rewriter<'_> {
         Err(self.refuse(callee.span(), format!("templates have no method `{}`", method.name), hint))
     }
 
-    /// With the closing bracket.
+    /// Writes the arguments of a call, and its closing bracket.
     fn arguments(&mut self, args: &[CallArg], filter: Option<&str>, usage: Usage) -> Emitted {
         self.each(args, |out, arg| {
             let (prefix, value, filter) = match arg {

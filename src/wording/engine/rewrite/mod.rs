@@ -161,7 +161,7 @@ impl<'t> Rewriter<'t> {
         Ok(())
     }
 
-    /// All between the statement's first `{%` and its last `%}`.
+    /// Writes all that stands between the statement's first `{%` and its last `%}`.
     fn tag(&mut self, statement: &Stmt) -> Emitted {
         match statement {
             Stmt::IfCond(choice) => self.choice(choice),
@@ -235,7 +235,7 @@ impl<'t> Rewriter<'t> {
         }
     }
 
-    /// A file may be named with its ending or without.
+    /// Writes the name of an imported file, which the author may give with or without `.jinja`.
     fn imported(&mut self, file: &Expr) -> Emitted {
         let name = file.as_const().and_then(|name| name.as_str().map(String::from));
         let Some(name) = name else { return self.expr(file, Usage::Other) };

@@ -67,7 +67,7 @@ impl Compiler<'_> {
             Expr::BinOp(comparison) => self.comparison(comparison),
             _ => self.place(test).map(|(place, ty)| {
                 let mut falsy = falsy_values(&ty);
-                // A date is words, and so is true whatever its number.
+                // A date is given as words, and so is true whatever its number.
                 falsy.retain(|value| value.is_null() || !self.has_notation(&ty));
                 Condition::Truthy(place, falsy)
             }),
@@ -131,7 +131,7 @@ fn test_of(operator: BinOpKind) -> Option<Test> {
     })
 }
 
-/// A quantity is words, and so is true even at zero.
+/// The values of this type that a template takes for false. A quantity is given as words, and so is true even at zero.
 pub fn falsy_values(ty: &Type) -> Vec<Value> {
     let own = match ty.required() {
         Type::Bool => Some(Value::Bool(false)),

@@ -22,7 +22,7 @@ fn mapped<'e, 't>(expr: &'e Expr<'t>) -> Option<(&'e Expr<'t>, &'e str, &'e [Cal
 }
 
 impl Compiler<'_> {
-    /// The type has lost its `?` where a condition has ruled null out.
+    /// The value that an expression names, and its type. The type is not optional where a condition has ruled null out.
     pub(super) fn place(&self, expr: &Expr) -> Option<(ValuePlace, Type)> {
         let read = self.part_of_state(expr).and_then(|(read, ty)| Some((self.place_of_read(read)?, ty)));
         let (place, ty) = match expr {
@@ -53,7 +53,7 @@ impl Compiler<'_> {
                 read.descents.push(Descent::Member(at));
                 Some((read, ty.fields()[at].ty.clone()))
             }
-            // It is looked up before any loop starts.
+            // An entry of a map is looked up before any loop starts, so its key cannot depend on one.
             Expr::GetItem(get) if self.variables.len() == self.outside_loops => {
                 let (mut read, Type::Map(map)) = self.part_of_state(&get.expr)? else { return None };
                 read.descents.push(Descent::Key(self.place(&get.subscript_expr)?.0));
@@ -95,7 +95,7 @@ impl Compiler<'_> {
         let words = &self.engine.words;
         match words.style.is_unquoted {
             true if is_leaf && !is_worded => self.hole_for(place, ty, true),
-            // Its null would be a word, and the rest would not.
+            // Null would print as the book's word and other values as JSON, and no one printer does both.
             true if ty.is_optional() && words.values.contains_key("null") => None,
             _ => self.hole_for(place, ty, false),
         }

@@ -7,7 +7,7 @@ use crate::value::Type;
 use crate::wording::engine::{OWN_MACROS, variable_name};
 use crate::wording::plan::{PlanPart, ValuePlace};
 
-/// A macro may call itself, or many others.
+/// How many calls one phrasing may copy in. A macro may call itself, or many others.
 const MOST_CALLS: usize = 64;
 
 /// The macros that a template or file has imported or defined, and the parameters of the one at hand.
@@ -16,7 +16,7 @@ pub struct MacroScope {
     macros: Vec<Imported>,
     /// Where the imports start in the template.
     imports: Vec<u32>,
-    /// One that was given a constant has no place.
+    /// Each parameter, with the value that it stands for. It has none if its argument was a constant.
     parameters: Vec<(String, Option<(ValuePlace, Type)>)>,
     /// A phrasing can call its book's macros with no import.
     is_phrasing: bool,
@@ -30,7 +30,7 @@ struct Imported {
 }
 
 impl MacroScope {
-    /// It takes only the imports that come before all else.
+    /// The scope of a phrasing, which holds only the imports that come before all else.
     pub fn of_phrasing(statements: &[Stmt]) -> Option<MacroScope> {
         let mut scope = MacroScope { is_phrasing: true, ..MacroScope::default() };
         let mut leading = statements.iter().take_while(|statement| {
@@ -94,7 +94,7 @@ impl Compiler<'_> {
         self.macro_named(name).is_some()
     }
 
-    /// Each argument must be a value's name or a constant.
+    /// The parts of a macro's body, if this expression calls one and each argument names a value or is a constant.
     pub(super) fn inlined(&self, expr: &Expr) -> Option<Vec<PlanPart>> {
         let Expr::Call(call) = expr else { return None };
         let Expr::Var(called) = &call.expr else { return None };

@@ -33,7 +33,8 @@ pub struct PlanSubject<'s> {
     pub fixed: Variables<'s>,
 }
 
-/// `tree` is that of `text`.
+/// Gives the plan and the parts of the state that it reads, or nothing if the template is not plain. `tree` is the
+/// syntax tree of `text`.
 pub fn compile(
     contract: &Contract,
     engine: &Engine,
@@ -100,7 +101,7 @@ struct Compiler<'c> {
     outside_loops: usize,
     /// A loop inside a loop may run only over a part of the outer one's member, so that the work stays linear.
     outermost_in_reach: usize,
-    /// What the conditions around have shown of a place.
+    /// What the enclosing conditions have shown about each place.
     known: Vec<(ValuePlace, Established)>,
     is_in_loop: bool,
 }
@@ -182,7 +183,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// Whether `~` makes the same text of this as `{{ … }}` does. Of a text, a boolean or null, it does not.
+    /// Whether `~` makes the same text of this as `{{ … }}` does. For a text, a boolean or null, it does not.
     fn joins_as_printed(&self, expr: &Expr) -> bool {
         match expr {
             Expr::BinOp(joined) if matches!(joined.op, BinOpKind::Concat) => {

@@ -198,7 +198,7 @@ impl<'r> LineReader<'r> {
         readings
     }
 
-    /// Whether the draft's names without quotes are doubtful, or nothing if a reader would never take them for names.
+    /// Whether the unquoted names in this match are doubtful. Gives nothing if a reader would never take them for names.
     ///
     /// `go home` does not mean a place called "home" unless a row has one. A name is believed if it is part of a real
     /// one, or if the real phrasing itself can be cut so.

@@ -9,6 +9,7 @@ use crate::wording::plan::{Hole, Printer, Printers};
 const LONGEST_WORD: usize = 256;
 const MOST_AMOUNTS: usize = 64;
 
+/// One way to read a hole: the operand, and how many bytes of the text it takes.
 pub struct Filling {
     pub operand: Operand,
     pub length: usize,
@@ -18,7 +19,7 @@ pub struct Filling {
 
 #[derive(Clone, Copy)]
 pub struct HoleSetting {
-    /// There, a word of the book may have got a capital.
+    /// The hole starts a sentence, so a word of the book may have got a capital.
     pub starts_sentence: bool,
     /// A real name is of several words, so a reader would allow for others.
     pub has_phrases: bool,
@@ -44,7 +45,7 @@ pub fn fillings(hole: &Hole, text: &str, setting: HoleSetting, printers: Printer
     fillings
 }
 
-/// Each start of the text that has only such characters.
+/// Each prefix of the text whose characters all pass `belongs`.
 fn prefixes(text: &str, belongs: fn(char) -> bool) -> impl Iterator<Item = &str> {
     let run = text.char_indices().take(LONGEST_WORD).take_while(move |(_, character)| belongs(*character));
     run.map(|(at, character)| &text[..at + character.len_utf8()])
@@ -63,7 +64,7 @@ fn candidates(hole: &Hole, text: &str, setting: HoleSetting, printers: Printers)
         text.starts_with(word)
             || (setting.starts_sentence && text.starts_with(&printers.words.style.capitalised(word)))
     };
-    // The word for a place is no person's name.
+    // A name that the pools give only to another type is not read: the word for a place is no person's name.
     let as_value = |name: Name| {
         let fits = !printers.words.known.is_closed(ty) || !printers.words.known.is_of_another_type(ty, &name);
         from_json(ty, &name.as_str().into()).ok().filter(|_| fits)

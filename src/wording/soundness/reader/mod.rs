@@ -20,7 +20,7 @@ use crate::wording::speaker::Speaker;
 /// Past these, the reading is given up.
 const MOST_WORK: usize = 5_000_000;
 const MOST_DEPTH: usize = 120;
-/// Of the readings that end at one place. One more than the real one is enough.
+/// How many readings that end at one place are kept. One more than the real one is enough to show a fault.
 const MOST_ALIKE: usize = 3;
 
 /// What the real steps tell the reader.
@@ -56,11 +56,12 @@ enum ClauseKind {
     /// What a later write of a chain follows.
     EarlierWrite,
     Test,
-    /// By the first routine of its type, and the one after the last.
+    /// An action, by the first routine of its type and the one after the last.
     Action(usize, usize),
     Branch,
 }
 
+/// What is to be read, and the byte of the text at which it starts.
 type Goal = (ClauseKind, Position, usize);
 
 struct GoalProgress<'r> {
@@ -75,7 +76,7 @@ pub struct LineReader<'r> {
     text: &'r str,
     real: &'r RealSteps,
     goals: HashMap<Goal, GoalProgress<'r>>,
-    /// In the order that they were closed.
+    /// The goals that have been read to the end, in that order.
     closed: Vec<Goal>,
     sentence_starts: Vec<usize>,
     depth: usize,
@@ -140,6 +141,8 @@ impl<'r> LineReader<'r> {
         readings.iter().filter(|reading| reading.end == self.text.len()).cloned().collect()
     }
 
+    /// Every reading of one clause that starts at `at`. Results are kept, and a phrasing that starts with a clause of
+    /// its own kind is tried until it finds nothing new.
     fn read(&mut self, kind: ClauseKind, position: Position, at: usize) -> Rc<[ClauseReading<'r>]> {
         let goal = (kind, position, at);
         if let Some(progress) = self.goals.get_mut(&goal) {

@@ -5,8 +5,9 @@ use std::sync::atomic::Ordering;
 
 use serde_json::json;
 
+use super::Wording;
+use super::language::Language;
 use super::phrasing::Phrasing;
-use super::{Language, Wording};
 use crate::check::Contract;
 use crate::diagnostic::count;
 

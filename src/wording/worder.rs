@@ -4,15 +4,16 @@ use std::cell::OnceCell;
 
 use smallvec::SmallVec;
 
+use super::Wording;
 use super::clause::{Clause, Ends, States};
 use super::conversation::Cut;
 use super::joiners::Seam;
+use super::language::Language;
 use super::seeds::{Seeder, Seeds};
 use super::sketch::Sketch;
 use super::slot::Slot;
 use super::soundness::{CheckFindings, Checker, Claim, Claims, WordedLine};
 use super::speaker::{ClauseKeys, Speakers, Spoken, StencilWriter, Stencils, too_long};
-use super::{Language, Wording};
 use crate::check::{Contract, Say, Scenario, Step, StepKind};
 use crate::diagnostic::{Diagnostic, Warnings, suggestion};
 use crate::limits::PROMPT_BYTES;

@@ -2,13 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::Conversation;
 use crate::check::{Contract, Scenario, Step, StepKind};
 use crate::delivery::{Delivery, TurnKind, turns};
-use crate::wording::Language;
-use crate::wording::frame::{Frame, INITIAL_STATE, INSTRUCTION};
 use crate::wording::joiners::Seam;
-use crate::wording::marks::{filled, mark};
+use crate::wording::language::{Conversation, Language};
 use crate::wording::spacing::is_wide;
 
 /// At the start of a joiner, these marks belong to the text before it. Where a line breaks, the end of a sentence is
@@ -29,31 +26,6 @@ impl Cut {
     pub fn after(instruction: &str, previous: Option<&Cut>, seam: Seam) -> Cut {
         let seam = if previous.is_some_and(|cut| cut.end > 0) { seam } else { Seam::Start };
         Cut { end: instruction.trim_end().len(), seam }
-    }
-}
-
-/// The layout's own text, shared out among the messages of `turns`. The first two have a mark for the state.
-#[derive(Default)]
-pub struct Surround {
-    before_first: String,
-    after_first: String,
-    after_last: String,
-}
-
-impl Surround {
-    /// `layout` has no preamble. If it has the state after the instruction, that paragraph goes into the first message.
-    pub fn new(layout: &Frame) -> Surround {
-        let marked = layout.with_marks();
-        let (before, after) = marked.split_once(mark(INSTRUCTION)).unwrap_or((&marked, ""));
-        let after = after.replace(mark(INSTRUCTION), "");
-        let paragraph_end = |at: usize| after[at..].find("\n\n").map_or(after.len(), |length| at + length);
-        let (after_first, after_last) =
-            after.split_at(after.rfind(mark(INITIAL_STATE)).map_or(0, paragraph_end));
-        Surround {
-            before_first: before.trim_start().into(),
-            after_first: after_first.trim_end().into(),
-            after_last: after_last.trim_end().into(),
-        }
     }
 }
 
@@ -170,19 +142,5 @@ impl Language {
     pub fn add_options(&self, last_message: &mut String, options: &str) {
         let before_layout = last_message.strip_suffix(&self.conversation.surround.after_last);
         last_message.insert_str(before_layout.unwrap_or(last_message).len(), options);
-    }
-}
-
-impl Surround {
-    fn add_to(&self, messages: &mut [String], state: &str) {
-        let mut texts = vec![String::new(); INITIAL_STATE + 1];
-        texts[INITIAL_STATE] = state.into();
-        if let Some(first) = messages.first_mut() {
-            first.insert_str(0, &filled(&self.before_first, &texts));
-            first.push_str(&filled(&self.after_first, &texts));
-        }
-        if let Some(last) = messages.last_mut() {
-            last.push_str(&self.after_last);
-        }
     }
 }

@@ -7,12 +7,11 @@ use std::collections::BTreeMap;
 
 use minijinja::Value as Jinja;
 
-pub use messages::{Cut, Surround};
-pub use tools::Description;
+pub use messages::Cut;
 
-use super::Language;
 use super::book::Book;
 use super::builtin::CONVERSATIONS;
+use super::language::Language;
 use super::nodes::{parse_built_in, value_of};
 use super::preamble::{
     BRIEFING_VARIABLES, Briefing, ContractNames, ConversationRules, Rule, marks_events, marks_no_result,
@@ -30,21 +29,6 @@ const BRIEFING_KEYS: [&str; 8] =
 /// The keys whose texts go into the user messages. They have no variables.
 const FIXED_KEYS: [&str; 4] = ["closing", "question_mark", "event_mark", "no_result_mark"];
 const NOTE: &str = "parameter_note";
-
-#[derive(Default)]
-pub struct Conversation {
-    closing: String,
-    pub question_mark: String,
-    pub event_mark: String,
-    pub no_result_mark: String,
-    pub surround: Surround,
-    /// One for each tool, in every delivery.
-    pub descriptions: Vec<Description>,
-    /// The tools as a request carries them. It is empty unless the delivery is `tools`.
-    definitions: Vec<Json>,
-    /// The templates that this delivery uses, by key.
-    pub used: BTreeMap<&'static str, TemplateText>,
-}
 
 impl Language {
     /// The `tools` of a request. There are none unless the delivery is `tools`.

@@ -1,6 +1,6 @@
 //! The section `tools`, and the definitions that a request carries.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use minijinja::Value as Jinja;
 
@@ -11,30 +11,14 @@ use crate::delivery::tool_definition;
 use crate::diagnostic::{Diagnostic, Error, listed, shorten, suggestion};
 use crate::eval::Machine;
 use crate::input::yaml::{Kind, Node};
-use crate::value::{Field, Json, Name, Notation, Type};
-use crate::wording::Language;
+use crate::value::{Field, Json, Notation, Type};
 use crate::wording::book::Book;
+use crate::wording::language::{Description, Language};
 use crate::wording::preamble::{self, ContractNames, Rule};
 use crate::wording::spacing::is_wide;
 use crate::wording::template_text::TemplateText;
 
 pub const NOTE_VARIABLES: [&str; 3] = ["type", "part", "currency"];
-
-/// What a book says of one tool.
-#[derive(PartialEq)]
-pub struct Description {
-    pub tool: usize,
-    pub name: Name,
-    pub text: String,
-    pub parameters: BTreeMap<String, String>,
-}
-
-impl Description {
-    /// The tool's description, and then a line for that of each parameter.
-    pub fn whole_text(&self) -> String {
-        self.parameters.values().fold(self.text.clone(), |text, parameter| text + "\n" + parameter)
-    }
-}
 
 /// Renders the book's description of each tool, in the contract's order.
 pub fn describe(

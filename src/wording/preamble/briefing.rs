@@ -13,12 +13,13 @@ use crate::edition::Edition;
 use crate::eval::Machine;
 use crate::value::{Field, Name, Type};
 use crate::wording::book::Book;
+use crate::wording::built_in;
 use crate::wording::engine::Template;
+use crate::wording::language::Language;
 use crate::wording::nodes::{parse_built_in, value_of};
 use crate::wording::prose::{folded, mentions};
 use crate::wording::slot::Slot;
 use crate::wording::template_text::TemplateText;
-use crate::wording::{Language, built_in};
 
 pub const BRIEFING_VARIABLES: [&str; 15] = [
     "deliver",

@@ -6,7 +6,8 @@ use super::JsonExchange;
 use crate::check::Role;
 use crate::limits::MAX_INT;
 use crate::value::{Field, ListKind, Type};
-use crate::wording::{Language, reply};
+use crate::wording::language::Language;
+use crate::wording::reply;
 
 const KINDS: [&str; 12] =
     ["bool", "int", "text", "enum", "symbol", "instant", "quantity", "record", "list", "set", "table", "map"];

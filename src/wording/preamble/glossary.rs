@@ -6,7 +6,7 @@ use super::JsonExchange;
 use crate::delivery::Delivery;
 use crate::reply::Reply;
 use crate::value::{Name, Type};
-use crate::wording::Language;
+use crate::wording::language::Language;
 use crate::wording::plan::{self, PlanPart, Printer};
 
 /// The names that stand in JSON which is shown or must be written, each with the book's word for it.

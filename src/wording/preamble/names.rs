@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::check::{Contract, Role, RoutineKind};
 use crate::value::{Name, Type};
-use crate::wording::Language;
+use crate::wording::language::Language;
 use crate::wording::prose::TemplatePieces;
 use crate::wording::template_text::TemplateText;
 

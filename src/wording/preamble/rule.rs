@@ -16,8 +16,8 @@ use crate::diagnostic::{Diagnostic, count};
 use crate::eval::Machine;
 use crate::limits::RULE_CALLS;
 use crate::value::{Json, Name, from_json};
-use crate::wording::Language;
 use crate::wording::engine::Template;
+use crate::wording::language::Language;
 use crate::wording::prose::TemplatePieces;
 use crate::wording::template_text::TemplateText;
 

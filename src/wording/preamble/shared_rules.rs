@@ -1,10 +1,9 @@
 //! Checks that all the languages of a suite state the same rules.
 
-use super::{GLOSSARY, NOTATION};
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Error, Result, listed, suggestion};
 use crate::value::Name;
-use crate::wording::Language;
+use crate::wording::language::{GLOSSARY, Language, NOTATION};
 
 /// The rules among these that every language must state, each once.
 fn shared_rules<'a>(rules: impl Iterator<Item = &'a Name>) -> Vec<&'a Name> {

@@ -8,7 +8,7 @@ use crate::analysis::parts_of;
 use crate::check::RoutineKind;
 use crate::value::quantity::{Quantity, Unit};
 use crate::value::{Field, Name, Type};
-use crate::wording::Language;
+use crate::wording::language::Language;
 use crate::wording::prose::{TemplatePieces, folded, label, mentions, places_of};
 
 /// Units that a reader converts into one another without being told how.

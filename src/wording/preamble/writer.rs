@@ -6,10 +6,7 @@ use minijinja::Value as Jinja;
 
 use super::briefing::Briefing;
 use super::names::VARIABLES;
-use super::{
-    ContractNames, GLOSSARY, JsonExchange, Preamble, Rule, UnnamedKey, describe, glossary, keys, ordering,
-    rule_text, units,
-};
+use super::{ContractNames, JsonExchange, Rule, describe, glossary, keys, ordering, units};
 use crate::analysis::Orders;
 use crate::check::Contract;
 use crate::delivery::Delivery;
@@ -17,8 +14,8 @@ use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::eval::Machine;
 use crate::limits::PROMPT_BYTES;
 use crate::value::Name;
-use crate::wording::Language;
 use crate::wording::book::Book;
+use crate::wording::language::{GLOSSARY, Language, Preamble, UnnamedKey, rule_text};
 use crate::wording::prose::TemplatePieces;
 
 /// The variable that names the delivery. Unlike the others, it gives way to a name of the contract or the book, since a

@@ -8,7 +8,7 @@ use crate::check::{Contract, StateField, literal};
 use crate::diagnostic::{Diagnostic, shorten};
 use crate::value::quantity::Quantity;
 use crate::value::{Type, Value};
-use crate::wording::Language;
+use crate::wording::language::Language;
 use crate::wording::preamble::{ContractNames, HIDDEN};
 use crate::wording::prose::{TemplatePieces, family, folded, mentions, mentions_any, sentences};
 

@@ -2,7 +2,7 @@
 
 use crate::check::Say;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::wording::Language;
+use crate::wording::language::Language;
 use crate::wording::prose::{TemplatePieces, folded, mentions_any};
 
 /// A text with one of these explains the escape, and means to show it.

@@ -6,8 +6,8 @@ use crate::check::Contract;
 use crate::diagnostic::Diagnostic;
 use crate::value::look_alike::{Twins, appearance};
 use crate::value::{Name, Type};
-use crate::wording::Language;
 use crate::wording::engine::Words;
+use crate::wording::language::Language;
 
 pub fn check(contract: &Contract, languages: &[&Language]) -> Vec<Diagnostic> {
     let all_words = languages.iter().map(|language| &*language.engine.words);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::numbers::{Number, Numbers, Spelling};
 use crate::diagnostic::Diagnostic;
 use crate::input::yaml::Node;
-use crate::wording::Language;
+use crate::wording::language::Language;
 
 /// One rule, or the description of one tool, in one language.
 struct Version<'a> {

@@ -8,7 +8,7 @@ use crate::analysis::{Order, Orders, ScoredList};
 use crate::check::Contract;
 use crate::delivery::Delivery;
 use crate::diagnostic::Diagnostic;
-use crate::wording::Language;
+use crate::wording::language::Language;
 use crate::wording::own::OwnText;
 use crate::wording::preamble::{ANSWER, JsonExchange, RESULT, own_sentences};
 use crate::wording::prose::{Phrases, TemplatePieces, label, places_of, sentences};

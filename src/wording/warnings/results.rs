@@ -5,8 +5,8 @@ use crate::check::Contract;
 use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, listed};
 use crate::value::{Name, Type};
-use crate::wording::Language;
-use crate::wording::preamble::{Preamble, own_sentences};
+use crate::wording::language::{Language, Preamble};
+use crate::wording::preamble::own_sentences;
 use crate::wording::prose::{folded, mentions};
 
 pub fn check<'a>(

@@ -3,7 +3,7 @@
 use crate::analysis::picked_by_position;
 use crate::check::Contract;
 use crate::diagnostic::Diagnostic;
-use crate::wording::Language;
+use crate::wording::language::Language;
 use crate::wording::slot::Slot;
 
 pub fn check(contract: &Contract, languages: &[&Language]) -> Vec<Diagnostic> {

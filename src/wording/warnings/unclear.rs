@@ -4,7 +4,7 @@
 use super::untranslated::word_count;
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, listed};
-use crate::wording::Language;
+use crate::wording::language::Language;
 
 /// A shorter line of a layout is taken for a label.
 const WORDS_OF_A_STATEMENT: usize = 6;

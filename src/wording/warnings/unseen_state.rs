@@ -3,7 +3,7 @@
 use crate::analysis::tool_showing;
 use crate::check::{Contract, Scenario, Side, StepKind};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::wording::Language;
+use crate::wording::language::Language;
 use crate::wording::prose::TemplatePieces;
 use crate::wording::slot::Slot;
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::check::Say;
 use crate::diagnostic::{Diagnostic, Span, listed};
 use crate::value::Name;
-use crate::wording::Language;
+use crate::wording::language::Language;
 use crate::wording::own::OwnText;
 use crate::wording::prose::{TemplatePieces, family, is_han, words};
 

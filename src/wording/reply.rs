@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use minijinja::Value as Jinja;
 use serde_json::json;
 
+use super::language::Language;
+use super::lexicon::{is_non_text_key, text_of};
 use crate::check::Contract;
 use crate::diagnostic::Diagnostic;
 use crate::reply::{FULL_STOPS, Kind, Lexicon, Order, TextForm, Word, folded};
 use crate::value::notation::Stretch;
 use crate::value::visible::quoted;
 use crate::value::{Name, Type, Value};
-use crate::wording::Language;
-use crate::wording::lexicon::{is_non_text_key, text_of};
 
 /// Between them, these amounts take every form of a unit that a whole number can, in any language.
 const AMOUNTS_FOR_EACH_FORM: [i64; 9] = [0, 1, 2, 3, 5, 6, 11, 100, 1_000_000];

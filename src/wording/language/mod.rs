@@ -1,12 +1,24 @@
-//! One language's phrasebook, compiled.
+//! One language's phrasebook, compiled. The files beside this one hold its finished parts, and `assemble` builds it.
+
+mod conversation;
+mod preamble;
+mod replies;
+mod surround;
+mod unnamed_key;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use foldhash::HashSet;
 
+pub use conversation::{Conversation, Description};
+pub use preamble::{GLOSSARY, NOTATION, Preamble, rule_text};
+pub use replies::ReplyBook;
+pub use surround::Surround;
+pub use unnamed_key::{KEYED, UnnamedKey, names_column};
+
+use super::builtin::{CONVERSATIONS, NOTATIONS, REPLIES};
 use super::context::AmountStyle;
-use super::conversation::Conversation;
 use super::engine::{Engine, Template};
 use super::frame::Frame;
 use super::joiners::Joiners;
@@ -14,10 +26,8 @@ use super::notation::WordedNotation;
 use super::own::OwnBook;
 use super::phrasing::Catalogue;
 use super::plan::Printers;
-use super::preamble::{GLOSSARY, Preamble};
 use super::prose::TemplatePieces;
 use super::quantities::Quantities;
-use super::reply::ReplyBook;
 use super::slot::Slot;
 use super::style::Style;
 use crate::check::{Contract, Scenario};
@@ -41,7 +51,7 @@ pub struct Language {
     pub(super) joiners: Joiners,
     pub(super) own: OwnBook,
     pub(super) reply: Reply,
-    pub replies: ReplyBook,
+    pub(super) replies: ReplyBook,
     pub(super) protocol: Protocol,
     pub(super) conversation: Conversation,
     /// A sentence that starts with one of these keeps its case.
@@ -164,6 +174,18 @@ impl Language {
         let protocol =
             themed.own.section("conversation").map(|text| TemplatePieces::of(&text.source).prose());
         rules.chain(tools).chain(protocol).flat_map(|text| ["\n".into(), text]).collect()
+    }
+
+    /// The sections `replies`, `notation` and `conversation` of a built-in book, as YAML that can follow the rest of it.
+    pub fn built_in_sections(language: &str) -> String {
+        let text_in = |files: &[(&str, &'static str)]| {
+            files.iter().find(|(name, _)| *name == language).map(|(_, text)| *text)
+        };
+        let indented = |line: &str| if line.is_empty() { "\n".into() } else { format!("  {line}\n") };
+        let notation: String = text_in(&NOTATIONS).unwrap_or_default().lines().map(indented).collect();
+        let [replies, conversation] =
+            [&REPLIES[..], &CONVERSATIONS].map(|files| text_in(files).unwrap_or_default());
+        format!("\n{replies}\nnotation:\n{notation}\n{conversation}")
     }
 
     /// How quantities are given to this template. They are spelled out only if it may ask for that.

@@ -1,24 +1,19 @@
 //! A language's words for replies that are not JSON: the section `replies` of its book.
 
-mod forms;
-
 use std::collections::BTreeMap;
 
 use minijinja::Value as Jinja;
 
-pub use forms::describe;
-
-use super::Language;
-use super::book::Book;
-use super::builtin::{CONVERSATIONS, NOTATIONS, REPLIES};
-use super::engine::{Engine, Quoting};
-use super::marks::mark;
-use super::nodes::{one_or_several, parse_built_in};
-use super::template_text::TemplateText;
 use crate::check::Contract;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::input::yaml::Node;
 use crate::reply::{LETTERS, OptionFrame, Reply, Word, letter};
+use crate::wording::book::Book;
+use crate::wording::builtin::REPLIES;
+use crate::wording::engine::{Engine, Quoting};
+use crate::wording::marks::mark;
+use crate::wording::nodes::{one_or_several, parse_built_in};
+use crate::wording::template_text::TemplateText;
 
 /// The keys that take one word or several. A question can have its own words for them.
 const WORD_KEYS: [&str; 5] = ["yes", "no", "nothing", "none", "separator"];
@@ -28,15 +23,15 @@ const TEXT_KEYS: [&str; 6] =
 #[derive(Default)]
 pub struct ReplyBook {
     /// Stands in place of the rule `answer`, unless the reply is JSON.
-    pub(super) rule: Option<TemplateText>,
+    pub rule: Option<TemplateText>,
     /// The text around the options. Only `reply: choice` has it.
-    frame: Option<OptionFrame>,
+    pub frame: Option<OptionFrame>,
     /// By the function asked, or with none for all of them, and by key.
     words: BTreeMap<(Option<usize>, String), Word>,
 }
 
 impl ReplyBook {
-    pub(super) fn new(
+    pub fn new(
         contract: &Contract,
         engine: &mut Engine,
         book: &Book,
@@ -108,23 +103,9 @@ impl ReplyBook {
     }
 
     /// The word under `key` for replies to this function. It is empty where the book has none.
-    fn word(&self, asked: usize, key: &str) -> Word {
+    pub fn word(&self, asked: usize, key: &str) -> Word {
         let own = self.words.get(&(Some(asked), key.into()));
         own.or_else(|| self.words.get(&(None, key.into()))).cloned().unwrap_or_default()
-    }
-}
-
-impl Language {
-    /// The sections `replies`, `notation` and `conversation` of a built-in book, as YAML that can follow the rest of it.
-    pub fn built_in_sections(language: &str) -> String {
-        let text_in = |files: &[(&str, &'static str)]| {
-            files.iter().find(|(name, _)| *name == language).map(|(_, text)| *text)
-        };
-        let indented = |line: &str| if line.is_empty() { "\n".into() } else { format!("  {line}\n") };
-        let notation: String = text_in(&NOTATIONS).unwrap_or_default().lines().map(indented).collect();
-        let [replies, conversation] =
-            [&REPLIES[..], &CONVERSATIONS].map(|files| text_in(files).unwrap_or_default());
-        format!("\n{replies}\nnotation:\n{notation}\n{conversation}")
     }
 }
 

@@ -148,11 +148,11 @@ fn table_of_steps_and_mutants() -> String {
 
 #[test]
 fn the_manual_gives_the_measured_figures() {
-    let manual = std::fs::read_to_string(repo("docs/suites.md")).unwrap().replace("\r\n", "\n");
+    let manual = std::fs::read_to_string(repo("docs/shipped-measurements.md")).unwrap().replace("\r\n", "\n");
     let tables = format!("{}\n{}", table_of_general_baselines(), table_of_steps_and_mutants());
-    assert!(manual.contains(&tables), "docs/suites.md should hold these tables:\n\n{tables}");
+    assert!(manual.contains(&tables), "docs/shipped-measurements.md should hold these tables:\n\n{tables}");
     for (_, change) in EQUIVALENT {
-        assert!(manual.contains(change), "docs/suites.md does not explain why no answer changes if {change}");
+        assert!(manual.contains(change), "docs/shipped-measurements.md does not explain why no answer changes if {change}");
     }
 }
 

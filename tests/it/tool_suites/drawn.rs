@@ -84,7 +84,7 @@ fn the_easy_and_hard_levels_generate_and_so_do_long_scenarios() {
 
 #[test]
 fn the_manual_gives_the_measured_figures() {
-    let manual = std::fs::read_to_string(repo("docs/suites.md")).unwrap();
+    let manual = std::fs::read_to_string(repo("docs/shipped-measurements.md")).unwrap();
     for sample in samples() {
         let turns = sample.drawn.iter().flat_map(|case| &case.turns);
         let calls: Vec<usize> = turns.map(|turn| rows(&turn["calls"]).len()).collect();
@@ -99,6 +99,6 @@ fn the_manual_gives_the_measured_figures() {
             coverage["mutants"]["killed"],
             coverage["mutants"]["total"],
         );
-        assert!(manual.contains(&row), "docs/suites.md should hold this row:\n\n{row}");
+        assert!(manual.contains(&row), "docs/shipped-measurements.md should hold this row:\n\n{row}");
     }
 }

@@ -1,4 +1,4 @@
-//! Runs a program as `docs/language.md` says, in the plainest way. Values are JSON. There is no
+//! Runs a program as `docs/expressions.md` says, in the plainest way. Values are JSON. There is no
 //! index, every write checks the whole variable, and every step checks every invariant in full.
 
 use serde_json::{Map, Value, json};

@@ -12,8 +12,8 @@ use crate::check::contract_from_source;
 use crate::compile::{Dataset, Drawing, GenerateOptions, Suite};
 use crate::diagnostic::{Diagnostic, Result, Source, Warnings};
 use crate::edition::Edition;
-use crate::release::{CONTRACT, Item, Release, Written, newer};
-use crate::score::{Diagnosis, JsonReport, ReadMode, Reply, Rules, Scope, score};
+use crate::release::{CONTRACT, Item, Release, WrittenRelease, newer};
+use crate::score::{Diagnosis, JsonReport, ModelReply, ReadMode, Rules, ScoreScope, score};
 
 /// The stack that a thread needs for any input.
 pub const STACK_BYTES: usize = crate::limits::STACK_BYTES;
@@ -62,7 +62,8 @@ pub fn dataset_warnings(dataset: &Dataset) -> Vec<String> {
 
 /// As `scenc build`, which takes from `drawing` only how the scenarios are put to a model. Gives the warnings.
 pub fn build(suite: &Suite, drawing: &Drawing, out: &Path) -> Result<Vec<String>> {
-    let Written { warnings, .. } = suite.presented(drawing.presentation())?.build_with(None, Some(out))?;
+    let WrittenRelease { warnings, .. } =
+        suite.presented(drawing.presentation())?.build_with(None, Some(out))?;
     Ok(rendered(&warnings))
 }
 
@@ -83,7 +84,7 @@ pub fn score_as_json(
     language: Option<&str>,
 ) -> Result<(String, Vec<String>)> {
     let mut json = JsonReport::default();
-    let scope = Scope { release, language, reading };
+    let scope = ScoreScope { release, language, reading };
     let (report, warnings) = score(scope, responses, &mut |scored| json.add(&scored))?;
     let mut text = Vec::new();
     json.write(&report, &mut text)
@@ -106,8 +107,8 @@ pub fn rules_from_source(text: String, edition: u64) -> Result<Rules> {
 /// As [`Rules::judge`], for a reply that may hold half of a surrogate pair, as a Python string can.
 pub fn judge_bytes(rules: &Rules, item: &Item, reply: Vec<u8>, reading: ReadMode) -> Result<Diagnosis> {
     let reply = match String::from_utf8(reply) {
-        Ok(text) => Reply::Text(text),
-        Err(broken) => Reply::IllFormed(String::from_utf8_lossy(broken.as_bytes()).into()),
+        Ok(text) => ModelReply::Text(text),
+        Err(broken) => ModelReply::IllFormed(String::from_utf8_lossy(broken.as_bytes()).into()),
     };
     rules.judge_reply(item, &reply, reading)
 }

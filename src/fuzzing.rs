@@ -1,7 +1,5 @@
 //! What the targets in `fuzz/` call. Any input may be refused, and none may panic or hang.
 
-#![allow(clippy::disallowed_methods, reason = "this module is at the edge")]
-
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
@@ -10,7 +8,7 @@ use crate::delivery::{Delivery, Protocol, solve};
 use crate::diagnostic::{Error, Source, Warnings};
 use crate::document::quoted;
 use crate::edition::Edition;
-use crate::generate::{Generator, Settings};
+use crate::generate::{DrawSettings, Generator};
 use crate::input::source_from_bytes;
 use crate::limits::STACK_BYTES;
 use crate::release::{Release, Rows};
@@ -18,10 +16,14 @@ use crate::value::{from_json, json, same_answer};
 use crate::wording::{BookSource, Worder, Wording};
 use crate::{Drawing, Episode, ReadMode, Split, Suite, eval, mistake, suite, syntax};
 
-/// Reads the bytes as a `.scn` file and as a `suite.yaml`.
+/// Reads the bytes as a `.scn` file and as a `suite.yaml`. What parses must format, and then stay as it is.
 pub fn parser(bytes: &[u8]) {
     with_source(bytes, |source, errors| {
         syntax::parse(&source, errors);
+        if errors.is_empty() {
+            let formatted = syntax::format(&source).unwrap();
+            assert_eq!(syntax::format(&Source::new("formatted", &formatted)).unwrap(), formatted);
+        }
         suite::Settings::read(&source, errors);
     });
 }
@@ -32,7 +34,7 @@ pub fn checker(bytes: &[u8]) {
         let Some((contract, mut scenarios)) = check_sources(&[source], Edition::NEWEST, errors) else {
             return;
         };
-        let settings = Settings {
+        let settings = DrawSettings {
             seed: 0,
             steps: 4..=4,
             relevant: 0,
@@ -121,6 +123,7 @@ pub fn templates(bytes: &[u8]) {
 }
 
 /// Reads the bytes as a file of rows, and scores them as a file of responses.
+#[expect(clippy::disallowed_methods, reason = "the scorer takes a file")]
 pub fn responses(bytes: &[u8]) {
     static FIXTURE: LazyLock<(tempfile::TempDir, [Release; 2])> = LazyLock::new(|| {
         let folder = tempfile::tempdir().unwrap();

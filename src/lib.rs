@@ -76,7 +76,6 @@ mod syntax;
 mod query;
 
 mod check;
-#[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod input;
 
 mod analysis;
@@ -94,12 +93,9 @@ mod vary;
 
 mod wording;
 
-#[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod release;
-#[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod score;
 
-#[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod suite;
 
 mod compile;
@@ -114,16 +110,16 @@ mod verify;
 mod request;
 
 #[cfg(feature = "cli")]
-#[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod export;
 #[cfg(feature = "network")]
-#[allow(clippy::disallowed_methods, reason = "at the edge")]
 mod run;
 #[cfg(feature = "network")]
 mod shrink;
 
 #[cfg(feature = "cli")]
-#[allow(clippy::disallowed_methods, reason = "at the edge")]
+mod lsp;
+
+#[cfg(feature = "cli")]
 mod cli;
 
 #[doc(hidden)]

@@ -6,16 +6,19 @@ use crate::diagnostic::{Diagnostic, shorten};
 use crate::release::Object;
 use crate::value::Json;
 
-pub struct Settings {
+pub struct RequestSettings {
     pub model: String,
     pub fields: Object,
 }
 
-impl Settings {
+impl RequestSettings {
     /// A field that is `None` is not sent.
-    pub fn new(model: &str, fields: impl IntoIterator<Item = (&'static str, Option<Json>)>) -> Settings {
+    pub fn new(
+        model: &str,
+        fields: impl IntoIterator<Item = (&'static str, Option<Json>)>,
+    ) -> RequestSettings {
         let fields = fields.into_iter().filter_map(|(name, value)| Some((name.into(), value?)));
-        Settings { model: model.into(), fields: fields.collect() }
+        RequestSettings { model: model.into(), fields: fields.collect() }
     }
 
     /// Adds the fields of `--extra-body`, and refuses those that scenc or a flag must set.

@@ -1,17 +1,20 @@
 //! Checks calls: of routines, of actions as values, and of built-in functions.
 
+use std::sync::Arc;
+
 use super::drawing::DRAWING_FUNCTIONS;
 use super::fits::is_number;
 use super::literal::build;
 use super::notation::is_money;
 use super::scope::{CallSite, Mode, Scope, Typed, placeholder};
 use super::units::{MIXING_HINT, are_different_quantities};
-use super::{Builtin, Expr, RoutineKind, Shape};
+use super::{Builtin, Choices, Expr, ReferentKind, RoutineKind, Shape};
 use crate::diagnostic::{Span, listed, suggestion};
 use crate::syntax::ast::{self, Call};
 use crate::value::{ListKind, Record, Type};
 
-const BUILTINS: [(&str, &str); 16] = [
+/// Each with what it takes.
+pub const BUILT_IN_FUNCTIONS: [(&str, &str); 16] = [
     ("len", "a collection or a text"),
     ("sum", "a list of integers"),
     ("min", "two integers or instants, or a list of them"),
@@ -49,13 +52,17 @@ impl Scope<'_, '_> {
 
     /// Also gives the type of the result, if there is one.
     pub fn call(&mut self, call: &Call, wanted: Option<&Type>) -> (Expr, Option<Type>) {
-        let (contract, name) = (self.contract, &call.name.text);
+        let contract = self.contract;
+        let name = &call.name.text;
         let original = self.original.filter(|_| name == "original");
         let Some(index) = original.or_else(|| contract.routine(name)) else {
             let (checked, ty) = self.builtin(call, wanted);
             return (checked, Some(ty));
         };
         let routine = &contract.routines[index];
+        if original.is_none() {
+            self.note(&call.name, || ReferentKind::Routine, None);
+        }
         let makes_action = routine.kind == RoutineKind::Action && original.is_none();
         let args = self.arguments(call, &routine.params, |scope, arg, param| {
             let checked = scope.check_labelled(arg, &param.name, &param.ty);
@@ -100,7 +107,7 @@ impl Scope<'_, '_> {
     pub fn arguments<T>(
         &mut self,
         call: &Call,
-        params: &Record,
+        params: &Arc<Record>,
         mut check: impl FnMut(&mut Self, &ast::Expr, &crate::value::Field) -> T,
     ) -> Option<Vec<T>> {
         let signature = || {
@@ -120,10 +127,18 @@ impl Scope<'_, '_> {
                         signature(),
                     );
                 }
-                (Some(position), _) => args[position] = Some(check(self, arg, &params.fields[position])),
+                (Some(position), _) => {
+                    let param = &params.fields[position];
+                    if let Some(label) = label {
+                        self.note(label, || ReferentKind::Parameter(params.name.clone()), Some(&param.ty));
+                    }
+                    args[position] = Some(check(self, arg, param));
+                }
                 (None, Some(label)) => {
                     let message = format!("`{}` has no parameter `{}`", params.name, label.text);
-                    self.refuse(&label.span, message, suggestion(&label.text, params.names()));
+                    let hint = suggestion(&label.text, params.names());
+                    self.contract.names.note_unknown(&label.span, || Choices::PartsOf(params.clone()));
+                    self.refuse(&label.span, message, hint);
                 }
                 (None, None) => {
                     self.refuse(&arg.span, format!("too many arguments for `{}`", params.name), signature());
@@ -172,11 +187,13 @@ impl Scope<'_, '_> {
     fn builtin(&mut self, call: &Call, wanted: Option<&Type>) -> Typed {
         let name = &*call.name.text;
         if let Some((_, takes)) = DRAWING_FUNCTIONS.iter().find(|(function, _)| *function == name) {
+            self.note(&call.name, || ReferentKind::BuiltIn, None);
             return self.drawing_call(call, takes, wanted);
         }
-        let Some((_, takes)) = BUILTINS.iter().find(|(builtin, _)| *builtin == name) else {
+        let Some((_, takes)) = BUILT_IN_FUNCTIONS.iter().find(|(builtin, _)| *builtin == name) else {
             return self.unknown_function(call, wanted);
         };
+        self.note(&call.name, || ReferentKind::BuiltIn, None);
         let (args, types): (Vec<Expr>, Vec<Type>) =
             call.args.iter().map(|(_, arg)| self.infer(arg, None)).unzip();
         if types.iter().any(|ty| matches!(ty, Type::Unknown)) {
@@ -219,11 +236,11 @@ impl Scope<'_, '_> {
                 let declared =
                     self.contract.routines[..self.contract.declared_routines].iter().map(|one| &**one.name());
                 let drawing = DRAWING_FUNCTIONS.into_iter().filter(|_| self.mode == Mode::Draw);
-                let built_in = BUILTINS.into_iter().chain(drawing).map(|(name, _)| name);
+                let built_in = BUILT_IN_FUNCTIONS.into_iter().chain(drawing).map(|(name, _)| name);
                 (format!("unknown function `{name}`"), suggestion(name, built_in.chain(declared)))
             }
         };
-        self.refuse(&call.name.span, message, hint)
+        self.unknown(&call.name, |scope| scope.values(wanted), message, hint)
     }
 }
 

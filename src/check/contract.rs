@@ -1,8 +1,8 @@
 //! Checks a contract: first what it declares, then the code that may use any of it.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
+use super::gaps::Gaps;
 use super::scope::{Mode, Scope, Uses};
 use super::statement::always_returns;
 use super::types::Types;
@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Error, Warnings, suggestion};
 use crate::edition::Edition;
 use crate::limits::DECLARATIONS;
 use crate::syntax::ast::{self, TypeDecl};
-use crate::value::{Field, Name, Record, Type, Value};
+use crate::value::{Field, Name, Type, Value};
 
 /// The names that `cases.jsonl` gives to steps that are no operation.
 const RESERVED_OPERATIONS: [&str; 2] = ["remark", "ask"];
@@ -23,6 +23,7 @@ pub fn check_contract(
     source: &ast::Contract,
     edition: Edition,
     rigour: Rigour,
+    names: &NameLog,
     errors: &mut Error,
 ) -> Contract {
     let mut contract = Contract {
@@ -30,6 +31,8 @@ pub fn check_contract(
         span: source.span.clone(),
         edition,
         rigour,
+        gaps: Gaps::of(source),
+        names: names.clone(),
         warnings: Warnings::default(),
         types: Vec::new(),
         state: Vec::new(),
@@ -57,7 +60,7 @@ pub fn check_contract(
         errors.push(Diagnostic::at(&source.name.span, message).hint("split it into several suites"));
         return contract;
     }
-    let mut types = Types::new(&source.types, errors);
+    let mut types = Types::new(&source.types, &contract, errors);
     contract.types = source.types.iter().map(|(name, _)| types.named(name, errors)).collect();
     refuse_repeats(bodies.iter().map(|(routine, _)| &routine.name), "name", errors);
     contract.routines =
@@ -77,7 +80,8 @@ pub fn check_contract(
     let mut uses = Vec::new();
     for (at, ((routine, _), original)) in bodies.iter().zip(originals).enumerate() {
         let (body, used) = check_body(&contract, at, routine, original, &mut types, errors);
-        (contract.routines[at].body, contract.routines[at].frame) = (body, used.frame);
+        contract.routines[at].body = body;
+        contract.routines[at].frame = used.frame;
         uses.push(used);
     }
     let declared = &uses[..contract.declared_routines];
@@ -190,7 +194,7 @@ fn check_operations(contract: &Contract, source: &ast::Contract, errors: &mut Er
                 "a model only hears of an event, and reports nothing; remove the result, or make it an `op`"
                     .into(),
             ),
-            (Some(result), None) => (
+            (Some(result), None) if !contract.gaps.hide_declarations() => (
                 format!("the result of `{name}` goes nowhere"),
                 format!("add `trace results: {result}` to put it in the answer, or remove the result"),
             ),
@@ -204,7 +208,8 @@ fn check_operations(contract: &Contract, source: &ast::Contract, errors: &mut Er
     }
     let has_results =
         contract.routines_of(RoutineKind::Operation).any(|(_, operation)| operation.result.is_some());
-    if let Some(trace) = source.traces.first().filter(|_| !has_results) {
+    if let Some(trace) = source.traces.first().filter(|_| !has_results && !contract.gaps.hide_declarations())
+    {
         let hint = "the trace holds the results of operations; declare one with `op name(…) -> Type`";
         errors.push(Diagnostic::at(&trace.name.span, "nothing goes into this trace").hint(hint));
     }
@@ -220,7 +225,7 @@ fn declare_mistake<'a>(
     let mut dispatch: Vec<usize> = (0..contract.declared_routines).collect();
     let mut declared = Vec::new();
     refuse_repeats(source.overrides.iter().map(|routine| &routine.name), "override", errors);
-    if source.overrides.is_empty() {
+    if source.overrides.is_empty() && !contract.gaps.hide_declarations() {
         let hint = "inside it, write a `fn`, `op` or `action` of the contract as it is misread";
         errors.push(Diagnostic::at(&source.name.span, "this mistake overrides nothing").hint(hint));
     }
@@ -229,8 +234,12 @@ fn declare_mistake<'a>(
         let Some(at) = contract.routine(&name.text) else {
             let hint =
                 suggestion(&name.text, contract.routines[..dispatch.len()].iter().map(|one| &**one.name()));
-            errors.push(
-                Diagnostic::at(&name.span, format!("there is no `{}` to override", name.text)).hint(hint),
+            let message = format!("there is no `{}` to override", name.text);
+            Scope::new(contract, Mode::Rules, errors).unknown(
+                name,
+                |_| Choices::Routines(None),
+                message,
+                hint,
             );
             continue;
         };
@@ -244,21 +253,19 @@ fn declare_mistake<'a>(
         let params = types.record(name, &routine.params, errors);
         let result =
             routine.result.as_ref().map(|result| types.resolve(result, errors)).or(original.result.clone());
-        let (wanted, found) = (
-            header(original.kind.keyword(original.side), &original.params, &original.result),
-            header(routine.kind.keyword(routine.side), &params, &result),
-        );
+        let wanted = original.header();
+        let found = header(routine.kind.keyword(routine.side), &params, result.as_ref());
         if wanted != found {
             let message = format!("this does not match the `{}` that it overrides", name.text);
             errors.push(Diagnostic::at(&name.span, message).hint(format!("write `{wanted}`")));
             continue;
         }
         dispatch[at] = contract.routines.len();
-        let (span, answer) = (name.span.clone(), original.answer.clone());
+        let answer = original.answer.clone();
         contract.routines.push(Routine {
             kind: routine.kind,
             side: routine.side,
-            span,
+            span: name.span.clone(),
             params,
             result,
             answer,
@@ -270,13 +277,6 @@ fn declare_mistake<'a>(
     }
     contract.mistakes.push(Mistake { name: source.name.text.clone(), rule: source.rule.clone(), dispatch });
     declared
-}
-
-fn header(keyword: &str, params: &Arc<Record>, result: &Option<Type>) -> String {
-    let list: Vec<String> =
-        params.fields.iter().map(|param| format!("{}: {}", param.name, param.ty)).collect();
-    let result = result.as_ref().map(|result| format!(" -> {result}")).unwrap_or_default();
-    format!("{keyword} {}({}){result}", params.name, list.join(", "))
 }
 
 pub(super) fn check_body(
@@ -294,7 +294,7 @@ pub(super) fn check_body(
         let mut faults = Error::default();
         let mut scope = Scope::new(contract, Mode::Rules, &mut faults);
         scope.types = Some(types);
-        scope.result = routine.result.clone();
+        scope.routine = Some(routine);
         scope.original = original;
         scope.written_names = written_names(&source.body);
         scope.adopted_units = adopted_units.clone();
@@ -302,7 +302,7 @@ pub(super) fn check_body(
             scope.bind(&declared.name, param.ty.clone(), true);
         }
         let body = scope.block(&source.body);
-        if routine.result.is_some() && !always_returns(&body) {
+        if routine.result.is_some() && !always_returns(&body) && !contract.gaps.lie_in(source) {
             let message = format!("`{}` can end without a result", routine.name());
             scope.refuse(&routine.span, message, "end it with `return`");
         }
@@ -330,11 +330,13 @@ fn invariant(
     let uses = scope.uses;
     effects::refuse_writers(contract, &uses.calls, "an invariant", errors);
     let mut reads = effects::reads(&uses, routines);
-    let (mut loops, mut body) = (0, &test);
+    let mut loops = 0;
+    let mut body = &test;
     while let Expr::Each(EachMode::All, binder, inner) = body {
         match binder.over {
             Expr::State(field) if reads[0] == field && matches!(contract.state[field].ty, Type::List(_)) => {
-                (loops, body) = (loops + 1, inner);
+                loops += 1;
+                body = inner;
             }
             _ => break,
         }

@@ -32,7 +32,8 @@ impl Graph<'_> {
             return (depth, writes);
         }
         self.marks[routine] = Mark::Open;
-        let (mut depth, mut writes) = (1, self.uses[routine].writes);
+        let mut depth = 1;
+        let mut writes = self.uses[routine].writes;
         for call in &self.uses[routine].calls {
             let callee =
                 self.dispatch.filter(|_| !call.is_original).map_or(call.routine, |table| table[call.routine]);
@@ -94,7 +95,8 @@ pub fn refuse_writers(contract: &Contract, calls: &[CallSite], place: &str, erro
 
 /// Every read of a state field: those written in `own`, then one for each field read through a call.
 pub fn reads(own: &Uses, routines: &[Uses]) -> Vec<usize> {
-    let (mut seen, mut through_calls) = (BTreeSet::new(), BTreeSet::new());
+    let mut seen = BTreeSet::new();
+    let mut through_calls = BTreeSet::new();
     let mut pending: Vec<usize> = own.calls.iter().map(|call| call.routine).collect();
     while let Some(routine) = pending.pop() {
         if seen.insert(routine) {

@@ -6,8 +6,8 @@ use super::notation::literal_hint;
 use super::scope::{Mode, Scope, Typed, placeholder};
 use super::types::bounded;
 use super::units::{MIXING_HINT, are_different_quantities};
-use super::{EachMode, Expr};
-use crate::diagnostic::{Diagnostic, Span, closest, listed, suggestion};
+use super::{Choices, EachMode, Expr, ReferentKind};
+use crate::diagnostic::{Diagnostic, Span, listed, suggestion};
 use crate::syntax::ast::{self, ExprKind, Ident};
 use crate::value::{ListKind, Name, Type, Value};
 
@@ -71,7 +71,7 @@ impl Scope<'_, '_> {
             ExprKind::Binary(..) if self.ends_in_date(expr) => self.date(span, wanted),
             ExprKind::Amount(parts) => self.amount(parts, wanted, span).0,
             ExprKind::Text(text) => (Expr::Const(Value::Text(text.clone())), Type::Text),
-            ExprKind::Name(name) => self.name(name, wanted, span),
+            ExprKind::Name(name) => self.name(&Ident { text: name.clone(), span: span.clone() }, wanted),
             ExprKind::List(items) => self.list(items, wanted, span),
             ExprKind::Braces(entries) => self.braces(entries, wanted, span),
             ExprKind::Call(call) => self.call_for_value(call, wanted),
@@ -213,98 +213,26 @@ impl Scope<'_, '_> {
     }
 
     pub fn member(&mut self, of: &Type, name: &Ident) -> Option<(usize, Type)> {
+        let message = || format!("`{of}` has no field `{}`", name.text);
         let hint = match of {
             Type::Unknown => return None,
             Type::Record(record) => match record.position(&name.text) {
-                Some(position) => return Some((position, record.fields[position].ty.clone())),
-                None => suggestion(&name.text, record.names()),
+                Some(position) => {
+                    let ty = &record.fields[position].ty;
+                    self.note(name, || ReferentKind::Field(record.name.clone()), Some(ty));
+                    return Some((position, ty.clone()));
+                }
+                None => {
+                    let hint = suggestion(&name.text, record.names());
+                    self.unknown(name, |_| Choices::PartsOf(record.clone()), message(), hint);
+                    return None;
+                }
             },
-            Type::Optional(_) => "it may be null; unwrap it with `if let`".into(),
-            Type::Symbol(_) => "a symbol is opaque: it is only compared with another".into(),
-            _ => "only a record has fields; for a collection use `len(x)`, `x[key]` or `for`".into(),
+            Type::Optional(_) => "it may be null; unwrap it with `if let`",
+            Type::Symbol(_) => "a symbol is opaque: it is only compared with another",
+            _ => "only a record has fields; for a collection use `len(x)`, `x[key]` or `for`",
         };
-        self.refuse(&name.span, format!("`{of}` has no field `{}`", name.text), hint);
+        self.refuse(&name.span, message(), hint);
         None
-    }
-
-    fn name(&mut self, name: &Name, wanted: Option<&Type>, span: &Span) -> Typed {
-        let member = |ty: &Type| (Expr::Const(Value::Text(name.clone())), ty.clone());
-        let has_member = |ty: &&Type| matches!(ty, Type::Enum(declared) if declared.members.contains(name));
-        if let Some(slot) = self.local(name) {
-            return (Expr::Local(slot), self.locals[slot].ty.clone());
-        }
-        let wanted_enum = wanted.map(Type::required).filter(has_member);
-        if let Some(field) = self.state_field(name) {
-            let ty = &self.contract.state[field].ty;
-            if wanted_enum.is_none_or(|wanted| self.fits(wanted, ty.required())) {
-                self.uses.reads.push(field);
-                self.uses.touches.push(super::scope::Touch { field, is_write: false, span: span.clone() });
-                return (Expr::State(field), ty.clone());
-            }
-        }
-        match (&**name, wanted_enum, wanted) {
-            ("true" | "false", ..) => return (Expr::Const(Value::Bool(name == "true")), Type::Bool),
-            ("null", ..) => return (Expr::Const(Value::Null), Type::Null),
-            (_, Some(ty), _) => return member(ty),
-            (_, _, Some(Type::Unknown)) => return placeholder(),
-            ("any" | "fresh", ..) if self.mode == Mode::Draw => {
-                return self.draw(name == "fresh", wanted, span);
-            }
-            _ => {}
-        }
-        let owners: Vec<&Type> = self.contract.types.iter().filter(has_member).collect();
-        if owners.is_empty()
-            && let Some(list) = self.named_list(name, span)
-        {
-            return list;
-        }
-        if owners.is_empty() && name == "steps_left" {
-            return self.steps_left(span);
-        }
-        match (owners.as_slice(), wanted.map(Type::required)) {
-            (_, Some(Type::Enum(declared))) if self.mode != Mode::Rules || !owners.is_empty() => {
-                let hint = suggestion(name, declared.members.iter().map(Name::as_str));
-                self.refuse(span, format!("`{}` has no member `{name}`", declared.name), hint)
-            }
-            ([], _) => self.unknown_name(name, wanted, span),
-            ([only], _) => member(only),
-            _ => {
-                let hint = "say which with a type, as in `let x: Type = member`";
-                self.refuse(span, format!("`{name}` is a member of several enums"), hint)
-            }
-        }
-    }
-
-    fn unknown_name(&mut self, name: &str, wanted: Option<&Type>, span: &Span) -> Typed {
-        let contract = self.contract;
-        let fields =
-            contract.state.iter().map(|field| &*field.name).filter(|one| self.state_field(one).is_some());
-        let members = contract.types.iter().flat_map(|ty| match ty {
-            Type::Enum(declared) => declared.members.as_slice(),
-            _ => &[],
-        });
-        let known = (self.locals.iter().map(|local| &*local.name.text).chain(fields))
-            .chain(members.map(Name::as_str))
-            .chain(["true", "false", "null"]);
-        let wants_text = matches!(wanted.map(Type::required), Some(Type::Text | Type::Symbol(_)));
-        let hint = match closest(name, known) {
-            _ if matches!(name, "None" | "nil") => "write `null`".into(),
-            _ if wants_text && self.mode == Mode::Literal => {
-                format!("text and symbols are quoted: `\"{name}\"`")
-            }
-            _ if contract.declared_type(name).is_some() => {
-                "this is a type; only in a `generate` block does the name of an enum or a pool list its values".into()
-            }
-            Some(near) => format!("did you mean `{near}`?"),
-            None if contract.trace.as_ref().is_some_and(|trace| trace.name == name) => {
-                "rules cannot read the trace; keep what they need in a hidden field".into()
-            }
-            None if contract.state.iter().any(|field| field.name == name) => {
-                "the state cannot be read here".into()
-            }
-            None if contract.routine(name).is_some() => format!("to call it, write `{name}(…)`"),
-            None => "a name is a parameter, a `let`, a state field or an enum member; text is quoted".into(),
-        };
-        self.refuse(span, format!("unknown name `{name}`"), hint)
     }
 }

@@ -145,7 +145,7 @@ impl Scope<'_, '_> {
     }
 
     fn end_move(&mut self, source: &ast::Move, span: &Span) {
-        if self.contract.answer.fields().is_empty() {
+        if self.contract.answer.fields().is_empty() && !self.contract.gaps.hide_declarations() {
             let hint = "no state field is part of the answer, so every scenario must end with `ask`";
             self.refuse(span, "a scenario that ends here would ask for nothing", hint);
         }

@@ -1,11 +1,13 @@
 //! Checks numbers, quantities, lists, records and maps, folding those made of constants.
 
+use std::sync::Arc;
+
 use super::scope::{Scope, Typed, placeholder};
 use super::types::bounded;
-use super::{Expr, Shape, refuse_repeats};
+use super::{Choices, Expr, ReferentKind, Shape, refuse_repeats};
 use crate::diagnostic::{Diagnostic, Span, listed, shorten, suggestion};
 use crate::limits::MAX_INT;
-use crate::syntax::ast::{self, Entry, ExprKind, Ident};
+use crate::syntax::ast::{self, ExprKind, Ident, KeyValue};
 use crate::value::quantity::Written;
 use crate::value::{Bounds, Map, Name, Record, Type, Value, conform};
 
@@ -52,6 +54,7 @@ impl Scope<'_, '_> {
             (_, Some(ty @ Type::Quantity(quantity)), None) if self.mode != super::scope::Mode::Literal => {
                 (ty, quantity)
             }
+            _ if self.contract.gaps.may_declare(unit, span) => return (placeholder(), None),
             _ => {
                 let hint = "units go only where a `quantity` that declares them is expected";
                 return (self.refuse(span, format!("did not expect the unit `{unit}`"), hint), None);
@@ -86,9 +89,10 @@ impl Scope<'_, '_> {
         (build(Shape::List, items), bounded(Type::list_of(item), span, self.errors))
     }
 
-    pub fn braces(&mut self, entries: &[Entry], wanted: Option<&Type>, span: &Span) -> Typed {
+    pub fn braces(&mut self, entries: &[KeyValue], wanted: Option<&Type>, span: &Span) -> Typed {
         let has_these_fields = |ty: &&Type| {
-            let is_field = |entry: &Entry| ty.fields().iter().any(|field| field.name == key_of(entry).text);
+            let is_field =
+                |entry: &KeyValue| ty.fields().iter().any(|field| field.name == key_of(entry).text);
             matches!(ty, Type::Record(_))
                 && ty.fields().len() == entries.len()
                 && entries.iter().all(is_field)
@@ -107,6 +111,7 @@ impl Scope<'_, '_> {
                 };
                 self.refuse(span, format!("expected `{other}`, found braces"), hint)
             }
+            None if self.contract.gaps.hide_declarations() => placeholder(),
             None => {
                 let hint = "give it a type, as in `let row: Row = { … }`";
                 self.refuse(span, "the type of this record or map is not known", hint)
@@ -114,7 +119,7 @@ impl Scope<'_, '_> {
         }
     }
 
-    fn record(&mut self, record: &Record, entries: &[Entry], span: &Span) -> Expr {
+    fn record(&mut self, record: &Arc<Record>, entries: &[KeyValue], span: &Span) -> Expr {
         let mut fields: Vec<Option<Expr>> = record.fields.iter().map(|_| None).collect();
         let given = self.some_fields(record, entries);
         let all_known = given.len() == entries.len();
@@ -138,23 +143,39 @@ impl Scope<'_, '_> {
     }
 
     /// Checks the entries that are written, each with its position in `record`.
-    pub fn some_fields(&mut self, record: &Record, entries: &[Entry]) -> Vec<(usize, Expr, Span)> {
+    pub fn some_fields(&mut self, record: &Arc<Record>, entries: &[KeyValue]) -> Vec<(usize, Expr, Span)> {
         let keys: Vec<Ident> = entries.iter().map(key_of).collect();
         refuse_repeats(&keys, "field", self.errors);
         let mut fields = Vec::new();
         for (key, entry) in keys.iter().zip(entries) {
             let Some(position) = record.position(&key.text) else {
                 let message = format!("`{}` has no field `{}`", record.name, shorten(&key.text, 60));
-                self.refuse(&key.span, message, suggestion(&key.text, record.names()));
+                self.unknown(
+                    key,
+                    |_| Choices::PartsOf(record.clone()),
+                    message,
+                    suggestion(&key.text, record.names()),
+                );
                 continue;
             };
-            let (field, value) = (&record.fields[position], entry.value.as_ref().unwrap_or(&entry.key));
+            let field = &record.fields[position];
+            self.note_field(key, record, &field.ty);
+            let value = entry.value.as_ref().unwrap_or(&entry.key);
             fields.push((position, self.check_labelled(value, &field.name, &field.ty), value.span.clone()));
         }
         fields
     }
 
-    fn map(&mut self, map: &Map, entries: &[Entry]) -> Expr {
+    fn note_field(&self, key: &Ident, record: &Arc<Record>, ty: &Type) {
+        let is_it = |ty: &Type| matches!(ty, Type::Record(other) if Arc::ptr_eq(record, other));
+        if is_it(&self.contract.shown) || is_it(&self.contract.answer) {
+            self.note(key, || ReferentKind::StateField, Some(ty));
+        } else {
+            self.note(key, || ReferentKind::Field(record.name.clone()), Some(ty));
+        }
+    }
+
+    fn map(&mut self, map: &Map, entries: &[KeyValue]) -> Expr {
         let keys: Vec<Ident> = entries.iter().map(key_of).collect();
         refuse_repeats(&keys, "key", self.errors);
         let mut values = Vec::new();
@@ -190,7 +211,7 @@ impl Scope<'_, '_> {
     }
 }
 
-pub fn key_of(entry: &Entry) -> Ident {
+pub fn key_of(entry: &KeyValue) -> Ident {
     let text = match &entry.key.kind {
         ExprKind::Name(text) | ExprKind::Text(text) => text.clone(),
         _ => Name::default(),
@@ -198,7 +219,7 @@ pub fn key_of(entry: &Entry) -> Ident {
     Ident { text, span: entry.key.span.clone() }
 }
 
-pub fn entries_of(braces: &ast::Expr) -> &[Entry] {
+pub fn entries_of(braces: &ast::Expr) -> &[KeyValue] {
     match &braces.kind {
         ExprKind::Braces(entries) => entries,
         _ => &[],

@@ -3,13 +3,17 @@
 mod call;
 mod contract;
 mod declared;
+mod declared_notation;
 mod drawing;
 mod effects;
 mod expr;
 mod family;
 mod fits;
+mod gaps;
 mod generate;
 mod literal;
+mod name;
+mod name_log;
 mod notation;
 mod operator;
 mod options;
@@ -27,41 +31,76 @@ mod types;
 mod units;
 mod write;
 
-pub use drawing::each_once;
+pub use call::BUILT_IN_FUNCTIONS;
+pub use drawing::{DRAWING_FUNCTIONS, each_once};
 pub use fits::fits;
+pub use name_log::{Choices, Mention, NameLog, Referent, ReferentKind};
 pub use options::{options_problem, read_options};
+pub use pools::labelled;
 pub use print::literal;
 pub use program::*;
 pub use revise::Reviser;
 pub use scenario::check_scenario;
 pub use step::*;
 pub use tools::is_tool_name;
+pub use types::BUILT_IN_TYPES;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Error, Result, Source};
+use crate::diagnostic::{Diagnostic, Error, Result, Source, Span};
 use crate::edition::Edition;
 use crate::syntax::{self, ast};
+use crate::value::Type;
 use rigour::{Rigour, Units};
 
-/// Checks the files of a suite. With errors, it still gives the parts that are sound.
+/// As much of a suite's `.scn` files as could be checked.
+pub struct CheckedSources {
+    pub contract: Contract,
+    /// The contract has no error. Any other may be looked at, but never run.
+    pub is_sound: bool,
+    /// Those that have no error.
+    pub scenarios: Vec<Scenario>,
+}
+
+/// Checks the files of a suite. If the contract is sound, it gives that, and the scenarios that are sound too.
 pub fn check_sources(
     sources: &[Arc<Source>],
     edition: Edition,
     errors: &mut Error,
 ) -> Option<(Contract, Vec<Scenario>)> {
-    check_with(rigour::check_authored, sources, edition, errors)
+    let checked = check_noting_names(sources, edition, &NameLog::default(), errors)?;
+    checked.is_sound.then_some((checked.contract, checked.scenarios))
+}
+
+/// As [`check_sources`], for an editor: it notes what each name means, and gives a contract that has errors too.
+pub fn check_noting_names(
+    sources: &[Arc<Source>],
+    edition: Edition,
+    names: &NameLog,
+    errors: &mut Error,
+) -> Option<CheckedSources> {
+    check_with(|source, errors| rigour::check_authored(source, edition, names, errors), sources, errors)
+}
+
+/// Checks a file that holds a contract, as a release has it.
+pub fn contract_from_source(source: Arc<Source>, edition: Edition) -> Result<Contract> {
+    let mut errors = Error::default();
+    match check_with(|source, errors| rigour::check_released(source, edition, errors), &[source], &mut errors)
+    {
+        Some(checked) => errors.or_ok(checked.contract),
+        None => Err(errors),
+    }
 }
 
 fn check_with(
-    check_contract: fn(&ast::Contract, Edition, &mut Error) -> Contract,
+    check_contract: impl FnOnce(&ast::Contract, &mut Error) -> Contract,
     sources: &[Arc<Source>],
-    edition: Edition,
     errors: &mut Error,
-) -> Option<(Contract, Vec<Scenario>)> {
+) -> Option<CheckedSources> {
     let errors_before = errors.len();
-    let (mut contracts, mut scenarios) = (Vec::new(), Vec::new());
+    let mut contracts = Vec::new();
+    let mut scenarios = Vec::new();
     for item in sources.iter().flat_map(|source| syntax::parse(source, errors)) {
         match item {
             ast::Item::Contract(contract) => contracts.push(contract),
@@ -80,20 +119,11 @@ fn check_with(
         errors.push(Diagnostic::at(&other.name.span, "a suite has one contract").hint(hint));
     }
     let errors_before = errors.len();
-    let contract = check_contract(first, edition, errors);
-    let contract_is_sound = errors.len() == errors_before;
+    let contract = check_contract(first, errors);
+    let is_sound = errors.len() == errors_before && first.gaps.is_empty();
     refuse_repeats(scenarios.iter().map(|scenario| &scenario.name), "scenario", errors);
     let scenarios = scenarios.into_iter().filter_map(|one| check_scenario(&contract, &one, errors)).collect();
-    contract_is_sound.then_some((contract, scenarios))
-}
-
-/// Checks a file that holds a contract, as a release has it.
-pub fn contract_from_source(source: Arc<Source>, edition: Edition) -> Result<Contract> {
-    let mut errors = Error::default();
-    match check_with(rigour::check_released, &[source], edition, &mut errors) {
-        Some((contract, _)) => errors.or_ok(contract),
-        None => Err(errors),
-    }
+    Some(CheckedSources { contract, is_sound, scenarios })
 }
 
 fn refuse_repeats<'a>(names: impl IntoIterator<Item = &'a ast::Ident>, what: &str, errors: &mut Error) {
@@ -105,4 +135,10 @@ fn refuse_repeats<'a>(names: impl IntoIterator<Item = &'a ast::Ident>, what: &st
             errors.push(Diagnostic::at(&name.span, message).hint(format!("the first is at {}", first.span)));
         }
     }
+}
+
+/// Reports a fault in a type, and gives the placeholder that lets checking go on.
+fn refuse_type(errors: &mut Error, span: &Span, message: String, hint: impl Into<String>) -> Type {
+    errors.push(Diagnostic::at(span, message).hint(hint));
+    Type::Unknown
 }

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::scope::{Scope, Uses};
-use super::{Contract, Pool, effects, refuse_repeats};
+use super::{Choices, Contract, Pool, effects, refuse_repeats};
 use crate::diagnostic::suggestion;
 use crate::syntax::ast;
 use crate::value::{Field, Name, Type};
 
 /// The state fields, record fields and parameters, any of which may name a pool.
-fn labelled(contract: &Contract) -> impl Iterator<Item = &Field> {
+pub fn labelled(contract: &Contract) -> impl Iterator<Item = &Field> {
     let params = contract.routines.iter().filter(|one| one.kind != ast::RoutineKind::Function);
     let questions = contract.routines.iter().filter(|one| one.can_be_asked());
     (contract.shown.fields().iter())
@@ -110,7 +110,12 @@ impl Scope<'_, '_> {
                 .chain(labelled(contract).map(|field| &field.name));
             let names: BTreeSet<&str> = types.map(|name| &**name).chain(["text", "int"]).collect();
             let hint = suggestion(&name.text, names);
-            self.refuse(&name.span, format!("`{}` is no type, field or parameter", name.text), hint);
+            self.unknown(
+                name,
+                |_| Choices::Pools,
+                format!("`{}` is no type, field or parameter", name.text),
+                hint,
+            );
             return None;
         };
         let earlier = std::mem::take(&mut self.uses);

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Rigour, Step};
+use super::gaps::Gaps;
+use super::{NameLog, Rigour, Step};
 use crate::diagnostic::{Span, Warnings};
 use crate::edition::Edition;
 use crate::query::{Condition, Loop, Lowered};
@@ -17,6 +18,8 @@ pub struct Contract {
     pub span: Span,
     pub edition: Edition,
     pub(super) rigour: Rigour,
+    pub(super) gaps: Gaps,
+    pub(super) names: NameLog,
     pub warnings: Warnings,
     /// The declared types, in source order.
     pub types: Vec<Type>,
@@ -353,9 +356,21 @@ impl Routine {
         &self.params.name
     }
 
+    /// As it is declared, without its body.
+    pub fn header(&self) -> String {
+        header(self.kind.keyword(self.side), &self.params, self.result.as_ref())
+    }
+
     pub fn can_be_asked(&self) -> bool {
         self.kind == RoutineKind::Function && self.result.is_some() && !self.writes
     }
+}
+
+pub(super) fn header(keyword: &str, params: &Record, result: Option<&Type>) -> String {
+    let list: Vec<String> =
+        params.fields.iter().map(|param| format!("{}: {}", param.name, param.ty)).collect();
+    let result = result.map(|result| format!(" -> {result}")).unwrap_or_default();
+    format!("{keyword} {}({}){result}", params.name, list.join(", "))
 }
 
 impl Path {

@@ -19,9 +19,9 @@ impl<'s> Reviser<'s> {
     pub fn new(source: &'s ast::Contract, checked: &Contract) -> Self {
         let mut none = Error::default();
         Reviser {
-            contract: check_contract(source, checked.edition, checked.rigour, &mut none),
+            contract: check_contract(source, checked.edition, checked.rigour, &checked.names, &mut none),
             sources: routine_sources(source).into_iter().map(|(routine, _)| routine).collect(),
-            types: Types::new(&source.types, &mut none),
+            types: Types::new(&source.types, checked, &mut none),
         }
     }
 

@@ -23,7 +23,8 @@ pub fn check_scenario(contract: &Contract, source: &ast::Scenario, errors: &mut 
 
 impl Scope<'_, '_> {
     fn scenario(&mut self, source: &ast::Scenario) -> Scenario {
-        let (contract, name) = (self.contract, &source.name);
+        let contract = self.contract;
+        let name = &source.name;
         let families = source.families.iter().map(|family| &family.span).skip(1).map(|span| (span, "family"));
         let initials = source.initials.iter().skip(1).map(|initial| (&initial.span, "initial"));
         let expects = source.expects.iter().skip(1).map(|expect| (&expect.span, "expect"));
@@ -83,7 +84,7 @@ impl Scope<'_, '_> {
 
     fn answers(&mut self, source: &ast::Scenario, scenario: &mut Scenario) {
         let Type::Record(answer) = scenario.answer_type(self.contract) else { return };
-        if answer.fields.is_empty() {
+        if answer.fields.is_empty() && !self.contract.gaps.hide_declarations() {
             let hint = "no state field is part of the answer, so end it with `ask function(…)`";
             self.refuse(&source.name.span, format!("`{}` asks for nothing", scenario.name), hint);
             return;
@@ -113,7 +114,7 @@ impl Scope<'_, '_> {
     }
 
     /// The entries of an `initial`, each with its position in the whole state.
-    pub fn initial_fields(&mut self, entries: &[ast::Entry]) -> Vec<(usize, Expr, Span)> {
+    pub fn initial_fields(&mut self, entries: &[ast::KeyValue]) -> Vec<(usize, Expr, Span)> {
         let contract = self.contract;
         let Type::Record(shown) = &contract.shown else { return Vec::new() };
         let position = |name: &str| contract.state.iter().position(|field| field.name == name);
@@ -198,7 +199,9 @@ impl Scope<'_, '_> {
                 let mut each = |steps: &[ast::Step]| {
                     steps.iter().filter_map(|one| self.step(one, false, operand)).collect()
                 };
-                let (then, otherwise, (path, value)) = (each(then), each(otherwise), condition?);
+                let then = each(then);
+                let otherwise = each(otherwise);
+                let (path, value) = condition?;
                 StepKind::If { path, test: *test, value, then, otherwise }
             }
         };
@@ -270,8 +273,10 @@ impl Scope<'_, '_> {
     }
 
     fn step_path(&mut self, field: &Ident) -> Option<usize> {
-        let (contract, name) = (self.contract, &field.text);
+        let contract = self.contract;
+        let name = &field.text;
         let path = contract.path(name);
+        path.inspect(|&at| self.note_path(field, &contract.paths[at]));
         if path.is_none() && contract.state.iter().any(|declared| declared.name == *name) {
             self.refuse(
                 &field.span,
@@ -280,9 +285,28 @@ impl Scope<'_, '_> {
             );
         } else if path.is_none() {
             let hint = suggestion(name, contract.paths.iter().map(|path| &*path.name));
-            self.refuse(&field.span, format!("unknown field `{name}`"), hint);
+            self.unknown(field, |_| Choices::Paths, format!("unknown field `{name}`"), hint);
         }
         path
+    }
+
+    /// Notes each name of `a.b.c`.
+    fn note_path(&self, written: &Ident, path: &Path) {
+        let span = &written.span;
+        let mut ty = &self.contract.state[path.field].ty;
+        let mut names = written.text.split('.').zip(span.text().split('.'));
+        let mut start = span.range().start;
+        let mut note = |kind: &dyn Fn() -> ReferentKind, ty: &Type| {
+            let Some((name, spaced)) = names.next() else { return };
+            self.contract.names.note(&span.source.span(start..start + spaced.len()), name, kind, Some(ty));
+            start += spaced.len() + 1;
+        };
+        note(&|| ReferentKind::StateField, ty);
+        for &member in &path.members {
+            let record = ty;
+            ty = &record.fields()[member].ty;
+            note(&|| ReferentKind::Field(record.name().cloned().unwrap_or_default()), ty);
+        }
     }
 
     fn step_call<V>(
@@ -291,7 +315,8 @@ impl Scope<'_, '_> {
         kind: RoutineKind,
         operand: &mut impl FnMut(&mut Self, &ast::Expr, &Name, &Type) -> V,
     ) -> Option<(usize, Vec<V>)> {
-        let (contract, name) = (self.contract, &call.name.text);
+        let contract = self.contract;
+        let name = &call.name.text;
         let Some((at, routine)) = contract.routines_of(kind).find(|(_, routine)| routine.name() == name)
         else {
             let hint = match contract.routine(name).map(|at| contract.routines[at].kind) {
@@ -303,9 +328,15 @@ impl Scope<'_, '_> {
                 None => suggestion(name, contract.routines_of(kind).map(|(_, routine)| &**routine.name())),
             };
             let what = if kind == RoutineKind::Operation { "operation" } else { "function" };
-            self.refuse(&call.name.span, format!("unknown {what} `{name}`"), hint);
+            self.unknown(
+                &call.name,
+                |_| Choices::Routines(Some(kind)),
+                format!("unknown {what} `{name}`"),
+                hint,
+            );
             return None;
         };
+        self.note(&call.name, || ReferentKind::Routine, None);
         if kind == RoutineKind::Function && !routine.can_be_asked() {
             self.refuse(
                 &call.name.span,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::fits::{fits, join, member_type};
 use super::types::{Types, refuse_literal_name};
-use super::{Binder, Contract, Expr, Pool, Site};
+use super::{Binder, Choices, Contract, Expr, Pool, ReferentKind, Routine, Site};
 use crate::diagnostic::{Diagnostic, Error, Span};
 use crate::syntax::ast::{self, Ident};
 use crate::value::{Name, Type, Value};
@@ -83,7 +83,8 @@ pub struct Scope<'a, 'b> {
     /// For a local that starts as a plain number and is later given a quantity: that quantity,
     /// by where the local's name stands in the source.
     pub adopted_units: BTreeMap<usize, Type>,
-    pub result: Option<Type>,
+    /// The routine whose body this is.
+    pub routine: Option<&'a Routine>,
     /// Inside a mistake, the routine that is overridden.
     pub original: Option<usize>,
     /// The field or parameter being filled, which picks the pool of an `any`.
@@ -107,7 +108,7 @@ impl<'a, 'b> Scope<'a, 'b> {
             locals: Vec::new(),
             written_names: BTreeSet::new(),
             adopted_units: BTreeMap::new(),
-            result: None,
+            routine: None,
             original: None,
             label: Name::default(),
             sites: Vec::new(),
@@ -121,6 +122,40 @@ impl<'a, 'b> Scope<'a, 'b> {
     pub fn refuse(&mut self, span: &Span, message: impl Into<String>, hint: impl Into<String>) -> Typed {
         self.errors.push(Diagnostic::at(span, message).hint(hint));
         placeholder()
+    }
+
+    /// Reports a name that means nothing here, unless it may be declared in a part that has a syntax error.
+    pub fn unknown(
+        &mut self,
+        name: &Ident,
+        choices: impl FnOnce(&Self) -> Choices,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) -> Typed {
+        self.contract.names.note_unknown(&name.span, || choices(self));
+        if name.text.split('.').any(|part| self.contract.gaps.may_declare(part, &name.span)) {
+            return placeholder();
+        }
+        self.refuse(&name.span, message, hint)
+    }
+
+    /// Notes what a name means, for an editor.
+    pub fn note(&self, name: &Ident, kind: impl FnOnce() -> ReferentKind, ty: Option<&Type>) {
+        self.contract.names.note(&name.span, &name.text, kind, ty);
+    }
+
+    pub fn note_local(&self, slot: usize, span: &Span) {
+        let local = &self.locals[slot];
+        let kind = || match self.routine.filter(|routine| slot < routine.params.fields.len()) {
+            Some(routine) => ReferentKind::Parameter(routine.name().clone()),
+            None => ReferentKind::Local(local.name.span.range().start),
+        };
+        self.contract.names.note(span, &local.name.text, kind, Some(&local.ty));
+    }
+
+    /// Each local with its type.
+    pub fn visible_locals(&self) -> Vec<(Name, Type)> {
+        self.locals.iter().map(|local| (local.name.text.clone(), local.ty.clone())).collect()
     }
 
     /// Whether symbols and instants may be written as constants here.
@@ -143,7 +178,9 @@ impl<'a, 'b> Scope<'a, 'b> {
         refuse_literal_name(name, self.errors);
         self.locals.push(Local { name: name.clone(), ty, kind: LocalKind::ReadOnly, is_upheld });
         self.uses.frame = self.uses.frame.max(self.locals.len());
-        self.locals.len() - 1
+        let slot = self.locals.len() - 1;
+        self.note_local(slot, &name.span);
+        slot
     }
 
     pub fn local(&self, name: &str) -> Option<usize> {

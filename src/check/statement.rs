@@ -40,16 +40,18 @@ impl Scope<'_, '_> {
                 let binder = Binder { filters_first: true, ..scope.binder(binder) };
                 Stmt::For { binder, body: scope.block(body) }
             }),
-            StmtKind::Return(value) => Stmt::Return(match (value, self.result.clone()) {
-                (Some(value), Some(ty)) => self.check_held(value, &ty),
-                (None, None) => Expr::Const(Value::Null),
-                (Some(_), None) => {
-                    self.refuse(span, "no result is declared", "add `-> Type` after the parameters").0
-                }
-                (None, Some(ty)) => {
-                    self.refuse(span, "this `return` needs a value", format!("the result is `{ty}`")).0
-                }
-            }),
+            StmtKind::Return(value) => {
+                Stmt::Return(match (value, self.routine.and_then(|routine| routine.result.clone())) {
+                    (Some(value), Some(ty)) => self.check_held(value, &ty),
+                    (None, None) => Expr::Const(Value::Null),
+                    (Some(_), None) => {
+                        self.refuse(span, "no result is declared", "add `-> Type` after the parameters").0
+                    }
+                    (None, Some(ty)) => {
+                        self.refuse(span, "this `return` needs a value", format!("the result is `{ty}`")).0
+                    }
+                })
+            }
             StmtKind::Require(condition) => {
                 Stmt::Require(self.check(condition, &Type::Bool), span.clone(), Default::default())
             }

@@ -16,7 +16,7 @@ pub fn is_tool_name(name: &str) -> bool {
 /// `uses` has an entry for each routine.
 pub(super) fn check(contract: &Contract, uses: &[Uses], errors: &mut Error) {
     let Some((_, first)) = contract.tools().next() else { return };
-    if !contract.has_operations() {
+    if !contract.has_operations() && !contract.gaps.hide_declarations() {
         let hint = "a tool is how a model carries out an operation; declare one with `op name(…) { … }`";
         errors.push(Diagnostic::at(&first.span, "this contract has tools, and no operation").hint(hint));
     }

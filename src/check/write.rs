@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::declared::only_sought;
-use super::scope::{LocalKind, Scope, placeholder};
+use super::scope::{LocalKind, Scope, Touch, placeholder};
 use super::units::{counted_in, quantity_in};
-use super::{Access, Arithmetic, Change, Expr, Place, Root, Stmt};
+use super::{Access, Arithmetic, Change, Choices, Expr, Place, ReferentKind, Root, Stmt};
 use crate::diagnostic::{Span, suggestion};
-use crate::syntax::ast::{self, ExprKind, StmtKind};
+use crate::syntax::ast::{self, ExprKind, Ident, StmtKind};
 use crate::value::{Limits, ListKind, Name, Type};
 
 /// The fields and locals that these statements write to, or into.
@@ -81,7 +81,7 @@ impl Scope<'_, '_> {
         };
         if let Root::State(field) = place.root {
             self.uses.writes = true;
-            self.uses.touches.push(super::scope::Touch { field, is_write: true, span: target.span.clone() });
+            self.uses.touches.push(Touch { field, is_write: true, span: target.span.clone() });
         }
         Stmt::Write { place, change, value, span: span.clone() }
     }
@@ -141,14 +141,17 @@ impl Scope<'_, '_> {
                 }
                 (place, Access::Index(kind, key), ty)
             }
-            ExprKind::Name(name) => return self.root(name, &target.span),
+            ExprKind::Name(name) => {
+                return self.root(&Ident { text: name.clone(), span: target.span.clone() });
+            }
             _ => return None,
         };
         place.accesses.push(access);
         Some(Place { ty, ..place })
     }
 
-    fn root(&mut self, name: &str, span: &Span) -> Option<Place> {
+    fn root(&mut self, ident: &Ident) -> Option<Place> {
+        let Ident { text: name, span } = ident;
         let (root, ty) = match (self.local(name), self.state_field(name)) {
             (Some(_), Some(_)) => {
                 let message = format!("`{name}` is both a state field and a local name");
@@ -164,11 +167,19 @@ impl Scope<'_, '_> {
                 self.refuse(span, format!("`{name}` cannot be changed"), hint);
                 return None;
             }
-            (Some(slot), _) => (Root::Local(slot), self.locals[slot].ty.clone()),
-            (_, Some(field)) => (Root::State(field), self.contract.state[field].ty.clone()),
+            (Some(slot), _) => {
+                self.note_local(slot, span);
+                (Root::Local(slot), self.locals[slot].ty.clone())
+            }
+            (_, Some(field)) => {
+                let ty = &self.contract.state[field].ty;
+                self.note(ident, || ReferentKind::StateField, Some(ty));
+                (Root::State(field), ty.clone())
+            }
             _ => {
                 let hint = suggestion(name, self.contract.state.iter().map(|field| &*field.name));
-                self.refuse(span, format!("unknown field `{name}`"), hint);
+                let choices = |scope: &Self| Choices::Places { locals: scope.visible_locals() };
+                self.unknown(ident, choices, format!("unknown field `{name}`"), hint);
                 return None;
             }
         };

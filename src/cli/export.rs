@@ -7,9 +7,9 @@ use clap::Parser;
 use super::request::{Request, check_json_mode, name};
 use super::terminal::{Outcome, Stop, note, warn};
 use crate::diagnostic::{Diagnostic, count};
-use crate::export::{Options, Target, export};
+use crate::export::{ExportOptions, Target, export};
 use crate::release::Release;
-use crate::request::Settings;
+use crate::request::RequestSettings;
 use crate::score::ReadMode;
 
 #[derive(clap::Args)]
@@ -52,7 +52,7 @@ impl Export {
                 problem.hint("a model under test must not see them; leave the flag out"),
             ));
         }
-        let options = Options { target: self.to, reading: self.read, solutions: self.solutions, batch };
+        let options = ExportOptions { target: self.to, reading: self.read, solutions: self.solutions, batch };
         let release = Release::open_intact(&self.release)?;
         check_json_mode(json_mode, &release).map_err(Stop::Usage)?;
         let exported = export(&release, &options, &self.out)?;
@@ -78,7 +78,7 @@ fn batch_settings(
     target: Target,
     model: Option<String>,
     request: Option<Request>,
-) -> Result<Option<Settings>, Diagnostic> {
+) -> Result<Option<RequestSettings>, Diagnostic> {
     match (target, model, request) {
         (Target::Batch, Some(model), request) => {
             request.unwrap_or_else(|| Defaults::parse_from(["scenc"]).request).settings(&model).map(Some)

@@ -77,7 +77,7 @@ impl Verify {
 impl Cover {
     pub fn run(self) -> Outcome {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let options = coverage::Options {
+        let options = coverage::CoverageOptions {
             threads: self.jobs.map_or(cores, usize::from).min(MOST_THREADS),
             lists_every_scenario: self.json,
         };

@@ -3,6 +3,7 @@
 mod author;
 mod build;
 mod export;
+mod fmt;
 mod generate;
 mod inspect;
 mod presentation;
@@ -17,12 +18,13 @@ mod shrink;
 mod terminal;
 
 use std::ffi::OsString;
+use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
 use crate::limits::STACK_BYTES;
-use terminal::{Outcome, Stop, print};
+use terminal::{Outcome, Stop, note, print};
 
 /// A compiler and dataset generator for evaluations of language models.
 ///
@@ -35,6 +37,8 @@ enum Command {
     New(author::New),
     /// Run every check of `build`, and write nothing
     Check(author::Check),
+    /// Lay out .scn files in the one standard style
+    Fmt(fmt::Fmt),
     /// Print a scenario of a suite or a release step by step, or as source
     Show(author::Show),
     /// Compile suites into releases
@@ -61,6 +65,12 @@ enum Command {
     Export(export::Export),
     /// Print a built-in phrasebook, to copy from or translate
     Phrasebook(author::Phrasebook),
+    /// Serve an editor by the Language Server Protocol, on standard input and output
+    Lsp {
+        /// Some editors add this flag; it changes nothing
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -70,6 +80,7 @@ impl Command {
         match self {
             Command::New(command) => command.run(),
             Command::Check(command) => command.run(),
+            Command::Fmt(command) => command.run(),
             Command::Show(command) => command.run(),
             Command::Build(command) => command.run(),
             Command::Vary(command) => command.run(),
@@ -84,6 +95,7 @@ impl Command {
             #[cfg(feature = "network")]
             Command::Shrink(command) => command.run(),
             Command::Phrasebook(command) => command.run(),
+            Command::Lsp { .. } => serve_editor(),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Command::command(), "scenc", &mut script);
@@ -91,6 +103,14 @@ impl Command {
             }
         }
     }
+}
+
+fn serve_editor() -> Outcome {
+    if std::io::stdin().is_terminal() {
+        note("this command is for an editor to start, and now waits for one; Ctrl-C stops");
+    }
+    // The protocol asks for a failing status unless the editor said beforehand that it would stop.
+    if crate::lsp::serve()? { Ok(()) } else { Err(Stop::Failed) }
 }
 
 /// Runs the command that the process was given.

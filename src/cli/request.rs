@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::diagnostic::Diagnostic;
 use crate::limits::JSON_DEPTH;
 use crate::release::Release;
-use crate::request::Settings;
+use crate::request::RequestSettings;
 use crate::value::{Json, parse_json};
 
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn settings(&self, model: &str) -> Result<Settings, Diagnostic> {
+    pub fn settings(&self, model: &str) -> Result<RequestSettings, Diagnostic> {
         let fields = [
             ("temperature", (!self.no_temperature).then(|| self.temperature.clone())),
             ("seed", (!self.no_seed).then(|| json!(self.seed))),
@@ -47,7 +47,7 @@ impl Request {
             ("response_format", self.json_mode.then(|| json!({"type": "json_object"}))),
             ("stop", (!self.stop.is_empty()).then(|| json!(self.stop))),
         ];
-        let mut settings = Settings::new(model, fields);
+        let mut settings = RequestSettings::new(model, fields);
         for text in &self.extra_body {
             // Not left to clap, which would repeat the text, and any key in it.
             let Ok(Json::Object(extra)) = parse_json(text, JSON_DEPTH) else {

@@ -9,7 +9,7 @@ use super::server::Server;
 use super::terminal::{Outcome, Stop, note, progress_bar, show_error, warn};
 use crate::diagnostic::{Diagnostic, count};
 use crate::release::Release;
-use crate::run::{Event, Job, Tally};
+use crate::run::{Event, Job, RunTally};
 
 #[derive(clap::Args)]
 pub struct Run {
@@ -72,7 +72,7 @@ fn progress(answered: u64, total: u64, is_played: bool) -> String {
     format!("{answered} of {} {verb}", count(total as usize, noun))
 }
 
-fn report(tally: &Tally, out: &str, is_played: bool) -> Outcome {
+fn report(tally: &RunTally, out: &str, is_played: bool) -> Outcome {
     let counted = |number: u64, noun| count(number as usize, noun);
     let failed = counted(tally.failed, "failed call");
     let held = format!("{}, {failed}", progress(tally.answered, tally.total, is_played));

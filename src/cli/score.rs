@@ -6,7 +6,7 @@ use super::terminal::{Outcome, note, print, print_with, warn};
 use crate::diagnostic::Result;
 use crate::release::Release;
 use crate::score::{
-    Against, HtmlReport, JsonReport, ReadMode, Scope, Scored, Verdict, score_against, text_report,
+    Against, HtmlReport, JsonReport, ReadMode, ScoreScope, Scored, Verdict, score_against, text_report,
 };
 use crate::table::one_line;
 
@@ -47,7 +47,7 @@ impl Score {
             .transpose()?;
         let mut json = self.json.then(JsonReport::default);
         let mut explained = Vec::<Vec<String>>::new();
-        let scope = Scope { release: &release, language: self.lang.as_deref(), reading: self.read };
+        let scope = ScoreScope { release: &release, language: self.lang.as_deref(), reading: self.read };
         let (report, warnings) = score_against(scope, &self.responses, &others, &mut |scored| {
             explained.resize_with(explained.len().max(scored.run + 1), Vec::new);
             if scored.judgement.verdict != Verdict::Pass && explained[scored.run].len() < self.failures {

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Error, Warnings, count, printable};
-use crate::release::{Counts, Written};
+use crate::release::{Counts, WrittenRelease};
 
 pub type Outcome = Result<(), Stop>;
 
@@ -35,6 +35,7 @@ impl Stop {
     }
 }
 
+#[expect(clippy::disallowed_methods, reason = "colour is no part of any file")]
 fn has_colour() -> bool {
     io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
@@ -122,7 +123,7 @@ pub fn describe(counts: &Counts) -> String {
     format!("{}, {}{bases}", count(counts.rows as usize, "row"), count(counts.pairs as usize, "scenario"))
 }
 
-pub fn note_written(out: &Path, written: &Written) {
+pub fn note_written(out: &Path, written: &WrittenRelease) {
     written.warnings.iter().for_each(warn);
     note(&format!("wrote {}: {}", out.display(), describe(&written.manifest.counts)));
 }

@@ -10,8 +10,8 @@ use crate::baseline::{self, Solvers, Summary, Tally};
 use crate::diagnostic::{Diagnostic, Error, Result, listed};
 use crate::input::lfs_pointer;
 use crate::release::{
-    self, Batch, Content, Encoder, MANIFEST, Manifest, Options, Release, Text, Writer, Written, holds_date,
-    is_companion,
+    self, Batch, Content, Encoder, MANIFEST, Manifest, Recipe, Release, ReleaseWriter, RowText,
+    WrittenRelease, holds_date, is_companion,
 };
 use crate::reply;
 use crate::value::json;
@@ -30,13 +30,13 @@ impl Suite {
     }
 
     /// `wording` is a file of published rows. With no `out`, every check runs and nothing is written.
-    pub(crate) fn build_with(&self, wording: Option<&Path>, out: Option<&Path>) -> Result<Written> {
+    pub(crate) fn build_with(&self, wording: Option<&Path>, out: Option<&Path>) -> Result<WrittenRelease> {
         let given = wording.map(|path| GivenWording::read(path, self)).transpose()?;
-        self.write(&self.cases, Options::Build, given.as_ref(), out)
+        self.write(&self.cases, Recipe::Build, given.as_ref(), out)
     }
 
     /// Fails if building would change what `out` holds.
-    #[allow(clippy::disallowed_methods, reason = "it lists the built folder")]
+    #[expect(clippy::disallowed_methods, reason = "it lists the built folder")]
     pub(crate) fn check_built(&self, wording: Option<&Path>, out: &Path) -> Result<Manifest> {
         let manifest = self.build_with(wording, None)?.manifest;
         let wanted = manifest.files.iter().map(|(name, digest)| (name.as_str(), digest.sha256.clone()));
@@ -72,10 +72,10 @@ impl Suite {
     pub(super) fn write(
         &self,
         cases: &[Compiled],
-        options: Options,
+        options: Recipe,
         given: Option<&GivenWording>,
         out: Option<&Path>,
-    ) -> Result<Written> {
+    ) -> Result<WrittenRelease> {
         if cases.is_empty() {
             let hint = "add `scenario NAME { … }` to a `.scn` file; `scenc generate` needs only the contract";
             return Err(Diagnostic::new("the suite has no scenarios")
@@ -97,13 +97,13 @@ impl Suite {
         if let Some(given) = given {
             header.about.wording = given.origin();
         }
-        let mut writer = Writer::create(&self.contract, &header, out)?;
+        let mut writer = ReleaseWriter::create(&self.contract, &header, out)?;
         let (mut encoder, mut batch) = (Encoder::new(&self.contract, &header), Batch::default());
         let (mut errors, mut prompts) = (self.repeated_ids(cases), BTreeMap::new());
         for (compiled, posed) in cases.iter().zip(&all_posed) {
             let Compiled { case, answer_json, instructions, .. } = compiled;
             let scenario = &case.scenario;
-            let mut texts: Vec<Text> = self.texts(scenario, instructions, posed).collect();
+            let mut texts: Vec<RowText> = self.texts(scenario, instructions, posed).collect();
             if let Some(given) = given {
                 errors.keep(given.replace(&mut texts, &scenario.name, &header.about.languages));
             }

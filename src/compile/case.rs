@@ -5,11 +5,12 @@ use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::Drawn;
 use crate::release::{
-    CONTRACT_LANGUAGE, Case, Content, Item, Layout, Shot, Text, content_hash, generated_name, state_in_prompt,
+    CONTRACT_LANGUAGE, Case, Content, Item, Layout, RowText, Shot, content_hash, generated_name,
+    state_in_prompt,
 };
 use crate::reply::Options;
 use crate::value::{Value, json};
-use crate::wording::{Seeds, Worder};
+use crate::wording::{Seeds, Worder, Wording};
 use crate::{eval, problem};
 
 /// A scenario with its answer and its wording.
@@ -26,7 +27,7 @@ pub struct Compiled {
 
 /// What has just been worded.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Part {
+pub enum Stage {
     Start,
     Step,
     End,
@@ -92,23 +93,23 @@ pub fn user_messages(worder: &Worder, scenario: &Scenario) -> Vec<Vec<String>> {
     worder.messages(scenario, &state_in_prompt(contract.edition, &initial))
 }
 
-/// Words a scenario. `after` hears how each part went, and decides whether to go on.
+/// Words a scenario. `after` is told how each stage went, and decides whether to go on.
 ///
 /// The steps run again only where a phrasing can depend on the state before one.
 pub fn word(
     worder: &mut Worder,
     scenario: &Scenario,
     seeds: Seeds,
-    after: &mut impl FnMut(Part, &mut Worder, Result<(), Diagnostic>) -> Result<()>,
+    after: &mut impl FnMut(Stage, &mut Worder, Result<(), Diagnostic>) -> Result<()>,
 ) -> Result<()> {
     let placed = |fault: Diagnostic| fault.or_at(scenario.span.as_ref());
     let begun = worder.begin_with_seeds(scenario, seeds).map_err(placed);
-    after(Part::Start, worder, begun)?;
+    after(Stage::Start, worder, begun)?;
     let contract = worder.contract;
     let reads_state = worder.reads_state;
     let mut word_step = |step: &_, state: &[Value]| {
         let worded = worder.step(step, state, &scenario.initial).map_err(placed);
-        after(Part::Step, worder, worded)
+        after(Stage::Step, worder, worded)
     };
     if reads_state {
         eval::replay_watched(contract, scenario, |step, machine| word_step(step, &machine.state))?;
@@ -116,7 +117,27 @@ pub fn word(
         scenario.steps.iter().try_for_each(|step| word_step(step, &scenario.initial))?;
     }
     let finished = worder.finish(scenario).map_err(placed);
-    after(Part::End, worder, finished)
+    after(Stage::End, worder, finished)
+}
+
+/// For each language, the words of each step on their own. `base` is the scenario whose phrasings it takes.
+pub fn sentences(
+    contract: &Contract,
+    wording: &Wording,
+    scenario: &Scenario,
+    base: &Scenario,
+) -> Result<Vec<Vec<String>>> {
+    let mut sentences = vec![Vec::new(); wording.languages.len()];
+    let mut worder = Worder::unchecked(contract, wording);
+    let seeds = Seeds::Given(worder.seeds_of(base));
+    word(&mut worder, scenario, seeds, &mut |stage, worder, outcome| {
+        for (own, text) in sentences.iter_mut().zip(&mut worder.instructions) {
+            let text = std::mem::take(text);
+            own.extend((stage == Stage::Step).then_some(text));
+        }
+        Ok(outcome?)
+    })?;
+    Ok(sentences)
 }
 
 impl Suite {
@@ -183,11 +204,11 @@ impl Suite {
         shots: &[&Shot],
     ) -> Result<Item> {
         let preamble = self.wording.languages[language].preamble(&compiled.case.scenario);
-        let text = posed.text(0, Text::new(preamble, &compiled.instructions[0]));
+        let text = posed.text(0, RowText::new(preamble, &compiled.instructions[0]));
         let sent = self.sent(&compiled, (0, language), text, shots)?;
         let Compiled { case: Case { scenario, .. }, answer_json, mut instructions, .. } = compiled;
         let story = instructions.pop().unwrap_or_default();
-        let text = posed.text(0, Text::new("", &story));
+        let text = posed.text(0, RowText::new("", &story));
         let target = text.target.map(String::from);
         let instruction = if posed.options.is_some() { text.instruction.into() } else { story };
         let reply_key = poser.wanted(language, &scenario, posed).key(&self.contract, &scenario);

@@ -6,7 +6,7 @@ use super::{Presentation, Suite};
 use crate::check::Contract;
 use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Error, shorten, suggestion};
-use crate::generate::{Settings, Thinning};
+use crate::generate::{DrawSettings, Thinning};
 use crate::mistake::{Reading, catalogue};
 use crate::reply::Reply;
 use crate::suite::{Level, check_steps};
@@ -59,7 +59,7 @@ impl Suite {
         &self,
         drawing: &Drawing,
         thin: &[Thinning],
-    ) -> Result<Settings<'_>, Diagnostic> {
+    ) -> Result<DrawSettings<'_>, Diagnostic> {
         let contract = &self.contract;
         thin.iter().try_for_each(|thinning| thinning.check(contract))?;
         let thin_of_suite = self.files.settings.thin.iter().map(|(thinning, _)| thinning);
@@ -69,7 +69,7 @@ impl Suite {
             Some(names) => names.iter().collect(),
             None => level.expose.iter().map(|(name, _)| name).collect(),
         };
-        Ok(Settings {
+        Ok(DrawSettings {
             seed: drawing.seed,
             steps: check_steps(drawing.steps.as_ref().unwrap_or(&level.steps).clone())?,
             relevant: drawing.relevant.unwrap_or(level.relevant),

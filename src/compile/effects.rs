@@ -1,9 +1,33 @@
-//! What a step changed in the state, for `show`.
+//! What a step gave, and what it changed in the state, in words. `show` and the editor print these.
 
-use crate::check::{Contract, Role, literal};
+use crate::check::{Contract, Role, Step, literal};
+use crate::diagnostic::Diagnostic;
+use crate::eval::Machine;
 use crate::value::{ListKind, Type, Value};
 
-pub fn changes(contract: &Contract, before: &[Value], after: &[Value]) -> Vec<String> {
+pub struct Effect {
+    /// What it adds to the trace.
+    pub result: Option<String>,
+    /// One for each part of the state that changed, or else `no change`.
+    pub changes: Vec<String>,
+}
+
+impl Effect {
+    /// Takes the step.
+    pub fn of(step: &Step, machine: &mut Machine) -> Result<Effect, Diagnostic> {
+        let contract = machine.contract;
+        let before = machine.state.clone();
+        let results_before = machine.trace.len();
+        machine.step(step).map_err(|fault| fault.explain("in this step", step.span()))?;
+        let result = machine.trace.get(results_before).zip(contract.trace.as_ref());
+        Ok(Effect {
+            result: result.map(|(result, trace)| literal(&trace.ty, result)),
+            changes: changes(contract, &before, &machine.state),
+        })
+    }
+}
+
+fn changes(contract: &Contract, before: &[Value], after: &[Value]) -> Vec<String> {
     let mut changes = Vec::new();
     for (field, (before, after)) in contract.state.iter().zip(before.iter().zip(after)) {
         let path = format!("{}{}", if field.role == Role::Hidden { "(hidden) " } else { "" }, field.name);

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{Compiled, Suite};
 use crate::delivery::{Delivery, Protocol};
 use crate::diagnostic::{Diagnostic, Error, Result, listed, shorten};
-use crate::release::{Rows, Text, WordingOrigin, digest_file};
+use crate::release::{RowText, Rows, WordingOrigin, digest_file};
 use crate::value::{Json, Type, Value, first_difference, from_json};
 
 pub struct GivenWording {
@@ -91,7 +91,7 @@ impl GivenWording {
     /// Puts the given words in place of the suite's own, which has one text for each of `languages`.
     pub fn replace<'a>(
         &'a self,
-        texts: &mut [Text<'a, 'a>],
+        texts: &mut [RowText<'a, 'a>],
         pair_id: &str,
         languages: &[String],
     ) -> Result<(), Diagnostic> {
@@ -108,7 +108,8 @@ impl GivenWording {
                 }
                 (Some(_), None) => "has a `target`, so it does not ask for JSON".into(),
                 _ => {
-                    *text = Text { target: text.target, ..Text::new(&given.preamble, &given.instruction) };
+                    *text =
+                        RowText { target: text.target, ..RowText::new(&given.preamble, &given.instruction) };
                     continue;
                 }
             };

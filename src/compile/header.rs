@@ -4,12 +4,12 @@ use super::shots::Shots;
 use super::{Poser, Suite};
 use crate::delivery::Delivery;
 use crate::diagnostic::Diagnostic;
-use crate::release::{Header, Layout, Loading, Options, holds_date, scoring_rule, shots_text};
+use crate::release::{Header, Layout, Loading, Recipe, holds_date, scoring_rule, shots_text};
 
 impl Suite {
     pub(super) fn header(
         &self,
-        options: Options,
+        options: Recipe,
         mut questions: Vec<Option<usize>>,
         has_dates: bool,
         poser: &Poser,
@@ -21,7 +21,7 @@ impl Suite {
         about.scoring.rule = scoring_rule(self.reply, self.protocol);
         let formats: Vec<String> =
             self.wording.languages.iter().map(|language| language.layout.clone()).collect();
-        let has_csv = !matches!(&options, Options::Generate(generated) if !generated.csv);
+        let has_csv = !matches!(&options, Recipe::Generate(generated) if !generated.csv);
         let has_dates = has_dates
             || holds_date(self.contract.span.text())
             || self.contract.generate.family_names().any(|name| holds_date(&format!("\"{name}")));

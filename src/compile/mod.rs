@@ -23,8 +23,10 @@ mod variants;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+pub use case::sentences;
 pub use dataset::Dataset;
 pub use drawing::Drawing;
+pub use effects::Effect;
 pub use generate::{GenerateOptions, Shard};
 pub use posing::{Posed, Poser};
 pub use presentation::Presentation;
@@ -34,7 +36,7 @@ pub use variants::VaryOptions;
 use crate::check::{Contract, Scenario, check_sources};
 use crate::delivery::{self, Protocol};
 use crate::diagnostic::{Error, Result, Warnings};
-use crate::release::{Case, Text};
+use crate::release::{Case, RowText};
 use crate::reply::Reply;
 use crate::score::Rules;
 use crate::suite::{Files, Location};
@@ -220,10 +222,10 @@ impl Suite {
         scenario: &'s Scenario,
         instructions: &'i [String],
         posed: &'i Posed,
-    ) -> impl Iterator<Item = Text<'a, 'i>> + use<'a, 's, 'i> {
+    ) -> impl Iterator<Item = RowText<'a, 'i>> + use<'a, 's, 'i> {
         let preambles = self.wording.languages.iter().map(|language| language.preamble(scenario));
         let texts =
-            preambles.zip(instructions).map(|(preamble, instruction)| Text::new(preamble, instruction));
+            preambles.zip(instructions).map(|(preamble, instruction)| RowText::new(preamble, instruction));
         texts.enumerate().map(|(at, text)| posed.text(at, text))
     }
 }

@@ -8,7 +8,7 @@ use crate::check::Scenario;
 use crate::diagnostic::{Diagnostic, shorten};
 use crate::eval::pool_values;
 use crate::random::Seed;
-use crate::release::Text;
+use crate::release::RowText;
 use crate::reply::{
     Fit, Lexicon, Lexicons, Options, Reply, TextForm, Wanted, folded, place_in_turn, target_of,
 };
@@ -45,10 +45,10 @@ pub struct Turns(BTreeMap<usize, u64>);
 
 impl Posed {
     /// The text of the `at`th language that was posed.
-    pub fn text<'p, 'i>(&'i self, at: usize, text: Text<'p, 'i>) -> Text<'p, 'i> {
+    pub fn text<'p, 'i>(&'i self, at: usize, text: RowText<'p, 'i>) -> RowText<'p, 'i> {
         let Some(row) = self.rows.get(at) else { return text };
         let is_drawn = self.options.as_ref().is_some_and(|options| options.is_drawn);
-        Text {
+        RowText {
             instruction: row.instruction.as_deref().unwrap_or(text.instruction),
             before_drawn_options: is_drawn.then_some(text.instruction),
             target: Some(&row.target),

@@ -33,7 +33,7 @@ impl Presentation {
     }
 
     /// A setting of the suite that is for another delivery is passed over. One that is asked for is an error.
-    pub(super) fn settle(
+    pub(crate) fn settle(
         self,
         settings: &Settings,
         contract: &Contract,

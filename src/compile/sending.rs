@@ -2,7 +2,7 @@
 
 use super::{Compiled, Suite};
 use crate::diagnostic::Result;
-use crate::release::{Layout, Messenger, Sent, Shot, Text};
+use crate::release::{Layout, Messenger, RowText, Sent, Shot};
 use crate::value::json;
 
 impl Suite {
@@ -11,7 +11,7 @@ impl Suite {
         &self,
         compiled: &Compiled,
         (at, language): (usize, usize),
-        text: Text,
+        text: RowText,
         shots: &[&Shot],
     ) -> Result<Sent> {
         let protocol = self.protocol;
@@ -43,7 +43,7 @@ impl Suite {
     pub(super) fn sent_columns<'p, 'i>(
         &self,
         compiled: &Compiled,
-        texts: impl Iterator<Item = Text<'p, 'i>>,
+        texts: impl Iterator<Item = RowText<'p, 'i>>,
         shots: &[&Shot],
     ) -> Result<Vec<String>> {
         let mut columns = Vec::new();

@@ -7,7 +7,7 @@ use super::{Compiled, Drawing, Poser, Suite};
 use crate::check::Scenario;
 use crate::diagnostic::{Diagnostic, Result, count};
 use crate::generate::{Drawn, Generator, PATIENCE};
-use crate::release::{Content, Shot, ShotText, Text, prompt_hash};
+use crate::release::{Content, RowText, Shot, ShotText, prompt_hash};
 use crate::value::Name;
 use crate::wording::{Seeds, Worder, Wording};
 
@@ -176,7 +176,7 @@ impl Search<'_> {
         let posed = self.poser.pose_drawn(&compiled, self.languages.clone(), FIRST_CANDIDATE + number)?;
         let mut texts = BTreeMap::new();
         for (at, language) in self.suite.wording.languages[self.languages.clone()].iter().enumerate() {
-            let text = posed.text(at, Text::new("", &compiled.instructions[at]));
+            let text = posed.text(at, RowText::new("", &compiled.instructions[at]));
             let reply = text.target.unwrap_or(&compiled.answer_json).into();
             texts.insert(language.name.clone(), ShotText { instruction: text.instruction.into(), reply });
         }

@@ -1,10 +1,10 @@
 //! One scenario step by step: its wording, what it changed, its result; then what is sent, and the answer.
 
-use super::case::{Part, word};
-use super::effects::changes;
+use super::case::sentences;
+use super::effects::Effect;
 use super::transcript::Transcript;
 use super::{Compiled, Suite, base_of, characters, languages};
-use crate::check::{Contract, literal};
+use crate::check::Contract;
 use crate::delivery::{Delivery, Protocol, Solved, first_wrong_turn, solve};
 use crate::diagnostic::{Diagnostic, Result, printable, shorten, suggestion};
 use crate::eval::{self, Machine};
@@ -12,7 +12,6 @@ use crate::mistake::{Reading, mistaken_answer, readings_of};
 use crate::release::{Pair, Release, Row, step_sentences};
 use crate::reply::{Options, target_of};
 use crate::value::{first_difference, from_json, json, same_answer};
-use crate::wording::{Seeds, Worder};
 
 const UNTOLD: &str = "(the row does not show where this step's words start and end; see the prompt)";
 
@@ -64,17 +63,12 @@ impl<'a> Shown<'a> {
             };
             tellings.push(Telling { sentences: Vec::new(), transcript });
         }
-        let mut worder = Worder::unchecked(&suite.contract, &suite.wording);
-        let seeds = Seeds::Given(worder.seeds_of(base_of(&compiled.case, &suite.cases)));
-        word(&mut worder, scenario, seeds, &mut |part, worder, outcome| {
-            for (telling, text) in tellings.iter_mut().zip(&mut worder.instructions) {
-                if part == Part::Step {
-                    telling.sentences.push(Some(text.clone()));
-                }
-                text.clear();
-            }
-            Ok(outcome?)
-        })?;
+        let base = base_of(&compiled.case, &suite.cases);
+        for (telling, own) in
+            tellings.iter_mut().zip(sentences(&suite.contract, &suite.wording, scenario, base)?)
+        {
+            telling.sentences = own.into_iter().map(Some).collect();
+        }
         languages::retain(&mut tellings, &chosen);
         Ok(Shown {
             contract: &suite.contract,
@@ -174,15 +168,9 @@ impl<'a> Shown<'a> {
             for Telling { sentences, transcript: Transcript { language, .. } } in &self.tellings {
                 out += &format!("  {language:<7} {}\n", sentences[at].as_deref().unwrap_or(UNTOLD));
             }
-            let before = machine.state.clone();
-            let results = machine.trace.len();
-            machine.step(step).map_err(|fault| fault.explain("in this step", step.span()))?;
-            for change in changes(contract, &before, &machine.state) {
-                out += &format!("  effect  {change}\n");
-            }
-            if let (Some(result), Some(trace)) = (machine.trace.get(results), &contract.trace) {
-                out += &format!("  result  {}\n", literal(&trace.ty, result));
-            }
+            let effect = Effect::of(step, &mut machine)?;
+            out.extend(effect.changes.iter().map(|change| format!("  effect  {change}\n")));
+            out.extend(effect.result.map(|result| format!("  result  {result}\n")));
         }
         Ok(out)
     }

@@ -9,7 +9,7 @@ use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Error, Result, suggestion};
 use crate::eval;
 use crate::random::Seed;
-use crate::release::{Case, Options, Written, content_hash};
+use crate::release::{Case, Recipe, WrittenRelease, content_hash};
 use crate::suite::{DeclaredVariant, Settings};
 use crate::value::Name;
 use crate::vary::{
@@ -206,14 +206,14 @@ pub fn declared(
 type Skipped = BTreeMap<&'static str, u64>;
 
 impl Suite {
-    pub(crate) fn vary(mut self, options: &VaryOptions, out: &Path) -> Result<(Written, Skipped)> {
+    pub(crate) fn vary(mut self, options: &VaryOptions, out: &Path) -> Result<(WrittenRelease, Skipped)> {
         self.choose_languages(&options.languages)?;
         // The wording in any language may rule a variant out, so the languages are dropped only afterwards.
         let (cases, skipped) = self.with_drawn_variants(options)?;
         self.cases = cases;
         self.keep_languages(&options.languages)?;
         let transforms = options.transforms.iter().map(ToString::to_string).collect();
-        let recorded = Options::Vary { transforms, count: options.count, seed: options.seed };
+        let recorded = Recipe::Vary { transforms, count: options.count, seed: options.seed };
         Ok((self.write(&self.cases, recorded, None, Some(out))?, skipped))
     }
 

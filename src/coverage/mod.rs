@@ -27,7 +27,7 @@ const BATCH_SCENARIOS: usize = 32;
 const ROUND_BATCHES: usize = 32;
 
 #[derive(Clone, Copy)]
-pub struct Options {
+pub struct CoverageOptions {
     pub threads: usize,
     /// Whether to keep a line for each scenario even where there are too many for a matrix.
     pub lists_every_scenario: bool,
@@ -37,7 +37,7 @@ pub struct Options {
 pub type Offered<'a> = (&'a Scenario, &'a [Value]);
 
 struct Coverage<'a> {
-    options: Options,
+    options: CoverageOptions,
     protocol: Protocol,
     solvers: Solvers<'a>,
     tally: Tally,
@@ -52,14 +52,14 @@ pub fn of_scenarios<'a>(
     contract: &'a Contract,
     scenarios: &[Offered],
     protocol: Protocol,
-    options: Options,
+    options: CoverageOptions,
 ) -> Result<Report<'a>> {
     let mut coverage = Coverage::new(contract, protocol, options);
     scenarios.chunks(BATCH_SCENARIOS * ROUND_BATCHES).try_for_each(|round| coverage.add(round))?;
     Ok(coverage.finish())
 }
 
-pub fn of_release(release: &Release, options: Options) -> Result<Report<'_>> {
+pub fn of_release(release: &Release, options: CoverageOptions) -> Result<Report<'_>> {
     let mut coverage = Coverage::new(&release.contract, release.manifest.protocol, options);
     let mut reader = release.pair_reader()?;
     let mut batches: Vec<PairLines> = (0..ROUND_BATCHES).map(|_| PairLines::default()).collect();
@@ -82,7 +82,7 @@ pub fn of_release(release: &Release, options: Options) -> Result<Report<'_>> {
 }
 
 impl<'a> Coverage<'a> {
-    fn new(contract: &'a Contract, protocol: Protocol, options: Options) -> Self {
+    fn new(contract: &'a Contract, protocol: Protocol, options: CoverageOptions) -> Self {
         Coverage {
             options,
             protocol,

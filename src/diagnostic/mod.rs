@@ -20,6 +20,8 @@ pub struct Diagnostic {
     pub message: String,
     pub place: Place,
     pub hint: Option<String>,
+    /// Other places for an editor to mark, such as each operation that a phrasebook leaves out.
+    pub also_at: Box<[Span]>,
 }
 
 #[derive(Clone, Debug)]
@@ -31,7 +33,7 @@ pub enum Place {
 
 impl Diagnostic {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), place: Place::Unknown, hint: None }
+        Self { message: message.into(), place: Place::Unknown, hint: None, also_at: Box::default() }
     }
 
     pub fn at(span: &Span, message: impl Into<String>) -> Self {
@@ -44,6 +46,11 @@ impl Diagnostic {
 
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
         self.hint = Some(hint.into());
+        self
+    }
+
+    pub fn also_at<'a>(mut self, spans: impl IntoIterator<Item = &'a Span>) -> Self {
+        self.also_at = spans.into_iter().cloned().collect();
         self
     }
 
@@ -81,6 +88,10 @@ impl Error {
     /// The one-line message of each fault, without its place or hint.
     pub fn messages(&self) -> impl Iterator<Item = &str> {
         self.diagnostics.iter().map(|diagnostic| diagnostic.message.as_str())
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter()
     }
 
     pub(crate) fn push(&mut self, diagnostic: Diagnostic) {

@@ -71,7 +71,8 @@ fn render(colour: bool, level: Level, diagnostic: &Diagnostic, warning: Option<W
             finish(group.element(Origin::path(tidy(path)).line(*line as usize)))
         }
         Place::Span(span) => {
-            let (path, (text, marked)) = (tidy(&span.source.path), excerpt(span));
+            let path = tidy(&span.source.path);
+            let (text, marked) = excerpt(span);
             let (line, column) = span.source.line_and_column(span.range().start);
             // The renderer counts the column from the start of the excerpt.
             let counted = format!("{path}:{line}:{}\n", text[..marked.start].chars().count() + 1);
@@ -87,7 +88,8 @@ fn render(colour: bool, level: Level, diagnostic: &Diagnostic, warning: Option<W
 
 /// The span's line, or the part of a long one that is near it, with the range to mark.
 fn excerpt(span: &Span) -> (String, Range<usize>) {
-    let (source, marked) = (&span.source, span.range());
+    let source = &span.source;
+    let marked = span.range();
     let line = source.line_around(marked.start);
     let mut shown = line.clone();
     if line.len() > LONG_LINE_BYTES {

@@ -58,6 +58,15 @@ impl Span {
         &self.source.text[self.range()]
     }
 
+    /// Without any white space at its end.
+    pub fn trimmed(&self) -> Span {
+        Span {
+            source: self.source.clone(),
+            start: self.start,
+            end: self.start + self.text().trim_end().len() as u32,
+        }
+    }
+
     pub fn to(&self, last: &Span) -> Span {
         Span { source: self.source.clone(), start: self.start, end: last.end.max(self.start) }
     }

@@ -78,6 +78,10 @@ impl Warnings {
         self
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &(WarningKind, Diagnostic)> {
+        self.0.iter()
+    }
+
     pub fn len(&self) -> usize {
         self.0.len()
     }

@@ -7,7 +7,7 @@ use super::folder::{Folder, OpenFile};
 use super::walk::{RowTotals, each_row};
 use crate::diagnostic::{Diagnostic, Result, count, shorten};
 use crate::release::{Release, Row};
-use crate::request::Settings;
+use crate::request::RequestSettings;
 use crate::value::json::escape_line_separators;
 
 /// The Batch API's limits on one file.
@@ -42,7 +42,7 @@ impl RequestFile {
     }
 }
 
-pub fn write(release: &Release, settings: &Settings, folder: &mut Folder) -> Result<Requests> {
+pub fn write(release: &Release, settings: &RequestSettings, folder: &mut Folder) -> Result<Requests> {
     let mut files = Vec::new();
     let mut part = RequestFile::start(folder, &mut files)?;
     let mut long_ids = 0;
@@ -73,7 +73,7 @@ pub fn write(release: &Release, settings: &Settings, folder: &mut Folder) -> Res
     Ok(Requests { totals, files, warning })
 }
 
-fn request_line(row: &Row, settings: &Settings) -> String {
+fn request_line(row: &Row, settings: &RequestSettings) -> String {
     let id = json!(row.id);
     let body = settings.chat_body(&row_messages(row), &[]);
     let line = format!(r#"{{"custom_id":{id},"method":"POST","url":"/v1/chat/completions","body":{body}}}"#);

@@ -27,7 +27,7 @@ use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Result, count, shorten};
 use crate::document;
 use crate::release::{CONTRACT, MANIFEST, Release, TOOLS, describe_answers};
-use crate::request::Settings;
+use crate::request::RequestSettings;
 use crate::score::ReadMode;
 use crate::suite::check_split;
 use crate::syntax::is_slug;
@@ -45,13 +45,13 @@ const FINAL_LINE_RULE: &str = "A response passes if its whole text, or else its 
 const FINAL_TURNS_RULE: &str = "Each reply is judged by its last JSON object after any thinking, or by its last \
     line where it is to be text or a letter. Otherwise the rule is that of the release's card.";
 
-pub struct Options {
+pub struct ExportOptions {
     pub target: Target,
     pub reading: ReadMode,
     /// Whether the replies of a chat export show their working.
     pub solutions: bool,
     /// What the requests hold besides their prompts, if the target is a batch.
-    pub batch: Option<Settings>,
+    pub batch: Option<RequestSettings>,
 }
 
 pub struct Exported {
@@ -61,9 +61,9 @@ pub struct Exported {
     pub warning: Option<Diagnostic>,
 }
 
-pub fn export(release: &Release, options: &Options, out: &Path) -> Result<Exported> {
+pub fn export(release: &Release, options: &ExportOptions, out: &Path) -> Result<Exported> {
     check_names(release)?;
-    let Options { target, reading, solutions, ref batch } = *options;
+    let ExportOptions { target, reading, solutions, ref batch } = *options;
     let protocol = release.manifest.protocol;
     check_delivery(target, protocol.deliver)?;
     let about = &release.manifest.about;

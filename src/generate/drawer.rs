@@ -7,7 +7,7 @@ use super::faults::UnexpectedFaults;
 use super::memory::DrawMemory;
 use super::moves::Moves;
 use super::relevance::Relevance;
-use super::settings::Settings;
+use super::settings::DrawSettings;
 use crate::check::{Contract, Scenario};
 use crate::delivery::can_be_idle;
 use crate::diagnostic::{Diagnostic, Result};
@@ -25,7 +25,7 @@ const START_WORK: u64 = 200;
 
 pub struct Drawer<'a> {
     pub contract: &'a Contract,
-    pub settings: Settings<'a>,
+    pub settings: DrawSettings<'a>,
     /// The moves for each theme, or just one set if there are no themes. They differ only in their pools.
     themes: Vec<Moves<'a>>,
     pub unexpected_faults: UnexpectedFaults,
@@ -87,7 +87,7 @@ impl DrawnRun<'_> {
 }
 
 impl<'a> Drawer<'a> {
-    pub fn new(contract: &'a Contract, settings: Settings<'a>) -> Result<Self> {
+    pub fn new(contract: &'a Contract, settings: DrawSettings<'a>) -> Result<Self> {
         let declared = &contract.generate.themes;
         let themes = declared.iter().map(Some).chain(declared.is_empty().then_some(None));
         let themes: Vec<Moves> =

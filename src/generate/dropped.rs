@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::settings::Settings;
+use super::settings::DrawSettings;
 use crate::diagnostic::{Diagnostic, count};
 use crate::eval::Fault;
 
@@ -64,7 +64,7 @@ impl Drops {
         latest.or_else(|| self.0.values().max_by_key(|(count, _)| *count)).map(|(_, dropped)| dropped)
     }
 
-    pub(super) fn explain(&self, settings: &Settings) -> Diagnostic {
+    pub(super) fn explain(&self, settings: &DrawSettings) -> Diagnostic {
         let unknown = Dropped::from(Cause::NoStep);
         let Dropped { cause, steps, fault } = self.main_cause().unwrap_or(&unknown);
         let (problem, hint): (String, &str) = match *cause {

@@ -29,7 +29,7 @@ mod typed;
 pub use drawer::Drawn;
 pub use dropped::{Dropped, Drops};
 pub use plan::Target;
-pub use settings::{PATIENCE, Settings};
+pub use settings::{DrawSettings, PATIENCE};
 pub use split::Split;
 pub use thinning::Thinning;
 
@@ -57,7 +57,7 @@ pub struct Candidate {
 
 impl<'a> Generator<'a> {
     /// Fails, with the cause, if not even one scenario can be drawn.
-    pub fn new(contract: &'a Contract, settings: Settings<'a>) -> Result<Self> {
+    pub fn new(contract: &'a Contract, settings: DrawSettings<'a>) -> Result<Self> {
         let purpose = match contract.edition.seeds_by_shape() {
             true => {
                 format!("generate {} {} {}", settings.steps.start(), settings.steps.end(), settings.relevant)
@@ -97,7 +97,7 @@ impl<'a> Generator<'a> {
         Ok(Err(drops))
     }
 
-    pub fn settings(&self) -> &Settings<'a> {
+    pub fn settings(&self) -> &DrawSettings<'a> {
         &self.drawer.settings
     }
 

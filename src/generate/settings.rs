@@ -12,7 +12,7 @@ pub const PATIENCE: u64 = 120_000_000;
 /// How many drawn steps may give nothing. This ends a search whose steps take little evaluation.
 const PATIENCE_STEPS: u64 = 400_000;
 
-pub struct Settings<'a> {
+pub struct DrawSettings<'a> {
     pub seed: u128,
     pub steps: RangeInclusive<usize>,
     /// How many evenly spaced steps, the first among them, must each change the answer.
@@ -27,7 +27,7 @@ pub struct Settings<'a> {
     pub is_patient: bool,
 }
 
-impl Settings<'_> {
+impl DrawSettings<'_> {
     /// How many candidates in a row may give nothing.
     pub fn patience(&self) -> u64 {
         (PATIENCE_STEPS / *self.steps.end() as u64).max(200)

@@ -72,6 +72,7 @@ pub fn not_utf8(bytes: &[u8]) -> Diagnostic {
     }
 }
 
+#[expect(clippy::disallowed_methods, reason = "every input file is opened here")]
 fn open_file(path: &Path) -> Result<File, Diagnostic> {
     if path.is_dir() {
         return Err(Diagnostic::new(format!("`{}` is a folder", path.display())).hint("name a file"));
@@ -115,6 +116,23 @@ pub fn source_from_bytes(path: &Path, bytes: &[u8], limit: u64) -> Result<Arc<So
     // A tool that reads a mark as text writes a second one before it.
     let text = text.trim_start_matches('\u{feff}');
     Ok(Source::new(path.display().to_string(), text.replace("\r\n", "\n").replace('\r', "\n")))
+}
+
+/// The opposite of [`source_from_bytes`]: `text` with the encoding, the mark and the line ends of `original`.
+pub fn encoded_like(original: &[u8], text: &str) -> Vec<u8> {
+    let (encoding, mark) = detect(original);
+    let (decoded, _) = encoding.decode_without_bom_handling(&original[mark..]);
+    let has_crlf = decoded.split_once('\n').is_some_and(|(first_line, _)| first_line.ends_with('\r'));
+    let text = if has_crlf { text.replace('\n', "\r\n") } else { text.into() };
+    let mut bytes = original[..mark].to_vec();
+    if encoding == UTF_16LE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+    } else if encoding == UTF_16BE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+    } else {
+        bytes.extend(text.bytes());
+    }
+    bytes
 }
 
 /// The file as UTF-8 with no mark, unpacked if it is gzipped. Line ends are left alone, and UTF-8 is not validated.

@@ -6,5 +6,5 @@ mod lfs;
 pub mod records;
 pub mod yaml;
 
-pub use encoding::{open_decoded, read_source, source_from_bytes};
+pub use encoding::{encoded_like, open_decoded, read_source, source_from_bytes};
 pub use lfs::lfs_pointer;

@@ -6,7 +6,7 @@ use super::columns::sent_column;
 use super::header::Header;
 use super::licence::hub_licence;
 use super::loading::Loading;
-use super::manifest::{Manifest, Options};
+use super::manifest::{Manifest, Recipe};
 use crate::baseline::Summary;
 use crate::check::Contract;
 use crate::delivery::{Delivery, Protocol};
@@ -101,12 +101,12 @@ fn command(header: &Header) -> String {
     };
     let suite = header.frozen_name.as_deref().unwrap_or("SUITE");
     match &header.options {
-        Options::Build if header.about.wording.taken_as_given => format!("build {suite} --wording ROWS"),
-        Options::Build => format!("build {suite}"),
-        Options::Vary { transforms, count, seed } => {
+        Recipe::Build if header.about.wording.taken_as_given => format!("build {suite} --wording ROWS"),
+        Recipe::Build => format!("build {suite}"),
+        Recipe::Vary { transforms, count, seed } => {
             format!("vary {suite}{} --count {count} --seed {seed}", flags("transform", transforms))
         }
-        Options::Generate(options) => {
+        Recipe::Generate(options) => {
             let seed =
                 options.seed.as_ref().map_or("--private --seed SEED".into(), |seed| format!("--seed {seed}"));
             let excluded: Vec<String> =

@@ -33,7 +33,7 @@ const KEPT_PREAMBLES: usize = 16;
 
 /// What a row says in one language.
 #[derive(Clone, Copy)]
-pub struct Text<'p, 'i> {
+pub struct RowText<'p, 'i> {
     pub preamble: &'p str,
     pub instruction: &'i str,
     pub target: Option<&'i str>,
@@ -42,9 +42,9 @@ pub struct Text<'p, 'i> {
     pub before_drawn_options: Option<&'i str>,
 }
 
-impl<'p, 'i> Text<'p, 'i> {
+impl<'p, 'i> RowText<'p, 'i> {
     pub fn new(preamble: &'p str, instruction: &'i str) -> Self {
-        Text { preamble, instruction, target: None, before_drawn_options: None }
+        RowText { preamble, instruction, target: None, before_drawn_options: None }
     }
 }
 
@@ -52,11 +52,11 @@ impl<'p, 'i> Text<'p, 'i> {
 #[derive(Default)]
 pub struct Batch {
     pub(super) files: [Vec<u8>; 4],
-    pub entries: Vec<Entry>,
+    pub entries: Vec<BatchEntry>,
 }
 
 /// One scenario of a batch.
-pub struct Entry {
+pub struct BatchEntry {
     /// Where its lines end in each of [`Batch::files`].
     pub(super) ends: [usize; 4],
     pub(super) family: Name,
@@ -172,7 +172,7 @@ impl<'a> Encoder<'a> {
         content: Content,
         (scenario, origin, options): (&Scenario, Option<&Origin>, Option<&Options>),
         answer_json: &str,
-        texts: impl Iterator<Item = Text<'a, 't>>,
+        texts: impl Iterator<Item = RowText<'a, 't>>,
         sent: &[String],
     ) -> Result<()> {
         let contract = self.contract;
@@ -227,7 +227,7 @@ impl<'a> Encoder<'a> {
                 self.write_csv(&mut batch.files[CSV_FILE], scenario, lineage, language, text, sent)?;
             }
         }
-        batch.entries.push(Entry {
+        batch.entries.push(BatchEntry {
             ends: batch.files.each_ref().map(Vec::len),
             family: scenario.family.clone(),
             is_variant: origin.is_some(),
@@ -244,7 +244,7 @@ impl<'a> Encoder<'a> {
         scenario: &Scenario,
         lineage: Option<[&str; 2]>,
         at: usize,
-        text: Text<'a, '_>,
+        text: RowText<'a, '_>,
         sent: Option<&str>,
     ) -> JsonlLine {
         let line_start = out.len();
@@ -306,7 +306,7 @@ impl<'a> Encoder<'a> {
         scenario: &Scenario,
         lineage: Option<[&str; 2]>,
         at: usize,
-        Text { preamble, instruction, target, .. }: Text,
+        RowText { preamble, instruction, target, .. }: RowText,
         sent: Option<&str>,
     ) -> Result<(), Diagnostic> {
         let header = self.header;

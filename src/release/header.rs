@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::columns::{columns, sent_column};
 use super::layout::Layout;
 use super::loading::Loading;
-use super::manifest::{About, Options};
+use super::manifest::{About, Recipe};
 use super::reader::Tools;
 use crate::delivery::Protocol;
 use crate::reply::{Lexicons, Reply};
@@ -14,7 +14,7 @@ use crate::reply::{Lexicons, Reply};
 pub struct Header {
     pub about: About,
     pub format: u64,
-    pub options: Options,
+    pub options: Recipe,
     pub reply: Reply,
     pub protocol: Protocol,
     /// What `suite.yaml` says, which flags may have changed.

@@ -30,7 +30,7 @@ pub struct Manifest {
     /// Left out where all that is sent is the row's `prompt`.
     #[serde(flatten, skip_serializing_if = "Protocol::is_plain")]
     pub protocol: Protocol,
-    pub options: Options,
+    pub options: Recipe,
     pub sources: BTreeMap<String, String>,
     pub counts: Counts,
     pub fields: Object,
@@ -104,7 +104,7 @@ pub enum Formulas {
 /// The command that made the release, with the options that shape its content.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(tag = "command", rename_all = "lowercase")]
-pub enum Options {
+pub enum Recipe {
     #[default]
     Build,
     Vary {

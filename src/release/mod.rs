@@ -38,14 +38,14 @@ pub use columns::{COLUMNS, sent_column};
 pub use companions::{ATTRIBUTES, ATTRIBUTES_TEXT, is_companion};
 pub use digest::{digest_file, sha256};
 pub use earlier::Replacement;
-pub use encode::{Batch, Encoder, Entry, Text, prompt_hash};
+pub use encode::{Batch, BatchEntry, Encoder, RowText, prompt_hash};
 pub use header::Header;
 pub use item::Item;
 pub use layout::{Layout, state_in_prompt};
 pub use licence::licence_url;
 pub use loading::{Loading, holds_date};
 pub use manifest::{
-    About, Counts, FailedCalls, FileDigest, Formulas, Generated, Manifest, Object, Options, WordingOrigin,
+    About, Counts, FailedCalls, FileDigest, Formulas, Generated, Manifest, Object, Recipe, WordingOrigin,
     newer, tally,
 };
 pub use names::{CASES, CONTRACT, CONTRACT_LANGUAGE, IDENTITY, MANIFEST, SCORER, SHOTS, TOOLS};
@@ -61,5 +61,5 @@ pub use sentences::{find_step, step_sentences};
 pub use shots::{Messenger, Shot, ShotText, shots_text};
 pub use solution::{Solution, StoredSolution};
 pub use staging::Staging;
-pub use writer::{Writer, Written};
+pub use writer::{ReleaseWriter, WrittenRelease};
 pub use written_row::WrittenRow;

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::card::card;
 use super::companions::{ATTRIBUTES, ATTRIBUTES_TEXT};
 use super::earlier::{Replacement, holds_only_a_release};
-use super::encode::{Batch, CSV_FILE, Entry, write_csv_row};
+use super::encode::{Batch, BatchEntry, CSV_FILE, write_csv_row};
 use super::header::Header;
 use super::licence::notice;
 use super::loading::Loading;
@@ -23,7 +23,7 @@ use crate::diagnostic::{Diagnostic, Result};
 const SCORER_TEXT: &str = include_str!("../../templates/release/strict_scorer.py");
 const APACHE: &str = include_str!("../../LICENSE");
 
-pub struct Writer<'a> {
+pub struct ReleaseWriter<'a> {
     contract: &'a Contract,
     header: &'a Header,
     /// The folder as the user named it.
@@ -33,14 +33,14 @@ pub struct Writer<'a> {
     counts: Counts,
 }
 
-pub struct Written {
+pub struct WrittenRelease {
     pub manifest: Manifest,
     pub baselines: Summary,
     /// Warnings about what the folder held before, such as files that the user had edited.
     pub warnings: Vec<Diagnostic>,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> ReleaseWriter<'a> {
     /// With no folder, nothing is written and the manifest comes out the same.
     pub fn create(contract: &'a Contract, header: &'a Header, out: Option<&'a Path>) -> Result<Self> {
         let staging = out.map(|out| Staging::guarded(out, holds_only_a_release)).transpose()?;
@@ -61,11 +61,22 @@ impl<'a> Writer<'a> {
             csv.write(&line)?;
         }
         let idle = (header.protocol.deliver == Delivery::Tools).then_some(0);
-        Ok(Writer { contract, header, out, staging, sinks, counts: Counts { idle, ..Counts::default() } })
+        Ok(ReleaseWriter {
+            contract,
+            header,
+            out,
+            staging,
+            sinks,
+            counts: Counts { idle, ..Counts::default() },
+        })
     }
 
     /// Writes the scenarios of the batch that `keep` passes.
-    pub fn append(&mut self, batch: &Batch, mut keep: impl FnMut(&Entry) -> bool) -> Result<(), Diagnostic> {
+    pub fn append(
+        &mut self,
+        batch: &Batch,
+        mut keep: impl FnMut(&BatchEntry) -> bool,
+    ) -> Result<(), Diagnostic> {
         // In each file, the stretch of kept scenarios that has not been written yet.
         let mut start = [0; 4];
         let mut end = [0; 4];
@@ -99,8 +110,8 @@ impl<'a> Writer<'a> {
     }
 
     /// Completes the release and moves it into place. `problems` is how many different ones it holds.
-    pub fn finish(self, problems: u64, baselines: Summary) -> Result<Written> {
-        let Writer { contract, header, out, staging, sinks, mut counts } = self;
+    pub fn finish(self, problems: u64, baselines: Summary) -> Result<WrittenRelease> {
+        let ReleaseWriter { contract, header, out, staging, sinks, mut counts } = self;
         let about = &header.about;
         counts.independent_bases = problems;
         counts.rows = counts.pairs * about.languages.len() as u64;
@@ -150,13 +161,13 @@ impl<'a> Writer<'a> {
         }
         write(MANIFEST, &manifest.to_text())?;
         let Some((staging, out)) = staging.zip(out) else {
-            return Ok(Written { manifest, baselines, warnings: Vec::new() });
+            return Ok(WrittenRelease { manifest, baselines, warnings: Vec::new() });
         };
         let warnings = staging.commit_after(MANIFEST, |target| {
             let replacement = Replacement::of(target, &manifest);
             Ok(replacement.warnings(out, replacement.keep_edits(target)?.as_deref()))
         })?;
-        Ok(Written { manifest, baselines, warnings })
+        Ok(WrittenRelease { manifest, baselines, warnings })
     }
 }
 

@@ -9,14 +9,14 @@ use super::failure::{CallFailure, CallFault};
 use super::pace::{LONGEST_WAIT, Pace, Patience};
 use super::reply::ServerReply;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::request::Settings;
+use crate::request::RequestSettings;
 
 /// Is told of each fault that is about to be retried, and of the wait before that.
 type OnRetry = Box<dyn Fn(&str, Duration) + Sync>;
 
 /// Threads may share one, and then heed each other's rate limits.
 pub struct Caller {
-    pub(super) settings: Settings,
+    pub(super) settings: RequestSettings,
     pub(super) client: Client,
     patience: Patience,
     pace: Pace,
@@ -25,7 +25,7 @@ pub struct Caller {
 }
 
 impl Caller {
-    pub fn new(settings: Settings, client: Client, patience: Patience, on_retry: OnRetry) -> Caller {
+    pub fn new(settings: RequestSettings, client: Client, patience: Patience, on_retry: OnRetry) -> Caller {
         let has_reached_server = AtomicBool::new(false);
         Caller { settings, client, patience, pace: Pace::default(), has_reached_server, on_retry }
     }

@@ -18,7 +18,7 @@ use super::secrets::Secrets;
 use super::{trust, unparsed};
 use crate::diagnostic::Diagnostic;
 use crate::input::completion::Unanswered;
-use crate::request::Settings;
+use crate::request::RequestSettings;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 /// The largest reply that is taken. Even when escaped, it makes a record that `score` can read.
@@ -71,7 +71,7 @@ impl Client {
         })
     }
 
-    pub(super) fn call(&self, settings: &Settings, chat: &Chat) -> Result<ServerReply, CallFailure> {
+    pub(super) fn call(&self, settings: &RequestSettings, chat: &Chat) -> Result<ServerReply, CallFailure> {
         let mut request = self.agent.post(&self.endpoint.uri).content_type("application/json");
         for (name, value) in self.credentials.headers() {
             request = request.header(name, value);
@@ -126,7 +126,7 @@ impl Client {
     }
 
     /// The failure for a reply with the status of an error.
-    fn declined(&self, refusal: &Refusal, settings: &Settings) -> CallFailure {
+    fn declined(&self, refusal: &Refusal, settings: &RequestSettings) -> CallFailure {
         let is_redirect = refusal.status.is_redirection();
         let detail = match refusal.location().map(Endpoint::parse) {
             Some(Ok(moved)) if is_redirect => format!("moved to `{}`", moved.shown),

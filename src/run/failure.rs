@@ -7,7 +7,7 @@ use ureq::http::{HeaderMap, StatusCode};
 use super::body::Body;
 use super::chat::Chat;
 use super::{parameters, unparsed};
-use crate::request::Settings;
+use crate::request::RequestSettings;
 
 pub struct CallFailure {
     pub(super) fault: CallFault,
@@ -68,7 +68,7 @@ pub(super) struct Refusal<'a> {
 
 impl Refusal<'_> {
     #[expect(clippy::disallowed_methods, reason = "`Retry-After` may give a date")]
-    pub fn fault(&self, settings: &Settings, has_credentials: bool) -> CallFault {
+    pub fn fault(&self, settings: &RequestSettings, has_credentials: bool) -> CallFault {
         const NO_CREDIT: CallFault =
             CallFault::Hopeless("the account is out of credit; add some, and run this again");
         let wait = retry_after(self.headers, SystemTime::now()).or_else(|| self.body.retry_delay());

@@ -40,7 +40,7 @@ pub use endpoint::Endpoint;
 pub use headers::HeaderSource;
 pub use pace::Patience;
 pub use play::{Until, Usage};
-pub use tally::Tally;
+pub use tally::RunTally;
 
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::release::{Release, Row};
@@ -78,7 +78,7 @@ pub enum Event {
 
 struct RunProgress {
     journal: Journal,
-    tally: Tally,
+    tally: RunTally,
     /// How many rows have failed one after another. Those that failed in an earlier run do not count, so that a
     /// stretch of bad rows cannot bar the rest.
     new_failures_on_end: u64,
@@ -96,7 +96,7 @@ struct Session<'a> {
 
 impl Job<'_> {
     /// An error means that no call was made. A run that began and then stopped says so in its tally.
-    pub fn run(&self, on_event: &(dyn Fn(Event) + Sync)) -> Result<Tally> {
+    pub fn run(&self, on_event: &(dyn Fn(Event) + Sync)) -> Result<RunTally> {
         self.release.check_language(self.language)?;
         let is_played = self.release.manifest.protocol.deliver.is_conversation();
         let rules = is_played.then(|| self.release.rules()).transpose()?;
@@ -140,8 +140,8 @@ impl Job<'_> {
         self.language.is_none_or(|wanted| wanted == row.instruction_language)
     }
 
-    fn count(&self, journal: &Journal) -> Result<Tally> {
-        let mut tally = Tally::default();
+    fn count(&self, journal: &Journal) -> Result<RunTally> {
+        let mut tally = RunTally::default();
         for row in self.release.rows()? {
             let row = row?;
             if self.wants(&row) {

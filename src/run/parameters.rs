@@ -3,11 +3,11 @@
 use super::body::Body;
 use super::chat::Chat;
 use crate::diagnostic::shorten;
-use crate::request::Settings;
+use crate::request::RequestSettings;
 use crate::value::Json;
 
 /// What to change, if the server's error blames a field that was sent.
-pub fn hint(settings: &Settings, body: &Body) -> Option<String> {
+pub fn hint(settings: &RequestSettings, body: &Body) -> Option<String> {
     let message = body.message().to_lowercase();
     let words: Vec<&str> = message.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').collect();
     let named = body.parameter().filter(|name| settings.fields.contains_key(*name));

@@ -8,7 +8,7 @@ use crate::delivery::Protocol;
 use crate::diagnostic::shorten;
 use crate::input::completion::is_aborted;
 use crate::release::{Object, Release, Row, chat_sha256, sha256};
-use crate::request::Settings;
+use crate::request::RequestSettings;
 use crate::value::{Json, json};
 
 /// How every line begins.
@@ -55,7 +55,12 @@ pub struct StoredRecord {
 }
 
 impl RunIdentity {
-    pub fn new(release: &Release, settings: &Settings, run: Option<&str>, secrets: &Secrets) -> RunIdentity {
+    pub fn new(
+        release: &Release,
+        settings: &RequestSettings,
+        run: Option<&str>,
+        secrets: &Secrets,
+    ) -> RunIdentity {
         let about = &release.manifest.about;
         // A gateway may want its key in the body.
         let fields = secrets.hide(&Json::from(settings.fields.clone()).to_string(), "");

@@ -8,7 +8,7 @@ use crate::release::Row;
 
 /// What the file holds for the rows that were asked for.
 #[derive(Default)]
-pub struct Tally {
+pub struct RunTally {
     pub total: u64,
     pub answered: u64,
     pub failed: u64,
@@ -25,7 +25,7 @@ pub struct Tally {
     pub stopped_by: Option<Error>,
 }
 
-impl Tally {
+impl RunTally {
     pub(super) fn add(&mut self, row: &Row, usage: &Usage) {
         self.requests += usage.requests.len() as u64;
         self.prompt_tokens = self.prompt_tokens.saturating_add(usage.prompt_tokens.unwrap_or(0));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::delivery_label::delivery_label;
 use super::figures::{Delivered, Report, between_deliveries};
 use super::files::judge_all;
-use super::scope::Scope;
+use super::scope::ScoreScope;
 use super::scored::Scored;
 use crate::diagnostic::{Diagnostic, Result, listed, shorten};
 use crate::release::{Item, Release};
@@ -21,7 +21,7 @@ pub struct Against {
 
 /// As [`score`], with the comparisons between deliveries. `visit` gets only the first release's verdicts.
 pub fn score_against(
-    scope: Scope,
+    scope: ScoreScope,
     files: &[PathBuf],
     others: &[Against],
     visit: &mut (dyn FnMut(Scored) -> Result<()> + Send),
@@ -31,7 +31,8 @@ pub fn score_against(
     let (mut report, outcomes, mut warnings) = judge_all(scope, files, visit)?;
     let mut judged = Vec::new();
     for Against { release, responses } in others {
-        let (report, outcomes, more) = judge_all(Scope { release, ..scope }, responses, &mut |_| Ok(()))?;
+        let (report, outcomes, more) =
+            judge_all(ScoreScope { release, ..scope }, responses, &mut |_| Ok(()))?;
         judged.push((outcomes, report.runs));
         warnings.extend(more);
     }
@@ -66,7 +67,7 @@ fn labels(releases: &[&Release]) -> Vec<String> {
 }
 
 /// Runs are compared row by row, so the rows that are scored must be the same, in the same order.
-fn check_same_scenarios(scope: Scope, other: &Release) -> Result<()> {
+fn check_same_scenarios(scope: ScoreScope, other: &Release) -> Result<()> {
     let refuse = |problem: String, hint: &str| {
         let first = scope.release.folder.display();
         let other = other.folder.display();
@@ -74,7 +75,7 @@ fn check_same_scenarios(scope: Scope, other: &Release) -> Result<()> {
             .hint(hint)
             .into())
     };
-    let other_scope = Scope { release: other, ..scope };
+    let other_scope = ScoreScope { release: other, ..scope };
     if scope.languages() != other_scope.languages() {
         let [first, other] = [scope.release, other].map(|release| listed(&release.manifest.about.languages));
         return refuse(
@@ -114,7 +115,7 @@ fn check_same_scenarios(scope: Scope, other: &Release) -> Result<()> {
 ///
 /// `visit` gets each verdict, in the release's order. It must show none until this has succeeded.
 pub fn score(
-    scope: Scope,
+    scope: ScoreScope,
     files: &[PathBuf],
     visit: &mut (dyn FnMut(Scored) -> Result<()> + Send),
 ) -> Result<(Report, Vec<Diagnostic>)> {

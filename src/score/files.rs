@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::figures::{Outcomes, Report};
 use super::labels;
 use super::missing_rows::MissingRows;
-use super::scope::Scope;
+use super::scope::ScoreScope;
 use super::scored::Scored;
 use super::store::Store;
 use super::stream::{JudgedPair, RowPlace, Stream};
@@ -17,7 +17,7 @@ use crate::release::Release;
 
 /// Gives the report, the table of verdicts behind it, and any warnings about the files.
 pub fn judge_all(
-    scope: Scope,
+    scope: ScoreScope,
     files: &[PathBuf],
     visit: &mut (dyn FnMut(Scored) -> Result<()> + Send),
 ) -> Result<(Report, Outcomes, Vec<Diagnostic>)> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::against::score;
 use super::figures::RunSummary;
 use super::reading::ReadMode;
-use super::scope::Scope;
+use super::scope::ScoreScope;
 use super::scored::Scored;
 use super::verdict::Verdict;
 use crate::diagnostic::Result;
@@ -42,7 +42,7 @@ pub struct RowScore {
 impl Release {
     /// Scores a file of responses or of stored episodes, giving one [`Score`] for each run in it.
     pub fn score(&self, responses: impl AsRef<Path>) -> Result<Vec<Score>> {
-        let scope = Scope { release: self, language: None, reading: ReadMode::Strict };
+        let scope = ScoreScope { release: self, language: None, reading: ReadMode::Strict };
         let mut results: Vec<Vec<RowScore>> = Vec::new();
         let (report, _) =
             score(scope, &[responses.as_ref().into()], &mut |Scored { run, id, judgement, .. }| {

@@ -17,7 +17,7 @@ use crate::delivery::{Delivery, Protocol};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval;
 use crate::limits::JSON_DEPTH;
-use crate::release::{Case, Item, Options, Release, content_hash};
+use crate::release::{Case, Item, Recipe, Release, content_hash};
 use crate::reply::{self, Key};
 use crate::value::{Value, from_json, parse_json, same_answer};
 
@@ -36,7 +36,7 @@ impl Release {
     /// What judges replies to its items.
     pub fn rules(&self) -> Result<Rules> {
         let mut rules = Rules::new(self.contract.clone());
-        if !matches!(self.manifest.options, Options::Generate(_)) {
+        if !matches!(self.manifest.options, Recipe::Generate(_)) {
             self.each_pair(|pair| {
                 rules.note_mistakes(&pair.case.scenario);
                 Ok(())

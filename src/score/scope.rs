@@ -5,14 +5,14 @@ use crate::release::Release;
 
 /// What is scored, and how.
 #[derive(Clone, Copy)]
-pub struct Scope<'a> {
+pub struct ScoreScope<'a> {
     pub release: &'a Release,
     /// The one language to score, if not all.
     pub language: Option<&'a str>,
     pub reading: ReadMode,
 }
 
-impl Scope<'_> {
+impl ScoreScope<'_> {
     pub fn languages(&self) -> Vec<&String> {
         let all = self.release.manifest.about.languages.iter();
         all.filter(|language| self.language.is_none_or(|only| only == *language)).collect()

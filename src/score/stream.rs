@@ -8,7 +8,7 @@ use super::episode::Referee;
 use super::judge::Judge;
 use super::replay::{check_fit, replay};
 use super::responses::Response;
-use super::scope::Scope;
+use super::scope::ScoreScope;
 use super::store::{RunReader, Store};
 use super::verdict::Judgement;
 use crate::baseline::{self, Attempt, Solvers};
@@ -27,7 +27,7 @@ const BATCH_SCENARIOS: u64 = 64;
 const BATCH_RESPONSE_BYTES: u64 = 1 << 20;
 
 pub struct Stream<'a> {
-    pub scope: Scope<'a>,
+    pub scope: ScoreScope<'a>,
     pub store: &'a Store,
     pub solvers: &'a Solvers<'a>,
 }
@@ -206,7 +206,7 @@ impl Stream<'_> {
 
     /// The scenario's referee, if the release is of conversations.
     fn referee(&self, scenario: &Scenario) -> Result<Option<Referee>, Diagnostic> {
-        let Scope { release, reading, .. } = self.scope;
+        let ScoreScope { release, reading, .. } = self.scope;
         let protocol = release.manifest.protocol;
         let referee = || Referee::new(release.contract.clone(), scenario.clone(), protocol, reading);
         let referee = protocol.deliver.is_conversation().then(referee).transpose();

@@ -14,8 +14,10 @@ use std::sync::Arc;
 pub use levels::{Level, check_steps, read_steps};
 pub use new::create;
 pub use protocol::{check_calls_per_turn, check_shots, check_steps_per_turn};
+#[cfg(test)]
+pub use settings::KEYS as SETTING_KEYS;
 pub use settings::{DeclaredVariant, Settings, check_split};
-pub use tree::embedded_names;
+pub use tree::{Unsaved, embedded_names, is_frozen, is_suite_or_release, real_path};
 
 use crate::diagnostic::{Diagnostic, Error, Source, suggestion};
 use crate::limits::{SOURCE_BYTES, YAML_BYTES};
@@ -24,7 +26,7 @@ use crate::wording::{BookSource, built_in};
 use tree::{Tree, frozen_suites};
 
 pub const SETTINGS: &str = "suite.yaml";
-const SUITES: &str = "scenarios";
+pub const SUITES: &str = "scenarios";
 const LICENSE: &str = "LICENSE";
 /// Where phrasebooks are looked for, and the folder under which the manifest lists them.
 const BOOKS: &str = "templates";
@@ -53,7 +55,7 @@ impl Location {
         let is_bare = name.components().count() == 1 && name.is_relative();
         let listed = Path::new(SUITES).join(name);
         let candidates =
-            [(Tree::Disk, name, true), (Tree::Disk, &listed, is_bare), (Tree::Embedded, &listed, is_bare)];
+            [(Tree::DISK, name, true), (Tree::DISK, &listed, is_bare), (Tree::Embedded, &listed, is_bare)];
         for (tree, folder, _) in candidates.into_iter().filter(|(.., is_tried)| *is_tried) {
             if tree.has(&folder.join(SETTINGS)) {
                 return Ok(Location { tree, folder: folder.into() });
@@ -90,14 +92,20 @@ impl Location {
         Ok(Location { tree: Tree::Memory(Arc::new(files)), folder: PathBuf::new() })
     }
 
+    /// The suite in this folder, as an editor has it.
+    pub fn edited(folder: &Path, unsaved: Unsaved) -> Location {
+        Location { tree: Tree::Disk(unsaved), folder: folder.into() }
+    }
+
     fn of_version(versioned_name: &str) -> Option<Location> {
         let (_, folder) = shipped_versions().find(|(name, _)| name == versioned_name)?;
         Some(Location { tree: Tree::Embedded, folder })
     }
 
     /// The suites under `scenarios/`, or else the one in the current folder.
+    #[expect(clippy::disallowed_methods, reason = "it lists the folder of suites")]
     pub fn all_here() -> Result<Vec<Location>, Diagnostic> {
-        let here = Location { tree: Tree::Disk, folder: PathBuf::new() };
+        let here = Location { tree: Tree::DISK, folder: PathBuf::new() };
         if Path::new(SETTINGS).exists() {
             return Ok(vec![here]);
         }
@@ -120,7 +128,7 @@ impl Location {
     /// Reads all that it can, so that one run reports the faults of every file.
     pub fn read(&self, errors: &mut Error) -> Option<Files> {
         let Location { tree, folder } = self;
-        let settings_source = errors.keep(tree.read(&folder.join(SETTINGS), YAML_BYTES))?;
+        let settings_source = errors.keep(self.read_settings())?;
         let settings = Settings::read(&settings_source, errors)?;
         let mut named = BTreeMap::from([(SETTINGS.to_string(), settings_source)]);
         let mut read = |name: String, path: &Path, limit: u64, errors: &mut Error| {
@@ -182,7 +190,24 @@ impl Location {
         })
     }
 
-    fn books_folder(&self, settings: &Settings) -> PathBuf {
+    pub fn read_settings(&self) -> Result<Arc<Source>, Diagnostic> {
+        self.tree.read(&self.settings_path(), YAML_BYTES)
+    }
+
+    /// Those of the `.scn` files that can be read. Unlike [`Location::read`], this needs no sound `suite.yaml`.
+    pub fn readable_scenarios(&self) -> Vec<Arc<Source>> {
+        let names = self.tree.scenario_files(&self.folder).unwrap_or_default();
+        names.iter().filter_map(|name| self.tree.read(&self.folder.join(name), SOURCE_BYTES).ok()).collect()
+    }
+
+    /// The suite's own book for a language: where it is or would be, and its text if that can be read.
+    pub fn readable_book(&self, settings: &Settings, language: &str) -> (PathBuf, Option<Arc<Source>>) {
+        let path = self.books_folder(settings).join(format!("{language}.yaml"));
+        let source = self.tree.read(&path, YAML_BYTES).ok();
+        (path, source)
+    }
+
+    pub fn books_folder(&self, settings: &Settings) -> PathBuf {
         let named = settings.phrasebooks.as_ref().map_or(BOOKS, |(path, _)| path);
         let folder = self.tree.join(&self.folder, &named.replace('\\', "/"));
         match self.tree {

@@ -10,6 +10,7 @@ use crate::release::Staging;
 use crate::syntax::is_slug;
 
 /// Copies a suite, or the starter, and names the copy after its folder.
+#[expect(clippy::disallowed_methods, reason = "it writes the new suite")]
 pub fn create(folder: &Path, from: Option<Location>) -> Result<()> {
     let from = from.unwrap_or(Location { tree: Tree::Embedded, folder: "templates/starter".into() });
     let mut errors = Error::default();
@@ -29,8 +30,6 @@ pub fn create(folder: &Path, from: Option<Location>) -> Result<()> {
             let mut edits: Vec<_> =
                 books.into_iter().chain(renamed).map(|(node, new)| (node.span(), new)).collect();
             edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.range().start));
-            // The places are in the text as it was parsed, in which tabs have become spaces.
-            text = edits.first().map_or(text, |(span, _)| span.source.text.clone());
             edits.into_iter().for_each(|(span, new)| text.replace_range(span.range(), &new));
         }
         let path = root.join(name);

@@ -15,7 +15,7 @@ use crate::syntax::is_slug;
 use crate::value::Json;
 use crate::vary::Transform;
 
-const KEYS: [&str; 26] = [
+pub const KEYS: [&str; 26] = [
     "edition",
     "name",
     "version",

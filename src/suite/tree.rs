@@ -13,9 +13,12 @@ use crate::release::MANIFEST;
 const FROZEN: &str = "frozen";
 const EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
+pub type Unsaved = BTreeMap<PathBuf, Arc<str>>;
+
 #[derive(Clone)]
 pub enum Tree {
-    Disk,
+    /// The disk, where an editor's unsaved texts stand in for their files. They go by [`real_path`].
+    Disk(Unsaved),
     Embedded,
     /// The text of each file, by its path.
     Memory(Arc<BTreeMap<String, String>>),
@@ -30,6 +33,11 @@ pub fn embedded_names() -> Vec<&'static str> {
     EMBEDDED.iter().filter_map(|(path, _)| name(path)).collect()
 }
 
+/// Whether this is a folder of released versions, whose bytes must never change.
+pub fn is_frozen(folder: &Path) -> bool {
+    real_path(folder).ends_with(Path::new(SUITES).join(FROZEN))
+}
+
 /// Each frozen copy, as `NAME@VERSION` and its folder.
 pub fn frozen_suites() -> impl Iterator<Item = (String, PathBuf)> {
     EMBEDDED.iter().filter_map(|(path, _)| match path.split('/').collect::<Vec<_>>()[..] {
@@ -40,28 +48,46 @@ pub fn frozen_suites() -> impl Iterator<Item = (String, PathBuf)> {
     })
 }
 
+/// The one name of a file, whatever links lead to it. The file itself need not exist.
+pub fn real_path(path: &Path) -> PathBuf {
+    let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_real_folder).unwrap_or(path.into())
+}
+
 impl Tree {
+    pub const DISK: Tree = Tree::Disk(Unsaved::new());
+
+    fn unsaved(&self, path: &Path) -> Option<&str> {
+        match self {
+            Tree::Disk(unsaved) if !unsaved.is_empty() => unsaved.get(&real_path(path)).map(|text| &**text),
+            _ => None,
+        }
+    }
+
     /// The path and bytes of each file, unless it is the disk.
     fn files(&self) -> Vec<(&str, &[u8])> {
         match self {
-            Tree::Disk => Vec::new(),
+            Tree::Disk(_) => Vec::new(),
             Tree::Embedded => EMBEDDED.to_vec(),
             Tree::Memory(files) => files.iter().map(|(name, text)| (&**name, text.as_bytes())).collect(),
         }
     }
 
     fn is_disk(&self) -> bool {
-        matches!(self, Tree::Disk)
+        matches!(self, Tree::Disk(_))
     }
 
     pub fn has(&self, path: &Path) -> bool {
         match self {
-            Tree::Disk => path.exists(),
+            Tree::Disk(_) => path.exists() || self.unsaved(path).is_some(),
             _ => self.files().iter().any(|(name, _)| Path::new(name).starts_with(path)),
         }
     }
 
     pub fn read(&self, path: &Path, limit: u64) -> Result<Arc<Source>, Diagnostic> {
+        if let Some(text) = self.unsaved(path) {
+            return source_from_bytes(path, text.as_bytes(), limit);
+        }
         match self.files().into_iter().find(|(name, _)| Path::new(name) == path) {
             _ if self.is_disk() => read_source(path, limit),
             Some((_, bytes)) => source_from_bytes(path, bytes, limit),
@@ -77,7 +103,8 @@ impl Tree {
 
     /// Resolves `..`, so that messages show short paths, unless a link would lead it elsewhere.
     pub fn join(&self, folder: &Path, relative: &str) -> PathBuf {
-        let (joined, mut short) = (folder.join(relative), PathBuf::new());
+        let joined = folder.join(relative);
+        let mut short = PathBuf::new();
         for part in joined.components() {
             match (part, short.components().next_back()) {
                 (Component::ParentDir, Some(Component::Normal(_))) => drop(short.pop()),
@@ -95,7 +122,12 @@ impl Tree {
     pub fn scenario_files(&self, folder: &Path) -> Result<Vec<String>, Diagnostic> {
         let mut names = Vec::new();
         match self {
-            Tree::Disk => walk(&Path::new(".").join(folder), "", &mut names, &mut BTreeSet::new())?,
+            Tree::Disk(unsaved) => {
+                let folder = Path::new(".").join(folder);
+                walk(&folder, "", &mut names, &mut BTreeSet::new())?;
+                let new_files = unsaved.keys().filter(|path| !path.exists());
+                names.extend(new_files.filter_map(|path| name_in_suite(&real_path(&folder), path)));
+            }
             _ => {
                 names.extend(self.files().into_iter().filter_map(|(name, _)| {
                     Some(Path::new(name).strip_prefix(folder).ok()?.to_str()?.into())
@@ -108,7 +140,20 @@ impl Tree {
     }
 }
 
+/// The name of a file in the suite at `folder`, if [`walk`] would find it there once it is saved.
+fn name_in_suite(folder: &Path, path: &Path) -> Option<String> {
+    let name = path.strip_prefix(folder).ok()?.to_str()?.replace('\\', "/");
+    let mut between = path.ancestors().skip(1).take_while(|inner| *inner != folder);
+    let is_hidden = name.split('/').any(|part| part.starts_with('.'));
+    (!is_hidden && !between.any(is_suite_or_release)).then_some(name)
+}
+
+pub fn is_suite_or_release(folder: &Path) -> bool {
+    folder.join(MANIFEST).exists() || folder.join(SETTINGS).exists()
+}
+
 /// Hidden files, releases and other suites are no part of this one.
+#[expect(clippy::disallowed_methods, reason = "it lists a suite's folder")]
 fn walk(
     folder: &Path,
     prefix: &str,
@@ -132,7 +177,7 @@ fn walk(
         }
         if !path.is_dir() {
             names.push(format!("{prefix}{name}"));
-        } else if !path.join(MANIFEST).exists() && !path.join(SETTINGS).exists() {
+        } else if !is_suite_or_release(&path) {
             walk(&path, &format!("{prefix}{name}/"), names, visited)?;
         }
     }

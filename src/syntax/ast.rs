@@ -23,7 +23,7 @@ pub struct Scenario {
     pub expects: Vec<Expr>,
     pub mistakes: Vec<(Ident, Expr)>,
     pub steps: Vec<Step>,
-    /// Lines with syntax errors were left out, so it can be checked and not run.
+    /// Lines with syntax errors were left out, so it can be checked but not run.
     pub incomplete: bool,
 }
 
@@ -116,6 +116,8 @@ pub struct Contract {
     pub mistakes: Vec<Mistake>,
     pub generate: Generate,
     pub span: Span,
+    /// The declarations and statements that were left out for their syntax errors.
+    pub gaps: Vec<Span>,
 }
 
 pub enum TypeDecl {
@@ -209,6 +211,7 @@ pub struct Routine {
     pub params: Vec<Field>,
     pub result: Option<TypeExpr>,
     pub body: Vec<Stmt>,
+    pub span: Span,
 }
 
 pub struct Mistake {
@@ -236,7 +239,7 @@ pub struct Pool {
 
 pub enum InitialLine {
     Let(Let),
-    Field(Entry),
+    Field(KeyValue),
 }
 
 /// A `let` in a `generate` block.
@@ -326,7 +329,7 @@ pub enum ExprKind {
     Name(Name),
     List(Vec<Expr>),
     /// A record or a map; the expected type decides which.
-    Braces(Vec<Entry>),
+    Braces(Vec<KeyValue>),
     Call(Call),
     Member(Box<Expr>, Ident),
     Index(Box<Expr>, Box<Expr>),
@@ -346,7 +349,7 @@ pub enum ExprKind {
 }
 
 #[derive(Clone)]
-pub struct Entry {
+pub struct KeyValue {
     /// A name or a quoted text.
     pub key: Expr,
     /// `None` where `{ id }` stands for `{ id: id }`.

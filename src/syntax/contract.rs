@@ -4,9 +4,10 @@ use super::Rule;
 use super::ast::*;
 use super::expr::{binder, expr, string};
 use super::generate::generate;
-use super::node::{Node, Parsed};
+use super::node::{Parsed, Syntax};
+use crate::diagnostic::Span;
 
-pub fn contract(node: &Node) -> Parsed<Contract> {
+pub fn contract(node: &Syntax, gaps: &[Span]) -> Parsed<Contract> {
     let mut children = node.after_keyword();
     let mut contract = Contract {
         name: children.ident()?,
@@ -18,6 +19,7 @@ pub fn contract(node: &Node) -> Parsed<Contract> {
         mistakes: Vec::new(),
         generate: Generate::default(),
         span: node.span(),
+        gaps: gaps.to_vec(),
     };
     while let Some(declaration) = children.next() {
         let mut parts = declaration.after_keyword();
@@ -43,7 +45,7 @@ pub fn contract(node: &Node) -> Parsed<Contract> {
     Ok(contract)
 }
 
-fn type_declaration(node: &Node) -> Parsed<(Ident, TypeDecl)> {
+fn type_declaration(node: &Syntax) -> Parsed<(Ident, TypeDecl)> {
     let mut parts = node.after_keyword();
     let name = parts.ident()?;
     if let Some(written) = parts.take_if(Rule::notation) {
@@ -78,7 +80,7 @@ fn type_declaration(node: &Node) -> Parsed<(Ident, TypeDecl)> {
     Ok((name, declaration))
 }
 
-fn notation(node: &Node) -> Parsed<Notation> {
+fn notation(node: &Syntax) -> Parsed<Notation> {
     let mut parts = node.after_keyword();
     Ok(Notation {
         kind: parts.ident()?,
@@ -87,12 +89,12 @@ fn notation(node: &Node) -> Parsed<Notation> {
     })
 }
 
-fn field(node: &Node) -> Parsed<Field> {
+fn field(node: &Syntax) -> Parsed<Field> {
     let mut parts = node.children();
     Ok(Field { name: parts.ident()?, ty: type_expr(&parts.take()?)? })
 }
 
-fn state_field(node: &Node) -> Parsed<StateField> {
+fn state_field(node: &Syntax) -> Parsed<StateField> {
     let mut parts = node.children();
     let role = match (parts.skip_if(Rule::kw_hidden), parts.skip_if(Rule::kw_given)) {
         (true, _) => Role::Hidden,
@@ -102,14 +104,14 @@ fn state_field(node: &Node) -> Parsed<StateField> {
     Ok(StateField { role, field: field(&parts.take()?)?, default: expr(&parts.take()?)? })
 }
 
-fn result(node: &Node) -> Parsed<TypeExpr> {
+fn result(node: &Syntax) -> Parsed<TypeExpr> {
     type_expr(&node.children().take()?)
 }
 
-pub fn type_expr(node: &Node) -> Parsed<TypeExpr> {
+pub fn type_expr(node: &Syntax) -> Parsed<TypeExpr> {
     let mut parts = node.children();
     let name = parts.ident()?;
-    let bound = |node: Node| {
+    let bound = |node: Syntax| {
         let text: String = node.text().split_whitespace().collect();
         (!text.is_empty()).then(|| Ident { text: text.into(), span: node.span() })
     };
@@ -119,11 +121,12 @@ pub fn type_expr(node: &Node) -> Parsed<TypeExpr> {
     };
     let args =
         std::iter::from_fn(|| parts.take_if(Rule::ty)).map(|arg| type_expr(&arg)).collect::<Parsed<_>>()?;
-    let (unordered, optional) = (parts.skip_if(Rule::kw_unordered), parts.skip_if(Rule::question));
+    let unordered = parts.skip_if(Rule::kw_unordered);
+    let optional = parts.skip_if(Rule::question);
     Ok(TypeExpr { name, args, bounds, unordered, optional, span: node.span() })
 }
 
-fn declared_routine(node: &Node) -> Parsed<Routine> {
+fn declared_routine(node: &Syntax) -> Parsed<Routine> {
     let (kind, side) = match node.rule() {
         Rule::function => (RoutineKind::Function, Side::Policy),
         Rule::tool => (RoutineKind::Function, Side::Tool),
@@ -134,7 +137,7 @@ fn declared_routine(node: &Node) -> Parsed<Routine> {
     routine(kind, side, &node.after_keyword().take()?)
 }
 
-fn routine(kind: RoutineKind, side: Side, node: &Node) -> Parsed<Routine> {
+fn routine(kind: RoutineKind, side: Side, node: &Syntax) -> Parsed<Routine> {
     let mut parts = node.children();
     let name = parts.ident()?;
     let params = parts.take()?.children().each(Rule::field, field)?;
@@ -144,14 +147,14 @@ fn routine(kind: RoutineKind, side: Side, node: &Node) -> Parsed<Routine> {
         Rule::block => block(&body)?,
         _ => vec![Stmt { kind: StmtKind::Return(Some(expr(&body)?)), span: body.span() }],
     };
-    Ok(Routine { kind, side, name, params, result, body })
+    Ok(Routine { kind, side, name, params, result, body, span: node.span() })
 }
 
-fn block(node: &Node) -> Parsed<Vec<Stmt>> {
+fn block(node: &Syntax) -> Parsed<Vec<Stmt>> {
     node.children().each(Rule::statement, |node| statement(&node.children().take()?))
 }
 
-fn statement(node: &Node) -> Parsed<Stmt> {
+fn statement(node: &Syntax) -> Parsed<Stmt> {
     let mut parts = node.after_keyword();
     let kind = match node.rule() {
         Rule::let_ => StmtKind::Let {
@@ -184,7 +187,7 @@ fn statement(node: &Node) -> Parsed<Stmt> {
     Ok(Stmt { kind, span: node.span() })
 }
 
-fn guarded(node: &Node) -> Parsed<Guarded> {
+fn guarded(node: &Syntax) -> Parsed<Guarded> {
     let mut parts = node.after_keyword();
     let binding = if parts.skip_if(Rule::kw_let) { Some(parts.ident()?) } else { None };
     Ok(Guarded { binding, condition: expr(&parts.take()?)?, body: block(&parts.take()?)? })

@@ -1,13 +1,12 @@
 //! Turns pest's failures into messages that say what was expected and how to mend it.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use pest::error::{ErrorVariant, InputLocation};
 
 use super::Rule;
 use super::habits::habit_hint;
-use super::split::{code_bytes, unclosed_brace};
+use super::scan::{code_bytes, indentation_before, line_around, token_at};
 use crate::diagnostic::{Diagnostic, Source, closest, shorten};
 
 const LEADING_WORDS: &[&str] = &[
@@ -55,48 +54,43 @@ const LEADING_WORDS: &[&str] = &[
     "options",
 ];
 
-/// Also gives the line of `item` to leave out so that parsing can go on, if there is one.
-pub fn explain(
-    source: &Arc<Source>,
-    offset: usize,
-    item: &str,
-    failure: &pest::error::Error<Rule>,
-) -> (Diagnostic, Option<Range<usize>>) {
-    let (InputLocation::Pos(mut at) | InputLocation::Span((mut at, _))) = failure.location;
-    let expected = match &failure.variant {
-        ErrorVariant::ParsingError { positives, .. } => positives.as_slice(),
-        ErrorVariant::CustomError { .. } => &[],
-    };
-    if let Some(brace) = (balance(item, b"{", b"}") > 0).then(|| unclosed_brace(item, at)).flatten() {
-        let opening = line_around(item, brace);
-        let start = opening.end - item[opening].trim_start().len();
-        let diagnostic =
-            Diagnostic::at(&source.span(offset + start..offset + brace + 1), "this `{` is never closed");
-        return (diagnostic.hint("add the missing `}`"), None);
+/// Where the parser stopped in an item, and what it would have taken there.
+pub struct Failure {
+    pub at: usize,
+    expected: Vec<Rule>,
+}
+
+impl Failure {
+    pub fn new(item: &str, error: pest::error::Error<Rule>) -> Failure {
+        let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+        let expected = match error.variant {
+            ErrorVariant::ParsingError { positives, .. } => positives,
+            ErrorVariant::CustomError { .. } => Vec::new(),
+        };
+        let mut failure = Failure { at, expected };
+        failure.at = failure.end_of_unfinished_line(item).unwrap_or(at);
+        failure
     }
-    // A missing bracket or operand is noticed on the next line, and belongs to the last one.
-    let line_start = line_around(item, at).start;
-    if item[line_start..at].trim().is_empty()
-        && !expected.contains(&Rule::line_end)
-        && !is_lookalike(item, at)
-    {
-        let last = code_bytes(&item[..line_start]).filter(|(_, byte)| !byte.is_ascii_whitespace()).last();
-        if let Some((last, _)) = last.filter(|(_, byte)| !b"{,".contains(byte)) {
-            let last = (0..=last).rev().find(|&at| item.is_char_boundary(at)).unwrap_or(0);
-            at = line_around(item, last).end;
+
+    /// A missing bracket or operand is noticed on the next line, and belongs to the last one.
+    fn end_of_unfinished_line(&self, item: &str) -> Option<usize> {
+        let line_start = self.at - indentation_before(item, self.at)?;
+        if self.expected.contains(&Rule::line_end) || is_lookalike(item, self.at) {
+            return None;
         }
+        let code = code_bytes(&item[..line_start]).filter(|(_, byte)| !byte.is_ascii_whitespace());
+        let (last, _) = code.last().filter(|(_, byte)| !b"{,".contains(byte))?;
+        memchr::memchr(b'\n', &item.as_bytes()[last..]).map(|end| last + end)
     }
-    let line = line_around(item, at);
-    let diagnostic = misspelt_keyword(source, offset + line.start, &item[line.clone()], at - line.start)
-        .filter(|_| habit_hint(&item[line.clone()], at - line.start).is_none())
-        .unwrap_or_else(|| unexpected(source, offset, item, at, expected));
-    let text = &item[line.clone()];
-    let can_skip = line.start > 0
-        && !text.trim().is_empty()
-        && !text.trim_end().ends_with(':')
-        && balance(text, b"{", b"}") == 0
-        && balance(&item[..line.start], b"([", b")]") == 0;
-    (diagnostic, can_skip.then_some(line))
+
+    /// `offset` is where `item` starts in `source`.
+    pub fn explain(&self, source: &Arc<Source>, offset: usize, item: &str) -> Diagnostic {
+        let line = line_around(item, self.at);
+        let column = self.at - line.start;
+        misspelt_keyword(source, offset + line.start, &item[line.clone()], column)
+            .filter(|_| habit_hint(&item[line], column).is_none())
+            .unwrap_or_else(|| unexpected(source, offset, item, self.at, &self.expected))
+    }
 }
 
 fn unexpected(source: &Arc<Source>, offset: usize, item: &str, at: usize, expected: &[Rule]) -> Diagnostic {
@@ -263,26 +257,6 @@ fn keyword(rule: Rule) -> Option<String> {
     format!("{rule:?}").strip_prefix("kw_").map(str::to_string)
 }
 
-fn token_at(rest: &str) -> &str {
-    let is_word = |character: char| character.is_alphanumeric() || character == '_';
-    let length = match rest.chars().next() {
-        None | Some('\n') => 0,
-        Some(first) if is_word(first) => rest.find(|character| !is_word(character)).unwrap_or(rest.len()),
-        Some(first) => first.len_utf8(),
-    };
-    &rest[..length]
-}
-
 fn closes_string(rest: &str) -> bool {
     <super::Grammar as pest::Parser<Rule>>::parse(Rule::string, rest).is_ok()
-}
-
-fn line_around(text: &str, at: usize) -> Range<usize> {
-    text[..at].rfind('\n').map_or(0, |end| end + 1)..text[at..].find('\n').map_or(text.len(), |end| at + end)
-}
-
-fn balance(text: &str, opening: &[u8], closing: &[u8]) -> isize {
-    code_bytes(text)
-        .map(|(_, byte)| isize::from(opening.contains(&byte)) - isize::from(closing.contains(&byte)))
-        .sum()
 }

@@ -1,8 +1,8 @@
 //! Builds expressions, giving the grammar's flat chains their precedence.
 
 use super::Rule;
-use super::ast::{Arithmetic, Binder, Call, EachMode, Entry, Expr, ExprKind, Ident, Operator, Test};
-use super::node::{Children, Node, Parsed, disagreement};
+use super::ast::{Arithmetic, Binder, Call, EachMode, Expr, ExprKind, Ident, KeyValue, Operator, Test};
+use super::node::{Children, Parsed, Syntax, disagreement};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::EXPRESSION_DEPTH;
 
@@ -10,28 +10,28 @@ const NOT: u8 = 3;
 const TEST: u8 = 4;
 const UNARY: u8 = 8;
 
-pub fn expr(node: &Node) -> Parsed<Expr> {
+pub fn expr(node: &Syntax) -> Parsed<Expr> {
     let expr = Builder::TOP.expr(node)?;
     Builder::TOP.measure(&expr).map(|()| expr)
 }
 
-pub fn call(node: &Node) -> Parsed<Call> {
+pub fn call(node: &Syntax) -> Parsed<Call> {
     let call = Builder::TOP.call(node)?;
     call.args.iter().try_for_each(|(_, arg)| Builder::TOP.measure(arg)).map(|()| call)
 }
 
-pub fn binder(node: &Node) -> Parsed<Binder> {
+pub fn binder(node: &Syntax) -> Parsed<Binder> {
     let binder = Builder::TOP.binder(node)?;
     binder.filter.iter().chain([&binder.over]).try_for_each(|part| Builder::TOP.measure(part))?;
     Ok(binder)
 }
 
-pub fn entry(node: &Node) -> Parsed<Entry> {
+pub fn entry(node: &Syntax) -> Parsed<KeyValue> {
     let entry = Builder::TOP.entry(node)?;
     entry.value.iter().try_for_each(|value| Builder::TOP.measure(value)).map(|()| entry)
 }
 
-pub fn string(node: &Node) -> Parsed<Ident> {
+pub fn string(node: &Syntax) -> Parsed<Ident> {
     // An editor's raw tab is harmless, though JSON would have it escaped.
     let parsed = serde_json::from_str::<String>(&node.text().replace('\t', "\\t"));
     let text = parsed.map_err(|error| {
@@ -89,7 +89,7 @@ impl Builder {
         parts.into_iter().try_for_each(|part| inner.measure(part))
     }
 
-    fn expr(self, node: &Node) -> Parsed<Expr> {
+    fn expr(self, node: &Syntax) -> Parsed<Expr> {
         let span = node.span();
         let mut children = node.children();
         let kind = match node.rule() {
@@ -142,25 +142,26 @@ impl Builder {
         Ok(ExprKind::List(items))
     }
 
-    fn collect(self, body: Expr, each: &Node) -> Parsed<Expr> {
+    fn collect(self, body: Expr, each: &Syntax) -> Parsed<Expr> {
         let binder = Box::new(self.binder(&each.after_keyword().take()?)?);
         let span = body.span.to(&each.span());
         Ok(Expr { kind: ExprKind::Each { mode: EachMode::Collect, binder, body: Box::new(body) }, span })
     }
 
-    fn entry(self, node: &Node) -> Parsed<Entry> {
+    fn entry(self, node: &Syntax) -> Parsed<KeyValue> {
         let mut parts = node.children();
         let key = self.expr(&parts.take()?)?;
-        Ok(Entry { key, value: parts.next().map(|value| self.expr(&value)).transpose()? })
+        Ok(KeyValue { key, value: parts.next().map(|value| self.expr(&value)).transpose()? })
     }
 
-    fn binder(self, node: &Node) -> Parsed<Binder> {
+    fn binder(self, node: &Syntax) -> Parsed<Binder> {
         let mut children = node.children();
-        let (name, over) = (children.ident()?, self.expr(&children.take()?)?);
+        let name = children.ident()?;
+        let over = self.expr(&children.take()?)?;
         Ok(Binder { name, over, filter: children.next().map(|filter| self.expr(&filter)).transpose()? })
     }
 
-    fn call(self, node: &Node) -> Parsed<Call> {
+    fn call(self, node: &Syntax) -> Parsed<Call> {
         let mut children = node.children();
         let name = children.ident()?;
         let args = children.each(Rule::argument, |argument| {

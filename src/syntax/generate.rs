@@ -4,11 +4,11 @@ use super::Rule;
 use super::ast::{FamilyLine, Generate, InitialLine, Let, Move, MoveKind, Pick, Pool};
 use super::contract::type_expr;
 use super::expr::{binder, entry, expr};
-use super::node::{Node, Parsed};
+use super::node::{Parsed, Syntax};
 use super::scenario::step;
 use crate::value::Name;
 
-pub fn generate(node: &Node, generate: &mut Generate) -> Parsed<()> {
+pub fn generate(node: &Syntax, generate: &mut Generate) -> Parsed<()> {
     let mut lines = node.after_keyword();
     while let Some(line) = lines.next() {
         let mut parts = line.after_keyword();
@@ -28,21 +28,21 @@ pub fn generate(node: &Node, generate: &mut Generate) -> Parsed<()> {
     Ok(())
 }
 
-fn pool(node: &Node, theme: Option<Name>) -> Parsed<Pool> {
+fn pool(node: &Syntax, theme: Option<Name>) -> Parsed<Pool> {
     let mut parts = node.after_keyword();
     Ok(Pool { theme, name: parts.ident()?, values: expr(&parts.take()?)? })
 }
 
-fn initial(node: &Node) -> Parsed<Vec<InitialLine>> {
+fn initial(node: &Syntax) -> Parsed<Vec<InitialLine>> {
     let mut parts = node.after_keyword();
-    let line = |node: Node| match node.rule() {
+    let line = |node: Syntax| match node.rule() {
         Rule::let_ => local(&node).map(InitialLine::Let),
         _ => entry(&node).map(InitialLine::Field),
     };
     std::iter::from_fn(|| parts.next()).map(line).collect()
 }
 
-fn local(node: &Node) -> Parsed<Let> {
+fn local(node: &Syntax) -> Parsed<Let> {
     let mut parts = node.after_keyword();
     Ok(Let {
         name: parts.ident()?,
@@ -51,7 +51,7 @@ fn local(node: &Node) -> Parsed<Let> {
     })
 }
 
-fn family(node: &Node) -> Parsed<FamilyLine> {
+fn family(node: &Syntax) -> Parsed<FamilyLine> {
     let mut parts = node.after_keyword();
     if parts.skip_if(Rule::kw_by) {
         return Ok(FamilyLine::ByQuestion);
@@ -63,7 +63,7 @@ fn family(node: &Node) -> Parsed<FamilyLine> {
     })
 }
 
-fn weighted(node: &Node) -> Parsed<Move> {
+fn weighted(node: &Syntax) -> Parsed<Move> {
     let mut parts = node.children();
     let weight = parts.ident()?;
     let mut picks = Vec::new();

@@ -1,12 +1,16 @@
-//! Source text to syntax tree. A faulty line does not hide the errors after it.
+//! Source text to syntax tree. A syntax error does not hide the errors after it.
 
 pub mod ast;
 mod contract;
 mod errors;
 mod expr;
+mod format;
 mod generate;
 mod habits;
 mod node;
+mod outline;
+mod recover;
+pub mod scan;
 mod scenario;
 mod split;
 
@@ -15,58 +19,59 @@ use std::sync::Arc;
 
 use pest::Parser;
 
-use crate::diagnostic::{Diagnostic, Error, Source};
+use crate::diagnostic::{Error, Source, Span};
 pub use errors::punctuation_hint;
+pub use format::format;
 pub use habits::{POP, SLICE};
-use node::Node;
+use node::{Parsed, Syntax};
+pub use outline::{Landmark, LandmarkKind, outline};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/scenc.pest"]
 struct Grammar;
 
-/// Each retry parses the item again, so the text that one item may be retried over is bounded.
-const RETRY_BYTES: usize = 4 << 20;
-
 pub fn parse(source: &Arc<Source>, errors: &mut Error) -> Vec<ast::Item> {
+    parse_with(source, errors, |item, gaps| {
+        Ok(match item.rule() {
+            Rule::scenario => ast::Item::Scenario(scenario::scenario(item, !gaps.is_empty())?),
+            _ => ast::Item::Contract(contract::contract(item, gaps)?),
+        })
+    })
+}
+
+/// Calls `build` with each scenario or contract, and with the parts that were left out of it for their errors.
+fn parse_with<T>(
+    source: &Arc<Source>,
+    errors: &mut Error,
+    mut build: impl FnMut(&Syntax, &[Span]) -> Parsed<T>,
+) -> Vec<T> {
     let mut items = Vec::new();
     for range in split::items(source) {
         if errors.is_full() {
             break;
         }
-        items.extend(errors.keep(range).and_then(|range| parse_item(source, range, errors)));
+        items.extend(
+            errors.keep(range).and_then(|range| recover::parse_item(source, range, &mut build, errors)),
+        );
     }
     items
 }
 
-fn parse_item(source: &Arc<Source>, range: Range<usize>, errors: &mut Error) -> Option<ast::Item> {
-    let mut text = source.text[range.clone()].to_string();
-    for attempt in 0..=RETRY_BYTES / text.len().max(1) {
-        let failure = match Grammar::parse(Rule::item, &text) {
-            Ok(mut pairs) => {
-                let root = Node::new(pairs.next()?, source, range.start);
-                return errors.keep(build_item(&root, attempt > 0))?;
-            }
-            Err(failure) => failure,
-        };
-        let (diagnostic, faulty_line) = errors::explain(source, range.start, &text, &failure);
-        errors.push(diagnostic);
-        let line = faulty_line.filter(|_| !errors.is_full())?;
-        text.replace_range(line.clone(), &" ".repeat(line.len()));
-    }
-    None
-}
-
-/// A contract with lines left out is dropped, since every use of them would be reported too.
-fn build_item(root: &Node, incomplete: bool) -> Result<Option<ast::Item>, Diagnostic> {
-    let item = root.children().take()?;
-    Ok(match item.rule() {
-        Rule::scenario => Some(ast::Item::Scenario(scenario::scenario(&item, incomplete)?)),
-        _ if incomplete => None,
-        _ => Some(ast::Item::Contract(contract::contract(&item)?)),
-    })
+/// Where each scenario or contract stands, found without parsing it.
+pub fn item_ranges(source: &Arc<Source>) -> Vec<Range<usize>> {
+    split::items(source).into_iter().flatten().collect()
 }
 
 /// Whether `text` can name a scenario, family, rule or mistake.
 pub fn is_slug(text: &str) -> bool {
-    Grammar::parse(Rule::slug, text).is_ok_and(|pairs| pairs.as_str() == text)
+    matches_whole(Rule::slug, text)
+}
+
+/// Whether `text` can name a type, field, routine or local.
+pub fn is_name(text: &str) -> bool {
+    matches_whole(Rule::name, text)
+}
+
+fn matches_whole(rule: Rule, text: &str) -> bool {
+    Grammar::parse(rule, text).is_ok_and(|pairs| pairs.as_str() == text)
 }

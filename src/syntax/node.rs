@@ -11,15 +11,16 @@ use crate::diagnostic::{Diagnostic, Source, Span};
 
 pub type Parsed<T> = Result<T, Diagnostic>;
 
+/// One rule of the grammar, as it matched in a file.
 #[derive(Clone)]
-pub struct Node<'a> {
+pub struct Syntax<'a> {
     pair: Pair<'a, Rule>,
     source: &'a Arc<Source>,
     /// Where the parsed item starts in its file.
     offset: usize,
 }
 
-impl<'a> Node<'a> {
+impl<'a> Syntax<'a> {
     pub fn new(pair: Pair<'a, Rule>, source: &'a Arc<Source>, offset: usize) -> Self {
         Self { pair, source, offset }
     }
@@ -41,14 +42,23 @@ impl<'a> Node<'a> {
         self.source.span(self.offset + self.pair.as_span().start()..self.offset + last.as_span().end())
     }
 
+    /// Whether it is one word or sign. An open end of a range has no text, and is none.
+    pub fn is_token(&self) -> bool {
+        !self.text().is_empty() && self.pair.clone().into_inner().next().is_none()
+    }
+
     pub fn ident(&self) -> Ident {
         Ident { text: self.text().into(), span: self.span() }
     }
 
     pub fn children(&self) -> Children<'a> {
-        let kept = self.pair.clone().into_inner().filter(|pair| !is_punctuation(pair.as_rule()));
-        let nodes: Vec<Node> = kept.map(|pair| Node::new(pair, self.source, self.offset)).collect();
+        let nodes: Vec<Syntax> = self.parts().filter(|part| !is_punctuation(part.rule())).collect();
         Children { nodes: nodes.into_iter().peekable() }
+    }
+
+    /// The children with the punctuation between them.
+    pub fn parts(&self) -> impl Iterator<Item = Syntax<'a>> {
+        self.pair.clone().into_inner().map(|pair| Syntax::new(pair, self.source, self.offset))
     }
 
     /// The children after the keyword that opens this node.
@@ -60,12 +70,12 @@ impl<'a> Node<'a> {
 }
 
 pub struct Children<'a> {
-    nodes: Peekable<std::vec::IntoIter<Node<'a>>>,
+    nodes: Peekable<std::vec::IntoIter<Syntax<'a>>>,
 }
 
 impl<'a> Children<'a> {
     /// The next child, which the grammar guarantees.
-    pub fn take(&mut self) -> Parsed<Node<'a>> {
+    pub fn take(&mut self) -> Parsed<Syntax<'a>> {
         self.next().ok_or_else(disagreement)
     }
 
@@ -73,7 +83,7 @@ impl<'a> Children<'a> {
         Ok(self.take()?.ident())
     }
 
-    pub fn take_if(&mut self, rule: Rule) -> Option<Node<'a>> {
+    pub fn take_if(&mut self, rule: Rule) -> Option<Syntax<'a>> {
         self.nodes.next_if(|node| node.rule() == rule)
     }
 
@@ -86,12 +96,12 @@ impl<'a> Children<'a> {
     }
 
     // Not `Iterator`, whose own `take` would hide the one above.
-    pub fn next(&mut self) -> Option<Node<'a>> {
+    pub fn next(&mut self) -> Option<Syntax<'a>> {
         self.nodes.next()
     }
 
     /// Builds each remaining child of this rule.
-    pub fn each<T>(&mut self, rule: Rule, mut build: impl FnMut(&Node<'a>) -> Parsed<T>) -> Parsed<Vec<T>> {
+    pub fn each<T>(&mut self, rule: Rule, mut build: impl FnMut(&Syntax<'a>) -> Parsed<T>) -> Parsed<Vec<T>> {
         self.nodes.by_ref().filter(|node| node.rule() == rule).map(|node| build(&node)).collect()
     }
 }

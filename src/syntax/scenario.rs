@@ -3,11 +3,11 @@
 use super::Rule;
 use super::ast::{Ident, Say, Scenario, Step, StepKind, Test, Verb};
 use super::expr::{call, expr, string};
-use super::node::{Children, Node, Parsed, disagreement};
+use super::node::{Children, Parsed, Syntax, disagreement};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{CHAINED_WRITES, TYPE_DEPTH};
 
-pub fn scenario(node: &Node, incomplete: bool) -> Parsed<Scenario> {
+pub fn scenario(node: &Syntax, incomplete: bool) -> Parsed<Scenario> {
     let mut children = node.after_keyword();
     let mut scenario = Scenario {
         name: children.ident()?,
@@ -39,11 +39,11 @@ pub fn scenario(node: &Node, incomplete: bool) -> Parsed<Scenario> {
     Ok(scenario)
 }
 
-pub fn step(node: &Node) -> Parsed<Step> {
+pub fn step(node: &Syntax) -> Parsed<Step> {
     nested_step(node, 0)
 }
 
-fn nested_step(node: &Node, depth: usize) -> Parsed<Step> {
+fn nested_step(node: &Syntax, depth: usize) -> Parsed<Step> {
     let mut children = node.children();
     let prohibited = children.skip_if(Rule::prohibition);
     if let Some(second) = children.take_if(Rule::prohibition) {
@@ -90,7 +90,7 @@ fn branch(children: &mut Children, depth: usize) -> Parsed<StepKind> {
         )
         .hint("write them as separate steps"));
     }
-    let steps = |node: &Node| node.children().each(Rule::step, |step| nested_step(step, depth + 1));
+    let steps = |node: &Syntax| node.children().each(Rule::step, |step| nested_step(step, depth + 1));
     let mut parts = arm.after_keyword();
     let field = path(&parts.take()?)?;
     let test = Test::from_word(parts.take()?.text()).ok_or_else(disagreement)?;
@@ -104,12 +104,12 @@ fn branch(children: &mut Children, depth: usize) -> Parsed<StepKind> {
     Ok(StepKind::If { field, test, value, then, otherwise })
 }
 
-fn path(node: &Node) -> Parsed<Ident> {
+fn path(node: &Syntax) -> Parsed<Ident> {
     let names = node.children().each(Rule::name, |name| Ok(name.text()))?;
     Ok(Ident { text: names.join(".").into(), span: node.span() })
 }
 
-fn say(node: &Node) -> Parsed<Say> {
+fn say(node: &Syntax) -> Parsed<Say> {
     let mut children = node.after_keyword();
     let verbatim = children.skip_if(Rule::kw_verbatim);
     let texts = children.each(Rule::said, |said| {

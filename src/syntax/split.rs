@@ -3,13 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::scan::{code_bytes, indentation_before, next_code, token_at};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::limits::{ITEM_BYTES, ITEM_TOKENS, NAME_BYTES, NESTING};
 
 pub fn items(source: &Arc<Source>) -> Vec<Result<Range<usize>, Diagnostic>> {
     let text = &source.text;
     let mut items = Vec::new();
-    let mut current: Option<Item> = None;
+    let mut current: Option<Extent> = None;
     for (at, byte) in code_bytes(text) {
         // An item that starts a line ends the last one, even if that one lacks its brace.
         if current.is_some() && text.as_bytes()[at - 1] == b'\n' && starts_item(&text.as_bytes()[at..]) {
@@ -18,8 +19,8 @@ pub fn items(source: &Arc<Source>) -> Vec<Result<Range<usize>, Diagnostic>> {
         if current.is_none() && b" \t\n;".contains(&byte) {
             continue;
         }
-        let item = current.get_or_insert(Item { start: at, ..Item::default() });
-        if item.step(&text.as_bytes()[..at], byte) {
+        let item = current.get_or_insert(Extent { start: at, ..Extent::default() });
+        if item.add(&text.as_bytes()[..at], byte) && !goes_on(text, item.start, at + 1) {
             items.extend(current.take().map(|item| item.finish(source, at + 1)));
         }
     }
@@ -27,8 +28,9 @@ pub fn items(source: &Arc<Source>) -> Vec<Result<Range<usize>, Diagnostic>> {
     items
 }
 
+/// The size and depth of the item that is being read.
 #[derive(Default)]
-struct Item {
+struct Extent {
     start: usize,
     braces: usize,
     brackets: usize,
@@ -41,9 +43,9 @@ struct Item {
     long_name_at: Option<usize>,
 }
 
-impl Item {
-    /// Whether this byte closes the item.
-    fn step(&mut self, before: &[u8], byte: u8) -> bool {
+impl Extent {
+    /// Counts a byte, and says whether it closes the item.
+    fn add(&mut self, before: &[u8], byte: u8) -> bool {
         let is_word = byte.is_ascii_alphanumeric() || byte == b'_' || byte > 0x7f;
         self.word = if is_word { self.word + 1 } else { 0 };
         self.tokens += usize::from(self.word <= 1 && !byte.is_ascii_whitespace());
@@ -95,58 +97,21 @@ impl Item {
     }
 }
 
+/// Whether the layout shows that the item is not over at `end`, although its braces match there. It then has a `}`
+/// too many, and each of its later declarations would be reported if it were cut off.
+fn goes_on(text: &str, start: usize, end: usize) -> bool {
+    let Some(next) = next_code(text, end) else { return false };
+    match token_at(&text[next..]) {
+        "scenario" | "contract" => false,
+        "}" => true,
+        _ => indentation_before(text, next) > Some(indentation_before(text, start).unwrap_or(0)),
+    }
+}
+
 fn starts_item(line: &[u8]) -> bool {
     let names_something =
         |rest: &[u8]| rest.first().is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte > 0x7f);
     [b"scenario ", b"contract "]
         .iter()
         .any(|keyword| line.strip_prefix(*keyword).is_some_and(names_something))
-}
-
-/// The `{` that the indentation shows to be left open, if that shows before the parser stopped.
-pub fn unclosed_brace(item: &str, stopped_at: usize) -> Option<usize> {
-    // Each open brace, with the indentation of its line.
-    let mut open: Vec<(usize, usize)> = Vec::new();
-    let (mut line_start, mut indent) = (0, None);
-    for (at, byte) in code_bytes(item).take_while(|&(at, _)| at <= stopped_at) {
-        if byte == b'\n' {
-            (line_start, indent) = (at + 1, None);
-        } else if !byte.is_ascii_whitespace() {
-            let starts_line = indent.is_none();
-            let indent = *indent.get_or_insert(at - line_start);
-            match (byte, open.last()) {
-                (_, Some(&(brace, outer @ 1..)))
-                    if starts_line && indent + usize::from(byte == b'}') <= outer =>
-                {
-                    return Some(brace);
-                }
-                (b'{', _) => open.push((at, indent)),
-                (b'}', _) => drop(open.pop()),
-                _ => {}
-            }
-        }
-    }
-    open.last().map(|(brace, _)| *brace).filter(|_| item[stopped_at..].trim().is_empty())
-}
-
-/// The bytes outside comments and strings. A string shows as its opening quote.
-pub fn code_bytes(text: &str) -> impl Iterator<Item = (usize, u8)> {
-    let bytes = text.as_bytes();
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        if bytes.get(at..)?.starts_with(b"//") {
-            at += memchr::memchr(b'\n', &bytes[at..])?;
-        }
-        let (start, byte) = (at, *bytes.get(at)?);
-        at += 1;
-        while byte == b'"' && bytes.get(at).is_some_and(|&next| next != b'\n') {
-            at += 1;
-            match bytes[at - 1] {
-                b'"' => break,
-                b'\\' if bytes.get(at) != Some(&b'\n') => at += 1,
-                _ => {}
-            }
-        }
-        Some((start, byte))
-    })
 }

@@ -10,9 +10,7 @@ use crate::check::Contract;
 use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Error, shorten};
 use crate::limits::ERRORS_SHOWN;
-use crate::release::{
-    self, CASES, Case, CaseLine, IDENTITY, MANIFEST, Options, Release, Row, StoredSolution,
-};
+use crate::release::{self, CASES, Case, CaseLine, IDENTITY, MANIFEST, Recipe, Release, Row, StoredSolution};
 use crate::value::look_alike::{LookAlikes, collect_json_texts, collect_names};
 use crate::value::{Json, Name, Value, first_difference, from_json, json};
 use crate::vary::Origin;
@@ -170,7 +168,7 @@ impl<'a, Lines: Iterator<Item = Result<CaseLine, Diagnostic>>> AnswerChecks<'a, 
         {
             return Err(format!("`base_id` or `transform` differs from that of its case in `{CASES}`"));
         }
-        if matches!(self.release.manifest.options, Options::Generate(_))
+        if matches!(self.release.manifest.options, Recipe::Generate(_))
             && scenario.name
                 != release::generated_name(
                     contract,

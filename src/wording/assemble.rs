@@ -21,7 +21,7 @@ use super::template_text::TemplateText;
 use super::theme::Theme;
 use super::unproved_names::name_types;
 use super::{BookSource, preamble};
-use crate::check::{Contract, RoutineKind, Test};
+use crate::check::Contract;
 use crate::delivery::{Delivery, Protocol};
 use crate::diagnostic::{Diagnostic, Error, Result, listed};
 use crate::input::yaml::{self, Node};
@@ -171,21 +171,15 @@ impl Language {
 
     /// Fails if the book has no phrasing for a step that this contract allows.
     fn check_complete(&self, contract: &Contract, book: &Book) -> Result<(), Diagnostic> {
-        let built_in =
-            Slot::steps().chain(Test::ALL.map(Slot::Test)).filter(|slot| !slot.paths(contract).is_empty());
-        let is_called =
-            |at: &usize| contract.routines[*at].kind != RoutineKind::Function && contract.has_operations();
-        let needed = built_in.chain((0..contract.declared_routines).filter(is_called).map(Slot::Routine));
         let missing: Vec<Slot> =
-            needed.filter(|slot| book.phrasings.get(slot).is_none_or(Vec::is_empty)).collect();
-        match missing.first() {
-            Some(first) => Err(self.no_wording_error(
-                contract,
-                first,
-                &listed(missing.iter().map(|slot| slot.key(contract).1)),
-            )),
-            None => Ok(()),
-        }
+            Slot::always_needed(contract).filter(|slot| !book.has_phrasing_for(slot)).collect();
+        let Some(first) = missing.first() else { return Ok(()) };
+        let names = listed(missing.iter().map(|slot| slot.key(contract).1));
+        let declarations = missing.iter().filter_map(|slot| match slot {
+            Slot::Routine(at) => Some(&contract.routines[*at].span),
+            _ => None,
+        });
+        Err(self.no_wording_error(contract, first, &names).also_at(declarations))
     }
 }
 

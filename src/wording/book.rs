@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::builtin::{BuiltIn, LANGUAGES, built_in, languages};
-use super::nodes::{one_or_several, parse_built_in};
+use super::nodes::parse_built_in;
 use super::slot::Slot;
 use super::template_text::TemplateText;
 use super::theme::Theme;
@@ -13,7 +13,7 @@ use crate::input::yaml::{Kind, Node};
 use crate::syntax::is_slug;
 use crate::value::{Name, Type};
 
-const KEYS: [&str; 23] = [
+pub const KEYS: [&str; 23] = [
     "extends",
     "rules",
     "layout",
@@ -39,9 +39,12 @@ const KEYS: [&str; 23] = [
     "themes",
 ];
 
-const STYLE_KEYS: [&str; 6] = ["quotes", "capitals", "spaces", "sentence_ends", "decimal_mark", "plurals"];
+pub const PHRASING_KEYS: [&str; 5] = ["name", "when", "text", "on_request", "inherit"];
 
-const JOINERS: [&str; 14] = [
+pub const STYLE_KEYS: [&str; 6] =
+    ["quotes", "capitals", "spaces", "sentence_ends", "decimal_mark", "plurals"];
+
+pub const JOINERS: [&str; 14] = [
     "line",
     "full_stop",
     "between_steps",
@@ -121,6 +124,10 @@ impl Book {
             book.lay_over(contract, &theme.sections(), true, errors);
         }
         book
+    }
+
+    pub fn has_phrasing_for(&self, slot: &Slot) -> bool {
+        self.phrasings.get(slot).is_some_and(|phrasings| !phrasings.is_empty())
     }
 
     fn lay_over(&mut self, contract: &Contract, fields: &[(&str, &Node)], is_own: bool, errors: &mut Error) {
@@ -237,10 +244,10 @@ fn slot(contract: &Contract, section: &str, name: &str, key: &Node, errors: &mut
 /// The phrasings under one key. `inherit: true` stands for `inherited`, which the book beneath has there.
 fn phrasings(node: &Node, inherited: &[RawPhrasing], is_own: bool, errors: &mut Error) -> Vec<RawPhrasing> {
     let mut phrasings = Vec::new();
-    for item in one_or_several(node) {
+    for item in node.one_or_several() {
         let fields = match &item.kind {
             Kind::Map(pairs) if pairs.iter().all(|(key, _)| matches!(key.kind, Kind::Text(_))) => {
-                item.fields(&["name", "when", "text", "on_request", "inherit"], errors)
+                item.fields(&PHRASING_KEYS, errors)
             }
             _ => vec![("text", item)],
         };

@@ -23,6 +23,7 @@ mod joiners;
 mod language;
 mod lexicon;
 mod marks;
+mod missing;
 mod nodes;
 mod notation;
 mod own;
@@ -60,10 +61,17 @@ mod worder;
 
 use std::sync::Arc;
 
-pub use builtin::built_in;
+#[cfg(test)]
+pub use book::KEYS as BOOK_KEYS;
+pub use book::{JOINERS, PHRASING_KEYS, STYLE_KEYS};
+pub use builtin::{LANGUAGES, built_in};
+pub use engine::FILTERS;
 pub use language::Language;
+pub use missing::{MissingKey, built_in_step_keys, missing_keys};
+pub use preamble::RULE_VARIABLES;
 pub use seeds::Seeds;
 pub use soundness::{Claim, Claims};
+pub use theme::THEMED as THEME_KEYS;
 pub use worder::Worder;
 
 use crate::check::Contract;

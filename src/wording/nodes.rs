@@ -1,7 +1,7 @@
 //! Small ways to read YAML that several sections of a phrasebook share.
 
 use crate::diagnostic::{Error, Source};
-use crate::input::yaml::{self, Kind, Node};
+use crate::input::yaml::{self, Node};
 
 /// A text that is printed as it stands. One that looks like a template is refused.
 pub fn plain_word<'n>(node: &'n Node, errors: &mut Error) -> Option<&'n str> {
@@ -15,16 +15,6 @@ pub fn plain_word<'n>(node: &'n Node, errors: &mut Error) -> Option<&'n str> {
         return None;
     }
     Some(word)
-}
-
-/// The value under one key of a map. It reports no fault, and so is only for built-in books.
-pub fn value_of<'n>(map: &'n Node, wanted: &str) -> Option<&'n Node> {
-    map.entries(&mut Error::default()).into_iter().find(|(key, ..)| *key == wanted).map(|(.., value)| value)
-}
-
-/// The items of a list, or else the node itself, for a key that takes one value or several.
-pub fn one_or_several(node: &Node) -> &[Node] {
-    if let Kind::List(items) = &node.kind { items } else { std::slice::from_ref(node) }
 }
 
 /// Parses an embedded file. Messages call it `<built-in NAME.yaml>`.

@@ -31,6 +31,15 @@ impl Slot {
         Verb::ALL.map(Slot::Edit).into_iter().chain([Slot::Then, Slot::Dont, Slot::If, Slot::IfElse])
     }
 
+    /// The slots that every book must word for this contract, whatever its scenarios are.
+    pub fn always_needed(contract: &Contract) -> impl Iterator<Item = Slot> {
+        let built_in = Slot::steps().chain(Test::ALL.map(Slot::Test));
+        let is_step =
+            |at: &usize| contract.routines[*at].kind != RoutineKind::Function && contract.has_operations();
+        let declared = (0..contract.declared_routines).filter(is_step).map(Slot::Routine);
+        built_in.filter(|slot| !slot.paths(contract).is_empty()).chain(declared)
+    }
+
     /// The section and the key in a phrasebook.
     pub fn key<'a>(&'a self, contract: &'a Contract) -> (&'static str, &'a str) {
         match self {

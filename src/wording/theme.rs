@@ -12,7 +12,7 @@ use crate::value::Name;
 const MOST_THEMES: usize = 64;
 
 /// The keys that a theme can lay over its book. Any other key of a theme is a text.
-const THEMED: [&str; 9] =
+pub const THEMED: [&str; 9] =
     ["rules", "initial", "steps", "tests", "operations", "questions", "remarks", "values", "words"];
 
 pub struct Theme {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::book::Book;
 use super::engine::Words;
 use super::lexicon::{Selector, WordEntry, WordForms};
-use super::nodes::{one_or_several, plain_word};
+use super::nodes::plain_word;
 use super::plural::Category;
 use super::style::Style;
 use crate::diagnostic::Error;
@@ -142,7 +142,7 @@ impl UnitWords {
             };
             return Some(UnitWords { singular, plural, entry: Some(entry), features });
         }
-        let forms = one_or_several(node);
+        let forms = node.one_or_several();
         let words: Vec<&str> = forms.iter().filter_map(|form| plain_word(form, errors)).collect();
         let ([singular @ plural] | [singular, plural]) = words[..] else {
             node.refuse("expected one or two words", hint, errors);

@@ -9,7 +9,7 @@ use super::{Job, remarks};
 use crate::baseline::{self, Attempt, Tally};
 use crate::diagnostic::{Diagnostic, Error, Result, Warnings};
 use crate::generate::Target;
-use crate::release::{Batch, Entry, Writer, Written};
+use crate::release::{Batch, BatchEntry, ReleaseWriter, WrittenRelease};
 use crate::wording::{Claim, Claims};
 
 /// Stands for a position too large to keep.
@@ -47,7 +47,7 @@ pub struct Notes {
 
 pub struct Collector<'a> {
     job: &'a Job<'a>,
-    writer: Writer<'a>,
+    writer: ReleaseWriter<'a>,
     /// Each prompt's hash, in halves so that an entry takes 12 bytes, with the position of its candidate.
     prompts: HashMap<[u32; 2], u32>,
     claims: Claims,
@@ -68,7 +68,7 @@ fn halves(hash: u64) -> [u32; 2] {
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(job: &'a Job<'a>, writer: Writer<'a>) -> Self {
+    pub fn new(job: &'a Job<'a>, writer: ReleaseWriter<'a>) -> Self {
         let scenarios = job.options.room_to_reserve();
         Collector {
             job,
@@ -120,7 +120,7 @@ impl<'a> Collector<'a> {
     }
 
     /// Says whether the scenario's prompts are new.
-    fn admit(&mut self, entry: &Entry, notes: Notes) -> Result<bool> {
+    fn admit(&mut self, entry: &BatchEntry, notes: Notes) -> Result<bool> {
         let job = self.job;
         let contract = &job.suite.contract;
         notes.claims.into_iter().try_for_each(|claim| self.claims.admit(contract, claim))?;
@@ -153,7 +153,7 @@ impl<'a> Collector<'a> {
         Ok(true)
     }
 
-    pub fn finish(self, warnings: &mut Warnings) -> Result<Written> {
+    pub fn finish(self, warnings: &mut Warnings) -> Result<WrittenRelease> {
         let job = self.job;
         warnings.extend(self.warnings.after(&job.suite.warnings));
         if let Some(fault) = self.fault {

@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Result, WarningKind, Warnings};
 use crate::edition::Edition;
 use crate::eval;
 use crate::problem::{Outline, fingerprint, fingerprint_without_answer, rules_hash};
-use crate::release::{self, Content, Generated, Options, Pair, Release};
+use crate::release::{self, Content, Generated, Pair, Recipe, Release};
 use crate::value::{Value, from_json_unchecked};
 
 #[derive(Default)]
@@ -148,7 +148,7 @@ fn unseen_leak(release: &Release, contract: &Contract, own: &Generated) -> Optio
                 .hint("pass another `--seed`, or build that release again from this contract"),
         );
     }
-    let Options::Generate(other) = &release.manifest.options else { return None };
+    let Recipe::Generate(other) = &release.manifest.options else { return None };
     let has_same_stream = !contract.edition.seeds_by_shape()
         && !release.contract.edition.seeds_by_shape()
         && other.seed.is_some()

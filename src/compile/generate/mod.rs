@@ -23,8 +23,8 @@ use super::{Compiled, Posed, Poser, Suite};
 use crate::baseline::Solvers;
 use crate::check::Scenario;
 use crate::diagnostic::{Diagnostic, Result, Warnings, shorten};
-use crate::generate::{Candidate, Generator, Settings};
-use crate::release::{Content, Encoder, Header, Options, Writer, Written};
+use crate::generate::{Candidate, DrawSettings, Generator};
+use crate::release::{Content, Encoder, Header, Recipe, ReleaseWriter, WrittenRelease};
 use crate::reply;
 use crate::turnstile::{InOrder, Turnstile, locked, on_threads};
 use crate::value::{json, same_answer};
@@ -70,12 +70,12 @@ impl Suite {
         out: &Path,
         progress: &(dyn Fn(u64) + Sync),
         warnings: &mut Warnings,
-    ) -> Result<Written> {
+    ) -> Result<WrittenRelease> {
         let is_distinct = options.distinct || self.contract.edition.draws_distinct_and_balanced();
         let settings = self.settings_for(&options.drawing, &options.thin)?;
         let mut recorded = options.recorded(&settings);
         let generator =
-            Generator::new(&self.contract, Settings { is_patient: options.is_patient, ..settings })?;
+            Generator::new(&self.contract, DrawSettings { is_patient: options.is_patient, ..settings })?;
         let mut excluded = Excluded::read(&options.exclude, &self.contract, &recorded, warnings)?;
         recorded.exclude = excluded.hashes.clone();
         let poser = Poser::for_drawing(self, &generator.questions(), options.drawing.seed)?;
@@ -96,9 +96,9 @@ impl Suite {
         let shots = foresight.shots(&poser)?;
         excluded.add_own_shots(&shots.taken);
         let mut header =
-            self.header(Options::Generate(recorded), generator.questions(), false, &poser, &shots)?;
+            self.header(Recipe::Generate(recorded), generator.questions(), false, &poser, &shots)?;
         header.about.split = options.split.clone().unwrap_or(header.about.split);
-        let writer = Writer::create(&self.contract, &header, Some(out))?;
+        let writer = ReleaseWriter::create(&self.contract, &header, Some(out))?;
         let job = Job {
             suite: self,
             options,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::compile::Drawing;
-use crate::generate::{Settings, Thinning};
+use crate::generate::{DrawSettings, Thinning};
 use crate::release::Generated;
 
 /// A larger batch does not fit the processor's cache, and a smaller one costs more in turns.
@@ -61,7 +61,7 @@ impl GenerateOptions {
     }
 
     /// A row is as long again for each of its `shots`.
-    pub(super) fn batch_size(&self, settings: &Settings, shots: usize) -> u64 {
+    pub(super) fn batch_size(&self, settings: &DrawSettings, shots: usize) -> u64 {
         ((BATCH_STEPS / (settings.steps.end() * (1 + shots))) as u64).min(self.share()).max(1)
     }
 
@@ -76,7 +76,7 @@ impl GenerateOptions {
     }
 
     /// The hashes of the excluded releases are yet to be added.
-    pub(super) fn recorded(&self, settings: &Settings) -> Generated {
+    pub(super) fn recorded(&self, settings: &DrawSettings) -> Generated {
         let fewest = settings.steps.start();
         let most = settings.steps.end();
         let Shard { index, of } = self.shard;

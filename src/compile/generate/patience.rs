@@ -1,6 +1,6 @@
 //! Tells a search that is slow from one that is hopeless, by counts alone.
 
-use crate::generate::Settings;
+use crate::generate::DrawSettings;
 
 /// The last few of a small space take about as many draws as the space is large, and a good deal more by bad luck.
 const LUCK: u64 = 10;
@@ -33,7 +33,7 @@ pub struct Patience {
 }
 
 impl Patience {
-    pub fn new(settings: &Settings) -> Self {
+    pub fn new(settings: &DrawSettings) -> Self {
         let start = Effort::default();
         Patience {
             candidates: settings.patience(),

@@ -1,23 +1,22 @@
 //! YAML as a tree of text with places. Scalars stay as typed: `1.10`, `no` and `null` are text.
 
 mod parse;
+mod places;
 mod reader;
 
 use std::sync::Arc;
 
 pub use parse::parse;
 
-use crate::diagnostic::{Diagnostic, Error, Source, Span, shorten, suggestion};
+use crate::diagnostic::{Diagnostic, Error, Span, shorten, suggestion};
 use crate::syntax::punctuation_hint;
-use parse::{lookalike_hint, offset_of};
-use reader::read;
+use parse::lookalike_hint;
 
 #[derive(Clone)]
 pub struct Node {
     pub kind: Kind,
-    source: Arc<Source>,
-    /// Its position among all nodes, in the order that they are read.
-    ordinal: usize,
+    /// All of its text in the file, with any quotes.
+    pub extent: Span,
 }
 
 #[derive(Clone)]
@@ -28,43 +27,47 @@ pub enum Kind {
 }
 
 impl Node {
-    /// The parser tells a position only in an error, so it is run again and stopped at this node.
+    /// What an error underlines: a text as far as its first line goes, or the rest of the line for anything else.
     pub fn span(&self) -> Span {
-        let start = read(&self.source, None, Some(self.ordinal))
-            .err()
-            .map_or(0, |error| offset_of(&self.source, &error));
-        let line_end = self.source.line_around(start).end;
-        let rest = &self.source.text[start..line_end];
-        let length = match &self.kind {
-            Kind::Text(text) if !text.is_empty() && rest.starts_with(&**text) => text.len(),
-            Kind::Text(text)
-                if ['"', '\''].iter().any(|mark| rest.starts_with(&format!("{mark}{text}{mark}"))) =>
-            {
-                text.len() + 2
-            }
-            _ => rest.len(),
-        };
-        self.source.span(start..start + length)
+        let source = &self.extent.source;
+        let extent = self.extent.range();
+        let line_end = source.line_around(extent.start).end;
+        match self.kind {
+            Kind::Text(_) if !extent.is_empty() => source.span(extent.start..extent.end.min(line_end)),
+            _ => source.span(extent.start..line_end),
+        }
     }
 
     /// Whether unquoted text runs into a `#` with no space after it, as in `take the #1 item`.
     pub fn is_cut_by_comment(&self) -> bool {
-        let Kind::Text(text) = &self.kind else { return false };
-        let is_cut = |after: &str| {
-            after.strip_prefix(" #").is_some_and(|rest| rest.starts_with(|next: char| !next.is_whitespace()))
-        };
-        let source = &self.source.text;
-        // Finding a node's place is costly, so the text is looked for first.
-        let mut comments = memchr::memmem::find_iter(source.as_bytes(), " #");
-        !text.is_empty()
-            && comments.any(|at| is_cut(&source[at..]) && source[..at].ends_with(&**text))
-            && is_cut(&source[self.span().range().end..])
+        let is_unquoted = self.as_text().is_some_and(|text| !text.is_empty() && self.extent.text() == text);
+        let comment = self.extent.source.text[self.extent.range().end..].strip_prefix(" #");
+        is_unquoted && comment.is_some_and(|comment| comment.starts_with(|next: char| !next.is_whitespace()))
     }
 
-    /// Adds this node's place to a fault, unless no more would be shown.
+    /// Its text, if it is one. Unlike [`Node::text`], this reports nothing.
+    pub fn as_text(&self) -> Option<&str> {
+        if let Kind::Text(text) = &self.kind { Some(text) } else { None }
+    }
+
+    /// Each key with its value, if it has any. Unlike [`Node::entries`], this reports nothing.
+    pub fn pairs(&self) -> &[(Node, Node)] {
+        if let Kind::Map(pairs) = &self.kind { pairs } else { &[] }
+    }
+
+    /// The value under one key. It reports nothing.
+    pub fn get(&self, wanted: &str) -> Option<&Node> {
+        self.pairs().iter().find(|(key, _)| key.as_text() == Some(wanted)).map(|(_, value)| value)
+    }
+
+    /// The items of a list, or else the node itself, for a key that takes one value or several.
+    pub fn one_or_several(&self) -> &[Node] {
+        if let Kind::List(items) = &self.kind { items } else { std::slice::from_ref(self) }
+    }
+
+    /// Adds this node's place to a fault.
     pub fn report(&self, problem: Diagnostic, errors: &mut Error) {
-        let span = (!errors.is_full()).then(|| self.span());
-        errors.push(problem.or_at(span.as_ref()));
+        errors.push(problem.or_at(Some(&self.span())));
     }
 
     pub fn refuse(&self, message: impl Into<String>, hint: impl Into<String>, errors: &mut Error) {

@@ -19,11 +19,9 @@ pub fn parse(source: &Arc<Source>) -> Result<Node, Diagnostic> {
     parse_exactly(&ended).or_else(|error| parse_with_tabs(&ended).unwrap_or(Err(error)))
 }
 
-/// The first pass learns the shape, since only then can the second ask for each scalar as text.
 fn parse_exactly(source: &Arc<Source>) -> Result<Node, Diagnostic> {
     refuse_early(source)?;
-    let shape = read(source, None, None).map_err(|error| explain(source, &error))?;
-    read(source, Some(&shape), None).map_err(|error| explain(source, &error))
+    read(source).map_err(|error| explain(source, &error))
 }
 
 /// The scanner takes quadratic time over nesting, and scans all before any depth is counted.
@@ -31,7 +29,7 @@ fn parse_exactly(source: &Arc<Source>) -> Result<Node, Diagnostic> {
 fn refuse_early(source: &Arc<Source>) -> Result<(), Diagnostic> {
     for cut in (TRIAL_BYTES..source.text.len()).step_by(TRIAL_BYTES) {
         let part = Source::new("", &source.text[..source.boundary(cut)]);
-        if let Err(error) = read(&part, None, None)
+        if let Err(error) = read(&part)
             && offset_of(&part, &error) + LOOKAHEAD_BYTES < cut
         {
             return Err(explain(source, &error));
@@ -47,7 +45,10 @@ fn parse_with_tabs(source: &Arc<Source>) -> Option<Result<Node, Diagnostic>> {
     let first = lines().position(|(indent, _)| indent.contains('\t'))?;
     let read_at = |width: usize| {
         let lines = lines().map(|(indent, rest)| indent.replace('\t', &" ".repeat(width)) + rest);
-        parse_exactly(&Source::new(&source.path, lines.collect::<String>()))
+        let spaced = Source::new(&source.path, lines.collect::<String>());
+        let line_ends = |text: &str| memchr::memchr_iter(b'\n', text.as_bytes()).collect::<Vec<_>>();
+        let shift = Shift { source, ends: line_ends(&source.text), spaced_ends: line_ends(&spaced.text) };
+        parse_exactly(&spaced).map(|tree| shift.undo(&tree))
     };
     if lines().all(|(indent, rest)| !indent.contains(' ') || rest.trim().is_empty()) {
         return Some(read_at(TAB_WIDTHS[0]));
@@ -60,6 +61,33 @@ fn parse_with_tabs(source: &Arc<Source>) -> Option<Result<Node, Diagnostic>> {
     let at = lines().take(first).map(|(indent, rest)| indent.len() + rest.len()).sum();
     let message = "tabs and spaces are mixed as indentation, and the meaning depends on the width of a tab";
     Some(Err(Diagnostic::at(&source.span(at..at + 1), message).hint("indent with spaces alone")))
+}
+
+/// How the text of a file moved when its tabs became spaces. Each place kept its distance from the end of its line.
+struct Shift<'s> {
+    source: &'s Arc<Source>,
+    ends: Vec<usize>,
+    spaced_ends: Vec<usize>,
+}
+
+impl Shift<'_> {
+    fn undo(&self, node: &Node) -> Node {
+        let kind = match &node.kind {
+            Kind::Text(_) => node.kind.clone(),
+            Kind::List(items) => Kind::List(items.iter().map(|item| self.undo(item)).collect()),
+            Kind::Map(pairs) => {
+                Kind::Map(pairs.iter().map(|(key, value)| (self.undo(key), self.undo(value))).collect())
+            }
+        };
+        let extent = node.extent.range();
+        Node { kind, extent: self.source.span(self.original(extent.start)..self.original(extent.end)) }
+    }
+
+    fn original(&self, at: usize) -> usize {
+        let line = self.spaced_ends.partition_point(|&end| end < at);
+        let ends = self.ends.get(line).zip(self.spaced_ends.get(line));
+        ends.map_or(self.source.text.len(), |(end, spaced_end)| end.saturating_sub(spaced_end - at))
+    }
 }
 
 fn is_same(one: &Node, other: &Node) -> bool {
@@ -79,7 +107,7 @@ fn is_same(one: &Node, other: &Node) -> bool {
     }
 }
 
-pub fn offset_of(source: &Source, error: &serde_yaml::Error) -> usize {
+fn offset_of(source: &Source, error: &serde_yaml::Error) -> usize {
     // A forbidden character has its place in the message alone.
     let in_message = || error.to_string().rsplit_once(" at position ")?.1.parse().ok();
     let offset = error.location().map(|location| location.index()).filter(|&at| at > 0).or_else(in_message);
@@ -87,7 +115,9 @@ pub fn offset_of(source: &Source, error: &serde_yaml::Error) -> usize {
 }
 
 fn explain(source: &Arc<Source>, error: &serde_yaml::Error) -> Diagnostic {
-    let (text, at) = (error.to_string(), offset_of(source, error));
+    // serde_yaml tells the kind of an error only in its text.
+    let text = error.to_string();
+    let at = offset_of(source, error);
     // The parser has a limit of its own, and does not say where it was passed.
     if let Some(alias) = source.text.rfind('*').filter(|_| text.starts_with("repetition limit")) {
         let message = "aliases pass the limit of 100 expansions for each node of the file";
@@ -98,7 +128,8 @@ fn explain(source: &Arc<Source>, error: &serde_yaml::Error) -> Diagnostic {
     let problem = problem.rsplit_once(": ").map_or(problem, |(_, problem)| problem);
     let line = source.line_around(at);
     let previous = &source.text[source.line_around(source.boundary(line.start.saturating_sub(1)))];
-    let (span, line) = (source.span(at..line.end), &source.text[line]);
+    let span = source.span(at..line.end);
+    let line = &source.text[line];
     let hint = match problem {
         _ if problem.contains("limit") => "use fewer aliases, or less nesting".into(),
         _ if problem.contains("control characters") => "remove it, or write it as `\\uXXXX` in quotes".into(),

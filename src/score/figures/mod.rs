@@ -23,7 +23,7 @@ pub use summary::{BestBaseline, RunSummary};
 pub use wrong_step::FirstWrongStep;
 
 use super::responses::RunName;
-use super::scope::Scope;
+use super::scope::ScoreScope;
 use crate::baseline;
 
 #[derive(Serialize)]
@@ -38,7 +38,7 @@ pub struct Report {
 impl Report {
     /// `runs` has the label and the name of each.
     pub fn new(
-        scope: &Scope,
+        scope: &ScoreScope,
         outcomes: &mut Outcomes,
         baselines: Option<&baseline::Summary>,
         runs: Vec<(String, RunName)>,

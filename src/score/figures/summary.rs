@@ -18,7 +18,7 @@ use crate::release::FailedCalls;
 use crate::score::extract::FormatFault;
 use crate::score::reading::ReadMode;
 use crate::score::responses::RunName;
-use crate::score::scope::Scope;
+use crate::score::scope::ScoreScope;
 use crate::score::verdict::Verdict;
 
 #[derive(Serialize)]
@@ -100,7 +100,7 @@ fn as_object<S: serde::Serializer>(entries: &[(String, impl Serialize)], out: S)
 
 impl RunSummary {
     pub(super) fn new(
-        scope: &Scope,
+        scope: &ScoreScope,
         outcomes: &Outcomes,
         baselines: Option<&baseline::Summary>,
         run: usize,

@@ -12,7 +12,7 @@ pub use messages::Cut;
 use super::book::Book;
 use super::builtin::CONVERSATIONS;
 use super::language::Language;
-use super::nodes::{parse_built_in, value_of};
+use super::nodes::parse_built_in;
 use super::preamble::{
     BRIEFING_VARIABLES, Briefing, ContractNames, ConversationRules, Rule, marks_events, marks_no_result,
 };
@@ -140,7 +140,7 @@ fn read_texts(book: &Book, delivery: Delivery, errors: &mut Error) -> BTreeMap<S
     let built_in = CONVERSATIONS.iter().find(|(name, _)| delivery.is_conversation() && *name == book.base);
     let built_in =
         built_in.and_then(|(name, text)| parse_built_in(&format!("conversation/{name}"), text, errors));
-    let built_in = built_in.as_ref().and_then(|root| value_of(root, "conversation"));
+    let built_in = built_in.as_ref().and_then(|root| root.get("conversation"));
     let keys = [&BRIEFING_KEYS[..], &FIXED_KEYS, &[NOTE]].concat();
     let mut texts = BTreeMap::new();
     for section in built_in.into_iter().chain(&book.conversation) {

@@ -63,7 +63,9 @@ pub fn describe(
     if let Some(first) = missing.first() {
         let message = format!("`{}` does not describe these tools: {}", language.name, listed(&missing));
         let hint = format!("under `tools:`, say what each does, in a line such as `{first}: …`");
-        errors.push(language.in_book(Diagnostic::new(message).hint(hint)));
+        let undescribed = tools.iter().filter(|(_, tool)| missing.contains(&tool.name().as_str()));
+        let problem = Diagnostic::new(message).hint(hint).also_at(undescribed.map(|(_, tool)| &tool.span));
+        errors.push(language.in_book(problem));
     }
     descriptions.sort_by_key(|description| description.tool);
     descriptions

@@ -22,6 +22,7 @@ use minijinja::machinery::{parse, parse_expr};
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value as Jinja};
 
+pub use bounds::FILTERS;
 pub use collection::for_guard;
 pub use macros::OWN_MACROS;
 pub use print::{WordedValue, data_text};

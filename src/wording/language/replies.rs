@@ -12,7 +12,7 @@ use crate::wording::book::Book;
 use crate::wording::builtin::REPLIES;
 use crate::wording::engine::{Engine, Quoting};
 use crate::wording::marks::mark;
-use crate::wording::nodes::{one_or_several, parse_built_in};
+use crate::wording::nodes::parse_built_in;
 use crate::wording::template_text::TemplateText;
 
 /// The keys that take one word or several. A question can have its own words for them.
@@ -110,7 +110,7 @@ impl ReplyBook {
 }
 
 fn read_word(key: &str, node: &Node, errors: &mut Error) -> Word {
-    let nodes = one_or_several(node);
+    let nodes = node.one_or_several();
     let forms: Word = nodes.iter().filter_map(|one| one.text(errors)).map(String::from).collect();
     let is_usable = |form: &String| {
         !form.is_empty() && !form.contains(['\n', '\r']) && (key == "separator" || form.trim() == form)

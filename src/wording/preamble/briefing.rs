@@ -16,7 +16,7 @@ use crate::wording::book::Book;
 use crate::wording::built_in;
 use crate::wording::engine::Template;
 use crate::wording::language::Language;
-use crate::wording::nodes::{parse_built_in, value_of};
+use crate::wording::nodes::parse_built_in;
 use crate::wording::prose::{folded, mentions};
 use crate::wording::slot::Slot;
 use crate::wording::template_text::TemplateText;
@@ -181,7 +181,7 @@ fn no_form(variable: &str, text: &TemplateText) -> Diagnostic {
 fn built_in_answer(edition: Edition, language: &str) -> Option<TemplateText> {
     let book = built_in(edition, language).or_else(|| built_in(Edition::NEWEST, language))?;
     let root = parse_built_in(language, book, &mut Error::default())?;
-    TemplateText::from_node(value_of(value_of(&root, "rules")?, "answer")?, &mut Error::default())
+    TemplateText::from_node(root.get("rules")?.get("answer")?, &mut Error::default())
 }
 
 /// A template that calls the macro with which this rule `answer` describes a type, if it has one.

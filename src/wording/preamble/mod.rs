@@ -16,7 +16,7 @@ mod writer;
 pub use briefing::{BRIEFING_VARIABLES, Briefing, ConversationRules, marks_events, marks_no_result};
 pub use describe::describe;
 pub use exchange::{ANSWER, JsonExchange, RESULT};
-pub use names::{ContractNames, HIDDEN};
+pub use names::{ContractNames, HIDDEN, VARIABLES as RULE_VARIABLES};
 pub use rule::Rule;
 pub use shared_rules::check_rules;
 pub use writer::write_preambles;

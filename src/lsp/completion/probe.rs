@@ -1,0 +1,103 @@
+//! Asks the checker what may stand at the cursor.
+//!
+//! A name that means nothing is put there, and the checker notes what it could have been instead. The line is often
+//! unfinished, so several endings are tried until one of them parses.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::check::{Choices, NameLog, check_noting_names};
+use crate::diagnostic::{Error, Source};
+use crate::lsp::cursor::Cursor;
+use crate::syntax::scan::{code_bytes, is_in_word};
+use crate::syntax::{self, Landmark, LandmarkKind};
+
+const PROBE: &str = "unknown_name_at_the_cursor";
+
+/// What the name may need after it, inside the brackets that are open on its line.
+const AFTER_NAME: [&str; 5] = ["", "()", " = 0", " 0", " == 0"];
+/// What the line may need after those brackets.
+const AFTER_LINE: [&str; 5] = ["", " {}", " = 0", ": end", ": true"];
+
+/// The contract or scenario that holds the cursor, cut at the word there.
+pub struct Probe<'a> {
+    cursor: &'a Cursor<'a>,
+    before: &'a str,
+    rest_of_line: &'a str,
+    later_lines: &'a str,
+}
+
+impl<'a> Probe<'a> {
+    /// `start` is where the word at the cursor starts. Gives nothing outside the braces of a contract or scenario.
+    pub fn new(cursor: &'a Cursor, start: usize) -> Option<Self> {
+        let text = &cursor.source.text;
+        let Range { start: first, end: last } =
+            syntax::item_ranges(cursor.source).into_iter().rfind(|item| item.start < start)?;
+        let before = &text[first..start];
+        if syntax::scan::open_braces(before) <= 0 {
+            return None;
+        }
+        let after = text.get(cursor.offset()..last).unwrap_or_default().trim_start_matches(is_in_word);
+        let (rest_of_line, later_lines) = after.split_at(after.find('\n').unwrap_or(after.len()));
+        Some(Probe { cursor, before, rest_of_line, later_lines })
+    }
+
+    /// The declarations that hold the cursor, from the outermost.
+    pub fn surroundings(&self) -> Vec<LandmarkKind> {
+        let closed =
+            format!("{}{}", self.before, "\n}".repeat(syntax::scan::open_braces(self.before) as usize));
+        let mut kinds = Vec::new();
+        let mut level = syntax::outline(&Source::new("", closed));
+        let holds_cursor = |landmark: &Landmark| landmark.span.trimmed().range().end > self.before.len();
+        while let Some(landmark) = level.into_iter().rfind(holds_cursor) {
+            kinds.push(landmark.kind);
+            level = landmark.children;
+        }
+        kinds
+    }
+
+    pub fn choices(&self) -> Option<Choices> {
+        let line = &self.before[self.before.rfind('\n').map_or(0, |end| end + 1)..];
+        let closers = closers(line);
+        // The rest of the line may be there already, or just the brackets that an editor closes by itself.
+        let kept = AFTER_NAME.map(|needed| format!("{needed}{}", self.rest_of_line));
+        let made =
+            AFTER_LINE.iter().flat_map(|last| AFTER_NAME.map(|needed| format!("{needed}{closers}{last}")));
+        let mut texts = kept
+            .into_iter()
+            .chain(made)
+            .map(|ending| Source::new("", format!("{}{PROBE}{ending}{}", self.before, self.later_lines)));
+        texts.find_map(|item| self.choices_in(item))
+    }
+
+    fn choices_in(&self, item: Arc<Source>) -> Option<Choices> {
+        let analysis = self.cursor.analysis;
+        let mut sources = vec![item];
+        if !self.before.trim_start().starts_with("contract") {
+            let contract = analysis.landmarks.iter().find(|one| one.kind == LandmarkKind::Contract)?;
+            sources.push(Source::new("", contract.span.text()));
+        }
+        let names = NameLog::keeping();
+        check_noting_names(&sources, analysis.texts.edition, &names, &mut Error::default());
+        let (_, choices) = names.take().unknown.into_iter().rfind(|(span, _)| span.text().contains(PROBE))?;
+        Some(choices)
+    }
+}
+
+/// What closes the brackets that a line leaves open.
+fn closers(line: &str) -> String {
+    let mut open = Vec::new();
+    for (at, byte) in code_bytes(line) {
+        match byte {
+            b'(' => open.push(')'),
+            b'[' => open.push(']'),
+            b'{' => open.push('}'),
+            b'<' if ["list", "set", "table", "map"].iter().any(|name| line[..at].ends_with(name)) => {
+                open.push('>')
+            }
+            _ if open.last() == Some(&char::from(byte)) => drop(open.pop()),
+            _ => {}
+        }
+    }
+    open.into_iter().rev().collect()
+}

@@ -1,0 +1,185 @@
+//! Completion in a phrasebook and in `suite.yaml`. YAML that is being typed seldom parses, so this goes by indentation.
+
+use super::{Offer, OfferKind, Offers, name_start, slug_start, template};
+use crate::check::{Contract, ReferentKind, Routine, RoutineKind, Side};
+use crate::delivery::Delivery;
+use crate::diagnostic::WarningKind;
+use crate::lsp::analysis::FileKind;
+use crate::lsp::cursor::Cursor;
+use crate::lsp::index::TemplateUse;
+use crate::lsp::keys;
+use crate::reply::Reply;
+use crate::value::Type;
+use crate::wording::{JOINERS, LANGUAGES, PHRASING_KEYS, STYLE_KEYS, THEME_KEYS, built_in_step_keys};
+
+/// Where the cursor is among the keys of the file.
+struct Spot<'t> {
+    /// The keys that lead to it, from the outermost.
+    path: Vec<&'t str>,
+    /// Where the text that holds the cursor starts.
+    text_start: usize,
+    /// The last key of the path is on the cursor's own line.
+    follows_key: bool,
+}
+
+pub fn offers(cursor: &Cursor) -> Offers {
+    let spot = Spot::of(cursor);
+    if cursor.file_kind() == FileKind::Settings {
+        return Offers { start: slug_start(cursor), offers: in_settings(cursor, &spot) };
+    }
+    // A theme has the sections of a book.
+    let path = if let ["themes", _, path @ ..] = &spot.path[..] { path } else { &spot.path };
+    let in_template = match path {
+        ["operations" | "questions" | "steps" | "tests", key, "when"] => {
+            template::in_guard(cursor, spot.text_start, TemplateUse::Phrasing(key))
+        }
+        _ => template_use(path).and_then(|used_as| template::in_text(cursor, spot.text_start, used_as)),
+    };
+    match in_template {
+        Some(offers) => Offers { start: name_start(cursor), offers },
+        None => Offers { start: slug_start(cursor), offers: in_book(cursor, &spot, path) },
+    }
+}
+
+fn template_use<'p>(path: &[&'p str]) -> Option<TemplateUse<'p>> {
+    Some(match path {
+        ["operations" | "questions" | "steps" | "tests", key, ..] => TemplateUse::Phrasing(key),
+        ["remarks", ..] => TemplateUse::Phrasing(""),
+        ["rules" | "tools" | "conversation" | "replies", ..] => TemplateUse::Rule,
+        ["initial", ..] => TemplateUse::Initial,
+        ["macros", ..] => TemplateUse::Macros,
+        _ => return None,
+    })
+}
+
+/// `path` is the spot's own, without any theme.
+fn in_book(cursor: &Cursor, spot: &Spot, path: &[&str]) -> Vec<Offer> {
+    let names = |kind| Offer::all(cursor.analysis.index.names_of(&kind), OfferKind::Key);
+    let is_first_word = spot.text_start >= slug_start(cursor);
+    match path {
+        ["extends"] => Offer::all(LANGUAGES, OfferKind::Value),
+        _ if spot.follows_key || !is_first_word => Vec::new(),
+        [] if spot.path.is_empty() => described(&keys::BOOK),
+        [] => Offer::all(THEME_KEYS, OfferKind::Key),
+        ["rules"] => names(ReferentKind::Rule),
+        ["remarks"] => names(ReferentKind::Remark),
+        ["themes"] => names(ReferentKind::Theme),
+        ["joiners"] => Offer::all(JOINERS, OfferKind::Key),
+        ["style"] => Offer::all(STYLE_KEYS, OfferKind::Key),
+        ["operations" | "questions" | "remarks" | "steps" | "tests", _] => {
+            Offer::all(PHRASING_KEYS, OfferKind::Key)
+        }
+        ["tools", _] => Offer::all(["text", "parameters"], OfferKind::Key),
+        _ => cursor.analysis.contract().map(|contract| from_contract(contract, path)).unwrap_or_default(),
+    }
+}
+
+fn from_contract(contract: &Contract, path: &[&str]) -> Vec<Offer> {
+    let routines = |is_wanted: fn(&Routine) -> bool| {
+        let wanted =
+            contract.routines[..contract.declared_routines].iter().filter(|routine| is_wanted(routine));
+        wanted.map(|routine| Offer::new(routine.name(), OfferKind::Function, routine.header())).collect()
+    };
+    match path {
+        ["operations"] => routines(|routine| routine.kind != RoutineKind::Function),
+        ["questions"] | ["replies", "questions"] => routines(Routine::can_be_asked),
+        ["tools"] => routines(|routine| routine.side == Side::Tool),
+        ["tools", tool, "parameters"] => {
+            let params =
+                contract.routine(tool).into_iter().flat_map(|at| &contract.routines[at].params.fields);
+            params.map(|param| Offer::new(&param.name, OfferKind::Field, &param.ty)).collect()
+        }
+        ["steps"] => {
+            Offer::all(built_in_step_keys(contract, "steps").into_iter().map(|(key, _)| key), OfferKind::Key)
+        }
+        [section] => contract.types.iter().flat_map(|ty| words_needed(section, ty)).collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn words_needed(section: &str, ty: &Type) -> Vec<Offer> {
+    let names: Vec<&str> = match (section, ty) {
+        ("values", Type::Enum(declared)) => declared.members.iter().map(|member| &**member).collect(),
+        ("units", Type::Quantity(quantity)) if ty.notation().is_none() => {
+            quantity.units.iter().map(|unit| &*unit.singular).collect()
+        }
+        _ => Vec::new(),
+    };
+    names.into_iter().map(|name| Offer::new(name, OfferKind::Member, ty)).collect()
+}
+
+fn in_settings(cursor: &Cursor, spot: &Spot) -> Vec<Offer> {
+    let values = |names: &[&str]| Offer::all(names, OfferKind::Value);
+    let declared = |kind: ReferentKind| {
+        let all = cursor.analysis.index.occurrences.iter();
+        let declarations = all.filter(|one| one.referent.kind == kind && one.is_declaration());
+        Offer::all(declarations.map(|one| &one.referent.name), OfferKind::Value)
+    };
+    match spot.path[..] {
+        [] => described(&keys::SETTINGS),
+        ["edition"] => values(&["2", "1"]),
+        ["languages"] => values(&LANGUAGES),
+        ["reply"] => values(&Reply::ALL.map(Reply::word)),
+        ["deliver"] => values(&Delivery::ALL.map(Delivery::word)),
+        ["system"] => values(&["true", "false"]),
+        ["failed_calls"] => values(&["fail", "void"]),
+        ["csv_formulas"] => values(&["refuse", "keep", "escape"]),
+        ["accept_warnings"] => values(&WarningKind::ALL.map(WarningKind::name)),
+        ["variants"] => Offer::all(["base", "transform", "name", "mapping", "seed"], OfferKind::Key),
+        ["variants", "base"] => declared(ReferentKind::Scenario),
+        ["variants", "transform"] => values(&["rename", "swap", "shift"]),
+        ["variants", "mapping"] => declared(ReferentKind::Type),
+        ["levels", _] => Offer::all(["steps", "relevant", "expose"], OfferKind::Key),
+        ["levels", _, "expose"] => declared(ReferentKind::Mistake),
+        _ => Vec::new(),
+    }
+}
+
+fn described(keys: &[(&str, &str)]) -> Vec<Offer> {
+    keys.iter().map(|(key, meaning)| Offer::new(key, OfferKind::Key, meaning)).collect()
+}
+
+impl<'t> Spot<'t> {
+    fn of(cursor: &'t Cursor) -> Spot<'t> {
+        // Each open key, with its column.
+        let mut open: Vec<(&str, usize)> = Vec::new();
+        let mut text_start = 0;
+        let mut line_start = 0;
+        let mut follows_key = false;
+        // A text goes on over the lines that are indented further than this.
+        let mut text_margin = None;
+        let mut lines = cursor.source.text[..cursor.offset()].split('\n').peekable();
+        while let Some(line) = lines.next() {
+            let start = line_start;
+            line_start += line.len() + 1;
+            let indentation = line.len() - line.trim_start().len();
+            let is_blank = line.trim().is_empty() || line.trim_start().starts_with('#');
+            follows_key = false;
+            if is_blank && lines.peek().is_some() || text_margin.is_some_and(|margin| indentation > margin) {
+                continue;
+            }
+            let content = line.trim_start();
+            let content = content.strip_prefix("- ").unwrap_or(content).trim_start();
+            let column = line.len() - content.len();
+            open.retain(|(_, key_column)| *key_column < column);
+            let (key, value) = split_key(content);
+            text_start = start + line.len() - value.len();
+            if let Some(key) = key {
+                open.push((key, column));
+                follows_key = true;
+            }
+            let has_text = !value.is_empty() && !value.starts_with('#');
+            text_margin = has_text.then_some(if key.is_some() { column } else { indentation });
+        }
+        Spot { path: open.into_iter().map(|(key, _)| key).collect(), text_start, follows_key }
+    }
+}
+
+/// The key that a line starts with, if any, and the rest.
+fn split_key(content: &str) -> (Option<&str>, &str) {
+    let Some((key, value)) = content.split_once(':') else { return (None, content) };
+    let is_quoted = key.len() > 1 && key.starts_with(['"', '\'']) && key.ends_with(&key[..1]);
+    let name = if is_quoted { &key[1..key.len() - 1] } else { key };
+    let is_key = !name.contains([' ', '{', '"', '\'']) && (value.is_empty() || value.starts_with(' '));
+    if is_key { (Some(name), value.trim_start()) } else { (None, content) }
+}

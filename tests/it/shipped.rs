@@ -152,7 +152,10 @@ fn the_manual_gives_the_measured_figures() {
     let tables = format!("{}\n{}", table_of_general_baselines(), table_of_steps_and_mutants());
     assert!(manual.contains(&tables), "docs/shipped-measurements.md should hold these tables:\n\n{tables}");
     for (_, change) in EQUIVALENT {
-        assert!(manual.contains(change), "docs/shipped-measurements.md does not explain why no answer changes if {change}");
+        assert!(
+            manual.contains(change),
+            "docs/shipped-measurements.md does not explain why no answer changes if {change}"
+        );
     }
 }
 

@@ -14,7 +14,7 @@ use crate::edition::Edition;
 use crate::eval::check_expectations;
 use crate::release::{MANIFEST, Release};
 use crate::suite::{self, Location, SETTINGS};
-use crate::wording::{Language, built_in};
+use crate::wording::{LANGUAGES, Language, built_in};
 
 /// Polling sees every kind of save on every file system, which change events do not.
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
@@ -64,7 +64,7 @@ pub struct Show {
 
 #[derive(clap::Args)]
 pub struct Phrasebook {
-    #[arg(value_parser = ["en", "zh", "mixed", "de", "es", "ja", "ru"])]
+    #[arg(value_parser = LANGUAGES)]
     language: String,
     /// [default: the newest]
     #[arg(long, value_name = "N", value_parser = edition)]

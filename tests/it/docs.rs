@@ -38,6 +38,12 @@ fn follow(page: &Path) -> usize {
         match action {
             ("file", name) => sandbox.write(name, body),
             ("append", name) => sandbox.write(name, sandbox.read(name) + &body),
+            ("is", name) => assert_eq!(sandbox.read(name), body),
+            ("from", name) => {
+                let quoted = fs::read_to_string(repo(name)).unwrap().replace("\r\n", "\n");
+                assert!(quoted.contains(body.trim_end()), "{name} does not hold\n{body}");
+                continue;
+            }
             ("output", _) => assert_holds(&printed, &body.lines().collect::<Vec<_>>()),
             ("run", _) => {
                 let command = |line: &str| sandbox.command(line.strip_prefix("scenc ").unwrap());
@@ -67,6 +73,28 @@ fn follow(page: &Path) -> usize {
 #[test]
 fn every_sample_works() {
     assert!(pages().iter().map(|page| follow(page)).sum::<usize>() > 25);
+}
+
+#[test]
+fn every_sample_is_formatted() {
+    let sandbox = Sandbox::new();
+    for page in pages() {
+        for block in blocks(&page).iter().filter(|block| block.info[0] == "scn") {
+            sandbox.write("sample.scn", block.body.trim_start());
+            let Output { status, stderr, .. } = sandbox.run("fmt --check sample.scn");
+            // Some samples show a syntax error, and one shows what `fmt` changes.
+            let is_exempt = !stderr.contains("is not formatted") || block.info[1] == "file=tally/untidy.scn";
+            assert!(status == Some(0) || is_exempt, "{}: {stderr}", page.display());
+        }
+    }
+}
+
+#[test]
+fn the_readme_lists_every_page() {
+    let readme = fs::read_to_string(repo("README.md")).unwrap();
+    for page in pages().iter().filter(|page| !page.ends_with("README.md")) {
+        assert_holds(&readme, &[&format!("](docs/{}) |", page.file_name().unwrap().display())]);
+    }
 }
 
 #[test]

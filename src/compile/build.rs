@@ -107,7 +107,7 @@ impl Suite {
             if let Some(given) = given {
                 errors.keep(given.replace(&mut texts, &scenario.name, &header.about.languages));
             }
-            let sent = self.sent_columns(compiled, texts.iter().copied(), &shots.before(self, scenario)?)?;
+            let sent = self.sent_columns(compiled, texts.iter().copied(), &shots.before(self, scenario)?);
             batch.clear();
             errors.keep(encoder.add(
                 &mut batch,

@@ -2,12 +2,10 @@
 
 use super::{Posed, Poser, Suite};
 use crate::check::{Contract, Scenario};
+use crate::delivery::state_in_prompt;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::Drawn;
-use crate::release::{
-    CONTRACT_LANGUAGE, Case, Content, Item, Layout, RowText, Shot, content_hash, generated_name,
-    state_in_prompt,
-};
+use crate::release::{CONTRACT_LANGUAGE, Case, Content, Item, RowText, Shot, content_hash, generated_name};
 use crate::reply::Options;
 use crate::value::{Value, json};
 use crate::wording::{Seeds, Worder, Wording};
@@ -141,12 +139,7 @@ pub fn sentences(
 }
 
 impl Suite {
-    pub(super) fn prompt(
-        &self,
-        scenario: &Scenario,
-        language: usize,
-        instruction: &str,
-    ) -> Result<String, Diagnostic> {
+    pub(super) fn prompt(&self, scenario: &Scenario, language: usize, instruction: &str) -> String {
         let initial = json::to_string(&self.contract.shown, &scenario.shown(&self.contract));
         self.prompt_showing(&initial, scenario, language, instruction)
     }
@@ -157,10 +150,10 @@ impl Suite {
         scenario: &Scenario,
         language: usize,
         instruction: &str,
-    ) -> Result<String, Diagnostic> {
+    ) -> String {
         let language = &self.wording.languages[language];
         let state = state_in_prompt(self.contract.edition, initial);
-        Ok(Layout::parse(&language.layout)?.prompt([language.preamble(scenario), &state, instruction]))
+        language.layout.prompt([language.preamble(scenario), &state, instruction])
     }
 
     /// The item of a scenario that has run already, with its phrasings chosen by `seeds`, and checked as a row's are.
@@ -205,14 +198,14 @@ impl Suite {
     ) -> Result<Item> {
         let preamble = self.wording.languages[language].preamble(&compiled.case.scenario);
         let text = posed.text(0, RowText::new(preamble, &compiled.instructions[0]));
-        let sent = self.sent(&compiled, (0, language), text, shots)?;
+        let sent = self.sent(&compiled, (0, language), text, shots);
         let Compiled { case: Case { scenario, .. }, answer_json, mut instructions, .. } = compiled;
         let story = instructions.pop().unwrap_or_default();
         let text = posed.text(0, RowText::new("", &story));
         let target = text.target.map(String::from);
         let instruction = if posed.options.is_some() { text.instruction.into() } else { story };
         let reply_key = poser.wanted(language, &scenario, posed).key(&self.contract, &scenario);
-        let prompt = self.prompt_showing(&content.initial, &scenario, language, &instruction)?;
+        let prompt = self.prompt_showing(&content.initial, &scenario, language, &instruction);
         let language = &self.wording.languages[language];
         let item = Item {
             id: format!("{}-{}", scenario.name, language.name),

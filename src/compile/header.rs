@@ -2,9 +2,9 @@
 
 use super::shots::Shots;
 use super::{Poser, Suite};
-use crate::delivery::Delivery;
+use crate::delivery::{Delivery, Layout};
 use crate::diagnostic::Diagnostic;
-use crate::release::{Header, Layout, Loading, Recipe, holds_date, scoring_rule, shots_text};
+use crate::release::{Header, Loading, Recipe, holds_date, scoring_rule, shots_text};
 
 impl Suite {
     pub(super) fn header(
@@ -19,8 +19,6 @@ impl Suite {
         questions.dedup();
         let mut about = self.files.settings.about.clone();
         about.scoring.rule = scoring_rule(self.reply, self.protocol);
-        let formats: Vec<String> =
-            self.wording.languages.iter().map(|language| language.layout.clone()).collect();
         let has_csv = !matches!(&options, Recipe::Generate(generated) if !generated.csv);
         let has_dates = has_dates
             || holds_date(self.contract.span.text())
@@ -29,7 +27,7 @@ impl Suite {
         let languages = || self.wording.languages.iter();
         Ok(Header {
             loading: Loading::choose(&self.contract, &about, &questions, has_dates, has_csv),
-            layouts: formats.iter().map(|format| Layout::parse(format)).collect::<Result<_, _>>()?,
+            layouts: languages().map(|language| language.layout.clone()).collect(),
             sources: self.files.hashes(),
             frozen_name: self.files.frozen_name(),
             license_text: self.files.license.as_ref().map(|source| source.text.clone()),
@@ -39,7 +37,7 @@ impl Suite {
             reply_of_suite: self.files.settings.reply,
             protocol_of_suite: self.files.settings.protocol,
             message_formats: (languages().filter(|_| self.protocol.system))
-                .map(|language| (language.name.clone(), language.layout_without_preamble.clone()))
+                .map(|language| (language.name.clone(), language.layout_without_preamble.to_string()))
                 .collect(),
             around_steps: (languages().filter(|_| self.protocol.deliver.is_conversation()))
                 .map(|language| (language.name.clone(), language.texts_around_steps()))
@@ -53,7 +51,6 @@ impl Suite {
             omits_languages: !self.languages_left_out.is_empty(),
             about,
             options,
-            formats,
             questions,
             has_csv,
         })

@@ -3,7 +3,6 @@
 use crate::check::{Contract, Scenario};
 use crate::diagnostic::Result;
 use crate::eval;
-use crate::release::Layout;
 use crate::value::Type;
 use crate::vary::{self, Mapping, Mention, NameWords, Prompt, Spellings, Vocabulary, Worded};
 use crate::wording::{Language, Worder, Wording, built_in};
@@ -42,7 +41,7 @@ impl<'a> Passages<'a> {
             prompts.push(Prompt {
                 language: &language.name,
                 spellings: language.themed(scenario),
-                rules: Layout::parse(&language.layout)?.prompt([&language.rules_for(scenario), "", ""])
+                rules: language.layout.prompt([&language.rules_for(scenario), "", ""])
                     + &language.conversation_texts_for(scenario),
                 initial: std::mem::take(instruction),
                 steps: Vec::new(),

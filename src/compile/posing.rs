@@ -317,7 +317,7 @@ impl<'a> Poser<'a> {
                 return;
             };
             let is_in_state = || {
-                let shows_state = language.layout.contains("{initial_state}");
+                let shows_state = language.layout.shows_initial_state();
                 shows_state
                     && json::to_string(&contract.shown, &scenario.shown(contract)).contains(&quoted(name))
             };

@@ -1,8 +1,7 @@
 //! What is sent to a model for one row, in each delivery.
 
 use super::{Compiled, Suite};
-use crate::diagnostic::Result;
-use crate::release::{Layout, Messenger, RowText, Sent, Shot};
+use crate::release::{Messenger, RowText, Sent, Shot};
 use crate::value::json;
 
 impl Suite {
@@ -13,7 +12,7 @@ impl Suite {
         (at, language): (usize, usize),
         text: RowText,
         shots: &[&Shot],
-    ) -> Result<Sent> {
+    ) -> Sent {
         let protocol = self.protocol;
         let language = &self.wording.languages[language];
         if protocol.deliver.is_conversation() {
@@ -22,21 +21,16 @@ impl Suite {
             if let Some(last) = turns.last_mut().filter(|_| !options.is_empty()) {
                 language.add_options(last, options);
             }
-            return Ok(Sent::Turns(turns));
+            return Sent::Turns(turns);
         }
         if protocol.is_plain() {
-            return Ok(Sent::Prompt);
+            return Sent::Prompt;
         }
         let contract = &self.contract;
-        let format = if protocol.system { &language.layout_without_preamble } else { &language.layout };
-        let messenger = Messenger {
-            contract,
-            language: &language.name,
-            has_system: protocol.system,
-            layout: &Layout::parse(format)?,
-        };
+        let layout = if protocol.system { &language.layout_without_preamble } else { &language.layout };
+        let messenger = Messenger { contract, language: &language.name, has_system: protocol.system, layout };
         let initial = json::to_string(&contract.shown, &compiled.case.scenario.shown(contract));
-        Ok(Sent::Messages(messenger.messages(text.preamble, shots, &initial, text.instruction)))
+        Sent::Messages(messenger.messages(text.preamble, shots, &initial, text.instruction))
     }
 
     /// The added column of each of the scenario's rows, as JSON text. A plain prompt has none.
@@ -45,13 +39,13 @@ impl Suite {
         compiled: &Compiled,
         texts: impl Iterator<Item = RowText<'p, 'i>>,
         shots: &[&Shot],
-    ) -> Result<Vec<String>> {
+    ) -> Vec<String> {
         let mut columns = Vec::new();
         if !self.protocol.is_plain() {
             for (at, text) in texts.enumerate() {
-                columns.extend(self.sent(compiled, (at, at), text, shots)?.to_text());
+                columns.extend(self.sent(compiled, (at, at), text, shots).to_text());
             }
         }
-        Ok(columns)
+        columns
     }
 }

@@ -72,7 +72,7 @@ impl Marks {
     pub fn of(suite: &Suite, compiled: &Compiled, languages: Range<usize>) -> Result<Marks> {
         let mut prompts = Vec::new();
         for (language, instruction) in languages.zip(&compiled.instructions) {
-            prompts.push(prompt_hash(&suite.prompt(&compiled.case.scenario, language, instruction)?));
+            prompts.push(prompt_hash(&suite.prompt(&compiled.case.scenario, language, instruction)));
         }
         Ok(Marks { problem: compiled.fingerprint(&suite.contract), prompts })
     }

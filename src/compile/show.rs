@@ -56,9 +56,9 @@ impl<'a> Shown<'a> {
             let transcript = Transcript {
                 language: known[at].clone(),
                 preamble: text.preamble.into(),
-                prompt: suite.prompt(scenario, at, text.instruction)?,
+                prompt: suite.prompt(scenario, at, text.instruction),
                 target: text.target.map(String::from),
-                sent: suite.sent(compiled, (at, at), text, &shots)?,
+                sent: suite.sent(compiled, (at, at), text, &shots),
                 tools: suite.wording.languages[at].tools().to_vec(),
             };
             tellings.push(Telling { sentences: Vec::new(), transcript });

@@ -2,6 +2,7 @@
 
 mod call;
 mod idle;
+mod layout;
 mod mistaken;
 mod question;
 mod schema;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use call::{Call, call_tool, error_result};
 pub use idle::{can_be_idle, is_idle};
+pub use layout::{Layout, state_in_prompt};
 pub use mistaken::{first_wrong_turn, take_turn};
 pub use schema::tool_definition;
 pub use solution::{Solved, solve};

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::columns::{columns, sent_column};
-use super::layout::Layout;
 use super::loading::Loading;
 use super::manifest::{About, Recipe};
 use super::reader::Tools;
-use crate::delivery::Protocol;
+use crate::delivery::{Layout, Protocol};
 use crate::reply::{Lexicons, Reply};
 
 /// All that is known of a release before its first row.
@@ -30,8 +29,7 @@ pub struct Header {
     pub sources: BTreeMap<String, String>,
     /// `NAME@VERSION`, where scenc itself holds the sources.
     pub frozen_name: Option<String>,
-    /// The layout of a prompt in each language, as a format string and then parsed.
-    pub formats: Vec<String>,
+    /// The layout of a prompt in each language.
     pub layouts: Vec<Layout>,
     /// The suite's own `LICENSE` file.
     pub license_text: Option<String>,

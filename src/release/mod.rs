@@ -10,7 +10,6 @@ mod encode;
 mod escaper;
 mod header;
 mod item;
-mod layout;
 mod licence;
 mod loading;
 mod manifest;
@@ -41,7 +40,6 @@ pub use earlier::Replacement;
 pub use encode::{Batch, BatchEntry, Encoder, RowText, prompt_hash};
 pub use header::Header;
 pub use item::Item;
-pub use layout::{Layout, state_in_prompt};
 pub use licence::licence_url;
 pub use loading::{Loading, holds_date};
 pub use manifest::{

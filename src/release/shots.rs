@@ -7,11 +7,11 @@ use serde_json::json;
 
 use super::case;
 use super::case::{Case, steps_json};
-use super::layout::{Layout, state_in_prompt};
 use super::names::SHOTS;
 use super::reader::Release;
 use super::replies::add_options;
 use crate::check::{Contract, Scenario};
+use crate::delivery::{Layout, state_in_prompt};
 use crate::diagnostic::Diagnostic;
 use crate::input::completion::message;
 use crate::input::read_source;

@@ -127,7 +127,12 @@ impl<'a> ReleaseWriter<'a> {
             sources: header.sources.clone(),
             counts,
             fields: header.columns().map(|(name, meaning)| (name.to_string(), meaning.into())).collect(),
-            prompt_layout: about.languages.iter().cloned().zip(header.formats.iter().cloned()).collect(),
+            prompt_layout: about
+                .languages
+                .iter()
+                .cloned()
+                .zip(header.layouts.iter().map(ToString::to_string))
+                .collect(),
             message_layout: header.message_formats.clone(),
             around_steps: header.around_steps.clone(),
             answer_types: describe_answers(contract, header.questions.iter().copied()),

@@ -1,9 +1,9 @@
 //! Reads a layout from a manifest that may not be trusted.
 
 use super::faults::REBUILD;
+use crate::delivery::Layout;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::FRAME_HOLES;
-use crate::release::Layout;
 
 /// Parses a layout, and bounds its number of places. Each is filled for every row, so they multiply a prompt's size.
 pub fn bounded_layout(format: &str) -> Result<Layout, Diagnostic> {

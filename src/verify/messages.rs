@@ -6,10 +6,11 @@ use super::faults::Faults;
 use super::layouts::bounded_layout;
 use super::targets::{self, ShownText};
 use crate::check::Scenario;
+use crate::delivery::Layout;
 use crate::diagnostic::{Diagnostic, count, shorten};
 use crate::eval;
 use crate::problem::fingerprint;
-use crate::release::{Layout, MANIFEST, Messenger, Release, Row, SHOTS, Shot, sent_column};
+use crate::release::{MANIFEST, Messenger, Release, Row, SHOTS, Shot, sent_column};
 use crate::value::json::{self, untyped_to_string};
 use crate::value::{Json, Value};
 

@@ -15,11 +15,11 @@ mod turns;
 
 use std::path::{Path, PathBuf};
 
-use crate::delivery::Delivery;
+use crate::delivery::{Delivery, Layout};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::limits::LANGUAGES;
 use crate::release::{
-    ATTRIBUTES, CASES, CONTRACT, Counts, Layout, MANIFEST, Manifest, Release, Rows, SCORER, describe_result,
+    ATTRIBUTES, CASES, CONTRACT, Counts, MANIFEST, Manifest, Release, Rows, SCORER, describe_result,
 };
 use answers::AnswerChecks;
 use copies::{is_in_step, open_copies};

@@ -6,9 +6,10 @@ use foldhash::HashSet;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::faults::Faults;
+use crate::delivery::{Layout, state_in_prompt};
 use crate::diagnostic::{listed, shorten};
 use crate::edition::Edition;
-use crate::release::{CONTRACT_LANGUAGE, Counts, IDENTITY, Layout, Row, state_in_prompt, tally};
+use crate::release::{CONTRACT_LANGUAGE, Counts, IDENTITY, Row, tally};
 use crate::reply::{read_letter, target_of};
 use crate::value::Json;
 use crate::value::json::untyped_to_string;

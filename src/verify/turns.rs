@@ -5,9 +5,9 @@
 use std::collections::BTreeSet;
 
 use crate::check::Scenario;
-use crate::delivery::{Delivery, Turn, turns};
+use crate::delivery::{Delivery, Layout, Turn, state_in_prompt, turns};
 use crate::diagnostic::{count, shorten};
-use crate::release::{Layout, Release, Row, state_in_prompt, step_sentences};
+use crate::release::{Release, Row, step_sentences};
 use crate::reply::Options;
 use crate::value::json::untyped_to_string;
 

@@ -22,7 +22,7 @@ use super::theme::Theme;
 use super::unproved_names::name_types;
 use super::{BookSource, preamble};
 use crate::check::Contract;
-use crate::delivery::{Delivery, Protocol};
+use crate::delivery::{Delivery, Layout, Protocol};
 use crate::diagnostic::{Diagnostic, Error, Result, listed};
 use crate::input::yaml::{self, Node};
 use crate::reply::Reply;
@@ -112,8 +112,8 @@ impl Language {
         let has_clear_breaks = grammar.has_clear_breaks();
         let mut language = Language {
             name: source.language.clone(),
-            layout: String::new(),
-            layout_without_preamble: String::new(),
+            layout: Layout::default(),
+            layout_without_preamble: Layout::default(),
             is_unambiguous,
             has_clear_breaks,
             is_all_proved,
@@ -155,13 +155,14 @@ impl Language {
         if !has_preamble {
             self.layout_frame.leave_out("preamble");
         }
-        self.layout = self.layout_frame.format_string();
+        self.layout = self.layout_frame.to_layout();
         let in_user_message = self.layout_frame.without_preamble();
-        self.layout_without_preamble = in_user_message.format_string();
+        self.layout_without_preamble = in_user_message.to_layout();
         if self.protocol.deliver == Delivery::Turns {
             self.conversation.surround = Surround::new(&in_user_message);
         }
-        let is_left_out = has_preamble && !self.layout.is_empty() && !self.layout_frame.prints("preamble");
+        let is_left_out =
+            has_preamble && self.layout != Layout::default() && !self.layout_frame.prints("preamble");
         match book.parts.get("layout").filter(|_| is_left_out) {
             Some(layout) => Err(Diagnostic::at(&layout.span(), "`layout` leaves out `preamble`")
                 .hint("add `{{ preamble }}`; or write `rules: none`, for a prompt with no rules")),

@@ -7,6 +7,7 @@ use super::engine::{Engine, Quoting, Template};
 use super::marks::{filled, mark, split};
 use super::style::Style;
 use crate::check::Contract;
+use crate::delivery::Layout;
 use crate::diagnostic::{Diagnostic, Error, shorten};
 use crate::limits::FRAME_HOLES;
 
@@ -117,13 +118,9 @@ impl Frame {
         self.parts.iter().any(|(_, place)| place.is_some_and(|place| self.names[place] == name))
     }
 
-    /// Its text as a Python format string, which is how a release's manifest holds a layout.
-    pub fn format_string(&self) -> String {
-        let part = |(text, place): &(Box<str>, Option<usize>)| {
-            let name = place.map(|place| format!("{{{}}}", self.names[place]));
-            text.replace('{', "{{").replace('}', "}}") + &name.unwrap_or_default()
-        };
-        self.parts.iter().map(part).collect()
+    /// For the frame of a whole prompt, once it is final.
+    pub fn to_layout(&self) -> Layout {
+        Layout::new(self.parts.iter().map(|(text, place)| (&**text, *place)))
     }
 
     #[inline]

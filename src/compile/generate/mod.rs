@@ -224,7 +224,7 @@ impl<'a> Job<'a> {
         let scenario = &case.scenario;
         let texts = || self.suite.texts(scenario, instructions, &told.posed);
         let sent =
-            self.suite.sent_columns(&told.compiled, texts(), &self.shots.before(self.suite, scenario)?)?;
+            self.suite.sent_columns(&told.compiled, texts(), &self.shots.before(self.suite, scenario)?);
         let options = told.posed.options.as_ref();
         encoder.add(
             &mut worded.batch,

@@ -31,7 +31,7 @@ use super::quantities::Quantities;
 use super::slot::Slot;
 use super::style::Style;
 use crate::check::{Contract, Scenario};
-use crate::delivery::Protocol;
+use crate::delivery::{Layout, Protocol};
 use crate::diagnostic::Diagnostic;
 use crate::reply::Reply;
 use crate::value::quantity::Unit;
@@ -39,10 +39,9 @@ use crate::value::{Name, Type};
 
 pub struct Language {
     pub name: String,
-    /// The prompt, as a Python format string.
-    pub layout: String,
-    /// The same for a user message that follows the preamble as a system message.
-    pub layout_without_preamble: String,
+    pub layout: Layout,
+    /// The layout of a user message that follows the preamble as a system message.
+    pub layout_without_preamble: Layout,
     pub(super) layout_frame: Frame,
     pub(super) path: String,
     pub(super) engine: Engine,

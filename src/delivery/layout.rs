@@ -2,6 +2,7 @@
 //! format string, so that it can be checked with no phrasebook.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use crate::diagnostic::{Diagnostic, shorten};
 use crate::edition::Edition;
@@ -27,7 +28,8 @@ pub fn state_in_prompt(edition: Edition, json: &str) -> Cow<'_, str> {
     if edition.escapes_blanks_in_state() { Escapes::Invisible } else { Escapes::Ignorable }.apply(json)
 }
 
-#[derive(Clone)]
+/// `Display` gives its format string.
+#[derive(Clone, Default, PartialEq)]
 pub struct Layout {
     /// Each fixed text, with the position in [`SLOTS`] of the value that follows it.
     parts: Vec<(String, usize)>,
@@ -35,8 +37,18 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// Each stretch of fixed text comes with the position in [`SLOTS`] of any value that follows it.
+    pub fn new<'t>(stretches: impl IntoIterator<Item = (&'t str, Option<usize>)>) -> Layout {
+        let mut layout = Layout::default();
+        for (text, slot) in stretches {
+            layout.tail.push_str(text);
+            layout.parts.extend(slot.map(|slot| (std::mem::take(&mut layout.tail), slot)));
+        }
+        layout
+    }
+
     pub fn parse(format: &str) -> Result<Layout, Diagnostic> {
-        let mut layout = Layout { parts: Vec::new(), tail: String::new() };
+        let mut layout = Layout::default();
         let mut rest = format;
         while let Some(at) = rest.find(['{', '}']) {
             layout.tail.push_str(&rest[..at]);
@@ -71,6 +83,10 @@ impl Layout {
         }
     }
 
+    pub fn shows_initial_state(&self) -> bool {
+        self.parts.iter().any(|(_, slot)| SLOTS[*slot] == "{initial_state}")
+    }
+
     /// The same layout, with `convert` applied to each of its fixed texts.
     pub fn map(&self, convert: impl Fn(&str) -> String) -> Layout {
         let parts = self.parts.iter().map(|(text, slot)| (convert(text), *slot));
@@ -90,5 +106,12 @@ impl Layout {
         let mut prompt = String::with_capacity(values.iter().map(|value| value.len()).sum::<usize>() + 128);
         prompt.extend(self.parts.iter().flat_map(|(text, slot)| [text, values[*slot]]));
         prompt + &self.tail
+    }
+}
+
+impl fmt::Display for Layout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let escaped = self.map(|text| text.replace('{', "{{").replace('}', "}}"));
+        f.write_str(&escaped.prompt(SLOTS))
     }
 }

@@ -184,7 +184,7 @@ impl Scope<'_, '_> {
             }
             ast::StepKind::Edit { verb, field, values } => self.edit(*verb, field, values, operand)?,
             ast::StepKind::Dont(inner) => match &inner.kind {
-                ast::StepKind::Edit { verb, values, .. } if *verb != Verb::Keep && values.len() < 2 => {
+                ast::StepKind::Edit { verb, values, .. } if verb.can_be_forbidden(values.len()) => {
                     StepKind::Dont(Box::new(self.step(inner, false, operand)?))
                 }
                 _ => {

@@ -72,6 +72,11 @@ impl Verb {
         ["set", "correct", "add", "remove", "clear", "keep"][self as usize]
     }
 
+    /// Whether `dont` can stand before an edit with this many values. It takes one that changes a field once.
+    pub fn can_be_forbidden(self, values: usize) -> bool {
+        self != Verb::Keep && values < 2
+    }
+
     pub fn from_word(word: &str) -> Option<Verb> {
         Verb::ALL.into_iter().find(|verb| verb.word() == word)
     }

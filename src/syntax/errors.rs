@@ -116,6 +116,8 @@ fn unexpected(source: &Arc<Source>, offset: usize, item: &str, at: usize, expect
     };
     let keywords: Vec<String> = expected.iter().filter_map(|&rule| keyword(rule)).collect();
     let habit = habit_hint(&item[line.clone()], at - line.start).filter(|_| !is_lookalike(item, at));
+    let is_in_open_type = token == "=" && expected.contains(&Rule::close_angle);
+    let habit = habit.or(is_in_open_type.then_some("close the type with `>`"));
     let hint = habit.map(str::to_string).or_else(|| punctuation_hint(&item[at..])).or_else(|| {
         closest(token, keywords.iter().map(String::as_str)).map(|word| format!("did you mean `{word}`?"))
     });

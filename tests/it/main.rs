@@ -21,6 +21,7 @@ mod export_batch;
 mod export_conversations;
 mod faults;
 mod files;
+mod formatting;
 mod founding;
 mod generate;
 mod generate_block;

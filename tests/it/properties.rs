@@ -10,7 +10,7 @@ mod types;
 use std::ops::Range;
 
 use crate::support::*;
-use contract::Program;
+pub use contract::Program;
 
 /// What became of a program.
 #[derive(Clone, Copy, PartialEq)]

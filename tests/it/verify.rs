@@ -231,6 +231,23 @@ fn steps_or_a_contract_that_give_another_answer() {
 }
 
 #[test]
+fn a_stored_prohibition_that_no_source_could_have() {
+    let sandbox =
+        Sandbox::with_suite("contract c { state { n: int = 0 } } scenario s { family f; dont set n = 1 }");
+    sandbox.ok("build suite --out release");
+    let case = sandbox.jsonl(CASES).remove(0);
+    let prohibition = case["steps"][0].clone();
+    let condition = json!({"op": "if", "field": "n", "test": "==", "value": 0, "then": [], "else": []});
+    for forbidden in [json!({"op": "keep", "field": "n"}), prohibition, condition] {
+        let mut changed = case.clone();
+        changed["steps"][0]["step"] = forbidden;
+        sandbox.write_jsonl(CASES, [changed]);
+        sandbox.rehash("release");
+        sandbox.refused("verify release", &["step 1: the contract has no such step"]);
+    }
+}
+
+#[test]
 fn a_variant_that_does_not_stand_in_its_relation() {
     let unrelated = "`touching-ends-shift-en`: this variant is not the shift of its base `touching-ends`";
     finds(with_cases(|cases| cases[10]["mapping"]["Time"] = json!(1)), &[unrelated]);

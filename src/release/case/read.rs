@@ -110,10 +110,12 @@ fn step(contract: &Contract, json: &Json, is_top_level: bool) -> Parsed<Step> {
         }
         ("dont", _) => {
             let forbidden = step(contract, member(json, "step")?, false)?;
-            if !can_be_forbidden(&forbidden) {
-                return Err(unknown());
+            match &forbidden.kind {
+                StepKind::Edit { verb, values, .. } if verb.can_be_forbidden(values.len()) => {
+                    StepKind::Dont(Box::new(forbidden))
+                }
+                _ => return Err(unknown()),
             }
-            StepKind::Dont(Box::new(forbidden))
         }
         ("if", _) => {
             let (at, path) = path()?;
@@ -145,11 +147,6 @@ fn step(contract: &Contract, json: &Json, is_top_level: bool) -> Parsed<Step> {
         _ => return Err(unknown()),
     };
     Ok(kind.into())
-}
-
-/// As in a scenario's source, `dont` takes one edit that changes a field once.
-fn can_be_forbidden(step: &Step) -> bool {
-    matches!(&step.kind, StepKind::Edit { verb, values, .. } if *verb != Verb::Keep && values.len() < 2)
 }
 
 fn arguments(contract: &Contract, routine: usize, json: &Json) -> Parsed<Vec<Operand>> {

@@ -60,6 +60,13 @@ impl Scope<'_, '_> {
                 return (self.refuse(span, format!("did not expect the unit `{unit}`"), hint), None);
             }
         };
+        // Each unit is sought after the one before it, since `minute` is also a part of `minutes`.
+        let mut rest = span.range();
+        for (_, unit) in parts {
+            let here = span.source.span(rest.clone());
+            self.contract.names.note(&here, unit, || ReferentKind::Unit(quantity.name.clone()), Some(ty));
+            rest.start += here.text().find(&**unit).map_or(0, |at| at + unit.len());
+        }
         let read = quantity.read(parts.iter().map(|(numeral, unit)| (&**numeral, &**unit)));
         match self.errors.keep(read.map_err(|problem| problem.or_at(Some(span)))) {
             Some((total, written)) => ((Expr::Const(Value::Int(total)), ty.clone()), Some(written)),

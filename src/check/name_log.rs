@@ -20,6 +20,8 @@ pub enum ReferentKind {
     Member(Name),
     /// A field of the record with this name.
     Field(Name),
+    /// A unit of the quantity with this name. Its singular and its plural are two names.
+    Unit(Name),
     /// A field of the state, or the trace.
     StateField,
     Routine,
@@ -39,6 +41,10 @@ pub enum ReferentKind {
     Remark,
     Phrasing,
     Verb,
+    /// A macro, or an entry under `words`.
+    Helper,
+    /// A text that themes define, as `scene` in `theme.scene`.
+    ThemeText,
     Language,
 }
 

@@ -2,7 +2,7 @@
 
 use super::shots::Shots;
 use super::{Poser, Suite};
-use crate::delivery::{Delivery, Layout};
+use crate::delivery::Delivery;
 use crate::diagnostic::Diagnostic;
 use crate::release::{Header, Loading, Recipe, holds_date, scoring_rule, shots_text};
 

@@ -22,6 +22,7 @@ pub struct Analysis {
 pub enum FileKind {
     Scn,
     Book,
+    Macros,
     Settings,
 }
 
@@ -57,6 +58,8 @@ impl Analysis {
             FileKind::Scn
         } else if self.texts.settings.iter().any(is_it) {
             FileKind::Settings
+        } else if self.texts.macros.iter().any(is_it) {
+            FileKind::Macros
         } else {
             FileKind::Book
         }

@@ -24,6 +24,7 @@ pub fn at(cursor: &Cursor, locator: &mut Locator, unsaved: &Unsaved) -> Json {
     let name = cursor.name().and_then(|name| Some((name.span.clone(), describe_name(cursor, name)?)));
     let around = match cursor.file_kind() {
         FileKind::Scn => describe_step(cursor, unsaved),
+        FileKind::Macros => None,
         kind => describe_key(cursor, kind),
     };
     let (spans, texts): (Vec<Span>, Vec<String>) = name.into_iter().chain(around).unzip();
@@ -49,6 +50,13 @@ fn describe_name(cursor: &Cursor, name: &Occurrence) -> Option<String> {
         {
             return Some(fenced("yaml", &without_indentation(declaration?)));
         }
+        (ReferentKind::Helper | ReferentKind::ThemeText, _) => {
+            // Each book has its own, and the one in this file is the one that is meant.
+            let own = index.in_file(cursor.source).filter(|one| one.referent == name.referent);
+            let own = own.filter_map(Occurrence::declaration).next();
+            return Some(fenced("text", &without_indentation(own.or(declaration)?)));
+        }
+        (ReferentKind::Unit(_), _) => without_indentation(declaration?),
         (ReferentKind::Type, _) => match contract.declared_type(text)? {
             Type::Action(actions) => {
                 let members = actions.members.iter().filter_map(|member| contract.routine(&member.name));

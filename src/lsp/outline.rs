@@ -44,6 +44,7 @@ struct Symbol {
 pub fn of(cursor: &Cursor, locator: &mut Locator, abilities: Abilities) -> Json {
     let symbols = match cursor.file_kind() {
         FileKind::Scn => cursor.analysis.landmarks_in(cursor.source).filter_map(from_landmark).collect(),
+        FileKind::Macros => Vec::new(),
         _ => yaml::parse(cursor.source).map(|root| from_keys(&root, YAML_LEVELS)).unwrap_or_default(),
     };
     if abilities.nests_symbols {

@@ -32,6 +32,8 @@ pub struct Texts {
     pub settings: Option<Arc<Source>>,
     pub scenarios: Vec<Arc<Source>>,
     pub books: Vec<BookText>,
+    /// The `.jinja` files that the others import.
+    pub macros: Vec<Arc<Source>>,
 }
 
 pub struct BookText {
@@ -129,17 +131,16 @@ impl Texts {
             let (path, source) = location.readable_book(&settings, language);
             BookText { language: language.clone(), path, source }
         };
-        Texts {
-            edition: settings.edition,
-            books: settings.about.languages.iter().map(book).collect(),
-            scenarios: location.readable_scenarios(),
-            settings: source,
-        }
+        let books: Vec<BookText> = settings.about.languages.iter().map(book).collect();
+        let scenarios = location.readable_scenarios();
+        let importers = books.iter().flat_map(|book| &book.source).chain(&scenarios);
+        let macros = location.readable_macros(&settings, importers);
+        Texts { edition: settings.edition, settings: source, scenarios, books, macros }
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &Arc<Source>> {
         let books = self.books.iter().flat_map(|book| &book.source);
-        self.scenarios.iter().chain(books).chain(&self.settings)
+        self.scenarios.iter().chain(books).chain(&self.macros).chain(&self.settings)
     }
 
     pub fn source_at(&self, path: &Path) -> Option<&Arc<Source>> {

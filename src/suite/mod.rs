@@ -207,6 +207,17 @@ impl Location {
         (path, source)
     }
 
+    /// Those of the files of macros that can be read, and that one of `sources` imports.
+    pub fn readable_macros<'s>(
+        &self,
+        settings: &Settings,
+        sources: impl IntoIterator<Item = &'s Arc<Source>>,
+    ) -> Vec<Arc<Source>> {
+        let folder = self.books_folder(settings);
+        let mut read = |name: &Path| self.tree.read(&folder.join(name), YAML_BYTES).ok();
+        imports::shared_files(sources, &mut read).into_iter().map(|(_, source)| source).collect()
+    }
+
     pub fn books_folder(&self, settings: &Settings) -> PathBuf {
         let named = settings.phrasebooks.as_ref().map_or(BOOKS, |(path, _)| path);
         let folder = self.tree.join(&self.folder, &named.replace('\\', "/"));

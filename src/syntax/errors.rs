@@ -83,6 +83,16 @@ impl Failure {
         memchr::memchr(b'\n', &item.as_bytes()[last..]).map(|end| last + end)
     }
 
+    /// The keywords and the operators in words that the parser would have taken.
+    pub fn keywords(&self) -> Vec<String> {
+        let words = |&rule: &Rule| match rule {
+            Rule::operator => ["and", "or", "has", "lacks"].map(String::from).into(),
+            Rule::test => ["has", "lacks"].map(String::from).into(),
+            _ => Vec::from_iter(keyword(rule)),
+        };
+        self.expected.iter().flat_map(words).collect()
+    }
+
     /// `offset` is where `item` starts in `source`.
     pub fn explain(&self, source: &Arc<Source>, offset: usize, item: &str) -> Diagnostic {
         let line = line_around(item, self.at);

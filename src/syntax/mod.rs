@@ -62,6 +62,16 @@ pub fn item_ranges(source: &Arc<Source>) -> Vec<Range<usize>> {
     split::items(source).into_iter().flatten().collect()
 }
 
+/// The keywords that can follow the start of an item. Gives nothing if that start has a syntax error.
+pub fn keywords_after(start: &str) -> Option<Vec<String>> {
+    // The parser stops at a sign that the language does not have, and says what it expected there.
+    let source = Source::new("", format!("{start}$"));
+    split::items(&source).first()?.as_ref().ok()?;
+    let error = Grammar::parse(Rule::item, &source.text).err()?;
+    let is_at_end = error.location == pest::error::InputLocation::Pos(start.len());
+    is_at_end.then(|| errors::Failure::new(&source.text, error).keywords())
+}
+
 /// Whether `text` can name a scenario, family, rule or mistake.
 pub fn is_slug(text: &str) -> bool {
     matches_whole(Rule::slug, text)

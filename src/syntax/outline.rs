@@ -26,6 +26,8 @@ pub enum LandmarkKind {
     OtherType,
     /// A member of an enum.
     Member,
+    /// The singular or the plural of a quantity's unit.
+    Unit,
     /// A field of a record.
     Field,
     /// A field of the state, or the trace.
@@ -68,6 +70,11 @@ fn landmarks(node: &Syntax, parent: Rule) -> Vec<Landmark> {
         Rule::mistake => children.extend(later_names(Rule::slug).map(|rule| leaf(LandmarkKind::Rule, &rule))),
         Rule::enumeration => {
             children.extend(later_names(Rule::name).map(|one| leaf(LandmarkKind::Member, &one)))
+        }
+        Rule::unit => {
+            let names = node.parts().filter(|part| part.rule() == Rule::name);
+            children
+                .extend(names.map(|name| Landmark { span: node.span(), ..leaf(LandmarkKind::Unit, &name) }))
         }
         _ => {}
     }

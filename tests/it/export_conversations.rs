@@ -23,8 +23,9 @@ fn cloakroom(flags: &str) -> Sandbox {
 /// The generator always ends in the question, so only such scenarios can have examples.
 fn cloakroom_with_examples() -> Sandbox {
     let sandbox = cloakroom_suite();
-    sandbox.replace("suite/main.scn", "scenario one-guest", "// scenario one-guest");
-    sandbox.replace("suite/main.scn", "scenario twice", "// scenario twice");
+    let source = sandbox.read("suite/main.scn");
+    let without_question = source.find("scenario one-guest").unwrap()..source.find("scenario freed").unwrap();
+    sandbox.replace("suite/main.scn", &source[without_question], "");
     sandbox.ok("build suite --out release --deliver prompt --system --shots 1");
     sandbox
 }

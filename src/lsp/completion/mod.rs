@@ -12,6 +12,7 @@ use serde_json::json;
 
 use super::analysis::FileKind;
 use super::cursor::Cursor;
+use super::index::TemplateUse;
 use super::positions::Locator;
 use crate::syntax::scan::is_in_word;
 use crate::value::Json;
@@ -54,7 +55,11 @@ struct Offers {
 pub fn at(cursor: &Cursor, locator: &mut Locator) -> Json {
     let Offers { start, offers } = match cursor.file_kind() {
         FileKind::Scn => scn::offers(cursor),
-        _ => yaml::offers(cursor),
+        FileKind::Macros => {
+            let offers = template::in_text(cursor, 0, TemplateUse::Macros).unwrap_or_default();
+            Offers { start: name_start(cursor), offers }
+        }
+        FileKind::Book | FileKind::Settings => yaml::offers(cursor),
     };
     let range = locator.range(&cursor.source.span(start..cursor.offset()));
     let mut seen = BTreeSet::new();

@@ -56,6 +56,11 @@ impl<'a> Probe<'a> {
         kinds
     }
 
+    /// The keywords that can go on with the line, as `breaks` can after a mistake's name.
+    pub fn keywords(&self) -> Vec<String> {
+        syntax::keywords_after(self.before).unwrap_or_default()
+    }
+
     pub fn choices(&self) -> Option<Choices> {
         let line = &self.before[self.before.rfind('\n').map_or(0, |end| end + 1)..];
         let closers = closers(line);

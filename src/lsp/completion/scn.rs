@@ -44,6 +44,7 @@ pub fn offers(cursor: &Cursor) -> Offers {
             offers.extend(step_keywords(contract))
         }
         _ if starts_line => offers.extend(line_keywords(&probe.surroundings(), contract)),
+        None => offers.extend(Offer::all(probe.keywords(), OfferKind::Keyword)),
         _ => {}
     }
     Offers { start, offers }

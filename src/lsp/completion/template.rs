@@ -23,10 +23,17 @@ pub fn in_guard(cursor: &Cursor, start: usize, used_as: TemplateUse) -> Option<V
 }
 
 fn next_after(cursor: &Cursor, contract: &Contract, reader: &TemplateReader) -> Vec<Offer> {
+    let declared = |kind| cursor.analysis.index.declared_names(kind);
     match cursor.source.text[..name_start(cursor)].trim_end().chars().next_back() {
         Some('|') => Offer::all(FILTERS.split_whitespace(), OfferKind::Function),
+        Some('.') if matches!(reader.latest, Meaning::Theme) => {
+            Offer::all(declared(ReferentKind::ThemeText), OfferKind::Field)
+        }
         Some('.') => reader.latest.parts(contract).iter().map(offer).collect(),
-        _ => reader.variables.iter().rev().map(offer).collect(),
+        _ => {
+            let helpers = Offer::all(declared(ReferentKind::Helper), OfferKind::Function);
+            reader.variables.iter().rev().map(offer).chain(helpers).collect()
+        }
     }
 }
 

@@ -10,7 +10,10 @@ use crate::lsp::index::TemplateUse;
 use crate::lsp::keys;
 use crate::reply::Reply;
 use crate::value::Type;
-use crate::wording::{JOINERS, LANGUAGES, PHRASING_KEYS, STYLE_KEYS, THEME_KEYS, built_in_step_keys};
+use crate::wording::{
+    BRIEFING_KEYS, FIXED_KEYS, JOINERS, LANGUAGES, NOTATION_KEYS, PHRASING_KEYS, REPLY_TEXT_KEYS,
+    REPLY_WORD_KEYS, STYLE_KEYS, THEME_KEYS, built_in_step_keys,
+};
 
 /// Where the cursor is among the keys of the file.
 struct Spot<'t> {
@@ -45,7 +48,9 @@ fn template_use<'p>(path: &[&'p str]) -> Option<TemplateUse<'p>> {
     Some(match path {
         ["operations" | "questions" | "steps" | "tests", key, ..] => TemplateUse::Phrasing(key),
         ["remarks", ..] => TemplateUse::Phrasing(""),
-        ["rules" | "tools" | "conversation" | "replies", ..] => TemplateUse::Rule,
+        ["rules" | "tools" | "replies", ..] => TemplateUse::Rule,
+        ["conversation", ..] => TemplateUse::Conversation,
+        ["layout"] => TemplateUse::Layout,
         ["initial", ..] => TemplateUse::Initial,
         ["macros", ..] => TemplateUse::Macros,
         _ => return None,
@@ -65,6 +70,11 @@ fn in_book(cursor: &Cursor, spot: &Spot, path: &[&str]) -> Vec<Offer> {
         ["remarks"] => names(ReferentKind::Remark),
         ["themes"] => names(ReferentKind::Theme),
         ["joiners"] => Offer::all(JOINERS, OfferKind::Key),
+        ["notation"] => Offer::all(NOTATION_KEYS, OfferKind::Key),
+        ["conversation"] => Offer::all(BRIEFING_KEYS.iter().chain(&FIXED_KEYS), OfferKind::Key),
+        ["replies"] => {
+            Offer::all(REPLY_WORD_KEYS.iter().chain(&REPLY_TEXT_KEYS).chain(&["questions"]), OfferKind::Key)
+        }
         ["style"] => Offer::all(STYLE_KEYS, OfferKind::Key),
         ["operations" | "questions" | "remarks" | "steps" | "tests", _] => {
             Offer::all(PHRASING_KEYS, OfferKind::Key)
@@ -110,11 +120,7 @@ fn words_needed(section: &str, ty: &Type) -> Vec<Offer> {
 
 fn in_settings(cursor: &Cursor, spot: &Spot) -> Vec<Offer> {
     let values = |names: &[&str]| Offer::all(names, OfferKind::Value);
-    let declared = |kind: ReferentKind| {
-        let all = cursor.analysis.index.occurrences.iter();
-        let declarations = all.filter(|one| one.referent.kind == kind && one.is_declaration());
-        Offer::all(declarations.map(|one| &one.referent.name), OfferKind::Value)
-    };
+    let declared = |kind| Offer::all(cursor.analysis.index.declared_names(kind), OfferKind::Value);
     match spot.path[..] {
         [] => described(&keys::SETTINGS),
         ["edition"] => values(&["2", "1"]),

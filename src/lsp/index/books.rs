@@ -1,8 +1,10 @@
 //! The names in a phrasebook: its keys, and the variables of its templates.
 
-use super::{Found, Role, TemplateReader, TemplateUse, sole_enum_with};
+use super::{Found, Role, TemplateReader, TemplateUse, sole, sole_enum_with};
 use crate::check::{Contract, ReferentKind};
 use crate::input::yaml::{Kind, Node};
+use crate::value::Type;
+use crate::wording::THEME_KEYS;
 
 /// `sections` is the whole book, or one of its themes.
 pub fn add(found: &mut Found, contract: &Contract, sections: &Node) {
@@ -12,7 +14,8 @@ pub fn add(found: &mut Found, contract: &Contract, sections: &Node) {
         match name {
             "initial" => book.templates(section, TemplateUse::Initial),
             "macros" => book.templates(section, TemplateUse::Macros),
-            "conversation" => book.templates(section, TemplateUse::Rule),
+            "conversation" => book.templates(section, TemplateUse::Conversation),
+            "layout" => book.templates(section, TemplateUse::Layout),
             _ => section.pairs().iter().for_each(|(key, value)| book.entry(name, key, value)),
         }
     }
@@ -56,6 +59,13 @@ impl BookReader<'_> {
                     self.found.add_node(key, ReferentKind::Member(owner.clone()), Role::Wording);
                 }
             }
+            "units" => {
+                let has_it = |ty: &&Type| matches!(ty, Type::Quantity(one) if one.unit(name).is_some());
+                if let Some(owner) = sole(self.contract.types.iter().filter(has_it)).and_then(Type::name) {
+                    self.found.add_node(key, ReferentKind::Unit(owner.clone()), Role::Wording);
+                }
+            }
+            "words" => self.found.add_node(key, ReferentKind::Helper, declared()),
             "replies" if name == "questions" => {
                 for (function, _) in value.pairs() {
                     self.found.add_node(function, ReferentKind::Routine, Role::Use);
@@ -65,6 +75,12 @@ impl BookReader<'_> {
             "themes" => {
                 self.found.add_node(key, ReferentKind::Theme, declared());
                 add(self.found, self.contract, value);
+                for (key, text) in value.pairs() {
+                    if key.as_text().is_some_and(|key| !THEME_KEYS.contains(&key)) {
+                        let declared = Role::Declaration(key.extent.to(&text.extent));
+                        self.found.add_node(key, ReferentKind::ThemeText, declared);
+                    }
+                }
             }
             _ => {}
         }

@@ -42,7 +42,12 @@ pub enum Role {
 
 impl Occurrence {
     pub fn is_declaration(&self) -> bool {
-        matches!(self.role, Role::Declaration(_))
+        self.declaration().is_some()
+    }
+
+    /// The whole text that declares it, if this is where it is declared.
+    pub fn declaration(&self) -> Option<&Span> {
+        if let Role::Declaration(whole) = &self.role { Some(whole) } else { None }
     }
 }
 
@@ -68,6 +73,12 @@ impl Index {
             for source in texts.books.iter().flat_map(|book| &book.source) {
                 yaml::parse(source).iter().for_each(|root| books::add(&mut found, contract, root));
             }
+            for source in &texts.macros {
+                let mut reader = TemplateReader::new(contract, TemplateUse::Macros);
+                reader.read_text(&source.span(0..source.text.len()));
+                found.0.extend(reader.found);
+            }
+            found.drop_unknown_helpers();
             let english = Source::new("", built_in(texts.edition, "en").unwrap_or_default());
             yaml::parse(&english).iter().for_each(|root| books::add(&mut in_built_in, contract, root));
         }
@@ -100,8 +111,13 @@ impl Index {
 
     /// The whole text that declares it.
     pub fn declaration_of<'a>(&'a self, referent: &'a Referent) -> Option<&'a Span> {
-        self.all_of(referent)
-            .find_map(|one| if let Role::Declaration(whole) = &one.role { Some(whole) } else { None })
+        self.all_of(referent).find_map(Occurrence::declaration)
+    }
+
+    /// The names of one kind that the suite declares, in the order of the index.
+    pub fn declared_names(&self, kind: ReferentKind) -> impl Iterator<Item = &str> {
+        let is_wanted = move |one: &&Occurrence| one.referent.kind == kind && one.is_declaration();
+        self.occurrences.iter().filter(is_wanted).map(|one| &*one.referent.name)
     }
 
     /// All the names of one kind, those of the built-in books too.
@@ -126,6 +142,13 @@ impl Found {
         if let Some(span) = node.as_text().and_then(|name| name_in(node, name)) {
             self.add(&span, kind, role);
         }
+    }
+
+    /// A template's reader takes any name that it does not know for a macro or a word, as `range` is not.
+    fn drop_unknown_helpers(&mut self) {
+        let declarations = self.0.iter().filter(|one| one.is_declaration());
+        let declared: BTreeSet<Referent> = declarations.map(|one| one.referent.clone()).collect();
+        self.0.retain(|one| one.referent.kind != ReferentKind::Helper || declared.contains(&one.referent));
     }
 
     fn in_order(mut self) -> Vec<Occurrence> {

@@ -43,6 +43,7 @@ fn add_landmark(
             (ReferentKind::Type, declared)
         }
         LandmarkKind::Member => (ReferentKind::Member(owner()), declared),
+        LandmarkKind::Unit => (ReferentKind::Unit(owner()), declared),
         LandmarkKind::Field => (ReferentKind::Field(owner()), declared),
         LandmarkKind::StateField => (ReferentKind::StateField, declared),
         LandmarkKind::Routine if is_override => (ReferentKind::Routine, Role::Use),

@@ -69,8 +69,11 @@ impl<'c> TemplateReader<'c> {
                 self.read_expression(source, filter);
             }
             "macro" => {
+                let [_, name, parameters @ ..] = tag else { return };
+                let header = source.span(name.range.start..tag[tag.len() - 1].range.end);
+                self.note_helper(&source.span(name.range.clone()), Role::Declaration(header));
                 self.scopes.push(self.variables.len());
-                self.bind(&tag[1..], Vec::new());
+                self.bind(parameters, Vec::new());
             }
             "set" | "with" => {
                 let (names, value) = tag.split_at(position("="));
@@ -81,7 +84,12 @@ impl<'c> TemplateReader<'c> {
                 let outer = self.scopes.pop().unwrap_or(self.variables.len());
                 self.variables.truncate(outer);
             }
-            "from" | "import" => {}
+            "from" => {
+                for name in tag[position("import")..].iter().filter(|token| token.kind == TokenKind::Word) {
+                    self.note_helper(&source.span(name.range.clone()), Role::Use);
+                }
+            }
+            "import" => {}
             _ => self.read_expression(source, tag),
         }
     }
@@ -130,13 +138,30 @@ impl<'c> TemplateReader<'c> {
         let is_function = |variable: &&Variable| variable.kind == Some(ReferentKind::Routine);
         match named().find(|variable| is_function(variable) == is_called).cloned() {
             Some(variable) => self.note(span, variable),
-            None if is_called => Meaning::Unknown,
-            None => self.read_member(span, sole_enum_with(self.contract, span.text())),
+            None => match sole_enum_with(self.contract, span.text()).filter(|_| !is_called) {
+                Some(owner) => self.read_member(span, Some(owner)),
+                None => {
+                    self.note_helper(span, Role::Use);
+                    if is_called { Meaning::Unknown } else { Meaning::Supplied }
+                }
+            },
         }
+    }
+
+    fn note_helper(&mut self, span: &Span, role: Role) {
+        let referent = Referent { kind: ReferentKind::Helper, name: span.text().into() };
+        self.found.push(Occurrence { span: span.clone(), referent, role, ty: None });
     }
 
     fn read_part(&mut self, span: &Span) -> Meaning {
         let owners = match &self.latest {
+            Meaning::Theme => {
+                let text = Variable {
+                    kind: Some(ReferentKind::ThemeText),
+                    ..supplied(span.text(), Meaning::Supplied)
+                };
+                return self.note(span, text);
+            }
             Meaning::Unknown => self.contract.types.iter().cloned().map(Meaning::Value).collect(),
             known => vec![known.clone()],
         };

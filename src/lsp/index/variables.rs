@@ -2,7 +2,7 @@
 
 use crate::check::{Contract, ReferentKind, Role, RoutineKind};
 use crate::value::{Name, Type};
-use crate::wording::{RULE_VARIABLES, built_in_step_keys};
+use crate::wording::{BRIEFING_VARIABLES, RULE_VARIABLES, built_in_step_keys};
 
 #[derive(Clone, Copy)]
 pub enum TemplateUse<'a> {
@@ -10,6 +10,8 @@ pub enum TemplateUse<'a> {
     Phrasing(&'a str),
     Initial,
     Rule,
+    Conversation,
+    Layout,
     Macros,
 }
 
@@ -20,6 +22,7 @@ pub enum Meaning {
     State,
     HiddenFields,
     Constants,
+    Theme,
     /// The name of the field that a built-in step changes.
     FieldName,
     /// Something that scenc supplies, and that holds none of the contract's names.
@@ -82,20 +85,21 @@ impl Meaning {
 pub fn variables_for(contract: &Contract, used_as: TemplateUse) -> Vec<Variable> {
     let all_supplied = |names: &[&str]| names.iter().map(|name| supplied(name, Meaning::Supplied)).collect();
     let around_step = || [all_supplied(&["first", "last"]), vec![supplied("state", Meaning::State)]].concat();
+    let in_rules = || {
+        let groups =
+            vec![supplied("hidden", Meaning::HiddenFields), supplied("constants", Meaning::Constants)];
+        let hidden = state_fields(contract, |role| role == Role::Hidden);
+        [hidden, functions(contract), all_supplied(&RULE_VARIABLES), groups].concat()
+    };
     let own = match used_as {
         TemplateUse::Phrasing(key) => [around_step(), operands(contract, key)].concat(),
         TemplateUse::Macros => around_step(),
         TemplateUse::Initial => state_fields(contract, |role| role != Role::Hidden),
-        TemplateUse::Rule => [
-            state_fields(contract, |role| role == Role::Hidden),
-            functions(contract),
-            all_supplied(&RULE_VARIABLES),
-            all_supplied(&["deliver"]),
-            vec![supplied("hidden", Meaning::HiddenFields), supplied("constants", Meaning::Constants)],
-        ]
-        .concat(),
+        TemplateUse::Rule => [in_rules(), all_supplied(&["deliver"])].concat(),
+        TemplateUse::Conversation => [in_rules(), all_supplied(&BRIEFING_VARIABLES)].concat(),
+        TemplateUse::Layout => return all_supplied(&["preamble", "initial_state", "instruction"]),
     };
-    [all_supplied(&["theme"]), own].concat()
+    [vec![supplied("theme", Meaning::Theme)], own].concat()
 }
 
 /// The variables of the phrasings under this key, which is a routine's name or that of a built-in step.

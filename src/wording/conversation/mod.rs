@@ -24,10 +24,10 @@ use crate::eval::Machine;
 use crate::value::Json;
 
 /// The keys whose texts go into the system message.
-const BRIEFING_KEYS: [&str; 8] =
+pub const BRIEFING_KEYS: [&str; 8] =
     ["task", "turns", "requests", "tools", "events", "step_reply", "last_reply", "question_reply"];
 /// The keys whose texts go into the user messages. They have no variables.
-const FIXED_KEYS: [&str; 4] = ["closing", "question_mark", "event_mark", "no_result_mark"];
+pub const FIXED_KEYS: [&str; 4] = ["closing", "question_mark", "event_mark", "no_result_mark"];
 const NOTE: &str = "parameter_note";
 
 impl Language {

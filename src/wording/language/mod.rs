@@ -13,7 +13,7 @@ use foldhash::HashSet;
 
 pub use conversation::{Conversation, Description};
 pub use preamble::{GLOSSARY, NOTATION, Preamble, rule_text};
-pub use replies::ReplyBook;
+pub use replies::{ReplyBook, TEXT_KEYS, WORD_KEYS};
 pub use surround::Surround;
 pub use unnamed_key::{KEYED, UnnamedKey, names_column};
 

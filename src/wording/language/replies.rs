@@ -16,8 +16,8 @@ use crate::wording::nodes::parse_built_in;
 use crate::wording::template_text::TemplateText;
 
 /// The keys that take one word or several. A question can have its own words for them.
-const WORD_KEYS: [&str; 5] = ["yes", "no", "nothing", "none", "separator"];
-const TEXT_KEYS: [&str; 6] =
+pub const WORD_KEYS: [&str; 5] = ["yes", "no", "nothing", "none", "separator"];
+pub const TEXT_KEYS: [&str; 6] =
     ["text", "choice", "before_options", "option", "between_options", "after_options"];
 
 #[derive(Default)]

@@ -5,6 +5,8 @@ mod money;
 mod section;
 mod tokens;
 
+pub use section::KEYS as NOTATION_KEYS;
+
 use minijinja::Value as Jinja;
 
 use super::book::Book;

@@ -10,7 +10,7 @@ use crate::wording::builtin::NOTATIONS;
 use crate::wording::nodes::parse_built_in;
 use crate::wording::prose::family;
 
-const KEYS: [&str; 13] = [
+pub const KEYS: [&str; 13] = [
     "date",
     "clock",
     "datetime",

@@ -34,7 +34,7 @@ def new_client():
 
 
 @pytest_lsp.fixture(config=pytest_lsp.ClientServerConfig([SCENC, "lsp"], client_factory=new_client))
-async def client(lsp_client):
+async def client(lsp_client: pytest_lsp.LanguageClient):
     await lsp_client.initialize_session(types.InitializeParams(pytest_lsp.client_capabilities("visual-studio-code")))
     yield
     await lsp_client.shutdown_session()

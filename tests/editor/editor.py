@@ -146,7 +146,7 @@ class Editor:
         params = types.InlayHintParams(text_document=self.document(file), range=self.whole(file))
         hints = await self.client.text_document_inlay_hint_async(params)
         before = [self.text(file)[: self.offset(file, hint.position)].split("\n")[-1].strip() for hint in hints]
-        return list(zip(before, [hint.label for hint in hints]))
+        return list(zip(before, [hint.label for hint in hints], strict=True))
 
     async def format(self, file):
         params = types.DocumentFormattingParams(self.document(file), types.FormattingOptions(8, False))

@@ -81,7 +81,7 @@ async def test_a_rename_that_would_do_harm_is_refused(editor, place, name, why):
 
 async def test_no_rename_is_made_past_a_syntax_error(editor):
     editor.replace("scenarios.scn", 'pour("小明", green)', 'pour("小明" green)')
-    with pytest.raises(JsonRpcException, match="scenarios.scn:3"):
+    with pytest.raises(JsonRpcException, match=r"scenarios\.scn:3"):
         await editor.rename("contract.scn", "op po¦ur", "serve")
 
 

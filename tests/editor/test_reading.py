@@ -24,7 +24,7 @@ async def test_hints_follow_an_unsaved_contract_even_where_an_expectation_fails(
 
 async def test_an_error_takes_the_hints_of_its_own_scenario_only(editor):
     editor.replace("scenarios.scn", '"Ann", black)', '"Ann", black')
-    assert [step for step, _ in await editor.hints("scenarios.scn")][0] == 'hang("早🌅")'
+    assert (await editor.hints("scenarios.scn"))[0][0] == 'hang("早🌅")'
 
 
 async def test_a_step_shows_its_wording_in_each_language(editor):

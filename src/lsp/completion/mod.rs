@@ -4,6 +4,7 @@ mod probe;
 mod scn;
 mod template;
 mod yaml;
+mod yaml_spot;
 
 use std::collections::BTreeSet;
 use std::fmt::Display;

@@ -1,5 +1,6 @@
-//! Completion in a phrasebook and in `suite.yaml`. YAML that is being typed seldom parses, so this goes by indentation.
+//! Completion in a phrasebook and in `suite.yaml`.
 
+use super::yaml_spot::Spot;
 use super::{Offer, OfferKind, Offers, name_start, slug_start, template};
 use crate::check::{Contract, ReferentKind, Routine, RoutineKind, Side};
 use crate::delivery::Delivery;
@@ -14,16 +15,6 @@ use crate::wording::{
     BRIEFING_KEYS, FIXED_KEYS, JOINERS, LANGUAGES, NOTATION_KEYS, PHRASING_KEYS, REPLY_TEXT_KEYS,
     REPLY_WORD_KEYS, STYLE_KEYS, THEME_KEYS, built_in_step_keys,
 };
-
-/// Where the cursor is among the keys of the file.
-struct Spot<'t> {
-    /// The keys that lead to it, from the outermost.
-    path: Vec<&'t str>,
-    /// Where the text that holds the cursor starts.
-    text_start: usize,
-    /// The last key of the path is on the cursor's own line.
-    follows_key: bool,
-}
 
 pub fn offers(cursor: &Cursor) -> Offers {
     let spot = Spot::of(cursor);
@@ -143,49 +134,4 @@ fn in_settings(cursor: &Cursor, spot: &Spot) -> Vec<Offer> {
 
 fn described(keys: &[(&str, &str)]) -> Vec<Offer> {
     keys.iter().map(|(key, meaning)| Offer::new(key, OfferKind::Key, meaning)).collect()
-}
-
-impl<'t> Spot<'t> {
-    fn of(cursor: &'t Cursor) -> Spot<'t> {
-        // Each open key, with its column.
-        let mut open: Vec<(&str, usize)> = Vec::new();
-        let mut text_start = 0;
-        let mut line_start = 0;
-        let mut follows_key = false;
-        // A text goes on over the lines that are indented further than this.
-        let mut text_margin = None;
-        let mut lines = cursor.source.text[..cursor.offset()].split('\n').peekable();
-        while let Some(line) = lines.next() {
-            let start = line_start;
-            line_start += line.len() + 1;
-            let indentation = line.len() - line.trim_start().len();
-            let is_blank = line.trim().is_empty() || line.trim_start().starts_with('#');
-            follows_key = false;
-            if is_blank && lines.peek().is_some() || text_margin.is_some_and(|margin| indentation > margin) {
-                continue;
-            }
-            let content = line.trim_start();
-            let content = content.strip_prefix("- ").unwrap_or(content).trim_start();
-            let column = line.len() - content.len();
-            open.retain(|(_, key_column)| *key_column < column);
-            let (key, value) = split_key(content);
-            text_start = start + line.len() - value.len();
-            if let Some(key) = key {
-                open.push((key, column));
-                follows_key = true;
-            }
-            let has_text = !value.is_empty() && !value.starts_with('#');
-            text_margin = has_text.then_some(if key.is_some() { column } else { indentation });
-        }
-        Spot { path: open.into_iter().map(|(key, _)| key).collect(), text_start, follows_key }
-    }
-}
-
-/// The key that a line starts with, if any, and the rest.
-fn split_key(content: &str) -> (Option<&str>, &str) {
-    let Some((key, value)) = content.split_once(':') else { return (None, content) };
-    let is_quoted = key.len() > 1 && key.starts_with(['"', '\'']) && key.ends_with(&key[..1]);
-    let name = if is_quoted { &key[1..key.len() - 1] } else { key };
-    let is_key = !name.contains([' ', '{', '"', '\'']) && (value.is_empty() || value.starts_with(' '));
-    if is_key { (Some(name), value.trim_start()) } else { (None, content) }
 }

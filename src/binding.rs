@@ -9,7 +9,7 @@ pub use crate::cli::run as command_line;
 pub use crate::interrupt::Interrupt;
 
 use crate::check::contract_from_source;
-use crate::compile::{Dataset, Drawing, GenerateOptions, Suite};
+use crate::compile::{self, Dataset, Drawing, GenerateOptions, Suite};
 use crate::diagnostic::{Diagnostic, Result, Source, Warnings};
 use crate::edition::Edition;
 use crate::release::{CONTRACT, Item, Release, WrittenRelease, newer};
@@ -71,7 +71,8 @@ pub fn build(suite: &Suite, drawing: &Drawing, out: &Path) -> Result<Vec<String>
 pub fn generate(suite: &Suite, drawing: Drawing, count: u64, out: &Path) -> Result<Vec<String>> {
     let suite = suite.presented(drawing.presentation())?;
     let mut warnings = Warnings::default();
-    let written = suite.generate(&GenerateOptions::new(count, drawing), out, &|_| {}, &mut warnings)?;
+    let written =
+        compile::generate(suite, &GenerateOptions::new(count, drawing), out, &|_| {}, &mut warnings)?;
     let warnings = warnings.without(&suite.files.settings.accepted_warnings);
     Ok(warnings.render_each(false).chain(rendered(&written.warnings)).collect())
 }

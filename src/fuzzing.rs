@@ -136,7 +136,8 @@ pub fn responses(bytes: &[u8]) {
         (folder, releases)
     });
     let (folder, releases) = &*FIXTURE;
-    let (path, mut errors) = (folder.path().join("responses"), Error::default());
+    let path = folder.path().join("responses");
+    let mut errors = Error::default();
     // Some file systems flush a file that is overwritten.
     let _ = std::fs::remove_file(&path);
     std::fs::write(&path, bytes).unwrap();
@@ -184,7 +185,8 @@ fn with_source(bytes: &[u8], read: impl FnOnce(Arc<Source>, &mut Error) + Send) 
 
 fn run(contract: &Contract, scenario: &Scenario, errors: &mut Error) {
     let Some(run) = errors.keep(eval::run(contract, scenario)) else { return };
-    let (ty, answer) = (scenario.answer_type(contract), run.answer());
+    let ty = scenario.answer_type(contract);
+    let answer = run.answer();
     errors.keep(eval::check_expectations(contract, scenario, &answer));
     mistake::exposed(scenario, &run);
     if contract.has_tools() {

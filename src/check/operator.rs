@@ -21,8 +21,8 @@ impl Scope<'_, '_> {
     ) -> Typed {
         match operator {
             Operator::And | Operator::Or => {
-                let (left, right) =
-                    (self.check(left, &Type::Bool).into(), self.check(right, &Type::Bool).into());
+                let left = self.check(left, &Type::Bool).into();
+                let right = self.check(right, &Type::Bool).into();
                 (
                     if operator == Operator::And { Expr::And(left, right) } else { Expr::Or(left, right) },
                     Type::Bool,

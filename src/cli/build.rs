@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::presentation::PresentationFlags;
 use super::terminal::{Outcome, Stop, deny, describe, note, note_written, show_warnings, warn};
-use crate::compile::Suite;
+use crate::compile::{Suite, check_built, keep_languages};
 use crate::diagnostic::{Diagnostic, Error, Result, count};
 use crate::release::Replacement;
 use crate::suite::Location;
@@ -52,13 +52,14 @@ impl Build {
             ));
         }
         // No release is touched until every suite has been found sound.
-        let (mut errors, mut names) = (Error::default(), BTreeSet::new());
+        let mut errors = Error::default();
+        let mut names = BTreeSet::new();
         let mut suites: Vec<Suite> = locations
             .iter()
             .filter_map(|location| errors.keep(Suite::load_from(location, true, self.presentation.asked())))
             .collect();
         for suite in &mut suites {
-            errors.keep(suite.keep_languages(&self.lang));
+            errors.keep(keep_languages(suite, &self.lang));
         }
         for suite in suites.iter().filter(|suite| !names.insert(suite.name())) {
             let problem = Diagnostic::new(format!("two suites are named `{}`", suite.name()));
@@ -109,7 +110,7 @@ impl Build {
 
     fn build(&self, suite: &Suite, out: &Path) -> Result<()> {
         if self.check {
-            let manifest = suite.check_built(self.wording.as_deref(), out)?;
+            let manifest = check_built(suite, self.wording.as_deref(), out)?;
             note(&format!("{} is up to date: {}", out.display(), describe(&manifest.counts)));
         } else {
             note_written(out, &suite.build_with(self.wording.as_deref(), Some(out))?);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::presentation::PresentationFlags;
 use super::terminal::{Outcome, Stop, note, note_written, progress_bar, show_warnings};
-use crate::compile::{Drawing, GenerateOptions, Shard, Suite, VaryOptions};
+use crate::compile::{Drawing, GenerateOptions, Shard, Suite, VaryOptions, generate, keep_languages, vary};
 use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Warnings, count};
 use crate::generate::Thinning;
@@ -139,7 +139,7 @@ impl Vary {
         };
         let suite = Suite::load_as(&self.suite, self.presentation.asked())?;
         show_warnings(&suite.warnings);
-        let (written, skipped) = suite.vary(&options, &self.out)?;
+        let (written, skipped) = vary(suite, &options, &self.out)?;
         for (reason, variants) in skipped {
             note(&format!("skipped {} that would {reason}", count(variants as usize, "variant")));
         }
@@ -151,7 +151,7 @@ impl Vary {
 impl Generate {
     pub fn run(self) -> Outcome {
         let mut suite = Suite::load_as(&self.suite, self.presentation.asked())?;
-        suite.keep_languages(&self.lang)?;
+        keep_languages(&mut suite, &self.lang)?;
         show_warnings(&suite.warnings);
         let draws_seed = self.private && self.seed.is_none();
         let drawing = Drawing {
@@ -184,8 +184,10 @@ impl Generate {
         if draws_seed {
             note(&format!("the private seed is {}; keep it to rebuild this release", options.drawing.seed));
         }
-        let (bar, mut warnings) = (progress_bar(options.share()), Warnings::default());
-        let written = suite.generate(&options, &self.out, &|so_far| bar.set_position(so_far), &mut warnings);
+        let bar = progress_bar(options.share());
+        let mut warnings = Warnings::default();
+        let written =
+            generate(&suite, &options, &self.out, &|so_far| bar.set_position(so_far), &mut warnings);
         drop(bar);
         show_warnings(&warnings.without(&suite.files.settings.accepted_warnings));
         let written = written?;

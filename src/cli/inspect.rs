@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::presentation::check_repeats;
 use super::terminal::{Outcome, Stop, describe, note, print, print_json, warn};
-use crate::compile::{Presentation, Suite};
+use crate::compile::{Presentation, Suite, posed_cases};
 use crate::coverage;
 use crate::diagnostic::count;
 use crate::release::{MANIFEST, Release};
@@ -88,7 +88,7 @@ impl Cover {
             return self.report(&coverage::of_release(&release, options)?);
         }
         let suite = Suite::load_as(&self.source, presentation)?;
-        let posed = suite.posed_cases()?;
+        let posed = posed_cases(&suite)?;
         let options_of_each = posed.iter().map(|posed| reply::Options::listed(posed.options.as_ref()));
         let scenarios: Vec<_> =
             suite.cases.iter().map(|one| &one.case.scenario).zip(options_of_each).collect();

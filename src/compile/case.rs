@@ -1,12 +1,11 @@
 //! The one path from a scenario that has run to its wording, in memory. Files and Python are layers around it.
 
-use super::{Posed, Poser, Suite};
 use crate::check::{Contract, Scenario};
 use crate::delivery::state_in_prompt;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::Drawn;
-use crate::release::{CONTRACT_LANGUAGE, Case, Content, Item, RowText, Shot, content_hash, generated_name};
-use crate::reply::Options;
+use crate::release::{Case, Content, generated_name};
+
 use crate::value::{Value, json};
 use crate::wording::{Seeds, Worder, Wording};
 use crate::{eval, problem};
@@ -138,91 +137,10 @@ pub fn sentences(
     Ok(sentences)
 }
 
-impl Suite {
-    pub(super) fn prompt(&self, scenario: &Scenario, language: usize, instruction: &str) -> String {
-        let initial = json::to_string(&self.contract.shown, &scenario.shown(&self.contract));
-        self.prompt_showing(&initial, scenario, language, instruction)
-    }
-
-    fn prompt_showing(
-        &self,
-        initial: &str,
-        scenario: &Scenario,
-        language: usize,
-        instruction: &str,
-    ) -> String {
-        let language = &self.wording.languages[language];
-        let state = state_in_prompt(self.contract.edition, initial);
-        language.layout.prompt([language.preamble(scenario), &state, instruction])
-    }
-
-    /// The item of a scenario that has run already, with its phrasings chosen by `seeds`, and checked as a row's are.
-    /// It has no shots.
-    ///
-    /// Under `choice` it shows `options`, or else those that the scenario fixes or that are drawn for it.
-    pub(crate) fn item_with_seeds(
-        &self,
-        poser: &Poser,
-        (scenario, options): (&Scenario, Option<&Options>),
-        seeds: Vec<u64>,
-        language: usize,
-    ) -> Result<(Item, Posed)> {
-        let contract = &self.contract;
-        let answer = eval::replay(contract, scenario)?.answer();
-        let case = Case { scenario: scenario.clone(), origin: None };
-        let mut compiled =
-            Compiled::new(case, answer, &mut Worder::new(contract, &self.wording), Seeds::Given(seeds))?;
-        compiled.instructions = vec![compiled.instructions.swap_remove(language)];
-        compiled.turns = compiled.turns.into_iter().skip(language).take(1).collect();
-        let story = &compiled.instructions[0];
-        let posed = match options {
-            Some(options) => poser.with_options(
-                options.clone(),
-                scenario,
-                &compiled.answer,
-                [(language, story)].into_iter(),
-            ),
-            None => poser.pose_drawn(&compiled, language..language + 1, content_hash(contract, scenario)),
-        }?;
-        Ok((self.item(compiled, Content::of(contract, scenario), language, (poser, &posed), &[])?, posed))
-    }
-
-    /// The row of a case that is no variant, and that was worded in this one language.
-    pub(super) fn item(
-        &self,
-        compiled: Compiled,
-        content: Content,
-        language: usize,
-        (poser, posed): (&Poser, &Posed),
-        shots: &[&Shot],
-    ) -> Result<Item> {
-        let preamble = self.wording.languages[language].preamble(&compiled.case.scenario);
-        let text = posed.text(0, RowText::new(preamble, &compiled.instructions[0]));
-        let sent = self.sent(&compiled, (0, language), text, shots);
-        let Compiled { case: Case { scenario, .. }, answer_json, mut instructions, .. } = compiled;
-        let story = instructions.pop().unwrap_or_default();
-        let text = posed.text(0, RowText::new("", &story));
-        let target = text.target.map(String::from);
-        let instruction = if posed.options.is_some() { text.instruction.into() } else { story };
-        let reply_key = poser.wanted(language, &scenario, posed).key(&self.contract, &scenario);
-        let prompt = self.prompt_showing(&content.initial, &scenario, language, &instruction);
-        let language = &self.wording.languages[language];
-        let item = Item {
-            id: format!("{}-{}", scenario.name, language.name),
-            pair_id: scenario.name.to_string(),
-            family: scenario.family.to_string(),
-            instruction_language: language.name.clone(),
-            contract_language: CONTRACT_LANGUAGE.into(),
-            preamble: preamble.into(),
-            initial_state: content.initial,
-            instruction,
-            prompt,
-            expected_state: answer_json,
-            target,
-            steps: content.steps,
-            reply_key,
-            ..Item::default()
-        };
-        Ok(item.sending(sent, self.protocol, language.tools()))
-    }
+/// The scenario whose phrasings this case takes: its base among `cases`, or itself.
+pub fn base_of<'c>(case: &'c Case, cases: &'c [Compiled]) -> &'c Scenario {
+    let mut scenarios = cases.iter().map(|one| &one.case.scenario);
+    let base =
+        case.origin.as_ref().and_then(|origin| scenarios.find(|scenario| scenario.name == origin.base));
+    base.unwrap_or(&case.scenario)
 }

@@ -3,6 +3,9 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
+use super::drawing::draw_settings;
+use super::item::item_of;
+use super::languages::choose_languages;
 use super::shots::{Kind, Marks, Search, Shots};
 use super::{Compiled, Drawing, Poser, Suite};
 use crate::diagnostic::{Diagnostic, Result, Warnings};
@@ -29,12 +32,11 @@ pub struct Dataset<'a> {
     idle_worders: Mutex<Vec<Worder<'a>>>,
 }
 
-impl Suite {
-    /// Fails, with the cause, if its first item cannot be drawn.
-    pub fn dataset(&self, drawing: &Drawing, language: &str, split: Split) -> Result<Dataset<'_>> {
-        let suite = self.presented(drawing.presentation())?;
-        let chosen = suite.choose_languages(&[language.into()])?;
-        let generator = Generator::new(&suite.contract, suite.settings_for(drawing, &[])?)?;
+impl<'a> Dataset<'a> {
+    pub(super) fn new(suite: &'a Suite, drawing: &Drawing, language: &str, split: Split) -> Result<Self> {
+        let suite = suite.presented(drawing.presentation())?;
+        let chosen = choose_languages(suite, &[language.into()])?;
+        let generator = Generator::new(&suite.contract, draw_settings(suite, drawing, &[])?)?;
         let mut dataset = Dataset {
             suite,
             poser: Poser::for_drawing(suite, &generator.questions(), drawing.seed)?,
@@ -49,15 +51,13 @@ impl Suite {
         }
         dataset.item(0).map(|_| dataset)
     }
-}
 
-impl Dataset<'_> {
     /// Draws a scenario, derives its answer and words it, with the checks that a row of a release gets.
     pub fn item(&self, index: u64) -> Result<Item> {
         let (compiled, content) = self.draw_apart_from_shots(index)?;
         let posed = self.poser.pose_drawn(&compiled, self.languages(), index)?;
         let shots = self.shots.before(self.suite, &compiled.case.scenario)?;
-        self.suite.item(compiled, content, self.language, (&self.poser, &posed), &shots)
+        item_of(self.suite, compiled, content, self.language, (&self.poser, &posed), &shots)
     }
 
     fn languages(&self) -> Range<usize> {

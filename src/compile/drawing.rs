@@ -48,49 +48,42 @@ impl Drawing {
     }
 }
 
-impl Suite {
-    /// The names of its levels of difficulty, in order.
-    pub fn levels(&self) -> impl Iterator<Item = &str> {
-        self.files.settings.levels.iter().map(|level| level.name.as_str())
-    }
+/// Fills in what `drawing` leaves open. `thin` adds to what the suite always thins out.
+pub fn draw_settings<'a>(
+    suite: &'a Suite,
+    drawing: &Drawing,
+    thin: &[Thinning],
+) -> Result<DrawSettings<'a>, Diagnostic> {
+    let contract = &suite.contract;
+    thin.iter().try_for_each(|thinning| thinning.check(contract))?;
+    let thin_of_suite = suite.files.settings.thin.iter().map(|(thinning, _)| thinning);
+    let usual = Level::default();
+    let level = drawing.level.as_ref().map_or(Ok(&usual), |name| find_level(suite, name))?;
+    let expose: Vec<&String> = match &drawing.expose {
+        Some(names) => names.iter().collect(),
+        None => level.expose.iter().map(|(name, _)| name).collect(),
+    };
+    Ok(DrawSettings {
+        seed: drawing.seed,
+        steps: check_steps(drawing.steps.as_ref().unwrap_or(&level.steps).clone())?,
+        relevant: drawing.relevant.unwrap_or(level.relevant),
+        expose: expose.into_iter().map(|name| mistake(contract, name)).collect::<Result<_, _>>()?,
+        questions: suite.wording.questions(contract),
+        balance: drawing.balance.unwrap_or(contract.edition.draws_distinct_and_balanced()),
+        is_patient: false,
+        thin: thin_of_suite.chain(thin).cloned().collect(),
+    })
+}
 
-    /// `thin` comes on top of what the suite always thins out.
-    pub(super) fn settings_for(
-        &self,
-        drawing: &Drawing,
-        thin: &[Thinning],
-    ) -> Result<DrawSettings<'_>, Diagnostic> {
-        let contract = &self.contract;
-        thin.iter().try_for_each(|thinning| thinning.check(contract))?;
-        let thin_of_suite = self.files.settings.thin.iter().map(|(thinning, _)| thinning);
-        let usual = Level::default();
-        let level = drawing.level.as_ref().map_or(Ok(&usual), |name| self.level(name))?;
-        let expose: Vec<&String> = match &drawing.expose {
-            Some(names) => names.iter().collect(),
-            None => level.expose.iter().map(|(name, _)| name).collect(),
+fn find_level<'a>(suite: &'a Suite, name: &str) -> Result<&'a Level, Diagnostic> {
+    let levels = &suite.files.settings.levels;
+    levels.iter().find(|level| level.name == name).ok_or_else(|| {
+        let hint = match levels.is_empty() {
+            true => "name some under `levels` in `suite.yaml`".into(),
+            false => suggestion(name, suite.levels()),
         };
-        Ok(DrawSettings {
-            seed: drawing.seed,
-            steps: check_steps(drawing.steps.as_ref().unwrap_or(&level.steps).clone())?,
-            relevant: drawing.relevant.unwrap_or(level.relevant),
-            expose: expose.into_iter().map(|name| mistake(contract, name)).collect::<Result<_, _>>()?,
-            questions: self.wording.questions(contract),
-            balance: drawing.balance.unwrap_or(contract.edition.draws_distinct_and_balanced()),
-            is_patient: false,
-            thin: thin_of_suite.chain(thin).cloned().collect(),
-        })
-    }
-
-    fn level(&self, name: &str) -> Result<&Level, Diagnostic> {
-        let levels = &self.files.settings.levels;
-        levels.iter().find(|level| level.name == name).ok_or_else(|| {
-            let hint = match levels.is_empty() {
-                true => "name some under `levels` in `suite.yaml`".into(),
-                false => suggestion(name, self.levels()),
-            };
-            Diagnostic::new(format!("the suite has no level `{}`", shorten(name, 60))).hint(hint)
-        })
-    }
+        Diagnostic::new(format!("the suite has no level `{}`", shorten(name, 60))).hint(hint)
+    })
 }
 
 pub fn check_levels(contract: &Contract, levels: &[Level], errors: &mut Error) {

@@ -24,7 +24,8 @@ struct GivenRow {
 impl GivenWording {
     pub fn read(path: &Path, suite: &Suite) -> Result<GivenWording> {
         check_takes_given_wording(suite.protocol)?;
-        let (contract, languages) = (&suite.contract, &suite.files.settings.about.languages);
+        let contract = &suite.contract;
+        let languages = &suite.files.settings.about.languages;
         let mut wanted: BTreeMap<String, &Compiled> = BTreeMap::new();
         for one in &suite.cases {
             wanted.extend(
@@ -36,10 +37,13 @@ impl GivenWording {
                 suite.languages_left_out.iter().filter_map(|one| id.strip_suffix(one)?.strip_suffix('-'));
             names.any(|name| wanted.contains_key(&format!("{name}-{}", languages[0])))
         };
-        let (mut rows, mut errors, mut texts) = (Rows::open(path)?, Error::default(), BTreeMap::new());
+        let mut rows = Rows::open(path)?;
+        let mut errors = Error::default();
+        let mut texts = BTreeMap::new();
         while let Some(cells) = rows.next_cells() {
             let mut cells = cells?;
-            let (line, id) = (cells.line(), cells.text("id")?);
+            let line = cells.line();
+            let id = cells.text("id")?;
             let mut refuse = |problem: String, hint: &str| {
                 errors.push(
                     Diagnostic::new(format!("the row `{}` {problem}", shorten(&id, 80)))
@@ -70,7 +74,8 @@ impl GivenWording {
                     );
                 }
             }
-            let (preamble, instruction) = (cells.text("preamble")?, cells.text("instruction")?);
+            let preamble = cells.text("preamble")?;
+            let instruction = cells.text("instruction")?;
             let given = GivenRow { preamble, instruction, target: cells.optional_text("target")? };
             if texts.insert(id.clone(), given).is_some() {
                 refuse("is repeated".into(), "keep one row for each id");

@@ -21,23 +21,21 @@ pub(super) fn retain<T>(items: &mut Vec<T>, chosen: &[bool]) {
     items.retain(|_| chosen.next() == Some(&true));
 }
 
-impl Suite {
-    pub(super) fn choose_languages(&self, names: &[String]) -> Result<Vec<bool>, Diagnostic> {
-        choose(&self.files.settings.about.languages, names, &format!("the suite `{}`", self.name()))
-    }
+pub fn choose_languages(suite: &Suite, names: &[String]) -> Result<Vec<bool>, Diagnostic> {
+    choose(&suite.files.settings.about.languages, names, &format!("the suite `{}`", suite.name()))
+}
 
-    /// Drops the other languages. The suite was checked in all of them, so what is left is as in a full build.
-    pub(crate) fn keep_languages(&mut self, names: &[String]) -> Result<(), Diagnostic> {
-        let chosen = self.choose_languages(names)?;
-        let languages = &mut self.files.settings.about.languages;
-        let left_out = languages.iter().zip(&chosen).filter(|(_, is_chosen)| !**is_chosen);
-        self.languages_left_out.extend(left_out.map(|(language, _)| language.clone()));
-        retain(languages, &chosen);
-        retain(&mut self.wording.languages, &chosen);
-        for one in &mut self.cases {
-            retain(&mut one.instructions, &chosen);
-            retain(&mut one.turns, &chosen);
-        }
-        Ok(())
+/// Drops the other languages. The suite was checked in all of them, so what is left is as in a full build.
+pub fn keep_languages(suite: &mut Suite, names: &[String]) -> Result<(), Diagnostic> {
+    let chosen = choose_languages(suite, names)?;
+    let languages = &mut suite.files.settings.about.languages;
+    let left_out = languages.iter().zip(&chosen).filter(|(_, is_chosen)| !**is_chosen);
+    suite.languages_left_out.extend(left_out.map(|(language, _)| language.clone()));
+    retain(languages, &chosen);
+    retain(&mut suite.wording.languages, &chosen);
+    for one in &mut suite.cases {
+        retain(&mut one.instructions, &chosen);
+        retain(&mut one.turns, &chosen);
     }
+    Ok(())
 }

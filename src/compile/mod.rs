@@ -9,7 +9,9 @@ mod effects;
 mod generate;
 mod given;
 mod header;
+mod item;
 mod languages;
+mod load;
 mod passages;
 mod posing;
 mod presentation;
@@ -20,30 +22,34 @@ mod show;
 mod transcript;
 mod variants;
 
+use std::io::{self, Write};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+pub use build::check_built;
 pub use case::sentences;
 pub use dataset::Dataset;
 pub use drawing::Drawing;
 pub use effects::Effect;
-pub use generate::{GenerateOptions, Shard};
-pub use posing::{Posed, Poser};
+pub use generate::{GenerateOptions, Shard, generate};
+pub use item::item_with_seeds;
+pub use languages::keep_languages;
+pub use posing::{Posed, Poser, posed_cases};
 pub use presentation::Presentation;
 pub use show::Shown;
-pub use variants::VaryOptions;
+pub use variants::{VaryOptions, vary};
 
-use crate::check::{Contract, Scenario, check_sources};
-use crate::delivery::{self, Protocol};
-use crate::diagnostic::{Error, Result, Warnings};
-use crate::release::{Case, RowText};
+use crate::check::Contract;
+use crate::delivery::Protocol;
+use crate::diagnostic::{Result, Warnings};
+use crate::generate::Split;
+use crate::release::{Recipe, Release, WrittenRelease};
 use crate::reply::Reply;
 use crate::score::Rules;
 use crate::suite::{Files, Location};
-use crate::wording::{Seeds, Worder, Wording};
-use crate::{eval, mistake};
+use crate::wording::Wording;
 use case::Compiled;
-use posing::Turns;
+use given::GivenWording;
 
 /// A suite that has passed its checks: every scenario has its answer and its wording.
 pub struct Suite {
@@ -55,12 +61,12 @@ pub struct Suite {
     pub(crate) cases: Vec<Compiled>,
     /// Without the kinds that the suite accepts.
     pub(crate) warnings: Warnings,
-    /// Those that `--lang` did not choose.
+    /// The languages that `--lang` did not choose.
     languages_left_out: Vec<String>,
-    /// These two are what its wording was compiled for, which flags may have changed from `suite.yaml`.
+    /// The wording was compiled for this `reply` and `protocol`. Flags can make them differ from `suite.yaml`.
     reply: Reply,
     pub(crate) protocol: Protocol,
-    /// The same sources presented in another way, once that has been asked for. It holds the next in its turn.
+    /// A linked list of the same sources compiled for other presentations, filled by [`Suite::presented`].
     presented_otherwise: OnceLock<Box<Suite>>,
 }
 
@@ -72,6 +78,15 @@ impl Suite {
 
     pub(crate) fn load_as(suite: &Path, presentation: Presentation) -> Result<Suite> {
         Suite::load_from(&Location::find(suite)?, true, presentation)
+    }
+
+    /// Without `holds_expectations`, a failing `expect` is no error, so that the suite can still be looked at.
+    pub(crate) fn load_from(
+        location: &Location,
+        holds_expectations: bool,
+        presentation: Presentation,
+    ) -> Result<Suite> {
+        load::load(location, holds_expectations, presentation)
     }
 
     /// As [`Suite::load`], from the text of each file: `suite.yaml`, the `.scn` files, and `templates/en.yaml` and
@@ -93,6 +108,34 @@ impl Suite {
         self.files.settings.about.languages.iter().map(String::as_str)
     }
 
+    /// The names of its levels of difficulty, in order.
+    pub fn levels(&self) -> impl Iterator<Item = &str> {
+        self.files.settings.levels.iter().map(|level| level.name.as_str())
+    }
+
+    /// Writes the release to `out`, which must be absent, empty or an earlier release. A `.git`
+    /// and its like stay as they are.
+    ///
+    /// A file of the earlier release that was edited is first copied to `.NAME.edited-N` beside
+    /// `out`, and a warning on standard error says so.
+    pub fn build(&self, out: impl AsRef<Path>) -> Result<Release> {
+        for warning in self.build_with(None, Some(out.as_ref()))?.warnings {
+            let _ = writeln!(io::stderr(), "{}", warning.render_as_warning(false));
+        }
+        Release::open(out)
+    }
+
+    /// `wording` is a file of published rows. With no `out`, every check runs and nothing is written.
+    pub(crate) fn build_with(&self, wording: Option<&Path>, out: Option<&Path>) -> Result<WrittenRelease> {
+        let given = wording.map(|path| GivenWording::read(path, self)).transpose()?;
+        build::write_release(self, &self.cases, Recipe::Build, given.as_ref(), out)
+    }
+
+    /// Fresh items in one language. Fails, with the cause, if the first item cannot be drawn.
+    pub fn dataset(&self, drawing: &Drawing, language: &str, split: Split) -> Result<Dataset<'_>> {
+        Dataset::new(self, drawing, language, split)
+    }
+
     /// What judges replies to its items.
     pub fn rules(&self) -> Rules {
         let mut rules = Rules::new(self.contract.clone());
@@ -104,7 +147,7 @@ impl Suite {
         self.reply
     }
 
-    /// The rules differ with the form of reply and the delivery, so the suite is compiled again, from the same texts.
+    /// The suite with another form of reply or delivery. Those change the preamble, so it is compiled again.
     pub(crate) fn presented(&self, presentation: Presentation) -> Result<&Suite> {
         let wanted = presentation.settle(&self.files.settings, &self.contract)?;
         let mut suite = self;
@@ -120,155 +163,4 @@ impl Suite {
         }
         Ok(suite)
     }
-
-    /// Without `holds_expectations`, a suite whose `expect` fails can still be looked at.
-    pub(crate) fn load_from(
-        location: &Location,
-        holds_expectations: bool,
-        presentation: Presentation,
-    ) -> Result<Suite> {
-        let mut errors = Error::default();
-        let Some(files) = location.read(&mut errors) else { return Err(errors) };
-        let errors_before = errors.len();
-        let Some((contract, scenarios)) =
-            check_sources(&files.scenarios, files.settings.edition, &mut errors)
-        else {
-            return Err(errors);
-        };
-        errors.keep(mistake::check_names(&contract));
-        errors.keep(characters::check_names(&contract));
-        for pool in &contract.generate.pools {
-            errors.keep(eval::pool_values(&contract, pool));
-        }
-        for (thinning, node) in &files.settings.thin {
-            if let Err(problem) = thinning.check(&contract) {
-                node.report(problem, &mut errors);
-            }
-        }
-        drawing::check_levels(&contract, &files.settings.levels, &mut errors);
-        let are_all_read = errors.len() == errors_before;
-        let Some((reply, protocol)) = errors.keep(presentation.settle(&files.settings, &contract)) else {
-            return Err(errors);
-        };
-        let wording =
-            errors.keep(Wording::new(&contract, &files.books, files.settings.seed, reply, protocol));
-        let mut worder = wording.as_ref().map(|wording| Worder::new(&contract, wording));
-        let mut cases = Vec::new();
-        let count = scenarios.len();
-        for mut scenario in scenarios {
-            if errors.is_full() {
-                break;
-            }
-            if let Some(wording) = &wording {
-                errors.keep(wording.settle_theme(&mut scenario));
-            }
-            let case = Case { scenario, origin: None };
-            cases.extend(compile_written(
-                &contract,
-                worder.as_mut(),
-                case,
-                &cases,
-                holds_expectations,
-                &mut errors,
-            ));
-        }
-        let are_all_there = are_all_read && cases.len() == count;
-        for case in variants::declared(
-            &contract,
-            wording.as_ref(),
-            &files.settings,
-            &cases,
-            are_all_there,
-            &mut errors,
-        ) {
-            cases.extend(compile_written(&contract, worder.as_mut(), case, &cases, true, &mut errors));
-        }
-        let mut warnings = contract.warnings.clone();
-        warnings.extend(worder.as_mut().map(Worder::take_warnings).unwrap_or_default());
-        drop(worder);
-        match wording {
-            Some(wording) => {
-                wording.try_samples(&contract, &mut errors, &mut warnings);
-                let written: Vec<&Scenario> = cases.iter().map(|one| &one.case.scenario).collect();
-                warnings.extend(wording.warnings(&contract, &written));
-                warnings.extend(delivery::warnings(
-                    &contract,
-                    &wording.questions(&contract),
-                    &written,
-                    protocol,
-                ));
-                warnings.extend(characters::look_alike_warnings(&contract, &cases));
-                warnings.extend(repeats::among_written(&contract, &cases));
-                let warnings = warnings.without(&files.settings.accepted_warnings);
-                errors.or_ok(Suite {
-                    location: location.clone(),
-                    files,
-                    contract: Arc::new(contract),
-                    wording,
-                    cases,
-                    warnings,
-                    languages_left_out: Vec::new(),
-                    reply,
-                    protocol,
-                    presented_otherwise: OnceLock::new(),
-                })
-            }
-            None => Err(errors),
-        }
-    }
-
-    pub(crate) fn texts<'a, 's, 'i>(
-        &'a self,
-        scenario: &'s Scenario,
-        instructions: &'i [String],
-        posed: &'i Posed,
-    ) -> impl Iterator<Item = RowText<'a, 'i>> + use<'a, 's, 'i> {
-        let preambles = self.wording.languages.iter().map(|language| language.preamble(scenario));
-        let texts =
-            preambles.zip(instructions).map(|(preamble, instruction)| RowText::new(preamble, instruction));
-        texts.enumerate().map(|(at, text)| posed.text(at, text))
-    }
-}
-
-/// The scenario whose phrasings this case takes: its base among `cases`, or itself.
-fn base_of<'c>(case: &'c Case, cases: &'c [Compiled]) -> &'c Scenario {
-    let mut scenarios = cases.iter().map(|one| &one.case.scenario);
-    let base =
-        case.origin.as_ref().and_then(|origin| scenarios.find(|scenario| scenario.name == origin.base));
-    base.unwrap_or(&case.scenario)
-}
-
-/// A fault in the wording does not hide one in the answer, nor one step's another's.
-fn compile_written(
-    contract: &Contract,
-    worder: Option<&mut Worder>,
-    case: Case,
-    earlier: &[Compiled],
-    holds_expectations: bool,
-    errors: &mut Error,
-) -> Option<Compiled> {
-    let scenario = &case.scenario;
-    let mut instructions = Vec::new();
-    let mut turns = Vec::new();
-    if let Some(worder) = worder {
-        let mut is_worded = true;
-        let seeds = Seeds::Given(worder.seeds_of(base_of(&case, earlier)));
-        // What ends this early is a full list of errors, or a step that the run below reports.
-        let ended = case::word(worder, scenario, seeds, &mut |_, _, outcome| {
-            is_worded &= outcome.is_ok();
-            outcome.unwrap_or_else(|fault| errors.push_unless_placed(fault));
-            if errors.is_full() { Err(Error::default()) } else { Ok(()) }
-        });
-        instructions = worder.instructions.clone();
-        if is_worded && ended.is_ok() {
-            turns = case::user_messages(worder, scenario);
-        }
-    }
-    let run = errors.keep(eval::run(contract, scenario))?;
-    let answer = run.answer();
-    if holds_expectations {
-        errors.keep(eval::check_expectations(contract, scenario, &answer));
-        errors.keep(mistake::check_own(scenario, &run));
-    }
-    Some(Compiled { instructions, turns, ..Compiled::unworded(contract, case, answer) })
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{Compiled, Suite};
 use crate::check::Scenario;
-use crate::diagnostic::{Diagnostic, shorten};
+use crate::diagnostic::{Diagnostic, Error, Result, shorten};
 use crate::eval::pool_values;
 use crate::random::Seed;
 use crate::release::RowText;
@@ -19,6 +19,7 @@ use crate::wording::Language;
 const OTHER_FORMS: &str = "use `--reply choice` or `--reply json`, or ask a function that gives a name, a number, \
     a boolean, an enum or a list of those";
 
+/// Adds to worded scenarios what the suite's form of reply needs.
 pub struct Poser<'a> {
     suite: &'a Suite,
     /// In the order of the suite's languages. There are none for JSON.
@@ -41,7 +42,7 @@ struct PosedRow {
 
 /// Counts the written scenarios that have had each number of options, so that their letters come evenly.
 #[derive(Default)]
-pub struct Turns(BTreeMap<usize, u64>);
+struct Turns(BTreeMap<usize, u64>);
 
 impl Posed {
     /// The text of the `at`th language that was posed.
@@ -119,7 +120,7 @@ impl<'a> Poser<'a> {
     }
 
     /// For one of a list of scenarios, in all languages.
-    pub fn pose_written(&self, compiled: &Compiled, turns: &mut Turns) -> Result<Posed, Diagnostic> {
+    fn pose_written(&self, compiled: &Compiled, turns: &mut Turns) -> Result<Posed, Diagnostic> {
         let stream = xxhash_rust::xxh3::xxh3_64(compiled.case.scenario.name.as_bytes());
         self.pose(compiled, 0..self.lexicons.len(), stream, |options| {
             let turn = turns.0.entry(options).or_default();
@@ -138,7 +139,7 @@ impl<'a> Poser<'a> {
         self.pose(compiled, languages, number, |_| number)
     }
 
-    /// `turn` hears how many options there are.
+    /// `turn` is given the number of options, and returns the turn that decides where the right one stands.
     fn pose(
         &self,
         compiled: &Compiled,
@@ -335,7 +336,38 @@ impl<'a> Poser<'a> {
     }
 }
 
-/// Those of the pools and the written scenarios, by their type.
+/// What the form of reply adds to each of the suite's own cases.
+pub fn posed_cases(suite: &Suite) -> Result<Vec<Posed>> {
+    let questions: Vec<_> = suite.cases.iter().map(|one| one.case.scenario.asked()).collect();
+    pose_each(&Poser::new(suite, &questions, suite.files.settings.seed.into())?, &suite.cases)
+}
+
+/// As [`posed_cases`], for one. A fault in another does not keep it from being shown.
+pub fn posed_case(suite: &Suite, wanted: &Compiled) -> Result<Posed> {
+    let poser = Poser::new(suite, &[wanted.case.scenario.asked()], suite.files.settings.seed.into())?;
+    let mut turns = Turns::default();
+    // Its letter depends on how many scenarios came before it.
+    for earlier in suite.cases.iter().take_while(|one| !std::ptr::eq(*one, wanted)) {
+        drop(poser.pose_written(earlier, &mut turns));
+    }
+    Ok(poser.pose_written(wanted, &mut turns)?)
+}
+
+/// Poses written scenarios in order, and reports the faults of them all.
+pub fn pose_each(poser: &Poser, cases: &[Compiled]) -> Result<Vec<Posed>> {
+    let mut errors = Error::default();
+    let mut turns = Turns::default();
+    let mut all = Vec::new();
+    for compiled in cases {
+        match poser.pose_written(compiled, &mut turns) {
+            Ok(posed) => all.push(posed),
+            Err(fault) => errors.push_unless_placed(fault),
+        }
+    }
+    errors.or_ok(all)
+}
+
+/// The names in the pools and the written scenarios, by their type.
 fn known_names(suite: &Suite) -> BTreeMap<String, BTreeSet<Name>> {
     let contract = &suite.contract;
     let mut names = BTreeMap::<String, BTreeSet<Name>>::new();

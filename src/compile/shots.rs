@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use super::drawing::draw_settings;
+use super::item::prompt;
 use super::{Compiled, Drawing, Poser, Suite};
 use crate::check::Scenario;
 use crate::diagnostic::{Diagnostic, Result, count};
@@ -72,7 +74,7 @@ impl Marks {
     pub fn of(suite: &Suite, compiled: &Compiled, languages: Range<usize>) -> Result<Marks> {
         let mut prompts = Vec::new();
         for (language, instruction) in languages.zip(&compiled.instructions) {
-            prompts.push(prompt_hash(&suite.prompt(&compiled.case.scenario, language, instruction)));
+            prompts.push(prompt_hash(&prompt(suite, &compiled.case.scenario, language, instruction)));
         }
         Ok(Marks { problem: compiled.fingerprint(&suite.contract), prompts })
     }
@@ -190,43 +192,36 @@ impl Search<'_> {
     }
 }
 
-impl Suite {
-    /// For scenarios that are all in hand. The shots are about as long as those, and never long.
-    pub(super) fn shots_for(&self, cases: &[Compiled]) -> Result<Shots> {
-        if self.protocol.shots == 0 {
-            return Ok(Shots::default());
-        }
-        let languages = 0..self.wording.languages.len();
-        let scenarios = || cases.iter().map(|one| &one.case.scenario);
-        let mut taken = Taken::default();
-        for compiled in cases {
-            taken.add(Marks::of(self, compiled, languages.clone())?);
-        }
-        let [shortest, roomy, longest] = STEPS_FOR_WRITTEN;
-        let fewest = scenarios().map(Scenario::length).min().unwrap_or(0).clamp(shortest, longest);
-        let most = scenarios().map(Scenario::length).max().unwrap_or(0).clamp(roomy, longest);
-        let drawing = Drawing {
-            seed: self.files.settings.seed.into(),
-            steps: Some(fewest..=most),
-            ..Drawing::default()
-        };
-        let generator =
-            Generator::new(&self.contract, self.settings_for(&drawing, &[])?).map_err(|mut errors| {
-                errors.push(Diagnostic::new("no shots can be drawn").hint(SHOTS_ARE_GENERATED));
-                errors
-            })?;
-        let questions: Vec<_> = scenarios().map(Scenario::asked).collect();
-        let search = Search {
-            suite: self,
-            poser: &Poser::new(self, &questions, drawing.seed)?,
-            languages,
-            draw: &|number| {
-                generator.candidate(number).map(|candidate| (candidate.drawn.ok(), candidate.work))
-            },
-            is_taken: &|_, marks| taken.holds(marks),
-        };
-        search.find(scenarios().map(|scenario| Kind::of(self, scenario)).collect())
+/// Draws the shots for written or varied scenarios. They are about as long as those, and never long.
+pub fn shots_for(suite: &Suite, cases: &[Compiled]) -> Result<Shots> {
+    if suite.protocol.shots == 0 {
+        return Ok(Shots::default());
     }
+    let languages = 0..suite.wording.languages.len();
+    let scenarios = || cases.iter().map(|one| &one.case.scenario);
+    let mut taken = Taken::default();
+    for compiled in cases {
+        taken.add(Marks::of(suite, compiled, languages.clone())?);
+    }
+    let [shortest, roomy, longest] = STEPS_FOR_WRITTEN;
+    let fewest = scenarios().map(Scenario::length).min().unwrap_or(0).clamp(shortest, longest);
+    let most = scenarios().map(Scenario::length).max().unwrap_or(0).clamp(roomy, longest);
+    let drawing =
+        Drawing { seed: suite.files.settings.seed.into(), steps: Some(fewest..=most), ..Drawing::default() };
+    let generator =
+        Generator::new(&suite.contract, draw_settings(suite, &drawing, &[])?).map_err(|mut errors| {
+            errors.push(Diagnostic::new("no shots can be drawn").hint(SHOTS_ARE_GENERATED));
+            errors
+        })?;
+    let questions: Vec<_> = scenarios().map(Scenario::asked).collect();
+    let search = Search {
+        suite,
+        poser: &Poser::new(suite, &questions, drawing.seed)?,
+        languages,
+        draw: &|number| generator.candidate(number).map(|candidate| (candidate.drawn.ok(), candidate.work)),
+        is_taken: &|_, marks| taken.holds(marks),
+    };
+    search.find(scenarios().map(|scenario| Kind::of(suite, scenario)).collect())
 }
 
 impl Shots {

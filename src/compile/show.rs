@@ -1,9 +1,13 @@
 //! One scenario step by step: its wording, what it changed, its result; then what is sent, and the answer.
 
-use super::case::sentences;
+use super::case::{base_of, sentences};
 use super::effects::Effect;
+use super::item::{prompt, row_texts};
+use super::posing::posed_case;
+use super::sending::sent;
+use super::shots::shots_for;
 use super::transcript::Transcript;
-use super::{Compiled, Suite, base_of, characters, languages};
+use super::{Compiled, Suite, characters, languages};
 use crate::check::Contract;
 use crate::delivery::{Delivery, Protocol, Solved, first_wrong_turn, solve};
 use crate::diagnostic::{Diagnostic, Result, printable, shorten, suggestion};
@@ -48,17 +52,17 @@ impl<'a> Shown<'a> {
         };
         let chosen = languages::choose(known, wanted(languages, row_language), "the suite")?;
         let scenario = &compiled.case.scenario;
-        let posed = suite.posed_case(compiled)?;
+        let posed = posed_case(suite, compiled)?;
         let mut tellings = Vec::new();
-        let shots = suite.shots_for(&suite.cases)?;
+        let shots = shots_for(suite, &suite.cases)?;
         let shots = shots.before(suite, scenario)?;
-        for (at, text) in suite.texts(scenario, &compiled.instructions, &posed).enumerate() {
+        for (at, text) in row_texts(suite, scenario, &compiled.instructions, &posed).enumerate() {
             let transcript = Transcript {
                 language: known[at].clone(),
                 preamble: text.preamble.into(),
-                prompt: suite.prompt(scenario, at, text.instruction),
+                prompt: prompt(suite, scenario, at, text.instruction),
                 target: text.target.map(String::from),
-                sent: suite.sent(compiled, (at, at), text, &shots),
+                sent: sent(suite, compiled, (at, at), text, &shots),
                 tools: suite.wording.languages[at].tools().to_vec(),
             };
             tellings.push(Telling { sentences: Vec::new(), transcript });

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use super::build::write_release;
+use super::languages::{choose_languages, keep_languages};
 use super::passages::Passages;
 use super::{Compiled, Suite};
 use crate::check::{Contract, Scenario};
@@ -205,44 +207,43 @@ pub fn declared(
 /// The number of variants that were skipped, by reason.
 type Skipped = BTreeMap<&'static str, u64>;
 
-impl Suite {
-    pub(crate) fn vary(mut self, options: &VaryOptions, out: &Path) -> Result<(WrittenRelease, Skipped)> {
-        self.choose_languages(&options.languages)?;
-        // The wording in any language may rule a variant out, so the languages are dropped only afterwards.
-        let (cases, skipped) = self.with_drawn_variants(options)?;
-        self.cases = cases;
-        self.keep_languages(&options.languages)?;
-        let transforms = options.transforms.iter().map(ToString::to_string).collect();
-        let recorded = Recipe::Vary { transforms, count: options.count, seed: options.seed };
-        Ok((self.write(&self.cases, recorded, None, Some(out))?, skipped))
-    }
+/// Writes a release of the written scenarios, with variants that are drawn for each.
+pub fn vary(mut suite: Suite, options: &VaryOptions, out: &Path) -> Result<(WrittenRelease, Skipped)> {
+    choose_languages(&suite, &options.languages)?;
+    // The wording in any language may rule a variant out, so the languages are dropped only afterwards.
+    let (cases, skipped) = with_drawn_variants(&suite, options)?;
+    suite.cases = cases;
+    keep_languages(&mut suite, &options.languages)?;
+    let transforms = options.transforms.iter().map(ToString::to_string).collect();
+    let recorded = Recipe::Vary { transforms, count: options.count, seed: options.seed };
+    Ok((write_release(&suite, &suite.cases, recorded, None, Some(out))?, skipped))
+}
 
-    fn with_drawn_variants(&self, options: &VaryOptions) -> Result<(Vec<Compiled>, Skipped)> {
-        let (bases, declared) =
-            self.cases.split_at(self.cases.partition_point(|one| one.case.origin.is_none()));
-        let mut variants = Variants::after(&self.contract, Some(&self.wording), bases);
-        let mut worder = Worder::new(&self.contract, &self.wording);
-        for scenario in declared.iter().map(|one| &one.case.scenario) {
-            variants.names.insert(scenario.name.clone());
-            variants.declared.insert(content_hash(&self.contract, scenario), scenario.name.clone());
-        }
-        let mut cases = bases.to_vec();
-        let mut skipped = BTreeMap::<_, u64>::new();
-        for base in bases.iter().map(|one| &one.case.scenario) {
-            let worded = variants.base(base);
-            for transform in &options.transforms {
-                let (drawn, flaw) = variants.draw(&worded, transform, options)?;
-                if let Some(flaw) = flaw {
-                    let count = skipped.entry(flaw.kind()).or_default();
-                    *count = count.saturating_add(options.count - drawn.len() as u64);
-                }
-                for case in drawn {
-                    let seeds = Seeds::Given(worder.seeds_of(base));
-                    let answer = eval::replay(&self.contract, &case.scenario)?.answer();
-                    cases.push(Compiled::new(case, answer, &mut worder, seeds)?);
-                }
+fn with_drawn_variants(suite: &Suite, options: &VaryOptions) -> Result<(Vec<Compiled>, Skipped)> {
+    let (bases, declared) =
+        suite.cases.split_at(suite.cases.partition_point(|one| one.case.origin.is_none()));
+    let mut variants = Variants::after(&suite.contract, Some(&suite.wording), bases);
+    let mut worder = Worder::new(&suite.contract, &suite.wording);
+    for scenario in declared.iter().map(|one| &one.case.scenario) {
+        variants.names.insert(scenario.name.clone());
+        variants.declared.insert(content_hash(&suite.contract, scenario), scenario.name.clone());
+    }
+    let mut cases = bases.to_vec();
+    let mut skipped = BTreeMap::<_, u64>::new();
+    for base in bases.iter().map(|one| &one.case.scenario) {
+        let worded = variants.base(base);
+        for transform in &options.transforms {
+            let (drawn, flaw) = variants.draw(&worded, transform, options)?;
+            if let Some(flaw) = flaw {
+                let count = skipped.entry(flaw.kind()).or_default();
+                *count = count.saturating_add(options.count - drawn.len() as u64);
+            }
+            for case in drawn {
+                let seeds = Seeds::Given(worder.seeds_of(base));
+                let answer = eval::replay(&suite.contract, &case.scenario)?.answer();
+                cases.push(Compiled::new(case, answer, &mut worder, seeds)?);
             }
         }
-        Ok((cases, skipped))
     }
+    Ok((cases, skipped))
 }

@@ -37,7 +37,8 @@ impl Secrets {
     /// Makes a server's or a library's words one short line, and masks even a part of a secret.
     pub fn scrub(&self, text: &str) -> String {
         let text = shorten(text, 8 * PROBLEM_CHARACTERS).split_whitespace().collect::<Vec<_>>().join(" ");
-        let (bytes, mut is_hidden) = (text.as_bytes(), vec![false; text.len()]);
+        let bytes = text.as_bytes();
+        let mut is_hidden = vec![false; text.len()];
         let is_word =
             |at: Option<usize>| at.and_then(|at| bytes.get(at)).is_some_and(u8::is_ascii_alphanumeric);
         for secret in &self.0 {

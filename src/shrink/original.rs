@@ -2,7 +2,7 @@
 
 use super::draft::{Draft, DraftStep};
 use crate::check::Scenario;
-use crate::compile::{Posed, Poser, Suite};
+use crate::compile::{Posed, Poser, Suite, item_with_seeds};
 use crate::diagnostic::{Diagnostic, Result, shorten};
 use crate::eval::{self, Machine};
 use crate::input::completion::message;
@@ -115,7 +115,7 @@ impl<'a> Original<'a> {
         options: Option<&Options>,
     ) -> Option<TrialInput> {
         let seeds = self.seeds_for(draft, scenario)?;
-        let worded = self.suite.item_with_seeds(&self.poser, (scenario, options), seeds, self.language);
+        let worded = item_with_seeds(self.suite, &self.poser, (scenario, options), seeds, self.language);
         let (item, posed) = worded.ok()?;
         Some(TrialInput { messages: self.messages_ending_in(&item), item, posed })
     }

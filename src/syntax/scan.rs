@@ -10,7 +10,8 @@ pub fn code_bytes(text: &str) -> impl Iterator<Item = (usize, u8)> {
         if bytes.get(at..)?.starts_with(b"//") {
             at += memchr::memchr(b'\n', &bytes[at..])?;
         }
-        let (start, byte) = (at, *bytes.get(at)?);
+        let start = at;
+        let byte = *bytes.get(at)?;
         at += 1;
         while byte == b'"' && bytes.get(at).is_some_and(|&next| next != b'\n') {
             at += 1;

@@ -18,6 +18,10 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use super::drawing::draw_settings;
+use super::header::header;
+use super::item::row_texts;
+use super::sending::sent_columns;
 use super::shots::Shots;
 use super::{Compiled, Posed, Poser, Suite};
 use crate::baseline::Solvers;
@@ -62,62 +66,57 @@ struct Told {
     notes: Notes,
 }
 
-impl Suite {
-    /// `progress` hears how many scenarios are written so far.
-    pub(crate) fn generate(
-        &self,
-        options: &GenerateOptions,
-        out: &Path,
-        progress: &(dyn Fn(u64) + Sync),
-        warnings: &mut Warnings,
-    ) -> Result<WrittenRelease> {
-        let is_distinct = options.distinct || self.contract.edition.draws_distinct_and_balanced();
-        let settings = self.settings_for(&options.drawing, &options.thin)?;
-        let mut recorded = options.recorded(&settings);
-        let generator =
-            Generator::new(&self.contract, DrawSettings { is_patient: options.is_patient, ..settings })?;
-        let mut excluded = Excluded::read(&options.exclude, &self.contract, &recorded, warnings)?;
-        recorded.exclude = excluded.hashes.clone();
-        let poser = Poser::for_drawing(self, &generator.questions(), options.drawing.seed)?;
-        let killers = match options.kill_mutants {
-            true => {
-                aim::killers(&self.contract, &generator, &excluded, is_distinct, options.count, warnings)?
-            }
-            false => Vec::new(),
-        };
-        let foresight = Foresight {
-            suite: self,
-            options,
-            generator: &generator,
-            killers: &killers,
-            excluded: &excluded,
-            is_distinct,
-        };
-        let shots = foresight.shots(&poser)?;
-        excluded.add_own_shots(&shots.taken);
-        let mut header =
-            self.header(Recipe::Generate(recorded), generator.questions(), false, &poser, &shots)?;
-        header.about.split = options.split.clone().unwrap_or(header.about.split);
-        let writer = ReleaseWriter::create(&self.contract, &header, Some(out))?;
-        let job = Job {
-            suite: self,
-            options,
-            generator: &generator,
-            killers,
-            excluded: &excluded,
-            header: &header,
-            poser,
-            shots,
-            solvers: Solvers::new(&self.contract),
-            is_distinct,
-            selector: InOrder::new(Selector::new(&generator, is_distinct, options)),
-            has_sample: AtomicBool::new(false),
-            is_over: AtomicBool::new(false),
-        };
-        let collector = job.run(Collector::new(&job, writer), progress);
-        warnings.extend(generator.warnings());
-        collector.finish(warnings)
-    }
+/// Draws scenarios and writes their release. `progress` is called with the number written so far.
+pub fn generate(
+    suite: &Suite,
+    options: &GenerateOptions,
+    out: &Path,
+    progress: &(dyn Fn(u64) + Sync),
+    warnings: &mut Warnings,
+) -> Result<WrittenRelease> {
+    let is_distinct = options.distinct || suite.contract.edition.draws_distinct_and_balanced();
+    let settings = draw_settings(suite, &options.drawing, &options.thin)?;
+    let mut recorded = options.recorded(&settings);
+    let generator =
+        Generator::new(&suite.contract, DrawSettings { is_patient: options.is_patient, ..settings })?;
+    let mut excluded = Excluded::read(&options.exclude, &suite.contract, &recorded, warnings)?;
+    recorded.exclude = excluded.hashes.clone();
+    let poser = Poser::for_drawing(suite, &generator.questions(), options.drawing.seed)?;
+    let killers = match options.kill_mutants {
+        true => aim::killers(&suite.contract, &generator, &excluded, is_distinct, options.count, warnings)?,
+        false => Vec::new(),
+    };
+    let foresight = Foresight {
+        suite,
+        options,
+        generator: &generator,
+        killers: &killers,
+        excluded: &excluded,
+        is_distinct,
+    };
+    let shots = foresight.shots(&poser)?;
+    excluded.add_own_shots(&shots.taken);
+    let mut header = header(suite, Recipe::Generate(recorded), generator.questions(), false, &poser, &shots)?;
+    header.about.split = options.split.clone().unwrap_or(header.about.split);
+    let writer = ReleaseWriter::create(&suite.contract, &header, Some(out))?;
+    let job = Job {
+        suite,
+        options,
+        generator: &generator,
+        killers,
+        excluded: &excluded,
+        header: &header,
+        poser,
+        shots,
+        solvers: Solvers::new(&suite.contract),
+        is_distinct,
+        selector: InOrder::new(Selector::new(&generator, is_distinct, options)),
+        has_sample: AtomicBool::new(false),
+        is_over: AtomicBool::new(false),
+    };
+    let collector = job.run(Collector::new(&job, writer), progress);
+    warnings.extend(generator.warnings());
+    collector.finish(warnings)
 }
 
 /// The candidate with this number among those of all shards.
@@ -222,9 +221,9 @@ impl<'a> Job<'a> {
     fn encode(&self, told: Told, encoder: &mut Encoder<'a>, worded: &mut Worded) -> Result<()> {
         let Compiled { case, answer_json, instructions, .. } = &told.compiled;
         let scenario = &case.scenario;
-        let texts = || self.suite.texts(scenario, instructions, &told.posed);
+        let texts = || row_texts(self.suite, scenario, instructions, &told.posed);
         let sent =
-            self.suite.sent_columns(&told.compiled, texts(), &self.shots.before(self.suite, scenario)?);
+            sent_columns(self.suite, &told.compiled, texts(), &self.shots.before(self.suite, scenario)?);
         let options = told.posed.options.as_ref();
         encoder.add(
             &mut worded.batch,

@@ -157,7 +157,8 @@ fn with_null_for_nan(json: &str) -> String {
 /// A model may emit half of a surrogate pair, which Python stores and no Rust string can hold.
 pub fn without_lone_surrogates(json: &str) -> Option<String> {
     let unit = |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
-    let (mut mended, mut at) = (None::<String>, 0);
+    let mut mended = None::<String>;
+    let mut at = 0;
     while let Some(found) = json.as_bytes().get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
         at += found;
         match (unit(at), unit(at + 6)) {

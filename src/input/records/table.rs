@@ -77,7 +77,8 @@ enum At {
 
 impl Records {
     pub(super) fn find_header(&mut self, key: &str) -> Result<(), Diagnostic> {
-        let (first_line, mut above) = (self.line, Vec::new());
+        let first_line = self.line;
+        let mut above = Vec::new();
         while above.len() <= LINES_ABOVE_HEADER && self.peek()?.is_some() {
             let line = self.line;
             self.read_line()?;
@@ -116,7 +117,10 @@ impl Records {
 
     /// The csv crate forgives an open quote, so rows are delimited here and only split there.
     fn read_row(&mut self) -> Result<bool, Diagnostic> {
-        let (line, delimiter, mut at, mut cells) = (self.line, self.table.delimiter, At::CellStart, 1);
+        let line = self.line;
+        let delimiter = self.table.delimiter;
+        let mut at = At::CellStart;
+        let mut cells = 1;
         let is_whole = self.read_until(|bytes| {
             bytes.iter().position(|&byte| {
                 at = match (at, byte) {
@@ -161,7 +165,8 @@ impl Records {
             if row.iter().all(|cell| cell.trim().is_empty()) {
                 continue;
             }
-            let (columns, last) = (self.table.header.len(), &row[row.len() - 1]);
+            let columns = self.table.header.len();
+            let last = &row[row.len() - 1];
             if row.len() != columns {
                 let message =
                     format!("this row has {}, and the header has {columns}", count(row.len(), "cell"));

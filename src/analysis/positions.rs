@@ -1,18 +1,18 @@
 //! Collections whose order does not count, and from which a rule still picks by position.
 
 use super::walk::{each_expr, unwrapped};
-use crate::check::{Builtin, Contract, Expr};
+use crate::check::{Builtin, Contract, Expr, RoutineId};
 use crate::value::Type;
 
 pub struct Picked<'c> {
     /// The routine whose parameter it is, or `None` for a state field.
-    pub routine: Option<usize>,
+    pub routine: Option<RoutineId>,
     pub name: &'c str,
 }
 
 pub fn picked_by_position(contract: &Contract) -> Vec<Picked<'_>> {
     let mut picked = Vec::new();
-    for (at, routine) in contract.routines[..contract.declared_routines].iter().enumerate() {
+    for (at, routine) in contract.declared() {
         each_expr(&routine.body, &mut |expr| {
             let found = match collection_picked_from(expr) {
                 Some(Expr::State(field)) => {

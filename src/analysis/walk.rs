@@ -1,8 +1,6 @@
 //! Visits the statements and expressions of checked code.
 
-use std::ops::Range;
-
-use crate::check::{Access, Binder, Contract, Expr, Place, RoutineKind, Stmt};
+use crate::check::{Access, Binder, Contract, Expr, Place, RoutineId, RoutineKind, Stmt};
 use crate::value::Type;
 
 /// The expressions directly inside this one.
@@ -86,21 +84,20 @@ pub fn each_expr<'a>(block: &'a [Stmt], visit: &mut impl FnMut(&'a Expr)) {
 
 /// The routines that this expression itself may run: one for a call, and every action of the type for a
 /// `run`.
-pub fn callees(contract: &Contract, expr: &Expr) -> Range<usize> {
-    match *expr {
-        Expr::Call { routine, .. } => routine..routine + 1,
-        Expr::Run { first_routine, .. } => {
-            first_routine..first_routine + action_count(contract, first_routine)
-        }
-        _ => 0..0,
-    }
+pub fn callees(contract: &Contract, expr: &Expr) -> impl Iterator<Item = RoutineId> + use<> {
+    let (first, count) = match *expr {
+        Expr::Call { routine, .. } => (routine, 1),
+        Expr::Run { first_routine, .. } => (first_routine, action_count(contract, first_routine)),
+        _ => (RoutineId::new(0), 0),
+    };
+    RoutineId::each(first..first.after(count))
 }
 
 /// For each declared routine, whether any code calls it: a rule, a mistake, an invariant or `generate`.
 pub fn called_routines(contract: &Contract) -> Vec<bool> {
     let mut called = vec![false; contract.declared_routines];
-    contract.generate.calls.iter().for_each(|&routine| called[routine] = true);
-    let mut note = |expr: &Expr| callees(contract, expr).for_each(|routine| called[routine] = true);
+    contract.generate.calls.iter().for_each(|&routine| called[routine.index()] = true);
+    let mut note = |expr: &Expr| callees(contract, expr).for_each(|routine| called[routine.index()] = true);
     contract.routines.iter().for_each(|routine| each_expr(&routine.body, &mut note));
     let mut pending: Vec<&Expr> = contract.invariants.iter().map(|invariant| &invariant.test).collect();
     while let Some(expr) = pending.pop() {
@@ -111,8 +108,8 @@ pub fn called_routines(contract: &Contract) -> Vec<bool> {
 }
 
 /// The number of members of the `actions` type that starts with this routine.
-fn action_count(contract: &Contract, first: usize) -> usize {
-    let first = contract.routines.get(first).filter(|routine| routine.kind == RoutineKind::Action);
+fn action_count(contract: &Contract, first: RoutineId) -> usize {
+    let first = contract.routines.get(first.index()).filter(|routine| routine.kind == RoutineKind::Action);
     let count = contract.types.iter().find_map(|ty| match ty {
         Type::Action(actions) if actions.members.first()?.name == *first?.name() => {
             Some(actions.members.len())

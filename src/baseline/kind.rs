@@ -2,15 +2,15 @@
 
 use std::borrow::Cow;
 
-use crate::check::{Contract, RoutineKind, Step, StepKind, Verb};
+use crate::check::{Contract, RoutineId, RoutineKind, Step, StepKind, Verb};
 use crate::value::{Name, Type, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum IgnoredKind {
     Verb(Verb),
     Condition,
-    /// An operation, or an action that a step holds, by its position among the routines.
-    Routine(usize),
+    /// An operation, or an action that a step holds.
+    Routine(RoutineId),
 }
 
 impl IgnoredKind {
@@ -21,7 +21,7 @@ impl IgnoredKind {
             let usable = verbs.filter(|verb| contract.paths.iter().any(|path| path.takes(*verb)));
             return usable.map(IgnoredKind::Verb).chain([IgnoredKind::Condition]).collect();
         }
-        let declared = contract.routines[..contract.declared_routines].iter().enumerate();
+        let declared = contract.declared();
         declared
             .filter(|(_, routine)| routine.kind != RoutineKind::Function)
             .filter(|(_, routine)| routine.writes || routine.result.is_some())

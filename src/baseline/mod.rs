@@ -16,7 +16,7 @@ pub use options::oddness;
 pub use summary::{Baseline, Spread, Summary};
 pub use tally::Tally;
 
-use crate::check::{Contract, Scenario, Step};
+use crate::check::{Contract, RoutineId, Scenario, Step};
 use crate::eval::Machine;
 use crate::value::{Value, canonical, json, same_answer};
 use kind::IgnoredKind;
@@ -44,7 +44,7 @@ pub struct Solvers<'a> {
 
 /// How the solvers did on one scenario.
 pub struct Attempt {
-    question: Option<usize>,
+    question: Option<RoutineId>,
     /// The right answer in canonical form, so that answers which the scorer takes for the same are counted
     /// together.
     answer: Value,
@@ -162,7 +162,7 @@ fn departs_from_trace(machine: &Machine, answer: &Value) -> bool {
 }
 
 /// As JSON, without the `{"answer": …}` around the answer to a question.
-pub fn answer_text(contract: &Contract, question: Option<usize>, answer: &Value) -> String {
+pub fn answer_text(contract: &Contract, question: Option<RoutineId>, answer: &Value) -> String {
     let ty = contract.answer_type(question);
     match (question, ty.fields(), answer.items()) {
         (Some(_), [field], [value]) => json::to_string(&field.ty, value),

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::summary::{Baseline, CommonAnswer, Spread, Summary, best_of};
 use super::{Attempt, COMMONEST_ANSWER, Chance, OptionGuesses, Solver, Solvers};
-use crate::check::Contract;
+use crate::check::{Contract, RoutineId};
 use crate::diagnostic::shorten;
 
 /// How many of a question's commonest answers a [`Spread`] lists.
@@ -15,7 +15,7 @@ const SHOWN_CHARACTERS: usize = 60;
 
 #[derive(Default)]
 pub struct Tally {
-    questions: BTreeMap<Option<usize>, QuestionTally>,
+    questions: BTreeMap<Option<RoutineId>, QuestionTally>,
     /// For each solver, whether it ever left anything out.
     has_applied: Vec<bool>,
 }
@@ -60,7 +60,7 @@ impl Tally {
     }
 
     pub fn summary(&self, solvers: &Solvers) -> Summary {
-        let spread = |(asked, answers): (&Option<usize>, &QuestionTally)| {
+        let spread = |(asked, answers): (&Option<RoutineId>, &QuestionTally)| {
             answers.spread(solvers.contract, *asked, best_of(&self.baselines(solvers, &[answers])).clone())
         };
         let answers: Vec<Spread> = self.questions.iter().map(spread).collect();
@@ -106,7 +106,7 @@ impl Tally {
 }
 
 impl QuestionTally {
-    fn spread(&self, contract: &Contract, asked: Option<usize>, best_baseline: Baseline) -> Spread {
+    fn spread(&self, contract: &Contract, asked: Option<RoutineId>, best_baseline: Baseline) -> Spread {
         let common =
             |(hash, text): (&u64, &String)| CommonAnswer { answer: text.clone(), count: self.counts[hash] };
         let mut commonest: Vec<CommonAnswer> = self.texts.iter().map(common).collect();

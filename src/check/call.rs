@@ -8,7 +8,7 @@ use super::literal::build;
 use super::notation::is_money;
 use super::scope::{CallSite, Mode, Scope, Typed, placeholder};
 use super::units::{MIXING_HINT, are_different_quantities};
-use super::{Builtin, Choices, Expr, ReferentKind, RoutineKind, Shape};
+use super::{Builtin, Choices, Expr, ReferentKind, RoutineId, RoutineKind, Shape};
 use crate::diagnostic::{Span, listed, suggestion};
 use crate::syntax::ast::{self, Call};
 use crate::value::{ListKind, Record, Type};
@@ -167,7 +167,7 @@ impl Scope<'_, '_> {
                 );
             }
         };
-        let first_routine = self.contract.routine(&members[0].name).unwrap_or_default();
+        let first_routine = self.contract.routine(&members[0].name).unwrap_or(RoutineId::new(0));
         let reached = match checked.unordered() {
             Expr::Build(Shape::Action(member), _) | Expr::Const(crate::value::Value::Action(member, _)) => {
                 *member..member + 1
@@ -175,11 +175,11 @@ impl Scope<'_, '_> {
             _ => 0..members.len(),
         };
         let sites = reached.map(|member| CallSite {
-            routine: first_routine + member,
+            routine: first_routine.after(member),
             is_original: false,
             span: span.clone(),
         });
-        self.uses.calls.extend(sites.filter(|site| site.routine < self.contract.declared_routines));
+        self.uses.calls.extend(sites.filter(|site| site.routine.index() < self.contract.declared_routines));
         let result = self.contract.routines[first_routine].result.clone();
         (Expr::Run { action: Box::new(checked), first_routine }, result)
     }

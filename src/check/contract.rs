@@ -11,7 +11,7 @@ use super::*;
 use crate::diagnostic::{Diagnostic, Error, Warnings, suggestion};
 use crate::edition::Edition;
 use crate::limits::DECLARATIONS;
-use crate::syntax::ast::{self, TypeDecl};
+use crate::syntax::ast;
 use crate::value::{Field, Name, Type, Value};
 
 /// The names that `cases.jsonl` gives to steps that are no operation.
@@ -47,7 +47,7 @@ pub fn check_contract(
         generate: Generate::default(),
         plain_spans: Default::default(),
     };
-    let mut bodies = routine_sources(source);
+    let mut bodies = source.declared_routines();
     let counts = [
         source.types.len(),
         source.state.len(),
@@ -79,6 +79,7 @@ pub fn check_contract(
     }
     let mut uses = Vec::new();
     for (at, ((routine, _), original)) in bodies.iter().zip(originals).enumerate() {
+        let at = RoutineId::new(at);
         let (body, used) = check_body(&contract, at, routine, original, &mut types, errors);
         contract.routines[at].body = body;
         contract.routines[at].frame = used.frame;
@@ -96,18 +97,6 @@ pub fn check_contract(
         .collect();
     contract.generate = generate::check_generate(&contract, &source.generate, &uses, &mut types, errors);
     contract
-}
-
-/// Each routine with its declared result. The members of an `actions` type stay together, in order.
-pub(super) fn routine_sources(source: &ast::Contract) -> Vec<(&ast::Routine, Option<&ast::TypeExpr>)> {
-    let mut routines = Vec::new();
-    for (_, declaration) in &source.types {
-        if let TypeDecl::Actions { result, members } = declaration {
-            routines.extend(members.iter().map(|member| (member, result.as_ref())));
-        }
-    }
-    routines.extend(source.routines.iter().map(|routine| (routine, routine.result.as_ref())));
-    routines
 }
 
 fn signature(
@@ -221,8 +210,8 @@ fn declare_mistake<'a>(
     source: &'a ast::Mistake,
     types: &mut Types,
     errors: &mut Error,
-) -> Vec<(&'a ast::Routine, usize)> {
-    let mut dispatch: Vec<usize> = (0..contract.declared_routines).collect();
+) -> Vec<(&'a ast::Routine, RoutineId)> {
+    let mut dispatch: Vec<RoutineId> = contract.declared_ids().collect();
     let mut declared = Vec::new();
     refuse_repeats(source.overrides.iter().map(|routine| &routine.name), "override", errors);
     if source.overrides.is_empty() && !contract.gaps.hide_declarations() {
@@ -232,8 +221,7 @@ fn declare_mistake<'a>(
     for routine in &source.overrides {
         let name = &routine.name;
         let Some(at) = contract.routine(&name.text) else {
-            let hint =
-                suggestion(&name.text, contract.routines[..dispatch.len()].iter().map(|one| &**one.name()));
+            let hint = suggestion(&name.text, contract.declared().map(|(_, one)| &**one.name()));
             let message = format!("there is no `{}` to override", name.text);
             Scope::new(contract, Mode::Rules, errors).unknown(
                 name,
@@ -260,7 +248,7 @@ fn declare_mistake<'a>(
             errors.push(Diagnostic::at(&name.span, message).hint(format!("write `{wanted}`")));
             continue;
         }
-        dispatch[at] = contract.routines.len();
+        dispatch[at.index()] = RoutineId::new(contract.routines.len());
         let answer = original.answer.clone();
         contract.routines.push(Routine {
             kind: routine.kind,
@@ -281,9 +269,9 @@ fn declare_mistake<'a>(
 
 pub(super) fn check_body(
     contract: &Contract,
-    at: usize,
+    at: RoutineId,
     source: &ast::Routine,
-    original: Option<usize>,
+    original: Option<RoutineId>,
     types: &mut Types,
     errors: &mut Error,
 ) -> (Vec<Stmt>, Uses) {

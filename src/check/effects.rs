@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::Contract;
 use super::scope::{CallSite, Uses};
+use super::{Contract, RoutineId};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::limits::CALL_DEPTH;
 
@@ -21,23 +21,25 @@ enum Mark {
 struct Graph<'a> {
     contract: &'a Contract,
     uses: &'a [Uses],
-    dispatch: Option<&'a [usize]>,
+    dispatch: Option<&'a [RoutineId]>,
     marks: Vec<Mark>,
     errors: &'a mut Error,
 }
 
 impl Graph<'_> {
-    fn visit(&mut self, routine: usize, level: usize) -> (usize, bool) {
-        if let Mark::Done { depth, writes } = self.marks[routine] {
+    fn visit(&mut self, routine: RoutineId, level: usize) -> (usize, bool) {
+        if let Mark::Done { depth, writes } = self.marks[routine.index()] {
             return (depth, writes);
         }
-        self.marks[routine] = Mark::Open;
+        self.marks[routine.index()] = Mark::Open;
         let mut depth = 1;
-        let mut writes = self.uses[routine].writes;
-        for call in &self.uses[routine].calls {
-            let callee =
-                self.dispatch.filter(|_| !call.is_original).map_or(call.routine, |table| table[call.routine]);
-            if self.marks[callee] == Mark::Open {
+        let mut writes = self.uses[routine.index()].writes;
+        for call in &self.uses[routine.index()].calls {
+            let callee = self
+                .dispatch
+                .filter(|_| !call.is_original)
+                .map_or(call.routine, |table| table[call.routine.index()]);
+            if self.marks[callee.index()] == Mark::Open {
                 let message = format!("`{}` ends up calling itself", self.contract.routines[callee].name());
                 let hint = "there is no recursion; use `for`, or in a mistake `original(…)`";
                 self.errors.push(Diagnostic::at(&call.span, message).hint(hint));
@@ -53,17 +55,18 @@ impl Graph<'_> {
             }
             writes |= callee_writes;
         }
-        self.marks[routine] = Mark::Done { depth, writes };
+        self.marks[routine.index()] = Mark::Done { depth, writes };
         (depth, writes)
     }
 }
 
 /// `uses` has an entry for each routine.
 pub fn settle(contract: &mut Contract, uses: &[Uses], errors: &mut Error) {
-    let writers = |contract: &Contract, dispatch: Option<&[usize]>, errors: &mut Error| -> Vec<bool> {
+    let writers = |contract: &Contract, dispatch: Option<&[RoutineId]>, errors: &mut Error| -> Vec<bool> {
         let mut graph = Graph { contract, uses, dispatch, marks: vec![Mark::Unvisited; uses.len()], errors };
-        (0..contract.declared_routines)
-            .map(|at| graph.visit(dispatch.map_or(at, |table| table[at]), 1).1)
+        contract
+            .declared_ids()
+            .map(|at| graph.visit(dispatch.map_or(at, |table| table[at.index()]), 1).1)
             .collect()
     };
     let writes = writers(contract, None, errors);
@@ -71,7 +74,7 @@ pub fn settle(contract: &mut Contract, uses: &[Uses], errors: &mut Error) {
         let mistaken = writers(contract, Some(&mistake.dispatch), errors);
         for (at, &replacement) in mistake.dispatch.iter().enumerate() {
             let routine = &contract.routines[replacement];
-            if replacement != at
+            if replacement.index() != at
                 && mistaken[at]
                 && !writes[at]
                 && routine.kind == super::RoutineKind::Function
@@ -97,11 +100,11 @@ pub fn refuse_writers(contract: &Contract, calls: &[CallSite], place: &str, erro
 pub fn reads(own: &Uses, routines: &[Uses]) -> Vec<usize> {
     let mut seen = BTreeSet::new();
     let mut through_calls = BTreeSet::new();
-    let mut pending: Vec<usize> = own.calls.iter().map(|call| call.routine).collect();
+    let mut pending: Vec<RoutineId> = own.calls.iter().map(|call| call.routine).collect();
     while let Some(routine) = pending.pop() {
         if seen.insert(routine) {
-            through_calls.extend(&routines[routine].reads);
-            pending.extend(routines[routine].calls.iter().map(|call| call.routine));
+            through_calls.extend(&routines[routine.index()].reads);
+            pending.extend(routines[routine.index()].calls.iter().map(|call| call.routine));
         }
     }
     own.reads.iter().copied().chain(through_calls).collect()

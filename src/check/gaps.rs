@@ -6,7 +6,6 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::contract::routine_sources;
 use crate::diagnostic::Span;
 use crate::syntax::ast;
 use crate::syntax::scan::is_in_word;
@@ -24,7 +23,7 @@ struct Gap {
 impl Gaps {
     pub fn of(contract: &ast::Contract) -> Gaps {
         let gap = |span: &Span| {
-            let declared = routine_sources(contract).into_iter().map(|(routine, _)| routine);
+            let declared = contract.declared_routines().into_iter().map(|(routine, _)| routine);
             let overrides = contract.mistakes.iter().flat_map(|mistake| &mistake.overrides);
             let mut routines = declared.chain(overrides).map(|routine| routine.span.range());
             Gap {

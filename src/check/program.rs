@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::gaps::Gaps;
-use super::{NameLog, Rigour, Step};
+use super::{NameLog, PathId, Rigour, RoutineId, Step};
 use crate::diagnostic::{Span, Warnings};
 use crate::edition::Edition;
 use crate::query::{Condition, Loop, Lowered};
@@ -91,7 +91,7 @@ pub struct Mistake {
     pub name: Name,
     pub rule: Ident,
     /// For each declared routine, the one to run in its place.
-    pub dispatch: Vec<usize>,
+    pub dispatch: Vec<RoutineId>,
 }
 
 #[derive(Default)]
@@ -107,7 +107,7 @@ pub struct Generate {
     /// What each [`Expr::Draw`] stands for.
     pub sites: Vec<Site>,
     /// The routines that its expressions call.
-    pub calls: Vec<usize>,
+    pub calls: Vec<RoutineId>,
     pub frame: usize,
 }
 
@@ -247,13 +247,13 @@ pub enum Expr {
         required: Option<Span>,
     },
     Call {
-        routine: usize,
+        routine: RoutineId,
         args: Vec<Expr>,
         is_original: bool,
     },
     Run {
         action: Box<Expr>,
-        first_routine: usize,
+        first_routine: RoutineId,
     },
     Builtin(Builtin, Vec<Expr>, Span),
     Not(Box<Expr>),
@@ -385,24 +385,33 @@ impl Path {
 }
 
 impl Contract {
-    pub fn routine(&self, name: &str) -> Option<usize> {
-        self.routines[..self.declared_routines].iter().position(|routine| routine.name() == name)
+    /// The routines that the contract declares, without the overrides of its mistakes.
+    pub fn declared(&self) -> impl Iterator<Item = (RoutineId, &Routine)> + Clone {
+        self.declared_ids().zip(&self.routines)
+    }
+
+    pub fn declared_ids(&self) -> impl Iterator<Item = RoutineId> + Clone + use<> {
+        (0..self.declared_routines).map(RoutineId::new)
+    }
+
+    pub fn routine(&self, name: &str) -> Option<RoutineId> {
+        self.declared().find(|(_, routine)| routine.name() == name).map(|(id, _)| id)
     }
 
     /// As [`Contract::routine`], and quicker.
-    pub fn routine_named(&self, name: &Name) -> Option<usize> {
-        self.routines[..self.declared_routines].iter().position(|routine| routine.name() == name)
+    pub fn routine_named(&self, name: &Name) -> Option<RoutineId> {
+        self.declared().find(|(_, routine)| routine.name() == name).map(|(id, _)| id)
     }
 
-    pub fn routines_of(&self, kind: RoutineKind) -> impl Iterator<Item = (usize, &Routine)> {
-        self.routines[..self.declared_routines].iter().enumerate().filter(move |(_, one)| one.kind == kind)
+    pub fn routines_of(&self, kind: RoutineKind) -> impl Iterator<Item = (RoutineId, &Routine)> {
+        self.declared().filter(move |(_, one)| one.kind == kind)
     }
 
     pub fn has_operations(&self) -> bool {
         self.routines_of(RoutineKind::Operation).next().is_some()
     }
 
-    pub fn tools(&self) -> impl Iterator<Item = (usize, &Routine)> {
+    pub fn tools(&self) -> impl Iterator<Item = (RoutineId, &Routine)> {
         self.routines_of(RoutineKind::Function).filter(|(_, routine)| routine.side == Side::Tool)
     }
 
@@ -425,17 +434,21 @@ impl Contract {
             || block.sites.iter().any(|site| site.kind == SiteKind::StepsLeft)
     }
 
-    /// The positions of the functions that a scenario can ask.
-    pub fn askable(&self) -> impl Iterator<Item = usize> {
-        (0..self.declared_routines).filter(|&at| self.routines[at].can_be_asked())
+    /// The functions that a scenario can ask.
+    pub fn askable(&self) -> impl Iterator<Item = RoutineId> {
+        self.declared_ids().filter(|&at| self.routines[at].can_be_asked())
     }
 
     pub fn declared_type(&self, name: &str) -> Option<&Type> {
         self.types.iter().find(|ty| ty.name().is_some_and(|declared| declared == name))
     }
 
-    pub fn path(&self, name: &str) -> Option<usize> {
-        self.paths.iter().position(|path| path.name == name)
+    pub fn path(&self, name: &str) -> Option<PathId> {
+        self.paths.iter().position(|path| path.name == name).map(PathId::new)
+    }
+
+    pub fn paths_with_ids(&self) -> impl Iterator<Item = (PathId, &Path)> {
+        (0..self.paths.len()).map(PathId::new).zip(&self.paths)
     }
 
     pub fn defaults(&self) -> Vec<Value> {
@@ -480,7 +493,7 @@ impl Contract {
     }
 
     /// The type of the answer where this function, or none, is asked.
-    pub fn answer_type(&self, asked: Option<usize>) -> &Type {
+    pub fn answer_type(&self, asked: Option<RoutineId>) -> &Type {
         asked.map_or(&self.answer, |routine| &self.routines[routine].answer)
     }
 }

@@ -1,8 +1,8 @@
 //! Checks other bodies for a contract's routines, without checking the whole contract for each.
 
-use super::contract::{check_body, check_contract, routine_sources};
+use super::contract::{check_body, check_contract};
 use super::types::Types;
-use super::{Contract, Routine};
+use super::{Contract, Routine, RoutineId};
 use crate::diagnostic::Error;
 use crate::syntax::ast;
 
@@ -20,7 +20,7 @@ impl<'s> Reviser<'s> {
         let mut none = Error::default();
         Reviser {
             contract: check_contract(source, checked.edition, checked.rigour, &checked.names, &mut none),
-            sources: routine_sources(source).into_iter().map(|(routine, _)| routine).collect(),
+            sources: source.declared_routines().into_iter().map(|(routine, _)| routine).collect(),
             types: Types::new(&source.types, checked, &mut none),
         }
     }
@@ -28,7 +28,7 @@ impl<'s> Reviser<'s> {
     /// Adds a routine that can run in place of the declared one, and gives its position if it checks.
     ///
     /// It must call and write nothing that the original does not.
-    pub fn add(&mut self, original: usize, revised: &ast::Routine) -> Option<usize> {
+    pub fn add(&mut self, original: RoutineId, revised: &ast::Routine) -> Option<RoutineId> {
         let mut faults = Error::default();
         let (body, uses) = check_body(&self.contract, original, revised, None, &mut self.types, &mut faults);
         if !faults.is_empty() {
@@ -45,6 +45,6 @@ impl<'s> Reviser<'s> {
             ..*original
         };
         self.contract.routines.push(revised);
-        Some(self.contract.routines.len() - 1)
+        Some(RoutineId::new(self.contract.routines.len() - 1))
     }
 }

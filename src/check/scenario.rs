@@ -249,7 +249,7 @@ impl Scope<'_, '_> {
         test: Test,
         value: &ast::Expr,
         operand: &mut impl FnMut(&mut Self, &ast::Expr, &Name, &Type) -> V,
-    ) -> Option<(usize, V)> {
+    ) -> Option<(PathId, V)> {
         let at = self.step_path(field)?;
         let path = &self.contract.paths[at];
         let Some(ty) = path.compared(test) else {
@@ -272,7 +272,7 @@ impl Scope<'_, '_> {
         Some((at, operand(self, value, &path.label(), ty)))
     }
 
-    fn step_path(&mut self, field: &Ident) -> Option<usize> {
+    fn step_path(&mut self, field: &Ident) -> Option<PathId> {
         let contract = self.contract;
         let name = &field.text;
         let path = contract.path(name);
@@ -314,7 +314,7 @@ impl Scope<'_, '_> {
         call: &ast::Call,
         kind: RoutineKind,
         operand: &mut impl FnMut(&mut Self, &ast::Expr, &Name, &Type) -> V,
-    ) -> Option<(usize, Vec<V>)> {
+    ) -> Option<(RoutineId, Vec<V>)> {
         let contract = self.contract;
         let name = &call.name.text;
         let Some((at, routine)) = contract.routines_of(kind).find(|(_, routine)| routine.name() == name)

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::fits::{fits, join, member_type};
 use super::types::{Types, refuse_literal_name};
-use super::{Binder, Choices, Contract, Expr, Pool, ReferentKind, Routine, Site};
+use super::{Binder, Choices, Contract, Expr, Pool, ReferentKind, Routine, RoutineId, Site};
 use crate::diagnostic::{Diagnostic, Error, Span};
 use crate::syntax::ast::{self, Ident};
 use crate::value::{Name, Type, Value};
@@ -46,7 +46,7 @@ pub struct Touch {
 }
 
 pub struct CallSite {
-    pub routine: usize,
+    pub routine: RoutineId,
     pub is_original: bool,
     pub span: Span,
 }
@@ -86,7 +86,7 @@ pub struct Scope<'a, 'b> {
     /// The routine whose body this is.
     pub routine: Option<&'a Routine>,
     /// Inside a mistake, the routine that is overridden.
-    pub original: Option<usize>,
+    pub original: Option<RoutineId>,
     /// The field or parameter being filled, which picks the pool of an `any`.
     pub label: Name,
     pub sites: Vec<Site>,

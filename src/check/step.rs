@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Contract, Path, Test, Verb};
+use super::{Contract, Path, PathId, RoutineId, Test, Verb};
 use crate::diagnostic::Span;
 use crate::syntax::ast::Ident;
 pub use crate::syntax::ast::Say;
@@ -60,12 +60,12 @@ pub struct StepSource {
 
 #[derive(Clone)]
 pub enum StepKind<V = Operand> {
-    Edit { verb: Verb, path: usize, values: SmallVec<[V; 1]> },
+    Edit { verb: Verb, path: PathId, values: SmallVec<[V; 1]> },
     Dont(Box<Step<V>>),
-    If { path: usize, test: Test, value: V, then: Vec<Step<V>>, otherwise: Vec<Step<V>> },
+    If { path: PathId, test: Test, value: V, then: Vec<Step<V>>, otherwise: Vec<Step<V>> },
     Remark(Name),
-    Call { routine: usize, args: Vec<V> },
-    Ask { routine: usize, args: Vec<V> },
+    Call { routine: RoutineId, args: Vec<V> },
+    Ask { routine: RoutineId, args: Vec<V> },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -225,7 +225,7 @@ impl Step {
 
 impl Scenario {
     /// The function that the last step asks, if it asks one.
-    pub fn asked(&self) -> Option<usize> {
+    pub fn asked(&self) -> Option<RoutineId> {
         match self.steps.last()?.kind {
             StepKind::Ask { routine, .. } => Some(routine),
             _ => None,

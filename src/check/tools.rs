@@ -1,7 +1,7 @@
 //! The rule that makes each task solvable: operations see and change the state only through tools.
 
 use super::scope::{Touch, Uses};
-use super::{Contract, Routine, RoutineKind, Side};
+use super::{Contract, Routine, RoutineId, RoutineKind, Side};
 use crate::diagnostic::{Diagnostic, Error};
 
 /// The chat completions API takes no longer name.
@@ -28,16 +28,16 @@ pub(super) fn check(contract: &Contract, uses: &[Uses], errors: &mut Error) {
     let mut is_checked = vec![false; contract.routines.len()];
     let operations = contract.routines_of(RoutineKind::Operation);
     for (at, operation) in operations.filter(|(_, operation)| operation.side == Side::Policy) {
-        let mut pending: Vec<usize> = with_overrides(contract, at).collect();
+        let mut pending: Vec<RoutineId> = with_overrides(contract, at).collect();
         while let Some(at) = pending.pop() {
-            if std::mem::replace(&mut is_checked[at], true) {
+            if std::mem::replace(&mut is_checked[at.index()], true) {
                 continue;
             }
             let routine = &contract.routines[at];
-            for touch in &uses[at].touches {
+            for touch in &uses[at.index()].touches {
                 errors.push_unless_placed(direct_use(contract, operation, routine, touch));
             }
-            for call in &uses[at].calls {
+            for call in &uses[at.index()].calls {
                 let callee = &contract.routines[call.routine];
                 match callee.side {
                     Side::Policy => pending.extend(with_overrides(contract, call.routine)),
@@ -54,8 +54,8 @@ pub(super) fn check(contract: &Contract, uses: &[Uses], errors: &mut Error) {
 }
 
 /// The routine, and what each mistake runs in its place. A model with tools must be able to make the mistakes too.
-fn with_overrides(contract: &Contract, routine: usize) -> impl Iterator<Item = usize> {
-    contract.mistakes.iter().map(move |mistake| mistake.dispatch[routine]).chain([routine])
+fn with_overrides(contract: &Contract, routine: RoutineId) -> impl Iterator<Item = RoutineId> {
+    contract.mistakes.iter().map(move |mistake| mistake.dispatch[routine.index()]).chain([routine])
 }
 
 fn direct_use(contract: &Contract, operation: &Routine, routine: &Routine, touch: &Touch) -> Diagnostic {

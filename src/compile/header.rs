@@ -2,6 +2,7 @@
 
 use super::shots::Shots;
 use super::{Poser, Suite};
+use crate::check::RoutineId;
 use crate::delivery::Delivery;
 use crate::diagnostic::Diagnostic;
 use crate::release::{Header, Loading, Recipe, holds_date, scoring_rule, shots_text};
@@ -9,7 +10,7 @@ use crate::release::{Header, Loading, Recipe, holds_date, scoring_rule, shots_te
 pub fn header(
     suite: &Suite,
     recipe: Recipe,
-    mut questions: Vec<Option<usize>>,
+    mut questions: Vec<Option<RoutineId>>,
     has_dates: bool,
     poser: &Poser,
     shots: &Shots,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::{Compiled, Suite};
-use crate::check::Scenario;
+use crate::check::{RoutineId, Scenario};
 use crate::diagnostic::{Diagnostic, Error, Result, shorten};
 use crate::eval::pool_values;
 use crate::random::Seed;
@@ -60,7 +60,11 @@ impl Posed {
 
 impl<'a> Poser<'a> {
     /// For scenarios that ask these `questions`. `seed` draws the options.
-    pub fn new(suite: &'a Suite, questions: &[Option<usize>], seed: u128) -> Result<Poser<'a>, Diagnostic> {
+    pub fn new(
+        suite: &'a Suite,
+        questions: &[Option<RoutineId>],
+        seed: u128,
+    ) -> Result<Poser<'a>, Diagnostic> {
         let mut poser = Poser { suite, lexicons: Vec::new(), seed: Seed::new(seed, "options") };
         if suite.reply().is_json() {
             return Ok(poser);
@@ -89,11 +93,11 @@ impl<'a> Poser<'a> {
     /// For scenarios that are yet to be drawn. It fails at once if any of them could have no text form.
     pub fn for_drawing(
         suite: &'a Suite,
-        questions: &[Option<usize>],
+        questions: &[Option<RoutineId>],
         seed: u128,
     ) -> Result<Poser<'a>, Diagnostic> {
         let poser = Poser::new(suite, questions, seed)?;
-        let has_form = |asked: &usize| {
+        let has_form = |asked: &RoutineId| {
             let name: &str = suite.contract.routines[*asked].name();
             poser.lexicons.iter().all(|lexicon| lexicon.questions.contains_key(name))
         };
@@ -103,7 +107,7 @@ impl<'a> Poser<'a> {
         }
     }
 
-    fn no_text_form(&self, asked: Option<usize>) -> Diagnostic {
+    fn no_text_form(&self, asked: Option<RoutineId>) -> Diagnostic {
         let Some(routine) = asked.map(|at| &self.suite.contract.routines[at]) else {
             return Diagnostic::new(
                 "with no question, the answer is the whole state, which has no text form",

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::drawing::draw_settings;
 use super::item::prompt;
 use super::{Compiled, Drawing, Poser, Suite};
-use crate::check::Scenario;
+use crate::check::{RoutineId, Scenario};
 use crate::diagnostic::{Diagnostic, Result, count};
 use crate::generate::{Drawn, Generator, PATIENCE};
 use crate::release::{Content, RowText, Shot, ShotText, prompt_hash};
@@ -26,7 +26,7 @@ const SHOTS_ARE_GENERATED: &str =
 /// What decides a scenario's preamble.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Kind {
-    asked: Option<usize>,
+    asked: Option<RoutineId>,
     theme: Option<Name>,
     /// Whether its steps need a rule that the preamble leaves out where it can.
     needs_more_rules: bool,

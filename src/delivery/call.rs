@@ -1,6 +1,6 @@
 //! Calls of tools as JSON text, which is how a model makes them and hears of their results.
 
-use crate::check::Contract;
+use crate::check::{Contract, RoutineId};
 use crate::diagnostic::{listed, shorten};
 use crate::eval::{FaultKind, Machine, ToolCall};
 use crate::limits::{ARGUMENT_BYTES, JSON_DEPTH, MAX_INT};
@@ -65,7 +65,7 @@ pub fn error_result(problem: &str) -> String {
 }
 
 /// A tool's result as JSON. Invisible characters are escaped, as they are in a prompt.
-fn result_text(contract: &Contract, tool: usize, result: &Value) -> String {
+fn result_text(contract: &Contract, tool: RoutineId, result: &Value) -> String {
     match &contract.routines[tool].result {
         Some(ty) => Escapes::Invisible.apply(&json::to_string(ty, result)).into(),
         None => "null".into(),

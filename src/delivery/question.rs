@@ -1,13 +1,13 @@
 //! Whether a model with tools can see all that the answer to a question reads.
 
 use crate::analysis::{fields_read, tool_showing};
-use crate::check::{Contract, Role, Side};
+use crate::check::{Contract, Role, RoutineId, Side};
 use crate::diagnostic::Diagnostic;
 use crate::eval::ToolCall;
 use crate::value::Value;
 
 /// The calls that show what the question reads without a tool. It is an error if no call could show a field.
-pub fn lookups(contract: &Contract, asked: usize, state: &[Value]) -> Result<Vec<ToolCall>, Diagnostic> {
+pub fn lookups(contract: &Contract, asked: RoutineId, state: &[Value]) -> Result<Vec<ToolCall>, Diagnostic> {
     let mut calls = Vec::new();
     for field in read_directly(contract, asked) {
         match tool_showing(contract, field) {
@@ -22,12 +22,12 @@ pub fn lookups(contract: &Contract, asked: usize, state: &[Value]) -> Result<Vec
 
 /// A warning if the question reads a field directly that no tool shows whole. A model may then be unable to
 /// answer.
-pub fn doubt(contract: &Contract, asked: usize) -> Option<Diagnostic> {
+pub fn doubt(contract: &Contract, asked: RoutineId) -> Option<Diagnostic> {
     let field = read_directly(contract, asked).find(|&field| tool_showing(contract, field).is_none())?;
     Some(unseen(contract, asked, field, "and a model with tools may not be able to see that"))
 }
 
-fn unseen(contract: &Contract, asked: usize, field: usize, problem: &str) -> Diagnostic {
+fn unseen(contract: &Contract, asked: RoutineId, field: usize, problem: &str) -> Diagnostic {
     let question = &contract.routines[asked];
     let field = &contract.state[field];
     let hint =
@@ -36,7 +36,7 @@ fn unseen(contract: &Contract, asked: usize, field: usize, problem: &str) -> Dia
     Diagnostic::at(&question.span, message).hint(hint)
 }
 
-fn read_directly(contract: &Contract, asked: usize) -> impl Iterator<Item = usize> {
+fn read_directly(contract: &Contract, asked: RoutineId) -> impl Iterator<Item = usize> {
     fields_read(contract, asked, |routine| routine.side != Side::Tool).into_iter()
 }
 

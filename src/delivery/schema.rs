@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::check::Contract;
+use crate::check::{Contract, RoutineId};
 use crate::value::{Bounds, Field, Json, ListKind, Notation, Type};
 
 const DATE: &str = "[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])";
@@ -11,7 +11,7 @@ const CLOCK: &str = "([01][0-9]|2[0-3]):[0-5][0-9]";
 /// One entry of the `tools` of a request. A parameter that may be null may also be left out.
 pub fn tool_definition(
     contract: &Contract,
-    tool: usize,
+    tool: RoutineId,
     description: &str,
     describe_parameter: &dyn Fn(&Field) -> Option<String>,
 ) -> Json {

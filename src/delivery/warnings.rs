@@ -2,14 +2,14 @@
 
 use super::idle::is_idle;
 use super::{Protocol, question};
-use crate::check::{Contract, Scenario};
+use crate::check::{Contract, RoutineId, Scenario};
 use crate::diagnostic::{Diagnostic, WarningKind, Warnings};
 
 /// The warnings for a contract with tools, given the functions that may be asked and the scenarios that its
 /// author wrote.
 pub fn warnings(
     contract: &Contract,
-    questions: &[usize],
+    questions: &[RoutineId],
     written: &[&Scenario],
     protocol: Protocol,
 ) -> Warnings {

@@ -1,7 +1,7 @@
 //! How far a state is from giving a certain answer. It only guides a search, and decides no result.
 
 use super::{Interpreter, Machine, Outcome, compare};
-use crate::check::{EachMode, Expr, Step, StepKind, Stmt, Test};
+use crate::check::{EachMode, Expr, RoutineId, Step, StepKind, Stmt, Test};
 use crate::limits::STEP_FUEL;
 use crate::value::Value;
 
@@ -24,7 +24,7 @@ impl Machine<'_> {
 }
 
 impl Interpreter<'_, '_> {
-    fn call_distance(&mut self, routine: usize, args: Vec<Value>, wanted: &Value) -> u64 {
+    fn call_distance(&mut self, routine: RoutineId, args: Vec<Value>, wanted: &Value) -> u64 {
         let routine = &self.machine.contract.routines[routine];
         let base = self.machine.stack.len();
         self.machine.stack.extend(args);

@@ -1,6 +1,6 @@
 //! Turns an expression that only reads into a [`Query`]. Each function gives `None` for what a query cannot do.
 
-use crate::check::{Binder, Builtin, Contract, EachMode, Expr, Shape, Stmt, Test};
+use crate::check::{Binder, Builtin, Contract, EachMode, Expr, RoutineId, Shape, Stmt, Test};
 use crate::query::{Computed, Condition, Leaf, Loop, LoopSource, Mirror, Query, SLOTS, Term};
 use crate::value::{ListKind, Type, Value};
 
@@ -185,7 +185,7 @@ impl Lowering<'_> {
                 }
             },
             Expr::Call { routine, args, is_original } => {
-                self.inlined.extend((!is_original).then_some(*routine));
+                self.inlined.extend((!is_original).then_some(routine.index()));
                 self.scoped(|inside| inside.call(*routine, args, Vec::new()))?
             }
             Expr::Builtin(builtin, args, _) => computed(self.builtin(*builtin, args)?),
@@ -270,7 +270,7 @@ impl Lowering<'_> {
     }
 
     /// The body of a routine, with `bound` for its first parameters and `args` for the rest.
-    fn call(&mut self, routine: usize, args: &[Expr], mut bound: Vec<(usize, Leaf)>) -> Option<Term> {
+    fn call(&mut self, routine: RoutineId, args: &[Expr], mut bound: Vec<(usize, Leaf)>) -> Option<Term> {
         let Some((arg, rest)) = args.split_first() else {
             let of_caller = std::mem::replace(&mut self.locals, bound);
             let body = self.block(&self.contract.routines[routine].body);

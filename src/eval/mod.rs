@@ -32,7 +32,7 @@ pub use scenario::{replay, replay_watched, run, run_watched};
 pub use tool::ToolCall;
 pub use view::View;
 
-use crate::check::{Change, Checked, Contract, Mistake, Path, Step, StepKind, Verb};
+use crate::check::{Change, Checked, Contract, Mistake, Path, RoutineId, Step, StepKind, Verb};
 use crate::interrupt::checkpoint;
 use crate::limits::{SCENARIO_FUEL, STEP_FUEL, STORED_WEIGHT};
 use crate::value::{Limits, Type, Value, conform, conform_to};
@@ -55,7 +55,7 @@ pub struct Machine<'a> {
     asked: Option<Value>,
     /// For each declared routine, the one to run in its place. Mistakes and mutants replace routines in this
     /// way.
-    dispatch: Option<&'a [usize]>,
+    dispatch: Option<&'a [RoutineId]>,
     tools: tool::ToolUse,
     /// A mistaken run skips invariants, ranges and uniqueness, since a wrong answer may break any.
     is_mistaken: bool,
@@ -127,7 +127,7 @@ impl<'a> Machine<'a> {
     }
 
     /// For a run with some routines replaced, which stops once its steps have burnt `fuel`.
-    pub fn mutated(contract: &'a Contract, state: Vec<Value>, dispatch: &'a [usize], fuel: u64) -> Self {
+    pub fn mutated(contract: &'a Contract, state: Vec<Value>, dispatch: &'a [RoutineId], fuel: u64) -> Self {
         let scenario_fuel = fuel.min(SCENARIO_FUEL);
         Machine {
             dispatch: Some(dispatch),

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::lower::{Lowering, lower};
 use super::{Interpreter, Outcome};
-use crate::check::{Binder, Expr};
+use crate::check::{Binder, Expr, RoutineId};
 use crate::query::{Condition, Lowered, QueryRunner, ValueRef};
 use crate::value::Value;
 
@@ -82,7 +82,8 @@ impl<'a> Interpreter<'_, 'a> {
     ) -> Option<T> {
         let machine = &*self.machine;
         let query = lowered.get_or_init(|| lower(machine.contract, root)).as_deref()?;
-        let is_replaced = |table: &[usize]| query.inlined.iter().any(|&routine| table[routine] != routine);
+        let is_replaced =
+            |table: &[RoutineId]| query.inlined.iter().any(|&routine| table[routine].index() != routine);
         if self.is_watched() || self.skips_queries || machine.dispatch.is_some_and(is_replaced) {
             return None;
         }

@@ -1,14 +1,14 @@
 //! Runs routines and their statements.
 
 use super::{Fault, Interpreter, Outcome};
-use crate::check::{Arm, Expr, Routine, Side, Stmt};
+use crate::check::{Arm, Expr, Routine, RoutineId, Side, Stmt};
 use crate::value::Value;
 
 impl Interpreter<'_, '_> {
     #[inline]
     pub(super) fn call_with<'v>(
         &mut self,
-        routine: usize,
+        routine: RoutineId,
         args: impl Iterator<Item = &'v Value>,
     ) -> Outcome<Value> {
         let base = self.machine.stack.len();
@@ -17,7 +17,7 @@ impl Interpreter<'_, '_> {
     }
 
     #[inline(never)]
-    pub(super) fn call(&mut self, routine: usize, args: &[Expr], is_original: bool) -> Outcome<Value> {
+    pub(super) fn call(&mut self, routine: RoutineId, args: &[Expr], is_original: bool) -> Outcome<Value> {
         let base = self.machine.stack.len();
         for arg in args {
             let value = self.eval(arg)?;
@@ -27,16 +27,17 @@ impl Interpreter<'_, '_> {
     }
 
     #[inline(never)]
-    pub(super) fn run_action(&mut self, action: &Expr, first_routine: usize) -> Outcome<Value> {
+    pub(super) fn run_action(&mut self, action: &Expr, first_routine: RoutineId) -> Outcome<Value> {
         match self.eval(action)? {
-            Value::Action(member, args) => self.call_with(first_routine + member, args.iter()),
+            Value::Action(member, args) => self.call_with(first_routine.after(member), args.iter()),
             _ => Err(Fault::ill_typed()),
         }
     }
 
     /// Runs a routine whose arguments stand on the stack from `base`.
-    pub(super) fn enter(&mut self, routine: usize, is_original: bool, base: usize) -> Outcome<Value> {
-        let at = self.machine.dispatch.filter(|_| !is_original).map_or(routine, |table| table[routine]);
+    pub(super) fn enter(&mut self, routine: RoutineId, is_original: bool, base: usize) -> Outcome<Value> {
+        let at =
+            self.machine.dispatch.filter(|_| !is_original).map_or(routine, |table| table[routine.index()]);
         let routine = &self.machine.contract.routines[at];
         match routine.side {
             Side::Tool => self.run_tool(at, base),

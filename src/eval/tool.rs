@@ -1,13 +1,13 @@
 //! Calls of tools: those that an operation makes, and those that a model makes.
 
 use super::{Interpreter, Machine, Outcome};
-use crate::check::Contract;
+use crate::check::{Contract, RoutineId};
 use crate::value::{Limits, Value};
 
 /// One call, with what it gave.
 #[derive(Clone)]
 pub struct ToolCall {
-    pub tool: usize,
+    pub tool: RoutineId,
     pub arguments: Vec<Value>,
     pub result: Value,
 }
@@ -50,7 +50,7 @@ impl<'a> Machine<'a> {
     pub fn call_tool(
         contract: &Contract,
         state: &mut Vec<Value>,
-        tool: usize,
+        tool: RoutineId,
         arguments: &[Value],
     ) -> Outcome<Value> {
         let mut machine = Machine::new(contract, std::mem::take(state));
@@ -73,7 +73,7 @@ impl<'a> Machine<'a> {
 impl Interpreter<'_, '_> {
     /// Runs a tool whose arguments stand on the stack from `base`.
     #[inline(never)]
-    pub(super) fn run_tool(&mut self, tool: usize, base: usize) -> Outcome<Value> {
+    pub(super) fn run_tool(&mut self, tool: RoutineId, base: usize) -> Outcome<Value> {
         let machine = &mut *self.machine;
         let routine = &machine.contract.routines[tool];
         // Taking the list away keeps the calls inside this one out of it.

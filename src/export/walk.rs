@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::check::Scenario;
+use crate::check::{RoutineId, Scenario};
 use crate::diagnostic::{Diagnostic, Result, count, shorten};
 use crate::release::{Pair, Release, Row, answer_name};
 use crate::value::from_json;
@@ -12,7 +12,7 @@ use crate::value::json::untyped_to_string;
 #[derive(Default)]
 pub struct RowTotals {
     pub rows: usize,
-    pub questions: BTreeSet<Option<usize>>,
+    pub questions: BTreeSet<Option<RoutineId>>,
     /// The length of the longest right reply, in bytes.
     pub longest_answer: usize,
 }

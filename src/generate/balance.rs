@@ -4,6 +4,7 @@ use super::drawer::Drawer;
 use super::few::{are_few, every_value};
 use super::pilot::Pilot;
 use super::steer;
+use crate::check::RoutineId;
 use crate::diagnostic::Result;
 use crate::random::Seed;
 use crate::value::Value;
@@ -26,7 +27,7 @@ impl AnswerClasses {
     /// `None` where the answers are many, or too few scenarios were seen to tell. The searches spend `patience` at most.
     pub fn find(
         drawer: &Drawer,
-        question: Option<usize>,
+        question: Option<RoutineId>,
         pilot: &Pilot,
         patience: u64,
     ) -> Result<Option<AnswerClasses>> {

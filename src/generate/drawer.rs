@@ -8,7 +8,7 @@ use super::memory::DrawMemory;
 use super::moves::Moves;
 use super::relevance::Relevance;
 use super::settings::DrawSettings;
-use crate::check::{Contract, Scenario};
+use crate::check::{Contract, RoutineId, Scenario};
 use crate::delivery::can_be_idle;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{FaultKind, Machine};
@@ -40,7 +40,7 @@ pub enum ScenarioEnding {
     /// Whatever is drawn by the moves' weights.
     Any,
     /// This function, or `None` for the whole state.
-    Asking(Option<usize>),
+    Asking(Option<RoutineId>),
 }
 
 /// Where a scenario's random numbers come from.
@@ -110,7 +110,7 @@ impl<'a> Drawer<'a> {
     }
 
     /// Each function that a scenario may ask, or `None` for the whole state, with its weight.
-    pub fn endings(&self) -> Vec<(u64, Option<usize>)> {
+    pub fn endings(&self) -> Vec<(u64, Option<RoutineId>)> {
         self.themes[0].endings()
     }
 
@@ -308,5 +308,5 @@ enum NextStep {
     Step,
     StepThatMatters,
     /// Any question, or only one of this function.
-    Question(Option<usize>),
+    Question(Option<RoutineId>),
 }

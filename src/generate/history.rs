@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::sampler::is_wide;
-use crate::check::{Step, StepKind, Verb};
+use crate::check::{PathId, Step, StepKind, Verb};
 use crate::value::{Type, Value};
 
 /// How many values of each type are kept, so that a long scenario stays cheap.
@@ -12,13 +12,13 @@ const REMEMBERED: usize = 32;
 #[derive(Clone, Default)]
 pub struct History {
     /// The paths that a step has surely set.
-    set_paths: Vec<usize>,
+    set_paths: Vec<PathId>,
     /// For each type, the latest distinct values.
     named: Vec<(Type, VecDeque<Value>)>,
 }
 
 impl History {
-    pub fn has_set(&self, path: usize) -> bool {
+    pub fn has_set(&self, path: PathId) -> bool {
         self.set_paths.contains(&path)
     }
 

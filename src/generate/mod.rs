@@ -33,7 +33,7 @@ pub use settings::{DrawSettings, PATIENCE};
 pub use split::Split;
 pub use thinning::Thinning;
 
-use crate::check::Contract;
+use crate::check::{Contract, RoutineId};
 use crate::diagnostic::{Diagnostic, Result, WarningKind, Warnings};
 use crate::random::{Random, Seed};
 use drawer::{Drawer, Randomness, ScenarioEnding};
@@ -102,7 +102,7 @@ impl<'a> Generator<'a> {
     }
 
     /// The function that a scenario may ask, or `None` for the whole state.
-    pub fn questions(&self) -> Vec<Option<usize>> {
+    pub fn questions(&self) -> Vec<Option<RoutineId>> {
         self.drawer.endings().into_iter().map(|(_, asked)| asked).collect()
     }
 

@@ -7,7 +7,7 @@ use super::pools::{DrawMoment, Pools};
 use super::sampler::{Sampler, operand};
 use super::slot::ScenarioSoFar;
 use super::typed::TypedSteps;
-use crate::check::{Binder, Contract, Expr, Move, Operand, Role, Root, Step, StepKind, Verb};
+use crate::check::{Binder, Contract, Expr, Move, Operand, Role, Root, RoutineId, Step, StepKind, Verb};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{Fault, Interpreter, Machine, Outcome};
 use crate::random::{Random, Weighted};
@@ -34,7 +34,7 @@ pub struct Moves<'a> {
 }
 
 impl<'a> Moves<'a> {
-    pub fn new(contract: &'a Contract, theme: Option<&'a Ident>, askable: &[usize]) -> Result<Self> {
+    pub fn new(contract: &'a Contract, theme: Option<&'a Ident>, askable: &[RoutineId]) -> Result<Self> {
         let pools = Pools::new(contract, theme.map(|theme| &theme.text))?;
         let block = &contract.generate;
         let with_step = block.moves.iter().filter(|one| !one.is_end).map(|one| (one.weight, one));
@@ -69,14 +69,14 @@ impl<'a> Moves<'a> {
     }
 
     /// Each function that a scenario may ask, or `None` for the whole state, with its weight.
-    pub fn endings(&self) -> Vec<(u64, Option<usize>)> {
+    pub fn endings(&self) -> Vec<(u64, Option<RoutineId>)> {
         if !self.asks() {
             return vec![(1, None)];
         }
         if self.questions.is_empty() {
             return self.typed.askable().map(|routine| (1, Some(routine))).collect();
         }
-        let mut endings: Vec<(u64, Option<usize>)> = Vec::new();
+        let mut endings: Vec<(u64, Option<RoutineId>)> = Vec::new();
         for (weight, one) in &self.questions {
             match endings.iter_mut().find(|(_, asked)| *asked == asked_by(one)) {
                 Some((sum, _)) => *sum += weight,
@@ -150,7 +150,7 @@ impl<'a> Moves<'a> {
     /// As [`Moves::step`], for the last step. With `only`, it asks that function or nothing.
     pub fn question(
         &self,
-        only: Option<usize>,
+        only: Option<RoutineId>,
         machine: &mut Machine,
         random: &mut Random,
         memory: &mut DrawMemory,
@@ -282,7 +282,7 @@ fn value_of_type(expr: &Expr, ty: &Type, machine: &mut Machine, draws: &mut Draw
     }
 }
 
-fn asked_by(one: &Move) -> Option<usize> {
+fn asked_by(one: &Move) -> Option<RoutineId> {
     match one.step.as_ref()?.kind {
         StepKind::Ask { routine, .. } => Some(routine),
         _ => None,

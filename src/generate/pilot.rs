@@ -8,6 +8,7 @@ use super::drawer::{Drawer, DrawnRun, Randomness, ScenarioEnding};
 use super::dropped::{Cause, Drops};
 use super::few::{are_few, every_value};
 use crate::baseline::Chance;
+use crate::check::RoutineId;
 use crate::diagnostic::Result;
 use crate::random::Seed;
 use crate::value::{Value, canonical};
@@ -30,7 +31,7 @@ pub struct Pilot {
 impl Pilot {
     /// Draws until it knows enough of the answers. Once it has a usable scenario, it spends a quarter of
     /// `patience` at most.
-    pub fn run(drawer: &Drawer, question: Option<usize>, patience: u64) -> Result<Pilot> {
+    pub fn run(drawer: &Drawer, question: Option<RoutineId>, patience: u64) -> Result<Pilot> {
         let seed = Seed::new(0, "pilot");
         let is_listed =
             drawer.settings.balance && every_value(drawer.contract.answer_type(question)).is_some();

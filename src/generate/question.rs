@@ -9,7 +9,7 @@ use super::steer;
 use super::thin::{ClassSample, Guesser, Shortcut, Sieve};
 use super::thinning::Thinning;
 use crate::baseline::{COMMONEST_ANSWER, Solver, Solvers, answer_text};
-use crate::check::Contract;
+use crate::check::{Contract, RoutineId};
 use crate::diagnostic::{Diagnostic, Result, WarningKind, Warnings, listed, shorten};
 use crate::random::{Random, Seed};
 use crate::value::{Value, same_answer};
@@ -28,7 +28,7 @@ const POOR_ERROR: f64 = 0.04;
 const THINNED_ANSWERS: usize = 64;
 
 pub struct QuestionPlan {
-    pub asked: Option<usize>,
+    pub asked: Option<RoutineId>,
     /// The answers that come equally often. With none, any answer will do.
     classes: Vec<AnswerClass>,
     /// Whether the question can also have answers that no class holds.
@@ -49,7 +49,7 @@ impl QuestionPlan {
     /// Plans a question from its pilot. Gives `None` if no scenario can ask it.
     pub fn new(
         drawer: &Drawer,
-        asked: Option<usize>,
+        asked: Option<RoutineId>,
         pilot: &Pilot,
         patience: u64,
         warnings: &mut Warnings,
@@ -243,6 +243,6 @@ fn thinned_answers(drawer: &Drawer, pilot: &Pilot) -> Vec<Shortcut> {
 }
 
 /// What a message calls a question.
-pub fn question_name(contract: &Contract, asked: Option<usize>) -> String {
+pub fn question_name(contract: &Contract, asked: Option<RoutineId>) -> String {
     asked.map_or("the final state".into(), |routine| format!("`{}`", contract.routines[routine].name()))
 }

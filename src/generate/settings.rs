@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::thinning::Thinning;
+use crate::check::RoutineId;
 use crate::mistake::Reading;
 
 /// How much work may give nothing before a request is taken to be hopeless. It takes a second or two.
@@ -20,7 +21,7 @@ pub struct DrawSettings<'a> {
     /// The mistakes that every scenario must expose.
     pub expose: Vec<Reading<'a>>,
     /// The functions to ask, where one must be asked and no move says which.
-    pub questions: Vec<usize>,
+    pub questions: Vec<RoutineId>,
     pub balance: bool,
     pub thin: Vec<Thinning>,
     /// Whether a search ignores the limit on work, so that only the number of draws ends it.

@@ -4,6 +4,7 @@
 //! Every step still comes from the contract's moves, and no position is set apart to make the answer come out.
 
 use super::drawer::{Drawer, DrawnRun, Randomness, ScenarioEnding};
+use crate::check::RoutineId;
 use crate::diagnostic::Result;
 use crate::random::{Random, Seed};
 use crate::value::{Value, same_answer};
@@ -16,7 +17,7 @@ const LONGEST_STALL: usize = 2000;
 /// Searches for a scenario whose answer is `wanted`. It gives up once `work` has reached `limit`.
 pub fn toward<'a>(
     drawer: &Drawer<'a>,
-    question: Option<usize>,
+    question: Option<RoutineId>,
     wanted: &Value,
     random: &mut Random,
     limit: u64,

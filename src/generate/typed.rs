@@ -5,7 +5,9 @@ use smallvec::{SmallVec, smallvec};
 use super::pools::Pools;
 use super::sampler::operand;
 use super::slot::{OperandSlot, ScenarioSoFar};
-use crate::check::{Contract, Operand, Path, Routine, RoutineKind, Step, StepKind, Test, Verb};
+use crate::check::{
+    Contract, Operand, Path, PathId, Routine, RoutineId, RoutineKind, Step, StepKind, Test, Verb,
+};
 use crate::eval::{Outcome, compare};
 use crate::random::{Random, Weighted};
 use crate::value::{ListKind, Type, Value};
@@ -20,14 +22,14 @@ pub struct TypedSteps<'a> {
     /// Each edit that suits a field, by weight.
     edits: Weighted<PathChoice<'a, Verb>>,
     tests: Weighted<PathChoice<'a, Test>>,
-    operations: Vec<(usize, Vec<OperandSlot<'a>>)>,
-    questions: Vec<(usize, Vec<OperandSlot<'a>>)>,
+    operations: Vec<(RoutineId, Vec<OperandSlot<'a>>)>,
+    questions: Vec<(RoutineId, Vec<OperandSlot<'a>>)>,
 }
 
 /// A verb or a test on one path, with the slot that draws its operand.
 struct PathChoice<'a, T> {
     what: T,
-    path: usize,
+    path: PathId,
     slot: OperandSlot<'a>,
 }
 
@@ -56,11 +58,11 @@ fn test_weight(path: &Path, test: Test) -> u64 {
 }
 
 impl<'a> TypedSteps<'a> {
-    pub fn new(contract: &'a Contract, pools: &Pools<'a>, askable: &[usize]) -> Self {
+    pub fn new(contract: &'a Contract, pools: &Pools<'a>, askable: &[RoutineId]) -> Self {
         fn choice<'a, T>(
             pools: &Pools<'a>,
             what: T,
-            at: usize,
+            at: PathId,
             path: &Path,
             ty: Option<&'a Type>,
         ) -> PathChoice<'a, T> {
@@ -69,7 +71,7 @@ impl<'a> TypedSteps<'a> {
         }
         let mut edits = Vec::new();
         let mut tests = Vec::new();
-        for (at, path) in contract.paths.iter().enumerate() {
+        for (at, path) in contract.paths_with_ids() {
             edits
                 .extend(Verb::ALL.map(|verb| {
                     (edit_weight(path, verb), choice(pools, verb, at, path, path.operand(verb)))
@@ -82,7 +84,7 @@ impl<'a> TypedSteps<'a> {
         }
         edits.retain(|(weight, _)| *weight > 0);
         tests.retain(|(weight, _)| *weight > 0);
-        let with_slots = |(at, routine): (usize, &'a Routine)| {
+        let with_slots = |(at, routine): (RoutineId, &'a Routine)| {
             (
                 at,
                 routine
@@ -103,13 +105,13 @@ impl<'a> TypedSteps<'a> {
         }
     }
 
-    pub fn askable(&self) -> impl Iterator<Item = usize> {
+    pub fn askable(&self) -> impl Iterator<Item = RoutineId> {
         self.questions.iter().map(|(routine, _)| *routine)
     }
 
     pub fn question(
         &self,
-        only: Option<usize>,
+        only: Option<RoutineId>,
         so_far: ScenarioSoFar,
         random: &mut Random,
     ) -> Outcome<Option<Step>> {

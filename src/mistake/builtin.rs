@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::check::{Change, Contract, Operand, Path, Scenario, Step, StepKind, Test, Verb};
+use crate::check::{Change, Contract, Operand, Path, PathId, Scenario, Step, StepKind, Test, Verb};
 use crate::eval::{Machine, Outcome, compare, replay};
 use crate::value::{LONG, ListKind, Type, Value, json};
 
@@ -112,7 +112,7 @@ struct Misreader<'a> {
     /// The initial or final state, for a mistake whose conditions read that and not the present one.
     frozen: Option<&'a [Value]>,
     /// The paths that were set or cleared so far.
-    assigned: Vec<usize>,
+    assigned: Vec<PathId>,
     scenario: &'a Scenario,
     /// Built only when a collection is too long to search through in each step.
     spellings: OnceCell<TextsByLowerCase>,
@@ -177,7 +177,7 @@ impl Misreader<'_> {
         }
     }
 
-    fn assign(&mut self, at: usize, operand: &Operand) -> Outcome<()> {
+    fn assign(&mut self, at: PathId, operand: &Operand) -> Outcome<()> {
         let path = &self.machine.contract.paths[at];
         match self.assigned.contains(&at) {
             true if self.mistake == FirstWriteWins => return Ok(()),

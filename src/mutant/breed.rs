@@ -6,7 +6,7 @@ use super::Mutant;
 use super::mutation::Mutation;
 use super::propose::{other_constants, proposals};
 use super::reach::RuleReach;
-use crate::check::{Contract, Reviser};
+use crate::check::{Contract, Reviser, RoutineId};
 use crate::diagnostic::Error;
 use crate::limits::{MUTANTS, MUTATED_BYTES};
 use crate::syntax::{self, ast};
@@ -24,8 +24,9 @@ pub fn breed(contract: &Contract) -> Brood {
     let mut reviser = Reviser::new(&source, contract);
     let sources = reviser.sources.clone();
     let constants = other_constants(contract);
-    let mut mutations: Vec<(usize, Mutation)> = Vec::new();
-    for (routine, source) in sources.iter().enumerate() {
+    let mut mutations: Vec<(RoutineId, Mutation)> = Vec::new();
+    for (at, source) in sources.iter().enumerate() {
+        let routine = RoutineId::new(at);
         mutations.extend(
             proposals(contract, &constants, routine, source).into_iter().map(|mutation| (routine, mutation)),
         );
@@ -40,7 +41,8 @@ pub fn breed(contract: &Contract) -> Brood {
     let mut line = 1;
     let mut counted_to = 0;
     for (original, mutation) in mutations {
-        let Some(replacement) = reviser.add(original, &mutation.applied_to(contract, sources[original]))
+        let Some(replacement) =
+            reviser.add(original, &mutation.applied_to(contract, sources[original.index()]))
         else {
             continue;
         };
@@ -72,10 +74,16 @@ fn source_of(contract: &Contract) -> ast::Contract {
 }
 
 /// Each mutant costs a copy of its routine. Where that is too much, a fixed sample is kept.
-fn within_limits(mutations: Vec<(usize, Mutation)>, sources: &[&ast::Routine]) -> Vec<(usize, Mutation)> {
-    let bytes = |routine: usize| match (sources[routine].body.first(), sources[routine].body.last()) {
-        (Some(first), Some(last)) => first.span.to(&last.span).range().len(),
-        _ => 0,
+fn within_limits(
+    mutations: Vec<(RoutineId, Mutation)>,
+    sources: &[&ast::Routine],
+) -> Vec<(RoutineId, Mutation)> {
+    let bytes = |routine: RoutineId| {
+        let body = &sources[routine.index()].body;
+        match (body.first(), body.last()) {
+            (Some(first), Some(last)) => first.span.to(&last.span).range().len(),
+            _ => 0,
+        }
     };
     let mut shuffled: Vec<usize> = (0..mutations.len()).collect();
     shuffled.sort_by_cached_key(|&at| xxh3_64(&(at as u64).to_le_bytes()));

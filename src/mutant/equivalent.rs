@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::walk::{RulePart, any_part, is_pure, walk};
-use crate::check::Contract;
+use crate::check::{Contract, RoutineId};
 use crate::eval::compare;
 use crate::syntax::ast::{Arithmetic, Expr, ExprKind, Guarded, Operator, Stmt, StmtKind, Test};
 use crate::value::{Bounds, Field, ListKind, Name, Type, Value};
@@ -41,7 +41,7 @@ impl<'a> Branch<'a> {
 }
 
 impl<'a> NameFacts<'a> {
-    pub fn new(contract: &'a Contract, routine: usize, body: &mut Vec<Stmt>) -> Self {
+    pub fn new(contract: &'a Contract, routine: RoutineId, body: &mut Vec<Stmt>) -> Self {
         let mut bound = BTreeSet::new();
         walk(contract, body, &mut |node| match node {
             RulePart::Statement(Stmt { kind: StmtKind::Let { name, .. }, .. }) => {

@@ -10,7 +10,7 @@ mod reach;
 mod trial;
 mod walk;
 
-use crate::check::{Contract, Scenario};
+use crate::check::{Contract, RoutineId, Scenario};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::turnstile::map_on_threads;
 use crate::value::Value;
@@ -31,8 +31,8 @@ pub struct Mutant {
     /// The budget ran out, so some scenario that might have killed it was not run.
     pub is_cut_short: bool,
     /// The declared routine that is changed, and the routine that runs in its place.
-    original: usize,
-    replacement: usize,
+    original: RoutineId,
+    replacement: RoutineId,
     is_killed: bool,
 }
 

@@ -6,7 +6,7 @@ use super::describe::{becomes, quote};
 use super::equivalent::{Branch, NameFacts};
 use super::mutation::{Mutation, Rewrite};
 use super::walk::{RulePart, only_requires, walk};
-use crate::check::Contract;
+use crate::check::{Contract, RoutineId};
 use crate::diagnostic::Span;
 use crate::syntax::ast::{Arithmetic, Expr, ExprKind, Guarded, Operator, Routine, Stmt, StmtKind, Test};
 use crate::value::{Name, Type};
@@ -26,7 +26,7 @@ struct Proposer<'a> {
 pub fn proposals(
     contract: &Contract,
     constants: &OtherConstants,
-    at: usize,
+    at: RoutineId,
     routine: &Routine,
 ) -> Vec<Mutation> {
     let mut body = routine.body.clone();

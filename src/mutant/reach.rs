@@ -6,12 +6,12 @@ use std::collections::BTreeSet;
 
 use super::walk::{RulePart, walk};
 use crate::analysis::called_routines;
-use crate::check::{Contract, RoutineKind, Scenario, Step, StepKind};
+use crate::check::{Contract, RoutineId, RoutineKind, Scenario, Step, StepKind};
 use crate::syntax::ast::{self, ExprKind};
 
 pub struct RuleReach {
     /// For each declared routine, those that it calls outside its requirements.
-    callees: Vec<BTreeSet<usize>>,
+    callees: Vec<BTreeSet<RoutineId>>,
     is_rule: Vec<bool>,
 }
 
@@ -23,13 +23,13 @@ impl RuleReach {
         let questions = contract.generate.moves.iter().filter_map(|one| routine_of(one.step.as_ref()?));
         // A function that nothing calls is there to be asked.
         let is_called = called_routines(contract);
-        let uncalled = (0..sources.len()).filter(|&at| !is_called[at]);
+        let uncalled = (0..sources.len()).filter(|&at| !is_called[at]).map(RoutineId::new);
         reach.is_rule = reach.reached_from(operations.chain(questions).chain(uncalled));
         reach
     }
 
-    pub fn is_rule(&self, routine: usize) -> bool {
-        self.is_rule[routine]
+    pub fn is_rule(&self, routine: RoutineId) -> bool {
+        self.is_rule[routine.index()]
     }
 
     pub fn count_as_rules(&mut self, reached: &[bool]) {
@@ -40,27 +40,27 @@ impl RuleReach {
         self.reached_from(scenario.steps.iter().filter_map(routine_of))
     }
 
-    fn reached_from(&self, starts: impl Iterator<Item = usize>) -> Vec<bool> {
+    fn reached_from(&self, starts: impl Iterator<Item = RoutineId>) -> Vec<bool> {
         let mut reached = vec![false; self.callees.len()];
-        let mut pending: Vec<usize> = starts.collect();
+        let mut pending: Vec<RoutineId> = starts.collect();
         while let Some(routine) = pending.pop() {
-            if !reached[routine] {
-                reached[routine] = true;
-                pending.extend(&self.callees[routine]);
+            if !reached[routine.index()] {
+                reached[routine.index()] = true;
+                pending.extend(&self.callees[routine.index()]);
             }
         }
         reached
     }
 }
 
-fn routine_of<V>(step: &Step<V>) -> Option<usize> {
+fn routine_of<V>(step: &Step<V>) -> Option<RoutineId> {
     match step.kind {
         StepKind::Call { routine, .. } | StepKind::Ask { routine, .. } => Some(routine),
         _ => None,
     }
 }
 
-fn callees(contract: &Contract, source: &ast::Routine) -> BTreeSet<usize> {
+fn callees(contract: &Contract, source: &ast::Routine) -> BTreeSet<RoutineId> {
     let mut callees = BTreeSet::new();
     let mut runs_actions = false;
     walk(contract, &mut source.body.clone(), &mut |node| {

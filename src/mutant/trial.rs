@@ -42,14 +42,14 @@ pub fn run(contract: &Contract, mutant: &Mutant, true_runs: &[TrueRun], budget: 
     let mut dispatch = Vec::new();
     let mut work = 0;
     for TrueRun { scenario, answer, work: true_work, .. } in
-        true_runs.iter().filter(|true_run| true_run.reached[mutant.original])
+        true_runs.iter().filter(|true_run| true_run.reached[mutant.original.index()])
     {
         if work >= budget {
             return (Fate::CutShort, work);
         }
         if dispatch.is_empty() {
-            dispatch.extend(0..contract.declared_routines);
-            dispatch[mutant.original] = mutant.replacement;
+            dispatch.extend(contract.declared_ids());
+            dispatch[mutant.original.index()] = mutant.replacement;
         }
         let fuel = true_work * RUNAWAY_FACTOR + RUNAWAY_WORK;
         let mut machine = Machine::mutated(contract, scenario.initial.clone(), &dispatch, fuel);

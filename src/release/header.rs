@@ -6,6 +6,7 @@ use super::columns::{columns, sent_column};
 use super::loading::Loading;
 use super::manifest::{About, Recipe};
 use super::reader::Tools;
+use crate::check::RoutineId;
 use crate::delivery::{Layout, Protocol};
 use crate::reply::{Lexicons, Reply};
 
@@ -34,7 +35,7 @@ pub struct Header {
     /// The suite's own `LICENSE` file.
     pub license_text: Option<String>,
     /// The functions that scenarios ask; `None` is the whole state.
-    pub questions: Vec<Option<usize>>,
+    pub questions: Vec<Option<RoutineId>>,
     pub has_variants: bool,
     /// Whether the suite has more languages than the release.
     pub omits_languages: bool,

@@ -1,7 +1,7 @@
 //! Which file a dataset loader should read, so that it returns every value exactly.
 
 use super::manifest::{About, Formulas};
-use crate::check::Contract;
+use crate::check::{Contract, RoutineId};
 use crate::value::Type;
 use crate::value::notation::Notation;
 
@@ -19,7 +19,7 @@ impl Loading {
     pub fn choose(
         contract: &Contract,
         about: &About,
-        questions: &[Option<usize>],
+        questions: &[Option<RoutineId>],
         has_dates: bool,
         has_csv: bool,
     ) -> Self {

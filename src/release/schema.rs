@@ -3,18 +3,21 @@
 use serde_json::json;
 
 use super::manifest::{Object, WHOLE_STATE};
-use crate::check::Contract;
+use crate::check::{Contract, RoutineId};
 use crate::delivery::Protocol;
 use crate::value::{Field, Json, ListKind, Notation, Type};
 
 /// The key of this question's answer type in a manifest.
-pub fn answer_name(contract: &Contract, asked: Option<usize>) -> &str {
+pub fn answer_name(contract: &Contract, asked: Option<RoutineId>) -> &str {
     asked.map_or(WHOLE_STATE, |routine| contract.routines[routine].name())
 }
 
 /// The type of the answer to each of these questions.
-pub fn describe_answers(contract: &Contract, questions: impl IntoIterator<Item = Option<usize>>) -> Object {
-    let entry = |asked: Option<usize>| {
+pub fn describe_answers(
+    contract: &Contract,
+    questions: impl IntoIterator<Item = Option<RoutineId>>,
+) -> Object {
+    let entry = |asked: Option<RoutineId>| {
         (answer_name(contract, asked).to_string(), describe(contract.answer_type(asked)))
     };
     questions.into_iter().map(entry).collect()

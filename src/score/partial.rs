@@ -80,7 +80,7 @@ fn kind_of(step: &Step) -> Vec<usize> {
         Value::Action(member, _) => Some(member),
         _ => None,
     });
-    [*routine].into_iter().chain(actions).collect()
+    [routine.index()].into_iter().chain(actions).collect()
 }
 
 fn leaves(ty: &Type, value: &Value) -> Vec<Value> {

@@ -125,6 +125,20 @@ pub struct Contract {
     pub gaps: Vec<Span>,
 }
 
+impl Contract {
+    /// Each routine with its declared result. The members of an `actions` type stay together, in order.
+    pub fn declared_routines(&self) -> Vec<(&Routine, Option<&TypeExpr>)> {
+        let mut routines = Vec::new();
+        for (_, declaration) in &self.types {
+            if let TypeDecl::Actions { result, members } = declaration {
+                routines.extend(members.iter().map(|member| (member, result.as_ref())));
+            }
+        }
+        routines.extend(self.routines.iter().map(|routine| (routine, routine.result.as_ref())));
+        routines
+    }
+}
+
 pub enum TypeDecl {
     Enum { members: Vec<Ident>, interchangeable: bool },
     Symbol,

@@ -2,7 +2,7 @@
 
 use super::Rule;
 use super::ast::*;
-use super::expr::{binder, expr, string};
+use super::expr::{binder, expr, string, type_expr};
 use super::generate::generate;
 use super::node::{Parsed, Syntax};
 use crate::diagnostic::Span;
@@ -106,24 +106,6 @@ fn state_field(node: &Syntax) -> Parsed<StateField> {
 
 fn result(node: &Syntax) -> Parsed<TypeExpr> {
     type_expr(&node.children().take()?)
-}
-
-pub fn type_expr(node: &Syntax) -> Parsed<TypeExpr> {
-    let mut parts = node.children();
-    let name = parts.ident()?;
-    let bound = |node: Syntax| {
-        let text: String = node.text().split_whitespace().collect();
-        (!text.is_empty()).then(|| Ident { text: text.into(), span: node.span() })
-    };
-    let bounds = match parts.take_if(Rule::bounds).map(|bounds| bounds.children()) {
-        Some(mut ends) => Some([bound(ends.take()?), bound(ends.take()?)]),
-        None => None,
-    };
-    let args =
-        std::iter::from_fn(|| parts.take_if(Rule::ty)).map(|arg| type_expr(&arg)).collect::<Parsed<_>>()?;
-    let unordered = parts.skip_if(Rule::kw_unordered);
-    let optional = parts.skip_if(Rule::question);
-    Ok(TypeExpr { name, args, bounds, unordered, optional, span: node.span() })
 }
 
 fn declared_routine(node: &Syntax) -> Parsed<Routine> {

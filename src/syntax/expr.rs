@@ -1,7 +1,9 @@
-//! Builds expressions, giving the grammar's flat chains their precedence.
+//! Builds expressions and types. It gives the grammar's flat chains of operators their precedence.
 
 use super::Rule;
-use super::ast::{Arithmetic, Binder, Call, EachMode, Expr, ExprKind, Ident, KeyValue, Operator, Test};
+use super::ast::{
+    Arithmetic, Binder, Call, EachMode, Expr, ExprKind, Ident, KeyValue, Operator, Test, TypeExpr,
+};
 use super::node::{Children, Parsed, Syntax, disagreement};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::EXPRESSION_DEPTH;
@@ -263,4 +265,22 @@ fn operator(token: &str) -> Option<(Operator, u8)> {
         "%" => (Operator::Arithmetic(Arithmetic::Remainder), 7),
         _ => return None,
     })
+}
+
+pub fn type_expr(node: &Syntax) -> Parsed<TypeExpr> {
+    let mut parts = node.children();
+    let name = parts.ident()?;
+    let bound = |node: Syntax| {
+        let text: String = node.text().split_whitespace().collect();
+        (!text.is_empty()).then(|| Ident { text: text.into(), span: node.span() })
+    };
+    let bounds = match parts.take_if(Rule::bounds).map(|bounds| bounds.children()) {
+        Some(mut ends) => Some([bound(ends.take()?), bound(ends.take()?)]),
+        None => None,
+    };
+    let args =
+        std::iter::from_fn(|| parts.take_if(Rule::ty)).map(|arg| type_expr(&arg)).collect::<Parsed<_>>()?;
+    let unordered = parts.skip_if(Rule::kw_unordered);
+    let optional = parts.skip_if(Rule::question);
+    Ok(TypeExpr { name, args, bounds, unordered, optional, span: node.span() })
 }

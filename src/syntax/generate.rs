@@ -2,8 +2,7 @@
 
 use super::Rule;
 use super::ast::{FamilyLine, Generate, InitialLine, Let, Move, MoveKind, Pick, Pool};
-use super::contract::type_expr;
-use super::expr::{binder, entry, expr};
+use super::expr::{binder, entry, expr, type_expr};
 use super::node::{Parsed, Syntax};
 use super::scenario::step;
 use crate::value::Name;

@@ -6,7 +6,7 @@ use super::faults::{Faults, REBUILD};
 use super::messages::MessageChecks;
 use super::problems::Problems;
 use super::{conversation, targets, turns};
-use crate::check::Contract;
+use crate::check::{Contract, RoutineId};
 use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Error, shorten};
 use crate::limits::ERRORS_SHOWN;
@@ -24,7 +24,7 @@ pub struct AnswerChecks<'a, Lines> {
     current: Option<CurrentCase>,
     /// Each base scenario with its answer. They are kept only where the release has variants.
     bases: BTreeMap<Name, (Case, Value)>,
-    questions: BTreeSet<Option<usize>>,
+    questions: BTreeSet<Option<RoutineId>>,
     messages: MessageChecks<'a>,
     problems: &'a mut Problems,
     idle: u64,

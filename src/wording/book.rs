@@ -7,7 +7,7 @@ use super::nodes::parse_built_in;
 use super::slot::Slot;
 use super::template_text::TemplateText;
 use super::theme::Theme;
-use crate::check::{Contract, RoutineKind, Test};
+use crate::check::{Contract, RoutineId, RoutineKind, Test};
 use crate::diagnostic::Error;
 use crate::input::yaml::{Kind, Node};
 use crate::syntax::is_slug;
@@ -220,8 +220,8 @@ impl Book {
 
 /// The slot that a key of this section names. A key that names none is reported.
 fn slot(contract: &Contract, section: &str, name: &str, key: &Node, errors: &mut Error) -> Option<Slot> {
-    let routines = |keep: &dyn Fn(usize) -> bool| -> Vec<Slot> {
-        (0..contract.declared_routines).filter(|&at| keep(at)).map(Slot::Routine).collect()
+    let routines = |keep: &dyn Fn(RoutineId) -> bool| -> Vec<Slot> {
+        contract.declared_ids().filter(|&at| keep(at)).map(Slot::Routine).collect()
     };
     if section == "operations" && contract.tools().any(|(_, tool)| tool.name() == name) {
         key.refuse(format!("`{name}` is a tool, and no step"), "describe it under `tools:` instead", errors);

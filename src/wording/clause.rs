@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::slot::{Slot, is_action};
-use crate::check::{Contract, Operand, RoutineKind, Say, StepSource, Test, Verb, literal};
+use crate::check::{Contract, Operand, PathId, RoutineKind, Say, StepSource, Test, Verb, literal};
 use crate::diagnostic::shorten;
 use crate::value::{Type, Value, same_answer};
 
@@ -15,7 +15,7 @@ pub type Operands = SmallVec<[Operand; 2]>;
 pub struct Clause {
     pub slot: Slot,
     /// The field that it edits or tests, as a position in the contract's `paths`.
-    pub path: Option<usize>,
+    pub path: Option<PathId>,
     pub operands: Operands,
     pub inner: Vec<Clause>,
     pub position: Position,
@@ -111,7 +111,7 @@ impl Situation {
     #[inline]
     pub fn at_top(
         contract: &Contract,
-        (slot, path): (&Slot, Option<usize>),
+        (slot, path): (&Slot, Option<PathId>),
         operand: Option<&Value>,
         states: Option<States>,
     ) -> Situation {
@@ -141,7 +141,7 @@ pub fn pick(roll: u32, phrasings: usize) -> usize {
 impl Clause {
     pub fn new(
         slot: Slot,
-        path: Option<usize>,
+        path: Option<PathId>,
         operands: Operands,
         inner: Vec<Clause>,
         position: Position,

@@ -5,7 +5,7 @@ use minijinja::Value as Jinja;
 use super::clause::{Clause, Ends, Situation};
 use super::engine::{Engine, WordedValue, data_text, for_guard};
 use super::quantities::Quantities;
-use crate::check::Contract;
+use crate::check::{Contract, PathId};
 use crate::diagnostic::Diagnostic;
 use crate::value::quantity::Written;
 use crate::value::{Field, Name, Type, Value, json};
@@ -91,7 +91,7 @@ impl AmountStyle<'_> {
     }
 }
 
-pub fn field_variables(contract: &Contract, path: Option<usize>) -> Variables<'_> {
+pub fn field_variables(contract: &Contract, path: Option<PathId>) -> Variables<'_> {
     let Some(path) = path.map(|at| &contract.paths[at]) else { return Vec::new() };
     vec![
         ("field", Jinja::from(&*path.name)),

@@ -76,7 +76,7 @@ pub use soundness::{Claim, Claims};
 pub use theme::THEMED as THEME_KEYS;
 pub use worder::Worder;
 
-use crate::check::Contract;
+use crate::check::{Contract, RoutineId};
 use crate::delivery::Protocol;
 use crate::diagnostic::{Error, Result, Source, Warnings};
 use crate::reply::Reply;
@@ -143,8 +143,8 @@ impl Wording {
     }
 
     /// The functions that can be asked, and that some book has a phrasing for.
-    pub fn questions(&self, contract: &Contract) -> Vec<usize> {
-        let is_worded = |at: &usize| {
+    pub fn questions(&self, contract: &Contract) -> Vec<RoutineId> {
+        let is_worded = |at: &RoutineId| {
             self.languages.iter().any(|language| language.has_phrasing_for(&slot::Slot::Routine(*at)))
         };
         contract.askable().filter(is_worded).collect()

@@ -17,7 +17,7 @@ use super::quantities::Quantities;
 use super::slot::{SURROUNDINGS, Slot};
 use super::style::Style;
 use super::template_text::TemplateText;
-use crate::check::Contract;
+use crate::check::{Contract, PathId};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::value::{Name, Type};
 
@@ -72,7 +72,7 @@ pub type NumberTwins = HashMap<(usize, i64), i64>;
 /// The forms among which a clause of one slot and field chooses.
 pub struct Choices {
     pub slot: Slot,
-    pub path: Option<usize>,
+    pub path: Option<PathId>,
     pub forms: Vec<Form>,
     /// No form has a guard or any other limit, and all end alike, so the roll alone chooses among them.
     pub are_all_usual: bool,
@@ -149,7 +149,7 @@ impl Catalogue {
     }
 
     #[inline]
-    pub fn find(&self, slot: &Slot, path: Option<usize>) -> Option<&Choices> {
+    pub fn find(&self, slot: &Slot, path: Option<PathId>) -> Option<&Choices> {
         let position = match slot {
             Slot::Remark(name) => self.remarks.get(name).copied(),
             _ => self.numbered.get(slot.number(path)).copied().flatten(),
@@ -207,7 +207,7 @@ impl Phrasing {
         contract: &Contract,
         (engine, quantities): (&Engine, &Quantities),
         tree: &Stmt,
-        path: Option<usize>,
+        path: Option<PathId>,
     ) -> Result<Vec<Form>, Diagnostic> {
         let text = &self.template.text;
         let inner = self.slot.inner_names(contract).len();

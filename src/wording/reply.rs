@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::language::Language;
 use super::lexicon::{is_non_text_key, text_of};
-use crate::check::Contract;
+use crate::check::{Contract, RoutineId};
 use crate::diagnostic::Diagnostic;
 use crate::reply::{FULL_STOPS, Kind, Lexicon, Order, TextForm, Word, folded};
 use crate::value::notation::Stretch;
@@ -33,7 +33,7 @@ struct AnswerShape<'a> {
 
 impl AnswerShape<'_> {
     /// `None` if the answer has no text form.
-    fn of(contract: &Contract, asked: usize) -> Option<AnswerShape<'_>> {
+    fn of(contract: &Contract, asked: RoutineId) -> Option<AnswerShape<'_>> {
         let ty = contract.routines[asked].result.as_ref()?;
         let (item, list) = match ty.required() {
             // The word for null could then stand for the list or for its one item.
@@ -61,9 +61,9 @@ impl AnswerShape<'_> {
 
 impl Language {
     /// The words of the answers to these questions, for a release or an item to carry.
-    pub fn lexicon(&self, contract: &Contract, asked: &[Option<usize>], names: &NamesByType) -> Lexicon {
+    pub fn lexicon(&self, contract: &Contract, asked: &[Option<RoutineId>], names: &NamesByType) -> Lexicon {
         let forms = |language: &Language| -> BTreeMap<String, TextForm> {
-            let form = |at: &usize| {
+            let form = |at: &RoutineId| {
                 let form = language.text_form(*at, &AnswerShape::of(contract, *at)?, names);
                 Some((contract.routines[*at].name().to_string(), form))
             };
@@ -85,7 +85,7 @@ impl Language {
     pub fn check_reply_words(
         &self,
         contract: &Contract,
-        asked: usize,
+        asked: RoutineId,
         form: &TextForm,
     ) -> Result<(), Diagnostic> {
         let Some(shape) = AnswerShape::of(contract, asked) else { return Ok(()) };
@@ -121,7 +121,7 @@ impl Language {
     pub fn check_reply_members(
         &self,
         contract: &Contract,
-        asked: usize,
+        asked: RoutineId,
         form: &TextForm,
     ) -> Result<(), Diagnostic> {
         let Some(shape) = AnswerShape::of(contract, asked) else { return Ok(()) };
@@ -153,7 +153,7 @@ impl Language {
         Some(text.strip_prefix(&amount.to_string())?.trim().to_string()).filter(|unit| !unit.is_empty())
     }
 
-    fn text_form(&self, asked: usize, shape: &AnswerShape, names: &NamesByType) -> TextForm {
+    fn text_form(&self, asked: RoutineId, shape: &AnswerShape, names: &NamesByType) -> TextForm {
         let word =
             |key: &str, is_needed: bool| if is_needed { self.replies.word(asked, key) } else { Word::new() };
         let mut form = TextForm {
@@ -291,7 +291,7 @@ fn distinct(forms: impl Iterator<Item = String>) -> Word {
 }
 
 /// What a rule reads as `replies`. Where a part does not apply, it is none.
-pub fn describe(contract: &Contract, asked: Option<usize>, language: &Language) -> Jinja {
+pub fn describe(contract: &Contract, asked: Option<RoutineId>, language: &Language) -> Jinja {
     let asked = asked.filter(|_| !language.reply.is_json());
     let shape = asked.and_then(|asked| AnswerShape::of(contract, asked));
     let form =

@@ -10,7 +10,7 @@ use smallvec::{SmallVec, smallvec};
 use super::clause::{Clause, Position};
 use super::operand::{OperandRef, write_operand, write_text};
 use super::slot::Slot;
-use crate::check::{Contract, Operand, Step, StepKind, StepSource, Verb};
+use crate::check::{Contract, Operand, PathId, RoutineId, Step, StepKind, StepSource, Verb};
 use crate::value::{Type, Value};
 
 pub struct Sketch<'s> {
@@ -27,7 +27,7 @@ pub struct Sketch<'s> {
 /// As a [`Clause`], with positions in its sketch for its operands and its inner clauses.
 pub struct SketchedClause<'s> {
     pub slot: Slot,
-    pub path: Option<usize>,
+    pub path: Option<PathId>,
     /// The [`Slot::number`] of its slot and path.
     pub number: usize,
     pub operands: Range<usize>,
@@ -108,7 +108,7 @@ impl<'s> Sketch<'s> {
 
     /// Adds a clause whose operands are those added since the last clause, and gives its position.
     #[inline(always)]
-    fn add(&mut self, slot: Slot, path: Option<usize>, inner: InnerClauses, position: Position) -> u32 {
+    fn add(&mut self, slot: Slot, path: Option<PathId>, inner: InnerClauses, position: Position) -> u32 {
         // The joiners word a group, so it has no phrasing to choose.
         if !matches!(slot, Slot::Group) {
             self.random_before_last = self.random;
@@ -173,7 +173,7 @@ impl<'s> Sketch<'s> {
     }
 
     /// Sketches an edit. In a chain of writes, each later write is a clause that holds the one before it.
-    fn edit(&mut self, verb: Verb, path: usize, values: &'s [Operand], position: Position) -> u32 {
+    fn edit(&mut self, verb: Verb, path: PathId, values: &'s [Operand], position: Position) -> u32 {
         let first_position = if values.len() > 1 { position.inner() } else { position };
         if let Some(first) = values.first() {
             self.operands.push(first.into());
@@ -199,7 +199,7 @@ impl<'s> Sketch<'s> {
     /// An action is an inner clause, and any other argument an operand.
     fn call(
         &mut self,
-        routine: usize,
+        routine: RoutineId,
         args: impl Iterator<Item = OperandRef<'s>> + Clone,
         position: Position,
     ) -> u32 {
@@ -221,7 +221,7 @@ impl<'s> Sketch<'s> {
         self.add(Slot::Routine(routine), None, inner, position)
     }
 
-    fn action(&mut self, routine: usize, args: &'s [Value], position: Position) -> u32 {
+    fn action(&mut self, routine: RoutineId, args: &'s [Value], position: Position) -> u32 {
         self.call(routine, args.iter().map(|value| OperandRef { value, written: None }), position)
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::marks::MARKS;
-use crate::check::{Contract, RoutineKind, Test, Verb};
+use crate::check::{Contract, PathId, RoutineId, RoutineKind, Test, Verb};
 use crate::value::{Name, Type};
 
 /// The variables that a step's phrasing gets besides its operands. A parameter of the same name hides one.
@@ -20,7 +20,7 @@ pub enum Slot {
     If,
     IfElse,
     Test(Test),
-    Routine(usize),
+    Routine(RoutineId),
     Remark(Name),
     /// The steps of a branch, where the joiners word them: none, several, or one that needs brackets.
     Group,
@@ -34,9 +34,10 @@ impl Slot {
     /// The slots that every book must word for this contract, whatever its scenarios are.
     pub fn always_needed(contract: &Contract) -> impl Iterator<Item = Slot> {
         let built_in = Slot::steps().chain(Test::ALL.map(Slot::Test));
-        let is_step =
-            |at: &usize| contract.routines[*at].kind != RoutineKind::Function && contract.has_operations();
-        let declared = (0..contract.declared_routines).filter(is_step).map(Slot::Routine);
+        let is_step = |at: &RoutineId| {
+            contract.routines[*at].kind != RoutineKind::Function && contract.has_operations()
+        };
+        let declared = contract.declared_ids().filter(is_step).map(Slot::Routine);
         built_in.filter(|slot| !slot.paths(contract).is_empty()).chain(declared)
     }
 
@@ -62,7 +63,7 @@ impl Slot {
 
     /// A small number that differs for each slot and field. Remarks and groups share one.
     #[inline]
-    pub fn number(&self, path: Option<usize>) -> usize {
+    pub fn number(&self, path: Option<PathId>) -> usize {
         const EDITS: usize = 7;
         const TESTS: usize = EDITS + Verb::ALL.len();
         let (kind, which) = match self {
@@ -71,10 +72,10 @@ impl Slot {
             Slot::Dont => (2, 0),
             Slot::If => (3, 0),
             Slot::IfElse => (4, 0),
-            Slot::Routine(at) => (5, *at),
-            Slot::Then => (6, path.unwrap_or(0)),
-            Slot::Edit(verb) => (EDITS + *verb as usize, path.unwrap_or(0)),
-            Slot::Test(test) => (TESTS + *test as usize, path.unwrap_or(0)),
+            Slot::Routine(at) => (5, at.index()),
+            Slot::Then => (6, path.map_or(0, PathId::index)),
+            Slot::Edit(verb) => (EDITS + *verb as usize, path.map_or(0, PathId::index)),
+            Slot::Test(test) => (TESTS + *test as usize, path.map_or(0, PathId::index)),
         };
         which * (TESTS + Test::ALL.len()) + kind
     }
@@ -93,11 +94,11 @@ impl Slot {
     }
 
     /// The fields for which this contract can use the slot: `None` alone if it names none.
-    pub fn paths(&self, contract: &Contract) -> Vec<Option<usize>> {
+    pub fn paths(&self, contract: &Contract) -> Vec<Option<PathId>> {
         match self {
             Slot::Dont | Slot::If | Slot::IfElse if contract.paths.is_empty() => Vec::new(),
             _ if self.names_a_field() => {
-                let paths = (0..contract.paths.len()).map(Some);
+                let paths = (0..contract.paths.len()).map(PathId::new).map(Some);
                 paths.filter(|path| self.operands(contract, *path).is_some()).collect()
             }
             _ => vec![None],
@@ -134,7 +135,7 @@ impl Slot {
     pub fn operands<'a>(
         &self,
         contract: &'a Contract,
-        path: Option<usize>,
+        path: Option<PathId>,
     ) -> Option<Vec<(&'a str, &'a Type)>> {
         let path = path.map(|at| &contract.paths[at]);
         let value = |ty: Option<&'a Type>| ty.map(|ty| ("value", ty)).into_iter().collect();
@@ -151,7 +152,7 @@ impl Slot {
         })
     }
 
-    pub fn operand_types<'a>(&self, contract: &'a Contract, path: Option<usize>) -> Vec<&'a Type> {
+    pub fn operand_types<'a>(&self, contract: &'a Contract, path: Option<PathId>) -> Vec<&'a Type> {
         self.operands(contract, path).into_iter().flatten().map(|(_, ty)| ty).collect()
     }
 
@@ -167,13 +168,13 @@ impl Slot {
     }
 
     /// If this is an action, the routines of all the actions of its type.
-    pub fn sibling_actions(&self, contract: &Contract) -> Option<Range<usize>> {
+    pub fn sibling_actions(&self, contract: &Contract) -> Option<Range<RoutineId>> {
         let Slot::Routine(at) = self else { return None };
         contract.types.iter().filter_map(|ty| members_of(contract, ty)).find(|members| members.contains(at))
     }
 
     /// For each inner clause of a call, the routines that can stand there.
-    pub fn inner_actions(&self, contract: &Contract) -> Vec<Range<usize>> {
+    pub fn inner_actions(&self, contract: &Contract) -> Vec<Range<RoutineId>> {
         let Slot::Routine(at) = self else { return Vec::new() };
         contract.routines[*at]
             .params
@@ -189,8 +190,8 @@ pub fn is_action(ty: &Type) -> bool {
 }
 
 /// The routines of an `actions` type. They are neighbours among the contract's routines.
-fn members_of(contract: &Contract, ty: &Type) -> Option<Range<usize>> {
+fn members_of(contract: &Contract, ty: &Type) -> Option<Range<RoutineId>> {
     let Type::Action(actions) = ty else { return None };
     let first = contract.routine(&actions.members.first()?.name)?;
-    Some(first..first + actions.members.len())
+    Some(first..first.after(actions.members.len()))
 }

@@ -1,7 +1,7 @@
 //! The orders that only a conversation scores: those of each step's result, and of the whole state under `tools`.
 
 use super::{Orders, ScoredList};
-use crate::check::{RoutineKind, Side};
+use crate::check::{RoutineId, RoutineKind, Side};
 
 impl Orders<'_> {
     /// The lists in the result of a step, which is called `name`.
@@ -13,7 +13,7 @@ impl Orders<'_> {
     }
 
     /// The lists in the result of a function or tool, which is called `name`.
-    pub fn in_result_of(&mut self, function: usize, name: &str) -> Vec<ScoredList> {
+    pub fn in_result_of(&mut self, function: RoutineId, name: &str) -> Vec<ScoredList> {
         let result = self.contract.routines[function].result.as_ref();
         result.map(|ty| self.in_results(name, ty, &[function])).unwrap_or_default()
     }
@@ -22,7 +22,7 @@ impl Orders<'_> {
     pub fn behind_tools(&mut self) -> Vec<ScoredList> {
         let contract = self.contract;
         let mut lists = Vec::new();
-        let is_tool = |&routine: &usize| contract.routines[routine].side == Side::Tool;
+        let is_tool = |&routine: &RoutineId| contract.routines[routine].side == Side::Tool;
         for field in 0..contract.state.len() {
             if self.call_graph.changing(field).iter().any(is_tool) {
                 lists.extend(self.in_field(field));

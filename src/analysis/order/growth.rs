@@ -10,7 +10,9 @@ use crate::analysis::parts::Descent;
 use crate::analysis::walk::{
     binder_exprs, callees, each_expr, each_statement, exprs_of, operands, unwrapped,
 };
-use crate::check::{Access, Arithmetic, Change, Contract, Expr, Path, Place, Root, RoutineKind, Stmt};
+use crate::check::{
+    Access, Arithmetic, Change, Contract, Expr, Path, Place, Root, RoutineId, RoutineKind, Stmt,
+};
 use crate::value::Type;
 
 /// How a collection that stays in order can change.
@@ -27,16 +29,16 @@ pub struct Growth {
 #[derive(Default)]
 pub struct CallGraph {
     /// The routines that others call. Their arguments may be computed, and not only operands of a step.
-    called: BTreeSet<usize>,
-    callers: BTreeMap<usize, BTreeSet<usize>>,
+    called: BTreeSet<RoutineId>,
+    callers: BTreeMap<RoutineId, BTreeSet<RoutineId>>,
     /// For each state field, the routines that write to it directly.
-    writers: BTreeMap<usize, BTreeSet<usize>>,
+    writers: BTreeMap<usize, BTreeSet<RoutineId>>,
 }
 
 impl CallGraph {
     pub fn new(contract: &Contract) -> CallGraph {
         let mut graph = CallGraph::default();
-        for (at, routine) in contract.routines[..contract.declared_routines].iter().enumerate() {
+        for (at, routine) in contract.declared() {
             each_expr(&routine.body, &mut |expr| {
                 for callee in callees(contract, expr) {
                     graph.callers.entry(callee).or_default().insert(at);
@@ -53,9 +55,9 @@ impl CallGraph {
     }
 
     /// The routines that write to this field, themselves or through calls.
-    pub fn changing(&self, field: usize) -> BTreeSet<usize> {
+    pub fn changing(&self, field: usize) -> BTreeSet<RoutineId> {
         let mut found = BTreeSet::new();
-        let mut pending: Vec<usize> = self.writers.get(&field).into_iter().flatten().copied().collect();
+        let mut pending: Vec<RoutineId> = self.writers.get(&field).into_iter().flatten().copied().collect();
         while let Some(routine) = pending.pop() {
             if found.insert(routine) {
                 pending.extend(self.callers.get(&routine).into_iter().flatten());
@@ -141,16 +143,16 @@ struct Exits {
 /// Works out the effect of each routine on one collection.
 struct EffectFinder<'a> {
     contract: &'a Contract,
-    called: &'a BTreeSet<usize>,
+    called: &'a BTreeSet<RoutineId>,
     /// The routines that can change the collection's field.
-    changing: &'a BTreeSet<usize>,
+    changing: &'a BTreeSet<RoutineId>,
     location: &'a StateLocation,
     ty: &'a Type,
-    effects: BTreeMap<usize, Effect>,
+    effects: BTreeMap<RoutineId, Effect>,
 }
 
 impl EffectFinder<'_> {
-    fn routine(&mut self, at: usize) -> Effect {
+    fn routine(&mut self, at: RoutineId) -> Effect {
         let routine = &self.contract.routines[at];
         if !self.changing.contains(&at) {
             return Effect::NONE;

@@ -13,7 +13,7 @@ pub use growth::Growth;
 use origin::{ListOrigin, StateLocation, Tracer};
 
 use super::parts::{Descent, Part, parts_of};
-use crate::check::{Contract, Role};
+use crate::check::{Contract, Role, RoutineId};
 use crate::diagnostic::Span;
 use crate::value::Type;
 
@@ -60,7 +60,7 @@ impl<'a> Orders<'a> {
 
     /// The scored lists of the answer where this function, or none, is asked.
     /// The trace itself is left out, since it is always in the order of the steps.
-    pub fn scored(&mut self, asked: Option<usize>) -> Vec<ScoredList> {
+    pub fn scored(&mut self, asked: Option<RoutineId>) -> Vec<ScoredList> {
         let contract = self.contract;
         if let Some(function) = asked {
             let answer = &contract.routines[function].answer.fields()[0];
@@ -90,7 +90,7 @@ impl<'a> Orders<'a> {
         lists
     }
 
-    fn in_results(&mut self, name: &str, ty: &Type, routines: &[usize]) -> Vec<ScoredList> {
+    fn in_results(&mut self, name: &str, ty: &Type, routines: &[RoutineId]) -> Vec<ScoredList> {
         let contract = self.contract;
         let Some(&first) = routines.first() else { return Vec::new() };
         let list = |part: Part| {

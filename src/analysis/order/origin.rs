@@ -3,7 +3,7 @@
 use super::prepend;
 use crate::analysis::parts::Descent;
 use crate::analysis::walk::{callees, each_statement, unwrapped};
-use crate::check::{Builtin, Contract, EachMode, Expr, Shape, Stmt};
+use crate::check::{Builtin, Contract, EachMode, Expr, RoutineId, Shape, Stmt};
 use crate::value::Value;
 
 /// How many expressions one trace may visit. Calls can make a short contract very wide.
@@ -78,7 +78,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// The origin of the list at `route` in a routine's result. With `is_step`, a step gives its arguments.
-    pub fn result(&mut self, routine: usize, route: &[Descent], is_step: bool) -> ListOrigin {
+    pub fn result(&mut self, routine: RoutineId, route: &[Descent], is_step: bool) -> ListOrigin {
         let routine = &self.contract.routines[routine];
         let operands = if is_step { routine.params.fields.len() } else { 0 };
         let mut origin = ListOrigin::Trivial;

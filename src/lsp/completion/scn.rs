@@ -4,7 +4,7 @@ use super::probe::Probe;
 use super::{Offer, OfferKind, Offers, name_start, slug_start, template};
 use crate::check::{
     BUILT_IN_FUNCTIONS, BUILT_IN_TYPES, Choices, Contract, DRAWING_FUNCTIONS, Path, ReferentKind, Role,
-    RoutineKind, Verb, labelled,
+    RoutineId, RoutineKind, Verb, labelled,
 };
 use crate::lsp::cursor::Cursor;
 use crate::lsp::index::TemplateUse;
@@ -197,8 +197,8 @@ fn variables(contract: &Contract, locals: &[(Name, Type)]) -> Vec<Offer> {
     locals.chain(state).collect()
 }
 
-fn routines(contract: &Contract, is_wanted: impl Fn(usize) -> bool) -> Vec<Offer> {
-    let wanted = (0..contract.declared_routines).filter(|&at| is_wanted(at)).map(|at| &contract.routines[at]);
+fn routines(contract: &Contract, is_wanted: impl Fn(RoutineId) -> bool) -> Vec<Offer> {
+    let wanted = contract.declared_ids().filter(|&at| is_wanted(at)).map(|at| &contract.routines[at]);
     wanted.map(|routine| Offer::new(routine.name(), OfferKind::Function, routine.header())).collect()
 }
 

@@ -2,7 +2,8 @@
 
 use super::Case;
 use crate::check::{
-    Contract, Operand, OwnMistake, Path, RoutineKind, Scenario, Step, StepKind, Test, Verb, read_options,
+    Contract, Operand, OwnMistake, Path, PathId, RoutineId, RoutineKind, Scenario, Step, StepKind, Test,
+    Verb, read_options,
 };
 use crate::diagnostic::shorten;
 use crate::value::json::untyped_to_string;
@@ -90,7 +91,7 @@ fn step(contract: &Contract, json: &Json, is_top_level: bool) -> Parsed<Step> {
     let unknown = || format!("the contract has no such step as {}", shorten(&untyped_to_string(json), 80));
     let steps =
         |key: &str| list(json, key)?.iter().map(|one| step(contract, one, false)).collect::<Parsed<_>>();
-    let path = || -> Parsed<(usize, &Path)> {
+    let path = || -> Parsed<(PathId, &Path)> {
         let at = contract.path(text(json, "field")?).ok_or_else(unknown)?;
         Ok((at, &contract.paths[at]))
     };
@@ -149,7 +150,7 @@ fn step(contract: &Contract, json: &Json, is_top_level: bool) -> Parsed<Step> {
     Ok(kind.into())
 }
 
-fn arguments(contract: &Contract, routine: usize, json: &Json) -> Parsed<Vec<Operand>> {
+fn arguments(contract: &Contract, routine: RoutineId, json: &Json) -> Parsed<Vec<Operand>> {
     let params = &contract.routines[routine].params;
     let args = member(json, "args")?;
     if args.as_object().is_none_or(|args| args.len() != params.fields.len()) {

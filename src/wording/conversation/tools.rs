@@ -6,7 +6,7 @@ use minijinja::Value as Jinja;
 
 use super::render_filled;
 use crate::analysis::{Part, parts_of};
-use crate::check::{Contract, Routine};
+use crate::check::{Contract, Routine, RoutineId};
 use crate::delivery::tool_definition;
 use crate::diagnostic::{Diagnostic, Error, listed, shorten, suggestion};
 use crate::eval::Machine;
@@ -29,7 +29,7 @@ pub fn describe(
     language: &mut Language,
     errors: &mut Error,
 ) -> Vec<Description> {
-    let tools: Vec<(usize, &Routine)> = contract.tools().collect();
+    let tools: Vec<(RoutineId, &Routine)> = contract.tools().collect();
     let known: Vec<&str> = tools.iter().map(|(_, tool)| &**tool.name()).collect();
     let entries = book.tools.as_ref().map(|section| section.entries(errors)).unwrap_or_default();
     let mut descriptions = Vec::new();

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::surround::Surround;
+use crate::check::RoutineId;
 use crate::value::{Json, Name};
 use crate::wording::template_text::TemplateText;
 
@@ -24,7 +25,7 @@ pub struct Conversation {
 /// What a book says of one tool.
 #[derive(PartialEq)]
 pub struct Description {
-    pub tool: usize,
+    pub tool: RoutineId,
     pub name: Name,
     pub text: String,
     pub parameters: BTreeMap<String, String>,

@@ -30,7 +30,7 @@ use super::prose::TemplatePieces;
 use super::quantities::Quantities;
 use super::slot::Slot;
 use super::style::Style;
-use crate::check::{Contract, Scenario};
+use crate::check::{Contract, RoutineId, Scenario};
 use crate::delivery::{Layout, Protocol};
 use crate::diagnostic::Diagnostic;
 use crate::reply::Reply;
@@ -69,11 +69,11 @@ pub struct Language {
     /// The book says `rules: none` or has rules that may all be empty, so a missing preamble is no error.
     pub(super) may_have_no_rules: bool,
     /// The preambles, by the function that a row asks, or by `None` for a row that asks for the state.
-    pub(super) preambles: BTreeMap<Option<usize>, Preamble>,
+    pub(super) preambles: BTreeMap<Option<RoutineId>, Preamble>,
     /// In a conversation, the preambles that the delivery `prompt` would have.
-    pub(super) prompt_preambles: Option<BTreeMap<Option<usize>, Preamble>>,
+    pub(super) prompt_preambles: Option<BTreeMap<Option<RoutineId>, Preamble>>,
     /// What the book's own rules say only in `turns` or `tools`.
-    pub(super) conversation_rules: BTreeMap<Option<usize>, Vec<String>>,
+    pub(super) conversation_rules: BTreeMap<Option<RoutineId>, Vec<String>>,
     /// The names of the rules that say something in any delivery.
     pub(super) rules: Vec<Name>,
     /// The names of the rules that say something in this delivery.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use minijinja::Value as Jinja;
 
-use crate::check::Contract;
+use crate::check::{Contract, RoutineId};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::input::yaml::Node;
 use crate::reply::{LETTERS, OptionFrame, Reply, Word, letter};
@@ -27,7 +27,7 @@ pub struct ReplyBook {
     /// The text around the options. Only `reply: choice` has it.
     pub frame: Option<OptionFrame>,
     /// By the function asked, or with none for all of them, and by key.
-    words: BTreeMap<(Option<usize>, String), Word>,
+    words: BTreeMap<(Option<RoutineId>, String), Word>,
 }
 
 impl ReplyBook {
@@ -92,7 +92,7 @@ impl ReplyBook {
     }
 
     fn read_questions(&mut self, contract: &Contract, node: &Node, errors: &mut Error) {
-        let asked: Vec<usize> = contract.askable().collect();
+        let asked: Vec<RoutineId> = contract.askable().collect();
         let names: Vec<&str> = asked.iter().map(|at| &**contract.routines[*at].name()).collect();
         for (_, name, words) in node.entries(errors) {
             let Some(at) = name.one_of("function to ask", &names, errors) else { continue };
@@ -103,7 +103,7 @@ impl ReplyBook {
     }
 
     /// The word under `key` for replies to this function. It is empty where the book has none.
-    pub fn word(&self, asked: usize, key: &str) -> Word {
+    pub fn word(&self, asked: RoutineId, key: &str) -> Word {
         let own = self.words.get(&(Some(asked), key.into()));
         own.or_else(|| self.words.get(&(None, key.into()))).cloned().unwrap_or_default()
     }

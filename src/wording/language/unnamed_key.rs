@@ -1,13 +1,13 @@
 //! A table whose key the preamble does not name, and the steps that would need it named.
 
-use crate::check::{Scenario, Step, StepKind, Test, Verb};
+use crate::check::{PathId, Scenario, Step, StepKind, Test, Verb};
 use crate::value::{Name, Type, Value};
 use crate::wording::prose::{folded, mentions};
 use crate::wording::slot::Slot;
 
 /// A table that built-in steps can address by a key which the preamble does not name.
 pub struct UnnamedKey {
-    pub path: usize,
+    pub path: PathId,
     pub key: Name,
     /// The types of the other columns, for which a reader might take the key.
     pub rivals: Vec<Type>,

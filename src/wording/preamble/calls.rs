@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use minijinja::value::{Object, ObjectRepr, ValueKind};
 use minijinja::{State, Value as Jinja};
 
+use crate::check::RoutineId;
 use crate::diagnostic::Diagnostic;
 use crate::turnstile::locked;
 use crate::value::Json;
@@ -16,7 +17,7 @@ const ARGUMENT_PARTS: usize = 200;
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RuleCall {
-    pub routine: usize,
+    pub routine: RoutineId,
     /// As JSON.
     args: String,
 }
@@ -24,7 +25,7 @@ pub struct RuleCall {
 #[derive(Debug)]
 pub enum CallProblem {
     Failed(Diagnostic),
-    NotCalled(usize),
+    NotCalled(RoutineId),
 }
 
 #[derive(Debug, Default)]
@@ -46,7 +47,7 @@ impl SharedCallLog {
 
 #[derive(Debug)]
 pub struct RuleFunction {
-    pub routine: usize,
+    pub routine: RoutineId,
     pub calls: Arc<SharedCallLog>,
 }
 

@@ -1,7 +1,7 @@
 //! The JSON that a model reads and writes in one delivery. The built-in rules describe that, and nothing else.
 
 use crate::analysis::{Order, Orders, ScoredList};
-use crate::check::Contract;
+use crate::check::{Contract, RoutineId};
 use crate::delivery::Delivery;
 use crate::value::{Field, Type};
 
@@ -11,7 +11,7 @@ pub const ANSWER: &str = "ANSWER";
 
 pub struct JsonExchange<'a> {
     pub contract: &'a Contract,
-    pub asked: Option<usize>,
+    pub asked: Option<RoutineId>,
     pub delivery: Delivery,
     /// The fields of the initial state and of the final answer. There are none under `tools`.
     pub state: &'a [Field],
@@ -23,7 +23,7 @@ pub struct JsonExchange<'a> {
 }
 
 impl<'a> JsonExchange<'a> {
-    pub fn new(contract: &'a Contract, asked: Option<usize>, delivery: Delivery) -> Self {
+    pub fn new(contract: &'a Contract, asked: Option<RoutineId>, delivery: Delivery) -> Self {
         let mut exchange = JsonExchange {
             contract,
             asked,

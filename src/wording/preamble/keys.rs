@@ -4,7 +4,7 @@ use minijinja::Value as Jinja;
 
 use super::{JsonExchange, own_sentences};
 use crate::analysis::parts_of;
-use crate::check::{Contract, Path, Role};
+use crate::check::{Contract, Path, Role, RoutineId};
 use crate::value::{Field, ListKind, Name, Type};
 use crate::wording::book::Book;
 use crate::wording::language::{KEYED, Language, UnnamedKey, names_column, rule_text};
@@ -25,18 +25,14 @@ fn columns(ty: &Type) -> Option<(&[Field], usize)> {
 /// The tables whose key none of these rules names.
 pub fn unnamed(
     contract: &Contract,
-    asked: Option<usize>,
+    asked: Option<RoutineId>,
     book: &Book,
     language: &Language,
     rules: &[(Name, String)],
 ) -> Vec<UnnamedKey> {
     let is_built_in = |rule: &str| rule_text(rules, rule).is_some() && !language.own.has_rule(rule);
-    let mut tables = contract
-        .paths
-        .iter()
-        .enumerate()
-        .filter_map(|(at, path)| Some((at, path, columns(&path.ty)?)))
-        .peekable();
+    let mut tables =
+        contract.paths_with_ids().filter_map(|(at, path)| Some((at, path, columns(&path.ty)?))).peekable();
     if tables.peek().is_none() || is_built_in("entry-keys") {
         return Vec::new();
     }

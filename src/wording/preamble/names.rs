@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::check::{Contract, Role, RoutineKind};
+use crate::check::{Contract, Role, RoutineId, RoutineKind};
 use crate::value::{Name, Type};
 use crate::wording::language::Language;
 use crate::wording::prose::TemplatePieces;
@@ -34,7 +34,7 @@ const TAKEN: [&str; 7] = ["range", "dict", "loop", "self", "super", "caller", "n
 /// The contract's functions, hidden fields and enum members, by name.
 pub struct ContractNames<'a> {
     pub(super) contract: &'a Contract,
-    pub(super) functions: BTreeMap<&'a str, usize>,
+    pub(super) functions: BTreeMap<&'a str, RoutineId>,
     pub(super) defaults: BTreeMap<&'a str, usize>,
     /// The members of every enum, so that an argument can be written as the contract writes it.
     pub(super) members: BTreeSet<&'a str>,

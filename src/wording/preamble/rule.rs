@@ -11,7 +11,7 @@ use minijinja::Value as Jinja;
 use super::calls::{CallProblem, RuleFunction, SharedCallLog};
 use super::names::{CONSTANTS, ContractNames, HIDDEN, is_free};
 use crate::analysis::field_read_by;
-use crate::check::{Contract, Operand, Role, StepKind};
+use crate::check::{Contract, Operand, Role, RoutineId, StepKind};
 use crate::diagnostic::{Diagnostic, count};
 use crate::eval::Machine;
 use crate::limits::RULE_CALLS;
@@ -107,7 +107,7 @@ impl Rule {
     }
 }
 
-fn not_called(contract: &Contract, routine: usize, text: &TemplateText) -> Diagnostic {
+fn not_called(contract: &Contract, routine: RoutineId, text: &TemplateText) -> Diagnostic {
     let name = contract.routines[routine].name();
     let mut hint = format!("call it: `{name}(…)`");
     if contract.state.iter().any(|field| field.name == *name && field.role == Role::Hidden) {
@@ -118,7 +118,7 @@ fn not_called(contract: &Contract, routine: usize, text: &TemplateText) -> Diagn
 
 fn run(
     machine: &mut Machine,
-    at: usize,
+    at: RoutineId,
     args: Option<&[Json]>,
     language: &Language,
     template: &Template,

@@ -41,7 +41,7 @@ struct QuantityUse<'a> {
 impl<'a> QuantityUses<'a> {
     pub fn new(exchange: &JsonExchange<'a>, language: &'a Language) -> Self {
         let JsonExchange { contract, asked, .. } = *exchange;
-        let routines = contract.routines[..contract.declared_routines].iter().enumerate();
+        let routines = contract.declared();
         let worded =
             routines.filter(|(at, routine)| routine.kind != RoutineKind::Function || Some(*at) == asked);
         let mut uses = Vec::new();

@@ -8,7 +8,7 @@ use super::briefing::Briefing;
 use super::names::VARIABLES;
 use super::{ContractNames, JsonExchange, Rule, describe, glossary, keys, ordering, units};
 use crate::analysis::Orders;
-use crate::check::Contract;
+use crate::check::{Contract, RoutineId};
 use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::eval::Machine;
@@ -22,7 +22,7 @@ use crate::wording::prose::TemplatePieces;
 /// suite may be older than it is.
 const DELIVER: &str = "deliver";
 
-type Preambles = BTreeMap<Option<usize>, Preamble>;
+type Preambles = BTreeMap<Option<RoutineId>, Preamble>;
 
 /// Writes one preamble for each type that an answer can have. Says whether a single prompt has any rule.
 ///

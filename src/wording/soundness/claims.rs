@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::report::{Likeness, Suspects};
-use crate::check::{Contract, RoutineKind};
+use crate::check::{Contract, PathId, RoutineKind};
 use crate::diagnostic::Diagnostic;
 use crate::wording::clause::Clause;
 use crate::wording::language::Language;
@@ -30,13 +30,13 @@ pub struct Claim {
 pub struct Claims(HashMap<u64, Clause>);
 
 /// Where a clause can stand. Two clauses can be confused only if this is the same for both.
-pub fn class_of(contract: &Contract, slot: &Slot, path: Option<usize>) -> (&'static str, Option<usize>) {
+pub fn class_of(contract: &Contract, slot: &Slot, path: Option<PathId>) -> (&'static str, Option<usize>) {
     match (slot, slot.routine_kind(contract)) {
         (Slot::Initial, _) => ("initial", None),
         (Slot::Test(_), _) => ("test", None),
-        (Slot::Then, _) => ("then", path),
+        (Slot::Then, _) => ("then", path.map(PathId::index)),
         (_, Some(RoutineKind::Action)) => {
-            ("action", slot.sibling_actions(contract).map(|actions| actions.start))
+            ("action", slot.sibling_actions(contract).map(|actions| actions.start.index()))
         }
         _ => ("step", None),
     }

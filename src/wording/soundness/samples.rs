@@ -13,7 +13,7 @@ use super::hints::Hints;
 use super::report::NAME_THE_FIELD;
 use super::values::{sample, sample_operands};
 use super::{CheckFindings, Checker};
-use crate::check::{Contract, Operand, Test, Verb};
+use crate::check::{Contract, Operand, PathId, Test, Verb};
 use crate::diagnostic::{Diagnostic, Error, Place, WarningKind, Warnings};
 use crate::value::{Type, Value, conform};
 use crate::wording::clause::{Clause, Ends, Position, States};
@@ -210,10 +210,10 @@ fn other_operands(ty: &Type, hints: &Hints) -> Vec<Operand> {
     operands
 }
 
-fn sample_clause(contract: &Contract, slot: &Slot, path: Option<usize>, position: Position) -> Clause {
+fn sample_clause(contract: &Contract, slot: &Slot, path: Option<PathId>, position: Position) -> Clause {
     let operands = sample_operands(slot.operand_types(contract, path));
     let inner = |slot: Slot, path| sample_clause(contract, &slot, path, position.inner());
-    let write = || inner(Slot::Edit(Verb::Set), path.or(Some(0)));
+    let write = || inner(Slot::Edit(Verb::Set), path.or(Some(PathId::new(0))));
     let test = || {
         let mut tests = Test::ALL.map(Slot::Test).into_iter();
         let usable = tests.find_map(|slot| Some((*slot.paths(contract).first()?, slot)));
@@ -222,7 +222,7 @@ fn sample_clause(contract: &Contract, slot: &Slot, path: Option<usize>, position
     let inner = match slot {
         Slot::Then | Slot::Dont => vec![write()],
         Slot::If => vec![test(), write()],
-        Slot::IfElse => vec![test(), write(), inner(Slot::Edit(Verb::Keep), Some(0))],
+        Slot::IfElse => vec![test(), write(), inner(Slot::Edit(Verb::Keep), Some(PathId::new(0)))],
         _ => slot
             .inner_actions(contract)
             .into_iter()
@@ -245,7 +245,7 @@ fn check_names_field(speaker: Speaker, forms: &[(&Choices, &Form)]) -> Result<()
         .collect();
     for (at, (clause, form)) in clauses.iter().enumerate() {
         let template = &form.phrasing.template;
-        let text_for = |path: Option<usize>| {
+        let text_for = |path: Option<PathId>| {
             let variables = [speaker.variables(clause, form).ok()?, field_variables(contract, path)].concat();
             speaker.language.engine.try_render(template, Jinja::from_pairs(variables))
         };

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::numbers::Numbers;
 use crate::analysis::deciding_defaults;
-use crate::check::{Contract, StateField, literal};
+use crate::check::{Contract, RoutineId, StateField, literal};
 use crate::diagnostic::{Diagnostic, shorten};
 use crate::value::quantity::Quantity;
 use crate::value::{Type, Value};
@@ -16,8 +16,8 @@ use crate::wording::prose::{TemplatePieces, family, folded, mentions, mentions_a
 const STARTING: &str = "start|starts|started|starting|begin|begins|beginning|initial|initially|first|default|\
     originally|outset|before|until|unless|开始|起初|起始|初始|最初|默认|起先|原本|出发";
 
-pub fn check(contract: &Contract, languages: &[&Language], answers: &[Option<usize>]) -> Vec<Diagnostic> {
-    let asked: Vec<usize> = answers.iter().flatten().copied().collect();
+pub fn check(contract: &Contract, languages: &[&Language], answers: &[Option<RoutineId>]) -> Vec<Diagnostic> {
+    let asked: Vec<RoutineId> = answers.iter().flatten().copied().collect();
     let mut deciding = deciding_defaults(contract, &asked);
     deciding.retain(|&(field, member)| !is_empty(part(&contract.state[field], member).1));
     if deciding.is_empty() {

@@ -17,7 +17,7 @@ mod untranslated;
 use std::collections::BTreeSet;
 
 use super::Wording;
-use crate::check::{Contract, Say, Scenario, StepKind};
+use crate::check::{Contract, RoutineId, Say, Scenario, StepKind};
 use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, WarningKind, Warnings};
 
@@ -67,8 +67,8 @@ impl Wording {
     }
 
     /// The functions that a written or generated row may ask, with `None` for the whole state.
-    fn answers_given(&self, contract: &Contract, scenarios: &[&Scenario]) -> Vec<Option<usize>> {
-        let mut answers: BTreeSet<Option<usize>> =
+    fn answers_given(&self, contract: &Contract, scenarios: &[&Scenario]) -> Vec<Option<RoutineId>> {
+        let mut answers: BTreeSet<Option<RoutineId>> =
             scenarios.iter().map(|scenario| scenario.asked()).collect();
         answers.extend(self.questions(contract).into_iter().map(Some));
         let mut steps = contract.generate.moves.iter().flat_map(|one| &one.step);

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use crate::analysis::{Order, Orders, ScoredList};
-use crate::check::Contract;
+use crate::check::{Contract, RoutineId};
 use crate::delivery::Delivery;
 use crate::diagnostic::Diagnostic;
 use crate::wording::language::Language;
@@ -72,7 +72,7 @@ struct Statement {
 pub fn check(
     contract: &Contract,
     languages: &[&Language],
-    answers: &[Option<usize>],
+    answers: &[Option<RoutineId>],
     delivery: Delivery,
 ) -> Vec<Diagnostic> {
     let mut orders = Orders::new(contract);
@@ -137,7 +137,7 @@ fn unstated(
 fn is_left_to_built_in_rules(
     contract: &Contract,
     languages: &[&Language],
-    asked: Option<usize>,
+    asked: Option<RoutineId>,
     list: &ScoredList,
 ) -> bool {
     let all_state = |rule: &str| {
@@ -166,7 +166,7 @@ fn statements_in_steps(languages: &[&Language]) -> Vec<Statement> {
 }
 
 /// The statements in the rules, and in the phrasings of this question.
-fn statements_for(contract: &Contract, languages: &[&Language], asked: Option<usize>) -> Vec<Statement> {
+fn statements_for(contract: &Contract, languages: &[&Language], asked: Option<RoutineId>) -> Vec<Statement> {
     let function = asked.map(|at| contract.routines[at].name());
     let mut statements = Vec::new();
     for language in languages {
@@ -208,7 +208,7 @@ impl Statement {
     }
 }
 
-fn warning(contract: &Contract, asked: Option<usize>, list: &ScoredList) -> Diagnostic {
+fn warning(contract: &Contract, asked: Option<RoutineId>, list: &ScoredList) -> Diagnostic {
     let what = match asked.map(|at| contract.routines[at].name()) {
         Some(function) if ["answer", ANSWER].contains(&&*list.name) => format!("the answer to `{function}`"),
         Some(function) => format!("`{}` in the answer to `{function}`", list.name),

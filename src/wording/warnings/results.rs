@@ -1,7 +1,7 @@
 //! A result that a conversation asks for, and that only a rule which it leaves out explains.
 
 use crate::analysis::parts_of;
-use crate::check::Contract;
+use crate::check::{Contract, RoutineId};
 use crate::delivery::Delivery;
 use crate::diagnostic::{Diagnostic, listed};
 use crate::value::{Name, Type};
@@ -12,7 +12,7 @@ use crate::wording::prose::{folded, mentions};
 pub fn check<'a>(
     contract: &'a Contract,
     languages: &'a [&Language],
-    answers: &'a [Option<usize>],
+    answers: &'a [Option<RoutineId>],
 ) -> impl Iterator<Item = Diagnostic> {
     languages.iter().copied().filter_map(|language| {
         let rule = language.own.rule("answer")?;
@@ -32,7 +32,7 @@ pub fn check<'a>(
 }
 
 /// The keys and enum members of the replies that the rule `answer` names in a single prompt, and nothing does here.
-fn lost_names<'a>(contract: &'a Contract, language: &Language, asked: Option<usize>) -> Vec<&'a Name> {
+fn lost_names<'a>(contract: &'a Contract, language: &Language, asked: Option<RoutineId>) -> Vec<&'a Name> {
     let (Some(in_prompt), Some(delivered)) = (&language.prompt_preambles, language.preambles.get(&asked))
     else {
         return Vec::new();

@@ -2,7 +2,7 @@
 //! and what a layout would say, where it is not used.
 
 use super::untranslated::word_count;
-use crate::check::{Contract, Scenario};
+use crate::check::{Contract, RoutineId, Scenario};
 use crate::diagnostic::{Diagnostic, listed};
 use crate::wording::language::Language;
 
@@ -24,7 +24,7 @@ pub fn layouts(languages: &[&Language]) -> impl Iterator<Item = Diagnostic> {
 
 pub fn units<'a>(
     languages: &'a [&Language],
-    answers: &'a [Option<usize>],
+    answers: &'a [Option<RoutineId>],
 ) -> impl Iterator<Item = Diagnostic> {
     languages.iter().copied().filter_map(|language| {
         let preambles = answers.iter().filter_map(|asked| language.preambles.get(asked));
@@ -66,7 +66,7 @@ pub fn keys<'a>(
 /// book that uses later features.
 pub fn names<'a>(
     languages: &'a [&Language],
-    answers: &'a [Option<usize>],
+    answers: &'a [Option<RoutineId>],
 ) -> impl Iterator<Item = Diagnostic> {
     let is_held = |language: &&&Language| language.engine.words.proofs_may_omit_names();
     languages.iter().filter(is_held).filter_map(|language| {

@@ -1,7 +1,7 @@
 //! Under `tools`, a phrasing that lets the state stand for an operand, where a model may be unable to look that up.
 
 use crate::analysis::tool_showing;
-use crate::check::{Contract, Scenario, Side, StepKind};
+use crate::check::{Contract, RoutineId, Scenario, Side, StepKind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::wording::language::Language;
 use crate::wording::prose::TemplatePieces;
@@ -32,7 +32,7 @@ pub fn check(contract: &Contract, languages: &[&Language], scenarios: &[&Scenari
 /// a field that no tool shows.
 fn warning(
     contract: &Contract,
-    routine: usize,
+    routine: RoutineId,
     template: &str,
     guard: &str,
     span: impl Fn() -> Span,

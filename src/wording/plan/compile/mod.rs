@@ -13,7 +13,7 @@ pub use conditions::falsy_values;
 
 use super::state_read::StateRead;
 use super::{Each, Hole, PlanPart, ValuePlace, push_text, trim};
-use crate::check::{Contract, StateField};
+use crate::check::{Contract, PathId, StateField};
 use crate::value::Type;
 use crate::wording::context::Variables;
 use crate::wording::engine::{Engine, THEME, Template, variable_name};
@@ -28,7 +28,7 @@ const LONGEST_FIXED_TEXT: usize = 1024;
 /// What one plan words.
 pub struct PlanSubject<'s> {
     pub slot: &'s Slot,
-    pub path: Option<usize>,
+    pub path: Option<PathId>,
     /// The variables that are the same for all its steps: `field`, `kind`, `first` and `last`.
     pub fixed: Variables<'s>,
 }

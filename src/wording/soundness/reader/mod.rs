@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::check::{Contract, RoutineKind, Verb};
+use crate::check::{Contract, RoutineId, RoutineKind, Verb};
 use crate::value::Name;
 use crate::wording::clause::{Clause, Position};
 use crate::wording::phrasing::Phrasing;
@@ -57,7 +57,7 @@ enum ClauseKind {
     EarlierWrite,
     Test,
     /// An action, by the first routine of its type and the one after the last.
-    Action(usize, usize),
+    Action(RoutineId, RoutineId),
     Branch,
 }
 

@@ -3,16 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::walk::{blocks_of, callees, each_expr, exprs_of, operands, unwrapped};
-use crate::check::{Change, Contract, Expr, Role, Root, Routine, RoutineId, RoutineKind, Stmt};
+use crate::check::{Change, Contract, Expr, FieldId, Role, Root, Routine, RoutineId, RoutineKind, Stmt};
 
 /// Some state field that the routine reads, itself or through a call. It is `None` for a routine that reads
 /// no state.
-pub fn field_read_by(contract: &Contract, routine: RoutineId) -> Option<usize> {
+pub fn field_read_by(contract: &Contract, routine: RoutineId) -> Option<FieldId> {
     fields_read(contract, routine, |_| true).first().copied()
 }
 
 /// The state fields that the routine reads, itself or through calls. It looks only inside routines that `enters` passes.
-pub fn fields_read(contract: &Contract, routine: RoutineId, enters: impl Fn(&Routine) -> bool) -> Vec<usize> {
+pub fn fields_read(
+    contract: &Contract,
+    routine: RoutineId,
+    enters: impl Fn(&Routine) -> bool,
+) -> Vec<FieldId> {
     let mut seen = BTreeSet::from([routine]);
     let mut pending = vec![routine];
     let mut fields = Vec::new();
@@ -35,7 +39,7 @@ pub fn fields_read(contract: &Contract, routine: RoutineId, enters: impl Fn(&Rou
 }
 
 /// A tool with no parameters that gives this state field whole, and does nothing else.
-pub fn tool_showing(contract: &Contract, field: usize) -> Option<RoutineId> {
+pub fn tool_showing(contract: &Contract, field: FieldId) -> Option<RoutineId> {
     let shows_it = |tool: &Routine| match tool.body.as_slice() {
         [Stmt::Return(value)] => matches!(unwrapped(value), Expr::State(shown) if *shown == field),
         _ => false,
@@ -49,14 +53,14 @@ enum FlowPoint {
     /// A routine's result, and what it writes to fields that are not hidden.
     Routine(RoutineId),
     /// What the routines write to a hidden field.
-    Written(usize),
+    Written(FieldId),
     /// A hidden field's default, or one member of it.
-    Default(usize, Option<usize>),
+    Default(FieldId, Option<usize>),
 }
 
 /// The hidden fields whose default can change an answer, where these functions are asked.
 /// Each comes with the member that is read, or `None` if it is read whole.
-pub fn deciding_defaults(contract: &Contract, asked: &[RoutineId]) -> Vec<(usize, Option<usize>)> {
+pub fn deciding_defaults(contract: &Contract, asked: &[RoutineId]) -> Vec<(FieldId, Option<usize>)> {
     let mut flows = Flows { contract, sources: BTreeMap::new() };
     for (at, routine) in contract.declared() {
         flows.block(at, &routine.body, BTreeSet::new());
@@ -84,7 +88,7 @@ struct Flows<'a> {
 impl Flows<'_> {
     /// Notes the flows of a block. `overwritten` holds the fields that the routine has surely set by here,
     /// whose defaults can therefore no longer be read.
-    fn block(&mut self, routine: RoutineId, block: &[Stmt], mut overwritten: BTreeSet<usize>) {
+    fn block(&mut self, routine: RoutineId, block: &[Stmt], mut overwritten: BTreeSet<FieldId>) {
         for statement in block {
             let hidden_write = match statement {
                 // No row holds a step whose `require` fails, so what it reads decides nothing.
@@ -109,7 +113,7 @@ impl Flows<'_> {
         }
     }
 
-    fn expr(&mut self, routine: RoutineId, sink: FlowPoint, expr: &Expr, overwritten: &BTreeSet<usize>) {
+    fn expr(&mut self, routine: RoutineId, sink: FlowPoint, expr: &Expr, overwritten: &BTreeSet<FieldId>) {
         let (read, member) = match expr {
             Expr::Member(record, member) => (&**record, Some(*member)),
             _ => (expr, None),
@@ -134,7 +138,7 @@ impl Flows<'_> {
         self.sources.entry(sink).or_default().push(source);
     }
 
-    fn is_hidden(&self, field: usize) -> bool {
+    fn is_hidden(&self, field: FieldId) -> bool {
         self.contract.state[field].role == Role::Hidden
     }
 }

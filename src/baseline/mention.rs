@@ -13,8 +13,7 @@ pub fn last_values(contract: &Contract, scenario: &Scenario) -> Option<Value> {
     }
     let mut machine = Machine::careless(contract, scenario.initial.clone());
     if contract.has_operations() {
-        for (at, field) in contract.state.iter().enumerate().filter(|(_, field)| field.role == Role::Answered)
-        {
+        for (at, field) in contract.state_with_ids().filter(|(_, field)| field.role == Role::Answered) {
             if let Some(value) = last_in_steps(contract, steps, &field.ty) {
                 machine.replace_field(at, value);
             }

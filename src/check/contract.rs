@@ -149,10 +149,13 @@ fn declare_state(contract: &mut Contract, source: &ast::Contract, types: &mut Ty
     contract.answer = Type::record("the answer", answer);
     if !contract.has_operations() {
         for (at, field) in contract.state.iter().enumerate().filter(|(_, field)| field.role != Role::Hidden) {
-            add_paths(
-                Path { name: field.name.clone(), field: at, members: Vec::new(), ty: field.ty.clone() },
-                &mut contract.paths,
-            );
+            let path = Path {
+                name: field.name.clone(),
+                field: FieldId::new(at),
+                members: Vec::new(),
+                ty: field.ty.clone(),
+            };
+            add_paths(path, &mut contract.paths);
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::scope::{CallSite, Uses};
-use super::{Contract, RoutineId};
+use super::{Contract, FieldId, RoutineId};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::limits::CALL_DEPTH;
 
@@ -97,7 +97,7 @@ pub fn refuse_writers(contract: &Contract, calls: &[CallSite], place: &str, erro
 }
 
 /// Every read of a state field: those written in `own`, then one for each field read through a call.
-pub fn reads(own: &Uses, routines: &[Uses]) -> Vec<usize> {
+pub fn reads(own: &Uses, routines: &[Uses]) -> Vec<FieldId> {
     let mut seen = BTreeSet::new();
     let mut through_calls = BTreeSet::new();
     let mut pending: Vec<RoutineId> = own.calls.iter().map(|call| call.routine).collect();

@@ -1,11 +1,12 @@
-//! The positions of a contract's routines and paths, as types that cannot be mixed up.
+//! The positions of a contract's routines, paths and state fields, as types that cannot be mixed up.
 //!
 //! Each indexes its own list, as in `contract.routines[id]`. Any other table takes `id.index()`.
 
 use std::fmt;
 use std::ops::{Index, IndexMut, Range};
 
-use super::{Path, Routine};
+use super::{Path, Routine, StateField};
+use crate::value::Value;
 
 /// Declares a position, and the lists that it can index.
 macro_rules! position {
@@ -60,6 +61,11 @@ position! {
 position! {
     /// A part of the state that a built-in step may name.
     PathId indexes Vec<Path> => Path
+}
+
+position! {
+    /// A field of the state. It finds the field's declaration, or its value in a whole state.
+    FieldId indexes Vec<StateField> => StateField, Vec<Value> => Value, [Value] => Value
 }
 
 impl RoutineId {

@@ -35,7 +35,7 @@ mod write;
 pub use call::BUILT_IN_FUNCTIONS;
 pub use drawing::{DRAWING_FUNCTIONS, each_once};
 pub use fits::fits;
-pub use ids::{PathId, RoutineId};
+pub use ids::{FieldId, PathId, RoutineId};
 pub use name_log::{Choices, Mention, NameLog, Referent, ReferentKind};
 pub use options::{options_problem, read_options};
 pub use pools::labelled;

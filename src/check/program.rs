@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::gaps::Gaps;
-use super::{NameLog, PathId, Rigour, RoutineId, Step};
+use super::{FieldId, NameLog, PathId, Rigour, RoutineId, Step};
 use crate::diagnostic::{Span, Warnings};
 use crate::edition::Edition;
 use crate::query::{Condition, Loop, Lowered};
@@ -52,7 +52,7 @@ pub struct StateField {
 /// A state field, or a field of a record inside it.
 pub struct Path {
     pub name: Name,
-    pub field: usize,
+    pub field: FieldId,
     pub members: Vec<usize>,
     pub ty: Type,
 }
@@ -78,7 +78,7 @@ pub struct Invariant {
     pub test: Expr,
     pub frame: usize,
     /// The state fields that it reads, through calls too.
-    pub reads: Vec<usize>,
+    pub reads: Vec<FieldId>,
     /// It is `all` over one field, once or twice, and reads no other state.
     pub is_per_row: bool,
     /// The queries for the whole test, for one row, and for each pair whose second row is that one.
@@ -223,7 +223,7 @@ pub struct Place {
 
 #[derive(Clone, Copy)]
 pub enum Root {
-    State(usize),
+    State(FieldId),
     Local(usize),
 }
 
@@ -235,7 +235,7 @@ pub enum Access {
 pub enum Expr {
     Const(Value),
     Local(usize),
-    State(usize),
+    State(FieldId),
     Draw(usize),
     Build(Shape, Vec<Expr>),
     Member(Box<Expr>, usize),
@@ -449,6 +449,10 @@ impl Contract {
 
     pub fn paths_with_ids(&self) -> impl Iterator<Item = (PathId, &Path)> {
         (0..self.paths.len()).map(PathId::new).zip(&self.paths)
+    }
+
+    pub fn state_with_ids(&self) -> impl Iterator<Item = (FieldId, &StateField)> {
+        (0..self.state.len()).map(FieldId::new).zip(&self.state)
     }
 
     pub fn defaults(&self) -> Vec<Value> {

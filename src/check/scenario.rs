@@ -114,10 +114,11 @@ impl Scope<'_, '_> {
     }
 
     /// The entries of an `initial`, each with its position in the whole state.
-    pub fn initial_fields(&mut self, entries: &[ast::KeyValue]) -> Vec<(usize, Expr, Span)> {
+    pub fn initial_fields(&mut self, entries: &[ast::KeyValue]) -> Vec<(FieldId, Expr, Span)> {
         let contract = self.contract;
         let Type::Record(shown) = &contract.shown else { return Vec::new() };
-        let position = |name: &str| contract.state.iter().position(|field| field.name == name);
+        let position =
+            |name: &str| contract.state.iter().position(|field| field.name == name).map(FieldId::new);
         let is_hidden =
             |key: &Ident| position(&key.text).is_some_and(|at| contract.state[at].role == Role::Hidden);
         if let Some(key) = entries.iter().map(key_of).find(is_hidden) {

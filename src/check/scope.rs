@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::fits::{fits, join, member_type};
 use super::types::{Types, refuse_literal_name};
-use super::{Binder, Choices, Contract, Expr, Pool, ReferentKind, Routine, RoutineId, Site};
+use super::{Binder, Choices, Contract, Expr, FieldId, Pool, ReferentKind, Routine, RoutineId, Site};
 use crate::diagnostic::{Diagnostic, Error, Span};
 use crate::syntax::ast::{self, Ident};
 use crate::value::{Name, Type, Value};
@@ -30,7 +30,7 @@ pub enum Mode {
 #[derive(Default)]
 pub struct Uses {
     pub calls: Vec<CallSite>,
-    pub reads: Vec<usize>,
+    pub reads: Vec<FieldId>,
     pub writes: bool,
     /// Each place where the code itself names a state field.
     pub touches: Vec<Touch>,
@@ -40,7 +40,7 @@ pub struct Uses {
 }
 
 pub struct Touch {
-    pub field: usize,
+    pub field: FieldId,
     pub is_write: bool,
     pub span: Span,
 }
@@ -187,7 +187,7 @@ impl<'a, 'b> Scope<'a, 'b> {
         self.locals.iter().rposition(|local| local.name.text == name)
     }
 
-    pub fn state_field(&self, name: &str) -> Option<usize> {
+    pub fn state_field(&self, name: &str) -> Option<FieldId> {
         let has_member =
             |ty: &Type| matches!(ty, Type::Enum(declared) if declared.members.iter().any(|one| one == name));
         let sees_state = match self.mode {
@@ -196,7 +196,7 @@ impl<'a, 'b> Scope<'a, 'b> {
             Mode::Pool => !self.contract.types.iter().any(has_member),
             Mode::Literal | Mode::OpaqueLiteral => false,
         };
-        self.contract.state.iter().position(|field| sees_state && field.name == name)
+        self.contract.state.iter().position(|field| sees_state && field.name == name).map(FieldId::new)
     }
 
     /// Forgets the locals that `check` binds.

@@ -1,7 +1,7 @@
 //! Whether a model with tools can see all that the answer to a question reads.
 
 use crate::analysis::{fields_read, tool_showing};
-use crate::check::{Contract, Role, RoutineId, Side};
+use crate::check::{Contract, FieldId, Role, RoutineId, Side};
 use crate::diagnostic::Diagnostic;
 use crate::eval::ToolCall;
 use crate::value::Value;
@@ -27,7 +27,7 @@ pub fn doubt(contract: &Contract, asked: RoutineId) -> Option<Diagnostic> {
     Some(unseen(contract, asked, field, "and a model with tools may not be able to see that"))
 }
 
-fn unseen(contract: &Contract, asked: RoutineId, field: usize, problem: &str) -> Diagnostic {
+fn unseen(contract: &Contract, asked: RoutineId, field: FieldId, problem: &str) -> Diagnostic {
     let question = &contract.routines[asked];
     let field = &contract.state[field];
     let hint =
@@ -36,11 +36,11 @@ fn unseen(contract: &Contract, asked: RoutineId, field: usize, problem: &str) ->
     Diagnostic::at(&question.span, message).hint(hint)
 }
 
-fn read_directly(contract: &Contract, asked: RoutineId) -> impl Iterator<Item = usize> {
+fn read_directly(contract: &Contract, asked: RoutineId) -> impl Iterator<Item = FieldId> {
     fields_read(contract, asked, |routine| routine.side != Side::Tool).into_iter()
 }
 
-fn is_read_by_a_tool(contract: &Contract, field: usize) -> bool {
+fn is_read_by_a_tool(contract: &Contract, field: FieldId) -> bool {
     contract
         .tools()
         .any(|(at, tool)| tool.result.is_some() && fields_read(contract, at, |_| true).contains(&field))

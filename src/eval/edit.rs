@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::fault::show_key;
 use super::invariant::{ChangedRow, Touched};
 use super::{Fault, Machine, Outcome};
-use crate::check::Change;
+use crate::check::{Change, FieldId};
 use crate::value::{ListKind, Name, Value};
 
 /// Moving this many members aside costs about as much as one operation.
@@ -30,7 +30,7 @@ pub enum Edit {
 /// What takes one change to the state back.
 #[derive(Clone)]
 pub struct Undo {
-    field: usize,
+    field: FieldId,
     way: WayToPart,
     edit: Edit,
 }
@@ -112,7 +112,7 @@ fn shared_length(value: &Value) -> usize {
 
 impl Machine<'_> {
     /// Changes a part of a field, and gives what that costs.
-    pub(super) fn change(&mut self, field: usize, way: &[usize], edit: Edit) -> Outcome<u64> {
+    pub(super) fn change(&mut self, field: FieldId, way: &[usize], edit: Edit) -> Outcome<u64> {
         let row = match (way, &edit) {
             ([at, ..], _) | ([], Edit::Insert(at, ..)) => ChangedRow::Written(*at),
             ([], Edit::Remove(at)) => ChangedRow::Removed(*at),

@@ -70,7 +70,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         match expr {
             Expr::Const(value) => Some(value),
             Expr::Local(slot) => self.machine.stack.get(self.base + slot),
-            Expr::State(field) if !self.is_watched() => self.machine.state.get(*field),
+            Expr::State(field) if !self.is_watched() => self.machine.state.get(field.index()),
             Expr::Member(record, member) => match &**record {
                 Expr::Local(slot) => self.machine.stack.get(self.base + slot)?.items().get(*member),
                 Expr::Member(..) | Expr::State(_) => self.peek_member(record, *member),

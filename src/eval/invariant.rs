@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::lower::lower;
 use super::{Fault, FaultKind, Interpreter, Machine, Outcome};
-use crate::check::{Binder, EachMode, Expr, Invariant};
+use crate::check::{Binder, EachMode, Expr, FieldId, Invariant};
 use crate::query::Condition;
 use crate::value::{LONG, Value};
 
@@ -13,7 +13,7 @@ type RowPositions = SmallVec<[usize; 4]>;
 /// One write of the present step.
 #[derive(Clone, Copy)]
 pub struct Touched {
-    pub field: usize,
+    pub field: FieldId,
     pub row: ChangedRow,
 }
 
@@ -43,7 +43,7 @@ impl Machine<'_> {
     }
 
     /// The present positions of the rows that this step wrote, unless that may be any of them.
-    fn written_rows(&self, field: usize) -> Option<RowPositions> {
+    fn written_rows(&self, field: FieldId) -> Option<RowPositions> {
         const FEW: usize = 16;
         let mut rows = RowPositions::new();
         for touched in self.touched.iter().filter(|touched| touched.field == field) {
@@ -63,7 +63,7 @@ impl Machine<'_> {
     fn check_invariant(&mut self, number: usize, rows: Option<RowPositions>) -> Outcome<()> {
         let invariant = &self.contract.invariants[number];
         // Only a long collection is worth watching, and a record may hold one.
-        let is_short = |&field: &usize| match &self.state[field] {
+        let is_short = |&field: &FieldId| match &self.state[field] {
             Value::Record(_) => false,
             other => other.member_count() <= LONG,
         };

@@ -162,7 +162,7 @@ impl Lowering<'_> {
         self.expressions_left = self.expressions_left.checked_sub(1)?;
         Some(match expr {
             Expr::Const(value) => Term::Leaf(Leaf::Constant(value.clone())),
-            Expr::State(field) => Term::Leaf(Leaf::State(*field)),
+            Expr::State(field) => Term::Leaf(Leaf::State(field.index())),
             Expr::Local(slot) => {
                 self.read.push(*slot);
                 let bound = self.locals.iter().rev().find(|(local, _)| local == slot);

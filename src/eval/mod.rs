@@ -32,7 +32,7 @@ pub use scenario::{replay, replay_watched, run, run_watched};
 pub use tool::ToolCall;
 pub use view::View;
 
-use crate::check::{Change, Checked, Contract, Mistake, Path, RoutineId, Step, StepKind, Verb};
+use crate::check::{Change, Checked, Contract, FieldId, Mistake, Path, RoutineId, Step, StepKind, Verb};
 use crate::interrupt::checkpoint;
 use crate::limits::{SCENARIO_FUEL, STEP_FUEL, STORED_WEIGHT};
 use crate::value::{Limits, Type, Value, conform, conform_to};
@@ -193,7 +193,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Writes a whole field, with no check.
-    pub fn replace_field(&mut self, field: usize, value: Value) {
+    pub fn replace_field(&mut self, field: FieldId, value: Value) {
         self.watches = Watches::default();
         self.state[field] = value;
     }

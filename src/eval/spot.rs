@@ -2,7 +2,7 @@
 
 use super::edit::{Edit, WayToPart};
 use super::{Interpreter, Machine, Outcome};
-use crate::check::Expr;
+use crate::check::{Expr, FieldId};
 use crate::value::{ListKind, Type, Value};
 
 /// The position of a state field, followed by those of fields in the records inside it.
@@ -35,7 +35,7 @@ pub struct PendingWrite {
 /// The path of an expression such as `order.lines`, which names a part of the state and computes nothing.
 pub fn path_of(expr: &Expr) -> Option<FieldPath> {
     match expr {
-        Expr::State(field) => Some(FieldPath::from_slice(&[*field])),
+        Expr::State(field) => Some(FieldPath::from_slice(&[field.index()])),
         Expr::Member(record, member) => {
             let mut path = path_of(record)?;
             path.push(*member);
@@ -58,8 +58,8 @@ impl Machine<'_> {
 
     /// Works out which spots an edit will write. It must be called before the edit, while the old keys are
     /// there.
-    pub(super) fn spot_before(&self, field: usize, way: &[usize], edit: &Edit) -> PendingWrite {
-        let mut path = FieldPath::from_slice(&[field]);
+    pub(super) fn spot_before(&self, field: FieldId, way: &[usize], edit: &Edit) -> PendingWrite {
+        let mut path = FieldPath::from_slice(&[field.index()]);
         let mut way = way.iter().copied().peekable();
         while let Some(at) = way.next_if(|_| matches!(self.at_path(&path), Value::Record(_))) {
             path.push(at);

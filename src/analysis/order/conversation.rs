@@ -23,7 +23,7 @@ impl Orders<'_> {
         let contract = self.contract;
         let mut lists = Vec::new();
         let is_tool = |&routine: &RoutineId| contract.routines[routine].side == Side::Tool;
-        for field in 0..contract.state.len() {
+        for (field, _) in contract.state_with_ids() {
             if self.call_graph.changing(field).iter().any(is_tool) {
                 lists.extend(self.in_field(field));
             }

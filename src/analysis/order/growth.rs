@@ -11,7 +11,7 @@ use crate::analysis::walk::{
     binder_exprs, callees, each_expr, each_statement, exprs_of, operands, unwrapped,
 };
 use crate::check::{
-    Access, Arithmetic, Change, Contract, Expr, Path, Place, Root, RoutineId, RoutineKind, Stmt,
+    Access, Arithmetic, Change, Contract, Expr, FieldId, Path, Place, Root, RoutineId, RoutineKind, Stmt,
 };
 use crate::value::Type;
 
@@ -32,7 +32,7 @@ pub struct CallGraph {
     called: BTreeSet<RoutineId>,
     callers: BTreeMap<RoutineId, BTreeSet<RoutineId>>,
     /// For each state field, the routines that write to it directly.
-    writers: BTreeMap<usize, BTreeSet<RoutineId>>,
+    writers: BTreeMap<FieldId, BTreeSet<RoutineId>>,
 }
 
 impl CallGraph {
@@ -55,7 +55,7 @@ impl CallGraph {
     }
 
     /// The routines that write to this field, themselves or through calls.
-    pub fn changing(&self, field: usize) -> BTreeSet<RoutineId> {
+    pub fn changing(&self, field: FieldId) -> BTreeSet<RoutineId> {
         let mut found = BTreeSet::new();
         let mut pending: Vec<RoutineId> = self.writers.get(&field).into_iter().flatten().copied().collect();
         while let Some(routine) = pending.pop() {

@@ -13,7 +13,7 @@ pub use growth::Growth;
 use origin::{ListOrigin, StateLocation, Tracer};
 
 use super::parts::{Descent, Part, parts_of};
-use crate::check::{Contract, Role, RoutineId};
+use crate::check::{Contract, FieldId, Role, RoutineId};
 use crate::diagnostic::Span;
 use crate::value::Type;
 
@@ -67,7 +67,7 @@ impl<'a> Orders<'a> {
             return self.in_results(&answer.name, &answer.ty, &[function]);
         }
         let mut lists = Vec::new();
-        for (at, field) in contract.state.iter().enumerate() {
+        for (at, field) in contract.state_with_ids() {
             if field.role == Role::Answered {
                 lists.extend(self.in_field(at));
             }
@@ -79,7 +79,7 @@ impl<'a> Orders<'a> {
     }
 
     /// The scored lists in the state field at this position.
-    fn in_field(&mut self, at: usize) -> Vec<ScoredList> {
+    fn in_field(&mut self, at: FieldId) -> Vec<ScoredList> {
         let field = &self.contract.state[at];
         let mut lists = Vec::new();
         for part in scored_parts(&field.name, &field.ty) {

@@ -3,7 +3,7 @@
 use super::prepend;
 use crate::analysis::parts::Descent;
 use crate::analysis::walk::{callees, each_statement, unwrapped};
-use crate::check::{Builtin, Contract, EachMode, Expr, RoutineId, Shape, Stmt};
+use crate::check::{Builtin, Contract, EachMode, Expr, FieldId, RoutineId, Shape, Stmt};
 use crate::value::Value;
 
 /// How many expressions one trace may visit. Calls can make a short contract very wide.
@@ -12,7 +12,7 @@ const VISITS: usize = 5_000;
 /// A collection in the state.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct StateLocation {
-    pub field: usize,
+    pub field: FieldId,
     pub route: Vec<Descent>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::check::{Contract, Role, RoutineId, RoutineKind};
+use crate::check::{Contract, FieldId, Role, RoutineId, RoutineKind};
 use crate::value::{Name, Type};
 use crate::wording::language::Language;
 use crate::wording::prose::TemplatePieces;
@@ -35,7 +35,7 @@ const TAKEN: [&str; 7] = ["range", "dict", "loop", "self", "super", "caller", "n
 pub struct ContractNames<'a> {
     pub(super) contract: &'a Contract,
     pub(super) functions: BTreeMap<&'a str, RoutineId>,
-    pub(super) defaults: BTreeMap<&'a str, usize>,
+    pub(super) defaults: BTreeMap<&'a str, FieldId>,
     /// The members of every enum, so that an argument can be written as the contract writes it.
     pub(super) members: BTreeSet<&'a str>,
 }
@@ -43,7 +43,7 @@ pub struct ContractNames<'a> {
 impl<'a> ContractNames<'a> {
     pub fn new(contract: &'a Contract) -> Self {
         let functions = contract.routines_of(RoutineKind::Function).map(|(at, one)| (&**one.name(), at));
-        let hidden = contract.state.iter().enumerate().filter(|(_, field)| field.role == Role::Hidden);
+        let hidden = contract.state_with_ids().filter(|(_, field)| field.role == Role::Hidden);
         let defaults = hidden.map(|(at, field)| (&*field.name, at));
         let members = contract.types.iter().flat_map(|ty| match ty {
             Type::Enum(declared) => &declared.members[..],

@@ -11,7 +11,7 @@ use minijinja::Value as Jinja;
 use super::calls::{CallProblem, RuleFunction, SharedCallLog};
 use super::names::{CONSTANTS, ContractNames, HIDDEN, is_free};
 use crate::analysis::field_read_by;
-use crate::check::{Contract, Operand, Role, RoutineId, StepKind};
+use crate::check::{Contract, FieldId, Operand, Role, RoutineId, StepKind};
 use crate::diagnostic::{Diagnostic, count};
 use crate::eval::Machine;
 use crate::limits::RULE_CALLS;
@@ -57,7 +57,7 @@ impl Rule {
             functions.push((name, function));
         }
         let mut defaults = Vec::new();
-        let named: Vec<(&&str, &usize)> = if used.contains(HIDDEN) {
+        let named: Vec<(&&str, &FieldId)> = if used.contains(HIDDEN) {
             names.defaults.iter().collect()
         } else {
             used.iter().filter_map(|name| names.defaults.get_key_value(name)).collect()

@@ -43,7 +43,7 @@ fn warning(
     let guard = format!("{{{{ {guard} }}}}");
     let read: Vec<&str> =
         TemplatePieces::of(template).names().chain(TemplatePieces::of(&guard).names()).collect();
-    let mut fields = contract.state.iter().enumerate();
+    let mut fields = contract.state_with_ids();
     let (_, unseen) =
         fields.find(|(at, field)| read.contains(&&*field.name) && tool_showing(contract, *at).is_none())?;
     let message = format!(

@@ -18,7 +18,7 @@ use crate::score::{Diagnosis, JsonReport, ModelReply, ReadMode, Rules, ScoreScop
 /// The stack that a thread needs for any input.
 pub const STACK_BYTES: usize = crate::limits::STACK_BYTES;
 
-/// A fault that the caller has found.
+/// Makes an error for a fault that the Python package found itself.
 pub fn error(message: String, hint: &str) -> crate::Error {
     Diagnostic::new(message).hint(hint).into()
 }
@@ -35,7 +35,7 @@ pub fn about_suite(suite: &Suite) -> serde_json::Value {
         "name": about.name,
         "version": about.version,
         "languages": about.languages,
-        "reply": suite.reply(),
+        "reply": suite.reply,
         "deliver": suite.protocol.deliver,
         "levels": Vec::from_iter(suite.levels()),
         "warnings": Vec::from_iter(suite.warnings.render_each(false)),
@@ -55,7 +55,7 @@ pub fn about_release(release: &Release) -> serde_json::Value {
     })
 }
 
-/// What planning a dataset has found.
+/// The warnings from planning a dataset's draws.
 pub fn dataset_warnings(dataset: &Dataset) -> Vec<String> {
     dataset.warnings().render_each(false).collect()
 }
@@ -98,7 +98,7 @@ pub fn source_of_rules(rules: &Rules) -> (&str, u64) {
     (rules.contract.span.text().trim(), rules.contract.edition.number())
 }
 
-/// From what [`source_of_rules`] gave.
+/// Rebuilds the rules from what [`source_of_rules`] gave.
 pub fn rules_from_source(text: String, edition: u64) -> Result<Rules> {
     let known = Edition::from_number(edition)
         .ok_or_else(|| newer("contract", "edition", edition, Edition::NEWEST.number()))?;

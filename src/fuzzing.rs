@@ -57,7 +57,7 @@ pub fn templates(bytes: &[u8]) {
     const SOURCES: [&str; 2] = [include_str!("../fuzz/operations.scn"), include_str!("../fuzz/edits.scn")];
     const OPERATIONS: &str = "operations: {take: 'take {{ n }} {{ who }} {{ c }} {{ d }} {{ xs }} {{ p }}', \
         order: 'order {{ job }}', wait: 'wait {{ n }}'}";
-    // Each with the source that it words. `TEXT` stands for the template.
+    // Each phrasebook, with the position in `SOURCES` of the contract that it words. `TEXT` stands for the template.
     const BOOKS: [(usize, &str); 17] = [
         (0, "operations: {take: TEXT, order: 'order {{ job }}', wait: 'wait {{ n }}'}"),
         (
@@ -138,7 +138,7 @@ pub fn responses(bytes: &[u8]) {
     let (folder, releases) = &*FIXTURE;
     let path = folder.path().join("responses");
     let mut errors = Error::default();
-    // Some file systems flush a file that is overwritten.
+    // Some file systems flush a file that is overwritten, which is slow, so it is removed first.
     let _ = std::fs::remove_file(&path);
     std::fs::write(&path, bytes).unwrap();
     errors.keep(Rows::open(&path).and_then(|mut rows| rows.try_for_each(|row| row.map(drop))));

@@ -13,7 +13,7 @@ use crate::diagnostic::{Span, listed, suggestion};
 use crate::syntax::ast::{self, Call};
 use crate::value::{ListKind, Record, Type};
 
-/// Each with what it takes.
+/// Each function's name, and its arguments as a hint describes them.
 pub const BUILT_IN_FUNCTIONS: [(&str, &str); 16] = [
     ("len", "a collection or a text"),
     ("sum", "a list of integers"),
@@ -50,7 +50,7 @@ impl Scope<'_, '_> {
         }
     }
 
-    /// Also gives the type of the result, if there is one.
+    /// Checks a call, and gives it with the type of its result, if it has one.
     pub fn call(&mut self, call: &Call, wanted: Option<&Type>) -> (Expr, Option<Type>) {
         let contract = self.contract;
         let name = &call.name.text;
@@ -90,7 +90,7 @@ impl Scope<'_, '_> {
         (self.as_written(order, Expr::Call { routine: index, args, is_original }), routine.result.clone())
     }
 
-    /// Runs the parts of a call or a record in this order, if the edition does.
+    /// Makes the parts of a call or a record run in this `order`, in an edition that runs them as written.
     pub fn as_written(&self, order: Vec<usize>, expr: Expr) -> Expr {
         match (self.order_to_follow(order), &expr) {
             (Some(order), Expr::Build(..) | Expr::Call { .. }) => Expr::AsWritten(order, Box::new(expr)),
@@ -98,7 +98,7 @@ impl Scope<'_, '_> {
         }
     }
 
-    /// The written order, where it counts and is not the declared one.
+    /// Gives `order` back only if the edition follows the written order, and that differs from the declared one.
     pub fn order_to_follow(&self, order: Vec<usize>) -> Option<Vec<usize>> {
         (self.contract.edition.runs_as_written() && !order.is_sorted()).then_some(order)
     }

@@ -16,7 +16,7 @@ impl Scope<'_, '_> {
         Expr::Checked(Box::new(Checked { value, ty: ty.clone(), span: span.clone() }))
     }
 
-    /// A field of a record literal, or an argument of an action.
+    /// As [`Scope::held_to`], for a field of a record literal or an argument of an action.
     ///
     /// Outside the rules, a literal is checked whole once it is an operand or an initial value.
     pub fn literal_part(&self, value: Expr, ty: &Type, span: &Span) -> Expr {
@@ -77,7 +77,8 @@ impl Scope<'_, '_> {
     }
 }
 
-/// A literal that is only compared or looked for need not fit: a square off the board is just absent.
+/// Removes the checks from a literal that is only compared or searched for. A key outside its range is then
+/// simply not found.
 pub fn only_sought(expr: Expr) -> Expr {
     match expr {
         Expr::Checked(checked) => only_sought(checked.value),

@@ -11,7 +11,7 @@ use crate::diagnostic::Span;
 use crate::syntax::ast::{self, Call};
 use crate::value::{ListKind, Map, Name, Type, Value};
 
-/// Each with what it takes.
+/// Each function's name, and its arguments as a hint describes them.
 pub const DRAWING_FUNCTIONS: [(&str, &str); 3] = [
     ("shuffle", "a collection, or the name of an enum or a pool"),
     ("sample", "a collection, or the name of an enum or a pool, and then a count"),
@@ -145,7 +145,7 @@ impl Scope<'_, '_> {
             Some(Type::Map(map)) => Some(map),
             _ => None,
         };
-        // As where `any` draws a whole map, a pool that is named after the field gives its values.
+        // A pool that is named after the field gives the map's values, so the keys must not see that name.
         let label = std::mem::take(&mut self.label);
         let keys = self.members(keys, wanted.map(|map| map.key.clone()));
         self.label = label;

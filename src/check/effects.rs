@@ -27,6 +27,7 @@ struct Graph<'a> {
 }
 
 impl Graph<'_> {
+    /// Gives the longest chain of calls from the routine, and whether anything that it reaches writes.
     fn visit(&mut self, routine: RoutineId, level: usize) -> (usize, bool) {
         if let Mark::Done { depth, writes } = self.marks[routine.index()] {
             return (depth, writes);
@@ -60,7 +61,7 @@ impl Graph<'_> {
     }
 }
 
-/// `uses` has an entry for each routine.
+/// Refuses recursion, and sets [`writes`](super::Routine::writes) on each routine. `uses` has an entry for each.
 pub fn settle(contract: &mut Contract, uses: &[Uses], errors: &mut Error) {
     let writers = |contract: &Contract, dispatch: Option<&[RoutineId]>, errors: &mut Error| -> Vec<bool> {
         let mut graph = Graph { contract, uses, dispatch, marks: vec![Mark::Unvisited; uses.len()], errors };

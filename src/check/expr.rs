@@ -60,7 +60,7 @@ impl Scope<'_, '_> {
         placeholder()
     }
 
-    /// `wanted` is a guide alone: the caller checks the type that comes back.
+    /// Checks an expression and finds its type. `wanted` only guides it: the caller compares the two types.
     pub fn infer(&mut self, expr: &ast::Expr, wanted: Option<&Type>) -> Typed {
         let span = &expr.span;
         match &expr.kind {
@@ -157,7 +157,7 @@ impl Scope<'_, '_> {
         }
     }
 
-    /// As [`Scope::infer`], where null is welcome: a missing key then gives null.
+    /// As [`Scope::infer`], for a place that accepts null. There a missing key gives null, and no fault.
     pub fn infer_optional(&mut self, expr: &ast::Expr, wanted: Option<&Type>) -> Typed {
         match &expr.kind {
             ExprKind::Index(of, key) => {

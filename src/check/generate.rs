@@ -81,7 +81,7 @@ impl Scope<'_, '_> {
         (self.bind(name, ty, false), checked)
     }
 
-    /// A `let` picks from a list of one.
+    /// A `let` becomes a `for` over a list with one member.
     fn pick(&mut self, pick: &Pick) -> Binder {
         match pick {
             Pick::For(binder) => self.binder(binder),

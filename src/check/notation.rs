@@ -105,7 +105,7 @@ impl Scope<'_, '_> {
         Some((coins, if matches!(found, Type::Unknown) { found } else { ty }))
     }
 
-    /// `12` could mean 12.00 or 0.12. Gives `None` if the number may stand.
+    /// Refuses money without decimals, since `12` could mean 12.00 or 0.12. Gives `None` if the number is fine.
     pub fn refuse_bare_money(&mut self, digits: &str, wanted: &Type, span: &Span) -> Option<()> {
         let Some(Notation::Money { decimals: decimals @ 1.., .. }) = wanted.notation() else { return None };
         if digits == "0" || digits.contains('.') {
@@ -161,7 +161,7 @@ impl Scope<'_, '_> {
         for ((_, instant), (operand, ty)) in [(one, other), (other, one)] {
             let is_plain = match ty {
                 Type::Instant(_) => true,
-                // A product has been converted from some other unit.
+                // A product is taken to be a conversion from another unit, and so is no plain span.
                 Type::Int(_) => {
                     !matches!(operand, Some(Expr::Const(_) | Expr::Arithmetic(Arithmetic::Multiply, ..)))
                 }

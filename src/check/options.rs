@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Span, count, shorten};
 use crate::syntax::ast::{self, MoveKind};
 use crate::value::{Json, Type, Value, canonical, from_json, same_answer};
 
-/// Each option has a letter.
+/// Options are labelled with letters, so there are at most 26.
 const OPTION_COUNTS: RangeInclusive<usize> = 2..=26;
 
 /// What is wrong with these options, whatever the answer.
@@ -81,7 +81,7 @@ impl Scope<'_, '_> {
         scenario.options_span = Some(source.span.clone());
     }
 
-    /// Gives nothing where the step is no question.
+    /// Checks the expression that gives a move's options. Gives `None` if the step is not a question.
     pub fn drawn_options<V>(&mut self, source: &ast::Expr, step: &Step<V>) -> Option<(Expr, Span)> {
         let StepKind::Ask { routine, .. } = step.kind else { return None };
         let asked = &self.contract.routines[routine];

@@ -10,10 +10,10 @@ use crate::value::{Field, Name, Type};
 
 /// The state fields, record fields and parameters, any of which may name a pool.
 pub fn labelled(contract: &Contract) -> impl Iterator<Item = &Field> {
-    let params = contract.routines.iter().filter(|one| one.kind != ast::RoutineKind::Function);
+    let steps = contract.routines.iter().filter(|one| one.kind != ast::RoutineKind::Function);
     let questions = contract.routines.iter().filter(|one| one.can_be_asked());
     (contract.shown.fields().iter())
-        .chain(params.flat_map(|routine| &routine.params.fields))
+        .chain(steps.flat_map(|routine| &routine.params.fields))
         .chain(contract.types.iter().flat_map(Type::fields))
         .chain(questions.flat_map(|routine| &routine.params.fields))
 }
@@ -32,7 +32,7 @@ fn seen_by<'a>(source: &'a ast::Generate, theme: &Name) -> Vec<&'a ast::Pool> {
 }
 
 impl Scope<'_, '_> {
-    /// Leaves them all in `self.pools`. `routines` says what each routine uses.
+    /// Checks every pool, and leaves them in `self.pools`. `routines` says what each routine uses.
     pub fn check_pools(&mut self, source: &ast::Generate, routines: &[Uses]) {
         refuse_repeats(&source.themes, "theme", self.errors);
         let owners: BTreeSet<&Option<Name>> = source.pools.iter().map(|pool| &pool.theme).collect();
@@ -41,7 +41,7 @@ impl Scope<'_, '_> {
             refuse_repeats(pools.map(|pool| &pool.name), "pool", self.errors);
         }
         let mut themed = Vec::new();
-        // The shared pools that name one of a theme, and so have no values outside the themes.
+        // The shared pools that refer to a theme's pool, and so have no values outside the themes.
         let mut dependent = BTreeSet::new();
         let mut shared: Vec<Pool> = Vec::new();
         for theme in &source.themes {
@@ -65,7 +65,7 @@ impl Scope<'_, '_> {
         self.pools.extend(themed);
     }
 
-    /// Gives the names of those whose values are the theme's own.
+    /// Checks the pools that one theme sees, and gives the names of those whose values depend on the theme.
     fn pools_in_theme(
         &mut self,
         pools: &[&ast::Pool],

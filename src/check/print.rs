@@ -76,7 +76,7 @@ impl Step {
             StepKind::If { path, test, then, otherwise, .. } => {
                 let otherwise = match otherwise.as_slice() {
                     [] => String::new(),
-                    // In braces, a long chain would pass the limit on brackets.
+                    // Written as `else if`, since a long chain in braces would pass the limit on nesting.
                     [next] if next.is_plain_branch() => format!(" else {}", print_inner(next, contract)),
                     steps => format!(" else {{ {} }}", block(steps)),
                 };

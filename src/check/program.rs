@@ -81,7 +81,8 @@ pub struct Invariant {
     pub reads: Vec<FieldId>,
     /// It is `all` over one field, once or twice, and reads no other state.
     pub is_per_row: bool,
-    /// The queries for the whole test, for one row, and for each pair whose second row is that one.
+    /// Quicker forms of the test, made when first needed: for the whole state, for one row, and for each
+    /// pair whose second row is that one.
     pub whole: Lowered<Condition>,
     pub for_row: Lowered<Condition>,
     pub against_row: Lowered<Condition>,
@@ -96,7 +97,7 @@ pub struct Mistake {
 
 #[derive(Default)]
 pub struct Generate {
-    /// Those of every theme too; see [`Generate::pools_of`].
+    /// It includes the pools of every theme; see [`Generate::pools_of`].
     pub pools: Vec<Pool>,
     /// One is drawn for each scenario.
     pub themes: Vec<Ident>,
@@ -164,7 +165,7 @@ pub struct Binder {
     pub slot: usize,
     pub over: Expr,
     pub filter: Option<Expr>,
-    /// The filter sees every member before the body sees any. Set wherever a rule could tell.
+    /// The filter runs on every member before the body runs on any. It is set where that could change a result.
     pub filters_first: bool,
     /// The queries for the members that pass, and for the `any` or `all` that it belongs to.
     pub members: Lowered<Loop>,
@@ -398,7 +399,7 @@ impl Contract {
         self.declared().find(|(_, routine)| routine.name() == name).map(|(id, _)| id)
     }
 
-    /// As [`Contract::routine`], and quicker.
+    /// As [`Contract::routine`]. It is quicker, since two `Name`s compare faster than two texts.
     pub fn routine_named(&self, name: &Name) -> Option<RoutineId> {
         self.declared().find(|(_, routine)| routine.name() == name).map(|(id, _)| id)
     }
@@ -459,7 +460,7 @@ impl Contract {
         self.state.iter().map(|field| field.default.clone()).collect()
     }
 
-    /// Those of the whole state, whatever their role.
+    /// The name and type of each state field, whatever its role.
     pub fn state_fields(&self) -> Vec<Field> {
         self.state.iter().map(|field| Field { name: field.name.clone(), ty: field.ty.clone() }).collect()
     }

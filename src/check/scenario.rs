@@ -13,7 +13,7 @@ use crate::value::{Name, Type, Value};
 
 /// Gives the scenario only if it is sound.
 pub fn check_scenario(contract: &Contract, source: &ast::Scenario, errors: &mut Error) -> Option<Scenario> {
-    // A fresh list, so that a fault which repeats an earlier one still marks this scenario.
+    // A list of its own, because the shared one drops a repeated error, and the scenario would seem sound.
     let mut own_errors = Error::default();
     let scenario = Scope::new(contract, Mode::Literal, &mut own_errors).scenario(source);
     let is_sound = own_errors.is_empty() && !source.incomplete;

@@ -80,7 +80,7 @@ impl Scope<'_, '_> {
 
     fn inferred_let(&mut self, name: &Ident, value: &ast::Expr, span: &Span) -> Stmt {
         let (value, ty) = match self.infer(value, None) {
-            // The range belongs to the field that was read, not to its copy.
+            // A local does not inherit the range of the value that it starts with.
             (value, ty @ (Type::Int(_) | Type::Quantity(_))) => (value, self.measured_as(&ty)),
             (_, Type::Null) => {
                 self.refuse(span, "the type of this null is not known", "write `let name: Type? = null`")

@@ -154,7 +154,7 @@ impl<'a> Types<'a> {
                 refuse_type(errors, &expr.span, format!("`{name}` is not written like this"), hint)
             }
         };
-        // Rules tell two orders of a list apart, and the scorer would take them for a repeat.
+        // Rules would see two orders of one list as two members, and the scorer would see a repeat.
         if ty.list_kind() != ListKind::List && ty.key().is_some_and(Type::holds_unordered) {
             let message = "a member of a set, or the key of a table, cannot be `unordered`".into();
             refuse_type(

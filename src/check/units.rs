@@ -51,7 +51,8 @@ impl Scope<'_, '_> {
 
     /// Whether multiplying or dividing the quantity by `factor` may be meant to give another one.
     ///
-    /// A price for each minute may be any number. Between minutes and seconds only 60 is right.
+    /// A rate such as a price per minute may be any number. If two quantities share a unit, only the true
+    /// factor between them is accepted, such as 60 between minutes and seconds.
     pub fn may_be_rate(&self, operator: Arithmetic, quantity: &Quantity, factor: &Expr) -> bool {
         let converts = |(own, other): (i64, i64)| match (operator, factor) {
             (Arithmetic::Multiply, Expr::Const(Value::Int(by))) => own.checked_mul(*by) == Some(other),

@@ -130,8 +130,12 @@ impl Check {
         if !self.json {
             return Ok(errors.or_ok(())?);
         }
-        let report = json!({"ok": errors.is_empty(), "diagnostics": errors.to_json(), "warnings": warnings.to_json(),
- "phrasings": phrasings});
+        let report = json!({
+            "ok": errors.is_empty(),
+            "diagnostics": errors.to_json(),
+            "warnings": warnings.to_json(),
+            "phrasings": phrasings,
+        });
         print(&format!("{report}\n"))?;
         if errors.is_empty() { Ok(()) } else { Err(Stop::Failed) }
     }

@@ -53,7 +53,6 @@ impl Build {
         }
         // No release is touched until every suite has been found sound.
         let mut errors = Error::default();
-        let mut names = BTreeSet::new();
         let mut suites: Vec<Suite> = locations
             .iter()
             .filter_map(|location| errors.keep(Suite::load_from(location, true, self.presentation.asked())))
@@ -61,7 +60,11 @@ impl Build {
         for suite in &mut suites {
             errors.keep(keep_languages(suite, &self.lang));
         }
-        for suite in suites.iter().filter(|suite| !names.insert(suite.name())) {
+        let mut names = BTreeSet::new();
+        for suite in &suites {
+            if names.insert(suite.name()) {
+                continue;
+            }
             let problem = Diagnostic::new(format!("two suites are named `{}`", suite.name()));
             errors.push(
                 problem
@@ -81,7 +84,9 @@ impl Build {
                 errors.keep(self.deny_replacing(suite, out));
             }
         }
-        let mut errors = errors.or_ok(Error::default())?;
+        errors.or_ok(())?;
+
+        let mut errors = Error::default();
         for (suite, out) in suites.iter().zip(&outs) {
             errors.keep(self.build(suite, out));
         }

@@ -45,7 +45,7 @@ impl PresentationFlags {
     }
 }
 
-/// A release is presented in one way, so a flag can only repeat it.
+/// Fails if a flag asks for another presentation than the release has, since its rows are already written.
 pub fn check_repeats(release: &Release, asked: Presentation) -> Outcome {
     fn differs<T: PartialEq>(asked: Option<T>, own: T) -> bool {
         asked.is_some_and(|asked| asked != own)

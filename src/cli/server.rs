@@ -12,7 +12,7 @@ use crate::diagnostic::Diagnostic;
 use crate::release::Release;
 use crate::run::{Caller, Client, Connection, Credentials, Endpoint, HeaderSource, Patience};
 
-/// A shorter wait passes without a word.
+/// The user is told of any wait that is at least this long.
 const NOTABLE_WAIT: Duration = Duration::from_secs(5);
 const DAY_SECONDS: f64 = 86_400.0;
 

@@ -12,7 +12,7 @@ use super::sending::sent_columns;
 use super::shots::shots_for;
 use super::{Compiled, Posed, Poser, Suite};
 use crate::baseline::{self, Solvers, Summary, Tally};
-use crate::check::Contract;
+use crate::check::{Contract, Scenario};
 use crate::diagnostic::{Diagnostic, Error, Result, listed};
 use crate::input::lfs_pointer;
 use crate::release::{
@@ -20,7 +20,7 @@ use crate::release::{
     holds_date, is_companion,
 };
 use crate::reply;
-use crate::value::json;
+use crate::value::{Name, json};
 
 /// Fails if building would change what `out` holds.
 #[expect(clippy::disallowed_methods, reason = "it lists the built folder")]
@@ -80,7 +80,7 @@ pub fn write_release(
     let shots = shots_for(suite, cases)?;
     let mut header = header(suite, recipe, questions, has_dates, &poser, &shots)?;
     header.has_variants = cases.iter().any(|one| one.case.origin.is_some());
-    // A reader of format 1 would pass over the options, and so check less than it says.
+    // A reader of format 1 would ignore fixed options, and so verify less than it claims.
     if cases.iter().any(|one| one.case.scenario.options.is_some()) {
         header.format = 2;
     }
@@ -91,7 +91,7 @@ pub fn write_release(
     let mut encoder = Encoder::new(&suite.contract, &header);
     let mut batch = Batch::default();
     let mut errors = repeated_ids(suite, cases);
-    let mut prompts = BTreeMap::new();
+    let mut prompt_owners = BTreeMap::new();
     for (compiled, posed) in cases.iter().zip(&all_posed) {
         let Compiled { case, answer_json, instructions, .. } = compiled;
         let scenario = &case.scenario;
@@ -109,19 +109,27 @@ pub fn write_release(
             texts.into_iter(),
             &sent,
         ));
-        let mut owners = batch
-            .entries
-            .iter()
-            .flat_map(|entry| &entry.prompts)
-            .map(|hash| *prompts.entry(*hash).or_insert(&scenario.name));
-        if let Some(first) = owners.find(|first| **first != scenario.name) {
-            let problem = Diagnostic::new(format!("`{}` has the same prompt as `{first}`", scenario.name));
-            errors.push(problem.hint("change one of them, or remove it").or_at(scenario.span.as_ref()));
-        }
+        errors.keep(claim_prompts(scenario, &batch, &mut prompt_owners));
         writer.append(&batch, |_| true)?;
     }
     let problems: BTreeSet<u64> = cases.iter().map(|one| one.fingerprint(&suite.contract)).collect();
     errors.or_ok(writer)?.finish(problems.len() as u64, baselines(&suite.contract, cases, &all_posed))
+}
+
+/// Notes that the prompts in `batch` belong to this scenario. Fails if one belongs to another already.
+fn claim_prompts<'s>(
+    scenario: &'s Scenario,
+    batch: &Batch,
+    owners: &mut BTreeMap<u64, &'s Name>,
+) -> Result<(), Diagnostic> {
+    for hash in batch.entries.iter().flat_map(|entry| &entry.prompts) {
+        let first = *owners.entry(*hash).or_insert(&scenario.name);
+        if *first != scenario.name {
+            let problem = Diagnostic::new(format!("`{}` has the same prompt as `{first}`", scenario.name));
+            return Err(problem.hint("change one of them, or remove it").or_at(scenario.span.as_ref()));
+        }
+    }
+    Ok(())
 }
 
 fn baselines(contract: &Contract, cases: &[Compiled], all_posed: &[Posed]) -> Summary {

@@ -31,7 +31,7 @@ fn types_of(contract: &Contract) -> impl Iterator<Item = &Type> {
     [&contract.shown, &contract.answer].into_iter().chain(&contract.types)
 }
 
-/// The types inside this one are declared too, and get their own turn.
+/// It does not look into inner types, since the caller visits every declared type.
 fn collect_unquoted_names(ty: &Type, names: &mut Vec<Name>) {
     match ty {
         Type::Record(record) => names.extend(record.names().map(Name::new)),

@@ -13,8 +13,9 @@ use crate::generate::{Generator, Split};
 use crate::release::{Content, Item};
 use crate::wording::Worder;
 
-/// An item that is a shot is drawn again this often, each time under a number this much higher.
+/// An item that turns out to be one of the shots is drawn again, at most this many times.
 const REDRAWS: u64 = 1_000;
+/// Each redraw adds this to the item's number.
 const REDRAW_STRIDE: u64 = 1 << 50;
 
 /// An endless sequence of fresh items in one language. Any number of threads may draw from it at once.
@@ -28,7 +29,7 @@ pub struct Dataset<'a> {
     language: usize,
     split: Split,
     shots: Shots,
-    /// They remember what they have tested, so one is kept for each thread that has drawn.
+    /// A worder remembers which texts it has checked, so each is kept for the next draw.
     idle_worders: Mutex<Vec<Worder<'a>>>,
 }
 
@@ -64,7 +65,7 @@ impl<'a> Dataset<'a> {
         self.language..self.language + 1
     }
 
-    /// They are training problems in either split, so no test problem is ever shown with its answer.
+    /// Shots are training problems in either split, so no test problem is ever shown with its answer.
     fn find_shots(&self) -> Result<Shots> {
         let search = Search {
             suite: self.suite,
@@ -105,7 +106,7 @@ impl<'a> Dataset<'a> {
         Ok((compiled, content))
     }
 
-    /// What planning it has found, such as an answer that cannot be reached.
+    /// The warnings from planning the draws, such as an answer that cannot be reached.
     pub(crate) fn warnings(&self) -> Warnings {
         self.generator.warnings().without(&self.suite.files.settings.accepted_warnings)
     }

@@ -40,7 +40,8 @@ fn describe(path: &str, ty: &Type, before: Option<&Value>, after: Option<&Value>
     let count_before = changes.len();
     let (Some(before), Some(after)) = (before, after) else {
         changes.extend(before.map(|gone| format!("{path}: removed {}", literal(ty, gone))));
-        return changes.extend(after.map(|new| format!("{path}: added {}", literal(ty, new))));
+        changes.extend(after.map(|new| format!("{path}: added {}", literal(ty, new))));
+        return;
     };
     if before == after {
         return;
@@ -48,9 +49,10 @@ fn describe(path: &str, ty: &Type, before: Option<&Value>, after: Option<&Value>
     match (keyed_parts(ty, before), keyed_parts(ty, after)) {
         (Some(old), Some(new)) => {
             let find = |parts: &[(String, &Type, Value)], key: &str| {
-                parts.iter().find(|part| part.0 == key).map(|part| part.2.clone())
+                parts.iter().find(|(other, ..)| other == key).map(|(.., value)| value.clone())
             };
-            for (key, ty, _) in old.iter().chain(new.iter().filter(|part| find(&old, &part.0).is_none())) {
+            let added = new.iter().filter(|(key, ..)| find(&old, key).is_none());
+            for (key, ty, _) in old.iter().chain(added) {
                 describe(
                     &format!("{path}{key}"),
                     ty,

@@ -64,7 +64,7 @@ pub struct Suite {
     /// The languages that `--lang` did not choose.
     languages_left_out: Vec<String>,
     /// The wording was compiled for this `reply` and `protocol`. Flags can make them differ from `suite.yaml`.
-    reply: Reply,
+    pub(crate) reply: Reply,
     pub(crate) protocol: Protocol,
     /// A linked list of the same sources compiled for other presentations, filled by [`Suite::presented`].
     presented_otherwise: OnceLock<Box<Suite>>,
@@ -141,10 +141,6 @@ impl Suite {
         let mut rules = Rules::new(self.contract.clone());
         self.cases.iter().for_each(|one| rules.note_mistakes(&one.case.scenario));
         rules
-    }
-
-    pub(crate) fn reply(&self) -> Reply {
-        self.reply
     }
 
     /// The suite with another form of reply or delivery. Those change the preamble, so it is compiled again.

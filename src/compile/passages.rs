@@ -9,14 +9,14 @@ use crate::wording::{Language, Worder, Wording, built_in};
 
 pub struct Passages<'a> {
     contract: &'a Contract,
-    /// A suite whose phrasebooks are at fault has none, and its variants get the other checks.
+    /// `None` where the phrasebooks have errors. The variants then get only the checks that need no text.
     wording: Option<(&'a Wording, Worder<'a>)>,
     vocabulary: Vocabulary,
 }
 
 impl<'a> Passages<'a> {
     pub fn new(contract: &'a Contract, wording: Option<&'a Wording>) -> Self {
-        // A language of any name may extend any of these.
+        // A suite's language may extend any of these built-in books, whatever its own name is.
         let always = ["en", "zh", "mixed"];
         let used = wording.iter().flat_map(|wording| &wording.languages).map(|language| &*language.name);
         let names = always.into_iter().chain(used.filter(|name| !always.contains(name)));

@@ -66,7 +66,7 @@ impl<'a> Poser<'a> {
         seed: u128,
     ) -> Result<Poser<'a>, Diagnostic> {
         let mut poser = Poser { suite, lexicons: Vec::new(), seed: Seed::new(seed, "options") };
-        if suite.reply().is_json() {
+        if suite.reply.is_json() {
             return Ok(poser);
         }
         let contract = &suite.contract;
@@ -80,7 +80,7 @@ impl<'a> Poser<'a> {
                     lexicon.themes.values().chain([&lexicon.questions]).filter_map(|forms| forms.get(name))
                 {
                     language.check_reply_words(contract, asked, form)?;
-                    if suite.reply() == Reply::Text {
+                    if suite.reply == Reply::Text {
                         language.check_reply_members(contract, asked, form)?;
                     }
                 }
@@ -102,7 +102,7 @@ impl<'a> Poser<'a> {
             poser.lexicons.iter().all(|lexicon| lexicon.questions.contains_key(name))
         };
         match questions.iter().find(|asked| !asked.as_ref().is_some_and(has_form)) {
-            Some(asked) if suite.reply() == Reply::Text => Err(poser.no_text_form(*asked)),
+            Some(asked) if suite.reply == Reply::Text => Err(poser.no_text_form(*asked)),
             _ => Ok(poser),
         }
     }
@@ -153,7 +153,7 @@ impl<'a> Poser<'a> {
     ) -> Result<Posed, Diagnostic> {
         let Compiled { case, answer, instructions, .. } = compiled;
         let scenario = &case.scenario;
-        let posed = match self.suite.reply() {
+        let posed = match self.suite.reply {
             Reply::Json => return Ok(Posed::default()),
             Reply::Text => {
                 let row = |(at, story): (usize, &String)| {
@@ -249,7 +249,7 @@ impl<'a> Poser<'a> {
             message: format!("in `{}-{}`, {}", scenario.name, language.name, problem.message),
             ..problem
         };
-        // Whatever else the prompt names, a reply must be able to tell from the answer.
+        // The answer's words must differ from those of every other name of its type in the scenario.
         let mut rivals = BTreeSet::new();
         let mut note = |ty: &Type, leaf: &Value| {
             if leaf.as_text().is_some() && ty.kind() == item.kind() && ty.name() == item.name() {

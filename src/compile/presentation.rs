@@ -32,7 +32,8 @@ impl Presentation {
         }
     }
 
-    /// A setting of the suite that is for another delivery is passed over. One that is asked for is an error.
+    /// Lays these choices over the suite's settings. A setting that does not fit the delivery is ignored if it
+    /// comes from `suite.yaml`, and is an error if it was asked for here.
     pub(crate) fn settle(
         self,
         settings: &Settings,

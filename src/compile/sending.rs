@@ -4,7 +4,8 @@ use super::{Compiled, Suite};
 use crate::release::{Messenger, RowText, Sent, Shot};
 use crate::value::json;
 
-/// The scenario's row has this `text`. It is the `at`th that was worded, in the language at position `language`.
+/// What is sent for the row that has this `text`. `at` is the position of its language among those that
+/// `compiled` was worded in, and `language` is its position among the suite's.
 pub fn sent(
     suite: &Suite,
     compiled: &Compiled,

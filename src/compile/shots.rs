@@ -17,9 +17,11 @@ use crate::wording::{Seeds, Worder, Wording};
 const FIRST_CANDIDATE: u64 = 1 << 61;
 /// The search ends after this many draws in a row that gave no shot.
 const FRUITLESS_DRAWS: u64 = 3_000;
-/// A shot for written scenarios has at least the first number of steps, and at most the last. It may always have the
-/// second, since shorter problems can be too few.
-const STEPS_FOR_WRITTEN: [usize; 3] = [2, 6, 12];
+/// The bounds on the steps of a shot for written scenarios.
+const FEWEST_STEPS: usize = 2;
+const MOST_STEPS: usize = 12;
+/// Such a shot may have this many steps even if the scenarios are shorter, since short problems can be too few.
+const STEPS_ALWAYS_ALLOWED: usize = 6;
 const SHOTS_ARE_GENERATED: &str =
     "shots are generated, so add moves for such scenarios to the contract's `generate` block";
 
@@ -32,7 +34,7 @@ pub struct Kind {
     needs_more_rules: bool,
 }
 
-/// A scenario gives away the answer of another with which it shares any of these.
+/// What identifies a scenario. A shot that shared any of these with a row would give away its answer.
 pub struct Marks {
     /// Its fingerprint.
     pub problem: u64,
@@ -130,7 +132,7 @@ impl Kind {
 }
 
 impl Search<'_> {
-    /// A kind may be left with too few, which is a fault only once a row needs them.
+    /// Draws shots for each kind. Finding too few is an error only later, when a row needs them.
     pub fn find(&self, kinds: BTreeSet<Kind>) -> Result<Shots> {
         let Suite { contract, wording, protocol, .. } = self.suite;
         let by_kind = kinds.into_iter().map(|kind| (kind, Vec::new())).collect();
@@ -203,9 +205,8 @@ pub fn shots_for(suite: &Suite, cases: &[Compiled]) -> Result<Shots> {
     for compiled in cases {
         taken.add(Marks::of(suite, compiled, languages.clone())?);
     }
-    let [shortest, roomy, longest] = STEPS_FOR_WRITTEN;
-    let fewest = scenarios().map(Scenario::length).min().unwrap_or(0).clamp(shortest, longest);
-    let most = scenarios().map(Scenario::length).max().unwrap_or(0).clamp(roomy, longest);
+    let fewest = scenarios().map(Scenario::length).min().unwrap_or(0).clamp(FEWEST_STEPS, MOST_STEPS);
+    let most = scenarios().map(Scenario::length).max().unwrap_or(0).clamp(STEPS_ALWAYS_ALLOWED, MOST_STEPS);
     let drawing =
         Drawing { seed: suite.files.settings.seed.into(), steps: Some(fewest..=most), ..Drawing::default() };
     let generator =

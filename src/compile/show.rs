@@ -216,7 +216,7 @@ fn wanted<'l>(languages: &'l [String], row_language: Option<&'l String>) -> &'l 
     row_language.filter(|_| languages.is_empty()).map_or(languages, std::slice::from_ref)
 }
 
-/// A scenario with this name goes before a row with this id.
+/// Finds the scenario with this name, or else the one that has a row with this id.
 fn find_pair(release: &Release, id: &str) -> Result<Pair> {
     let mut with_row = None;
     for pair in release.pairs_named(id)? {

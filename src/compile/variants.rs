@@ -26,7 +26,7 @@ pub struct VaryOptions {
     pub transforms: Vec<Transform>,
     pub count: u64,
     pub seed: u64,
-    /// With none, all of the suite's.
+    /// If empty, all the suite's languages.
     pub languages: Vec<String>,
 }
 
@@ -171,7 +171,8 @@ fn seed_for(seed: u64, base: &Scenario, transform: &Transform) -> Seed {
     Seed::new(seed.into(), &format!("vary {} {transform}", base.name))
 }
 
-/// A base that is missing is no fault of its variant unless `are_all_there`.
+/// The variants that `suite.yaml` declares. Unless `are_all_there`, a missing base is not reported, since
+/// an earlier error may have removed it.
 pub fn declared(
     contract: &Contract,
     wording: Option<&Wording>,

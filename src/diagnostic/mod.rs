@@ -102,7 +102,7 @@ impl Error {
         }
     }
 
-    /// For a fault that many steps may meet in one template.
+    /// Adds the fault unless one is already reported at its span. Many steps may meet one fault in a template.
     pub(crate) fn push_unless_placed(&mut self, diagnostic: Diagnostic) {
         let is_placed = |other: &Diagnostic| {
             matches!(other.place, Place::Span(_)) && other.place.same_as(&diagnostic.place)
@@ -134,6 +134,7 @@ impl Error {
         self.diagnostics.len() >= crate::limits::ERRORS_SHOWN
     }
 
+    /// Gives `value` if no fault was found, and the faults otherwise.
     pub(crate) fn or_ok<T>(self, value: T) -> Result<T> {
         if self.is_empty() { Ok(value) } else { Err(self) }
     }

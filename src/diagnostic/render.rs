@@ -117,8 +117,10 @@ fn diagnostic_json(diagnostic: &Diagnostic) -> serde_json::Value {
             let (line, column) = span.source.line_and_column(span.range().start);
             let (end_line, end_column) = span.source.line_and_column(span.range().end);
             json["file"] = json!(span.source.path);
-            (json["line"], json["column"]) = (json!(line), json!(column));
-            (json["end_line"], json["end_column"]) = (json!(end_line), json!(end_column));
+            json["line"] = json!(line);
+            json["column"] = json!(column);
+            json["end_line"] = json!(end_line);
+            json["end_column"] = json!(end_column);
         }
     }
     json

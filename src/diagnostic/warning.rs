@@ -58,7 +58,7 @@ impl Warnings {
         }
     }
 
-    /// Takes faults that are only suspect in this edition.
+    /// Adds faults as warnings, where this edition does not make them errors.
     pub fn demote(&mut self, kind: WarningKind, faults: Error) {
         faults.diagnostics.into_iter().for_each(|diagnostic| self.push(kind, diagnostic));
     }
@@ -72,7 +72,7 @@ impl Warnings {
         self
     }
 
-    /// Without those that have been shown.
+    /// These warnings, without any that are among `shown`.
     pub fn after(mut self, shown: &Warnings) -> Warnings {
         self.0.retain(|(_, one)| !shown.0.iter().any(|(_, other)| other.repeats(one)));
         self

@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 
 const OPENING: &[u8] = b"version https://git-lfs.github.com/spec/";
 
-/// Names the fault, if the file is a pointer.
+/// An error if the file is a Git LFS pointer, in place of its real content.
 #[expect(clippy::disallowed_methods, reason = "it reads the start of the user's file")]
 pub fn lfs_pointer(path: &Path) -> Option<Diagnostic> {
     let mut start = [0; OPENING.len()];

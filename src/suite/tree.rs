@@ -64,7 +64,7 @@ impl Tree {
         }
     }
 
-    /// The path and bytes of each file, unless it is the disk.
+    /// The path and bytes of each file that is embedded or in memory. The disk is not listed.
     fn files(&self) -> Vec<(&str, &[u8])> {
         match self {
             Tree::Disk(_) => Vec::new(),
@@ -152,7 +152,7 @@ pub fn is_suite_or_release(folder: &Path) -> bool {
     folder.join(MANIFEST).exists() || folder.join(SETTINGS).exists()
 }
 
-/// Hidden files, releases and other suites are no part of this one.
+/// Walks a suite's folder. It skips hidden files, releases and other suites.
 #[expect(clippy::disallowed_methods, reason = "it lists a suite's folder")]
 fn walk(
     folder: &Path,

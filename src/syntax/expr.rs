@@ -8,6 +8,7 @@ use super::node::{Children, Parsed, Syntax, disagreement};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::EXPRESSION_DEPTH;
 
+// Levels of precedence. A higher one binds more tightly.
 const NOT: u8 = 3;
 const TEST: u8 = 4;
 const UNARY: u8 = 8;
@@ -65,7 +66,8 @@ impl Builder {
         Ok(Builder { depth: self.depth + 1 })
     }
 
-    /// A first operand is built before the operators above it are met, so only the tree shows its depth.
+    /// Fails if the finished tree is too deep. A first operand is built before the operators above it are read,
+    /// so its depth is not known while it is built.
     fn measure(self, expr: &Expr) -> Parsed<()> {
         let parts: Vec<&Expr> = match &expr.kind {
             ExprKind::Number(_)

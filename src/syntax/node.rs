@@ -42,7 +42,7 @@ impl<'a> Syntax<'a> {
         self.source.span(self.offset + self.pair.as_span().start()..self.offset + last.as_span().end())
     }
 
-    /// Whether it is one word or sign. An open end of a range has no text, and is none.
+    /// Whether it is one word or sign. The open end of a range has no text, so it does not count.
     pub fn is_token(&self) -> bool {
         !self.text().is_empty() && self.pair.clone().into_inner().next().is_none()
     }
@@ -106,7 +106,7 @@ impl<'a> Children<'a> {
     }
 }
 
-/// For a node that the grammar cannot have made.
+/// The error for a node that the grammar cannot have made. It means a bug in scenc.
 pub fn disagreement() -> Diagnostic {
     Diagnostic::new("internal error: the grammar and the parser disagree")
         .hint("this is a fault in scenc; please report it with the source")

@@ -74,7 +74,7 @@ impl Item<'_> {
         }
     }
 
-    /// For a fault that the grammar lets through, such as a wrong escape in a text.
+    /// Finds the part to leave out for a fault that the grammar lets through, such as a wrong escape in a text.
     fn around(&self, problem: Diagnostic) -> (Diagnostic, Option<Mend>) {
         let Place::Span(span) = &problem.place else { return (problem, None) };
         let at = span.range().start - self.offset;
@@ -92,7 +92,7 @@ impl Item<'_> {
         (problem, faulty_part(&self.text, failure.at, failure.at).map(Mend::LeaveOut))
     }
 
-    /// The parser meets the trouble that a brace causes long after the brace itself.
+    /// Looks for a missing or extra brace, which makes the parser fail long after the brace itself.
     fn unmatched_brace(&self, stopped_at: usize) -> Option<(Diagnostic, Option<Mend>)> {
         let text = &self.text;
         let noticed_at = next_code(text, stopped_at).unwrap_or(text.len());
@@ -150,7 +150,7 @@ fn faulty_part(item: &str, fault: usize, reach: usize) -> Option<Range<usize>> {
     (start < end).then_some(start..end)
 }
 
-/// Its brackets may be what is wrong with it, so the indentation has the last word on where it ends.
+/// Where the faulty part that begins at `start` ends. Its brackets may be the fault, so indentation counts for more.
 fn end_of_part(item: &str, start: usize, reach: usize) -> usize {
     let line = line_around(item, start);
     let indent = line.len() - item[line].trim_start().len();

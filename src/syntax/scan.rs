@@ -32,7 +32,9 @@ pub fn open_braces(text: &str) -> isize {
 
 /// The line that holds `at`, without its line end.
 pub fn line_around(text: &str, at: usize) -> Range<usize> {
-    text[..at].rfind('\n').map_or(0, |end| end + 1)..text[at..].find('\n').map_or(text.len(), |end| at + end)
+    let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
+    let end = text[at..].find('\n').map_or(text.len(), |length| at + length);
+    start..end
 }
 
 /// The width of the white space before `at`, if nothing else stands before it on its line.

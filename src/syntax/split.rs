@@ -36,7 +36,7 @@ struct Extent {
     brackets: usize,
     angles: usize,
     too_deep_at: Option<usize>,
-    /// The parser's memory goes by these, at several hundred bytes each.
+    /// The words and signs so far. The parser needs several hundred bytes of memory for each.
     tokens: usize,
     /// The length so far of the word that is being read.
     word: usize,
@@ -49,7 +49,7 @@ impl Extent {
         let is_word = byte.is_ascii_alphanumeric() || byte == b'_' || byte > 0x7f;
         self.word = if is_word { self.word + 1 } else { 0 };
         self.tokens += usize::from(self.word <= 1 && !byte.is_ascii_whitespace());
-        // A name is written once, and repeated in each record of an answer.
+        // Names are bounded because an answer repeats a field's name in every record.
         if self.word == NAME_BYTES + 1 && !before[before.len() - NAME_BYTES..].iter().all(u8::is_ascii_digit)
         {
             self.long_name_at.get_or_insert(before.len() - NAME_BYTES);
@@ -60,7 +60,7 @@ impl Extent {
             b'}' => self.braces -= 1,
             b'(' | b'[' => self.brackets += 1,
             b')' | b']' => self.brackets = self.brackets.saturating_sub(1),
-            // Comparisons count too, which is harmless: a type never spans lines.
+            // This counts comparisons too. That is harmless, since the count starts again on each line.
             b'<' => self.angles += 1,
             b'>' => self.angles = self.angles.saturating_sub(1),
             b'\n' | b'=' => self.angles = 0,

@@ -40,7 +40,7 @@ pub fn killers(
             work_at_last_kill = drawing_work + searched.work();
         }
     }
-    // The last were the hardest to find, and often kill what the first ones did as well.
+    // Go backwards: the last finds were the hardest, and often make the earlier ones unnecessary.
     let mut mutants = Mutants::of(contract);
     let needed = found.iter().rev().filter(|(_, drawn)| mutants.kill(&drawn.scenario, &drawn.answer) > 0);
     let killers = needed.map(|(number, _)| *number).take(most.try_into().unwrap_or(usize::MAX)).collect();

@@ -1,4 +1,4 @@
-//! What is done to worded scenarios in order: their texts are held against all before them, and they are written.
+//! Takes the worded scenarios in order, checks their texts against all earlier ones, and writes them.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
@@ -12,16 +12,16 @@ use crate::generate::Target;
 use crate::release::{Batch, BatchEntry, ReleaseWriter, WrittenRelease};
 use crate::wording::{Claim, Claims};
 
-/// Stands for a position too large to keep.
+/// Stands for a candidate's position that does not fit in 32 bits.
 const UNKNOWN: u32 = u32::MAX;
 
-/// What a thread hands in.
+/// A batch that one thread has worded and encoded.
 #[derive(Default)]
 pub struct Worded {
     pub batch: Batch,
     /// For each scenario of the batch.
     pub notes: Vec<Notes>,
-    /// It ended the batch, and counts only if the scenarios before it are too few.
+    /// What ended the batch early. It is an error only if more scenarios are still wanted.
     pub stop: Option<Stop>,
 }
 
@@ -51,7 +51,7 @@ pub struct Collector<'a> {
     /// Each prompt's hash, in halves so that an entry takes 12 bytes, with the position of its candidate.
     prompts: HashMap<[u32; 2], u32>,
     claims: Claims,
-    /// Kept only where repeats up to renames are let in.
+    /// The fingerprints so far. They are kept only where a problem may come again under other names.
     problems: HashSet<u64>,
     /// The scenarios that are an excluded one under other names.
     leaks: u64,
@@ -92,7 +92,7 @@ impl<'a> Collector<'a> {
         }
     }
 
-    /// Gives whether it wants more.
+    /// Writes the batch, and says whether more scenarios are wanted.
     pub fn collect(&mut self, worded: &mut Worded) -> bool {
         if let Err(fault) = self.try_collect(worded) {
             self.fault.get_or_insert(fault);

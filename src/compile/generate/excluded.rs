@@ -18,8 +18,9 @@ pub struct Excluded {
     /// The hashes by which the manifest names the releases.
     pub hashes: Vec<String>,
     contents: HashSet<u64>,
-    /// The fingerprints of the releases that have this very contract, and those without answers of the others.
+    /// The fingerprints from releases that have the same rules as the new one.
     problems: HashSet<u64>,
+    /// The fingerprints from the other releases. They leave out the answer, which other rules may change.
     problems_under_other_rules: HashSet<u64>,
     prompts: HashSet<u64>,
     /// The problems that the new release shows as shots.
@@ -105,13 +106,13 @@ impl Excluded {
         }
     }
 
-    /// These are kept out under any names, in every edition.
+    /// Excludes the new release's own shots. They are kept out under any names, in every edition.
     pub fn add_own_shots(&mut self, shots: &Taken) {
         self.shots.extend(&shots.problems);
         self.prompts.extend(&shots.prompts);
     }
 
-    /// With its `content`, only the very same steps keep a scenario out.
+    /// If `content` is given, only an exact repeat is kept out, and a renamed one is said to leak.
     pub fn standing(
         &self,
         contract: &Contract,
@@ -136,7 +137,7 @@ impl Excluded {
     }
 }
 
-/// A way in which the release may reach the new one, though none of its problems does.
+/// A warning if the excluded release may overlap the new one in a way that fingerprints cannot show.
 fn unseen_leak(release: &Release, contract: &Contract, own: &Generated) -> Option<Diagnostic> {
     let folder = release.folder.display();
     if let Some(field) = Outline::of(contract).field_that_hides_repeats(&Outline::of(&release.contract)) {

@@ -53,7 +53,7 @@ struct Job<'a> {
     solvers: Solvers<'a>,
     is_distinct: bool,
     selector: InOrder<Selector<'a>>,
-    /// Once the collector has its sample of the baselines, or all that it wants. They only save work.
+    /// Set once the collector has its sample for the baselines. This and `is_over` only save work.
     has_sample: AtomicBool,
     is_over: AtomicBool,
 }
@@ -122,7 +122,7 @@ pub fn generate(
 /// The candidate with this number among those of all shards.
 fn candidate(generator: &Generator, killers: &[u64], number: u64) -> Result<Candidate> {
     match usize::try_from(number).ok().and_then(|at| killers.get(at)) {
-        // It is wanted whatever its answer.
+        // A killer is wanted whatever its answer, so it takes no part in balancing.
         Some(killer) => Ok(Candidate { target: None, ..generator.candidate(*killer)? }),
         None => generator.candidate(number),
     }
@@ -154,13 +154,14 @@ impl<'a> Job<'a> {
                 let (selected, stop) = self.select(&portion, &mut usual_work);
                 // Rows push the worder's tables out of the processor's cache, so they come after all the words.
                 let mut told = Vec::with_capacity(selected.len());
-                let all_told = selected.into_iter().try_for_each(|one| {
+                let wording = selected.into_iter().try_for_each(|one| {
                     told.push(self.word(one, &mut worder)?);
                     Ok(())
                 });
-                let all_worded =
-                    told.into_iter().try_for_each(|one| self.encode(one, &mut encoder, worded)).and(all_told);
-                worded.stop = all_worded.err().map(Stop::Fault).or(stop);
+                let encoding = told.into_iter().try_for_each(|one| self.encode(one, &mut encoder, worded));
+                // A fault in encoding belongs to an earlier scenario than one in wording, so it comes first.
+                let fault = encoding.and(wording).err();
+                worded.stop = fault.map(Stop::Fault).or(stop);
                 portion.ticket
             };
             turnstile.work(make, collect, |_| true);
@@ -237,7 +238,7 @@ impl<'a> Job<'a> {
         Ok(())
     }
 
-    /// One prompt with two answers is never a mere repeat.
+    /// Two candidates have the same prompt. Fails if their answers differ, since the wording is then ambiguous.
     fn compare_answers(&self, positions: [u64; 2], language: usize) -> Result<()> {
         let contract = &self.suite.contract;
         let [Ok(one), Ok(other)] = [self.candidate(positions[0])?.drawn, self.candidate(positions[1])?.drawn]

@@ -6,18 +6,18 @@ use crate::compile::Drawing;
 use crate::generate::{DrawSettings, Thinning};
 use crate::release::Generated;
 
-/// A larger batch does not fit the processor's cache, and a smaller one costs more in turns.
+/// The steps in a batch. More would not fit the processor's cache, and fewer would make threads wait more often.
 const BATCH_STEPS: usize = 192;
 const RESERVED_SCENARIOS: u64 = 1 << 16;
 
 #[derive(Clone)]
 pub struct GenerateOptions {
-    /// Of all shards together.
+    /// The number of scenarios in all shards together.
     pub count: u64,
     pub drawing: Drawing,
     pub is_private: bool,
     pub distinct: bool,
-    /// Beside those of the suite.
+    /// The baselines to thin out, besides those that `suite.yaml` names.
     pub thin: Vec<Thinning>,
     pub kill_mutants: bool,
     pub is_patient: bool,
@@ -60,12 +60,12 @@ impl GenerateOptions {
         }
     }
 
-    /// A row is as long again for each of its `shots`.
+    /// The number of scenarios in a batch. Each of the `shots` adds a scenario's length to a row.
     pub(super) fn batch_size(&self, settings: &DrawSettings, shots: usize) -> u64 {
         ((BATCH_STEPS / (settings.steps.end() * (1 + shots))) as u64).min(self.share()).max(1)
     }
 
-    /// For how many scenarios a table is made at first, so that it need not grow again and again.
+    /// The starting capacity of a table with an entry for each scenario.
     pub(super) fn room_to_reserve(&self) -> usize {
         self.share().min(RESERVED_SCENARIOS) as usize
     }
@@ -75,7 +75,7 @@ impl GenerateOptions {
         self.count / self.shard.of + u64::from(self.shard.index < self.count % self.shard.of)
     }
 
-    /// The hashes of the excluded releases are yet to be added.
+    /// The options as the manifest records them. The caller adds the hashes of the excluded releases.
     pub(super) fn recorded(&self, settings: &DrawSettings) -> Generated {
         let fewest = settings.steps.start();
         let most = settings.steps.end();

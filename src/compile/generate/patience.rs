@@ -2,11 +2,12 @@
 
 use crate::generate::DrawSettings;
 
-/// The last few of a small space take about as many draws as the space is large, and a good deal more by bad luck.
+/// In a small space, each of the last scenarios takes about as many draws as there are scenarios.
+/// The search allows this many times more, for bad luck.
 const LUCK: u64 = 10;
-/// An answer that has fallen behind is waited for with this part of the patience.
+/// The wait for an answer that has fallen behind the others is the whole patience divided by this.
 const WAITING_PART: u64 = 16;
-/// A mark is made each time that the candidates have grown by a fifth, so this many marks apart they have doubled.
+/// A mark records the effort each time the number of candidates grows by a fifth. It doubles over this many marks.
 const MARKS_TO_DOUBLE: usize = 4;
 /// No forecast is made while at least one candidate in this many is new.
 const STEADY_TRICKLE: u64 = 10;
@@ -18,14 +19,14 @@ struct Effort {
     candidates: u64,
     work: u64,
     found: u64,
-    /// The different ones, with those that were turned down for the sake of balance.
+    /// How many different scenarios were drawn, including those that were turned down for balance.
     seen: u64,
 }
 
 pub struct Patience {
     /// How many candidates in a row may give nothing.
     candidates: u64,
-    /// And how much work.
+    /// How much work may be spent without finding anything.
     work: u64,
     so_far: Effort,
     at_last_find: Effort,
@@ -44,7 +45,7 @@ impl Patience {
         }
     }
 
-    /// For each candidate. `seen` is how many different ones came before it.
+    /// Counts one candidate. `seen` is how many different scenarios came before it.
     pub fn spend(&mut self, work: u64, seen: u64) {
         self.so_far.seen = seen;
         self.so_far.candidates += 1;
@@ -54,7 +55,7 @@ impl Patience {
         }
     }
 
-    /// For each candidate that is new and is not held back.
+    /// Starts the wait again, because a candidate was new and was not held back.
     pub fn renew(&mut self) {
         self.so_far.found += 1;
         self.at_last_find = self.so_far;
@@ -77,7 +78,7 @@ impl Patience {
             || work > self.work / part + LUCK * usual_work
     }
 
-    /// New scenarios still come, but so few for each doubling of the search that they will never be enough.
+    /// Whether new scenarios come so rarely that the `remaining` ones are unlikely ever to be found.
     pub fn is_running_dry(&self, remaining: u64) -> bool {
         let mut doublings = self.marks.iter().rev().step_by(MARKS_TO_DOUBLE);
         let (Some(latest), Some(middle), Some(earliest)) =
@@ -92,7 +93,7 @@ impl Patience {
         if !has_tried || is_steady || before == 0 {
             return false;
         }
-        // Each further doubling is taken to change the gain as the last one did.
+        // Assume that each further doubling of the search scales the number of finds as the last one did.
         let ratio = lately as f64 / before as f64;
         let mut growth = HORIZON * (1.0 + remaining as f64 / latest.seen as f64);
         let mut gain = (lately + LUCK) as f64;

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use crate::turnstile::locked;
 
-/// A batch of costly candidates is kept to about this much work, so that a hopeless request is soon seen to be.
+/// A batch of costly candidates is kept to about this much work, so that a hopeless search ends early.
 const BATCH_WORK: u64 = 2_000_000;
 
 pub struct Portions {
@@ -30,8 +30,14 @@ impl Portions {
         let mut next = locked(&self.next);
         let portion = next.clone();
         let Range { start, end } = portion.positions;
-        let size =
-            work.map_or(1, |work| (BATCH_WORK / work.max(1)).min(2 * (end - start)).clamp(1, self.largest));
+        let size = match work {
+            Some(work) => {
+                let affordable = BATCH_WORK / work.max(1);
+                let doubled = 2 * (end - start);
+                affordable.min(doubled).clamp(1, self.largest)
+            }
+            None => 1,
+        };
         *next = Portion { ticket: portion.ticket + 1, positions: end..end + size };
         portion
     }

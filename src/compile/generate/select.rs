@@ -17,7 +17,7 @@ use crate::release::Content;
 /// What tells one scenario from another.
 pub struct Identity {
     pub problem: u64,
-    /// It is worked out this early only where repeats are told by it.
+    /// Present only where repeats are recognised by their exact content, and not by `problem`.
     pub content: Option<Content>,
     pub standing: Standing,
 }
@@ -70,21 +70,22 @@ pub struct Selected {
 pub struct Selector<'a> {
     generator: &'a Generator<'a>,
     is_distinct: bool,
-    /// All that were selected or excluded, by problem or else by content.
+    /// Each scenario that was selected or excluded: the hash of its content if it has one, or else its problem.
     met: HashSet<u64>,
     met_excluded: u64,
-    /// What keeps scenarios out, with its verb.
+    /// For a message: what excludes scenarios, as in "the shots keep".
     keeper: &'static str,
     /// Turned down for the sake of balance, and not selected since.
     held_back: HashSet<u64>,
     /// How many more are wanted, unless the collector turns some down.
     remaining: u64,
-    /// How many candidates of each target were lost. Its fellows must then lose as many.
+    /// How many candidates were lost for each wanted answer. To stay even, the other answers to that question
+    /// must lose as many.
     lost: BTreeMap<Target, u64>,
-    /// The targets that have no more to give, and that the others do not wait for.
+    /// The answers that seem to have no more scenarios. The others no longer wait for them.
     spent: BTreeSet<Target>,
     patience: Patience,
-    /// Since the last new scenario.
+    /// `drops` and `repeats` count from the last new scenario.
     drops: Drops,
     repeats: u64,
 }
@@ -144,11 +145,14 @@ impl<'a> Selector<'a> {
             self.held_back.insert(key);
             return false;
         }
-        // Meeting an excluded scenario for the first time is progress too: the same seed meets them all first.
+        // An excluded scenario counts as progress too. With the seed of the excluded release, they all come first.
         self.met.insert(key);
         self.held_back.remove(&key);
-        self.met_excluded += u64::from(is_excluded);
-        self.remaining = self.remaining.saturating_sub(u64::from(!is_excluded));
+        if is_excluded {
+            self.met_excluded += 1;
+        } else {
+            self.remaining = self.remaining.saturating_sub(1);
+        }
         self.patience.renew();
         self.drops = Drops::default();
         self.repeats = 0;

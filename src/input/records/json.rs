@@ -33,6 +33,7 @@ impl<'a> Unparsed<'a> {
         // A record holds an answer, which may itself be as deep as the scorer allows.
         let parse = |text: &str| parse_json(text, 2 * JSON_DEPTH - 8);
         let text = self.text()?;
+        // If the text does not parse, it is tried again with the flaws that Python can leave in JSON mended.
         let parsed = parse(text);
         let finite = (parsed.is_err() && reads_nan_as_null).then(|| with_null_for_nan(text));
         let text = finite.as_deref().unwrap_or(text);

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, count, listed, shorten};
 use crate::limits::{JSON_DEPTH, LINES_ABOVE_HEADER, TABLE_COLUMNS};
 use crate::value::{Json, parse_json};
 
-/// Where two give as many columns, the last wins.
+/// If two of these give the same number of columns, the later one is chosen.
 const DELIMITERS: [u8; 3] = [b';', b'\t', b','];
 const QUOTING: &str = "a quoted cell ends with `\"`, and a quote inside it is written `\"\"`";
 
@@ -64,6 +64,7 @@ impl Table {
     }
 }
 
+/// Where the reader stands in a row.
 #[derive(Clone, Copy, PartialEq)]
 enum At {
     CellStart,
@@ -100,7 +101,8 @@ impl Records {
                     let message = format!("two columns are named `{}`", shorten(name, 60));
                     return Err(self.refuse(line, message, "rename or remove one"));
                 }
-                (self.format, self.table) = (Format::Table, table);
+                self.format = Format::Table;
+                self.table = table;
                 return Ok(());
             }
             if text.bytes().any(|byte| !DELIMITERS.contains(&byte) && byte != b' ') {
@@ -110,12 +112,13 @@ impl Records {
         let hint = format!(
             "expected JSONL, a JSON array, or a table whose header has at most {TABLE_COLUMNS} columns and \
              {LINES_ABOVE_HEADER} lines above it; the file starts with {}",
-            listed(above.first().or(Some(&String::new())))
+            listed([above.first().map_or("", String::as_str)])
         );
         Err(self.refuse(first_line, format!("no column is named `{key}`"), hint))
     }
 
-    /// The csv crate forgives an open quote, so rows are delimited here and only split there.
+    /// Reads one row into the buffer, and says whether a line end closed it. The csv crate accepts an unclosed
+    /// quote, so it is trusted only to split the row into cells.
     fn read_row(&mut self) -> Result<bool, Diagnostic> {
         let line = self.line;
         let delimiter = self.table.delimiter;

@@ -73,7 +73,7 @@ impl TreeBuilder<'_, '_> {
         self.node(start..self.pass.places.borrow().end_of_last_scalar(), kind)
     }
 
-    /// Keys and values count alike.
+    /// The builder for the child at `index`. In a mapping, keys have the even indexes and values the odd ones.
     fn child(self, index: usize) -> Self {
         let shape = self.shape.and_then(|shape| match &shape.kind {
             Kind::List(items) => items.get(index),
@@ -114,7 +114,7 @@ impl<'de> Visitor<'de> for TreeBuilder<'_, '_> {
         f.write_str("text, a list or keys and values, with no `!` tag")
     }
 
-    // Only the first reading meets these, and it needs no more than that they are scalars.
+    // Only the first reading gets these, and it only needs to know that they are scalars.
     visit_as_empty_text!(
         visit_unit(),
         visit_none(),

@@ -8,7 +8,7 @@ use super::literal::build;
 use super::notation::is_money;
 use super::scope::{CallSite, Mode, Scope, Typed, placeholder};
 use super::units::{MIXING_HINT, are_different_quantities};
-use super::{Builtin, Choices, Expr, ReferentKind, RoutineId, RoutineKind, Shape};
+use super::{Builtin, Choices, Expr, ReferentKind, RoutineKind, Shape};
 use crate::diagnostic::{Span, listed, suggestion};
 use crate::syntax::ast::{self, Call};
 use crate::value::{ListKind, Record, Type};
@@ -167,7 +167,10 @@ impl Scope<'_, '_> {
                 );
             }
         };
-        let first_routine = self.contract.routine(&members[0].name).unwrap_or(RoutineId::new(0));
+        // An action has no routine only if its declaration has an error, which has been reported.
+        let Some(first_routine) = self.contract.routine(&members[0].name) else {
+            return (checked, Some(Type::Unknown));
+        };
         let reached = match checked.unordered() {
             Expr::Build(Shape::Action(member), _) | Expr::Const(crate::value::Value::Action(member, _)) => {
                 *member..member + 1

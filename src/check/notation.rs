@@ -62,11 +62,9 @@ impl Scope<'_, '_> {
         let noun = notation.noun();
         let Some(number) = notation.read(text).filter(|&number| notation.bounds().holds(number)) else {
             let [first, last] = [notation.bounds().min, notation.bounds().max].map(|end| notation.text(end));
-            return self.refuse(
-                span,
-                format!("`{text}` is not {noun}"),
-                format!("they run from `{first}` to `{last}`"),
-            );
+            let days = if notation == Notation::Clock { "" } else { ", and the month must have that day" };
+            let hint = format!("they run from `{first}` to `{last}`{days}");
+            return self.refuse(span, format!("`{text}` is not {noun}"), hint);
         };
         if !self.is_open() {
             let hint = "an instant is only compared with another, so that a shift is safe; keep it in a `given` field";

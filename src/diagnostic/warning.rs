@@ -28,6 +28,7 @@ kinds! {
     UnstatedKey = "unstated-key",
     UnstatedNames = "unstated-names",
     UnstatedResult = "unstated-result",
+    UnclearConversation = "unclear-conversation",
     UnusedLayout = "unused-layout",
     LiteralEscape = "literal-escape",
     Untranslated = "untranslated",

@@ -53,7 +53,11 @@ impl AnswerClasses {
         if !are_few(seen, pilot.total) {
             return None;
         }
-        let is_balanced = |answer: &Value| seen <= VERY_FEW || pilot.share(answer) >= RARE;
+        // An answer that is most of the trial, as 0 often is, would make all the others seem rare.
+        let commonest = pilot.answers.values().copied().max().unwrap_or(0);
+        let total = pilot.total.min(2 * (pilot.total - commonest));
+        let is_balanced =
+            |answer: &Value| seen <= VERY_FEW || pilot.answers[answer] as f64 / total as f64 >= RARE;
         let answers = pilot.answers.keys().filter(|answer| is_balanced(answer)).cloned().collect();
         Some(AnswerClasses { answers, is_open: true, unreached: Vec::new() })
     }

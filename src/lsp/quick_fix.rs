@@ -110,7 +110,8 @@ fn insertions(lack: &Lack, keys: &[MissingKey]) -> Option<Vec<(Span, String)>> {
     let Lack { source, root, .. } = lack;
     let text = &source.text;
     let sections = root.as_ref().map(Node::pairs).unwrap_or_default();
-    if root.as_ref().is_some_and(|root| root.extent.text().starts_with(['{', '['])) {
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    if lines.next().is_some_and(|first| first.starts_with(['{', '['])) {
         return None;
     }
     let margin = sections.first().map_or("", |(name, _)| indentation_of(name));
@@ -124,15 +125,15 @@ fn insertions(lack: &Lack, keys: &[MissingKey]) -> Option<Vec<(Span, String)>> {
             entries.iter().map(|entry| format!("{indentation}{entry}\n")).collect::<String>()
         };
         let position = sections.iter().position(|(key, _)| key.as_text() == Some(name));
-        match position.map(|at| (&sections[at].1, sections.get(at + 1))) {
+        let opening = position.and_then(|at| inside_braces(&sections[at].0));
+        match (position.map(|at| (&sections[at].1, sections.get(at + 1))), opening) {
             _ if entries.is_empty() => {}
-            None => new_sections += &format!("{margin}{name}:\n{}", lines(&format!("{margin}  "))),
-            Some((section, _)) if section.extent.text().starts_with('{') => {
-                let inside = section.extent.range().start + 1;
+            (None, _) => new_sections += &format!("{margin}{name}:\n{}", lines(&format!("{margin}  "))),
+            (Some((section, _)), Some(inside)) => {
                 let separator = if section.pairs().is_empty() { "" } else { ", " };
                 insertions.push((source.span(inside..inside), entries.join(", ") + separator));
             }
-            Some((section, next)) => {
+            (Some((section, next)), None) => {
                 let own = section.pairs().first().map(|(key, _)| indentation_of(key).into());
                 let lines = lines(&own.unwrap_or(format!("{margin}  ")));
                 match next {
@@ -151,6 +152,13 @@ fn insertions(lack: &Lack, keys: &[MissingKey]) -> Option<Vec<(Span, String)>> {
         insertions.push((source.span(text.len()..text.len()), format!("{line_end}{ending}")));
     }
     Some(insertions)
+}
+
+/// The place just after the `{`, if this key's value is written in braces.
+fn inside_braces(key: &Node) -> Option<usize> {
+    let text = &key.extent.source.text;
+    let value = text[key.extent.range().end..].trim_start().strip_prefix(':')?.trim_start();
+    Some(text.len() - value.strip_prefix('{')?.len())
 }
 
 /// It prints every operand, as a phrasing must, and leaves the words to the author.

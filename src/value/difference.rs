@@ -14,6 +14,9 @@ pub struct Difference {
     pub path: String,
     pub expected: Option<String>,
     pub found: Option<String>,
+    /// Where an entry is missing, the path of one that is there and should not be. It is often the same entry under a
+    /// translated or misspelt key.
+    stray: Option<String>,
     /// The texts in the two answers that look alike. A message about the difference goes through their
     /// `explain`.
     pub look_alikes: LookAlikes,
@@ -22,6 +25,7 @@ pub struct Difference {
 pub fn first_difference(ty: &Type, expected: &Value, found: &Value) -> Option<Difference> {
     let mut difference = differ(String::new(), ty, Some(expected), Some(found))?;
     difference.path = difference.path.trim_start_matches('.').into();
+    difference.stray = difference.stray.map(|path| path.trim_start_matches('.').into());
     let mut texts = Vec::new();
     collect_texts(ty, expected, &mut texts);
     collect_texts(ty, found, &mut texts);
@@ -42,8 +46,16 @@ fn differ(path: String, ty: &Type, expected: Option<&Value>, found: Option<&Valu
             let index = |entries: &Entries| -> BTreeMap<_, _> { entries.0.iter().cloned().collect() };
             let left = index(expected);
             let right = index(found);
+            let path_of = |key| format!("{path}.{key}");
+            let stray =
+                || found.0.iter().map(|(key, _)| key).find(|key| !left.contains_key(*key)).map(path_of);
             expected.0.iter().chain(&found.0).find_map(|(key, _)| {
-                differ(format!("{path}.{key}"), &map.value, left.get(key), right.get(key))
+                let difference = differ(path_of(key), &map.value, left.get(key), right.get(key))?;
+                Some(if right.contains_key(key) {
+                    difference
+                } else {
+                    Difference { stray: stray(), ..difference }
+                })
             })
         }
         (Type::List(list), Some(Value::List(expected)), Some(Value::List(found))) => {
@@ -57,6 +69,7 @@ fn differ(path: String, ty: &Type, expected: Option<&Value>, found: Option<&Valu
             expected: show(expected),
             found: show(found),
             path,
+            stray: None,
             look_alikes: LookAlikes::default(),
         })
     })
@@ -69,11 +82,21 @@ fn differ_in_list(path: &str, list: &List, expected: &Members, found: &Members) 
         }),
         (true, ListKind::Table(key)) => {
             let key_field = &list.item.fields()[key];
+            let path_of = |key| format!("{path}[{}={}]", key_field.name, json::to_string(&key_field.ty, key));
+            let stray = || {
+                let mut keys = found.iter().map(|row| list.kind.key(row));
+                keys.find(|key| expected.position(list.kind, key).is_none()).map(path_of)
+            };
             expected.iter().chain(found).map(|row| list.kind.key(row)).find_map(|key| {
-                let path = format!("{path}[{}={}]", key_field.name, json::to_string(&key_field.ty, key));
                 let left = expected.position(list.kind, key);
                 let right = found.position(list.kind, key);
-                differ(path, &list.item, left.map(|at| &expected[at]), right.map(|at| &found[at]))
+                let difference = differ(
+                    path_of(key),
+                    &list.item,
+                    left.map(|at| &expected[at]),
+                    right.map(|at| &found[at]),
+                )?;
+                Some(if right.is_some() { difference } else { Difference { stray: stray(), ..difference } })
             })
         }
         (true, _) => None,
@@ -83,8 +106,11 @@ fn differ_in_list(path: &str, list: &List, expected: &Members, found: &Members) 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let show = |side: &Option<String>| shorten(side.as_deref().unwrap_or("nothing"), 120);
-        let message =
+        let mut message =
             format!("`{}` should be {}, and is {}", self.path, show(&self.expected), show(&self.found));
+        if let Some(stray) = &self.stray {
+            message += &format!("; `{}` is there, and should not be", shorten(stray, 120));
+        }
         f.write_str(&self.look_alikes.explain(&message))
     }
 }

@@ -176,11 +176,11 @@ impl Language {
             Slot::always_needed(contract).filter(|slot| !book.has_phrasing_for(slot)).collect();
         let Some(first) = missing.first() else { return Ok(()) };
         let names = listed(missing.iter().map(|slot| slot.key(contract).1));
-        let declarations = missing.iter().filter_map(|slot| match slot {
+        let mut declarations = missing.iter().filter_map(|slot| match slot {
             Slot::Routine(at) => Some(&contract.routines[*at].span),
             _ => None,
         });
-        Err(self.no_wording_error(contract, first, &names).also_at(declarations))
+        Err(self.no_wording_error(contract, first, &names).or_at(declarations.next()).also_at(declarations))
     }
 }
 

@@ -79,6 +79,7 @@ local function drive()
   vim.cmd("g/quiet/d")
 
   open("scenarios.scn")
+  diagnostics(1)
   go_after('🌅"); remark qu')
   local fix = ask("codeAction", { range = vim.lsp.util.make_range_params().range, context = { diagnostics = {} } })[1]
   vim.lsp.util.apply_workspace_edit(fix.edit, "utf-16")

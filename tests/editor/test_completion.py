@@ -42,7 +42,7 @@ PHRASING = (ZH, "{{ notice }}")
         (PHRASING, "{{ notice }}\nconversation:\n  ¦", "task closing", "pour"),
         (PHRASING, "{{ notice }}\nnotation:\n  ¦", "date clock", "pour"),
         (PHRASING, '{{ notice }}\nlayout: "🍵{{ ¦', "preamble instruction", "notice"),
-        ((ZH, "{{ tea | bare }}\", name"), '{{ ¦ }}", name', "guest tea", "notice"),
+        ((ZH, '{{ tea | bare }}", name'), '{{ ¦ }}", name', "guest tea", "notice"),
         ((ZH, "on_request: true}"), "¦}", "when on_request", "guest"),
         ((ZH, "black: 红茶}"), "¦}", "black", "pour"),
         (("suite.yaml", "levels:"), "d¦\nlevels:", "deliver description", "tools"),

@@ -10,9 +10,12 @@ AFTER_EMOJI = 'hang("你好😀"); po¦ur'
 async def test_each_step_has_its_result_and_its_change(editor):
     hints = await editor.hints("scenarios.scn")
     assert hints[:3] == [
-        ('pour("小明", green)', '→ 3; till: 0 -> 3; cups: + { guest: "小明", tea: green }'),
+        ('pour("小明", green)', '→ 3; till: 0 -> 3; cups["小明"]: added { guest: "小明", tea: green }'),
         ('hang("你好😀")', 'sign: "茶🍵" -> "你好😀"'),
-        ('hang("你好😀"); pour("Ann", black) @polite', '→ 5; till: 3 -> 8; cups: + { guest: "Ann", tea: black }'),
+        (
+            'hang("你好😀"); pour("Ann", black) @polite',
+            '→ 5; till: 3 -> 8; cups["Ann"]: added { guest: "Ann", tea: black }',
+        ),
     ]
     assert hints[-1] == ('ask has_cup("Bo")', "→ true")
 
@@ -53,7 +56,7 @@ async def test_a_fault_in_one_book_leaves_the_wording_of_the_others(editor):
         (ZH, "挂出🪧{{ no¦tice", "notice: text"),
         (ZH, "opera¦tions", "The phrasings of each operation"),
         ("suite.yaml", "vari¦ants", "The variants that `build` adds"),
-        ("suite.yaml", "换人, base: two¦-cups", '"till":8'),
+        ("suite.yaml", "换人, base: two¦-cups", '"till": 8'),
     ],
 )
 async def test_hover_says_what_a_name_is(editor, file, place, expected):

@@ -56,7 +56,8 @@ fn in_saying(cursor: &Cursor, quote: usize) -> Vec<Offer> {
     let Some(say) = open_say(before) else { return Vec::new() };
     // The step does not parse while its text lacks the closing quote, so its name is sought among the words.
     let line = &before[cursor.source.line_around(say).start..say];
-    let mut words = line.split(|character| !is_in_word(character));
+    let step_start = code_bytes(line).filter(|(_, byte)| *byte == b';').last().map_or(0, |(at, _)| at);
+    let mut words = line[step_start..].split(|character| !is_in_word(character));
     let is_routine =
         |word: &str| cursor.analysis.contract().is_some_and(|contract| contract.routine(word).is_some());
     let step = words.find(|word| is_routine(word) || Verb::from_word(word).is_some()).unwrap_or_default();

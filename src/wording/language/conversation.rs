@@ -13,6 +13,8 @@ pub struct Conversation {
     pub question_mark: String,
     pub event_mark: String,
     pub no_result_mark: String,
+    /// Whether the `task` under `conversation` stands in place of the rule of that name.
+    pub replaces_task: bool,
     pub surround: Surround,
     /// One for each tool, in every delivery.
     pub descriptions: Vec<Description>,

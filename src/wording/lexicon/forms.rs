@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Error, Span, listed};
+use crate::diagnostic::{Diagnostic, Error, Span, closest, listed};
 use crate::input::yaml::{Kind, Node};
 use crate::value::Name;
 use crate::value::visible::is_all_visible;
@@ -179,12 +179,17 @@ impl WordEntry {
             Selector::Key(key) => format!("`{key}`"),
             Selector::Count(category) => format!("`{}`", category_name(*category)),
             Selector::Features(other) if other.features.is_empty() && !keyed.is_empty() => {
+                let own_keys = other.forms.keyed().iter().map(|(key, _)| &**key);
+                let hint = match closest("gender", own_keys) {
+                    Some(misspelt) => format!("its key `{misspelt}` is read as a form; write `gender`"),
+                    None => format!("add one, as in `gender: {}`", keyed[0].0),
+                };
                 return MissingForm {
                     message: format!(
                         "`{}` has no gender or other feature for `{}` to agree with",
                         other.key, self.key
                     ),
-                    hint: format!("add one, as in `gender: {}`", keyed[0].0),
+                    hint,
                     node: Some(other.node.clone()),
                 };
             }

@@ -98,6 +98,12 @@ impl Notations {
             .then(|| TemplateText::at(&sentences.join(&between.text), &between.node.span()))
     }
 
+    /// The text without the values that scenc prints as examples of each notation in JSON.
+    pub fn without_examples(&self, text: &str) -> String {
+        let quoted = self.by_type.iter().map(|(_, notation)| format!("\"{}\"", notation.example()));
+        quoted.fold(text.into(), |text: String, example| text.replace(&example, ""))
+    }
+
     /// How this type is written, if it has a notation. It may be optional.
     #[inline]
     pub fn of(&self, ty: &Type) -> Option<&WordedNotation> {

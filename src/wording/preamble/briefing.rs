@@ -46,8 +46,6 @@ pub struct Briefing {
     section: ConversationRules,
     /// A template that describes the JSON of its variable `type`.
     form: Option<Template>,
-    /// Whether the section's `task` stands in place of the rule.
-    replaces_task: bool,
     /// Under `turns`, it stands in for a rule `answer` that the book leaves out.
     /// A prompt may do without one, but here a model must learn that its last reply is unlike the others.
     pub plain_answer: Option<TemplateText>,
@@ -72,13 +70,9 @@ impl Briefing {
         let has_tools = language.protocol.deliver == Delivery::Tools;
         let has_own_task = language.own.section("conversation").any(|text| text.key == "task");
         let plain_answer = if language.reply.is_json() { built_in } else { language.replies.rule.clone() };
-        Ok(Briefing {
-            form,
-            replaces_task: has_tools
-                && (has_own_task || !language.own.has_rule("task") && !book.has_no_rules),
-            plain_answer: plain_answer.filter(|_| !has_tools),
-            section,
-        })
+        let has_built_in_task = !language.own.has_rule("task") && !book.has_no_rules;
+        language.conversation.replaces_task = has_tools && (has_own_task || has_built_in_task);
+        Ok(Briefing { form, plain_answer: plain_answer.filter(|_| !has_tools), section })
     }
 
     /// `states_answer` says whether a rule for the final answer will follow.
@@ -148,7 +142,7 @@ impl Briefing {
         for (key, _) in keys.into_iter().filter(|(_, applies)| *applies) {
             paragraphs.extend(say(key)?);
         }
-        let task = if self.replaces_task { say("task")? } else { None };
+        let task = if language.conversation.replaces_task { say("task")? } else { None };
         Ok(BriefingText { task, protocol: paragraphs.join("\n") })
     }
 

@@ -29,7 +29,7 @@ pub fn check_rules(contract: &Contract, languages: &[&Language]) -> Result<()> {
         let missing: Vec<&&Name> = all.iter().filter(is_missing).collect();
         if !missing.is_empty() {
             let message = format!("`{}` does not state these rules: {}", language.name, listed(missing));
-            let hint = "every language states every rule; add them under `rules:`. `scenc show` prints the others' text";
+            let hint = "every language states every rule; add them under `rules:`. `scenc phrasebook en` prints the built-in ones";
             errors.push(language.in_book(Diagnostic::new(message).hint(hint)));
         } else if all.is_empty() && !language.preambles.is_empty() && !language.may_have_no_rules {
             let hint = "under `rules:`, state the task and the form of the answer; or write `rules: none`";

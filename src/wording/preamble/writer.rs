@@ -99,6 +99,13 @@ fn reads_delivery(rule: &Rule) -> bool {
     TemplatePieces::of(&rule.template.text.source).names().any(|name| name == DELIVER)
 }
 
+/// The rule `answer` is written for every function that could be asked, which an author may not expect.
+fn naming_question(fault: Diagnostic, exchange: &JsonExchange) -> Diagnostic {
+    let Some(asked) = exchange.asked.map(|at| &exchange.contract.routines[at]) else { return fault };
+    let earlier_hint = fault.hint.as_ref().map(|hint| format!("{hint}; ")).unwrap_or_default();
+    fault.hint(format!("{earlier_hint}it fails for the answer to `{}`, which can be asked", asked.header()))
+}
+
 struct PreambleWriter<'a> {
     contract: &'a Contract,
     book: &'a Book,
@@ -163,11 +170,11 @@ impl PreambleWriter<'_> {
             [&variables[..], &[("schema", schema)]].concat()
         };
 
-        let mut rules = self.render(language, delivery, &context(false, &[]))?;
+        let mut rules = self.render(language, exchange, &context(false, &[]))?;
         let units_are_unclear = !amounts.unclear(&rules).is_empty();
         let mut unclear_amounts = Vec::new();
         if units_are_unclear {
-            rules = self.render(language, delivery, &context(true, &[]))?;
+            rules = self.render(language, exchange, &context(true, &[]))?;
             // The built-in rule has now given every unit. A rule in its place may not have.
             if language.own.has_rule("units") || rule_text(&rules, "units").is_none() {
                 unclear_amounts = amounts.unclear(&rules);
@@ -184,7 +191,7 @@ impl PreambleWriter<'_> {
         let unnamed_keys = keys::unnamed(contract, asked, self.book, language, &rules);
         let mut naming_keys = None;
         if !unnamed_keys.is_empty() {
-            let naming = self.render(language, delivery, &context(units_are_unclear, &unnamed_keys))?;
+            let naming = self.render(language, exchange, &context(units_are_unclear, &unnamed_keys))?;
             let naming = self.join(&naming, plain_answer.trim(), exchange, briefing, language)?;
             naming_keys = (naming != text).then_some(naming);
         }
@@ -234,17 +241,20 @@ impl PreambleWriter<'_> {
     fn render(
         &mut self,
         language: &Language,
-        delivery: Delivery,
+        exchange: &JsonExchange,
         context: &[(&str, Jinja)],
     ) -> Result<Vec<(Name, String)>> {
         let mut errors = Error::default();
         let mut said = Vec::new();
         for (name, rule) in &self.rules {
             // Under `tools` there is no final answer, so its rule is false unless it was written with that in mind.
-            if delivery == Delivery::Tools && *name == "answer" && !reads_delivery(rule) {
+            if exchange.delivery == Delivery::Tools && *name == "answer" && !reads_delivery(rule) {
                 continue;
             }
-            let text = errors.keep(rule.render(language, &mut self.machine, context)).unwrap_or_default();
+            let text = rule.render(language, &mut self.machine, context);
+            let text = text
+                .map_err(|fault| if *name == "answer" { naming_question(fault, exchange) } else { fault });
+            let text = errors.keep(text).unwrap_or_default();
             if text.trim().is_empty() {
                 continue;
             }

@@ -2,6 +2,7 @@
 //!
 //! These checks look for words and numbers, and cannot read. Each keeps quiet where it is in doubt.
 
+mod briefing;
 mod defaults;
 mod escapes;
 mod look_alike;
@@ -55,6 +56,10 @@ impl Wording {
                 );
             }
             add(WarningKind::UnstatedResult, &mut results::check(contract, languages, &answers));
+            add(
+                WarningKind::UnclearConversation,
+                &mut briefing::check(contract, languages, &answers).into_iter(),
+            );
             add(WarningKind::UnstatedUnit, &mut unclear::units(languages, &answers));
             add(WarningKind::UnstatedKey, &mut unclear::keys(contract, languages, scenarios));
             add(WarningKind::AmbiguousPhrasing, &mut sorted::check(contract, languages).into_iter());

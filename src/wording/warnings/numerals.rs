@@ -47,7 +47,7 @@ pub fn check<'a>(languages: &'a [&Language]) -> impl Iterator<Item = Diagnostic>
             language,
             is_own: language.own.has_rule(name),
             own: language.own.rule(name).map(|rule| &rule.node),
-            numbers: Numbers::in_text(text, language),
+            numbers: Numbers::in_text(&language.quantities.notations.without_examples(text), language),
         };
         let versions: Vec<Version> = texts.into_iter().map(version).collect();
         let warning = compare_all(&format!("the rule `{name}`"), &versions)?;

@@ -74,7 +74,7 @@ rules:
       {%- elif type.kind in ["list", "set", "table"] -%}
         an array
         {%- if type.item.kind in ["text", "symbol"] and not type.item.optional %} of {{ "distinct " if type.kind == "set" else "" }}strings{{ ", in any order" if type.unordered else "" }}
-        {%- else %}{{ " in any order" if type.unordered else "" }}{{ " with no repeats" if type.kind == "set" else " with one item for each " ~ type.key if type.kind == "table" else "" }}, each item {{ form(type.item) }}
+        {%- else %}{{ " in any order" if type.unordered else "" }}{{ " with no repeats" if type.kind == "set" else " with one item for each " ~ ("value of the key " if type.key == "item" else "") ~ type.key if type.kind == "table" else "" }}, each item {{ form(type.item) }}
         {%- endif -%}
       {%- elif type.min == 0 and type.max is none %}a non-negative integer
       {%- elif type.min is not none and type.max is not none %}an integer from {{ type.min }} to {{ type.max }}

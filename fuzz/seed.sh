@@ -49,12 +49,12 @@ for line in pathlib.Path(sys.argv[1]).read_text().splitlines():
     pathlib.Path(sys.argv[2], case["pair_id"]).write_text("\n".join(lines))
 PYTHON
 
-# Each line of a book or a test that holds a template, under each of the target's 14 keys.
+# Each line of a book or a test that holds a template, under each of the target's 17 keys.
 cat templates/*/en.yaml templates/builtin/edition-2/en.yaml tests/it/soundness/*.rs tests/it/limits/templates.rs |
     grep -o '{[{%].*[%}]}' | sort -u |
     awk -v stem=$corpus/templates/seed '{
-        for (key = 14; key < 28; key++) {
-            if (key > 14 && (NR + key) % 7) continue
+        for (key = 17; key < 34; key++) {
+            if (key > 17 && (NR + key) % 7) continue
             out = stem "-" NR "-" key
             printf "%c%s", key, $0 > out
             close(out)

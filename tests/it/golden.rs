@@ -1,18 +1,18 @@
-//! What was released: edition-1 suites and a format-1 release, which every later version must rebuild,
-//! verify and score.
+//! What was released: suites and releases that every later version must rebuild, verify and score. This file
+//! holds edition 1 and format 1.
 //!
 //! Nothing under `tests/golden/` or in these hashes may be regenerated to make a change pass.
 
+mod edition_2;
+
 use serde_json::json;
 
-use crate::support::{Sandbox, assert_holds, files_in, repo, sha256};
+use crate::support::{Sandbox, assert_holds, files_in, sha256};
 
 const DATA_FILES: [&str; 4] = ["golden.jsonl", "golden.csv", "cases.jsonl", "contract.scn"];
 
 fn golden() -> Sandbox {
-    let sandbox = Sandbox::new();
-    files_in(&repo("tests/golden")).into_iter().for_each(|(name, bytes)| sandbox.write(&name, bytes));
-    sandbox
+    Sandbox::with_copy_of("tests/golden")
 }
 
 fn hash(sandbox: &Sandbox, release: &str) -> String {
@@ -61,12 +61,21 @@ fn assert_pins_hold(suite: &str) {
     let pins = sandbox.read("pins.txt");
     let of_suite: Vec<&str> = pins.lines().filter(|line| line.contains(&format!(" {suite}@"))).collect();
     assert_eq!(of_suite.len(), 6);
-    for (expected, command) in of_suite.iter().map(|line| line.split_once(' ').unwrap()) {
-        sandbox.ok(&format!("{command} --out out"));
-        let is_data = |name: &str| [".jsonl", ".csv", ".scn"].iter().any(|end| name.ends_with(end));
-        let files = files_in(&sandbox.path("out")).into_iter().filter(|(name, _)| is_data(name));
-        assert_eq!(sha256(&files.flat_map(|(_, bytes)| bytes).collect::<Vec<_>>()), expected, "{command}");
-    }
+    of_suite.into_iter().for_each(|pin| assert_pin_holds(&sandbox, pin));
+}
+
+/// A pin is a hash, and then the command whose data has that hash.
+fn assert_pin_holds(sandbox: &Sandbox, pin: &str) {
+    let (expected, command) = pin.split_once(' ').unwrap();
+    sandbox.ok(&format!("{command} --out out"));
+    assert_eq!(sha256(data_in(sandbox, "out").as_bytes()), expected, "{command}");
+}
+
+/// The rows, cases and contract of a release, in one text.
+fn data_in(sandbox: &Sandbox, release: &str) -> String {
+    let is_data = |name: &str| [".jsonl", ".csv", ".scn"].iter().any(|end| name.ends_with(end));
+    let files = files_in(&sandbox.path(release)).into_iter().filter(|(name, _)| is_data(name));
+    files.map(|(_, bytes)| String::from_utf8(bytes).unwrap()).collect()
 }
 
 #[test]

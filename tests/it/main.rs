@@ -33,6 +33,7 @@ mod levels;
 mod library;
 mod limits;
 mod long_collections;
+mod new_language;
 mod new_suites;
 mod notation;
 mod preamble;

@@ -46,6 +46,13 @@ impl Sandbox {
         sandbox
     }
 
+    /// With the files of this folder of the repository.
+    pub fn with_copy_of(folder: &str) -> Self {
+        let sandbox = Sandbox::new();
+        files_in(&repo(folder)).into_iter().for_each(|(name, bytes)| sandbox.write(&name, bytes));
+        sandbox
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

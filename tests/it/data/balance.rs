@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{WALK, WALK_BOOK, answers, baseline, suite};
-use crate::support::{assert_holds, text};
+use crate::support::{Sandbox, assert_holds, text};
 
 const COINS: &str = "contract coins {
   state { given x: int = 0 }
@@ -178,4 +178,14 @@ fn a_question_with_only_its_idle_answer_is_left_out_and_named() {
     let told = sandbox.ok("generate suite --count 20 --steps 4 --out drawn").stderr;
     assert_holds(&told, &["no scenario asks for `stuck`: doing nothing would pass"]);
     assert_even(&answers(&sandbox, "drawn"), 2);
+}
+
+#[test]
+fn one_very_common_answer_does_not_make_the_others_rare() {
+    // Nearly every member owes nothing, and most of the others owe the highest fee.
+    let sandbox = Sandbox::with_copy_of("tests/golden/edition-2");
+    sandbox.replace("suite/contract.scn", "1: end", "");
+    sandbox.ok("generate suite --count 60 --steps 8 --lang en --out even");
+    let counts = answers(&sandbox, "even");
+    assert!(counts.len() >= 8 && counts.values().all(|count| *count <= 10), "{counts:?}");
 }

@@ -26,6 +26,7 @@ PHRASING = (ZH, "{{ notice }}")
         (STATEMENT, "set ¦ }", "till cups sign", "pour"),
         (STATEMENT, "set till += ¦ }", "cost guest till price len", "notice"),
         (STATEMENT, "set till += price(cups[guest].¦) }", "guest tea", "till"),
+        (STATEMENT, "for kind in ¦ }", "Tea cups", "Cup"),
         (STATEMENT, "for cup ¦ }", "in", "till"),
         (STATEMENT, "¦ }", "let set if return", "op"),
         (("contract.scn", 'text = "茶🍵"'), 'text = "茶🍵", last: ¦', "Tea Cup Guest int list", "pour"),

@@ -38,6 +38,20 @@ async def test_a_rename_spells_out_a_field_that_was_named_for_its_value(editor):
     editor.run("check", ".")
 
 
+async def test_a_parameter_may_have_the_name_of_a_template_statement(editor):
+    await editor.rename(ZH, "挂出🪧{{ no¦tice", "from")
+    await editor.rename(ZH, "挂出🪧{{ fr¦om", "banner")
+    assert "hang up {{ banner }}" in editor.text(EN)
+
+
+async def test_a_rename_reaches_names_that_are_part_of_a_setting(editor):
+    editor.replace("suite.yaml", "transform: rename}", 'transform: "rename:Guest"}\nthin: [ignore-pour:50]')
+    await editor.rename("contract.scn", "symbol Gu¦est", "Patron")
+    await editor.rename("contract.scn", "op po¦ur", "serve")
+    assert 'transform: "rename:Patron"}\nthin: [ignore-serve:50]' in editor.text("suite.yaml")
+    editor.run("check", ".")
+
+
 async def test_a_rename_says_where_prose_keeps_the_old_name(editor):
     await editor.rename("contract.scn", "given si¦gn", "board")
     assert "en.yaml:2" in editor.client.messages[0].message
@@ -59,6 +73,7 @@ async def test_macros_words_units_and_theme_texts_are_names_too(editor):
     assert await editor.definitions("contract.scn", "2 be¦ats") == [("contract.scn", 2, "beats")]
     assert "spot: 门🚪" in await editor.hover(ZH, "theme.sp¦ot")
     assert [item.label for item in await editor.completions(ZH, "theme.¦spot")] == ["spot"]
+    assert [item.label for item in await editor.completions("contract.scn", "2 ¦beats")] == ["beat", "beats"]
     for place, name in [("{{ fra¦med", "boxed"), ("{{ u¦p.", "aloft"), ("theme.sp¦ot", "site")]:
         await editor.rename(ZH, place, name)
     assert "{{ theme.site }} {{ aloft.high }} {{ boxed(notice) }}" in editor.text(EN)

@@ -174,7 +174,7 @@ fn a_right_last_answer_does_not_mend_a_wrong_turn() {
 fn a_baseline_is_shown_only_where_the_last_answer_decides() {
     let sandbox = cloakroom(&["turns"]);
     assert!(report(&sandbox, "turns", solved(&sandbox, "turns"))["best_baseline"].is_null());
-    sandbox.replace("suite/main.scn", "; ask guests() }", " }");
+    sandbox.replace("suite/main.scn", "  ask guests()\n}", "}");
     sandbox.ok("build suite --deliver turns --out traced");
     assert_eq!(report(&sandbox, "traced", solved(&sandbox, "traced"))["best_baseline"]["total"], 3);
 }

@@ -29,6 +29,9 @@ pub fn offers(cursor: &Cursor) -> Offers {
     if let Some(offers) = after_keyword(cursor) {
         return Offers { start: slug_start(cursor), offers };
     }
+    if let Some(offers) = cursor.analysis.contract().and_then(|contract| after_number(contract, line)) {
+        return Offers { start, offers };
+    }
     let Some(probe) = Probe::new(cursor, start) else {
         let keywords: &[&str] = if line.trim().is_empty() { &["scenario", "contract"] } else { &[] };
         return Offers { start, offers: Offer::all(keywords, OfferKind::Keyword) };
@@ -102,6 +105,19 @@ fn after_keyword(cursor: &Cursor) -> Option<Vec<Offer>> {
     Some(Offer::all(names, OfferKind::Value))
 }
 
+/// The units, where the line so far ends in a number and a space.
+fn after_number(contract: &Contract, line: &str) -> Option<Vec<Offer>> {
+    let head = line.strip_suffix(' ')?;
+    head[head.trim_end_matches(is_in_word).len()..].parse::<u64>().ok()?;
+    let mut offers = Vec::new();
+    for ty in contract.types.iter().filter(|ty| ty.notation().is_none()) {
+        let Type::Quantity(quantity) = ty else { continue };
+        let names = quantity.units.iter().flat_map(|unit| [&unit.singular, &unit.plural]);
+        offers.extend(names.map(|name| Offer::new(name, OfferKind::Member, ty)));
+    }
+    (!offers.is_empty()).then_some(offers)
+}
+
 fn line_keywords(surroundings: &[LandmarkKind], contract: Option<&Contract>) -> Vec<Offer> {
     let keywords = |words: &str| Offer::all(words.split(' '), OfferKind::Keyword);
     match surroundings.last() {
@@ -157,6 +173,9 @@ fn named(contract: &Contract, choices: &Choices, line: &str) -> Vec<Offer> {
                 offers.extend(variables(contract, locals));
                 offers.extend(routines(contract, |_| true));
                 offers.extend(built_in(&BUILT_IN_FUNCTIONS));
+                // An enum's name stands for the list of its members.
+                let enums = contract.types.iter().filter(|ty| matches!(ty, Type::Enum(_)));
+                offers.extend(enums.map(|ty| Offer::new(&ty.to_string(), OfferKind::Type, ty.kind())));
                 offers.extend(
                     contract.types.iter().filter(|_| wanted.is_none()).flat_map(|ty| literals(contract, ty)),
                 );

@@ -65,6 +65,11 @@ impl BookReader<'_> {
                     self.found.add_node(key, ReferentKind::Unit(owner.clone()), Role::Wording);
                 }
             }
+            "notation" if name == "types" => {
+                for (ty, _) in value.pairs() {
+                    self.found.add_node(ty, ReferentKind::Type, Role::Use);
+                }
+            }
             "words" => self.found.add_node(key, ReferentKind::Helper, declared()),
             "replies" if name == "questions" => {
                 for (function, _) in value.pairs() {

@@ -6,15 +6,15 @@
 
 use std::sync::Arc;
 
-use super::tokens::{self, Token, TokenKind};
+use super::tokens::{self, Tag, Token, TokenKind};
 use super::variables::{Meaning, TemplateUse, Variable, supplied, typed, variables_for};
 use super::{Occurrence, Role, sole, sole_enum_with};
 use crate::check::{Contract, Referent, ReferentKind};
 use crate::diagnostic::{Source, Span};
 use crate::value::Type;
 
-const KEYWORDS: [&str; 13] =
-    ["and", "or", "not", "in", "is", "if", "elif", "else", "for", "set", "with", "macro", "call"];
+/// Those of an expression. The word that opens a statement, such as `from`, can name a variable anywhere else.
+const KEYWORDS: [&str; 7] = ["and", "or", "not", "in", "is", "if", "else"];
 
 pub struct TemplateReader<'c> {
     contract: &'c Contract,
@@ -42,7 +42,12 @@ impl<'c> TemplateReader<'c> {
     /// Says whether the text ends inside `{{` or `{%`.
     pub fn read_text(&mut self, text: &Span) -> bool {
         let (tags, is_open) = tokens::tags(&text.source.text, text.range());
-        tags.iter().for_each(|tag| self.read_tag(&text.source, tag));
+        for tag in tags {
+            match tag {
+                Tag::Printed(tokens) => self.read_expression(&text.source, &tokens),
+                Tag::Statement(tokens) => self.read_statement(&text.source, &tokens),
+            }
+        }
         is_open
     }
 
@@ -50,7 +55,7 @@ impl<'c> TemplateReader<'c> {
         self.read_expression(&guard.source, &tokens::code(&guard.source.text, guard.range()));
     }
 
-    fn read_tag(&mut self, source: &Arc<Source>, tag: &[Token]) {
+    fn read_statement(&mut self, source: &Arc<Source>, tag: &[Token]) {
         // `{%-` trims white space.
         let tag = &tag[tag.iter().take_while(|token| matches!(token.text, "-" | "+")).count()..];
         let position = |text: &str| tag.iter().position(|token| token.text == text).unwrap_or(tag.len());
@@ -73,7 +78,9 @@ impl<'c> TemplateReader<'c> {
                 let header = source.span(name.range.start..tag[tag.len() - 1].range.end);
                 self.note_helper(&source.span(name.range.clone()), Role::Declaration(header));
                 self.scopes.push(self.variables.len());
-                self.bind(parameters, Vec::new());
+                // `form(type)` is given the description of a type, whose keys are not the contract's fields.
+                let known = if name.text == "form" { vec![Meaning::Supplied] } else { Vec::new() };
+                self.bind(parameters, known);
             }
             "set" | "with" => {
                 let (names, value) = tag.split_at(position("="));
@@ -89,8 +96,8 @@ impl<'c> TemplateReader<'c> {
                     self.note_helper(&source.span(name.range.clone()), Role::Use);
                 }
             }
-            "import" => {}
-            _ => self.read_expression(source, tag),
+            "import" | "" => {}
+            _ => self.read_expression(source, &tag[1..]),
         }
     }
 

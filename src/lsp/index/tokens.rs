@@ -19,8 +19,15 @@ pub struct Token<'t> {
     pub range: Range<usize>,
 }
 
-/// The tokens of each `{{ … }}` and `{% … %}` in this range of the file, and whether the last is still open.
-pub fn tags(file: &str, range: Range<usize>) -> (Vec<Vec<Token<'_>>>, bool) {
+pub enum Tag<'t> {
+    /// `{{ … }}`
+    Printed(Vec<Token<'t>>),
+    /// `{% … %}`
+    Statement(Vec<Token<'t>>),
+}
+
+/// The tags in this range of the file, and whether the last is still open.
+pub fn tags(file: &str, range: Range<usize>) -> (Vec<Tag<'_>>, bool) {
     let mut scanner = Scanner::new(file, range);
     let mut tags = Vec::new();
     while let Some(brace) = scanner.rest().find('{') {
@@ -35,7 +42,8 @@ pub fn tags(file: &str, range: Range<usize>) -> (Vec<Vec<Token<'_>>>, bool) {
             _ => continue,
         };
         scanner.at += 1;
-        tags.push(scanner.tokens_until(Some(closing)));
+        let tokens = scanner.tokens_until(Some(closing));
+        tags.push(if closing == "}}" { Tag::Printed(tokens) } else { Tag::Statement(tokens) });
         if scanner.rest().is_empty() {
             return (tags, true);
         }

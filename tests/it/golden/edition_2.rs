@@ -29,7 +29,7 @@ fn the_suite_rebuilds_its_releases() {
     for (release, flags) in [("tools", "--deliver tools"), ("prompt", "--system --lang cs")] {
         sandbox.ok(&format!("build suite {flags} --out rebuilt-{release} --deny-warnings"));
         assert_eq!(data_in(&sandbox, &format!("rebuilt-{release}")), data_in(&sandbox, release), "{release}");
-        assert_eq!(sandbox.json(&format!("{release}/manifest.json"))["format"], 2);
+        assert_eq!(sandbox.json(&format!("{release}/manifest.json"))["format_version"], 2);
     }
     assert_eq!(sandbox.read("rebuilt-tools/tools.json"), sandbox.read("tools/tools.json"));
 }

@@ -1,7 +1,6 @@
 """Times how soon the language server's diagnostics follow an edit, beside a run of `scenc check`."""
 
 import json
-import re
 import statistics
 import subprocess
 import tempfile
@@ -73,12 +72,13 @@ def report(scenc: Path, name: str, suite: Path) -> None:
     print(f"| {name} | {' | '.join(cells)} | {check * 1000:.0f} ms |", flush=True)
 
 
-def multiply_scenarios(suite: Path) -> None:
-    """Adds copies of the suite's scenarios under new names, until it has `MANY`."""
-    sources = "".join(path.read_text() for path in sorted(suite.glob("*.scn")))
-    bodies = re.findall(r"^scenario \S+( \{\n.*?^\}\n)", sources, re.MULTILINE | re.DOTALL)
-    copies = (f"scenario copy-{at}{bodies[at % len(bodies)]}\n" for at in range(MANY - len(bodies)))
-    (suite / "copies.scn").write_text("".join(copies))
+def add_scenarios(scenc: Path, suite: Path) -> None:
+    """Adds the source of `MANY` generated scenarios, in one file."""
+    release = suite.parent / "release"
+    measure(scenc, "generate", suite, f"--count={MANY}", "--steps=10", "--lang=en", "--format=jsonl", "--out", release)
+    with (suite / "generated.scn").open("w") as file:
+        for line in (release / "cases.jsonl").read_text().splitlines():
+            subprocess.run([scenc, "show", release, json.loads(line)["pair_id"], "--scn"], stdout=file, check=True)
 
 
 def main() -> None:
@@ -91,7 +91,7 @@ def main() -> None:
                 suite = Path(temporary).resolve() / name
                 measure(scenc, "new", suite, "--from", name)
                 if has_many:
-                    multiply_scenarios(suite)
+                    add_scenarios(scenc, suite)
                 report(scenc, f"`{name}`", suite)
 
 

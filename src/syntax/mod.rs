@@ -18,6 +18,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use pest::Parser;
+use pest::error::InputLocation;
 
 use crate::diagnostic::{Error, Source, Span};
 pub use errors::punctuation_hint;
@@ -65,11 +66,25 @@ pub fn item_ranges(source: &Arc<Source>) -> Vec<Range<usize>> {
 /// The keywords that can follow the start of an item. Gives nothing if that start has a syntax error.
 pub fn keywords_after(start: &str) -> Option<Vec<String>> {
     // The parser stops at a sign that the language does not have, and says what it expected there.
-    let source = Source::new("", format!("{start}$"));
-    split::items(&source).first()?.as_ref().ok()?;
-    let error = Grammar::parse(Rule::item, &source.text).err()?;
-    let is_at_end = error.location == pest::error::InputLocation::Pos(start.len());
-    is_at_end.then(|| errors::Failure::new(&source.text, error).keywords())
+    let text = format!("{start}$");
+    let error = error_in_start(&text)?;
+    (offset_of(&error) == start.len()).then(|| errors::Failure::new(&text, error).keywords())
+}
+
+/// Where the parser stops in the start of an item. That is its very end if it is only unfinished.
+pub fn first_error_in(start: &str) -> Option<usize> {
+    error_in_start(start).as_ref().map(offset_of)
+}
+
+fn error_in_start(start: &str) -> Option<pest::error::Error<Rule>> {
+    // Splitting refuses a text that nests deeply enough to overflow the parser's stack.
+    split::items(&Source::new("", start)).first()?.as_ref().ok()?;
+    Grammar::parse(Rule::item, start).err()
+}
+
+fn offset_of(error: &pest::error::Error<Rule>) -> usize {
+    let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+    at
 }
 
 /// Whether `text` can name a scenario, family, rule or mistake.

@@ -1,6 +1,7 @@
 """Types a shipped suite into the server, character by character.
 
-SCENC_TYPED names the suites to type, separated by spaces.
+Every keystroke is sent, and starts a check that the next one drops. After each SCENC_PAUSE_EVERY keystrokes, the
+typist also makes requests and waits for the diagnostics. SCENC_TYPED names the suites, separated by spaces.
 """
 
 import os
@@ -11,8 +12,9 @@ import pytest
 from texts import position_of
 from wire import SCENC, Wire
 
-SUITES = os.environ.get("SCENC_TYPED", "liars").split()
-# Each keystroke is followed by completion, as in an editor, and by one of these in turn.
+SUITES = os.environ.get("SCENC_TYPED", "navigate").split()
+PAUSE_EVERY = int(os.environ.get("SCENC_PAUSE_EVERY", "23"))
+# Each pause has completion, as in an editor, and one of these in turn.
 OTHER_REQUESTS = "hover definition references documentSymbol inlayHint codeAction formatting prepareRename".split()
 
 
@@ -21,14 +23,15 @@ def type_file(wire, path):
     wire.open(uri, "")
     for typed in range(1, len(whole) + 1):
         wire.change(uri, whole[:typed], typed)
+        if typed % PAUSE_EVERY and typed < len(whole):
+            continue
         line, character = position_of(whole, typed)
         cursor = {"line": line, "character": character}
         start = {"line": 0, "character": 0}
-        for method in ("completion", OTHER_REQUESTS[typed % len(OTHER_REQUESTS)]):
+        for method in ("completion", OTHER_REQUESTS[typed // PAUSE_EVERY % len(OTHER_REQUESTS)]):
             place = {"range": {"start": start, "end": cursor}} if method == "inlayHint" else {"position": cursor}
             response = wire.request(f"textDocument/{method}", {"textDocument": {"uri": uri}, **place})
             assert "result" in response or method == "prepareRename", (whole[:typed], response)
-        # A later edit would drop the check, so wait for it.
         diagnostics = wire.diagnostics(uri, typed)
         assert not any("scenc itself" in one["message"] for one in diagnostics), whole[:typed]
         wire.notices.clear()

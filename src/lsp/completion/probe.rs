@@ -3,6 +3,7 @@
 //! A name that means nothing is put there, and the checker notes what it could have been instead. The line is often
 //! unfinished, so several endings are tried until one of them parses.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ use crate::syntax::{self, Landmark, LandmarkKind};
 const PROBE: &str = "unknown_name_at_the_cursor";
 
 /// What the name may need after it, inside the brackets that are open on its line.
-const AFTER_NAME: [&str; 5] = ["", "()", " = 0", " 0", " == 0"];
+const AFTER_NAME: [&str; 6] = ["", "()", " = 0", " 0", " == 0", " {}"];
 /// What the line may need after those brackets.
 const AFTER_LINE: [&str; 5] = ["", " {}", " = 0", ": end", ": true"];
 
@@ -68,11 +69,19 @@ impl<'a> Probe<'a> {
         let kept = AFTER_NAME.map(|needed| format!("{needed}{}", self.rest_of_line));
         let made =
             AFTER_LINE.iter().flat_map(|last| AFTER_NAME.map(|needed| format!("{needed}{closers}{last}")));
-        let mut texts = kept
-            .into_iter()
-            .chain(made)
-            .map(|ending| Source::new("", format!("{}{PROBE}{ending}{}", self.before, self.later_lines)));
-        texts.find_map(|item| self.choices_in(item))
+        let line_start = self.before.len() - line.len();
+        // Parsing costs much less than checking. An error on an earlier line says nothing about this one.
+        let may_parse = |text: &String| {
+            syntax::first_error_in(text).is_none_or(|at| !(line_start..text.len()).contains(&at))
+        };
+        let named = format!("{}{PROBE}", self.before);
+        if !may_parse(&named) {
+            return None;
+        }
+        let mut tried = BTreeSet::new();
+        let endings = kept.into_iter().chain(made).filter(|ending| tried.insert(ending.clone()));
+        let mut texts = endings.map(|ending| format!("{named}{ending}\n")).filter(may_parse);
+        texts.find_map(|text| self.choices_in(Source::new("", text + self.later_lines)))
     }
 
     fn choices_in(&self, item: Arc<Source>) -> Option<Choices> {

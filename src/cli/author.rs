@@ -109,8 +109,7 @@ impl Check {
         let mut warnings = Warnings::default();
         let mut phrasings = serde_json::Map::new();
         for location in errors.keep(locations(&self.suites)).unwrap_or_default() {
-            let Some(suite) = errors.keep(Suite::load_from(&location, true, self.presentation.asked()))
-            else {
+            let Some(suite) = errors.keep(Suite::load_from(&location, self.presentation.asked())) else {
                 continue;
             };
             let manifest = errors.keep(suite.build_with(None, None)).map(|written| written.manifest);
@@ -149,7 +148,7 @@ impl Show {
             check_repeats(&release, self.presentation.asked())?;
             return self.print(&Shown::in_release(&release, &self.scenario, &self.lang)?);
         }
-        let suite = Suite::load_from(&Location::find(&self.from)?, false, self.presentation.asked())?;
+        let suite = Suite::load_to_show(&Location::find(&self.from)?, self.presentation.asked())?;
         let shown = Shown::in_suite(&suite, &self.scenario, &self.lang)?;
         self.print(&shown)?;
         Ok(check_expectations(&suite.contract, &shown.compiled.case.scenario, &shown.compiled.answer)?)

@@ -55,7 +55,7 @@ impl Build {
         let mut errors = Error::default();
         let mut suites: Vec<Suite> = locations
             .iter()
-            .filter_map(|location| errors.keep(Suite::load_from(location, true, self.presentation.asked())))
+            .filter_map(|location| errors.keep(Suite::load_from(location, self.presentation.asked())))
             .collect();
         for suite in &mut suites {
             errors.keep(keep_languages(suite, &self.lang));

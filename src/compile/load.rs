@@ -12,7 +12,14 @@ use crate::suite::{Location, Settings};
 use crate::wording::{Seeds, Worder, Wording};
 use crate::{eval, mistake};
 
-pub fn load(location: &Location, holds_expectations: bool, presentation: Presentation) -> Result<Suite> {
+/// Whether a scenario's `expect` must be right.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Expectations {
+    Held,
+    Ignored,
+}
+
+pub fn load(location: &Location, expectations: Expectations, presentation: Presentation) -> Result<Suite> {
     let mut errors = Error::default();
     let Some(files) = location.read(&mut errors) else { return Err(errors) };
     let settings = &files.settings;
@@ -32,7 +39,7 @@ pub fn load(location: &Location, holds_expectations: bool, presentation: Present
 
     let scenario_count = scenarios.len();
     let mut compiler = CaseCompiler::new(&contract, wording.as_ref(), &mut errors);
-    compiler.add_written(scenarios, holds_expectations);
+    compiler.add_written(scenarios, expectations);
     let are_all_there = are_sources_sound && compiler.cases.len() == scenario_count;
     compiler.add_declared_variants(settings, are_all_there);
     let (cases, mut warnings) = compiler.finish();
@@ -104,7 +111,7 @@ impl<'a, 'e> CaseCompiler<'a, 'e> {
         CaseCompiler { contract, worder, cases: Vec::new(), errors }
     }
 
-    fn add_written(&mut self, scenarios: Vec<Scenario>, holds_expectations: bool) {
+    fn add_written(&mut self, scenarios: Vec<Scenario>, expectations: Expectations) {
         for mut scenario in scenarios {
             if self.errors.is_full() {
                 break;
@@ -112,7 +119,7 @@ impl<'a, 'e> CaseCompiler<'a, 'e> {
             if let Some(worder) = &self.worder {
                 self.errors.keep(worder.wording.settle_theme(&mut scenario));
             }
-            self.add(Case { scenario, origin: None }, holds_expectations);
+            self.add(Case { scenario, origin: None }, expectations);
         }
     }
 
@@ -122,17 +129,17 @@ impl<'a, 'e> CaseCompiler<'a, 'e> {
         let declared =
             variants::declared(self.contract, wording, settings, &self.cases, are_all_there, self.errors);
         for case in declared {
-            self.add(case, true);
+            self.add(case, Expectations::Held);
         }
     }
 
     /// The case is run even if its wording fails, so that neither fault hides the other.
-    fn add(&mut self, case: Case, holds_expectations: bool) {
+    fn add(&mut self, case: Case, expectations: Expectations) {
         let (instructions, turns) = self.word(&case);
         let scenario = &case.scenario;
         let Some(run) = self.errors.keep(eval::run(self.contract, scenario)) else { return };
         let answer = run.answer();
-        if holds_expectations {
+        if expectations == Expectations::Held {
             self.errors.keep(eval::check_expectations(self.contract, scenario, &answer));
             self.errors.keep(mistake::check_own(scenario, &run));
         }

@@ -50,6 +50,7 @@ use crate::suite::{Files, Location};
 use crate::wording::Wording;
 use case::Compiled;
 use given::GivenWording;
+use load::Expectations;
 
 /// A suite that has passed its checks: every scenario has its answer and its wording.
 pub struct Suite {
@@ -77,16 +78,16 @@ impl Suite {
     }
 
     pub(crate) fn load_as(suite: &Path, presentation: Presentation) -> Result<Suite> {
-        Suite::load_from(&Location::find(suite)?, true, presentation)
+        Suite::load_from(&Location::find(suite)?, presentation)
     }
 
-    /// Without `holds_expectations`, a failing `expect` is no error, so that the suite can still be looked at.
-    pub(crate) fn load_from(
-        location: &Location,
-        holds_expectations: bool,
-        presentation: Presentation,
-    ) -> Result<Suite> {
-        load::load(location, holds_expectations, presentation)
+    pub(crate) fn load_from(location: &Location, presentation: Presentation) -> Result<Suite> {
+        load::load(location, Expectations::Held, presentation)
+    }
+
+    /// Here a failing `expect` is no error, so that its scenario can still be looked at.
+    pub(crate) fn load_to_show(location: &Location, presentation: Presentation) -> Result<Suite> {
+        load::load(location, Expectations::Ignored, presentation)
     }
 
     /// As [`Suite::load`], from the text of each file: `suite.yaml`, the `.scn` files, and `templates/en.yaml` and
@@ -95,7 +96,7 @@ impl Suite {
         files: impl IntoIterator<Item = (N, T)>,
     ) -> Result<Suite> {
         let files = files.into_iter().map(|(name, text)| (name.into(), text.into()));
-        Suite::load_from(&Location::in_memory(files.collect())?, true, Presentation::default())
+        Suite::load_from(&Location::in_memory(files.collect())?, Presentation::default())
     }
 
     /// The `name` in its `suite.yaml`.
@@ -151,8 +152,7 @@ impl Suite {
             suite = match suite.presented_otherwise.get() {
                 Some(next) => next,
                 None => {
-                    let new =
-                        Suite::load_from(&Location::in_memory(self.files.texts())?, true, presentation)?;
+                    let new = Suite::load_from(&Location::in_memory(self.files.texts())?, presentation)?;
                     suite.presented_otherwise.get_or_init(|| Box::new(new))
                 }
             };

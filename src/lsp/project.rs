@@ -87,7 +87,7 @@ impl Project {
     /// All that `scenc check` would report.
     pub fn check(&self, unsaved: &Unsaved) -> (Error, Warnings) {
         let Some(location) = self.location(unsaved) else { return self.check_loose(unsaved) };
-        match Suite::load_from(&location, true, Presentation::default()) {
+        match Suite::load_from(&location, Presentation::default()) {
             Ok(suite) => (suite.build_with(None, None).err().unwrap_or_default(), suite.warnings),
             Err(errors) => (errors, Warnings::default()),
         }

@@ -1,6 +1,7 @@
 //! Resolves names and checks types, turning syntax into programs that run without lookups.
 
 mod call;
+mod code;
 mod contract;
 mod declared;
 mod declared_notation;
@@ -33,6 +34,7 @@ mod units;
 mod write;
 
 pub use call::BUILT_IN_FUNCTIONS;
+pub use code::*;
 pub use drawing::{DRAWING_FUNCTIONS, each_once};
 pub use fits::fits;
 pub use ids::{FieldId, PathId, RoutineId};

@@ -39,6 +39,7 @@ impl Scope<'_, '_> {
         self.valued(checked, result, &call.span)
     }
 
+    /// Refuses a call or a `run` that has no result, where a value is needed.
     pub fn valued(&mut self, checked: Expr, result: Option<Type>, span: &Span) -> Typed {
         match result {
             Some(ty) => (checked, ty),
@@ -148,7 +149,9 @@ impl Scope<'_, '_> {
         }
         let missing: Vec<&str> =
             params.names().zip(&args).filter(|(_, arg)| arg.is_none()).map(|(name, _)| name).collect();
-        if !missing.is_empty() && (self.errors.len() == errors_before || call.args.len() < args.len()) {
+        // With enough arguments, one that seems missing was probably misnamed, which has been reported.
+        let may_be_misnamed = self.errors.len() != errors_before && call.args.len() >= args.len();
+        if !missing.is_empty() && !may_be_misnamed {
             self.refuse(&call.span, format!("this call lacks {}", listed(missing)), signature());
         }
         args.into_iter().collect()
@@ -209,8 +212,8 @@ impl Scope<'_, '_> {
                 }
             }
         }
-        match builtin_type(self, name, &types).filter(|_| call.args.iter().all(|(label, _)| label.is_none()))
-        {
+        let is_positional = call.args.iter().all(|(label, _)| label.is_none());
+        match builtin_type(self, name, &types).filter(|_| is_positional) {
             Some((builtin, ty)) => (Expr::Builtin(builtin, args, call.span.clone()), ty),
             None => {
                 let found: Vec<String> = types.iter().map(Type::to_string).collect();

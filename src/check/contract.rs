@@ -321,18 +321,7 @@ fn invariant(
     let uses = scope.uses;
     effects::refuse_writers(contract, &uses.calls, "an invariant", errors);
     let mut reads = effects::reads(&uses, routines);
-    let mut loops = 0;
-    let mut body = &test;
-    while let Expr::Each(EachMode::All, binder, inner) = body {
-        match binder.over {
-            Expr::State(field) if reads[0] == field && matches!(contract.state[field].ty, Type::List(_)) => {
-                loops += 1;
-                body = inner;
-            }
-            _ => break,
-        }
-    }
-    let is_per_row = matches!(loops, 1 | 2) && reads.len() == loops;
+    let is_per_row = is_per_row(contract, &test, &reads);
     reads.sort_unstable();
     reads.dedup();
     Invariant {
@@ -345,4 +334,21 @@ fn invariant(
         for_row: Default::default(),
         against_row: Default::default(),
     }
+}
+
+/// See [`Invariant::is_per_row`]. `reads` has an entry for each read, so a field may come several times.
+fn is_per_row(contract: &Contract, test: &Expr, reads: &[FieldId]) -> bool {
+    let mut loops = 0;
+    let mut body = test;
+    while let Expr::Each(EachMode::All, binder, inner) = body {
+        match binder.over {
+            Expr::State(field) if reads[0] == field && matches!(contract.state[field].ty, Type::List(_)) => {
+                loops += 1;
+                body = inner;
+            }
+            _ => break,
+        }
+    }
+    // Each loop accounts for one read, so any further read is of something other than its rows.
+    matches!(loops, 1 | 2) && reads.len() == loops
 }

@@ -75,11 +75,9 @@ pub fn settle(contract: &mut Contract, uses: &[Uses], errors: &mut Error) {
         let mistaken = writers(contract, Some(&mistake.dispatch), errors);
         for (at, &replacement) in mistake.dispatch.iter().enumerate() {
             let routine = &contract.routines[replacement];
-            if replacement.index() != at
-                && mistaken[at]
-                && !writes[at]
-                && routine.kind == super::RoutineKind::Function
-            {
+            let is_overridden = replacement.index() != at;
+            let starts_writing = mistaken[at] && !writes[at];
+            if is_overridden && starts_writing && routine.kind == super::RoutineKind::Function {
                 let message = format!("`{}` changes the state, and the original does not", routine.name());
                 errors.push(
                     Diagnostic::at(&routine.span, message).hint("override the operation that calls it"),

@@ -32,25 +32,31 @@ impl Scope<'_, '_> {
 
     pub fn mismatch(&mut self, span: &Span, wanted: &Type, found: &Type) -> Typed {
         let is_instant = |ty: &Type| ty.contains(&|part| matches!(part, Type::Instant(_)));
+        let fits_where_open = fits(wanted, found, true) || fits(found, wanted, true);
+        let breaks_opacity = fits_where_open && !self.is_open() && !found.is_optional();
         let hint = match (wanted.required(), found) {
-            _ if (fits(wanted, found, true) || fits(found, wanted, true)) && !self.is_open() && !found.is_optional() => {
-                Some(if is_instant(wanted) || is_instant(found) {
-                    "an instant is only compared with another, subtracted from another or moved by a duration, \
-                     so that a shift is safe; use `int` for a plain number"
-                } else {
-                    "a symbol is only compared with another, so that a rename is safe; \
-                     use an enum or `text` for names that the rules know"
-                }
-                .into())
-            }
+            _ if breaks_opacity && (is_instant(wanted) || is_instant(found)) => Some(
+                "an instant is only compared with another, subtracted from another or moved by a duration, \
+                 so that a shift is safe; use `int` for a plain number"
+                    .into(),
+            ),
+            _ if breaks_opacity => Some(
+                "a symbol is only compared with another, so that a rename is safe; \
+                 use an enum or `text` for names that the rules know"
+                    .into(),
+            ),
             _ if are_different_quantities(wanted, found) => Some(MIXING_HINT.into()),
             (_, Type::Optional(inner)) if self.fits(wanted, inner) => {
                 Some("it may be null; unwrap it with `if let` or give a default with `??`".into())
             }
             (_, Type::Null) => Some("only a type with `?` can be null".into()),
             _ if wanted.notation().is_some() => literal_hint(wanted),
-            (Type::Enum(declared), _) => Some(format!("its members, with no quotes, are {}", listed(&declared.members))),
-            (Type::Text | Type::Symbol(_), Type::Int(_) | Type::Bool) => Some("put it in double quotes".into()),
+            (Type::Enum(declared), _) => {
+                Some(format!("its members, with no quotes, are {}", listed(&declared.members)))
+            }
+            (Type::Text | Type::Symbol(_), Type::Int(_) | Type::Bool) => {
+                Some("put it in double quotes".into())
+            }
             _ => None,
         };
         self.errors.push(Diagnostic {
@@ -168,6 +174,7 @@ impl Scope<'_, '_> {
         }
     }
 
+    /// With `required`, a missing key is a fault at that span. Without it, a missing key gives null.
     fn index(&mut self, of: &ast::Expr, key: &ast::Expr, required: Option<Span>) -> Typed {
         let (checked, ty) = self.infer(of, None);
         let (kind, key, ty) = self.key_into(&ty, key, &of.span);

@@ -4,7 +4,7 @@ use super::call::argument_order;
 use super::literal::key_of;
 use super::scope::{Mode, Scope, Uses};
 use super::types::Types;
-use super::{Binder, Contract, Expr, Generate, Move, Root, Shape, StepKind, effects, refuse_repeats};
+use super::{Binder, Contract, Expr, Generate, Move, Root, Shape, Step, StepKind, effects, refuse_repeats};
 use crate::diagnostic::{Error, Span};
 use crate::syntax::ast::{self, InitialLine, Pick};
 
@@ -117,20 +117,12 @@ impl Scope<'_, '_> {
             }
         };
         let step = match written {
-            Some(step) => Some(self.step(step, true, &mut Self::with_units)?),
+            Some(step) => Some(self.step(step, true, &mut Self::check_keeping_spelling)?),
             None => None,
         };
-        step.iter().for_each(|step| {
-            step.walk(&mut |inner| {
-                if let Some(say) = inner.say() {
-                    self.refuse(
-                        &say.span,
-                        "a move cannot have `say`",
-                        "add a named phrasing, and pick it with `@name`",
-                    );
-                }
-            });
-        });
+        if let Some(step) = &step {
+            self.refuse_say(step);
+        }
         let order = match (written.map(|step| &step.kind), step.as_ref().map(|step| &step.kind)) {
             (
                 Some(ast::StepKind::Call(call) | ast::StepKind::Ask(call)),
@@ -142,6 +134,15 @@ impl Scope<'_, '_> {
         let family = source.family.as_ref().map(|family| family.text.clone());
         let options = source.options.as_ref().and_then(|options| self.drawn_options(options, step.as_ref()?));
         Some(Move { weight: weight?, binders, family, options, is_end, step, order })
+    }
+
+    fn refuse_say<V>(&mut self, step: &Step<V>) {
+        step.walk(&mut |inner| {
+            if let Some(say) = inner.say() {
+                let hint = "add a named phrasing, and pick it with `@name`";
+                self.refuse(&say.span, "a move cannot have `say`", hint);
+            }
+        });
     }
 
     fn end_move(&mut self, source: &ast::Move, span: &Span) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::scope::{Scope, Typed, placeholder};
+use super::scope::{Mode, Scope, Typed, placeholder};
 use super::types::bounded;
 use super::{Choices, Expr, ReferentKind, Shape, refuse_repeats};
 use crate::diagnostic::{Diagnostic, Span, listed, shorten, suggestion};
@@ -39,6 +39,7 @@ impl Scope<'_, '_> {
         }
     }
 
+    /// Numerals with units, as in `1 hour 30 minutes`. It also gives the units as they were written.
     pub fn amount(
         &mut self,
         parts: &[(Name, Name)],
@@ -51,9 +52,7 @@ impl Scope<'_, '_> {
         let (ty, quantity) = match (wanted.map(Type::required), owners.next(), owners.next()) {
             (Some(Type::Unknown), ..) => return (placeholder(), None),
             (Some(ty @ Type::Quantity(quantity)), ..) => (ty, quantity),
-            (_, Some(ty @ Type::Quantity(quantity)), None) if self.mode != super::scope::Mode::Literal => {
-                (ty, quantity)
-            }
+            (_, Some(ty @ Type::Quantity(quantity)), None) if self.mode != Mode::Literal => (ty, quantity),
             _ if self.contract.gaps.may_declare(unit, span) => return (placeholder(), None),
             _ => {
                 let hint = "units go only where a `quantity` that declares them is expected";

@@ -141,7 +141,7 @@ impl Scope<'_, '_> {
     }
 
     /// Refuses a quantity that counts in another unit than the instant that it moves.
-    pub fn check_move(&mut self, instant: &Type, by: &Type, span: &Span) {
+    pub fn check_duration(&mut self, instant: &Type, by: &Type, span: &Span) {
         let (Some(unit), Type::Quantity(quantity)) = (instant.notation().and_then(Notation::unit), by) else {
             return;
         };

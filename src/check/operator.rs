@@ -99,7 +99,7 @@ impl Scope<'_, '_> {
         (Expr::Arithmetic(operator, first.into(), second.into(), span.clone()), ty)
     }
 
-    /// Checks two operands that have one type, or nearly.
+    /// Checks two operands that have one type, or nearly. With `optional`, a missing key gives null.
     fn pair(
         &mut self,
         left: &ast::Expr,
@@ -159,11 +159,11 @@ impl Scope<'_, '_> {
             (Arithmetic::Multiply, ..) if is_money(left) && is_money(right) => None,
             _ if is_number(left) && is_number(right) => self.number_type(operator, left, right),
             (Add | Subtract, Type::Instant(_), _) if is_number(right) => {
-                self.check_move(left, right, span);
+                self.check_duration(left, right, span);
                 Some(left.clone())
             }
             (Add, _, Type::Instant(_)) if is_number(left) => {
-                self.check_move(right, left, span);
+                self.check_duration(right, left, span);
                 Some(right.clone())
             }
             (Subtract, Type::Instant(one), Type::Instant(other)) if one == other => Some(Type::INT),
@@ -172,20 +172,25 @@ impl Scope<'_, '_> {
             _ => None,
         };
         ty.unwrap_or_else(|| {
-            let hint = match (left, right) {
-                (Type::Optional(_), _) | (_, Type::Optional(_)) => "it may be null; give a default with `??`",
-                _ if operator == Arithmetic::Multiply && is_money(left) && is_money(right) => {
- "a number with decimals is money; for a rate, write as in `price * 108 / 100`"
-}
-                (Type::Quantity(_), Type::Quantity(_)) => MIXING_HINT,
-                (Type::Instant(_), _) | (_, Type::Instant(_)) => {
-                    "an instant is only moved by a duration or subtracted from another, so that a shift is safe"
-                }
-                (Type::Symbol(_), _) | (_, Type::Symbol(_)) => "a symbol is opaque, so that a rename is safe",
-                _ => "arithmetic takes integers; `+` also joins two texts or two lists",
-            };
+            let hint = arithmetic_hint(operator, left, right);
             let sign = ["+", "-", "*", "/", "%"][operator as usize];
             self.refuse(span, format!("`{left} {sign} {right}` has no meaning"), hint).1
         })
+    }
+}
+
+/// Why the operator cannot take these two types.
+fn arithmetic_hint(operator: Arithmetic, left: &Type, right: &Type) -> &'static str {
+    match (left, right) {
+        (Type::Optional(_), _) | (_, Type::Optional(_)) => "it may be null; give a default with `??`",
+        _ if operator == Arithmetic::Multiply && is_money(left) && is_money(right) => {
+            "a number with decimals is money; for a rate, write as in `price * 108 / 100`"
+        }
+        (Type::Quantity(_), Type::Quantity(_)) => MIXING_HINT,
+        (Type::Instant(_), _) | (_, Type::Instant(_)) => {
+            "an instant is only moved by a duration or subtracted from another, so that a shift is safe"
+        }
+        (Type::Symbol(_), _) | (_, Type::Symbol(_)) => "a symbol is opaque, so that a rename is safe",
+        _ => "arithmetic takes integers; `+` also joins two texts or two lists",
     }
 }

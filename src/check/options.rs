@@ -101,7 +101,10 @@ impl Scope<'_, '_> {
     }
 
     pub fn refuse_misplaced_options(&mut self, source: &ast::Generate) {
-        let asks = |one: &&ast::Move| matches!(&one.kind, MoveKind::Step(step) if matches!(step.kind, ast::StepKind::Ask(_)));
+        let asks = |one: &&ast::Move| match &one.kind {
+            MoveKind::Step(step) => matches!(step.kind, ast::StepKind::Ask(_)),
+            _ => false,
+        };
         for extra in source.options.iter().skip(1) {
             let hint = "to give a question options of its own, put them after its `ask` move";
             self.refuse(&extra.span, "`generate` has one line of `options`", hint);

@@ -25,17 +25,7 @@ impl Scope<'_, '_> {
     fn scenario(&mut self, source: &ast::Scenario) -> Scenario {
         let contract = self.contract;
         let name = &source.name;
-        let families = source.families.iter().map(|family| &family.span).skip(1).map(|span| (span, "family"));
-        let initials = source.initials.iter().skip(1).map(|initial| (&initial.span, "initial"));
-        let expects = source.expects.iter().skip(1).map(|expect| (&expect.span, "expect"));
-        for (span, keyword) in families.chain(initials).chain(expects) {
-            self.refuse(span, format!("a scenario has one `{keyword}`"), "merge it with the first");
-        }
-        let themes = source.themes.iter().skip(1).map(|theme| (&theme.span, "theme"));
-        let options = source.options.iter().skip(1).map(|options| (&options.span, "options"));
-        for (span, keyword) in themes.chain(options) {
-            self.refuse(span, format!("a scenario has one line of `{keyword}`"), "remove one");
-        }
+        self.refuse_repeated_lines(source);
         if source.families.is_empty() && !source.incomplete {
             self.refuse(
                 &name.span,
@@ -60,9 +50,9 @@ impl Scope<'_, '_> {
             ..Scenario::default()
         };
         let errors_before = self.errors.len();
-        for (field, value, span) in
-            source.initials.iter().flat_map(|one| self.initial_fields(entries_of(one))).collect::<Vec<_>>()
-        {
+        let initial: Vec<_> =
+            source.initials.iter().flat_map(|one| self.initial_fields(entries_of(one))).collect();
+        for (field, value, span) in initial {
             let sound = self.errors.len() == errors_before;
             scenario.initial[field] = self.constant(value, &contract.state[field].ty, &span, sound);
         }
@@ -73,13 +63,29 @@ impl Scope<'_, '_> {
             scenario.steps.extend(self.step(step, true, &mut Self::operand));
         }
         let asks = source.steps.iter().any(|step| matches!(step.kind, ast::StepKind::Ask(_)));
-        if asks == scenario.asked().is_some() && (asks || !source.incomplete) {
+        // An `ask` with an error is dropped, and a line with a syntax error may have been an `ask`.
+        let is_answer_type_known = asks == scenario.asked().is_some() && (asks || !source.incomplete);
+        if is_answer_type_known {
             self.answers(source, &mut scenario);
             if let Some(options) = source.options.first() {
                 self.written_options(options, &mut scenario);
             }
         }
         scenario
+    }
+
+    fn refuse_repeated_lines(&mut self, source: &ast::Scenario) {
+        let families = source.families.iter().map(|family| &family.span).skip(1).map(|span| (span, "family"));
+        let initials = source.initials.iter().skip(1).map(|initial| (&initial.span, "initial"));
+        let expects = source.expects.iter().skip(1).map(|expect| (&expect.span, "expect"));
+        for (span, keyword) in families.chain(initials).chain(expects) {
+            self.refuse(span, format!("a scenario has one `{keyword}`"), "merge it with the first");
+        }
+        let themes = source.themes.iter().skip(1).map(|theme| (&theme.span, "theme"));
+        let options = source.options.iter().skip(1).map(|options| (&options.span, "options"));
+        for (span, keyword) in themes.chain(options) {
+            self.refuse(span, format!("a scenario has one line of `{keyword}`"), "remove one");
+        }
     }
 
     fn answers(&mut self, source: &ast::Scenario, scenario: &mut Scenario) {
@@ -134,11 +140,17 @@ impl Scope<'_, '_> {
 
     fn operand(&mut self, expr: &ast::Expr, label: &Name, ty: &Type) -> Operand {
         let errors_before = self.errors.len();
-        let (checked, written) = self.with_units(expr, label, ty);
+        let (checked, written) = self.check_keeping_spelling(expr, label, ty);
         Operand { value: self.constant(checked, ty, &expr.span, self.errors.len() == errors_before), written }
     }
 
-    pub fn with_units(&mut self, expr: &ast::Expr, label: &Name, ty: &Type) -> (Expr, Option<Written>) {
+    /// Checks an operand. For an amount, it also gives the units in which that was written.
+    pub fn check_keeping_spelling(
+        &mut self,
+        expr: &ast::Expr,
+        label: &Name,
+        ty: &Type,
+    ) -> (Expr, Option<Written>) {
         match (&expr.kind, ty.required()) {
             (ExprKind::Amount(parts), Type::Quantity(_)) => {
                 let ((checked, _), written) = self.amount(parts, Some(ty), &expr.span);
@@ -276,19 +288,18 @@ impl Scope<'_, '_> {
     fn step_path(&mut self, field: &Ident) -> Option<PathId> {
         let contract = self.contract;
         let name = &field.text;
-        let path = contract.path(name);
-        path.inspect(|&at| self.note_path(field, &contract.paths[at]));
-        if path.is_none() && contract.state.iter().any(|declared| declared.name == *name) {
-            self.refuse(
-                &field.span,
-                format!("`{name}` is hidden"),
-                "a step can name only what the prompt shows",
-            );
-        } else if path.is_none() {
+        if let Some(at) = contract.path(name) {
+            self.note_path(field, &contract.paths[at]);
+            return Some(at);
+        }
+        if contract.state.iter().any(|declared| declared.name == *name) {
+            let hint = "a step can name only what the prompt shows";
+            self.refuse(&field.span, format!("`{name}` is hidden"), hint);
+        } else {
             let hint = suggestion(name, contract.paths.iter().map(|path| &*path.name));
             self.unknown(field, |_| Choices::Paths, format!("unknown field `{name}`"), hint);
         }
-        path
+        None
     }
 
     /// Notes each name of `a.b.c`.
@@ -346,11 +357,9 @@ impl Scope<'_, '_> {
             );
             return None;
         }
-        Some((
-            at,
-            self.arguments(call, &routine.params, |scope, arg, param| {
-                operand(scope, arg, &param.name, &param.ty)
-            })?,
-        ))
+        let args = self.arguments(call, &routine.params, |scope, arg, param| {
+            operand(scope, arg, &param.name, &param.ty)
+        })?;
+        Some((at, args))
     }
 }

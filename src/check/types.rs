@@ -30,6 +30,7 @@ impl<'a> Types<'a> {
             let message = format!("`{}` is a built-in type", name.text);
             errors.push(Diagnostic::at(&name.span, message).hint("choose another name"));
         }
+        // Reversed, so that the first of two declarations with one name is kept.
         let declarations =
             declarations.iter().rev().map(|(name, body)| (&*name.text, (name, body))).collect();
         Types {
@@ -250,7 +251,7 @@ pub fn refuse_literal_name(name: &Ident, errors: &mut Error) {
     }
 }
 
-/// Types share their parts, so a short source could describe an enormous one.
+/// Refuses a type that is too large. Types share their parts, so a short source could describe an enormous one.
 pub fn bounded(ty: Type, span: &Span, errors: &mut Error) -> Type {
     fn within(ty: &Type, depth: usize, budget: &mut usize) -> bool {
         *budget = budget.saturating_sub(1);
@@ -258,7 +259,8 @@ pub fn bounded(ty: Type, span: &Span, errors: &mut Error) -> Type {
             && depth <= TYPE_DEPTH
             && ty.parts().into_iter().all(|part| within(part, depth + 1, budget))
     }
-    if within(&ty, 1, &mut { TYPE_SIZE }) { ty } else { too_large(errors, span) }
+    let mut budget = TYPE_SIZE;
+    if within(&ty, 1, &mut budget) { ty } else { too_large(errors, span) }
 }
 
 fn too_large(errors: &mut Error, span: &Span) -> Type {

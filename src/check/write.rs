@@ -48,7 +48,10 @@ impl Scope<'_, '_> {
         span: &Span,
     ) -> Stmt {
         let Some(place) = self.place(target) else {
-            operand.map(|operand| self.infer(operand, Some(&Type::Unknown)));
+            // The operand may have errors of its own to report.
+            if let Some(operand) = operand {
+                self.infer(operand, Some(&Type::Unknown));
+            }
             return Stmt::Do(placeholder().0);
         };
         let ty = &place.ty;
@@ -119,13 +122,13 @@ impl Scope<'_, '_> {
             ExprKind::Member(record, name) => {
                 let place = self.place(record)?;
                 let (position, ty) = self.member(&place.ty, name)?;
-                if matches!(place.accesses.last(), Some(Access::Index(ListKind::Table(key), _)) if *key == position)
-                {
-                    self.refuse(
-                        &name.span,
-                        "the key of a row cannot be changed",
-                        "remove the row and add another",
-                    );
+                let is_key = match place.accesses.last() {
+                    Some(Access::Index(ListKind::Table(key), _)) => *key == position,
+                    _ => false,
+                };
+                if is_key {
+                    let hint = "remove the row and add another";
+                    self.refuse(&name.span, "the key of a row cannot be changed", hint);
                 }
                 (place, Access::Member(position), ty)
             }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::build::locations;
-use super::presentation::{PresentationFlags, check_repeats};
+use super::presentation::{PresentationFlags, check_matches_release};
 use super::terminal::{Outcome, Stop, deny, describe, note, print, show_error, show_warnings};
 use crate::compile::{Shown, Suite};
 use crate::diagnostic::{Diagnostic, Error, Result, Warnings};
@@ -145,7 +145,7 @@ impl Show {
     pub fn run(self) -> Outcome {
         if self.from.join(MANIFEST).exists() && !self.from.join(SETTINGS).exists() {
             let release = Release::open(&self.from)?;
-            check_repeats(&release, self.presentation.asked())?;
+            check_matches_release(&release, self.presentation.asked())?;
             return self.print(&Shown::in_release(&release, &self.scenario, &self.lang)?);
         }
         let suite = Suite::load_to_show(&Location::find(&self.from)?, self.presentation.asked())?;

@@ -42,6 +42,17 @@ pub fn locations(names: &[PathBuf]) -> Result<Vec<Location>, Diagnostic> {
     }
 }
 
+fn refuse_shared_names(suites: &[Suite], errors: &mut Error) {
+    let mut names = BTreeSet::new();
+    for suite in suites {
+        if !names.insert(suite.name()) {
+            let problem = Diagnostic::new(format!("two suites are named `{}`", suite.name()));
+            let hint = "they would share a release folder; rename one";
+            errors.push(problem.in_file(&suite.location.settings_path()).hint(hint));
+        }
+    }
+}
+
 impl Build {
     pub fn run(self) -> Outcome {
         let locations = locations(&self.suites)?;
@@ -60,18 +71,7 @@ impl Build {
         for suite in &mut suites {
             errors.keep(keep_languages(suite, &self.lang));
         }
-        let mut names = BTreeSet::new();
-        for suite in &suites {
-            if names.insert(suite.name()) {
-                continue;
-            }
-            let problem = Diagnostic::new(format!("two suites are named `{}`", suite.name()));
-            errors.push(
-                problem
-                    .in_file(&suite.location.settings_path())
-                    .hint("they would share a release folder; rename one"),
-            );
-        }
+        refuse_shared_names(&suites, &mut errors);
         for suite in &suites {
             show_warnings(&suite.warnings);
             if self.deny_warnings {

@@ -33,8 +33,12 @@ impl Fmt {
             errors.keep(search.add(path));
         }
         let errors_before = errors.len();
-        let changed =
-            search.files.iter().filter(|path| errors.keep(self.format_file(path)) == Some(true)).count();
+        let mut changed = 0;
+        for path in &search.files {
+            if errors.keep(self.format_file(path)) == Some(true) {
+                changed += 1;
+            }
+        }
         if !self.check && errors.len() == errors_before && !search.files.is_empty() {
             note(&format!("formatted {changed} of {}", count(search.files.len(), "file")));
         }

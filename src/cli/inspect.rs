@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::presentation::check_repeats;
+use super::presentation::check_matches_release;
 use super::terminal::{Outcome, Stop, describe, note, print, print_json, warn};
 use crate::compile::{Presentation, Suite, posed_cases};
 use crate::coverage;
@@ -84,7 +84,7 @@ impl Cover {
         let presentation = Presentation { reply: self.reply, ..Presentation::default() };
         if self.source.join(MANIFEST).exists() {
             let release = Release::open_intact(&self.source)?;
-            check_repeats(&release, presentation)?;
+            check_matches_release(&release, presentation)?;
             return self.report(&coverage::of_release(&release, options)?);
         }
         let suite = Suite::load_as(&self.source, presentation)?;

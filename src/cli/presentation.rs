@@ -46,7 +46,7 @@ impl PresentationFlags {
 }
 
 /// Fails if a flag asks for another presentation than the release has, since its rows are already written.
-pub fn check_repeats(release: &Release, asked: Presentation) -> Outcome {
+pub fn check_matches_release(release: &Release, asked: Presentation) -> Outcome {
     fn differs<T: PartialEq>(asked: Option<T>, own: T) -> bool {
         asked.is_some_and(|asked| asked != own)
     }

@@ -30,7 +30,10 @@ fn detect(start: &[u8]) -> (&'static Encoding, usize) {
     let little = units.clone().filter(|unit| is_ascii(unit[0], unit[1])).count();
     let big = units.clone().filter(|unit| is_ascii(unit[1], unit[0])).count();
     let has_line_end = units.clone().any(|unit| unit == b"\n\0" || unit == b"\0\n");
-    match start.iter().take(2).any(|&byte| byte == 0) || has_line_end && 8 * little.max(big) > units.len() {
+    let starts_with_zero = start.iter().take(2).any(|&byte| byte == 0);
+    let has_much_ascii = 8 * little.max(big) > units.len();
+    let is_utf16 = starts_with_zero || (has_line_end && has_much_ascii);
+    match is_utf16 {
         true if little > big => (UTF_16LE, 0),
         true if big > little => (UTF_16BE, 0),
         _ => (UTF_8, 0),

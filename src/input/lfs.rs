@@ -13,7 +13,10 @@ const OPENING: &[u8] = b"version https://git-lfs.github.com/spec/";
 pub fn lfs_pointer(path: &Path) -> Option<Diagnostic> {
     let mut start = [0; OPENING.len()];
     // Opening a named pipe would wait for ever.
-    File::open(Some(path).filter(|path| path.is_file())?).ok()?.read_exact(&mut start).ok()?;
+    if !path.is_file() {
+        return None;
+    }
+    File::open(path).ok()?.read_exact(&mut start).ok()?;
     refuse_pointer(path, &start).err()
 }
 

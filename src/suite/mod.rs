@@ -54,9 +54,11 @@ impl Location {
         let name = if name.ends_with(SETTINGS) { name.parent().unwrap_or(name) } else { name };
         let is_bare = name.components().count() == 1 && name.is_relative();
         let listed = Path::new(SUITES).join(name);
-        let candidates =
-            [(Tree::DISK, name, true), (Tree::DISK, &listed, is_bare), (Tree::Embedded, &listed, is_bare)];
-        for (tree, folder, _) in candidates.into_iter().filter(|(.., is_tried)| *is_tried) {
+        let mut candidates = vec![(Tree::DISK, name)];
+        if is_bare {
+            candidates.extend([(Tree::DISK, listed.as_path()), (Tree::Embedded, listed.as_path())]);
+        }
+        for (tree, folder) in candidates {
             if tree.has(&folder.join(SETTINGS)) {
                 return Ok(Location { tree, folder: folder.into() });
             }
@@ -64,23 +66,7 @@ impl Location {
         if let Some(shipped) = Location::of_version(&name.to_string_lossy()) {
             return Ok(shipped);
         }
-        let misnamed = ["suite.yml", "suite.yaml.txt"].into_iter().find(|near| name.join(near).exists());
-        Err(match name.exists() {
-            true => Diagnostic::new(format!("`{}` is not a folder with a `{SETTINGS}`", name.display()))
-                .hint(misnamed.map_or("name the suite's folder; `scenc new DIR` makes one".into(), |near| {
-                    format!("rename `{near}`")
-                })),
-            false => {
-                let wanted = name.to_string_lossy();
-                let versions: BTreeSet<String> = shipped_versions().map(|(name, _)| name).collect();
-                let near = match wanted.contains('@') {
-                    true => suggestion(&wanted, versions.iter().map(String::as_str)),
-                    false => suggestion(&wanted, embedded_names()),
-                };
-                Diagnostic::new(format!("there is no suite `{}`", name.display()))
-                    .hint(format!("a suite is a folder or an embedded name; {near}"))
-            }
-        })
+        Err(no_suite(name))
     }
 
     /// `files` has the text of each file, by its path from the suite's folder.
@@ -102,7 +88,7 @@ impl Location {
         Some(Location { tree: Tree::Embedded, folder })
     }
 
-    /// The suites under `scenarios/`, or else the one in the current folder.
+    /// The suite in the current folder, or else those under `scenarios/`.
     #[expect(clippy::disallowed_methods, reason = "it lists the folder of suites")]
     pub fn all_here() -> Result<Vec<Location>, Diagnostic> {
         let here = Location { tree: Tree::DISK, folder: PathBuf::new() };
@@ -237,6 +223,27 @@ impl Location {
     pub fn settings_path(&self) -> PathBuf {
         self.folder.join(SETTINGS)
     }
+}
+
+/// Says why `name` leads to no suite.
+fn no_suite(name: &Path) -> Diagnostic {
+    if name.exists() {
+        let misnamed = ["suite.yml", "suite.yaml.txt"].into_iter().find(|near| name.join(near).exists());
+        let hint = match misnamed {
+            Some(near) => format!("rename `{near}`"),
+            None => "name the suite's folder; `scenc new DIR` makes one".into(),
+        };
+        return Diagnostic::new(format!("`{}` is not a folder with a `{SETTINGS}`", name.display()))
+            .hint(hint);
+    }
+    let wanted = name.to_string_lossy();
+    let versions: BTreeSet<String> = shipped_versions().map(|(name, _)| name).collect();
+    let near = match wanted.contains('@') {
+        true => suggestion(&wanted, versions.iter().map(String::as_str)),
+        false => suggestion(&wanted, embedded_names()),
+    };
+    Diagnostic::new(format!("there is no suite `{}`", name.display()))
+        .hint(format!("a suite is a folder or an embedded name; {near}"))
 }
 
 /// Each embedded version of each shipped suite, as `NAME@VERSION` and its folder. A frozen copy comes first, so that

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::tree::Tree;
-use super::{BOOKS, Location, SETTINGS};
+use super::{BOOKS, Files, Location, SETTINGS};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::release::Staging;
 use crate::syntax::is_slug;
@@ -22,22 +22,36 @@ pub fn create(folder: &Path, from: Option<Location>) -> Result<()> {
     })?;
     let root = staging.folder();
     for (name, source) in &files.named {
-        let mut text = source.text.clone();
-        if name == SETTINGS {
-            let books = files.settings.phrasebooks.as_ref().map(|(_, node)| (node, BOOKS.to_string()));
-            let books = books.filter(|_| files.books.iter().any(|book| book.source.is_some()));
-            let renamed = files.settings.name_node.as_ref().map(|node| (node, name_for(folder)));
-            let mut edits: Vec<_> =
-                books.into_iter().chain(renamed).map(|(node, new)| (node.span(), new)).collect();
-            edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.range().start));
-            edits.into_iter().for_each(|(span, new)| text.replace_range(span.range(), &new));
-        }
+        let text = if name == SETTINGS {
+            settings_of_copy(&source.text, &files, folder)
+        } else {
+            source.text.clone()
+        };
         let path = root.join(name);
         let written =
             fs::create_dir_all(path.parent().unwrap_or(&root)).and_then(|()| fs::write(&path, text));
         written.map_err(|error| Diagnostic::io("write", &folder.join(name), &error))?;
     }
     Ok(if folder.exists() { staging.commit_into(SETTINGS) } else { staging.commit(SETTINGS) }?)
+}
+
+/// The text of `suite.yaml`, with the copy's name and with the folder that its phrasebooks are copied to.
+fn settings_of_copy(original: &str, files: &Files, folder: &Path) -> String {
+    let mut edits = Vec::new();
+    let has_own_books = files.books.iter().any(|book| book.source.is_some());
+    if has_own_books && let Some((_, node)) = &files.settings.phrasebooks {
+        edits.push((node.span().range(), BOOKS.to_string()));
+    }
+    if let Some(node) = &files.settings.name_node {
+        edits.push((node.span().range(), name_for(folder)));
+    }
+    // The last comes first, so that no edit moves the place of another.
+    edits.sort_by_key(|(range, _)| std::cmp::Reverse(range.start));
+    let mut text = original.to_string();
+    for (range, new) in edits {
+        text.replace_range(range, &new);
+    }
+    text
 }
 
 fn name_for(folder: &Path) -> String {

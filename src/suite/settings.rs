@@ -119,6 +119,7 @@ impl Settings {
         Some(settings)
     }
 
+    /// The result only lets `?` stop at a value that cannot be read, whose fault is in `errors`.
     fn set(&mut self, key: &str, node: &Node, errors: &mut Error) -> Option<()> {
         let about = &mut self.about;
         match key {
@@ -150,8 +151,8 @@ impl Settings {
             "phrasebooks" => self.phrasebooks = Some((filled_word(node, errors)?, node.clone())),
             "seed" => self.seed = node.number(errors)?,
             "failed_calls" => {
-                about.scoring.failed_calls = [FailedCalls::Fail, FailedCalls::Void]
-                    [node.one_of("policy", &["fail", "void"], errors)?];
+                let choice = node.one_of("policy", &["fail", "void"], errors)?;
+                about.scoring.failed_calls = [FailedCalls::Fail, FailedCalls::Void][choice];
             }
             "csv_formulas" => {
                 let choice = node.one_of("choice", &["refuse", "keep", "escape"], errors)?;

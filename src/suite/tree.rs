@@ -88,8 +88,10 @@ impl Tree {
         if let Some(text) = self.unsaved(path) {
             return source_from_bytes(path, text.as_bytes(), limit);
         }
+        if self.is_disk() {
+            return read_source(path, limit);
+        }
         match self.files().into_iter().find(|(name, _)| Path::new(name) == path) {
-            _ if self.is_disk() => read_source(path, limit),
             Some((_, bytes)) => source_from_bytes(path, bytes, limit),
             None => Err(Diagnostic::io("read", path, &io::ErrorKind::NotFound.into())),
         }

@@ -128,9 +128,9 @@ fn unexpected(source: &Arc<Source>, offset: usize, item: &str, at: usize, expect
     let habit = habit_hint(&item[line.clone()], at - line.start).filter(|_| !is_lookalike(item, at));
     let is_in_open_type = token == "=" && expected.contains(&Rule::close_angle);
     let habit = habit.or(is_in_open_type.then_some("close the type with `>`"));
-    let hint = habit.map(str::to_string).or_else(|| punctuation_hint(&item[at..])).or_else(|| {
-        closest(token, keywords.iter().map(String::as_str)).map(|word| format!("did you mean `{word}`?"))
-    });
+    let near_keyword =
+        || closest(token, keywords.iter().map(String::as_str)).map(|word| format!("did you mean `{word}`?"));
+    let hint = habit.map(str::to_string).or_else(|| punctuation_hint(&item[at..])).or_else(near_keyword);
     Diagnostic { hint, ..Diagnostic::at(&span, message) }
 }
 
@@ -204,7 +204,7 @@ fn describe_all(expected: &[Rule]) -> Option<String> {
     let wants_step = expected.contains(&Rule::step) || expected.contains(&Rule::statement);
     for &rule in expected {
         // What merely could continue a finished value is noise beside what must follow it.
-        let is_noise = matches!(
+        let continues_value = matches!(
             rule,
             Rule::operator
                 | Rule::member
@@ -214,9 +214,10 @@ fn describe_all(expected: &[Rule]) -> Option<String> {
                 | Rule::numeral
                 | Rule::phrasing
                 | Rule::say
-        ) || (wants_value
-            && matches!(rule, Rule::kw_not | Rule::kw_run | Rule::minus | Rule::kw_if))
-            || (wants_step && rule == Rule::line_end);
+        );
+        let starts_value = matches!(rule, Rule::kw_not | Rule::kw_run | Rule::minus | Rule::kw_if);
+        let is_noise =
+            continues_value || (wants_value && starts_value) || (wants_step && rule == Rule::line_end);
         words.extend(describe(rule).filter(|said| !is_noise && !words.contains(said)));
     }
     let last = words.pop()?;

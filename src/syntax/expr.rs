@@ -172,13 +172,11 @@ impl Builder {
             let mut parts = argument.children();
             let label = parts.take_if(Rule::name).map(|label| label.ident());
             let value = self.expr(&parts.take()?)?;
-            Ok((
-                label,
-                match parts.next() {
-                    Some(each) => self.collect(value, &each)?,
-                    None => value,
-                },
-            ))
+            let value = match parts.next() {
+                Some(each) => self.collect(value, &each)?,
+                None => value,
+            };
+            Ok((label, value))
         })?;
         Ok(Call { name, args, span: node.span() })
     }

@@ -36,6 +36,7 @@ pub const SLICE: &str = "cut a list or text with `take`, `drop`, `take_last` and
 
 /// `at` is where the parser stopped in `line`.
 pub fn habit_hint(line: &str, at: usize) -> Option<&'static str> {
+    // The line without its comment, and with its quoted texts emptied.
     let code: String = line.split('"').step_by(2).collect::<Vec<_>>().join("\"\"");
     let code = code.split("//").next().unwrap_or_default().trim();
     let by_start = BY_START.iter().find(|(start, _)| code.starts_with(start));

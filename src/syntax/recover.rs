@@ -31,7 +31,7 @@ pub fn parse_item<T>(
                 let root = Syntax::new(pairs.next()?, source, item.offset);
                 match root.children().take().and_then(|node| build(&node, &item.gaps)) {
                     Ok(built) => return Some(built),
-                    Err(problem) => item.around(problem),
+                    Err(problem) => item.with_mend(problem),
                 }
             }
             Err(error) => item.diagnose(Failure::new(&item.text, error)),
@@ -75,7 +75,7 @@ impl Item<'_> {
     }
 
     /// Finds the part to leave out for a fault that the grammar lets through, such as a wrong escape in a text.
-    fn around(&self, problem: Diagnostic) -> (Diagnostic, Option<Mend>) {
+    fn with_mend(&self, problem: Diagnostic) -> (Diagnostic, Option<Mend>) {
         let Place::Span(span) = &problem.place else { return (problem, None) };
         let at = span.range().start - self.offset;
         (problem, faulty_part(&self.text, at, at).map(Mend::LeaveOut))
@@ -190,6 +190,7 @@ fn end_of_part(item: &str, start: usize, reach: usize) -> usize {
 }
 
 /// Calls `visit` with each byte of code up to `last`, and with the innermost `{` that is open before it.
+/// It stops once `visit` gives true, and gives the innermost `{` that is then open.
 fn follow_braces(
     item: &str,
     last: usize,

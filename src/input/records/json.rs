@@ -34,11 +34,15 @@ impl<'a> Unparsed<'a> {
         let parse = |text: &str| parse_json(text, 2 * JSON_DEPTH - 8);
         let text = self.text()?;
         // If the text does not parse, it is tried again with the flaws that Python can leave in JSON mended.
-        let parsed = parse(text);
-        let finite = (parsed.is_err() && reads_nan_as_null).then(|| with_null_for_nan(text));
+        let mut parsed = parse(text);
+        let is_flawed = parsed.is_err();
+        let finite = (is_flawed && reads_nan_as_null).then(|| with_null_for_nan(text));
         let text = finite.as_deref().unwrap_or(text);
-        let mended = parsed.is_err().then(|| without_lone_surrogates(text)).flatten();
-        match mended.as_deref().or(finite.as_deref()).map_or(parsed, parse) {
+        let mended = if is_flawed { without_lone_surrogates(text) } else { None };
+        if let Some(changed) = mended.as_deref().or(finite.as_deref()) {
+            parsed = parse(changed);
+        }
+        match parsed {
             Ok(Json::Object(fields)) => Ok(Record { line, fields, had_lone_surrogate: mended.is_some() }),
             Ok(_) => Err(refuse("this record is not a JSON object", "write one `{…}` for each record")),
             Err(error) if error.is_eof() && !is_whole => Err(cut_off(path, line)),

@@ -82,7 +82,11 @@ impl Records {
         // Tabs before a header are empty cells, so what is skipped may have to be put back.
         let mut tabs = 0;
         while let Some(byte @ (b' ' | b'\t' | b'\r' | b'\n')) = self.peek()? {
-            tabs = if byte == b' ' || byte == b'\t' { tabs + u64::from(byte == b'\t') } else { 0 };
+            match byte {
+                b'\t' => tabs += 1,
+                b' ' => {}
+                _ => tabs = 0,
+            }
             self.line += u64::from(byte == b'\n');
             self.input.consume(1);
         }
@@ -189,7 +193,7 @@ impl Records {
     }
 }
 
-/// After a fault that leaves the position in doubt, there are no more records.
+/// After a fault there are no more records, since the position may be in doubt.
 impl Iterator for Records {
     type Item = Result<Record, Diagnostic>;
 

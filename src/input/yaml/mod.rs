@@ -98,8 +98,8 @@ impl Node {
     /// Text in which curly quotes would be a slip, as they are no quotes to YAML.
     pub fn word(&self, errors: &mut Error) -> Option<&str> {
         let text = self.text(errors)?;
-        if let Some(hint) =
-            text.starts_with(['“', '”', '‘', '’', '＂']).then(|| punctuation_hint(text)).flatten()
+        if text.starts_with(['“', '”', '‘', '’', '＂'])
+            && let Some(hint) = punctuation_hint(text)
         {
             self.refuse("these quotes would be part of the value", hint, errors);
             return None;

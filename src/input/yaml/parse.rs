@@ -147,5 +147,7 @@ fn explain(source: &Arc<Source>, error: &serde_yaml::Error) -> Diagnostic {
 pub fn lookalike_hint(line: &str) -> Option<String> {
     let at =
         line.find(['：', '，', '、', '“', '”', '【', '】', '［', '］', '｛', '｝', '\u{3000}', '\u{a0}'])?;
-    (!line[..at].contains(": ") || line[..at].contains('[')).then(|| punctuation_hint(&line[at..]))?
+    // After `key: ` such a mark is ordinary text, unless it stands in a list.
+    let is_in_text = line[..at].contains(": ") && !line[..at].contains('[');
+    if is_in_text { None } else { punctuation_hint(&line[at..]) }
 }

@@ -137,18 +137,18 @@ impl<'t> Cutter<'t> {
         let range = node.span().range();
         let gap = self.gap_before(range.start);
         self.end = range.end;
-        let is_in_date =
-            node.text() == "-" && [4, 7].iter().any(|&at| starts_date(self.text, range.start, at));
+        let is_in_date = node.text() == "-" && is_hyphen_of_date(self.text, range.start);
         Token { text: &self.text[range], rule: node.rule(), parent, is_in_date, gap }
     }
 }
 
-/// Whether the text has the form of a date from `before` bytes ahead of `hyphen`.
-fn starts_date(text: &str, hyphen: usize, before: usize) -> bool {
+fn is_hyphen_of_date(text: &str, hyphen: usize) -> bool {
     const FORM: &[u8] = b"0000-00-00";
+    const HYPHENS_IN_FORM: [usize; 2] = [4, 7];
     let fits = |(byte, form): (&u8, &u8)| if *form == b'0' { byte.is_ascii_digit() } else { byte == form };
-    let date = hyphen.checked_sub(before).and_then(|start| text.as_bytes().get(start..start + FORM.len()));
-    date.is_some_and(|date| date.iter().zip(FORM).all(fits))
+    let starts = HYPHENS_IN_FORM.into_iter().filter_map(|offset| hyphen.checked_sub(offset));
+    let mut dates = starts.filter_map(|start| text.as_bytes().get(start..start + FORM.len()));
+    dates.any(|date| date.iter().zip(FORM).all(fits))
 }
 
 /// A line that breaks at an operator breaks before it, so that the next line shows at once how it goes on.

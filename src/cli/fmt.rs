@@ -127,6 +127,8 @@ impl FileSearch {
                 "is part of a release, whose files must keep their hashes",
                 "format the suite, and build it again",
             )
+        } else if real_path(path).ancestors().any(is_frozen) {
+            ("is a released version, whose files must keep their bytes", "format the present version instead")
         } else if !path.is_dir() && !is_scn(path) {
             ("is not a `.scn` file", "`scenc fmt` leaves YAML and other files as you wrote them")
         } else if self.search(path)? {

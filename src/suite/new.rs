@@ -32,14 +32,18 @@ pub fn create(folder: &Path, from: Option<Location>) -> Result<()> {
             fs::create_dir_all(path.parent().unwrap_or(&root)).and_then(|()| fs::write(&path, text));
         written.map_err(|error| Diagnostic::io("write", &folder.join(name), &error))?;
     }
+    // A folder that `suite.yaml` names must be there, even with no book in it.
+    if files.settings.phrasebooks.is_some() {
+        let made = fs::create_dir_all(root.join(BOOKS));
+        made.map_err(|error| Diagnostic::io("write", &folder.join(BOOKS), &error))?;
+    }
     Ok(if folder.exists() { staging.commit_into(SETTINGS) } else { staging.commit(SETTINGS) }?)
 }
 
 /// The text of `suite.yaml`, with the copy's name and with the folder that its phrasebooks are copied to.
 fn settings_of_copy(original: &str, files: &Files, folder: &Path) -> String {
     let mut edits = Vec::new();
-    let has_own_books = files.books.iter().any(|book| book.source.is_some());
-    if has_own_books && let Some((_, node)) = &files.settings.phrasebooks {
+    if let Some((_, node)) = &files.settings.phrasebooks {
         edits.push((node.span().range(), BOOKS.to_string()));
     }
     if let Some(node) = &files.settings.name_node {
@@ -62,6 +66,6 @@ fn name_for(folder: &Path) -> String {
         .filter(|word| !word.is_empty())
         .collect();
     Some(words.join("-"))
-        .filter(|name| is_slug(name) && name != "cases" && name.len() <= 100)
+        .filter(|name| is_slug(name) && !name.eq_ignore_ascii_case("cases") && name.len() <= 100)
         .unwrap_or("my-suite".into())
 }

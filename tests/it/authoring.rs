@@ -221,3 +221,14 @@ fn completions_and_usage() {
     }
     sandbox.refused("build", &["there is no `suite.yaml` here", "patch-contracts"]);
 }
+
+#[test]
+fn a_new_suite_builds_whatever_its_folder_and_wherever_its_books_were() {
+    let sandbox =
+        Sandbox::with_suite("contract c { state { n: int = 0 } }\nscenario s { family f; set n = 1 }");
+    sandbox.write("books/notes.txt", "");
+    sandbox.write("suite/suite.yaml", sandbox.read("suite/suite.yaml") + "phrasebooks: ../books\n");
+    sandbox.ok("check suite");
+    sandbox.ok("new elsewhere/Cases --from suite");
+    sandbox.ok("check elsewhere/Cases");
+}

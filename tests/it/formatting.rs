@@ -149,6 +149,8 @@ fn releases_hidden_files_and_frozen_suites_are_skipped() {
     sandbox.ok("verify release");
     sandbox.refused("fmt release/contract.scn", &["is part of a release"]);
     sandbox.refused("fmt release/manifest.json suite/missing.scn", &["cannot read `suite/missing.scn`"]);
+    sandbox.refused("fmt scenarios/frozen", &["is a released version"]);
+    sandbox.refused("fmt scenarios/frozen/1.0.0/main.scn", &["is a released version"]);
     sandbox.write("notes.txt", "");
     sandbox.refused("fmt notes.txt", &["is not a `.scn` file"]);
 }

@@ -4,17 +4,13 @@ mod numbers;
 
 use serde_json::Value;
 
-use crate::support::{Sandbox, assert_holds, files_in, repo, text};
+use crate::support::{Sandbox, assert_holds, repo, text};
 
 const LANGUAGES: [&str; 7] = ["en", "zh", "mixed", "de", "es", "ja", "ru"];
 
 /// With one of the suites beside this file in `suite/`.
 fn fixture(name: &str) -> Sandbox {
-    let sandbox = Sandbox::new();
-    for (file, content) in files_in(&repo(&format!("tests/it/built_in_books/{name}"))) {
-        sandbox.write(&format!("suite/{file}"), content);
-    }
-    sandbox
+    Sandbox::with_copy_in("suite", &format!("tests/it/built_in_books/{name}"))
 }
 
 fn with_source(languages: &[&str], source: &str) -> Sandbox {

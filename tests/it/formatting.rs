@@ -42,12 +42,9 @@ fn data_from(sandbox: &Sandbox, command: &str) -> Option<BTreeMap<String, String
 
 /// Copies the suites under this folder of the repository, lays each out at random, and formats it.
 fn assert_suites_survive(folder: &str, fewest: usize) {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::with_copy_in("copy/templates", "templates");
     let mut dice = Dice(1);
     let mut suites = Vec::new();
-    for (name, bytes) in files_in(&repo("templates")) {
-        sandbox.write(&format!("copy/templates/{name}"), bytes);
-    }
     for (name, bytes) in files_in(&repo(folder)) {
         // `fmt` would skip a folder named `scenarios/frozen`.
         let name = format!("copy/{folder}/{name}").replace("/frozen/", "/thawed/");

@@ -6,7 +6,7 @@ mod text;
 
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, files_in, repo, text};
+use crate::support::{Sandbox, repo, text};
 
 const PARTY: &str = r#"contract party {
   symbol Person
@@ -57,11 +57,7 @@ fn party(reply: &str, lines: &str, more: &str) -> Sandbox {
 
 /// The suite that the two scorers are compared on, in `suite/`. It asks for each kind of answer.
 fn shop() -> Sandbox {
-    let sandbox = Sandbox::new();
-    for (name, bytes) in files_in(&repo("tests/scorers/words")) {
-        sandbox.write(&format!("suite/{name}"), bytes);
-    }
-    sandbox
+    Sandbox::with_copy_in("suite", "tests/scorers/words")
 }
 
 impl Sandbox {

@@ -5,14 +5,11 @@ mod files;
 
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, assert_holds, files_in, repo, text};
+use crate::support::{Sandbox, assert_holds, text};
 
 /// With the cloakroom in `suite/`, and its release in a folder named for each delivery.
 fn cloakroom(deliveries: &[&str]) -> Sandbox {
-    let sandbox = Sandbox::new();
-    for (name, content) in files_in(&repo("tests/scorers/cloakroom")) {
-        sandbox.write(&format!("suite/{name}"), content);
-    }
+    let sandbox = Sandbox::with_copy_in("suite", "tests/scorers/cloakroom");
     for deliver in deliveries {
         sandbox.ok(&format!("build suite --deliver {deliver} --out {deliver}"));
     }

@@ -48,8 +48,15 @@ impl Sandbox {
 
     /// With the files of this folder of the repository.
     pub fn with_copy_of(folder: &str) -> Self {
+        Sandbox::with_copy_in(".", folder)
+    }
+
+    /// The same, with the files in `place`.
+    pub fn with_copy_in(place: &str, folder: &str) -> Self {
         let sandbox = Sandbox::new();
-        files_in(&repo(folder)).into_iter().for_each(|(name, bytes)| sandbox.write(&name, bytes));
+        for (name, bytes) in files_in(&repo(folder)) {
+            sandbox.write(&format!("{place}/{name}"), bytes);
+        }
         sandbox
     }
 

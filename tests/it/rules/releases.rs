@@ -3,15 +3,10 @@
 use serde_json::json;
 
 use super::*;
-use crate::support::{files_in, repo};
 
 /// `tests/released/loose` was built by scenc 0.1.0. It mixes units, and a local set holds a repeat.
 fn loose_release() -> Sandbox {
-    let sandbox = Sandbox::new();
-    for (name, bytes) in files_in(&repo("tests/released/loose")) {
-        sandbox.write(&format!("release/{name}"), bytes);
-    }
-    sandbox
+    Sandbox::with_copy_in("release", "tests/released/loose")
 }
 
 #[track_caller]
